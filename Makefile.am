@@ -1,0 +1,179 @@
+ACLOCAL_AMFLAGS = -I build-aux/m4
+ARFLAGS = cr
+AR_FLAGS = cr
+
+warnings = -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wshadow -Wcast-qual \
+	-Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings \
+	-Wno-missing-field-initializers $(WERROR)
+
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(CGLM_CFLAGS)
+# Fused multiply-adds would make pictures differ between processors.
+AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden $(warnings)
+
+# ---- The library ----
+
+include_HEADERS = src/marrow.h
+lib_LTLIBRARIES = libmarrow.la
+libmarrow_la_SOURCES =
+libmarrow_la_LIBADD = libcore.la
+libmarrow_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+
+noinst_LTLIBRARIES = libcore.la libbaseline.la
+libcore_la_LIBADD = libbaseline.la $(DEPS_LIBS)
+libcore_la_SOURCES = \
+	src/base/algebra.c \
+	src/base/algebra.h \
+	src/base/base64.c \
+	src/base/base64.h \
+	src/base/common.h \
+	src/base/context.c \
+	src/base/context.h \
+	src/base/cpu.c \
+	src/base/cpu.h \
+	src/base/input.c \
+	src/base/input.h \
+	src/base/json.c \
+	src/base/json.h \
+	src/base/map.c \
+	src/base/map.h \
+	src/base/memory.c \
+	src/base/memory.h \
+	src/base/number.c \
+	src/base/number.h \
+	src/base/output.c \
+	src/base/output.h \
+	src/base/path.c \
+	src/base/path.h \
+	src/base/pool.c \
+	src/base/pool.h \
+	src/base/text.c \
+	src/base/text.h \
+	src/formats/cmdl/charset.c \
+	src/formats/cmdl/charset.h \
+	src/formats/cmdl/cmdl.h \
+	src/formats/cmdl/content.c \
+	src/formats/cmdl/content.h \
+	src/formats/cmdl/layout.c \
+	src/formats/cmdl/layout.h \
+	src/formats/cmdl/link.c \
+	src/formats/cmdl/read.c \
+	src/formats/cmdl/read_annex.c \
+	src/formats/cmdl/read_fields.c \
+	src/formats/cmdl/read_model.c \
+	src/formats/cmdl/read_shape.c \
+	src/formats/cmdl/read_tables.c \
+	src/formats/cmdl/read_texture.c \
+	src/formats/cmdl/reader.h \
+	src/formats/cmdl/write.c \
+	src/formats/cmdl/writer.c \
+	src/formats/cmdl/writer.h \
+	src/formats/cmdl/xml.c \
+	src/formats/cmdl/xml.h \
+	src/formats/load.c \
+	src/image/etc1.c \
+	src/image/etc1.h \
+	src/image/image.c \
+	src/image/image.h \
+	src/image/png.c \
+	src/image/png.h \
+	src/image/texels.c \
+	src/image/texels.h \
+	src/model/annex.h \
+	src/model/check.c \
+	src/model/check.h \
+	src/model/curve.c \
+	src/model/curve.h \
+	src/model/light.h \
+	src/model/material.c \
+	src/model/material.h \
+	src/model/model.c \
+	src/model/model.h \
+	src/model/shape.c \
+	src/model/shape.h \
+	src/model/texture.c \
+	src/model/texture.h \
+	src/model/words.c \
+	src/model/words.h \
+	src/pose/bones.c \
+	src/pose/bones.h \
+	src/pose/pose.c \
+	src/pose/pose.h \
+	src/pose/skin.c \
+	src/pose/skin.h \
+	src/render/bins.c \
+	src/render/bins.h \
+	src/render/cache.c \
+	src/render/cache.h \
+	src/render/camera.c \
+	src/render/camera.h \
+	src/render/clip.c \
+	src/render/clip.h \
+	src/render/cluster.c \
+	src/render/cluster.h \
+	src/render/combiner.c \
+	src/render/combiner.h \
+	src/render/draws.c \
+	src/render/draws.h \
+	src/render/frame.h \
+	src/render/kernels.h \
+	src/render/lighting.c \
+	src/render/lighting.h \
+	src/render/program.c \
+	src/render/program.h \
+	src/render/renderer.c \
+	src/render/renderer.h \
+	src/render/sampler.c \
+	src/render/sampler.h \
+	src/render/view.c \
+	src/render/view.h \
+	src/report/outline.c \
+	src/report/outline.h \
+	src/report/tree_dot.c \
+	src/report/tree_json.c \
+	src/report/tree_text.c
+
+# The kernels, once for each vector width. src/base/cpu.c checks for these same features.
+kernel_sources = \
+	src/render/kernels/colors.h \
+	src/render/kernels/combine.c \
+	src/render/kernels/light.c \
+	src/render/kernels/merge.c \
+	src/render/kernels/raster.c \
+	src/render/kernels/shade.c \
+	src/render/kernels/simd.h \
+	src/render/kernels/stages.h \
+	src/render/kernels/texture.c \
+	src/render/kernels/tile.c \
+	src/render/kernels/triangles.c \
+	src/render/kernels/vertices.c \
+	src/render/kernels/visible.c
+
+kernel_flags = $(AM_CFLAGS) -fwrapv -fno-tree-vectorize -Wno-psabi
+libbaseline_la_SOURCES = $(kernel_sources)
+libbaseline_la_CFLAGS = $(kernel_flags) -DMR_LANES=4 -DMR_KERNEL_SUFFIX=baseline
+if X86_64
+avx2_flags = -mavx2 -mbmi -mbmi2 -mpopcnt
+noinst_LTLIBRARIES += libavx2.la libavx512.la
+libcore_la_LIBADD += libavx2.la libavx512.la
+libavx2_la_SOURCES = $(kernel_sources)
+libavx2_la_CFLAGS = $(kernel_flags) -DMR_LANES=8 -DMR_KERNEL_SUFFIX=avx2 $(avx2_flags)
+libavx512_la_SOURCES = $(kernel_sources)
+libavx512_la_CFLAGS = $(kernel_flags) -DMR_LANES=16 -DMR_KERNEL_SUFFIX=avx512 $(avx2_flags) \
+	-mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512
+endif
+
+# ---- The command: linked with the library's objects, so that it runs from anywhere ----
+
+bin_PROGRAMS = marrow
+marrow_LDADD = libcore.la
+marrow_SOURCES = \
+	src/cli/arguments.c \
+	src/cli/cli.h \
+	src/cli/flags.c \
+	src/cli/help.c \
+	src/cli/main.c \
+	src/cli/names.c \
+	src/cli/picture.c \
+	src/cli/render.c \
+	src/cli/subject.c \
+	src/cli/tree.c

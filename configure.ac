@@ -1,0 +1,41 @@
+AC_PREREQ([2.69])
+AC_INIT([Marrow], [0.1.0], [], [marrow])
+AC_CONFIG_SRCDIR([src/marrow.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([build-aux/m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall])
+AM_SILENT_RULES([yes])
+
+AC_CANONICAL_HOST
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+# The command and the shared library are linked from the same objects.
+LT_INIT([disable-static pic-only])
+
+AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_SEARCH_LIBS([sqrt], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([iconv_open], [iconv])
+PKG_CHECK_MODULES([DEPS], [libxml-2.0 >= 2.9 jansson >= 2.10 libdeflate])
+# Only its headers are used.
+PKG_CHECK_MODULES([CGLM], [cglm >= 0.8])
+
+PKG_CHECK_MODULES([TEST], [check >= 0.13 libpng], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+PKG_CHECK_MODULES([OSMESA], [osmesa], [have_osmesa=yes], [have_osmesa=no])
+AM_CONDITIONAL([HAVE_OSMESA], [test "$have_osmesa" = yes])
+
+# Warnings are for our own code.
+for name in DEPS CGLM TEST OSMESA; do
+  eval "${name}_CFLAGS=\$(echo \" \$${name}_CFLAGS\" | sed 's/ -I/ -isystem /g')"
+done
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

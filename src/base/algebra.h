@@ -1,0 +1,79 @@
+/* Vectors and matrices, from cglm. Matrices act on column vectors, are stored by column, and are
+ * named for the spaces that they join: a_from_c = a_from_b * b_from_c. */
+#ifndef MR_BASE_ALGEBRA_H
+#define MR_BASE_ALGEBRA_H
+
+/* Otherwise a matrix's alignment, and so the layout of every struct that holds one, would
+ * depend on the instruction set that a file is compiled for. */
+#define CGLM_ALL_UNALIGNED
+
+#include <cglm/struct/mat3.h>
+#include <cglm/struct/mat4.h>
+#include <cglm/struct/vec3.h>
+#include <cglm/struct/vec4.h>
+
+#include "base/common.h"
+
+#define MR_RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
+
+static inline vec3s mr_vec3(float x, float y, float z)
+{
+    return (vec3s){{x, y, z}};
+}
+
+static inline vec3s mr_column(const mat4s *matrix, int column)
+{
+    return glms_vec3(matrix->col[column]);
+}
+
+static inline vec3s mr_transform_direction(const mat4s *matrix, vec3s v)
+{
+    vec3s sum = glms_vec3_scale(mr_column(matrix, 0), v.x);
+    sum = glms_vec3_add(sum, glms_vec3_scale(mr_column(matrix, 1), v.y));
+    return glms_vec3_add(sum, glms_vec3_scale(mr_column(matrix, 2), v.z));
+}
+
+static inline vec3s mr_transform_point(const mat4s *matrix, vec3s point)
+{
+    return glms_vec3_add(mr_transform_direction(matrix, point), mr_column(matrix, 3));
+}
+
+static inline bool mr_is_finite(vec3s v)
+{
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
+/* Rz * Ry * Rx. In double precision, so that a right angle given in degrees comes out exact. */
+mat3s mr_rotation_from_euler(double x, double y, double z);
+
+/* Translation * rotation * scale. */
+mat4s mr_compose(vec3s translation, mat3s rotation, vec3s scale);
+
+/* False if the affine matrix is singular; *inverse is then the identity. Works at any scale. */
+bool mr_invert(const mat4s *matrix, mat4s *inverse);
+
+/* What normals go through: the inverse transpose, up to a positive factor. It exists for a
+ * matrix that flattens, too. */
+mat3s mr_normal_matrix(const mat4s *matrix);
+
+typedef struct {
+    vec3s min, max;
+} mr_box;
+
+static inline mr_box mr_empty_box(void)
+{
+    return (mr_box){glms_vec3_broadcast(INFINITY), glms_vec3_broadcast(-INFINITY)};
+}
+
+static inline bool mr_box_is_empty(const mr_box *box)
+{
+    return box->min.x > box->max.x;
+}
+
+static inline void mr_box_add(mr_box *box, vec3s point)
+{
+    box->min = glms_vec3_minv(box->min, point);
+    box->max = glms_vec3_maxv(box->max, point);
+}
+
+#endif

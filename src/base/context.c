@@ -1,0 +1,205 @@
+#include "base/context.h"
+
+#include <stdarg.h>
+#include <sys/stat.h>
+
+#include "base/text.h"
+
+enum { KEPT_OF_ONE_CODE = 20, LONGEST_MESSAGE = 1024 };
+
+const char *marrow_version(void)
+{
+    return PACKAGE_VERSION;
+}
+
+marrow_context *marrow_context_new(void)
+{
+    mr_arena *arena = mr_arena_new(SIZE_MAX);
+    marrow_context *context = arena ? MR_NEW(arena, marrow_context, 1) : NULL;
+    if (!context) {
+        mr_arena_free(arena);
+        return NULL;
+    }
+    context->arena = arena;
+    context->memory_limit = (size_t)MR_MIN(UINT64_C(4) << 30, SIZE_MAX);
+    return context;
+}
+
+void marrow_context_free(marrow_context *context)
+{
+    if (!context)
+        return;
+    mr_arena_free(context->message_arena);
+    mr_arena_free(context->arena);
+}
+
+void marrow_context_set_memory_limit(marrow_context *context, size_t bytes)
+{
+    context->memory_limit = bytes;
+}
+
+void marrow_context_set_threads(marrow_context *context, int threads)
+{
+    context->threads = MR_CLAMP(threads, 0, MARROW_MAX_THREADS);
+}
+
+void marrow_context_allow_replacing_inputs(marrow_context *context, bool allow)
+{
+    context->may_replace_inputs = allow;
+}
+
+marrow_status marrow_context_add_search_folder(marrow_context *context, const char *folder)
+{
+    mr_begin(context);
+    struct stat facts;
+    if (stat(folder, &facts) != 0 || !S_ISDIR(facts.st_mode))
+        return mr_fail(context, MARROW_BAD_PATH, (mr_place){folder, 0}, "cannot-read",
+                       "there is no such folder to search; check the path");
+    const char *copy = mr_copy_string(context->arena, folder);
+    const char **slot =
+        copy ? MR_APPEND(context->arena, context->search_folders, context->search_folder_count)
+             : NULL;
+    if (slot)
+        *slot = copy;
+    return mr_finish(context, context->arena, NULL);
+}
+
+const marrow_message *marrow_context_message(const marrow_context *context, size_t index)
+{
+    static const marrow_message lost = {
+        .severity = MARROW_ERROR,
+        .code = "out-of-memory",
+        .text = "the machine is out of memory, and messages were lost; close other programs",
+    };
+    if (index < (size_t)context->message_count)
+        return &context->messages[index];
+    return index == (size_t)context->message_count && context->lost_a_message ? &lost : NULL;
+}
+
+void marrow_context_clear_messages(marrow_context *context)
+{
+    mr_arena_free(context->message_arena);
+    context->message_arena = NULL;
+    context->messages = NULL;
+    context->message_count = context->first_message = 0;
+    context->lost_a_message = false;
+}
+
+void marrow_message_print(const marrow_message *message, FILE *stream)
+{
+    static const char *const severities[] = {"note", "warning", "error"};
+    mr_print_text(stream, message->file ? message->file : "marrow", "");
+    if (message->line > 0)
+        fprintf(stream, ":%d", message->line);
+    fprintf(stream, ": %s: ", severities[message->severity]);
+    mr_print_text(stream, message->text, "");
+    if (message->repeats)
+        fprintf(stream, " (and %zu more of this kind)", message->repeats);
+    fprintf(stream, " [%s]\n", message->code);
+}
+
+/* The last message of this code, if the call in progress has kept all that it may. */
+static marrow_message *flooded_message(const marrow_context *context, const char *code)
+{
+    int kept = 0;
+    for (int at = context->first_message; at < context->message_count; at++)
+        if (mr_same(context->messages[at].code, code) && ++kept == KEPT_OF_ONE_CODE)
+            return &context->messages[at];
+    return NULL;
+}
+
+bool mr_is_flooded(const marrow_context *context, const char *code)
+{
+    return flooded_message(context, code) != NULL;
+}
+
+static bool keep_message(marrow_context *context, marrow_message message)
+{
+    if (!context->message_arena)
+        context->message_arena = mr_arena_new(SIZE_MAX);
+    mr_arena *arena = context->message_arena;
+    if (!arena)
+        return false;
+    message.text = mr_copy_string(arena, message.text);
+    message.file = message.file ? mr_copy_string(arena, message.file) : NULL;
+    marrow_message *slot =
+        message.text ? MR_APPEND(arena, context->messages, context->message_count) : NULL;
+    if (slot)
+        *slot = message;
+    return slot != NULL;
+}
+
+MR_PRINTF(5, 0)
+static void report(marrow_context *context, marrow_status status, mr_place place, const char *code,
+                   const char *format, va_list arguments)
+{
+    context->status = MR_MAX(context->status, status);
+    context->error_count += status != MARROW_OK;
+    marrow_message *flooded = flooded_message(context, code);
+    if (flooded) {
+        flooded->repeats++;
+        return;
+    }
+    char raw[LONGEST_MESSAGE + 1], text[LONGEST_MESSAGE];
+    vsnprintf(raw, sizeof raw, format, arguments);
+    marrow_message message = {
+        .severity = status == MARROW_OK ? MARROW_WARNING : MARROW_ERROR,
+        .code = code,
+        .file = place.file,
+        .line = place.line,
+        .text = mr_printable(text, sizeof text, raw),
+    };
+    if (!keep_message(context, message)) {
+        context->lost_a_message = true;
+        context->status = MR_MAX(context->status, MARROW_NO_MEMORY);
+    }
+}
+
+void mr_warn(marrow_context *context, mr_place place, const char *code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(context, MARROW_OK, place, code, format, arguments);
+    va_end(arguments);
+}
+
+void mr_error(marrow_context *context, mr_place place, const char *code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(context, MARROW_BAD_INPUT, place, code, format, arguments);
+    va_end(arguments);
+}
+
+marrow_status mr_fail(marrow_context *context, marrow_status status, mr_place place,
+                      const char *code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(context, status, place, code, format, arguments);
+    va_end(arguments);
+    return context->status;
+}
+
+void mr_begin(marrow_context *context)
+{
+    context->first_message = context->message_count;
+    context->status = MARROW_OK;
+    context->error_count = 0;
+    mr_arena_forget_failure(context->arena);
+}
+
+marrow_status mr_finish(marrow_context *context, const mr_arena *arena, const char *file)
+{
+    mr_place place = {file, 0};
+    mr_memory_state state = arena ? mr_arena_state(arena) : MR_MEMORY_EXHAUSTED;
+    if (state == MR_MEMORY_OVER_LIMIT)
+        return mr_fail(context, MARROW_NO_MEMORY, place, "memory-limit",
+                       "this needs more than the memory limit of %.6g MiB; raise it with "
+                       "--max-memory",
+                       (double)mr_arena_limit(arena) / (1 << 20));
+    if (state != MR_MEMORY_FINE || mr_arena_state(context->arena) != MR_MEMORY_FINE)
+        return mr_fail(context, MARROW_NO_MEMORY, place, "out-of-memory",
+                       "the machine is out of memory; close other programs or ask for less");
+    return context->status;
+}

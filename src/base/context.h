@@ -1,0 +1,54 @@
+/* The context, and the diagnostics that collect in it. */
+#ifndef MR_BASE_CONTEXT_H
+#define MR_BASE_CONTEXT_H
+
+#include "base/map.h"
+#include "marrow.h"
+
+struct marrow_context {
+    mr_arena *arena;
+    size_t memory_limit;
+    int threads;
+    const char **search_folders;
+    int search_folder_count;
+    bool may_replace_inputs;
+    mr_map files_read; /* keyed by mr_file_identity */
+
+    mr_arena *message_arena;
+    marrow_message *messages;
+    int message_count;
+    bool lost_a_message;
+
+    /* Of the public call in progress. */
+    int first_message;
+    marrow_status status;
+    size_t error_count;
+};
+
+/* What a message is about. Either part may be empty. */
+typedef struct {
+    const char *file;
+    int line;
+} mr_place;
+
+#define MR_NOWHERE ((mr_place){NULL, 0})
+
+/* Every public call that can fail runs between these two. mr_finish reports a failed allocation
+ * in `arena`, or that it is NULL, so the code between them need not. */
+void mr_begin(marrow_context *context);
+marrow_status mr_finish(marrow_context *context, const mr_arena *arena, const char *file);
+
+/* The text says what is wrong and then, after a semicolon, what to do. */
+void mr_warn(marrow_context *context, mr_place place, const char *code, const char *format, ...)
+    MR_PRINTF(4, 5);
+/* A fault in an input. Reading goes on where it can, so that one run finds many. */
+void mr_error(marrow_context *context, mr_place place, const char *code, const char *format, ...)
+    MR_PRINTF(4, 5);
+/* Any other failure. Returns the status of the call. */
+marrow_status mr_fail(marrow_context *context, marrow_status status, mr_place place,
+                      const char *code, const char *format, ...) MR_PRINTF(5, 6);
+
+/* True when no more messages of this code will be kept, so that their text need not be good. */
+bool mr_is_flooded(const marrow_context *context, const char *code);
+
+#endif

@@ -1,0 +1,17 @@
+/* Which vector instructions to use. */
+#ifndef MR_BASE_CPU_H
+#define MR_BASE_CPU_H
+
+#include "base/context.h"
+
+typedef enum { MR_SIMD_BASELINE, MR_SIMD_AVX2, MR_SIMD_AVX512, MR_SIMD_COUNT } mr_simd;
+
+extern const char *const mr_simd_names[MR_SIMD_COUNT];
+
+/* The widest that this processor runs. */
+mr_simd mr_simd_supported(void);
+
+/* The same, capped by the environment's MARROW_SIMD. A value that is not known is a warning. */
+mr_simd mr_simd_chosen(marrow_context *context);
+
+#endif

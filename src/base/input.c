@@ -1,0 +1,96 @@
+#include "base/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#define LARGEST_FILE (UINT64_C(2) << 30)
+
+typedef struct {
+    uint64_t device, inode;
+} mr_file_identity;
+
+bool mr_was_read(const marrow_context *context, const struct stat *file)
+{
+    mr_file_identity identity = {file->st_dev, file->st_ino};
+    return mr_map_get(&context->files_read, &identity, sizeof identity) != MR_NONE;
+}
+
+static bool remember(marrow_context *context, const struct stat *file)
+{
+    if (mr_was_read(context, file))
+        return true;
+    mr_file_identity identity = {file->st_dev, file->st_ino};
+    const void *key = mr_copy(context->arena, &identity, 1, sizeof identity);
+    return key && mr_map_put(context->arena, &context->files_read, key, sizeof identity, 0);
+}
+
+static void fail_to_read(mr_input *input)
+{
+    mr_fail(input->context, MARROW_BAD_PATH, (mr_place){input->path, 0}, "cannot-read",
+            "cannot read it: %s; check the path and its permissions", strerror(errno));
+    input->failed = true;
+}
+
+static void check_size(mr_input *input, uint64_t size)
+{
+    if (size <= LARGEST_FILE)
+        return;
+    mr_error(input->context, (mr_place){input->path, 0}, "file-limit",
+             "the file is larger than the limit of 2 GiB; split the model");
+    input->failed = true;
+}
+
+static size_t read_fully(mr_input *input, unsigned char *buffer, size_t size)
+{
+    size_t filled = 0;
+    while (filled < size && !input->failed) {
+        ssize_t got = read(input->descriptor, buffer + filled, size - filled);
+        if (got == 0)
+            break;
+        if (got > 0)
+            filled += (size_t)got;
+        else if (errno != EINTR)
+            fail_to_read(input);
+    }
+    return filled;
+}
+
+bool mr_input_open(mr_input *input, marrow_context *context, const char *path)
+{
+    *input = (mr_input){.context = context, .path = path};
+    input->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    struct stat facts;
+    if (input->descriptor < 0 || fstat(input->descriptor, &facts) != 0) {
+        fail_to_read(input);
+    } else {
+        check_size(input, (uint64_t)facts.st_size);
+        input->failed |= !remember(context, &facts);
+        input->head_size = read_fully(input, input->head, sizeof input->head);
+    }
+    if (input->failed)
+        mr_input_close(input);
+    return !input->failed;
+}
+
+void mr_input_close(mr_input *input)
+{
+    if (input->descriptor >= 0)
+        close(input->descriptor);
+    input->descriptor = -1;
+}
+
+size_t mr_input_read(mr_input *input, void *buffer, size_t size)
+{
+    size_t filled = 0;
+    if (input->position < input->head_size) {
+        filled = MR_MIN(size, input->head_size - (size_t)input->position);
+        memcpy(buffer, input->head + input->position, filled);
+    }
+    filled += read_fully(input, (unsigned char *)buffer + filled, size - filled);
+    input->position += filled;
+    if (!input->failed)
+        check_size(input, input->position);
+    return input->failed ? 0 : filled;
+}

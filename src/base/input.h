@@ -1,0 +1,29 @@
+/* Reading a file once, from start to end, with a look at its first bytes beforehand. */
+#ifndef MR_BASE_INPUT_H
+#define MR_BASE_INPUT_H
+
+#include <sys/stat.h>
+
+#include "base/context.h"
+
+typedef struct {
+    marrow_context *context;
+    const char *path;
+    int descriptor;
+    bool failed; /* already reported */
+    uint64_t position;
+    size_t head_size;
+    unsigned char head[1024];
+} mr_input;
+
+/* Reports why not. Pipes will do. */
+bool mr_input_open(mr_input *input, marrow_context *context, const char *path);
+void mr_input_close(mr_input *input);
+
+/* Fills the buffer unless the file ends or fails first. */
+size_t mr_input_read(mr_input *input, void *buffer, size_t size);
+
+/* Whether that file was opened through this context, under any name. */
+bool mr_was_read(const marrow_context *context, const struct stat *file);
+
+#endif

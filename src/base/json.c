@@ -1,0 +1,53 @@
+#include "base/json.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "base/text.h"
+
+json_t *mr_json_text(const char *text)
+{
+    if (!text)
+        return json_null();
+    json_t *string = json_string(text);
+    size_t size = strlen(text);
+    char *mended = string ? NULL : malloc(3 * size + 1), *end = mended;
+    if (!mended)
+        return string;
+    for (size_t at = 0; at < size;) {
+        uint32_t character = 0;
+        size_t length = (size_t)mr_decode_utf8(text + at, size - at, &character);
+        end = length ? mempcpy(end, text + at, length) : stpcpy(end, "\xEF\xBF\xBD");
+        at += MR_MAX(length, 1);
+    }
+    string = json_stringn(mended, (size_t)(end - mended));
+    free(mended);
+    return string;
+}
+
+json_t *mr_json_float(float value)
+{
+    if (!isfinite(value))
+        return json_null();
+    if (fabsf(value) < 0x1p24F && value == (float)(int)value)
+        return json_integer((int)value);
+    return json_real(mr_tidy_double(value));
+}
+
+json_t *mr_json_floats(const float *values, int count)
+{
+    json_t *array = json_array();
+    for (int at = 0; at < count; at++)
+        mr_json_append(&array, mr_json_float(values[at]));
+    return array;
+}
+
+void mr_json_append(json_t **array, json_t *item)
+{
+    if (json_array_append_new(*array, item) != 0) {
+        json_decref(*array);
+        *array = NULL;
+    }
+}

@@ -1,0 +1,188 @@
+#include "base/memory.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Every block is its own malloc, so that it can grow in place and sanitizers see its ends. */
+typedef struct header {
+    _Alignas(16) struct header *previous;
+    struct header *next;
+    size_t bytes; /* this header included */
+} header;
+
+struct mr_arena {
+    header blocks; /* the head of a ring */
+    pthread_mutex_t lock;
+    size_t used, limit;
+    _Atomic mr_memory_state state;
+};
+
+mr_arena *mr_arena_new(size_t limit)
+{
+    mr_arena *arena = calloc(1, sizeof *arena);
+    if (!arena)
+        return NULL;
+    arena->blocks.previous = arena->blocks.next = &arena->blocks;
+    arena->limit = limit;
+    pthread_mutex_init(&arena->lock, NULL);
+    return arena;
+}
+
+void mr_arena_free(mr_arena *arena)
+{
+    if (!arena)
+        return;
+    for (header *block = arena->blocks.next; block != &arena->blocks;) {
+        header *next = block->next;
+        free(block);
+        block = next;
+    }
+    pthread_mutex_destroy(&arena->lock);
+    free(arena);
+}
+
+mr_memory_state mr_arena_state(const mr_arena *arena)
+{
+    return arena->state;
+}
+
+void mr_arena_forget_failure(mr_arena *arena)
+{
+    arena->state = MR_MEMORY_FINE;
+}
+
+size_t mr_arena_limit(const mr_arena *arena)
+{
+    return arena->limit;
+}
+
+static header *header_of(void *block)
+{
+    return block ? (header *)block - 1 : NULL;
+}
+
+static void attach(mr_arena *arena, header *block)
+{
+    block->previous = &arena->blocks;
+    block->next = arena->blocks.next;
+    block->next->previous = block;
+    arena->blocks.next = block;
+    arena->used += block->bytes;
+}
+
+static void detach(mr_arena *arena, header *block)
+{
+    block->previous->next = block->next;
+    block->next->previous = block->previous;
+    arena->used -= block->bytes;
+}
+
+static void *allocate(mr_arena *arena, header *old, size_t count, size_t size, bool zeroed)
+{
+    size_t bytes = 0;
+    bool overflows = __builtin_mul_overflow(count, size, &bytes) ||
+                     __builtin_add_overflow(bytes, sizeof(header), &bytes);
+
+    pthread_mutex_lock(&arena->lock);
+    if (old)
+        detach(arena, old);
+    bool allowed = !overflows && bytes <= arena->limit - arena->used;
+    header *block = NULL;
+    if (allowed)
+        block = zeroed ? calloc(1, bytes) : realloc(old, bytes);
+    if (block) {
+        block->bytes = bytes;
+        attach(arena, block);
+    } else {
+        arena->state = allowed ? MR_MEMORY_EXHAUSTED : MR_MEMORY_OVER_LIMIT;
+        if (old)
+            attach(arena, old);
+    }
+    pthread_mutex_unlock(&arena->lock);
+    return block ? block + 1 : NULL;
+}
+
+void *mr_alloc(mr_arena *arena, size_t count, size_t size)
+{
+    return allocate(arena, NULL, count, size, true);
+}
+
+void *mr_resize(mr_arena *arena, void *block, size_t count, size_t size)
+{
+    return allocate(arena, header_of(block), count, size, false);
+}
+
+void mr_release(mr_arena *arena, void *block)
+{
+    if (!block)
+        return;
+    pthread_mutex_lock(&arena->lock);
+    detach(arena, header_of(block));
+    pthread_mutex_unlock(&arena->lock);
+    free(header_of(block));
+}
+
+void *mr_copy(mr_arena *arena, const void *source, size_t count, size_t size)
+{
+    void *copy = mr_resize(arena, NULL, count, size);
+    if (copy && count)
+        memcpy(copy, source, count * size);
+    return copy;
+}
+
+char *mr_copy_text(mr_arena *arena, const char *text, size_t length)
+{
+    char *copy = mr_alloc(arena, length + 1, 1);
+    if (copy && length)
+        memcpy(copy, text, length);
+    return copy;
+}
+
+char *mr_copy_string(mr_arena *arena, const char *text)
+{
+    return mr_copy_text(arena, text, strlen(text));
+}
+
+char *mr_format(mr_arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+
+    /* A length past INT_MAX comes back negative, and then fails as too large. */
+    char *text = mr_alloc(arena, length < 0 ? SIZE_MAX : (size_t)length + 1, 1);
+    if (text) {
+        va_start(arguments, format);
+        vsnprintf(text, (size_t)length + 1, format, arguments);
+        va_end(arguments);
+    }
+    return text;
+}
+
+bool mr_reserve(mr_arena *arena, void *array, size_t count, size_t size)
+{
+    void *block = NULL;
+    memcpy(&block, array, sizeof block);
+    size_t capacity = block ? (header_of(block)->bytes - sizeof(header)) / size : 0;
+    if (block && count <= capacity)
+        return true;
+    block = mr_resize(arena, block, MR_MAX(count, capacity + capacity / 2), size);
+    if (block)
+        memcpy(array, &block, sizeof block);
+    return block != NULL;
+}
+
+void *mr_append(mr_arena *arena, void *array, int *count, size_t size)
+{
+    if (!mr_reserve(arena, array, *count < INT_MAX ? (size_t)*count + 1 : SIZE_MAX, size))
+        return NULL;
+    char *block = NULL;
+    memcpy(&block, array, sizeof block);
+    return memset(block + (size_t)(*count)++ * size, 0, size);
+}

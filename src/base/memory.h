@@ -1,0 +1,42 @@
+/* Arenas: groups of allocations that share a limit and are freed together. */
+#ifndef MR_BASE_MEMORY_H
+#define MR_BASE_MEMORY_H
+
+#include "base/common.h"
+
+/* Safe to use from several threads. */
+typedef struct mr_arena mr_arena;
+
+typedef enum { MR_MEMORY_FINE, MR_MEMORY_OVER_LIMIT, MR_MEMORY_EXHAUSTED } mr_memory_state;
+
+mr_arena *mr_arena_new(size_t limit);
+void mr_arena_free(mr_arena *arena);
+
+/* Why an allocation last failed. It sticks, so that code deep down need only give up, and the
+ * public call reports the cause once. */
+mr_memory_state mr_arena_state(const mr_arena *arena);
+void mr_arena_forget_failure(mr_arena *arena);
+size_t mr_arena_limit(const mr_arena *arena);
+
+/* Zeroed and 16-byte aligned; NULL on failure. */
+void *mr_alloc(mr_arena *arena, size_t count, size_t size);
+/* As realloc: new bytes are not zeroed, and on failure the block is left as it was. */
+void *mr_resize(mr_arena *arena, void *block, size_t count, size_t size);
+void mr_release(mr_arena *arena, void *block);
+
+void *mr_copy(mr_arena *arena, const void *source, size_t count, size_t size);
+char *mr_copy_text(mr_arena *arena, const char *text, size_t length);
+char *mr_copy_string(mr_arena *arena, const char *text);
+char *mr_format(mr_arena *arena, const char *format, ...) MR_PRINTF(2, 3);
+
+/* `array` is the address of a pointer that is NULL or came from this arena. Makes room for
+ * `count` elements, growing geometrically. New bytes are not zeroed. */
+bool mr_reserve(mr_arena *arena, void *array, size_t count, size_t size);
+/* Appends one zeroed element and returns it; NULL on failure. */
+void *mr_append(mr_arena *arena, void *array, int *count, size_t size);
+
+#define MR_NEW(arena, type, count) ((type *)mr_alloc(arena, count, sizeof(type)))
+#define MR_RESERVE(arena, array, count) mr_reserve(arena, &(array), count, sizeof(*(array)))
+#define MR_APPEND(arena, array, count) mr_append(arena, &(array), &(count), sizeof(*(array)))
+
+#endif

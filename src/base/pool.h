@@ -1,0 +1,20 @@
+/* A thread pool for loops whose steps are independent. */
+#ifndef MR_BASE_POOL_H
+#define MR_BASE_POOL_H
+
+#include "base/common.h"
+
+typedef struct mr_pool mr_pool;
+
+/* `worker` is below mr_pool_size, and no two running jobs share one. */
+typedef void mr_job(void *data, int job, int worker);
+
+/* 0 threads means every core. The caller counts as one; the others start when first needed. */
+mr_pool *mr_pool_new(int threads);
+void mr_pool_free(mr_pool *pool);
+int mr_pool_size(const mr_pool *pool);
+
+/* Runs jobs 0 to count - 1 and waits for them. Each worker gets its jobs in rising order. */
+void mr_pool_run(mr_pool *pool, int count, mr_job *job, void *data);
+
+#endif

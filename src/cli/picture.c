@@ -1,0 +1,109 @@
+/* The flags that set up a picture and its camera. */
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "cli/cli.h"
+
+enum { VIEW_BANNER = 7 };
+
+static bool configure_size(const arguments *given, marrow_view *view)
+{
+    const char *value = value_of(given, FLAG_SIZE);
+    if (!value)
+        return true;
+    char *end = NULL;
+    long width = strtol(value, &end, 10), height = width;
+    if (*end == 'x' || *end == 'X')
+        height = strtol(end + 1, &end, 10);
+    if (*end || width < 1 || height < 1)
+        return complain_of_value(FLAG_SIZE, value);
+    if (width > MARROW_MAX_IMAGE_SIDE || height > MARROW_MAX_IMAGE_SIDE)
+        return complain("side-limit",
+                        "--size %s is past the limit of 16,384 a side; choose a smaller size",
+                        value);
+    marrow_view_set_size(view, (int)width, (int)height);
+    return true;
+}
+
+/* The '#' may be left out, since a shell takes it for a comment. */
+static bool configure_background(const arguments *given, marrow_view *view)
+{
+    const char *value = value_of(given, FLAG_BACKGROUND);
+    if (!value || strcasecmp(value, "transparent") == 0)
+        return true;
+    const char *digits = value + (*value == '#');
+    if (strlen(digits) != 6 || strspn(digits, "0123456789abcdefABCDEF") != 6)
+        return complain_of_value(FLAG_BACKGROUND, value);
+    unsigned long color = strtoul(digits, NULL, 16);
+    marrow_view_set_background(
+        view, (const uint8_t[]){(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color});
+    return true;
+}
+
+static bool configure_exact_camera(const arguments *given, marrow_view *view)
+{
+    double eye[3], target[3], up[3];
+    if (!value_of(given, FLAG_EYE) || !value_of(given, FLAG_TARGET))
+        return complain("missing-flag",
+                        "an exact camera needs both --eye X,Y,Z and --target X,Y,Z; add what is "
+                        "missing, or use --orbit");
+    if (!exclude_each_other(given, FLAG_EYE, FLAG_VIEW) ||
+        !exclude_each_other(given, FLAG_EYE, FLAG_ORBIT) ||
+        !read_numbers(given, FLAG_EYE, 3, eye) || !read_numbers(given, FLAG_TARGET, 3, target) ||
+        !read_numbers(given, FLAG_UP, 3, up))
+        return false;
+    marrow_view_look_at(view, eye, target, value_of(given, FLAG_UP) ? up : NULL);
+    return true;
+}
+
+static bool configure_camera(const arguments *given, marrow_view *view)
+{
+    /* In the order of the choices of --view. */
+    static const double orbits[VIEW_BANNER][2] = {{35, 20}, {0, 0},  {180, 0}, {-90, 0},
+                                                  {90, 0},  {0, 90}, {0, -90}};
+    if (value_of(given, FLAG_EYE) || value_of(given, FLAG_TARGET) || value_of(given, FLAG_UP))
+        return configure_exact_camera(given, view);
+    int named = 0;
+    if (!exclude_each_other(given, FLAG_VIEW, FLAG_ORBIT) || !read_choice(given, FLAG_VIEW, &named))
+        return false;
+    if (named == VIEW_BANNER) {
+        marrow_view_look_at(view, (const double[]){0, 1, 44.786}, (const double[]){0, 1, 0}, NULL);
+        marrow_view_set_size(view, 400, 240);
+        return true;
+    }
+    double angles[2] = {orbits[named][0], orbits[named][1]};
+    if (!read_numbers(given, FLAG_ORBIT, 2, angles))
+        return false;
+    marrow_view_orbit(view, angles[0], angles[1]);
+    return true;
+}
+
+static bool configure_number(const arguments *given, flag_id id, double below, marrow_view *view,
+                             void (*set)(marrow_view *view, double value))
+{
+    double number = 0;
+    if (!value_of(given, id))
+        return true;
+    if (!read_numbers(given, id, 1, &number))
+        return false;
+    if (number <= 0 || number >= below)
+        return complain("bad-value", "%s cannot be %s; give a number above 0 and below %g",
+                        flags[id].name, value_of(given, id), below);
+    set(view, number);
+    return true;
+}
+
+bool configure_view(const arguments *given, marrow_view *view)
+{
+    int many_samples = 1, lights = MARROW_LIGHTS_AUTO;
+    if (!read_choice(given, FLAG_AA, &many_samples) || !read_choice(given, FLAG_LIGHTS, &lights))
+        return false;
+    marrow_view_set_samples(view, many_samples ? 4 : 1);
+    marrow_view_set_lights(view, (marrow_lights)lights);
+    return configure_camera(given, view) && configure_size(given, view) &&
+           configure_background(given, view) && exclude_each_other(given, FLAG_FOV, FLAG_ORTHO) &&
+           configure_number(given, FLAG_FOV, 180, view, marrow_view_set_perspective) &&
+           configure_number(given, FLAG_ORTHO, 1e30, view, marrow_view_set_orthographic) &&
+           configure_number(given, FLAG_ZOOM, 1e30, view, marrow_view_set_zoom);
+}

@@ -1,0 +1,110 @@
+/* Loading and posing, as the flags that every command shares ask. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "cli/cli.h"
+
+int report(marrow_context *context, marrow_status status)
+{
+    const marrow_message *message = NULL;
+    for (size_t at = 0; (message = marrow_context_message(context, at)); at++)
+        marrow_message_print(message, stderr);
+    marrow_context_clear_messages(context);
+    if (status == MARROW_OK)
+        return EXIT_FINE;
+    return status == MARROW_BAD_INPUT || status == MARROW_NO_MEMORY ? EXIT_BAD_INPUT : EXIT_BAD_USE;
+}
+
+/* Bytes, or a number with K, M, G or T, each 1024 times the last; "iB" or "B" may follow. */
+static bool parse_bytes(const char *text, size_t *bytes)
+{
+    static const char units[] = "KMGT";
+    char *end = NULL;
+    double size = strtod(text, &end);
+    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    if (unit) {
+        size *= (double)(UINT64_C(1) << 10 * (unit - units + 1));
+        end++;
+    }
+    if (!(size >= 1) || (*end && strcasecmp(end, "B") != 0 && strcasecmp(end, "iB") != 0))
+        return false;
+    *bytes = size < (double)(SIZE_MAX / 2) ? (size_t)size : SIZE_MAX / 2;
+    return true;
+}
+
+/* A bone's name may hold '=', so the angles follow the last one. Returns that, or NULL. */
+static const char *parse_bend(const char *text, double degrees[3])
+{
+    const char *equals = strrchr(text, '=');
+    return equals && parse_numbers(equals + 1, 3, degrees) ? equals : NULL;
+}
+
+static bool apply_flag(const given_flag *given, marrow_context *context)
+{
+    size_t bytes = 0;
+    double degrees[3];
+    switch (given->id) {
+    case FLAG_SEARCH:
+        return report(context, marrow_context_add_search_folder(context, given->value)) ==
+               EXIT_FINE;
+    case FLAG_MAX_MEMORY:
+        if (!parse_bytes(given->value, &bytes))
+            return complain_of_value(given->id, given->value);
+        marrow_context_set_memory_limit(context, bytes);
+        return true;
+    case FLAG_BEND: /* a slip here should not have to wait for a model to load */
+        return parse_bend(given->value, degrees) || complain_of_value(given->id, given->value);
+    default:
+        return true;
+    }
+}
+
+int configure_context(const arguments *given, marrow_context *context)
+{
+    int threads = 0;
+    if (!read_whole_number(given, FLAG_THREADS, 1, 65536, &threads))
+        return EXIT_BAD_USE;
+    marrow_context_set_threads(context, threads);
+    marrow_context_allow_replacing_inputs(context, value_of(given, FLAG_FORCE) != NULL);
+    for (size_t at = 0; at < given->flag_count; at++)
+        if (!apply_flag(&given->flags[at], context))
+            return EXIT_BAD_USE;
+    return EXIT_FINE;
+}
+
+static marrow_status bend(marrow_context *context, marrow_pose *pose, const char *value)
+{
+    double degrees[3];
+    char *bone = strndup(value, (size_t)(parse_bend(value, degrees) - value));
+    if (!bone) {
+        complain_of_memory();
+        return MARROW_NO_MEMORY;
+    }
+    marrow_status status = marrow_pose_bend(context, pose, bone, degrees);
+    free(bone);
+    return status;
+}
+
+int open_subject(const arguments *given, marrow_context *context, const char *path, subject *opened)
+{
+    *opened = (subject){0};
+    marrow_status status =
+        marrow_model_load(context, path, value_of(given, FLAG_MODEL), &opened->model);
+    if (status == MARROW_OK)
+        status = marrow_pose_new(context, opened->model, &opened->pose);
+    for (size_t at = 0; at < given->flag_count && status == MARROW_OK; at++) {
+        if (given->flags[at].id == FLAG_BEND)
+            status = bend(context, opened->pose, given->flags[at].value);
+        else if (given->flags[at].id == FLAG_HIDE)
+            status = marrow_pose_hide(context, opened->pose, given->flags[at].value);
+    }
+    return report(context, status);
+}
+
+void close_subject(subject *opened)
+{
+    marrow_pose_free(opened->pose);
+    marrow_model_free(opened->model);
+}

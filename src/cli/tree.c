@@ -1,0 +1,27 @@
+/* marrow tree */
+#include <stdlib.h>
+
+#include "cli/cli.h"
+
+int run_tree(const arguments *given, marrow_context *context)
+{
+    static const char *const extensions[] = {".txt", ".json", ".dot"};
+    const char *pattern = value_of(given, FLAG_OUTPUT);
+    int format = MARROW_TREE_TEXT;
+    for (int at = 0; pattern && at < (int)COUNT(extensions); at++)
+        format = has_extension(pattern, extensions[at]) ? at : format;
+    if (!read_choice(given, FLAG_FORMAT, &format))
+        return EXIT_BAD_USE;
+    char *output = output_path(pattern ? pattern : "-", given->inputs[0], extensions[format], 0);
+    if (!output)
+        return EXIT_BAD_USE;
+
+    subject opened;
+    int exit_status = open_subject(given, context, given->inputs[0], &opened);
+    if (exit_status == EXIT_FINE)
+        exit_status = report(
+            context, marrow_tree_save(context, opened.pose, (marrow_tree_format)format, output));
+    close_subject(&opened);
+    free(output);
+    return exit_status;
+}

@@ -1,0 +1,48 @@
+/* What an item carries besides its meaning: where it came from, and what must outlast a rewrite. */
+#ifndef MR_MODEL_ANNEX_H
+#define MR_MODEL_ANNEX_H
+
+#include "base/common.h"
+
+typedef enum { MR_DATUM_INTEGERS, MR_DATUM_FLOATS, MR_DATUM_STRINGS, MR_DATUM_KINDS } mr_datum_kind;
+
+typedef union {
+    int integer;
+    float number;
+    const char *string;
+} mr_datum_value;
+
+/* One entry of user data. */
+typedef struct {
+    const char *key;
+    mr_datum_kind kind;
+    const char *encoding; /* of strings, once compiled; may be NULL */
+    mr_datum_value *values;
+    int value_count;
+} mr_datum;
+
+typedef struct {
+    const char *name, *value;
+} mr_markup_attribute;
+
+/* XML that we do not interpret. */
+typedef struct mr_markup {
+    const char *name; /* NULL for a run of text */
+    const char *text;
+    /* An element that we do know, here only for what it holds. It is the one at `position`
+     * among its siblings of that name. */
+    bool is_known;
+    int position;
+    mr_markup_attribute *attributes;
+    int attribute_count;
+    struct mr_markup *first_child, *next;
+} mr_markup;
+
+typedef struct {
+    int line;
+    mr_datum *user_data;
+    int user_data_count;
+    const mr_markup *markup; /* stands for the item's own element; NULL if all was understood */
+} mr_annex;
+
+#endif

@@ -1,0 +1,148 @@
+#include "model/check.h"
+
+/* Iterative, since one chain may hold every bone. Returns how many bones a root reaches. */
+static int order_bones(marrow_model *model, int *first_child, int *next_sibling)
+{
+    int first_root = MR_NONE, count = 0;
+    for (int bone = 0; bone < model->bone_count; bone++)
+        first_child[bone] = MR_NONE;
+    for (int bone = model->bone_count - 1; bone >= 0; bone--) {
+        int parent = model->bones[bone].parent;
+        int *first = parent == MR_NONE ? &first_root : &first_child[parent];
+        next_sibling[bone] = *first;
+        *first = bone;
+    }
+    for (int bone = first_root; bone != MR_NONE;) {
+        model->bone_order[count++] = bone;
+        if (first_child[bone] != MR_NONE) {
+            bone = first_child[bone];
+            continue;
+        }
+        while (bone != MR_NONE && next_sibling[bone] == MR_NONE)
+            bone = model->bones[bone].parent;
+        if (bone != MR_NONE)
+            bone = next_sibling[bone];
+    }
+    return count;
+}
+
+/* Climbs from each bone in turn; a climb that meets its own mark has found a new cycle. */
+static void report_cycles(marrow_context *context, const marrow_model *model, int *climbed_from)
+{
+    for (int bone = 0; bone < model->bone_count; bone++)
+        climbed_from[bone] = MR_NONE;
+    for (int start = 0; start < model->bone_count; start++) {
+        int at = start;
+        for (; at != MR_NONE && climbed_from[at] == MR_NONE; at = model->bones[at].parent)
+            climbed_from[at] = start;
+        if (at == MR_NONE || climbed_from[at] != start)
+            continue;
+        const mr_bone *bone = &model->bones[at];
+        mr_error(context, mr_model_place(model, bone->annex.line), "bone-cycle",
+                 "bone \"%s\" is its own ancestor, by a cycle through its parent \"%s\"; give one "
+                 "of them a parent outside the cycle",
+                 bone->name, model->bones[bone->parent].name);
+    }
+}
+
+static void check_bones(marrow_context *context, marrow_model *model)
+{
+    int count = model->bone_count;
+    model->bone_order = MR_NEW(model->arena, int, count);
+    int *links = MR_NEW(model->arena, int, 2 * (size_t)count);
+    if (model->bone_order && links && order_bones(model, links, links + count) < count)
+        report_cycles(context, model, links);
+    mr_release(model->arena, links);
+}
+
+static bool check_indices(marrow_context *context, const marrow_model *model, int shape,
+                          const mr_stream *stream)
+{
+    int vertex_count = model->shapes[shape].vertices->count;
+    for (int at = 0; at < stream->index_count; at++) {
+        if (stream->indices[at] < (uint32_t)vertex_count)
+            continue;
+        mr_error(context, mr_model_place(model, stream->line), "index-range",
+                 "index %u, number %d in its list, is past the %d vertices of shape %d; indices "
+                 "count from 0",
+                 stream->indices[at], at + 1, vertex_count, shape);
+        return false;
+    }
+    return true;
+}
+
+static void check_table(marrow_context *context, const marrow_model *model, int shape,
+                        const mr_set *set)
+{
+    mr_range bones = model->submodels[model->shapes[shape].submodel].bones;
+    if (set->skinning != MR_SKIN_NONE && set->bone_count == 0 && bones.count > 0)
+        mr_error(context, mr_model_place(model, set->table_line), "bone-index-range",
+                 "a skinned set of shape %d has an empty bone table; list the bones that its "
+                 "vertices use",
+                 shape);
+    for (int entry = 0; entry < set->bone_count; entry++) {
+        int bone = set->bones[entry] - bones.first;
+        if (bone < 0 || bone >= bones.count)
+            mr_error(context, mr_model_place(model, set->table_line), "bone-table-range",
+                     "the bone table of shape %d names bone %d, but the skeleton has %d; bones "
+                     "count from 0",
+                     shape, bone, bones.count);
+    }
+}
+
+/* Only the vertices that the set uses count: the others may belong to a longer table. */
+static void check_influences(marrow_context *context, const marrow_model *model, int shape,
+                             const mr_set *set, const mr_set **checked_for)
+{
+    const mr_vertices *vertices = model->shapes[shape].vertices;
+    for (const mr_stream *stream = set->streams; stream < set->streams + set->stream_count;
+         stream++) {
+        for (int at = 0; at < stream->index_count; at++) {
+            uint32_t vertex = stream->indices[at];
+            if (checked_for[vertex] == set)
+                continue;
+            checked_for[vertex] = set;
+            mr_influence influences[MR_MAX_INFLUENCES];
+            for (int k = mr_vertex_influences(vertices, set, vertex, influences); k-- > 0;) {
+                if (influences[k].entry >= 0 && influences[k].entry < set->bone_count)
+                    continue;
+                int line = vertices->attributes[MR_BONE_INDEX].line;
+                mr_error(context, mr_model_place(model, line ? line : set->table_line),
+                         "bone-index-range",
+                         "vertex %u of shape %d has bone index %d, but its set's bone table has "
+                         "%d entries; a bone index selects from that table, not from the skeleton",
+                         vertex, shape, influences[k].entry, set->bone_count);
+                return;
+            }
+        }
+    }
+}
+
+static void check_shape(marrow_context *context, const marrow_model *model, int index)
+{
+    const mr_shape *shape = &model->shapes[index];
+    const mr_set **checked_for = NULL;
+    for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++) {
+        check_table(context, model, index, set);
+        if (!shape->vertices)
+            continue;
+        bool in_range = true;
+        for (int stream = 0; stream < set->stream_count; stream++)
+            in_range &= check_indices(context, model, index, &set->streams[stream]);
+        if (!in_range || set->skinning == MR_SKIN_NONE || set->bone_count == 0)
+            continue;
+        if (!checked_for)
+            checked_for = MR_NEW(model->arena, const mr_set *, shape->vertices->count);
+        if (checked_for)
+            check_influences(context, model, index, set, checked_for);
+    }
+    mr_release(model->arena, checked_for);
+}
+
+void mr_check_model(marrow_context *context, marrow_model *model)
+{
+    check_bones(context, model);
+    for (int shape = 0; shape < model->shape_count; shape++)
+        if (model->shapes[shape].set_count)
+            check_shape(context, model, shape);
+}

@@ -1,0 +1,38 @@
+#include "model/curve.h"
+
+/* Where two keys share a frame this is the later one. */
+static int last_key_at_or_before(const mr_segment *segment, float frame)
+{
+    int low = 0, high = segment->key_count - 1;
+    while (low < high) {
+        int middle = high - (high - low) / 2;
+        if (segment->keys[middle].frame <= frame)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+static float segment_value(const mr_segment *segment, float frame)
+{
+    int at = last_key_at_or_before(segment, frame);
+    const mr_key *from = &segment->keys[at], *to = from + 1;
+    if (at == segment->key_count - 1 || frame <= from->frame || segment->interpolation == MR_STEP)
+        return from->value;
+    float span = to->frame - from->frame, t = (frame - from->frame) / span;
+    if (segment->interpolation == MR_LINEAR)
+        return from->value + (to->value - from->value) * t;
+    return from->value + (to->value - from->value) * t * t * (3 - 2 * t) +
+           span * t * (1 - t) * ((1 - t) * from->out_slope - t * to->in_slope);
+}
+
+float mr_curve_value(const mr_curve *curve, float frame)
+{
+    if (curve->segment_count == 0)
+        return 0;
+    int at = curve->segment_count - 1;
+    while (at > 0 && curve->segments[at].keys[0].frame > frame)
+        at--;
+    return segment_value(&curve->segments[at], frame);
+}

@@ -1,0 +1,29 @@
+/* Keyed curves of one number. */
+#ifndef MR_MODEL_CURVE_H
+#define MR_MODEL_CURVE_H
+
+#include "base/common.h"
+
+typedef enum { MR_STEP, MR_LINEAR, MR_HERMITE, MR_INTERPOLATION_COUNT } mr_interpolation;
+
+typedef struct {
+    float frame, value;
+    float in_slope, out_slope; /* value per frame */
+} mr_key;
+
+typedef struct {
+    mr_interpolation interpolation;
+    mr_key *keys; /* at least one, in order of frame */
+    int key_count;
+} mr_segment;
+
+typedef struct {
+    float start, end;
+    mr_segment *segments; /* in order of their first keys */
+    int segment_count;
+} mr_curve;
+
+/* Holds the nearest key outside the keys; 0 for a curve with none. */
+float mr_curve_value(const mr_curve *curve, float frame);
+
+#endif

@@ -1,0 +1,40 @@
+/* Lights. Each lights only the materials that turn on its kind of lighting. */
+#ifndef MR_MODEL_LIGHT_H
+#define MR_MODEL_LIGHT_H
+
+#include "base/algebra.h"
+#include "model/material.h"
+#include "model/texture.h"
+
+enum { MR_MAX_LIGHTS = 8 };
+
+typedef struct {
+    bool positional;
+    vec3s position;
+    vec3s direction; /* in which it shines; for a positional light, the axis of its spot */
+    mr_color ambient, diffuse, specular[2];
+    bool two_sided;
+
+    /* Fragment lights only. A NULL table does not attenuate. */
+    const mr_table *spot_table, *distance_table;
+    float distance_start, distance_end;
+
+    /* Positional vertex lights only: constant, linear and square terms. All 0 do not attenuate. */
+    float falloff[3];
+} mr_light;
+
+typedef struct {
+    mr_color sky, ground;
+    vec3s sky_direction;
+    float lerp; /* 0.5 blends evenly */
+} mr_hemisphere;
+
+/* What a material's `light_set` selects. */
+typedef struct {
+    mr_color ambient;
+    mr_light fragment_lights[MR_MAX_LIGHTS], vertex_lights[MR_MAX_LIGHTS];
+    int fragment_light_count, vertex_light_count;
+    mr_hemisphere hemisphere;
+} mr_light_set;
+
+#endif

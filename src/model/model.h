@@ -1,0 +1,125 @@
+/* The one model that everything is read into: plain data in one arena, linked by indices. */
+#ifndef MR_MODEL_MODEL_H
+#define MR_MODEL_MODEL_H
+
+#include "base/context.h"
+#include "model/light.h"
+#include "model/shape.h"
+
+enum { MR_MAX_BONES = 65535 };
+
+typedef struct {
+    vec3s scale, rotate /* radians: X, then Y, then Z */, translate;
+} mr_transform;
+
+typedef enum { MR_SCALING_STANDARD, MR_SCALING_MAYA, MR_SCALING_SOFTIMAGE } mr_scaling_rule;
+
+typedef enum {
+    MR_BILLBOARD_OFF,
+    MR_BILLBOARD_WORLD,
+    MR_BILLBOARD_WORLD_VIEWPOINT,
+    MR_BILLBOARD_SCREEN,
+    MR_BILLBOARD_SCREEN_VIEWPOINT,
+    MR_BILLBOARD_Y_AXIAL,
+    MR_BILLBOARD_Y_AXIAL_VIEWPOINT
+} mr_billboard;
+
+typedef struct {
+    const char *name;
+    int parent; /* MR_NONE for a root; it may come later in the list */
+    int submodel;
+    mr_transform rest; /* in the parent's space; also the bind pose */
+    bool compensates_scale;
+    mr_billboard billboard;
+    bool compressible, needed_for_rendering, has_skinning_matrix; /* hints for other tools */
+    mr_annex annex;
+} mr_bone;
+
+typedef struct {
+    const char *name;
+    bool visible;
+    int submodel;
+    mr_annex annex;
+} mr_mesh_node;
+
+/* A shape drawn with a material. */
+typedef struct {
+    int shape, material;
+    bool visible;
+    int priority;
+    const char *node_name;
+    int node; /* MR_NONE if no node has that name */
+    mr_annex annex;
+} mr_mesh;
+
+typedef struct {
+    int first, count;
+} mr_range;
+
+/* A file usually holds one model. Several lie end to end in the same arrays. */
+typedef struct {
+    const char *name;
+    mr_transform transform; /* acts after skinning */
+    bool visible, branch_visible;
+    bool skeletal;
+    mr_scaling_rule scaling_rule;
+    bool animates_translation;
+    mr_range bones, shapes, materials, meshes, mesh_nodes;
+    int view_culling, layer_id, bone_capacity; /* hints for other tools */
+    bool nonuniform_scalable;
+    mr_annex annex;
+} mr_submodel;
+
+struct marrow_model {
+    mr_arena *arena;
+    const char *path;
+
+    mr_submodel *submodels;
+    mr_bone *bones;
+    mr_shape *shapes;
+    mr_material *materials;
+    mr_mesh *meshes;
+    mr_mesh_node *mesh_nodes;
+    mr_texture *textures;
+    mr_table_set *table_sets;
+    mr_light_set *light_sets;
+    int submodel_count, bone_count, shape_count, material_count, mesh_count, mesh_node_count;
+    int texture_count, table_set_count, light_set_count;
+
+    /* Set by mr_check_model: every bone, each before its children, depth first. */
+    int *bone_order;
+    mr_annex annex;
+};
+
+/* An empty model under the context's memory limit, or NULL. Reports nothing. */
+marrow_model *mr_model_new(const marrow_context *context, const char *path);
+
+/* The first submodel's, or else the name of the file. */
+const char *mr_model_name(const marrow_model *model);
+
+static inline mr_place mr_model_place(const marrow_model *model, int line)
+{
+    return (mr_place){model->path, line};
+}
+
+/* Of any one shape. */
+int mr_most_vertices(const marrow_model *model);
+
+mr_transform mr_identity_transform(void);
+mat3s mr_transform_rotation(const mr_transform *transform);
+mat4s mr_transform_matrix(const mr_transform *transform);
+
+/* The builder. Each call appends an item with its defaults, as part of the last submodel if there
+ * is one, and returns it; NULL if memory is short. The pointer lasts until the next item of that
+ * kind is added. Names are not copied. */
+mr_submodel *mr_add_submodel(marrow_model *model, const char *name);
+mr_bone *mr_add_bone(marrow_model *model, const char *name, int parent);
+mr_shape *mr_add_shape(marrow_model *model, const mr_vertices *vertices);
+mr_material *mr_add_material(marrow_model *model, const char *name);
+mr_mesh *mr_add_mesh(marrow_model *model, int shape, int material);
+mr_mesh_node *mr_add_mesh_node(marrow_model *model, const char *name);
+
+/* The table that a material's lookup names, or NULL. */
+const mr_table *mr_lookup_table(const marrow_model *model, const mr_lookup *lookup);
+
+#endif

@@ -1,0 +1,67 @@
+#include "model/texture.h"
+
+static const struct {
+    const char *name;
+    int bits;
+} formats[MR_TEXEL_FORMAT_COUNT] = {
+    {"RGBA8", 32}, {"RGB8", 24},  {"RGBA5551", 16}, {"RGB565", 16}, {"RGBA4", 16},
+    {"LA8", 16},   {"HILO8", 16}, {"L8", 8},        {"A8", 8},      {"LA4", 8},
+    {"L4", 4},     {"A4", 4},     {"ETC1", 4},      {"ETC1A4", 8},
+};
+
+const char *mr_texel_format_name(mr_texel_format format)
+{
+    return formats[format].name;
+}
+
+int mr_texel_bits(mr_texel_format format)
+{
+    return formats[format].bits;
+}
+
+size_t mr_level_bytes(const mr_texture *texture, int level)
+{
+    size_t texels = (size_t)(texture->width >> level) * (size_t)(texture->height >> level);
+    return texels / 8 * (size_t)mr_texel_bits(texture->format);
+}
+
+size_t mr_level_offset(const mr_texture *texture, int level)
+{
+    size_t offset = 0;
+    for (int larger = 0; larger < level; larger++)
+        offset += mr_level_bytes(texture, larger);
+    return offset;
+}
+
+int mr_most_levels(int width, int height)
+{
+    int levels = 0;
+    for (; width > 0 && height > 0 && (width | height) % MR_TEXEL_TILE == 0; levels++) {
+        width /= 2;
+        height /= 2;
+    }
+    return levels;
+}
+
+/* SPICA lists the GPU's 256 entries as keys 0 to 255, in two's complement order if signed. */
+static bool lists_gpu_entries(const mr_curve *curve)
+{
+    if (curve->segment_count != 1 || curve->segments[0].key_count != MR_TABLE_ENTRIES)
+        return false;
+    for (int at = 0; at < MR_TABLE_ENTRIES; at++)
+        if (curve->segments[0].keys[at].frame != (float)at)
+            return false;
+    return true;
+}
+
+void mr_sample_table(const mr_table *table, float values[MR_TABLE_ENTRIES + 1])
+{
+    bool wraps = !table->absolute && lists_gpu_entries(&table->curve);
+    for (int at = 0; at <= MR_TABLE_ENTRIES; at++) {
+        int frame = table->absolute ? at : 2 * at - MR_TABLE_ENTRIES;
+        if (wraps)
+            frame = MR_MIN(at, MR_TABLE_ENTRIES - 1) ^ 128;
+        float value = mr_curve_value(&table->curve, (float)frame);
+        values[at] = MR_CLAMP(value, 0, 1);
+    }
+}

@@ -1,0 +1,69 @@
+/* Textures, with their texels as they were encoded, and lookup tables. */
+#ifndef MR_MODEL_TEXTURE_H
+#define MR_MODEL_TEXTURE_H
+
+#include "model/annex.h"
+#include "model/curve.h"
+
+/* Numbered as the GPU numbers them. */
+typedef enum {
+    MR_RGBA8,
+    MR_RGB8,
+    MR_RGBA5551,
+    MR_RGB565,
+    MR_RGBA4,
+    MR_LA8,
+    MR_HILO8,
+    MR_L8,
+    MR_A8,
+    MR_LA4,
+    MR_L4,
+    MR_A4,
+    MR_ETC1,
+    MR_ETC1A4,
+    MR_TEXEL_FORMAT_COUNT
+} mr_texel_format;
+
+enum { MR_TEXEL_TILE = 8, MR_CUBE_FACES = 6 };
+
+typedef struct {
+    const char *name;
+    int width, height; /* of level 0; every level's sides are multiples of 8 */
+    int level_count;
+    bool is_cube; /* six faces, +X -X +Y -Y +Z -Z, each with all its levels */
+    mr_texel_format format;
+    const uint8_t *texels;   /* tiled; the levels follow one another, largest first */
+    const char *source_path; /* on its author's machine: never opened; may be NULL */
+    mr_annex annex;
+} mr_texture;
+
+/* The GPU's usual name, such as "ETC1A4". */
+const char *mr_texel_format_name(mr_texel_format format);
+int mr_texel_bits(mr_texel_format format);
+
+size_t mr_level_bytes(const mr_texture *texture, int level);
+/* Where a level starts within a face. Level `level_count` gives the size of a face. */
+size_t mr_level_offset(const mr_texture *texture, int level);
+/* The longest chain whose every level is made of whole tiles. */
+int mr_most_levels(int width, int height);
+
+enum { MR_TABLE_ENTRIES = 256 };
+
+typedef struct {
+    const char *name;
+    bool absolute; /* the input runs from 0 to 1, not from -1 */
+    bool size_doubled, mipmapped;
+    mr_curve curve; /* its frame is 256 times the input */
+} mr_table;
+
+typedef struct {
+    const char *name, *alias; /* the XML names a set twice, and a reference may use either */
+    mr_table *tables;
+    int table_count;
+    mr_annex annex;
+} mr_table_set;
+
+/* The table at 257 even steps over its whole input, each within 0 to 1. */
+void mr_sample_table(const mr_table *table, float values[MR_TABLE_ENTRIES + 1]);
+
+#endif

@@ -1,0 +1,25 @@
+/* From bones in their parents' spaces to bones in the world, under each scaling rule. */
+#ifndef MR_POSE_BONES_H
+#define MR_POSE_BONES_H
+
+#include "pose/pose.h"
+
+typedef struct {
+    mat4s world_from_bone; /* world_from_frame * scale */
+    mat4s world_from_frame;
+    vec3s scale; /* the bone's own; under the Softimage rule, times its ancestors' */
+} mr_placed_bone;
+
+/* What billboards face. The axes are the camera's, in the world; `back` points at the viewer. */
+typedef struct {
+    vec3s eye, right, up, back;
+} mr_viewer;
+
+/* Fills `placed` for every bone, the model's own transform included. With a viewer, billboards
+ * turn to it and carry their children along; with NULL they stay. Allocates nothing. */
+void mr_place_bones(const marrow_pose *pose, const mr_viewer *viewer, mr_placed_bone *placed);
+
+/* The same without the model's transform or a viewer. */
+void mr_place_bones_in_model(const marrow_pose *pose, mr_placed_bone *placed);
+
+#endif

@@ -1,0 +1,126 @@
+#include "pose/skin.h"
+
+mat4s mr_world_from_vertex(const marrow_pose *pose, const mr_placed_bone *placed,
+                           const mr_shape *shape, const mr_set *set, int entry)
+{
+    if (entry >= set->bone_count) {
+        mr_transform transform = pose->model->submodels[shape->submodel].transform;
+        if (entry == mr_origin_entry(set))
+            transform = (mr_transform){.translate = transform.translate};
+        return mr_transform_matrix(&transform);
+    }
+    int bone = set->bones[entry];
+    if (set->skinning != MR_SKIN_SMOOTH)
+        return placed[bone].world_from_bone;
+    return glms_mat4_mul(placed[bone].world_from_bone, pose->bone_from_bind[bone]);
+}
+
+bool mr_entry_is_hidden(const marrow_pose *pose, const mr_set *set, int entry)
+{
+    return entry < set->bone_count && pose->hidden_bones[set->bones[entry]];
+}
+
+typedef struct {
+    const marrow_pose *pose;
+    const mr_vertices *vertices;
+    const mr_set *set;
+    mat4s *world_from_vertex; /* for each entry */
+    int *visited_in;          /* for each vertex: the number of the set that last visited it */
+    int set_number;
+} skinner;
+
+static bool is_hidden(const skinner *skin, uint32_t vertex)
+{
+    mr_influence influences[MR_MAX_INFLUENCES];
+    int count = mr_vertex_influences(skin->vertices, skin->set, vertex, influences);
+    float hidden = 0;
+    for (int at = 0; at < count; at++)
+        if (mr_entry_is_hidden(skin->pose, skin->set, influences[at].entry))
+            hidden += influences[at].weight;
+    return hidden > MR_HIDING_WEIGHT;
+}
+
+static vec3s skin_position(const skinner *skin, uint32_t vertex)
+{
+    mr_influence influences[MR_MAX_INFLUENCES];
+    int count = mr_vertex_influences(skin->vertices, skin->set, vertex, influences);
+    vec3s position = mr_vertex_position(skin->vertices, vertex), sum = glms_vec3_zero();
+    float unused = 1;
+    for (int at = 0; at < count; at++) {
+        vec3s moved = mr_transform_point(&skin->world_from_vertex[influences[at].entry], position);
+        sum = glms_vec3_add(sum, glms_vec3_scale(moved, influences[at].weight));
+        unused -= influences[at].weight;
+    }
+    vec3s origin = mr_column(&skin->world_from_vertex[mr_origin_entry(skin->set)], 3);
+    return glms_vec3_add(sum, glms_vec3_scale(origin, unused));
+}
+
+static void visit_set(skinner *skin, mr_point_visitor *visit, void *user)
+{
+    bool hides = false;
+    for (int entry = 0; entry < skin->set->bone_count; entry++)
+        hides |= mr_entry_is_hidden(skin->pose, skin->set, entry);
+    for (mr_triangle_walk walk = {.set = skin->set}; mr_next_triangle(&walk);) {
+        const uint32_t *corners = walk.corners;
+        if (hides && (is_hidden(skin, corners[0]) || is_hidden(skin, corners[1]) ||
+                      is_hidden(skin, corners[2])))
+            continue;
+        for (int corner = 0; corner < 3; corner++) {
+            if (skin->visited_in[corners[corner]] == skin->set_number)
+                continue;
+            skin->visited_in[corners[corner]] = skin->set_number;
+            vec3s point = skin_position(skin, corners[corner]);
+            if (mr_is_finite(point))
+                visit(user, point);
+        }
+    }
+}
+
+bool mr_visit_drawn_points(mr_arena *arena, const marrow_pose *pose, const mr_placed_bone *placed,
+                           mr_point_visitor *visit, void *user)
+{
+    const marrow_model *model = pose->model;
+    int most_entries = 0;
+    for (int shape = 0; shape < model->shape_count; shape++)
+        for (int set = 0; set < model->shapes[shape].set_count; set++)
+            most_entries =
+                MR_MAX(most_entries, mr_origin_entry(&model->shapes[shape].sets[set]) + 1);
+    skinner skin = {.pose = pose,
+                    .world_from_vertex = MR_NEW(arena, mat4s, most_entries),
+                    .visited_in = MR_NEW(arena, int, mr_most_vertices(model))};
+    bool *visited_shapes = MR_NEW(arena, bool, model->shape_count);
+    bool ready = skin.world_from_vertex && skin.visited_in && visited_shapes;
+
+    for (int mesh = 0; ready && mesh < model->mesh_count; mesh++) {
+        int index = model->meshes[mesh].shape;
+        if (visited_shapes[index] || !mr_mesh_is_shown(pose, mesh))
+            continue;
+        visited_shapes[index] = true;
+        const mr_shape *shape = &model->shapes[index];
+        skin.vertices = shape->vertices;
+        for (int set = 0; set < shape->set_count; set++) {
+            skin.set = &shape->sets[set];
+            skin.set_number++;
+            for (int entry = 0; entry <= mr_origin_entry(skin.set); entry++)
+                skin.world_from_vertex[entry] =
+                    mr_world_from_vertex(pose, placed, shape, skin.set, entry);
+            visit_set(&skin, visit, user);
+        }
+    }
+    mr_release(arena, skin.world_from_vertex);
+    mr_release(arena, skin.visited_in);
+    mr_release(arena, visited_shapes);
+    return ready;
+}
+
+static void add_to_box(void *box, vec3s point)
+{
+    mr_box_add(box, point);
+}
+
+bool mr_drawn_bounds(mr_arena *arena, const marrow_pose *pose, const mr_placed_bone *placed,
+                     mr_box *bounds)
+{
+    *bounds = mr_empty_box();
+    return mr_visit_drawn_points(arena, pose, placed, add_to_box, bounds);
+}

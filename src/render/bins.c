@@ -1,0 +1,185 @@
+#include "render/bins.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { SLAB_FLOATS = 1 << 16, CACHE_LINE_FLOATS = 16 };
+
+bool mr_reset_binner(mr_binner *binner, const mr_frame *frame)
+{
+    size_t tiles = (size_t)frame->tiles_across * (size_t)frame->tiles_down;
+    if (!MR_RESERVE(binner->arena, binner->bins, tiles))
+        return false;
+    memset(binner->bins, 0, tiles * sizeof *binner->bins);
+    binner->entry_count = binner->slab_room = 0;
+    binner->batch_count = binner->slabs_in_use = 0;
+    return true;
+}
+
+static bool take_slab(mr_binner *binner)
+{
+    if (binner->slabs_in_use == binner->slab_count) {
+        float *slab = mr_resize(binner->arena, NULL, SLAB_FLOATS + CACHE_LINE_FLOATS, sizeof *slab);
+        float **slot = slab ? MR_APPEND(binner->arena, binner->slabs, binner->slab_count) : NULL;
+        if (!slot)
+            return false;
+        *slot = slab + -(uintptr_t)slab / sizeof *slab % CACHE_LINE_FLOATS;
+    }
+    binner->slabs_in_use++;
+    binner->slab_room = SLAB_FLOATS;
+    return true;
+}
+
+float *mr_begin_batch(mr_binner *binner, const mr_program *program, int vertex_count)
+{
+    size_t size = (size_t)vertex_count * (size_t)program->stride;
+    if (size > binner->slab_room && !take_slab(binner))
+        return NULL;
+    mr_batch *batch = MR_APPEND(binner->arena, binner->batches, binner->batch_count);
+    if (!batch)
+        return NULL;
+    float *records = binner->slabs[binner->slabs_in_use - 1] + (SLAB_FLOATS - binner->slab_room);
+    binner->slab_room -= size;
+    *batch = (mr_batch){records, program, binner->job};
+    return records;
+}
+
+bool mr_extend_bin(mr_binner *binner, mr_bin *bin)
+{
+    size_t wanted = binner->entry_count + MR_BIN_BLOCK;
+    if (!MR_RESERVE(binner->arena, binner->entries, wanted < UINT32_MAX ? wanted : SIZE_MAX))
+        return false;
+    uint32_t start = (uint32_t)binner->entry_count + 1;
+    binner->entry_count = wanted;
+    if (bin->end)
+        binner->entries[bin->end - MR_BIN_BLOCK].batch = start;
+    else
+        bin->first = start;
+    bin->end = start;
+    return true;
+}
+
+typedef struct {
+    int32_t x, y;
+} point;
+
+static point point_of(const float *record)
+{
+    point place;
+    memcpy(&place, record, sizeof place);
+    return place;
+}
+
+/* Positive where p lies to the right of the way from a to b, Y being down. */
+static int64_t edge_function(point a, point b, point p)
+{
+    return (int64_t)(b.x - a.x) * (p.y - a.y) - (int64_t)(b.y - a.y) * (p.x - a.x);
+}
+
+int64_t mr_record_area(const float *a, const float *b, const float *c)
+{
+    return edge_function(point_of(a), point_of(b), point_of(c));
+}
+
+static bool touches_tile(const point corners[3], point origin, int side)
+{
+    for (int at = 0; at < 3; at++) {
+        point a = corners[at], b = corners[(at + 1) % 3];
+        point most_inside = {origin.x + (b.y < a.y ? side : 0), origin.y + (b.x > a.x ? side : 0)};
+        if (edge_function(a, b, most_inside) < 0)
+            return false;
+    }
+    return true;
+}
+
+static void bin_clockwise(mr_binner *binner, const mr_frame *frame, const point corners[3],
+                          mr_binned triangle)
+{
+    int shift = frame->tile_shift + MR_SUBPIXEL_BITS;
+    point low = corners[0], high = corners[0];
+    for (int at = 1; at < 3; at++) {
+        low = (point){MR_MIN(low.x, corners[at].x), MR_MIN(low.y, corners[at].y)};
+        high = (point){MR_MAX(high.x, corners[at].x), MR_MAX(high.y, corners[at].y)};
+    }
+    int last_x = MR_MIN(high.x >> shift, frame->tiles_across - 1);
+    int last_y = MR_MIN(high.y >> shift, frame->tiles_down - 1);
+    for (int y = MR_MAX(low.y, 0) >> shift; y <= last_y; y++)
+        for (int x = MR_MAX(low.x, 0) >> shift; x <= last_x; x++)
+            if (touches_tile(corners, (point){x << shift, y << shift}, 1 << shift))
+                mr_add_to_bin(binner, y * frame->tiles_across + x, triangle);
+}
+
+static const float *corner_record(const mr_batch *batch, uint32_t corners, int corner)
+{
+    return batch->records + (size_t)(corners >> 8 * corner & 255) * (size_t)batch->program->stride;
+}
+
+void mr_bin_large_triangle(mr_binner *binner, const mr_frame *frame, mr_binned triangle)
+{
+    const mr_batch *batch = &binner->batches[triangle.batch];
+    point corners[3];
+    for (int at = 0; at < 3; at++)
+        corners[at] = point_of(corner_record(batch, triangle.corners, at));
+    int64_t area = edge_function(corners[0], corners[1], corners[2]);
+    if (area == 0 || batch->program->material->culling == (area < 0 ? MR_CULL_FRONT : MR_CULL_BACK))
+        return;
+    if (area < 0) {
+        point second = corners[1];
+        corners[1] = corners[2];
+        corners[2] = second;
+        uint32_t all = triangle.corners;
+        triangle.corners = (all & 255) | (all >> 8 & 0xFF00) | (all << 8 & 0xFF0000);
+    }
+    bin_clockwise(binner, frame, corners, triangle);
+}
+
+void mr_open_bins(mr_bin_reader *reader, const mr_frame *frame, int tile)
+{
+    reader->frame = frame;
+    reader->tile = tile;
+    for (int at = 0; at < frame->binner_count; at++)
+        reader->next[at] = frame->binners[at]->bins[tile].first;
+}
+
+/* The binner whose next triangle comes first, and the job at which another's then does. */
+static int earliest_binner(const mr_bin_reader *reader, int *until_job)
+{
+    int earliest = MR_NONE, earliest_job = INT_MAX;
+    *until_job = INT_MAX;
+    for (int at = 0; at < reader->frame->binner_count; at++) {
+        const mr_binner *binner = reader->frame->binners[at];
+        if (reader->next[at] == binner->bins[reader->tile].end)
+            continue;
+        int job = binner->batches[binner->entries[reader->next[at]].batch].job;
+        *until_job = MR_MIN(*until_job, MR_MAX(job, earliest_job));
+        if (job < earliest_job) {
+            earliest = at;
+            earliest_job = job;
+        }
+    }
+    return earliest;
+}
+
+int mr_read_bins(mr_bin_reader *reader, mr_triangle *triangles, int most)
+{
+    int count = 0, until_job = 0;
+    for (int from; count < most && (from = earliest_binner(reader, &until_job)) != MR_NONE;) {
+        const mr_binner *binner = reader->frame->binners[from];
+        uint32_t next = reader->next[from], end = binner->bins[reader->tile].end;
+        while (next != end && count < most) {
+            mr_binned entry = binner->entries[next];
+            const mr_batch *batch = &binner->batches[entry.batch];
+            if (batch->job > until_job)
+                break;
+            triangles[count] = (mr_triangle){{corner_record(batch, entry.corners, 0),
+                                              corner_record(batch, entry.corners, 1),
+                                              corner_record(batch, entry.corners, 2)},
+                                             batch->program};
+            __builtin_prefetch(triangles[count++].corners[1]);
+            if (++next % MR_BIN_BLOCK == 0 && next != end)
+                next = binner->entries[next - MR_BIN_BLOCK].batch;
+        }
+        reader->next[from] = next;
+    }
+    return count;
+}

@@ -1,0 +1,77 @@
+/* The triangles that touch each tile. Every worker fills bins of its own, without locks, and a tile
+ * merges them back into the order of drawing. */
+#ifndef MR_RENDER_BINS_H
+#define MR_RENDER_BINS_H
+
+#include "render/frame.h"
+
+/* Vertex records that were made together. */
+typedef struct {
+    const float *records;
+    const mr_program *program;
+    int job;
+} mr_batch;
+
+/* Three records of a batch, clockwise on the screen. */
+typedef struct {
+    uint32_t batch;
+    uint32_t corners; /* a byte each */
+} mr_binned;
+
+/* A bin is a chain of blocks in `entries`. A block's first entry holds the link to the next. */
+enum { MR_BIN_BLOCK = 32 };
+
+typedef struct {
+    uint32_t first, end; /* both 0 while it is empty */
+} mr_bin;
+
+struct mr_binner {
+    mr_arena *arena;
+    int job; /* the one in progress: jobs are numbered in the order of drawing */
+    mr_bin *bins;
+    mr_binned *entries;
+    size_t entry_count;
+    mr_batch *batches;
+    int batch_count;
+    float **slabs; /* of records */
+    int slab_count, slabs_in_use;
+    size_t slab_room;
+};
+
+/* Empties it and keeps its memory. Like the calls below, it leaves a failure in the arena. */
+bool mr_reset_binner(mr_binner *binner, const mr_frame *frame);
+
+/* Starts the batch that the next triangles refer to. NULL if memory is short. */
+float *mr_begin_batch(mr_binner *binner, const mr_program *program, int vertex_count);
+
+bool mr_extend_bin(mr_binner *binner, mr_bin *bin);
+
+static inline void mr_add_to_bin(mr_binner *binner, int tile, mr_binned triangle)
+{
+    mr_bin *bin = &binner->bins[tile];
+    if (bin->end % MR_BIN_BLOCK || mr_extend_bin(binner, bin))
+        binner->entries[bin->end++] = triangle;
+}
+
+/* Twice the signed area of a triangle of records: negative if it faces the viewer. */
+int64_t mr_record_area(const float *a, const float *b, const float *c);
+
+/* Culls and bins a triangle of any size within the guard band. Its corners may wind either way. */
+void mr_bin_large_triangle(mr_binner *binner, const mr_frame *frame, mr_binned triangle);
+
+typedef struct {
+    const float *corners[3];
+    const mr_program *program;
+} mr_triangle;
+
+typedef struct {
+    const mr_frame *frame;
+    int tile;
+    uint32_t next[MARROW_MAX_THREADS]; /* in each binner */
+} mr_bin_reader;
+
+void mr_open_bins(mr_bin_reader *reader, const mr_frame *frame, int tile);
+/* The tile's next triangles, in the order of drawing; fewer than `most` only at the end. */
+int mr_read_bins(mr_bin_reader *reader, mr_triangle *triangles, int most);
+
+#endif

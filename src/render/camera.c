@@ -1,0 +1,138 @@
+#include "render/camera.h"
+
+#include "pose/skin.h"
+
+/* The share of the picture's width or height that a framed model takes. */
+#define FILLED 0.9
+
+/* The near plane stays at least this share of the farthest distance away, or depth would be too
+ * coarse out there. */
+#define NEAREST_SHARE 0x1p-14F
+
+static bool unit_vector(const double vector[3], vec3s *unit)
+{
+    double length = hypot(hypot(vector[0], vector[1]), vector[2]);
+    for (int axis = 0; axis < 3; axis++)
+        unit->raw[axis] = (float)(vector[axis] / length);
+    return mr_is_finite(*unit);
+}
+
+static bool look_at(const marrow_view *view, mr_viewer *viewer)
+{
+    double back[3];
+    for (int axis = 0; axis < 3; axis++) {
+        back[axis] = view->eye[axis] - view->target[axis];
+        viewer->eye.raw[axis] = fabs(view->eye[axis]) < 1e30 ? (float)view->eye[axis] : NAN;
+    }
+    vec3s up;
+    if (!mr_is_finite(viewer->eye) || !unit_vector(back, &viewer->back) ||
+        !unit_vector(view->up, &up))
+        return false;
+    vec3s right = glms_vec3_cross(up, viewer->back);
+    bool along_up = glms_vec3_norm(right) < 1e-6F;
+    viewer->right = along_up ? mr_vec3(1, 0, 0) : glms_vec3_normalize(right);
+    viewer->up = glms_vec3_cross(viewer->back, viewer->right);
+    return !along_up || !view->up_given;
+}
+
+bool mr_orient_viewer(const marrow_view *view, mr_viewer *viewer)
+{
+    if (view->exact)
+        return look_at(view, viewer);
+    mat3s axes = mr_rotation_from_euler(-view->elevation * MR_RADIANS_PER_DEGREE,
+                                        view->azimuth * MR_RADIANS_PER_DEGREE, 0);
+    *viewer = (mr_viewer){glms_vec3_zero(), axes.col[0], axes.col[1], axes.col[2]};
+    return mr_is_finite(viewer->back);
+}
+
+/* Half the picture's height, at a distance of 1 or, without perspective, anywhere. */
+static double half_height(const marrow_view *view)
+{
+    return view->orthographic ? view->ortho_height / 2
+                              : tan(view->field_of_view * MR_RADIANS_PER_DEGREE / 2);
+}
+
+/* Slides the four sides of the view in until each touches a point. */
+typedef struct {
+    const mr_viewer *viewer;
+    double slopes[2];   /* of the sides; 0 without perspective */
+    double reach[3][2]; /* along right, up and back: toward the negative and the positive */
+} framing;
+
+static void enclose(void *user, vec3s point)
+{
+    framing *frame = user;
+    const mr_viewer *viewer = frame->viewer;
+    const double along[3] = {glms_vec3_dot(point, viewer->right), glms_vec3_dot(point, viewer->up),
+                             glms_vec3_dot(point, viewer->back)};
+    for (int axis = 0; axis < 3; axis++) {
+        double lean = axis < 2 ? frame->slopes[axis] * along[2] : 0;
+        frame->reach[axis][0] = fmax(frame->reach[axis][0], lean - along[axis]);
+        frame->reach[axis][1] = fmax(frame->reach[axis][1], lean + along[axis]);
+    }
+}
+
+static vec3s framed_eye(const framing *frame)
+{
+    const double(*reach)[2] = frame->reach;
+    if (!isfinite(reach[2][1]))
+        return frame->viewer->back;
+    double depth = reach[2][0] + reach[2][1], back = reach[2][1] + depth / 20;
+    for (int axis = 0; axis < 2; axis++) {
+        double span = reach[axis][0] + reach[axis][1];
+        back = fmax(back, frame->slopes[axis] > 0 ? span / (2 * frame->slopes[axis])
+                                                  : reach[2][1] + fmax(span, depth));
+    }
+    if (back <= reach[2][1])
+        back = reach[2][1] + 1;
+    vec3s eye = glms_vec3_scale(frame->viewer->back, (float)back);
+    eye = glms_vec3_add(
+        eye, glms_vec3_scale(frame->viewer->right, (float)((reach[0][1] - reach[0][0]) / 2)));
+    return glms_vec3_add(
+        eye, glms_vec3_scale(frame->viewer->up, (float)((reach[1][1] - reach[1][0]) / 2)));
+}
+
+bool mr_frame_pose(mr_arena *arena, const marrow_view *view, const marrow_pose *pose,
+                   mr_placed_bone *placed, mr_viewer *viewer)
+{
+    bool has_billboards = false;
+    for (int bone = 0; bone < pose->model->bone_count; bone++)
+        has_billboards |= pose->model->bones[bone].billboard != MR_BILLBOARD_OFF;
+    double slope = view->orthographic ? 0 : FILLED * half_height(view);
+
+    /* Billboards depend on the eye, so start from afar and frame again once they have turned. */
+    viewer->eye = glms_vec3_scale(viewer->back, 1e15F);
+    for (int pass = 0; pass < (has_billboards ? 3 : 1); pass++) {
+        framing frame = {viewer, {slope * view->width / view->height, slope}};
+        for (int axis = 0; axis < 3; axis++)
+            frame.reach[axis][0] = frame.reach[axis][1] = -INFINITY;
+        mr_place_bones(pose, viewer, placed);
+        if (!mr_visit_drawn_points(arena, pose, placed, enclose, &frame))
+            return false;
+        viewer->eye = framed_eye(&frame);
+    }
+    return true;
+}
+
+mat4s mr_view_from_world(const mr_viewer *viewer)
+{
+    mat3s turn = glms_mat3_transpose((mat3s){.col = {viewer->right, viewer->up, viewer->back}});
+    return mr_compose(glms_vec3_negate(glms_mat3_mulv(turn, viewer->eye)), turn, glms_vec3_one());
+}
+
+mr_projection mr_fit_projection(const marrow_view *view, float nearest, float farthest)
+{
+    double subpixels = MR_SUBPIXELS / 2.0 * view->height * view->zoom / half_height(view);
+    float scale = (float)fmin(subpixels, 1e30);
+    mr_projection lens = {
+        .perspective = !view->orthographic,
+        .scale = {scale, -scale},
+        .center = {(float)view->width * MR_SUBPIXELS / 2, (float)view->height * MR_SUBPIXELS / 2},
+    };
+    /* Planes any tighter would only resolve the rounding of floats. */
+    float far = 2 * MR_CLAMP(farthest, 1e-30F, 1e30F);
+    lens.near = MR_CLAMP(nearest / 2, lens.perspective ? far / 2 * NEAREST_SHARE : 0, far / 4);
+    lens.depth_origin = lens.perspective ? 1 / lens.near : lens.near;
+    lens.depth_scale = MR_FARTHEST_DEPTH / ((lens.perspective ? 1 / far : far) - lens.depth_origin);
+    return lens;
+}

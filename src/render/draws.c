@@ -1,0 +1,215 @@
+#include "render/draws.h"
+
+#include <stdlib.h>
+
+#include "pose/skin.h"
+
+struct mr_program_slot {
+    char *memory;
+    bool compiled; /* for this frame */
+};
+
+struct mr_unsorted_draw {
+    mr_draw draw;
+    int first_entry;
+    int layer_and_priority, position;
+    float distance; /* 0 in the opaque layer, which keeps the file's order */
+};
+
+typedef struct {
+    mr_draw_list *list;
+    mr_arena *arena;
+    const marrow_pose *pose;
+    const mr_placed_bone *placed;
+    const mat4s *view_from_world;
+    int light_set_count;
+} lister;
+
+static bool is_drawn(const marrow_pose *pose, int mesh)
+{
+    const marrow_model *model = pose->model;
+    return mr_mesh_is_shown(pose, mesh) &&
+           model->materials[model->meshes[mesh].material].culling != MR_CULL_BOTH;
+}
+
+static bool place_lights(lister *state, marrow_lights choice)
+{
+    const marrow_model *model = state->pose->model;
+    bool own = choice == MARROW_LIGHTS_AUTO && model->light_set_count > 0;
+    state->light_set_count = own ? model->light_set_count : 1;
+    if (!MR_RESERVE(state->arena, state->list->lights, state->light_set_count))
+        return false;
+    for (int at = 0; at < state->light_set_count; at++)
+        state->list->lights[at] =
+            own ? mr_lights_in_view(&model->light_sets[at], state->view_from_world)
+                : mr_default_lights();
+    return true;
+}
+
+static bool forget_programs(mr_draw_list *list, int material_count)
+{
+    while (list->program_count < 2 * material_count)
+        if (!MR_APPEND(list->cache->arena, list->programs, list->program_count))
+            return false;
+    for (int at = 0; at < list->program_count; at++)
+        list->programs[at].compiled = false;
+    return true;
+}
+
+static const mr_program *program_for(lister *state, int material_index, bool has_vertex_colors)
+{
+    mr_draw_list *list = state->list;
+    struct mr_program_slot *slot = &list->programs[2 * material_index + has_vertex_colors];
+    if (!slot->compiled) {
+        const mr_material *material = &state->pose->model->materials[material_index];
+        int set = material->light_set;
+        mr_program_setting setting = {
+            list->cache, state->pose->model,
+            &list->lights[set >= 0 && set < state->light_set_count ? set : 0], list->keeps_alpha};
+        slot->compiled = MR_RESERVE(state->arena, slot->memory, mr_program_size(setting.lights)) &&
+                         mr_compile_program(&setting, material, has_vertex_colors,
+                                            (mr_program *)(void *)slot->memory);
+    }
+    return slot->compiled ? (const mr_program *)(void *)slot->memory : NULL;
+}
+
+static mr_palette_entry palette_entry(const mat4s *view_from_vertex, bool needs_normals)
+{
+    mr_palette_entry entry = {0};
+    mat3s normal = needs_normals ? mr_normal_matrix(view_from_vertex) : glms_mat3_identity();
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 4; column++)
+            entry.position[row][column] = view_from_vertex->raw[column][row];
+        for (int column = 0; column < 3; column++)
+            entry.normal[row][column] = normal.raw[column][row];
+    }
+    return entry;
+}
+
+typedef struct {
+    float nearest, farthest;
+} distances;
+
+/* NaN, from a matrix that overflowed, is passed over. */
+static void widen(distances *range, float nearest, float farthest)
+{
+    range->nearest = MR_MIN(nearest, range->nearest);
+    range->farthest = MR_MAX(farthest, range->farthest);
+}
+
+static void widen_to_box(distances *range, const mr_palette_entry *entry, const mr_box *box)
+{
+    float nearest = -entry->position[2][3], farthest = nearest;
+    for (int axis = 0; axis < 3; axis++) {
+        float low = -entry->position[2][axis] * box->min.raw[axis];
+        float high = -entry->position[2][axis] * box->max.raw[axis];
+        nearest += MR_MIN(low, high);
+        farthest += MR_MAX(low, high);
+    }
+    widen(range, nearest, farthest);
+}
+
+/* A skinned vertex is a weighted mean of points in its bones' boxes, which bounds its distance
+ * without skinning it. */
+static bool fill_palette(lister *state, const mr_shape *shape, const mr_set *set, mr_draw *draw,
+                         distances *range)
+{
+    mr_draw_list *list = state->list;
+    const mr_geometry *geometry = draw->geometry;
+    if (!MR_RESERVE(state->arena, list->palettes,
+                    (size_t)list->palette_count + (size_t)geometry->entry_count))
+        return false;
+    distances own = {INFINITY, -INFINITY};
+    for (int at = 0; at < geometry->entry_count; at++) {
+        int table_entry = geometry->table_entries[at];
+        mat4s view_from_vertex =
+            glms_mat4_mul(*state->view_from_world, mr_world_from_vertex(state->pose, state->placed,
+                                                                        shape, set, table_entry));
+        mr_palette_entry *entry = &list->palettes[list->palette_count++];
+        *entry = palette_entry(&view_from_vertex, draw->program->needs_normals);
+        entry->hidden = mr_entry_is_hidden(state->pose, set, table_entry);
+        draw->hides_some |= entry->hidden != 0;
+        widen_to_box(&own, entry, &geometry->entry_boxes[at]);
+    }
+    float beyond = geometry->negative_weight * (own.farthest - own.nearest);
+    widen(range, own.nearest - beyond, own.farthest + beyond);
+    return true;
+}
+
+static bool add_mesh(lister *state, const mr_mesh *mesh, distances *scene)
+{
+    mr_draw_list *list = state->list;
+    const mr_shape *shape = &state->pose->model->shapes[mesh->shape];
+    const mr_program *program =
+        program_for(state, mesh->material, mr_has_attribute(shape->vertices, MR_VERTEX_COLOR));
+    if (!program)
+        return false;
+    bool faceted = program->needs_normals && !mr_has_attribute(shape->vertices, MR_NORMAL);
+    int first = list->count, layer = program->material->layer;
+    distances range = {INFINITY, -INFINITY};
+    for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++) {
+        if (set->skinning == MR_SKIN_NONE && mr_entry_is_hidden(state->pose, set, 0))
+            continue;
+        struct mr_unsorted_draw *added = MR_APPEND(state->arena, list->unsorted, list->count);
+        if (!added)
+            return false;
+        *added = (struct mr_unsorted_draw){
+            {mr_geometry_of(list->cache, shape->vertices, set, faceted), program},
+            list->palette_count,
+            layer * 256 + mesh->priority,
+            list->count};
+        if (!added->draw.geometry || !fill_palette(state, shape, set, &added->draw, &range))
+            return false;
+    }
+    float middle = range.nearest / 2 + range.farthest / 2;
+    for (int at = first; at < list->count && layer > 0 && isfinite(middle); at++)
+        list->unsorted[at].distance = middle;
+    widen(scene, range.nearest, range.farthest);
+    return true;
+}
+
+static int in_drawing_order(const void *left, const void *right)
+{
+    const struct mr_unsorted_draw *a = left, *b = right;
+    if (a->layer_and_priority != b->layer_and_priority)
+        return a->layer_and_priority - b->layer_and_priority;
+    if (a->distance != b->distance)
+        return a->distance > b->distance ? -1 : 1;
+    return a->position - b->position;
+}
+
+static bool sort_draws(mr_draw_list *list)
+{
+    if (!MR_RESERVE(list->cache->arena, list->draws, list->count))
+        return false;
+    if (list->count > 1)
+        qsort(list->unsorted, (size_t)list->count, sizeof *list->unsorted, in_drawing_order);
+    for (int at = 0; at < list->count; at++) {
+        list->draws[at] = list->unsorted[at].draw;
+        list->draws[at].palette = list->palettes + list->unsorted[at].first_entry;
+    }
+    return true;
+}
+
+bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_bone *placed,
+                   const mat4s *view_from_world, marrow_lights lights)
+{
+    const marrow_model *model = pose->model;
+    lister state = {list, list->cache->arena, pose, placed, view_from_world};
+    list->count = list->palette_count = 0;
+    list->keeps_alpha = list->uses_stencil = false;
+    for (int at = 0; at < model->material_count; at++) {
+        list->keeps_alpha |= mr_reads_framebuffer_alpha(&model->materials[at]);
+        list->uses_stencil |= model->materials[at].stencil.enabled;
+    }
+    if (!place_lights(&state, lights) || !forget_programs(list, model->material_count))
+        return false;
+
+    distances scene = {INFINITY, -INFINITY};
+    for (int mesh = 0; mesh < model->mesh_count; mesh++)
+        if (is_drawn(pose, mesh) && !add_mesh(&state, &model->meshes[mesh], &scene))
+            return false;
+    list->nearest = scene.nearest;
+    list->farthest = scene.farthest;
+    return sort_draws(list);
+}

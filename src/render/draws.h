@@ -1,0 +1,29 @@
+/* What to draw in one frame, in order, with the matrices and programs for it. */
+#ifndef MR_RENDER_DRAWS_H
+#define MR_RENDER_DRAWS_H
+
+#include "pose/bones.h"
+#include "render/frame.h"
+
+/* Zeroed apart from `cache`. Its arrays are used again by the next frame. */
+typedef struct {
+    mr_cache *cache;
+
+    mr_draw *draws;
+    int count;
+    float nearest, farthest; /* distances in front of the eye, between which all lies */
+    bool keeps_alpha, uses_stencil;
+
+    struct mr_unsorted_draw *unsorted;
+    mr_palette_entry *palettes;
+    int palette_count;
+    mr_light_set *lights;
+    struct mr_program_slot *programs; /* for each material, without and with vertex colours */
+    int program_count;
+} mr_draw_list;
+
+/* False if memory is short. */
+bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_bone *placed,
+                   const mat4s *view_from_world, marrow_lights lights);
+
+#endif

@@ -1,0 +1,175 @@
+/* What the kernels share. In the order of the pipeline:
+ *
+ *   vertices.c   skins and projects a cluster, and works out its varyings
+ *   triangles.c  culls and bins it
+ *   tile.c       takes a tile through the rest:
+ *   raster.c     finds the samples that each triangle covers
+ *   visible.c    shades the opaque pixels that are still visible, once each
+ *   shade.c      interpolates; then texture.c, light.c and combine.c
+ *   merge.c      tests and blends all other pixels, in order
+ */
+#ifndef MR_KERNELS_STAGES_H
+#define MR_KERNELS_STAGES_H
+
+#include "render/clip.h"
+#include "render/kernels.h"
+#include "render/kernels/colors.h"
+
+/* Each width's functions get names of their own. */
+#define PASTE(name, suffix) name##_##suffix
+#define WITH_SUFFIX(name, suffix) PASTE(name, suffix)
+#define KERNEL(name) WITH_SUFFIX(mr_##name, MR_KERNEL_SUFFIX)
+#define place_vertices KERNEL(place_vertices)
+#define compute_varyings KERNEL(compute_varyings)
+#define bin_cluster KERNEL(bin_cluster)
+#define rasterize KERNEL(rasterize)
+#define shade_visible KERNEL(shade_visible)
+#define merge_queue KERNEL(merge_queue)
+#define shade KERNEL(shade)
+#define sample_texture KERNEL(sample_texture)
+#define light_fragments KERNEL(light_fragments)
+#define run_combiner KERNEL(run_combiner)
+
+enum {
+    SHADED_TOGETHER = 128,
+    /* When either of these runs out, the visible pixels are shaded early. */
+    TILE_TRIANGLES = 8192,
+    TILE_PROGRAMS = 64,
+    QUEUED_SPANS = 64,
+    /* A fragment's place is its pixel in the tile, and above that the samples it covers. */
+    SAMPLES_SHIFT = 12,
+    PIXEL_BITS = (1 << SAMPLES_SHIFT) - 1,
+    ALL_SAMPLES = 15 << SAMPLES_SHIFT,
+    /* Keeps the buffers from lying a multiple of 4 KiB apart, which slows some processors. */
+    STAGGER = 80
+};
+
+typedef struct {
+    mr_posed_cluster posed;
+    float normals[3][MR_CLUSTER_VERTICES];
+    int32_t places[MR_CLUSTER_VERTICES][2];
+    uint32_t kept_corners[MR_CLUSTER_TRIANGLES + MR_BLOCK];
+    uint32_t kept_tiles[MR_CLUSTER_TRIANGLES + MR_BLOCK];
+} cluster_state;
+
+/* Fragments of one program, an array for each quantity. */
+typedef struct {
+    int count; /* a multiple of W */
+    /* X and Y are the point that is shaded, and Q its distance. */
+    float fields[MR_MAX_FIELDS][SHADED_TOGETHER];
+    float slopes[MR_MAX_FIELDS][2][SHADED_TOGETHER]; /* per subpixel, across and down */
+    uint32_t margin[MR_BLOCK]; /* merge.c reads a little before a register, and after */
+    uint32_t registers[MR_MAX_STEPS + 1][SHADED_TOGETHER];
+} fragment_batch;
+
+/* W samples in a row that one triangle may cover. */
+typedef struct {
+    vi covered, depth;
+    int sample, fragment; /* those of lane 0 */
+} span;
+
+typedef struct {
+    const mr_program *program;
+    int span_count, fragment_count;
+    span spans[QUEUED_SPANS];
+    uint32_t triangles[SHADED_TOGETHER + MR_BLOCK], places[SHADED_TOGETHER + MR_BLOCK];
+} span_queue;
+
+/* A pixel's samples lie side by side, and its rows from the top. */
+typedef struct {
+    int32_t depth[MR_TILE_SAMPLES + STAGGER];
+    uint32_t owner[MR_TILE_SAMPLES + STAGGER]; /* the opaque triangle not shaded yet, or 0 */
+    uint32_t color[MR_TILE_SAMPLES + STAGGER]; /* premultiplied, with coverage for alpha */
+    uint32_t alpha[MR_TILE_SAMPLES + STAGGER]; /* the console's own, in the top byte */
+    int32_t stencil[MR_TILE_SAMPLES + STAGGER];
+    fragment_batch batch;
+    span_queue queue;
+
+    const mr_frame *frame;
+    int left, top; /* in pixels */
+
+    /* What is waiting in `owner`. */
+    int first_row, end_row;
+    const mr_program *programs[TILE_PROGRAMS];
+    int program_count;
+    uint8_t program_of[TILE_TRIANGLES + 1];
+
+    uint32_t visible_triangles[2][MR_TILE_SAMPLES + MR_BLOCK];
+    uint32_t visible_places[2][MR_TILE_SAMPLES + MR_BLOCK];
+    mr_bin_reader reader;
+    mr_triangle triangles[1 + TILE_TRIANGLES + MR_BLOCK]; /* from 1 */
+} tile_state;
+
+typedef struct {
+    tile_state tile;
+    cluster_state cluster;
+} scratch_memory;
+
+/* The usual rotated grid, in subpixels from a pixel's centre. */
+static const int sample_offsets[4][2] = {{-2, -6}, {6, -2}, {-6, 2}, {2, 6}};
+
+/* The first and last sample columns, or rows, that lie from `low` to `high` subpixels. */
+INLINE vi first_sample_from(vi low, int shift)
+{
+    return (low + ((1 << shift) / 2 - 1)) >> shift;
+}
+
+INLINE vi last_sample_to(vi high, int shift)
+{
+    return (high - (1 << shift) / 2) >> shift;
+}
+
+INLINE vi least_of(const vi three[3])
+{
+    return minimum_int(three[0], minimum_int(three[1], three[2]));
+}
+
+INLINE vi greatest_of(const vi three[3])
+{
+    return maximum_int(three[0], maximum_int(three[1], three[2]));
+}
+
+/* samples[k] gets sample k of each of W pixels. */
+INLINE void load_samples(const uint32_t *buffer, int first_pixel, vf samples[4])
+{
+    const void *pixels[W];
+    UNROLLED for (int lane = 0; lane < W; lane++) pixels[lane] =
+        buffer + (ptrdiff_t)4 * (first_pixel + lane);
+    load_fields(pixels, 0, samples);
+}
+
+INLINE v3 toward_eye(const mr_projection *projection, v3 position)
+{
+    if (!projection->perspective)
+        return (v3){splat(0), splat(0), splat(1)};
+    return normalize3((v3){-position.x, -position.y, -position.z});
+}
+
+/* One row of a texture matrix. */
+INLINE vf through_matrix(const float row[3], vf u, vf v)
+{
+    return row[0] * u + row[1] * v + row[2];
+}
+
+void place_vertices(cluster_state *state, const mr_frame *frame, const mr_draw *draw,
+                    const mr_cluster *cluster);
+void compute_varyings(cluster_state *state, const mr_frame *frame, const mr_draw *draw,
+                      const mr_cluster *cluster);
+void bin_cluster(void *scratch, const mr_frame *frame, const mr_draw *draw,
+                 const mr_cluster *cluster, mr_binner *binner);
+
+/* Triangles 1 to `count`. Leaves nothing waiting. */
+void rasterize(tile_state *tile, int count);
+void shade_visible(tile_state *tile);
+void merge_queue(tile_state *tile);
+
+/* Up to SHADED_TOGETHER fragments. Both lists are read up to a multiple of W, and must name real
+ * triangles that far. Returns their colours. */
+const uint32_t *shade(tile_state *tile, const mr_program *program, const uint32_t *triangles,
+                      const uint32_t *places, int count);
+void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_program *program,
+                    int unit);
+void light_fragments(fragment_batch *batch, const mr_frame *frame, const mr_program *program);
+void run_combiner(fragment_batch *batch, const mr_combiner *combiner);
+
+#endif

@@ -1,0 +1,94 @@
+/* A tile from clearing to finished pixels, all within one worker's cache. */
+#include "render/kernels/stages.h"
+
+static void fill(void *words, int count, uint32_t value)
+{
+    int at = 0;
+    for (; at + W <= count; at += W)
+        store_bits((uint32_t *)words + at, splat_bits(value));
+    for (; at < count; at++)
+        ((uint32_t *)words)[at] = value;
+}
+
+/* `owner` is left clear by the tile before. */
+static void clear(tile_state *tile)
+{
+    const mr_frame *frame = tile->frame;
+    fill(tile->depth, MR_TILE_SAMPLES, MR_FARTHEST_DEPTH);
+    fill(tile->color, MR_TILE_SAMPLES, frame->background);
+    if (frame->keeps_alpha)
+        fill(tile->alpha, MR_TILE_SAMPLES, frame->background);
+    if (frame->uses_stencil)
+        fill(tile->stencil, MR_TILE_SAMPLES, 0);
+}
+
+/* Averages the samples, and divides the colour by the coverage so that edges have no fringe. */
+INLINE vu resolve(const uint32_t *colors, int pixel, int samples)
+{
+    wide sum;
+    if (samples == 1) {
+        sum = widen(load_bits(colors + pixel));
+    } else {
+        vf each[4];
+        load_samples(colors, pixel, each);
+        sum = (wide){0};
+        UNROLLED for (int sample = 0; sample < 4; sample++)
+        {
+            sum.red_blue += widen((vu)each[sample]).red_blue;
+            sum.green_alpha += widen((vu)each[sample]).green_alpha;
+        }
+    }
+    vu mean = samples == 1 ? narrow(sum)
+                           : narrow((wide){(sum.red_blue + 2) >> 2, (sum.green_alpha + 2) >> 2});
+    vi coverage = (vi)((vu)sum.green_alpha >> 16);
+    vi partial = (coverage > 0) & (coverage < 255 * samples);
+    if (!mask_bits(partial))
+        return mean;
+    v3 total = {to_float((vi)sum.red_blue & 0xFFFF), to_float((vi)sum.green_alpha & 0xFFFF),
+                to_float((vi)((vu)sum.red_blue >> 16))};
+    return pick_bits(partial, pack_color(scale3(total, 255 / to_float(coverage)), mean >> 24),
+                     mean);
+}
+
+INLINE void write_pixels(const tile_state *tile, uint32_t *corner, int width, int height,
+                         int samples)
+{
+    const int shift = tile->frame->tile_shift;
+    for (int y = 0; y < height; y++, corner += tile->frame->width) {
+        for (int x = 0; x < width; x += W) {
+            vu pixels = resolve(tile->color, (y << shift) + x, samples);
+            if (x + W <= width)
+                store_bits(corner + x, pixels);
+            else
+                memcpy(corner + x, &(vu[]){pixels}, (size_t)(width - x) * sizeof *corner);
+        }
+    }
+}
+
+static void draw_tile(void *scratch, const mr_frame *frame, int number)
+{
+    tile_state *tile = &((scratch_memory *)scratch)->tile;
+    tile->frame = frame;
+    tile->left = number % frame->tiles_across << frame->tile_shift;
+    tile->top = number / frame->tiles_across << frame->tile_shift;
+    int width = MR_MIN(1 << frame->tile_shift, frame->width - tile->left);
+    int height = MR_MIN(1 << frame->tile_shift, frame->height - tile->top);
+    uint32_t *corner = frame->pixels + (size_t)tile->top * (size_t)frame->width + tile->left;
+
+    mr_open_bins(&tile->reader, frame, number);
+    int count = mr_read_bins(&tile->reader, tile->triangles + 1, TILE_TRIANGLES);
+    if (count == 0) {
+        for (int y = 0; y < height; y++, corner += frame->width)
+            fill(corner, width, frame->background);
+        return;
+    }
+    clear(tile);
+    for (; count; count = mr_read_bins(&tile->reader, tile->triangles + 1, TILE_TRIANGLES))
+        rasterize(tile, count);
+    if (frame->samples == 1)
+        write_pixels(tile, corner, width, height, 1);
+    else
+        write_pixels(tile, corner, width, height, 4);
+}
+
+const mr_kernels KERNEL(kernels) = {sizeof(scratch_memory), bin_cluster, draw_tile};

@@ -1,0 +1,221 @@
+/* Skinning, projection, vertex lighting and texture coordinates, a vertex to a lane. */
+#include <float.h>
+
+#include "pose/skin.h"
+#include "render/kernels/stages.h"
+
+typedef enum { AS_POINT, AS_DIRECTION, AS_NORMAL, AS_HIDING } transform_kind;
+
+INLINE vf row_times(const float row[3], v3 v)
+{
+    return row[0] * v.x + row[1] * v.y + row[2] * v.z;
+}
+
+INLINE v3 transform(const mr_palette_entry *entry, v3 v, transform_kind kind)
+{
+    if (kind == AS_HIDING)
+        return (v3){.x = splat(entry->hidden)};
+    if (kind == AS_NORMAL)
+        return (v3){row_times(entry->normal[0], v), row_times(entry->normal[1], v),
+                    row_times(entry->normal[2], v)};
+    const float(*rows)[4] = entry->position;
+    v3 turned = {row_times(rows[0], v), row_times(rows[1], v), row_times(rows[2], v)};
+    if (kind == AS_DIRECTION)
+        return turned;
+    return (v3){turned.x + rows[0][3], turned.y + rows[1][3], turned.z + rows[2][3]};
+}
+
+INLINE v3 skin(const mr_draw *draw, const mr_cluster *cluster, int vertex, v3 v,
+               transform_kind kind)
+{
+    if (!cluster->first_influence)
+        return transform(draw->palette, v, kind);
+    const int *range = &cluster->first_influence[vertex / MR_BLOCK];
+    const float *weights = cluster->influence_weights + vertex % MR_BLOCK;
+    v3 sum = {0};
+    for (ptrdiff_t at = range[0]; at < range[1]; at++) {
+        v3 moved = transform(&draw->palette[cluster->influence_entries[at]], v, kind);
+        sum = add3(sum, scale3(moved, load(weights + at * MR_BLOCK)));
+    }
+    return sum;
+}
+
+/* A component's array within a block of `components`, from this vertex on. */
+INLINE const float *block_at(const float *blocks, int components, int component, int vertex)
+{
+    return blocks + ((ptrdiff_t)(vertex / MR_BLOCK) * components + component) * MR_BLOCK +
+           vertex % MR_BLOCK;
+}
+
+/* NULL if the shape lacks it. */
+INLINE const float *attribute_at(const mr_draw *draw, const mr_cluster *cluster, mr_usage usage,
+                                 int vertex)
+{
+    int first = draw->geometry->first_component[usage];
+    return first == MR_NONE
+               ? NULL
+               : block_at(cluster->attributes, draw->geometry->component_count, first, vertex);
+}
+
+/* Not yet snapped; Z is Q. */
+INLINE v3 project(const mr_projection *lens, v3 view)
+{
+    vf shrink = lens->perspective ? 1 / -view.z : splat(1);
+    return (v3){lens->center[0] + lens->scale[0] * view.x * shrink,
+                lens->center[1] + lens->scale[1] * view.y * shrink,
+                lens->perspective ? shrink : -view.z};
+}
+
+void place_vertices(cluster_state *state, const mr_frame *frame, const mr_draw *draw,
+                    const mr_cluster *cluster)
+{
+    const mr_projection lens = frame->projection;
+    const float middle_x = (float)frame->width * MR_SUBPIXELS / 2;
+    const float middle_y = (float)frame->height * MR_SUBPIXELS / 2;
+    /* Well inside the planes that clip.c cuts at, so that the two never disagree. */
+    const float safe = MR_GUARD_BAND * 0.9F;
+
+    for (int vertex = 0; vertex < cluster->block_count * MR_BLOCK; vertex += W) {
+        v3 stored = load3(block_at(cluster->positions, 3, 0, vertex), MR_BLOCK);
+        v3 view = skin(draw, cluster, vertex, stored, AS_POINT);
+        v3 screen = project(&lens, view);
+
+        vi inside = (absolute(screen.x - middle_x) < safe) & (absolute(screen.y - middle_y) < safe);
+        vi usable = absolute(view.x) + absolute(view.y) + absolute(view.z) <= FLT_MAX;
+        if (draw->hides_some)
+            usable &= skin(draw, cluster, vertex, stored, AS_HIDING).x <= MR_HIDING_WEIGHT;
+        vi x = pick_int(inside, round_to_int(screen.x), splat_int(MR_VERTEX_OUTSIDE));
+        x = pick_int(-view.z >= lens.near, x, splat_int(MR_VERTEX_BEHIND));
+        x = pick_int(usable, x, splat_int(MR_VERTEX_DROPPED));
+        vi y = round_to_int(screen.y);
+
+        store3(&state->posed.view[0][vertex], MR_CLUSTER_VERTICES, view);
+        store3(&state->posed.fields[MR_FIELD_X][vertex], MR_CLUSTER_VERTICES,
+               (v3){(vf)x, (vf)y, screen.z});
+        store_pairs(state->places[vertex], x, y);
+    }
+}
+
+/* These stand in for normals that the shape lacks, so they face whichever side is seen. */
+static void compute_face_normals(cluster_state *state, const mr_projection *lens, int stride)
+{
+    for (int triangle = 0; triangle < stride; triangle += W) {
+        v3 corners[3];
+        for (int at = 0; at < 3; at++)
+            corners[at] = load3(&state->posed.view[0][at * stride + triangle], MR_CLUSTER_VERTICES);
+        v3 normal = normalize3(cross3(normalize3(subtract3(corners[1], corners[0])),
+                                      normalize3(subtract3(corners[2], corners[0]))));
+        vi away = dot3(normal, toward_eye(lens, corners[0])) < 0;
+        normal = scale3(normal, pick(away, splat(-1), splat(1)));
+        for (int at = 0; at < 3; at++)
+            store3(&state->normals[0][at * stride + triangle], MR_CLUSTER_VERTICES, normal);
+    }
+}
+
+INLINE v3 vertex_light(const mr_light_plan *light, v3 position, v3 normal)
+{
+    v3 toward = splat3(light->toward);
+    vf strength = splat(1);
+    if (light->positional) {
+        v3 offset = subtract3(splat3(light->position), position);
+        vf squared = dot3(offset, offset);
+        const float *terms = light->falloff;
+        toward = normalize3(offset);
+        if (terms[0] != 0 || terms[1] != 0 || terms[2] != 0)
+            strength = 1 / (terms[0] + terms[1] * square_root(squared) + terms[2] * squared);
+    }
+    strength *= maximum(dot3(normal, toward), splat(0));
+    return add3(splat3(light->ambient), scale3(splat3(light->diffuse), strength));
+}
+
+INLINE void store_primary_color(float *fields, const mr_vertex_light_plan *plan,
+                                const float *colors, v3 position, v3 normal)
+{
+    v3 rgb = {0};
+    vf alpha = splat(plan->alpha);
+    if (colors) {
+        rgb = scale3(load3(colors, MR_BLOCK), splat(plan->color_scale));
+        alpha *= load(colors + (ptrdiff_t)3 * MR_BLOCK);
+    }
+    for (int at = 0; at < plan->light_count; at++)
+        rgb = add3(rgb, vertex_light(&plan->lights[at], position, normal));
+    if (plan->has_hemisphere) {
+        vf skyward = plan->lerp * (1 + dot3(normal, splat3(plan->sky_direction)));
+        v3 lit = add3(splat3(plan->ground), scale3(splat3(plan->sky_less_ground), skyward));
+        rgb = add3(rgb, plan->occludes ? scale3(lit, alpha) : lit);
+    }
+    store3(fields, MR_CLUSTER_VERTICES,
+           (v3){clamp(rgb.x, 0, 255), clamp(rgb.y, 0, 255), clamp(rgb.z, 0, 255)});
+    store(fields + (ptrdiff_t)3 * MR_CLUSTER_VERTICES, clamp(alpha * 255, 0, 255));
+}
+
+INLINE void store_coordinates(float *fields, const mr_coordinates_plan *plan, const mr_frame *frame,
+                              const float *uv, v3 position, v3 normal)
+{
+    vf u = splat(0), v = splat(0);
+    if (plan->kind == MR_COORDINATES_CUBE) {
+        v3 eye = toward_eye(&frame->projection, position);
+        store3(fields, MR_CLUSTER_VERTICES, subtract3(scale3(normal, 2 * dot3(normal, eye)), eye));
+        return;
+    }
+    if (plan->kind == MR_COORDINATES_SPHERE) {
+        u = 0.5F * normal.x + 0.5F;
+        v = 0.5F * normal.y + 0.5F;
+    } else if (plan->kind == MR_COORDINATES_SCREEN_BY_VERTEX) {
+        v3 screen = project(&frame->projection, position);
+        u = screen.x / (float)(frame->width * MR_SUBPIXELS);
+        v = 1 - screen.y / (float)(frame->height * MR_SUBPIXELS);
+    } else if (uv) {
+        u = load(uv);
+        v = load(uv + MR_BLOCK);
+    }
+    store(fields, through_matrix(plan->matrix[0], u, v));
+    store(fields + MR_CLUSTER_VERTICES, through_matrix(plan->matrix[1], u, v));
+}
+
+INLINE v3 normal_at(const cluster_state *state, const mr_draw *draw, const mr_cluster *cluster,
+                    int vertex)
+{
+    const float *stored = attribute_at(draw, cluster, MR_NORMAL, vertex);
+    if (!stored)
+        return load3(&state->normals[0][vertex], MR_CLUSTER_VERTICES);
+    return normalize3(skin(draw, cluster, vertex, load3(stored, MR_BLOCK), AS_NORMAL));
+}
+
+INLINE v3 tangent_at(const mr_draw *draw, const mr_cluster *cluster, int vertex)
+{
+    const float *stored = attribute_at(draw, cluster, MR_TANGENT, vertex);
+    v3 tangent = stored ? load3(stored, MR_BLOCK) : (v3){.x = splat(1)};
+    return normalize3(skin(draw, cluster, vertex, tangent, AS_DIRECTION));
+}
+
+void compute_varyings(cluster_state *state, const mr_frame *frame, const mr_draw *draw,
+                      const mr_cluster *cluster)
+{
+    const mr_program *program = draw->program;
+    float(*fields)[MR_CLUSTER_VERTICES] = state->posed.fields;
+    if (draw->geometry->faceted)
+        compute_face_normals(state, &frame->projection, cluster->corner_stride);
+
+    for (int vertex = 0; vertex < cluster->block_count * MR_BLOCK; vertex += W) {
+        v3 position = load3(&state->posed.view[0][vertex], MR_CLUSTER_VERTICES);
+        v3 normal = program->needs_normals ? normal_at(state, draw, cluster, vertex) : position;
+        if (program->normal_field != MR_NONE)
+            store3(&fields[program->normal_field][vertex], MR_CLUSTER_VERTICES, normal);
+        if (program->tangent_field != MR_NONE)
+            store3(&fields[program->tangent_field][vertex], MR_CLUSTER_VERTICES,
+                   tangent_at(draw, cluster, vertex));
+        if (program->color_field != MR_NONE)
+            store_primary_color(&fields[program->color_field][vertex], &program->vertex_lights,
+                                attribute_at(draw, cluster, MR_VERTEX_COLOR, vertex), position,
+                                normal);
+        for (int at = 0; at < MR_TEXTURE_UNITS; at++) {
+            const mr_coordinates_plan *plan = &program->coordinates[at];
+            if (plan->kind != MR_COORDINATES_UNUSED && plan->kind != MR_COORDINATES_SCREEN_BY_PIXEL)
+                store_coordinates(
+                    &fields[plan->field][vertex], plan, frame,
+                    attribute_at(draw, cluster, MR_UV0 + (mr_usage)plan->uv_set, vertex), position,
+                    normal);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+/* A material made ready for the kernels, with all that cannot show in the picture left out. */
+#ifndef MR_RENDER_PROGRAM_H
+#define MR_RENDER_PROGRAM_H
+
+#include "render/combiner.h"
+#include "render/lighting.h"
+#include "render/sampler.h"
+
+/* A vertex's record is its place on the screen and then the program's varyings. X and Y are whole
+ * subpixels. Q is 1 / distance in perspective, and the distance itself otherwise. */
+enum { MR_FIELD_X, MR_FIELD_Y, MR_FIELD_Q, MR_FIRST_VARYING, MR_MAX_FIELDS = 20 };
+
+typedef enum {
+    MR_COORDINATES_UNUSED,
+    MR_COORDINATES_UV,
+    MR_COORDINATES_SPHERE,
+    MR_COORDINATES_CUBE,
+    MR_COORDINATES_SCREEN_BY_VERTEX,
+    MR_COORDINATES_SCREEN_BY_PIXEL /* has no varyings */
+} mr_coordinates_kind;
+
+typedef struct {
+    mr_coordinates_kind kind;
+    int uv_set, field;
+    float matrix[2][3];
+} mr_coordinates_plan;
+
+typedef struct {
+    bool sampled;
+    int coordinates;
+    mr_sampler sampler;
+} mr_unit_plan;
+
+typedef struct {
+    const mr_material *material;
+
+    /* Where each varying starts in a record, or MR_NONE. */
+    int normal_field, tangent_field, color_field;
+    int field_count, stride; /* the stride is a multiple of 4 */
+    uint32_t sloped_fields;  /* those whose slopes on the screen are needed, a bit each */
+    bool needs_normals, bumped;
+
+    mr_coordinates_plan coordinates[MR_TEXTURE_UNITS];
+    mr_unit_plan units[MR_TEXTURE_UNITS];
+    mr_known_inputs known;
+    mr_vertex_light_plan vertex_lights;
+    mr_fragment_light_plan fragment_lights;
+    mr_combiner combiner;
+
+    /* Opaque under an ordinary depth test, so its pixels are shaded only if they stay visible. */
+    bool deferred;
+    bool tests_depth_early, tests_alpha;
+    mr_blend blend;   /* the mode is NONE if it only overwrites, and never COMMON */
+    bool blends_over; /* by source alpha, with no framebuffer alpha to keep */
+    float depth_offset;
+
+    mr_light_plan light_room[];
+} mr_program;
+
+typedef struct {
+    mr_cache *cache;
+    const marrow_model *model;
+    const mr_light_set *lights; /* in view space */
+    bool keeps_alpha;           /* some material in the frame reads the framebuffer's alpha */
+} mr_program_setting;
+
+size_t mr_program_size(const mr_light_set *lights);
+
+/* `program` has mr_program_size bytes. False if memory is short. */
+bool mr_compile_program(const mr_program_setting *setting, const mr_material *material,
+                        bool has_vertex_colors, mr_program *program);
+
+bool mr_reads_framebuffer_alpha(const mr_material *material);
+
+/* Says what the material asks for that is drawn with a stand-in. */
+void mr_warn_of_stand_ins(marrow_context *context, const marrow_model *model,
+                          const mr_material *material);
+
+#endif

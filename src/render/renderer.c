@@ -1,0 +1,271 @@
+/* A frame is two parallel loops: over runs of clusters, which fill the bins, and over tiles. Work
+ * is cut the same way whatever the number of threads, so the pixels never depend on it. */
+#include "render/renderer.h"
+
+#include "base/pool.h"
+#include "image/image.h"
+#include "render/camera.h"
+#include "render/draws.h"
+
+enum { TRIANGLES_IN_A_JOB = 1024, CACHE_LINE = 64, PIXELS_IN_A_JOB_ROW = 256 };
+
+typedef struct {
+    mr_binner binner;
+    bool binned; /* in this frame */
+    void *scratch;
+    char apart[CACHE_LINE]; /* from the next worker's counters */
+} worker;
+
+/* A run of clusters, up to the next job's first. */
+typedef struct {
+    int draw, cluster;
+} job;
+
+struct marrow_renderer {
+    mr_arena *arena;
+    const marrow_model *model;
+    const mr_kernels *kernels;
+    mr_pool *pool;
+    worker *workers;
+    bool has_warned;
+
+    mr_cache cache;
+    mr_placed_bone *placed;
+    mr_draw_list list;
+    job *jobs;
+    int job_count;
+    mr_binner *binners[MARROW_MAX_THREADS];
+    mr_frame frame;
+    char *pixel_memory;
+    marrow_image picture;
+};
+
+const mr_kernels *mr_kernels_for(mr_simd level)
+{
+#if defined(__x86_64__)
+    if (level != MR_SIMD_BASELINE)
+        return level == MR_SIMD_AVX512 ? &mr_kernels_avx512 : &mr_kernels_avx2;
+#endif
+    (void)level;
+    return &mr_kernels_baseline;
+}
+
+marrow_status mr_renderer_new(marrow_context *context, const marrow_model *model,
+                              const mr_kernels *kernels, marrow_renderer **renderer)
+{
+    mr_arena *arena = mr_arena_new(context->memory_limit);
+    mr_pool *pool = mr_pool_new(context->threads);
+    worker *workers = arena && pool ? MR_NEW(arena, worker, mr_pool_size(pool)) : NULL;
+    marrow_renderer *made = workers ? MR_NEW(arena, marrow_renderer, 1) : NULL;
+    *renderer = made;
+    if (!made) {
+        marrow_status status = mr_finish(context, pool ? arena : NULL, model->path);
+        mr_pool_free(pool);
+        mr_arena_free(arena);
+        return status;
+    }
+    *made = (marrow_renderer){
+        arena, model, kernels, pool, workers, .cache = {arena}, .list = {&made->cache}};
+    for (int at = 0; at < mr_pool_size(pool); at++)
+        workers[at].binner.arena = arena;
+    return MARROW_OK;
+}
+
+marrow_status marrow_renderer_new(marrow_context *context, const marrow_model *model,
+                                  marrow_renderer **renderer)
+{
+    mr_begin(context);
+    return mr_renderer_new(context, model, mr_kernels_for(mr_simd_chosen(context)), renderer);
+}
+
+void marrow_renderer_free(marrow_renderer *renderer)
+{
+    if (!renderer)
+        return;
+    mr_pool_free(renderer->pool);
+    mr_arena_free(renderer->arena);
+}
+
+static void *aligned(char *memory)
+{
+    return memory ? memory + -(uintptr_t)memory % CACHE_LINE : NULL;
+}
+
+/* NULL once any allocation has failed, so that the remaining jobs end at once. */
+static worker *ready_worker(marrow_renderer *renderer, int number)
+{
+    worker *self = &renderer->workers[number];
+    if (!self->scratch)
+        self->scratch =
+            aligned(mr_alloc(renderer->arena, renderer->kernels->scratch_size + CACHE_LINE, 1));
+    return mr_arena_state(renderer->arena) == MR_MEMORY_FINE ? self : NULL;
+}
+
+static void bin_job(void *data, int number, int worker_number)
+{
+    marrow_renderer *renderer = data;
+    worker *self = ready_worker(renderer, worker_number);
+    if (self && !self->binned)
+        self->binned = mr_reset_binner(&self->binner, &renderer->frame);
+    if (!self || !self->binned)
+        return;
+    self->binner.job = number;
+    const job end = renderer->jobs[number + 1];
+    for (job at = renderer->jobs[number]; at.draw <= end.draw && at.draw < renderer->list.count;
+         at = (job){at.draw + 1, 0}) {
+        const mr_draw *draw = &renderer->list.draws[at.draw];
+        int last = at.draw == end.draw ? end.cluster : draw->geometry->cluster_count;
+        for (; at.cluster < last; at.cluster++)
+            renderer->kernels->bin_cluster(self->scratch, &renderer->frame, draw,
+                                           &draw->geometry->clusters[at.cluster], &self->binner);
+    }
+}
+
+/* A job is a few tiles side by side, so that threads seldom write to the same page. */
+static int jobs_across(const mr_frame *frame)
+{
+    return mr_divide_up(frame->width, PIXELS_IN_A_JOB_ROW);
+}
+
+static void tile_job(void *data, int number, int worker_number)
+{
+    marrow_renderer *renderer = data;
+    const mr_frame *frame = &renderer->frame;
+    worker *self = ready_worker(renderer, worker_number);
+    int tiles = PIXELS_IN_A_JOB_ROW >> frame->tile_shift;
+    int row = number / jobs_across(frame), first = number % jobs_across(frame) * tiles;
+    for (int x = first; self && x < MR_MIN(first + tiles, frame->tiles_across); x++)
+        renderer->kernels->draw_tile(self->scratch, frame, row * frame->tiles_across + x);
+}
+
+static bool add_job(marrow_renderer *renderer, job start)
+{
+    job *added = MR_APPEND(renderer->arena, renderer->jobs, renderer->job_count);
+    if (added)
+        *added = start;
+    return added != NULL;
+}
+
+/* Ends with one more entry, which marks the end of the last job. */
+static bool cut_into_jobs(marrow_renderer *renderer)
+{
+    int triangles = TRIANGLES_IN_A_JOB;
+    renderer->job_count = 0;
+    for (int draw = 0; draw < renderer->list.count; draw++) {
+        const mr_geometry *geometry = renderer->list.draws[draw].geometry;
+        for (int cluster = 0; cluster < geometry->cluster_count; cluster++) {
+            if (triangles >= TRIANGLES_IN_A_JOB) {
+                if (!add_job(renderer, (job){draw, cluster}))
+                    return false;
+                triangles = 0;
+            }
+            triangles += geometry->clusters[cluster].corner_stride;
+        }
+    }
+    return add_job(renderer, (job){renderer->list.count, 0});
+}
+
+static bool set_up_frame(marrow_renderer *renderer, const marrow_view *view)
+{
+    marrow_image *picture = &renderer->picture;
+    *picture = (marrow_image){view->width, view->height};
+    if (!MR_RESERVE(renderer->arena, renderer->pixel_memory,
+                    mr_pixel_count(picture) * sizeof *picture->pixels + CACHE_LINE))
+        return false;
+    picture->pixels = aligned(renderer->pixel_memory);
+    int shift = view->samples == 1 ? 6 : 5;
+    renderer->frame = (mr_frame){
+        .projection = mr_fit_projection(view, renderer->list.nearest, renderer->list.farthest),
+        .width = view->width,
+        .height = view->height,
+        .samples = view->samples,
+        .tile_shift = shift,
+        .tiles_across = mr_divide_up(view->width, 1 << shift),
+        .tiles_down = mr_divide_up(view->height, 1 << shift),
+        .background = view->background,
+        .keeps_alpha = renderer->list.keeps_alpha,
+        .uses_stencil = renderer->list.uses_stencil,
+        .binners = renderer->binners,
+        .pixels = picture->pixels,
+    };
+    return true;
+}
+
+static void draw_frame(marrow_renderer *renderer, const marrow_pose *pose, const marrow_view *view)
+{
+    mr_viewer viewer;
+    mr_orient_viewer(view, &viewer);
+    if (!MR_RESERVE(renderer->arena, renderer->placed, pose->model->bone_count) ||
+        (!view->exact && !mr_frame_pose(renderer->arena, view, pose, renderer->placed, &viewer)))
+        return;
+    mr_place_bones(pose, &viewer, renderer->placed);
+    mat4s view_from_world = mr_view_from_world(&viewer);
+    if (!mr_list_draws(&renderer->list, pose, renderer->placed, &view_from_world, view->lights) ||
+        !set_up_frame(renderer, view) || !cut_into_jobs(renderer))
+        return;
+
+    mr_frame *frame = &renderer->frame;
+    mr_pool_run(renderer->pool, renderer->job_count - 1, bin_job, renderer);
+    for (worker *at = renderer->workers; at < renderer->workers + mr_pool_size(renderer->pool);
+         at++) {
+        if (at->binned)
+            renderer->binners[frame->binner_count++] = &at->binner;
+        at->binned = false;
+    }
+    mr_pool_run(renderer->pool, jobs_across(frame) * frame->tiles_down, tile_job, renderer);
+}
+
+static void report_nothing_to_draw(marrow_context *context, const marrow_model *model)
+{
+    const struct {
+        int count;
+        const char *noun;
+    } contents[] = {
+        {model->bone_count, "bone"},
+        {model->shape_count, "shape"},
+        {model->material_count, "material"},
+        {model->texture_count, "texture"},
+        {model->table_set_count, "lookup table set"},
+    };
+    char holds[200] = "";
+    for (int at = 0, length = 0; at < MR_COUNT(contents); at++)
+        if (contents[at].count)
+            length += snprintf(holds + length, sizeof holds - (size_t)length, "%s%d %s%s",
+                               length ? ", " : "", contents[at].count, contents[at].noun,
+                               mr_plural((size_t)contents[at].count));
+    mr_error(context, mr_model_place(model, 0), "nothing-to-draw",
+             "there is nothing to draw: the file holds %s, and no meshes; render the model that "
+             "uses it, or look inside with marrow tree",
+             *holds ? holds : "no shapes");
+}
+
+marrow_status marrow_render(marrow_context *context, marrow_renderer *renderer,
+                            const marrow_pose *pose, const marrow_view *view,
+                            const marrow_image **picture)
+{
+    const marrow_model *model = renderer->model;
+    mr_begin(context);
+    *picture = NULL;
+    if (pose->model != model)
+        return mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
+                       "the pose is of another model than the renderer; make a renderer for it");
+    if (mr_check_view(context, view) && model->mesh_count == 0)
+        report_nothing_to_draw(context, model);
+    if (context->status != MARROW_OK)
+        return context->status;
+
+    mr_arena_forget_failure(renderer->arena);
+    draw_frame(renderer, pose, view);
+    if (!renderer->has_warned && mr_arena_state(renderer->arena) == MR_MEMORY_FINE) {
+        renderer->has_warned = true;
+        for (int at = 0; at < model->material_count; at++)
+            mr_warn_of_stand_ins(context, model, &model->materials[at]);
+        if (renderer->job_count == 1)
+            mr_warn(context, mr_model_place(model, 0), "empty-picture",
+                    "the picture is empty, since every mesh is hidden, culled or without "
+                    "triangles; see marrow tree");
+    }
+    if (mr_finish(context, renderer->arena, model->path) == MARROW_OK)
+        *picture = &renderer->picture;
+    return context->status;
+}

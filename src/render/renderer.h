@@ -1,0 +1,15 @@
+/* The renderer's few calls beyond the public ones. */
+#ifndef MR_RENDER_RENDERER_H
+#define MR_RENDER_RENDERER_H
+
+#include "base/cpu.h"
+#include "render/kernels.h"
+
+/* The processor must support that level. */
+const mr_kernels *mr_kernels_for(mr_simd level);
+
+/* marrow_renderer_new, with the kernels given. */
+marrow_status mr_renderer_new(marrow_context *context, const marrow_model *model,
+                              const mr_kernels *kernels, marrow_renderer **renderer);
+
+#endif

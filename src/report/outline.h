@@ -1,0 +1,40 @@
+/* What `marrow tree` tells about a posed model, before it takes any one form. */
+#ifndef MR_REPORT_OUTLINE_H
+#define MR_REPORT_OUTLINE_H
+
+#include "pose/bones.h"
+
+/* The part of a shape that one bone moves. */
+typedef struct {
+    int bone; /* MR_NONE for a part in the model's own space */
+    int shape;
+    mr_skinning skinning;
+    size_t vertices, triangles;
+} mr_attachment;
+
+typedef struct {
+    mr_arena *arena;
+    const marrow_model *model;
+    const marrow_pose *pose;
+    mr_placed_bone *placed;
+    mr_box bounds;
+    size_t *shape_triangles;
+    int *first_mesh, *next_mesh; /* lists of the meshes that draw each shape */
+
+    /* Only after mr_outline_attachments: in order of bone, those of no bone first. */
+    mr_attachment *attachments;
+    int attachment_count;
+} mr_outline;
+
+/* Each returns false if memory is short. */
+bool mr_outline_pose(mr_outline *outline, mr_arena *arena, const marrow_pose *pose);
+bool mr_outline_attachments(mr_outline *outline);
+
+bool mr_write_tree_text(FILE *stream, mr_outline *outline);
+bool mr_write_tree_json(FILE *stream, mr_outline *outline);
+bool mr_write_tree_dot(FILE *stream, mr_outline *outline);
+
+/* "none", "rigid" or "smooth". */
+const char *mr_skinning_label(mr_skinning skinning);
+
+#endif

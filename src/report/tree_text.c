@@ -1,0 +1,252 @@
+/* The tree for people. */
+#include "base/number.h"
+#include "base/text.h"
+#include "model/words.h"
+#include "report/outline.h"
+
+enum { DEEPEST_INDENT = 24, MATERIALS_LISTED = 4 };
+
+typedef struct {
+    FILE *stream;
+    const mr_outline *outline;
+    const marrow_model *model;
+    int *depth;
+    int *last_child;                /* for each bone, or MR_NONE */
+    int *first_attachment;          /* for MR_NONE, each bone, and the end */
+    bool continues[DEEPEST_INDENT]; /* whether more is to come at each depth */
+} printer;
+
+static void print_name(const printer *out, const char *name)
+{
+    mr_print_text(out->stream, *name ? name : "(unnamed)", "");
+}
+
+static void print_count(const printer *out, const char *before, size_t count, const char *noun)
+{
+    if (mr_same(noun, "vertex") && count != 1)
+        fprintf(out->stream, "%s%zu vertices", before, count);
+    else
+        fprintf(out->stream, "%s%zu %s%s", before, count, noun, mr_plural(count));
+}
+
+static void print_user_data(const printer *out, const mr_annex *annex)
+{
+    for (int at = 0; at < annex->user_data_count; at++) {
+        fputs(at ? ", " : "  user data: ", out->stream);
+        print_name(out, annex->user_data[at].key);
+    }
+}
+
+/* Past the deepest indent a number stands for the depth, so a long chain prints in linear space. */
+static void start_line(printer *out, int depth, bool is_last)
+{
+    for (int level = 0; level < MR_MIN(depth, DEEPEST_INDENT); level++)
+        fputs(out->continues[level] ? "│  " : "   ", out->stream);
+    if (depth < DEEPEST_INDENT) {
+        fputs(is_last ? "└─ " : "├─ ", out->stream);
+        out->continues[depth] = !is_last;
+    } else {
+        fprintf(out->stream, "[depth %d] ", depth);
+    }
+}
+
+static void print_materials_of(const printer *out, int shape)
+{
+    const mr_outline *outline = out->outline;
+    int mesh = outline->first_mesh[shape];
+    if (mesh == MR_NONE)
+        fputs(", in no mesh", out->stream);
+    for (int listed = 0; mesh != MR_NONE; mesh = outline->next_mesh[mesh], listed++) {
+        if (listed == MATERIALS_LISTED) {
+            fputs(" and more", out->stream);
+            return;
+        }
+        fputs(listed ? " and " : ", material ", out->stream);
+        print_name(out, out->model->materials[out->model->meshes[mesh].material].name);
+        if (!mr_mesh_is_shown(outline->pose, mesh))
+            fputs(" (hidden)", out->stream);
+    }
+}
+
+static void print_attachment(printer *out, const mr_attachment *part, int depth, bool is_last)
+{
+    start_line(out, depth, is_last);
+    fprintf(out->stream, "▪ shape %d", part->shape);
+    int mesh = out->outline->first_mesh[part->shape];
+    if (mesh != MR_NONE && *out->model->meshes[mesh].node_name) {
+        fputs(" of ", out->stream);
+        print_name(out, out->model->meshes[mesh].node_name);
+    }
+    print_materials_of(out, part->shape);
+    if (part->skinning == MR_SKIN_NONE) {
+        print_count(out, ": ", part->vertices, "vertex");
+        print_count(out, ", ", part->triangles, "triangle");
+    } else {
+        fprintf(out->stream, ": %s skin, %zu", mr_skinning_label(part->skinning), part->vertices);
+        print_count(out, " of ", (size_t)out->model->shapes[part->shape].vertices->count, "vertex");
+    }
+    fputc('\n', out->stream);
+}
+
+static void print_bone(printer *out, int index, bool is_last)
+{
+    const mr_bone *bone = &out->model->bones[index];
+    start_line(out, out->depth[index], is_last);
+    print_name(out, bone->name);
+    if (bone->billboard != MR_BILLBOARD_OFF)
+        fprintf(out->stream, "  (billboard %s)",
+                mr_spell(mr_billboard_words, (int)bone->billboard));
+    if (out->outline->pose->hidden_bones[index])
+        fputs("  (hidden)", out->stream);
+    print_user_data(out, &bone->annex);
+    fputc('\n', out->stream);
+    int end = out->first_attachment[index + 2];
+    for (int at = out->first_attachment[index + 1]; at < end; at++)
+        print_attachment(out, &out->outline->attachments[at], out->depth[index] + 1,
+                         at == end - 1 && out->last_child[index] == MR_NONE);
+}
+
+static void print_heading(const printer *out, const mr_submodel *submodel)
+{
+    size_t vertices = 0, triangles = 0;
+    for (int at = 0; at < submodel->shapes.count; at++) {
+        vertices += (size_t)out->model->shapes[submodel->shapes.first + at].vertices->count;
+        triangles += out->outline->shape_triangles[submodel->shapes.first + at];
+    }
+    print_name(out, submodel->name);
+    print_count(out, ": ", (size_t)submodel->bones.count, "bone");
+    print_count(out, ", ", (size_t)submodel->shapes.count, "shape");
+    print_count(out, ", ", vertices, "vertex");
+    print_count(out, ", ", triangles, "triangle");
+    if (submodel->scaling_rule != MR_SCALING_STANDARD)
+        fprintf(out->stream, ", %s scaling",
+                mr_spell(mr_scaling_rule_words, (int)submodel->scaling_rule));
+    print_user_data(out, &submodel->annex);
+    fputc('\n', out->stream);
+}
+
+/* `next_loose` walks the attachments of no bone, which are in order of shape. */
+static void print_submodel(printer *out, const mr_submodel *submodel, int *next_loose)
+{
+    print_heading(out, submodel);
+    const mr_attachment *parts = out->outline->attachments;
+    int end = *next_loose;
+    while (end < out->first_attachment[1] &&
+           parts[end].shape < submodel->shapes.first + submodel->shapes.count)
+        end++;
+    for (; *next_loose < end; ++*next_loose)
+        print_attachment(out, &parts[*next_loose], 0,
+                         *next_loose == end - 1 && submodel->bones.count == 0);
+
+    const int *order = out->model->bone_order + submodel->bones.first;
+    int last_root = MR_NONE;
+    for (int at = 0; at < submodel->bones.count; at++)
+        last_root = out->depth[order[at]] == 0 ? order[at] : last_root;
+    for (int at = 0; at < submodel->bones.count; at++) {
+        int parent = out->model->bones[order[at]].parent;
+        print_bone(out, order[at],
+                   order[at] == (parent == MR_NONE ? last_root : out->last_child[parent]));
+    }
+}
+
+static void print_material(const printer *out, const mr_material *material)
+{
+    static const char *const blends[] = {"opaque", "blended", "blended", "logic operation"};
+    fputs("  ", out->stream);
+    print_name(out, material->name);
+    fprintf(out->stream, ": %s%s%s", blends[material->blend.mode],
+            material->alpha_test.enabled ? ", alpha-tested" : "",
+            material->culling == MR_CULL_NONE ? ", two-sided" : "");
+    if (material->layer)
+        fprintf(out->stream, ", layer %d", material->layer);
+    bool lit = material->fragment_lit || material->vertex_lit || material->hemisphere_lit;
+    fprintf(out->stream, ",%s%s%s %s", material->fragment_lit ? " fragment" : "",
+            material->vertex_lit ? " vertex" : "", material->hemisphere_lit ? " hemisphere" : "",
+            lit ? "light" : "unlit");
+    for (int unit = 0; unit < material->mapper_count; unit++) {
+        const mr_reference *texture = &material->mappers[unit].texture;
+        if (!texture->name && texture->index == MR_NONE)
+            continue;
+        fputs(", texture ", out->stream);
+        print_name(out, texture->name ? texture->name : out->model->textures[texture->index].name);
+        fputs(texture->index == MR_NONE ? " (missing)" : "", out->stream);
+    }
+    print_user_data(out, &material->annex);
+    fputc('\n', out->stream);
+}
+
+static void print_resources(const printer *out)
+{
+    const marrow_model *model = out->model;
+    fputs(model->material_count ? "\nMaterials\n" : "", out->stream);
+    for (int at = 0; at < model->material_count; at++)
+        print_material(out, &model->materials[at]);
+    fputs(model->texture_count ? "\nTextures\n" : "", out->stream);
+    for (int at = 0; at < model->texture_count; at++) {
+        const mr_texture *texture = &model->textures[at];
+        fputs("  ", out->stream);
+        print_name(out, texture->name);
+        fprintf(out->stream, ": %dx%d %s", texture->width, texture->height,
+                mr_texel_format_name(texture->format));
+        print_count(out, ", ", (size_t)texture->level_count, "level");
+        fputc('\n', out->stream);
+    }
+    fputs(model->table_set_count ? "\nLookup tables\n" : "", out->stream);
+    for (int at = 0; at < model->table_set_count; at++) {
+        fputs("  ", out->stream);
+        print_name(out, model->table_sets[at].name);
+        for (int table = 0; table < model->table_sets[at].table_count; table++) {
+            fputs(table ? ", " : ": ", out->stream);
+            print_name(out, model->table_sets[at].tables[table].name);
+        }
+        fputc('\n', out->stream);
+    }
+}
+
+static void print_bounds(const printer *out)
+{
+    const mr_box *bounds = &out->outline->bounds;
+    for (int at = 0; at < 6 && !mr_box_is_empty(bounds); at++) {
+        static const char *const before[] = {"\nBounds\n  (", ", ", ", ", ") to (", ", ", ", "};
+        float value = (at < 3 ? bounds->min : bounds->max).raw[at % 3];
+        fprintf(out->stream, "%s%s%s", before[at], mr_format_float(value + 0).text,
+                at == 5 ? ")\n" : "");
+    }
+}
+
+bool mr_write_tree_text(FILE *stream, mr_outline *outline)
+{
+    const marrow_model *model = outline->model;
+    printer out = {stream,
+                   outline,
+                   model,
+                   MR_NEW(outline->arena, int, model->bone_count),
+                   MR_NEW(outline->arena, int, model->bone_count),
+                   MR_NEW(outline->arena, int, model->bone_count + 2)};
+    if (!out.depth || !out.last_child || !out.first_attachment || !mr_outline_attachments(outline))
+        return false;
+    for (int at = 0; at < model->bone_count; at++) {
+        int bone = model->bone_order[at], parent = model->bones[bone].parent;
+        out.last_child[bone] = MR_NONE;
+        if (parent != MR_NONE) {
+            out.depth[bone] = out.depth[parent] + 1;
+            out.last_child[parent] = bone;
+        }
+    }
+    for (int at = 0; at < outline->attachment_count; at++)
+        out.first_attachment[outline->attachments[at].bone + 2]++;
+    for (int at = 0; at <= model->bone_count; at++)
+        out.first_attachment[at + 1] += out.first_attachment[at];
+
+    if (model->submodel_count == 0) {
+        print_name(&out, mr_model_name(model));
+        fputs(": no model\n", stream);
+    }
+    for (int at = 0, next_loose = 0; at < model->submodel_count; at++) {
+        fputs(at ? "\n" : "", stream);
+        print_submodel(&out, &model->submodels[at], &next_loose);
+    }
+    print_resources(&out);
+    print_bounds(&out);
+    return true;
+}
