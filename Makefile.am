@@ -76,14 +76,20 @@ libcore_la_SOURCES = \
 	src/image/image.h \
 	src/image/png.c \
 	src/image/png.h \
+	src/image/resample.c \
+	src/image/resample.h \
 	src/image/texels.c \
 	src/image/texels.h \
 	src/model/annex.h \
+	src/model/builder.c \
+	src/model/builder.h \
 	src/model/check.c \
 	src/model/check.h \
 	src/model/curve.c \
 	src/model/curve.h \
 	src/model/light.h \
+	src/model/look.c \
+	src/model/look.h \
 	src/model/material.c \
 	src/model/material.h \
 	src/model/model.c \
@@ -177,3 +183,28 @@ marrow_SOURCES = \
 	src/cli/render.c \
 	src/cli/subject.c \
 	src/cli/tree.c
+
+# ---- Built on request: the program that makes the samples, and the benchmark ----
+
+EXTRA_PROGRAMS = samples/make-samples
+samples_make_samples_LDADD = libcore.la
+samples_make_samples_SOURCES = \
+	samples/source/main.c \
+	samples/source/octopus.c \
+	samples/source/samples.h \
+	samples/source/windmill.c
+
+if HAVE_OSMESA
+EXTRA_PROGRAMS += bench/bench
+bench_bench_CPPFLAGS = $(AM_CPPFLAGS) $(OSMESA_CFLAGS)
+bench_bench_LDADD = libcore.la $(OSMESA_LIBS)
+bench_bench_SOURCES = \
+	bench/bench.h \
+	bench/frames.c \
+	bench/llvmpipe.c \
+	bench/main.c \
+	bench/measure.c \
+	bench/scenes.c
+endif
+
+CLEANFILES = $(EXTRA_PROGRAMS)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "image/etc1.h"
+#include "image/resample.h"
 
 enum { TILE_TEXELS = MR_TEXEL_TILE * MR_TEXEL_TILE };
 
@@ -103,7 +104,7 @@ static uint32_t pack_texel(mr_texel_format format, uint32_t pixel)
     return word;
 }
 
-void mr_encode_plain_texels(const marrow_image *image, mr_texel_format format, uint8_t *texels)
+static void encode_plain_level(const marrow_image *image, mr_texel_format format, uint8_t *texels)
 {
     int texel_bits = mr_texel_bits(format);
     for (int y = 0; y < image->height; y += MR_TEXEL_TILE) {
@@ -120,4 +121,18 @@ void mr_encode_plain_texels(const marrow_image *image, mr_texel_format format, u
             texels += texel_bits * TILE_TEXELS / 8;
         }
     }
+}
+
+bool mr_encode_texture(mr_arena *arena, const marrow_image *picture, mr_texture *texture)
+{
+    uint8_t *texels = mr_alloc(arena, mr_level_offset(texture, texture->level_count), 1);
+    uint32_t *pixels = MR_NEW(arena, uint32_t, (size_t)texture->width * (size_t)texture->height);
+    for (int level = 0; texels && pixels && level < texture->level_count; level++) {
+        marrow_image image = {texture->width >> level, texture->height >> level, pixels};
+        mr_resample(picture, &image);
+        encode_plain_level(&image, texture->format, texels + mr_level_offset(texture, level));
+    }
+    texture->texels = texels;
+    mr_release(arena, pixels);
+    return texels && pixels;
 }

@@ -10,7 +10,8 @@
 void mr_decode_level(const mr_texture *texture, int face, int level, uint32_t *top_row,
                      ptrdiff_t stride);
 
-/* Encodes an image whose sides are multiples of 8, in any format but the two ETC ones. */
-void mr_encode_plain_texels(const marrow_image *image, mr_texel_format format, uint8_t *texels);
+/* Fills a texture's texels from a picture of any size, for the size, levels and format that it
+ * has; not for the two ETC formats. False if memory is short. */
+bool mr_encode_texture(mr_arena *arena, const marrow_image *picture, mr_texture *texture);
 
 #endif

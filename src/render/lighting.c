@@ -10,12 +10,12 @@ static mr_color grey(float level)
 /* docs/drawing.md states these numbers; pictures that people keep depend on them. */
 mr_light_set mr_default_lights(void)
 {
-    const mr_light key = {.direction = {{0.4F, -0.6F, -0.7F}},
-                          .diffuse = grey(0.75F),
+    const mr_light key = {.direction = {{0.4F, -0.5F, -0.8F}},
+                          .diffuse = grey(0.7F),
                           .specular = {grey(0.6F), grey(0.6F)}};
-    const mr_light fill = {.direction = {{-0.7F, 0.1F, -0.7F}}, .diffuse = grey(0.3F)};
+    const mr_light fill = {.direction = {{-0.7F, 0.3F, -0.7F}}, .diffuse = grey(0.3F)};
     mr_light_set lights = {
-        .ambient = grey(0.2F),
+        .ambient = grey(0.25F),
         /* The key comes last, since Fresnel tables read only the last light. */
         .fragment_lights = {fill, key},
         .vertex_lights = {fill, key},

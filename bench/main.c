@@ -1,0 +1,32 @@
+#include <stdlib.h>
+
+#include "base/cpu.h"
+#include "base/pool.h"
+#include "base/text.h"
+#include "bench.h"
+
+int main(int argc, char **argv)
+{
+    int threads = 0;
+    const char *folder = NULL, *only = NULL;
+    for (int at = 1; at < argc; at += 2) {
+        if (at + 1 < argc && mr_same(argv[at], "--threads"))
+            threads = (int)strtol(argv[at + 1], NULL, 10);
+        else if (at + 1 < argc && mr_same(argv[at], "--pictures"))
+            folder = argv[at + 1];
+        else if (at + 1 < argc && mr_same(argv[at], "--only"))
+            only = argv[at + 1];
+        else
+            give_up("the flags are --threads N, --pictures FOLDER and --only PART-OF-A-NAME");
+    }
+    mr_pool *pool = need(mr_pool_new(threads));
+    threads = mr_pool_size(pool);
+    mr_pool_free(pool);
+
+    marrow_context *context = need(marrow_context_new());
+    print_machine();
+    printf("Marrow: %s, %s kernels, %d thread%s a side\n", marrow_version(),
+           mr_simd_names[mr_simd_chosen(context)], threads, mr_plural((size_t)threads));
+    marrow_context_free(context);
+    return compare_frames(threads, folder, only) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
