@@ -26,7 +26,7 @@ static void light_plainly(fragment_batch *batch, const mr_program *program)
     const float *normals = batch->fields[program->normal_field];
     const int count = batch->count;
     for (int fragment = 0; fragment < count; fragment += W) {
-        v3 normal = normalize3(load3(normals + fragment, SHADED_TOGETHER)), color = ambient;
+        v3 normal = load3(normals + fragment, SHADED_TOGETHER), color = ambient;
         for (const mr_light_plan *light = plan->lights; light < plan->lights + plan->light_count;
              light++)
             color = add3(color, scale3(splat3(light->diffuse),
@@ -164,8 +164,7 @@ static void light_fully(fragment_batch *batch, int fragment, const mr_frame *fra
     const mr_lookup_plan *fresnel = &plan->lookups[MR_LOOKUP_FRESNEL];
     surface point = {
         .position = position_in_view(batch, fragment, &frame->projection),
-        .normal =
-            normalize3(load3(&batch->fields[program->normal_field][fragment], SHADED_TOGETHER)),
+        .normal = load3(&batch->fields[program->normal_field][fragment], SHADED_TOGETHER),
     };
     point.eye = toward_eye(&frame->projection, point.position);
     if (program->tangent_field != MR_NONE)
@@ -194,6 +193,9 @@ static void light_fully(fragment_batch *batch, int fragment, const mr_frame *fra
 
 void light_fragments(fragment_batch *batch, const mr_frame *frame, const mr_program *program)
 {
+    float *normals = batch->fields[program->normal_field], *end = normals + batch->count;
+    for (; normals < end; normals += W)
+        store3(normals, SHADED_TOGETHER, normalize3(load3(normals, SHADED_TOGETHER)));
     if (program->fragment_lights.is_plain)
         light_plainly(batch, program);
     else

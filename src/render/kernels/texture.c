@@ -1,4 +1,5 @@
-/* Texture sampling. Every choice of level and filter is made for each lane on its own. */
+/* Texture sampling. Every choice of level and filter is made for each lane on its own. The batch
+ * goes through several short loops, which the processor overlaps far better than one long one. */
 #include "render/kernels/stages.h"
 
 typedef struct {
@@ -79,14 +80,13 @@ INLINE vf logarithm2(vf value)
     return to_float((bits >> 23) - 127) + m + m * (1 - m) * (0.42286F - 0.15638F * m);
 }
 
-/* From the largest single slope, as on the console. */
-INLINE vf level_of_detail(const mr_sampler *sampler, const lookup *at)
+/* Texels to a pixel: the largest single slope, as on the console. */
+INLINE vf footprint(const mr_sampler *sampler, const lookup *at)
 {
     vf u = maximum(absolute(at->slopes[0][0]), absolute(at->slopes[0][1]));
     vf v = maximum(absolute(at->slopes[1][0]), absolute(at->slopes[1][1]));
-    vf texels = maximum(u * (float)(sampler->width * MR_SUBPIXELS),
-                        v * (float)(sampler->height * MR_SUBPIXELS));
-    return logarithm2(texels) + sampler->lod_bias;
+    return maximum(u * (float)(sampler->width * MR_SUBPIXELS),
+                   v * (float)(sampler->height * MR_SUBPIXELS));
 }
 
 /* Into 0 to 1 for the modes that repeat; the others end in the margin. */
@@ -99,6 +99,44 @@ INLINE vf fold(vf coordinate, mr_wrap wrap)
     return coordinate;
 }
 
+typedef struct {
+    float uv[2][SHADED_TOGETHER], footprints[SHADED_TOGETHER];
+    int32_t first_rows[SHADED_TOGETHER], linear[SHADED_TOGETHER];
+    int32_t lods[SHADED_TOGETHER]; /* in 256ths of a level */
+    uint32_t indices[SHADED_TOGETHER];
+    vh weights[2][SHADED_TOGETHER / W];
+} taps;
+
+/* Returns the lanes that are minified. */
+INLINE vi note_lookup(taps *work, int fragment, const mr_sampler *sampler, lookup at)
+{
+    store(&work->uv[0][fragment], fold(at.uv[0], sampler->wrap[0]));
+    store(&work->uv[1][fragment], fold(at.uv[1], sampler->wrap[1]));
+    store_int(&work->first_rows[fragment], at.first_row);
+    store_int(&work->linear[fragment], splat_int(-sampler->linear_magnify));
+    vf texels = footprint(sampler, &at);
+    store(&work->footprints[fragment], texels);
+    return texels > 1;
+}
+
+/* Returns all the lods ORed together. */
+static vi choose_levels(taps *work, const mr_sampler *sampler, int count)
+{
+    const vi magnify = splat_int(-sampler->linear_magnify), minify = splat_int(-sampler->linear_minify);
+    const vf bias = splat(sampler->lod_bias), least = splat(sampler->min_lod), most = splat(sampler->max_lod);
+    const bool rounds = !sampler->linear_between_levels;
+    vi all = {0};
+    for (int at = 0; at < count; at += W) {
+        vf wanted = maximum(logarithm2(load(&work->footprints[at])) + bias, least);
+        vi lod = to_int(minimum(wanted, most) * 256);
+        lod = rounds ? (lod + 128) & ~255 : lod;
+        store_int(&work->linear[at], pick_int(wanted > 0, minify, magnify));
+        store_int(&work->lods[at], lod);
+        all |= lod;
+    }
+    return all;
+}
+
 /* In 256ths of a texel, from the centre of the one in the margin. */
 INLINE vi texel_position(vf coordinate, vf size, vi linear)
 {
@@ -106,53 +144,54 @@ INLINE vi texel_position(vf coordinate, vf size, vi linear)
     return to_int(minimum(maximum(position, splat(0)), steps + 256)) & (linear | ~255);
 }
 
-/* `level` is NULL for level 0 in every lane. */
-INLINE wide filter(const mr_sampler *sampler, const lookup *at, const vi *level, vi linear)
-{
-    vf width = splat((float)sampler->width), height = splat((float)sampler->height);
-    vi row = at->first_row;
-    if (level) {
-        vf shrink = (vf)((127 - *level) << 23);
-        row += 2 * sampler->height - to_int(2 * height * shrink) + MR_MARGINS * *level;
-        width = maximum(to_float(to_int(width * shrink)), splat(1));
-        height = maximum(to_float(to_int(height * shrink)), splat(1));
-    }
-    vi x = texel_position(at->uv[0], width, linear), y = texel_position(at->uv[1], height, linear);
-    uint32_t indices[W];
-    store_int(indices, (row + (y >> 8)) * sampler->stride + (x >> 8));
-    keep_in_memory(indices);
+typedef enum { BASE_LEVEL, FINER_LEVEL, COARSER_LEVEL } level_choice;
 
-    vi left, right;
-    gather_pairs(sampler->texels, indices, &left, &right);
-    if (!sampler->linear_magnify && !sampler->linear_minify)
-        return widen((vu)left);
-    wide below = mix(widen((vu)left), widen((vu)right), mix_weight(x));
-    gather_pairs(sampler->texels + sampler->stride, indices, &left, &right);
-    return mix(below, mix(widen((vu)left), widen((vu)right), mix_weight(x)), mix_weight(y));
+INLINE void locate_taps(taps *work, const mr_sampler *sampler, int count, level_choice choice)
+{
+    const int stride = sampler->stride, full_height = sampler->height;
+    const vf base_width = splat((float)sampler->width), base_height = splat((float)full_height);
+    for (int at = 0; at < count; at += W) {
+        vf width = base_width, height = base_height;
+        vi row = load_int(&work->first_rows[at]), linear = load_int(&work->linear[at]);
+        if (choice != BASE_LEVEL) {
+            vi level = (load_int(&work->lods[at]) + (choice == COARSER_LEVEL ? 255 : 0)) >> 8;
+            vf shrink = (vf)((127 - level) << 23);
+            row += 2 * full_height - to_int(2 * height * shrink) + MR_MARGINS * level;
+            width = maximum(to_float(to_int(width * shrink)), splat(1));
+            height = maximum(to_float(to_int(height * shrink)), splat(1));
+        }
+        vi x = texel_position(load(&work->uv[0][at]), width, linear);
+        vi y = texel_position(load(&work->uv[1][at]), height, linear);
+        store_int(&work->indices[at], (row + (y >> 8)) * stride + (x >> 8));
+        work->weights[0][at / W] = mix_weight(x);
+        work->weights[1][at / W] = mix_weight(y);
+    }
 }
 
-INLINE vu sample(const mr_sampler *sampler, lookup at)
+INLINE wide filter_row(const uint32_t *texels, const taps *work, int at)
 {
-    at.uv[0] = fold(at.uv[0], sampler->wrap[0]);
-    at.uv[1] = fold(at.uv[1], sampler->wrap[1]);
-    vi linear = splat_int(-sampler->linear_magnify), lod = {0};
-    if (sampler->needs_lod) {
-        vf wanted = maximum(level_of_detail(sampler, &at), splat(sampler->min_lod));
-        linear = pick_int(wanted > 0, splat_int(-sampler->linear_minify), linear);
-        lod = to_int(minimum(wanted, splat(sampler->max_lod)) * 256);
-        if (!sampler->linear_between_levels)
-            lod = (lod + 128) & ~255;
-    }
-    if (!mask_bits(lod > 0))
-        return narrow(filter(sampler, &at, NULL, linear));
+    vi left, right;
+    gather_pairs(texels, &work->indices[at], &left, &right);
+    return mix(widen((vu)left), widen((vu)right), work->weights[0][at / W]);
+}
 
-    vi level = lod >> 8, between = (lod & 255) > 0;
-    wide color = filter(sampler, &at, &level, linear);
-    if (mask_bits(between)) {
-        level -= between;
-        color = mix(color, filter(sampler, &at, &level, linear), mix_weight(lod));
+/* The coarser level is mixed into what `colors` holds. */
+INLINE void filter_taps(const taps *work, const mr_sampler *sampler, int count, bool is_coarser,
+                        uint32_t *colors)
+{
+    const uint32_t *texels = sampler->texels, *above = texels + sampler->stride;
+    const bool ever_linear = sampler->linear_magnify || sampler->linear_minify;
+    for (int at = 0; at < count; at += W) {
+        vi lod = is_coarser ? load_int(&work->lods[at]) & 255 : splat_int(0);
+        if (is_coarser && !mask_bits(lod > 0))
+            continue;
+        wide color = filter_row(texels, work, at);
+        if (ever_linear)
+            color = mix(color, filter_row(above, work, at), work->weights[1][at / W]);
+        if (is_coarser)
+            color = mix(widen(load_bits(colors + at)), color, mix_weight(lod));
+        store_bits(colors + at, narrow(color));
     }
-    return narrow(color);
 }
 
 void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_program *program,
@@ -160,16 +199,30 @@ void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_progr
 {
     const mr_sampler sampler = program->units[unit].sampler;
     const mr_coordinates_plan *plan = &program->coordinates[program->units[unit].coordinates];
-    uint32_t *colors = batch->registers[MR_SOURCE_TEXTURE0 + unit];
     const int count = batch->count, field = plan->field;
+    taps work;
+    vi minified = {0}, lods = {0};
     if (plan->kind == MR_COORDINATES_CUBE)
         for (int at = 0; at < count; at += W)
-            store_bits(colors + at, sample(&sampler, from_cube(batch, at, field, &sampler)));
+            minified |= note_lookup(&work, at, &sampler, from_cube(batch, at, field, &sampler));
     else if (plan->kind == MR_COORDINATES_SCREEN_BY_PIXEL)
         for (int at = 0; at < count; at += W)
-            store_bits(colors + at, sample(&sampler, from_screen(batch, at, frame, plan->matrix)));
+            minified |= note_lookup(&work, at, &sampler, from_screen(batch, at, frame, plan->matrix));
     else
         for (int at = 0; at < count; at += W)
-            store_bits(colors + at,
-                       sample(&sampler, from_varyings(batch, at, field, sampler.needs_lod)));
+            minified |= note_lookup(&work, at, &sampler,
+                                    from_varyings(batch, at, field, sampler.needs_lod));
+    if (sampler.needs_lod && (mask_bits(minified) || sampler.lod_bias > 0 || sampler.min_lod > 0))
+        lods = choose_levels(&work, &sampler, count);
+
+    uint32_t *colors = batch->registers[MR_SOURCE_TEXTURE0 + unit];
+    if (mask_bits(lods > 255))
+        locate_taps(&work, &sampler, count, FINER_LEVEL);
+    else
+        locate_taps(&work, &sampler, count, BASE_LEVEL);
+    filter_taps(&work, &sampler, count, false, colors);
+    if (mask_bits((lods & 255) > 0)) {
+        locate_taps(&work, &sampler, count, COARSER_LEVEL);
+        filter_taps(&work, &sampler, count, true, colors);
+    }
 }
