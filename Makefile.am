@@ -208,3 +208,53 @@ bench_bench_SOURCES = \
 endif
 
 CLEANFILES = $(EXTRA_PROGRAMS)
+
+# ---- Tests ----
+
+if HAVE_CHECK
+check_PROGRAMS = tests/unit
+tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(TEST_CFLAGS) -DSOURCE_FOLDER='"$(abs_srcdir)"' \
+	-DBUILD_FOLDER='"$(abs_builddir)"'
+tests_unit_LDADD = libcore.la libportable.la $(TEST_LIBS)
+tests_unit_SOURCES = \
+	tests/main.c \
+	tests/random_scene.c \
+	tests/random_scene.h \
+	tests/stage.c \
+	tests/support.c \
+	tests/support.h \
+	tests/test_combiner.c \
+	tests/test_command.c \
+	tests/test_faults.c \
+	tests/test_lighting.c \
+	tests/test_merging.c \
+	tests/test_numbers.c \
+	tests/test_posing.c \
+	tests/test_rasterizing.c \
+	tests/test_reading.c \
+	tests/test_real_files.c \
+	tests/test_sampling.c \
+	tests/test_textures.c
+
+# The widest kernels without intrinsics, so that any processor can check them.
+check_LTLIBRARIES = libportable.la
+libportable_la_SOURCES = $(kernel_sources)
+libportable_la_CFLAGS = $(kernel_flags) -DMR_LANES=16 -DMR_KERNEL_SUFFIX=portable \
+	-DMR_PORTABLE_KERNELS -DMR_SMALL_KERNELS
+
+check-local: marrow$(EXEEXT) tests/unit$(EXEEXT)
+	tests/unit
+else
+check-local:
+	@echo 'The tests need Check and libpng; install them and run configure again.'; exit 1
+endif
+
+EXTRA_DIST = README.md dev docs schemas tests/fixtures samples/windmill.cmdl samples/octopus.cmdl \
+	samples/octopus_arm.ctex samples/octopus_face.ctex samples/octopus_shine.clts
+
+# What ./dev lint gives clang-tidy, for every file.
+lint-flags:
+	@echo -I$(abs_builddir) -I$(abs_srcdir)/src $(AM_CPPFLAGS) \
+		$(TEST_CFLAGS) $(OSMESA_CFLAGS) $(AM_CFLAGS) -fwrapv -Wno-psabi $(avx2_flags) \
+		-DMR_LANES=8 -DMR_KERNEL_SUFFIX=lint '-DSOURCE_FOLDER="."' '-DBUILD_FOLDER="."'
+.PHONY: lint-flags

@@ -79,7 +79,8 @@ static double take_turn(side *self)
 }
 
 /* Over all four channels, premultiplied. Also gives the share of the frame that is covered. */
-static double compare_pictures(const marrow_image *ours, const marrow_image *theirs, double *covered)
+static double compare_pictures(const marrow_image *ours, const marrow_image *theirs,
+                               double *covered)
 {
     double squares = 0, count = (double)mr_pixel_count(ours);
     *covered = 0;
@@ -183,7 +184,8 @@ bool compare_frames(int threads, const char *folder, const char *only)
     if (count == 0)
         give_up("no case has that in its name");
     if (lowest == 0)
-        printf("\nSome pictures agree to less than %d dB, so the work is not the same.\n", LEAST_PSNR);
+        printf("\nSome pictures agree to less than %d dB, so the work is not the same.\n",
+               LEAST_PSNR);
     else
         printf("\nGeometric mean %.1f, lowest %.1f.\n", exp(logarithms / count), lowest);
     return lowest > 0;

@@ -111,7 +111,8 @@ static void upload_shape(const mr_shape *shape)
         glEnableVertexAttribArray(usage);
     }
     const mr_stream *stream = shape->sets[0].streams;
-    upload(GL_ELEMENT_ARRAY_BUFFER, stream->indices, sizeof(uint32_t) * (size_t)stream->index_count);
+    upload(GL_ELEMENT_ARRAY_BUFFER, stream->indices,
+           sizeof(uint32_t) * (size_t)stream->index_count);
 }
 
 static void upload_texture(const mr_texture *texture)
@@ -143,8 +144,8 @@ static void set_camera_and_light(peer *gl, const scene *shown)
                 focal * (float)gl->height / (float)gl->width, -focal, (far + near) / (near - far),
                 2 * far * near / (near - far));
     glFrontFace(GL_CW);
-    vec3s shining = mr_transform_direction(&gl->view_from_world,
-                                           shown->model->light_sets[0].fragment_lights[0].direction);
+    vec3s shining = mr_transform_direction(
+        &gl->view_from_world, shown->model->light_sets[0].fragment_lights[0].direction);
     glUniform3fv(glGetUniformLocation(gl->program, "toward_light"), 1,
                  glms_vec3_normalize(glms_vec3_negate(shining)).raw);
 }
@@ -155,8 +156,13 @@ static void open_context(peer *gl, int threads)
     snprintf(count, sizeof count, "%d", threads);
     setenv("LP_NUM_THREADS", count, 1);
     setenv("GALLIUM_DRIVER", "llvmpipe", 1);
-    const int attributes[] = {OSMESA_PROFILE, OSMESA_CORE_PROFILE, OSMESA_CONTEXT_MAJOR_VERSION, 3,
-                              OSMESA_CONTEXT_MINOR_VERSION, 3, 0};
+    const int attributes[] = {OSMESA_PROFILE,
+                              OSMESA_CORE_PROFILE,
+                              OSMESA_CONTEXT_MAJOR_VERSION,
+                              3,
+                              OSMESA_CONTEXT_MINOR_VERSION,
+                              3,
+                              0};
     gl->context = OSMesaCreateContextAttribs(attributes, NULL);
     if (!gl->context || !OSMesaMakeCurrent(gl->context, &gl->window, GL_UNSIGNED_BYTE, 1, 1) ||
         !strstr(peer_name(), "llvmpipe"))

@@ -39,7 +39,8 @@ static void weigh(mr_vertex *vertex, float height)
 {
     float along = (0.001F + 0.998F * height) * (BONES - 3), first = floorf(along);
     float t = along - first, s = 1 - t;
-    const float weights[4] = {s * s * s, 4 - 3 * t * t * (1 + s), 4 - 3 * s * s * (1 + t), t * t * t};
+    const float weights[4] = {s * s * s, 4 - 3 * t * t * (1 + s), 4 - 3 * s * s * (1 + t),
+                              t * t * t};
     for (int at = 0; at < 4; at++) {
         vertex->entries[at] = first + (float)at;
         vertex->weights[at] = weights[at] / 6;
@@ -57,7 +58,8 @@ static void add_ellipsoid(marrow_model *model, int triangles, vec3s radii)
             float around = 2 * PI * (float)(column % columns) / (float)columns, ring = sinf(PI * v);
             vec3s unit = mr_vec3(-ring * sinf(around), -cosf(PI * v), -ring * cosf(around));
             mr_vertex vertex = {glms_vec3_mul(unit, radii),
-                                glms_vec3_normalize(glms_vec3_div(unit, radii)), .uv = {{2 * u, v}}};
+                                glms_vec3_normalize(glms_vec3_div(unit, radii)),
+                                .uv = {{2 * u, v}}};
             weigh(&vertex, (unit.y + 1) / 2);
             mr_add_vertex(&builder, &vertex);
         }

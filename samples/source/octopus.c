@@ -1,4 +1,5 @@
-/* An octopus: smooth skin on 35 bones, two mipmapped textures and a highlight from a lookup table. */
+/* An octopus: smooth skin on 35 bones, two mipmapped textures and a highlight from a lookup table.
+ */
 #include "image/texels.h"
 #include "samples.h"
 
@@ -28,8 +29,9 @@ static vec3s paint_face(float u, float v)
     static const float spots[][3] = {
         {0.12F, 0.84F, 0.04F}, {0.3F, 0.77F, 0.028F}, {0, 0.93F, 0.035F}, {0.36F, 0.9F, 0.05F}};
     for (int at = 0; at < MR_COUNT(spots); at++)
-        color = mix_in(color, 0xFFB0A0,
-                       ellipse(x, v, spots[at][0], spots[at][1], spots[at][2], spots[at][2] * 0.7F) < 1);
+        color = mix_in(
+            color, 0xFFB0A0,
+            ellipse(x, v, spots[at][0], spots[at][1], spots[at][2], spots[at][2] * 0.7F) < 1);
     color = mix_in(color, 0xF0406A, 1.1F - ellipse(x, v, 0.29F, 0.33F, 0.11F, 0.08F));
     color = mix_in(color, 0x2A1830, ellipse(x, v, 0.16F, 0.5F, 0.108F, 0.15F) < 1);
     color = mix_in(color, 0xFFFFFF, ellipse(x, v, 0.16F, 0.496F, 0.099F, 0.137F) < 1);
@@ -48,7 +50,8 @@ static vec3s paint_arm(float u, float v)
     vec3s color = mix_in(mix_in(glms_vec3_zero(), SKIN, 1), BELLY, (0.24F - from_belly) * 25);
     float sucker = ellipse(along, from_belly, 0.5F, 0.09F, 0.38F, 0.065F);
     color = mix_in(mix_in(color, 0xE98A80, sucker < 1), 0xFFF3E4, sucker < 0.55F);
-    return mix_in(color, 0xFFB0A0, u > 0.25F && ellipse(along, from_belly, 0.5F, 0.5F, 0.22F, 0.03F) < 1);
+    return mix_in(color, 0xFFB0A0,
+                  u > 0.25F && ellipse(along, from_belly, 0.5F, 0.5F, 0.22F, 0.03F) < 1);
 }
 
 static int add_skin(marrow_model *model, const char *name, int width, int height,
@@ -64,8 +67,8 @@ static int add_skin(marrow_model *model, const char *name, int width, int height
         }
     }
     mr_texture *texture = need(MR_APPEND(model->arena, model->textures, model->texture_count));
-    *texture = (mr_texture){name, width, height, mr_most_levels(width, height), .format = MR_RGB8,
-                            .source_path = ""};
+    *texture = (mr_texture){
+        name, width, height, mr_most_levels(width, height), .format = MR_RGB8, .source_path = ""};
     need(mr_encode_texture(model->arena, &picture, texture) ? texture : NULL);
 
     mr_look look = mr_default_look();
@@ -113,7 +116,8 @@ static void finish_skin(mr_shape_builder *skin, const int *bones, int count, int
     marrow_model *model = skin->model;
     int index = mr_finish_shape(skin, MR_SKIN_SMOOTH, bones, count);
     add_mesh(model, index, material, node);
-    mr_vertices *stored = need(mr_copy(model->arena, model->shapes[index].vertices, 1, sizeof *stored));
+    mr_vertices *stored =
+        need(mr_copy(model->arena, model->shapes[index].vertices, 1, sizeof *stored));
     stored->attributes[MR_BONE_INDEX].storage = MR_STORE_UBYTE;
     stored->attributes[MR_BONE_WEIGHT].storage = MR_STORE_UBYTE;
     stored->attributes[MR_BONE_WEIGHT].scale = 0.01F;
@@ -147,8 +151,10 @@ static void build_head(mr_shape_builder *skin)
         vec3s at = head_outline(v);
         vec3s slope = glms_vec3_sub(head_outline(v + 0.01F), head_outline(v - 0.01F));
         for (int column = 0; column <= AROUND; column++) {
-            float turns = (float)column / AROUND - 0.5F, x = sinf(turns * TURN), z = cosf(turns * TURN);
-            mr_vertex vertex = {{{at.x * x, at.y, at.x * z}}, {{slope.y * x, -slope.x, slope.y * z}}};
+            float turns = (float)column / AROUND - 0.5F, x = sinf(turns * TURN),
+                  z = cosf(turns * TURN);
+            mr_vertex vertex = {{{at.x * x, at.y, at.x * z}},
+                                {{slope.y * x, -slope.x, slope.y * z}}};
             weigh(&vertex, (const int[]){0, 1, 2}, 3, at.y * 0.9F - 0.4F);
             add_skin_vertex(skin, &vertex, 0.5F + 2.6F * turns, (v - 0.24F) * 1.7F);
         }
@@ -169,7 +175,8 @@ static vec3s arm_point(int arm, float t)
     vec3s point = mr_vec3(0.5F, 0.85F, 0);
     for (int step = 0; step < 100; step++) {
         float pitch = arm_pitch(arm, t * ((float)step + 0.5F) / 100);
-        point = glms_vec3_muladds(mr_vec3(cosf(pitch), sinf(pitch), 0), ARM_LENGTH * t / 100, point);
+        point =
+            glms_vec3_muladds(mr_vec3(cosf(pitch), sinf(pitch), 0), ARM_LENGTH * t / 100, point);
     }
     return point;
 }
@@ -187,11 +194,11 @@ static void add_arm_bones(marrow_model *model, int arm, int body, int bones[JOIN
         const char *name = need(mr_format(model->arena, "arm%d_%d", arm + 1, joint + 1));
         vec3s here = arm_point(arm, (float)joint / JOINTS);
         bones[joint] =
-            joint == 0
-                ? add_bone(model, name, body, glms_mat3_mulv(turn, here), mr_vec3(0, arm_heading(arm), 0))
-                : add_bone(model, name, bones[joint - 1],
-                           glms_vec3_sub(here, arm_point(arm, (float)(joint - 1) / JOINTS)),
-                           glms_vec3_zero());
+            joint == 0 ? add_bone(model, name, body, glms_mat3_mulv(turn, here),
+                                  mr_vec3(0, arm_heading(arm), 0))
+                       : add_bone(model, name, bones[joint - 1],
+                                  glms_vec3_sub(here, arm_point(arm, (float)(joint - 1) / JOINTS)),
+                                  glms_vec3_zero());
     }
 }
 

@@ -44,7 +44,8 @@ static void lathe(mr_shape_builder *part, mat4s matrix, int sides, const ring *r
         for (int side = 0; side < (rings[at].radius > 0 ? sides : 1); side++) {
             float angle = TURN * ((float)side + 0.5F) / (float)sides, radius = rings[at].radius;
             vec3s point = V(radius * sinf(angle), rings[at].height, radius * cosf(angle));
-            mr_add_vertex(part, &(mr_vertex){.position = rounded(mr_transform_point(&matrix, point))});
+            mr_add_vertex(part,
+                          &(mr_vertex){.position = rounded(mr_transform_point(&matrix, point))});
         }
         for (uint32_t side = 0; at > 0 && side < n; side++) {
             bool wide_below = rings[at - 1].radius > 0, wide_above = rings[at].radius > 0;

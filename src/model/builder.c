@@ -61,8 +61,9 @@ int mr_finish_shape(mr_shape_builder *builder, mr_skinning skinning, const int *
     marrow_model *model = builder->model;
     mr_vertices vertices = {.count = builder->vertex_count};
     for (mr_usage usage = 0; usage < MR_USER0; usage++)
-        vertices.attributes[usage] = (mr_attribute){
-            .numbers = builder->numbers[usage], .components = members[usage].components, .scale = 1};
+        vertices.attributes[usage] = (mr_attribute){.numbers = builder->numbers[usage],
+                                                    .components = members[usage].components,
+                                                    .scale = 1};
     mr_stream stream = {MR_TRIANGLES, builder->indices, builder->index_count,
                         mr_index_bytes_for(builder->vertex_count)};
     mr_set set = {.skinning = skinning,

@@ -162,7 +162,11 @@ static mr_xml_verdict on_closed(void *user, mr_element *element)
     readers[element->role](reader, element);
     if (mr_arena_state(reader->arena) != MR_MEMORY_FINE)
         return MR_XML_STOP;
-    return element->role == MR_ROLE_CONTENT ? MR_XML_KEEP : MR_XML_DISCARD;
+    if (element->role == MR_ROLE_CONTENT)
+        return MR_XML_KEEP;
+    if (element->text_before)
+        mr_warn_of_text(reader, element->parent);
+    return MR_XML_DISCARD;
 }
 
 bool mr_read_document(mr_input *input, marrow_model *model, mr_role only, const char *wanted)

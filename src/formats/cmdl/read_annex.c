@@ -82,10 +82,19 @@ static void keep_child(keeper *parent, const mr_markup *child)
     parent->last_child = copy;
 }
 
-static void keep_text(keeper *parent, const char *text)
+void mr_warn_of_text(mr_reader *reader, const mr_element *element)
 {
+    mr_warn(reader->context, mr_at(reader, element), "unknown-text",
+            "<%s> holds text where none is known, and it has no effect here; check the tags",
+            element->name);
+}
+
+static void keep_text(keeper *self, const mr_element *element, const char *text)
+{
+    if (text && self->markup.is_known)
+        mr_warn_of_text(self->reader, element);
     if (text)
-        keep_child(parent, &(mr_markup){.text = mr_copy_string(parent->reader->arena, text)});
+        keep_child(self, &(mr_markup){.text = mr_copy_string(self->reader->arena, text)});
 }
 
 static void keep_attributes(keeper *self, const mr_element *element)
@@ -140,7 +149,7 @@ static bool keep_element(mr_reader *reader, const mr_element *element, bool know
     keep_attributes(&self, element);
     census seen = {0};
     for (const mr_element *child = element->first_child; child; child = child->next) {
-        keep_text(&self, child->text_before);
+        keep_text(&self, element, child->text_before);
         bool child_known = known && child->handling == MR_UNDERSTOOD;
         if (known && child->handling == MR_UNKNOWN && !is_bookkeeping(child))
             warn_of_element(reader, child);
@@ -151,12 +160,7 @@ static bool keep_element(mr_reader *reader, const mr_element *element, bool know
             keep_child(&self, &kept);
         }
     }
-    const char *text = untaken_text(element, known);
-    if (text && known)
-        mr_warn(reader->context, mr_at(reader, element), "unknown-text",
-                "<%s> holds text where none is known, and it has no effect here; check the tags",
-                element->name);
-    keep_text(&self, text);
+    keep_text(&self, element, untaken_text(element, known));
 
     if (known && !self.markup.first_child && self.markup.attribute_count == 0)
         return false;
@@ -172,6 +176,8 @@ void mr_read_annex(mr_reader *reader, mr_element *element, mr_annex *annex)
         if (mr_same(child->name, "UserData"))
             read_user_data(reader, child, annex);
     mr_markup markup;
-    if (keep_element(reader, element, true, &markup))
+    /* After a failure, what was left unread would pass for unknown. */
+    if (mr_arena_state(reader->arena) == MR_MEMORY_FINE &&
+        keep_element(reader, element, true, &markup))
         annex->markup = mr_copy(reader->arena, &markup, 1, sizeof markup);
 }

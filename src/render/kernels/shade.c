@@ -49,15 +49,16 @@ static void find_points(tile_state *tile, const uint32_t *places)
 INLINE void fetch_corners(const mr_triangle *all, const uint32_t *triangles, int stride,
                           barycentric *at)
 {
-    UNROLLED for (int corner = 0; corner < 3; corner++) {
+    UNROLLED for (int corner = 0; corner < 3; corner++)
+    {
         const void *records[W];
-        UNROLLED for (int lane = 0; lane < W; lane++)
-            records[lane] = all[triangles[lane]].corners[corner];
-        UNROLLED for (int first = 0; first < stride; first += 4) {
+        UNROLLED for (int lane = 0; lane < W; lane++) records[lane] =
+            all[triangles[lane]].corners[corner];
+        UNROLLED for (int first = 0; first < stride; first += 4)
+        {
             vf fields[4];
             load_fields(records, first, fields);
-            UNROLLED for (int k = 0; k < 4; k++)
-                at->corners[first + k][corner] = fields[k];
+            UNROLLED for (int k = 0; k < 4; k++) at->corners[first + k][corner] = fields[k];
         }
     }
 }
@@ -65,18 +66,20 @@ INLINE void fetch_corners(const mr_triangle *all, const uint32_t *triangles, int
 /* Fills the weights and their slopes, and returns the distance. */
 INLINE vf weigh_corners(barycentric *at, vf x, vf y, bool perspective, bool needs_slopes)
 {
-    const vf *xs = at->corners[MR_FIELD_X], *ys = at->corners[MR_FIELD_Y], *qs = at->corners[MR_FIELD_Q];
+    const vf *xs = at->corners[MR_FIELD_X], *ys = at->corners[MR_FIELD_Y],
+             *qs = at->corners[MR_FIELD_Q];
     vf x1 = to_float((vi)xs[1] - (vi)xs[0]), y1 = to_float((vi)ys[1] - (vi)ys[0]);
     vf x2 = to_float((vi)xs[2] - (vi)xs[0]), y2 = to_float((vi)ys[2] - (vi)ys[0]);
     x -= to_float((vi)xs[0]);
     y -= to_float((vi)ys[0]);
     vf area = x1 * y2 - y1 * x2, e1 = x * y2 - y * x2, e2 = y * x1 - x * y1;
     vf q[3];
-    UNROLLED for (int corner = 0; corner < 3; corner++)
-        q[corner] = perspective ? qs[corner] : splat(1);
+    UNROLLED for (int corner = 0; corner < 3; corner++) q[corner] =
+        perspective ? qs[corner] : splat(1);
     vf rise1 = q[1] - q[0], rise2 = q[2] - q[0];
     vf inverse = 1 / (area * q[0] + (e1 * rise1 + e2 * rise2));
-    vf share1 = q[1] * inverse, share2 = q[2] * inverse, weight1 = e1 * share1, weight2 = e2 * share2;
+    vf share1 = q[1] * inverse, share2 = q[2] * inverse, weight1 = e1 * share1,
+       weight2 = e2 * share2;
     at->weights[0] = weight1;
     at->weights[1] = weight2;
     if (needs_slopes) {
@@ -95,7 +98,8 @@ INLINE void interpolate_fields(fragment_batch *batch, int fragment, int stride, 
                                const barycentric *at)
 {
     const vf weight1 = at->weights[0], weight2 = at->weights[1];
-    UNROLLED for (int field = MR_FIRST_VARYING; field < stride; field++) {
+    UNROLLED for (int field = MR_FIRST_VARYING; field < stride; field++)
+    {
         const vf *corners = at->corners[field];
         vf rise1 = corners[1] - corners[0], rise2 = corners[2] - corners[0];
         store(&batch->fields[field][fragment], corners[0] + weight1 * rise1 + weight2 * rise2);
@@ -106,7 +110,8 @@ INLINE void interpolate_fields(fragment_batch *batch, int fragment, int stride, 
     }
 }
 
-INLINE void interpolate_with(tile_state *tile, const uint32_t *triangles, int stride, uint32_t sloped)
+INLINE void interpolate_with(tile_state *tile, const uint32_t *triangles, int stride,
+                             uint32_t sloped)
 {
     fragment_batch *batch = &tile->batch;
     const bool perspective = tile->frame->projection.perspective;
@@ -118,7 +123,8 @@ INLINE void interpolate_with(tile_state *tile, const uint32_t *triangles, int st
         for (int at = 0, fragment = first; at < vectors; at++, fragment += W)
             store(&batch->fields[MR_FIELD_Q][fragment],
                   weigh_corners(&work[at], load(&batch->fields[MR_FIELD_X][fragment]),
-                                load(&batch->fields[MR_FIELD_Y][fragment]), perspective, sloped != 0));
+                                load(&batch->fields[MR_FIELD_Y][fragment]), perspective,
+                                sloped != 0));
         for (int at = 0, fragment = first; at < vectors; at++, fragment += W)
             interpolate_fields(batch, fragment, stride, sloped, &work[at]);
     }
@@ -131,7 +137,8 @@ static void interpolate_batch(tile_state *tile, const mr_program *program,
     if (program->stride == 8) /* most materials: a normal and a texture, or less */
         interpolate_with(tile, triangles, 8, program->sloped_fields);
     else
-        interpolate_with(tile, triangles, MR_MIN(program->stride, MR_MAX_FIELDS), program->sloped_fields);
+        interpolate_with(tile, triangles, MR_MIN(program->stride, MR_MAX_FIELDS),
+                         program->sloped_fields);
 }
 
 static void pack_primary_color(fragment_batch *batch, int field)

@@ -10,8 +10,15 @@
 #include "base/common.h"
 
 #define W MR_LANES
+
+/* Builds that only check the kernels leave them rolled up, and compile in far less time. */
+#if defined(MR_SMALL_KERNELS) || defined(__SANITIZE_ADDRESS__)
+#define INLINE static __attribute__((unused, noinline))
+#define UNROLLED
+#else
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 
 /* X86(min_ps) names that intrinsic at our width. Without it, plain C does the same. */
 #if defined(__SSE2__) && !defined(MR_PORTABLE_KERNELS)

@@ -122,8 +122,10 @@ INLINE vi note_lookup(taps *work, int fragment, const mr_sampler *sampler, looku
 /* Returns all the lods ORed together. */
 static vi choose_levels(taps *work, const mr_sampler *sampler, int count)
 {
-    const vi magnify = splat_int(-sampler->linear_magnify), minify = splat_int(-sampler->linear_minify);
-    const vf bias = splat(sampler->lod_bias), least = splat(sampler->min_lod), most = splat(sampler->max_lod);
+    const vi magnify = splat_int(-sampler->linear_magnify),
+             minify = splat_int(-sampler->linear_minify);
+    const vf bias = splat(sampler->lod_bias), least = splat(sampler->min_lod),
+             most = splat(sampler->max_lod);
     const bool rounds = !sampler->linear_between_levels;
     vi all = {0};
     for (int at = 0; at < count; at += W) {
@@ -207,7 +209,8 @@ void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_progr
             minified |= note_lookup(&work, at, &sampler, from_cube(batch, at, field, &sampler));
     else if (plan->kind == MR_COORDINATES_SCREEN_BY_PIXEL)
         for (int at = 0; at < count; at += W)
-            minified |= note_lookup(&work, at, &sampler, from_screen(batch, at, frame, plan->matrix));
+            minified |=
+                note_lookup(&work, at, &sampler, from_screen(batch, at, frame, plan->matrix));
     else
         for (int at = 0; at < count; at += W)
             minified |= note_lookup(&work, at, &sampler,

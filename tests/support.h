@@ -1,0 +1,159 @@
+/* What the tests share. Each test runs in a process and an empty folder of its own, and whatever
+ * these helpers make is freed after it. */
+#ifndef TESTS_SUPPORT_H
+#define TESTS_SUPPORT_H
+
+#include <check.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "image/image.h"
+#include "model/builder.h"
+#include "pose/skin.h"
+
+/* ---- main.c ---- */
+
+/* Defines and registers a test, which runs once for each `_i` below `count`. */
+#define TEST_EACH(name, count) DEFINE_TEST(name, count, false)
+#define TEST(name) DEFINE_TEST(name, 1, false)
+/* The same for one that needs the shared folder, and is reported as skipped without it. */
+#define SHARED_TEST_EACH(name, count) DEFINE_TEST(name, count, true)
+#define SHARED_TEST(name) DEFINE_TEST(name, 1, true)
+
+#define DEFINE_TEST(name, count, needs_shared)                                                     \
+    static void name##_body(int _i);                                                               \
+    __attribute__((constructor)) static void name##_register(void)                                 \
+    {                                                                                              \
+        static const TTest test = {#name, name##_body, __FILE__, __LINE__};                        \
+        register_test(&test, count, needs_shared);                                                 \
+    }                                                                                              \
+    static void name##_body(int _i __attribute__((unused)))
+
+void register_test(const TTest *test, int count, bool needs_shared);
+
+/* ---- support.c ---- */
+
+extern marrow_context *context;
+
+void begin_test(void);
+void end_test(void);
+void *free_later(void *object, void (*release)(void *object));
+
+void *zeroed(size_t count, size_t size);
+char *text_of(const char *format, ...) MR_PRINTF(1, 2);
+char *source_path(const char *relative);
+char *shared_path(const char *relative);
+char *read_file(const char *path, size_t *size);
+void write_bytes(const char *path, const void *bytes, size_t size);
+void write_text(const char *path, const char *text);
+bool exists(const char *path);
+
+/* The first `from`, which must be there; or every one. */
+char *replaced(const char *text, const char *from, const char *to);
+char *replaced_everywhere(const char *text, const char *from, const char *to);
+char *repeated(const char *text, int times);
+/* The text of fixtures/lamp.cmdl: a two-material object on a bone 2 units up. */
+char *lamp(void);
+/* A whole file around one container. */
+char *document(const char *container);
+
+/* These must succeed. */
+marrow_model *load(const char *path);
+marrow_model *load_text(const char *text);
+marrow_pose *pose_of(const marrow_model *model);
+mr_placed_bone *bones_of(const marrow_pose *pose, const mr_viewer *viewer);
+mr_box bounds_of(const marrow_pose *pose);
+char *tree_of(const marrow_pose *pose, marrow_tree_format format);
+json_t *parse_json(const char *text);
+/* Follows keys and indices joined by dots; NULL if there is no such value. */
+json_t *json_at(json_t *value, const char *path);
+/* Through libpng. */
+marrow_image read_png(const char *path);
+
+marrow_status try_loading(const char *path);
+char *all_messages(void);
+const marrow_message *find_message(const char *code);
+
+typedef struct {
+    int status;
+    char *out, *err;
+} outcome;
+
+/* Runs a shell command line, with the built marrow first on the PATH. */
+outcome run(const char *format, ...) MR_PRINTF(1, 2);
+
+/* Seeded by `_i`, so that a failure repeats. */
+void seed_random(int seed);
+uint32_t random_bits(void);
+int random_below(int limit);
+float random_between(float low, float high);
+
+#define assert_contains(text, part)                                                                \
+    ck_assert_msg(strstr(text, part), "\"%s\" is not in: %.2000s", part, text)
+#define assert_no_messages() ck_assert_str_eq(all_messages(), "")
+#define assert_message(code, expected_line)                                                        \
+    ck_assert_msg(find_message(code) && find_message(code)->line == (expected_line),               \
+                  "no %s on line %d in: %.2000s", code, expected_line, all_messages())
+#define assert_near(v, ex, ey, ez)                                                                 \
+    ck_assert_msg(glms_vec3_distance(v, mr_vec3(ex, ey, ez)) < 2e-5F, "%s is (%g, %g, %g)", #v,    \
+                  (v).x, (v).y, (v).z)
+#define assert_bounds(pose, x0, y0, z0, x1, y1, z1)                                                \
+    do {                                                                                           \
+        mr_box box = bounds_of(pose);                                                              \
+        assert_near(box.min, x0, y0, z0);                                                          \
+        assert_near(box.max, x1, y1, z1);                                                          \
+    } while (0)
+
+/* ---- stage.c: models built in memory, and their pictures ---- */
+
+/* The camera looks down -Z from z = 10, without perspective, at the square from -1 to 1, which
+ * fills 8 x 8 pixels of one sample. There is a root bone, number 0. */
+typedef struct {
+    marrow_model *model;
+    marrow_view *view;
+} stage;
+
+stage new_stage(void);
+marrow_view *new_view(void);
+
+mr_color bytes(int r, int g, int b, int a);
+/* Unlit, of that colour. It lasts until the next is added. */
+mr_material *add_paint(stage *set, mr_color color);
+
+/* These draw with the last material, on the root bone. Corners run anticlockwise. */
+mr_mesh *add_polygon(stage *set, unsigned attributes, const mr_vertex *corners, int count);
+mr_mesh *finish_mesh(stage *set, mr_shape_builder *builder);
+/* Fills the view at that z, with UVs from 0 to 1 and the rest as in `model`, which may be NULL. */
+mr_mesh *add_sheet(stage *set, float z, unsigned attributes, const mr_vertex *model);
+
+/* Lossless, from pixels whose top row comes first; gives it to the material's next unit, with
+ * nearest filtering, and makes stage 0 show that unit. */
+mr_texture *add_texture(stage *set, mr_material *material, int width, int height,
+                        const uint32_t *pixels);
+mr_texture *add_flat_texture(stage *set, mr_material *material, mr_color color);
+void show_source(mr_material *material, mr_source source);
+
+/* Draws with every set of kernels that runs here and with several numbers of threads, checks that
+ * all agree to the bit, and returns the picture. */
+marrow_image draw_pose(const marrow_pose *pose, const marrow_view *view);
+marrow_image draw(const stage *set);
+
+uint32_t pixel_at(const marrow_image *image, int x, int y);
+int largest_difference(uint32_t a, uint32_t b);
+
+#define assert_color_near(actual, r, g, b, a, tolerance)                                           \
+    do {                                                                                           \
+        uint32_t seen = (actual);                                                                  \
+        ck_assert_msg(largest_difference(seen, mr_rgba(r, g, b, a)) <= (tolerance),                \
+                      "%s is (%d, %d, %d, %d), not (%d, %d, %d, %d)", #actual,                     \
+                      mr_channel(seen, 0), mr_channel(seen, 1), mr_channel(seen, 2),               \
+                      mr_channel(seen, 3), r, g, b, a);                                            \
+    } while (0)
+#define assert_color(actual, r, g, b, a) assert_color_near(actual, r, g, b, a, 0)
+
+/* The pixel at the centre of a fresh picture. */
+uint32_t centre_of(const stage *set);
+
+#endif
