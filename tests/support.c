@@ -1,15 +1,18 @@
 #include "support.h"
 
 #include <ftw.h>
+#include <limits.h>
 #include <png.h>
 #include <stdarg.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define FOLDER_PREFIX "/marrow-test-"
+
 marrow_context *context;
 
 static mr_arena *scratch;
-static char *folder;
+static char folder[PATH_MAX];
 static uint64_t random_state;
 
 static struct cleanup {
@@ -22,7 +25,8 @@ void begin_test(void)
 {
     scratch = mr_arena_new(SIZE_MAX);
     context = marrow_context_new();
-    folder = text_of("%s/marrow-test-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    snprintf(folder, sizeof folder, "%s" FOLDER_PREFIX "XXXXXX",
+             getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
     ck_assert(mkdtemp(folder) && chdir(folder) == 0);
     setenv("PATH", text_of("%s:%s", BUILD_FOLDER, getenv("PATH")), 1);
 }
@@ -32,14 +36,15 @@ static int remove_entry(const char *path, const struct stat *facts, int kind, st
     (void)facts;
     (void)kind;
     (void)where;
-    return remove(path);
+    /* This deletes recursively, perhaps as root, so it trusts no path but a test's own. */
+    return strstr(path, FOLDER_PREFIX) ? remove(path) : -1;
 }
 
 void end_test(void)
 {
     while (cleanup_count-- > 0)
         cleanups[cleanup_count].release(cleanups[cleanup_count].object);
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
     marrow_context_free(context);
     mr_arena_free(scratch);
 }
