@@ -214,7 +214,7 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 if HAVE_CHECK
 check_PROGRAMS = tests/unit
 tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(TEST_CFLAGS) -DSOURCE_FOLDER='"$(abs_srcdir)"' \
-	-DBUILD_FOLDER='"$(abs_builddir)"'
+	-DBUILD_FOLDER='"$(abs_builddir)"' -DCOMPILER='"$(CC) $(CFLAGS)"'
 tests_unit_LDADD = libcore.la libportable.la $(TEST_LIBS)
 tests_unit_SOURCES = \
 	tests/main.c \
@@ -242,7 +242,7 @@ libportable_la_SOURCES = $(kernel_sources)
 libportable_la_CFLAGS = $(kernel_flags) -DMR_LANES=16 -DMR_KERNEL_SUFFIX=portable \
 	-DMR_PORTABLE_KERNELS -DMR_SMALL_KERNELS
 
-check-local: marrow$(EXEEXT) tests/unit$(EXEEXT)
+check-local: libmarrow.la marrow$(EXEEXT) tests/unit$(EXEEXT)
 	tests/unit
 else
 check-local:
@@ -256,5 +256,6 @@ EXTRA_DIST = README.md dev docs schemas tests/fixtures samples/windmill.cmdl sam
 lint-flags:
 	@echo -I$(abs_builddir) -I$(abs_srcdir)/src $(AM_CPPFLAGS) \
 		$(TEST_CFLAGS) $(OSMESA_CFLAGS) $(AM_CFLAGS) -fwrapv -Wno-psabi $(avx2_flags) \
-		-DMR_LANES=8 -DMR_KERNEL_SUFFIX=lint '-DSOURCE_FOLDER="."' '-DBUILD_FOLDER="."'
+		-DMR_LANES=8 -DMR_KERNEL_SUFFIX=lint '-DSOURCE_FOLDER="."' '-DBUILD_FOLDER="."' \
+		'-DCOMPILER="cc"'
 .PHONY: lint-flags

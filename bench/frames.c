@@ -73,8 +73,10 @@ static double take_turn(side *self)
     draw(self, 0);
     double start = seconds_now(), elapsed = 0;
     int frames = 0;
-    for (; elapsed < SECONDS_A_TURN; elapsed = seconds_now() - start)
+    while (elapsed < SECONDS_A_TURN) {
         draw(self, ++frames);
+        elapsed = seconds_now() - start;
+    }
     return 1000 * elapsed / frames;
 }
 

@@ -170,7 +170,7 @@ TEST_EACH(a_cube_map_follows_the_reflection, 6)
     add_chart(&set, 8, 1)->coordinators->mapping = MR_MAP_CUBE;
     uint8_t *faces = zeroed(6, 256);
     for (int at = 0; at < 6 * 256; at++) /* a texel's bytes are A, B, G, R */
-        faces[at] = at % 4 == 1 ? (uint8_t)(at / 256) : set.model->textures->texels[at % 256];
+        faces[at] = (uint8_t)(at % 4 == 1 ? at / 256 : set.model->textures->texels[at % 256]);
     set.model->textures->texels = faces;
     set.model->textures->is_cube = true;
     vec3s normal = glms_vec3_add(glms_vec3_normalize(reflections[_i]), mr_vec3(0, 0, 1));

@@ -133,6 +133,8 @@ MR_PRINTF(5, 0)
 static void report(marrow_context *context, marrow_status status, mr_place place, const char *code,
                    const char *format, va_list arguments)
 {
+    if (context->reading_into && mr_arena_state(context->reading_into) != MR_MEMORY_FINE)
+        return;
     context->status = MR_MAX(context->status, status);
     context->error_count += status != MARROW_OK;
     marrow_message *flooded = flooded_message(context, code);

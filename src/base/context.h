@@ -23,6 +23,8 @@ struct marrow_context {
     int first_message;
     marrow_status status;
     size_t error_count;
+    /* Once an allocation in it fails, the faults that follow are not the file's, and go unsaid. */
+    const mr_arena *reading_into;
 };
 
 /* What a message is about. Either part may be empty. */

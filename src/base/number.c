@@ -111,7 +111,7 @@ static decimal shortest_decimal(float magnitude)
     if (magnitude == 0 || !isfinite(magnitude))
         return result;
     /* Six digits always survive a float, so a shorter form shows up there as trailing zeros. */
-    int exponent = (int)floor(log10(magnitude)) - 5;
+    int exponent = (int)floor(log10((double)magnitude)) - 5;
     for (;; exponent--) {
         double power = abs(exponent) <= LARGEST_EXACT_POWER ? powers_of_ten[abs(exponent)]
                                                             : pow(10, abs(exponent));

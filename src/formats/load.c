@@ -57,7 +57,9 @@ marrow_status marrow_model_load(marrow_context *context, const char *path, const
     *model = mr_model_new(context, path);
     mr_input input;
     if (*model && mr_input_open(&input, context, path)) {
+        context->reading_into = (*model)->arena;
         read_model(&input, *model, name);
+        context->reading_into = NULL;
         mr_input_close(&input);
     }
     marrow_status status = mr_finish(context, *model ? (*model)->arena : NULL, path);

@@ -98,7 +98,7 @@ int mr_coordinator_of_unit(const mr_material *material, int unit)
 
 void mr_texture_matrix(const mr_coordinator *coordinator, float matrix[2][3])
 {
-    double c = cos(coordinator->rotate), s = sin(coordinator->rotate);
+    double angle = coordinator->rotate, c = cos(angle), s = sin(angle);
     double su = coordinator->scale[0], sv = coordinator->scale[1];
     double tu = coordinator->translate[0], tv = coordinator->translate[1];
     double offset_u = su * (0.5 * (s - c + 1) - tu), offset_v = sv * (0.5 * (1 - s - c) - tv);

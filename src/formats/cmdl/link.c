@@ -104,8 +104,7 @@ static bool resolve(collection *items, mr_reference *reference)
     if (reference->index != MR_NONE)
         return false;
     mr_map_put_name(items->model->arena, &items->given_up, reference->name, 0);
-    return items->context->error_count == errors_before &&
-           mr_arena_state(items->model->arena) == MR_MEMORY_FINE;
+    return items->context->error_count == errors_before;
 }
 
 static void warn_of_missing(const collection *items, const mr_reference *reference,

@@ -176,8 +176,6 @@ void mr_read_annex(mr_reader *reader, mr_element *element, mr_annex *annex)
         if (mr_same(child->name, "UserData"))
             read_user_data(reader, child, annex);
     mr_markup markup;
-    /* After a failure, what was left unread would pass for unknown. */
-    if (mr_arena_state(reader->arena) == MR_MEMORY_FINE &&
-        keep_element(reader, element, true, &markup))
+    if (keep_element(reader, element, true, &markup))
         annex->markup = mr_copy(reader->arena, &markup, 1, sizeof markup);
 }

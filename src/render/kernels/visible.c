@@ -90,7 +90,7 @@ static void shade_list(tile_state *tile, const mr_program *program, fragment_lis
 
 static void shade_by_program(tile_state *tile, fragment_list mixed)
 {
-    int starts[TILE_PROGRAMS + 1] = {0}, ends[TILE_PROGRAMS];
+    int starts[TILE_PROGRAMS + 1] = {0}, ends[TILE_PROGRAMS] = {0};
     for (int at = 0; at < mixed.count; at++)
         starts[tile->program_of[mixed.triangles[at]] + 1]++;
     for (int program = 0; program < tile->program_count; program++) {
@@ -104,7 +104,7 @@ static void shade_by_program(tile_state *tile, fragment_list mixed)
         places[to] = mixed.places[at];
     }
     /* Last first, since shading a list spoils the start of the next. */
-    for (int program = tile->program_count - 1; program >= 0; program--)
+    for (int program = MR_MIN(tile->program_count, TILE_PROGRAMS) - 1; program >= 0; program--)
         shade_list(tile, tile->programs[program],
                    (fragment_list){triangles + starts[program], places + starts[program],
                                    ends[program] - starts[program]});
