@@ -46,8 +46,27 @@ libcore_la_SOURCES = \
 	src/base/path.h \
 	src/base/pool.c \
 	src/base/pool.h \
+	src/base/simd.h \
 	src/base/text.c \
 	src/base/text.h \
+	src/fit/appearance.c \
+	src/fit/bind.c \
+	src/fit/clips.c \
+	src/fit/clips.h \
+	src/fit/fit.h \
+	src/fit/flatten.c \
+	src/fit/flatten.h \
+	src/fit/freeze.c \
+	src/fit/part.c \
+	src/fit/part.h \
+	src/fit/resize.c \
+	src/fit/shapes.c \
+	src/fit/split.c \
+	src/fit/split.h \
+	src/fit/standardize.c \
+	src/fit/surface.c \
+	src/fit/surface.h \
+	src/fit/textures.c \
 	src/formats/cmdl/charset.c \
 	src/formats/cmdl/charset.h \
 	src/formats/cmdl/cmdl.h \
@@ -64,16 +83,53 @@ libcore_la_SOURCES = \
 	src/formats/cmdl/read_tables.c \
 	src/formats/cmdl/read_texture.c \
 	src/formats/cmdl/reader.h \
+	src/formats/cmdl/save.c \
 	src/formats/cmdl/write.c \
 	src/formats/cmdl/writer.c \
 	src/formats/cmdl/writer.h \
 	src/formats/cmdl/xml.c \
 	src/formats/cmdl/xml.h \
+	src/formats/conversion.h \
+	src/formats/convert.c \
+	src/formats/dae/dae.h \
+	src/formats/dae/write.c \
+	src/formats/dcc/dcc.h \
+	src/formats/dcc/fbx_limits.c \
+	src/formats/dcc/importer.c \
+	src/formats/dcc/importer.h \
+	src/formats/dcc/materials.c \
+	src/formats/dcc/meshes.c \
+	src/formats/dcc/nodes.c \
+	src/formats/dcc/read.c \
+	src/formats/exchange.c \
+	src/formats/exchange.h \
+	src/formats/gltf/buffers.c \
+	src/formats/gltf/builder.c \
+	src/formats/gltf/builder.h \
+	src/formats/gltf/document.c \
+	src/formats/gltf/document.h \
+	src/formats/gltf/format.h \
+	src/formats/gltf/gltf.h \
+	src/formats/gltf/read.c \
+	src/formats/gltf/read_materials.c \
+	src/formats/gltf/read_meshes.c \
+	src/formats/gltf/read_nodes.c \
+	src/formats/gltf/write.c \
 	src/formats/load.c \
+	src/formats/obj/obj.h \
+	src/formats/obj/write.c \
+	src/formats/pictures.c \
+	src/formats/pictures.h \
 	src/image/etc1.c \
 	src/image/etc1.h \
+	src/image/gif.c \
+	src/image/gif.h \
 	src/image/image.c \
 	src/image/image.h \
+	src/image/palette.c \
+	src/image/palette.h \
+	src/image/picture.c \
+	src/image/picture.h \
 	src/image/png.c \
 	src/image/png.h \
 	src/image/resample.c \
@@ -85,6 +141,8 @@ libcore_la_SOURCES = \
 	src/model/builder.h \
 	src/model/check.c \
 	src/model/check.h \
+	src/model/clip.c \
+	src/model/clip.h \
 	src/model/curve.c \
 	src/model/curve.h \
 	src/model/light.h \
@@ -94,6 +152,8 @@ libcore_la_SOURCES = \
 	src/model/material.h \
 	src/model/model.c \
 	src/model/model.h \
+	src/model/names.c \
+	src/model/names.h \
 	src/model/shape.c \
 	src/model/shape.h \
 	src/model/texture.c \
@@ -130,6 +190,7 @@ libcore_la_SOURCES = \
 	src/render/renderer.h \
 	src/render/sampler.c \
 	src/render/sampler.h \
+	src/render/sequence.c \
 	src/render/view.c \
 	src/render/view.h \
 	src/report/outline.c \
@@ -140,13 +201,13 @@ libcore_la_SOURCES = \
 
 # The kernels, once for each vector width. src/base/cpu.c checks for these same features.
 kernel_sources = \
+	src/image/kernels/etc1_encode.c \
 	src/render/kernels/colors.h \
 	src/render/kernels/combine.c \
 	src/render/kernels/light.c \
 	src/render/kernels/merge.c \
 	src/render/kernels/raster.c \
 	src/render/kernels/shade.c \
-	src/render/kernels/simd.h \
 	src/render/kernels/stages.h \
 	src/render/kernels/texture.c \
 	src/render/kernels/tile.c \
@@ -174,7 +235,9 @@ bin_PROGRAMS = marrow
 marrow_LDADD = libcore.la
 marrow_SOURCES = \
 	src/cli/arguments.c \
+	src/cli/batch.c \
 	src/cli/cli.h \
+	src/cli/convert.c \
 	src/cli/flags.c \
 	src/cli/help.c \
 	src/cli/main.c \
@@ -246,7 +309,7 @@ check-local: libmarrow.la marrow$(EXEEXT) tests/unit$(EXEEXT)
 	tests/unit
 else
 check-local:
-	@echo 'The tests need Check and libpng; install them and run configure again.'; exit 1
+	@echo 'The tests need Check; install it and run configure again.'; exit 1
 endif
 
 EXTRA_DIST = README.md dev docs schemas tests/fixtures samples/windmill.cmdl samples/octopus.cmdl \

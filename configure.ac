@@ -23,11 +23,17 @@ AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([iconv_open], [iconv])
-PKG_CHECK_MODULES([DEPS], [libxml-2.0 >= 2.9 jansson >= 2.10 libdeflate])
+PKG_CHECK_MODULES([DEPS], [libxml-2.0 >= 2.9 jansson >= 2.10 libdeflate libpng libjpeg])
+AC_SEARCH_LIBS([EGifOpen], [gif], [], [AC_MSG_ERROR([giflib is needed])])
+AC_SEARCH_LIBS([meshopt_optimizeVertexCache], [meshoptimizer], [],
+  [AC_MSG_ERROR([meshoptimizer is needed])])
+# assimp is loaded only when a file calls for it, so only its headers are needed to build.
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_CHECK_HEADER([assimp/cimport.h], [], [AC_MSG_ERROR([the headers of assimp 5 are needed])])
 # Only its headers are used.
 PKG_CHECK_MODULES([CGLM], [cglm >= 0.8])
 
-PKG_CHECK_MODULES([TEST], [check >= 0.13 libpng], [have_check=yes], [have_check=no])
+PKG_CHECK_MODULES([TEST], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 PKG_CHECK_MODULES([OSMESA], [osmesa], [have_osmesa=yes], [have_osmesa=no])
 AM_CONDITIONAL([HAVE_OSMESA], [test "$have_osmesa" = yes])

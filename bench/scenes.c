@@ -10,7 +10,7 @@ enum { BONES = 32, TEXTURE_SIDE = 256, STRIP_CELLS = 15 };
 
 #define PI 3.14159265F
 
-static void add_material(marrow_model *model)
+static void add_material(marrow_context *context, marrow_model *model)
 {
     marrow_image picture = {TEXTURE_SIDE, TEXTURE_SIDE};
     picture.pixels = need(MR_NEW(model->arena, uint32_t, mr_pixel_count(&picture)));
@@ -22,7 +22,7 @@ static void add_material(marrow_model *model)
     mr_texture *texture = need(MR_APPEND(model->arena, model->textures, model->texture_count));
     *texture = (mr_texture){"checks", TEXTURE_SIDE, TEXTURE_SIDE,
                             mr_most_levels(TEXTURE_SIDE, TEXTURE_SIDE), .format = MR_RGBA8};
-    need(mr_encode_texture(model->arena, &picture, texture) ? texture : NULL);
+    need(mr_encode_texture(context, model->arena, &picture, texture) ? texture : NULL);
 
     mr_look look = mr_default_look();
     look.base_texture = mr_look_texture_of("checks", 0);
@@ -91,7 +91,7 @@ scene make_scene(const frame_case *which, int threads)
     marrow_context_set_threads(made.context, threads);
     made.model = need(mr_model_new(made.context, "ellipsoid"));
     need(mr_add_submodel(made.model, "ellipsoid"));
-    add_material(made.model);
+    add_material(made.context, made.model);
     add_ellipsoid(made.model, which->triangles,
                   mr_vec3(0.8F * (float)which->width / (float)which->height, 1, 0.8F));
     mr_check_model(made.context, made.model);

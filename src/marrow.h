@@ -4,9 +4,9 @@
  *            accepts NULL. Strings and arrays passed in are copied or not kept.
  * Errors     A call that can fail takes a context, returns a marrow_status and leaves its
  *            errors and warnings in that context. Results are NULL after a failure.
- * Threads    There is no global state. A model never changes once loaded and may be shared;
+ * Threads    There is no global state. Threads may share a model that none of them changes;
  *            any other object belongs to one thread at a time.
- * Units      Angles are degrees, lengths are the model's own. Right-handed, +Y up.
+ * Units      Angles are degrees, times seconds, and lengths the model's own. Right-handed, +Y up.
  */
 #ifndef MARROW_H
 #define MARROW_H
@@ -48,11 +48,12 @@ typedef enum { MARROW_NOTE, MARROW_WARNING, MARROW_ERROR } marrow_severity;
 /* Owned by the context. Later versions may add fields at the end. */
 typedef struct {
     marrow_severity severity;
-    const char *code; /* stable, such as "bone-cycle" */
-    const char *file; /* NULL if the message is about no file */
-    int line;         /* from 1; 0 if there is none */
-    const char *text; /* valid UTF-8 without control characters */
-    size_t repeats;   /* further messages of this code that were counted and not kept */
+    const char *code;    /* stable, such as "bone-cycle" */
+    const char *file;    /* NULL if the message is about no file */
+    int line;            /* from 1; 0 if there is none */
+    const char *text;    /* valid UTF-8 without control characters */
+    size_t repeats;      /* further messages of this code that were counted and not kept */
+    const char *pointer; /* the place in a file that has no lines, as a JSON pointer; or NULL */
 } marrow_message;
 
 /* NULL if memory is short. */
@@ -91,6 +92,14 @@ MARROW_API marrow_status marrow_model_load(marrow_context *context, const char *
                                            const char *name, marrow_model **model);
 MARROW_API void marrow_model_free(marrow_model *model);
 
+/* These two change the model, so call them before making a pose or a renderer of it.
+ * The first puts another file's clips before the model's own, bound to its bones by name. */
+MARROW_API marrow_status marrow_model_add_clips(marrow_context *context, marrow_model *model,
+                                                const char *path);
+/* Multiplies every length. */
+MARROW_API marrow_status marrow_model_resize(marrow_context *context, marrow_model *model,
+                                             double factor);
+
 /* ---- Poses ----------------------------------------------------------------------------- */
 
 typedef struct marrow_pose marrow_pose;
@@ -100,6 +109,10 @@ MARROW_API marrow_status marrow_pose_new(marrow_context *context, const marrow_m
                                          marrow_pose **pose);
 MARROW_API void marrow_pose_free(marrow_pose *pose);
 
+/* Takes the moment of a clip, given by name or number, or NULL for the first. Outside its length
+ * the clip holds. Bends stay in force. */
+MARROW_API marrow_status marrow_pose_play(marrow_context *context, marrow_pose *pose,
+                                          const char *clip, double seconds);
 /* The bone's rotation R becomes R * Rz * Ry * Rx. */
 MARROW_API marrow_status marrow_pose_bend(marrow_context *context, marrow_pose *pose,
                                           const char *bone, const double degrees[3]);
@@ -171,6 +184,71 @@ MARROW_API void marrow_renderer_free(marrow_renderer *renderer);
 MARROW_API marrow_status marrow_render(marrow_context *context, marrow_renderer *renderer,
                                        const marrow_pose *pose, const marrow_view *view,
                                        const marrow_image **picture);
+
+/* ---- Sequences: many frames under one steady camera ------------------------------------ */
+
+typedef struct marrow_sequence marrow_sequence;
+
+/* Plays the pose's clip from its present time if `animates`, and makes one turn of
+ * `turntable_frames` if that is above 0. The pose and the view must outlive it; it moves the pose
+ * as it draws. */
+MARROW_API marrow_status marrow_sequence_new(marrow_context *context, marrow_pose *pose,
+                                             const marrow_view *view, double frames_a_second,
+                                             bool animates, int turntable_frames,
+                                             marrow_sequence **sequence);
+MARROW_API void marrow_sequence_free(marrow_sequence *sequence);
+/* One turn if there is a turntable, and otherwise the rest of the clip. Later frames can be drawn.
+ */
+MARROW_API int marrow_sequence_length(const marrow_sequence *sequence);
+
+/* As marrow_render, for a frame counted from 0. */
+MARROW_API marrow_status marrow_sequence_render(marrow_context *context, marrow_sequence *sequence,
+                                                marrow_renderer *renderer, int frame,
+                                                const marrow_image **picture);
+
+typedef void marrow_progress(void *user, int done, int total);
+
+/* Writes frames `first` to `last` as a looping GIF if the path ends in .gif, and otherwise as an
+ * APNG. Memory does not grow with their number. `progress` may be NULL. */
+MARROW_API marrow_status marrow_sequence_save(marrow_context *context, marrow_sequence *sequence,
+                                              marrow_renderer *renderer, int first, int last,
+                                              const char *path, marrow_progress *progress,
+                                              void *user);
+
+/* ---- Converting ------------------------------------------------------------------------ */
+
+/* The setters only record; marrow_convert reports a value that is out of range. */
+typedef struct marrow_conversion marrow_conversion;
+
+/* NULL if memory is short. */
+MARROW_API marrow_conversion *marrow_conversion_new(void);
+MARROW_API void marrow_conversion_free(marrow_conversion *conversion);
+
+typedef enum {
+    MARROW_KEEP_ALL_CLIPS, /* the rest pose and every clip: the default */
+    MARROW_KEEP_ONE_CLIP,  /* the rest pose, and the clip that the pose plays */
+    MARROW_FREEZE_POSE     /* the pose becomes the rest and bind pose, with no clips */
+} marrow_motion;
+
+MARROW_API void marrow_conversion_set_motion(marrow_conversion *conversion, marrow_motion motion);
+/* Fits any output to the console, as the console's own formats always are. */
+MARROW_API void marrow_conversion_set_console_limits(marrow_conversion *conversion, bool apply);
+/* In one primitive set: 20 by default. */
+MARROW_API void marrow_conversion_set_max_bones(marrow_conversion *conversion, int bones);
+/* Welds and reorders even the vertices that came from the console's formats. */
+MARROW_API void marrow_conversion_set_optimize(marrow_conversion *conversion, bool optimize);
+/* Stores positions, normals and UVs as integers, and reports the error. */
+MARROW_API void marrow_conversion_set_quantize(marrow_conversion *conversion, bool quantize);
+/* A name such as "ETC1A4"; or "auto", the default, which goes by content and keeps console
+ * textures. */
+MARROW_API void marrow_conversion_set_texture_format(marrow_conversion *conversion,
+                                                     const char *format);
+
+/* Writes the pose's model in the format of the path's extension, with the files that it needs
+ * beside it, and says what it drops or changes. Either all the files appear or none. `conversion`
+ * may be NULL. */
+MARROW_API marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
+                                        const marrow_conversion *conversion, const char *path);
 
 #ifdef __cplusplus
 }

@@ -89,7 +89,7 @@ mr_texture *add_texture(stage *set, mr_material *material, int width, int height
                             mr_copy(model->arena, pixels, (size_t)width * (size_t)height, 4)};
     mr_texture *texture = MR_APPEND(model->arena, model->textures, model->texture_count);
     *texture = (mr_texture){text_of("texture%d", model->texture_count), width, height, 1};
-    ck_assert(mr_encode_texture(model->arena, &picture, texture));
+    ck_assert(mr_encode_texture(context, model->arena, &picture, texture));
 
     show_source(material, MR_SOURCE_TEXTURE0 + (mr_source)material->mapper_count);
     mr_mapper *mapper = &material->mappers[material->mapper_count++];

@@ -85,7 +85,7 @@ TEST_EACH(texels_are_little_endian_and_encode_back, MR_ETC1)
     ck_assert_mem_eq(image.pixels, formats[_i].of_fixed_bytes, 4);
     if (_i == MR_L4 || _i == MR_A4)
         ck_assert_int_eq(mr_channel(image.pixels[1], _i == MR_L4 ? 0 : 3), 17);
-    ck_assert(mr_encode_texture(context->arena, &image, &texture));
+    ck_assert(mr_encode_texture(context, context->arena, &image, &texture));
     ck_assert_mem_eq(texture.texels, data, mr_level_bytes(&texture, 0));
 }
 

@@ -69,7 +69,9 @@ static int add_skin(marrow_model *model, const char *name, int width, int height
     mr_texture *texture = need(MR_APPEND(model->arena, model->textures, model->texture_count));
     *texture = (mr_texture){
         name, width, height, mr_most_levels(width, height), .format = MR_RGB8, .source_path = ""};
-    need(mr_encode_texture(model->arena, &picture, texture) ? texture : NULL);
+    marrow_context *context = need(marrow_context_new());
+    need(mr_encode_texture(context, model->arena, &picture, texture) ? texture : NULL);
+    marrow_context_free(context);
 
     mr_look look = mr_default_look();
     look.base_texture = mr_look_texture_of(name, model->texture_count - 1);

@@ -69,3 +69,81 @@ mat3s mr_normal_matrix(const mat4s *matrix)
         result.raw[at / 3][at % 3] = (float)(cofactor[at / 3][at % 3] * factor);
     return result;
 }
+
+bool mr_mirrors(const mat4s *matrix)
+{
+    double cofactor[3][3];
+    return cofactors(matrix, cofactor) < 0;
+}
+
+/* X is found from what Z and Y leave, so that it makes up for a Z that is ill-defined. */
+vec3s mr_euler_from_rotation(mat3s rotation)
+{
+    float(*m)[3] = rotation.raw;
+    double level = hypot((double)m[0][0], (double)m[0][1]);
+    double z = level > 1e-6 ? atan2((double)m[0][1], (double)m[0][0]) : 0;
+    double x = atan2(sin(z) * m[2][0] - cos(z) * m[2][1], cos(z) * m[1][1] - sin(z) * m[1][0]);
+    return mr_vec3((float)x + 0, (float)atan2(-(double)m[0][2], level) + 0, (float)z + 0);
+}
+
+mat3s mr_rotation_from_quaternion(vec4s quaternion)
+{
+    return glms_quat_mat3(
+        glms_quat_normalize((versors){{quaternion.x, quaternion.y, quaternion.z, quaternion.w}}));
+}
+
+/* cglm's own loses precision near a half turn. This starts from the largest component. */
+vec4s mr_quaternion_from_rotation(mat3s rotation)
+{
+    float(*m)[3] = rotation.raw;
+    const vec4s scaled[4] = {
+        {{1 + m[0][0] - m[1][1] - m[2][2], m[0][1] + m[1][0], m[0][2] + m[2][0],
+          m[1][2] - m[2][1]}},
+        {{m[0][1] + m[1][0], 1 - m[0][0] + m[1][1] - m[2][2], m[1][2] + m[2][1],
+          m[2][0] - m[0][2]}},
+        {{m[0][2] + m[2][0], m[1][2] + m[2][1], 1 - m[0][0] - m[1][1] + m[2][2],
+          m[0][1] - m[1][0]}},
+        {{m[1][2] - m[2][1], m[2][0] - m[0][2], m[0][1] - m[1][0],
+          1 + m[0][0] + m[1][1] + m[2][2]}},
+    };
+    int best = 3;
+    for (int at = 0; at < 3; at++)
+        best = scaled[at].raw[at] > scaled[best].raw[best] ? at : best;
+    return glms_vec4_divs(scaled[best], glms_vec4_norm(scaled[best]));
+}
+
+vec3s mr_unit_across(vec3s v, vec3s axis)
+{
+    v = glms_vec3_normalize(v);
+    v = glms_vec3_muladds(axis, -glms_vec3_dot(v, axis), v);
+    if (glms_vec3_norm(v) < 1e-3F)
+        v = glms_vec3_cross(axis, fabsf(axis.x) < 0.5F ? mr_vec3(1, 0, 0) : mr_vec3(0, 0, -1));
+    return glms_vec3_normalize(v);
+}
+
+bool mr_decompose(const mat4s *matrix, vec3s *translation, mat3s *rotation, vec3s *scale)
+{
+    vec3s units[3];
+    int longest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        vec3s column = mr_column(matrix, axis);
+        float length = hypotf(hypotf(column.x, column.y), column.z);
+        scale->raw[axis] = axis == 0 && mr_mirrors(matrix) ? -length : length;
+        units[axis] = length > 0 ? glms_vec3_divs(column, scale->raw[axis]) : column;
+        longest = length > fabsf(scale->raw[longest]) ? axis : longest;
+    }
+    *translation = mr_column(matrix, 3);
+    *rotation = glms_mat3_identity();
+    int next = (longest + 1) % 3, last = (longest + 2) % 3;
+    if (scale->raw[longest] == 0)
+        return true;
+    rotation->col[longest] = units[longest];
+    rotation->col[next] = mr_unit_across(
+        scale->raw[next] != 0 ? units[next] : glms_vec3_cross(units[last], units[longest]),
+        units[longest]);
+    rotation->col[last] = glms_vec3_cross(rotation->col[longest], rotation->col[next]);
+    for (int axis = 0; axis < 3; axis++)
+        if (scale->raw[axis] != 0 && glms_vec3_distance(units[axis], rotation->col[axis]) > 1e-3F)
+            return false;
+    return true;
+}

@@ -9,6 +9,7 @@
 
 #include <cglm/struct/mat3.h>
 #include <cglm/struct/mat4.h>
+#include <cglm/struct/quat.h>
 #include <cglm/struct/vec3.h>
 #include <cglm/struct/vec4.h>
 
@@ -46,8 +47,23 @@ static inline bool mr_is_finite(vec3s v)
 /* Rz * Ry * Rx. In double precision, so that a right angle given in degrees comes out exact. */
 mat3s mr_rotation_from_euler(double x, double y, double z);
 
+/* The angles for that; where several will do, those with no turn about Z. */
+vec3s mr_euler_from_rotation(mat3s rotation);
+
+/* (x, y, z, w), of any length. */
+mat3s mr_rotation_from_quaternion(vec4s quaternion);
+vec4s mr_quaternion_from_rotation(mat3s rotation);
+
 /* Translation * rotation * scale. */
 mat4s mr_compose(vec3s translation, mat3s rotation, vec3s scale);
+
+/* The reverse; a mirror goes into the X scale. False if shear had to be left out. */
+bool mr_decompose(const mat4s *matrix, vec3s *translation, mat3s *rotation, vec3s *scale);
+
+/* The part of `v` at right angles to a unit axis, as a unit vector; any such if there is none. */
+vec3s mr_unit_across(vec3s v, vec3s axis);
+
+bool mr_mirrors(const mat4s *matrix);
 
 /* False if the affine matrix is singular; *inverse is then the identity. Works at any scale. */
 bool mr_invert(const mat4s *matrix, mat4s *inverse);

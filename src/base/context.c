@@ -91,6 +91,10 @@ void marrow_message_print(const marrow_message *message, FILE *stream)
     mr_print_text(stream, message->file ? message->file : "marrow", "");
     if (message->line > 0)
         fprintf(stream, ":%d", message->line);
+    if (message->pointer) {
+        fputc(':', stream);
+        mr_print_text(stream, message->pointer, "");
+    }
     fprintf(stream, ": %s: ", severities[message->severity]);
     mr_print_text(stream, message->text, "");
     if (message->repeats)
@@ -122,6 +126,8 @@ static bool keep_message(marrow_context *context, marrow_message message)
         return false;
     message.text = mr_copy_string(arena, message.text);
     message.file = message.file ? mr_copy_string(arena, message.file) : NULL;
+    message.pointer =
+        message.pointer && *message.pointer ? mr_copy_string(arena, message.pointer) : NULL;
     marrow_message *slot =
         message.text ? MR_APPEND(arena, context->messages, context->message_count) : NULL;
     if (slot)
@@ -129,9 +135,9 @@ static bool keep_message(marrow_context *context, marrow_message message)
     return slot != NULL;
 }
 
-MR_PRINTF(5, 0)
-static void report(marrow_context *context, marrow_status status, mr_place place, const char *code,
-                   const char *format, va_list arguments)
+MR_PRINTF(6, 0)
+static void report(marrow_context *context, marrow_severity severity, marrow_status status,
+                   mr_place place, const char *code, const char *format, va_list arguments)
 {
     if (context->reading_into && mr_arena_state(context->reading_into) != MR_MEMORY_FINE)
         return;
@@ -145,10 +151,11 @@ static void report(marrow_context *context, marrow_status status, mr_place place
     char raw[LONGEST_MESSAGE + 1], text[LONGEST_MESSAGE];
     vsnprintf(raw, sizeof raw, format, arguments);
     marrow_message message = {
-        .severity = status == MARROW_OK ? MARROW_WARNING : MARROW_ERROR,
+        .severity = severity,
         .code = code,
         .file = place.file,
         .line = place.line,
+        .pointer = place.pointer,
         .text = mr_printable(text, sizeof text, raw),
     };
     if (!keep_message(context, message)) {
@@ -157,11 +164,19 @@ static void report(marrow_context *context, marrow_status status, mr_place place
     }
 }
 
+void mr_note(marrow_context *context, mr_place place, const char *code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(context, MARROW_NOTE, MARROW_OK, place, code, format, arguments);
+    va_end(arguments);
+}
+
 void mr_warn(marrow_context *context, mr_place place, const char *code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report(context, MARROW_OK, place, code, format, arguments);
+    report(context, MARROW_WARNING, MARROW_OK, place, code, format, arguments);
     va_end(arguments);
 }
 
@@ -169,7 +184,7 @@ void mr_error(marrow_context *context, mr_place place, const char *code, const c
 {
     va_list arguments;
     va_start(arguments, format);
-    report(context, MARROW_BAD_INPUT, place, code, format, arguments);
+    report(context, MARROW_ERROR, MARROW_BAD_INPUT, place, code, format, arguments);
     va_end(arguments);
 }
 
@@ -178,7 +193,7 @@ marrow_status mr_fail(marrow_context *context, marrow_status status, mr_place pl
 {
     va_list arguments;
     va_start(arguments, format);
-    report(context, status, place, code, format, arguments);
+    report(context, MARROW_ERROR, status, place, code, format, arguments);
     va_end(arguments);
     return context->status;
 }

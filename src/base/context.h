@@ -27,10 +27,11 @@ struct marrow_context {
     const mr_arena *reading_into;
 };
 
-/* What a message is about. Either part may be empty. */
+/* What a message is about. Any part may be empty. */
 typedef struct {
     const char *file;
     int line;
+    const char *pointer; /* where there are no lines */
 } mr_place;
 
 #define MR_NOWHERE ((mr_place){NULL, 0})
@@ -42,6 +43,9 @@ marrow_status mr_finish(marrow_context *context, const mr_arena *arena, const ch
 
 /* The text says what is wrong and then, after a semicolon, what to do. */
 void mr_warn(marrow_context *context, mr_place place, const char *code, const char *format, ...)
+    MR_PRINTF(4, 5);
+/* A change that was asked for, or that loses nothing. */
+void mr_note(marrow_context *context, mr_place place, const char *code, const char *format, ...)
     MR_PRINTF(4, 5);
 /* A fault in an input. Reading goes on where it can, so that one run finds many. */
 void mr_error(marrow_context *context, mr_place place, const char *code, const char *format, ...)

@@ -65,7 +65,8 @@ bool mr_input_open(mr_input *input, marrow_context *context, const char *path)
     if (input->descriptor < 0 || fstat(input->descriptor, &facts) != 0) {
         fail_to_read(input);
     } else {
-        check_size(input, (uint64_t)facts.st_size);
+        input->size = (uint64_t)facts.st_size;
+        check_size(input, input->size);
         input->failed |= !remember(context, &facts);
         input->head_size = read_fully(input, input->head, sizeof input->head);
     }
@@ -93,4 +94,35 @@ size_t mr_input_read(mr_input *input, void *buffer, size_t size)
     if (!input->failed)
         check_size(input, input->position);
     return input->failed ? 0 : filled;
+}
+
+mr_bytes mr_input_read_all(mr_input *input, mr_arena *arena)
+{
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    for (size_t room = (size_t)input->size + 1; MR_RESERVE(arena, bytes, size + room);
+         room = size + 4096) {
+        size_t got = mr_input_read(input, bytes + size, room);
+        size += got;
+        if (got < room) {
+            bytes[size] = '\0';
+            return (mr_bytes){input->failed ? NULL : bytes, size};
+        }
+    }
+    return (mr_bytes){0};
+}
+
+mr_bytes mr_read_file(marrow_context *context, mr_arena *arena, const char *path)
+{
+    mr_input input;
+    if (!mr_input_open(&input, context, path))
+        return (mr_bytes){0};
+    mr_bytes content = mr_input_read_all(&input, arena);
+    mr_input_close(&input);
+    return content;
+}
+
+bool mr_input_starts_with(const mr_input *input, const char *magic)
+{
+    return input->head_size >= strlen(magic) && memcmp(input->head, magic, strlen(magic)) == 0;
 }

@@ -10,8 +10,8 @@ typedef struct {
     marrow_context *context;
     const char *path;
     int descriptor;
-    bool failed; /* already reported */
-    uint64_t position;
+    bool failed;             /* already reported */
+    uint64_t position, size; /* the size of a pipe is 0 */
     size_t head_size;
     unsigned char head[1024];
 } mr_input;
@@ -22,6 +22,18 @@ void mr_input_close(mr_input *input);
 
 /* Fills the buffer unless the file ends or fails first. */
 size_t mr_input_read(mr_input *input, void *buffer, size_t size);
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+} mr_bytes;
+
+/* The rest of the file, with a NUL after it. Its bytes are NULL after a failure. */
+mr_bytes mr_input_read_all(mr_input *input, mr_arena *arena);
+/* The same for a whole file. */
+mr_bytes mr_read_file(marrow_context *context, mr_arena *arena, const char *path);
+
+bool mr_input_starts_with(const mr_input *input, const char *magic);
 
 /* Whether that file was opened through this context, under any name. */
 bool mr_was_read(const marrow_context *context, const struct stat *file);

@@ -51,3 +51,11 @@ void mr_json_append(json_t **array, json_t *item)
         *array = NULL;
     }
 }
+
+void mr_json_set(json_t **object, const char *key, json_t *value)
+{
+    if (json_object_set_new(*object, key, value) != 0) {
+        json_decref(*object);
+        *object = NULL;
+    }
+}

@@ -16,6 +16,9 @@ json_t *mr_json_text(const char *text);
 json_t *mr_json_float(float value);
 json_t *mr_json_floats(const float *values, int count);
 
+/* Takes over `value`. If it cannot be set, frees *object and sets it to NULL. */
+void mr_json_set(json_t **object, const char *key, json_t *value);
+
 /* Takes over `item`. If it cannot be added, frees *array and sets it to NULL. */
 void mr_json_append(json_t **array, json_t *item);
 

@@ -51,6 +51,12 @@ mr_memory_state mr_arena_state(const mr_arena *arena)
     return arena->state;
 }
 
+void *mr_arena_fail(mr_arena *arena, mr_memory_state state)
+{
+    arena->state = state;
+    return NULL;
+}
+
 void mr_arena_forget_failure(mr_arena *arena)
 {
     arena->state = MR_MEMORY_FINE;

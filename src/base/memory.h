@@ -15,6 +15,8 @@ void mr_arena_free(mr_arena *arena);
 /* Why an allocation last failed. It sticks, so that code deep down need only give up, and the
  * public call reports the cause once. */
 mr_memory_state mr_arena_state(const mr_arena *arena);
+/* Records there a failure that happened elsewhere. Returns NULL. */
+void *mr_arena_fail(mr_arena *arena, mr_memory_state state);
 void mr_arena_forget_failure(mr_arena *arena);
 size_t mr_arena_limit(const mr_arena *arena);
 

@@ -108,7 +108,7 @@ void mr_output_abandon(mr_output *output)
         unlink(output->temporary);
 }
 
-static bool put_in_place(mr_output *output)
+static bool close_under_a_name(mr_output *output)
 {
     if (output->kind == MR_OUTPUT_NAMELESS) {
         char self[40];
@@ -117,23 +117,30 @@ static bool put_in_place(mr_output *output)
             return false;
         output->kind = MR_OUTPUT_TEMPORARY;
     }
-    return close_stream(output) &&
-           (output->kind == MR_OUTPUT_DIRECT || rename(output->temporary, output->target) == 0);
+    return close_stream(output);
+}
+
+bool mr_output_flush(mr_output *output, bool closes)
+{
+    return !output->stream ||
+           (fflush(output->stream) == 0 && !ferror(output->stream) &&
+            (!closes || close_under_a_name(output))) ||
+           fail_to_write(output);
 }
 
 bool mr_output_commit(mr_output *output)
 {
-    bool written = fflush(output->stream) == 0 && !ferror(output->stream);
+    bool written = mr_output_flush(output, false);
 
     /* Ctrl-C waits for the moment in which the temporary name exists. */
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    written = written && put_in_place(output);
-    if (!written) {
-        fail_to_write(output);
+    written = written && mr_output_flush(output, true) &&
+              (output->kind == MR_OUTPUT_DIRECT || rename(output->temporary, output->target) == 0 ||
+               fail_to_write(output));
+    if (!written)
         mr_output_abandon(output);
-    }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return written;
 }

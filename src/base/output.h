@@ -20,6 +20,11 @@ typedef struct {
  * folders are made. */
 bool mr_output_open(mr_output *output, marrow_context *context, const char *path);
 
+/* Finds out whether all was written, so that several files can be committed together. With
+ * `closes`, it gives up the descriptor, and the file waits under a temporary name. Reports a
+ * failure. */
+bool mr_output_flush(mr_output *output, bool closes);
+
 /* One of these ends every opened output. */
 bool mr_output_commit(mr_output *output);
 void mr_output_abandon(mr_output *output);

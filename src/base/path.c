@@ -131,3 +131,33 @@ char *mr_find_named_file(marrow_context *context, mr_arena *arena, const char *r
         return NULL;
     return mr_copy_string(arena, state.path + (mr_starts_with(state.path, "./") ? 2 : 0));
 }
+
+static int hex_digit(char c)
+{
+    const char *digits = "0123456789abcdef", *found = c ? strchr(digits, mr_lower(c)) : NULL;
+    return found ? (int)(found - digits) : -1;
+}
+
+char *mr_percent_decoded(mr_arena *arena, const char *text)
+{
+    char *decoded = mr_copy_string(arena, text), *end = decoded;
+    for (; decoded && *text; text++) {
+        bool escaped = *text == '%' && hex_digit(text[1]) >= 0 && hex_digit(text[2]) >= 0;
+        *end++ = (char)(escaped ? hex_digit(text[1]) * 16 + hex_digit(text[2]) : *text);
+        text += escaped ? 2 : 0;
+    }
+    if (decoded)
+        *end = '\0';
+    return decoded;
+}
+
+const char *mr_percent_encoded(mr_arena *arena, const char *text)
+{
+    char *encoded = mr_alloc(arena, strlen(text) + 1, 3), *end = encoded;
+    for (const char *at = text; encoded && *at; at++) {
+        bool is_plain = (mr_lower(*at) >= 'a' && mr_lower(*at) <= 'z') || mr_is_digit(*at) ||
+                        strchr("-._/", *at);
+        end += snprintf(end, 4, is_plain ? "%c" : "%%%02X", (unsigned char)*at);
+    }
+    return encoded ? encoded : text;
+}

@@ -12,6 +12,10 @@ char *mr_path_stem(mr_arena *arena, const char *path);
 /* "." if the path has no folder. */
 char *mr_path_folder(mr_arena *arena, const char *path);
 
+/* Between a path and a relative URI. */
+char *mr_percent_decoded(mr_arena *arena, const char *text);
+const char *mr_percent_encoded(mr_arena *arena, const char *text);
+
 /* Looks for the file that `referrer` calls `named`: in the referrer's folder and then in each
  * search folder, by the whole path, by its last part, and by that inside `usual_folder`. Either
  * slash will do, and letter case is ignored where nothing matches exactly. The result is a

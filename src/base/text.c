@@ -161,3 +161,22 @@ const char *marrow_closest_word(const char *word, const char *const *candidates,
         mr_suggest(&suggestion, candidates[at]);
     return suggestion.best;
 }
+
+void mr_print_xml(FILE *stream, const char *text, bool in_attribute)
+{
+    for (size_t left = strlen(text); left;) {
+        uint32_t c = 0;
+        size_t length = (size_t)mr_decode_utf8(text, left, &c);
+        bool is_blank = c == '\t' || c == '\n' || c == '\r';
+        if (length == 0 || (c < ' ' && !is_blank) || c == 0xFFFE || c == 0xFFFF)
+            fputs("\xEF\xBF\xBD", stream);
+        else if (c == '\r' || (is_blank && in_attribute) || (c >= 0x7F && c <= 0x9F))
+            fprintf(stream, "&#%u;", c);
+        else if (c == '<' || c == '>' || c == '&' || (c == '"' && in_attribute))
+            fputs(c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : "&quot;", stream);
+        else
+            fwrite(text, 1, length, stream);
+        text += MR_MAX(length, 1);
+        left -= MR_MAX(length, 1);
+    }
+}

@@ -39,6 +39,9 @@ char *mr_printable(char *buffer, size_t size, const char *text);
 /* The same to a stream, in full. Each character of `escaped` gets a backslash before it. */
 void mr_print_text(FILE *stream, const char *text, const char *escaped);
 
+/* As XML text. What XML 1.0 cannot hold even as a reference becomes U+FFFD. */
+void mr_print_xml(FILE *stream, const char *text, bool in_attribute);
+
 /* Finds the nearest of many candidates: set `word`, offer each, and read `best`. */
 typedef struct {
     const char *word;

@@ -17,13 +17,16 @@ typedef enum {
     FLAG_MODEL,
     FLAG_SEARCH,
     FLAG_MAX_MEMORY,
+    FLAG_SCALE,
+    FLAG_ANIM,
+    FLAG_CLIP,
+    FLAG_TIME,
     FLAG_BEND,
     FLAG_HIDE,
     FLAG_SIZE,
     FLAG_BACKGROUND,
     FLAG_AA,
     FLAG_LIGHTS,
-    FLAG_THREADS,
     FLAG_VIEW,
     FLAG_ORBIT,
     FLAG_ZOOM,
@@ -32,6 +35,16 @@ typedef enum {
     FLAG_UP,
     FLAG_FOV,
     FLAG_ORTHO,
+    FLAG_ANIMATE,
+    FLAG_TURNTABLE,
+    FLAG_FPS,
+    FLAG_FRAMES,
+    FLAG_PROFILE,
+    FLAG_MAX_BONES,
+    FLAG_OPTIMIZE,
+    FLAG_QUANTIZE,
+    FLAG_TEXTURE_FORMAT,
+    FLAG_THREADS,
     FLAG_HELP,
     FLAG_COUNT
 } flag_id;
@@ -94,6 +107,7 @@ bool parse_numbers(const char *text, size_t count, double *numbers);
 /* ---- subject.c: the model that a command works on ---- */
 
 typedef struct {
+    const char *path;
     marrow_model *model;
     marrow_pose *pose;
 } subject;
@@ -115,6 +129,23 @@ bool has_extension(const char *path, const char *extension);
  * in. The caller frees it. NULL once an error is printed. */
 char *output_path(const char *pattern, const char *input, const char *extension, int frame);
 
+/* ---- batch.c: one output for each input ---- */
+
+typedef struct {
+    const char *extension; /* of outputs that -o does not name */
+    bool (*check_output)(const arguments *given, const char *path);
+    /* Returns an exit status. */
+    int (*run)(const arguments *given, marrow_context *context, const subject *opened,
+               const char *output, const void *settings);
+    const void *settings;
+} batch;
+
+/* Goes on after a failure, and returns the worst exit status. */
+int run_batch(const arguments *given, marrow_context *context, const batch *work);
+
+/* Rewrites one line, and only on a terminal. `label` is the user data of a marrow_progress. */
+void show_progress(void *label, int done, int total);
+
 /* ---- picture.c ---- */
 
 bool configure_view(const arguments *given, marrow_view *view);
@@ -123,6 +154,7 @@ bool configure_view(const arguments *given, marrow_view *view);
 
 void print_overview(FILE *stream);
 void print_command_help(const command *chosen);
+int run_convert(const arguments *given, marrow_context *context);
 int run_render(const arguments *given, marrow_context *context);
 int run_tree(const arguments *given, marrow_context *context);
 

@@ -1,14 +1,23 @@
 #include "cli/cli.h"
 
-enum { RENDER = 1, TREE = 2, POSING = RENDER | TREE, EVERY = RENDER | TREE };
+enum { RENDER = 1, TREE = 2, CONVERT = 4, EVERY = RENDER | TREE | CONVERT, POSING = EVERY };
 
 const command commands[] = {
-    {"render", RENDER, "IN... [-o OUT]", "Draw models as PNG pictures",
+    {"render", RENDER, "IN... [-o OUT]", "Draw models as pictures or animations",
      "  marrow render model.cmdl                      writes model.png\n"
      "  marrow render model.cmdl -o front.png --view front --size 800x600\n"
      "  marrow render model.cmdl --bend head=0,30,0 --hide hat --background '#ffffff'\n"
+     "  marrow render model.glb --clip Walk --animate -o walk.gif\n"
+     "  marrow render model.cmdl --turntable 60 -o 'turn/{frame:3}.png'\n"
      "  marrow render *.cmdl -o pictures/\n",
      true, run_render},
+    {"convert", CONVERT, "IN... -o OUT",
+     "Write models as .cmdl, .glb, .gltf, .dae or .obj, and pictures as .ctex or .png",
+     "  marrow convert hero.fbx -o hero.cmdl          also writes its .ctex textures\n"
+     "  marrow convert hero.cmdl --anim hero.fbx -o hero.glb\n"
+     "  marrow convert hero.glb --clip Walk --time 0.5 -o posed.obj\n"
+     "  marrow convert *.png -o '{name}.ctex' --texture-format ETC1A4\n",
+     true, run_convert},
     {"tree", TREE, "IN [--format text|json|dot]",
      "List a model's bones with their shapes, then its materials and textures",
      "  marrow tree model.cmdl\n"
@@ -33,6 +42,12 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_MAX_MEMORY] = {"--max-memory", "SIZE", EVERY, "Input",
                          "the most that one model may take, such as 500M (default 4G)"},
 
+    [FLAG_SCALE] = {"--scale", "K", EVERY, "Input", "multiply every length by K"},
+
+    [FLAG_ANIM] = {"--anim", "FILE", POSING, "Pose",
+                   "take clips from another file, matching bones by name; repeatable"},
+    [FLAG_CLIP] = {"--clip", "NAME|N", POSING, "Pose", "the clip to play (default the first)"},
+    [FLAG_TIME] = {"--time", "SECONDS", POSING, "Pose", "the moment of the clip (default 0)"},
     [FLAG_BEND] = {"--bend", "BONE=X,Y,Z", POSING, "Pose",
                    "turn a bone about its own axes, in degrees; repeatable"},
     [FLAG_HIDE] = {"--hide", "NAME", POSING, "Pose",
@@ -44,8 +59,8 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_AA] = {"--aa", "1|4", RENDER, "Picture", "samples a pixel (default 4)"},
     [FLAG_LIGHTS] = {"--lights", "auto|default", RENDER, "Picture",
                      "auto uses the file's lights if it has any; default is fixed to the camera"},
-    [FLAG_THREADS] = {"--threads", "N", RENDER, "Picture",
-                      "all cores by default; it never changes a pixel"},
+    [FLAG_THREADS] = {"--threads", "N", RENDER | CONVERT, "Work",
+                      "all cores by default; it never changes the result"},
 
     [FLAG_VIEW] = {"--view", "iso|front|back|left|right|top|bottom|banner", RENDER, "Camera",
                    "framed on the model (default iso); banner is the HOME menu's camera"},
@@ -58,6 +73,26 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_FOV] = {"--fov", "DEG", RENDER, "Camera", "the vertical field of view (default 30)"},
     [FLAG_ORTHO] = {"--ortho", "HEIGHT", RENDER, "Camera",
                     "no perspective; the view is this high, in the model's units"},
+
+    [FLAG_ANIMATE] =
+        {"--animate", NULL, RENDER, "Sequence",
+         "play the clip, to .gif, .apng or PNGs numbered by {frame} or {frame:DIGITS}"},
+    [FLAG_TURNTABLE] = {"--turntable", "N", RENDER, "Sequence",
+                        "go once round the model in N frames"},
+    [FLAG_FPS] = {"--fps", "N", RENDER, "Sequence", "frames a second (default 30)"},
+    [FLAG_FRAMES] = {"--frames", "A:B", RENDER, "Sequence",
+                     "only frames A to B inclusive, counted from 0"},
+
+    [FLAG_PROFILE] = {"--profile", "console", CONVERT, "Fitting",
+                      "keep to the console's limits in any format, as .cmdl always does"},
+    [FLAG_MAX_BONES] = {"--max-bones", "N", CONVERT, "Fitting",
+                        "in one primitive set (default 20)"},
+    [FLAG_OPTIMIZE] = {"--optimize", NULL, CONVERT, "Fitting",
+                       "weld and reorder vertices even where they already fit"},
+    [FLAG_QUANTIZE] = {"--quantize", NULL, CONVERT, "Fitting",
+                       "store positions, normals and UVs as integers, and report the error"},
+    [FLAG_TEXTURE_FORMAT] = {"--texture-format", "FORMAT", CONVERT, "Fitting",
+                             "such as RGBA8 or ETC1A4; auto, the default, goes by content"},
 
     [FLAG_HELP] = {"--help", NULL, EVERY, "Help", "show this", "-h"},
 };

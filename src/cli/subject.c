@@ -54,6 +54,10 @@ static bool apply_flag(const given_flag *given, marrow_context *context)
             return complain_of_value(given->id, given->value);
         marrow_context_set_memory_limit(context, bytes);
         return true;
+    case FLAG_SCALE:
+    case FLAG_TIME:
+        return parse_numbers(given->value, 1, degrees) ||
+               complain_of_value(given->id, given->value);
     case FLAG_BEND: /* a slip here should not have to wait for a model to load */
         return parse_bend(given->value, degrees) || complain_of_value(given->id, given->value);
     default:
@@ -87,13 +91,31 @@ static marrow_status bend(marrow_context *context, marrow_pose *pose, const char
     return status;
 }
 
+static marrow_status load(const arguments *given, marrow_context *context, subject *opened)
+{
+    marrow_status status =
+        marrow_model_load(context, opened->path, value_of(given, FLAG_MODEL), &opened->model);
+    /* Each file's clips go first, so going backwards leaves them in the order given. */
+    for (size_t at = given->flag_count; at-- > 0 && status == MARROW_OK;)
+        if (given->flags[at].id == FLAG_ANIM)
+            status = marrow_model_add_clips(context, opened->model, given->flags[at].value);
+    double factor = 1;
+    if (status == MARROW_OK && read_numbers(given, FLAG_SCALE, 1, &factor) && factor != 1)
+        status = marrow_model_resize(context, opened->model, factor);
+    return status;
+}
+
 int open_subject(const arguments *given, marrow_context *context, const char *path, subject *opened)
 {
-    *opened = (subject){0};
-    marrow_status status =
-        marrow_model_load(context, path, value_of(given, FLAG_MODEL), &opened->model);
+    *opened = (subject){.path = path};
+    marrow_status status = load(given, context, opened);
     if (status == MARROW_OK)
         status = marrow_pose_new(context, opened->model, &opened->pose);
+    double seconds = 0;
+    bool plays =
+        value_of(given, FLAG_CLIP) || value_of(given, FLAG_TIME) || value_of(given, FLAG_ANIMATE);
+    if (status == MARROW_OK && plays && read_numbers(given, FLAG_TIME, 1, &seconds))
+        status = marrow_pose_play(context, opened->pose, value_of(given, FLAG_CLIP), seconds);
     for (size_t at = 0; at < given->flag_count && status == MARROW_OK; at++) {
         if (given->flags[at].id == FLAG_BEND)
             status = bend(context, opened->pose, given->flags[at].value);

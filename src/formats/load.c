@@ -1,7 +1,10 @@
 /* Finds the reader for a file, by its content. */
-#include <string.h>
-
+#include "base/text.h"
+#include "fit/clips.h"
 #include "formats/cmdl/cmdl.h"
+#include "formats/dcc/dcc.h"
+#include "formats/gltf/gltf.h"
+#include "formats/pictures.h"
 #include "model/check.h"
 
 typedef struct {
@@ -10,7 +13,10 @@ typedef struct {
 } format;
 
 static const format formats[] = {
+    {mr_dcc_recognise, mr_dcc_read}, /* before other XML, for COLLADA */
     {mr_cmdl_recognise, mr_cmdl_read},
+    {mr_gltf_recognise, mr_gltf_read},
+    {mr_picture_recognise, mr_picture_read},
 };
 
 /* Files that people bring by mistake, often because they share an extension with ours. */
@@ -29,13 +35,11 @@ static const struct {
 static void report_unknown(const mr_input *input)
 {
     const char *description = input->head_size ? "in no format that Marrow reads" : "empty";
-    for (int at = 0; at < MR_COUNT(strangers); at++) {
-        size_t length = strlen(strangers[at].magic);
-        if (input->head_size >= length && memcmp(input->head, strangers[at].magic, length) == 0)
+    for (int at = 0; at < MR_COUNT(strangers); at++)
+        if (mr_input_starts_with(input, strangers[at].magic))
             description = strangers[at].description;
-    }
     mr_error(input->context, (mr_place){input->path, 1}, "unknown-format",
-             "this file is %s; give a NintendoWare XML file (.cmdl, .cmat, .ctex or .clts)",
+             "this file is %s; give NintendoWare XML, glTF, FBX, COLLADA, OBJ, PNG or JPEG",
              description);
 }
 
@@ -48,6 +52,10 @@ static void read_model(mr_input *input, marrow_model *model, const char *wanted)
         report_unknown(input);
     else if (found->read(input, model, wanted) && mr_arena_state(model->arena) == MR_MEMORY_FINE)
         mr_check_model(input->context, model);
+    if (wanted && input->context->status == MARROW_OK && !mr_same(mr_model_name(model), wanted))
+        mr_fail(input->context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-model",
+                "the file has no model \"%s\", only \"%s\"; leave out --model", wanted,
+                mr_model_name(model));
 }
 
 marrow_status marrow_model_load(marrow_context *context, const char *path, const char *name,
@@ -68,4 +76,14 @@ marrow_status marrow_model_load(marrow_context *context, const char *path, const
         *model = NULL;
     }
     return status;
+}
+
+marrow_status marrow_model_add_clips(marrow_context *context, marrow_model *model, const char *path)
+{
+    marrow_model *donor = NULL;
+    if (marrow_model_load(context, path, NULL, &donor) != MARROW_OK)
+        return context->status;
+    mr_borrow_clips(context, model, donor);
+    marrow_model_free(donor);
+    return mr_finish(context, model->arena, model->path);
 }

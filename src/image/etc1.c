@@ -2,8 +2,8 @@
 
 #include "image/image.h"
 
-static const int modifiers[8][2] = {{2, 8},   {5, 17},  {9, 29},   {13, 42},
-                                    {18, 60}, {24, 80}, {33, 106}, {47, 183}};
+const int mr_etc1_modifiers[8][2] = {{2, 8},   {5, 17},  {9, 29},   {13, 42},
+                                     {18, 60}, {24, 80}, {33, 106}, {47, 183}};
 
 static int base_color(uint64_t color, int half, int channel)
 {
@@ -19,7 +19,7 @@ void mr_etc1_decode_block(uint64_t color, uint64_t alpha, uint32_t *corner, ptrd
 {
     uint32_t palette[2][4] = {{0}};
     for (int half = 0; half < 2; half++) {
-        const int *sizes = modifiers[color >> (37 - 3 * half) & 7];
+        const int *sizes = mr_etc1_modifiers[color >> (37 - 3 * half) & 7];
         for (int channel = 0; channel < 3; channel++) {
             int base = base_color(color, half, channel);
             for (int choice = 0; choice < 4; choice++) {
@@ -35,4 +35,14 @@ void mr_etc1_decode_block(uint64_t color, uint64_t alpha, uint32_t *corner, ptrd
         corner[y * stride + x] = palette[(flipped ? y : x) / 2][choice] |
                                  mr_rgba(0, 0, 0, (unsigned)(alpha >> (4 * number) & 15) * 17);
     }
+}
+
+mr_etc1_encoder *mr_etc1_encoder_for(mr_simd level)
+{
+#if defined(__x86_64__)
+    if (level != MR_SIMD_BASELINE)
+        return level == MR_SIMD_AVX512 ? mr_etc1_encode_avx512 : mr_etc1_encode_avx2;
+#endif
+    (void)level;
+    return mr_etc1_encode_baseline;
 }

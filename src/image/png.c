@@ -1,6 +1,7 @@
 #include "image/png.h"
 
 #include <libdeflate.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,27 +45,79 @@ static void filter_rows(const marrow_image *image, uint8_t *filtered)
     }
 }
 
-bool mr_png_write(FILE *stream, const marrow_image *image)
+/* The data has four spare bytes before it, for an APNG's sequence number. The caller frees them
+ * all. */
+static uint8_t *compress(const marrow_image *image, size_t *size)
 {
     size_t filtered_size = mr_pixel_count(image) * 4 + (size_t)image->height;
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(DEFLATE_LEVEL);
     size_t bound = libdeflate_zlib_compress_bound(compressor, filtered_size);
-    uint8_t *filtered = compressor ? malloc(filtered_size + bound) : NULL;
-    bool ready = filtered != NULL;
-    if (ready) {
+    uint8_t *packed = compressor ? malloc(4 + bound + filtered_size) : NULL;
+    if (packed) {
+        uint8_t *filtered = packed + 4 + bound;
         filter_rows(image, filtered);
-        uint8_t *packed = filtered + filtered_size;
-        size_t size = libdeflate_zlib_compress(compressor, filtered, filtered_size, packed, bound);
-
-        uint8_t header[13] = {[8] = 8, [9] = COLOR_TYPE_RGBA};
-        put_big_endian(header, (uint32_t)image->width);
-        put_big_endian(header + 4, (uint32_t)image->height);
-        fputs("\x89PNG\r\n\x1A\n", stream);
-        write_chunk(stream, "IHDR", header, sizeof header);
-        write_chunk(stream, "IDAT", packed, size);
-        write_chunk(stream, "IEND", header, 0);
+        *size = libdeflate_zlib_compress(compressor, filtered, filtered_size, packed + 4, bound);
     }
-    free(filtered);
     libdeflate_free_compressor(compressor);
-    return ready;
+    return packed;
+}
+
+static void write_header(FILE *stream, const marrow_image *image)
+{
+    uint8_t header[13] = {[8] = 8, [9] = COLOR_TYPE_RGBA};
+    put_big_endian(header, (uint32_t)image->width);
+    put_big_endian(header + 4, (uint32_t)image->height);
+    fputs("\x89PNG\r\n\x1A\n", stream);
+    write_chunk(stream, "IHDR", header, sizeof header);
+}
+
+bool mr_png_write(FILE *stream, const marrow_image *image)
+{
+    size_t size = 0;
+    uint8_t *packed = compress(image, &size);
+    if (!packed)
+        return false;
+    write_header(stream, image);
+    write_chunk(stream, "IDAT", packed + 4, size);
+    write_chunk(stream, "IEND", packed, 0);
+    free(packed);
+    return true;
+}
+
+/* Each frame replaces the whole picture. Its delay is a fraction of two 16-bit numbers. */
+static void write_frame_control(const mr_apng *movie, const marrow_image *image, uint32_t number)
+{
+    double rate = movie->frames_a_second;
+    uint32_t ticks = rate == floor(rate) ? 1 : (uint32_t)fmin(60000 / rate, 60000);
+    uint8_t control[26] = {0};
+    put_big_endian(control, number);
+    put_big_endian(control + 4, (uint32_t)image->width);
+    put_big_endian(control + 8, (uint32_t)image->height);
+    put_big_endian(control + 20, ticks << 16 | (uint32_t)lround(rate * ticks));
+    write_chunk(movie->stream, "fcTL", control, sizeof control);
+}
+
+bool mr_apng_add_frame(mr_apng *movie, const marrow_image *image)
+{
+    size_t size = 0;
+    uint8_t *packed = compress(image, &size);
+    if (!packed)
+        return false;
+    uint32_t frame = (uint32_t)movie->frames_written++;
+    if (frame == 0) {
+        uint8_t animation[8] = {0};
+        put_big_endian(animation, (uint32_t)movie->frame_count);
+        write_header(movie->stream, image);
+        write_chunk(movie->stream, "acTL", animation, sizeof animation);
+        write_frame_control(movie, image, 0);
+        write_chunk(movie->stream, "IDAT", packed + 4, size);
+    } else {
+        write_frame_control(movie, image, 2 * frame - 1);
+        put_big_endian(packed, 2 * frame);
+        write_chunk(movie->stream, "fdAT", packed, size + 4);
+    }
+    if (movie->frames_written == movie->frame_count)
+        write_chunk(movie->stream, "IEND", packed, 0);
+    free(packed);
+    return true;
 }

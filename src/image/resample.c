@@ -1,6 +1,7 @@
 #include "image/resample.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The stretch of source pixels that one new pixel averages. It is never narrower than a pixel,
  * which makes an enlargement bilinear. */
@@ -46,8 +47,38 @@ static uint32_t average(const marrow_image *from, const window *across, const wi
     return mean;
 }
 
+/* Where a square's alphas are equal, its mean needs no weights. */
+static void halve(const marrow_image *from, marrow_image *to)
+{
+    uint32_t *next = to->pixels;
+    for (int y = 0; y < from->height; y += 2) {
+        const uint32_t *top = from->pixels + (size_t)y * (size_t)from->width,
+                       *bottom = top + from->width;
+        for (int x = 0; x < from->width; x += 2) {
+            const uint32_t square[4] = {top[x], top[x + 1], bottom[x], bottom[x + 1]};
+            uint32_t even = 0x20002, odd = 0x20002, differing = 0;
+            for (int at = 0; at < 4; at++) {
+                even += square[at] & 0xFF00FF;
+                odd += square[at] >> 8 & 0xFF00FF;
+                differing |= square[at] ^ square[0];
+            }
+            *next++ = differing >> 24 ? average(from, &(window){(float)x, (float)x + 2, x, x + 1},
+                                                &(window){(float)y, (float)y + 2, y, y + 1})
+                                      : (even >> 2 & 0xFF00FF) | (odd << 6 & 0xFF00FF00);
+        }
+    }
+}
+
 void mr_resample(const marrow_image *from, marrow_image *to)
 {
+    if (from->width == to->width && from->height == to->height) {
+        memcpy(to->pixels, from->pixels, mr_pixel_count(to) * sizeof *to->pixels);
+        return;
+    }
+    if (from->width == 2 * to->width && from->height == 2 * to->height) {
+        halve(from, to);
+        return;
+    }
     uint32_t *next = to->pixels;
     for (int y = 0; y < to->height; y++) {
         window down = window_of(y, from->height, to->height);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/pool.h"
 #include "image/etc1.h"
 #include "image/resample.h"
 
@@ -74,6 +75,13 @@ static void decode_etc_tile(bool has_alpha, const uint8_t *bytes, uint32_t *corn
 void mr_decode_level(const mr_texture *texture, int face, int level, uint32_t *top_row,
                      ptrdiff_t stride)
 {
+    if (texture->pixels) {
+        size_t width = (size_t)mr_level_side(texture->width, level);
+        const uint32_t *row = texture->pixels + mr_level_offset(texture, level) / sizeof *row;
+        for (int y = 0; y < mr_level_side(texture->height, level); y++, row += width)
+            memcpy(top_row + y * stride, row, width * sizeof *row);
+        return;
+    }
     mr_texel_format format = texture->format;
     const uint8_t *bytes = texture->texels + mr_level_offset(texture, level) +
                            (size_t)face * mr_level_offset(texture, texture->level_count);
@@ -123,16 +131,80 @@ static void encode_plain_level(const marrow_image *image, mr_texel_format format
     }
 }
 
-bool mr_encode_texture(mr_arena *arena, const marrow_image *picture, mr_texture *texture)
+typedef struct {
+    const marrow_image *image;
+    bool has_alpha;
+    uint8_t *texels;
+    mr_etc1_encoder *encode;
+    int block_count;
+} etc_job;
+
+/* A texel that will not show takes the colour of one that will, and so costs the block nothing. */
+static uint64_t gather_block(const etc_job *job, int block, uint32_t texels[16][MR_ETC1_BATCH],
+                             int lane)
+{
+    int width = job->image->width, tile = block / 4, across = width / MR_TEXEL_TILE;
+    const uint32_t *corner =
+        job->image->pixels +
+        ((size_t)(tile / across) * (size_t)width + (size_t)(tile % across)) * MR_TEXEL_TILE +
+        place_in_tile(block % 4 * 16, width);
+    uint64_t alpha = 0;
+    uint32_t most_opaque = corner[0];
+    for (int number = 0; number < 16; number++) {
+        uint32_t pixel = texels[number][lane] = corner[number % 4 * width + number / 4];
+        alpha |= (uint64_t)((mr_channel(pixel, 3) + 8) / 17) << 4 * number;
+        most_opaque = pixel >> 24 > most_opaque >> 24 ? pixel : most_opaque;
+    }
+    for (int number = 0; number < 16 && job->has_alpha && alpha; number++)
+        if ((alpha >> 4 * number & 15) == 0)
+            texels[number][lane] = most_opaque;
+    return alpha;
+}
+
+static void encode_etc_batch(void *data, int batch, int worker)
+{
+    (void)worker;
+    const etc_job *job = data;
+    int first = batch * MR_ETC1_BATCH, count = MR_MIN(job->block_count - first, MR_ETC1_BATCH);
+    uint32_t texels[16][MR_ETC1_BATCH] = {{0}};
+    uint64_t alphas[MR_ETC1_BATCH], colors[MR_ETC1_BATCH];
+    for (int lane = 0; lane < count; lane++)
+        alphas[lane] = gather_block(job, first + lane, texels, lane);
+    job->encode(texels, colors);
+    uint8_t *next = job->texels + (size_t)first * (job->has_alpha ? 16 : 8);
+    for (int lane = 0; lane < count; lane++) {
+        if (job->has_alpha)
+            next = mempcpy(next, &alphas[lane], sizeof *alphas);
+        next = mempcpy(next, &colors[lane], sizeof *colors);
+    }
+}
+
+bool mr_encode_texture(marrow_context *context, mr_arena *arena, const marrow_image *picture,
+                       mr_texture *texture)
 {
     uint8_t *texels = mr_alloc(arena, mr_level_offset(texture, texture->level_count), 1);
     uint32_t *pixels = MR_NEW(arena, uint32_t, (size_t)texture->width * (size_t)texture->height);
-    for (int level = 0; texels && pixels && level < texture->level_count; level++) {
+    mr_pool *pool = mr_pool_new(context->threads);
+    if (!pool)
+        mr_arena_fail(arena, MR_MEMORY_EXHAUSTED);
+    bool ready = texels && pixels && pool;
+    marrow_image larger = *picture;
+    for (int level = 0; ready && level < texture->level_count; level++) {
         marrow_image image = {texture->width >> level, texture->height >> level, pixels};
-        mr_resample(picture, &image);
-        encode_plain_level(&image, texture->format, texels + mr_level_offset(texture, level));
+        mr_resample(&larger, &image);
+        larger = image;
+        etc_job job = {&image, texture->format == MR_ETC1A4,
+                       texels + mr_level_offset(texture, level),
+                       .block_count = image.width * image.height / 16};
+        if (texture->format < MR_ETC1) {
+            encode_plain_level(&image, texture->format, job.texels);
+            continue;
+        }
+        job.encode = mr_etc1_encoder_for(mr_simd_chosen(context));
+        mr_pool_run(pool, mr_divide_up(job.block_count, MR_ETC1_BATCH), encode_etc_batch, &job);
     }
     texture->texels = texels;
+    mr_pool_free(pool);
     mr_release(arena, pixels);
-    return texels && pixels;
+    return ready;
 }

@@ -10,8 +10,9 @@
 void mr_decode_level(const mr_texture *texture, int face, int level, uint32_t *top_row,
                      ptrdiff_t stride);
 
-/* Fills a texture's texels from a picture of any size, for the size, levels and format that it
- * has; not for the two ETC formats. False if memory is short. */
-bool mr_encode_texture(mr_arena *arena, const marrow_image *picture, mr_texture *texture);
+/* Fills a texture's texels from a picture of any size, for the size, levels and format that it has.
+ * False if memory is short. */
+bool mr_encode_texture(marrow_context *context, mr_arena *arena, const marrow_image *picture,
+                       mr_texture *texture);
 
 #endif

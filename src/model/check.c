@@ -45,9 +45,10 @@ static void report_cycles(marrow_context *context, const marrow_model *model, in
     }
 }
 
-static void check_bones(marrow_context *context, marrow_model *model)
+void mr_order_bones(marrow_context *context, marrow_model *model)
 {
     int count = model->bone_count;
+    mr_release(model->arena, model->bone_order);
     model->bone_order = MR_NEW(model->arena, int, count);
     int *links = MR_NEW(model->arena, int, 2 * (size_t)count);
     if (model->bone_order && links && order_bones(model, links, links + count) < count)
@@ -141,7 +142,7 @@ static void check_shape(marrow_context *context, const marrow_model *model, int 
 
 void mr_check_model(marrow_context *context, marrow_model *model)
 {
-    check_bones(context, model);
+    mr_order_bones(context, model);
     for (int shape = 0; shape < model->shape_count; shape++)
         if (model->shapes[shape].set_count)
             check_shape(context, model, shape);

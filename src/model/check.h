@@ -8,4 +8,7 @@
  * A reader leaves a shape's `vertices` NULL where it has already reported them as broken. */
 void mr_check_model(marrow_context *context, marrow_model *model);
 
+/* The part of that which concerns bones, for use after changing them. */
+void mr_order_bones(marrow_context *context, marrow_model *model);
+
 #endif

@@ -20,8 +20,14 @@ static float segment_value(const mr_segment *segment, float frame)
     const mr_key *from = &segment->keys[at], *to = from + 1;
     if (at == segment->key_count - 1 || frame <= from->frame || segment->interpolation == MR_STEP)
         return from->value;
+    return mr_between_keys(segment->interpolation, from, to, frame);
+}
+
+float mr_between_keys(mr_interpolation interpolation, const mr_key *from, const mr_key *to,
+                      float frame)
+{
     float span = to->frame - from->frame, t = (frame - from->frame) / span;
-    if (segment->interpolation == MR_LINEAR)
+    if (interpolation == MR_LINEAR)
         return from->value + (to->value - from->value) * t;
     return from->value + (to->value - from->value) * t * t * (3 - 2 * t) +
            span * t * (1 - t) * ((1 - t) * from->out_slope - t * to->in_slope);

@@ -26,4 +26,8 @@ typedef struct {
 /* Holds the nearest key outside the keys; 0 for a curve with none. */
 float mr_curve_value(const mr_curve *curve, float frame);
 
+/* Linear or Hermite, for keys on different frames. */
+float mr_between_keys(mr_interpolation interpolation, const mr_key *from, const mr_key *to,
+                      float frame);
+
 #endif

@@ -6,7 +6,7 @@ static const mr_color white = {1, 1, 1, 1};
 
 mr_look mr_default_look(void)
 {
-    return (mr_look){.base = white, .cutoff = 0.5F};
+    return (mr_look){.base = white, .cutoff = 0.5F, .roughness = 1};
 }
 
 mr_look_texture mr_look_texture_of(const char *name, int index)

@@ -13,13 +13,15 @@ typedef struct {
 typedef enum { MR_ALPHA_OPAQUE, MR_ALPHA_MASK, MR_ALPHA_BLEND } mr_alpha_mode;
 
 /* Colours are as displayed, not linear. */
-typedef struct {
+typedef struct mr_look {
     mr_color base, emission;
     mr_look_texture base_texture, normal_texture, emission_texture;
     bool vertex_colors; /* they multiply the base */
     bool unlit, two_sided;
     mr_alpha_mode alpha_mode;
-    float cutoff; /* a masked surface shows where its alpha is at least this */
+    float metallic, roughness; /* not drawn; kept for formats that have them */
+    bool lost_textures;        /* its file had maps of metalness, roughness or occlusion */
+    float cutoff;              /* a masked surface shows where its alpha is at least this */
 } mr_look;
 
 /* White, opaque and lit. */

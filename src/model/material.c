@@ -129,3 +129,32 @@ bool mr_lookup_is_active(const mr_fragment_lighting *lighting, mr_lookup_slot sl
         enabled = lighting->distribution[slot - MR_LOOKUP_DISTRIBUTION0];
     return enabled && available[slot][lighting->layer_config] == 'x';
 }
+
+bool mr_coordinator_from_matrix(float matrix[2][3], mr_coordinator *coordinator)
+{
+    float(*m)[3] = matrix;
+    float flip = m[0][0] < 0 ? -1 : 1, angle = atan2f(-m[0][1] * flip, m[0][0] * flip) + 0;
+    float c = cosf(angle), s = sinf(angle);
+    float su = m[0][0] * c - m[0][1] * s, sv = m[1][0] * s + m[1][1] * c;
+    if (su == 0 || sv == 0 || fabsf(m[1][0] * c - m[1][1] * s) > 1e-5F * fabsf(sv))
+        return false;
+    coordinator->matrix_mode = MR_MATRIX_MAYA;
+    coordinator->rotate = angle;
+    coordinator->scale[0] = su;
+    coordinator->scale[1] = sv;
+    coordinator->translate[0] = (s - c + 1) / 2 - m[0][2] / su;
+    coordinator->translate[1] = (1 - s - c) / 2 - m[1][2] / sv;
+    return isfinite(coordinator->translate[0]) && isfinite(coordinator->translate[1]);
+}
+
+float mr_displayed_from_linear(float value)
+{
+    double v = MR_CLAMP(value, 0, 1);
+    return (float)(v <= 0.0031308 ? 12.92 * v : 1.055 * pow(v, 1 / 2.4) - 0.055);
+}
+
+float mr_linear_from_displayed(float value)
+{
+    double v = MR_CLAMP(value, 0, 1);
+    return (float)(v <= 0.04045 ? v / 12.92 : pow((v + 0.055) / 1.055, 2.4));
+}

@@ -331,6 +331,7 @@ typedef struct {
     mr_depth_test depth;
     mr_blend blend;
     mr_stencil stencil;
+    const struct mr_look *look; /* what it was made from, if anything */
     mr_annex annex;
 } mr_material;
 
@@ -351,6 +352,13 @@ int mr_coordinator_of_unit(const mr_material *material, int unit);
 
 /* Rows of (u', v') = matrix * (u, v, 1). */
 void mr_texture_matrix(const mr_coordinator *coordinator, float matrix[2][3]);
+
+/* The reverse. False if no coordinator gives that matrix, as when it shears. */
+bool mr_coordinator_from_matrix(float matrix[2][3], mr_coordinator *coordinator);
+
+/* Between the linear light of glTF's colours and the displayed values that we work in. */
+float mr_displayed_from_linear(float value);
+float mr_linear_from_displayed(float value);
 
 /* Whether the material turns the table on and its layer configuration includes it. */
 bool mr_lookup_is_active(const mr_fragment_lighting *lighting, mr_lookup_slot slot);

@@ -19,6 +19,34 @@ marrow_model *mr_model_new(const marrow_context *context, const char *path)
     return model;
 }
 
+marrow_model *mr_model_clone(const marrow_context *context, const marrow_model *model)
+{
+    marrow_model *clone = mr_model_new(context, model->path);
+    if (!clone)
+        return NULL;
+    mr_arena *arena = clone->arena;
+    *clone = *model;
+    clone->arena = arena;
+#define CLONE(array, count)                                                                        \
+    clone->array = mr_copy(arena, model->array, (size_t)model->count, sizeof *model->array)
+    CLONE(submodels, submodel_count);
+    CLONE(bones, bone_count);
+    CLONE(bone_order, bone_count);
+    CLONE(shapes, shape_count);
+    CLONE(materials, material_count);
+    CLONE(meshes, mesh_count);
+    CLONE(mesh_nodes, mesh_node_count);
+    CLONE(textures, texture_count);
+    CLONE(table_sets, table_set_count);
+    CLONE(light_sets, light_set_count);
+    CLONE(clips, clip_count);
+    CLONE(weights, weight_count);
+    if (mr_arena_state(arena) == MR_MEMORY_FINE)
+        return clone;
+    mr_arena_free(arena);
+    return NULL;
+}
+
 void marrow_model_free(marrow_model *model)
 {
     if (model)
@@ -41,6 +69,14 @@ int mr_most_vertices(const marrow_model *model)
 mr_transform mr_identity_transform(void)
 {
     return (mr_transform){.scale = {{1, 1, 1}}};
+}
+
+bool mr_transform_from_matrix(const mat4s *matrix, mr_transform *transform)
+{
+    mat3s rotation;
+    bool exact = mr_decompose(matrix, &transform->translate, &rotation, &transform->scale);
+    transform->rotate = mr_euler_from_rotation(rotation);
+    return exact;
 }
 
 mat3s mr_transform_rotation(const mr_transform *transform)

@@ -3,6 +3,7 @@
 #define MR_MODEL_MODEL_H
 
 #include "base/context.h"
+#include "model/clip.h"
 #include "model/light.h"
 #include "model/shape.h"
 
@@ -11,6 +12,10 @@ enum { MR_MAX_BONES = 65535 };
 typedef struct {
     vec3s scale, rotate /* radians: X, then Y, then Z */, translate;
 } mr_transform;
+
+typedef struct {
+    int first, count;
+} mr_range;
 
 typedef enum { MR_SCALING_STANDARD, MR_SCALING_MAYA, MR_SCALING_SOFTIMAGE } mr_scaling_rule;
 
@@ -31,6 +36,7 @@ typedef struct {
     mr_transform rest; /* in the parent's space; also the bind pose */
     bool compensates_scale;
     mr_billboard billboard;
+    mr_range weights; /* of the morph targets of its shapes, in the model's `weights` */
     bool compressible, needed_for_rendering, has_skinning_matrix; /* hints for other tools */
     mr_annex annex;
 } mr_bone;
@@ -51,10 +57,6 @@ typedef struct {
     int node; /* MR_NONE if no node has that name */
     mr_annex annex;
 } mr_mesh;
-
-typedef struct {
-    int first, count;
-} mr_range;
 
 /* A file usually holds one model. Several lie end to end in the same arrays. */
 typedef struct {
@@ -83,8 +85,14 @@ struct marrow_model {
     mr_texture *textures;
     mr_table_set *table_sets;
     mr_light_set *light_sets;
+    mr_clip *clips;
+    float *weights; /* of morph targets, at rest */
     int submodel_count, bone_count, shape_count, material_count, mesh_count, mesh_node_count;
-    int texture_count, table_set_count, light_set_count;
+    int texture_count, table_set_count, light_set_count, clip_count, weight_count;
+
+    /* It came from a modelling program's format. There, a mirrored surface keeps its front, and
+     * the back of a two-sided one is lit as a front; on the console, neither is so. */
+    bool is_foreign;
 
     /* Set by mr_check_model: every bone, each before its children, depth first. */
     int *bone_order;
@@ -93,6 +101,10 @@ struct marrow_model {
 
 /* An empty model under the context's memory limit, or NULL. Reports nothing. */
 marrow_model *mr_model_new(const marrow_context *context, const char *path);
+
+/* A copy whose items can be changed, added and removed. It shares their vertices, sets, texels and
+ * keys with the original, which must outlive it. NULL if memory is short. */
+marrow_model *mr_model_clone(const marrow_context *context, const marrow_model *model);
 
 /* The first submodel's, or else the name of the file. */
 const char *mr_model_name(const marrow_model *model);
@@ -106,6 +118,8 @@ static inline mr_place mr_model_place(const marrow_model *model, int line)
 int mr_most_vertices(const marrow_model *model);
 
 mr_transform mr_identity_transform(void);
+/* False if shear had to be left out. */
+bool mr_transform_from_matrix(const mat4s *matrix, mr_transform *transform);
 mat3s mr_transform_rotation(const mr_transform *transform);
 mat4s mr_transform_matrix(const mr_transform *transform);
 

@@ -54,16 +54,29 @@ int mr_vertex_influences(const mr_vertices *vertices, const mr_set *set, uint32_
     return count;
 }
 
+int mr_corners_in(const mr_set *set)
+{
+    mr_topology topology = set->stream_count ? set->streams[0].topology : MR_TRIANGLES;
+    return topology == MR_POINTS ? 1 : topology == MR_LINES ? 2 : 3;
+}
+
 bool mr_next_triangle(mr_triangle_walk *walk)
 {
     uint32_t *corners = walk->corners;
     while (walk->stream < walk->set->stream_count) {
         const mr_stream *stream = &walk->set->streams[walk->stream];
         int at = walk->next;
-        if (at > stream->index_count - 3) {
+        int needed = mr_corners_in(walk->set);
+        if (at > stream->index_count - needed) {
             walk->stream++;
             walk->next = 0;
             continue;
+        }
+        if (needed < 3) {
+            corners[0] = stream->indices[at];
+            corners[1] = corners[2] = stream->indices[at + needed - 1];
+            walk->next += needed;
+            return true;
         }
         int swapped = stream->topology == MR_TRIANGLE_STRIP && at % 2;
         corners[0] = stream->indices[stream->topology == MR_TRIANGLE_FAN ? 0 : at + swapped];
@@ -80,7 +93,7 @@ bool mr_next_triangle(mr_triangle_walk *walk)
 size_t mr_count_triangles(const mr_set *set)
 {
     size_t count = 0;
-    for (mr_triangle_walk walk = {.set = set}; mr_next_triangle(&walk);)
+    for (mr_triangle_walk walk = {.set = set}; mr_corners_in(set) == 3 && mr_next_triangle(&walk);)
         count++;
     return count;
 }

@@ -34,14 +34,22 @@ typedef struct {
     int line;
 } mr_attribute;
 
+/* What a morph target adds, at full weight: three numbers a vertex, or NULL. */
+typedef struct {
+    const float *offsets[MR_NORMAL + 1]; /* to the position, and to the normal */
+} mr_morph_target;
+
 /* Shapes may share one of these. */
 typedef struct {
     int count;
     vec3s position_offset;
     mr_attribute attributes[MR_USAGE_COUNT];
+    const mr_morph_target *targets;
+    int target_count;
 } mr_vertices;
 
-typedef enum { MR_TRIANGLES, MR_TRIANGLE_STRIP, MR_TRIANGLE_FAN } mr_topology;
+/* A set of lines or points has nothing else. */
+typedef enum { MR_TRIANGLES, MR_TRIANGLE_STRIP, MR_TRIANGLE_FAN, MR_LINES, MR_POINTS } mr_topology;
 
 typedef struct {
     mr_topology topology;
@@ -63,6 +71,8 @@ typedef struct {
     mr_skinning skinning;
     const int *bones; /* the table that a vertex's bone indices select from */
     int bone_count;
+    /* For each entry of a smooth set. NULL if the skeleton's rest pose is the bind pose. */
+    const mat4s *inverse_binds;
     const mr_stream *streams; /* sets may share these */
     int stream_count;
     int line, table_line;
@@ -79,6 +89,7 @@ typedef struct {
     mr_set *sets;
     int set_count;
     int submodel;
+    int morph_bone;             /* the one whose weights blend its morph targets, if it has any */
     mr_oriented_box stored_box; /* often stale: never used for drawing */
     mr_annex annex;
 } mr_shape;
@@ -104,7 +115,7 @@ int mr_vertex_influences(const mr_vertices *vertices, const mr_set *set, uint32_
                          mr_influence influences[MR_MAX_INFLUENCES]);
 
 /* Visits a set's triangles in order, counter-clockwise, without the repeated corners that join
- * strips. Start from {.set = set}. */
+ * strips. A line comes as corners a b b, and a point as a a a. Start from {.set = set}. */
 typedef struct {
     const mr_set *set;
     int stream, next;
@@ -112,6 +123,8 @@ typedef struct {
 } mr_triangle_walk;
 
 bool mr_next_triangle(mr_triangle_walk *walk);
+/* 3, or 2 for lines, or 1 for points. */
+int mr_corners_in(const mr_set *set);
 size_t mr_count_triangles(const mr_set *set);
 
 #endif

@@ -21,8 +21,9 @@ int mr_texel_bits(mr_texel_format format)
 
 size_t mr_level_bytes(const mr_texture *texture, int level)
 {
-    size_t texels = (size_t)(texture->width >> level) * (size_t)(texture->height >> level);
-    return texels / 8 * (size_t)mr_texel_bits(texture->format);
+    size_t texels = (size_t)mr_level_side(texture->width, level) *
+                    (size_t)mr_level_side(texture->height, level);
+    return texels * (size_t)mr_texel_bits(texture->format) / 8;
 }
 
 size_t mr_level_offset(const mr_texture *texture, int level)

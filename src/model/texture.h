@@ -2,6 +2,7 @@
 #ifndef MR_MODEL_TEXTURE_H
 #define MR_MODEL_TEXTURE_H
 
+#include "base/input.h"
 #include "model/annex.h"
 #include "model/curve.h"
 
@@ -28,11 +29,15 @@ enum { MR_TEXEL_TILE = 8, MR_CUBE_FACES = 6 };
 
 typedef struct {
     const char *name;
-    int width, height; /* of level 0; every level's sides are multiples of 8 */
+    int width, height; /* of level 0; in `texels`, every level's sides are multiples of 8 */
     int level_count;
     bool is_cube; /* six faces, +X -X +Y -Y +Z -Z, each with all its levels */
     mr_texel_format format;
-    const uint8_t *texels;   /* tiled; the levels follow one another, largest first */
+    const uint8_t *texels; /* tiled; the levels follow one another, largest first */
+    /* In place of `texels`, for a picture from elsewhere: RGBA8 of any size, rows from the top, and
+     * every level down to 1 x 1. `file` is the PNG or JPEG that it was, or empty. */
+    const uint32_t *pixels;
+    mr_bytes file;
     const char *source_path; /* on its author's machine: never opened; may be NULL */
     mr_annex annex;
 } mr_texture;
@@ -40,6 +45,11 @@ typedef struct {
 /* The GPU's usual name, such as "ETC1A4". */
 const char *mr_texel_format_name(mr_texel_format format);
 int mr_texel_bits(mr_texel_format format);
+
+static inline int mr_level_side(int side, int level)
+{
+    return MR_MAX(side >> level, 1);
+}
 
 size_t mr_level_bytes(const mr_texture *texture, int level);
 /* Where a level starts within a face. Level `level_count` gives the size of a face. */

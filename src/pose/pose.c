@@ -1,46 +1,100 @@
 #include "pose/pose.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/text.h"
 #include "pose/bones.h"
 
-/* The format stores no inverse bind matrices: its skeleton is the bind pose. */
-static void invert_bind_pose(marrow_context *context, marrow_pose *pose)
+/* The console's formats store no inverse bind matrices: their skeleton is the bind pose. */
+static void invert_bind_pose(marrow_pose *pose)
 {
     const marrow_model *model = pose->model;
     mr_placed_bone *bind = MR_NEW(pose->arena, mr_placed_bone, model->bone_count);
-    bool *skins = MR_NEW(pose->arena, bool, model->bone_count);
-    if (!bind || !skins)
+    if (!bind)
         return;
-    for (const mr_shape *shape = model->shapes; shape < model->shapes + model->shape_count; shape++)
-        for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++)
-            for (int entry = 0; entry < set->bone_count && set->skinning == MR_SKIN_SMOOTH; entry++)
-                skins[set->bones[entry]] = true;
-
     mr_place_bones_in_model(pose, bind);
     for (int bone = 0; bone < model->bone_count; bone++)
-        if (skins[bone] && !mr_invert(&bind[bone].world_from_bone, &pose->bone_from_bind[bone]))
-            mr_warn(context, mr_model_place(model, model->bones[bone].annex.line), "singular-bone",
-                    "bone \"%s\" has a scale of zero at rest, so its skin cannot be bound to it "
-                    "and collapses; give it and its ancestors scales other than zero",
-                    model->bones[bone].name);
+        pose->singular[bone] = !mr_invert(&bind[bone].world_from_bone, &pose->bone_from_bind[bone]);
     mr_release(pose->arena, bind);
-    mr_release(pose->arena, skins);
 }
 
-static void fill_rest_pose(marrow_context *context, marrow_pose *pose)
+static void warn_of_singular_bones(marrow_context *context, marrow_pose *pose)
 {
     const marrow_model *model = pose->model;
-    pose->locals = MR_NEW(pose->arena, mr_local, model->bone_count);
-    pose->bone_from_bind = MR_NEW(pose->arena, mat4s, model->bone_count);
-    pose->hidden_bones = MR_NEW(pose->arena, bool, model->bone_count);
-    pose->hidden_meshes = MR_NEW(pose->arena, bool, model->mesh_count);
-    if (!pose->locals || !pose->bone_from_bind)
-        return;
+    for (int shape = 0; shape < model->shape_count; shape++) {
+        for (int at = 0; at < model->shapes[shape].set_count; at++) {
+            const mr_set *set = &model->shapes[shape].sets[at];
+            bool binds_at_rest = set->skinning == MR_SKIN_SMOOTH && !set->inverse_binds;
+            for (int entry = 0; entry < set->bone_count && binds_at_rest; entry++) {
+                const mr_bone *bone = &model->bones[set->bones[entry]];
+                if (pose->singular[set->bones[entry]])
+                    mr_warn(context, mr_model_place(model, bone->annex.line), "singular-bone",
+                            "bone \"%s\" has a scale of zero at rest, so its skin cannot be bound "
+                            "to it "
+                            "and collapses; give it and its ancestors scales other than zero",
+                            bone->name);
+                pose->singular[set->bones[entry]] = false;
+            }
+        }
+    }
+}
+
+static void apply_track(marrow_pose *pose, const mr_track *track, float seconds)
+{
+    mr_local *local = &pose->locals[track->bone];
+    if (track->property == MR_ANIMATES_WEIGHTS) {
+        mr_sample_track(track, seconds,
+                        pose->weights + pose->model->bones[track->bone].weights.first);
+    } else if (track->property == MR_ANIMATES_ROTATION) {
+        vec4s quaternion;
+        mr_sample_track(track, seconds, quaternion.raw);
+        local->rotation = mr_rotation_from_quaternion(quaternion);
+    } else if (track->property == MR_ANIMATES_SCALE) {
+        mr_sample_track(track, seconds, local->scale.raw);
+    } else if (pose->model->submodels[pose->model->bones[track->bone].submodel]
+                   .animates_translation) {
+        mr_sample_track(track, seconds, local->translate.raw);
+    }
+}
+
+void mr_pose_at(marrow_pose *pose, int clip, double seconds)
+{
+    const marrow_model *model = pose->model;
+    pose->clip = clip;
+    pose->seconds = seconds;
     for (int bone = 0; bone < model->bone_count; bone++) {
         const mr_transform *rest = &model->bones[bone].rest;
         pose->locals[bone] = (mr_local){rest->scale, rest->translate, mr_transform_rotation(rest)};
     }
-    invert_bind_pose(context, pose);
+    for (int at = 0; at < model->weight_count; at++)
+        pose->weights[at] = model->weights[at];
+    for (int at = 0; clip != MR_NONE && at < model->clips[clip].track_count; at++)
+        apply_track(pose, &model->clips[clip].tracks[at],
+                    (float)MR_CLAMP(seconds, 0, model->clips[clip].seconds));
+    for (int bone = 0; pose->bends && bone < model->bone_count; bone++)
+        pose->locals[bone].rotation = glms_mat3_mul(pose->locals[bone].rotation, pose->bends[bone]);
+}
+
+marrow_pose *mr_pose_in(mr_arena *arena, const marrow_model *model)
+{
+    marrow_pose *pose = mr_copy(arena,
+                                &(marrow_pose){
+                                    .arena = arena,
+                                    .model = model,
+                                    .locals = MR_NEW(arena, mr_local, model->bone_count),
+                                    .bone_from_bind = MR_NEW(arena, mat4s, model->bone_count),
+                                    .singular = MR_NEW(arena, bool, model->bone_count),
+                                    .hidden_bones = MR_NEW(arena, bool, model->bone_count),
+                                    .hidden_meshes = MR_NEW(arena, bool, model->mesh_count),
+                                    .weights = MR_NEW(arena, float, model->weight_count),
+                                },
+                                1, sizeof *pose);
+    if (mr_arena_state(arena) != MR_MEMORY_FINE)
+        return NULL;
+    mr_pose_at(pose, MR_NONE, 0);
+    invert_bind_pose(pose);
+    return mr_arena_state(arena) == MR_MEMORY_FINE ? pose : NULL;
 }
 
 marrow_status marrow_pose_new(marrow_context *context, const marrow_model *model,
@@ -48,17 +102,56 @@ marrow_status marrow_pose_new(marrow_context *context, const marrow_model *model
 {
     mr_begin(context);
     mr_arena *arena = mr_arena_new(context->memory_limit);
-    *pose = arena ? MR_NEW(arena, marrow_pose, 1) : NULL;
-    if (*pose) {
-        **pose = (marrow_pose){.arena = arena, .model = model};
-        fill_rest_pose(context, *pose);
-    }
+    *pose = arena ? mr_pose_in(arena, model) : NULL;
+    if (*pose)
+        warn_of_singular_bones(context, *pose);
     marrow_status status = mr_finish(context, arena, model->path);
     if (status != MARROW_OK) {
         mr_arena_free(arena);
         *pose = NULL;
     }
     return status;
+}
+
+int mr_find_clip(marrow_context *context, const marrow_model *model, const char *name)
+{
+    mr_suggestion nearest = {.word = name};
+    for (int at = 0; at < model->clip_count; at++) {
+        if (!name || mr_same(model->clips[at].name, name))
+            return at;
+        mr_suggest(&nearest, model->clips[at].name);
+    }
+    if (name && *name && !name[strspn(name, "0123456789")] &&
+        strtoll(name, NULL, 10) < model->clip_count)
+        return (int)strtol(name, NULL, 10);
+    if (model->clip_count == 0)
+        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-clip",
+                "the model has no clips; take them from another file with --anim FILE");
+    else
+        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-clip",
+                "there is no clip \"%s\"; %s", name,
+                mr_advise(&nearest, "marrow tree lists the clips").text);
+    return MR_NONE;
+}
+
+marrow_status marrow_pose_play(marrow_context *context, marrow_pose *pose, const char *clip,
+                               double seconds)
+{
+    mr_begin(context);
+    if (!isfinite(seconds))
+        return mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
+                       "the time is not finite; give seconds");
+    /* So that one command suits a batch in which some models are still. */
+    if (pose->model->clip_count == 0 && (!clip || mr_same(clip, "0"))) {
+        mr_warn(context, mr_model_place(pose->model, 0), "no-clips",
+                "the model has no clips, so it stays at rest; take them from another file with "
+                "--anim FILE");
+        return context->status;
+    }
+    int index = mr_find_clip(context, pose->model, clip);
+    if (index != MR_NONE)
+        mr_pose_at(pose, index, seconds);
+    return context->status;
 }
 
 void marrow_pose_free(marrow_pose *pose)
@@ -84,9 +177,17 @@ marrow_status marrow_pose_bend(marrow_context *context, marrow_pose *pose, const
     mat3s turn = mr_rotation_from_euler(degrees[0] * MR_RADIANS_PER_DEGREE,
                                         degrees[1] * MR_RADIANS_PER_DEGREE,
                                         degrees[2] * MR_RADIANS_PER_DEGREE);
+    if (!pose->bends) {
+        pose->bends = MR_NEW(pose->arena, mat3s, model->bone_count);
+        if (!pose->bends)
+            return mr_finish(context, pose->arena, model->path);
+        for (int at = 0; at < model->bone_count; at++)
+            pose->bends[at] = glms_mat3_identity();
+    }
     bool found = false;
     for (int at = 0; at < model->bone_count; at++) {
         if (mr_same(model->bones[at].name, bone)) {
+            pose->bends[at] = glms_mat3_mul(pose->bends[at], turn);
             pose->locals[at].rotation = glms_mat3_mul(pose->locals[at].rotation, turn);
             found = true;
         }

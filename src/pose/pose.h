@@ -15,8 +15,24 @@ struct marrow_pose {
     const marrow_model *model;
     mr_local *locals;      /* for each bone */
     mat4s *bone_from_bind; /* for each bone: the inverse bind matrix */
+    bool *singular; /* bones for which that is the identity, and that have not been warned of */
     bool *hidden_bones, *hidden_meshes;
+    float *weights; /* of morph targets */
+
+    /* What `locals` and `weights` were made from. */
+    int clip; /* MR_NONE for the rest pose */
+    double seconds;
+    mat3s *bends; /* for each bone; NULL until one is bent */
 };
+
+/* marrow_pose_new, without its messages and inside the given arena. NULL if memory is short. */
+marrow_pose *mr_pose_in(mr_arena *arena, const marrow_model *model);
+
+/* Sets the bones and weights from a clip, or MR_NONE, and keeps the bends. */
+void mr_pose_at(marrow_pose *pose, int clip, double seconds);
+
+/* By name, or else by number; NULL is the first. Reports one that is not there. */
+int mr_find_clip(marrow_context *context, const marrow_model *model, const char *name);
 
 /* Whether a mesh is drawn, as far as its own and its model's switches go. */
 bool mr_mesh_is_shown(const marrow_pose *pose, int mesh);

@@ -1,5 +1,7 @@
 #include "pose/skin.h"
 
+#include <string.h>
+
 mat4s mr_world_from_vertex(const marrow_pose *pose, const mr_placed_bone *placed,
                            const mr_shape *shape, const mr_set *set, int entry)
 {
@@ -12,12 +14,53 @@ mat4s mr_world_from_vertex(const marrow_pose *pose, const mr_placed_bone *placed
     int bone = set->bones[entry];
     if (set->skinning != MR_SKIN_SMOOTH)
         return placed[bone].world_from_bone;
-    return glms_mat4_mul(placed[bone].world_from_bone, pose->bone_from_bind[bone]);
+    return glms_mat4_mul(placed[bone].world_from_bone, set->inverse_binds
+                                                           ? set->inverse_binds[entry]
+                                                           : pose->bone_from_bind[bone]);
+}
+
+bool mr_set_is_mirrored(const marrow_pose *pose, const mr_placed_bone *placed,
+                        const mr_shape *shape, const mr_set *set)
+{
+    mat4s world_from_vertex = mr_world_from_vertex(pose, placed, shape, set, 0);
+    return mr_mirrors(&world_from_vertex);
 }
 
 bool mr_entry_is_hidden(const marrow_pose *pose, const mr_set *set, int entry)
 {
     return entry < set->bone_count && pose->hidden_bones[set->bones[entry]];
+}
+
+static void add_offsets(float *values, const float *offsets, float weight, size_t count)
+{
+    for (size_t at = 0; offsets && weight != 0 && at < count; at++)
+        values[at] += weight * offsets[at];
+}
+
+mr_vertices *mr_morph(mr_arena *arena, const marrow_pose *pose, const mr_shape *shape)
+{
+    const mr_vertices *rest = shape->vertices;
+    size_t count = 3 * (size_t)rest->count;
+    mr_vertices *morphed = mr_resize(
+        arena, NULL, 1, sizeof *rest + (rest->target_count ? 2 * count * sizeof(float) : 0));
+    if (!morphed)
+        return NULL;
+    *morphed = *rest;
+    morphed->target_count = 0;
+    for (mr_usage usage = MR_POSITION; usage <= MR_NORMAL && rest->target_count; usage++) {
+        if (!mr_has_attribute(rest, usage))
+            continue;
+        float *values = (float *)(morphed + 1) + usage * count;
+        for (uint32_t vertex = 0; vertex < (uint32_t)rest->count; vertex++)
+            memcpy(values + 3 * (size_t)vertex, mr_vertex_value(rest, usage, vertex).raw,
+                   sizeof(vec3s));
+        mr_range weights = pose->model->bones[shape->morph_bone].weights;
+        for (int at = 0; at < MR_MIN(rest->target_count, weights.count); at++)
+            add_offsets(values, rest->targets[at].offsets[usage], pose->weights[weights.first + at],
+                        count);
+        morphed->attributes[usage] = (mr_attribute){values, 3, .scale = 1};
+    }
+    return morphed;
 }
 
 typedef struct {
@@ -29,13 +72,14 @@ typedef struct {
     int set_number;
 } skinner;
 
-static bool is_hidden(const skinner *skin, uint32_t vertex)
+bool mr_vertex_is_hidden(const marrow_pose *pose, const mr_vertices *vertices, const mr_set *set,
+                         uint32_t vertex)
 {
     mr_influence influences[MR_MAX_INFLUENCES];
-    int count = mr_vertex_influences(skin->vertices, skin->set, vertex, influences);
+    int count = mr_vertex_influences(vertices, set, vertex, influences);
     float hidden = 0;
     for (int at = 0; at < count; at++)
-        if (mr_entry_is_hidden(skin->pose, skin->set, influences[at].entry))
+        if (mr_entry_is_hidden(pose, set, influences[at].entry))
             hidden += influences[at].weight;
     return hidden > MR_HIDING_WEIGHT;
 }
@@ -62,8 +106,10 @@ static void visit_set(skinner *skin, mr_point_visitor *visit, void *user)
         hides |= mr_entry_is_hidden(skin->pose, skin->set, entry);
     for (mr_triangle_walk walk = {.set = skin->set}; mr_next_triangle(&walk);) {
         const uint32_t *corners = walk.corners;
-        if (hides && (is_hidden(skin, corners[0]) || is_hidden(skin, corners[1]) ||
-                      is_hidden(skin, corners[2])))
+        bool hidden = false;
+        for (int corner = 0; corner < 3 && hides; corner++)
+            hidden |= mr_vertex_is_hidden(skin->pose, skin->vertices, skin->set, corners[corner]);
+        if (hidden)
             continue;
         for (int corner = 0; corner < 3; corner++) {
             if (skin->visited_in[corners[corner]] == skin->set_number)
@@ -97,8 +143,10 @@ bool mr_visit_drawn_points(mr_arena *arena, const marrow_pose *pose, const mr_pl
             continue;
         visited_shapes[index] = true;
         const mr_shape *shape = &model->shapes[index];
-        skin.vertices = shape->vertices;
-        for (int set = 0; set < shape->set_count; set++) {
+        mr_vertices *morphed = mr_morph(arena, pose, shape);
+        skin.vertices = morphed;
+        ready = morphed != NULL;
+        for (int set = 0; ready && set < shape->set_count; set++) {
             skin.set = &shape->sets[set];
             skin.set_number++;
             for (int entry = 0; entry <= mr_origin_entry(skin.set); entry++)
@@ -106,6 +154,7 @@ bool mr_visit_drawn_points(mr_arena *arena, const marrow_pose *pose, const mr_pl
                     mr_world_from_vertex(pose, placed, shape, skin.set, entry);
             visit_set(&skin, visit, user);
         }
+        mr_release(arena, morphed);
     }
     mr_release(arena, skin.world_from_vertex);
     mr_release(arena, skin.visited_in);

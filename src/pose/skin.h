@@ -18,8 +18,19 @@ mat4s mr_world_from_vertex(const marrow_pose *pose, const mr_placed_bone *placed
 
 bool mr_entry_is_hidden(const marrow_pose *pose, const mr_set *set, int entry);
 
+/* The shape's vertices with the pose's morph weights applied, as one block; NULL if memory is
+ * short. */
+mr_vertices *mr_morph(mr_arena *arena, const marrow_pose *pose, const mr_shape *shape);
+
+/* Whether the set's triangles are drawn mirrored. */
+bool mr_set_is_mirrored(const marrow_pose *pose, const mr_placed_bone *placed,
+                        const mr_shape *shape, const mr_set *set);
+
 /* A triangle is not drawn if a corner has more than this of its weight on hidden bones. */
 #define MR_HIDING_WEIGHT 0.5F
+
+bool mr_vertex_is_hidden(const marrow_pose *pose, const mr_vertices *vertices, const mr_set *set,
+                         uint32_t vertex);
 
 typedef void mr_point_visitor(void *user, vec3s point);
 

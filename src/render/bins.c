@@ -114,14 +114,15 @@ static const float *corner_record(const mr_batch *batch, uint32_t corners, int c
     return batch->records + (size_t)(corners >> 8 * corner & 255) * (size_t)batch->program->stride;
 }
 
-void mr_bin_large_triangle(mr_binner *binner, const mr_frame *frame, mr_binned triangle)
+void mr_bin_large_triangle(mr_binner *binner, const mr_frame *frame, mr_culling culling,
+                           mr_binned triangle)
 {
     const mr_batch *batch = &binner->batches[triangle.batch];
     point corners[3];
     for (int at = 0; at < 3; at++)
         corners[at] = point_of(corner_record(batch, triangle.corners, at));
     int64_t area = edge_function(corners[0], corners[1], corners[2]);
-    if (area == 0 || batch->program->material->culling == (area < 0 ? MR_CULL_FRONT : MR_CULL_BACK))
+    if (area == 0 || culling == (area < 0 ? MR_CULL_FRONT : MR_CULL_BACK))
         return;
     if (area < 0) {
         point second = corners[1];

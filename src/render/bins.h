@@ -57,7 +57,8 @@ static inline void mr_add_to_bin(mr_binner *binner, int tile, mr_binned triangle
 int64_t mr_record_area(const float *a, const float *b, const float *c);
 
 /* Culls and bins a triangle of any size within the guard band. Its corners may wind either way. */
-void mr_bin_large_triangle(mr_binner *binner, const mr_frame *frame, mr_binned triangle);
+void mr_bin_large_triangle(mr_binner *binner, const mr_frame *frame, mr_culling culling,
+                           mr_binned triangle);
 
 typedef struct {
     const float *corners[3];

@@ -52,17 +52,19 @@ static double half_height(const marrow_view *view)
                               : tan(view->field_of_view * MR_RADIANS_PER_DEGREE / 2);
 }
 
-/* Slides the four sides of the view in until each touches a point. */
-typedef struct {
-    const mr_viewer *viewer;
-    double slopes[2];   /* of the sides; 0 without perspective */
-    double reach[3][2]; /* along right, up and back: toward the negative and the positive */
-} framing;
-
-static void enclose(void *user, vec3s point)
+mr_framing mr_begin_framing(const marrow_view *view, const mr_viewer *viewer)
 {
-    framing *frame = user;
-    const mr_viewer *viewer = frame->viewer;
+    double slope = view->orthographic ? 0 : FILLED * half_height(view);
+    mr_framing frame = {*viewer, {slope * view->width / view->height, slope}};
+    for (int axis = 0; axis < 3; axis++)
+        frame.reach[axis][0] = frame.reach[axis][1] = -INFINITY;
+    return frame;
+}
+
+void mr_enclose(void *framing, vec3s point)
+{
+    mr_framing *frame = framing;
+    const mr_viewer *viewer = &frame->viewer;
     const double along[3] = {glms_vec3_dot(point, viewer->right), glms_vec3_dot(point, viewer->up),
                              glms_vec3_dot(point, viewer->back)};
     for (int axis = 0; axis < 3; axis++) {
@@ -72,44 +74,44 @@ static void enclose(void *user, vec3s point)
     }
 }
 
-static vec3s framed_eye(const framing *frame)
+vec3s mr_framed_eye(const mr_framing *framing)
 {
-    const double(*reach)[2] = frame->reach;
+    const double(*reach)[2] = framing->reach;
     if (!isfinite(reach[2][1]))
-        return frame->viewer->back;
+        return framing->viewer.back;
     double depth = reach[2][0] + reach[2][1], back = reach[2][1] + depth / 20;
     for (int axis = 0; axis < 2; axis++) {
         double span = reach[axis][0] + reach[axis][1];
-        back = fmax(back, frame->slopes[axis] > 0 ? span / (2 * frame->slopes[axis])
-                                                  : reach[2][1] + fmax(span, depth));
+        back = fmax(back, framing->slopes[axis] > 0 ? span / (2 * framing->slopes[axis])
+                                                    : reach[2][1] + fmax(span, depth));
     }
     if (back <= reach[2][1])
         back = reach[2][1] + 1;
-    vec3s eye = glms_vec3_scale(frame->viewer->back, (float)back);
+    vec3s eye = glms_vec3_scale(framing->viewer.back, (float)back);
     eye = glms_vec3_add(
-        eye, glms_vec3_scale(frame->viewer->right, (float)((reach[0][1] - reach[0][0]) / 2)));
+        eye, glms_vec3_scale(framing->viewer.right, (float)((reach[0][1] - reach[0][0]) / 2)));
     return glms_vec3_add(
-        eye, glms_vec3_scale(frame->viewer->up, (float)((reach[1][1] - reach[1][0]) / 2)));
+        eye, glms_vec3_scale(framing->viewer.up, (float)((reach[1][1] - reach[1][0]) / 2)));
+}
+
+int mr_framing_passes(const marrow_model *model)
+{
+    for (int bone = 0; bone < model->bone_count; bone++)
+        if (model->bones[bone].billboard != MR_BILLBOARD_OFF)
+            return 3;
+    return 1;
 }
 
 bool mr_frame_pose(mr_arena *arena, const marrow_view *view, const marrow_pose *pose,
                    mr_placed_bone *placed, mr_viewer *viewer)
 {
-    bool has_billboards = false;
-    for (int bone = 0; bone < pose->model->bone_count; bone++)
-        has_billboards |= pose->model->bones[bone].billboard != MR_BILLBOARD_OFF;
-    double slope = view->orthographic ? 0 : FILLED * half_height(view);
-
-    /* Billboards depend on the eye, so start from afar and frame again once they have turned. */
-    viewer->eye = glms_vec3_scale(viewer->back, 1e15F);
-    for (int pass = 0; pass < (has_billboards ? 3 : 1); pass++) {
-        framing frame = {viewer, {slope * view->width / view->height, slope}};
-        for (int axis = 0; axis < 3; axis++)
-            frame.reach[axis][0] = frame.reach[axis][1] = -INFINITY;
+    viewer->eye = glms_vec3_scale(viewer->back, MR_AFAR);
+    for (int passes = mr_framing_passes(pose->model); passes > 0; passes--) {
+        mr_framing frame = mr_begin_framing(view, viewer);
         mr_place_bones(pose, viewer, placed);
-        if (!mr_visit_drawn_points(arena, pose, placed, enclose, &frame))
+        if (!mr_visit_drawn_points(arena, pose, placed, mr_enclose, &frame))
             return false;
-        viewer->eye = framed_eye(&frame);
+        viewer->eye = mr_framed_eye(&frame);
     }
     return true;
 }

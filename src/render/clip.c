@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-enum { PLANES = 5, MOST_CORNERS = 3 + 2 * PLANES };
+enum { PLANES = 5, MOST_CORNERS = 4 + 2 * PLANES };
+
+#define LINE_PIXELS 1.5
+#define POINT_PIXELS 3.0
 
 typedef struct {
     /* x / w and y / w are subpixels from the picture's centre. */
@@ -119,29 +122,68 @@ static int choose_apex(const polygon *shape)
     return 0;
 }
 
-void mr_clip_triangle(mr_binner *binner, const mr_frame *frame, const mr_program *program,
+static void bin_polygon(mr_binner *binner, const mr_frame *frame, const mr_program *program,
+                        mr_culling culling, polygon *shape)
+{
+    for (int plane = 0; plane < PLANES; plane++)
+        clip_to_plane(frame, shape, plane);
+    float *records = shape->count >= 3 ? mr_begin_batch(binner, program, shape->count) : NULL;
+    if (!records)
+        return;
+
+    for (int at = 0; at < shape->count; at++)
+        if (!shape->corners[at].placed)
+            place_on_screen(frame, &shape->corners[at]);
+    int apex = choose_apex(shape);
+    for (int at = 0; at < shape->count; at++)
+        memcpy(records + (ptrdiff_t)at * program->stride,
+               shape->corners[(apex + at) % shape->count].fields,
+               (size_t)program->stride * sizeof *records);
+    for (uint32_t at = 1; at + 1 < (uint32_t)shape->count; at++)
+        mr_bin_large_triangle(
+            binner, frame, culling,
+            (mr_binned){(uint32_t)binner->batch_count - 1, at << 8 | (at + 1) << 16});
+}
+
+void mr_clip_triangle(mr_binner *binner, const mr_frame *frame, const mr_draw *draw,
                       const mr_posed_cluster *posed, uint32_t corners)
 {
     polygon shape;
     shape.count = 3;
     for (int at = 0; at < 3; at++)
-        shape.corners[at] = load_vertex(frame, program, posed, corners >> 8 * at & 255);
-    for (int plane = 0; plane < PLANES; plane++)
-        clip_to_plane(frame, &shape, plane);
-    float *records = shape.count >= 3 ? mr_begin_batch(binner, program, shape.count) : NULL;
-    if (!records)
-        return;
+        shape.corners[at] = load_vertex(frame, draw->program, posed, corners >> 8 * at & 255);
+    bin_polygon(binner, frame, draw->program, draw->culling, &shape);
+}
 
-    for (int at = 0; at < shape.count; at++)
-        if (!shape.corners[at].placed)
-            place_on_screen(frame, &shape.corners[at]);
-    int apex = choose_apex(&shape);
-    for (int at = 0; at < shape.count; at++)
-        memcpy(records + (ptrdiff_t)at * program->stride,
-               shape.corners[(apex + at) % shape.count].fields,
-               (size_t)program->stride * sizeof *records);
-    for (uint32_t at = 1; at + 1 < (uint32_t)shape.count; at++)
-        mr_bin_large_triangle(
-            binner, frame,
-            (mr_binned){(uint32_t)binner->batch_count - 1, at << 8 | (at + 1) << 16});
+void mr_clip_line(mr_binner *binner, const mr_frame *frame, const mr_draw *draw,
+                  const mr_posed_cluster *posed, uint32_t from, uint32_t to)
+{
+    vertex ends[2] = {load_vertex(frame, draw->program, posed, from),
+                      load_vertex(frame, draw->program, posed, to)};
+    const double inside_by[2] = {distance_inside(frame, &ends[0], 0),
+                                 distance_inside(frame, &ends[1], 0)};
+    if (inside_by[0] < 0 && inside_by[1] < 0)
+        return;
+    for (int at = 0; at < 2; at++)
+        if (inside_by[at] < 0)
+            ends[at] = cut_edge(&ends[!at], inside_by[!at], &ends[at], inside_by[at]);
+
+    double dx = ends[1].x / ends[1].w - ends[0].x / ends[0].w,
+           dy = ends[1].y / ends[1].w - ends[0].y / ends[0].w;
+    double length = hypot(dx, dy),
+           reach = MR_SUBPIXELS * (draw->geometry->corners == 1 ? POINT_PIXELS : LINE_PIXELS) / 2;
+    dx = length > 0 ? reach * dx / length : reach;
+    dy = length > 0 ? reach * dy / length : 0;
+    polygon shape;
+    shape.count = 4;
+    for (int at = 0; at < 4; at++) {
+        vertex *corner = &shape.corners[at];
+        double along = at < 2 ? -1 : 1, across = at == 0 || at == 3 ? -1 : 1;
+        *corner = ends[at / 2];
+        corner->x += (along * dx - across * dy) * corner->w;
+        corner->y += (along * dy + across * dx) * corner->w;
+        corner->distance = MR_MAX(corner->distance, frame->projection.near);
+        corner->placed = false;
+    }
+    bin_polygon(binner, frame, draw->program, MR_CULL_NONE, &shape);
 }

@@ -1,4 +1,5 @@
-/* Cuts the few triangles that cross the near plane or the guard band. */
+/* Cuts the few triangles that cross the near plane or the guard band, and makes lines and points.
+ */
 #ifndef MR_RENDER_CLIP_H
 #define MR_RENDER_CLIP_H
 
@@ -19,7 +20,11 @@ typedef struct {
 
 /* Bins what is left of the triangle, as a batch of its own. Neighbours get the same new vertices,
  * so no crack opens. */
-void mr_clip_triangle(mr_binner *binner, const mr_frame *frame, const mr_program *program,
+void mr_clip_triangle(mr_binner *binner, const mr_frame *frame, const mr_draw *draw,
                       const mr_posed_cluster *posed, uint32_t corners);
+
+/* The same for a line or a point, which it widens on the screen into two triangles. */
+void mr_clip_line(mr_binner *binner, const mr_frame *frame, const mr_draw *draw,
+                  const mr_posed_cluster *posed, uint32_t from, uint32_t to);
 
 #endif

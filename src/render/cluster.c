@@ -208,6 +208,7 @@ static const mr_geometry *prepare(mr_arena *arena, const mr_vertices *vertices, 
     build->palette_of_entry = MR_NEW(arena, int, entries);
 
     geometry->faceted = faceted;
+    geometry->corners = mr_corners_in(set);
     geometry->table_entries = MR_NEW(arena, int, entries);
     geometry->entry_boxes = MR_NEW(arena, mr_box, entries);
     for (mr_usage usage = MR_NORMAL; usage <= MR_UV2; usage++) {

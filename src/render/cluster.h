@@ -28,6 +28,7 @@ typedef struct {
     /* No vertex is shared, and corner c of triangle t is vertex c * corner_stride + t, so that
      * each face can have its own normal. */
     bool faceted;
+    int corners;                     /* of each primitive: 3, or 2 for lines, or 1 for points */
     int first_component[MR_UV2 + 1]; /* of each attribute within a block, or MR_NONE */
     int component_count;
 

@@ -136,6 +136,65 @@ static bool fill_palette(lister *state, const mr_shape *shape, const mr_set *set
     return true;
 }
 
+/* Morphed vertices are prepared anew for each frame. */
+static const mr_geometry *geometry_for(lister *state, const mr_shape *shape, const mr_set *set,
+                                       bool needs_normals)
+{
+    bool faceted =
+        needs_normals && !mr_has_attribute(shape->vertices, MR_NORMAL) && mr_corners_in(set) == 3;
+    if (shape->vertices->target_count == 0)
+        return mr_geometry_of(state->list->cache, shape->vertices, set, faceted);
+    mr_cache *cache = &state->list->morphed;
+    if (!cache->arena)
+        cache->arena = mr_arena_new(mr_arena_limit(state->arena));
+    if (!cache->arena)
+        return mr_arena_fail(state->arena, MR_MEMORY_EXHAUSTED);
+    const mr_vertices *vertices = mr_morph(cache->arena, state->pose, shape);
+    const mr_geometry *geometry = vertices ? mr_geometry_of(cache, vertices, set, faceted) : NULL;
+    return geometry ? geometry : mr_arena_fail(state->arena, mr_arena_state(cache->arena));
+}
+
+/* `side` is the faces that a draw keeps: 1 the fronts, -1 the backs with their normals reversed,
+ * and 0 whatever the material says. */
+static bool add_draw(lister *state, const mr_mesh *mesh, const mr_set *set, mr_draw draw, int side,
+                     distances *range)
+{
+    mr_draw_list *list = state->list;
+    const mr_shape *shape = &state->pose->model->shapes[mesh->shape];
+    int first_entry = list->palette_count;
+    if (!fill_palette(state, shape, set, &draw, range))
+        return false;
+    for (int at = first_entry; side < 0 && at < list->palette_count; at++)
+        for (int k = 0; k < 9; k++)
+            list->palettes[at].normal[k / 3][k % 3] *= -1;
+
+    draw.culling = side ? side > 0 ? MR_CULL_BACK : MR_CULL_FRONT : draw.program->material->culling;
+    if (state->pose->model->is_foreign && draw.culling != MR_CULL_NONE &&
+        mr_set_is_mirrored(state->pose, state->placed, shape, set))
+        draw.culling = draw.culling == MR_CULL_BACK ? MR_CULL_FRONT : MR_CULL_BACK;
+    struct mr_unsorted_draw *added = MR_APPEND(state->arena, list->unsorted, list->count);
+    if (added)
+        *added = (struct mr_unsorted_draw){
+            draw, first_entry, draw.program->material->layer * 256 + mesh->priority, list->count};
+    return added != NULL;
+}
+
+static bool add_set(lister *state, const mr_mesh *mesh, const mr_set *set,
+                    const mr_program *program, distances *range)
+{
+    const mr_shape *shape = &state->pose->model->shapes[mesh->shape];
+    mr_draw draw = {geometry_for(state, shape, set, program->needs_normals), program};
+    if (!draw.geometry)
+        return false;
+    bool lights_each_side = state->pose->model->is_foreign &&
+                            program->material->culling == MR_CULL_NONE && program->needs_normals &&
+                            !draw.geometry->faceted && draw.geometry->corners == 3;
+    if (!lights_each_side)
+        return add_draw(state, mesh, set, draw, 0, range);
+    return add_draw(state, mesh, set, draw, -1, range) &&
+           add_draw(state, mesh, set, draw, 1, range);
+}
+
 static bool add_mesh(lister *state, const mr_mesh *mesh, distances *scene)
 {
     mr_draw_list *list = state->list;
@@ -144,25 +203,16 @@ static bool add_mesh(lister *state, const mr_mesh *mesh, distances *scene)
         program_for(state, mesh->material, mr_has_attribute(shape->vertices, MR_VERTEX_COLOR));
     if (!program)
         return false;
-    bool faceted = program->needs_normals && !mr_has_attribute(shape->vertices, MR_NORMAL);
-    int first = list->count, layer = program->material->layer;
+    int first = list->count;
     distances range = {INFINITY, -INFINITY};
-    for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++) {
-        if (set->skinning == MR_SKIN_NONE && mr_entry_is_hidden(state->pose, set, 0))
-            continue;
-        struct mr_unsorted_draw *added = MR_APPEND(state->arena, list->unsorted, list->count);
-        if (!added)
-            return false;
-        *added = (struct mr_unsorted_draw){
-            {mr_geometry_of(list->cache, shape->vertices, set, faceted), program},
-            list->palette_count,
-            layer * 256 + mesh->priority,
-            list->count};
-        if (!added->draw.geometry || !fill_palette(state, shape, set, &added->draw, &range))
+    for (int at = 0; at < shape->set_count; at++) {
+        const mr_set *set = &shape->sets[at];
+        bool hidden = set->skinning == MR_SKIN_NONE && mr_entry_is_hidden(state->pose, set, 0);
+        if (!hidden && !add_set(state, mesh, set, program, &range))
             return false;
     }
     float middle = range.nearest / 2 + range.farthest / 2;
-    for (int at = first; at < list->count && layer > 0 && isfinite(middle); at++)
+    for (int at = first; at < list->count && program->material->layer > 0 && isfinite(middle); at++)
         list->unsorted[at].distance = middle;
     widen(scene, range.nearest, range.farthest);
     return true;
@@ -191,11 +241,18 @@ static bool sort_draws(mr_draw_list *list)
     return true;
 }
 
+void mr_free_draw_list(mr_draw_list *list)
+{
+    mr_arena_free(list->morphed.arena);
+    list->morphed = (mr_cache){0};
+}
+
 bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_bone *placed,
                    const mat4s *view_from_world, marrow_lights lights)
 {
     const marrow_model *model = pose->model;
     lister state = {list, list->cache->arena, pose, placed, view_from_world};
+    mr_free_draw_list(list);
     list->count = list->palette_count = 0;
     list->keeps_alpha = list->uses_stencil = false;
     for (int at = 0; at < model->material_count; at++) {

@@ -8,6 +8,7 @@
 /* Zeroed apart from `cache`. Its arrays are used again by the next frame. */
 typedef struct {
     mr_cache *cache;
+    mr_cache morphed; /* has an arena of its own, which lasts one frame */
 
     mr_draw *draws;
     int count;
@@ -21,6 +22,8 @@ typedef struct {
     struct mr_program_slot *programs; /* for each material, without and with vertex colours */
     int program_count;
 } mr_draw_list;
+
+void mr_free_draw_list(mr_draw_list *list);
 
 /* False if memory is short. */
 bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_bone *placed,

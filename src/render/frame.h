@@ -33,6 +33,7 @@ typedef struct {
     const mr_geometry *geometry;
     const mr_program *program;
     const mr_palette_entry *palette;
+    mr_culling culling;
     bool hides_some;
 } mr_draw;
 

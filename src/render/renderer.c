@@ -83,6 +83,7 @@ void marrow_renderer_free(marrow_renderer *renderer)
     if (!renderer)
         return;
     mr_pool_free(renderer->pool);
+    mr_free_draw_list(&renderer->list);
     mr_arena_free(renderer->arena);
 }
 
@@ -191,12 +192,17 @@ static bool set_up_frame(marrow_renderer *renderer, const marrow_view *view)
     return true;
 }
 
-static void draw_frame(marrow_renderer *renderer, const marrow_pose *pose, const marrow_view *view)
+static void draw_frame(marrow_renderer *renderer, const marrow_pose *pose, const marrow_view *view,
+                       const mr_viewer *given)
 {
     mr_viewer viewer;
-    mr_orient_viewer(view, &viewer);
+    if (given)
+        viewer = *given;
+    else
+        mr_orient_viewer(view, &viewer);
     if (!MR_RESERVE(renderer->arena, renderer->placed, pose->model->bone_count) ||
-        (!view->exact && !mr_frame_pose(renderer->arena, view, pose, renderer->placed, &viewer)))
+        (!given && !view->exact &&
+         !mr_frame_pose(renderer->arena, view, pose, renderer->placed, &viewer)))
         return;
     mr_place_bones(pose, &viewer, renderer->placed);
     mat4s view_from_world = mr_view_from_world(&viewer);
@@ -239,23 +245,21 @@ static void report_nothing_to_draw(marrow_context *context, const marrow_model *
              *holds ? holds : "no shapes");
 }
 
-marrow_status marrow_render(marrow_context *context, marrow_renderer *renderer,
-                            const marrow_pose *pose, const marrow_view *view,
-                            const marrow_image **picture)
+const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer,
+                              const marrow_pose *pose, const marrow_view *view,
+                              const mr_viewer *viewer)
 {
     const marrow_model *model = renderer->model;
-    mr_begin(context);
-    *picture = NULL;
     if (pose->model != model)
-        return mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
-                       "the pose is of another model than the renderer; make a renderer for it");
+        mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
+                "the pose is of another model than the renderer; make a renderer for it");
     if (mr_check_view(context, view) && model->mesh_count == 0)
         report_nothing_to_draw(context, model);
     if (context->status != MARROW_OK)
-        return context->status;
+        return NULL;
 
     mr_arena_forget_failure(renderer->arena);
-    draw_frame(renderer, pose, view);
+    draw_frame(renderer, pose, view, viewer);
     if (!renderer->has_warned && mr_arena_state(renderer->arena) == MR_MEMORY_FINE) {
         renderer->has_warned = true;
         for (int at = 0; at < model->material_count; at++)
@@ -265,7 +269,15 @@ marrow_status marrow_render(marrow_context *context, marrow_renderer *renderer,
                     "the picture is empty, since every mesh is hidden, culled or without "
                     "triangles; see marrow tree");
     }
-    if (mr_finish(context, renderer->arena, model->path) == MARROW_OK)
-        *picture = &renderer->picture;
+    return mr_finish(context, renderer->arena, model->path) == MARROW_OK ? &renderer->picture
+                                                                         : NULL;
+}
+
+marrow_status marrow_render(marrow_context *context, marrow_renderer *renderer,
+                            const marrow_pose *pose, const marrow_view *view,
+                            const marrow_image **picture)
+{
+    mr_begin(context);
+    *picture = mr_render(context, renderer, pose, view, NULL);
     return context->status;
 }

@@ -3,6 +3,7 @@
 #define MR_RENDER_RENDERER_H
 
 #include "base/cpu.h"
+#include "pose/bones.h"
 #include "render/kernels.h"
 
 /* The processor must support that level. */
@@ -11,5 +12,11 @@ const mr_kernels *mr_kernels_for(mr_simd level);
 /* marrow_renderer_new, with the kernels given. */
 marrow_status mr_renderer_new(marrow_context *context, const marrow_model *model,
                               const mr_kernels *kernels, marrow_renderer **renderer);
+
+/* marrow_render, within a call that has begun. A `viewer` takes the place of the view's camera.
+ * NULL after a failure, which it reports. */
+const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer,
+                              const marrow_pose *pose, const marrow_view *view,
+                              const mr_viewer *viewer);
 
 #endif

@@ -43,8 +43,8 @@ static const uint32_t *decode(mr_arena *arena, const mr_texture *texture, const 
     uint32_t *texels = mr_resize(arena, NULL, (size_t)(stride * rows * faces), sizeof *texels);
     for (int face = 0; texels && face < faces; face++) {
         for (int level = 0; level < levels; level++) {
-            int width = MR_MAX(texture->width >> level, 1);
-            int height = MR_MAX(texture->height >> level, 1);
+            int width = mr_level_side(texture->width, level);
+            int height = mr_level_side(texture->height, level);
             uint32_t *origin =
                 texels + (face * rows + first_row(texture->height, level) + 1) * stride + 1;
             mr_decode_level(texture, face, level, origin + (height - 1) * stride, -stride);
@@ -59,7 +59,7 @@ bool mr_make_sampler(mr_cache *cache, const mr_texture *texture, const mr_mapper
 {
     mr_filter minify = mapper->minify;
     int last = minify >= MR_FILTER_NEAREST_MIP_NEAREST ? texture->level_count - 1 : 0;
-    int rows = first_row(texture->height, last) + MR_MAX(texture->height >> last, 1) + MR_MARGINS;
+    int rows = first_row(texture->height, last) + mr_level_side(texture->height, last) + MR_MARGINS;
     *sampler = (mr_sampler){
         .width = texture->width,
         .height = texture->height,
@@ -77,6 +77,7 @@ bool mr_make_sampler(mr_cache *cache, const mr_texture *texture, const mr_mapper
     sampler->needs_lod = last > 0 || sampler->linear_magnify != sampler->linear_minify;
 
     mr_cache_key key = {.source = texture->texels,
+                        .second_source = texture->pixels,
                         .details = {mapper->wrap[0], mapper->wrap[1], (uint32_t)last}};
     if (mapper->wrap[0] == MR_WRAP_BORDER || mapper->wrap[1] == MR_WRAP_BORDER)
         key.details[3] = mr_pack_color(mapper->border);

@@ -81,7 +81,7 @@ static bool tally_set(tally *state, int shape, const mr_set *set)
                 if (!part)
                     return false;
                 part->vertices += is_new;
-                part->triangles += corner == 0;
+                part->triangles += corner == 0 && mr_corners_in(set) == 3;
             }
         }
     }

@@ -23,10 +23,8 @@ static json_t *with_user_data(json_t *item, const mr_annex *annex)
     json_t *data = json_array();
     for (int at = 0; at < annex->user_data_count; at++)
         mr_json_append(&data, describe_datum(&annex->user_data[at]));
-    if (json_object_set_new(item, "user_data", data) == 0)
-        return item;
-    json_decref(item);
-    return NULL;
+    mr_json_set(&item, "user_data", data);
+    return item;
 }
 
 static json_t *describe_submodel(const mr_outline *outline, int index)
@@ -129,6 +127,13 @@ static json_t *describe_table_set(const mr_outline *outline, int index)
                           &set->annex);
 }
 
+static json_t *describe_clip(const mr_outline *outline, int index)
+{
+    const mr_clip *clip = &outline->model->clips[index];
+    return json_pack("{so so}", "name", mr_json_text(clip->name), "seconds",
+                     mr_json_float(clip->seconds));
+}
+
 static json_t *describe_bounds(const mr_box *bounds)
 {
     if (mr_box_is_empty(bounds))
@@ -161,7 +166,7 @@ bool mr_write_tree_json(FILE *stream, mr_outline *outline)
         {"materials", model->material_count, describe_material},
         {"textures", model->texture_count, describe_texture},
         {"lookup_tables", model->table_set_count, describe_table_set},
-        {"clips", 0, NULL},
+        {"clips", model->clip_count, describe_clip},
     };
     bool written = write_value(stream, "{\"name\": ", mr_json_text(mr_model_name(model)));
     for (int list = 0; list < MR_COUNT(lists); list++) {

@@ -203,6 +203,19 @@ static void print_resources(const printer *out)
     }
 }
 
+static void print_clips(const printer *out)
+{
+    fputs(out->model->clip_count ? "\nClips\n" : "", out->stream);
+    for (int at = 0; at < out->model->clip_count; at++) {
+        const mr_clip *clip = &out->model->clips[at];
+        fprintf(out->stream, "  %d ", at);
+        print_name(out, clip->name);
+        fprintf(out->stream, ": %s s", mr_format_float(roundf(clip->seconds * 1000) / 1000).text);
+        print_count(out, ", ", (size_t)clip->track_count, "track");
+        fputc('\n', out->stream);
+    }
+}
+
 static void print_bounds(const printer *out)
 {
     const mr_box *bounds = &out->outline->bounds;
@@ -247,6 +260,7 @@ bool mr_write_tree_text(FILE *stream, mr_outline *outline)
         print_submodel(&out, &model->submodels[at], &next_loose);
     }
     print_resources(&out);
+    print_clips(&out);
     print_bounds(&out);
     return true;
 }

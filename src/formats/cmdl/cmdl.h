@@ -2,14 +2,17 @@
 #ifndef MR_CMDL_CMDL_H
 #define MR_CMDL_CMDL_H
 
-#include "base/input.h"
-#include "model/model.h"
+#include "formats/conversion.h"
 
 bool mr_cmdl_recognise(const mr_input *input);
 
 /* Adds the file's content to an empty model, then the textures and tables that it names. Of its
  * models it takes only `wanted`, unless that is NULL. False if it could not be read to the end. */
 bool mr_cmdl_read(mr_input *input, marrow_model *model, const char *wanted);
+
+/* A .cmdl or .cmat with its textures and tables beside it; or a file's only texture. */
+void mr_cmdl_save(mr_export *job);
+void mr_ctex_save(mr_export *job);
 
 /* Each writes one whole document. The model must be within the format's limits. */
 void mr_cmdl_write_models(FILE *stream, const marrow_model *model);

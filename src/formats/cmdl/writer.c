@@ -6,30 +6,10 @@
 #include "base/number.h"
 #include "base/text.h"
 
-/* What XML 1.0 cannot hold even as a reference becomes U+FFFD. */
-static void print_escaped(FILE *stream, const char *text, bool in_attribute)
-{
-    for (size_t left = strlen(text); left;) {
-        uint32_t c = 0;
-        size_t length = (size_t)mr_decode_utf8(text, left, &c);
-        bool is_blank = c == '\t' || c == '\n' || c == '\r';
-        if (length == 0 || (c < ' ' && !is_blank) || c == 0xFFFE || c == 0xFFFF)
-            fputs("\xEF\xBF\xBD", stream);
-        else if (c == '\r' || (is_blank && in_attribute) || (c >= 0x7F && c <= 0x9F))
-            fprintf(stream, "&#%u;", c);
-        else if (c == '<' || c == '>' || c == '&' || (c == '"' && in_attribute))
-            fputs(c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : "&quot;", stream);
-        else
-            fwrite(text, 1, length, stream);
-        text += MR_MAX(length, 1);
-        left -= MR_MAX(length, 1);
-    }
-}
-
 static void print_attribute(FILE *stream, const char *name, const char *value)
 {
     fprintf(stream, " %s=\"", name);
-    print_escaped(stream, value, true);
+    mr_print_xml(stream, value, true);
     fputc('"', stream);
 }
 
@@ -40,22 +20,23 @@ static void new_line(FILE *stream, int depth)
         fputc('\t', stream);
 }
 
-/* These two name a file's author and their folders, so they are not passed on. */
-static bool is_personal(const char *attribute)
+bool mr_is_personal(const mr_markup *markup, int attribute)
 {
-    return mr_same(attribute, "Author") || mr_same(attribute, "FullPathOfSource");
+    const char *name = markup->attributes[attribute].name;
+    return mr_same(markup->name, "Create") &&
+           (mr_same(name, "Author") || mr_same(name, "FullPathOfSource"));
 }
 
 /* Text is kept to the letter, so nothing is indented beside it. */
 static void print_markup(FILE *stream, const mr_markup *markup, int depth)
 {
     if (!markup->name) {
-        print_escaped(stream, markup->text, false);
+        mr_print_xml(stream, markup->text, false);
         return;
     }
     fprintf(stream, "<%s", markup->name);
     for (int at = 0; at < markup->attribute_count; at++)
-        if (!mr_same(markup->name, "Create") || !is_personal(markup->attributes[at].name))
+        if (!mr_is_personal(markup, at))
             print_attribute(stream, markup->attributes[at].name, markup->attributes[at].value);
     fputs(markup->first_child ? ">" : " />", stream);
     bool indents = true;
@@ -193,7 +174,7 @@ void mr_write_text(mr_writer *writer, const char *text)
 {
     if (*text)
         mr_begin_text(writer);
-    print_escaped(writer->stream, text, false);
+    mr_print_xml(writer->stream, text, false);
 }
 
 /* A value that the reader did not know is among the kept attributes, and prevails. */

@@ -3,7 +3,7 @@
 #ifndef MR_KERNELS_COLORS_H
 #define MR_KERNELS_COLORS_H
 
-#include "render/kernels/simd.h"
+#include "base/simd.h"
 
 #define ALPHA_BITS 0xFF000000U
 

@@ -15,10 +15,6 @@
 #include "render/kernels.h"
 #include "render/kernels/colors.h"
 
-/* Each width's functions get names of their own. */
-#define PASTE(name, suffix) name##_##suffix
-#define WITH_SUFFIX(name, suffix) PASTE(name, suffix)
-#define KERNEL(name) WITH_SUFFIX(mr_##name, MR_KERNEL_SUFFIX)
 #define place_vertices KERNEL(place_vertices)
 #define compute_varyings KERNEL(compute_varyings)
 #define bin_cluster KERNEL(bin_cluster)

@@ -95,13 +95,29 @@ static void bin_across_tiles(mr_binner *binner, int tiles_across, uint32_t tiles
                           triangle);
 }
 
+static void bin_lines(const cluster_state *state, const mr_frame *frame, const mr_draw *draw,
+                      const mr_cluster *cluster, mr_binner *binner)
+{
+    for (int at = 0; at < cluster->triangle_count; at++) {
+        uint32_t from = cluster->corners[at], to = cluster->corners[cluster->corner_stride + at];
+        if (state->places[from][0] != MR_VERTEX_DROPPED &&
+            state->places[to][0] != MR_VERTEX_DROPPED)
+            mr_clip_line(binner, frame, draw, &state->posed, from, to);
+    }
+}
+
 void bin_cluster(void *scratch, const mr_frame *frame, const mr_draw *draw,
                  const mr_cluster *cluster, mr_binner *binner)
 {
     cluster_state *state = &((scratch_memory *)scratch)->cluster;
     const mr_program *program = draw->program;
     place_vertices(state, frame, draw, cluster);
-    int kept = cull_triangles(state, frame, program->material->culling, cluster);
+    if (draw->geometry->corners < 3) {
+        compute_varyings(state, frame, draw, cluster);
+        bin_lines(state, frame, draw, cluster, binner);
+        return;
+    }
+    int kept = cull_triangles(state, frame, draw->culling, cluster);
     int vertex_count = cluster->block_count * MR_BLOCK;
     float *records = kept ? mr_begin_batch(binner, program, vertex_count) : NULL;
     if (!records)
@@ -118,8 +134,8 @@ void bin_cluster(void *scratch, const mr_frame *frame, const mr_draw *draw,
         else if (tiles < IS_LARGE)
             bin_across_tiles(binner, frame->tiles_across, tiles, triangle);
         else if (tiles == IS_LARGE)
-            mr_bin_large_triangle(binner, frame, triangle);
+            mr_bin_large_triangle(binner, frame, draw->culling, triangle);
         else
-            mr_clip_triangle(binner, frame, program, &state->posed, triangle.corners);
+            mr_clip_triangle(binner, frame, draw, &state->posed, triangle.corners);
     }
 }

@@ -177,6 +177,8 @@ INLINE v3 normal_at(const cluster_state *state, const mr_draw *draw, const mr_cl
                     int vertex)
 {
     const float *stored = attribute_at(draw, cluster, MR_NORMAL, vertex);
+    if (!stored && draw->geometry->corners < 3) /* a line has no face, so it faces the viewer */
+        return (v3){.z = splat(1)};
     if (!stored)
         return load3(&state->normals[0][vertex], MR_CLUSTER_VERTICES);
     return normalize3(skin(draw, cluster, vertex, load3(stored, MR_BLOCK), AS_NORMAL));

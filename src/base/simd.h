@@ -1,8 +1,8 @@
 /* Vectors of MR_LANES 32-bit lanes. The kernels are written once on these and compiled for each
  * width. Every operation here gives the same bits on every processor: there are no estimates, no
  * fused operations and no sums across lanes. Signed lanes wrap (-fwrapv). */
-#ifndef MR_KERNELS_SIMD_H
-#define MR_KERNELS_SIMD_H
+#ifndef MR_BASE_SIMD_H
+#define MR_BASE_SIMD_H
 
 #include <math.h>
 #include <string.h>
@@ -10,6 +10,11 @@
 #include "base/common.h"
 
 #define W MR_LANES
+
+/* Each width's functions get names of their own. */
+#define PASTE(name, suffix) name##_##suffix
+#define WITH_SUFFIX(name, suffix) PASTE(name, suffix)
+#define KERNEL(name) WITH_SUFFIX(mr_##name, MR_KERNEL_SUFFIX)
 
 /* Builds that only check the kernels leave them rolled up, and compile in far less time. */
 #if defined(MR_SMALL_KERNELS) || defined(__SANITIZE_ADDRESS__)

@@ -1,0 +1,109 @@
+/* The console's formats store no inverse binds, so their skeleton must be the bind pose. */
+#include "fit/fit.h"
+
+/* Of a skin's size: how far two bones may disagree about a vertex. */
+#define TOLERANCE 2e-4F
+
+bool mr_binds_agree(const marrow_pose *rest, const mr_placed_bone *placed, const mr_shape *shape,
+                    const mr_set *set)
+{
+    mr_box box = mr_empty_box();
+    mat4s *matrices = MR_NEW(rest->arena, mat4s, set->bone_count);
+    for (int entry = 0; matrices && entry < set->bone_count; entry++)
+        matrices[entry] = mr_world_from_vertex(rest, placed, shape, set, entry);
+    const mat4s *first = NULL;
+    float widest = 0;
+    for (mr_triangle_walk walk = {.set = set}; matrices && mr_next_triangle(&walk);) {
+        for (int corner = 0; corner < 3; corner++) {
+            mr_influence influences[MR_MAX_INFLUENCES];
+            vec3s position = mr_vertex_position(shape->vertices, walk.corners[corner]);
+            for (int k =
+                     mr_vertex_influences(shape->vertices, set, walk.corners[corner], influences);
+                 k-- > 0;) {
+                first = first ? first : &matrices[influences[k].entry];
+                vec3s common = mr_transform_point(first, position);
+                float gap = glms_vec3_distance(
+                    common, mr_transform_point(&matrices[influences[k].entry], position));
+                widest = MR_MAX(widest, gap);
+                mr_box_add(&box, common);
+            }
+        }
+    }
+    mr_release(rest->arena, matrices);
+    return !first || widest <= TOLERANCE * glms_vec3_distance(box.min, box.max);
+}
+
+typedef struct {
+    bool claimed, moves;
+    int rank; /* in the skeleton's order */
+    mat4s world_from_bone;
+} target;
+
+/* The first skin to claim a bone decides where it goes. The skin's topmost joint stays put. */
+static void claim_bones(const mr_placed_bone *placed, const mr_set *set, bool moves,
+                        target *targets)
+{
+    int top = 0;
+    for (int entry = 1; entry < set->bone_count; entry++)
+        top = targets[set->bones[entry]].rank < targets[set->bones[top]].rank ? entry : top;
+    mat4s world_from_bind =
+        glms_mat4_mul(placed[set->bones[top]].world_from_bone, set->inverse_binds[top]);
+    for (int entry = 0; entry < set->bone_count; entry++) {
+        target *own = &targets[set->bones[entry]];
+        mat4s bind_from_bone;
+        if (own->claimed || !mr_invert(&set->inverse_binds[entry], &bind_from_bone))
+            continue;
+        *own = (target){true, moves, own->rank,
+                        moves ? glms_mat4_mul(world_from_bind, bind_from_bone)
+                              : placed[set->bones[entry]].world_from_bone};
+    }
+}
+
+static void move_bones(marrow_model *model, target *targets)
+{
+    for (int at = 0; at < model->bone_count; at++) {
+        mr_bone *bone = &model->bones[model->bone_order[at]];
+        target *own = &targets[model->bone_order[at]],
+               above = {.world_from_bone = glms_mat4_identity()};
+        if (bone->parent != MR_NONE)
+            above = targets[bone->parent];
+        mat4s parent_from_world;
+        own->moves |= above.moves;
+        if (own->claimed && own->moves && mr_invert(&above.world_from_bone, &parent_from_world)) {
+            mat4s local = glms_mat4_mul(parent_from_world, own->world_from_bone);
+            mr_transform_from_matrix(&local, &bone->rest);
+        }
+        own->world_from_bone =
+            glms_mat4_mul(above.world_from_bone, mr_transform_matrix(&bone->rest));
+    }
+}
+
+void mr_move_to_bind_pose(marrow_context *context, marrow_model *model)
+{
+    marrow_pose *rest = mr_pose_in(model->arena, model);
+    mr_placed_bone *placed = MR_NEW(model->arena, mr_placed_bone, model->bone_count);
+    target *targets = MR_NEW(model->arena, target, model->bone_count);
+    if (!rest || !placed || !targets)
+        return;
+    mr_place_bones_in_model(rest, placed);
+    for (int at = 0; at < model->bone_count; at++)
+        targets[model->bone_order[at]].rank = at;
+    bool any_moves = false;
+    for (int index = 0; index < model->shape_count; index++) {
+        for (int at = 0; at < model->shapes[index].set_count; at++) {
+            const mr_set *set = &model->shapes[index].sets[at];
+            if (!set->inverse_binds)
+                continue;
+            bool moves = !mr_binds_agree(rest, placed, &model->shapes[index], set);
+            claim_bones(placed, set, moves, targets);
+            any_moves |= moves;
+        }
+    }
+    if (!any_moves)
+        return;
+    move_bones(model, targets);
+    mr_warn(context, mr_model_place(model, 0), "moved-to-bind-pose",
+            "the skeleton is saved in its bind pose and not its rest pose, since the console's "
+            "formats store no inverse binds; "
+            "clips play as before, and --time 0 saves a clip's pose instead");
+}

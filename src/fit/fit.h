@@ -1,0 +1,39 @@
+/* The steps that ready a clone of a model for writing. Each changes only what it must, and says so.
+ */
+#ifndef MR_FIT_FIT_H
+#define MR_FIT_FIT_H
+
+#include "model/look.h"
+#include "pose/skin.h"
+
+typedef struct {
+    int max_bones;
+    bool optimize, quantize;
+    int texture_format; /* an mr_texel_format, or MR_NONE to go by content */
+} mr_fit_settings;
+
+/* freeze.c: removes what the pose hides. With `freezes`, the pose becomes the rest and bind pose.
+ */
+void mr_apply_pose(marrow_model *model, const marrow_pose *pose, bool freezes);
+
+/* bind.c: where skins' inverse binds disagree with the skeleton, moves it to their bind pose. */
+void mr_move_to_bind_pose(marrow_context *context, marrow_model *model);
+/* Whether each bone that the set uses would put its vertices in the same place. */
+bool mr_binds_agree(const marrow_pose *rest, const mr_placed_bone *placed, const mr_shape *shape,
+                    const mr_set *set);
+
+/* shapes.c and textures.c: the console's limits. */
+void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
+void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
+
+/* standardize.c: one root, the Standard scaling rule and no transform outside the skeleton, with
+ * the same motion. It keeps every bone's index, and afterwards nothing may rely on the submodels'
+ * ranges. */
+void mr_standardize_skeleton(marrow_context *context, marrow_model *model);
+
+/* appearance.c: the nearest look to a material. It may add a texture with the stages baked in,
+ * which with `folds_color` takes in the base colour too. */
+mr_look mr_look_of(marrow_context *context, marrow_model *model, int material,
+                   bool has_vertex_colors, bool folds_color);
+
+#endif

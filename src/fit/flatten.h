@@ -1,0 +1,12 @@
+/* The format's own rule for a modelling program's scene. */
+#ifndef MR_FIT_FLATTEN_H
+#define MR_FIT_FLATTEN_H
+
+#include "model/model.h"
+
+/* For a checked model in which each shape has one set and one mesh, and an object's shapes lie
+ * together. Gives an unskinned object one shape for each material, each skin the cheapest mode that
+ * is exact, and normal maps their tangents. With `welds`, it also joins equal vertices. */
+void mr_flatten(marrow_model *model, bool welds);
+
+#endif

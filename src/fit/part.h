@@ -1,0 +1,58 @@
+/* One primitive set as geometry that can be edited: only the vertices that it uses, one list of
+ * indices, and only the bones that move it. Conversions take shapes apart into these and put them
+ * together again. If memory runs short the arena says so, and a part comes back empty. */
+#ifndef MR_FIT_PART_H
+#define MR_FIT_PART_H
+
+#include "model/model.h"
+
+typedef struct {
+    mr_arena *arena;
+    /* Its numbers are real values, with no scale or offset, and the same as those below. A skinned
+     * part has as many bone indices as weights, heaviest first; an unskinned one has neither. */
+    mr_vertices vertices;
+    float *numbers[MR_USAGE_COUNT];
+    float *(*offsets)[MR_NORMAL + 1]; /* of each morph target */
+
+    uint32_t *indices;
+    int index_count, corners;
+
+    mr_skinning skinning;
+    int *bones;
+    mat4s *inverse_binds; /* may be NULL, as in a set */
+    int bone_count;
+} mr_part;
+
+mr_part mr_take_part(mr_arena *arena, const mr_vertices *vertices, const mr_set *set);
+void mr_release_part(mr_part *part);
+
+/* Replaces it by the primitives with those indices, which drops the vertices and bones that fall
+ * idle. */
+void mr_reindex_part(mr_part *part, const uint32_t *indices, int index_count);
+/* The same as a new part. */
+mr_part mr_piece_of(const mr_part *part, const uint32_t *indices, int index_count);
+
+/* Gives it a zeroed attribute in place of any that it had. NULL if memory is short. */
+float *mr_give_attribute(mr_part *part, mr_usage usage, int components);
+void mr_drop_attribute(mr_part *part, mr_usage usage);
+
+static inline int mr_influence_count(const mr_part *part)
+{
+    return part->numbers[MR_BONE_WEIGHT] ? part->vertices.attributes[MR_BONE_WEIGHT].components : 0;
+}
+
+/* Skins it for good: each vertex, with its normal, tangent and morph offsets, goes through the
+ * matrices of its table entries. An unskinned part takes the first. */
+void mr_transform_part(mr_part *part, const mat4s *matrices);
+void mr_turn_part_over(mr_part *part);
+
+/* Makes one shape's vertices and sets of parts that have the same attributes. With `merges`, they
+ * must have the same bones too, and become one set. Keeps nothing of the parts. */
+void mr_join_parts(mr_arena *arena, const mr_part *parts, int count, bool merges, mr_shape *shape);
+
+/* Fills `replacements` for one shape, and returns how many there are: perhaps none. */
+typedef int mr_shape_rebuilder(void *user, int shape, mr_shape **replacements);
+/* Puts those in each shape's place, and repeats or removes its meshes to match. */
+void mr_rebuild_shapes(marrow_model *model, mr_shape_rebuilder *rebuild, void *user);
+
+#endif

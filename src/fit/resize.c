@@ -1,0 +1,105 @@
+/* Multiplies a model's lengths, and leaves its bones' scales alone. */
+#include "model/model.h"
+
+typedef struct {
+    mr_arena *arena;
+    float factor;
+    mr_map done; /* from what shapes share to its place in `copies` */
+    const void **copies;
+    int count;
+    bool finite;
+} resizer;
+
+static const float *scaled(resizer *state, const float *numbers, size_t count)
+{
+    float *copy = numbers ? mr_copy(state->arena, numbers, count, sizeof *copy) : NULL;
+    for (size_t at = 0; copy && at < count; at++) {
+        copy[at] *= state->factor;
+        state->finite &= isfinite(copy[at]) != 0;
+    }
+    return copy ? copy : numbers;
+}
+
+static vec3s scaled_vector(resizer *state, vec3s v)
+{
+    v = glms_vec3_scale(v, state->factor);
+    state->finite &= mr_is_finite(v);
+    return v;
+}
+
+static const mr_vertices *resized_vertices(resizer *state, const mr_vertices *original)
+{
+    int found = mr_map_get(&state->done, &original, sizeof original);
+    if (found != MR_NONE)
+        return state->copies[found];
+    mr_vertices *vertices = mr_copy(state->arena, original, 1, sizeof *original);
+    mr_morph_target *targets =
+        mr_copy(state->arena, original->targets, (size_t)original->target_count, sizeof *targets);
+    const void *key = mr_copy(state->arena, &original, 1, sizeof original);
+    if (!vertices || !targets || !key || !MR_APPEND(state->arena, state->copies, state->count))
+        return original;
+    state->copies[state->count - 1] = vertices;
+    mr_map_put(state->arena, &state->done, key, sizeof original, state->count - 1);
+
+    mr_attribute *position = &vertices->attributes[MR_POSITION];
+    if (position->storage == MR_STORE_FLOAT)
+        position->numbers = scaled(state, position->numbers,
+                                   (size_t)position->components *
+                                       (size_t)(position->constant ? 1 : vertices->count));
+    else
+        position->scale = scaled_vector(state, glms_vec3_broadcast(position->scale)).x;
+    vertices->position_offset = scaled_vector(state, vertices->position_offset);
+    vertices->targets = targets;
+    for (int at = 0; at < vertices->target_count; at++)
+        targets[at].offsets[MR_POSITION] =
+            scaled(state, targets[at].offsets[MR_POSITION], 3 * (size_t)vertices->count);
+    return vertices;
+}
+
+static void resize_shape(resizer *state, mr_shape *shape)
+{
+    shape->vertices = resized_vertices(state, shape->vertices);
+    shape->stored_box.center = scaled_vector(state, shape->stored_box.center);
+    shape->stored_box.size = scaled_vector(state, shape->stored_box.size);
+    for (int at = 0; at < shape->set_count; at++) {
+        mr_set *set = &shape->sets[at];
+        mat4s *binds = set->inverse_binds ? mr_copy(state->arena, set->inverse_binds,
+                                                    (size_t)set->bone_count, sizeof *binds)
+                                          : NULL;
+        for (int entry = 0; binds && entry < set->bone_count; entry++)
+            binds[entry].col[3] = glms_vec4(scaled_vector(state, mr_column(&binds[entry], 3)), 1);
+        set->inverse_binds = binds ? binds : set->inverse_binds;
+    }
+}
+
+static void resize_clip(resizer *state, mr_clip *clip)
+{
+    mr_track *tracks =
+        mr_copy(state->arena, clip->tracks, (size_t)clip->track_count, sizeof *tracks);
+    for (int at = 0; tracks && at < clip->track_count; at++)
+        if (tracks[at].property == MR_ANIMATES_TRANSLATION)
+            tracks[at].values = scaled(state, tracks[at].values, mr_track_value_count(&tracks[at]));
+    clip->tracks = tracks ? tracks : clip->tracks;
+}
+
+marrow_status marrow_model_resize(marrow_context *context, marrow_model *model, double factor)
+{
+    mr_begin(context);
+    resizer state = {model->arena, factor > 1e-30 && factor < 1e30 ? (float)factor : 1};
+    state.finite = state.factor != 1 || fabs(factor - 1) < 1e-6;
+    for (int at = 0; at < model->submodel_count; at++)
+        model->submodels[at].transform.translate =
+            scaled_vector(&state, model->submodels[at].transform.translate);
+    for (int at = 0; at < model->bone_count; at++)
+        model->bones[at].rest.translate = scaled_vector(&state, model->bones[at].rest.translate);
+    for (int at = 0; at < model->shape_count; at++)
+        resize_shape(&state, &model->shapes[at]);
+    for (int at = 0; at < model->clip_count; at++)
+        resize_clip(&state, &model->clips[at]);
+    if (!state.finite)
+        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "bad-value",
+                "a scale of %g is out of range for this model; give a factor above 0 that keeps "
+                "its lengths finite",
+                factor);
+    return mr_finish(context, model->arena, model->path);
+}

@@ -1,0 +1,258 @@
+/* Geometry within the console's limits. */
+#include "fit/fit.h"
+#include "fit/split.h"
+#include "fit/surface.h"
+
+typedef struct {
+    marrow_model *model;
+    const mr_fit_settings *settings;
+    const marrow_pose *rest;
+    mr_placed_bone *placed;
+    struct use {
+        bool blended, needs_normals;
+    } * uses; /* for each shape */
+
+    /* What was changed, to be said once. */
+    int dropped_lines, baked_morphs, inexact_skins, split_sets, turned_over, given_normals,
+        smooth_parts;
+    float lost_weight, errors[MR_UV2 + 1];
+} fitter;
+
+/* Rounds each number to a whole step, about `offset` if that is given. Returns the largest error.
+ */
+static float store_as(mr_arena *arena, mr_vertices *vertices, mr_usage usage, mr_storage storage,
+                      float step, const float *offset)
+{
+    static const float limits[][2] = {
+        [MR_STORE_SHORT] = {INT16_MIN, INT16_MAX}, {INT8_MIN, INT8_MAX}, {0, UINT8_MAX}};
+    mr_attribute *attribute = &vertices->attributes[usage];
+    size_t components = (size_t)attribute->components, count = (size_t)vertices->count * components;
+    float *stored = attribute->numbers ? MR_NEW(arena, float, count) : NULL, worst = 0;
+    for (size_t at = 0; stored && at < count; at++) {
+        float value = attribute->numbers[at] - (offset ? offset[at % components] : 0),
+              steps = roundf(value / step);
+        stored[at] = MR_CLAMP(steps, limits[storage][0], limits[storage][1]) + 0;
+        worst = fmaxf(worst, fabsf(stored[at] * step - value));
+    }
+    if (stored)
+        *attribute = (mr_attribute){stored, attribute->components, false, step, storage};
+    return worst;
+}
+
+static void quantize(fitter *state, mr_vertices *vertices, mr_usage usage)
+{
+    mr_box box = mr_empty_box();
+    for (uint32_t at = 0; at < (uint32_t)vertices->count; at++)
+        mr_box_add(&box, glms_vec3(mr_vertex_value(vertices, usage, at)));
+    vec3s centre = usage == MR_POSITION ? glms_vec3_center(box.min, box.max) : glms_vec3_zero();
+    float reach = glms_vec3_max(
+        glms_vec3_maxv(glms_vec3_sub(box.max, centre), glms_vec3_sub(centre, box.min)));
+    bool is_direction = usage == MR_NORMAL || usage == MR_TANGENT;
+    float error = store_as(state->model->arena, vertices, usage,
+                           is_direction ? MR_STORE_BYTE : MR_STORE_SHORT,
+                           MR_MAX(reach, 1e-20F) / (is_direction ? INT8_MAX : INT16_MAX),
+                           usage == MR_POSITION ? centre.raw : NULL);
+    state->errors[usage] = MR_MAX(state->errors[usage], error);
+    vertices->position_offset = usage == MR_POSITION ? centre : vertices->position_offset;
+}
+
+static void choose_storage(fitter *state, mr_shape *shape)
+{
+    mr_arena *arena = state->model->arena;
+    mr_vertices *vertices = mr_copy(arena, shape->vertices, 1, sizeof *vertices);
+    if (!vertices)
+        return;
+    shape->vertices = vertices;
+    store_as(arena, vertices, MR_VERTEX_COLOR, MR_STORE_UBYTE, 1.0F / 255, NULL);
+    store_as(arena, vertices, MR_BONE_INDEX, MR_STORE_UBYTE, 1, NULL);
+    store_as(arena, vertices, MR_BONE_WEIGHT, MR_STORE_UBYTE, 0.01F, NULL);
+    for (mr_usage usage = 0; usage <= MR_UV2 && state->settings->quantize; usage++)
+        if (usage != MR_VERTEX_COLOR && mr_has_attribute(vertices, usage))
+            quantize(state, vertices, usage);
+}
+
+static void bake_binds(fitter *state, const mr_shape *shape, const mr_set *set, mr_part *part)
+{
+    state->inexact_skins += !mr_binds_agree(state->rest, state->placed, shape, set);
+    for (int entry = 0; entry < part->bone_count; entry++)
+        part->inverse_binds[entry] = glms_mat4_mul(
+            state->placed[part->bones[entry]].world_from_bone, part->inverse_binds[entry]);
+    mr_transform_part(part, part->inverse_binds);
+    mr_release(part->arena, part->inverse_binds);
+    part->inverse_binds = NULL;
+}
+
+static void fit_set(fitter *state, int index, const mr_vertices *vertices, const mr_set *set,
+                    mr_part **pieces, int *count)
+{
+    const mr_shape *shape = &state->model->shapes[index];
+    bool is_foreign = state->model->is_foreign, optimizes = is_foreign || state->settings->optimize;
+    mr_part part = mr_take_part(state->model->arena, vertices, set);
+    if (part.index_count == 0)
+        return;
+    if (is_foreign && state->uses[index].needs_normals && !part.numbers[MR_NORMAL]) {
+        mr_add_flat_normals(&part);
+        state->given_normals++;
+    }
+    if (part.inverse_binds)
+        bake_binds(state, shape, set, &part);
+    if (is_foreign && mr_set_is_mirrored(state->rest, state->placed, shape, set)) {
+        mr_turn_part_over(&part);
+        state->turned_over++;
+    }
+    state->smooth_parts += part.skinning == MR_SKIN_SMOOTH;
+    float lost = mr_limit_weights(&part, state->settings->max_bones);
+    state->lost_weight = MR_MAX(state->lost_weight, lost);
+    if (optimizes)
+        mr_weld_part(&part);
+    bool keeps_order = state->uses[index].blended;
+    if (optimizes && !keeps_order)
+        mr_reorder_part(&part);
+
+    int first = *count;
+    mr_split_part(&part, state->settings->max_bones, keeps_order, pieces, count);
+    state->split_sets += *count - first > 1;
+    for (int at = first; at < *count; at++)
+        if ((*pieces)[at].skinning == MR_SKIN_RIGID)
+            mr_drop_attribute(&(*pieces)[at], MR_BONE_WEIGHT);
+    mr_release_part(&part);
+}
+
+static bool needs_fitting(const fitter *state, const mr_shape *shape)
+{
+    const mr_attribute *weights = &shape->vertices->attributes[MR_BONE_WEIGHT];
+    bool needs = state->model->is_foreign || state->settings->optimize ||
+                 state->settings->quantize || shape->vertices->count > MR_MOST_VERTICES ||
+                 (weights->numbers && weights->storage == MR_STORE_FLOAT && !weights->line);
+    for (int at = 0; at < shape->set_count; at++)
+        needs |= shape->sets[at].bone_count > state->settings->max_bones;
+    return needs;
+}
+
+static int fit_shape(void *user, int index, mr_shape **replacements)
+{
+    fitter *state = user;
+    mr_arena *arena = state->model->arena;
+    const mr_shape *shape = &state->model->shapes[index];
+    if (!MR_RESERVE(arena, *replacements, 1))
+        return 0;
+    **replacements = *shape;
+    if (!needs_fitting(state, shape))
+        return 1;
+    mr_vertices *vertices = mr_morph(arena, state->rest, shape);
+    state->baked_morphs += shape->vertices->target_count > 0;
+    mr_part *pieces = NULL;
+    int piece_count = 0, count = 0;
+    for (int at = 0; vertices && at < shape->set_count; at++) {
+        if (mr_corners_in(&shape->sets[at]) < 3)
+            state->dropped_lines++;
+        else
+            fit_set(state, index, vertices, &shape->sets[at], &pieces, &piece_count);
+    }
+    for (int first = 0, end = 0; first < piece_count && mr_arena_state(arena) == MR_MEMORY_FINE &&
+                                 MR_RESERVE(arena, *replacements, count + 1);
+         first = end) {
+        int total = pieces[end++].vertices.count;
+        while (end < piece_count && (total += pieces[end].vertices.count) <= MR_MOST_VERTICES)
+            end++;
+        (*replacements)[count] = *shape;
+        mr_join_parts(arena, pieces + first, end - first, false, &(*replacements)[count]);
+        if (mr_arena_state(arena) == MR_MEMORY_FINE)
+            choose_storage(state, &(*replacements)[count++]);
+    }
+    for (int at = 0; pieces && at < piece_count; at++)
+        mr_release_part(&pieces[at]);
+    mr_release(arena, pieces);
+    mr_release(arena, vertices);
+    return count;
+}
+
+static void report_changes(marrow_context *context, const fitter *state)
+{
+    mr_place place = mr_model_place(state->model, 0);
+    const struct {
+        int count;
+        bool loses;
+        const char *code, *text;
+    } changes[] = {
+        {state->dropped_lines, true, "dropped-lines",
+         "lines and points are left out, since the console draws only triangles; turn them into a "
+         "mesh"},
+        {state->baked_morphs, true, "dropped-morphs",
+         "morph targets are baked at their rest weights, since the console's form for them is not "
+         "known; choose a moment with --time"},
+        {state->inexact_skins, true, "inexact-skin",
+         "a skin's bind pose cannot be the skeleton's, so it is bound as it stands and bends a "
+         "little differently; give all skins one bind pose, without shear"},
+        {state->split_sets, false, "split-sets",
+         "primitive sets are split, for the limits on their bones and vertices"},
+        {state->turned_over, false, "reversed-winding",
+         "mirrored faces are turned over, since the console does not do that itself"},
+        {state->given_normals, false, "added-normals",
+         "flat normals are added, since the console needs normals to light a surface"},
+        {state->smooth_parts, false, "rounded-weights", "weights are rounded to whole percentages"},
+    };
+    for (int at = 0; at < MR_COUNT(changes); at++)
+        if (changes[at].count)
+            (changes[at].loses ? mr_warn : mr_note)(
+                context, place, changes[at].code, "in %d shape%s, %s", changes[at].count,
+                mr_plural((size_t)changes[at].count), changes[at].text);
+    if (state->lost_weight > 0)
+        mr_warn(context, place, "dropped-weights",
+                "weights of up to %.1f%% are dropped, since a vertex may have four and a triangle "
+                "%d bones; limit them in the modelling program",
+                100 * state->lost_weight,
+                MR_MIN(state->settings->max_bones, 3 * MR_CONSOLE_WEIGHTS));
+    if (state->settings->quantize)
+        mr_note(context, place, "quantized",
+                "quantizing moved positions by up to %.3g, normals by %.3g and texture coordinates "
+                "by %.3g",
+                state->errors[MR_POSITION], state->errors[MR_NORMAL],
+                fmaxf(state->errors[MR_UV0], fmaxf(state->errors[MR_UV1], state->errors[MR_UV2])));
+}
+
+static void mark_bones(marrow_model *model)
+{
+    for (int at = 0; at < model->bone_count; at++)
+        model->bones[at].needed_for_rendering = false;
+    for (int index = 0; index < model->shape_count; index++) {
+        for (int at = 0; at < model->shapes[index].set_count; at++) {
+            const mr_set *set = &model->shapes[index].sets[at];
+            for (int entry = 0; entry < set->bone_count; entry++) {
+                model->bones[set->bones[entry]].needed_for_rendering = true;
+                model->bones[set->bones[entry]].has_skinning_matrix |=
+                    set->skinning == MR_SKIN_SMOOTH;
+            }
+        }
+    }
+}
+
+void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_settings *settings)
+{
+    mr_move_to_bind_pose(context, model);
+    fitter state = {model, settings, mr_pose_in(model->arena, model),
+                    MR_NEW(model->arena, mr_placed_bone, model->bone_count),
+                    MR_NEW(model->arena, struct use, model->shape_count)};
+    if (!state.rest || !state.placed || !state.uses)
+        return;
+    mr_place_bones_in_model(state.rest, state.placed);
+    bool lights_backs = false;
+    for (int at = 0; at < model->mesh_count; at++) {
+        const mr_material *material = &model->materials[model->meshes[at].material];
+        struct use *use = &state.uses[model->meshes[at].shape];
+        use->blended |= material->blend.mode != MR_BLEND_NONE || !material->depth.writes ||
+                        material->stencil.enabled;
+        use->needs_normals |= material->fragment_lit;
+        lights_backs |= material->fragment_lit && material->culling == MR_CULL_NONE;
+    }
+    mr_rebuild_shapes(model, fit_shape, &state);
+    report_changes(context, &state);
+    if (model->is_foreign && lights_backs)
+        mr_note(context, mr_model_place(model, 0), "one-sided-light",
+                "the back of a two-sided surface is lit as its front is, as on the console");
+    if (model->is_foreign) {
+        mark_bones(model);
+        model->submodels->bone_capacity = settings->max_bones;
+    }
+    model->is_foreign = false;
+}

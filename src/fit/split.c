@@ -1,0 +1,200 @@
+#include "fit/split.h"
+
+#include <meshoptimizer.h>
+#include <string.h>
+
+/* Weights are heaviest first, so a vertex's are those before the first zero. */
+typedef struct {
+    float *entries, *weights;
+    int count;
+} influences;
+
+static influences influences_of(const mr_part *part, uint32_t vertex)
+{
+    size_t room = (size_t)mr_influence_count(part);
+    if (room == 0)
+        return (influences){0};
+    influences own = {part->numbers[MR_BONE_INDEX] + vertex * room,
+                      part->numbers[MR_BONE_WEIGHT] + vertex * room};
+    while ((size_t)own.count < room && own.weights[own.count] > 0)
+        own.count++;
+    return own;
+}
+
+/* What rounding leaves over goes to the weights that it shortened most. */
+static void round_to_percent(influences own, int room)
+{
+    float total = 0, shares[MR_CONSOLE_WEIGHTS] = {100}, left = 100;
+    int kept = MR_CLAMP(own.count, 1, MR_CONSOLE_WEIGHTS);
+    for (int at = 0; at < kept; at++)
+        total += own.weights[at];
+    for (int at = 0; at < room; at++) {
+        if (at < kept && total > 0 && isfinite(total))
+            shares[at] = 100 * (own.weights[at] / total);
+        own.weights[at] = at < kept ? floorf(shares[at]) : 0;
+        left -= own.weights[at];
+    }
+    for (int spare = (int)left; spare > 0; spare--) {
+        int neediest = 0;
+        for (int at = 1; at < kept; at++)
+            neediest = shares[at] - own.weights[at] > shares[neediest] - own.weights[neediest]
+                           ? at
+                           : neediest;
+        own.weights[neediest]++;
+    }
+    for (int at = 0; at < room; at++)
+        own.weights[at] /= 100;
+}
+
+/* The distinct entries that a triangle uses. */
+static int bones_of(const mr_part *part, const uint32_t *corners,
+                    int entries[3 * MR_CONSOLE_WEIGHTS])
+{
+    int count = 0;
+    for (int corner = 0; corner < 3; corner++) {
+        influences own = influences_of(part, corners[corner]);
+        for (int k = 0; k < MR_MIN(own.count, MR_CONSOLE_WEIGHTS); k++) {
+            int at = 0;
+            while (at < count && entries[at] != (int)own.entries[k])
+                at++;
+            entries[at] = (int)own.entries[k];
+            count += at == count;
+        }
+    }
+    return count;
+}
+
+/* Ends, since three vertices with a weight each have three bones at most. */
+static float thin_triangle(const mr_part *part, const uint32_t *corners, int max_bones)
+{
+    float lost = 0;
+    for (int entries[3 * MR_CONSOLE_WEIGHTS]; bones_of(part, corners, entries) > max_bones;) {
+        influences lightest = {0};
+        for (int corner = 0; corner < 3; corner++) {
+            influences own = influences_of(part, corners[corner]);
+            if (own.count > 1 && (!lightest.count || own.weights[own.count - 1] <
+                                                         lightest.weights[lightest.count - 1]))
+                lightest = own;
+        }
+        if (!lightest.count)
+            break;
+        lightest.count--;
+        lost = MR_MAX(lost, lightest.weights[lightest.count]);
+        round_to_percent(lightest, mr_influence_count(part));
+    }
+    return lost;
+}
+
+float mr_limit_weights(mr_part *part, int max_bones)
+{
+    float lost = 0;
+    if (mr_influence_count(part) == 0)
+        return lost;
+    for (uint32_t vertex = 0; vertex < (uint32_t)part->vertices.count; vertex++) {
+        influences own = influences_of(part, vertex);
+        lost = MR_MAX(lost, own.count > MR_CONSOLE_WEIGHTS ? own.weights[MR_CONSOLE_WEIGHTS] : 0);
+        round_to_percent(own, mr_influence_count(part));
+    }
+    for (int at = 0; at < part->index_count && max_bones < 3 * MR_CONSOLE_WEIGHTS; at += 3) {
+        float thinned = thin_triangle(part, part->indices + at, max_bones);
+        lost = MR_MAX(lost, thinned);
+    }
+    mr_reindex_part(part, part->indices, part->index_count);
+    return lost;
+}
+
+/* meshoptimizer compares at most 16 streams, so vertices with morph targets or more attributes stay
+ * apart. */
+void mr_weld_part(mr_part *part)
+{
+    struct meshopt_Stream streams[MR_USAGE_COUNT];
+    size_t stream_count = 0, vertex_count = (size_t)part->vertices.count;
+    for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++) {
+        size_t size = (size_t)part->vertices.attributes[usage].components * sizeof(float);
+        if (size)
+            streams[stream_count++] = (struct meshopt_Stream){part->numbers[usage], size, size};
+    }
+    if (part->index_count == 0 || part->corners < 3 || stream_count > 16 ||
+        part->vertices.target_count)
+        return;
+    uint32_t *welded = MR_NEW(part->arena, uint32_t, part->index_count);
+    if (!welded)
+        return;
+    meshopt_generateShadowIndexBufferMulti(welded, part->indices, (size_t)part->index_count,
+                                           vertex_count, streams, stream_count);
+    mr_reindex_part(part, welded, part->index_count);
+    mr_release(part->arena, welded);
+}
+
+void mr_reorder_part(mr_part *part)
+{
+    if (part->index_count == 0)
+        return;
+    meshopt_optimizeVertexCache(part->indices, part->indices, (size_t)part->index_count,
+                                (size_t)part->vertices.count);
+    mr_reindex_part(part, part->indices, part->index_count);
+}
+
+/* The piece being filled. A mark equal to `number` means "in it". */
+typedef struct {
+    int number, bone_count, vertex_count, max_bones;
+    int *bone_marks, *vertex_marks;
+} piece;
+
+static bool admit(piece *next, const mr_part *part, const uint32_t *corners)
+{
+    int entries[3 * MR_CONSOLE_WEIGHTS], count = bones_of(part, corners, entries), more_bones = 0,
+                                         more_vertices = 0;
+    for (int at = 0; at < count; at++)
+        more_bones += next->bone_marks[entries[at]] != next->number;
+    for (int corner = 0; corner < 3; corner++)
+        more_vertices += next->vertex_marks[corners[corner]] != next->number;
+    /* An empty piece takes any triangle, so that splitting always ends. */
+    if (next->vertex_count && (next->bone_count + more_bones > next->max_bones ||
+                               next->vertex_count + more_vertices > MR_MOST_VERTICES))
+        return false;
+    for (int at = 0; at < count; at++)
+        next->bone_marks[entries[at]] = next->number;
+    for (int corner = 0; corner < 3; corner++)
+        next->vertex_marks[corners[corner]] = next->number;
+    next->bone_count += more_bones;
+    next->vertex_count += more_vertices;
+    return true;
+}
+
+void mr_split_part(const mr_part *part, int max_bones, bool keeps_order, mr_part **pieces,
+                   int *count)
+{
+    /* Past this many triangles that do not fit, the search for more would make the time quadratic.
+     */
+    enum { MOST_PASSED_OVER = 3 * 100000 };
+    mr_arena *arena = part->arena;
+    uint32_t *waiting = mr_copy(arena, part->indices, (size_t)part->index_count, sizeof *waiting);
+    uint32_t *taken = MR_NEW(arena, uint32_t, part->index_count);
+    piece next = {0,
+                  0,
+                  0,
+                  max_bones,
+                  MR_NEW(arena, int, part->bone_count),
+                  MR_NEW(arena, int, part->vertices.count)};
+    for (int first = 0;
+         waiting && taken && next.bone_marks && next.vertex_marks && first < part->index_count;) {
+        next = (piece){next.number + 1, 0, 0, max_bones, next.bone_marks, next.vertex_marks};
+        int size = 0, passed = 0, at = first;
+        for (; at < part->index_count && passed < (keeps_order ? 3 : MOST_PASSED_OVER); at += 3) {
+            bool fits = admit(&next, part, waiting + at);
+            memmove(fits ? taken + size : waiting + first + passed, waiting + at,
+                    sizeof(uint32_t[3]));
+            *(fits ? &size : &passed) += 3;
+        }
+        memmove(waiting + at - passed, waiting + first, (size_t)passed * sizeof *waiting);
+        first = at - passed;
+        if (!MR_APPEND(arena, *pieces, *count))
+            break;
+        (*pieces)[*count - 1] = mr_piece_of(part, taken, size);
+    }
+    mr_release(arena, waiting);
+    mr_release(arena, taken);
+    mr_release(arena, next.bone_marks);
+    mr_release(arena, next.vertex_marks);
+}

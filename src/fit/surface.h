@@ -1,0 +1,14 @@
+/* Attributes that can be worked out from a part's others. */
+#ifndef MR_FIT_SURFACE_H
+#define MR_FIT_SURFACE_H
+
+#include "fit/part.h"
+
+/* Gives each triangle vertices of its own, with its face's normal. */
+void mr_add_flat_normals(mr_part *part);
+/* The direction in which U grows, on that UV set. The part must have normals. */
+void mr_add_tangents(mr_part *part, mr_usage uv_set);
+/* Sets one UV set to another through a texture matrix. A set that is missing counts as zeros. */
+void mr_bake_uv(mr_part *part, mr_usage from, float matrix[2][3], mr_usage to);
+
+#endif

@@ -1,0 +1,151 @@
+/* Textures within the console's limits, in formats that suit them. */
+#include "fit/fit.h"
+#include "image/picture.h"
+#include "image/resample.h"
+#include "image/texels.h"
+
+enum { LARGEST_SIDE = 1024, GOOD_PSNR = 38, GOOD_PSNR_FOR_NORMALS = 46 };
+
+typedef struct {
+    bool sampled, mipmapped, magnified_nearest, is_normal_map, alpha_matters;
+} use;
+
+/* The nearest power of two, and the larger where it is close. */
+static int fitted_side(int side)
+{
+    int fitted = MR_TEXEL_TILE;
+    while (fitted < LARGEST_SIDE && 4 * fitted < 3 * side)
+        fitted *= 2;
+    return fitted;
+}
+
+/* Blocky art stays blocky. */
+static void enlarge_by_repeating(const marrow_image *from, marrow_image *to)
+{
+    for (int y = 0, at = 0; y < to->height; y++)
+        for (int x = 0; x < to->width; x++)
+            to->pixels[at++] =
+                from->pixels[(2 * y + 1) * from->height / (2 * to->height) * from->width +
+                             (2 * x + 1) * from->width / (2 * to->width)];
+}
+
+/* Colour counts by how much of it shows. */
+static double psnr_of(mr_arena *arena, const mr_texture *texture, const marrow_image *wanted)
+{
+    marrow_image decoded = mr_image_of_texture(arena, texture);
+    double squares = 0, weights = 0;
+    for (size_t at = 0; decoded.pixels && at < mr_pixel_count(wanted); at++) {
+        int alpha = mr_channel(wanted->pixels[at], 3), color_error = 0,
+            alpha_error = alpha - mr_channel(decoded.pixels[at], 3);
+        for (int channel = 0; channel < 3; channel++) {
+            int gap =
+                mr_channel(wanted->pixels[at], channel) - mr_channel(decoded.pixels[at], channel);
+            color_error += gap * gap;
+        }
+        squares += color_error * alpha / 255.0 + alpha_error * alpha_error;
+        weights += 3;
+    }
+    mr_release(arena, decoded.pixels);
+    return squares > 0 ? 10 * log10(255.0 * 255 * weights / squares) : INFINITY;
+}
+
+/* The smallest format that keeps the picture well. */
+static mr_texel_format choose_format(marrow_context *context, mr_arena *arena,
+                                     const marrow_image *image, double good_psnr)
+{
+    static const mr_texel_format candidates[2][2][4] = {
+        {{MR_ETC1, MR_RGB565, MR_RGB8}, {MR_L4, MR_L8}},
+        {{MR_ETC1A4, MR_RGBA5551, MR_RGBA4, MR_RGBA8}, {MR_LA4, MR_LA8}},
+    };
+    static const int counts[2][2] = {{3, 2}, {4, 2}};
+    bool has_alpha = false, is_grey = true;
+    for (size_t at = 0; at < mr_pixel_count(image); at++) {
+        has_alpha |= mr_channel(image->pixels[at], 3) < 255;
+        is_grey &= (image->pixels[at] & 0xFFFF) == (image->pixels[at] >> 8 & 0xFFFF);
+    }
+    const mr_texel_format *format = candidates[has_alpha][is_grey],
+                          *last = format + counts[has_alpha][is_grey] - 1;
+    for (; format < last; format++) {
+        mr_texture trial = {"", image->width, image->height, 1, .format = *format};
+        if (!mr_encode_texture(context, arena, image, &trial) ||
+            psnr_of(arena, &trial, image) >= good_psnr)
+            break;
+    }
+    return *format;
+}
+
+static void encode(marrow_context *context, marrow_model *model, mr_texture *texture, use how,
+                   int format)
+{
+    marrow_image source = mr_image_of_texture(model->arena, texture);
+    marrow_image sized = {fitted_side(source.width), fitted_side(source.height)};
+    sized.pixels = MR_NEW(model->arena, uint32_t, mr_pixel_count(&sized));
+    if (!source.pixels || !sized.pixels)
+        return;
+    for (size_t at = 0; how.sampled && !how.alpha_matters && at < mr_pixel_count(&source); at++)
+        source.pixels[at] |= mr_rgba(0, 0, 0, 255);
+    if (how.magnified_nearest && sized.width >= source.width && sized.height >= source.height)
+        enlarge_by_repeating(&source, &sized);
+    else
+        mr_resample(&source, &sized);
+    if (format == MR_NONE)
+        format = (int)(texture->pixels
+                           ? choose_format(context, model->arena, &sized,
+                                           how.is_normal_map ? GOOD_PSNR_FOR_NORMALS : GOOD_PSNR)
+                           : texture->format);
+
+    bool mipmapped = texture->pixels ? how.mipmapped || !how.sampled : texture->level_count > 1;
+    *texture = (mr_texture){texture->name,
+                            sized.width,
+                            sized.height,
+                            mipmapped ? mr_most_levels(sized.width, sized.height) : 1,
+                            .format = (mr_texel_format)format,
+                            .source_path = "",
+                            .annex = texture->annex};
+    if (!mr_encode_texture(context, model->arena, &sized, texture))
+        return;
+    mr_place place = mr_model_place(model, 0);
+    if (sized.width != source.width || sized.height != source.height)
+        mr_warn(context, place, "resized-texture",
+                "texture \"%s\" is resized from %dx%d to %dx%d; the console needs sides that are "
+                "powers of two from 8 to 1024",
+                texture->name, source.width, source.height, sized.width, sized.height);
+    double psnr = psnr_of(model->arena, texture, &sized);
+    char loss[40] = "without loss";
+    if (isfinite(psnr))
+        snprintf(loss, sizeof loss, "at a PSNR of %.1f dB", psnr);
+    mr_note(context, place, "encoded-texture",
+            "texture \"%s\" is encoded as %s with %d level%s, %s", texture->name,
+            mr_texel_format_name(texture->format), texture->level_count,
+            mr_plural((size_t)texture->level_count), loss);
+    mr_release(model->arena, source.pixels);
+    mr_release(model->arena, sized.pixels);
+}
+
+void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_settings *settings)
+{
+    use *uses = MR_NEW(model->arena, use, model->texture_count);
+    for (int at = 0; uses && at < model->material_count; at++) {
+        const mr_material *material = &model->materials[at];
+        for (int unit = 0; unit < material->mapper_count; unit++) {
+            const mr_mapper *mapper = &material->mappers[unit];
+            if (mapper->texture.index == MR_NONE)
+                continue;
+            use *how = &uses[mapper->texture.index];
+            how->sampled = true;
+            how->mipmapped |= mapper->minify >= MR_FILTER_NEAREST_MIP_NEAREST;
+            how->magnified_nearest |= mapper->magnify == MR_FILTER_NEAREST;
+            how->is_normal_map |=
+                material->lighting.bump != MR_BUMP_NONE && material->lighting.bump_unit == unit;
+            how->alpha_matters |= !material->look || material->look->alpha_mode != MR_ALPHA_OPAQUE;
+        }
+    }
+    for (int at = 0; uses && at < model->texture_count; at++) {
+        mr_texture *texture = &model->textures[at];
+        bool other_format =
+            settings->texture_format != MR_NONE && settings->texture_format != (int)texture->format;
+        if (texture->pixels || other_format || fitted_side(texture->width) != texture->width ||
+            fitted_side(texture->height) != texture->height)
+            encode(context, model, texture, uses[at], settings->texture_format);
+    }
+}

@@ -1,0 +1,40 @@
+/* One conversion in progress: a clone of the model for the writer to change, and the files so far.
+ */
+#ifndef MR_FORMATS_CONVERSION_H
+#define MR_FORMATS_CONVERSION_H
+
+#include "base/output.h"
+#include "fit/fit.h"
+#include "model/names.h"
+
+typedef struct {
+    marrow_context *context;
+    marrow_model *model;
+    const marrow_model *original;
+    mr_arena *arena;
+    mr_fit_settings fit;
+    const char *path;
+    FILE *stream; /* of that path */
+
+    mr_output **outputs; /* they are committed together */
+    int output_count;
+    mr_namer file_names;
+} mr_export;
+
+bool mr_export_is_sound(const mr_export *job);
+
+/* A safe name for a file beside the output, unlike any before it. */
+const char *mr_name_beside(mr_export *job, const char *stem, const char *extension);
+/* The same for a texture, led by the model's name so that two models' textures do not collide. */
+const char *mr_name_texture_file(mr_export *job, const char *texture, const char *extension);
+const char *mr_path_beside(mr_export *job, const char *name);
+/* NULL after a failure, which it reports. */
+FILE *mr_open_beside(mr_export *job, const char *name);
+
+/* Writes the texture's own file if that will do, and otherwise a PNG. */
+void mr_write_picture(mr_export *job, FILE *stream, const mr_texture *texture, bool jpeg_will_do);
+
+/* The model's only texture; NULL if it has none or several, which it reports. */
+const mr_texture *mr_sole_texture(mr_export *job);
+
+#endif

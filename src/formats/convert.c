@@ -1,0 +1,259 @@
+/* Finds the writer for a path, readies the model for it, and commits its files together. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "formats/cmdl/cmdl.h"
+#include "formats/dae/dae.h"
+#include "formats/gltf/gltf.h"
+#include "formats/obj/obj.h"
+#include "formats/pictures.h"
+#include "image/picture.h"
+#include "image/png.h"
+#include "model/words.h"
+
+enum { MOST_OPEN_FILES = 100 };
+
+typedef struct {
+    const char *extension;
+    void (*write)(mr_export *job);
+    bool for_console, needs_a_model, is_posed;
+} writer;
+
+static const writer writers[] = {
+    {".cmdl", mr_cmdl_save, true, true},
+    {".cmat", mr_cmdl_save, true},
+    {".ctex", mr_ctex_save, true},
+    {".glb", mr_glb_write, false, true},
+    {".gltf", mr_gltf_write, false, true},
+    {".dae", mr_dae_write, false, true},
+    {".obj", mr_obj_write, false, true, true},
+    {".png", mr_png_save},
+    {".jpg", mr_jpeg_save},
+    {".jpeg", mr_jpeg_save},
+};
+
+struct marrow_conversion {
+    marrow_motion motion;
+    bool console_limits;
+    mr_fit_settings fit;
+    char texture_format[32];
+};
+
+static const marrow_conversion defaults = {.fit = {.max_bones = 20}, .texture_format = "auto"};
+
+marrow_conversion *marrow_conversion_new(void)
+{
+    marrow_conversion *conversion = malloc(sizeof *conversion);
+    if (conversion)
+        *conversion = defaults;
+    return conversion;
+}
+
+void marrow_conversion_free(marrow_conversion *conversion)
+{
+    free(conversion);
+}
+
+void marrow_conversion_set_motion(marrow_conversion *conversion, marrow_motion motion)
+{
+    conversion->motion = motion;
+}
+
+void marrow_conversion_set_console_limits(marrow_conversion *conversion, bool apply)
+{
+    conversion->console_limits = apply;
+}
+
+void marrow_conversion_set_max_bones(marrow_conversion *conversion, int bones)
+{
+    conversion->fit.max_bones = bones;
+}
+
+void marrow_conversion_set_optimize(marrow_conversion *conversion, bool optimize)
+{
+    conversion->fit.optimize = optimize;
+}
+
+void marrow_conversion_set_quantize(marrow_conversion *conversion, bool quantize)
+{
+    conversion->fit.quantize = quantize;
+}
+
+void marrow_conversion_set_texture_format(marrow_conversion *conversion, const char *format)
+{
+    snprintf(conversion->texture_format, sizeof conversion->texture_format, "%s", format);
+}
+
+bool mr_export_is_sound(const mr_export *job)
+{
+    return job->context->status == MARROW_OK && mr_arena_state(job->arena) == MR_MEMORY_FINE;
+}
+
+const char *mr_name_beside(mr_export *job, const char *stem, const char *extension)
+{
+    const char *name = mr_format(
+        job->arena, "%s%s",
+        mr_unique_name(&job->file_names, mr_plain_name(job->arena, stem ? stem : "")), extension);
+    return name ? name : extension;
+}
+
+const char *mr_name_texture_file(mr_export *job, const char *texture, const char *extension)
+{
+    const char *model = mr_model_name(job->model);
+    return mr_name_beside(
+        job,
+        mr_starts_with(texture, model) ? texture : mr_format(job->arena, "%s_%s", model, texture),
+        extension);
+}
+
+const char *mr_path_beside(mr_export *job, const char *name)
+{
+    const char *slash = strrchr(job->path, '/');
+    return mr_format(job->arena, "%.*s%s", slash ? (int)(slash + 1 - job->path) : 0, job->path,
+                     name);
+}
+
+static FILE *open_output(mr_export *job, const char *path)
+{
+    mr_output *output = MR_NEW(job->arena, mr_output, 1);
+    if (job->output_count > MOST_OPEN_FILES)
+        mr_output_flush(job->outputs[job->output_count - 1], true);
+    if (!MR_RESERVE(job->arena, job->outputs, job->output_count + 1) || !mr_export_is_sound(job) ||
+        !mr_output_open(output, job->context, path))
+        return NULL;
+    job->outputs[job->output_count++] = output;
+    return output->stream;
+}
+
+FILE *mr_open_beside(mr_export *job, const char *name)
+{
+    return open_output(job, mr_path_beside(job, name));
+}
+
+void mr_write_picture(mr_export *job, FILE *stream, const mr_texture *texture, bool jpeg_will_do)
+{
+    if (mr_is_png(texture->file) || (jpeg_will_do && texture->file.size)) {
+        fwrite(texture->file.bytes, 1, texture->file.size, stream);
+        return;
+    }
+    marrow_image image = mr_image_of_texture(job->arena, texture);
+    if (image.pixels && !mr_png_write(stream, &image))
+        mr_arena_fail(job->arena, MR_MEMORY_EXHAUSTED);
+    mr_release(job->arena, image.pixels);
+}
+
+const mr_texture *mr_sole_texture(mr_export *job)
+{
+    const marrow_model *model = job->model;
+    if (model->texture_count == 1 && model->submodel_count == 0)
+        return model->textures;
+    mr_fail(job->context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "wrong-output",
+            "only a file of one texture and no model converts to %s; for a picture of a model use "
+            "marrow render, and for its textures convert it to .obj or .cmdl",
+            mr_path_extension(job->path));
+    return NULL;
+}
+
+static const writer *choose_writer(marrow_context *context, const marrow_model *model,
+                                   const char *path)
+{
+    for (const writer *at = writers; at < writers + MR_COUNT(writers); at++) {
+        if (!mr_same_ignoring_case(mr_path_extension(path), at->extension))
+            continue;
+        if (at->needs_a_model && model->submodel_count == 0)
+            mr_error(context, mr_model_place(model, 0), "no-model",
+                     "the file holds no model to write as %s; a texture converts to .png or .ctex, "
+                     "and materials to .cmat",
+                     at->extension);
+        return at;
+    }
+    mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
+            "no format is written with that extension; choose .cmdl, .glb, .gltf, .dae or .obj, or "
+            ".cmat, .ctex, .png or .jpg");
+    return NULL;
+}
+
+static mr_fit_settings check_settings(marrow_context *context, const marrow_conversion *conversion)
+{
+    mr_fit_settings fit = conversion->fit;
+    const mr_word *format = mr_find_word(mr_texel_format_words, conversion->texture_format);
+    fit.texture_format = format ? format->value : MR_NONE;
+    if (!format && !mr_same_ignoring_case(conversion->texture_format, "auto"))
+        mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
+                "there is no texture format \"%s\"; choose auto, RGBA8, RGB8, RGBA5551, RGB565, "
+                "RGBA4, LA8, HILO8, L8, A8, LA4, L4, A4, ETC1 or ETC1A4",
+                conversion->texture_format);
+    if (fit.max_bones < 3 || fit.max_bones > 256)
+        mr_fail(
+            context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
+            "a set cannot be limited to %d bones; give from 3, which one triangle may need, to 256",
+            fit.max_bones);
+    return fit;
+}
+
+static void ready_model(mr_export *job, const marrow_pose *pose,
+                        const marrow_conversion *conversion, const writer *chosen)
+{
+    marrow_model *model = job->model;
+    bool freezes = conversion->motion == MARROW_FREEZE_POSE || chosen->is_posed;
+    if (freezes && model->clip_count && !chosen->is_posed)
+        mr_note(job->context, mr_model_place(model, 0), "frozen-pose",
+                "the pose is the new rest and bind pose, so the clips are left out");
+    mr_apply_pose(model, pose, freezes);
+    if (!freezes && conversion->motion == MARROW_KEEP_ONE_CLIP && pose->clip != MR_NONE) {
+        model->clips[0] = model->clips[pose->clip];
+        model->clip_count = 1;
+    }
+    if (!chosen->for_console && !conversion->console_limits) {
+        if (job->fit.optimize || job->fit.quantize || job->fit.texture_format != MR_NONE)
+            mr_warn(job->context, (mr_place){job->path}, "ignored-setting",
+                    "optimizing, quantizing and texture formats belong to fitting, which this "
+                    "format does not need; add --profile console");
+        return;
+    }
+    if (mr_export_is_sound(job))
+        mr_fit_shapes(job->context, model, &job->fit);
+    if (mr_export_is_sound(job))
+        mr_fit_textures(job->context, model, &job->fit);
+}
+
+/* The main file comes last, so that it never names a file that is not there yet. */
+static void commit_outputs(mr_export *job)
+{
+    for (int at = 0; at < job->output_count && mr_export_is_sound(job); at++)
+        mr_output_flush(job->outputs[at], false);
+    for (int at = job->output_count - 1; at >= 0; at--) {
+        if (mr_export_is_sound(job))
+            mr_output_commit(job->outputs[at]);
+        else
+            mr_output_abandon(job->outputs[at]);
+    }
+}
+
+marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
+                             const marrow_conversion *conversion, const char *path)
+{
+    mr_begin(context);
+    conversion = conversion ? conversion : &defaults;
+    const writer *chosen = choose_writer(context, pose->model, path);
+    mr_export job = {context, .original = pose->model, .fit = check_settings(context, conversion),
+                     .path = path};
+    if (context->status != MARROW_OK)
+        return context->status;
+    job.model = mr_model_clone(context, pose->model);
+    if (!job.model)
+        return mr_finish(context, NULL, pose->model->path);
+    job.arena = job.model->arena;
+    job.file_names = (mr_namer){job.arena, true};
+    job.stream = open_output(&job, path);
+    if (job.stream)
+        ready_model(&job, pose, conversion, chosen);
+    if (mr_export_is_sound(&job))
+        chosen->write(&job);
+    commit_outputs(&job);
+    marrow_status status = mr_finish(context, job.arena, pose->model->path);
+    marrow_model_free(job.model);
+    return status;
+}

@@ -1,0 +1,125 @@
+/* assimp can crash, hang or exhaust memory on a broken file. So it runs in a child process, under
+ * limits, and replies with glTF, which our own reader then checks like any other file. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "formats/dcc/dcc.h"
+#include "formats/dcc/importer.h"
+#include "formats/gltf/gltf.h"
+
+static bool head_holds(const mr_input *input, const char *text)
+{
+    return memmem(input->head, input->head_size, text, strlen(text)) != NULL;
+}
+
+static mr_dcc_format format_of(const mr_input *input)
+{
+    if (mr_input_starts_with(input, "Kaydara FBX Binary") || head_holds(input, "; FBX") ||
+        head_holds(input, "FBXHeaderExtension:"))
+        return MR_DCC_FBX;
+    if (head_holds(input, "<COLLADA"))
+        return MR_DCC_COLLADA;
+    /* OBJ has no signature, and may open with a long comment. */
+    bool is_text = input->head_size && !memchr(input->head, 0, input->head_size);
+    bool has_statement = mr_input_starts_with(input, "v ") ||
+                         mr_input_starts_with(input, "mtllib ") || head_holds(input, "\nv ") ||
+                         head_holds(input, "\nmtllib ");
+    bool has_name = mr_input_starts_with(input, "#") &&
+                    mr_same_ignoring_case(mr_path_extension(input->path), ".obj");
+    return is_text && (has_statement || has_name) && !head_holds(input, "<?xml") ? MR_DCC_OBJ
+                                                                                 : MR_DCC_NONE;
+}
+
+bool mr_dcc_recognise(const mr_input *input)
+{
+    return format_of(input) != MR_DCC_NONE;
+}
+
+static void limit_child(const mr_import *import)
+{
+    enum { SPARE_SECONDS = 20, BYTES_A_SECOND = 1 << 20, ROOM_FOR_CODE = 256 << 20 };
+    char pages[32] = "";
+    int status = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+    if (status >= 0 && read(status, pages, sizeof pages - 1) > 0) {
+        rlim_t bytes = strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) +
+                       import->context->memory_limit + ROOM_FOR_CODE;
+        setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes});
+    }
+    rlim_t seconds = SPARE_SECONDS + import->file.size / BYTES_A_SECOND;
+    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    /* The host program's handlers are not for this process. */
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+}
+
+static mr_bytes ask_child(mr_import *import, mr_arena *arena)
+{
+    int ends[2] = {-1, -1};
+    pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (child == 0) {
+        close(ends[0]);
+        limit_child(import);
+        FILE *reply = fdopen(ends[1], "wb");
+        if (reply)
+            mr_run_importer(import, reply);
+        _exit(!reply || fclose(reply) != 0);
+    }
+    if (child < 0)
+        mr_fail(
+            import->context, MARROW_NO_MEMORY, (mr_place){import->path}, "importer-failed",
+            "no process could be started to read this file (%s); close some programs and try again",
+            strerror(errno));
+    close(ends[1]);
+    mr_input from_child = {import->context, import->path, ends[0]};
+    mr_bytes reply = child < 0 ? (mr_bytes){0} : mr_input_read_all(&from_child, arena);
+    close(ends[0]);
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    return reply;
+}
+
+bool mr_dcc_read(mr_input *input, marrow_model *model, const char *wanted)
+{
+    static const char *const names[] = {
+        [MR_DCC_FBX] = "FBX", [MR_DCC_COLLADA] = "COLLADA", [MR_DCC_OBJ] = "OBJ"};
+    (void)wanted;
+    mr_import import = {input->context, input->path, .format = format_of(input)};
+    import.file = mr_input_read_all(input, model->arena);
+    mr_bytes reply = import.file.bytes ? ask_child(&import, model->arena) : (mr_bytes){0};
+    if (!reply.bytes)
+        return false;
+    mr_place place = mr_model_place(model, 0);
+    switch (reply.bytes[0]) {
+    case MR_IMPORTED:
+        return mr_gltf_read_bytes(input->context, (mr_bytes){reply.bytes + 1, reply.size - 1},
+                                  model, true);
+    case MR_IMPORT_TOO_BIG:
+        mr_arena_fail(model->arena, MR_MEMORY_OVER_LIMIT);
+        break;
+    case MR_IMPORTER_MISSING:
+        mr_error(input->context, place, "importer-missing",
+                 "%s needs assimp 5, which could not be loaded (%.200s); install it, or export the "
+                 "model as glTF",
+                 names[import.format], (const char *)reply.bytes + 1);
+        break;
+    default:
+        mr_error(input->context, place, "import-failed",
+                 "this %s file cannot be read (%.300s); export it again, as glTF if you can",
+                 names[import.format],
+                 reply.size ? (const char *)reply.bytes + 1
+                            : "assimp crashed on it, or ran out of time or memory");
+    }
+    return false;
+}

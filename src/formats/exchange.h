@@ -1,0 +1,50 @@
+/* A model as the open formats want it: a Standard skeleton, materials as looks, and geometry in
+ * pieces that either hang from one bone or belong to a skin. */
+#ifndef MR_FORMATS_EXCHANGE_H
+#define MR_FORMATS_EXCHANGE_H
+
+#include "fit/part.h"
+#include "formats/conversion.h"
+
+typedef struct {
+    /* Normals are of unit length, weights sum to one, and bone indices count in the skin's joints.
+     */
+    mr_part part;
+    int same_as; /* an earlier piece with this geometry and material, in place of a part; or MR_NONE
+                  */
+    const char *name;
+    int material, morph_bone, target_count;
+    int bone, skin; /* one of them is MR_NONE */
+} mr_piece;
+
+typedef struct {
+    int *joints;
+    mat4s *inverse_binds;
+    int count;
+} mr_skin;
+
+typedef struct {
+    /* The texture matrices of these are baked into the pieces' UV sets. Their names are unique. */
+    mr_look *looks;
+    const char **material_names;
+    mr_piece *pieces;
+    mr_skin *skins;
+    int piece_count, skin_count;
+    bool *is_joint; /* for each bone */
+    marrow_pose *rest;
+    mr_placed_bone *placed; /* at rest */
+} mr_exchange;
+
+/* With `folds_color`, a textured look is white. False after a failure. */
+bool mr_prepare_exchange(mr_export *job, bool folds_color, mr_exchange *exchange);
+
+static inline const mr_part *mr_part_of(const mr_exchange *exchange, const mr_piece *piece)
+{
+    return piece->same_as == MR_NONE ? &piece->part : &exchange->pieces[piece->same_as].part;
+}
+
+/* For each texture, the PNG that it has written beside the output; NULL for those that no look
+ * uses. */
+const char **mr_write_look_textures(mr_export *job, const mr_exchange *exchange);
+
+#endif

@@ -1,0 +1,111 @@
+#include "formats/gltf/builder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+mr_gltf_builder mr_begin_gltf(mr_arena *arena)
+{
+    return (mr_gltf_builder){
+        arena, json_pack("{s{ssss}}", "asset", "version", "2.0", "generator", "Marrow"),
+        .finite = true};
+}
+
+void mr_put(mr_gltf_builder *builder, json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new(object, key, value) != 0)
+        mr_arena_fail(builder->arena, MR_MEMORY_EXHAUSTED);
+}
+
+int mr_put_item(mr_gltf_builder *builder, json_t *object, const char *key, json_t *value)
+{
+    if (!json_object_get(object, key))
+        mr_put(builder, object, key, json_array());
+    if (json_array_append_new(json_object_get(object, key), value) != 0)
+        mr_arena_fail(builder->arena, MR_MEMORY_EXHAUSTED);
+    return (int)json_array_size(json_object_get(object, key)) - 1;
+}
+
+int mr_put_view(mr_gltf_builder *builder, const void *bytes, size_t size, int target)
+{
+    size_t offset = builder->size, padded = (size + 3) / 4 * 4;
+    if (!bytes || !MR_RESERVE(builder->arena, builder->buffer, offset + padded))
+        return 0;
+    memset(mempcpy(builder->buffer + offset, bytes, size), 0, padded - size);
+    builder->size += padded;
+    json_t *view = json_pack("{sisIsI}", "buffer", 0, "byteOffset", (json_int_t)offset,
+                             "byteLength", (json_int_t)size);
+    if (target)
+        mr_put(builder, view, "target", json_integer(target));
+    return mr_put_item(builder, builder->root, "bufferViews", view);
+}
+
+int mr_put_accessor(mr_gltf_builder *builder, const void *elements, size_t count, int components,
+                    int type, int target, bool bounded)
+{
+    size_t numbers = count * (size_t)components;
+    json_t *accessor =
+        json_pack("{sisisIss}", "bufferView",
+                  mr_put_view(builder, elements, numbers * (type == GL_USHORT ? 2 : 4), target),
+                  "componentType", type, "count", (json_int_t)count, "type", gl_types[components]);
+    float bounds[2][16];
+    for (size_t at = 0; elements && type == GL_FLOAT && at < numbers; at++) {
+        float number = ((const float *)elements)[at];
+        size_t k = at % (size_t)components;
+        builder->finite &= isfinite(number) != 0;
+        bounds[0][k] = at == k ? number : MR_MIN(bounds[0][k], number);
+        bounds[1][k] = at == k ? number : MR_MAX(bounds[1][k], number);
+    }
+    for (int side = 0; elements && type == GL_FLOAT && bounded && count && side < 2; side++)
+        mr_put(builder, accessor, side ? "max" : "min", mr_json_floats(bounds[side], components));
+    return mr_put_item(builder, builder->root, "accessors", accessor);
+}
+
+void mr_put_transform(mr_gltf_builder *builder, json_t *node, const mr_transform *transform)
+{
+    if (!glms_vec3_eq(transform->translate, 0))
+        mr_put(builder, node, "translation", mr_json_floats(transform->translate.raw, 3));
+    if (!glms_vec3_eq(transform->rotate, 0))
+        mr_put(
+            builder, node, "rotation",
+            mr_json_floats(mr_quaternion_from_rotation(mr_transform_rotation(transform)).raw, 4));
+    if (!glms_vec3_eq(transform->scale, 1))
+        mr_put(builder, node, "scale", mr_json_floats(transform->scale.raw, 3));
+}
+
+static void write_glb(mr_gltf_builder *builder, FILE *stream, const char *json)
+{
+    size_t length = strlen(json), padded = (length + 3) / 4 * 4;
+    size_t total = GLB_HEADER + GLB_CHUNK_HEADER + padded +
+                   (builder->size ? GLB_CHUNK_HEADER + builder->size : 0);
+    if (total > UINT32_MAX) {
+        mr_arena_fail(builder->arena, MR_MEMORY_OVER_LIMIT);
+        return;
+    }
+    fputs("glTF", stream);
+    fwrite((const uint32_t[]){2, (uint32_t)total, (uint32_t)padded, GLB_JSON}, sizeof(uint32_t), 4,
+           stream);
+    fprintf(stream, "%s%*s", json, (int)(padded - length), "");
+    if (builder->size) {
+        fwrite((const uint32_t[]){(uint32_t)builder->size, GLB_BINARY}, sizeof(uint32_t), 2,
+               stream);
+        fwrite(builder->buffer, 1, builder->size, stream);
+    }
+}
+
+void mr_finish_gltf(mr_gltf_builder *builder, FILE *stream, const char *buffer_uri)
+{
+    if (builder->size)
+        mr_put_item(
+            builder, builder->root, "buffers",
+            json_pack("{sIss*}", "byteLength", (json_int_t)builder->size, "uri", buffer_uri));
+    char *json =
+        json_dumps(builder->root, MR_JSON_STYLE | (buffer_uri ? JSON_INDENT(1) : JSON_COMPACT));
+    if (!json)
+        mr_arena_fail(builder->arena, MR_MEMORY_EXHAUSTED);
+    else if (buffer_uri)
+        fprintf(stream, "%s\n", json);
+    else
+        write_glb(builder, stream, json);
+    free(json);
+    json_decref(builder->root);
+}

@@ -1,0 +1,38 @@
+/* Puts together a glTF file's JSON and its one buffer. */
+#ifndef MR_GLTF_BUILDER_H
+#define MR_GLTF_BUILDER_H
+
+#include "base/json.h"
+#include "formats/gltf/format.h"
+#include "model/model.h"
+
+/* If memory runs short the arena says so, and the calls do nothing. */
+typedef struct {
+    mr_arena *arena;
+    json_t *root;
+    uint8_t *buffer;
+    size_t size;
+    bool finite; /* every float so far */
+} mr_gltf_builder;
+
+mr_gltf_builder mr_begin_gltf(mr_arena *arena);
+
+/* These take over `value`. The first appends to an array of `object`, which it makes if need be,
+ * and returns the index. */
+int mr_put_item(mr_gltf_builder *builder, json_t *object, const char *key, json_t *value);
+void mr_put(mr_gltf_builder *builder, json_t *object, const char *key, json_t *value);
+
+enum { GL_NO_TARGET = 0, GL_VERTICES = 34962, GL_INDICES = 34963 };
+
+/* These return the index of the view, and of the accessor. With `bounded`, it has a min and a max.
+ */
+int mr_put_view(mr_gltf_builder *builder, const void *bytes, size_t size, int target);
+int mr_put_accessor(mr_gltf_builder *builder, const void *elements, size_t count, int components,
+                    int type, int target, bool bounded);
+
+void mr_put_transform(mr_gltf_builder *builder, json_t *node, const mr_transform *transform);
+
+/* Writes a .glb; or with a `buffer_uri`, the JSON alone. Frees the JSON. */
+void mr_finish_gltf(mr_gltf_builder *builder, FILE *stream, const char *buffer_uri);
+
+#endif

@@ -1,0 +1,85 @@
+/* A glTF file's JSON and buffers. Every value is reached through a checked step that knows its own
+ * JSON pointer; a bad one is reported, and gives the default. */
+#ifndef MR_GLTF_DOCUMENT_H
+#define MR_GLTF_DOCUMENT_H
+
+#include <jansson.h>
+
+#include "base/text.h"
+#include "model/look.h"
+#include "model/model.h"
+#include "model/names.h"
+
+typedef struct {
+    json_t *json; /* NULL if it is absent */
+    char pointer[120];
+} mr_value;
+
+/* An accessor, expanded. Its numbers are NULL after a failure. */
+typedef struct {
+    const float *numbers;
+    int count, components;
+} mr_floats;
+
+typedef struct {
+    bool needed, baked; /* a baked set holds the file's set `from`, through the matrix */
+    int from;
+    float matrix[2][3];
+} mr_uv_plan;
+
+typedef struct {
+    marrow_context *context;
+    marrow_model *model;
+    mr_arena *arena;
+    bool translated;
+    mr_value root;
+    mr_bytes binary; /* a .glb's own buffer */
+    size_t bytes_seen;
+
+    /* What has been read, by its index in the file. */
+    mr_bytes *buffers;
+    mr_floats *accessors;
+    int *texture_of_image; /* 0 until it is tried; then its index plus 2 */
+    mr_uv_plan (
+        *uv_plans)[MR_UV_SETS]; /* for each material: where each of our UV sets comes from */
+    int *bone_of_node;          /* MR_NONE if it is left out */
+    bool *in_scene;             /* a joint or an ancestor may be a bone without that */
+    mr_namer texture_names;
+} mr_gltf;
+
+mr_value mr_member(const mr_value *object, const char *key);
+mr_value mr_item(const mr_value *array, int index);
+int mr_length(const mr_value *array);
+int mr_count_of(const mr_gltf *gltf, const char *collection);
+mr_value mr_entry(const mr_gltf *gltf, const char *collection, int index);
+
+mr_place mr_place_of(const mr_gltf *gltf, const mr_value *value);
+/* Reports a bad value: "this should be `expected`". */
+void mr_expected(mr_gltf *gltf, const mr_value *value, const char *expected);
+bool mr_gltf_is_sound(const mr_gltf *gltf);
+
+/* An index into a top-level array; MR_NONE if it is absent or bad. */
+int mr_index_in(mr_gltf *gltf, const mr_value *value, const char *collection);
+int mr_link(mr_gltf *gltf, const mr_value *object, const char *key, const char *collection);
+/* From 0 to INT32_MAX. */
+int mr_whole(mr_gltf *gltf, const mr_value *object, const char *key, int otherwise);
+float mr_real(mr_gltf *gltf, const mr_value *object, const char *key, float otherwise);
+/* False if it is absent or bad. */
+bool mr_reals(mr_gltf *gltf, const mr_value *object, const char *key, float *numbers, int count);
+/* A copy of its name, or else the stem with the index. */
+const char *mr_name_of(mr_gltf *gltf, const mr_value *object, const char *stem, int index);
+bool mr_says(const mr_value *object, const char *key, const char *text);
+
+/* buffers.c. Bytes are NULL after a failure. A file that is not found is not reported. */
+mr_bytes mr_fetch_uri(mr_gltf *gltf, const mr_value *uri, bool *found);
+mr_bytes mr_buffer_view(mr_gltf *gltf, const mr_value *link, int *stride);
+/* `components` is what the use needs; 0 allows any. */
+mr_floats mr_read_floats(mr_gltf *gltf, const mr_value *link, int components);
+uint32_t *mr_read_indices(mr_gltf *gltf, const mr_value *link, int *count);
+
+void mr_read_materials(mr_gltf *gltf);
+void mr_read_nodes(mr_gltf *gltf);
+void mr_read_meshes(mr_gltf *gltf);
+void mr_read_clips(mr_gltf *gltf);
+
+#endif

@@ -1,0 +1,189 @@
+/* The container, and the order in which a glTF file's parts are read. */
+#include <string.h>
+
+#include "base/path.h"
+#include "fit/flatten.h"
+#include "formats/gltf/document.h"
+#include "formats/gltf/format.h"
+#include "formats/gltf/gltf.h"
+#include "model/check.h"
+
+/* Jansson allocates outside the arena: at most about this much for each value. */
+enum { BYTES_A_JSON_VALUE = 300 };
+
+static mr_bytes without_mark(mr_bytes text)
+{
+    bool marked = text.size >= 3 && memcmp(text.bytes, "\xEF\xBB\xBF", 3) == 0;
+    return marked ? (mr_bytes){text.bytes + 3, text.size - 3} : text;
+}
+
+bool mr_gltf_recognise(const mr_input *input)
+{
+    mr_bytes head = without_mark((mr_bytes){input->head, input->head_size});
+    size_t at = 0;
+    while (at < head.size && mr_is_space((char)head.bytes[at]))
+        at++;
+    return mr_input_starts_with(input, "glTF") || (at < head.size && head.bytes[at] == '{');
+}
+
+static uint32_t word_at(mr_bytes file, size_t offset)
+{
+    uint32_t word = 0;
+    memcpy(&word, file.bytes + offset, sizeof word);
+    return word;
+}
+
+/* Returns the JSON chunk, and notes the binary one. */
+static mr_bytes split_glb(mr_gltf *gltf, mr_bytes file)
+{
+    mr_place place = {gltf->model->path};
+    if (file.size >= GLB_HEADER && word_at(file, 4) != 2) {
+        mr_error(gltf->context, place, "gltf-version",
+                 "this is glTF %u, and only glTF 2 is read; export it again", word_at(file, 4));
+        return (mr_bytes){0};
+    }
+    mr_bytes json = {0};
+    size_t end = file.size >= GLB_HEADER ? word_at(file, 8) : SIZE_MAX, at = GLB_HEADER;
+    while (end <= file.size && at + GLB_CHUNK_HEADER <= end &&
+           word_at(file, at) <= end - at - GLB_CHUNK_HEADER) {
+        mr_bytes chunk = {file.bytes + at + GLB_CHUNK_HEADER, word_at(file, at)};
+        mr_bytes *use = word_at(file, at + 4) == GLB_JSON     ? &json
+                        : word_at(file, at + 4) == GLB_BINARY ? &gltf->binary
+                                                              : NULL;
+        if (use && !use->bytes)
+            *use = chunk;
+        at += GLB_CHUNK_HEADER + chunk.size;
+    }
+    if (at == end && json.bytes)
+        return json;
+    mr_error(gltf->context, place, "bad-gltf",
+             "the chunk at byte %zu is missing or does not fit the file's %zu bytes, so the file "
+             "is cut short or damaged; "
+             "copy or export it again",
+             at, file.size);
+    return (mr_bytes){0};
+}
+
+static json_t *parse(mr_gltf *gltf, mr_bytes text)
+{
+    text = without_mark(text);
+    while (text.size && text.bytes[text.size - 1] == '\0')
+        text.size--;
+    size_t values = 0;
+    for (size_t at = 0; at < text.size; at++)
+        values += text.bytes[at] == ',' || text.bytes[at] == '{' || text.bytes[at] == '[';
+    if (values > mr_arena_limit(gltf->arena) / BYTES_A_JSON_VALUE)
+        return mr_arena_fail(gltf->arena, MR_MEMORY_OVER_LIMIT);
+    json_error_t error;
+    json_t *root = json_loadb((const char *)text.bytes, text.size, JSON_DECODE_INT_AS_REAL, &error);
+    if (!root && (!*error.text || json_error_code(&error) == json_error_out_of_memory))
+        mr_arena_fail(gltf->arena, MR_MEMORY_EXHAUSTED);
+    else if (!root)
+        mr_error(gltf->context, (mr_place){gltf->model->path, error.line}, "malformed-json",
+                 "the JSON is not well-formed: %s; correct it", error.text);
+    return root;
+}
+
+static bool is_supported(const char *extension)
+{
+    static const char *const supported[] = {"KHR_texture_transform", "KHR_materials_unlit",
+                                            "KHR_mesh_quantization"};
+    for (int at = 0; extension && at < MR_COUNT(supported); at++)
+        if (mr_same(extension, supported[at]))
+            return true;
+    return !extension;
+}
+
+static void check_header(mr_gltf *gltf)
+{
+    mr_value asset = mr_member(&gltf->root, "asset"), version = mr_member(&asset, "version");
+    if (!json_is_string(version.json) || !mr_starts_with(json_string_value(version.json), "2."))
+        mr_error(gltf->context, mr_place_of(gltf, &version), "gltf-version",
+                 "this JSON does not say that it is glTF 2, the only version that is read; export "
+                 "it as glTF 2.0");
+    mr_value required = mr_member(&gltf->root, "extensionsRequired"),
+             used = mr_member(&gltf->root, "extensionsUsed");
+    for (int at = 0; at < mr_length(&required); at++) {
+        mr_value name = mr_item(&required, at);
+        if (!is_supported(json_string_value(name.json)))
+            mr_error(
+                gltf->context, mr_place_of(gltf, &name), "unsupported-extension",
+                "the file requires the extension %s, which Marrow lacks; export it without that",
+                json_string_value(name.json));
+    }
+    for (int at = 0; at < mr_length(&used) && mr_gltf_is_sound(gltf); at++) {
+        mr_value name = mr_item(&used, at);
+        if (!is_supported(json_string_value(name.json)))
+            mr_warn(gltf->context, mr_place_of(gltf, &name), "ignored-extension",
+                    "the extension %s is left out; the model may look plainer without it",
+                    json_string_value(name.json));
+    }
+    if (mr_count_of(gltf, "cameras") && mr_gltf_is_sound(gltf))
+        mr_note(gltf->context, mr_model_place(gltf->model, 0), "dropped-cameras",
+                "the file's cameras are left out; set the view with flags");
+}
+
+/* Passes on its warnings, and notes the files that it read, so that no output replaces them. */
+static void heed_translator(mr_gltf *gltf)
+{
+    json_t *extras = json_object_get(gltf->root.json, "extras"), *item = NULL;
+    size_t at = 0;
+    json_array_foreach(json_object_get(extras, "warnings"), at, item)
+        if (json_is_string(item))
+            mr_warn(gltf->context, mr_model_place(gltf->model, 0), "import-limit", "%s",
+                    json_string_value(item));
+    json_array_foreach(json_object_get(extras, "files"), at, item) {
+        mr_input input;
+        const char *path = json_is_string(item)
+                               ? mr_find_named_file(gltf->context, gltf->arena, gltf->model->path,
+                                                    json_string_value(item), "")
+                               : NULL;
+        if (path && mr_input_open(&input, gltf->context, path))
+            mr_input_close(&input);
+    }
+}
+
+static void read_document(mr_gltf *gltf)
+{
+    static void (*const steps[])(mr_gltf *) = {check_header, mr_read_materials, mr_read_nodes,
+                                               mr_read_meshes, mr_read_clips};
+    mr_arena *arena = gltf->arena;
+    gltf->buffers = MR_NEW(arena, mr_bytes, mr_count_of(gltf, "buffers"));
+    gltf->accessors = MR_NEW(arena, mr_floats, mr_count_of(gltf, "accessors"));
+    gltf->texture_of_image = MR_NEW(arena, int, mr_count_of(gltf, "images"));
+    gltf->bone_of_node = MR_NEW(arena, int, mr_count_of(gltf, "nodes"));
+    gltf->uv_plans =
+        mr_alloc(arena, (size_t)mr_count_of(gltf, "materials") + 1, sizeof *gltf->uv_plans);
+    mr_submodel *submodel = mr_add_submodel(gltf->model, mr_path_stem(arena, gltf->model->path));
+    if (submodel)
+        submodel->bone_capacity = 20;
+    gltf->model->is_foreign = true;
+    for (int at = 0; at < MR_COUNT(steps) && mr_gltf_is_sound(gltf); at++)
+        steps[at](gltf);
+    if (mr_gltf_is_sound(gltf))
+        mr_check_model(gltf->context, gltf->model);
+    if (gltf->translated)
+        heed_translator(gltf);
+    if (mr_gltf_is_sound(gltf))
+        mr_flatten(gltf->model, gltf->translated);
+}
+
+bool mr_gltf_read_bytes(marrow_context *context, mr_bytes file, marrow_model *model,
+                        bool translated)
+{
+    mr_gltf gltf = {context, model, model->arena, translated, .texture_names = {model->arena}};
+    bool is_binary = file.size >= 4 && memcmp(file.bytes, "glTF", 4) == 0;
+    mr_bytes text = is_binary ? split_glb(&gltf, file) : file;
+    gltf.root.json = text.bytes ? parse(&gltf, text) : NULL;
+    if (gltf.root.json)
+        read_document(&gltf);
+    json_decref(gltf.root.json);
+    return mr_gltf_is_sound(&gltf);
+}
+
+bool mr_gltf_read(mr_input *input, marrow_model *model, const char *wanted)
+{
+    (void)wanted;
+    mr_bytes file = mr_input_read_all(input, model->arena);
+    return file.bytes && mr_gltf_read_bytes(input->context, file, model, false);
+}

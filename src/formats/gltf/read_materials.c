@@ -1,0 +1,195 @@
+/* Images, samplers and materials. */
+#include "base/path.h"
+#include "formats/gltf/document.h"
+#include "formats/gltf/format.h"
+#include "image/picture.h"
+
+static const char *image_name(mr_gltf *gltf, const mr_value *image, int index)
+{
+    const char *uri = json_string_value(json_object_get(image->json, "uri"));
+    const char *stem = uri && !mr_starts_with(uri, "data:") ? mr_path_stem(gltf->arena, uri) : NULL;
+    stem = stem ? mr_percent_decoded(gltf->arena, stem) : NULL;
+    return json_object_get(image->json, "name") || !stem ? mr_name_of(gltf, image, "texture", index)
+                                                         : stem;
+}
+
+/* MR_NONE for one that is missing or cannot be decoded, which is a warning. */
+static int load_image(mr_gltf *gltf, const mr_value *image, const char *name)
+{
+    mr_value uri = mr_member(image, "uri"), view = mr_member(image, "bufferView");
+    bool found = true;
+    int stride = 0;
+    mr_bytes file =
+        view.json ? mr_buffer_view(gltf, &view, &stride) : mr_fetch_uri(gltf, &uri, &found);
+    mr_texture texture = {.name = name};
+    const char *fault = file.bytes ? mr_texture_from_file(gltf->arena, file, &texture) : NULL;
+    if (!found)
+        mr_warn(gltf->context, mr_place_of(gltf, image), "missing-texture",
+                "the texture \"%.200s\" was not found, so white stands in; put it beside the "
+                "model, or name its folder with --search",
+                json_string_value(uri.json));
+    else if (fault && (mr_is_png(file) || mr_is_jpeg(file)))
+        mr_error(gltf->context, mr_place_of(gltf, image), "bad-image",
+                 "the texture \"%s\" cannot be read: %s; save it again", name, fault);
+    else if (fault)
+        mr_warn(gltf->context, mr_place_of(gltf, image), "missing-texture",
+                "the texture \"%s\" is neither a PNG nor a JPEG, so white stands in; save it as "
+                "one of those",
+                name);
+    if (!texture.pixels ||
+        !MR_APPEND(gltf->arena, gltf->model->textures, gltf->model->texture_count))
+        return MR_NONE;
+    texture.name = mr_unique_name(&gltf->texture_names, name);
+    gltf->model->textures[gltf->model->texture_count - 1] = texture;
+    return gltf->model->texture_count - 1;
+}
+
+static int position_of(const int *list, int count, int value, int otherwise)
+{
+    for (int at = 0; at < count; at++)
+        if (list[at] == value)
+            return at;
+    return otherwise;
+}
+
+static void read_sampler(mr_gltf *gltf, const mr_value *texture, mr_mapper *mapper)
+{
+    mr_value sampler = mr_entry(gltf, "samplers", mr_link(gltf, texture, "sampler", "samplers"));
+    mapper->minify =
+        (mr_filter)position_of(gl_filters, MR_COUNT(gl_filters),
+                               mr_whole(gltf, &sampler, "minFilter", 0), (int)mapper->minify);
+    mapper->magnify = (mr_filter)position_of(
+        gl_filters, 2, mr_whole(gltf, &sampler, "magFilter", 0), MR_FILTER_LINEAR);
+    for (int axis = 0; axis < 2; axis++)
+        mapper->wrap[axis] = (mr_wrap)position_of(
+            gl_wraps, MR_COUNT(gl_wraps), mr_whole(gltf, &sampler, axis ? "wrapT" : "wrapS", 0),
+            MR_WRAP_REPEAT);
+}
+
+/* glTF scales, turns and then moves, with V downward; the result is for our V, which runs upward.
+ */
+static mr_uv_plan read_placement(mr_gltf *gltf, const mr_value *use)
+{
+    mr_value extensions = mr_member(use, "extensions"),
+             transform = mr_member(&extensions, "KHR_texture_transform");
+    float offset[2] = {0, 0}, scale[2] = {1, 1}, angle = mr_real(gltf, &transform, "rotation", 0);
+    mr_reals(gltf, &transform, "offset", offset, 2);
+    mr_reals(gltf, &transform, "scale", scale, 2);
+    float c = cosf(angle), s = sinf(angle);
+    return (mr_uv_plan){true,
+                        false,
+                        mr_whole(gltf, &transform, "texCoord", mr_whole(gltf, use, "texCoord", 0)),
+                        {{c * scale[0], -s * scale[1], offset[0] + s * scale[1]},
+                         {s * scale[0], c * scale[1], 1 - offset[1] - c * scale[1]}}};
+}
+
+/* Where a coordinator cannot do it, or the set is past our three, a free set gets the result. */
+static void place_texture(mr_uv_plan wanted, mr_uv_plan plans[MR_UV_SETS],
+                          mr_coordinator *coordinator)
+{
+    bool direct = wanted.from < MR_UV_SETS && !plans[wanted.from].baked &&
+                  mr_coordinator_from_matrix(wanted.matrix, coordinator);
+    int set = direct ? wanted.from : MR_UV_SETS - 1;
+    while (!direct && set > 0 && plans[set].needed)
+        set--;
+    wanted.baked = !direct;
+    if (!direct)
+        *coordinator = mr_default_material("").coordinators[0];
+    coordinator->uv_set = set;
+    plans[set] = wanted;
+}
+
+static mr_look_texture read_texture(mr_gltf *gltf, const mr_value *owner, const char *key,
+                                    mr_uv_plan plans[MR_UV_SETS])
+{
+    mr_value use = mr_member(owner, key), link = mr_member(&use, "index");
+    mr_value texture =
+        mr_entry(gltf, "textures", use.json ? mr_index_in(gltf, &link, "textures") : MR_NONE);
+    int index = mr_link(gltf, &texture, "source", "images");
+    if (index == MR_NONE)
+        return (mr_look_texture){0};
+    mr_value image = mr_entry(gltf, "images", index);
+    const char *name = image_name(gltf, &image, index);
+    if (!gltf->texture_of_image[index])
+        gltf->texture_of_image[index] = load_image(gltf, &image, name) + 2;
+    int found = gltf->texture_of_image[index] - 2;
+    mr_look_texture result =
+        mr_look_texture_of(found == MR_NONE ? name : gltf->model->textures[found].name, found);
+    read_sampler(gltf, &texture, &result.mapper);
+    place_texture(read_placement(gltf, &use), plans, &result.coordinator);
+    return result;
+}
+
+static mr_color displayed(const float linear[4])
+{
+    return (mr_color){mr_displayed_from_linear(linear[0]), mr_displayed_from_linear(linear[1]),
+                      mr_displayed_from_linear(linear[2]), MR_CLAMP(linear[3], 0, 1)};
+}
+
+static mr_look read_look(mr_gltf *gltf, const mr_value *material, mr_uv_plan plans[MR_UV_SETS])
+{
+    mr_value pbr = mr_member(material, "pbrMetallicRoughness");
+    float base[4] = {1, 1, 1, 1}, emission[4] = {0, 0, 0, 1};
+    mr_reals(gltf, &pbr, "baseColorFactor", base, 4);
+    mr_reals(gltf, material, "emissiveFactor", emission, 3);
+    mr_look look = {
+        .base = displayed(base),
+        .unlit =
+            json_object_get(json_object_get(material->json, "extensions"), "KHR_materials_unlit"),
+        .two_sided = json_is_true(json_object_get(material->json, "doubleSided")),
+        .alpha_mode = mr_says(material, "alphaMode", "MASK")    ? MR_ALPHA_MASK
+                      : mr_says(material, "alphaMode", "BLEND") ? MR_ALPHA_BLEND
+                                                                : MR_ALPHA_OPAQUE,
+    };
+    look.cutoff = mr_real(gltf, material, "alphaCutoff", 0.5F);
+    look.metallic = mr_real(gltf, &pbr, "metallicFactor", 1);
+    look.roughness = mr_real(gltf, &pbr, "roughnessFactor", 1);
+    look.base_texture = read_texture(gltf, &pbr, "baseColorTexture", plans);
+    if (!look.unlit) {
+        look.emission = displayed(emission);
+        look.normal_texture = read_texture(gltf, material, "normalTexture", plans);
+        if (emission[0] + emission[1] + emission[2] > 0)
+            look.emission_texture = read_texture(gltf, material, "emissiveTexture", plans);
+    }
+    look.lost_textures = json_object_get(pbr.json, "metallicRoughnessTexture") ||
+                         json_object_get(material->json, "occlusionTexture");
+    return look;
+}
+
+/* The last entry is for primitives that name no material: 1 if there are any, and 2 with vertex
+ * colours. */
+static void find_uses(const mr_gltf *gltf, int *uses)
+{
+    size_t at = 0, inner = 0, count = (size_t)mr_count_of(gltf, "materials");
+    json_t *mesh = NULL, *primitive = NULL;
+    json_array_foreach(json_object_get(gltf->root.json, "meshes"), at, mesh) {
+        json_array_foreach(json_object_get(mesh, "primitives"), inner, primitive) {
+            json_t *link = json_object_get(primitive, "material");
+            double index = link ? json_number_value(link) : (double)count;
+            if (index >= 0 && index <= (double)count)
+                uses[(size_t)index] |=
+                    json_object_get(json_object_get(primitive, "attributes"), "COLOR_0") ? 2 : 1;
+        }
+    }
+}
+
+void mr_read_materials(mr_gltf *gltf)
+{
+    int count = mr_count_of(gltf, "materials"), *uses = MR_NEW(gltf->arena, int, count + 1);
+    mr_namer names = {gltf->arena};
+    if (uses)
+        find_uses(gltf, uses);
+    for (int at = 0; uses && at < count + (uses[count] != 0); at++) {
+        mr_value entry = mr_entry(gltf, "materials", at);
+        mr_look look = at < count ? read_look(gltf, &entry, gltf->uv_plans[at]) : mr_default_look();
+        look.vertex_colors = uses[at] & 2;
+        mr_material *material = mr_add_material(
+            gltf->model,
+            mr_unique_name(&names,
+                           at < count ? mr_name_of(gltf, &entry, "material", at) : "default"));
+        if (!material)
+            return;
+        mr_apply_look(&look, material);
+        material->look = mr_copy(gltf->arena, &look, 1, sizeof look);
+    }
+}

@@ -1,0 +1,140 @@
+#include "base/number.h"
+#include "base/path.h"
+#include "formats/exchange.h"
+#include "formats/obj/obj.h"
+
+static void print_numbers(FILE *stream, const char *keyword, const float *numbers, int count)
+{
+    fputs_unlocked(keyword, stream);
+    for (int at = 0; at < count; at++) {
+        putc_unlocked(' ', stream);
+        fputs_unlocked(mr_format_float(numbers[at] + 0).text, stream);
+    }
+}
+
+static void print_map(FILE *stream, const char *keyword, const mr_look_texture *texture,
+                      const char *const *files)
+{
+    bool clamps =
+        texture->mapper.wrap[0] <= MR_WRAP_BORDER && texture->mapper.wrap[1] <= MR_WRAP_BORDER;
+    if (texture->present)
+        fprintf(stream, "%s %s%s\n", keyword, clamps ? "-clamp on " : "",
+                files[texture->mapper.texture.index]);
+}
+
+static void write_materials(mr_export *job, FILE *stream, const mr_exchange *exchange,
+                            const char **names)
+{
+    const char **files = mr_write_look_textures(job, exchange);
+    mr_namer namer = {job->arena};
+    for (int at = 0; files && at < job->model->material_count; at++) {
+        const mr_look *look = &exchange->looks[at];
+        names[at] = mr_unique_name(&namer, mr_plain_name(job->arena, exchange->material_names[at]));
+        fprintf(stream, "newmtl %s\nillum %d\nKs 0 0 0", names[at], !look->unlit);
+        print_numbers(stream, "\nKd", (const float[]){look->base.r, look->base.g, look->base.b}, 3);
+        print_numbers(stream, "\nKe",
+                      (const float[]){look->emission.r, look->emission.g, look->emission.b}, 3);
+        print_numbers(stream, "\nd",
+                      (const float[]){look->alpha_mode == MR_ALPHA_OPAQUE ? 1 : look->base.a}, 1);
+        fputc('\n', stream);
+        print_map(stream, "map_Kd", &look->base_texture, files);
+        print_map(stream, "map_Ke", &look->emission_texture, files);
+        print_map(stream, "norm", &look->normal_texture, files);
+        if (look->alpha_mode != MR_ALPHA_OPAQUE)
+            print_map(stream, "map_d", &look->base_texture, files);
+        fputc('\n', stream);
+        const mr_wrap *wrap = look->base_texture.mapper.wrap;
+        if (look->base_texture.present &&
+            (wrap[0] == MR_WRAP_MIRROR ||
+             (wrap[0] == MR_WRAP_REPEAT) != (wrap[1] == MR_WRAP_REPEAT) ||
+             wrap[1] == MR_WRAP_MIRROR))
+            mr_warn(job->context, mr_model_place(job->model, 0), "dropped-wrap",
+                    "the texture of material \"%s\" simply repeats, since OBJ has no mirroring and "
+                    "no wrap for one axis; a .glb or .dae has",
+                    names[at]);
+    }
+}
+
+/* How many of each have been written. */
+typedef struct {
+    size_t positions, uvs, normals;
+} counts;
+
+static void print_part(FILE *stream, const mr_part *part, mr_usage uv_set, counts *before)
+{
+    float *const *numbers = part->numbers;
+    for (size_t at = 0; at < (size_t)part->vertices.count; at++) {
+        print_numbers(stream, "\nv", numbers[MR_POSITION] + 3 * at, 3);
+        if (numbers[MR_VERTEX_COLOR])
+            print_numbers(stream, "", numbers[MR_VERTEX_COLOR] + 4 * at, 3);
+        if (numbers[uv_set])
+            print_numbers(stream, "\nvt", numbers[uv_set] + 2 * at, 2);
+        if (numbers[MR_NORMAL])
+            print_numbers(stream, "\nvn", numbers[MR_NORMAL] + 3 * at, 3);
+    }
+    for (int at = 0; at < part->index_count; at++) {
+        size_t number = (size_t)part->indices[at] + 1;
+        fprintf(stream, "%s %zu",
+                at % part->corners   ? ""
+                : part->corners == 3 ? "\nf"
+                : part->corners == 2 ? "\nl"
+                                     : "\np",
+                before->positions + number);
+        if (part->corners == 3 && numbers[uv_set])
+            fprintf(stream, "/%zu", before->uvs + number);
+        if (part->corners == 3 && numbers[MR_NORMAL])
+            fprintf(stream, "%s/%zu", numbers[uv_set] ? "" : "/", before->normals + number);
+    }
+    before->positions += (size_t)part->vertices.count;
+    before->uvs += numbers[uv_set] ? (size_t)part->vertices.count : 0;
+    before->normals += numbers[MR_NORMAL] ? (size_t)part->vertices.count : 0;
+}
+
+/* The pose is frozen by now, so all of a skin's joints agree about where its vertices are. */
+static mat4s world_from_piece(const mr_exchange *exchange, const mr_piece *piece)
+{
+    if (piece->skin == MR_NONE)
+        return exchange->placed[piece->bone].world_from_bone;
+    const mr_part *part = mr_part_of(exchange, piece);
+    int entry = 0;
+    while (entry + 1 < part->bone_count && exchange->rest->singular[part->bones[entry]])
+        entry++;
+    return glms_mat4_mul(exchange->placed[part->bones[entry]].world_from_bone,
+                         part->inverse_binds[entry]);
+}
+
+void mr_obj_write(mr_export *job)
+{
+    mr_exchange exchange;
+    const char **names = MR_NEW(job->arena, const char *, job->model->material_count);
+    const char *library = mr_name_beside(job, mr_path_stem(job->arena, job->path), ".mtl");
+    FILE *materials =
+        mr_prepare_exchange(job, true, &exchange) ? mr_open_beside(job, library) : NULL;
+    if (!materials)
+        return;
+    write_materials(job, materials, &exchange, names);
+    if (job->original->bone_count > 1 || job->original->clip_count)
+        mr_note(job->context, mr_model_place(job->model, 0), "posed-only",
+                "an OBJ holds the posed vertices and one UV set, without bones or clips");
+    fprintf(job->stream, "mtllib %s", library);
+    counts written = {0};
+    for (int at = 0; at < exchange.piece_count && mr_export_is_sound(job); at++) {
+        const mr_piece *piece = &exchange.pieces[at];
+        mr_part shared = *mr_part_of(&exchange, piece);
+        shared.bone_count = 0;
+        mr_part part = mr_piece_of(&shared, shared.indices, shared.index_count);
+        mat4s world_from_vertex = world_from_piece(&exchange, piece);
+        mr_transform_part(&part, &world_from_vertex);
+        if (mr_mirrors(&world_from_vertex))
+            mr_turn_part_over(&part);
+        fprintf(job->stream, "\no %s\nusemtl %s",
+                mr_plain_name(job->arena, *piece->name ? piece->name : names[piece->material]),
+                names[piece->material]);
+        print_part(job->stream, &part,
+                   MR_UV0 +
+                       (mr_usage)exchange.looks[piece->material].base_texture.coordinator.uv_set,
+                   &written);
+        mr_release_part(&part);
+    }
+    fputc('\n', job->stream);
+}

@@ -1,0 +1,54 @@
+#include "formats/pictures.h"
+
+#include "base/path.h"
+#include "image/picture.h"
+
+bool mr_picture_recognise(const mr_input *input)
+{
+    mr_bytes head = {input->head, input->head_size};
+    return mr_is_png(head) || mr_is_jpeg(head);
+}
+
+bool mr_picture_read(mr_input *input, marrow_model *model, const char *wanted)
+{
+    (void)wanted;
+    mr_bytes file = mr_input_read_all(input, model->arena);
+    mr_texture *texture =
+        file.bytes ? MR_APPEND(model->arena, model->textures, model->texture_count) : NULL;
+    if (!texture)
+        return false;
+    texture->name = mr_path_stem(model->arena, input->path);
+    const char *fault = mr_texture_from_file(model->arena, file, texture);
+    if (fault)
+        mr_error(input->context, mr_model_place(model, 0), "bad-image",
+                 "the picture cannot be read: %s; save it again", fault);
+    return !fault;
+}
+
+static const mr_texture *top_level_of(mr_export *job)
+{
+    const mr_texture *texture = mr_sole_texture(job);
+    if (texture && texture->texels && texture->level_count > 1)
+        mr_note(job->context, mr_model_place(job->model, 0), "dropped-mipmaps",
+                "only the largest of the %d levels is written", texture->level_count);
+    return texture;
+}
+
+void mr_png_save(mr_export *job)
+{
+    const mr_texture *texture = top_level_of(job);
+    if (texture)
+        mr_write_picture(job, job->stream, texture, false);
+}
+
+void mr_jpeg_save(mr_export *job)
+{
+    const mr_texture *texture = top_level_of(job);
+    marrow_image image = texture ? mr_image_of_texture(job->arena, texture) : (marrow_image){0};
+    if (!image.pixels)
+        return;
+    mr_warn(job->context, (mr_place){job->path}, "lossy-picture",
+            "a JPEG blurs colours and has no alpha; a .png loses nothing");
+    if (!mr_jpeg_write(job->stream, &image))
+        mr_arena_fail(job->arena, MR_MEMORY_EXHAUSTED);
+}

@@ -1,0 +1,24 @@
+/* PNG and JPEG files, as textures. */
+#ifndef MR_IMAGE_PICTURE_H
+#define MR_IMAGE_PICTURE_H
+
+#include "image/image.h"
+#include "model/texture.h"
+
+bool mr_is_png(mr_bytes file);
+bool mr_is_jpeg(mr_bytes file);
+
+/* Fills the texture's size, pixels and file; the bytes must outlive it. Returns NULL, or else what
+ * is wrong with the file. If memory is short, the arena says so. */
+const char *mr_texture_from_file(mr_arena *arena, mr_bytes file, mr_texture *texture);
+
+/* Takes over the image's pixels, which came from the arena, and adds the smaller levels. */
+bool mr_texture_from_image(mr_arena *arena, marrow_image *image, mr_texture *texture);
+
+/* Level 0, in new memory. Its pixels are NULL if memory is short. */
+marrow_image mr_image_of_texture(mr_arena *arena, const mr_texture *texture);
+
+/* Alpha is dropped. False if memory is short. */
+bool mr_jpeg_write(FILE *stream, const marrow_image *image);
+
+#endif

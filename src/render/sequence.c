@@ -1,0 +1,231 @@
+/* Many frames under one steady camera, and the movies made of them. */
+#include "base/output.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "image/gif.h"
+#include "image/png.h"
+#include "pose/skin.h"
+#include "render/camera.h"
+#include "render/renderer.h"
+
+enum { MOST_FRAMES = 10000000, FRAMES_MEASURED = 240, FRAMES_FOR_A_PALETTE = 16, FASTEST_GIF = 50 };
+
+struct marrow_sequence {
+    mr_arena *arena;
+    marrow_pose *pose;
+    const marrow_view *view;
+    double frames_a_second, start;
+    bool animates;
+    int turntable_frames, length;
+    mr_viewer viewer; /* of frame 0 */
+    vec3s pivot;      /* the turntable's axis is upright through here */
+    mr_placed_bone *placed;
+};
+
+static mat3s turn_at(const marrow_sequence *sequence, int frame)
+{
+    int frames = MR_MAX(sequence->turntable_frames, 1);
+    return mr_rotation_from_euler(0, -360.0 * (frame % frames) / frames * MR_RADIANS_PER_DEGREE, 0);
+}
+
+static vec3s about(vec3s pivot, mat3s turn, vec3s point)
+{
+    return glms_vec3_add(pivot, glms_mat3_mulv(turn, glms_vec3_sub(point, pivot)));
+}
+
+/* Poses the model for a frame, and returns that frame's camera. */
+static mr_viewer seek(marrow_sequence *sequence, int frame)
+{
+    if (sequence->animates)
+        mr_pose_at(sequence->pose, sequence->pose->clip,
+                   sequence->start + frame / sequence->frames_a_second);
+    const mr_viewer *first = &sequence->viewer;
+    mat3s turn = turn_at(sequence, frame);
+    if (sequence->turntable_frames == 0)
+        return *first;
+    return (mr_viewer){about(sequence->pivot, turn, first->eye), glms_mat3_mulv(turn, first->right),
+                       glms_mat3_mulv(turn, first->up), glms_mat3_mulv(turn, first->back)};
+}
+
+typedef struct {
+    mr_box bounds;
+    mr_framing framing;
+    vec3s pivot;
+    mat3s turn_back;
+} survey;
+
+static void survey_point(void *user, vec3s point)
+{
+    survey *state = user;
+    mr_box_add(&state->bounds, point);
+    mr_enclose(&state->framing, about(state->pivot, state->turn_back, point));
+}
+
+/* Sees every frame from where the first frame's camera would, so one framing holds them all. */
+static survey survey_frames(marrow_sequence *sequence)
+{
+    survey state = {mr_empty_box(), mr_begin_framing(sequence->view, &sequence->viewer),
+                    sequence->pivot};
+    int count = MR_MIN(sequence->length, FRAMES_MEASURED);
+    for (int at = 0; at < count && mr_arena_state(sequence->arena) == MR_MEMORY_FINE; at++) {
+        int frame = (int)((int64_t)at * (sequence->length - 1) / MR_MAX(count - 1, 1));
+        mr_viewer viewer = seek(sequence, frame);
+        state.turn_back = glms_mat3_transpose(turn_at(sequence, frame));
+        mr_place_bones(sequence->pose, &viewer, sequence->placed);
+        mr_visit_drawn_points(sequence->arena, sequence->pose, sequence->placed, survey_point,
+                              &state);
+    }
+    return state;
+}
+
+static void place_camera(marrow_sequence *sequence)
+{
+    const marrow_view *view = sequence->view;
+    mr_orient_viewer(view, &sequence->viewer);
+    if (view->exact) {
+        sequence->pivot = mr_vec3((float)view->target[0], 0, (float)view->target[2]);
+        return;
+    }
+    sequence->viewer.eye = glms_vec3_scale(sequence->viewer.back, MR_AFAR);
+    if (sequence->turntable_frames) {
+        mr_box bounds = survey_frames(sequence).bounds;
+        if (!mr_box_is_empty(&bounds))
+            sequence->pivot = glms_vec3_center(bounds.min, bounds.max);
+    }
+    for (int passes = mr_framing_passes(sequence->pose->model); passes > 0; passes--) {
+        survey state = survey_frames(sequence);
+        sequence->viewer.eye = mr_framed_eye(&state.framing);
+    }
+}
+
+static int count_frames(marrow_context *context, const marrow_sequence *plan)
+{
+    double frames = plan->turntable_frames;
+    if (plan->animates &&
+        frames == 0) /* the hair keeps a length of 1.0000001 s from adding a frame */
+        frames = ceil((plan->pose->model->clips[plan->pose->clip].seconds - plan->start) *
+                          plan->frames_a_second -
+                      1e-3);
+    if (!(plan->frames_a_second >= 0.01 && plan->frames_a_second <= 1000))
+        mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
+                "the frame rate is out of range; give from 0.01 to 1000 frames a second");
+    else if (plan->turntable_frames < 0 || frames > MOST_FRAMES)
+        mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "frame-limit",
+                "%.0f frames is outside the limit of 10,000,000; ask for fewer", frames);
+    return context->status == MARROW_OK ? (int)fmax(frames, 1) : 0;
+}
+
+marrow_status marrow_sequence_new(marrow_context *context, marrow_pose *pose,
+                                  const marrow_view *view, double frames_a_second, bool animates,
+                                  int turntable_frames, marrow_sequence **sequence)
+{
+    mr_begin(context);
+    *sequence = NULL;
+    if (animates && pose->clip == MR_NONE)
+        mr_pose_at(pose, mr_find_clip(context, pose->model, NULL), 0);
+    marrow_sequence plan = {
+        NULL, pose, view, frames_a_second, pose->seconds, animates, turntable_frames};
+    plan.length = mr_check_view(context, view) ? count_frames(context, &plan) : 0;
+    if (plan.length == 0)
+        return context->status;
+
+    plan.arena = mr_arena_new(context->memory_limit);
+    plan.placed = plan.arena ? MR_NEW(plan.arena, mr_placed_bone, pose->model->bone_count) : NULL;
+    if (plan.placed) {
+        place_camera(&plan);
+        *sequence = mr_copy(plan.arena, &plan, 1, sizeof plan);
+    }
+    if (mr_finish(context, plan.arena, pose->model->path) != MARROW_OK) {
+        mr_arena_free(plan.arena);
+        *sequence = NULL;
+    }
+    return context->status;
+}
+
+void marrow_sequence_free(marrow_sequence *sequence)
+{
+    if (sequence)
+        mr_arena_free(sequence->arena);
+}
+
+int marrow_sequence_length(const marrow_sequence *sequence)
+{
+    return sequence->length;
+}
+
+static const marrow_image *draw(marrow_context *context, marrow_sequence *sequence,
+                                marrow_renderer *renderer, int frame)
+{
+    mr_viewer viewer = seek(sequence, frame);
+    return mr_render(context, renderer, sequence->pose, sequence->view, &viewer);
+}
+
+static bool check_frames(marrow_context *context, int first, int last)
+{
+    if (first < 0 || last < first || last >= MOST_FRAMES)
+        mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "frame-limit",
+                "frames %d to %d do not exist; they count upward from 0, to 9,999,999 at most",
+                first, last);
+    return context->status == MARROW_OK;
+}
+
+marrow_status marrow_sequence_render(marrow_context *context, marrow_sequence *sequence,
+                                     marrow_renderer *renderer, int frame,
+                                     const marrow_image **picture)
+{
+    mr_begin(context);
+    *picture =
+        check_frames(context, frame, frame) ? draw(context, sequence, renderer, frame) : NULL;
+    return context->status;
+}
+
+static mr_palette *gather_palette(marrow_context *context, marrow_sequence *sequence,
+                                  marrow_renderer *renderer, int first, int count)
+{
+    if (sequence->frames_a_second > FASTEST_GIF)
+        mr_warn(context, MR_NOWHERE, "gif-rate",
+                "a GIF shows at most 50 frames a second, so this one plays slowly; lower --fps, or "
+                "write an .apng");
+    mr_palette *palette = mr_palette_new(sequence->arena);
+    int samples = MR_MIN(count, FRAMES_FOR_A_PALETTE);
+    for (int at = 0; palette && at < samples; at++) {
+        const marrow_image *picture =
+            draw(context, sequence, renderer, first + (int)((int64_t)at * count / samples));
+        if (!picture)
+            break;
+        mr_palette_observe(palette, picture);
+    }
+    return palette;
+}
+
+marrow_status marrow_sequence_save(marrow_context *context, marrow_sequence *sequence,
+                                   marrow_renderer *renderer, int first, int last, const char *path,
+                                   marrow_progress *progress, void *user)
+{
+    mr_begin(context);
+    mr_output output;
+    if (!check_frames(context, first, last) || !mr_output_open(&output, context, path))
+        return context->status;
+    int count = last - first + 1;
+    bool is_gif = mr_same_ignoring_case(mr_path_extension(path), ".gif");
+    mr_apng apng = {output.stream, count, .frames_a_second = sequence->frames_a_second};
+    mr_gif gif = {output.stream,
+                  is_gif ? gather_palette(context, sequence, renderer, first, count) : NULL,
+                  sequence->frames_a_second};
+    mr_finish(context, sequence->arena, path);
+    for (int at = 0; at < count && context->status == MARROW_OK && !ferror(output.stream); at++) {
+        const marrow_image *picture = draw(context, sequence, renderer, first + at);
+        if (picture &&
+            !(is_gif ? mr_gif_add_frame(&gif, picture) : mr_apng_add_frame(&apng, picture)))
+            mr_finish(context, NULL, path);
+        if (progress)
+            progress(user, at + 1, count);
+    }
+    mr_gif_finish(&gif);
+    mr_release(sequence->arena, gif.palette);
+    if (context->status == MARROW_OK)
+        mr_output_commit(&output);
+    else
+        mr_output_abandon(&output);
+    return context->status;
+}
