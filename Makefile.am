@@ -263,6 +263,8 @@ bench_bench_CPPFLAGS = $(AM_CPPFLAGS) $(OSMESA_CFLAGS)
 bench_bench_LDADD = libcore.la $(OSMESA_LIBS)
 bench_bench_SOURCES = \
 	bench/bench.h \
+	bench/converting.c \
+	bench/etc1.c \
 	bench/frames.c \
 	bench/llvmpipe.c \
 	bench/main.c \
@@ -280,6 +282,7 @@ tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(TEST_CFLAGS) -DSOURCE_FOLDER='"$(abs_srcd
 	-DBUILD_FOLDER='"$(abs_builddir)"' -DCOMPILER='"$(CC) $(CFLAGS)"'
 tests_unit_LDADD = libcore.la libportable.la $(TEST_LIBS)
 tests_unit_SOURCES = \
+	tests/conversions.c \
 	tests/main.c \
 	tests/random_scene.c \
 	tests/random_scene.h \
@@ -288,7 +291,10 @@ tests_unit_SOURCES = \
 	tests/support.h \
 	tests/test_combiner.c \
 	tests/test_command.c \
+	tests/test_conversion_faults.c \
+	tests/test_converting.c \
 	tests/test_faults.c \
+	tests/test_gltf.c \
 	tests/test_lighting.c \
 	tests/test_merging.c \
 	tests/test_numbers.c \
@@ -296,6 +302,7 @@ tests_unit_SOURCES = \
 	tests/test_rasterizing.c \
 	tests/test_reading.c \
 	tests/test_real_files.c \
+	tests/test_real_poses.c \
 	tests/test_sampling.c \
 	tests/test_textures.c
 

@@ -23,6 +23,16 @@ spread spread_of(double *values, int count);
 /* Runs `work` in a new process, and returns its peak resident memory in MiB. */
 double peak_memory_of(void (*work)(const void *argument), const void *argument);
 
+typedef struct {
+    spread seconds, peer_seconds, ratio; /* the peer's time over ours */
+    double memory, peer_memory;          /* peak, in MiB */
+} race;
+
+/* Runs a command line, silently. Returns the peak memory of its largest process. */
+double run_command(const char *line);
+/* Runs the two by turns. */
+race race_commands(const char *ours, const char *peers);
+
 void print_machine(void);
 
 /* ---- scenes.c ---- */
@@ -59,5 +69,13 @@ void peer_read(peer *gl, marrow_image *picture);
 
 /* If `folder` is not NULL, both sides' pictures are saved there. False if they disagree. */
 bool compare_frames(int threads, const char *folder, const char *only);
+
+/* ---- converting.c and etc1.c: whole commands, run from the top of the source tree ---- */
+
+#define MARROW_COMMAND "build/marrow"
+#define WORK_FOLDER "build/bench/files/"
+
+void compare_conversions(int threads);
+void compare_etc1(int threads);
 
 #endif

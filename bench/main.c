@@ -28,5 +28,12 @@ int main(int argc, char **argv)
     printf("Marrow: %s, %s kernels, %d thread%s a side\n", marrow_version(),
            mr_simd_names[mr_simd_chosen(context)], threads, mr_plural((size_t)threads));
     marrow_context_free(context);
+    /* These go first, while this process is small: a child's peak memory starts from it. */
+    if (!only || mr_same(only, "convert"))
+        compare_conversions(threads);
+    if (!only || mr_same(only, "etc1"))
+        compare_etc1(threads);
+    if (only && (mr_same(only, "convert") || mr_same(only, "etc1")))
+        return EXIT_SUCCESS;
     return compare_frames(threads, folder, only) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

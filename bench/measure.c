@@ -65,6 +65,34 @@ double peak_memory_of(void (*work)(const void *argument), const void *argument)
     return (double)usage.ru_maxrss / 1024;
 }
 
+static void become_command(const void *line)
+{
+    if (freopen("/dev/null", "w", stdout) && freopen("/dev/null", "w", stderr))
+        execl("/bin/sh", "sh", "-c", (const char *)line, (char *)NULL);
+    _exit(EXIT_FAILURE);
+}
+
+double run_command(const char *line)
+{
+    return peak_memory_of(become_command, line);
+}
+
+race race_commands(const char *ours, const char *peers)
+{
+    enum { ROUNDS = 5 };
+    double times[2][ROUNDS], ratios[ROUNDS], memory[2] = {0};
+    for (int round = 0; round < ROUNDS; round++) {
+        for (int side = 0; side < 2; side++) {
+            double start = seconds_now();
+            memory[side] = run_command(side ? peers : ours);
+            times[side][round] = seconds_now() - start;
+        }
+        ratios[round] = times[1][round] / times[0][round];
+    }
+    return (race){spread_of(times[0], ROUNDS), spread_of(times[1], ROUNDS),
+                  spread_of(ratios, ROUNDS), memory[0], memory[1]};
+}
+
 void print_machine(void)
 {
     FILE *facts = fopen("/proc/cpuinfo", "r");

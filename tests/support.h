@@ -106,6 +106,34 @@ float random_between(float low, float high);
         assert_near(box.max, x1, y1, z1);                                                          \
     } while (0)
 
+/* ---- conversions.c: making glTF by hand, converting, and comparing shapes in space ---- */
+
+/* `members` is JSON with ' for ", less the accessors. Each of those is a text such as "VEC2 0 1 .5
+ * 1", of floats; or of 16-bit integers if a u comes before its type. The list ends in NULL. */
+void write_gltf(const char *path, const char *members, const char *const *accessors);
+marrow_model *load_gltf(const char *members, const char *const *accessors);
+
+/* Writes that file, and reads it back. `conversion` may be NULL. */
+marrow_model *converted(const marrow_pose *pose, const marrow_conversion *conversion,
+                        const char *path);
+marrow_conversion *new_conversion(void);
+marrow_pose *playing(const marrow_model *model, const char *clip, double seconds);
+marrow_pose *bent(const marrow_model *model, const char *bone, double degrees_about_z);
+
+typedef struct {
+    vec3s *at;
+    size_t count;
+} points;
+
+points points_of(const marrow_pose *pose);
+/* The "v x y z" lines of an OBJ. */
+points points_in(const char *obj_text);
+/* The farthest that a point of either lies from the other, over the diagonal of `truth`. */
+double gap_between(points found, points truth);
+
+#define assert_points(pose, obj_text, tolerance)                                                   \
+    ck_assert_double_le(gap_between(points_of(pose), points_in(obj_text)), tolerance)
+
 /* ---- stage.c: models built in memory, and their pictures ---- */
 
 /* The camera looks down -Z from z = 10, without perspective, at the square from -1 to 1, which

@@ -11,7 +11,7 @@ static bool check_output(const arguments *given, const char *path)
 static bool configure_conversion(const arguments *given, marrow_conversion *conversion)
 {
     int max_bones = 0, profile = -1;
-    if (!read_whole_number(given, FLAG_MAX_BONES, 1, 255, &max_bones) ||
+    if (!read_whole_number(given, FLAG_MAX_BONES, 3, 256, &max_bones) ||
         !read_choice(given, FLAG_PROFILE, &profile))
         return false;
     if (max_bones)

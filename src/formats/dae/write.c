@@ -89,8 +89,18 @@ static void print_channel(const writer *self, const char *element, const char *r
     fprintf(self->stream, "<%s%s>", element,
             mr_same(element, "transparent") ? " opaque=\"A_ONE\"" : "");
     if (use->present) {
-        fprintf(self->stream, "<texture texture=\"%s-sampler\" texcoord=\"UV%d\"/>", role,
-                use->coordinator.uv_set);
+        /* Maya and assimp look for the wrapping here, and not in the sampler. */
+        fprintf(
+            self->stream,
+            "<texture texture=\"%s-sampler\" texcoord=\"UV%d\"><extra><technique profile=\"MAYA\">",
+            role, use->coordinator.uv_set);
+        for (int axis = 0; axis < 2; axis++) {
+            char name = "UV"[axis];
+            mr_wrap wrap = use->mapper.wrap[axis];
+            fprintf(self->stream, "<wrap%c>%d</wrap%c><mirror%c>%d</mirror%c>", name,
+                    wrap >= MR_WRAP_REPEAT, name, name, wrap > MR_WRAP_REPEAT, name);
+        }
+        fputs("</technique></extra></texture>", self->stream);
     } else {
         fputs("<color>", self->stream);
         print_floats(self, (const float[]){color.r, color.g, color.b, color.a}, 4);

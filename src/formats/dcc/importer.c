@@ -89,7 +89,7 @@ void mr_import_warn(mr_import *import, const char *text)
     json_t *said = NULL;
     size_t at = 0;
     json_array_foreach(json_object_get(import->extras, "warnings"), at, said) {
-        if (mr_same(json_string_value(said), text))
+        if (!text || (json_is_string(said) && mr_same(json_string_value(said), text)))
             return;
     }
     mr_put_item(&import->out, import->extras, "warnings", mr_json_text(text));

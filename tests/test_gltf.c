@@ -1,0 +1,139 @@
+/* The glTF reader, on files made by hand, and the guards around assimp. */
+#include "support.h"
+
+#define TRIANGLE "VEC3 0 0 0  1 0 0  0 1 0"
+#define ONE_MESH "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}],'nodes':[{'mesh':0}]"
+
+TEST_EACH(clips_step_slide_and_curve, 3)
+{
+    static const char *const kinds[] = {"STEP", "LINEAR", "CUBICSPLINE"};
+    /* A quarter into 2 s. Hermite: 9/64 of the 2 s times the slope 8, plus 5/32 of the 4. */
+    static const float heights[] = {0, 1, 2.25F + 0.625F};
+    marrow_model *model = load_gltf(
+        text_of(ONE_MESH ",'animations':[{'samplers':[{'input':1,'output':2,'interpolation':'%s'}],"
+                         "'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]}]",
+                kinds[_i]),
+        (const char *[]){
+            TRIANGLE, "SCALAR 0 2",
+            _i < 2 ? "VEC3 0 0 0  0 4 0" : "VEC3 0 0 0  0 0 0  0 8 0   0 0 0  0 4 0  0 0 0", NULL});
+    assert_bounds(playing(model, NULL, 0.5), 0, heights[_i], 0, 1, heights[_i] + 1, 0);
+    assert_bounds(playing(model, NULL, 9), 0, 4, 0, 1, 5, 0);
+}
+
+TEST_EACH(morph_targets_are_weighted_and_kept_or_baked, 3)
+{
+    marrow_model *model =
+        load_gltf("'meshes':[{'weights':[0.5],'primitives':[{'attributes':{'POSITION':0},'targets':"
+                  "[{'POSITION':1}]}]}],'nodes':[{'mesh':0}]",
+                  (const char *[]){TRIANGLE, "VEC3 0 0 0  4 0 0  0 0 2", NULL});
+    if (_i)
+        model = converted(pose_of(model), NULL, _i == 1 ? "out.glb" : "out.cmdl");
+    assert_bounds(pose_of(model), 0, 0, 0, 3, 1, 1);
+}
+
+TEST(sparse_and_normalised_accessors_come_from_a_data_uri)
+{
+    /* Index 1 as a byte, padding, then the bytes 255 0 0 and padding; index 2 follows the 1, and 0
+     * 51 0 the rest. */
+    write_text(
+        "in.gltf",
+        replaced_everywhere(
+            "{'asset':{'version':'2.0'},'extensionsRequired':['KHR_mesh_quantization']," ONE_MESH
+            ","
+            "'buffers':[{'byteLength':10,'uri':'data:application/"
+            "octet-stream;base64,AQIAAP8AAAAzAA=='}],"
+            "'bufferViews':[{'buffer':0,'byteLength':2},{'buffer':0,'byteOffset':4,'byteLength':6}]"
+            ","
+            "'accessors':[{'type':'VEC3','count':3,'componentType':5121,'normalized':true,"
+            "'sparse':{'count':2,'indices':{'bufferView':0,'componentType':5121},'values':{'"
+            "bufferView':1}}}]}",
+            "'", "\""));
+    assert_points(pose_of(load("in.gltf")), "v 0 0 0\nv 1 0 0\nv 0 0.2 0", 1e-6);
+}
+
+TEST_EACH(every_primitive_mode_has_its_count, 7)
+{
+    static const size_t counts[] = {6, 3, 6, 5, 2, 4, 4};
+    marrow_model *model = load_gltf(text_of("'meshes':[{'primitives':[{'attributes':{'POSITION':0},"
+                                            "'mode':%d}]}],'nodes':[{'mesh':0}]",
+                                            _i),
+                                    (const char *[]){TRIANGLE "  1 1 0  0 2 0  1 2 0", NULL});
+    size_t count = 0;
+    for (mr_triangle_walk walk = {model->shapes->sets}; mr_next_triangle(&walk);)
+        count++;
+    ck_assert_uint_eq(count, counts[_i]);
+}
+
+static const char *const broken[][2] = {
+    {ONE_MESH ",'extensionsRequired':['KHR_draco_mesh_compression']", "KHR_draco_mesh_compression"},
+    {"'nodes':[{'mesh':3}]", "/nodes/0/mesh"},
+    {"'nodes':[{'children':[1]},{'children':[0]}]", "its own ancestor"},
+    {"'nodes':[{'translation':[1,'x',3]}]", "/nodes/0/translation"},
+    {"'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1}]}],'nodes':[{'mesh':0}]",
+     "/meshes/0/primitives/0"},
+    {"'meshes':[{'primitives':[{'attributes':{'POSITION':1}}]}],'nodes':[{'mesh':0}]", "POSITION"},
+};
+
+TEST_EACH(a_broken_gltf_is_refused_at_its_place, MR_COUNT(broken))
+{
+    write_gltf("in.gltf", broken[_i][0], (const char *[]){TRIANGLE, "uSCALAR 0 1 9", NULL});
+    outcome result = run("marrow convert in.gltf -o out.cmdl");
+    ck_assert(result.status == 1 && !exists("out.cmdl"));
+    assert_contains(result.err, broken[_i][1]);
+}
+
+TEST_EACH(a_damaged_glb_loads_or_is_refused, 8)
+{
+    converted(pose_of(load(source_path("samples/octopus.cmdl"))), NULL, "whole.glb");
+    seed_random(_i);
+    for (int round = 0; round < 20; round++) {
+        size_t size = 0;
+        char *file = read_file("whole.glb", &size);
+        uint32_t json_size = 0;
+        memcpy(&json_size, file + 12, sizeof json_size);
+        for (int changes = 0; changes < 3;) {
+            char *byte = file + random_below((int)json_size);
+            if (mr_is_digit(*byte)) {
+                *byte = (char)('0' + random_below(10));
+                changes++;
+            }
+        }
+        write_bytes("in.glb", file, round ? size : (size_t)random_below((int)size));
+        outcome result = run("marrow convert in.glb -o out/model.%s --texture-format RGB565",
+                             round % 2 ? "cmdl" : "glb");
+        ck_assert_msg(result.status == 0 || (result.status == 1 && strstr(result.err, "error: ")),
+                      "%d: %.1000s", result.status, result.err);
+    }
+}
+
+TEST(an_obj_has_its_material_and_its_scale)
+{
+    write_text("my paint.mtl", "newmtl red\nKd 1 0 0\n");
+    write_text("in.obj",
+               "mtllib my paint.mtl\nv 0 0 0\nv 1 0 0\nv 1 2 0\nv 0 2 0\nusemtl red\nf 1 2 3 4\n");
+    ck_assert_int_eq(run("marrow convert in.obj --scale 3 -o out.cmdl").status, 0);
+    marrow_pose *pose = pose_of(load("out.cmdl"));
+    assert_bounds(pose, 0, 0, 0, 3, 6, 0);
+    marrow_image picture = draw_pose(pose, new_stage().view);
+    ck_assert(mr_channel(pixel_at(&picture, 6, 2), 0) > 128 &&
+              mr_channel(pixel_at(&picture, 6, 2), 1) < 20);
+}
+
+TEST(an_obj_reads_no_library_outside_its_folder)
+{
+    write_text("outside.mtl", "newmtl red\nKd 1 0 0\n");
+    run("mkdir in");
+    write_text("in/model.obj",
+               "mtllib ../outside.mtl\nv 0 0 0\nv 1 0 0\nv 1 2 0\nusemtl red\nf 1 2 3\n");
+    load("in/model.obj");
+    assert_contains(all_messages(), "\"outside.mtl\" was not found");
+}
+
+TEST_EACH(what_assimp_cannot_read_is_an_error, 3)
+{
+    static const char *const texts[] = {"Kaydara FBX Binary  ", "<COLLADA><library_geometries>",
+                                        "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 99\n"};
+    write_text("in", texts[_i]);
+    ck_assert_int_eq(try_loading("in"), MARROW_BAD_INPUT);
+    ck_assert(find_message("import-failed"));
+}
