@@ -57,14 +57,14 @@ TEST(an_unskinned_object_becomes_a_shape_for_each_material_on_its_bone)
 
 TEST_EACH(a_part_on_one_bone_inside_a_smooth_mesh_stays_there, WITH_BONES)
 {
-    marrow_model *model =
-        load_gltf(SKINNED_MESH ",'skins':[{'joints':[0,1],'inverseBindMatrices':3}],"
-                               "'nodes':[{'name':'a','children':[1]},{'name':'b','translation':[4,"
-                               "0,0]},{'mesh':0,'skin':0}]",
-                  (const char *[]){"VEC3 0 0 0  2 0 0  0 1 0   4 0 0  5 0 0  4 1 0",
-                                   "uVEC4 0 0 0 0  0 1 0 0  0 0 0 0   1 0 0 0  1 0 0 0  1 0 0 0",
-                                   "VEC4 1 0 0 0  .5 .5 0 0  1 0 0 0   1 0 0 0  1 0 0 0  1 0 0 0",
-                                   "MAT4" IDENTITY " 1 0 0 0  0 1 0 0  0 0 1 0  -4 0 0 1", NULL});
+    marrow_model *model = load_gltf(
+        SKINNED_MESH ",'skins':[{'joints':[0,1],'inverseBindMatrices':3}],"
+                     "'nodes':[{'name':'a','children':[1]},{'name':'b','translation':[4,"
+                     "0,0]},{'mesh':0,'skin':0}]",
+        (const char *[]){"VEC3 0 0 0  2 0 0  0 1 0   4 0 0  5 0 0  4 1 0",
+                         "uVEC4 0 0 0 0  0 1 0 0  0 0 0 0   1 0 0 0  1 0 0 0  1 0 0 0",
+                         "VEC4 1 0 0 0  .5 .5 0 0  1 0 0 0   1 0 0 0  1 0 0 0  1 0 0 0",
+                         text_of("MAT4%s 1 0 0 0  0 1 0 0  0 0 1 0  -4 0 0 1", IDENTITY), NULL});
     assert_points(bent(through(model, _i), "b", 90),
                   "v 0 0 0\nv 3 -1 0\nv 0 1 0\nv 4 0 0\nv 4 1 0\nv 3 0 0", 1e-5);
 }
@@ -111,6 +111,16 @@ TEST_EACH(a_compensating_child_does_not_grow_with_its_parent, 3)
     ck_assert_int_eq(marrow_model_add_clips(context, model, "grow.gltf"), MARROW_OK);
     assert_bounds(playing(model, NULL, 1), 0, 6, 0, 1.5F, 8, 0);
     assert_bounds(playing(through(model, GLB + _i), NULL, 1), 0, 6, 0, 1.5F, 8, 0);
+}
+
+/* The parent is twice as wide, and the child a quarter turned: it is stretched along its own X,
+ * which points up. */
+TEST_EACH(softimage_scaling_is_carried, ALL)
+{
+    marrow_model *model = load_text(replaced(lamp(), "\"Standard\"", "\"Softimage\""));
+    model->bones[0].rest.scale.x = 2;
+    model->bones[1].rest.rotate.z = (float)(90 * MR_RADIANS_PER_DEGREE);
+    assert_bounds(pose_of(through(model, _i)), -2, 2, 0, 0, 5, 0);
 }
 
 /* The joint was bound at x = 1 and rests at x = 3. In the second half, both joints are off by the
@@ -203,6 +213,26 @@ TEST_EACH(the_second_uv_set_and_mirrored_repeat_survive, WITH_BONES)
     write_picture("flag.png", 8, 8);
     assert_red_at(textured("flag.png", 1), 6);
     assert_red_at(through(textured("flag.png", 1), _i), 6);
+}
+
+/* V becomes 1 - V: by a scale, or by a half turn. */
+TEST_EACH(a_texture_transform_survives, 2 * ALL)
+{
+    write_picture("flag.png", 8, 8);
+    textured("flag.png", 0);
+    write_text("moved.gltf",
+               replaced(read_file("source.gltf", NULL), "\"texCoord\": 0",
+                        text_of("\"extensions\":{\"KHR_texture_transform\":{\"offset\":[0,1],%s}}",
+                                _i < ALL ? "\"scale\":[1,-1]" : "\"rotation\":3.1415927")));
+    assert_red_at(load("moved.gltf"), 6);
+    assert_red_at(through(load("moved.gltf"), _i % ALL), 6);
+}
+
+TEST(a_jpeg_is_a_texture_too)
+{
+    write_picture("flag.png", 64, 64);
+    ck_assert_int_eq(run("marrow convert flag.png -o flag.jpg").status, 0);
+    assert_red_at(through(textured("flag.jpg", 0), CMDL), 1);
 }
 
 TEST_EACH(a_french_locale_writes_the_same_bytes, ALL)

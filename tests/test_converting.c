@@ -61,6 +61,20 @@ TEST_EACH(a_picture_goes_to_each_texel_format_and_back, MR_COUNT(formats))
     ck_assert_int_le(mr_channel(pixel_at(&back, 9, 6), 0), 2);
 }
 
+TEST(threads_and_vector_width_change_no_byte)
+{
+    ck_assert_int_eq(
+        run("marrow render '%s' --size 200x100 -o in.png", source_path("samples/octopus.cmdl"))
+            .status,
+        0);
+    ck_assert_int_eq(
+        run("marrow convert in.png --texture-format ETC1A4 --threads 3 -o a/t.ctex && "
+            "MARROW_SIMD=baseline "
+            "marrow convert in.png --texture-format ETC1A4 --threads 1 -o b/t.ctex && diff -r a b")
+            .status,
+        0);
+}
+
 static const char *const misuses[][2] = {
     {"convert in.cmdl", "-o model.cmdl"},
     {"convert in.cmdl -o out.stl", ".glb"},

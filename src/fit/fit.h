@@ -33,7 +33,7 @@ void mr_standardize_skeleton(marrow_context *context, marrow_model *model);
 
 /* appearance.c: the nearest look to a material. It may add a texture with the stages baked in,
  * which with `folds_color` takes in the base colour too. */
-mr_look mr_look_of(marrow_context *context, marrow_model *model, int material,
-                   bool has_vertex_colors, bool folds_color);
+mr_look mr_look_of(marrow_context *context, marrow_model *model, int index, bool has_vertex_colors,
+                   bool folds_color);
 
 #endif

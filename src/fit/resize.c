@@ -30,7 +30,7 @@ static vec3s scaled_vector(resizer *state, vec3s v)
 static const mr_vertices *resized_vertices(resizer *state, const mr_vertices *original)
 {
     int found = mr_map_get(&state->done, &original, sizeof original);
-    if (found != MR_NONE)
+    if (found != MR_NONE && state->copies)
         return state->copies[found];
     mr_vertices *vertices = mr_copy(state->arena, original, 1, sizeof *original);
     mr_morph_target *targets =

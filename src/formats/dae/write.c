@@ -83,8 +83,16 @@ static void print_sampler(const writer *self, const char *role, const mr_look_te
                 use->mapper.magnify == MR_FILTER_NEAREST ? "NEAREST" : "LINEAR");
 }
 
-static void print_channel(const writer *self, const char *element, const char *role,
-                          const mr_look_texture *use, mr_color color)
+/* The base texture's set is written first. assimp goes by the digit in a set's name, and not by its
+ * binding. */
+static int uv_digit(const mr_look *look, int set)
+{
+    int base = look->base_texture.coordinator.uv_set;
+    return set == base ? 0 : set + (set < base);
+}
+
+static void print_channel(const writer *self, const mr_look *look, const char *element,
+                          const char *role, const mr_look_texture *use, mr_color color)
 {
     fprintf(self->stream, "<%s%s>", element,
             mr_same(element, "transparent") ? " opaque=\"A_ONE\"" : "");
@@ -93,7 +101,7 @@ static void print_channel(const writer *self, const char *element, const char *r
         fprintf(
             self->stream,
             "<texture texture=\"%s-sampler\" texcoord=\"UV%d\"><extra><technique profile=\"MAYA\">",
-            role, use->coordinator.uv_set);
+            role, uv_digit(look, use->coordinator.uv_set));
         for (int axis = 0; axis < 2; axis++) {
             char name = "UV"[axis];
             mr_wrap wrap = use->mapper.wrap[axis];
@@ -116,16 +124,20 @@ static void print_effect(const writer *self, int index, const mr_look *look)
     print_sampler(self, "emission", &look->emission_texture);
     print_sampler(self, "normal", &look->normal_texture);
     fputs("<technique sid=\"common\"><lambert>\n", self->stream);
-    print_channel(self, "emission", "emission", &look->emission_texture,
+    print_channel(self, look, "emission", "emission", &look->emission_texture,
                   (mr_color){look->emission.r, look->emission.g, look->emission.b, 1});
-    print_channel(self, "diffuse", "base", &look->base_texture, look->base);
+    print_channel(self, look, "diffuse", "base", &look->base_texture, look->base);
     if (look->alpha_mode != MR_ALPHA_OPAQUE)
-        print_channel(self, "transparent", "base", &look->base_texture,
+        print_channel(self, look, "transparent", "base", &look->base_texture,
                       (mr_color){1, 1, 1, look->base.a});
+    if (look->alpha_mode == MR_ALPHA_MASK)
+        mr_warn(self->job->context, mr_model_place(self->model, 0), "dropped-mask",
+                "material \"%s\" is blended, since COLLADA has no alpha cutoff; a .glb has",
+                self->exchange.material_names[index]);
     fputs("</lambert>", self->stream);
     if (look->normal_texture.present) {
         fputs("<extra><technique profile=\"FCOLLADA\">", self->stream);
-        print_channel(self, "bump", "normal", &look->normal_texture, look->base);
+        print_channel(self, look, "bump", "normal", &look->normal_texture, look->base);
         fputs("</technique></extra>", self->stream);
     }
     fprintf(self->stream,
@@ -404,7 +416,7 @@ static void print_instance(const writer *self, int index)
         fprintf(
             self->stream,
             "<bind_vertex_input semantic=\"UV%d\" input_semantic=\"TEXCOORD\" input_set=\"%d\"/>",
-            sets[at], at);
+            uv_digit(&self->exchange.looks[piece->material], sets[at]), at);
     fprintf(self->stream, "</instance_material></technique_common></bind_material></instance_%s>\n",
             kind);
 }

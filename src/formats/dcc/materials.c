@@ -31,7 +31,7 @@ static void read_floats(const struct aiMaterial *material, const char *key, floa
                         size_t count)
 {
     const struct aiMaterialProperty *found = property(material, key, 0);
-    if (found && found->mType == aiPTI_Float)
+    if (found && found->mData && found->mType == aiPTI_Float)
         memcpy(numbers, found->mData, MR_MIN(found->mDataLength, count * sizeof *numbers));
 }
 
@@ -39,7 +39,7 @@ static int whole_number(const struct aiMaterial *material, const char *key, unsi
 {
     const struct aiMaterialProperty *found = property(material, key, texture_type);
     int number = 0;
-    if (found && found->mType != aiPTI_Float)
+    if (found && found->mData && found->mType != aiPTI_Float)
         memcpy(&number, found->mData, MR_MIN(found->mDataLength, sizeof number));
     return number;
 }
@@ -103,7 +103,7 @@ static bool put_texture(mr_import *import, mr_map *images, const struct aiMateri
                      whole_number(material, _AI_MATKEY_UVWSRC_BASE, type)));
     const struct aiMaterialProperty *moved = property(material, _AI_MATKEY_UVTRANSFORM_BASE, type);
     struct aiUVTransform uv = {.mScaling = {1, 1}};
-    if (moved)
+    if (moved && moved->mData)
         memcpy(&uv, moved->mData, MR_MIN(moved->mDataLength, sizeof uv));
     if (uv.mRotation != 0)
         mr_import_warn(

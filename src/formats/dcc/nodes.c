@@ -44,7 +44,22 @@ static mat4s root_matrix(const mr_import *import)
                                                {{0, 0, 0, 1}}}});
 }
 
-/* Keys of either kind begin with their time. Those that do not advance it are left out. */
+typedef struct {
+    double ticks;
+    vec4s value;
+} key;
+
+static key key_at(const void *keys, size_t at, mr_property property)
+{
+    if (property == MR_ANIMATES_ROTATION) {
+        struct aiQuatKey turn = ((const struct aiQuatKey *)keys)[at];
+        return (key){turn.mTime, {{turn.mValue.x, turn.mValue.y, turn.mValue.z, turn.mValue.w}}};
+    }
+    struct aiVectorKey move = ((const struct aiVectorKey *)keys)[at];
+    return (key){move.mTime, {{move.mValue.x, move.mValue.y, move.mValue.z}}};
+}
+
+/* A key that does not advance the time replaces the one before it. */
 static void put_channel(mr_import *import, json_t *clip, int node, mr_property property,
                         const void *keys, size_t count, double ticks_a_second)
 {
@@ -52,15 +67,11 @@ static void put_channel(mr_import *import, json_t *clip, int node, mr_property p
     float *times = MR_NEW(import->arena, float, count),
           *values = MR_NEW(import->arena, float, count *components);
     for (size_t at = 0; times && values && at < count; at++) {
-        const struct aiQuatKey *turn = components == 4 ? (const struct aiQuatKey *)keys + at : NULL;
-        const struct aiVectorKey *move = turn ? NULL : (const struct aiVectorKey *)keys + at;
-        float time = (float)MR_CLAMP((turn ? turn->mTime : move->mTime) / ticks_a_second, 0, 1e9);
+        key next = key_at(keys, at, property);
+        float time = (float)MR_CLAMP(next.ticks / ticks_a_second, 0, 1e9);
         kept -= kept && time <= times[kept - 1];
         times[kept] = kept ? MR_MAX(time, nextafterf(times[kept - 1], INFINITY)) : time;
-        vec4s value =
-            turn ? (vec4s){{turn->mValue.x, turn->mValue.y, turn->mValue.z, turn->mValue.w}}
-                 : (vec4s){{move->mValue.x, move->mValue.y, move->mValue.z}};
-        memcpy(values + kept++ * components, value.raw, components * sizeof *values);
+        memcpy(values + kept++ * components, next.value.raw, components * sizeof *values);
     }
     if (!kept)
         return;
