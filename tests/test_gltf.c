@@ -119,6 +119,19 @@ TEST(an_obj_has_its_material_and_its_scale)
               mr_channel(pixel_at(&picture, 6, 2), 1) < 20);
 }
 
+TEST(a_byte_order_mark_costs_an_obj_and_its_library_no_line)
+{
+    write_text("paint.mtl", "\xEF\xBB\xBFnewmtl red\nKd 1 0 0\n");
+    write_text(
+        "in.obj",
+        "\xEF\xBB\xBFv 0 0 0\nv 1 0 0\nv 0 1 0\nv 9 9 9\nmtllib paint.mtl\nusemtl red\nf 1 2 3\n");
+    marrow_pose *pose = pose_of(load("in.obj"));
+    assert_bounds(pose, 0, 0, 0, 1, 1, 0);
+    marrow_image picture = draw_pose(pose, new_stage().view);
+    ck_assert(mr_channel(pixel_at(&picture, 4, 3), 0) > 128 &&
+              mr_channel(pixel_at(&picture, 4, 3), 1) < 20);
+}
+
 TEST(an_obj_reads_no_library_outside_its_folder)
 {
     write_text("outside.mtl", "newmtl red\nKd 1 0 0\n");

@@ -70,6 +70,9 @@ static struct aiFile *open_named(struct aiFileIO *files, const char *name, const
                                      "the model, or name its folder with --search",
                                      mr_path_name(name)));
     }
+    /* assimp would skip a first line that has a byte order mark. */
+    if (content.bytes && content.size >= 3 && memcmp(content.bytes, "\xEF\xBB\xBF", 3) == 0)
+        content = (mr_bytes){content.bytes + 3, content.size - 3};
     open_file *file = content.bytes && mode[0] == 'r' ? MR_NEW(import->arena, open_file, 1) : NULL;
     if (!file)
         return NULL;
