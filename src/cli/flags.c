@@ -30,7 +30,8 @@ const size_t command_count = COUNT(commands);
 
 const flag flags[FLAG_COUNT] = {
     [FLAG_OUTPUT] = {"--output", "OUT", EVERY, "Output",
-                     "a file, - for standard output, or DIR/; {name} stands for the input's name",
+                     "a file; {name} stands for the input's name. render and tree also take DIR/, "
+                     "or - for standard output",
                      "-o"},
     [FLAG_FORMAT] = {"--format", "text|json|dot", TREE, "Output",
                      "by default from OUT's extension, or else text"},
