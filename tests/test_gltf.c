@@ -106,6 +106,13 @@ TEST_EACH(a_damaged_glb_loads_or_is_refused, 8)
     }
 }
 
+static void assert_drawn_red(const marrow_pose *pose, int x, int y)
+{
+    marrow_image picture = draw_pose(pose, new_stage().view);
+    ck_assert(mr_channel(pixel_at(&picture, x, y), 0) > 128 &&
+              mr_channel(pixel_at(&picture, x, y), 1) < 20);
+}
+
 TEST(an_obj_has_its_material_and_its_scale)
 {
     write_text("my paint.mtl", "newmtl red\nKd 1 0 0\n");
@@ -114,9 +121,7 @@ TEST(an_obj_has_its_material_and_its_scale)
     ck_assert_int_eq(run("marrow convert in.obj --scale 3 -o out.cmdl").status, 0);
     marrow_pose *pose = pose_of(load("out.cmdl"));
     assert_bounds(pose, 0, 0, 0, 3, 6, 0);
-    marrow_image picture = draw_pose(pose, new_stage().view);
-    ck_assert(mr_channel(pixel_at(&picture, 6, 2), 0) > 128 &&
-              mr_channel(pixel_at(&picture, 6, 2), 1) < 20);
+    assert_drawn_red(pose, 6, 2);
 }
 
 TEST(a_byte_order_mark_costs_an_obj_and_its_library_no_line)
@@ -127,9 +132,7 @@ TEST(a_byte_order_mark_costs_an_obj_and_its_library_no_line)
         "\xEF\xBB\xBFv 0 0 0\nv 1 0 0\nv 0 1 0\nv 9 9 9\nmtllib paint.mtl\nusemtl red\nf 1 2 3\n");
     marrow_pose *pose = pose_of(load("in.obj"));
     assert_bounds(pose, 0, 0, 0, 1, 1, 0);
-    marrow_image picture = draw_pose(pose, new_stage().view);
-    ck_assert(mr_channel(pixel_at(&picture, 4, 3), 0) > 128 &&
-              mr_channel(pixel_at(&picture, 4, 3), 1) < 20);
+    assert_drawn_red(pose, 4, 3);
 }
 
 TEST(an_obj_reads_no_library_outside_its_folder)

@@ -78,9 +78,8 @@ static int flatten_shape(void *user, int index, mr_shape **replacements)
     flattener *state = user;
     marrow_model *model = state->model;
     const mr_shape *shape = &model->shapes[index];
-    if (state->absorbed[index] || !MR_RESERVE(model->arena, *replacements, 1))
+    if (state->absorbed[index])
         return 0;
-    **replacements = *shape;
     const mr_material *material = &model->materials[model->meshes[index].material];
     bool is_rigid = follows_single_bones(shape);
     bool needs_tangents = material->lighting.bump != MR_BUMP_NONE &&

@@ -58,9 +58,6 @@ static int pose_shape(void *user, int index, mr_shape **replacements)
     const freezer *state = user;
     mr_arena *arena = state->model->arena;
     const mr_shape *shape = &state->model->shapes[index];
-    if (!MR_RESERVE(arena, *replacements, 1))
-        return 0;
-    **replacements = *shape;
     if (!is_touched(state, shape))
         return 1;
     const mr_vertices *vertices =

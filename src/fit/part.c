@@ -356,8 +356,10 @@ void mr_rebuild_shapes(marrow_model *model, mr_shape_rebuilder *rebuild, void *u
         mr_range old_shapes = submodel->shapes, old_meshes = submodel->meshes;
         submodel->shapes.first = shape_count;
         submodel->meshes.first = mesh_count;
-        for (int shape = old_shapes.first;
-             shape < old_shapes.first + old_shapes.count && !failed(arena); shape++) {
+        for (int shape = old_shapes.first; shape < old_shapes.first + old_shapes.count &&
+                                           !failed(arena) && MR_RESERVE(arena, replacements, 1);
+             shape++) {
+            *replacements = model->shapes[shape];
             became[shape] = (mr_range){shape_count, rebuild(user, shape, &replacements)};
             for (int at = 0; at < became[shape].count && MR_APPEND(arena, shapes, shape_count);
                  at++)

@@ -50,7 +50,8 @@ void mr_turn_part_over(mr_part *part);
  * must have the same bones too, and become one set. Keeps nothing of the parts. */
 void mr_join_parts(mr_arena *arena, const mr_part *parts, int count, bool merges, mr_shape *shape);
 
-/* Fills `replacements` for one shape, and returns how many there are: perhaps none. */
+/* `replacements` starts as a copy of the one shape. Changes or grows it, and returns how many there
+ * are: perhaps none. */
 typedef int mr_shape_rebuilder(void *user, int shape, mr_shape **replacements);
 /* Puts those in each shape's place, and repeats or removes its meshes to match. */
 void mr_rebuild_shapes(marrow_model *model, mr_shape_rebuilder *rebuild, void *user);

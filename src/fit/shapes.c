@@ -134,9 +134,6 @@ static int fit_shape(void *user, int index, mr_shape **replacements)
     fitter *state = user;
     mr_arena *arena = state->model->arena;
     const mr_shape *shape = &state->model->shapes[index];
-    if (!MR_RESERVE(arena, *replacements, 1))
-        return 0;
-    **replacements = *shape;
     if (!needs_fitting(state, shape))
         return 1;
     mr_vertices *vertices = mr_morph(arena, state->rest, shape);

@@ -39,6 +39,8 @@ static void note_motion(const struct aiNodeAnim *channel, bool *scales, bool *mo
 
 void mr_warn_of_fbx_limits(mr_import *import, const struct aiNode *node)
 {
+    if (node->mNumMeshes == 0 && !import->compensates_scale)
+        return;
     const struct aiScene *scene = import->scene;
     bool scales = !is_unit(glms_decompose_scalev(mr_import_matrix(&node->mTransformation))),
          moves = false;

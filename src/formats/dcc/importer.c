@@ -145,7 +145,8 @@ void mr_run_importer(mr_import *import, FILE *reply)
     const char *reason = NULL;
     int kind = load_scene(import, &reason);
     if (kind == MR_IMPORTED) {
-        import->compensates_scale = mr_fbx_compensates_scale(import->file);
+        import->compensates_scale =
+            import->format == MR_DCC_FBX && mr_fbx_compensates_scale(import->file);
         import->skin_is_placed = MR_NEW(import->arena, bool, import->scene->mNumMeshes + 1);
         mr_translate_materials(import);
         mr_translate_nodes(import);

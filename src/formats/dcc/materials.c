@@ -81,7 +81,9 @@ static int put_image(mr_import *import, mr_map *images, const char *name)
 static int wrap_of(const struct aiMaterial *material, const char *key, unsigned type)
 {
     int mode = whole_number(material, key, type);
-    return gl_wraps[mode == aiTextureMapMode_Wrap ? 2 : mode == aiTextureMapMode_Mirror ? 3 : 0];
+    return gl_wraps[mode == aiTextureMapMode_Wrap     ? MR_WRAP_REPEAT
+                    : mode == aiTextureMapMode_Mirror ? MR_WRAP_MIRROR
+                                                      : MR_WRAP_EDGE];
 }
 
 static bool put_texture(mr_import *import, mr_map *images, const struct aiMaterial *material,
@@ -118,15 +120,6 @@ static bool put_texture(mr_import *import, mr_map *images, const struct aiMateri
     return true;
 }
 
-static json_t *linear_color(const float *displayed, int count)
-{
-    float linear[4];
-    for (int at = 0; at < count; at++)
-        linear[at] =
-            at < 3 ? mr_linear_from_displayed(displayed[at]) : MR_CLAMP(displayed[at], 0, 1);
-    return mr_json_floats(linear, count);
-}
-
 void mr_translate_materials(mr_import *import)
 {
     mr_gltf_builder *out = &import->out;
@@ -149,8 +142,10 @@ void mr_translate_materials(mr_import *import)
                         "emissiveTexture"))
             emission[0] = emission[1] = emission[2] = 1;
         put_texture(import, &images, material, aiTextureType_NORMALS, entry, "normalTexture");
-        mr_put(out, surface, "baseColorFactor", linear_color(color, 4));
-        mr_put(out, entry, "emissiveFactor", linear_color(emission, 3));
+        mr_put(out, surface, "baseColorFactor",
+               mr_gltf_color((mr_color){color[0], color[1], color[2], color[3]}, 4));
+        mr_put(out, entry, "emissiveFactor",
+               mr_gltf_color((mr_color){emission[0], emission[1], emission[2], 1}, 3));
         if (color[3] < 1 || text_of(material, _AI_MATKEY_TEXTURE_BASE, aiTextureType_OPACITY))
             mr_put(out, entry, "alphaMode", json_string("BLEND"));
         if (text_of(material, _AI_MATKEY_TEXTURE_BASE, aiTextureType_SPECULAR) ||

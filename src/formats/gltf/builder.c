@@ -60,6 +60,14 @@ int mr_put_accessor(mr_gltf_builder *builder, const void *elements, size_t count
     return mr_put_item(builder, builder->root, "accessors", accessor);
 }
 
+json_t *mr_gltf_color(mr_color color, int count)
+{
+    return mr_json_floats(
+        (const float[]){mr_linear_from_displayed(color.r), mr_linear_from_displayed(color.g),
+                        mr_linear_from_displayed(color.b), MR_CLAMP(color.a, 0, 1)},
+        count);
+}
+
 void mr_put_transform(mr_gltf_builder *builder, json_t *node, const mr_transform *transform)
 {
     if (!glms_vec3_eq(transform->translate, 0))

@@ -30,6 +30,9 @@ int mr_put_view(mr_gltf_builder *builder, const void *bytes, size_t size, int ta
 int mr_put_accessor(mr_gltf_builder *builder, const void *elements, size_t count, int components,
                     int type, int target, bool bounded);
 
+/* The first 3 or all 4 channels of a displayed colour, made linear. */
+json_t *mr_gltf_color(mr_color color, int count);
+
 void mr_put_transform(mr_gltf_builder *builder, json_t *node, const mr_transform *transform);
 
 /* Writes a .glb; or with a `buffer_uri`, the JSON alone. Frees the JSON. */

@@ -88,24 +88,17 @@ static void put_texture(writer *self, json_t *owner, const char *key, const mr_l
            json_pack("{sisi}", "index", texture, "texCoord", uv_number(use->coordinator.uv_set)));
 }
 
-static json_t *linear(mr_color color, int count)
-{
-    return mr_json_floats(
-        (const float[]){mr_linear_from_displayed(color.r), mr_linear_from_displayed(color.g),
-                        mr_linear_from_displayed(color.b), MR_CLAMP(color.a, 0, 1)},
-        count);
-}
-
 static void put_material(writer *self, const char *name, const mr_look *look)
 {
     static const char *const modes[] = {"OPAQUE", "MASK", "BLEND"};
-    json_t *pbr = json_pack("{sososo}", "baseColorFactor", linear(look->base, 4), "metallicFactor",
-                            mr_json_float(MR_CLAMP(look->metallic, 0, 1)), "roughnessFactor",
-                            mr_json_float(MR_CLAMP(look->roughness, 0, 1)));
+    json_t *pbr = json_pack("{sososo}", "baseColorFactor", mr_gltf_color(look->base, 4),
+                            "metallicFactor", mr_json_float(MR_CLAMP(look->metallic, 0, 1)),
+                            "roughnessFactor", mr_json_float(MR_CLAMP(look->roughness, 0, 1)));
     put_texture(self, pbr, "baseColorTexture", &look->base_texture);
-    json_t *material = json_pack("{sosososssb}", "name", mr_json_text(name), "pbrMetallicRoughness",
-                                 pbr, "emissiveFactor", linear(look->emission, 3), "alphaMode",
-                                 modes[look->alpha_mode], "doubleSided", look->two_sided);
+    json_t *material =
+        json_pack("{sosososssb}", "name", mr_json_text(name), "pbrMetallicRoughness", pbr,
+                  "emissiveFactor", mr_gltf_color(look->emission, 3), "alphaMode",
+                  modes[look->alpha_mode], "doubleSided", look->two_sided);
     put_texture(self, material, "normalTexture", &look->normal_texture);
     put_texture(self, material, "emissiveTexture", &look->emission_texture);
     if (look->alpha_mode == MR_ALPHA_MASK)
