@@ -147,6 +147,23 @@ TEST_EACH(joints_away_from_their_bind_pose_deform_as_in_the_source, 2 * WITH_BON
                   common ? "v 2 0 0\nv 3 4 0\nv 2 3 0" : "v 0 0 0\nv 3 4 0\nv 1 3 0", 1e-5);
 }
 
+/* The joints stand at x = 5 and are bound as if at x = 1, so the shape is 4 further along. */
+TEST(a_collada_skin_is_laid_out_as_blender_reads_it)
+{
+    marrow_model *model = load_gltf(
+        SKINNED_MESH ",'skins':[{'joints':[1,3],'inverseBindMatrices':3}],"
+                     "'nodes':[{'name':'rig','translation':[5,0,0],'children':[1,2,3]},"
+                     "{'name':'a'},{'mesh':0,'skin':0},{'name':'b'}]",
+        (const char *[]){
+            TRIANGLE, "uVEC4 0 0 0 0  1 0 0 0  0 1 0 0", "VEC4 1 0 0 0  1 0 0 0  .5 .5 0 0",
+            text_of("MAT4 %s", repeated("1 0 0 0  0 1 0 0  0 0 1 0  -1 0 0 1 ", 2)), NULL});
+    assert_points(pose_of(converted(pose_of(model), NULL, "out.dae")), "v 4 0 0\nv 5 0 0\nv 4 1 0",
+                  1e-6);
+    char *text = read_file("out.dae", NULL);
+    assert_contains(text, "type=\"JOINT\" name=\"rig\"");
+    assert_contains(text, "<bind_shape_matrix>1 0 0 4 0 1 0 0 0 0 1 0 0 0 0 1<");
+}
+
 TEST_EACH(a_weightless_leaf_is_kept_and_two_roots_get_one_parent, WITH_BONES)
 {
     marrow_model *model = through(

@@ -235,6 +235,12 @@ static void print_geometry(const writer *self, int index, const mr_piece *piece)
     fprintf(self->stream, "</p></%s></mesh></geometry>\n", element);
 }
 
+static void print_matrix(const writer *self, mat4s matrix)
+{
+    mat4s by_rows = glms_mat4_transpose(matrix);
+    print_floats(self, (const float *)&by_rows, 16);
+}
+
 static void print_weights(const writer *self, int index, const mr_part *part)
 {
     size_t room = (size_t)mr_influence_count(part), count = (size_t)part->vertices.count;
@@ -267,14 +273,23 @@ static void print_controller(const writer *self, int index, const mr_piece *piec
     mat4s *by_rows = MR_NEW(self->job->arena, mat4s, skin->count);
     if (!by_rows)
         return;
+    /* Blender takes the inverse binds for the joints' places in the world. So what sets them all
+     * apart from the skeleton goes into the shape's own matrix. */
+    mat4s shape_from_world,
+        world_from_shape = glms_mat4_mul(self->exchange.placed[skin->joints[0]].world_from_bone,
+                                         skin->inverse_binds[0]);
+    if (!mr_invert(&world_from_shape, &shape_from_world))
+        world_from_shape = shape_from_world;
+    fprintf(self->stream, "<controller id=\"skin%d\"><skin source=\"#shape%d\"><bind_shape_matrix>",
+            index, index);
+    print_matrix(self, world_from_shape);
     fprintf(self->stream,
-            "<controller id=\"skin%d\"><skin source=\"#shape%d\"><bind_shape_matrix>1 0 0 0 0 1 0 "
-            "0 0 0 1 0 0 0 0 1</bind_shape_matrix>\n"
+            "</bind_shape_matrix>\n"
             "<source id=\"skin%d-joints\"><Name_array id=\"skin%d-joints-array\" count=\"%d\">",
-            index, index, index, index, skin->count);
+            index, index, skin->count);
     for (int at = 0; at < skin->count; at++) {
         fprintf(self->stream, "%sbone%d", at ? " " : "", skin->joints[at]);
-        by_rows[at] = glms_mat4_transpose(skin->inverse_binds[at]);
+        by_rows[at] = glms_mat4_transpose(glms_mat4_mul(skin->inverse_binds[at], shape_from_world));
     }
     fputs("</Name_array>\n", self->stream);
     end_source(self, id_of("skin", index, "joints").text, (size_t)skin->count, 1, "JOINT", "name");
@@ -339,6 +354,10 @@ static int sample_clips(const writer *self, float **timeline, mat4s **matrices)
     for (int clip = 0; clip < self->model->clip_count; clip++)
         for (int at = 0; at < self->model->clips[clip].track_count; at++)
             MR_RESERVE(arena, matrices[self->model->clips[clip].tracks[at].bone], 1);
+    /* Blender leaves a joint without keys in its bind pose, and not where its node is. */
+    for (int bone = 0; self->model->clip_count && bone < self->model->bone_count; bone++)
+        if (self->exchange.is_joint[bone])
+            MR_RESERVE(arena, matrices[bone], 1);
     float start = 0;
     for (int clip = 0; clip < self->model->clip_count; clip++) {
         int count = 0;
@@ -388,6 +407,17 @@ static void print_clips(const writer *self)
                 "the %d clips follow one another on COLLADA's one timeline, which many importers "
                 "show as one; --clip NAME writes just that one",
                 model->clip_count);
+}
+
+/* Blender takes the node above the joints for their armature, and a skin to be in that node's
+ * space. So the joints must reach up to the root. */
+static void extend_joints_to_root(const writer *self)
+{
+    for (int at = self->model->bone_count - 1; at >= 0; at--) {
+        int bone = self->model->bone_order[at], parent = self->model->bones[bone].parent;
+        if (parent != MR_NONE)
+            self->exchange.is_joint[parent] |= self->exchange.is_joint[bone];
+    }
 }
 
 static bool is_top_joint(const writer *self, int bone)
@@ -465,8 +495,7 @@ static void print_scene(const writer *self)
                 self->exchange.is_joint[bone] ? "JOINT" : "NODE");
         print_name(self, model->bones[bone].name);
         fputs("><matrix sid=\"transform\">", self->stream);
-        mat4s by_rows = glms_mat4_transpose(mr_transform_matrix(&model->bones[bone].rest));
-        print_floats(self, (const float *)&by_rows, 16);
+        print_matrix(self, mr_transform_matrix(&model->bones[bone].rest));
         fputs("</matrix>\n", self->stream);
         print_pieces(self, first[bone + 1], next, self->exchange.is_joint[bone]);
     }
@@ -497,6 +526,7 @@ void mr_dae_write(mr_export *job)
     bake_morphs(job);
     if (!mr_prepare_exchange(job, true, &self.exchange))
         return;
+    extend_joints_to_root(&self);
     /* The dates are required, and fixed so that the same input gives the same bytes. */
     fputs("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<COLLADA "
           "xmlns=\"http://www.collada.org/2005/11/COLLADASchema\" version=\"1.4.1\">\n"
