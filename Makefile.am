@@ -56,6 +56,7 @@ libcore_la_SOURCES = \
 	src/fit/fit.h \
 	src/fit/flatten.c \
 	src/fit/flatten.h \
+	src/fit/for_camera.c \
 	src/fit/freeze.c \
 	src/fit/part.c \
 	src/fit/part.h \
@@ -162,16 +163,20 @@ libcore_la_SOURCES = \
 	src/model/words.h \
 	src/pose/bones.c \
 	src/pose/bones.h \
+	src/pose/camera.c \
+	src/pose/camera.h \
+	src/pose/edits.c \
+	src/pose/player.h \
 	src/pose/pose.c \
 	src/pose/pose.h \
 	src/pose/skin.c \
 	src/pose/skin.h \
+	src/pose/view.c \
+	src/pose/view.h \
 	src/render/bins.c \
 	src/render/bins.h \
 	src/render/cache.c \
 	src/render/cache.h \
-	src/render/camera.c \
-	src/render/camera.h \
 	src/render/clip.c \
 	src/render/clip.h \
 	src/render/cluster.c \
@@ -180,6 +185,8 @@ libcore_la_SOURCES = \
 	src/render/combiner.h \
 	src/render/draws.c \
 	src/render/draws.h \
+	src/render/eyes.c \
+	src/render/eyes.h \
 	src/render/frame.h \
 	src/render/kernels.h \
 	src/render/lighting.c \
@@ -191,8 +198,6 @@ libcore_la_SOURCES = \
 	src/render/sampler.c \
 	src/render/sampler.h \
 	src/render/sequence.c \
-	src/render/view.c \
-	src/render/view.h \
 	src/report/outline.c \
 	src/report/outline.h \
 	src/report/tree_dot.c \

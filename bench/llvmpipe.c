@@ -9,8 +9,8 @@
 
 #include "bench.h"
 #include "image/texels.h"
+#include "pose/camera.h"
 #include "pose/skin.h"
-#include "render/camera.h"
 
 enum { MOST_BONES = 32 };
 

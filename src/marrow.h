@@ -140,7 +140,8 @@ MARROW_API marrow_status marrow_image_save(marrow_context *context, const marrow
 
 /* ---- Views: what a picture shows, and how ---------------------------------------------- */
 
-/* The setters only record; marrow_render reports a value that is out of range. */
+/* The setters only record; marrow_render reports a value that is out of range. A scene's own size,
+ * background and camera stand in for those that are never set. */
 typedef struct marrow_view marrow_view;
 
 typedef enum {
@@ -169,6 +170,32 @@ MARROW_API void marrow_view_set_orthographic(marrow_view *view, double height);
 /* Magnifies the picture about its centre. */
 MARROW_API void marrow_view_set_zoom(marrow_view *view, double factor);
 
+typedef enum {
+    MARROW_MONO,
+    MARROW_SIDE_BY_SIDE, /* twice as wide, the left eye on the left */
+    MARROW_ANAGLYPH,     /* red for the left eye, cyan for the right */
+    MARROW_LEFT_EYE,
+    MARROW_RIGHT_EYE
+} marrow_stereo;
+
+/* The eyes agree at the target, or at the middle of a framed model. An `eye_distance` of 0 is a
+ * thirtieth of the way there. */
+MARROW_API void marrow_view_set_stereo(marrow_view *view, marrow_stereo stereo,
+                                       double eye_distance);
+
+typedef enum {
+    MARROW_NO_WALL,
+    MARROW_WALL_FRONT,
+    MARROW_WALL_BACK,
+    MARROW_WALL_LEFT,
+    MARROW_WALL_RIGHT,
+    MARROW_WALL_TOP,
+    MARROW_WALL_BOTTOM
+} marrow_wall;
+
+/* Shows one face of a cube around the eye, in a square of the picture's height. */
+MARROW_API void marrow_view_set_wall(marrow_view *view, marrow_wall wall);
+
 /* ---- Drawing --------------------------------------------------------------------------- */
 
 /* Keeps threads, buffers and one model's prepared geometry from picture to picture. */
@@ -190,7 +217,7 @@ MARROW_API marrow_status marrow_render(marrow_context *context, marrow_renderer 
 typedef struct marrow_sequence marrow_sequence;
 
 /* Plays the pose's clip from its present time if `animates`, and makes one turn of
- * `turntable_frames` if that is above 0. The pose and the view must outlive it; it moves the pose
+ * `turntable_frames` if that is above 0. The pose must outlive it; it moves the pose
  * as it draws. */
 MARROW_API marrow_status marrow_sequence_new(marrow_context *context, marrow_pose *pose,
                                              const marrow_view *view, double frames_a_second,

@@ -16,6 +16,20 @@ mat3s mr_rotation_from_euler(double x, double y, double z)
     }};
 }
 
+mat3s mr_rotation_about(const double axis[3], double radians)
+{
+    double c = cos(radians), s = sin(radians);
+    mat3s result;
+    for (int column = 0; column < 3; column++) {
+        int next = (column + 1) % 3, last = (column + 2) % 3;
+        double along = (1 - c) * axis[column];
+        result.raw[column][column] = swept(along * axis[column] + c);
+        result.raw[column][next] = swept(along * axis[next] + s * axis[last]);
+        result.raw[column][last] = swept(along * axis[last] - s * axis[next]);
+    }
+    return result;
+}
+
 mat4s mr_compose(vec3s translation, mat3s rotation, vec3s scale)
 {
     mat4s result;
@@ -146,4 +160,45 @@ bool mr_decompose(const mat4s *matrix, vec3s *translation, mat3s *rotation, vec3
         if (scale->raw[axis] != 0 && glms_vec3_distance(units[axis], rotation->col[axis]) > 1e-3F)
             return false;
     return true;
+}
+
+static double column_product(const mat4s *matrix, int a, int b)
+{
+    const float *u = matrix->raw[a], *v = matrix->raw[b];
+    return (double)u[0] * v[0] + (double)u[1] * v[1] + (double)u[2] * v[2];
+}
+
+static bool are_askew(const mat4s *matrix, int a, int b, double tolerance)
+{
+    return fabs(column_product(matrix, a, b)) >
+           tolerance * sqrt(column_product(matrix, a, a) * column_product(matrix, b, b));
+}
+
+bool mr_shears(const mat4s *matrix)
+{
+    return are_askew(matrix, 0, 1, 1e-5) || are_askew(matrix, 1, 2, 1e-5) ||
+           are_askew(matrix, 2, 0, 1e-5);
+}
+
+/* Jacobi's method: turns pairs of columns, by at most 45 degrees, until all are at right angles. */
+void mr_split_shear(const mat4s *matrix, vec3s *translation, mat3s *rotation, vec3s *scale,
+                    mat3s *inner)
+{
+    enum { MOST_TURNS = 36 };
+    mat3s back =
+        mr_rotation_from_quaternion(mr_quaternion_from_rotation(glms_mat3_transpose(*inner)));
+    mat4s outer;
+    for (int turn = 0, settled = 0; turn < MOST_TURNS && settled < 3; turn++) {
+        int a = (turn + 1) % 3, b = (turn + 2) % 3;
+        outer = glms_mat4_mul(*matrix, mr_compose(glms_vec3_zero(), back, glms_vec3_one()));
+        settled = are_askew(&outer, a, b, 1e-6) ? 0 : settled + 1;
+        if (settled)
+            continue;
+        double axis[3] = {0}, gap = column_product(&outer, a, a) - column_product(&outer, b, b);
+        axis[turn % 3] = 1;
+        double twice = atan2(2 * column_product(&outer, a, b) * (gap < 0 ? -1 : 1), fabs(gap));
+        back = glms_mat3_mul(back, mr_rotation_about(axis, twice / 2));
+    }
+    mr_decompose(&outer, translation, rotation, scale);
+    *inner = glms_mat3_transpose(back);
 }

@@ -22,6 +22,11 @@ static inline vec3s mr_vec3(float x, float y, float z)
     return (vec3s){{x, y, z}};
 }
 
+static inline vec3s mr_narrow(const double v[3])
+{
+    return mr_vec3((float)v[0], (float)v[1], (float)v[2]);
+}
+
 static inline vec3s mr_column(const mat4s *matrix, int column)
 {
     return glms_vec3(matrix->col[column]);
@@ -47,6 +52,9 @@ static inline bool mr_is_finite(vec3s v)
 /* Rz * Ry * Rx. In double precision, so that a right angle given in degrees comes out exact. */
 mat3s mr_rotation_from_euler(double x, double y, double z);
 
+/* Anticlockwise about an axis of unit length, and as exact. */
+mat3s mr_rotation_about(const double axis[3], double radians);
+
 /* The angles for that; where several will do, those with no turn about Z. */
 vec3s mr_euler_from_rotation(mat3s rotation);
 
@@ -59,6 +67,12 @@ mat4s mr_compose(vec3s translation, mat3s rotation, vec3s scale);
 
 /* The reverse; a mirror goes into the X scale. False if shear had to be left out. */
 bool mr_decompose(const mat4s *matrix, vec3s *translation, mat3s *rotation, vec3s *scale);
+
+/* Any affine matrix is translation * rotation * scale * *inner, where *inner only turns. It starts
+ * from the given *inner and moves it as little as it can, so that similar matrices split alike. */
+void mr_split_shear(const mat4s *matrix, vec3s *translation, mat3s *rotation, vec3s *scale,
+                    mat3s *inner);
+bool mr_shears(const mat4s *matrix);
 
 /* The part of `v` at right angles to a unit axis, as a unit vector; any such if there is none. */
 vec3s mr_unit_across(vec3s v, vec3s axis);

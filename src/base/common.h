@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define MR_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define MR_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -23,6 +24,12 @@
 static inline int mr_divide_up(int value, int divisor)
 {
     return (value + divisor - 1) / divisor;
+}
+
+/* For plain data without padding, where even 0 and -0 may count as different. */
+static inline bool mr_same_bytes(const void *a, const void *b, size_t size)
+{
+    return memcmp(a, b, size) == 0;
 }
 
 static inline const char *mr_plural(size_t count)

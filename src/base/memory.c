@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -15,11 +16,19 @@ typedef struct header {
     size_t bytes; /* this header included */
 } header;
 
+typedef struct cleanup {
+    void (*release)(void *data);
+    void *data;
+    struct cleanup *next;
+} cleanup;
+
 struct mr_arena {
     header blocks; /* the head of a ring */
     pthread_mutex_t lock;
     size_t used, limit;
     _Atomic mr_memory_state state;
+    volatile sig_atomic_t busy;
+    cleanup *cleanups;
 };
 
 mr_arena *mr_arena_new(size_t limit)
@@ -37,6 +46,8 @@ void mr_arena_free(mr_arena *arena)
 {
     if (!arena)
         return;
+    for (const cleanup *at = arena->cleanups; at; at = at->next)
+        at->release(at->data);
     for (header *block = arena->blocks.next; block != &arena->blocks;) {
         header *next = block->next;
         free(block);
@@ -44,6 +55,16 @@ void mr_arena_free(mr_arena *arena)
     }
     pthread_mutex_destroy(&arena->lock);
     free(arena);
+}
+
+bool mr_on_free(mr_arena *arena, void (*release)(void *data), void *data)
+{
+    cleanup *added = mr_copy(arena, &(cleanup){release, data, arena->cleanups}, 1, sizeof *added);
+    if (added)
+        arena->cleanups = added;
+    else
+        release(data);
+    return added != NULL;
 }
 
 mr_memory_state mr_arena_state(const mr_arena *arena)
@@ -65,6 +86,23 @@ void mr_arena_forget_failure(mr_arena *arena)
 size_t mr_arena_limit(const mr_arena *arena)
 {
     return arena->limit;
+}
+
+bool mr_arena_is_busy(const mr_arena *arena)
+{
+    return arena->busy;
+}
+
+static void lock(mr_arena *arena)
+{
+    pthread_mutex_lock(&arena->lock);
+    arena->busy = true;
+}
+
+static void unlock(mr_arena *arena)
+{
+    arena->busy = false;
+    pthread_mutex_unlock(&arena->lock);
 }
 
 static header *header_of(void *block)
@@ -94,7 +132,7 @@ static void *allocate(mr_arena *arena, header *old, size_t count, size_t size, b
     bool overflows = __builtin_mul_overflow(count, size, &bytes) ||
                      __builtin_add_overflow(bytes, sizeof(header), &bytes);
 
-    pthread_mutex_lock(&arena->lock);
+    lock(arena);
     if (old)
         detach(arena, old);
     bool allowed = !overflows && bytes <= arena->limit - arena->used;
@@ -109,7 +147,7 @@ static void *allocate(mr_arena *arena, header *old, size_t count, size_t size, b
         if (old)
             attach(arena, old);
     }
-    pthread_mutex_unlock(&arena->lock);
+    unlock(arena);
     return block ? block + 1 : NULL;
 }
 
@@ -127,10 +165,10 @@ void mr_release(mr_arena *arena, void *block)
 {
     if (!block)
         return;
-    pthread_mutex_lock(&arena->lock);
+    lock(arena);
     detach(arena, header_of(block));
-    pthread_mutex_unlock(&arena->lock);
     free(header_of(block));
+    unlock(arena);
 }
 
 void *mr_copy(mr_arena *arena, const void *source, size_t count, size_t size)

@@ -12,6 +12,10 @@ typedef enum { MR_MEMORY_FINE, MR_MEMORY_OVER_LIMIT, MR_MEMORY_EXHAUSTED } mr_me
 mr_arena *mr_arena_new(size_t limit);
 void mr_arena_free(mr_arena *arena);
 
+/* Calls `release` when the arena is freed, before its blocks go; at once if that cannot be
+ * arranged. */
+bool mr_on_free(mr_arena *arena, void (*release)(void *data), void *data);
+
 /* Why an allocation last failed. It sticks, so that code deep down need only give up, and the
  * public call reports the cause once. */
 mr_memory_state mr_arena_state(const mr_arena *arena);
@@ -19,6 +23,8 @@ mr_memory_state mr_arena_state(const mr_arena *arena);
 void *mr_arena_fail(mr_arena *arena, mr_memory_state state);
 void mr_arena_forget_failure(mr_arena *arena);
 size_t mr_arena_limit(const mr_arena *arena);
+/* For a signal handler: whether it has interrupted a change to the arena's blocks. */
+bool mr_arena_is_busy(const mr_arena *arena);
 
 /* Zeroed and 16-byte aligned; NULL on failure. */
 void *mr_alloc(mr_arena *arena, size_t count, size_t size);

@@ -35,6 +35,9 @@ typedef enum {
     FLAG_UP,
     FLAG_FOV,
     FLAG_ORTHO,
+    FLAG_STEREO,
+    FLAG_EYE_DISTANCE,
+    FLAG_WALLS,
     FLAG_ANIMATE,
     FLAG_TURNTABLE,
     FLAG_FPS,
@@ -120,6 +123,8 @@ int configure_context(const arguments *given, marrow_context *context);
 int open_subject(const arguments *given, marrow_context *context, const char *path,
                  subject *opened);
 void close_subject(subject *opened);
+/* Goes to the clip and the time that the flags give, if any. */
+marrow_status play_clip(const arguments *given, marrow_context *context, marrow_pose *pose);
 
 /* ---- names.c: where outputs go ---- */
 
@@ -128,6 +133,10 @@ bool has_extension(const char *path, const char *extension);
 /* The output for one input, from -o: a folder, or a name in which {name} and {frame:N} are filled
  * in. The caller frees it. NULL once an error is printed. */
 char *output_path(const char *pattern, const char *input, const char *extension, int frame);
+
+/* The path with `word` in place of `placeholder`, or else before its extension. Frees `path`, which
+ * may be NULL. */
+char *with_word(char *path, const char *placeholder, const char *word);
 
 /* ---- batch.c: one output for each input ---- */
 

@@ -9,6 +9,7 @@ const command commands[] = {
      "  marrow render model.cmdl --bend head=0,30,0 --hide hat --background '#ffffff'\n"
      "  marrow render model.glb --clip Walk --animate -o walk.gif\n"
      "  marrow render model.cmdl --turntable 60 -o 'turn/{frame:3}.png'\n"
+     "  marrow render scene.lua --animate --stereo anaglyph -o scene.gif\n"
      "  marrow render *.cmdl -o pictures/\n",
      true, run_render},
     {"convert", CONVERT, "IN... -o OUT",
@@ -74,6 +75,16 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_FOV] = {"--fov", "DEG", RENDER, "Camera", "the vertical field of view (default 30)"},
     [FLAG_ORTHO] = {"--ortho", "HEIGHT", RENDER, "Camera",
                     "no perspective; the view is this high, in the model's units"},
+
+    [FLAG_STEREO] =
+        {"--stereo", "side-by-side|anaglyph|pair", RENDER, "Displays",
+         "a view for each eye; pair writes NAME-left and NAME-right, or fills in {eye}"},
+    [FLAG_EYE_DISTANCE] =
+        {"--eye-distance", "D", RENDER, "Displays",
+         "between the eyes, in the model's units (default 1/30 of the way to the target)"},
+    [FLAG_WALLS] =
+        {"--walls", NULL, RENDER, "Displays",
+         "the six faces of a cube around the eye, as NAME-front and so on, or in {wall}"},
 
     [FLAG_ANIMATE] =
         {"--animate", NULL, RENDER, "Sequence",

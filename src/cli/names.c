@@ -64,3 +64,19 @@ char *output_path(const char *pattern, const char *input, const char *extension,
     complain_of_memory();
     return NULL;
 }
+
+char *with_word(char *path, const char *placeholder, const char *word)
+{
+    if (!path)
+        return NULL;
+    const char *found = strstr(path, placeholder), *cut = found ? found : strrchr(path, '.');
+    cut = cut ? cut : path + strlen(path);
+    char *result = NULL;
+    if (asprintf(&result, "%.*s%s%s%s", (int)(cut - path), path, found ? "" : "-", word,
+                 found ? found + strlen(placeholder) : cut) < 0) {
+        complain_of_memory();
+        result = NULL;
+    }
+    free(path);
+    return result;
+}

@@ -30,8 +30,12 @@ static bool configure_size(const arguments *given, marrow_view *view)
 static bool configure_background(const arguments *given, marrow_view *view)
 {
     const char *value = value_of(given, FLAG_BACKGROUND);
-    if (!value || strcasecmp(value, "transparent") == 0)
+    if (!value)
         return true;
+    if (strcasecmp(value, "transparent") == 0) {
+        marrow_view_set_background(view, NULL);
+        return true;
+    }
     const char *digits = value + (*value == '#');
     if (strlen(digits) != 6 || strspn(digits, "0123456789abcdefABCDEF") != 6)
         return complain_of_value(FLAG_BACKGROUND, value);
@@ -64,11 +68,14 @@ static bool configure_camera(const arguments *given, marrow_view *view)
                                                   {90, 0},  {0, 90}, {0, -90}};
     if (value_of(given, FLAG_EYE) || value_of(given, FLAG_TARGET) || value_of(given, FLAG_UP))
         return configure_exact_camera(given, view);
+    if (!value_of(given, FLAG_VIEW) && !value_of(given, FLAG_ORBIT))
+        return true;
     int named = 0;
     if (!exclude_each_other(given, FLAG_VIEW, FLAG_ORBIT) || !read_choice(given, FLAG_VIEW, &named))
         return false;
     if (named == VIEW_BANNER) {
         marrow_view_look_at(view, (const double[]){0, 1, 44.786}, (const double[]){0, 1, 0}, NULL);
+        marrow_view_set_perspective(view, 30);
         marrow_view_set_size(view, 400, 240);
         return true;
     }

@@ -105,17 +105,24 @@ static marrow_status load(const arguments *given, marrow_context *context, subje
     return status;
 }
 
+marrow_status play_clip(const arguments *given, marrow_context *context, marrow_pose *pose)
+{
+    double seconds = 0;
+    bool plays =
+        value_of(given, FLAG_CLIP) || value_of(given, FLAG_TIME) || value_of(given, FLAG_ANIMATE);
+    return plays && read_numbers(given, FLAG_TIME, 1, &seconds)
+               ? marrow_pose_play(context, pose, value_of(given, FLAG_CLIP), seconds)
+               : MARROW_OK;
+}
+
 int open_subject(const arguments *given, marrow_context *context, const char *path, subject *opened)
 {
     *opened = (subject){.path = path};
     marrow_status status = load(given, context, opened);
     if (status == MARROW_OK)
         status = marrow_pose_new(context, opened->model, &opened->pose);
-    double seconds = 0;
-    bool plays =
-        value_of(given, FLAG_CLIP) || value_of(given, FLAG_TIME) || value_of(given, FLAG_ANIMATE);
-    if (status == MARROW_OK && plays && read_numbers(given, FLAG_TIME, 1, &seconds))
-        status = marrow_pose_play(context, opened->pose, value_of(given, FLAG_CLIP), seconds);
+    if (status == MARROW_OK)
+        status = play_clip(given, context, opened->pose);
     for (size_t at = 0; at < given->flag_count && status == MARROW_OK; at++) {
         if (given->flags[at].id == FLAG_BEND)
             status = bend(context, opened->pose, given->flags[at].value);

@@ -22,14 +22,19 @@ void mr_move_to_bind_pose(marrow_context *context, marrow_model *model);
 bool mr_binds_agree(const marrow_pose *rest, const mr_placed_bone *placed, const mr_shape *shape,
                     const mr_set *set);
 
+/* for_camera.c: lines and points become bars as wide as the model's camera shows them, and a
+ * texture that is projected from the screen gets UVs. */
+void mr_thicken_lines(marrow_context *context, marrow_model *model);
+void mr_bake_projections(marrow_context *context, marrow_model *model);
+
 /* shapes.c and textures.c: the console's limits. */
 void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
 void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
 
 /* standardize.c: one root, the Standard scaling rule and no transform outside the skeleton, with
  * the same motion. It keeps every bone's index, and afterwards nothing may rely on the submodels'
- * ranges. */
-void mr_standardize_skeleton(marrow_context *context, marrow_model *model);
+ * ranges. Returns how many helper bones it added. */
+int mr_standardize_skeleton(marrow_context *context, marrow_model *model);
 
 /* appearance.c: the nearest look to a material. It may add a texture with the stages baked in,
  * which with `folds_color` takes in the base colour too. */

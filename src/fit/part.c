@@ -1,5 +1,6 @@
 #include "fit/part.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "model/builder.h"
@@ -202,6 +203,46 @@ void mr_reindex_part(mr_part *part, const uint32_t *indices, int index_count)
     mr_part piece = mr_piece_of(part, indices, index_count);
     mr_release_part(part);
     *part = piece;
+}
+
+static float *mixed(mr_arena *arena, float *numbers, size_t components, const mr_mixture *mixtures,
+                    size_t count)
+{
+    float *result = numbers ? MR_NEW(arena, float, count *components) : NULL;
+    for (size_t at = 0; result && at < count * components; at++) {
+        const mr_mixture *mixture = &mixtures[at / components];
+        for (int k = 0; k < 3; k++)
+            result[at] +=
+                mixture->weights[k] * numbers[mixture->sources[k] * components + at % components];
+    }
+    mr_release(arena, numbers);
+    return result;
+}
+
+bool mr_remake_part(mr_part *part, const mr_mixture *mixtures, size_t count, uint32_t *indices,
+                    size_t index_count)
+{
+    mr_arena *arena = part->arena;
+    if (MR_MAX(count, index_count) > INT_MAX)
+        mr_arena_fail(arena, MR_MEMORY_EXHAUSTED);
+    for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++)
+        part->vertices.attributes[usage].numbers = part->numbers[usage] =
+            mixed(arena, part->numbers[usage], (size_t)part->vertices.attributes[usage].components,
+                  mixtures, count);
+    mr_morph_target *targets = MR_NEW(arena, mr_morph_target, part->vertices.target_count);
+    for (int target = 0; targets && target < part->vertices.target_count; target++)
+        for (mr_usage usage = MR_POSITION; usage <= MR_NORMAL; usage++)
+            targets[target].offsets[usage] = part->offsets[target][usage] =
+                mixed(arena, part->offsets[target][usage], 3, mixtures, count);
+    mr_release(arena, part->indices);
+    part->vertices.targets = targets;
+    part->vertices.count = (int)count;
+    part->indices = indices;
+    part->index_count = (int)index_count;
+    part->corners = 3;
+    if (failed(arena))
+        mr_release_part(part);
+    return !failed(arena);
 }
 
 static void replace3(float *numbers, size_t vertex, vec3s value)

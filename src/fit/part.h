@@ -32,6 +32,17 @@ void mr_reindex_part(mr_part *part, const uint32_t *indices, int index_count);
 /* The same as a new part. */
 mr_part mr_piece_of(const mr_part *part, const uint32_t *indices, int index_count);
 
+/* A vertex as a weighted sum of three others. Skinned ones can only be copied. */
+typedef struct {
+    uint32_t sources[3];
+    float weights[3];
+} mr_mixture;
+
+/* Replaces its vertices by those mixtures of them, and its primitives by triangles whose indices it
+ * takes over. False if memory is short. */
+bool mr_remake_part(mr_part *part, const mr_mixture *mixtures, size_t count, uint32_t *indices,
+                    size_t index_count);
+
 /* Gives it a zeroed attribute in place of any that it had. NULL if memory is short. */
 float *mr_give_attribute(mr_part *part, mr_usage usage, int components);
 void mr_drop_attribute(mr_part *part, mr_usage usage);

@@ -1,5 +1,5 @@
 /* Multiplies a model's lengths, and leaves its bones' scales alone. */
-#include "model/model.h"
+#include "pose/player.h"
 
 typedef struct {
     mr_arena *arena;
@@ -96,6 +96,8 @@ marrow_status marrow_model_resize(marrow_context *context, marrow_model *model, 
         resize_shape(&state, &model->shapes[at]);
     for (int at = 0; at < model->clip_count; at++)
         resize_clip(&state, &model->clips[at]);
+    if (model->script)
+        model->script->scale *= state.factor;
     if (!state.finite)
         mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "bad-value",
                 "a scale of %g is out of range for this model; give a factor above 0 that keeps "

@@ -13,8 +13,7 @@ typedef struct {
     } * uses; /* for each shape */
 
     /* What was changed, to be said once. */
-    int dropped_lines, baked_morphs, inexact_skins, split_sets, turned_over, given_normals,
-        smooth_parts;
+    int baked_morphs, inexact_skins, split_sets, turned_over, given_normals, smooth_parts;
     float lost_weight, errors[MR_UV2 + 1];
 } fitter;
 
@@ -140,12 +139,9 @@ static int fit_shape(void *user, int index, mr_shape **replacements)
     state->baked_morphs += shape->vertices->target_count > 0;
     mr_part *pieces = NULL;
     int piece_count = 0, count = 0;
-    for (int at = 0; vertices && at < shape->set_count; at++) {
-        if (mr_corners_in(&shape->sets[at]) < 3)
-            state->dropped_lines++;
-        else
+    for (int at = 0; vertices && at < shape->set_count; at++)
+        if (mr_corners_in(&shape->sets[at]) == 3)
             fit_set(state, index, vertices, &shape->sets[at], &pieces, &piece_count);
-    }
     for (int first = 0, end = 0; first < piece_count && mr_arena_state(arena) == MR_MEMORY_FINE &&
                                  MR_RESERVE(arena, *replacements, count + 1);
          first = end) {
@@ -172,9 +168,6 @@ static void report_changes(marrow_context *context, const fitter *state)
         bool loses;
         const char *code, *text;
     } changes[] = {
-        {state->dropped_lines, true, "dropped-lines",
-         "lines and points are left out, since the console draws only triangles; turn them into a "
-         "mesh"},
         {state->baked_morphs, true, "dropped-morphs",
          "morph targets are baked at their rest weights, since the console's form for them is not "
          "known; choose a moment with --time"},
@@ -226,6 +219,7 @@ static void mark_bones(marrow_model *model)
 
 void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_settings *settings)
 {
+    mr_thicken_lines(context, model);
     mr_move_to_bind_pose(context, model);
     fitter state = {model, settings, mr_pose_in(model->arena, model),
                     MR_NEW(model->arena, mr_placed_bone, model->bone_count),

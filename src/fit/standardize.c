@@ -168,7 +168,7 @@ static void bind_explicitly(standardizer *state, mr_shape *shape, int root)
     shape->sets = sets ? sets : shape->sets;
 }
 
-void mr_standardize_skeleton(marrow_context *context, marrow_model *model)
+int mr_standardize_skeleton(marrow_context *context, marrow_model *model)
 {
     mr_arena *arena = model->arena;
     for (int at = 0; at < model->clip_count; at++)
@@ -185,18 +185,13 @@ void mr_standardize_skeleton(marrow_context *context, marrow_model *model)
         mr_copy(arena, model->clips, (size_t)model->clip_count, sizeof *model->clips);
     state.pose = mr_pose_in(arena, &state.before);
     if (!state.pose)
-        return;
+        return 0;
     mr_place_bones_in_model(state.pose, state.placed);
     for (int at = 0; at < model->bone_count; at++)
         model->bones[at].name = mr_unique_name(&state.names, model->bones[at].name);
     int helpers = add_helpers(&state);
     for (int at = 0; helpers && at < model->clip_count; at++)
         convert_clip(&state, at, &model->clips[at]);
-    if (helpers)
-        mr_note(context, mr_model_place(model, 0), "helper-nodes",
-                "%d helper node%s, named BONE_unscale, carry the Maya or Softimage scaling that "
-                "this format lacks",
-                helpers, mr_plural((size_t)helpers));
 
     int top = model->submodel_count > 1
                   ? append_bone(&state, "root", MR_NONE, mr_identity_transform())
@@ -212,4 +207,5 @@ void mr_standardize_skeleton(marrow_context *context, marrow_model *model)
     }
     if (mr_arena_state(arena) == MR_MEMORY_FINE)
         mr_order_bones(context, model);
+    return helpers;
 }

@@ -12,23 +12,25 @@
 #include "image/picture.h"
 #include "image/png.h"
 #include "model/words.h"
+#include "pose/player.h"
+#include "pose/view.h"
 
 enum { MOST_OPEN_FILES = 100 };
 
 typedef struct {
     const char *extension;
     void (*write)(mr_export *job);
-    bool for_console, needs_a_model, is_posed;
+    bool for_console, needs_a_model, holds_clips, is_posed;
 } writer;
 
 static const writer writers[] = {
     {".cmdl", mr_cmdl_save, true, true},
     {".cmat", mr_cmdl_save, true},
     {".ctex", mr_ctex_save, true},
-    {".glb", mr_glb_write, false, true},
-    {".gltf", mr_gltf_write, false, true},
-    {".dae", mr_dae_write, false, true},
-    {".obj", mr_obj_write, false, true, true},
+    {".glb", mr_glb_write, false, true, true},
+    {".gltf", mr_gltf_write, false, true, true},
+    {".dae", mr_dae_write, false, true, true},
+    {".obj", mr_obj_write, false, true, .is_posed = true},
     {".png", mr_png_save},
     {".jpg", mr_jpeg_save},
     {".jpeg", mr_jpeg_save},
@@ -193,12 +195,35 @@ static mr_fit_settings check_settings(marrow_context *context, const marrow_conv
     return fit;
 }
 
+static void report_staging(const mr_export *job)
+{
+    const marrow_model *model = job->model;
+    bool wide_lines = false;
+    for (int at = 0; at < model->material_count; at++)
+        wide_lines |= model->materials[at].line_width > 0;
+    if (model->light_set_count || (model->view && model->view->given))
+        mr_note(job->context, mr_model_place(model, 0), "dropped-staging",
+                "the camera, lights and background are left out");
+    for (int at = 0; wide_lines && at < model->shape_count; at++) {
+        if (model->shapes[at].set_count && mr_corners_in(model->shapes[at].sets) < 3) {
+            mr_note(job->context, mr_model_place(model, 0), "dropped-line-width",
+                    "lines and points lose their width; --profile console makes thin bars of them");
+            return;
+        }
+    }
+}
+
 static void ready_model(mr_export *job, const marrow_pose *pose,
                         const marrow_conversion *conversion, const writer *chosen)
 {
     marrow_model *model = job->model;
-    bool freezes = conversion->motion == MARROW_FREEZE_POSE || chosen->is_posed;
-    if (freezes && model->clip_count && !chosen->is_posed)
+    bool freezes = conversion->motion == MARROW_FREEZE_POSE || chosen->is_posed || pose->player;
+    if (pose->player && model->clips->seconds > 0 && conversion->motion != MARROW_FREEZE_POSE &&
+        !chosen->is_posed)
+        mr_note(job->context, mr_model_place(model, 0), "one-moment",
+                "this format holds one moment of the scene; choose it with --time, or write a .glb "
+                "for the motion");
+    else if (freezes && model->clip_count && !chosen->is_posed && !pose->player)
         mr_note(job->context, mr_model_place(model, 0), "frozen-pose",
                 "the pose is the new rest and bind pose, so the clips are left out");
     mr_apply_pose(model, pose, freezes);
@@ -206,6 +231,8 @@ static void ready_model(mr_export *job, const marrow_pose *pose,
         model->clips[0] = model->clips[pose->clip];
         model->clip_count = 1;
     }
+    if (job->is_scene && mr_export_is_sound(job))
+        mr_bake_projections(job->context, model);
     if (!chosen->for_console && !conversion->console_limits) {
         if (job->fit.optimize || job->fit.quantize || job->fit.texture_format != MR_NONE)
             mr_warn(job->context, (mr_place){job->path}, "ignored-setting",
@@ -232,28 +259,55 @@ static void commit_outputs(mr_export *job)
     }
 }
 
+static marrow_status convert(mr_export job, const marrow_pose *pose,
+                             const marrow_conversion *conversion, const writer *chosen)
+{
+    marrow_context *context = job.context;
+    job.original = pose->model;
+    job.model = mr_model_clone(context, pose->model);
+    if (!job.model)
+        return mr_finish(context, NULL, pose->model->path);
+    job.arena = job.model->arena;
+    job.file_names = (mr_namer){job.arena, true};
+    job.stream = open_output(&job, job.path);
+    if (job.stream)
+        ready_model(&job, pose, conversion, chosen);
+    if (mr_export_is_sound(&job)) {
+        report_staging(&job);
+        chosen->write(&job);
+    }
+    commit_outputs(&job);
+    marrow_status status = mr_finish(context, job.arena, pose->model->path);
+    marrow_model_free(job.model);
+    return status;
+}
+
+static marrow_status convert_recording(mr_export job, const marrow_pose *pose,
+                                       const marrow_conversion *conversion, const writer *chosen)
+{
+    marrow_model *recording = pose->source->script->calls->record(job.context, pose);
+    if (!recording)
+        return job.context->status;
+    marrow_pose *rest = mr_pose_in(recording->arena, recording);
+    for (int at = 0; rest && at < pose->edit_count; at++)
+        mr_make_edit(rest, &pose->edits[at]);
+    if (mr_finish(job.context, recording->arena, recording->path) == MARROW_OK && rest)
+        convert(job, rest, conversion, chosen);
+    marrow_model_free(recording);
+    return job.context->status;
+}
+
 marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
                              const marrow_conversion *conversion, const char *path)
 {
     mr_begin(context);
     conversion = conversion ? conversion : &defaults;
     const writer *chosen = choose_writer(context, pose->model, path);
-    mr_export job = {context, .original = pose->model, .fit = check_settings(context, conversion),
-                     .path = path};
+    mr_export job = {context, .fit = check_settings(context, conversion), .path = path,
+                     .is_scene = pose->player != NULL};
     if (context->status != MARROW_OK)
         return context->status;
-    job.model = mr_model_clone(context, pose->model);
-    if (!job.model)
-        return mr_finish(context, NULL, pose->model->path);
-    job.arena = job.model->arena;
-    job.file_names = (mr_namer){job.arena, true};
-    job.stream = open_output(&job, path);
-    if (job.stream)
-        ready_model(&job, pose, conversion, chosen);
-    if (mr_export_is_sound(&job))
-        chosen->write(&job);
-    commit_outputs(&job);
-    marrow_status status = mr_finish(context, job.arena, pose->model->path);
-    marrow_model_free(job.model);
-    return status;
+    bool records = pose->player && pose->model->clips->seconds > 0 && chosen->holds_clips &&
+                   conversion->motion != MARROW_FREEZE_POSE;
+    return (records ? convert_recording : convert)(job, pose, conversion, chosen);
 }

@@ -261,7 +261,12 @@ static void report_losses(const mr_export *job, int hidden_meshes)
 bool mr_prepare_exchange(mr_export *job, bool folds_color, mr_exchange *exchange)
 {
     marrow_model *model = job->model;
-    mr_standardize_skeleton(job->context, model);
+    int helpers = mr_standardize_skeleton(job->context, model);
+    if (helpers)
+        mr_note(job->context, mr_model_place(model, 0), "helper-nodes",
+                "%d helper node%s, named BONE_unscale, carry the Maya or Softimage scaling that "
+                "this format lacks",
+                helpers, mr_plural((size_t)helpers));
     *exchange = (mr_exchange){
         .looks = MR_NEW(job->arena, mr_look, model->material_count),
         .material_names = MR_NEW(job->arena, const char *, model->material_count),

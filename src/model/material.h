@@ -317,6 +317,8 @@ typedef struct {
     bool has_polygon_offset;
     float polygon_offset; /* in steps of a 24-bit depth; negative is nearer */
 
+    float line_width; /* of lines and points, in pixels; 0 for the usual */
+
     mr_routing routing;
     mr_coordinator coordinators[MR_TEXTURE_UNITS];
     int coordinator_count;
@@ -346,6 +348,12 @@ int mr_combine_arity(mr_combine operation);
 
 /* Whether any stage reads that source. */
 bool mr_material_reads(const mr_material *material, mr_source source);
+
+/* In pixels, of primitives with that many corners: 2 for lines, 1 for points. */
+static inline float mr_line_width(const mr_material *material, int corners)
+{
+    return material->line_width > 0 ? material->line_width : corners == 1 ? 3 : 1.5F;
+}
 
 /* The index of the coordinator that feeds a texture unit. */
 int mr_coordinator_of_unit(const mr_material *material, int unit);

@@ -13,6 +13,7 @@ typedef struct {
 /* What billboards face. The axes are the camera's, in the world; `back` points at the viewer. */
 typedef struct {
     vec3s eye, right, up, back;
+    float focus; /* the distance of what it looks at */
 } mr_viewer;
 
 /* Fills `placed` for every bone, the model's own transform included. With a viewer, billboards

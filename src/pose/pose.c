@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "pose/bones.h"
+#include "pose/player.h"
 
 /* The console's formats store no inverse bind matrices: their skeleton is the bind pose. */
 static void invert_bind_pose(marrow_pose *pose)
@@ -58,6 +59,12 @@ static void apply_track(marrow_pose *pose, const mr_track *track, float seconds)
     }
 }
 
+void mr_apply_bends(marrow_pose *pose)
+{
+    for (int bone = 0; pose->bends && bone < pose->model->bone_count; bone++)
+        pose->locals[bone].rotation = glms_mat3_mul(pose->locals[bone].rotation, pose->bends[bone]);
+}
+
 void mr_pose_at(marrow_pose *pose, int clip, double seconds)
 {
     const marrow_model *model = pose->model;
@@ -72,29 +79,54 @@ void mr_pose_at(marrow_pose *pose, int clip, double seconds)
     for (int at = 0; clip != MR_NONE && at < model->clips[clip].track_count; at++)
         apply_track(pose, &model->clips[clip].tracks[at],
                     (float)MR_CLAMP(seconds, 0, model->clips[clip].seconds));
-    for (int bone = 0; pose->bends && bone < model->bone_count; bone++)
-        pose->locals[bone].rotation = glms_mat3_mul(pose->locals[bone].rotation, pose->bends[bone]);
+    mr_apply_bends(pose);
+}
+
+bool mr_seek(marrow_context *context, marrow_pose *pose, int clip, double seconds)
+{
+    if (!pose->player) {
+        mr_pose_at(pose, clip, seconds);
+        return true;
+    }
+    bool found = pose->source->script->calls->seek(context, pose, seconds);
+    pose->clip = clip;
+    pose->seconds = seconds;
+    return found;
+}
+
+static void *renewed(mr_arena *arena, void *old, int count, size_t size)
+{
+    mr_release(arena, old);
+    return mr_alloc(arena, (size_t)count, size);
+}
+
+bool mr_pose_onto(marrow_pose *pose, const marrow_model *model)
+{
+    mr_arena *arena = pose->arena;
+    pose->model = model;
+#define RENEW(array, count)                                                                        \
+    pose->array = renewed(arena, pose->array, model->count, sizeof *pose->array)
+    RENEW(locals, bone_count);
+    RENEW(bone_from_bind, bone_count);
+    RENEW(singular, bone_count);
+    RENEW(hidden_bones, bone_count);
+    RENEW(hidden_meshes, mesh_count);
+    RENEW(weights, weight_count);
+    mr_release(arena, pose->bends);
+    pose->bends = NULL;
+    if (mr_arena_state(arena) != MR_MEMORY_FINE)
+        return false;
+    mr_pose_at(pose, MR_NONE, 0);
+    invert_bind_pose(pose);
+    for (int at = 0; at < pose->edit_count; at++)
+        mr_make_edit(pose, &pose->edits[at]);
+    return mr_arena_state(arena) == MR_MEMORY_FINE;
 }
 
 marrow_pose *mr_pose_in(mr_arena *arena, const marrow_model *model)
 {
-    marrow_pose *pose = mr_copy(arena,
-                                &(marrow_pose){
-                                    .arena = arena,
-                                    .model = model,
-                                    .locals = MR_NEW(arena, mr_local, model->bone_count),
-                                    .bone_from_bind = MR_NEW(arena, mat4s, model->bone_count),
-                                    .singular = MR_NEW(arena, bool, model->bone_count),
-                                    .hidden_bones = MR_NEW(arena, bool, model->bone_count),
-                                    .hidden_meshes = MR_NEW(arena, bool, model->mesh_count),
-                                    .weights = MR_NEW(arena, float, model->weight_count),
-                                },
-                                1, sizeof *pose);
-    if (mr_arena_state(arena) != MR_MEMORY_FINE)
-        return NULL;
-    mr_pose_at(pose, MR_NONE, 0);
-    invert_bind_pose(pose);
-    return mr_arena_state(arena) == MR_MEMORY_FINE ? pose : NULL;
+    marrow_pose *pose = mr_copy(arena, &(marrow_pose){arena, model}, 1, sizeof *pose);
+    return pose && mr_pose_onto(pose, model) ? pose : NULL;
 }
 
 marrow_status marrow_pose_new(marrow_context *context, const marrow_model *model,
@@ -103,7 +135,9 @@ marrow_status marrow_pose_new(marrow_context *context, const marrow_model *model
     mr_begin(context);
     mr_arena *arena = mr_arena_new(context->memory_limit);
     *pose = arena ? mr_pose_in(arena, model) : NULL;
-    if (*pose)
+    if (*pose && model->script && model->script->calls->attach(context, *pose))
+        mr_seek(context, *pose, MR_NONE, 0);
+    else if (*pose)
         warn_of_singular_bones(context, *pose);
     marrow_status status = mr_finish(context, arena, model->path);
     if (status != MARROW_OK) {
@@ -150,7 +184,7 @@ marrow_status marrow_pose_play(marrow_context *context, marrow_pose *pose, const
     }
     int index = mr_find_clip(context, pose->model, clip);
     if (index != MR_NONE)
-        mr_pose_at(pose, index, seconds);
+        mr_seek(context, pose, index, seconds);
     return context->status;
 }
 
@@ -158,95 +192,6 @@ void marrow_pose_free(marrow_pose *pose)
 {
     if (pose)
         mr_arena_free(pose->arena);
-}
-
-static void suggest_bones(const marrow_model *model, mr_suggestion *nearest)
-{
-    for (int bone = 0; bone < model->bone_count; bone++)
-        mr_suggest(nearest, model->bones[bone].name);
-}
-
-marrow_status marrow_pose_bend(marrow_context *context, marrow_pose *pose, const char *bone,
-                               const double degrees[3])
-{
-    mr_begin(context);
-    const marrow_model *model = pose->model;
-    if (!isfinite(degrees[0]) || !isfinite(degrees[1]) || !isfinite(degrees[2]))
-        return mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
-                       "the angles to bend \"%s\" by are not finite; give degrees", bone);
-    mat3s turn = mr_rotation_from_euler(degrees[0] * MR_RADIANS_PER_DEGREE,
-                                        degrees[1] * MR_RADIANS_PER_DEGREE,
-                                        degrees[2] * MR_RADIANS_PER_DEGREE);
-    if (!pose->bends) {
-        pose->bends = MR_NEW(pose->arena, mat3s, model->bone_count);
-        if (!pose->bends)
-            return mr_finish(context, pose->arena, model->path);
-        for (int at = 0; at < model->bone_count; at++)
-            pose->bends[at] = glms_mat3_identity();
-    }
-    bool found = false;
-    for (int at = 0; at < model->bone_count; at++) {
-        if (mr_same(model->bones[at].name, bone)) {
-            pose->bends[at] = glms_mat3_mul(pose->bends[at], turn);
-            pose->locals[at].rotation = glms_mat3_mul(pose->locals[at].rotation, turn);
-            found = true;
-        }
-    }
-    if (found)
-        return MARROW_OK;
-    mr_suggestion nearest = {.word = bone};
-    suggest_bones(model, &nearest);
-    return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-bone",
-                   "there is no bone \"%s\" to bend; %s", bone,
-                   mr_advise(&nearest, "marrow tree lists the bones").text);
-}
-
-static bool hide_bones(marrow_pose *pose, const char *name)
-{
-    const marrow_model *model = pose->model;
-    bool found = false;
-    for (int at = 0; at < model->bone_count; at++) {
-        int bone = model->bone_order[at], parent = model->bones[bone].parent;
-        bool named = mr_same(model->bones[bone].name, name);
-        pose->hidden_bones[bone] |= named || (parent != MR_NONE && pose->hidden_bones[parent]);
-        found |= named;
-    }
-    return found;
-}
-
-static bool hide_meshes(marrow_pose *pose, const char *name)
-{
-    const marrow_model *model = pose->model;
-    bool found = false;
-    for (int at = 0; at < model->mesh_count; at++) {
-        const mr_mesh *mesh = &model->meshes[at];
-        if ((*name && mr_same(mesh->node_name, name)) ||
-            mr_same(model->materials[mesh->material].name, name))
-            pose->hidden_meshes[at] = found = true;
-    }
-    for (int at = 0; at < model->material_count; at++)
-        found |= mr_same(model->materials[at].name, name);
-    for (int at = 0; at < model->mesh_node_count; at++)
-        found |= mr_same(model->mesh_nodes[at].name, name);
-    return found;
-}
-
-marrow_status marrow_pose_hide(marrow_context *context, marrow_pose *pose, const char *name)
-{
-    mr_begin(context);
-    const marrow_model *model = pose->model;
-    bool is_bone = hide_bones(pose, name);
-    if (hide_meshes(pose, name) || is_bone)
-        return MARROW_OK;
-    mr_suggestion nearest = {.word = name};
-    suggest_bones(model, &nearest);
-    for (int at = 0; at < model->mesh_count; at++)
-        mr_suggest(&nearest, model->meshes[at].node_name);
-    for (int at = 0; at < model->material_count; at++)
-        mr_suggest(&nearest, model->materials[at].name);
-    return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-name",
-                   "there is no bone, mesh node or material \"%s\" to hide; %s", name,
-                   mr_advise(&nearest, "marrow tree lists them").text);
 }
 
 bool mr_mesh_is_shown(const marrow_pose *pose, int mesh)

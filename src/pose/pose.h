@@ -10,11 +10,20 @@ typedef struct {
     mat3s rotation;
 } mr_local;
 
+/* A bend or a hiding, kept by name so that it can be made again on another model. */
+typedef struct {
+    const char *name;
+    bool hides;
+    mat3s turn;
+} mr_edit;
+
 struct marrow_pose {
     mr_arena *arena;
-    const marrow_model *model;
-    mr_local *locals;      /* for each bone */
-    mat4s *bone_from_bind; /* for each bone: the inverse bind matrix */
+    const marrow_model *source;
+    const marrow_model *model; /* the same, or for a scene the model of this moment */
+    struct mr_player *player;  /* of a scene; otherwise NULL */
+    mr_local *locals;          /* for each bone */
+    mat4s *bone_from_bind;     /* for each bone: the inverse bind matrix */
     bool *singular; /* bones for which that is the identity, and that have not been warned of */
     bool *hidden_bones, *hidden_meshes;
     float *weights; /* of morph targets */
@@ -23,6 +32,8 @@ struct marrow_pose {
     int clip; /* MR_NONE for the rest pose */
     double seconds;
     mat3s *bends; /* for each bone; NULL until one is bent */
+    mr_edit *edits;
+    int edit_count;
 };
 
 /* marrow_pose_new, without its messages and inside the given arena. NULL if memory is short. */
@@ -30,6 +41,17 @@ marrow_pose *mr_pose_in(mr_arena *arena, const marrow_model *model);
 
 /* Sets the bones and weights from a clip, or MR_NONE, and keeps the bends. */
 void mr_pose_at(marrow_pose *pose, int clip, double seconds);
+
+/* The same for a pose that may be a scene's, whose model this can replace. Reports a failure. */
+bool mr_seek(marrow_context *context, marrow_pose *pose, int clip, double seconds);
+
+/* Gives the pose another model, at rest, and makes its edits again. False if memory is short. */
+bool mr_pose_onto(marrow_pose *pose, const marrow_model *model);
+
+/* False if nothing has the edit's name. */
+bool mr_make_edit(marrow_pose *pose, const mr_edit *edit);
+/* Turns `locals` by the bends. */
+void mr_apply_bends(marrow_pose *pose);
 
 /* By name, or else by number; NULL is the first. Reports one that is not there. */
 int mr_find_clip(marrow_context *context, const marrow_model *model, const char *name);

@@ -2,10 +2,7 @@
 
 #include <string.h>
 
-enum { PLANES = 5, MOST_CORNERS = 4 + 2 * PLANES };
-
-#define LINE_PIXELS 1.5
-#define POINT_PIXELS 3.0
+enum { PLANES = 5, ROUND_END = 9, MOST_CORNERS = 2 * ROUND_END + 2 * PLANES };
 
 typedef struct {
     /* x / w and y / w are subpixels from the picture's centre. */
@@ -155,6 +152,14 @@ void mr_clip_triangle(mr_binner *binner, const mr_frame *frame, const mr_draw *d
     bin_polygon(binner, frame, draw->program, draw->culling, &shape);
 }
 
+/* A line stands out as a tube would, or the surface that it outlines would hide half of it. Its
+ * place on the screen stays. */
+static double raised_distance(const mr_frame *frame, const vertex *point, double reach)
+{
+    return MR_MAX(point->distance - 2 * reach * point->w / frame->projection.scale[0],
+                  frame->projection.near);
+}
+
 void mr_clip_line(mr_binner *binner, const mr_frame *frame, const mr_draw *draw,
                   const mr_posed_cluster *posed, uint32_t from, uint32_t to)
 {
@@ -170,20 +175,26 @@ void mr_clip_line(mr_binner *binner, const mr_frame *frame, const mr_draw *draw,
 
     double dx = ends[1].x / ends[1].w - ends[0].x / ends[0].w,
            dy = ends[1].y / ends[1].w - ends[0].y / ends[0].w;
-    double length = hypot(dx, dy),
-           reach = MR_SUBPIXELS * (draw->geometry->corners == 1 ? POINT_PIXELS : LINE_PIXELS) / 2;
+    double width = mr_line_width(draw->program->material, draw->geometry->corners);
+    double length = hypot(dx, dy), reach = MR_SUBPIXELS * width / 2;
     dx = length > 0 ? reach * dx / length : reach;
     dy = length > 0 ? reach * dy / length : 0;
+    /* Each end is a half circle, from one side round to the other. */
+    static const double arc[ROUND_END] = {0,          0.38268343, 0.70710678, 0.92387953, 1,
+                                          0.92387953, 0.70710678, 0.38268343, 0};
     polygon shape;
-    shape.count = 4;
-    for (int at = 0; at < 4; at++) {
-        vertex *corner = &shape.corners[at];
-        double along = at < 2 ? -1 : 1, across = at == 0 || at == 3 ? -1 : 1;
-        *corner = ends[at / 2];
-        corner->x += (along * dx - across * dy) * corner->w;
-        corner->y += (along * dy + across * dx) * corner->w;
-        corner->distance = MR_MAX(corner->distance, frame->projection.near);
-        corner->placed = false;
+    shape.count = 0;
+    for (int end = 0; end < 2; end++) {
+        for (int at = 0; at<ROUND_END; at += width> 8 ? 1 : width > 2 ? 2 : 4) {
+            vertex *corner = &shape.corners[shape.count++];
+            double along = (end ? 1 : -1) * arc[at];
+            double across = (end ? 1 : -1) * (at < 4 ? arc[at + 4] : -arc[at - 4]);
+            *corner = ends[end];
+            corner->x += (along * dx - across * dy) * corner->w;
+            corner->y += (along * dy + across * dx) * corner->w;
+            corner->distance = raised_distance(frame, corner, reach);
+            corner->placed = false;
+        }
     }
     bin_polygon(binner, frame, draw->program, MR_CULL_NONE, &shape);
 }

@@ -32,24 +32,25 @@ static bool is_drawn(const marrow_pose *pose, int mesh)
            model->materials[model->meshes[mesh].material].culling != MR_CULL_BOTH;
 }
 
-static bool place_lights(lister *state, marrow_lights choice)
+static bool place_lights(lister *state, const mr_eye *eye)
 {
     const marrow_model *model = state->pose->model;
-    bool own = choice == MARROW_LIGHTS_AUTO && model->light_set_count > 0;
+    const mr_light_set ours = mr_default_lights();
+    bool own = eye->view.lights == MARROW_LIGHTS_AUTO && model->light_set_count > 0;
     state->light_set_count = own ? model->light_set_count : 1;
     if (!MR_RESERVE(state->arena, state->list->lights, state->light_set_count))
         return false;
     for (int at = 0; at < state->light_set_count; at++)
         state->list->lights[at] =
             own ? mr_lights_in_view(&model->light_sets[at], state->view_from_world)
-                : mr_default_lights();
+                : mr_lights_in_view(&ours, &eye->view_from_camera);
     return true;
 }
 
 static bool forget_programs(mr_draw_list *list, int material_count)
 {
     while (list->program_count < 2 * material_count)
-        if (!MR_APPEND(list->cache->arena, list->programs, list->program_count))
+        if (!MR_APPEND(list->arena, list->programs, list->program_count))
             return false;
     for (int at = 0; at < list->program_count; at++)
         list->programs[at].compiled = false;
@@ -230,7 +231,7 @@ static int in_drawing_order(const void *left, const void *right)
 
 static bool sort_draws(mr_draw_list *list)
 {
-    if (!MR_RESERVE(list->cache->arena, list->draws, list->count))
+    if (!MR_RESERVE(list->arena, list->draws, list->count))
         return false;
     if (list->count > 1)
         qsort(list->unsorted, (size_t)list->count, sizeof *list->unsorted, in_drawing_order);
@@ -248,10 +249,10 @@ void mr_free_draw_list(mr_draw_list *list)
 }
 
 bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_bone *placed,
-                   const mat4s *view_from_world, marrow_lights lights)
+                   const mr_eye *eye)
 {
     const marrow_model *model = pose->model;
-    lister state = {list, list->cache->arena, pose, placed, view_from_world};
+    lister state = {list, list->arena, pose, placed, &eye->view_from_world};
     mr_free_draw_list(list);
     list->count = list->palette_count = 0;
     list->keeps_alpha = list->uses_stencil = false;
@@ -259,7 +260,7 @@ bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_
         list->keeps_alpha |= mr_reads_framebuffer_alpha(&model->materials[at]);
         list->uses_stencil |= model->materials[at].stencil.enabled;
     }
-    if (!place_lights(&state, lights) || !forget_programs(list, model->material_count))
+    if (!place_lights(&state, eye) || !forget_programs(list, model->material_count))
         return false;
 
     distances scene = {INFINITY, -INFINITY};

@@ -2,11 +2,11 @@
 #ifndef MR_RENDER_DRAWS_H
 #define MR_RENDER_DRAWS_H
 
-#include "pose/bones.h"
-#include "render/frame.h"
+#include "render/eyes.h"
 
-/* Zeroed apart from `cache`. Its arrays are used again by the next frame. */
+/* Zeroed apart from the first two. Its arrays are used again by the next frame. */
 typedef struct {
+    mr_arena *arena;
     mr_cache *cache;
     mr_cache morphed; /* has an arena of its own, which lasts one frame */
 
@@ -27,6 +27,6 @@ void mr_free_draw_list(mr_draw_list *list);
 
 /* False if memory is short. */
 bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_bone *placed,
-                   const mat4s *view_from_world, marrow_lights lights);
+                   const mr_eye *eye);
 
 #endif

@@ -3,8 +3,6 @@
 #include "render/renderer.h"
 
 #include "base/pool.h"
-#include "image/image.h"
-#include "render/camera.h"
 #include "render/draws.h"
 
 enum { TRIANGLES_IN_A_JOB = 1024, CACHE_LINE = 64, PIXELS_IN_A_JOB_ROW = 256 };
@@ -29,7 +27,8 @@ struct marrow_renderer {
     worker *workers;
     bool has_warned;
 
-    mr_cache cache;
+    mr_cache cache; /* has an arena of its own, which lasts for one generation of the model */
+    unsigned generation;
     mr_placed_bone *placed;
     mr_draw_list list;
     job *jobs;
@@ -37,7 +36,7 @@ struct marrow_renderer {
     mr_binner *binners[MARROW_MAX_THREADS];
     mr_frame frame;
     char *pixel_memory;
-    marrow_image picture;
+    marrow_image picture, stereo;
 };
 
 const mr_kernels *mr_kernels_for(mr_simd level)
@@ -64,8 +63,7 @@ marrow_status mr_renderer_new(marrow_context *context, const marrow_model *model
         mr_arena_free(arena);
         return status;
     }
-    *made = (marrow_renderer){
-        arena, model, kernels, pool, workers, .cache = {arena}, .list = {&made->cache}};
+    *made = (marrow_renderer){arena, model, kernels, pool, workers, .list = {arena, &made->cache}};
     for (int at = 0; at < mr_pool_size(pool); at++)
         workers[at].binner.arena = arena;
     return MARROW_OK;
@@ -84,6 +82,7 @@ void marrow_renderer_free(marrow_renderer *renderer)
         return;
     mr_pool_free(renderer->pool);
     mr_free_draw_list(&renderer->list);
+    mr_arena_free(renderer->cache.arena);
     mr_arena_free(renderer->arena);
 }
 
@@ -166,8 +165,9 @@ static bool cut_into_jobs(marrow_renderer *renderer)
     return add_job(renderer, (job){renderer->list.count, 0});
 }
 
-static bool set_up_frame(marrow_renderer *renderer, const marrow_view *view)
+static bool set_up_frame(marrow_renderer *renderer, const mr_eye *eye)
 {
+    const marrow_view *view = &eye->view;
     marrow_image *picture = &renderer->picture;
     *picture = (marrow_image){view->width, view->height};
     if (!MR_RESERVE(renderer->arena, renderer->pixel_memory,
@@ -176,7 +176,7 @@ static bool set_up_frame(marrow_renderer *renderer, const marrow_view *view)
     picture->pixels = aligned(renderer->pixel_memory);
     int shift = view->samples == 1 ? 6 : 5;
     renderer->frame = (mr_frame){
-        .projection = mr_fit_projection(view, renderer->list.nearest, renderer->list.farthest),
+        .projection = mr_fit_projection(eye, renderer->list.nearest, renderer->list.farthest),
         .width = view->width,
         .height = view->height,
         .samples = view->samples,
@@ -192,22 +192,12 @@ static bool set_up_frame(marrow_renderer *renderer, const marrow_view *view)
     return true;
 }
 
-static void draw_frame(marrow_renderer *renderer, const marrow_pose *pose, const marrow_view *view,
-                       const mr_viewer *given)
+static void draw_eye(marrow_renderer *renderer, const marrow_pose *pose, mr_eye eye)
 {
-    mr_viewer viewer;
-    if (given)
-        viewer = *given;
-    else
-        mr_orient_viewer(view, &viewer);
-    if (!MR_RESERVE(renderer->arena, renderer->placed, pose->model->bone_count) ||
-        (!given && !view->exact &&
-         !mr_frame_pose(renderer->arena, view, pose, renderer->placed, &viewer)))
-        return;
-    mr_place_bones(pose, &viewer, renderer->placed);
-    mat4s view_from_world = mr_view_from_world(&viewer);
-    if (!mr_list_draws(&renderer->list, pose, renderer->placed, &view_from_world, view->lights) ||
-        !set_up_frame(renderer, view) || !cut_into_jobs(renderer))
+    bool listed = mr_list_draws(&renderer->list, pose, renderer->placed, &eye);
+    if (mr_arena_state(renderer->cache.arena) != MR_MEMORY_FINE)
+        mr_arena_fail(renderer->arena, mr_arena_state(renderer->cache.arena));
+    if (!listed || !set_up_frame(renderer, &eye) || !cut_into_jobs(renderer))
         return;
 
     mr_frame *frame = &renderer->frame;
@@ -219,6 +209,45 @@ static void draw_frame(marrow_renderer *renderer, const marrow_pose *pose, const
         at->binned = false;
     }
     mr_pool_run(renderer->pool, jobs_across(frame) * frame->tiles_down, tile_job, renderer);
+}
+
+static bool ready_cache(marrow_renderer *renderer, const marrow_model *model)
+{
+    mr_arena *arena = renderer->cache.arena;
+    if (!arena || renderer->generation != model->generation ||
+        mr_arena_state(arena) != MR_MEMORY_FINE) {
+        mr_arena_free(arena);
+        renderer->cache = (mr_cache){mr_arena_new(mr_arena_limit(renderer->arena))};
+        renderer->generation = model->generation;
+    }
+    return renderer->cache.arena || mr_arena_fail(renderer->arena, MR_MEMORY_EXHAUSTED);
+}
+
+static const marrow_image *draw_frame(marrow_renderer *renderer, const marrow_pose *pose,
+                                      const marrow_view *view, const mr_viewer *given)
+{
+    mr_viewer viewer = given ? *given : (mr_viewer){0};
+    if (!ready_cache(renderer, pose->model) ||
+        !MR_RESERVE(renderer->arena, renderer->placed, pose->model->bone_count) ||
+        (!given && !mr_find_viewer(renderer->arena, view, pose, renderer->placed, &viewer)))
+        return NULL;
+    mr_place_bones(pose, &viewer, renderer->placed);
+    if (view->stereo != MARROW_SIDE_BY_SIDE && view->stereo != MARROW_ANAGLYPH) {
+        int side = (view->stereo == MARROW_RIGHT_EYE) - (view->stereo == MARROW_LEFT_EYE);
+        draw_eye(renderer, pose, mr_eye_of(view, &viewer, side));
+        return &renderer->picture;
+    }
+    marrow_image *both = &renderer->stereo;
+    for (int side = -1; side <= 1; side += 2) {
+        draw_eye(renderer, pose, mr_eye_of(view, &viewer, side));
+        both->width = renderer->picture.width * (view->stereo == MARROW_ANAGLYPH ? 1 : 2);
+        both->height = renderer->picture.height;
+        if (mr_arena_state(renderer->arena) != MR_MEMORY_FINE ||
+            !MR_RESERVE(renderer->arena, both->pixels, mr_pixel_count(both)))
+            return NULL;
+        mr_add_eye(both, &renderer->picture, side);
+    }
+    return both;
 }
 
 static void report_nothing_to_draw(marrow_context *context, const marrow_model *model)
@@ -246,31 +275,32 @@ static void report_nothing_to_draw(marrow_context *context, const marrow_model *
 }
 
 const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer,
-                              const marrow_pose *pose, const marrow_view *view,
+                              const marrow_pose *pose, const marrow_view *asked,
                               const mr_viewer *viewer)
 {
-    const marrow_model *model = renderer->model;
-    if (pose->model != model)
+    const marrow_model *model = pose->model;
+    const marrow_view view = mr_view_of(asked, model);
+    bool may_fill_later = viewer && pose->player;
+    if (pose->source != renderer->model)
         mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
                 "the pose is of another model than the renderer; make a renderer for it");
-    if (mr_check_view(context, view) && model->mesh_count == 0)
+    if (mr_check_view(context, &view) && model->mesh_count == 0 && !may_fill_later)
         report_nothing_to_draw(context, model);
     if (context->status != MARROW_OK)
         return NULL;
 
     mr_arena_forget_failure(renderer->arena);
-    draw_frame(renderer, pose, view, viewer);
+    const marrow_image *picture = draw_frame(renderer, pose, &view, viewer);
     if (!renderer->has_warned && mr_arena_state(renderer->arena) == MR_MEMORY_FINE) {
         renderer->has_warned = true;
         for (int at = 0; at < model->material_count; at++)
             mr_warn_of_stand_ins(context, model, &model->materials[at]);
-        if (renderer->job_count == 1)
+        if (renderer->job_count == 1 && !may_fill_later)
             mr_warn(context, mr_model_place(model, 0), "empty-picture",
                     "the picture is empty, since every mesh is hidden, culled or without "
                     "triangles; see marrow tree");
     }
-    return mr_finish(context, renderer->arena, model->path) == MARROW_OK ? &renderer->picture
-                                                                         : NULL;
+    return mr_finish(context, renderer->arena, model->path) == MARROW_OK ? picture : NULL;
 }
 
 marrow_status marrow_render(marrow_context *context, marrow_renderer *renderer,

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "image/gif.h"
 #include "image/png.h"
+#include "pose/camera.h"
 #include "pose/skin.h"
-#include "render/camera.h"
 #include "render/renderer.h"
 
 enum { MOST_FRAMES = 10000000, FRAMES_MEASURED = 240, FRAMES_FOR_A_PALETTE = 16, FASTEST_GIF = 50 };
@@ -13,12 +13,13 @@ enum { MOST_FRAMES = 10000000, FRAMES_MEASURED = 240, FRAMES_FOR_A_PALETTE = 16,
 struct marrow_sequence {
     mr_arena *arena;
     marrow_pose *pose;
-    const marrow_view *view;
+    marrow_view view; /* with a size, since that must not change */
     double frames_a_second, start;
     bool animates;
     int turntable_frames, length;
-    mr_viewer viewer; /* of frame 0 */
-    vec3s pivot;      /* the turntable's axis is upright through here */
+    marrow_view first; /* with the model's own settings at frame 0 */
+    mr_viewer viewer;  /* of frame 0, where it is framed */
+    vec3s pivot;       /* the turntable's axis is upright through here */
     mr_placed_bone *placed;
 };
 
@@ -33,18 +34,25 @@ static vec3s about(vec3s pivot, mat3s turn, vec3s point)
     return glms_vec3_add(pivot, glms_mat3_mulv(turn, glms_vec3_sub(point, pivot)));
 }
 
-/* Poses the model for a frame, and returns that frame's camera. */
-static mr_viewer seek(marrow_sequence *sequence, int frame)
+/* Poses the model for a frame, and finds that frame's camera, which a scene may move. */
+static bool seek(marrow_context *context, marrow_sequence *sequence, int frame, mr_viewer *viewer)
 {
-    if (sequence->animates)
-        mr_pose_at(sequence->pose, sequence->pose->clip,
-                   sequence->start + frame / sequence->frames_a_second);
-    const mr_viewer *first = &sequence->viewer;
+    if (sequence->animates && !mr_seek(context, sequence->pose, sequence->pose->clip,
+                                       sequence->start + frame / sequence->frames_a_second))
+        return false;
+    marrow_view view = mr_view_of(&sequence->view, sequence->pose->model);
+    vec3s pivot = sequence->pivot;
+    *viewer = sequence->viewer;
+    if (view.exact) {
+        mr_orient_viewer(&view, viewer);
+        pivot = mr_vec3((float)view.target[0], 0, (float)view.target[2]);
+    }
     mat3s turn = turn_at(sequence, frame);
-    if (sequence->turntable_frames == 0)
-        return *first;
-    return (mr_viewer){about(sequence->pivot, turn, first->eye), glms_mat3_mulv(turn, first->right),
-                       glms_mat3_mulv(turn, first->up), glms_mat3_mulv(turn, first->back)};
+    if (sequence->turntable_frames)
+        *viewer = (mr_viewer){about(pivot, turn, viewer->eye), glms_mat3_mulv(turn, viewer->right),
+                              glms_mat3_mulv(turn, viewer->up), glms_mat3_mulv(turn, viewer->back),
+                              viewer->focus};
+    return true;
 }
 
 typedef struct {
@@ -62,14 +70,17 @@ static void survey_point(void *user, vec3s point)
 }
 
 /* Sees every frame from where the first frame's camera would, so one framing holds them all. */
-static survey survey_frames(marrow_sequence *sequence)
+static survey survey_frames(marrow_context *context, marrow_sequence *sequence)
 {
-    survey state = {mr_empty_box(), mr_begin_framing(sequence->view, &sequence->viewer),
+    survey state = {mr_empty_box(), mr_begin_framing(&sequence->first, &sequence->viewer),
                     sequence->pivot};
     int count = MR_MIN(sequence->length, FRAMES_MEASURED);
     for (int at = 0; at < count && mr_arena_state(sequence->arena) == MR_MEMORY_FINE; at++) {
         int frame = (int)((int64_t)at * (sequence->length - 1) / MR_MAX(count - 1, 1));
-        mr_viewer viewer = seek(sequence, frame);
+        mr_viewer viewer;
+        if (context->status != MARROW_OK || !seek(context, sequence, frame, &viewer) ||
+            !MR_RESERVE(sequence->arena, sequence->placed, sequence->pose->model->bone_count))
+            break;
         state.turn_back = glms_mat3_transpose(turn_at(sequence, frame));
         mr_place_bones(sequence->pose, &viewer, sequence->placed);
         mr_visit_drawn_points(sequence->arena, sequence->pose, sequence->placed, survey_point,
@@ -78,23 +89,20 @@ static survey survey_frames(marrow_sequence *sequence)
     return state;
 }
 
-static void place_camera(marrow_sequence *sequence)
+static void place_camera(marrow_context *context, marrow_sequence *sequence)
 {
-    const marrow_view *view = sequence->view;
-    mr_orient_viewer(view, &sequence->viewer);
-    if (view->exact) {
-        sequence->pivot = mr_vec3((float)view->target[0], 0, (float)view->target[2]);
+    mr_orient_viewer(&sequence->first, &sequence->viewer);
+    if (sequence->first.exact)
         return;
-    }
     sequence->viewer.eye = glms_vec3_scale(sequence->viewer.back, MR_AFAR);
     if (sequence->turntable_frames) {
-        mr_box bounds = survey_frames(sequence).bounds;
+        mr_box bounds = survey_frames(context, sequence).bounds;
         if (!mr_box_is_empty(&bounds))
             sequence->pivot = glms_vec3_center(bounds.min, bounds.max);
     }
     for (int passes = mr_framing_passes(sequence->pose->model); passes > 0; passes--) {
-        survey state = survey_frames(sequence);
-        sequence->viewer.eye = mr_framed_eye(&state.framing);
+        survey state = survey_frames(context, sequence);
+        sequence->viewer = mr_framed_viewer(&state.framing);
     }
 }
 
@@ -122,17 +130,23 @@ marrow_status marrow_sequence_new(marrow_context *context, marrow_pose *pose,
     mr_begin(context);
     *sequence = NULL;
     if (animates && pose->clip == MR_NONE)
-        mr_pose_at(pose, mr_find_clip(context, pose->model, NULL), 0);
-    marrow_sequence plan = {
-        NULL, pose, view, frames_a_second, pose->seconds, animates, turntable_frames};
-    plan.length = mr_check_view(context, view) ? count_frames(context, &plan) : 0;
+        mr_seek(context, pose, mr_find_clip(context, pose->model, NULL), 0);
+    marrow_sequence plan = {NULL,
+                            pose,
+                            *view,
+                            frames_a_second,
+                            pose->seconds,
+                            animates,
+                            turntable_frames,
+                            .first = mr_view_of(view, pose->model)};
+    marrow_view_set_size(&plan.view, plan.first.width, plan.first.height);
+    plan.length = mr_check_view(context, &plan.first) ? count_frames(context, &plan) : 0;
     if (plan.length == 0)
         return context->status;
 
     plan.arena = mr_arena_new(context->memory_limit);
-    plan.placed = plan.arena ? MR_NEW(plan.arena, mr_placed_bone, pose->model->bone_count) : NULL;
-    if (plan.placed) {
-        place_camera(&plan);
+    if (plan.arena) {
+        place_camera(context, &plan);
         *sequence = mr_copy(plan.arena, &plan, 1, sizeof plan);
     }
     if (mr_finish(context, plan.arena, pose->model->path) != MARROW_OK) {
@@ -156,8 +170,10 @@ int marrow_sequence_length(const marrow_sequence *sequence)
 static const marrow_image *draw(marrow_context *context, marrow_sequence *sequence,
                                 marrow_renderer *renderer, int frame)
 {
-    mr_viewer viewer = seek(sequence, frame);
-    return mr_render(context, renderer, sequence->pose, sequence->view, &viewer);
+    mr_viewer viewer;
+    return seek(context, sequence, frame, &viewer)
+               ? mr_render(context, renderer, sequence->pose, &sequence->view, &viewer)
+               : NULL;
 }
 
 static bool check_frames(marrow_context *context, int first, int last)

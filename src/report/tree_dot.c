@@ -1,6 +1,9 @@
 /* The tree for Graphviz. Nodes are named by number, so a file's names appear only in labels. */
 #include "base/text.h"
+#include "pose/player.h"
 #include "report/outline.h"
+
+enum { MOST_ARROWS_BETWEEN_TWO = 8 };
 
 /* Graphviz reads backslash escapes and HTML entities even in a quoted label. */
 static void print_label(FILE *stream, const char *name)
@@ -49,13 +52,37 @@ static void print_shapes(FILE *stream, const mr_outline *outline)
                 mr_mesh_is_shown(outline->pose, at) ? "" : ", style=dotted");
 }
 
-bool mr_write_tree_dot(FILE *stream, mr_outline *outline)
+static bool print_chart(FILE *stream, mr_outline *outline)
+{
+    mr_chart chart = {0};
+    if (!outline->pose->source->script->calls->chart(outline->arena, outline->pose, &chart))
+        return false;
+    for (int at = 0; at < chart.node_count; at++) {
+        const struct mr_chart_node *node = &chart.nodes[at];
+        fprintf(stream, "  model%d [label=\"", at);
+        print_label(stream, node->name);
+        if (node->primitives)
+            fprintf(stream, "\\n%d primitive%s", node->primitives,
+                    mr_plural((size_t)node->primitives));
+        fprintf(stream, "%s\", shape=box, fillcolor=%s];\n", node->has_logic ? "\\nlogic" : "",
+                node->primitives ? "lightblue" : "ivory");
+    }
+    for (int at = 0; at < chart.arrow_count; at++) {
+        const struct mr_chart_arrow *arrow = &chart.arrows[at];
+        if (arrow->uses > MOST_ARROWS_BETWEEN_TWO)
+            fprintf(stream, "  model%d -> model%d [label=\"%d times\"];\n", arrow->from, arrow->to,
+                    arrow->uses);
+        for (int use = 0; arrow->uses <= MOST_ARROWS_BETWEEN_TWO && use < arrow->uses; use++)
+            fprintf(stream, "  model%d -> model%d;\n", arrow->from, arrow->to);
+    }
+    return true;
+}
+
+static bool print_model(FILE *stream, mr_outline *outline)
 {
     const marrow_model *model = outline->model;
     if (!mr_outline_attachments(outline))
         return false;
-    fputs("digraph model {\n  rankdir=LR;\n  node [fontname=\"sans-serif\", style=filled];\n",
-          stream);
     for (int at = 0; at < model->submodel_count; at++)
         print_node(stream, "model", at, model->submodels[at].name, "shape=folder, fillcolor=white");
     for (int at = 0; at < model->bone_count; at++) {
@@ -75,6 +102,14 @@ bool mr_write_tree_dot(FILE *stream, mr_outline *outline)
     for (int at = 0; at < model->texture_count; at++)
         print_node(stream, "texture", at, model->textures[at].name,
                    "shape=note, fillcolor=honeydew");
-    fputs("}\n", stream);
     return true;
+}
+
+bool mr_write_tree_dot(FILE *stream, mr_outline *outline)
+{
+    fputs("digraph model {\n  rankdir=LR;\n  node [fontname=\"sans-serif\", style=filled];\n",
+          stream);
+    bool printed = (outline->pose->player ? print_chart : print_model)(stream, outline);
+    fputs("}\n", stream);
+    return printed;
 }

@@ -1,13 +1,9 @@
-#include "render/camera.h"
+#include "pose/camera.h"
 
 #include "pose/skin.h"
 
 /* The share of the picture's width or height that a framed model takes. */
 #define FILLED 0.9
-
-/* The near plane stays at least this share of the farthest distance away, or depth would be too
- * coarse out there. */
-#define NEAREST_SHARE 0x1p-14F
 
 static bool unit_vector(const double vector[3], vec3s *unit)
 {
@@ -28,6 +24,7 @@ static bool look_at(const marrow_view *view, mr_viewer *viewer)
     if (!mr_is_finite(viewer->eye) || !unit_vector(back, &viewer->back) ||
         !unit_vector(view->up, &up))
         return false;
+    viewer->focus = (float)fmin(hypot(hypot(back[0], back[1]), back[2]), 1e30);
     vec3s right = glms_vec3_cross(up, viewer->back);
     bool along_up = glms_vec3_norm(right) < 1e-6F;
     viewer->right = along_up ? mr_vec3(1, 0, 0) : glms_vec3_normalize(right);
@@ -45,8 +42,7 @@ bool mr_orient_viewer(const marrow_view *view, mr_viewer *viewer)
     return mr_is_finite(viewer->back);
 }
 
-/* Half the picture's height, at a distance of 1 or, without perspective, anywhere. */
-static double half_height(const marrow_view *view)
+double mr_half_height(const marrow_view *view)
 {
     return view->orthographic ? view->ortho_height / 2
                               : tan(view->field_of_view * MR_RADIANS_PER_DEGREE / 2);
@@ -54,7 +50,7 @@ static double half_height(const marrow_view *view)
 
 mr_framing mr_begin_framing(const marrow_view *view, const mr_viewer *viewer)
 {
-    double slope = view->orthographic ? 0 : FILLED * half_height(view);
+    double slope = view->orthographic ? 0 : FILLED * mr_half_height(view);
     mr_framing frame = {*viewer, {slope * view->width / view->height, slope}};
     for (int axis = 0; axis < 3; axis++)
         frame.reach[axis][0] = frame.reach[axis][1] = -INFINITY;
@@ -74,11 +70,14 @@ void mr_enclose(void *framing, vec3s point)
     }
 }
 
-vec3s mr_framed_eye(const mr_framing *framing)
+mr_viewer mr_framed_viewer(const mr_framing *framing)
 {
     const double(*reach)[2] = framing->reach;
+    mr_viewer viewer = framing->viewer;
+    viewer.eye = viewer.back;
+    viewer.focus = 1;
     if (!isfinite(reach[2][1]))
-        return framing->viewer.back;
+        return viewer;
     double depth = reach[2][0] + reach[2][1], back = reach[2][1] + depth / 20;
     for (int axis = 0; axis < 2; axis++) {
         double span = reach[axis][0] + reach[axis][1];
@@ -87,11 +86,12 @@ vec3s mr_framed_eye(const mr_framing *framing)
     }
     if (back <= reach[2][1])
         back = reach[2][1] + 1;
-    vec3s eye = glms_vec3_scale(framing->viewer.back, (float)back);
-    eye = glms_vec3_add(
-        eye, glms_vec3_scale(framing->viewer.right, (float)((reach[0][1] - reach[0][0]) / 2)));
-    return glms_vec3_add(
-        eye, glms_vec3_scale(framing->viewer.up, (float)((reach[1][1] - reach[1][0]) / 2)));
+    viewer.eye = glms_vec3_scale(viewer.back, (float)back);
+    viewer.eye =
+        glms_vec3_muladds(viewer.right, (float)((reach[0][1] - reach[0][0]) / 2), viewer.eye);
+    viewer.eye = glms_vec3_muladds(viewer.up, (float)((reach[1][1] - reach[1][0]) / 2), viewer.eye);
+    viewer.focus = (float)(back - reach[2][1] + depth / 2);
+    return viewer;
 }
 
 int mr_framing_passes(const marrow_model *model)
@@ -102,16 +102,19 @@ int mr_framing_passes(const marrow_model *model)
     return 1;
 }
 
-bool mr_frame_pose(mr_arena *arena, const marrow_view *view, const marrow_pose *pose,
-                   mr_placed_bone *placed, mr_viewer *viewer)
+bool mr_find_viewer(mr_arena *arena, const marrow_view *view, const marrow_pose *pose,
+                    mr_placed_bone *placed, mr_viewer *viewer)
 {
+    mr_orient_viewer(view, viewer);
+    if (view->exact)
+        return true;
     viewer->eye = glms_vec3_scale(viewer->back, MR_AFAR);
     for (int passes = mr_framing_passes(pose->model); passes > 0; passes--) {
         mr_framing frame = mr_begin_framing(view, viewer);
         mr_place_bones(pose, viewer, placed);
         if (!mr_visit_drawn_points(arena, pose, placed, mr_enclose, &frame))
             return false;
-        viewer->eye = mr_framed_eye(&frame);
+        *viewer = mr_framed_viewer(&frame);
     }
     return true;
 }
@@ -120,21 +123,4 @@ mat4s mr_view_from_world(const mr_viewer *viewer)
 {
     mat3s turn = glms_mat3_transpose((mat3s){.col = {viewer->right, viewer->up, viewer->back}});
     return mr_compose(glms_vec3_negate(glms_mat3_mulv(turn, viewer->eye)), turn, glms_vec3_one());
-}
-
-mr_projection mr_fit_projection(const marrow_view *view, float nearest, float farthest)
-{
-    double subpixels = MR_SUBPIXELS / 2.0 * view->height * view->zoom / half_height(view);
-    float scale = (float)fmin(subpixels, 1e30);
-    mr_projection lens = {
-        .perspective = !view->orthographic,
-        .scale = {scale, -scale},
-        .center = {(float)view->width * MR_SUBPIXELS / 2, (float)view->height * MR_SUBPIXELS / 2},
-    };
-    /* Planes any tighter would only resolve the rounding of floats. */
-    float far = 2 * MR_CLAMP(farthest, 1e-30F, 1e30F);
-    lens.near = MR_CLAMP(nearest / 2, lens.perspective ? far / 2 * NEAREST_SHARE : 0, far / 4);
-    lens.depth_origin = lens.perspective ? 1 / lens.near : lens.near;
-    lens.depth_scale = MR_FARTHEST_DEPTH / ((lens.perspective ? 1 / far : far) - lens.depth_origin);
-    return lens;
 }

@@ -1,0 +1,45 @@
+/* The settings of a picture. */
+#ifndef MR_POSE_VIEW_H
+#define MR_POSE_VIEW_H
+
+#include "model/model.h"
+
+/* What a view can leave to the model. */
+enum {
+    MR_GIVEN_SIZE = 1,
+    MR_GIVEN_BACKGROUND = 2,
+    MR_GIVEN_PLACE = 4,
+    MR_GIVEN_LENS = 8,
+    MR_GIVEN_ZOOM = 16
+};
+
+struct marrow_view {
+    unsigned given;
+    int width, height, samples;
+    uint32_t background; /* 0 is transparent */
+    marrow_lights lights;
+
+    bool exact; /* the eye is given, not found by framing */
+    double azimuth, elevation;
+    double eye[3], target[3], up[3];
+    bool up_given;
+
+    bool orthographic;
+    double field_of_view, ortho_height, zoom;
+
+    marrow_stereo stereo;
+    double eye_distance;
+    marrow_wall wall;
+};
+
+marrow_view mr_default_view(void);
+
+/* The view, with the model's own settings for those that were not given. */
+marrow_view mr_view_of(const marrow_view *view, const marrow_model *model);
+
+/* The first setting that is out of range and what to do about it, or NULL. */
+const char *mr_view_fault(const marrow_view *view);
+/* Reports that. */
+bool mr_check_view(marrow_context *context, const marrow_view *view);
+
+#endif
