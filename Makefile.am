@@ -202,7 +202,50 @@ libcore_la_SOURCES = \
 	src/report/outline.h \
 	src/report/tree_dot.c \
 	src/report/tree_json.c \
-	src/report/tree_text.c
+	src/report/tree_text.c \
+	src/scene/chart.c \
+	src/scene/forms.c \
+	src/scene/forms.h \
+	src/scene/group.c \
+	src/scene/import.c \
+	src/scene/instance.c \
+	src/scene/instance.h \
+	src/scene/joint.c \
+	src/scene/keys.c \
+	src/scene/keys.h \
+	src/scene/layout.c \
+	src/scene/layout.h \
+	src/scene/library.c \
+	src/scene/library.h \
+	src/scene/lua/drawing.c \
+	src/scene/lua/host.h \
+	src/scene/lua/limits.c \
+	src/scene/lua/logic.c \
+	src/scene/lua/models.c \
+	src/scene/lua/order.c \
+	src/scene/lua/pens.c \
+	src/scene/lua/puppets.c \
+	src/scene/lua/sandbox.c \
+	src/scene/lua/script.c \
+	src/scene/lua/script.h \
+	src/scene/lua/settings.c \
+	src/scene/lua/tasks.c \
+	src/scene/lua/values.c \
+	src/scene/lua/vectors.c \
+	src/scene/motions.c \
+	src/scene/paint.c \
+	src/scene/pen.c \
+	src/scene/player.c \
+	src/scene/polygon.c \
+	src/scene/primitives.c \
+	src/scene/record.c \
+	src/scene/run.h \
+	src/scene/scene.c \
+	src/scene/scene.h \
+	src/scene/solids.c \
+	src/scene/timeline.c \
+	src/scene/timeline.h \
+	src/scene/walk.c
 
 # The kernels, once for each vector width. src/base/cpu.c checks for these same features.
 kernel_sources = \

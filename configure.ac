@@ -22,8 +22,9 @@ AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
 AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([timer_create], [rt])
 AC_SEARCH_LIBS([iconv_open], [iconv])
-PKG_CHECK_MODULES([DEPS], [libxml-2.0 >= 2.9 jansson >= 2.10 libdeflate libpng libjpeg])
+PKG_CHECK_MODULES([DEPS], [libxml-2.0 >= 2.9 jansson >= 2.10 libdeflate libpng libjpeg lua5.4])
 AC_SEARCH_LIBS([EGifOpen], [gif], [], [AC_MSG_ERROR([giflib is needed])])
 AC_SEARCH_LIBS([meshopt_optimizeVertexCache], [meshoptimizer], [],
   [AC_MSG_ERROR([meshoptimizer is needed])])

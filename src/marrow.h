@@ -86,7 +86,8 @@ MARROW_API const char *marrow_closest_word(const char *word, const char *const *
 
 typedef struct marrow_model marrow_model;
 
-/* Reads a file of any supported kind, told by its content, and the files that it names.
+/* Reads a file of any supported kind, told by its content, and the files that it names. A path that
+ * ends in .lua is run as a scene script; that takes over the signal SIGVTALRM, for its time limit.
  * Where a file holds several models, `name` picks one and NULL takes them all. */
 MARROW_API marrow_status marrow_model_load(marrow_context *context, const char *path,
                                            const char *name, marrow_model **model);
@@ -276,6 +277,169 @@ MARROW_API void marrow_conversion_set_texture_format(marrow_conversion *conversi
  * may be NULL. */
 MARROW_API marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
                                         const marrow_conversion *conversion, const char *path);
+
+/* ---- Scenes: models that a program builds and moves ------------------------------------ */
+
+/* One run of a scene, from its start. It owns its groups and memories. The calls below return no
+ * status: the first fault ends the run, and the call that was playing it reports that. A NULL group
+ * or memory, as follows a fault, is ignored. Points are X, Y, Z and colours R, G, B from 0 to 1. */
+typedef struct marrow_scene marrow_scene;
+/* An ordered list of items, which may hold other groups by reference. */
+typedef struct marrow_group marrow_group;
+/* Numbers by name, which one instance of a group keeps from step to step. */
+typedef struct marrow_memory marrow_memory;
+
+#define MARROW_STEPS_A_SECOND 60
+
+typedef void marrow_cue(marrow_scene *scene, void *user);
+
+/* Makes a model with one clip, to be posed, drawn and converted like any other. `build` is called
+ * again for each further pose and whenever time goes back, so it must do the same each time.
+ * The scene reads files beside `path`, which also names it and need not exist. */
+MARROW_API marrow_status marrow_model_build(marrow_context *context, const char *path,
+                                            marrow_cue *build, void *user, marrow_model **model);
+
+/* The group that is drawn. */
+MARROW_API marrow_group *marrow_scene_world(marrow_scene *scene);
+/* Set its size, background and camera here; they stand in for those that a picture's view lacks. */
+MARROW_API marrow_view *marrow_scene_view(marrow_scene *scene);
+/* Zeroed, and freed with the run; NULL if memory is short. */
+MARROW_API void *marrow_scene_allocate(marrow_scene *scene, size_t bytes);
+
+/* These two only at time 0. By default a scene ends with its last motion, wait or cue. */
+MARROW_API void marrow_scene_set_length(marrow_scene *scene, double seconds);
+MARROW_API void marrow_scene_set_speed(marrow_scene *scene, double factor);
+
+MARROW_API void marrow_scene_set_seed(marrow_scene *scene, int64_t seed);
+/* From 0 up to 1. */
+MARROW_API double marrow_scene_random(marrow_scene *scene);
+
+typedef enum { MARROW_AMBIENT_LIGHT, MARROW_DIRECTIONAL_LIGHT, MARROW_POINT_LIGHT } marrow_light;
+
+/* The vector is the way that it shines, or where it is; ambient light has none. Up to 8 besides the
+ * ambient. A scene without any has the default lights. */
+MARROW_API void marrow_scene_add_light(marrow_scene *scene, marrow_light kind,
+                                       const double vector[3], const double color[3]);
+MARROW_API void marrow_scene_clear_lights(marrow_scene *scene);
+
+/* A callback's clock starts at the present. Waiting moves it on, and returns at once. Cues, and the
+ * calls under "Puppets" that take seconds or reparent, begin at the clock's time. */
+MARROW_API double marrow_scene_time(const marrow_scene *scene);
+MARROW_API void marrow_scene_wait(marrow_scene *scene, double seconds);
+MARROW_API void marrow_scene_cue(marrow_scene *scene, marrow_cue *cue, void *user);
+
+/* Groups. A name may be NULL. */
+
+MARROW_API marrow_group *marrow_group_new(marrow_scene *scene, const char *name);
+/* A model file, with a joint for each bone. */
+MARROW_API marrow_group *marrow_group_import(marrow_scene *scene, const char *path);
+/* Places an instance of `child`, which takes that name or else the child's. */
+MARROW_API void marrow_group_add(marrow_group *group, marrow_group *child, const char *name);
+MARROW_API void marrow_group_remove(marrow_group *group, marrow_group *child);
+MARROW_API void marrow_group_clear(marrow_group *group);
+/* The first of that name under it, or NULL. */
+MARROW_API marrow_group *marrow_group_find(marrow_group *group, const char *name);
+
+/* Primitives. `points` holds three numbers for each; a line is a polyline of two. */
+
+MARROW_API void marrow_group_point(marrow_group *group, const double point[3], double w);
+MARROW_API void marrow_group_polyline(marrow_group *group, const double *points, size_t count);
+MARROW_API void marrow_group_polygon(marrow_group *group, const double *points, size_t count,
+                                     bool filled);
+
+/* Cylinders and cones stand along Y, a cone's tip at the top. */
+typedef enum { MARROW_ELLIPSOID, MARROW_BOX, MARROW_CYLINDER, MARROW_CONE } marrow_solid;
+
+/* `size` is its whole extent along each axis. */
+MARROW_API void marrow_group_solid(marrow_group *group, marrow_solid solid, const double center[3],
+                                   const double size[3]);
+MARROW_API void marrow_group_solid_between(marrow_group *group, marrow_solid solid,
+                                           const double from[3], const double to[3], double radius);
+/* An unlit rectangle that faces +Z. A width of 0 keeps the picture's proportions. */
+MARROW_API void marrow_group_image(marrow_group *group, const char *path, const double center[3],
+                                   double width, double height);
+
+/* Transforms. Each acts after those before it. A NULL centre is the origin. */
+
+MARROW_API void marrow_group_translate(marrow_group *group, const double offset[3]);
+MARROW_API void marrow_group_scale(marrow_group *group, const double factors[3],
+                                   const double center[3]);
+MARROW_API void marrow_group_rotate(marrow_group *group, double degrees, const double axis[3],
+                                    const double center[3]);
+/* Coordinate `axis` (0 to 2) gains those multiples of the other two, in their order. */
+MARROW_API void marrow_group_shear(marrow_group *group, int axis, double first, double second);
+MARROW_API void marrow_group_reset(marrow_group *group);
+/* Remember the local matrix and the pen, and go back to them. */
+MARROW_API void marrow_group_save(marrow_group *group);
+MARROW_API void marrow_group_restore(marrow_group *group);
+
+/* The pen. A pattern takes the place of a gradient, and that of the colour; alpha applies to all.
+ * Picture points run from 0,0 at the bottom left to 1,1. */
+
+MARROW_API void marrow_group_color(marrow_group *group, const double color[3]);
+MARROW_API void marrow_group_alpha(marrow_group *group, double alpha);
+/* Of lines and points, in pixels. */
+MARROW_API void marrow_group_line_width(marrow_group *group, double pixels);
+MARROW_API void marrow_group_lit(marrow_group *group, bool lit);
+
+typedef enum {
+    MARROW_NO_GRADIENT, /* clears it; the other arguments may be NULL */
+    MARROW_GRADIENT_CLAMPED,
+    MARROW_GRADIENT_REPEATED,
+    MARROW_GRADIENT_MIRRORED,
+    MARROW_GRADIENT_RADIAL
+} marrow_gradient;
+
+/* These colours have an alpha too. */
+MARROW_API void marrow_group_gradient(marrow_group *group, marrow_gradient mode,
+                                      const double from[2], const double to[2],
+                                      const double from_color[4], const double to_color[4]);
+/* Sets and enables it; a NULL path clears it. A NULL `tile` gives a texel for each pixel of the
+ * scene's size. */
+MARROW_API void marrow_group_pattern(marrow_group *group, const char *path, const double tile[2]);
+MARROW_API void marrow_group_pattern_origin(marrow_group *group, const double origin[2]);
+MARROW_API void marrow_group_enable_pattern(marrow_group *group, bool enabled);
+
+/* Logic: called for each instance at each step, parents first, with an empty list. That is drawn
+ * before the group's own items, and its transforms and pen carry on into them. */
+
+typedef void marrow_logic(marrow_scene *scene, marrow_group *group, marrow_group *list,
+                          marrow_memory *memory, void *user);
+
+MARROW_API void marrow_group_set_logic(marrow_group *group, marrow_logic *logic, void *user);
+MARROW_API double marrow_memory_get(const marrow_memory *memory, const char *key, double otherwise);
+/* NaN forgets the key. */
+MARROW_API void marrow_memory_set(marrow_memory *memory, const char *key, double value);
+/* A child's memory, by the instance's name; or if that is NULL, by its place among the groups in the
+ * regular list, from 0. NULL if there is none. */
+MARROW_API marrow_memory *marrow_memory_child(marrow_memory *memory, const char *name, int place);
+
+/* Puppets. Every group has a position and turns, which move all its instances. */
+
+/* A new group at that position, added to `group`. */
+MARROW_API marrow_group *marrow_group_joint(marrow_group *group, const char *name,
+                                            const double position[3]);
+MARROW_API void marrow_group_get_position(const marrow_group *group, double position[3]);
+MARROW_API void marrow_group_set_position(marrow_group *group, const double position[3]);
+/* Takes a point of a group that is placed just once into the world. */
+MARROW_API void marrow_group_to_world(marrow_group *group, double point[3]);
+
+/* These go by equal parts over that many seconds, which may be 0. A group keeps one angle for each
+ * axis, the one used first outermost, so opposite angles undo a turn exactly. */
+MARROW_API void marrow_group_turn(marrow_group *group, double degrees, const double axis[3],
+                                  double seconds);
+MARROW_API void marrow_group_move(marrow_group *group, const double offset[3], double seconds);
+/* Changes the first colour in its list. */
+MARROW_API void marrow_group_recolor(marrow_group *group, const double color[3], double seconds);
+/* Turns each joint while the body, the outermost group over the first, travels by `offset`.
+ * `axes` holds three numbers for each; `offset` may be NULL. */
+MARROW_API void marrow_bend_joints(marrow_group *const *joints, const double *degrees,
+                                   const double *axes, size_t count, double seconds,
+                                   const double offset[3]);
+/* Keeps its place in the world. Each of the two must be placed just once. */
+MARROW_API void marrow_group_reparent(marrow_group *group, marrow_group *parent);
+/* Plays an imported file's clip, by name or number or NULL for the first, from the present on. */
+MARROW_API void marrow_group_play(marrow_group *group, const char *clip, bool loops);
 
 #ifdef __cplusplus
 }

@@ -94,7 +94,7 @@ struct marrow_model {
      * the back of a two-sided one is lit as a front; on the console, neither is so. */
     bool is_foreign;
 
-    const marrow_view *view; /* the camera, size and background that it asks for; may be NULL */
+    marrow_view *view; /* the camera, size and background that it asks for; may be NULL */
     /* Of a scene, which makes a model of each moment as it plays: see pose/player.h. */
     struct mr_script *script;
     /* Changes whenever vertices or texels of an earlier moment may have been freed. */

@@ -147,17 +147,25 @@ marrow_status marrow_pose_new(marrow_context *context, const marrow_model *model
     return status;
 }
 
-int mr_find_clip(marrow_context *context, const marrow_model *model, const char *name)
+int mr_clip_named(const marrow_model *model, const char *name, mr_suggestion *nearest)
 {
-    mr_suggestion nearest = {.word = name};
     for (int at = 0; at < model->clip_count; at++) {
         if (!name || mr_same(model->clips[at].name, name))
             return at;
-        mr_suggest(&nearest, model->clips[at].name);
+        mr_suggest(nearest, model->clips[at].name);
     }
     if (name && *name && !name[strspn(name, "0123456789")] &&
         strtoll(name, NULL, 10) < model->clip_count)
         return (int)strtol(name, NULL, 10);
+    return MR_NONE;
+}
+
+int mr_find_clip(marrow_context *context, const marrow_model *model, const char *name)
+{
+    mr_suggestion nearest = {.word = name};
+    int found = mr_clip_named(model, name, &nearest);
+    if (found != MR_NONE)
+        return found;
     if (model->clip_count == 0)
         mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-clip",
                 "the model has no clips; take them from another file with --anim FILE");

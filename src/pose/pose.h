@@ -2,6 +2,7 @@
 #ifndef MR_POSE_POSE_H
 #define MR_POSE_POSE_H
 
+#include "base/text.h"
 #include "model/model.h"
 
 /* A bone in its parent's space. */
@@ -53,7 +54,9 @@ bool mr_make_edit(marrow_pose *pose, const mr_edit *edit);
 /* Turns `locals` by the bends. */
 void mr_apply_bends(marrow_pose *pose);
 
-/* By name, or else by number; NULL is the first. Reports one that is not there. */
+/* By name, or else by number; NULL is the first. If it is not there, MR_NONE and a suggestion. */
+int mr_clip_named(const marrow_model *model, const char *name, mr_suggestion *nearest);
+/* The same, but it reports that. */
 int mr_find_clip(marrow_context *context, const marrow_model *model, const char *name);
 
 /* Whether a mesh is drawn, as far as its own and its model's switches go. */

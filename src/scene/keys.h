@@ -1,0 +1,26 @@
+/* One spot's matrices over a whole run, and the tracks that play them. */
+#ifndef MR_SCENE_KEYS_H
+#define MR_SCENE_KEYS_H
+
+#include "scene/instance.h"
+
+/* Zeroed is empty. */
+typedef struct {
+    struct mr_matrix_key {
+        float step;
+        bool is_absent;
+        mat4s matrix;
+    } * keys;
+    int count, last_step, steps_present;
+    bool shears;
+} mr_keys;
+
+/* For rising steps. The spot is absent in any that are left out, and then shrinks to nothing. */
+void mr_add_key(mr_arena *arena, mr_keys *keys, int step, const mat4s *matrix);
+
+/* Sets the rest pose of the spot's bones, and appends a track for each of their properties that
+ * changes. Uses up the keys. */
+void mr_keys_to_tracks(mr_arena *arena, mr_keys *keys, int last_step, float seconds_a_step, const mr_spot *spot,
+                       marrow_model *model, mr_track **tracks, int *track_count);
+
+#endif

@@ -1,0 +1,153 @@
+/* vec, which never changes once it is made, and hsv. */
+#include "scene/lua/host.h"
+
+void mr_push_vector(lua_State *lua, const double vector[3])
+{
+    memcpy(mr_new_handle(lua, MR_VECTOR, 0)->vector, vector, sizeof(double[3]));
+}
+
+static int make(lua_State *lua)
+{
+    double vector[3];
+    if (lua_istable(lua, 1) || lua_isuserdata(lua, 1))
+        mr_to_point(lua, 1, vector);
+    else
+        for (int axis = 0; axis < 3; axis++)
+            vector[axis] = luaL_optnumber(lua, axis + 1, 0);
+    mr_push_vector(lua, vector);
+    return 1;
+}
+
+/* Pushes a times the vector at `first`, plus b times the one at `second` unless that is 0. */
+static int push_sum(lua_State *lua, double a, int first, double b, int second)
+{
+    double u[3], v[3] = {0};
+    mr_to_point(lua, first, u);
+    if (second)
+        mr_to_point(lua, second, v);
+    mr_push_vector(lua, (const double[]){a * u[0] + b * v[0], a * u[1] + b * v[1], a * u[2] + b * v[2]});
+    return 1;
+}
+
+static int add(lua_State *lua)
+{
+    return push_sum(lua, 1, 1, 1, 2);
+}
+
+static int subtract(lua_State *lua)
+{
+    return push_sum(lua, 1, 1, -1, 2);
+}
+
+static int negate(lua_State *lua)
+{
+    return push_sum(lua, -1, 1, 0, 0);
+}
+
+static int multiply(lua_State *lua)
+{
+    int factor = lua_isnumber(lua, 1) ? 1 : 2;
+    return push_sum(lua, luaL_checknumber(lua, factor), 3 - factor, 0, 0);
+}
+
+static int divide(lua_State *lua)
+{
+    return push_sum(lua, 1 / luaL_checknumber(lua, 2), 1, 0, 0);
+}
+
+static double dot_product(lua_State *lua, int first, int second)
+{
+    double u[3], v[3];
+    mr_to_point(lua, first, u);
+    mr_to_point(lua, second, v);
+    return u[0] * v[0] + u[1] * v[1] + u[2] * v[2];
+}
+
+static int dot(lua_State *lua)
+{
+    lua_pushnumber(lua, dot_product(lua, 1, 2));
+    return 1;
+}
+
+static int length(lua_State *lua)
+{
+    lua_pushnumber(lua, sqrt(dot_product(lua, 1, 1)));
+    return 1;
+}
+
+static int unit(lua_State *lua)
+{
+    double size = sqrt(dot_product(lua, 1, 1));
+    return push_sum(lua, size > 0 ? 1 / size : 0, 1, 0, 0);
+}
+
+static int cross(lua_State *lua)
+{
+    double u[3], v[3];
+    mr_to_point(lua, 1, u);
+    mr_to_point(lua, 2, v);
+    mr_push_vector(lua, (const double[]){u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]});
+    return 1;
+}
+
+static int equal(lua_State *lua)
+{
+    const mr_handle *a = luaL_testudata(lua, 1, MR_VECTOR), *b = luaL_testudata(lua, 2, MR_VECTOR);
+    lua_pushboolean(lua, a && b && a->vector[0] == b->vector[0] && a->vector[1] == b->vector[1] && a->vector[2] == b->vector[2]);
+    return 1;
+}
+
+static int describe(lua_State *lua)
+{
+    double v[3];
+    mr_to_point(lua, 1, v);
+    lua_pushfstring(lua, "vec(%f, %f, %f)", v[0], v[1], v[2]);
+    return 1;
+}
+
+static int get(lua_State *lua)
+{
+    static const luaL_Reg methods[] = {{"length", length}, {"unit", unit}, {"dot", dot}, {"cross", cross}};
+    const mr_handle *self = luaL_checkudata(lua, 1, MR_VECTOR);
+    const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
+    lua_Integer place = *name && !name[1] ? *name - 'x' + 1 : lua_tointeger(lua, 2);
+    if (place >= 1 && place <= 3) {
+        lua_pushnumber(lua, self->vector[place - 1]);
+        return 1;
+    }
+    for (int at = 0; at < MR_COUNT(methods); at++) {
+        if (strcmp(name, methods[at].name) == 0) {
+            lua_pushcfunction(lua, methods[at].func);
+            return 1;
+        }
+    }
+    return 0;
+}
+
+static int set(lua_State *lua)
+{
+    return luaL_error(lua, "a vec cannot be changed; make another, as in p = vec(1, p.y, p.z)");
+}
+
+static int hsv(lua_State *lua)
+{
+    double sixths = luaL_checknumber(lua, 1) / 60, saturation = luaL_optnumber(lua, 2, 1), value = luaL_optnumber(lua, 3, 1);
+    lua_createtable(lua, 3, 0);
+    for (int channel = 0; channel < 3; channel++) {
+        double away = fabs(remainder(sixths - 2 * channel, 6));
+        lua_pushnumber(lua, value * (1 - saturation * MR_CLAMP(away - 1, 0, 1)));
+        lua_rawseti(lua, -2, channel + 1);
+    }
+    return 1;
+}
+
+void mr_open_vectors(lua_State *lua)
+{
+    static const luaL_Reg metamethods[] = {{"__add", add},    {"__sub", subtract}, {"__unm", negate},        {"__mul", multiply},
+                                           {"__div", divide}, {"__eq", equal},     {"__tostring", describe}, {"__index", get},
+                                           {"__newindex", set}, {0}};
+    mr_define_type(lua, MR_VECTOR, metamethods);
+    lua_pop(lua, 1);
+    lua_register(lua, "vec", make);
+    lua_register(lua, "hsv", hsv);
+}
