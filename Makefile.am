@@ -310,6 +310,7 @@ EXTRA_PROGRAMS += bench/bench
 bench_bench_CPPFLAGS = $(AM_CPPFLAGS) $(OSMESA_CFLAGS)
 bench_bench_LDADD = libcore.la $(OSMESA_LIBS)
 bench_bench_SOURCES = \
+	bench/balloons.c \
 	bench/bench.h \
 	bench/converting.c \
 	bench/etc1.c \
@@ -334,6 +335,7 @@ tests_unit_SOURCES = \
 	tests/main.c \
 	tests/random_scene.c \
 	tests/random_scene.h \
+	tests/scenes.c \
 	tests/stage.c \
 	tests/support.c \
 	tests/support.h \
@@ -341,6 +343,7 @@ tests_unit_SOURCES = \
 	tests/test_command.c \
 	tests/test_conversion_faults.c \
 	tests/test_converting.c \
+	tests/test_displays.c \
 	tests/test_faults.c \
 	tests/test_gltf.c \
 	tests/test_lighting.c \
@@ -352,6 +355,10 @@ tests_unit_SOURCES = \
 	tests/test_real_files.c \
 	tests/test_real_poses.c \
 	tests/test_sampling.c \
+	tests/test_scene_models.c \
+	tests/test_scene_motion.c \
+	tests/test_scene_safety.c \
+	tests/test_scene_samples.c \
 	tests/test_textures.c
 
 # The widest kernels without intrinsics, so that any processor can check them.
@@ -368,7 +375,9 @@ check-local:
 endif
 
 EXTRA_DIST = README.md dev docs schemas tests/fixtures samples/windmill.cmdl samples/octopus.cmdl \
-	samples/octopus_arm.ctex samples/octopus_face.ctex samples/octopus_shine.clts
+	samples/octopus_arm.ctex samples/octopus_face.ctex samples/octopus_shine.clts samples/parts \
+	samples/balloons.c samples/balloons.lua samples/barrel-roll.lua samples/fleet.lua \
+	samples/horse.lua samples/patrol.lua samples/planes.lua
 
 # What ./dev lint gives clang-tidy, for every file.
 lint-flags:

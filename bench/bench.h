@@ -70,12 +70,13 @@ void peer_read(peer *gl, marrow_image *picture);
 /* If `folder` is not NULL, both sides' pictures are saved there. False if they disagree. */
 bool compare_frames(int threads, const char *folder, const char *only);
 
-/* ---- converting.c and etc1.c: whole commands, run from the top of the source tree ---- */
+/* ---- A file each. They are run from the top of the source tree ---- */
 
 #define MARROW_COMMAND "build/marrow"
 #define WORK_FOLDER "build/bench/files/"
 
 void compare_conversions(int threads);
 void compare_etc1(int threads);
+void compare_balloons(int threads);
 
 #endif

@@ -29,11 +29,16 @@ int main(int argc, char **argv)
            mr_simd_names[mr_simd_chosen(context)], threads, mr_plural((size_t)threads));
     marrow_context_free(context);
     /* These go first, while this process is small: a child's peak memory starts from it. */
-    if (!only || mr_same(only, "convert"))
-        compare_conversions(threads);
-    if (!only || mr_same(only, "etc1"))
-        compare_etc1(threads);
-    if (only && (mr_same(only, "convert") || mr_same(only, "etc1")))
-        return EXIT_SUCCESS;
+    static const struct {
+        const char *name;
+        void (*compare)(int threads);
+    } parts[] = {
+        {"convert", compare_conversions}, {"etc1", compare_etc1}, {"balloons", compare_balloons}};
+    for (int at = 0; at < MR_COUNT(parts); at++) {
+        if (!only || mr_same(only, parts[at].name))
+            parts[at].compare(threads);
+        if (only && mr_same(only, parts[at].name))
+            return EXIT_SUCCESS;
+    }
     return compare_frames(threads, folder, only) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

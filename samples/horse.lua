@@ -97,7 +97,7 @@ local function reach(pose, which, ahead, lift)
     + which.fold * math.acos((a * a + span * span - b * b) / (2 * a * span)))
   local middle = -which.fold * math.deg(math.acos((span * span - a * a - b * b) / (2 * a * b)))
   pose[which.names[1]], pose[which.names[2]] = top, middle
-  pose[which.names[3]] = -top - middle - 500 * lift
+  pose[which.names[3]] = -top - middle - 350 * lift
 end
 
 -- A walk has four beats, and each hoof is down for five eighths of a stride.

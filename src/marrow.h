@@ -410,8 +410,8 @@ MARROW_API void marrow_group_set_logic(marrow_group *group, marrow_logic *logic,
 MARROW_API double marrow_memory_get(const marrow_memory *memory, const char *key, double otherwise);
 /* NaN forgets the key. */
 MARROW_API void marrow_memory_set(marrow_memory *memory, const char *key, double value);
-/* A child's memory, by the instance's name; or if that is NULL, by its place among the groups in the
- * regular list, from 0. NULL if there is none. */
+/* A child's memory, by the instance's name; or if that is NULL, by its place among the groups in
+ * the regular list, from 0. NULL if there is none. */
 MARROW_API marrow_memory *marrow_memory_child(marrow_memory *memory, const char *name, int place);
 
 /* Puppets. Every group has a position and turns, which move all its instances. */

@@ -113,7 +113,7 @@ static marrow_image draw_with(const mr_kernels *kernels, int threads, const marr
     marrow_renderer *renderer = NULL;
     const marrow_image *picture = NULL;
     marrow_context_set_threads(context, threads);
-    ck_assert_int_eq(mr_renderer_new(context, pose->model, kernels, &renderer), MARROW_OK);
+    ck_assert_int_eq(mr_renderer_new(context, pose->source, kernels, &renderer), MARROW_OK);
     marrow_status status = marrow_render(context, renderer, pose, view, &picture);
     ck_assert_msg(status == MARROW_OK, "%s", all_messages());
     marrow_image copy = {picture->width, picture->height, zeroed(mr_pixel_count(picture), 4)};

@@ -134,6 +134,17 @@ double gap_between(points found, points truth);
 #define assert_points(pose, obj_text, tolerance)                                                   \
     ck_assert_double_le(gap_between(points_of(pose), points_in(obj_text)), tolerance)
 
+/* ---- scenes.c: scripts ---- */
+
+/* Saves it as scene.lua, and takes that moment of it. */
+marrow_pose *scene_at(const char *script, double seconds);
+void go_to(marrow_pose *pose, double seconds);
+/* These must find a bone of that name. */
+const mr_bone *bone_called(const marrow_pose *pose, const char *name);
+vec3s point_on(const marrow_pose *pose, const char *bone, float x, float y, float z);
+/* Unlit unless it says otherwise, in 64 x 64 pixels of one sample that show -1 to 1. */
+marrow_image draw_script(const char *script, double seconds);
+
 /* ---- stage.c: models built in memory, and their pictures ---- */
 
 /* The camera looks down -Z from z = 10, without perspective, at the square from -1 to 1, which

@@ -15,9 +15,8 @@ typedef struct {
 
 static const format formats[] = {
     {mr_script_recognise, mr_script_read}, /* by its name, so before any guess from content */
-    {mr_dcc_recognise, mr_dcc_read}, /* before other XML, for COLLADA */
-    {mr_cmdl_recognise, mr_cmdl_read},
-    {mr_gltf_recognise, mr_gltf_read},
+    {mr_dcc_recognise, mr_dcc_read},       /* before other XML, for COLLADA */
+    {mr_cmdl_recognise, mr_cmdl_read},       {mr_gltf_recognise, mr_gltf_read},
     {mr_picture_recognise, mr_picture_read},
 };
 
@@ -41,7 +40,8 @@ static void report_unknown(const mr_input *input)
         if (mr_input_starts_with(input, strangers[at].magic))
             description = strangers[at].description;
     mr_error(input->context, (mr_place){input->path, 1}, "unknown-format",
-             "this file is %s; give NintendoWare XML, glTF, FBX, COLLADA, OBJ, PNG, JPEG or a .lua scene",
+             "this file is %s; give NintendoWare XML, glTF, FBX, COLLADA, OBJ, PNG, JPEG or a .lua "
+             "scene",
              description);
 }
 
@@ -86,8 +86,8 @@ marrow_status marrow_model_add_clips(marrow_context *context, marrow_model *mode
     if (marrow_model_load(context, path, NULL, &donor) != MARROW_OK)
         return context->status;
     if (model->script || donor->script)
-        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model->script ? model : donor, 0), "scene-clips",
-                "a scene neither takes nor lends clips; convert it to .glb first");
+        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model->script ? model : donor, 0),
+                "scene-clips", "a scene neither takes nor lends clips; convert it to .glb first");
     else
         mr_borrow_clips(context, model, donor);
     marrow_model_free(donor);

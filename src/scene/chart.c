@@ -4,7 +4,7 @@
 typedef struct {
     mr_arena *arena;
     mr_chart *chart;
-    int *node_of; /* for each group, plus one */
+    int *node_of;  /* for each group, plus one */
     int *arrow_to; /* for each group: its latest arrow, plus one */
 } charter;
 
@@ -35,14 +35,16 @@ static void chart_instance(charter *self, const mr_instance *instance)
     const marrow_group *group = instance->group;
     int node = node_for(self, group);
     if (node != MR_NONE && !self->chart->nodes[node].name) {
-        int primitives = group->import && group->bone == MR_NONE ? group->import->file->model->mesh_count : 0;
+        int primitives =
+            group->import && group->bone == MR_NONE ? group->import->file->model->mesh_count : 0;
         for (int at = 0; at < instance->slot_count; at++) {
             primitives += !instance->slots[at].child;
             if (instance->slots[at].child)
                 add_arrow(self, node, instance->slots[at].child->group);
         }
         self->chart->nodes[node] = (struct mr_chart_node){
-            group->name || !instance->name ? mr_group_name(group) : instance->name, primitives, group->logic != NULL};
+            group->name || !instance->name ? mr_group_name(group) : instance->name, primitives,
+            group->logic != NULL};
     }
     for (int at = 0; at < instance->slot_count; at++)
         if (instance->slots[at].child)

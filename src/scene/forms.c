@@ -21,7 +21,8 @@ static mr_form *new_form(mr_arena *arena, int kind, const float *key, size_t poi
     mr_form *form = mr_alloc(arena, bytes, 1);
     if (!form)
         return NULL;
-    float *numbers = memcpy(form + 1, key, key_floats * sizeof *key), *second = numbers + key_floats + 3 * vertices;
+    float *numbers = memcpy(form + 1, key, key_floats * sizeof *key),
+          *second = numbers + key_floats + 3 * vertices;
     *form = (mr_form){.kind = kind,
                       .positions = (vec3s *)(numbers + key_floats),
                       .normals = has_normals ? (vec3s *)second : NULL,
@@ -32,8 +33,10 @@ static mr_form *new_form(mr_arena *arena, int kind, const float *key, size_t poi
                       .bytes = bytes};
     memcpy(form->positions, key + 1, points * sizeof(vec3s));
     form->vertices.count = (int)points;
-    form->vertices.attributes[MR_POSITION] = (mr_attribute){(float *)form->positions, 3, .scale = 1};
-    form->vertices.attributes[MR_NORMAL] = (mr_attribute){(float *)form->normals, has_normals ? 3 : 0, .scale = 1};
+    form->vertices.attributes[MR_POSITION] =
+        (mr_attribute){(float *)form->positions, 3, .scale = 1};
+    form->vertices.attributes[MR_NORMAL] =
+        (mr_attribute){(float *)form->normals, has_normals ? 3 : 0, .scale = 1};
     form->vertices.attributes[MR_UV0] = (mr_attribute){form->uvs, form->uvs ? 2 : 0, .scale = 1};
     form->stream.indices = form->indices;
     return form;
@@ -43,7 +46,8 @@ static void join_points(mr_form *form)
 {
     int count = form->vertices.count;
     form->stream.topology = form->kind == MR_FORM_POINT ? MR_POINTS : MR_LINES;
-    form->stream.index_count = form->kind == MR_FORM_POINT ? 1 : 2 * (count - (form->kind == MR_FORM_POLYLINE));
+    form->stream.index_count =
+        form->kind == MR_FORM_POINT ? 1 : 2 * (count - (form->kind == MR_FORM_POLYLINE));
     for (int at = 0; at < form->stream.index_count; at++)
         form->indices[at] = (uint32_t)((at + 1) / 2 % count);
 }

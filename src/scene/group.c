@@ -14,8 +14,9 @@ marrow_group *marrow_group_new(marrow_scene *scene, const char *name)
     marrow_group *group = MR_NEW(scene->arena, marrow_group, 1);
     if (!group || !MR_APPEND(scene->arena, scene->groups, scene->group_count))
         return NULL;
-    *group = (marrow_group){scene, scene->group_count - 1, mr_intern(scene, name),
-                            .joint = {.basis = glms_mat3_identity(), glms_vec3_one(), .version = 1}};
+    *group =
+        (marrow_group){scene, scene->group_count - 1, mr_intern(scene, name),
+                       .joint = {.basis = glms_mat3_identity(), glms_vec3_one(), .version = 1}};
     return scene->groups[group->number] = group;
 }
 
@@ -47,7 +48,8 @@ void marrow_group_add(marrow_group *group, marrow_group *child, const char *name
 {
     if (mr_group_is_sound(group) && child &&
         mr_require(group->scene, child->scene == group->scene && child->number != MR_NONE,
-                   "a logic function's list, or another run's model, cannot be placed; add a model of this scene"))
+                   "a logic function's list, or another run's model, cannot be placed; add a model "
+                   "of this scene"))
         mr_add_item(group, (mr_item){MR_ITEM_GROUP, .group = child,
                                      .name = name ? mr_intern(group->scene, name) : child->name,
                                      .place = mr_scene_place(group->scene)});
@@ -58,7 +60,8 @@ static void remove_items(marrow_group *group, const marrow_group *child)
 {
     int kept = 0;
     for (int at = 0; at < group->item_count; at++) {
-        const marrow_group *held = group->items[at].kind == MR_ITEM_GROUP ? group->items[at].group : NULL;
+        const marrow_group *held =
+            group->items[at].kind == MR_ITEM_GROUP ? group->items[at].group : NULL;
         bool is_bone = held && held->import && held->bone != MR_NONE && held->holder == group;
         mr_require(group->scene, !is_bone || held != child,
                    "a bone cannot leave the model file that it came from; move the whole model");
@@ -122,15 +125,18 @@ static void add_transform(marrow_group *group, mat3s linear, const double center
     if (center && !mr_check_numbers(group->scene, center, 3))
         return;
     vec3s fixed = center ? mr_narrow(center) : glms_vec3_zero();
-    mr_add_item(group, (mr_item){MR_ITEM_TRANSFORM,
-                                 .matrix = mr_compose(glms_vec3_sub(fixed, glms_mat3_mulv(linear, fixed)),
-                                                      linear, glms_vec3_one())});
+    mr_add_item(group,
+                (mr_item){MR_ITEM_TRANSFORM,
+                          .matrix = mr_compose(glms_vec3_sub(fixed, glms_mat3_mulv(linear, fixed)),
+                                               linear, glms_vec3_one())});
 }
 
 void marrow_group_translate(marrow_group *group, const double offset[3])
 {
     if (group && mr_check_numbers(group->scene, offset, 3))
-        mr_add_item(group, (mr_item){MR_ITEM_TRANSFORM, .matrix = mr_compose(mr_narrow(offset), glms_mat3_identity(), glms_vec3_one())});
+        mr_add_item(group, (mr_item){MR_ITEM_TRANSFORM,
+                                     .matrix = mr_compose(mr_narrow(offset), glms_mat3_identity(),
+                                                          glms_vec3_one())});
 }
 
 void marrow_group_scale(marrow_group *group, const double factors[3], const double center[3])
@@ -147,14 +153,16 @@ void marrow_group_rotate(marrow_group *group, double degrees, const double axis[
                          const double center[3])
 {
     double unit[3];
-    if (group && mr_check_numbers(group->scene, &degrees, 1) && mr_unit_axis(group->scene, axis, unit))
+    if (group && mr_check_numbers(group->scene, &degrees, 1) &&
+        mr_unit_axis(group->scene, axis, unit))
         add_transform(group, mr_rotation_about(unit, degrees * MR_RADIANS_PER_DEGREE), center);
 }
 
 void marrow_group_shear(marrow_group *group, int axis, double first, double second)
 {
     if (!group || !mr_check_numbers(group->scene, (const double[]){first, second}, 2) ||
-        !mr_require(group->scene, axis >= 0 && axis < 3, "there is no such axis to shear; give 0, 1 or 2"))
+        !mr_require(group->scene, axis >= 0 && axis < 3,
+                    "there is no such axis to shear; give 0, 1 or 2"))
         return;
     mat3s linear = glms_mat3_identity();
     linear.raw[axis == 0 ? 1 : 0][axis] = (float)first;

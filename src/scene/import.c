@@ -20,22 +20,26 @@ static const mr_file *file_named(marrow_scene *scene, const char *name)
         return file;
     const char *path = mr_find_named_file(scene->context, scene->arena, scene->path, name, "");
     if (!path)
-        mr_scene_fail(scene, mr_scene_place(scene), "missing-file",
-                      "there is no \"%s\" under the scene's folder; put it there, or add --search DIR", name);
+        mr_scene_fail(
+            scene, mr_scene_place(scene), "missing-file",
+            "there is no \"%s\" under the scene's folder; put it there, or add --search DIR", name);
     else if (mr_same_ignoring_case(mr_path_extension(path), ".lua"))
         mr_scene_fail(scene, mr_scene_place(scene), "scene-value",
-                      "\"%s\" is a script, not a model or a picture; use require for a module", name);
+                      "\"%s\" is a script, not a model or a picture; use require for a module",
+                      name);
     else
         file = read_off_the_clock(scene, name, path);
     if (!file)
-        mr_scene_fail(scene, mr_scene_place(scene), "bad-import", "\"%s\" cannot be used; mend what is said of it above", name);
+        mr_scene_fail(scene, mr_scene_place(scene), "bad-import",
+                      "\"%s\" cannot be used; mend what is said of it above", name);
     return file;
 }
 
 int mr_scene_picture(marrow_scene *scene, const char *path)
 {
     const mr_file *file = file_named(scene, path);
-    return file && mr_require(scene, file->model->submodel_count == 0 && file->model->texture_count > 0,
+    return file && mr_require(scene,
+                              file->model->submodel_count == 0 && file->model->texture_count > 0,
                               "that file is no picture; give a PNG, a JPEG or a .ctex")
                ? file->number
                : 0;
@@ -60,22 +64,25 @@ static void take_pose(mr_import *import, double seconds)
 marrow_group *marrow_group_import(marrow_scene *scene, const char *path)
 {
     const mr_file *file = file_named(scene, path);
-    if (!file || !mr_require(scene, file->pose != NULL, "that file holds no model; draw a picture with image"))
+    if (!file || !mr_require(scene, file->pose != NULL,
+                             "that file holds no model; draw a picture with image"))
         return NULL;
     const marrow_model *model = file->model;
-    mr_import *import = mr_copy(scene->arena,
-                                &(mr_import){file, marrow_group_new(scene, mr_path_stem(scene->arena, path)),
-                                             MR_NEW(scene->arena, marrow_group *, model->bone_count),
-                                             MR_NEW(scene->arena, float, model->weight_count), MR_NONE},
-                                1, sizeof *import);
+    mr_import *import =
+        mr_copy(scene->arena,
+                &(mr_import){file, marrow_group_new(scene, mr_path_stem(scene->arena, path)),
+                             MR_NEW(scene->arena, marrow_group *, model->bone_count),
+                             MR_NEW(scene->arena, float, model->weight_count), MR_NONE},
+                1, sizeof *import);
     if (!MR_APPEND(scene->arena, scene->imports, scene->import_count) || !mr_scene_is_sound(scene))
         return NULL;
     scene->imports[scene->import_count - 1] = import->root->import = import;
     import->root->bone = MR_NONE;
     for (int at = 0; at < model->bone_count; at++) {
         int bone = model->bone_order[at], parent = model->bones[bone].parent;
-        marrow_group *joint = marrow_group_joint(parent == MR_NONE ? import->root : import->joints[parent],
-                                                 model->bones[bone].name, (const double[3]){0});
+        marrow_group *joint =
+            marrow_group_joint(parent == MR_NONE ? import->root : import->joints[parent],
+                               model->bones[bone].name, (const double[3]){0});
         if (!joint)
             return NULL;
         joint->import = import;
@@ -88,8 +95,8 @@ marrow_group *marrow_group_import(marrow_scene *scene, const char *path)
 
 void marrow_group_play(marrow_group *group, const char *clip, bool loops)
 {
-    if (!mr_group_is_sound(group) ||
-        !mr_require(group->scene, group->import != NULL, "only an imported model has clips; import one"))
+    if (!mr_group_is_sound(group) || !mr_require(group->scene, group->import != NULL,
+                                                 "only an imported model has clips; import one"))
         return;
     marrow_scene *scene = group->scene;
     mr_import *import = group->import;
@@ -114,7 +121,8 @@ void mr_play_imports(marrow_scene *scene)
         mr_import *import = scene->imports[at];
         if (import->clip == MR_NONE)
             continue;
-        double length = import->file->model->clips[import->clip].seconds, seconds = scene->now - import->started;
+        double length = import->file->model->clips[import->clip].seconds,
+               seconds = scene->now - import->started;
         take_pose(import, import->loops && length > 0 ? fmod(seconds, length) : seconds);
     }
 }

@@ -8,9 +8,15 @@ mr_instance *mr_new_instance(marrow_group *group, const char *name)
     mr_instance *instance = MR_NEW(scene->arena, mr_instance, 1);
     if (!instance || !MR_APPEND(scene->arena, troupe->all, troupe->count))
         return NULL;
-    *instance = (mr_instance){group, name, .number = troupe->count - 1, .place = {scene->path},
-                              .local = glms_mat4_identity(), .pen = mr_first_pen(),
-                              .local_changed = true, .pen_changed = true, .walked_in = -2};
+    *instance = (mr_instance){group,
+                              name,
+                              .number = troupe->count - 1,
+                              .place = {scene->path},
+                              .local = glms_mat4_identity(),
+                              .pen = mr_first_pen(),
+                              .local_changed = true,
+                              .pen_changed = true,
+                              .walked_in = -2};
     return troupe->all[instance->number] = instance;
 }
 
@@ -23,14 +29,17 @@ static mr_seat *seat_like(marrow_scene *scene, mr_seat wanted)
     mr_seat *seat = mr_copy(scene->arena, &wanted, 1, sizeof wanted);
     if (!seat || !MR_APPEND(scene->arena, troupe->seats, troupe->seat_count))
         return NULL;
-    mr_map_put(scene->arena, &troupe->seats_by_key, &seat->key, sizeof seat->key, troupe->seat_count - 1);
+    mr_map_put(scene->arena, &troupe->seats_by_key, &seat->key, sizeof seat->key,
+               troupe->seat_count - 1);
     return troupe->seats[troupe->seat_count - 1] = seat;
 }
 
-static mr_instance *child_for(mr_instance *parent, const mr_item *item, bool is_listed, unsigned roll)
+static mr_instance *child_for(mr_instance *parent, const mr_item *item, bool is_listed,
+                              unsigned roll)
 {
     marrow_scene *scene = parent->group->scene;
-    mr_seat wanted = {{parent, item->group, item->name, is_listed}}, *seat = seat_like(scene, wanted);
+    mr_seat wanted = {{parent, item->group, item->name, is_listed}},
+            *seat = seat_like(scene, wanted);
     if (!seat)
         return NULL;
     wanted.key.repeat = seat->roll == roll ? seat->taken : 0;
@@ -48,7 +57,8 @@ static mr_instance *child_for(mr_instance *parent, const mr_item *item, bool is_
     return seat->instance;
 }
 
-/* The first of a name answers to it, and goes on doing so after it has gone, until another comes. */
+/* The first of a name answers to it, and goes on doing so after it has gone, until another comes.
+ */
 static void make_known(mr_instance *parent, const mr_instance *child)
 {
     marrow_scene *scene = parent->group->scene;
@@ -92,13 +102,15 @@ mat4s mr_chain_matrix(const mr_instance *instance, const mr_instance *top, int b
 void mr_reseat(mr_instance *instance, mr_instance *parent)
 {
     marrow_scene *scene = parent->group->scene;
-    mr_seat *seat = seat_like(scene, (mr_seat){{parent, instance->group, instance->seat->key.name}});
+    mr_seat *seat =
+        seat_like(scene, (mr_seat){{parent, instance->group, instance->seat->key.name}});
     if (!seat)
         return;
     /* So that it glides on from where it was. */
     mat4s world_from_parent = mr_chain_matrix(parent, NULL, scene->step), parent_from_world;
     mr_invert(&world_from_parent, &parent_from_world);
-    instance->spot.before = glms_mat4_mul(parent_from_world, mr_chain_matrix(instance, NULL, scene->step));
+    instance->spot.before =
+        glms_mat4_mul(parent_from_world, mr_chain_matrix(instance, NULL, scene->step));
     instance->spot.moved_in = scene->step;
     instance->seat->instance = NULL;
     instance->seat = seat;
@@ -109,7 +121,8 @@ void mr_reseat(mr_instance *instance, mr_instance *parent)
 double marrow_memory_get(const marrow_memory *memory, const char *key, double otherwise)
 {
     int found = memory ? mr_map_get_name(&memory->keys, key) : MR_NONE;
-    return found == MR_NONE || isnan(memory->entries[found].value) ? otherwise : memory->entries[found].value;
+    return found == MR_NONE || isnan(memory->entries[found].value) ? otherwise
+                                                                   : memory->entries[found].value;
 }
 
 void marrow_memory_set(marrow_memory *memory, const char *key, double value)

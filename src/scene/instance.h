@@ -11,7 +11,7 @@ typedef marrow_memory mr_instance;
 typedef struct {
     mat4s before, now; /* the first is that of the step before `moved_in` */
     int born_in, moved_in;
-    bool is_shown;     /* the flattened model has it as it is now */
+    bool is_shown;               /* the flattened model has it as it is now */
     bool is_split, always_split; /* into two bones, for shear */
     int bone;
 } mr_spot;
@@ -94,8 +94,8 @@ const mr_cast *mr_cast_of(mr_instance *instance, bool of_list);
 /* Moves it under another parent, with its memory. */
 void mr_reseat(mr_instance *instance, mr_instance *parent);
 
-/* The product of the spots from the instance up to `top`, which is left out and may be NULL: as they
- * are now for MR_NONE, or else as they were before that step. */
+/* The product of the spots from the instance up to `top`, which is left out and may be NULL: as
+ * they are now for MR_NONE, or else as they were before that step. */
 mat4s mr_chain_matrix(const mr_instance *instance, const mr_instance *top, int before_step);
 
 /* ---- walk.c ---- */

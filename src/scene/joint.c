@@ -4,8 +4,10 @@
 
 static mat3s after_turn(mat3s before, const struct mr_turn *turn)
 {
-    return turn->degrees == 0 ? before
-                              : glms_mat3_mul(before, mr_rotation_about(turn->axis, turn->degrees * MR_RADIANS_PER_DEGREE));
+    return turn->degrees == 0
+               ? before
+               : glms_mat3_mul(
+                     before, mr_rotation_about(turn->axis, turn->degrees * MR_RADIANS_PER_DEGREE));
 }
 
 const mat4s *mr_joint_matrix(mr_joint *joint)
@@ -35,7 +37,9 @@ struct mr_turn *mr_turn_about(marrow_group *group, const double axis[3])
         const struct mr_turn *turn = &joint->turns[at];
         if (turn->degrees == 0 && turn->motions <= 0)
             continue;
-        if (fabs(turn->axis[0] - axis[0]) + fabs(turn->axis[1] - axis[1]) + fabs(turn->axis[2] - axis[2]) < 1e-12)
+        if (fabs(turn->axis[0] - axis[0]) + fabs(turn->axis[1] - axis[1]) +
+                fabs(turn->axis[2] - axis[2]) <
+            1e-12)
             found = &joint->turns[kept];
         joint->turns[kept++] = *turn;
     }
@@ -82,19 +86,22 @@ static mr_instance *sole_instance(marrow_group *group, mr_place place)
     marrow_scene *scene = group->scene;
     mr_settle(scene);
     /* During a walk, those that it has yet to reach are as the last one left them. */
-    int count = group->walk + scene->troupe->is_walking >= scene->troupe->walk ? group->instance_count : 0;
+    int count =
+        group->walk + scene->troupe->is_walking >= scene->troupe->walk ? group->instance_count : 0;
     if (count != 1)
         mr_scene_fail(scene, place, "not-placed-once",
-                      "\"%s\" is placed %d times, so it has no one place in the world; %s", mr_group_name(group),
-                      count, count ? "make a model for each" : "add it to the world first");
+                      "\"%s\" is placed %d times, so it has no one place in the world; %s",
+                      mr_group_name(group), count,
+                      count ? "make a model for each" : "add it to the world first");
     return mr_scene_is_sound(scene) ? group->instance : NULL;
 }
 
 void marrow_group_to_world(marrow_group *group, double point[3])
 {
-    const mr_instance *instance = mr_group_is_sound(group) && mr_check_numbers(group->scene, point, 3)
-                                      ? sole_instance(group, mr_scene_place(group->scene))
-                                      : NULL;
+    const mr_instance *instance =
+        mr_group_is_sound(group) && mr_check_numbers(group->scene, point, 3)
+            ? sole_instance(group, mr_scene_place(group->scene))
+            : NULL;
     if (!instance)
         return;
     mat4s world_from_group = mr_chain_matrix(instance, NULL, MR_NONE);
@@ -108,7 +115,8 @@ typedef struct {
     mr_place place;
 } handover;
 
-static const char *obstacle_to(const mr_instance *instance, const mr_instance *parent, mat4s *parent_from_world)
+static const char *obstacle_to(const mr_instance *instance, const mr_instance *parent,
+                               mat4s *parent_from_world)
 {
     for (const mr_instance *above = parent; above; above = above->parent)
         if (above == instance)
@@ -118,22 +126,25 @@ static const char *obstacle_to(const mr_instance *instance, const mr_instance *p
     if (instance->group->import && instance->group->bone != MR_NONE)
         return "it is a bone of a model file; hand over the whole model";
     mat4s world_from_parent = mr_chain_matrix(parent, NULL, MR_NONE);
-    return mr_invert(&world_from_parent, parent_from_world) ? NULL
-                                                            : "the new parent has a scale of zero; give it a size";
+    return mr_invert(&world_from_parent, parent_from_world)
+               ? NULL
+               : "the new parent has a scale of zero; give it a size";
 }
 
 static void hand_over(marrow_scene *scene, void *user)
 {
     const handover *task = user;
     marrow_group *group = task->group;
-    mr_instance *instance = sole_instance(group, task->place), *parent = sole_instance(task->parent, task->place);
+    mr_instance *instance = sole_instance(group, task->place),
+                *parent = sole_instance(task->parent, task->place);
     if (!instance || !parent)
         return;
     mat4s parent_from_world;
     const char *obstacle = obstacle_to(instance, parent, &parent_from_world);
     if (obstacle) {
-        mr_scene_fail(scene, task->place, "bad-parent", "\"%s\" cannot be handed to \"%s\", since %s",
-                      mr_group_name(group), mr_group_name(task->parent), obstacle);
+        mr_scene_fail(scene, task->place, "bad-parent",
+                      "\"%s\" cannot be handed to \"%s\", since %s", mr_group_name(group),
+                      mr_group_name(task->parent), obstacle);
         return;
     }
     mr_joint *joint = &group->joint;

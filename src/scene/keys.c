@@ -56,8 +56,10 @@ static float *values_of(mr_arena *arena, const mr_local *locals, size_t count, m
     vec4s previous = glms_vec4_zero();
     for (size_t key = 0; values && key < count; key++) {
         const mr_local *local = &locals[2 * key];
-        vec4s value = property == MR_ANIMATES_ROTATION ? mr_quaternion_from_rotation(local->rotation)
-                      : glms_vec4(property == MR_ANIMATES_SCALE ? local->scale : local->translate, 0);
+        vec4s value =
+            property == MR_ANIMATES_ROTATION
+                ? mr_quaternion_from_rotation(local->rotation)
+                : glms_vec4(property == MR_ANIMATES_SCALE ? local->scale : local->translate, 0);
         if (property == MR_ANIMATES_ROTATION && glms_vec4_dot(value, previous) < 0)
             value = glms_vec4_negate(value);
         previous = value;
@@ -69,14 +71,16 @@ static float *values_of(mr_arena *arena, const mr_local *locals, size_t count, m
     return NULL;
 }
 
-void mr_keys_to_tracks(mr_arena *arena, mr_keys *keys, int last_step, float seconds_a_step, const mr_spot *spot,
-                       marrow_model *model, mr_track **tracks, int *track_count)
+void mr_keys_to_tracks(mr_arena *arena, mr_keys *keys, int last_step, float seconds_a_step,
+                       const mr_spot *spot, marrow_model *model, mr_track **tracks,
+                       int *track_count)
 {
     if (keys->last_step < last_step)
         hold(arena, keys, true);
     size_t count = (size_t)keys->count;
     float *times = MR_NEW(model->arena, float, count);
-    mr_local *locals = MR_NEW(arena, mr_local, 2 * count); /* the outer and the inner for each key */
+    mr_local *locals =
+        MR_NEW(arena, mr_local, 2 * count); /* the outer and the inner for each key */
     for (size_t key = 0; times && locals && key < count; key++) {
         times[key] = keys->keys[key].step * seconds_a_step;
         locals[2 * key + 1].rotation = key ? locals[2 * key - 1].rotation : glms_mat3_identity();
@@ -87,12 +91,14 @@ void mr_keys_to_tracks(mr_arena *arena, mr_keys *keys, int last_step, float seco
     for (int half = 0; times && locals && half <= spot->is_split; half++) {
         int bone = spot->bone - spot->is_split + half;
         model->bones[bone].rest =
-            (mr_transform){locals[half].scale, mr_euler_from_rotation(locals[half].rotation), locals[half].translate};
+            (mr_transform){locals[half].scale, mr_euler_from_rotation(locals[half].rotation),
+                           locals[half].translate};
         for (mr_property property = 0; property < MR_ANIMATES_WEIGHTS; property++) {
             const float *values = values_of(model->arena, locals + half, count, property);
             if (values && MR_APPEND(model->arena, *tracks, *track_count))
-                (*tracks)[*track_count - 1] = (mr_track){bone, property, MR_LINEAR, property == MR_ANIMATES_ROTATION ? 4 : 3,
-                                                         keys->count, times, values};
+                (*tracks)[*track_count - 1] = (mr_track){
+                    bone,        property, MR_LINEAR, property == MR_ANIMATES_ROTATION ? 4 : 3,
+                    keys->count, times,    values};
         }
     }
     mr_release(arena, locals);

@@ -20,7 +20,8 @@ void mr_add_key(mr_arena *arena, mr_keys *keys, int step, const mat4s *matrix);
 
 /* Sets the rest pose of the spot's bones, and appends a track for each of their properties that
  * changes. Uses up the keys. */
-void mr_keys_to_tracks(mr_arena *arena, mr_keys *keys, int last_step, float seconds_a_step, const mr_spot *spot,
-                       marrow_model *model, mr_track **tracks, int *track_count);
+void mr_keys_to_tracks(mr_arena *arena, mr_keys *keys, int last_step, float seconds_a_step,
+                       const mr_spot *spot, marrow_model *model, mr_track **tracks,
+                       int *track_count);
 
 #endif

@@ -10,7 +10,8 @@ void mr_locals_of(const mat4s *matrix, bool splits, mr_local *locals)
         return;
     }
     locals[1] = (mr_local){glms_vec3_one(), .rotation = locals[1].rotation};
-    mr_split_shear(matrix, &locals->translate, &locals->rotation, &locals->scale, &locals[1].rotation);
+    mr_split_shear(matrix, &locals->translate, &locals->rotation, &locals->scale,
+                   &locals[1].rotation);
 }
 
 /* As a glTF player would, so that a turn keeps its size. */
@@ -19,11 +20,14 @@ static mr_local glide(const mr_spot *spot, float share)
     mr_local from, to;
     mr_locals_of(&spot->before, false, &from);
     mr_locals_of(&spot->now, false, &to);
-    const vec4s ends[2] = {mr_quaternion_from_rotation(from.rotation), mr_quaternion_from_rotation(to.rotation)};
+    const vec4s ends[2] = {mr_quaternion_from_rotation(from.rotation),
+                           mr_quaternion_from_rotation(to.rotation)};
     vec4s rotation;
-    mr_sample_track(&(mr_track){0, MR_ANIMATES_ROTATION, MR_LINEAR, 4, 2, (const float[]){0, 1}, (const float *)ends},
+    mr_sample_track(&(mr_track){0, MR_ANIMATES_ROTATION, MR_LINEAR, 4, 2, (const float[]){0, 1},
+                                (const float *)ends},
                     share, rotation.raw);
-    return (mr_local){glms_vec3_lerp(from.scale, to.scale, share), glms_vec3_lerp(from.translate, to.translate, share),
+    return (mr_local){glms_vec3_lerp(from.scale, to.scale, share),
+                      glms_vec3_lerp(from.translate, to.translate, share),
                       mr_rotation_from_quaternion(rotation)};
 }
 
@@ -31,7 +35,8 @@ static mr_local glide(const mr_spot *spot, float share)
 static bool locals_at(mr_spot *spot, int step, float share, mr_local locals[2])
 {
     bool glides = spot->moved_in == step && spot->born_in != step && share < 1;
-    bool splits = spot->always_split || mr_shears(&spot->now) || (glides && mr_shears(&spot->before));
+    bool splits =
+        spot->always_split || mr_shears(&spot->now) || (glides && mr_shears(&spot->before));
     mat4s matrix = spot->now;
     for (int column = 0; glides && splits && column < 4; column++)
         matrix.col[column] = glms_vec4_lerp(spot->before.col[column], matrix.col[column], share);
@@ -65,7 +70,8 @@ bool mr_move_layout(mr_layout *layout, float share)
         mr_local locals[2];
         if (locals_at(spot, layout->scene->step, share, locals) != spot->is_split)
             return false;
-        memcpy(&layout->locals[spot->bone - spot->is_split], locals, (size_t)(1 + spot->is_split) * sizeof *locals);
+        memcpy(&layout->locals[spot->bone - spot->is_split], locals,
+               (size_t)(1 + spot->is_split) * sizeof *locals);
     }
     copy_weights(layout);
     return true;
@@ -87,10 +93,12 @@ typedef struct binding {
 
 static bool is_sound(const builder *self)
 {
-    return mr_arena_state(self->model->arena) == MR_MEMORY_FINE && mr_scene_is_sound(self->layout->scene);
+    return mr_arena_state(self->model->arena) == MR_MEMORY_FINE &&
+           mr_scene_is_sound(self->layout->scene);
 }
 
-static bool add_spot(builder *self, mr_spot *spot, const char *name, int parent, bool is_joint, mr_place place)
+static bool add_spot(builder *self, mr_spot *spot, const char *name, int parent, bool is_joint,
+                     mr_place place)
 {
     mr_layout *layout = self->layout;
     marrow_model *model = self->model;
@@ -98,9 +106,12 @@ static bool add_spot(builder *self, mr_spot *spot, const char *name, int parent,
     spot->is_split = locals_at(spot, layout->scene->step, self->share, locals);
     int count = model->bone_count + 1 + spot->is_split;
     if (count > MR_MAX_BONES)
-        return mr_scene_fail(layout->scene, place, "part-limit",
-                             "at \"%s\" the scene passes the limit of 65,535 bones; place fewer models and solids", name);
-    if (!MR_RESERVE(model->arena, layout->locals, count) || !MR_RESERVE(model->arena, self->is_joint, count) ||
+        return mr_scene_fail(
+            layout->scene, place, "part-limit",
+            "at \"%s\" the scene passes the limit of 65,535 bones; place fewer models and solids",
+            name);
+    if (!MR_RESERVE(model->arena, layout->locals, count) ||
+        !MR_RESERVE(model->arena, self->is_joint, count) ||
         !MR_APPEND(model->arena, layout->spots, layout->spot_count))
         return false;
     layout->spots[layout->spot_count - 1] = spot;
@@ -108,7 +119,8 @@ static bool add_spot(builder *self, mr_spot *spot, const char *name, int parent,
         bool is_helper = at < spot->is_split;
         layout->locals[model->bone_count] = locals[at];
         self->is_joint[model->bone_count] = is_joint && !is_helper;
-        if (!mr_add_bone(model, is_helper ? mr_format(model->arena, "%s_shear", name) : name, parent))
+        if (!mr_add_bone(model, is_helper ? mr_format(model->arena, "%s_shear", name) : name,
+                         parent))
             return false;
         parent = model->bone_count - 1;
     }
@@ -132,7 +144,8 @@ static void add_primitive(builder *self, const mr_slot *slot, int bone)
     block->set = (mr_set){MR_SKIN_NONE, &block->bone, 1, NULL, &slot->form->stream, 1};
     shape->sets = &block->set;
     shape->set_count = 1;
-    layout->painted[layout->painted_count - 1] = (struct mr_painted){&slot->pen, model->mesh_count - 1};
+    layout->painted[layout->painted_count - 1] =
+        (struct mr_painted){&slot->pen, model->mesh_count - 1};
 }
 
 static void add_file_meshes(builder *self, const binding *bound)
@@ -143,7 +156,8 @@ static void add_file_meshes(builder *self, const binding *bound)
     for (int index = 0; use && index < file->model->mesh_count && is_sound(self); index++) {
         const mr_mesh *source = &file->model->meshes[index];
         const mr_shape *original = &file->model->shapes[source->shape];
-        mr_set *sets = mr_copy(model->arena, original->sets, (size_t)original->set_count, sizeof *sets);
+        mr_set *sets =
+            mr_copy(model->arena, original->sets, (size_t)original->set_count, sizeof *sets);
         for (int at = 0; sets && at < original->set_count; at++) {
             int *table = MR_NEW(model->arena, int, sets[at].bone_count);
             for (int entry = 0; table && entry < sets[at].bone_count; entry++)
@@ -151,11 +165,14 @@ static void add_file_meshes(builder *self, const binding *bound)
             sets[at].bones = table;
         }
         mr_shape *shape = mr_add_shape(model, original->vertices);
-        mr_mesh *mesh = mr_add_mesh(model, model->shape_count - 1, use->first_material - 1 + source->material);
+        mr_mesh *mesh =
+            mr_add_mesh(model, model->shape_count - 1, use->first_material - 1 + source->material);
         if (!shape || !mesh)
             return;
         *shape = (mr_shape){original->vertices, sets, original->set_count,
-                            .morph_bone = original->vertices->target_count ? bound->bones[original->morph_bone] : 0};
+                            .morph_bone = original->vertices->target_count
+                                              ? bound->bones[original->morph_bone]
+                                              : 0};
         mesh->visible = mr_mesh_is_shown(file->pose, index);
         mesh->priority = source->priority;
         mesh->node_name = source->node_name;
@@ -174,18 +191,21 @@ static void bind_bone(builder *self, const binding *bound, const marrow_group *j
     bound->bones[joint->bone] = bone;
     model->bones[bone].billboard = source->billboard;
     if (source->weights.count == 0 ||
-        !MR_RESERVE(model->arena, model->weights, (size_t)model->weight_count + (size_t)source->weights.count) ||
+        !MR_RESERVE(model->arena, model->weights,
+                    (size_t)model->weight_count + (size_t)source->weights.count) ||
         !MR_APPEND(model->arena, layout->morphed, layout->morphed_count))
         return;
     model->bones[bone].weights = (mr_range){model->weight_count, source->weights.count};
     model->weight_count += source->weights.count;
-    layout->morphed[layout->morphed_count - 1] = (struct mr_morphed){joint->import, bone, source->weights.first};
+    layout->morphed[layout->morphed_count - 1] =
+        (struct mr_morphed){joint->import, bone, source->weights.first};
 }
 
 static void add_instance(builder *self, mr_instance *instance, int parent, const binding *bound)
 {
     const marrow_group *group = instance->group;
-    if (!add_spot(self, &instance->spot, instance->name ? instance->name : "model", parent, group->holder != NULL, instance->place))
+    if (!add_spot(self, &instance->spot, instance->name ? instance->name : "model", parent,
+                  group->holder != NULL, instance->place))
         return;
     int bone = instance->spot.bone;
     binding own = {group->import, .outer = bound};
@@ -199,8 +219,11 @@ static void add_instance(builder *self, mr_instance *instance, int parent, const
         mr_slot *slot = &instance->slots[at];
         if (slot->child)
             add_instance(self, slot->child, bone, bound);
-        else if (slot->carrier != at || add_spot(self, &slot->spot, mr_form_name(slot->form), bone, false, instance->place))
-            add_primitive(self, slot, slot->carrier == MR_NONE ? bone : instance->slots[slot->carrier].spot.bone);
+        else if (slot->carrier != at || add_spot(self, &slot->spot, mr_form_name(slot->form), bone,
+                                                 false, instance->place))
+            add_primitive(self, slot,
+                          slot->carrier == MR_NONE ? bone
+                                                   : instance->slots[slot->carrier].spot.bone);
     }
     if (own.bones && is_sound(self))
         add_file_meshes(self, &own);

@@ -1,11 +1,13 @@
-/* A tree of instances flattened into the one model: each primitive a rigid shape on a single bone. */
+/* A tree of instances flattened into the one model: each primitive a rigid shape on a single bone.
+ */
 #ifndef MR_SCENE_LAYOUT_H
 #define MR_SCENE_LAYOUT_H
 
 #include "model/names.h"
 #include "scene/instance.h"
 
-/* Where a file's textures and materials begin in the model, each plus one; 0 until they are there. */
+/* Where a file's textures and materials begin in the model, each plus one; 0 until they are there.
+ */
 typedef struct {
     int first_texture, first_material;
 } mr_file_use;
@@ -29,7 +31,7 @@ typedef struct {
     mr_file_use *files;
     int file_count, ramps[2]; /* textures, each plus one */
     int imported_materials;   /* those of pens follow them */
-    mr_arena **paint_arena; /* for the names and looks of those */
+    mr_arena **paint_arena;   /* for the names and looks of those */
     mr_namer texture_names, material_names;
 } mr_layout;
 

@@ -22,7 +22,8 @@ typedef struct {
     const mr_placed_bone *placed;
 } mirror_check;
 
-/* A scene keeps the front of a mirrored face, so those that the console turns over are turned here. */
+/* A scene keeps the front of a mirrored face, so those that the console turns over are turned here.
+ */
 static int turn_mirrored_over(void *user, int index, mr_shape **replacements)
 {
     (void)index;
@@ -101,7 +102,9 @@ const mr_file *mr_read_into_library(marrow_context *context, mr_library *library
     file = file ? file : read_file(context, library, path);
     if (file)
         know_as(library, name, file);
-    return context->status == MARROW_OK && mr_finish(context, library->arena, path) == MARROW_OK ? file : NULL;
+    return context->status == MARROW_OK && mr_finish(context, library->arena, path) == MARROW_OK
+               ? file
+               : NULL;
 }
 
 const mr_texture *mr_ramp(mr_library *library, bool radial)

@@ -72,7 +72,8 @@ static void begin(marrow_scene *scene, motion self)
         memcpy(&channel, bytes + at * sizeof channel, sizeof channel);
         self.done[at] = channel;
     }
-    if (advance(&self, scene->now) && MR_APPEND(scene->arena, timeline->motions, timeline->motion_count))
+    if (advance(&self, scene->now) &&
+        MR_APPEND(scene->arena, timeline->motions, timeline->motion_count))
         timeline->motions[timeline->motion_count - 1] = self;
 }
 
@@ -103,7 +104,11 @@ void marrow_group_turn(marrow_group *group, double degrees, const double axis[3]
     if (!group || !mr_unit_axis(group->scene, axis, self.axis))
         return;
     /* An axis and its opposite share one angle. */
-    double sign = (self.axis[0] != 0 ? self.axis[0] : self.axis[1] != 0 ? self.axis[1] : self.axis[2]) < 0 ? -1 : 1;
+    double sign = (self.axis[0] != 0   ? self.axis[0]
+                   : self.axis[1] != 0 ? self.axis[1]
+                                       : self.axis[2]) < 0
+                      ? -1
+                      : 1;
     for (int at = 0; at < 3; at++)
         self.axis[at] *= sign;
     plan(self, (const double[3]){degrees * sign});
@@ -127,7 +132,9 @@ void marrow_bend_joints(marrow_group *const *joints, const double *degrees, cons
     for (size_t at = 0; at < count; at++)
         marrow_group_turn(joints[at], degrees[at], axes + 3 * at, seconds);
     marrow_group *body = count && offset ? joints[0] : NULL;
-    for (int depth = 0; body && body->holder && body->holder != body->scene->world && depth < MR_DEEPEST_GROUP; depth++)
+    for (int depth = 0;
+         body && body->holder && body->holder != body->scene->world && depth < MR_DEEPEST_GROUP;
+         depth++)
         body = body->holder;
     marrow_group_move(body, offset, seconds);
 }

@@ -5,10 +5,12 @@
 static void move_texture(const marrow_model *model, mr_reference *texture, int first)
 {
     if (texture->index != MR_NONE)
-        *texture = (mr_reference){model->textures[first + texture->index].name, .index = first + texture->index};
+        *texture = (mr_reference){model->textures[first + texture->index].name,
+                                  .index = first + texture->index};
 }
 
-static void import_material(mr_layout *layout, const mr_material *source, int first_texture, int first_set)
+static void import_material(mr_layout *layout, const mr_material *source, int first_texture,
+                            int first_set)
 {
     marrow_model *model = layout->model;
     mr_material *material = mr_add_material(model, "");
@@ -25,7 +27,9 @@ static void import_material(mr_layout *layout, const mr_material *source, int fi
     mr_look *look = source->look ? mr_copy(model->arena, source->look, 1, sizeof *look) : NULL;
     material->look = look;
     for (int at = 0; look && at < 3; at++) {
-        mr_look_texture *use = at == 0 ? &look->base_texture : at == 1 ? &look->normal_texture : &look->emission_texture;
+        mr_look_texture *use = at == 0   ? &look->base_texture
+                               : at == 1 ? &look->normal_texture
+                                         : &look->emission_texture;
         if (use->present)
             move_texture(model, &use->mapper.texture, first_texture);
     }
@@ -34,9 +38,11 @@ static void import_material(mr_layout *layout, const mr_material *source, int fi
 static bool add_texture(mr_layout *layout, const mr_texture *texture)
 {
     marrow_model *model = layout->model;
-    mr_texture *added = texture ? MR_APPEND(model->arena, model->textures, model->texture_count) : NULL;
+    mr_texture *added =
+        texture ? MR_APPEND(model->arena, model->textures, model->texture_count) : NULL;
     if (!added)
-        return mr_arena_state(model->arena) == MR_MEMORY_FINE && mr_arena_fail(model->arena, MR_MEMORY_EXHAUSTED);
+        return mr_arena_state(model->arena) == MR_MEMORY_FINE &&
+               mr_arena_fail(model->arena, MR_MEMORY_EXHAUSTED);
     *added = *texture;
     added->name = mr_unique_name(&layout->texture_names, texture->name);
     return true;
@@ -60,7 +66,8 @@ const mr_file_use *mr_use_file(mr_layout *layout, const mr_file *file)
     for (int at = 0; at < source->table_set_count; at++)
         if (MR_APPEND(model->arena, model->table_sets, model->table_set_count))
             model->table_sets[model->table_set_count - 1] = source->table_sets[at];
-    for (int at = 0; source->submodel_count && at < source->material_count; at++, layout->imported_materials++)
+    for (int at = 0; source->submodel_count && at < source->material_count;
+         at++, layout->imported_materials++)
         import_material(layout, &source->materials[at], use->first_texture - 1, first_set);
     return mr_arena_state(model->arena) == MR_MEMORY_FINE ? use : NULL;
 }
@@ -74,16 +81,19 @@ static void project(mr_look_texture *use, float matrix[2][3])
 /* Returns whether the picture is translucent. */
 static bool show_picture(mr_layout *layout, const mr_pen *pen, mr_look *look)
 {
-    const mr_file *file = layout->scene->library->files[(pen->image ? pen->image : pen->pattern.file) - 1];
+    const mr_file *file =
+        layout->scene->library->files[(pen->image ? pen->image : pen->pattern.file) - 1];
     const mr_file_use *use = mr_use_file(layout, file);
     if (!use)
         return false;
-    look->base_texture = mr_look_texture_of(layout->model->textures[use->first_texture - 1].name, use->first_texture - 1);
+    look->base_texture = mr_look_texture_of(layout->model->textures[use->first_texture - 1].name,
+                                            use->first_texture - 1);
     const float *tile = pen->pattern.tile, *origin = pen->pattern_origin;
     if (pen->image)
         look->base_texture.mapper.wrap[0] = look->base_texture.mapper.wrap[1] = MR_WRAP_EDGE;
     else
-        project(&look->base_texture, (float[2][3]){{1 / tile[0], 0, -origin[0] / tile[0]}, {0, 1 / tile[1], -origin[1] / tile[1]}});
+        project(&look->base_texture, (float[2][3]){{1 / tile[0], 0, -origin[0] / tile[0]},
+                                                   {0, 1 / tile[1], -origin[1] / tile[1]}});
     return file->is_translucent;
 }
 
@@ -98,9 +108,10 @@ static void show_ramp(mr_layout *layout, const struct mr_pen_gradient *gradient,
     mr_look_texture *use = &look->base_texture;
     *use = mr_look_texture_of(layout->model->textures[*ramp - 1].name, *ramp - 1);
     use->mapper.minify = MR_FILTER_LINEAR;
-    use->mapper.wrap[0] = use->mapper.wrap[1] = gradient->mode == MARROW_GRADIENT_REPEATED   ? MR_WRAP_REPEAT
-                                                : gradient->mode == MARROW_GRADIENT_MIRRORED ? MR_WRAP_MIRROR
-                                                                                             : MR_WRAP_EDGE;
+    use->mapper.wrap[0] = use->mapper.wrap[1] =
+        gradient->mode == MARROW_GRADIENT_REPEATED   ? MR_WRAP_REPEAT
+        : gradient->mode == MARROW_GRADIENT_MIRRORED ? MR_WRAP_MIRROR
+                                                     : MR_WRAP_EDGE;
     float x = gradient->to[0] - gradient->from[0], y = gradient->to[1] - gradient->from[1];
     float shrink = (radial ? 0.5F : 1) / (x * x + y * y), middle = radial ? 0.5F : 0;
     x *= shrink;
@@ -117,18 +128,22 @@ static void mix_colors(const mr_pen *pen, mr_material *material)
         material->colors[MR_COLOR_CONSTANT0 + end].a *= pen->alpha;
     }
     mr_stage *stages = material->stages;
-    stages[0].rgb = stages[0].alpha = mr_combining(MR_COMBINE_REPLACE, MR_SOURCE_CONSTANT, MR_SOURCE_CONSTANT, MR_SOURCE_CONSTANT);
-    stages[1].rgb = stages[1].alpha = mr_combining(MR_COMBINE_INTERPOLATE, MR_SOURCE_CONSTANT, MR_SOURCE_PREVIOUS, MR_SOURCE_TEXTURE0);
+    stages[0].rgb = stages[0].alpha = mr_combining(MR_COMBINE_REPLACE, MR_SOURCE_CONSTANT,
+                                                   MR_SOURCE_CONSTANT, MR_SOURCE_CONSTANT);
+    stages[1].rgb = stages[1].alpha = mr_combining(MR_COMBINE_INTERPOLATE, MR_SOURCE_CONSTANT,
+                                                   MR_SOURCE_PREVIOUS, MR_SOURCE_TEXTURE0);
     stages[1].alpha.operands[2] = MR_OPERAND_RED;
     stages[0].constant = MR_COLOR_CONSTANT0;
     stages[1].constant = MR_COLOR_CONSTANT1;
     if (!pen->unlit)
-        mr_add_color_stage(material, MR_COMBINE_MODULATE, MR_SOURCE_FRAGMENT_PRIMARY, MR_SOURCE_CONSTANT, MR_COLOR_CONSTANT0);
+        mr_add_color_stage(material, MR_COMBINE_MODULATE, MR_SOURCE_FRAGMENT_PRIMARY,
+                           MR_SOURCE_CONSTANT, MR_COLOR_CONSTANT0);
 }
 
 static void add_pen(mr_layout *layout, const mr_pen *pen, mr_namer *names)
 {
-    bool is_picture = pen->image || pen->pattern.file, is_gradient = pen->gradient.mode != MARROW_NO_GRADIENT;
+    bool is_picture = pen->image || pen->pattern.file,
+         is_gradient = pen->gradient.mode != MARROW_NO_GRADIENT;
     bool translucent = pen->alpha < 1;
     mr_look look = mr_default_look();
     look.unlit = pen->unlit;
@@ -142,7 +157,8 @@ static void add_pen(mr_layout *layout, const mr_pen *pen, mr_namer *names)
         translucent |= pen->gradient.colors[0].a < 1 || pen->gradient.colors[1].a < 1;
     } else {
         look.base = (mr_color){pen->color[0], pen->color[1], pen->color[2], pen->alpha};
-        name = mr_format(names->arena, "color_%06x", __builtin_bswap32(mr_pack_color(look.base)) >> 8);
+        name =
+            mr_format(names->arena, "color_%06x", __builtin_bswap32(mr_pack_color(look.base)) >> 8);
     }
     look.alpha_mode = translucent ? MR_ALPHA_BLEND : MR_ALPHA_OPAQUE;
     mr_material *material = mr_add_material(layout->model, name ? mr_unique_name(names, name) : "");
@@ -167,7 +183,9 @@ void mr_paint_layout(mr_layout *layout)
     mr_map by_pen = {0};
     for (int at = 0; arena && at < model->material_count; at++)
         mr_unique_name(&names, model->materials[at].name);
-    for (int at = 0; arena && at < layout->painted_count && mr_arena_state(model->arena) == MR_MEMORY_FINE; at++) {
+    for (int at = 0;
+         arena && at < layout->painted_count && mr_arena_state(model->arena) == MR_MEMORY_FINE;
+         at++) {
         const mr_pen *pen = layout->painted[at].pen;
         int material = mr_map_get(&by_pen, pen, sizeof *pen);
         if (material == MR_NONE) {

@@ -3,7 +3,8 @@
 
 enum { WIDEST_LINE = 256 };
 
-#define PEN_ITEM(member, value) pen_item(offsetof(mr_pen, member), value, sizeof((mr_pen){0}.member))
+#define PEN_ITEM(member, value)                                                                    \
+    pen_item(offsetof(mr_pen, member), value, sizeof((mr_pen){0}.member))
 
 static mr_item pen_item(size_t offset, const void *value, size_t size)
 {
@@ -26,7 +27,8 @@ void marrow_group_color(marrow_group *group, const double color[3])
 unsigned char *mr_first_color(marrow_group *group)
 {
     for (int at = 0; at < group->item_count; at++)
-        if (group->items[at].kind == MR_ITEM_PEN && group->items[at].pen_offset == offsetof(mr_pen, color))
+        if (group->items[at].kind == MR_ITEM_PEN &&
+            group->items[at].pen_offset == offsetof(mr_pen, color))
             return group->items[at].pen_bytes;
     mr_settle(group->scene);
     const mr_pen inherited = group->instance ? group->instance->pen : mr_first_pen();
@@ -73,19 +75,23 @@ void marrow_group_gradient(marrow_group *group, marrow_gradient mode, const doub
 {
     struct mr_pen_gradient gradient = {0};
     if (group && mode != MARROW_NO_GRADIENT &&
-        mr_require(group->scene, (unsigned)mode <= MARROW_GRADIENT_RADIAL, "there is no such gradient; see marrow.h") &&
+        mr_require(group->scene, (unsigned)mode <= MARROW_GRADIENT_RADIAL,
+                   "there is no such gradient; see marrow.h") &&
         mr_check_numbers(group->scene, from, 2) && mr_check_color(group->scene, from_color, 4) &&
         mr_check_color(group->scene, to_color, 4) &&
         mr_require(group->scene, is_span(hypot(to[0] - from[0], to[1] - from[1])),
                    "the gradient has no direction; give two different picture points, from 0 to 1"))
-        gradient = (struct mr_pen_gradient){mode, {(float)from[0], (float)from[1]}, {(float)to[0], (float)to[1]},
+        gradient = (struct mr_pen_gradient){mode,
+                                            {(float)from[0], (float)from[1]},
+                                            {(float)to[0], (float)to[1]},
                                             {narrow_color(from_color), narrow_color(to_color)}};
     mr_add_item(group, PEN_ITEM(gradient, &gradient));
 }
 
 void marrow_group_pattern(marrow_group *group, const char *path, const double tile[2])
 {
-    struct mr_pen_pattern pattern = {mr_group_is_sound(group) && path ? mr_scene_picture(group->scene, path) : 0};
+    struct mr_pen_pattern pattern = {
+        mr_group_is_sound(group) && path ? mr_scene_picture(group->scene, path) : 0};
     if (pattern.file) {
         marrow_scene *scene = group->scene;
         const mr_texture *texture = scene->library->files[pattern.file - 1]->model->textures;
@@ -101,7 +107,8 @@ void marrow_group_pattern(marrow_group *group, const char *path, const double ti
 void marrow_group_pattern_origin(marrow_group *group, const double origin[2])
 {
     if (group && mr_check_numbers(group->scene, origin, 2))
-        mr_add_item(group, PEN_ITEM(pattern_origin, ((float[]){(float)origin[0], (float)origin[1]})));
+        mr_add_item(group,
+                    PEN_ITEM(pattern_origin, ((float[]){(float)origin[0], (float)origin[1]})));
 }
 
 void marrow_group_enable_pattern(marrow_group *group, bool enabled)

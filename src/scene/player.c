@@ -59,7 +59,8 @@ static void free_player(void *data)
 static mr_player *new_player(marrow_context *context, mr_scene_script *script)
 {
     mr_arena *arena = mr_arena_new(context->memory_limit);
-    mr_player *player = arena ? mr_copy(arena, &(mr_player){arena, script, {arena}}, 1, sizeof *player) : NULL;
+    mr_player *player =
+        arena ? mr_copy(arena, &(mr_player){arena, script, {arena}}, 1, sizeof *player) : NULL;
     if (!player) {
         mr_finish(context, arena, script->model->path);
         mr_arena_free(arena);
@@ -103,9 +104,11 @@ static marrow_view view_at(const marrow_scene *scene, double share, double scale
     return view;
 }
 
-void mr_stage_model(marrow_model *model, const mr_scene_script *script, const marrow_scene *scene, float share)
+void mr_stage_model(marrow_model *model, const mr_scene_script *script, const marrow_scene *scene,
+                    float share)
 {
-    if (!MR_RESERVE(model->arena, model->clips, 1) || !MR_RESERVE(model->arena, model->light_sets, 1) ||
+    if (!MR_RESERVE(model->arena, model->clips, 1) ||
+        !MR_RESERVE(model->arena, model->light_sets, 1) ||
         !MR_RESERVE(model->arena, model->view, 1))
         return;
     float scale = (float)script->base.scale;
@@ -116,8 +119,9 @@ void mr_stage_model(marrow_model *model, const mr_scene_script *script, const ma
     *model->light_sets = scene->lights;
     model->light_set_count = scene->has_lights;
     for (int at = 0; at < scene->lights.fragment_light_count; at++)
-        model->light_sets->fragment_lights[at].position = model->light_sets->vertex_lights[at].position =
-            glms_vec3_scale(scene->lights.fragment_lights[at].position, scale);
+        model->light_sets->fragment_lights[at].position =
+            model->light_sets->vertex_lights[at].position =
+                glms_vec3_scale(scene->lights.fragment_lights[at].position, scale);
 }
 
 static bool show(marrow_context *context, marrow_pose *pose, float share)
@@ -153,7 +157,8 @@ static bool seek(marrow_context *context, marrow_pose *pose, double seconds)
     double time = MR_CLAMP(seconds * player->script->speed, 0, player->script->length);
     int step = mr_step_at(time);
     double short_by = step - time * MARROW_STEPS_A_SECOND;
-    if (reach_step(context, player, step) && show(context, pose, short_by < 1e-4 ? 1 : (float)(1 - short_by)))
+    if (reach_step(context, player, step) &&
+        show(context, pose, short_by < 1e-4 ? 1 : (float)(1 - short_by)))
         return true;
     end_run(player);
     mr_pose_onto(pose, pose->source);
@@ -193,8 +198,8 @@ void mr_give_script(marrow_context *context, marrow_model *model, mr_program_of_
     static const mr_player_calls calls = {attach, seek, mr_record_scene, mr_chart_scene};
     mr_scene_script *script = MR_NEW(model->arena, mr_scene_script, 1);
     const char *name = mr_path_stem(model->arena, model->path);
-    if (!script || !name || !mr_on_free(model->arena, free_spare, script) || !mr_add_submodel(model, name) ||
-        !MR_APPEND(model->arena, model->clips, model->clip_count))
+    if (!script || !name || !mr_on_free(model->arena, free_spare, script) ||
+        !mr_add_submodel(model, name) || !MR_APPEND(model->arena, model->clips, model->clip_count))
         return;
     script->base = (struct mr_script){&calls, 1};
     script->model = model;
@@ -204,7 +209,8 @@ void mr_give_script(marrow_context *context, marrow_model *model, mr_program_of_
     if (!player || !reach_step(context, player, 0))
         return;
     script->speed = player->scene->speed;
-    script->length = player->scene->length >= 0 ? player->scene->length : guess_length(context, player);
+    script->length =
+        player->scene->length >= 0 ? player->scene->length : guess_length(context, player);
     model->clips[0] = (mr_clip){"scene", (float)(script->length / script->speed)};
 }
 

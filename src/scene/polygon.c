@@ -1,4 +1,5 @@
-/* Cuts a polygon into triangles, ear by ear. Debian's only tessellator, GLU's, would bring OpenGL. */
+/* Cuts a polygon into triangles, ear by ear. Debian's only tessellator, GLU's, would bring OpenGL.
+ */
 #include "scene/forms.h"
 
 typedef struct {
@@ -35,7 +36,8 @@ static vec3s normal_of(const vec3s *points, int count)
 {
     double sum[3] = {0}, unit[3];
     for (int at = 1; at + 1 < count; at++) {
-        vec3s a = glms_vec3_sub(points[at], points[0]), b = glms_vec3_sub(points[at + 1], points[0]);
+        vec3s a = glms_vec3_sub(points[at], points[0]),
+              b = glms_vec3_sub(points[at + 1], points[0]);
         for (int axis = 0; axis < 3; axis++)
             sum[axis] += (double)a.raw[(axis + 1) % 3] * b.raw[(axis + 2) % 3] -
                          (double)a.raw[(axis + 2) % 3] * b.raw[(axis + 1) % 3];
@@ -52,9 +54,9 @@ static void lay_flat(const mr_form *form, vec3s normal, corner *corners)
     for (int axis = 1; axis < 3; axis++)
         across = fabsf(normal.raw[axis]) > fabsf(normal.raw[across]) ? axis : across;
     for (int at = 0; at < count; at++)
-        corners[at] = (corner){form->positions[at].raw[(across + 1) % 3] * (normal.raw[across] < 0 ? -1.0 : 1),
-                               form->positions[at].raw[(across + 2) % 3], (at + count - 1) % count,
-                               (at + 1) % count};
+        corners[at] = (corner){
+            form->positions[at].raw[(across + 1) % 3] * (normal.raw[across] < 0 ? -1.0 : 1),
+            form->positions[at].raw[(across + 2) % 3], (at + count - 1) % count, (at + 1) % count};
     for (int at = 0; at < count; at++)
         corners[at].is_ear = is_ear(corners, at);
 }
@@ -75,7 +77,8 @@ void mr_fill_polygon(mr_arena *arena, mr_form *form)
             at = corners[at].next;
         int a = corners[at].previous, c = corners[at].next;
         if (turn_of(&corners[a], &corners[at], &corners[c]) != 0) {
-            memcpy(form->indices + form->stream.index_count, (const int[]){a, at, c}, sizeof(int[3]));
+            memcpy(form->indices + form->stream.index_count, (const int[]){a, at, c},
+                   sizeof(int[3]));
             form->stream.index_count += 3;
         }
         corners[a].next = c;

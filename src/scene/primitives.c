@@ -9,9 +9,11 @@ static void add_points(marrow_group *group, mr_form_kind kind, const double *poi
         return;
     marrow_scene *scene = group->scene;
     size_t fewest = kind == MR_FORM_POINT ? 1 : kind == MR_FORM_POLYLINE ? 2 : 3;
-    if (!mr_require(scene, count >= fewest, "there are too few points; give a line 2 or more, and a polygon 3") ||
+    if (!mr_require(scene, count >= fewest,
+                    "there are too few points; give a line 2 or more, and a polygon 3") ||
         !mr_require(scene, count <= (kind == MR_FORM_POLYGON ? MOST_CORNERS : MOST_POINTS),
-                    "there are more points than the limit, 10,000 for a filled polygon and 1,000,000 for lines; split it") ||
+                    "there are more points than the limit, 10,000 for a filled polygon and "
+                    "1,000,000 for lines; split it") ||
         !mr_check_numbers(scene, points, 3 * count))
         return;
     mr_form *form = mr_form_of(scene, (int)kind, points, count);
@@ -21,8 +23,10 @@ static void add_points(marrow_group *group, mr_form_kind kind, const double *poi
 
 void marrow_group_point(marrow_group *group, const double point[3], double w)
 {
-    if (group && mr_require(group->scene, w != 0, "a point whose w is 0 lies at infinity; give another w"))
-        add_points(group, MR_FORM_POINT, (const double[]){point[0] / w, point[1] / w, point[2] / w}, 1);
+    if (group &&
+        mr_require(group->scene, w != 0, "a point whose w is 0 lies at infinity; give another w"))
+        add_points(group, MR_FORM_POINT, (const double[]){point[0] / w, point[1] / w, point[2] / w},
+                   1);
 }
 
 void marrow_group_polyline(marrow_group *group, const double *points, size_t count)
@@ -42,15 +46,16 @@ static void add_unit_form(marrow_group *group, int kind, const double center[3],
     if (mr_check_numbers(scene, center, 3) && mr_check_numbers(scene, size, 3) &&
         mr_require(scene, size[0] >= 0 && size[1] >= 0 && size[2] >= 0,
                    "a size or radius is negative; give one of 0 or more"))
-        mr_add_item(group, (mr_item){MR_ITEM_PRIMITIVE, .has_matrix = true, .image = image,
-                                     .matrix = mr_compose(mr_narrow(center), rotation, mr_narrow(size)),
-                                     .form = mr_form_of(scene, kind, NULL, 0)});
+        mr_add_item(group,
+                    (mr_item){MR_ITEM_PRIMITIVE, .has_matrix = true, .image = image,
+                              .matrix = mr_compose(mr_narrow(center), rotation, mr_narrow(size)),
+                              .form = mr_form_of(scene, kind, NULL, 0)});
 }
 
 static bool takes_solid(const marrow_group *group, marrow_solid solid)
 {
-    return mr_group_is_sound(group) &&
-           mr_require(group->scene, (unsigned)solid <= MARROW_CONE, "there is no such solid; see marrow.h");
+    return mr_group_is_sound(group) && mr_require(group->scene, (unsigned)solid <= MARROW_CONE,
+                                                  "there is no such solid; see marrow.h");
 }
 
 void marrow_group_solid(marrow_group *group, marrow_solid solid, const double center[3],
@@ -72,7 +77,8 @@ void marrow_group_solid_between(marrow_group *group, marrow_solid solid, const d
     }
     /* The shortest turn from +Y. */
     double level = hypot(along[0], along[2]);
-    const double hinge[3] = {level > 0 ? along[2] / level : 1, 0, level > 0 ? -along[0] / level : 0};
+    const double hinge[3] = {level > 0 ? along[2] / level : 1, 0,
+                             level > 0 ? -along[0] / level : 0};
     add_unit_form(group, (int)solid, center, mr_rotation_about(hinge, atan2(level, along[1])),
                   (const double[]){2 * radius, hypot(level, along[1]), 2 * radius}, 0);
 }
@@ -84,6 +90,8 @@ void marrow_group_image(marrow_group *group, const char *path, const double cent
     if (!file)
         return;
     const mr_texture *texture = group->scene->library->files[file - 1]->model->textures;
-    add_unit_form(group, MR_FORM_SHEET, center, glms_mat3_identity(),
-                  (const double[]){width == 0 ? height * texture->width / texture->height : width, height, 1}, file);
+    add_unit_form(
+        group, MR_FORM_SHEET, center, glms_mat3_identity(),
+        (const double[]){width == 0 ? height * texture->width / texture->height : width, height, 1},
+        file);
 }

@@ -44,16 +44,20 @@ static take *take_of(recorder *self, take wanted, const mr_slot *slot)
     const mr_instance *instance = wanted.key.instance;
     mr_instance *above = wanted.owner ? wanted.owner->stand_in : NULL;
     if (!slot)
-        wanted.stand_in = mr_copy(self->arena, &(mr_instance){instance->group, instance->name, .place = instance->place}, 1, sizeof *instance);
+        wanted.stand_in = mr_copy(
+            self->arena, &(mr_instance){instance->group, instance->name, .place = instance->place},
+            1, sizeof *instance);
     wanted.slot = above ? above->slot_count : 0;
     take *added = mr_copy(self->arena, &wanted, 1, sizeof wanted);
     if (!added || (above && !MR_APPEND(self->arena, above->slots, above->slot_count)) ||
         !MR_APPEND(self->arena, self->takes, self->take_count))
         return NULL;
     if (above)
-        above->slots[wanted.slot] = slot ? (mr_slot){NULL, slot->form, slot->pen} : (mr_slot){wanted.stand_in};
+        above->slots[wanted.slot] =
+            slot ? (mr_slot){NULL, slot->form, slot->pen} : (mr_slot){wanted.stand_in};
     self->takes[self->take_count - 1] = added;
-    mr_map_put(self->arena, &self->takes_by_key, &added->key, sizeof added->key, self->take_count - 1);
+    mr_map_put(self->arena, &self->takes_by_key, &added->key, sizeof added->key,
+               self->take_count - 1);
     return mr_arena_state(self->arena) == MR_MEMORY_FINE ? added : NULL;
 }
 
@@ -64,24 +68,29 @@ static void observe_primitive(recorder *self, take *owner, int index)
     take *own = take_of(self, (take){{instance, slot->form, index}, .owner = owner}, slot);
     if (!own)
         return;
-    const mat4s matrix = slot->carrier == MR_NONE ? glms_mat4_identity() : instance->slots[slot->carrier].spot.now;
+    const mat4s matrix =
+        slot->carrier == MR_NONE ? glms_mat4_identity() : instance->slots[slot->carrier].spot.now;
     own->is_placed |= slot->carrier != MR_NONE;
-    self->repainted |= !mr_same_bytes(&owner->stand_in->slots[own->slot].pen, &slot->pen, sizeof slot->pen);
+    self->repainted |=
+        !mr_same_bytes(&owner->stand_in->slots[own->slot].pen, &slot->pen, sizeof slot->pen);
     mr_add_key(self->arena, &own->keys, self->scene->step, &matrix);
 }
 
 static void observe(recorder *self, const mr_instance *instance, take *above)
 {
-    bool wanders = mr_map_get(self->wanderers, &instance->number, sizeof instance->number) != MR_NONE;
+    bool wanders =
+        mr_map_get(self->wanderers, &instance->number, sizeof instance->number) != MR_NONE;
     above = wanders ? self->takes[0] : above;
     take *own = take_of(self, (take){{instance}, .owner = above}, NULL);
     if (!own)
         return;
     if (own->owner != above && !wanders) {
         const int *number = mr_copy(self->wanderer_arena, &instance->number, 1, sizeof *number);
-        self->found_wanderers = number && mr_map_put(self->wanderer_arena, self->wanderers, number, sizeof *number, 0);
+        self->found_wanderers =
+            number && mr_map_put(self->wanderer_arena, self->wanderers, number, sizeof *number, 0);
     }
-    const mat4s matrix = wanders ? mr_chain_matrix(instance, self->scene->troupe->root, MR_NONE) : instance->spot.now;
+    const mat4s matrix = wanders ? mr_chain_matrix(instance, self->scene->troupe->root, MR_NONE)
+                                 : instance->spot.now;
     mr_add_key(self->arena, &own->keys, self->scene->step, &matrix);
     for (int at = 0; at < instance->slot_count; at++) {
         if (instance->slots[at].child)
@@ -96,33 +105,38 @@ static void observe_weights(recorder *self)
     for (int at = 0; at < self->scene->import_count; at++) {
         const mr_import *import = self->scene->imports[at];
         size_t count = (size_t)import->file->model->weight_count;
-        if (at == self->morphing_count && !MR_APPEND(self->arena, self->morphings, self->morphing_count))
+        if (at == self->morphing_count &&
+            !MR_APPEND(self->arena, self->morphings, self->morphing_count))
             return;
         morphing *own = &self->morphings[at];
         if (!count || !MR_RESERVE(self->arena, own->weights, (size_t)(own->count + 1) * count) ||
             !MR_APPEND(self->arena, own->times, own->count))
             continue;
         own->times[own->count - 1] = (float)self->scene->step * self->seconds_a_step;
-        memcpy(own->weights + (size_t)(own->count - 1) * count, import->weights, count * sizeof(float));
+        memcpy(own->weights + (size_t)(own->count - 1) * count, import->weights,
+               count * sizeof(float));
     }
 }
 
-static void add_weight_track(const recorder *self, const struct mr_morphed *morphed, marrow_model *model,
-                             mr_track **tracks, int *track_count)
+static void add_weight_track(const recorder *self, const struct mr_morphed *morphed,
+                             marrow_model *model, mr_track **tracks, int *track_count)
 {
     int index = 0;
     while (self->scene->imports[index] != morphed->import)
         index++;
     const morphing *own = &self->morphings[index];
     mr_range range = model->bones[morphed->bone].weights;
-    size_t components = (size_t)range.count, stride = (size_t)morphed->import->file->model->weight_count;
+    size_t components = (size_t)range.count,
+           stride = (size_t)morphed->import->file->model->weight_count;
     float *values = MR_NEW(model->arena, float, (size_t)own->count *components);
     if (!values || !MR_APPEND(model->arena, *tracks, *track_count))
         return;
     for (size_t at = 0; at < (size_t)own->count * components; at++)
-        values[at] = own->weights[at / components * stride + (size_t)morphed->first_in_file + at % components];
+        values[at] = own->weights[at / components * stride + (size_t)morphed->first_in_file +
+                                  at % components];
     memcpy(model->weights + range.first, values, components * sizeof *values);
-    (*tracks)[*track_count - 1] = (mr_track){morphed->bone, MR_ANIMATES_WEIGHTS, MR_LINEAR, range.count, own->count, own->times, values};
+    (*tracks)[*track_count - 1] = (mr_track){
+        morphed->bone, MR_ANIMATES_WEIGHTS, MR_LINEAR, range.count, own->count, own->times, values};
 }
 
 /* NULL for a primitive that needs no bone of its own. */
@@ -136,12 +150,14 @@ static mr_spot *spot_of(const take *own)
     return needs_bone ? &slot->spot : NULL;
 }
 
-static marrow_model *flatten_takes(recorder *self, const mr_scene_script *script, const marrow_scene *at_start)
+static marrow_model *flatten_takes(recorder *self, const mr_scene_script *script,
+                                   const marrow_scene *at_start)
 {
     for (int at = 0; at < self->take_count; at++) {
         mr_spot *spot = spot_of(self->takes[at]);
         if (spot)
-            *spot = (mr_spot){.now = glms_mat4_identity(), .always_split = self->takes[at]->keys.shears};
+            *spot = (mr_spot){.now = glms_mat4_identity(),
+                              .always_split = self->takes[at]->keys.shears};
     }
     mr_layout *layout = MR_NEW(self->arena, mr_layout, 1);
     if (!layout || !mr_lay_out(layout, self->scene, self->takes[0]->stand_in, 1))
@@ -151,8 +167,9 @@ static marrow_model *flatten_takes(recorder *self, const mr_scene_script *script
     int track_count = 0;
     for (int at = 0; at < self->take_count; at++)
         if (spot_of(self->takes[at]))
-            mr_keys_to_tracks(self->arena, &self->takes[at]->keys, self->scene->step, self->seconds_a_step,
-                              spot_of(self->takes[at]), model, &tracks, &track_count);
+            mr_keys_to_tracks(self->arena, &self->takes[at]->keys, self->scene->step,
+                              self->seconds_a_step, spot_of(self->takes[at]), model, &tracks,
+                              &track_count);
     for (int at = 0; at < layout->morphed_count; at++)
         add_weight_track(self, &layout->morphed[at], model, &tracks, &track_count);
     mr_stage_model(model, script, at_start, 1);
@@ -162,7 +179,8 @@ static marrow_model *flatten_takes(recorder *self, const mr_scene_script *script
     return model;
 }
 
-static bool record_run(marrow_context *context, mr_player *player, recorder *self, marrow_scene *at_start)
+static bool record_run(marrow_context *context, mr_player *player, recorder *self,
+                       marrow_scene *at_start)
 {
     self->scene = mr_start_run(context, player);
     if (!self->scene)
@@ -172,9 +190,11 @@ static bool record_run(marrow_context *context, mr_player *player, recorder *sel
     do {
         observe(self, self->scene->troupe->root, NULL);
         observe_weights(self);
-    } while (mr_scene_is_sound(self->scene) && self->scene->step < mr_step_at(player->script->length) &&
+    } while (mr_scene_is_sound(self->scene) &&
+             self->scene->step < mr_step_at(player->script->length) &&
              mr_take_step(player, self->scene));
-    return context->status == MARROW_OK && mr_finish(context, self->arena, self->scene->path) == MARROW_OK &&
+    return context->status == MARROW_OK &&
+           mr_finish(context, self->arena, self->scene->path) == MARROW_OK &&
            mr_finish(context, self->wanderer_arena, self->scene->path) == MARROW_OK;
 }
 
@@ -187,8 +207,10 @@ marrow_model *mr_record_scene(marrow_context *context, const marrow_pose *pose)
 {
     mr_player *player = pose->player;
     mr_map wanderers = {0};
-    const recorder fresh = {.seconds_a_step = (float)(1 / (MARROW_STEPS_A_SECOND * player->script->speed)),
-                            &wanderers, player->arena};
+    const recorder fresh = {.seconds_a_step =
+                                (float)(1 / (MARROW_STEPS_A_SECOND * player->script->speed)),
+                            &wanderers,
+                            player->arena};
     recorder self = fresh;
     marrow_scene at_start;
     bool recorded = record_run(context, player, &self, &at_start);
@@ -201,7 +223,8 @@ marrow_model *mr_record_scene(marrow_context *context, const marrow_pose *pose)
     marrow_model *model = recorded ? flatten_takes(&self, player->script, &at_start) : NULL;
     if (recorded && context->status == MARROW_OK)
         mr_finish(context, self.arena, pose->source->path);
-    if (model && context->status == MARROW_OK && mr_finish(context, model->arena, model->path) == MARROW_OK) {
+    if (model && context->status == MARROW_OK &&
+        mr_finish(context, model->arena, model->path) == MARROW_OK) {
         if (self.repainted)
             mr_warn(context, mr_model_place(model, 0), "dropped-color-changes",
                     "colours that change are kept as they start, since a clip moves only bones; "

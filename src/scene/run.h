@@ -45,7 +45,8 @@ bool mr_take_step(mr_player *player, marrow_scene *scene);
 int mr_step_at(double seconds);
 
 /* Gives a flattened model the scene's clip, and its scale, camera and lights of that moment. */
-void mr_stage_model(marrow_model *model, const mr_scene_script *script, const marrow_scene *scene, float share);
+void mr_stage_model(marrow_model *model, const mr_scene_script *script, const marrow_scene *scene,
+                    float share);
 
 /* ---- record.c and chart.c: see mr_player_calls ---- */
 

@@ -14,8 +14,14 @@ marrow_scene *mr_scene_new(marrow_context *context, const char *path, mr_library
     mr_arena *arena = mr_arena_new(MR_MAX(context->memory_limit, 1 << 16));
     marrow_scene *scene = arena ? MR_NEW(arena, marrow_scene, 1) : NULL;
     if (scene) {
-        *scene = (marrow_scene){arena, context, path, library, .view = mr_default_view(),
-                                .length = -1, .speed = 1, .step = -1,
+        *scene = (marrow_scene){arena,
+                                context,
+                                path,
+                                library,
+                                .view = mr_default_view(),
+                                .length = -1,
+                                .speed = 1,
+                                .step = -1,
                                 .timeline = MR_NEW(arena, mr_timeline, 1),
                                 .forms = MR_NEW(arena, mr_forms, 1),
                                 .troupe = MR_NEW(arena, mr_troupe, 1)};
@@ -70,7 +76,8 @@ bool mr_check_color(marrow_scene *scene, const double *channels, size_t count)
     bool in_range = true;
     for (size_t at = 0; at < count; at++)
         in_range &= channels[at] > -1e-6 && channels[at] < 1 + 1e-6;
-    return mr_require(scene, in_range, "a colour or an alpha is out of range; give numbers from 0 to 1");
+    return mr_require(scene, in_range,
+                      "a colour or an alpha is out of range; give numbers from 0 to 1");
 }
 
 bool mr_unit_axis(marrow_scene *scene, const double axis[3], double unit[3])
@@ -79,7 +86,8 @@ bool mr_unit_axis(marrow_scene *scene, const double axis[3], double unit[3])
     for (int at = 0; at < 3; at++)
         unit[at] = axis[at] / length + 0;
     return mr_check_numbers(scene, axis, 3) &&
-           mr_require(scene, length > 0, "an axis or direction has no length; give one other than 0,0,0");
+           mr_require(scene, length > 0,
+                      "an axis or direction has no length; give one other than 0,0,0");
 }
 
 const char *mr_intern(marrow_scene *scene, const char *text)
@@ -118,8 +126,9 @@ static bool is_at_start(marrow_scene *scene)
 
 void marrow_scene_set_length(marrow_scene *scene, double seconds)
 {
-    if (is_at_start(scene) && mr_require(scene, seconds >= 0 && seconds <= LONGEST_SCENE,
-                                         "the length is out of range; give from 0 to 86,400 seconds"))
+    if (is_at_start(scene) &&
+        mr_require(scene, seconds >= 0 && seconds <= LONGEST_SCENE,
+                   "the length is out of range; give from 0 to 86,400 seconds"))
         scene->length = seconds;
 }
 
@@ -149,7 +158,8 @@ void marrow_scene_add_light(marrow_scene *scene, marrow_light kind, const double
 {
     mr_light_set *lights = &scene->lights;
     double unit[3] = {0, 0, -1};
-    if (!mr_require(scene, (unsigned)kind <= MARROW_POINT_LIGHT, "there is no such kind of light; see marrow.h") ||
+    if (!mr_require(scene, (unsigned)kind <= MARROW_POINT_LIGHT,
+                    "there is no such kind of light; see marrow.h") ||
         !mr_check_color(scene, color, 3))
         return;
     const mr_color shade = {(float)color[0], (float)color[1], (float)color[2], 1};
@@ -158,7 +168,8 @@ void marrow_scene_add_light(marrow_scene *scene, marrow_light kind, const double
         lights->ambient = shade;
     } else if (mr_require(scene, lights->fragment_light_count < MR_MAX_LIGHTS,
                           "there are more lights than the limit of 8; use fewer") &&
-               (kind == MARROW_POINT_LIGHT ? mr_check_numbers(scene, vector, 3) : mr_unit_axis(scene, vector, unit))) {
+               (kind == MARROW_POINT_LIGHT ? mr_check_numbers(scene, vector, 3)
+                                           : mr_unit_axis(scene, vector, unit))) {
         lights->vertex_lights[lights->vertex_light_count++] =
             lights->fragment_lights[lights->fragment_light_count++] =
                 (mr_light){kind == MARROW_POINT_LIGHT, mr_narrow(vector), mr_narrow(unit),

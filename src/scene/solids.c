@@ -29,9 +29,11 @@ static void revolve(mr_form *form, const ring *rings, int count)
     int first = form->vertices.count;
     for (int at = 0; at < count * SIDES; at++) {
         const ring *own = &rings[at / SIDES];
-        mat3s turn = mr_rotation_from_euler(0, 360.0 * (at % SIDES) / SIDES * MR_RADIANS_PER_DEGREE, 0);
-        add_vertex(form, glms_mat3_mulv(turn, mr_vec3(own->radius, own->y, 0)),
-                   glms_mat3_mulv(turn, glms_vec3_normalize(mr_vec3(own->normal_out, own->normal_up, 0))));
+        mat3s turn =
+            mr_rotation_from_euler(0, 360.0 * (at % SIDES) / SIDES * MR_RADIANS_PER_DEGREE, 0);
+        add_vertex(
+            form, glms_mat3_mulv(turn, mr_vec3(own->radius, own->y, 0)),
+            glms_mat3_mulv(turn, glms_vec3_normalize(mr_vec3(own->normal_out, own->normal_up, 0))));
     }
     for (int at = 0; at < (count - 1) * SIDES; at++) {
         int here = first + at, next = here - at % SIDES + (at + 1) % SIDES;
@@ -46,7 +48,8 @@ static void shape_sphere(mr_form *form)
 {
     ring rings[RINGS + 1];
     for (int at = 0; at <= RINGS; at++) {
-        vec3s normal = mr_rotation_from_euler(0, 0, (180.0 * at / RINGS - 90) * MR_RADIANS_PER_DEGREE).col[0];
+        vec3s normal =
+            mr_rotation_from_euler(0, 0, (180.0 * at / RINGS - 90) * MR_RADIANS_PER_DEGREE).col[0];
         rings[at] = (ring){normal.x / 2, normal.y / 2, normal.x, normal.y};
     }
     revolve(form, rings, RINGS + 1);
@@ -81,7 +84,8 @@ void mr_shape_solid(mr_form *form)
         revolve(form, (const ring[]){{0, -0.5F, 0, -1}, {0.5F, -0.5F, 0, -1}}, 2);
         if (form->kind == MARROW_CONE) {
             /* A ring near the tip keeps the shading from breaking into stripes. */
-            revolve(form, (const ring[]){{0.5F, -0.5F, 2, 1}, {0.125F, 0.25F, 2, 1}, {0, 0.5F, 2, 1}}, 3);
+            revolve(form,
+                    (const ring[]){{0.5F, -0.5F, 2, 1}, {0.125F, 0.25F, 2, 1}, {0, 0.5F, 2, 1}}, 3);
             return;
         }
         revolve(form, (const ring[]){{0.5F, -0.5F, 1, 0}, {0.5F, 0.5F, 1, 0}}, 2);

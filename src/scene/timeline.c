@@ -24,7 +24,8 @@ void marrow_scene_wait(marrow_scene *scene, double seconds)
     if (!mr_require(scene, seconds >= 0, "a time is negative or NaN; give seconds, 0 or more"))
         return;
     /* Sums such as 0.1 + 0.2 must land on the step that they mean. */
-    double time = scene->clock + seconds, step = round(time * MARROW_STEPS_A_SECOND) / MARROW_STEPS_A_SECOND;
+    double time = scene->clock + seconds,
+           step = round(time * MARROW_STEPS_A_SECOND) / MARROW_STEPS_A_SECOND;
     scene->clock = fabs(time - step) < MR_INSTANT ? step : time;
     scene->busy_until = fmax(scene->busy_until, scene->clock);
 }

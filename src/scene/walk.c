@@ -40,7 +40,8 @@ static void move_spot(mr_spot *spot, const mat4s *matrix, int step, bool is_new)
 }
 
 /* The next slot, as it was before unless `*is_new`. */
-static mr_slot *next_slot(reading *self, mr_instance *child, mr_form *form, int carrier, bool *is_new)
+static mr_slot *next_slot(reading *self, mr_instance *child, mr_form *form, int carrier,
+                          bool *is_new)
 {
     mr_instance *instance = self->instance;
     if (self->slot_count == instance->slot_count &&
@@ -85,7 +86,8 @@ static void place_primitive(reading *self, const mr_item *item)
     if (!item->has_matrix && at->carrier == NO_CARRIER_YET)
         at->carrier = index;
     bool is_new = false;
-    mr_slot *slot = next_slot(self, NULL, item->form, item->has_matrix ? index : at->carrier, &is_new);
+    mr_slot *slot =
+        next_slot(self, NULL, item->form, item->has_matrix ? index : at->carrier, &is_new);
     if (!slot)
         return;
     mr_pen pen = pen_for(&at->pen, item);
@@ -113,12 +115,14 @@ static void save_or_restore(reading *self, const mr_item *item)
 {
     marrow_scene *scene = self->walk->scene;
     mr_troupe *troupe = self->walk->troupe;
-    if (item->kind == MR_ITEM_SAVE && MR_RESERVE(scene->arena, troupe->saved, self->saved_count + 1))
+    if (item->kind == MR_ITEM_SAVE &&
+        MR_RESERVE(scene->arena, troupe->saved, self->saved_count + 1))
         troupe->saved[self->saved_count++] = self->at;
     else if (self->saved_count > 0)
         self->at = troupe->saved[--self->saved_count];
     else
-        mr_scene_fail(scene, item->place, "scene-value", "there is nothing to restore in \"%s\"; save first",
+        mr_scene_fail(scene, item->place, "scene-value",
+                      "there is nothing to restore in \"%s\"; save first",
                       mr_group_name(self->instance->group));
 }
 
@@ -163,7 +167,8 @@ static bool run_logic(marrow_scene *scene, mr_instance *instance)
 {
     marrow_group *group = instance->group;
     if (group->logic && !instance->list)
-        instance->list = mr_copy(scene->arena, &(marrow_group){scene, MR_NONE, group->name}, 1, sizeof *group);
+        instance->list =
+            mr_copy(scene->arena, &(marrow_group){scene, MR_NONE, group->name}, 1, sizeof *group);
     if (!instance->list || (!group->logic && instance->list->item_count == 0))
         return false;
     marrow_group_clear(instance->list);
@@ -182,18 +187,20 @@ static void report_loop(marrow_scene *scene, const mr_instance *instance)
     for (; above->group != instance->group && count < MOST_NAMED; above = above->parent)
         names[count++] = mr_group_name(above->group);
     const char *name = mr_group_name(instance->group);
-    const char *loop = above->group == instance->group ? name : mr_format(scene->arena, "%s > ...", name);
+    const char *loop =
+        above->group == instance->group ? name : mr_format(scene->arena, "%s > ...", name);
     while (loop && count-- > 0)
         loop = mr_format(scene->arena, "%s > %s", loop, names[count]);
-    mr_scene_fail(scene, instance->place, "model-loop", "\"%s\" contains itself: %s > %s; take one of them out",
-                  name, loop ? loop : "", name);
+    mr_scene_fail(scene, instance->place, "model-loop",
+                  "\"%s\" contains itself: %s > %s; take one of them out", name, loop ? loop : "",
+                  name);
 }
 
 static bool is_within_limits(const walker *walk, const mr_instance *instance, int depth)
 {
-    const char *excess = depth > MR_DEEPEST_GROUP           ? "1,000 models, one within another"
-                         : walk->instances > MR_MAX_BONES   ? "65,535 placed models"
-                         : walk->parts > MOST_PARTS         ? "250,000 parts"
+    const char *excess = depth > MR_DEEPEST_GROUP             ? "1,000 models, one within another"
+                         : walk->instances > MR_MAX_BONES     ? "65,535 placed models"
+                         : walk->parts > MOST_PARTS           ? "250,000 parts"
                          : walk->items > MOST_ITEMS_IN_A_WALK ? "20,000,000 items a step"
                                                               : NULL;
     return !excess || mr_scene_fail(walk->scene, instance->place, "part-limit",
@@ -209,7 +216,8 @@ static void visit(walker *walk, mr_instance *instance, int depth)
         report_loop(scene, instance);
         return;
     }
-    bool listed = walk->calls_logic && run_logic(scene, instance), is_new = instance->walked_in < scene->step - 1;
+    bool listed = walk->calls_logic && run_logic(scene, instance),
+         is_new = instance->walked_in < scene->step - 1;
     group->instance_count = group->walk == walk->troupe->walk ? group->instance_count + 1 : 1;
     group->walk = walk->troupe->walk;
     group->instance = instance;

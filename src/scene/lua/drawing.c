@@ -89,9 +89,12 @@ static bool take_paint(lua_State *lua, marrow_group *group, int options, bool sa
     return saves;
 }
 
-void mr_add_solid(lua_State *lua, marrow_group *group, marrow_solid solid, int options, bool as_a_whole)
+void mr_add_solid(lua_State *lua, marrow_group *group, marrow_solid solid, int options,
+                  bool as_a_whole)
 {
-    mr_check_options(lua, options, (const char *const[]){"radius", "size", "height", "position", "from", "to", "color", "alpha", NULL});
+    mr_check_options(lua, options,
+                     (const char *const[]){"radius", "size", "height", "position", "from", "to",
+                                           "color", "alpha", NULL});
     double radius = 0.5, center[3] = {0}, from[3] = {0}, to[3] = {0};
     mr_number_option(lua, options, "radius", &radius);
     double size[3] = {2 * radius, 2 * radius, 2 * radius};
@@ -105,7 +108,8 @@ void mr_add_solid(lua_State *lua, marrow_group *group, marrow_solid solid, int o
     bool spans = mr_point_option(lua, options, "from", from);
     spans |= mr_point_option(lua, options, "to", to);
     if (spans && is_placed)
-        luaL_error(lua, "from and to already say where it is and how long; leave out position, size and height");
+        luaL_error(lua, "from and to already say where it is and how long; leave out position, "
+                        "size and height");
     bool saved = take_paint(lua, group, options, !as_a_whole);
     if (as_a_whole) {
         marrow_group_set_position(group, spans ? from : center);
@@ -169,7 +173,8 @@ static int scale(lua_State *lua)
 static int rotate_about(lua_State *lua, int fixed)
 {
     marrow_group *group = mr_check_model_at(lua, 1);
-    double degrees = luaL_checknumber(lua, 2), axis[3] = {fixed == 0, fixed == 1, fixed == 2}, center[3];
+    double degrees = luaL_checknumber(lua, 2), axis[3] = {fixed == 0, fixed == 1, fixed == 2},
+           center[3];
     int at = 3;
     if (fixed == MR_NONE)
         mr_read_axis(lua, &at, axis);
@@ -189,9 +194,15 @@ static int shear_along(lua_State *lua, int axis)
     return mr_chain(lua);
 }
 
-#define FOR_AXIS(letter, axis) \
-    static int rotate_##letter(lua_State *lua) { return rotate_about(lua, axis); } \
-    static int shear_##letter(lua_State *lua) { return shear_along(lua, axis); }
+#define FOR_AXIS(letter, axis)                                                                     \
+    static int rotate_##letter(lua_State *lua)                                                     \
+    {                                                                                              \
+        return rotate_about(lua, axis);                                                            \
+    }                                                                                              \
+    static int shear_##letter(lua_State *lua)                                                      \
+    {                                                                                              \
+        return shear_along(lua, axis);                                                             \
+    }
 FOR_AXIS(x, 0)
 FOR_AXIS(y, 1)
 FOR_AXIS(z, 2)
@@ -215,8 +226,23 @@ static int restore(lua_State *lua)
 }
 
 const luaL_Reg mr_drawing_methods[] = {
-    {"point", point},       {"line", line},           {"polyline", polyline}, {"polygon", polygon}, {"outline", outline},
-    {"image", image},       {"translate", translate}, {"scale", scale},       {"rotate", rotate},   {"rotate_x", rotate_x},
-    {"rotate_y", rotate_y}, {"rotate_z", rotate_z},   {"shear_x", shear_x},   {"shear_y", shear_y}, {"shear_z", shear_z},
-    {"identity", identity}, {"save", save},           {"restore", restore},   {0},
+    {"point", point},
+    {"line", line},
+    {"polyline", polyline},
+    {"polygon", polygon},
+    {"outline", outline},
+    {"image", image},
+    {"translate", translate},
+    {"scale", scale},
+    {"rotate", rotate},
+    {"rotate_x", rotate_x},
+    {"rotate_y", rotate_y},
+    {"rotate_z", rotate_z},
+    {"shear_x", shear_x},
+    {"shear_y", shear_y},
+    {"shear_z", shear_z},
+    {"identity", identity},
+    {"save", save},
+    {"restore", restore},
+    {0},
 };

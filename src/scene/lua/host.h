@@ -113,7 +113,8 @@ int mr_see_through(lua_State *lua, double seconds, int results);
 /* ---- logic.c ---- */
 
 /* Calls the function that the group's userdata keeps as its second value. */
-void mr_call_logic(marrow_scene *scene, marrow_group *group, marrow_group *list, marrow_memory *memory, void *user);
+void mr_call_logic(marrow_scene *scene, marrow_group *group, marrow_group *list,
+                   marrow_memory *memory, void *user);
 
 /* ---- Each sets its globals ---- */
 
@@ -128,7 +129,8 @@ extern const luaL_Reg mr_drawing_methods[], mr_pen_methods[], mr_puppet_methods[
 
 /* drawing.c: adds the solid that a table of options describes. With `as_a_whole`, it lies about the
  * group's origin, which moves to its place. */
-void mr_add_solid(lua_State *lua, marrow_group *group, marrow_solid solid, int options, bool as_a_whole);
+void mr_add_solid(lua_State *lua, marrow_group *group, marrow_solid solid, int options,
+                  bool as_a_whole);
 /* puppets.c */
 int mr_bend_joint(lua_State *lua);
 /* order.c */

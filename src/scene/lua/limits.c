@@ -72,7 +72,8 @@ static void on_tick(int number, siginfo_t *details, void *interrupted)
     if (details->si_code != SI_TIMER)
         return;
     mr_host *host = details->si_value.sival_ptr;
-    if (++host->ticks > TICKS_A_SECOND && !mr_arena_is_busy(host->heap) && !mr_arena_is_busy(host->scene->arena))
+    if (++host->ticks > TICKS_A_SECOND && !mr_arena_is_busy(host->heap) &&
+        !mr_arena_is_busy(host->scene->arena))
         siglongjmp(host->way_out, 1);
     if (host->running)
         lua_sethook(host->running, on_hook, LUA_MASKCALL | LUA_MASKCOUNT, 1);
@@ -80,14 +81,16 @@ static void on_tick(int number, siginfo_t *details, void *interrupted)
 
 static void take_signal(void)
 {
-    struct sigaction action = {.sa_sigaction = on_tick, .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
+    struct sigaction action = {.sa_sigaction = on_tick,
+                               .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
     sigaction(SIGVTALRM, &action, NULL);
 }
 
 void mr_run_clock(void *host, bool runs)
 {
     mr_host *self = host;
-    timer_settime(self->timer, 0, runs ? &self->time_left : &(struct itimerspec){{0}}, runs ? NULL : &self->time_left);
+    timer_settime(self->timer, 0, runs ? &self->time_left : &(struct itimerspec){{0}},
+                  runs ? NULL : &self->time_left);
 }
 
 static bool finishes_step(mr_host *host)
@@ -107,7 +110,8 @@ void mr_limited_step(mr_host *host)
     pthread_once(&once, take_signal);
     marrow_scene *scene = host->scene;
     /* The thread's own processor time, so that a busy machine fails no script. */
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGVTALRM, .sigev_value.sival_ptr = host};
+    struct sigevent event = {
+        .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGVTALRM, .sigev_value.sival_ptr = host};
     event.sigev_notify_thread_id = gettid();
     if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &host->timer) != 0) {
         mr_scene_fail(scene, (mr_place){scene->path}, "no-timer",

@@ -19,7 +19,8 @@ static int call(lua_State *lua)
     return 0;
 }
 
-void mr_call_logic(marrow_scene *scene, marrow_group *group, marrow_group *list, marrow_memory *memory, void *user)
+void mr_call_logic(marrow_scene *scene, marrow_group *group, marrow_group *list,
+                   marrow_memory *memory, void *user)
 {
     (void)group;
     (void)list;
@@ -48,7 +49,8 @@ static int set(lua_State *lua)
 {
     const char *key = check_key(lua);
     if (!lua_isnil(lua, 3) && (lua_type(lua, 3) != LUA_TNUMBER || isnan(lua_tonumber(lua, 3))))
-        return luaL_error(lua, "\"%s\" is set to %s%s; a memory holds only numbers", key, lua_isnumber(lua, 3) ? "" : "a ",
+        return luaL_error(lua, "\"%s\" is set to %s%s; a memory holds only numbers", key,
+                          lua_isnumber(lua, 3) ? "" : "a ",
                           lua_type(lua, 3) == LUA_TNUMBER ? "NaN" : luaL_typename(lua, 3));
     marrow_memory_set(mr_check_object(lua, 1, MEMORY), key, luaL_optnumber(lua, 3, NAN));
     return mr_chain(lua);
@@ -72,7 +74,9 @@ static int get_child(lua_State *lua)
 {
     const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : NULL;
     lua_Integer place = name ? 0 : lua_tointeger(lua, 2);
-    mr_push_object(lua, MEMORY, marrow_memory_child(mr_check_object(lua, 1, CHILDREN), name, (int)MR_CLAMP(place, 0, INT32_MAX) - 1));
+    mr_push_object(lua, MEMORY,
+                   marrow_memory_child(mr_check_object(lua, 1, CHILDREN), name,
+                                       (int)MR_CLAMP(place, 0, INT32_MAX) - 1));
     return 1;
 }
 
@@ -84,7 +88,10 @@ static int count_children(lua_State *lua)
 
 void mr_open_logic(lua_State *lua)
 {
-    mr_define_type(lua, MEMORY, (const luaL_Reg[]){{"__index", get}, {"__newindex", set}, {"__pairs", pairs}, {0}});
-    mr_define_type(lua, CHILDREN, (const luaL_Reg[]){{"__index", get_child}, {"__len", count_children}, {0}});
+    mr_define_type(
+        lua, MEMORY,
+        (const luaL_Reg[]){{"__index", get}, {"__newindex", set}, {"__pairs", pairs}, {0}});
+    mr_define_type(lua, CHILDREN,
+                   (const luaL_Reg[]){{"__index", get_child}, {"__len", count_children}, {0}});
     lua_pop(lua, 2);
 }

@@ -19,13 +19,15 @@ int mr_chain(lua_State *lua)
 
 static int make(lua_State *lua)
 {
-    mr_push_object(lua, MR_MODEL, marrow_group_new(mr_host_of(lua)->scene, luaL_optstring(lua, 1, NULL)));
+    mr_push_object(lua, MR_MODEL,
+                   marrow_group_new(mr_host_of(lua)->scene, luaL_optstring(lua, 1, NULL)));
     return 1;
 }
 
 static int import(lua_State *lua)
 {
-    mr_push_object(lua, MR_MODEL, marrow_group_import(mr_host_of(lua)->scene, luaL_checkstring(lua, 1)));
+    mr_push_object(lua, MR_MODEL,
+                   marrow_group_import(mr_host_of(lua)->scene, luaL_checkstring(lua, 1)));
     return 1;
 }
 
@@ -42,7 +44,8 @@ static int make_solid(lua_State *lua)
 
 static int add_solid(lua_State *lua)
 {
-    mr_add_solid(lua, mr_check_model_at(lua, 1), (marrow_solid)lua_tointeger(lua, lua_upvalueindex(1)), 2, false);
+    mr_add_solid(lua, mr_check_model_at(lua, 1),
+                 (marrow_solid)lua_tointeger(lua, lua_upvalueindex(1)), 2, false);
     return mr_chain(lua);
 }
 
@@ -82,7 +85,8 @@ static const char *key_of(lua_State *lua)
 static int get(lua_State *lua)
 {
     const marrow_group *group = mr_check_model_at(lua, 1);
-    if (lua_getiuservalue(lua, 1, 1) == LUA_TTABLE && (lua_pushvalue(lua, 2), lua_rawget(lua, -2) != LUA_TNIL))
+    if (lua_getiuservalue(lua, 1, 1) == LUA_TTABLE &&
+        (lua_pushvalue(lua, 2), lua_rawget(lua, -2) != LUA_TNIL))
         return 1;
     if (mr_same(key_of(lua), "position")) {
         mr_push_vector(lua, group->joint.position);
@@ -110,7 +114,8 @@ static int set(lua_State *lua)
         marrow_group_recolor(group, numbers, 0);
     } else if (mr_same(key, "logic")) {
         if (!lua_isfunction(lua, 3) && !lua_isnil(lua, 3))
-            return luaL_error(lua, "logic is set to a %s; give a function or nil", luaL_typename(lua, 3));
+            return luaL_error(lua, "logic is set to a %s; give a function or nil",
+                              luaL_typename(lua, 3));
         marrow_group_set_logic(group, lua_isnil(lua, 3) ? NULL : mr_call_logic, NULL);
         lua_setiuservalue(lua, 1, 2);
     } else if (mr_same(key, "name")) {
@@ -136,13 +141,18 @@ static int describe(lua_State *lua)
 
 void mr_open_models(lua_State *lua)
 {
-    static const luaL_Reg methods[] = {{"add", add}, {"remove", take_out}, {"clear", clear}, {"find", find}, {0}};
+    static const luaL_Reg methods[] = {
+        {"add", add}, {"remove", take_out}, {"clear", clear}, {"find", find}, {0}};
     static const struct {
         const char *name;
         marrow_solid solid;
-    } solids[] = {{"sphere", MARROW_ELLIPSOID}, {"ellipsoid", MARROW_ELLIPSOID}, {"box", MARROW_BOX},
-                  {"cylinder", MARROW_CYLINDER}, {"cone", MARROW_CONE}};
-    mr_define_type(lua, MR_MODEL, (const luaL_Reg[]){{"__newindex", set}, {"__tostring", describe}, {0}});
+    } solids[] = {{"sphere", MARROW_ELLIPSOID},
+                  {"ellipsoid", MARROW_ELLIPSOID},
+                  {"box", MARROW_BOX},
+                  {"cylinder", MARROW_CYLINDER},
+                  {"cone", MARROW_CONE}};
+    mr_define_type(lua, MR_MODEL,
+                   (const luaL_Reg[]){{"__newindex", set}, {"__tostring", describe}, {0}});
     luaL_newlibtable(lua, methods);
     luaL_setfuncs(lua, methods, 0);
     luaL_setfuncs(lua, mr_drawing_methods, 0);

@@ -44,7 +44,8 @@ static int in_order(const void *left, const void *right)
         int order = memcmp(a->text, b->text, MR_MIN(a->length, b->length));
         return order ? order : (a->length > b->length) - (a->length < b->length);
     }
-    return a->number != b->number ? (a->number > b->number) - (a->number < b->number) : (a->tie > b->tie) - (a->tie < b->tie);
+    return a->number != b->number ? (a->number > b->number) - (a->number < b->number)
+                                  : (a->tie > b->tie) - (a->tie < b->tie);
 }
 
 static int ordered_next(lua_State *lua)
@@ -56,7 +57,8 @@ static int ordered_next(lua_State *lua)
     lua_pushnil(lua); /* the best so far */
     for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1)) {
         key own = key_at(lua, 4);
-        if ((is_first || in_order(&own, &after) > 0) && (lua_isnil(lua, 3) || in_order(&own, &best) < 0)) {
+        if ((is_first || in_order(&own, &after) > 0) &&
+            (lua_isnil(lua, 3) || in_order(&own, &best) < 0)) {
             best = own;
             lua_copy(lua, 4, 3);
         }

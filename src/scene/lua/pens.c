@@ -84,7 +84,8 @@ static int pattern(lua_State *lua)
 static int pattern_origin(lua_State *lua)
 {
     marrow_group *group = mr_check_model_at(lua, 1);
-    marrow_group_pattern_origin(group, (const double[]){luaL_checknumber(lua, 2), luaL_checknumber(lua, 3)});
+    marrow_group_pattern_origin(
+        group, (const double[]){luaL_checknumber(lua, 2), luaL_checknumber(lua, 3)});
     return mr_chain(lua);
 }
 
@@ -107,7 +108,16 @@ static int clear_pattern(lua_State *lua)
 }
 
 const luaL_Reg mr_pen_methods[] = {
-    {"color", color}, {"alpha", alpha}, {"width", width}, {"lit", lit}, {"gradient", gradient}, {"clear_gradient", clear_gradient},
-    {"pattern", pattern}, {"pattern_origin", pattern_origin}, {"enable_pattern", enable_pattern},
-    {"disable_pattern", disable_pattern}, {"clear_pattern", clear_pattern}, {0},
+    {"color", color},
+    {"alpha", alpha},
+    {"width", width},
+    {"lit", lit},
+    {"gradient", gradient},
+    {"clear_gradient", clear_gradient},
+    {"pattern", pattern},
+    {"pattern_origin", pattern_origin},
+    {"enable_pattern", enable_pattern},
+    {"disable_pattern", disable_pattern},
+    {"clear_pattern", clear_pattern},
+    {0},
 };

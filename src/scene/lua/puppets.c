@@ -68,7 +68,8 @@ static int play(lua_State *lua)
     marrow_group *group = mr_check_model_at(lua, 1);
     const char *clip = luaL_optstring(lua, 2, NULL);
     mr_check_options(lua, 3, (const char *const[]){"loop", NULL});
-    marrow_group_play(group, clip, lua_getfield(lua, 3, "loop") == LUA_TNIL || lua_toboolean(lua, -1));
+    marrow_group_play(group, clip,
+                      lua_getfield(lua, 3, "loop") == LUA_TNIL || lua_toboolean(lua, -1));
     return mr_chain(lua);
 }
 
@@ -77,7 +78,8 @@ static marrow_group *joint_on_top(lua_State *lua)
     if (lua_type(lua, -1) != LUA_TSTRING) {
         const mr_handle *handle = luaL_testudata(lua, -1, MR_MODEL);
         if (!handle)
-            luaL_error(lua, "a joint is expected, and this is a %s; give a joint or its name", luaL_typename(lua, -1));
+            luaL_error(lua, "a joint is expected, and this is a %s; give a joint or its name",
+                       luaL_typename(lua, -1));
         return handle ? handle->object : NULL;
     }
     marrow_scene *scene = mr_host_of(lua)->scene;
@@ -109,8 +111,9 @@ static void push_entry(lua_State *lua, int argument, size_t index, size_t count)
     else if (lua_rawlen(lua, argument) == count)
         lua_rawgeti(lua, argument, (lua_Integer)index + 1);
     else
-        luaL_error(lua, "there are %I joints but %I %s; give one for each, or one for all", (lua_Integer)count,
-                   (lua_Integer)lua_rawlen(lua, argument), argument == 2 ? "angles" : "axes");
+        luaL_error(lua, "there are %I joints but %I %s; give one for each, or one for all",
+                   (lua_Integer)count, (lua_Integer)lua_rawlen(lua, argument),
+                   argument == 2 ? "angles" : "axes");
 }
 
 int mr_bend_joint(lua_State *lua)

@@ -66,7 +66,8 @@ static int print(lua_State *lua)
     }
     luaL_pushresult(&line);
     if (!host->scene->is_replay)
-        mr_note(host->scene->context, mr_scene_place(host->scene), "print", "%.1000s", lua_tostring(lua, -1));
+        mr_note(host->scene->context, mr_scene_place(host->scene), "print", "%.1000s",
+                lua_tostring(lua, -1));
     return 0;
 }
 
@@ -93,13 +94,19 @@ static int require(lua_State *lua)
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, "modules");
     int known = lua_getfield(lua, 2, name);
     if (known == LUA_TLIGHTUSERDATA)
-        return luaL_error(lua, "module \"%s\" requires itself, or has failed; break the loop", name);
+        return luaL_error(lua, "module \"%s\" requires itself, or has failed; break the loop",
+                          name);
     if (known != LUA_TNIL)
         return 1;
-    const char *file = mr_ends_with(name, ".lua") ? name : lua_pushfstring(lua, "%s.lua", luaL_gsub(lua, name, ".", "/"));
+    const char *file = mr_ends_with(name, ".lua")
+                           ? name
+                           : lua_pushfstring(lua, "%s.lua", luaL_gsub(lua, name, ".", "/"));
     const char *path = mr_find_named_file(scene->context, scene->arena, scene->path, file, "");
     if (!path)
-        return luaL_error(lua, "there is no module \"%s\" under the scene's folder; put it there, or add --search DIR", file);
+        return luaL_error(
+            lua,
+            "there is no module \"%s\" under the scene's folder; put it there, or add --search DIR",
+            file);
     mr_bytes text = mr_read_file(scene->context, scene->arena, path);
     scene->failed |= !text.bytes && mr_scene_is_sound(scene);
     mr_leave_if_failed(host);
@@ -120,7 +127,8 @@ static int random_number(lua_State *lua)
         lua_pushnumber(lua, share);
         return 1;
     }
-    lua_Integer low = count > 1 ? luaL_checkinteger(lua, 1) : 1, high = luaL_checkinteger(lua, count > 1 ? 2 : 1);
+    lua_Integer low = count > 1 ? luaL_checkinteger(lua, 1) : 1,
+                high = luaL_checkinteger(lua, count > 1 ? 2 : 1);
     luaL_argcheck(lua, low <= high, count, "interval is empty");
     uint64_t span = (uint64_t)high - (uint64_t)low, pick = (uint64_t)(share * ((double)span + 1));
     lua_pushinteger(lua, (lua_Integer)((uint64_t)low + MR_MIN(pick, span)));
@@ -142,8 +150,10 @@ static int seed_random(lua_State *lua)
 
 void mr_open_sandbox(lua_State *lua)
 {
-    static const luaL_Reg libraries[] = {{LUA_GNAME, luaopen_base}, {LUA_TABLIBNAME, luaopen_table},
-                                         {LUA_STRLIBNAME, luaopen_string}, {LUA_MATHLIBNAME, luaopen_math},
+    static const luaL_Reg libraries[] = {{LUA_GNAME, luaopen_base},
+                                         {LUA_TABLIBNAME, luaopen_table},
+                                         {LUA_STRLIBNAME, luaopen_string},
+                                         {LUA_MATHLIBNAME, luaopen_math},
                                          {LUA_UTF8LIBNAME, luaopen_utf8}};
     /* A NULL function is taken away. */
     static const struct {

@@ -40,8 +40,9 @@ static mr_place place_in(mr_host *host, const char **text)
 
 static const char *advice_on(const char *text)
 {
-    static const char *const absent[] = {"global 'io'",      "global 'os'",       "global 'debug'",     "global 'package'",
-                                         "global 'dofile'",  "global 'loadfile'", "global 'coroutine'", "global 'collectgarbage'"};
+    static const char *const absent[] = {
+        "global 'io'",     "global 'os'",       "global 'debug'",     "global 'package'",
+        "global 'dofile'", "global 'loadfile'", "global 'coroutine'", "global 'collectgarbage'"};
     for (int at = 0; at < MR_COUNT(absent); at++)
         if (strstr(text, absent[at]))
             return "; a scene runs without that, so use require, import, start or wait";
@@ -50,12 +51,15 @@ static const char *advice_on(const char *text)
 
 static void report_error(mr_host *host, lua_State *thread, int status)
 {
-    const char *text = lua_type(thread, -1) == LUA_TSTRING ? lua_tostring(thread, -1) : "the script raised an error that is no text";
+    const char *text = lua_type(thread, -1) == LUA_TSTRING
+                           ? lua_tostring(thread, -1)
+                           : "the script raised an error that is no text";
     if (status == LUA_ERRMEM || mr_same(text, "not enough memory")) {
-        mr_scene_fail(host->scene, locate(host), "memory-limit",
-                      "the script needs more memory than the machine has, or than its limit of %.6g MiB; "
-                      "that is an eighth of --max-memory",
-                      (double)mr_arena_limit(host->heap) / (1 << 20));
+        mr_scene_fail(
+            host->scene, locate(host), "memory-limit",
+            "the script needs more memory than the machine has, or than its limit of %.6g MiB; "
+            "that is an eighth of --max-memory",
+            (double)mr_arena_limit(host->heap) / (1 << 20));
         return;
     }
     mr_place place = place_in(host, &text);
@@ -91,7 +95,8 @@ void mr_push_chunk(lua_State *lua, const char *path, mr_bytes text)
     start += mr_starts_with(start, "\xEF\xBB\xBF") ? 3 : 0;
     start += *start == '#' ? strcspn(start, "\n") : 0;
     if (*start == LUA_SIGNATURE[0])
-        luaL_error(lua, "%s:1: this is a binary chunk, which is never run; give its source", label + 1);
+        luaL_error(lua, "%s:1: this is a binary chunk, which is never run; give its source",
+                   label + 1);
     if (luaL_loadbufferx(lua, start, (size_t)(end - start), label, "t") != LUA_OK)
         lua_error(lua);
 }

@@ -7,7 +7,8 @@ enum { VALUE = 3 }; /* its place on the stack */
 static double number_given(lua_State *lua)
 {
     if (lua_type(lua, VALUE) != LUA_TNUMBER)
-        luaL_error(lua, "scene.%s is set to a %s; give a number", lua_tostring(lua, 2), luaL_typename(lua, VALUE));
+        luaL_error(lua, "scene.%s is set to a %s; give a number", lua_tostring(lua, 2),
+                   luaL_typename(lua, VALUE));
     return lua_tonumber(lua, VALUE);
 }
 
@@ -31,20 +32,24 @@ static void set_size(lua_State *lua, marrow_scene *scene)
     double size[3];
     mr_to_point(lua, VALUE, size);
     if (mr_check_numbers(scene, size, 2))
-        marrow_view_set_size(&scene->view, (int)MR_CLAMP(size[0], 0, INT32_MAX), (int)MR_CLAMP(size[1], 0, INT32_MAX));
+        marrow_view_set_size(&scene->view, (int)MR_CLAMP(size[0], 0, INT32_MAX),
+                             (int)MR_CLAMP(size[1], 0, INT32_MAX));
 }
 
 static void set_background(lua_State *lua, marrow_scene *scene)
 {
     double color[4];
-    if (lua_isnil(lua, VALUE) || (lua_type(lua, VALUE) == LUA_TSTRING && mr_same(lua_tostring(lua, VALUE), "transparent"))) {
+    if (lua_isnil(lua, VALUE) ||
+        (lua_type(lua, VALUE) == LUA_TSTRING && mr_same(lua_tostring(lua, VALUE), "transparent"))) {
         marrow_view_set_background(&scene->view, NULL);
         return;
     }
     mr_to_color(lua, VALUE, color);
     if (mr_check_color(scene, color, 3))
-        marrow_view_set_background(&scene->view, (const uint8_t[]){mr_unit_to_byte((float)color[0]), mr_unit_to_byte((float)color[1]),
-                                                                   mr_unit_to_byte((float)color[2])});
+        marrow_view_set_background(&scene->view,
+                                   (const uint8_t[]){mr_unit_to_byte((float)color[0]),
+                                                     mr_unit_to_byte((float)color[1]),
+                                                     mr_unit_to_byte((float)color[2])});
 }
 
 static void set_camera(lua_State *lua, marrow_scene *scene)
@@ -52,9 +57,13 @@ static void set_camera(lua_State *lua, marrow_scene *scene)
     const marrow_view plain = mr_default_view();
     double eye[3], target[3] = {0}, up[3], orbit[3] = {plain.azimuth, plain.elevation};
     double degrees = plain.field_of_view, height = 0, zoom = 1;
-    mr_check_options(lua, VALUE, (const char *const[]){"eye", "target", "up", "orbit", "fov", "ortho", "zoom", NULL});
-    bool is_exact = mr_point_option(lua, VALUE, "eye", eye), has_target = mr_point_option(lua, VALUE, "target", target);
-    bool has_up = mr_point_option(lua, VALUE, "up", up), orbits = mr_point_option(lua, VALUE, "orbit", orbit);
+    mr_check_options(
+        lua, VALUE,
+        (const char *const[]){"eye", "target", "up", "orbit", "fov", "ortho", "zoom", NULL});
+    bool is_exact = mr_point_option(lua, VALUE, "eye", eye),
+         has_target = mr_point_option(lua, VALUE, "target", target);
+    bool has_up = mr_point_option(lua, VALUE, "up", up),
+         orbits = mr_point_option(lua, VALUE, "orbit", orbit);
     if (is_exact ? orbits : has_target || has_up)
         luaL_error(lua, "a camera is either exact or framed; give eye and target, or orbit");
     if (is_exact)
@@ -74,12 +83,19 @@ static void add_light(lua_State *lua, marrow_scene *scene, int light)
 {
     double vector[3] = {0}, color[4] = {1, 1, 1};
     mr_check_options(lua, light, (const char *const[]){"direction", "position", "color", NULL});
-    bool shines = mr_point_option(lua, light, "direction", vector), stands = mr_point_option(lua, light, "position", vector);
+    bool shines = mr_point_option(lua, light, "direction", vector),
+         stands = mr_point_option(lua, light, "position", vector);
     if (shines && stands)
-        luaL_error(lua, "a light has both a direction and a position; give one, or neither for ambient light");
+        luaL_error(
+            lua,
+            "a light has both a direction and a position; give one, or neither for ambient light");
     if (lua_getfield(lua, light, "color") != LUA_TNIL)
         mr_to_color(lua, lua_gettop(lua), color);
-    marrow_scene_add_light(scene, shines ? MARROW_DIRECTIONAL_LIGHT : stands ? MARROW_POINT_LIGHT : MARROW_AMBIENT_LIGHT, vector, color);
+    marrow_scene_add_light(scene,
+                           shines   ? MARROW_DIRECTIONAL_LIGHT
+                           : stands ? MARROW_POINT_LIGHT
+                                    : MARROW_AMBIENT_LIGHT,
+                           vector, color);
 }
 
 static void set_lights(lua_State *lua, marrow_scene *scene)
@@ -97,9 +113,10 @@ static void set_lights(lua_State *lua, marrow_scene *scene)
 
 static int set(lua_State *lua)
 {
-    static const char *const names[] = {"length", "speed", "seed", "size", "background", "camera", "lights", NULL};
-    static void (*const setters[])(lua_State *, marrow_scene *) = {set_length, set_speed, set_seed, set_size,
-                                                                   set_background, set_camera, set_lights};
+    static const char *const names[] = {"length",     "speed",  "seed",   "size",
+                                        "background", "camera", "lights", NULL};
+    static void (*const setters[])(lua_State *, marrow_scene *) = {
+        set_length, set_speed, set_seed, set_size, set_background, set_camera, set_lights};
     marrow_scene *scene = mr_host_of(lua)->scene;
     const char *name = luaL_checkstring(lua, 2);
     int found = 0;

@@ -42,7 +42,8 @@ static int after_waiting(lua_State *lua, int status, lua_KContext results)
 static void check_may_wait(lua_State *lua)
 {
     if (!mr_host_of(lua)->task)
-        luaL_error(lua, "a logic function cannot wait; return, and it is called again at the next step");
+        luaL_error(lua,
+                   "a logic function cannot wait; return, and it is called again at the next step");
     if (!lua_isyieldable(lua))
         luaL_error(lua, "a function that the library calls back cannot wait; wait outside it");
 }
@@ -62,7 +63,8 @@ int mr_see_through(lua_State *lua, double seconds, int results)
 static int wait_for(lua_State *lua)
 {
     const marrow_scene *scene = mr_host_of(lua)->scene;
-    double next_step = (floor(scene->now * MARROW_STEPS_A_SECOND + 1e-4) + 1) / MARROW_STEPS_A_SECOND;
+    double next_step =
+        (floor(scene->now * MARROW_STEPS_A_SECOND + 1e-4) + 1) / MARROW_STEPS_A_SECOND;
     check_may_wait(lua);
     return mr_see_through(lua, luaL_optnumber(lua, 1, next_step - scene->now), 0);
 }

@@ -45,7 +45,8 @@ void mr_define_type(lua_State *lua, const char *type, const luaL_Reg *metamethod
 /* Returns how many there are; 0 unless it is a table of at most four. */
 static int to_numbers(lua_State *lua, int at, double numbers[4])
 {
-    int count = lua_istable(lua, at) ? (int)MR_MIN(lua_rawlen(lua, at), 5) : 0, are_numbers = count <= 4;
+    int count = lua_istable(lua, at) ? (int)MR_MIN(lua_rawlen(lua, at), 5) : 0,
+        are_numbers = count <= 4;
     for (int k = 0; k < count && are_numbers; k++) {
         lua_rawgeti(lua, at, k + 1);
         numbers[k] = lua_tonumberx(lua, -1, &are_numbers);
@@ -59,7 +60,8 @@ double mr_to_point(lua_State *lua, int at, double point[3])
     const mr_handle *vector = luaL_testudata(lua, at, MR_VECTOR);
     double numbers[4] = {0, 0, 0, 1};
     if (!vector && to_numbers(lua, at, numbers) < 2)
-        luaL_error(lua, "a point is expected, and this %s is none; write {x, y, z} or vec(x, y, z)", luaL_typename(lua, at));
+        luaL_error(lua, "a point is expected, and this %s is none; write {x, y, z} or vec(x, y, z)",
+                   luaL_typename(lua, at));
     memcpy(point, vector ? vector->vector : numbers, sizeof(double[3]));
     return numbers[3];
 }
@@ -101,16 +103,21 @@ int mr_raise_unknown(lua_State *lua, const char *kind, const char *word, const c
         luaL_addstring(&list, *at);
     }
     luaL_pushresult(&list);
-    return luaL_error(lua, "there is no %s \"%s\"; %s", kind, word, mr_advise(&nearest, lua_tostring(lua, -1)).text);
+    return luaL_error(lua, "there is no %s \"%s\"; %s", kind, word,
+                      mr_advise(&nearest, lua_tostring(lua, -1)).text);
 }
 
 /* The values are those of CSS. */
 static const char *hex_of_name(lua_State *lua, const char *name)
 {
-    static const char *const names[] = {"black", "white", "gray", "grey", "silver", "red", "green", "lime", "blue", "yellow",
-                                        "magenta", "cyan", "orange", "purple", "pink", "brown", "tan", "gold", "navy", "teal", "skyblue", NULL};
-    static const char *const values[] = {"000000", "ffffff", "808080", "808080", "c0c0c0", "ff0000", "008000", "00ff00", "0000ff", "ffff00",
-                                         "ff00ff", "00ffff", "ffa500", "800080", "ffc0cb", "a52a2a", "d2b48c", "ffd700", "000080", "008080", "87ceeb"};
+    static const char *const names[] = {"black",  "white",  "gray",    "grey",   "silver",  "red",
+                                        "green",  "lime",   "blue",    "yellow", "magenta", "cyan",
+                                        "orange", "purple", "pink",    "brown",  "tan",     "gold",
+                                        "navy",   "teal",   "skyblue", NULL};
+    static const char *const values[] = {"000000", "ffffff", "808080", "808080", "c0c0c0", "ff0000",
+                                         "008000", "00ff00", "0000ff", "ffff00", "ff00ff", "00ffff",
+                                         "ffa500", "800080", "ffc0cb", "a52a2a", "d2b48c", "ffd700",
+                                         "000080", "008080", "87ceeb"};
     for (int at = 0; names[at]; at++)
         if (mr_same_ignoring_case(name, names[at]))
             return values[at];
@@ -123,9 +130,12 @@ bool mr_to_color(lua_State *lua, int at, double color[4])
     color[3] = 1;
     int count = to_numbers(lua, at, color);
     if (lua_type(lua, at) == LUA_TSTRING) {
-        const char *text = lua_tostring(lua, at), *digits = *text == '#' ? text + 1 : hex_of_name(lua, text);
+        const char *text = lua_tostring(lua, at),
+                   *digits = *text == '#' ? text + 1 : hex_of_name(lua, text);
         size_t length = strlen(digits);
-        count = (length == 6 || length == 8) && strspn(digits, "0123456789abcdefABCDEF") == length ? (int)length / 2 : 0;
+        count = (length == 6 || length == 8) && strspn(digits, "0123456789abcdefABCDEF") == length
+                    ? (int)length / 2
+                    : 0;
         for (int k = 0; k < count; k++)
             color[k] = (double)(strtoul(digits, NULL, 16) >> 8 * (count - 1 - k) & 255) / 255;
     }
@@ -144,7 +154,8 @@ void mr_check_options(lua_State *lua, int at, const char *const *known)
     if (!lua_istable(lua, at))
         luaL_error(lua, "a table of options is expected; write {%s = ...}", known[0]);
     for (lua_pushnil(lua); lua_next(lua, at); lua_pop(lua, 1)) {
-        const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "without a name";
+        const char *name =
+            lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "without a name";
         const char *const *option = known;
         while (*option && !mr_same(*option, name))
             option++;

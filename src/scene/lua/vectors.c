@@ -25,7 +25,8 @@ static int push_sum(lua_State *lua, double a, int first, double b, int second)
     mr_to_point(lua, first, u);
     if (second)
         mr_to_point(lua, second, v);
-    mr_push_vector(lua, (const double[]){a * u[0] + b * v[0], a * u[1] + b * v[1], a * u[2] + b * v[2]});
+    mr_push_vector(lua,
+                   (const double[]){a * u[0] + b * v[0], a * u[1] + b * v[1], a * u[2] + b * v[2]});
     return 1;
 }
 
@@ -86,14 +87,16 @@ static int cross(lua_State *lua)
     double u[3], v[3];
     mr_to_point(lua, 1, u);
     mr_to_point(lua, 2, v);
-    mr_push_vector(lua, (const double[]){u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]});
+    mr_push_vector(lua, (const double[]){u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2],
+                                         u[0] * v[1] - u[1] * v[0]});
     return 1;
 }
 
 static int equal(lua_State *lua)
 {
     const mr_handle *a = luaL_testudata(lua, 1, MR_VECTOR), *b = luaL_testudata(lua, 2, MR_VECTOR);
-    lua_pushboolean(lua, a && b && a->vector[0] == b->vector[0] && a->vector[1] == b->vector[1] && a->vector[2] == b->vector[2]);
+    lua_pushboolean(lua, a && b && a->vector[0] == b->vector[0] && a->vector[1] == b->vector[1] &&
+                             a->vector[2] == b->vector[2]);
     return 1;
 }
 
@@ -107,7 +110,8 @@ static int describe(lua_State *lua)
 
 static int get(lua_State *lua)
 {
-    static const luaL_Reg methods[] = {{"length", length}, {"unit", unit}, {"dot", dot}, {"cross", cross}};
+    static const luaL_Reg methods[] = {
+        {"length", length}, {"unit", unit}, {"dot", dot}, {"cross", cross}};
     const mr_handle *self = luaL_checkudata(lua, 1, MR_VECTOR);
     const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
     lua_Integer place = *name && !name[1] ? *name - 'x' + 1 : lua_tointeger(lua, 2);
@@ -131,7 +135,8 @@ static int set(lua_State *lua)
 
 static int hsv(lua_State *lua)
 {
-    double sixths = luaL_checknumber(lua, 1) / 60, saturation = luaL_optnumber(lua, 2, 1), value = luaL_optnumber(lua, 3, 1);
+    double sixths = luaL_checknumber(lua, 1) / 60, saturation = luaL_optnumber(lua, 2, 1),
+           value = luaL_optnumber(lua, 3, 1);
     lua_createtable(lua, 3, 0);
     for (int channel = 0; channel < 3; channel++) {
         double away = fabs(remainder(sixths - 2 * channel, 6));
@@ -143,9 +148,11 @@ static int hsv(lua_State *lua)
 
 void mr_open_vectors(lua_State *lua)
 {
-    static const luaL_Reg metamethods[] = {{"__add", add},    {"__sub", subtract}, {"__unm", negate},        {"__mul", multiply},
-                                           {"__div", divide}, {"__eq", equal},     {"__tostring", describe}, {"__index", get},
-                                           {"__newindex", set}, {0}};
+    static const luaL_Reg metamethods[] = {{"__add", add},           {"__sub", subtract},
+                                           {"__unm", negate},        {"__mul", multiply},
+                                           {"__div", divide},        {"__eq", equal},
+                                           {"__tostring", describe}, {"__index", get},
+                                           {"__newindex", set},      {0}};
     mr_define_type(lua, MR_VECTOR, metamethods);
     lua_pop(lua, 1);
     lua_register(lua, "vec", make);
