@@ -52,7 +52,8 @@ TEST_EACH(a_fault_in_a_script_gives_its_line, MR_COUNT(faults))
     write_text("outside.cmdl", lamp());
     ck_assert_int_eq(run("mkdir in && ln -s ../outside.lua in/link.lua").status, 0);
     write_text("in/s.lua", text_of("box{}\n%s\n", faults[_i].line));
-    marrow_context_set_memory_limit(context, 1 << 30);
+    if (mr_same(faults[_i].code, "memory-limit"))
+        marrow_context_set_memory_limit(context, 256 << 20);
     ck_assert_int_eq(try_loading("in/s.lua"), MARROW_BAD_INPUT);
     assert_message(faults[_i].code, 2);
     assert_contains(all_messages(), faults[_i].says);

@@ -39,7 +39,7 @@ static bool begin_staging(marrow_model *model, staging *state)
 /* The height of the picture at that point of view space. */
 static float height_at(const staging *state, vec3s point)
 {
-    double distance = state->view.orthographic ? 1 : fmax(-point.z, state->focus / 100);
+    double distance = state->view.orthographic ? 1 : fmaxf(-point.z, state->focus / 100);
     return (float)(2 * mr_half_height(&state->view) * distance / state->view.zoom);
 }
 

@@ -16,7 +16,7 @@ marrow_status mr_renderer_new(marrow_context *context, const marrow_model *model
 /* marrow_render, within a call that has begun. A `viewer` takes the place of the view's camera.
  * NULL after a failure, which it reports. */
 const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer,
-                              const marrow_pose *pose, const marrow_view *view,
+                              const marrow_pose *pose, const marrow_view *asked,
                               const mr_viewer *viewer);
 
 #endif

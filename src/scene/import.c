@@ -95,8 +95,10 @@ marrow_group *marrow_group_import(marrow_scene *scene, const char *path)
 
 void marrow_group_play(marrow_group *group, const char *clip, bool loops)
 {
-    if (!mr_group_is_sound(group) || !mr_require(group->scene, group->import != NULL,
-                                                 "only an imported model has clips; import one"))
+    if (!group ||
+        !mr_require(group->scene, group->import != NULL,
+                    "only an imported model has clips; import one") ||
+        !group->import)
         return;
     marrow_scene *scene = group->scene;
     mr_import *import = group->import;

@@ -205,7 +205,8 @@ void mr_give_script(marrow_context *context, marrow_model *model, mr_program_of_
     script->model = model;
     script->program = program;
     model->script = &script->base;
-    mr_player *player = script->spare = new_player(context, script);
+    mr_player *player = new_player(context, script);
+    script->spare = player;
     if (!player || !reach_step(context, player, 0))
         return;
     script->speed = player->scene->speed;

@@ -39,7 +39,7 @@ typedef struct {
 static take *take_of(recorder *self, take wanted, const mr_slot *slot)
 {
     int found = mr_map_get(&self->takes_by_key, &wanted.key, sizeof wanted.key);
-    if (found != MR_NONE)
+    if (found != MR_NONE && self->takes)
         return self->takes[found];
     const mr_instance *instance = wanted.key.instance;
     mr_instance *above = wanted.owner ? wanted.owner->stand_in : NULL;
@@ -80,7 +80,7 @@ static void observe(recorder *self, const mr_instance *instance, take *above)
 {
     bool wanders =
         mr_map_get(self->wanderers, &instance->number, sizeof instance->number) != MR_NONE;
-    above = wanders ? self->takes[0] : above;
+    above = wanders && self->takes ? self->takes[0] : above;
     take *own = take_of(self, (take){{instance}, .owner = above}, NULL);
     if (!own)
         return;
