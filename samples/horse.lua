@@ -132,8 +132,8 @@ local function rearing(paw)
   local pose = {point_of_croup = REAR, withers = -22, poll = -12, point_of_tail = -25,
     offside_elbow = 35 + paw, offside_knee = -95 + paw, offsidefore_pasternjoint = -35,
     nearside_elbow = 35 - paw, nearside_knee = -95 - paw, nearsidefore_pasternjoint = -35}
-  reach(pose, hind.off, 0.22, 0)
-  reach(pose, hind.near, 0.12, 0)
+  reach(pose, hind.off, 0, 0)
+  reach(pose, hind.near, 0.22, 0)
   return pose
 end
 

@@ -48,7 +48,7 @@ TEST(the_horse_has_its_joints_and_keeps_its_hooves_on_the_ground)
         int down = 0;
         for (int at = 0; at < 4; at++) {
             float sole = point_on(pose, hooves[at], 0.01F, -0.07F, 0).y;
-            ck_assert_float_ge(sole, -0.015F);
+            ck_assert_float_ge(sole, -0.01F);
             down += sole < 0.015F;
         }
         ck_assert_int_ge(down, 2);
