@@ -323,6 +323,8 @@ endif
 
 CLEANFILES = $(EXTRA_PROGRAMS)
 
+include tests/robustness.am
+
 # ---- Tests ----
 
 if HAVE_CHECK
