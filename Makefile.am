@@ -13,6 +13,11 @@ AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden $(war
 # ---- The library ----
 
 include_HEADERS = src/marrow.h
+schemadir = $(pkgdatadir)/schemas
+dist_schema_DATA = \
+	schemas/diff.schema.json \
+	schemas/tree.schema.json \
+	schemas/validate.schema.json
 lib_LTLIBRARIES = libmarrow.la
 libmarrow_la_SOURCES =
 libmarrow_la_LIBADD = libcore.la
@@ -34,6 +39,8 @@ libcore_la_SOURCES = \
 	src/base/input.h \
 	src/base/json.c \
 	src/base/json.h \
+	src/base/ledger.c \
+	src/base/ledger.h \
 	src/base/map.c \
 	src/base/map.h \
 	src/base/memory.c \
@@ -117,6 +124,7 @@ libcore_la_SOURCES = \
 	src/formats/gltf/read_nodes.c \
 	src/formats/gltf/write.c \
 	src/formats/load.c \
+	src/formats/load.h \
 	src/formats/obj/obj.h \
 	src/formats/obj/write.c \
 	src/formats/pictures.c \
@@ -198,11 +206,30 @@ libcore_la_SOURCES = \
 	src/render/sampler.c \
 	src/render/sampler.h \
 	src/render/sequence.c \
+	src/report/compare_models.c \
+	src/report/compare_pictures.c \
+	src/report/compare_surfaces.c \
+	src/report/difference.c \
+	src/report/difference.h \
+	src/report/nearest.c \
 	src/report/outline.c \
 	src/report/outline.h \
+	src/report/pairing.c \
+	src/report/report.c \
+	src/report/report.h \
+	src/report/report_html.c \
+	src/report/report_json.c \
+	src/report/report_junit.c \
+	src/report/report_text.c \
+	src/report/rules.c \
+	src/report/rules.h \
+	src/report/rules_console.c \
+	src/report/rules_format.c \
+	src/report/rules_reading.c \
 	src/report/tree_dot.c \
 	src/report/tree_json.c \
 	src/report/tree_text.c \
+	src/report/validate.c \
 	src/scene/chart.c \
 	src/scene/forms.c \
 	src/scene/forms.h \
@@ -286,14 +313,19 @@ marrow_SOURCES = \
 	src/cli/batch.c \
 	src/cli/cli.h \
 	src/cli/convert.c \
+	src/cli/diff.c \
 	src/cli/flags.c \
 	src/cli/help.c \
+	src/cli/inputs.c \
 	src/cli/main.c \
 	src/cli/names.c \
 	src/cli/picture.c \
+	src/cli/plan.c \
+	src/cli/references.c \
 	src/cli/render.c \
 	src/cli/subject.c \
-	src/cli/tree.c
+	src/cli/tree.c \
+	src/cli/validate.c
 
 # ---- Built on request: the program that makes the samples, and the benchmark ----
 
@@ -311,6 +343,7 @@ bench_bench_CPPFLAGS = $(AM_CPPFLAGS) $(OSMESA_CFLAGS)
 bench_bench_LDADD = libcore.la $(OSMESA_LIBS)
 bench_bench_SOURCES = \
 	bench/balloons.c \
+	bench/batches.c \
 	bench/bench.h \
 	bench/converting.c \
 	bench/etc1.c \
@@ -334,6 +367,7 @@ tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(TEST_CFLAGS) -DSOURCE_FOLDER='"$(abs_srcd
 tests_unit_LDADD = libcore.la libportable.la $(TEST_LIBS)
 tests_unit_SOURCES = \
 	tests/conversions.c \
+	tests/json_schema.c \
 	tests/main.c \
 	tests/random_scene.c \
 	tests/random_scene.h \
@@ -341,8 +375,10 @@ tests_unit_SOURCES = \
 	tests/stage.c \
 	tests/support.c \
 	tests/support.h \
+	tests/test_batches.c \
 	tests/test_combiner.c \
 	tests/test_command.c \
+	tests/test_comparing.c \
 	tests/test_conversion_faults.c \
 	tests/test_converting.c \
 	tests/test_displays.c \
@@ -356,12 +392,14 @@ tests_unit_SOURCES = \
 	tests/test_reading.c \
 	tests/test_real_files.c \
 	tests/test_real_poses.c \
+	tests/test_rules.c \
 	tests/test_sampling.c \
 	tests/test_scene_models.c \
 	tests/test_scene_motion.c \
 	tests/test_scene_safety.c \
 	tests/test_scene_samples.c \
-	tests/test_textures.c
+	tests/test_textures.c \
+	tests/test_validating.c
 
 # The widest kernels without intrinsics, so that any processor can check them.
 check_LTLIBRARIES = libportable.la
@@ -376,7 +414,7 @@ check-local:
 	@echo 'The tests need Check; install it and run configure again.'; exit 1
 endif
 
-EXTRA_DIST = README.md dev docs schemas tests/fixtures samples/windmill.cmdl samples/octopus.cmdl \
+EXTRA_DIST = README.md dev docs tests/fixtures samples/windmill.cmdl samples/octopus.cmdl \
 	samples/octopus_arm.ctex samples/octopus_face.ctex samples/octopus_shine.clts samples/parts \
 	samples/balloons.c samples/balloons.lua samples/barrel-roll.lua samples/fleet.lua \
 	samples/horse.lua samples/patrol.lua samples/planes.lua

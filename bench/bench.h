@@ -78,5 +78,6 @@ bool compare_frames(int threads, const char *folder, const char *only);
 void compare_conversions(int threads);
 void compare_etc1(int threads);
 void compare_balloons(int threads);
+void compare_batches(int threads);
 
 #endif

@@ -32,8 +32,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*compare)(int threads);
-    } parts[] = {
-        {"convert", compare_conversions}, {"etc1", compare_etc1}, {"balloons", compare_balloons}};
+    } parts[] = {{"convert", compare_conversions},
+                 {"etc1", compare_etc1},
+                 {"batch", compare_batches},
+                 {"balloons", compare_balloons}};
     for (int at = 0; at < MR_COUNT(parts); at++) {
         if (!only || mr_same(only, parts[at].name))
             parts[at].compare(threads);

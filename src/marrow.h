@@ -54,11 +54,18 @@ typedef struct {
     const char *text;    /* valid UTF-8 without control characters */
     size_t repeats;      /* further messages of this code that were counted and not kept */
     const char *pointer; /* the place in a file that has no lines, as a JSON pointer; or NULL */
+    const char *subject; /* from marrow_validate, such as: bone "arm"; or NULL */
 } marrow_message;
 
 /* NULL if memory is short. */
 MARROW_API marrow_context *marrow_context_new(void);
+/* For another thread, with the same settings. Siblings never replace a file that another has read
+ * or written, and must be freed before `first`. NULL if memory is short. */
+MARROW_API marrow_context *marrow_context_new_sibling(const marrow_context *first);
 MARROW_API void marrow_context_free(marrow_context *context);
+/* For the handler of a signal that ends the program: removes the unfinished outputs of the context
+ * and its siblings, which then finish no more. */
+MARROW_API void marrow_context_abandon_outputs(marrow_context *context);
 
 /* The most that one model, or one renderer, may allocate. 4 GiB by default. */
 MARROW_API void marrow_context_set_memory_limit(marrow_context *context, size_t bytes);
@@ -75,7 +82,8 @@ MARROW_API marrow_status marrow_context_add_search_folder(marrow_context *contex
 MARROW_API const marrow_message *marrow_context_message(const marrow_context *context,
                                                         size_t index);
 MARROW_API void marrow_context_clear_messages(marrow_context *context);
-/* Writes "FILE:LINE: error: text [code]" and a newline. */
+/* Writes "FILE:LINE: error: text [code]" and a newline; in colour on a terminal, unless
+ * NO_COLOR is set. */
 MARROW_API void marrow_message_print(const marrow_message *message, FILE *stream);
 
 /* The candidate that `word` is most likely a slip for, or NULL if none is close. */
@@ -261,6 +269,8 @@ typedef enum {
 MARROW_API void marrow_conversion_set_motion(marrow_conversion *conversion, marrow_motion motion);
 /* Fits any output to the console, as the console's own formats always are. */
 MARROW_API void marrow_conversion_set_console_limits(marrow_conversion *conversion, bool apply);
+/* Leads the names of textures' files by the output's name, for models that share a folder. */
+MARROW_API void marrow_conversion_set_names_after_output(marrow_conversion *conversion, bool apply);
 /* In one primitive set: 20 by default. */
 MARROW_API void marrow_conversion_set_max_bones(marrow_conversion *conversion, int bones);
 /* Welds and reorders even the vertices that came from the console's formats. */
@@ -277,6 +287,88 @@ MARROW_API void marrow_conversion_set_texture_format(marrow_conversion *conversi
  * may be NULL. */
 MARROW_API marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
                                         const marrow_conversion *conversion, const char *path);
+
+/* ---- Validating ------------------------------------------------------------------------ */
+
+/* Each has the rules of those before it too. */
+typedef enum { MARROW_PROFILE_FORMAT, MARROW_PROFILE_CONSOLE } marrow_profile;
+
+/* Later versions may add fields at the end. */
+typedef struct {
+    const char *code;
+    marrow_severity severity;
+    marrow_profile profile;
+    const char *summary;
+} marrow_rule;
+
+/* NULL past the last. */
+MARROW_API const marrow_rule *marrow_rule_at(size_t index);
+
+typedef struct marrow_validation marrow_validation;
+
+/* NULL if memory is short. */
+MARROW_API marrow_validation *marrow_validation_new(void);
+MARROW_API void marrow_validation_free(marrow_validation *validation);
+MARROW_API void marrow_validation_set_profile(marrow_validation *validation,
+                                              marrow_profile profile);
+/* Makes errors of warnings. */
+MARROW_API void marrow_validation_set_strict(marrow_validation *validation, bool strict);
+/* False if no rule has that code. */
+MARROW_API bool marrow_validation_ignore(marrow_validation *validation, const char *code);
+
+/* Leaves every finding in the context, in order of line, and fails if any is an error. `validation`
+ * may be NULL. */
+MARROW_API marrow_status marrow_validate(marrow_context *context, const char *path,
+                                         const marrow_validation *validation);
+
+/* ---- Comparing ------------------------------------------------------------------------- */
+
+typedef struct marrow_difference marrow_difference;
+
+/* Compares two posed models, or two files that are each a picture. The tolerance is a share of the
+ * diagonal, or steps of a channel's 255; a negative one means 1e-4, or 0. */
+MARROW_API marrow_status marrow_compare(marrow_context *context, const marrow_pose *first,
+                                        const marrow_pose *second, double tolerance,
+                                        marrow_difference **difference);
+/* Fails with MARROW_BAD_INPUT unless the PNG at `reference` is that image, and just then gives a
+ * difference. */
+MARROW_API marrow_status marrow_image_check(marrow_context *context, const marrow_image *image,
+                                            const char *reference, double tolerance,
+                                            marrow_difference **difference);
+MARROW_API void marrow_difference_free(marrow_difference *difference);
+
+MARROW_API bool marrow_differs(const marrow_difference *difference);
+/* Where two pictures of one size differ; otherwise NULL. It belongs to the difference. */
+MARROW_API const marrow_image *marrow_difference_picture(const marrow_difference *difference);
+
+/* ---- Reports: the results of many files as one document --------------------------------- */
+
+typedef enum {
+    MARROW_REPORT_TEXT,
+    MARROW_REPORT_JSON,
+    MARROW_REPORT_JUNIT,
+    MARROW_REPORT_HTML
+} marrow_report_format;
+
+/* As text or JSON. */
+MARROW_API marrow_status marrow_difference_save(marrow_context *context,
+                                                const marrow_difference *difference,
+                                                marrow_report_format format, const char *path);
+
+typedef struct marrow_report marrow_report;
+
+/* The context must outlive it. The path "-" is standard output. */
+MARROW_API marrow_status marrow_report_new(marrow_context *context, marrow_report_format format,
+                                           const char *path, marrow_report **report);
+/* Adds a file, with all the messages of that context. */
+MARROW_API void marrow_report_add(marrow_report *report, const char *path,
+                                  const marrow_context *findings);
+/* Shows its pictures under the last file, in HTML; other formats pass it over. */
+MARROW_API void marrow_report_add_difference(marrow_report *report,
+                                             const marrow_difference *difference);
+/* Call it once, last. Without it, no file appears. */
+MARROW_API marrow_status marrow_report_finish(marrow_report *report);
+MARROW_API void marrow_report_free(marrow_report *report);
 
 /* ---- Scenes: models that a program builds and moves ------------------------------------ */
 

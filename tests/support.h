@@ -134,6 +134,11 @@ double gap_between(points found, points truth);
 #define assert_points(pose, obj_text, tolerance)                                                   \
     ck_assert_double_le(gap_between(points_of(pose), points_in(obj_text)), tolerance)
 
+/* ---- json_schema.c ---- */
+
+/* Parses the text, which must conform to schemas/NAME.schema.json. */
+json_t *described_by(const char *name, const char *text);
+
 /* ---- scenes.c: scripts ---- */
 
 /* Saves it as scene.lua, and takes that moment of it. */

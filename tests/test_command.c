@@ -112,7 +112,7 @@ static const struct {
     {"render lamp.cmdl --search nowhere", "nowhere: error:", 2},
     {"render lamp.cmdl -o lamp.bmp", "[bad-output]", 2},
     {"render lamp.cmdl -o lamp.cmdl/x.png", "[cannot-write]", 2},
-    {"render lamp.cmdl ./lamp.cmdl", "[same-output]", 2},
+    {"render lamp.cmdl ./lamp.cmdl -o a.png", "[same-output]", 2},
     {"render absent.cmdl", "absent.cmdl: error: cannot read it", 2},
     {"render lamp.cmdl --max-memory 20K", "--max-memory", 1},
     {"tree lamp.cmdl --size 9x9", "not a flag of tree", 2},
@@ -138,7 +138,7 @@ TEST(a_broken_file_leaves_the_earlier_picture_and_the_others_are_drawn)
         run_on_lamp("mkdir out; echo old >out/bad.png; marrow render bad.cmdl lamp.cmdl -o out");
     ck_assert_int_eq(result.status, 1);
     ck_assert(mr_starts_with(result.err, "bad.cmdl:13: error: index 4") &&
-              mr_ends_with(result.err, "[index-range]\n"));
+              mr_ends_with(result.err, "[index-range]\nmarrow: 2 files, 1 failed\n"));
     ck_assert_str_eq(read_file("out/bad.png", NULL), "old\n");
     ck_assert_int_eq(read_png("out/lamp.png").width, 512);
 }
@@ -222,48 +222,11 @@ TEST(a_hostile_name_stays_text_in_every_tree)
     assert_contains(tree_of(pose, MARROW_TREE_DOT), "bone0 -> bone1;");
 }
 
-static bool has_type(json_t *value, json_t *type)
-{
-    static const char *const names[] = {"object", "array",   "string",  "integer",
-                                        "number", "boolean", "boolean", "null"};
-    for (size_t at = 0; at < json_array_size(type); at++)
-        if (has_type(value, json_array_get(type, at)))
-            return true;
-    const char *name = json_string_value(type);
-    return name && (mr_same(name, names[json_typeof(value)]) ||
-                    (mr_same(name, "number") && json_is_number(value)));
-}
-
-/* The keywords that say what is there. Stricter than the schema, it allows no undescribed field. */
-static void assert_described(json_t *value, json_t *schema, json_t *root, const char *where)
-{
-    ck_assert_msg(schema, "%s is not in the schema", where);
-    const char *link = json_string_value(json_object_get(schema, "$ref")), *key = NULL;
-    if (link)
-        schema = json_at(root, replaced_everywhere(link + 2, "/", "."));
-    json_t *type = json_object_get(schema, "type"), *item = NULL;
-    ck_assert_msg(!type || has_type(value, type), "%s has the wrong type", where);
-    size_t at = 0;
-    bool listed = !json_object_get(schema, "enum");
-    json_array_foreach(json_object_get(schema, "enum"), at, item)
-        listed |= json_equal(item, value);
-    ck_assert_msg(listed, "%s has a value that is not listed", where);
-    json_array_foreach(json_object_get(schema, "required"), at, item)
-        ck_assert_msg(json_is_null(value) || json_object_get(value, json_string_value(item)),
-                      "%s lacks %s", where, json_string_value(item));
-    json_array_foreach(value, at, item)
-        assert_described(item, json_object_get(schema, "items"), root, where);
-    json_object_foreach(value, key, item)
-        assert_described(item, json_object_get(json_object_get(schema, "properties"), key), root,
-                         key);
-}
-
 TEST_EACH(the_json_tree_is_as_its_schema_describes, 3)
 {
     static const char *const files[] = {"octopus.cmdl", "windmill.cmdl", "octopus_shine.clts"};
-    json_t *schema = parse_json(read_file(source_path("schemas/tree.schema.json"), NULL));
     marrow_pose *pose = pose_of(load(source_path(text_of("samples/%s", files[_i]))));
-    assert_described(parse_json(tree_of(pose, MARROW_TREE_JSON)), schema, schema, "the tree");
+    described_by("tree", tree_of(pose, MARROW_TREE_JSON));
 }
 
 TEST(the_manuals_program_draws_a_picture)

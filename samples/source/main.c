@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/output.h"
+#include "fit/fit.h"
 #include "formats/cmdl/cmdl.h"
 #include "model/check.h"
 #include "samples.h"
@@ -68,6 +69,9 @@ static void save(marrow_context *context, const char *folder, const char *name,
     submodel->bone_capacity = 20;
     make(model);
     mr_check_model(context, model);
+    /* As for any model from outside: welded, and with the normals that the console needs. */
+    model->is_foreign = true;
+    mr_fit_shapes(context, model, &(mr_fit_settings){submodel->bone_capacity});
 
     mr_output output;
     mr_cmdl_write_models(open_file(&output, context, folder, name, ".cmdl"), model);
@@ -94,9 +98,11 @@ int main(int argc, char **argv)
     marrow_context *context = need(marrow_context_new());
     save(context, argv[1], "windmill", make_windmill);
     save(context, argv[1], "octopus", make_octopus);
-    size_t count = 0;
-    for (const marrow_message *message; (message = marrow_context_message(context, count)); count++)
-        marrow_message_print(message, stderr);
+    const marrow_message *message = NULL;
+    for (size_t at = 0; (message = marrow_context_message(context, at)); at++)
+        if (message->severity != MARROW_NOTE)
+            marrow_message_print(message, stderr);
+    bool failed = context->status != MARROW_OK;
     marrow_context_free(context);
-    return count ? EXIT_FAILURE : EXIT_SUCCESS;
+    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,7 +1,8 @@
 #include "base/context.h"
 
 #include <stdarg.h>
-#include <sys/stat.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "base/text.h"
 
@@ -12,17 +13,45 @@ const char *marrow_version(void)
     return PACKAGE_VERSION;
 }
 
+static marrow_context *new_context(marrow_context settings)
+{
+    settings.arena = mr_arena_new(SIZE_MAX);
+    marrow_context *context =
+        settings.arena ? mr_copy(settings.arena, &settings, 1, sizeof settings) : NULL;
+    if (context && !context->ledger)
+        context->ledger = mr_copy(settings.arena,
+                                  &(mr_ledger){settings.arena, PTHREAD_MUTEX_INITIALIZER,
+                                               .is_held = ATOMIC_FLAG_INIT, .process = getpid()},
+                                  1, sizeof(mr_ledger));
+    if (context && context->ledger)
+        return context;
+    mr_arena_free(settings.arena);
+    return NULL;
+}
+
 marrow_context *marrow_context_new(void)
 {
-    mr_arena *arena = mr_arena_new(SIZE_MAX);
-    marrow_context *context = arena ? MR_NEW(arena, marrow_context, 1) : NULL;
-    if (!context) {
-        mr_arena_free(arena);
+    return new_context(
+        (marrow_context){.memory_limit = (size_t)MR_MIN(UINT64_C(4) << 30, SIZE_MAX)});
+}
+
+marrow_context *marrow_context_new_sibling(const marrow_context *first)
+{
+    marrow_context *context =
+        new_context((marrow_context){.memory_limit = first->memory_limit,
+                                     first->threads,
+                                     .may_replace_inputs = first->may_replace_inputs,
+                                     .ledger = first->ledger,
+                                     ++first->ledger->contexts});
+    if (!context)
         return NULL;
-    }
-    context->arena = arena;
-    context->memory_limit = (size_t)MR_MIN(UINT64_C(4) << 30, SIZE_MAX);
-    return context;
+    context->search_folder_count = first->search_folder_count;
+    context->search_folders = mr_copy(context->arena, first->search_folders,
+                                      (size_t)first->search_folder_count, sizeof(char *));
+    if (context->search_folders)
+        return context;
+    marrow_context_free(context);
+    return NULL;
 }
 
 void marrow_context_free(marrow_context *context)
@@ -85,9 +114,23 @@ void marrow_context_clear_messages(marrow_context *context)
     context->lost_a_message = false;
 }
 
+const char *mr_severity_name(marrow_severity severity)
+{
+    static const char *const names[] = {"note", "warning", "error"};
+    return names[severity];
+}
+
+static bool takes_color(FILE *stream)
+{
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return !(refusal && *refusal) && terminal && !mr_same(terminal, "dumb") &&
+           isatty(fileno(stream));
+}
+
 void marrow_message_print(const marrow_message *message, FILE *stream)
 {
-    static const char *const severities[] = {"note", "warning", "error"};
+    static const char *const colors[] = {"\033[1;36m", "\033[1;35m", "\033[1;31m"};
+    bool in_color = takes_color(stream);
     mr_print_text(stream, message->file ? message->file : "marrow", "");
     if (message->line > 0)
         fprintf(stream, ":%d", message->line);
@@ -95,7 +138,8 @@ void marrow_message_print(const marrow_message *message, FILE *stream)
         fputc(':', stream);
         mr_print_text(stream, message->pointer, "");
     }
-    fprintf(stream, ": %s: ", severities[message->severity]);
+    fprintf(stream, ": %s%s:%s ", in_color ? colors[message->severity] : "",
+            mr_severity_name(message->severity), in_color ? "\033[m" : "");
     mr_print_text(stream, message->text, "");
     if (message->repeats)
         fprintf(stream, " (and %zu more of this kind)", message->repeats);
@@ -128,6 +172,7 @@ static bool keep_message(marrow_context *context, marrow_message message)
     message.file = message.file ? mr_copy_string(arena, message.file) : NULL;
     message.pointer =
         message.pointer && *message.pointer ? mr_copy_string(arena, message.pointer) : NULL;
+    message.subject = message.subject ? mr_copy_string(arena, message.subject) : NULL;
     marrow_message *slot =
         message.text ? MR_APPEND(arena, context->messages, context->message_count) : NULL;
     if (slot)
@@ -156,6 +201,7 @@ static void report(marrow_context *context, marrow_severity severity, marrow_sta
         .file = place.file,
         .line = place.line,
         .pointer = place.pointer,
+        .subject = place.subject,
         .text = mr_printable(text, sizeof text, raw),
     };
     if (!keep_message(context, message)) {

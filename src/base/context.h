@@ -2,7 +2,7 @@
 #ifndef MR_BASE_CONTEXT_H
 #define MR_BASE_CONTEXT_H
 
-#include "base/map.h"
+#include "base/ledger.h"
 #include "marrow.h"
 
 struct marrow_context {
@@ -12,7 +12,9 @@ struct marrow_context {
     const char **search_folders;
     int search_folder_count;
     bool may_replace_inputs;
-    mr_map files_read; /* keyed by mr_file_identity */
+    mr_file_set files_read;
+    mr_ledger *ledger; /* shared with its siblings */
+    int number;        /* among them */
 
     mr_arena *message_arena;
     marrow_message *messages;
@@ -32,6 +34,7 @@ typedef struct {
     const char *file;
     int line;
     const char *pointer; /* where there are no lines */
+    const char *subject;
 } mr_place;
 
 #define MR_NOWHERE ((mr_place){NULL, 0})
@@ -53,6 +56,8 @@ void mr_error(marrow_context *context, mr_place place, const char *code, const c
 /* Any other failure. Returns the status of the call. */
 marrow_status mr_fail(marrow_context *context, marrow_status status, mr_place place,
                       const char *code, const char *format, ...) MR_PRINTF(5, 6);
+
+const char *mr_severity_name(marrow_severity severity);
 
 /* True when no more messages of this code will be kept, so that their text need not be good. */
 bool mr_is_flooded(const marrow_context *context, const char *code);

@@ -7,23 +7,19 @@
 
 #define LARGEST_FILE (UINT64_C(2) << 30)
 
-typedef struct {
-    uint64_t device, inode;
-} mr_file_identity;
-
 bool mr_was_read(const marrow_context *context, const struct stat *file)
 {
-    mr_file_identity identity = {file->st_dev, file->st_ino};
-    return mr_map_get(&context->files_read, &identity, sizeof identity) != MR_NONE;
+    return mr_file_number(&context->files_read, file) != MR_NONE;
 }
 
 static bool remember(marrow_context *context, const struct stat *file)
 {
-    if (mr_was_read(context, file))
-        return true;
-    mr_file_identity identity = {file->st_dev, file->st_ino};
-    const void *key = mr_copy(context->arena, &identity, 1, sizeof identity);
-    return key && mr_map_put(context->arena, &context->files_read, key, sizeof identity, 0);
+    mr_ledger *ledger = context->ledger;
+    pthread_mutex_lock(&ledger->lock);
+    bool noted = mr_number_file(ledger->arena, &ledger->read, file, 0);
+    pthread_mutex_unlock(&ledger->lock);
+    return noted ? mr_number_file(context->arena, &context->files_read, file, 0)
+                 : mr_arena_fail(context->arena, MR_MEMORY_EXHAUSTED) != NULL;
 }
 
 static void fail_to_read(mr_input *input)

@@ -14,10 +14,11 @@ typedef struct {
     enum { MR_OUTPUT_DIRECT, MR_OUTPUT_NAMELESS, MR_OUTPUT_TEMPORARY } kind;
     char target[PATH_MAX]; /* the path, links resolved */
     char temporary[PATH_MAX + 48];
+    mr_leftover leftover;
 } mr_output;
 
-/* Reports why not. "-" is standard output; it, devices and pipes are written directly. Missing
- * folders are made. */
+/* The output must not move in memory. Reports why not. "-" is standard output; it, devices and
+ * pipes are written directly. Missing folders are made. */
 bool mr_output_open(mr_output *output, marrow_context *context, const char *path);
 
 /* Finds out whether all was written, so that several files can be committed together. With

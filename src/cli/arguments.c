@@ -21,6 +21,16 @@ bool complain(const char *code, const char *format, ...)
     return false;
 }
 
+void remark(marrow_severity severity, const char *file, const char *code, const char *format, ...)
+{
+    char text[1024];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    marrow_message_print(&(marrow_message){severity, code, file, .text = text}, stderr);
+}
+
 bool complain_of_value(flag_id id, const char *value)
 {
     return complain("bad-value", "%s cannot be \"%s\"; write %s %s: %s", flags[id].name, value,

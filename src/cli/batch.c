@@ -1,70 +1,138 @@
-/* Running a command on each of several inputs. */
+/* Runs a task for each input. Workers stay within a window of the oldest unfinished one, so that
+ * messages can come in order while memory stays flat. */
+#include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
 
+enum { WINDOW_FOR_A_WORKER = 64 };
+
 typedef struct {
-    char *output;
-    const char *input;
-} task;
+    task work;
+    int exit_status;
+    bool is_done;
+} slot;
 
-static int by_output(const void *left, const void *right)
-{
-    return strcmp(((const task *)left)->output, ((const task *)right)->output);
-}
+typedef struct {
+    const arguments *given;
+    marrow_context *context;
+    const input_list *list;
+    const batch *work;
+    int threads_for_a_task;
 
-/* `tasks` has room for twice the inputs: the second half is for sorting. */
-static bool plan_outputs(const arguments *given, const batch *work, task *tasks)
-{
-    size_t count = given->input_count;
-    for (size_t at = 0; at < count; at++) {
-        tasks[at] =
-            (task){output_path(value_of(given, FLAG_OUTPUT), given->inputs[at], work->extension, 0),
-                   given->inputs[at]};
-        if (!tasks[at].output || !work->check_output(given, tasks[at].output))
-            return false;
-    }
-    task *sorted = memcpy(tasks + count, tasks, count * sizeof *tasks);
-    qsort(sorted, count, sizeof *sorted, by_output);
-    for (size_t at = 1; at < count; at++)
-        if (by_output(&sorted[at - 1], &sorted[at]) == 0)
-            return complain(
-                "same-output",
-                "%s and %s would both go to %s; put {name} in -o, or take them one at a time",
-                sorted[at - 1].input, sorted[at].input, sorted[at].output);
-    return true;
-}
+    pthread_mutex_t lock;
+    pthread_cond_t window_moved;
+    slot *slots;
+    size_t window, started, told, failed;
+    int worst;
+} crew;
 
-int run_batch(const arguments *given, marrow_context *context, const batch *work)
+static void run_task(const crew *self, size_t index, slot *own)
 {
-    task *tasks = calloc(2 * given->input_count, sizeof *tasks);
-    if (!tasks) {
+    own->work = (task){self->given, &self->list->items[index],
+                       marrow_context_new_sibling(self->context), self->list->count == 1};
+    if (!own->work.context) {
         complain_of_memory();
-        return EXIT_BAD_USE;
+        own->exit_status = EXIT_BAD_INPUT;
+        return;
     }
-    bool planned = plan_outputs(given, work, tasks);
-    int worst = planned ? EXIT_FINE : EXIT_BAD_USE;
-    for (size_t at = 0; planned && at < given->input_count; at++) {
-        subject opened;
-        int exit_status = open_subject(given, context, tasks[at].input, &opened);
-        if (exit_status == EXIT_FINE)
-            exit_status = work->run(given, context, &opened, tasks[at].output, work->settings);
-        close_subject(&opened);
-        worst = exit_status > worst ? exit_status : worst;
-        if (given->input_count > 1)
-            show_progress((char[]){"files"}, (int)at + 1, (int)given->input_count);
+    marrow_context_set_threads(own->work.context, self->threads_for_a_task);
+    own->exit_status = exit_status_of(self->work->run(&own->work, self->work->settings));
+}
+
+static void tell(crew *self, slot *own)
+{
+    const batch *work = self->work;
+    for (size_t at = 0; own->work.context && at < COUNT(work->reports) && work->reports[at]; at++) {
+        marrow_report_add(work->reports[at], own->work.from->path, own->work.context);
+        for (size_t kept = 0; kept < MOST_KEPT_DIFFERENCES && own->work.differences[kept]; kept++)
+            marrow_report_add_difference(work->reports[at], own->work.differences[kept]);
     }
-    for (size_t at = 0; at < given->input_count; at++)
-        free(tasks[at].output);
-    free(tasks);
-    return worst;
+    if (own->work.context && !work->is_quiet)
+        report(own->work.context, MARROW_OK);
+    for (size_t kept = 0; kept < MOST_KEPT_DIFFERENCES; kept++)
+        marrow_difference_free(own->work.differences[kept]);
+    marrow_context_free(own->work.context);
+    self->failed += own->exit_status != EXIT_FINE;
+    self->worst = own->exit_status > self->worst ? own->exit_status : self->worst;
+    *own = (slot){0};
+}
+
+static void *work_on(void *argument)
+{
+    crew *self = argument;
+    char label[] = "files";
+    pthread_mutex_lock(&self->lock);
+    while (self->started < self->list->count) {
+        if (self->started - self->told == self->window) {
+            pthread_cond_wait(&self->window_moved, &self->lock);
+            continue;
+        }
+        size_t index = self->started++;
+        slot *own = &self->slots[index % self->window];
+        pthread_mutex_unlock(&self->lock);
+        run_task(self, index, own);
+        pthread_mutex_lock(&self->lock);
+        own->is_done = true;
+        if (index != self->told)
+            continue;
+        show_progress(self->list->count > 1 ? label : NULL, 0, 0);
+        for (; self->slots[self->told % self->window].is_done; self->told++)
+            tell(self, &self->slots[self->told % self->window]);
+        show_progress(self->list->count > 1 ? label : NULL, (int)self->told,
+                      (int)self->list->count);
+        pthread_cond_broadcast(&self->window_moved);
+    }
+    pthread_mutex_unlock(&self->lock);
+    return NULL;
+}
+
+static int count_threads(const arguments *given)
+{
+    cpu_set_t allowed;
+    int threads = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    read_whole_number(given, FLAG_THREADS, 1, 65536, &threads);
+    return threads < MARROW_MAX_THREADS ? threads : MARROW_MAX_THREADS;
+}
+
+int run_batch(const arguments *given, marrow_context *context, const input_list *list,
+              const batch *work)
+{
+    size_t threads = (size_t)count_threads(given),
+           workers = threads < list->count ? threads : list->count, started = 1;
+    crew self = {given,
+                 context,
+                 list,
+                 work,
+                 (int)(threads / workers),
+                 PTHREAD_MUTEX_INITIALIZER,
+                 PTHREAD_COND_INITIALIZER,
+                 calloc(workers * WINDOW_FOR_A_WORKER, sizeof(slot)),
+                 workers * WINDOW_FOR_A_WORKER,
+                 .worst = list->exit_status};
+    if (!self.slots) {
+        complain_of_memory();
+        return EXIT_BAD_INPUT;
+    }
+    /* A worker that cannot start is done without. */
+    pthread_t others[MARROW_MAX_THREADS];
+    while (started < workers && pthread_create(&others[started], NULL, work_on, &self) == 0)
+        started++;
+    work_on(&self);
+    while (--started > 0)
+        pthread_join(others[started], NULL);
+    free(self.slots);
+    if (list->is_batch && !work->is_quiet)
+        fprintf(stderr, "marrow: %zu file%s, %zu failed\n", list->count,
+                list->count == 1 ? "" : "s", self.failed);
+    return self.worst;
 }
 
 void show_progress(void *label, int done, int total)
 {
-    if (!isatty(STDERR_FILENO))
+    if (!label || !isatty(STDERR_FILENO))
         return;
     /* The cursor goes back to the margin, so that a message covers the line. */
     fputs("\033[K", stderr);

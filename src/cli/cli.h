@@ -13,7 +13,10 @@ enum { EXIT_FINE = 0, EXIT_BAD_INPUT = 1, EXIT_BAD_USE = 2 };
 typedef enum {
     FLAG_OUTPUT,
     FLAG_FORMAT,
+    FLAG_FINDINGS_FORMAT,
+    FLAG_DIFF_FORMAT,
     FLAG_FORCE,
+    FLAG_FILES_FROM,
     FLAG_MODEL,
     FLAG_SEARCH,
     FLAG_MAX_MEMORY,
@@ -47,6 +50,14 @@ typedef enum {
     FLAG_OPTIMIZE,
     FLAG_QUANTIZE,
     FLAG_TEXTURE_FORMAT,
+    FLAG_RULES,
+    FLAG_STRICT,
+    FLAG_IGNORE,
+    FLAG_LIST_RULES,
+    FLAG_REFERENCE,
+    FLAG_UPDATE,
+    FLAG_REPORT,
+    FLAG_TOLERANCE,
     FLAG_THREADS,
     FLAG_HELP,
     FLAG_COUNT
@@ -77,7 +88,7 @@ typedef struct command {
     const char *name;
     unsigned bit;
     const char *usage, *summary, *examples;
-    bool takes_many;
+    size_t inputs; /* 0 for any number */
     int (*run)(const arguments *given, marrow_context *context);
 } command;
 
@@ -95,6 +106,9 @@ const char *value_of(const arguments *given, flag_id id);
 
 /* Prints an error and returns false. */
 bool complain(const char *code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Prints a message about a file. */
+void remark(marrow_severity severity, const char *file, const char *code, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
 bool complain_of_value(flag_id id, const char *value);
 bool complain_of_memory(void);
 bool exclude_each_other(const arguments *given, flag_id one, flag_id other);
@@ -118,42 +132,108 @@ typedef struct {
 /* Prints and clears the context's messages. Returns the exit status for `status`. */
 int report(marrow_context *context, marrow_status status);
 
-/* These return an exit status. */
+int exit_status_of(marrow_status status);
+
+/* Returns an exit status. */
 int configure_context(const arguments *given, marrow_context *context);
-int open_subject(const arguments *given, marrow_context *context, const char *path,
-                 subject *opened);
+marrow_status open_subject(const arguments *given, marrow_context *context, const char *path,
+                           subject *opened);
 void close_subject(subject *opened);
 /* Goes to the clip and the time that the flags give, if any. */
 marrow_status play_clip(const arguments *given, marrow_context *context, marrow_pose *pose);
 
+/* ---- inputs.c: the files of a batch ---- */
+
+typedef struct {
+    char *path;
+    size_t folder_at; /* where the part of the path begins that its output keeps */
+    int twin;         /* from 2 where an earlier input has the same output; otherwise 0 */
+    bool is_crowded;  /* the files beside its output could meet another input's */
+} input;
+
+typedef struct {
+    input *items;
+    size_t count, room;
+    bool is_batch;   /* more than one file, or a folder or a list of them */
+    int exit_status; /* of finding them */
+} input_list;
+
+/* From folders it takes the files with one of the extensions, which have a space after each. */
+bool gather_inputs(const arguments *given, const char *extensions, input_list *list);
+void free_inputs(input_list *list);
+
+#define MODEL_EXTENSIONS ".cmdl .glb .gltf .fbx .dae .obj "
+
 /* ---- names.c: where outputs go ---- */
 
 bool has_extension(const char *path, const char *extension);
+bool is_folder(const char *path);
+/* How much of a pattern is the folder that all its outputs lie under. */
+size_t fixed_folder_length(const char *pattern);
 
 /* The output for one input, from -o: a folder, or a name in which {name} and {frame:N} are filled
  * in. The caller frees it. NULL once an error is printed. */
-char *output_path(const char *pattern, const char *input, const char *extension, int frame);
+char *output_path(const char *pattern, const input *from, const char *extension, int frame);
 
 /* The path with `word` in place of `placeholder`, or else before its extension. Frees `path`, which
  * may be NULL. */
 char *with_word(char *path, const char *placeholder, const char *word);
 
-/* ---- batch.c: one output for each input ---- */
+/* ---- plan.c ---- */
+
+/* Sees to it that no output replaces an input or another output. */
+bool plan_outputs(const arguments *given, input_list *list, const char *pattern,
+                  const char *extension,
+                  bool (*check_output)(const arguments *given, const char *path));
+
+/* The first half of that. */
+bool spare_inputs(const input_list *list, const char *pattern, const char *extension);
+
+/* ---- batch.c: one task for each input, on all cores ---- */
+
+enum { MOST_KEPT_DIFFERENCES = 4 };
 
 typedef struct {
-    const char *extension; /* of outputs that -o does not name */
-    bool (*check_output)(const arguments *given, const char *path);
-    /* Returns an exit status. */
-    int (*run)(const arguments *given, marrow_context *context, const subject *opened,
-               const char *output, const void *settings);
+    const arguments *given;
+    const input *from;
+    marrow_context *context; /* its own */
+    bool is_alone;
+    marrow_difference
+        *differences[MOST_KEPT_DIFFERENCES]; /* for the reports; the batch frees them */
+} task;
+
+typedef struct {
+    marrow_status (*run)(task *work, const void *settings);
     const void *settings;
+    marrow_report *reports[2]; /* each may be NULL */
+    bool is_quiet;             /* a report says it all */
 } batch;
 
-/* Goes on after a failure, and returns the worst exit status. */
-int run_batch(const arguments *given, marrow_context *context, const batch *work);
+/* Goes on after a failure, gives messages in the order of the inputs, and returns the worst exit
+ * status. */
+int run_batch(const arguments *given, marrow_context *context, const input_list *list,
+              const batch *work);
 
-/* Rewrites one line, and only on a terminal. `label` is the user data of a marrow_progress. */
+/* Rewrites one line, and only on a terminal. `label` is the user data of a marrow_progress; NULL
+ * shows nothing. */
 void show_progress(void *label, int done, int total);
+
+/* ---- references.c: render --reference ---- */
+
+typedef struct {
+    char *pattern; /* of the kept pictures; NULL without --reference */
+    char *report_paths[2];
+    bool updates;
+    double tolerance;
+} references;
+
+bool configure_references(const arguments *given, bool is_sequence, references *kept);
+void free_references(references *kept);
+/* These return an exit status. */
+int open_reports(marrow_context *context, const references *kept, batch *work);
+int close_reports(marrow_context *context, const references *kept, batch *work, int exit_status);
+marrow_status check_reference(task *work, const references *kept, const marrow_image *picture,
+                              const char *path);
 
 /* ---- picture.c ---- */
 
@@ -161,9 +241,13 @@ bool configure_view(const arguments *given, marrow_view *view);
 
 /* ---- A file each ---- */
 
+/* Returns an exit status for what went to standard output. */
+int after_printing(void);
 void print_overview(FILE *stream);
 void print_command_help(const command *chosen);
 int run_convert(const arguments *given, marrow_context *context);
+int run_diff(const arguments *given, marrow_context *context);
+int run_validate(const arguments *given, marrow_context *context);
 int run_render(const arguments *given, marrow_context *context);
 int run_tree(const arguments *given, marrow_context *context);
 

@@ -1,4 +1,6 @@
 /* marrow convert */
+#include <stdlib.h>
+
 #include "cli/cli.h"
 
 static bool check_output(const arguments *given, const char *path)
@@ -28,21 +30,54 @@ static bool configure_conversion(const arguments *given, marrow_conversion *conv
     return true;
 }
 
-static int convert_file(const arguments *given, marrow_context *context, const subject *opened,
-                        const char *output, const void *conversion)
+/* NULL once an error is printed. */
+static marrow_conversion *new_conversion(const arguments *given)
 {
-    (void)given;
-    return report(context, marrow_convert(context, opened->pose, conversion, output));
+    marrow_conversion *conversion = marrow_conversion_new();
+    if (conversion ? configure_conversion(given, conversion) : complain_of_memory())
+        return conversion;
+    marrow_conversion_free(conversion);
+    return NULL;
+}
+
+static marrow_status convert_file(task *work, const void *pattern)
+{
+    subject opened = {0};
+    marrow_conversion *conversion = new_conversion(work->given);
+    char *output = conversion ? output_path(pattern, work->from, "", 0) : NULL;
+    marrow_status status = output
+                               ? open_subject(work->given, work->context, work->from->path, &opened)
+                               : MARROW_NO_MEMORY;
+    if (status == MARROW_OK) {
+        marrow_conversion_set_names_after_output(conversion, work->from->is_crowded);
+        status = marrow_convert(work->context, opened.pose, conversion, output);
+    }
+    close_subject(&opened);
+    free(output);
+    marrow_conversion_free(conversion);
+    return status;
+}
+
+static const char *extensions_for(const char *pattern)
+{
+    if (pattern && has_extension(pattern, ".ctex"))
+        return ".png .jpg .jpeg .ctex ";
+    if (pattern && (has_extension(pattern, ".png") || has_extension(pattern, ".jpg") ||
+                    has_extension(pattern, ".jpeg")))
+        return ".ctex ";
+    return MODEL_EXTENSIONS;
 }
 
 int run_convert(const arguments *given, marrow_context *context)
 {
-    marrow_conversion *conversion = marrow_conversion_new();
+    const char *pattern = value_of(given, FLAG_OUTPUT);
+    marrow_conversion *trial = new_conversion(given);
+    input_list list = {0};
     int status = EXIT_BAD_USE;
-    if (!conversion)
-        complain_of_memory();
-    else if (configure_conversion(given, conversion))
-        status = run_batch(given, context, &(batch){".?", check_output, convert_file, conversion});
-    marrow_conversion_free(conversion);
+    if (trial && gather_inputs(given, extensions_for(pattern), &list) &&
+        plan_outputs(given, &list, pattern, ".?", check_output))
+        status = run_batch(given, context, &list, &(batch){convert_file, pattern});
+    free_inputs(&list);
+    marrow_conversion_free(trial);
     return status;
 }

@@ -1,6 +1,15 @@
 #include "cli/cli.h"
 
-enum { RENDER = 1, TREE = 2, CONVERT = 4, EVERY = RENDER | TREE | CONVERT, POSING = EVERY };
+enum {
+    RENDER = 1,
+    TREE = 2,
+    CONVERT = 4,
+    VALIDATE = 8,
+    DIFF = 16,
+    POSING = RENDER | TREE | CONVERT | DIFF,
+    BATCH = RENDER | CONVERT | VALIDATE,
+    EVERY = POSING | VALIDATE
+};
 
 const command commands[] = {
     {"render", RENDER, "IN... [-o OUT]", "Draw models as pictures or animations",
@@ -10,41 +19,60 @@ const command commands[] = {
      "  marrow render model.glb --clip Walk --animate -o walk.gif\n"
      "  marrow render model.cmdl --turntable 60 -o 'turn/{frame:3}.png'\n"
      "  marrow render scene.lua --animate --stereo anaglyph -o scene.gif\n"
-     "  marrow render *.cmdl -o pictures/\n",
-     true, run_render},
+     "  marrow render models/ -o pictures/\n"
+     "  marrow render models/ --reference approved/   fails if a picture has changed\n",
+     0, run_render},
     {"convert", CONVERT, "IN... -o OUT",
      "Write models as .cmdl, .glb, .gltf, .dae or .obj, and pictures as .ctex or .png",
      "  marrow convert hero.fbx -o hero.cmdl          also writes its .ctex textures\n"
      "  marrow convert hero.cmdl --anim hero.fbx -o hero.glb\n"
      "  marrow convert hero.glb --clip Walk --time 0.5 -o posed.obj\n"
      "  marrow convert *.png -o '{name}.ctex' --texture-format ETC1A4\n",
-     true, run_convert},
+     0, run_convert},
     {"tree", TREE, "IN [--format text|json|dot]",
      "List a model's bones with their shapes, then its materials and textures",
      "  marrow tree model.cmdl\n"
      "  marrow tree model.cmdl --format json | jq .bounds\n"
      "  marrow tree model.cmdl --format dot | dot -Tsvg > model.svg\n",
-     false, run_tree},
+     1, run_tree},
+    {"validate", VALIDATE, "PATH...",
+     "Report all that is wrong with files, and what to do about it",
+     "  marrow validate model.cmdl\n"
+     "  marrow validate hero.glb --profile console    what convert would have to change\n"
+     "  marrow validate assets/ --strict --ignore stale-box -o results.xml\n",
+     0, run_validate},
+    {"diff", DIFF, "A B", "Compare two models, in any two formats, or two pictures",
+     "  marrow diff before.cmdl after.glb\n"
+     "  marrow diff old.png new.png -o where.png\n",
+     2, run_diff},
 };
 
 const size_t command_count = COUNT(commands);
 
 const flag flags[FLAG_COUNT] = {
-    [FLAG_OUTPUT] = {"--output", "OUT", EVERY, "Output",
-                     "a file; {name} stands for the input's name. render and tree also take DIR/, "
-                     "or - for standard output",
-                     "-o"},
+    [FLAG_OUTPUT] =
+        {"--output", "OUT", EVERY, "Output",
+         "a file; {name} stands for the input's name. Except for convert, also - for standard "
+         "output; for render and tree, also DIR/",
+         "-o"},
     [FLAG_FORMAT] = {"--format", "text|json|dot", TREE, "Output",
                      "by default from OUT's extension, or else text"},
+    [FLAG_FINDINGS_FORMAT] = {"--format", "text|json|junit", VALIDATE, "Output",
+                              "by default from OUT's extension, or else text"},
+    [FLAG_DIFF_FORMAT] = {"--format", "text|json", DIFF, "Output",
+                          "by default from OUT's extension, or else text"},
     [FLAG_FORCE] = {"--force", NULL, EVERY, "Output", "allow an output to replace an input"},
 
-    [FLAG_MODEL] = {"--model", "NAME", EVERY, "Input", "one of several models in the file"},
+    [FLAG_FILES_FROM] =
+        {"--files-from", "LIST", BATCH, "Input",
+         "a file that names inputs, one a line or between NULs; - is standard input"},
+    [FLAG_MODEL] = {"--model", "NAME", POSING, "Input", "one of several models in the file"},
     [FLAG_SEARCH] = {"--search", "DIR", EVERY, "Input",
                      "also look here for the files that a model names; repeatable"},
     [FLAG_MAX_MEMORY] = {"--max-memory", "SIZE", EVERY, "Input",
                          "the most that one model may take, such as 500M (default 4G)"},
 
-    [FLAG_SCALE] = {"--scale", "K", EVERY, "Input", "multiply every length by K"},
+    [FLAG_SCALE] = {"--scale", "K", POSING, "Input", "multiply every length by K"},
 
     [FLAG_ANIM] = {"--anim", "FILE", POSING, "Pose",
                    "take clips from another file, matching bones by name; repeatable"},
@@ -61,7 +89,7 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_AA] = {"--aa", "1|4", RENDER, "Picture", "samples a pixel (default 4)"},
     [FLAG_LIGHTS] = {"--lights", "auto|default", RENDER, "Picture",
                      "auto uses the file's lights if it has any; default is fixed to the camera"},
-    [FLAG_THREADS] = {"--threads", "N", RENDER | CONVERT, "Work",
+    [FLAG_THREADS] = {"--threads", "N", BATCH, "Work",
                       "all cores by default; it never changes the result"},
 
     [FLAG_VIEW] = {"--view", "iso|front|back|left|right|top|bottom|banner", RENDER, "Camera",
@@ -105,6 +133,23 @@ const flag flags[FLAG_COUNT] = {
                        "store positions, normals and UVs as integers, and report the error"},
     [FLAG_TEXTURE_FORMAT] = {"--texture-format", "FORMAT", CONVERT, "Fitting",
                              "such as RGBA8 or ETC1A4; auto, the default, goes by content"},
+
+    [FLAG_RULES] = {"--profile", "format|console", VALIDATE, "Rules",
+                    "console adds the hardware's limits (default format)"},
+    [FLAG_STRICT] = {"--strict", NULL, VALIDATE, "Rules", "make errors of warnings"},
+    [FLAG_IGNORE] = {"--ignore", "CODE", VALIDATE, "Rules",
+                     "leave out a rule, or several with commas between; repeatable"},
+    [FLAG_LIST_RULES] = {"--list-rules", NULL, VALIDATE, "Rules",
+                         "list the codes, and check nothing"},
+
+    [FLAG_REFERENCE] = {"--reference", "DIR", RENDER, "Comparing",
+                        "check the pictures against those kept here; only -o also writes them"},
+    [FLAG_UPDATE] = {"--update", NULL, RENDER, "Comparing", "renew the kept pictures"},
+    [FLAG_REPORT] = {"--report", "DIR", RENDER, "Comparing",
+                     "where a failure leaves marrow-report.html and .xml (default OUT's folder)"},
+    [FLAG_TOLERANCE] = {"--tolerance", "X", RENDER | DIFF, "Comparing",
+                        "for pictures, steps of 255 (default 0); for models, a share of the "
+                        "diagonal (default 1e-4)"},
 
     [FLAG_HELP] = {"--help", NULL, EVERY, "Help", "show this", "-h"},
 };

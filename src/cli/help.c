@@ -7,16 +7,16 @@ enum { HELP_COLUMN = 24, LINE_WIDTH = 80 };
 
 void print_overview(FILE *stream)
 {
-    fputs("Marrow opens, poses and draws 3DS models.\n\n"
+    fputs("Marrow opens, checks, converts, poses and draws 3DS models.\n\n"
           "Usage: marrow COMMAND FILE [FLAGS]\n\nCommands:\n",
           stream);
     for (size_t at = 0; at < command_count; at++)
-        fprintf(stream, "  %-8s%s\n", commands[at].name, commands[at].summary);
+        fprintf(stream, "  %-10s%s\n", commands[at].name, commands[at].summary);
     fputs("\nExamples:\n", stream);
     for (size_t at = 0; at < command_count; at++)
         fprintf(stream, "%.*s\n", (int)strcspn(commands[at].examples, "\n"), commands[at].examples);
     fputs("\nmarrow COMMAND --help lists a command's flags; marrow --version gives the version.\n"
-          "Exit status: 0 fine, 1 a bad input, 2 wrong usage or a path that cannot be used.\n",
+          "Exit status: 0 fine, 1 a bad input or a failed check, 2 wrong usage or a bad path.\n",
           stream);
 }
 
@@ -53,4 +53,12 @@ void print_command_help(const command *chosen)
         print_flag(at);
     }
     printf("\nExamples:\n%s", chosen->examples);
+}
+
+int after_printing(void)
+{
+    if (fflush(stdout) == 0)
+        return EXIT_FINE;
+    complain("cannot-write", "cannot write to standard output; check where it leads");
+    return EXIT_BAD_USE;
 }

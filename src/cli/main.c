@@ -24,24 +24,40 @@ static const command *find_command(const char *name)
     return NULL;
 }
 
-static int after_printing(void)
-{
-    if (fflush(stdout) == 0)
-        return EXIT_FINE;
-    complain("cannot-write", "cannot write to standard output; check where it leads");
-    return EXIT_BAD_USE;
-}
-
 static bool check_input_count(const arguments *given)
 {
     const command *chosen = given->command;
-    if (given->input_count == 0)
-        return complain("missing-input", "no file is named; write marrow %s %s", chosen->name,
-                        chosen->usage);
-    return chosen->takes_many || given->input_count == 1 ||
-           complain("extra-input",
-                    "%s takes one file, and \"%s\" is a second; run it once for each", chosen->name,
-                    given->inputs[1]);
+    bool needs_none = value_of(given, FLAG_FILES_FROM) || value_of(given, FLAG_LIST_RULES);
+    if (given->input_count < chosen->inputs || (given->input_count == 0 && !needs_none))
+        return complain("missing-input", "%s file is named; write marrow %s %s",
+                        given->input_count ? "only one" : "no", chosen->name, chosen->usage);
+    return chosen->inputs == 0 || given->input_count == chosen->inputs ||
+           complain("extra-input", "%s takes %s, and \"%s\" is one more; run it once for each",
+                    chosen->name, chosen->inputs == 1 ? "one file" : "two files",
+                    given->inputs[chosen->inputs]);
+}
+
+static marrow_context *_Atomic interruptible;
+
+static void end_cleanly(int number)
+{
+    marrow_context *context = interruptible;
+    if (context)
+        marrow_context_abandon_outputs(context);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* A signal that the caller has us ignore, as nohup does, stays ignored. */
+static void catch_endings(marrow_context *context)
+{
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    struct sigaction action = {.sa_handler = end_cleanly}, before;
+    sigfillset(&action.sa_mask);
+    interruptible = context;
+    for (size_t at = 0; at < COUNT(endings); at++)
+        if (sigaction(endings[at], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(endings[at], &action, NULL);
 }
 
 static int run_command(const arguments *given, marrow_context *context)
@@ -50,6 +66,7 @@ static int run_command(const arguments *given, marrow_context *context)
         print_command_help(given->command);
         return after_printing();
     }
+    catch_endings(context);
     int status = check_input_count(given) ? configure_context(given, context) : EXIT_BAD_USE;
     return status == EXIT_FINE ? given->command->run(given, context) : status;
 }
@@ -93,6 +110,7 @@ int main(int argc, char **argv)
         complain_of_memory();
     else if (parse_arguments(argc - 2, argv + 2, &given))
         status = run_command(&given, context);
+    interruptible = NULL;
     marrow_context_free(context);
     free(given.flags);
     free(given.inputs);

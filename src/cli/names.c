@@ -13,25 +13,55 @@ bool has_extension(const char *path, const char *extension)
            strcasecmp(path + length - extension_length, extension) == 0;
 }
 
-static void print_stem(FILE *stream, const char *path)
+static const char *name_in(const char *path)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    const char *dot = strrchr(name, '.');
-    fwrite(name, 1, dot && dot != name ? (size_t)(dot - name) : strlen(name), stream);
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
-static bool is_folder(const char *path)
+static void print_stem(FILE *stream, const input *from)
+{
+    const char *name = name_in(from->path), *dot = strrchr(name, '.');
+    fwrite(name, 1, dot && dot != name ? (size_t)(dot - name) : strlen(name), stream);
+    if (from->twin)
+        fprintf(stream, "-%d", from->twin);
+}
+
+static void print_kept_folders(FILE *stream, const input *from)
+{
+    size_t end = (size_t)(name_in(from->path) - from->path);
+    if (end > from->folder_at)
+        fwrite(from->path + from->folder_at, 1, end - from->folder_at, stream);
+}
+
+bool is_folder(const char *path)
 {
     struct stat facts;
     return has_extension(path, "/") || (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode));
 }
 
-/* Any other text in braces is taken as it stands. */
-static void expand(FILE *stream, const char *pattern, const char *input, int frame)
+size_t fixed_folder_length(const char *pattern)
 {
+    size_t length = strcspn(pattern, "{");
+    if (!pattern[length] && is_folder(pattern))
+        return length;
+    while (length > 0 && pattern[length - 1] != '/')
+        length--;
+    return length;
+}
+
+/* The input's own folders go before the first part that has its name. Any other text in braces is
+ * taken as it stands. */
+static void expand(FILE *stream, const char *pattern, const input *from, int frame)
+{
+    const char *named = strstr(pattern, "{name}");
+    while (named && named > pattern && named[-1] != '/')
+        named--;
     while (*pattern) {
+        if (pattern == named)
+            print_kept_folders(stream, from);
         if (strncmp(pattern, "{name}", 6) == 0) {
-            print_stem(stream, input);
+            print_stem(stream, from);
             pattern += 6;
         } else if (strncmp(pattern, "{frame}", 7) == 0) {
             fprintf(stream, "%d", frame);
@@ -46,16 +76,18 @@ static void expand(FILE *stream, const char *pattern, const char *input, int fra
     }
 }
 
-char *output_path(const char *pattern, const char *input, const char *extension, int frame)
+char *output_path(const char *pattern, const input *from, const char *extension, int frame)
 {
     char *path = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&path, &size);
     if (stream && pattern)
-        expand(stream, pattern, input, frame);
+        expand(stream, pattern, from, frame);
     if (stream && (!pattern || is_folder(pattern))) {
         fputs(pattern && !has_extension(pattern, "/") ? "/" : "", stream);
-        print_stem(stream, input);
+        if (!pattern || !strstr(pattern, "{name}"))
+            print_kept_folders(stream, from);
+        print_stem(stream, from);
         fputs(extension, stream);
     }
     if (stream && fclose(stream) == 0 && path)

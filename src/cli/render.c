@@ -9,7 +9,8 @@
 enum { MOST_FRAMES = 1000000 };
 
 typedef struct {
-    marrow_view *view;
+    const char *extension;
+    references kept;
     double frames_a_second;
     int turntable_frames, first, last; /* last is -1 for the end */
     marrow_stereo stereo;              /* the left eye stands for a pair */
@@ -36,7 +37,7 @@ static bool is_film(const char *path)
 static bool is_numbered(const arguments *given)
 {
     const char *pattern = value_of(given, FLAG_OUTPUT);
-    return pattern && strstr(pattern, "{frame");
+    return pattern ? strstr(pattern, "{frame") != NULL : value_of(given, FLAG_REFERENCE) != NULL;
 }
 
 static bool check_output(const arguments *given, const char *path)
@@ -46,10 +47,14 @@ static bool check_output(const arguments *given, const char *path)
         (strcmp(path, "-") == 0 || strncmp(path, "/dev/", 5) == 0))
         return complain("bad-output",
                         "--walls and --stereo pair write several files; give -o a name for them");
-    if (strcmp(path, "-") == 0)
+    if (strcmp(path, "-") == 0 && !value_of(given, FLAG_REFERENCE))
         return !isatty(STDOUT_FILENO) ||
                complain("bad-output",
                         "a PNG would garble the terminal; redirect it or name a file");
+    if (value_of(given, FLAG_REFERENCE) && !has_extension(path, ".png"))
+        return complain(
+            "bad-output",
+            "only PNG files are kept as references; end -o in .png, with {frame} for a sequence");
     if (is_film(path))
         return is_sequence(given) ||
                complain(
@@ -109,49 +114,57 @@ static bool configure_displays(const arguments *given, settings *chosen)
 }
 
 typedef struct {
-    const arguments *given;
-    marrow_context *context;
-    const subject *opened;
+    task *work;
     const settings *chosen;
-    const char *output;
+    subject opened;
+    marrow_view *view;
     marrow_renderer *renderer;
     aspect shown;
+    bool has_changed; /* from its references */
 } job;
 
-/* `frame` is -1 unless frames have a file each. */
-static char *path_of(const job *work, int frame)
+static char *path_of(const job *self, const char *pattern, int frame)
 {
     static const char *const walls[] = {"", "front", "back", "left", "right", "top", "bottom"};
-    char *path = frame < 0 ? strdup(work->output)
-                           : output_path(value_of(work->given, FLAG_OUTPUT), work->opened->path,
-                                         ".png", frame);
-    if (!path && frame < 0)
-        complain_of_memory();
-    if (work->shown.wall != MARROW_NO_WALL)
-        path = with_word(path, "{wall}", walls[work->shown.wall]);
-    if (work->shown.stereo >= MARROW_LEFT_EYE)
-        path = with_word(path, "{eye}", work->shown.stereo == MARROW_LEFT_EYE ? "left" : "right");
+    char *path = output_path(pattern, self->work->from, self->chosen->extension, frame);
+    if (self->shown.wall != MARROW_NO_WALL)
+        path = with_word(path, "{wall}", walls[self->shown.wall]);
+    if (self->shown.stereo >= MARROW_LEFT_EYE)
+        path = with_word(path, "{eye}", self->shown.stereo == MARROW_LEFT_EYE ? "left" : "right");
     return path;
 }
 
-static marrow_status save_picture(const job *work, const marrow_image *picture, int frame)
+static marrow_status save_picture(job *self, const marrow_image *picture, int frame)
 {
-    char *path = path_of(work, frame);
-    marrow_status status =
-        path ? marrow_image_save(work->context, picture, path) : MARROW_NO_MEMORY;
-    free(path);
+    const char *pattern = value_of(self->work->given, FLAG_OUTPUT);
+    const references *kept = &self->chosen->kept;
+    marrow_status status = MARROW_OK;
+    if (kept->pattern) {
+        char *path = path_of(self, kept->pattern, frame);
+        status = path ? check_reference(self->work, kept, picture, path) : MARROW_NO_MEMORY;
+        self->has_changed |= status == MARROW_BAD_INPUT;
+        status = status == MARROW_BAD_INPUT ? MARROW_OK : status;
+        free(path);
+    }
+    if (status == MARROW_OK && (pattern || !kept->pattern)) {
+        char *path = path_of(self, pattern, frame);
+        status = path ? marrow_image_save(self->work->context, picture, path) : MARROW_NO_MEMORY;
+        free(path);
+    }
     return status;
 }
 
-static marrow_status save_sequence(const job *work, marrow_sequence *sequence)
+static marrow_status save_sequence(job *self, marrow_sequence *sequence)
 {
-    char label[] = "frames";
-    int first = work->chosen->first,
-        last = work->chosen->last < 0 ? marrow_sequence_length(sequence) - 1 : work->chosen->last;
-    if (!is_numbered(work->given) || is_film(work->output)) {
-        char *path = path_of(work, -1);
-        marrow_status status = path ? marrow_sequence_save(work->context, sequence, work->renderer,
-                                                           first, last, path, show_progress, label)
+    marrow_context *context = self->work->context;
+    char word[] = "frames", *label = self->work->is_alone ? word : NULL;
+    const char *pattern = value_of(self->work->given, FLAG_OUTPUT);
+    int first = self->chosen->first,
+        last = self->chosen->last < 0 ? marrow_sequence_length(sequence) - 1 : self->chosen->last;
+    if (!is_numbered(self->work->given) || (pattern && is_film(pattern))) {
+        char *path = path_of(self, pattern, 0);
+        marrow_status status = path ? marrow_sequence_save(context, sequence, self->renderer, first,
+                                                           last, path, show_progress, label)
                                     : MARROW_NO_MEMORY;
         free(path);
         return status;
@@ -159,65 +172,91 @@ static marrow_status save_sequence(const job *work, marrow_sequence *sequence)
     marrow_status status = MARROW_OK;
     for (int frame = first; frame <= last && status == MARROW_OK; frame++) {
         const marrow_image *picture = NULL;
-        status = marrow_sequence_render(work->context, sequence, work->renderer, frame, &picture);
+        status = marrow_sequence_render(context, sequence, self->renderer, frame, &picture);
         if (status == MARROW_OK)
-            status = save_picture(work, picture, frame);
+            status = save_picture(self, picture, frame);
         show_progress(label, frame - first + 1, last - first + 1);
     }
     return status;
 }
 
-static marrow_status render_aspect(const job *work)
+static marrow_status render_aspect(job *self)
 {
-    const settings *chosen = work->chosen;
-    marrow_view_set_stereo(chosen->view, work->shown.stereo, chosen->eye_distance);
-    marrow_view_set_wall(chosen->view, work->shown.wall);
+    const settings *chosen = self->chosen;
+    const task *work = self->work;
+    marrow_view_set_stereo(self->view, self->shown.stereo, chosen->eye_distance);
+    marrow_view_set_wall(self->view, self->shown.wall);
     if (!is_sequence(work->given)) {
         const marrow_image *picture = NULL;
-        marrow_status status = marrow_render(work->context, work->renderer, work->opened->pose,
-                                             chosen->view, &picture);
-        return status == MARROW_OK ? save_picture(work, picture, -1) : status;
+        marrow_status status =
+            marrow_render(work->context, self->renderer, self->opened.pose, self->view, &picture);
+        return status == MARROW_OK ? save_picture(self, picture, 0) : status;
     }
     marrow_sequence *sequence = NULL;
     marrow_status status = marrow_sequence_new(
-        work->context, work->opened->pose, chosen->view, chosen->frames_a_second,
+        work->context, self->opened.pose, self->view, chosen->frames_a_second,
         value_of(work->given, FLAG_ANIMATE) != NULL, chosen->turntable_frames, &sequence);
     if (status == MARROW_OK)
-        status = save_sequence(work, sequence);
+        status = save_sequence(self, sequence);
     marrow_sequence_free(sequence);
     return status;
 }
 
-static int render_file(const arguments *given, marrow_context *context, const subject *opened,
-                       const char *output, const void *data)
+/* NULL once an error is printed. */
+static marrow_view *new_view(const arguments *given)
+{
+    marrow_view *view = marrow_view_new();
+    if (view ? configure_view(given, view) : complain_of_memory())
+        return view;
+    marrow_view_free(view);
+    return NULL;
+}
+
+static marrow_status render_file(task *work, const void *data)
 {
     const settings *chosen = data;
-    job work = {given, context, opened, chosen, output};
+    job self = {work, chosen, .view = new_view(work->given)};
     int eyes = chosen->stereo == MARROW_LEFT_EYE ? 2 : 1, count = eyes * (chosen->walls ? 6 : 1);
-    marrow_status status = marrow_renderer_new(context, opened->model, &work.renderer);
+    marrow_status status =
+        self.view ? open_subject(work->given, work->context, work->from->path, &self.opened)
+                  : MARROW_NO_MEMORY;
+    if (status == MARROW_OK)
+        status = marrow_renderer_new(work->context, self.opened.model, &self.renderer);
     for (int at = 0; at < count && status == MARROW_OK; at++) {
-        work.shown =
+        self.shown =
             (aspect){chosen->stereo + (marrow_stereo)(at % eyes),
                      chosen->walls ? MARROW_WALL_FRONT + (marrow_wall)(at / eyes) : MARROW_NO_WALL};
-        if (at > 0 && value_of(given, FLAG_ANIMATE))
-            status = play_clip(given, context, opened->pose);
+        if (at > 0 && value_of(work->given, FLAG_ANIMATE))
+            status = play_clip(work->given, work->context, self.opened.pose);
         if (status == MARROW_OK)
-            status = render_aspect(&work);
+            status = render_aspect(&self);
     }
-    marrow_renderer_free(work.renderer);
-    return report(context, status);
+    marrow_renderer_free(self.renderer);
+    close_subject(&self.opened);
+    marrow_view_free(self.view);
+    return status == MARROW_OK && self.has_changed ? MARROW_BAD_INPUT : status;
 }
 
 int run_render(const arguments *given, marrow_context *context)
 {
-    settings chosen = {marrow_view_new(), .frames_a_second = 30, .last = -1};
-    const char *extension = is_sequence(given) && !is_numbered(given) ? ".gif" : ".png";
+    settings chosen = {is_sequence(given) && !is_numbered(given) ? ".gif" : ".png",
+                       .frames_a_second = 30, .last = -1};
+    const char *pattern = value_of(given, FLAG_OUTPUT);
+    marrow_view *trial = new_view(given);
+    input_list list = {0};
+    batch work = {render_file, &chosen};
     int status = EXIT_BAD_USE;
-    if (!chosen.view)
-        complain_of_memory();
-    else if (configure_view(given, chosen.view) && configure_sequence(given, &chosen) &&
-             configure_displays(given, &chosen))
-        status = run_batch(given, context, &(batch){extension, check_output, render_file, &chosen});
-    marrow_view_free(chosen.view);
+    if (trial && configure_sequence(given, &chosen) && configure_displays(given, &chosen) &&
+        configure_references(given, is_sequence(given), &chosen.kept) &&
+        gather_inputs(given, MODEL_EXTENSIONS, &list) &&
+        plan_outputs(given, &list, pattern ? pattern : chosen.kept.pattern, chosen.extension,
+                     check_output))
+        status = open_reports(context, &chosen.kept, &work);
+    if (status == EXIT_FINE)
+        status = run_batch(given, context, &list, &work);
+    status = close_reports(context, &chosen.kept, &work, status);
+    free_inputs(&list);
+    free_references(&chosen.kept);
+    marrow_view_free(trial);
     return status;
 }

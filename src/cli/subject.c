@@ -12,6 +12,11 @@ int report(marrow_context *context, marrow_status status)
     for (size_t at = 0; (message = marrow_context_message(context, at)); at++)
         marrow_message_print(message, stderr);
     marrow_context_clear_messages(context);
+    return exit_status_of(status);
+}
+
+int exit_status_of(marrow_status status)
+{
     if (status == MARROW_OK)
         return EXIT_FINE;
     return status == MARROW_BAD_INPUT || status == MARROW_NO_MEMORY ? EXIT_BAD_INPUT : EXIT_BAD_USE;
@@ -57,6 +62,9 @@ static bool apply_flag(const given_flag *given, marrow_context *context)
     case FLAG_SCALE:
     case FLAG_TIME:
         return parse_numbers(given->value, 1, degrees) ||
+               complain_of_value(given->id, given->value);
+    case FLAG_TOLERANCE:
+        return (parse_numbers(given->value, 1, degrees) && degrees[0] >= 0) ||
                complain_of_value(given->id, given->value);
     case FLAG_BEND: /* a slip here should not have to wait for a model to load */
         return parse_bend(given->value, degrees) || complain_of_value(given->id, given->value);
@@ -115,7 +123,8 @@ marrow_status play_clip(const arguments *given, marrow_context *context, marrow_
                : MARROW_OK;
 }
 
-int open_subject(const arguments *given, marrow_context *context, const char *path, subject *opened)
+marrow_status open_subject(const arguments *given, marrow_context *context, const char *path,
+                           subject *opened)
 {
     *opened = (subject){.path = path};
     marrow_status status = load(given, context, opened);
@@ -129,7 +138,7 @@ int open_subject(const arguments *given, marrow_context *context, const char *pa
         else if (given->flags[at].id == FLAG_HIDE)
             status = marrow_pose_hide(context, opened->pose, given->flags[at].value);
     }
-    return report(context, status);
+    return status;
 }
 
 void close_subject(subject *opened)

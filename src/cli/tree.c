@@ -1,5 +1,6 @@
 /* marrow tree */
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/cli.h"
 
@@ -12,12 +13,16 @@ int run_tree(const arguments *given, marrow_context *context)
         format = has_extension(pattern, extensions[at]) ? at : format;
     if (!read_choice(given, FLAG_FORMAT, &format))
         return EXIT_BAD_USE;
-    char *output = output_path(pattern ? pattern : "-", given->inputs[0], extensions[format], 0);
+    char *path = strdup(given->inputs[0]);
+    char *output = path ? output_path(pattern ? pattern : "-", &(input){path, strlen(path)},
+                                      extensions[format], 0)
+                        : NULL;
+    free(path);
     if (!output)
         return EXIT_BAD_USE;
 
     subject opened;
-    int exit_status = open_subject(given, context, given->inputs[0], &opened);
+    int exit_status = report(context, open_subject(given, context, given->inputs[0], &opened));
     if (exit_status == EXIT_FINE)
         exit_status = report(
             context, marrow_tree_save(context, opened.pose, (marrow_tree_format)format, output));

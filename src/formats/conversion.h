@@ -11,7 +11,7 @@ typedef struct {
     marrow_context *context;
     marrow_model *model;
     const marrow_model *original;
-    bool is_scene;
+    bool is_scene, names_after_output;
     mr_arena *arena;
     mr_fit_settings fit;
     const char *path;

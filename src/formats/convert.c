@@ -38,7 +38,7 @@ static const writer writers[] = {
 
 struct marrow_conversion {
     marrow_motion motion;
-    bool console_limits;
+    bool console_limits, names_after_output;
     mr_fit_settings fit;
     char texture_format[32];
 };
@@ -66,6 +66,11 @@ void marrow_conversion_set_motion(marrow_conversion *conversion, marrow_motion m
 void marrow_conversion_set_console_limits(marrow_conversion *conversion, bool apply)
 {
     conversion->console_limits = apply;
+}
+
+void marrow_conversion_set_names_after_output(marrow_conversion *conversion, bool apply)
+{
+    conversion->names_after_output = apply;
 }
 
 void marrow_conversion_set_max_bones(marrow_conversion *conversion, int bones)
@@ -103,11 +108,13 @@ const char *mr_name_beside(mr_export *job, const char *stem, const char *extensi
 
 const char *mr_name_texture_file(mr_export *job, const char *texture, const char *extension)
 {
-    const char *model = mr_model_name(job->model);
-    return mr_name_beside(
-        job,
-        mr_starts_with(texture, model) ? texture : mr_format(job->arena, "%s_%s", model, texture),
-        extension);
+    const char *stem = job->names_after_output ? mr_path_stem(job->arena, job->path) : NULL;
+    const char *model = stem ? stem : mr_model_name(job->model);
+    return mr_name_beside(job,
+                          !stem && mr_starts_with(texture, model)
+                              ? texture
+                              : mr_format(job->arena, "%s_%s", model, texture),
+                          extension);
 }
 
 const char *mr_path_beside(mr_export *job, const char *name)
@@ -304,7 +311,7 @@ marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
     conversion = conversion ? conversion : &defaults;
     const writer *chosen = choose_writer(context, pose->model, path);
     mr_export job = {context, .fit = check_settings(context, conversion), .path = path,
-                     .is_scene = pose->player != NULL};
+                     .is_scene = pose->player != NULL, conversion->names_after_output};
     if (context->status != MARROW_OK)
         return context->status;
     bool records = pose->player && pose->model->clips->seconds > 0 && chosen->holds_clips &&

@@ -1,4 +1,6 @@
 /* Finds the reader for a file, by its content. */
+#include "formats/load.h"
+
 #include "base/text.h"
 #include "fit/clips.h"
 #include "formats/cmdl/cmdl.h"
@@ -45,19 +47,36 @@ static void report_unknown(const mr_input *input)
              description);
 }
 
-static void read_model(mr_input *input, marrow_model *model, const char *wanted)
+static bool read_input(mr_input *input, marrow_model *model, const char *wanted)
 {
     const format *found = formats;
     while (found < formats + MR_COUNT(formats) && !found->recognise(input))
         found++;
-    if (found == formats + MR_COUNT(formats))
+    if (found == formats + MR_COUNT(formats)) {
         report_unknown(input);
-    else if (found->read(input, model, wanted) && mr_arena_state(model->arena) == MR_MEMORY_FINE)
+        return false;
+    }
+    bool is_whole =
+        found->read(input, model, wanted) && mr_arena_state(model->arena) == MR_MEMORY_FINE;
+    if (is_whole)
         mr_check_model(input->context, model);
     if (wanted && input->context->status == MARROW_OK && !mr_same(mr_model_name(model), wanted))
         mr_fail(input->context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-model",
                 "the file has no model \"%s\", only \"%s\"; leave out --model", wanted,
                 mr_model_name(model));
+    return is_whole && mr_arena_state(model->arena) == MR_MEMORY_FINE;
+}
+
+bool mr_read_model(marrow_context *context, marrow_model *model, const char *wanted)
+{
+    mr_input input;
+    if (!mr_input_open(&input, context, model->path))
+        return false;
+    context->reading_into = model->arena;
+    bool is_whole = read_input(&input, model, wanted);
+    context->reading_into = NULL;
+    mr_input_close(&input);
+    return is_whole;
 }
 
 marrow_status marrow_model_load(marrow_context *context, const char *path, const char *name,
@@ -65,13 +84,8 @@ marrow_status marrow_model_load(marrow_context *context, const char *path, const
 {
     mr_begin(context);
     *model = mr_model_new(context, path);
-    mr_input input;
-    if (*model && mr_input_open(&input, context, path)) {
-        context->reading_into = (*model)->arena;
-        read_model(&input, *model, name);
-        context->reading_into = NULL;
-        mr_input_close(&input);
-    }
+    if (*model)
+        mr_read_model(context, *model, name);
     marrow_status status = mr_finish(context, *model ? (*model)->arena : NULL, path);
     if (status != MARROW_OK) {
         marrow_model_free(*model);

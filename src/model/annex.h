@@ -2,7 +2,7 @@
 #ifndef MR_MODEL_ANNEX_H
 #define MR_MODEL_ANNEX_H
 
-#include "base/common.h"
+#include "base/text.h"
 
 typedef enum { MR_DATUM_INTEGERS, MR_DATUM_FLOATS, MR_DATUM_STRINGS, MR_DATUM_KINDS } mr_datum_kind;
 
@@ -29,6 +29,7 @@ typedef struct {
 typedef struct mr_markup {
     const char *name; /* NULL for a run of text */
     const char *text;
+    int line;
     /* An element that we do know, here only for what it holds. It is the one at `position`
      * among its siblings of that name. */
     bool is_known;
@@ -38,8 +39,18 @@ typedef struct mr_markup {
     struct mr_markup *first_child, *next;
 } mr_markup;
 
+/* NULL if it has no such attribute. */
+static inline const char *mr_markup_value(const mr_markup *markup, const char *name)
+{
+    for (int at = 0; at < markup->attribute_count; at++)
+        if (mr_same(markup->attributes[at].name, name))
+            return markup->attributes[at].value;
+    return NULL;
+}
+
 typedef struct {
-    int line;
+    int line, last_line;
+    const char *file; /* NULL for the model's own */
     mr_datum *user_data;
     int user_data_count;
     const mr_markup *markup; /* stands for the item's own element; NULL if all was understood */

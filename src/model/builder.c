@@ -38,14 +38,22 @@ void mr_add_triangle(mr_shape_builder *builder, uint32_t a, uint32_t b, uint32_t
     builder->index_count += 3;
 }
 
+static void add_unless_pinched(mr_shape_builder *builder, uint32_t a, uint32_t b, uint32_t c)
+{
+    const vec3s *at = (const vec3s *)builder->numbers[MR_POSITION];
+    if (mr_arena_state(builder->model->arena) == MR_MEMORY_FINE && !glms_vec3_eqv(at[a], at[b]) &&
+        !glms_vec3_eqv(at[b], at[c]) && !glms_vec3_eqv(at[a], at[c]))
+        mr_add_triangle(builder, a, b, c);
+}
+
 void mr_add_grid(mr_shape_builder *builder, int columns, int rows)
 {
     uint32_t pitch = (uint32_t)columns + 1;
     uint32_t first = (uint32_t)builder->vertex_count - pitch * ((uint32_t)rows + 1);
     for (uint32_t row = 0; row < (uint32_t)rows; row++) {
         for (uint32_t at = first + row * pitch; at < first + (row + 1) * pitch - 1; at++) {
-            mr_add_triangle(builder, at, at + 1, at + pitch + 1);
-            mr_add_triangle(builder, at, at + pitch + 1, at + pitch);
+            add_unless_pinched(builder, at, at + 1, at + pitch + 1);
+            add_unless_pinched(builder, at, at + pitch + 1, at + pitch);
         }
     }
 }

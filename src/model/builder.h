@@ -29,7 +29,8 @@ typedef struct {
 uint32_t mr_add_vertex(mr_shape_builder *builder, const mr_vertex *vertex);
 void mr_add_triangle(mr_shape_builder *builder, uint32_t a, uint32_t b, uint32_t c);
 /* Joins the last (columns + 1) * (rows + 1) vertices, which run row by row, into cells. The side
- * from which columns run right and rows up is the front. */
+ * from which columns run right and rows up is the front. Triangles with two corners in one place,
+ * as at a pole, are left out. */
 void mr_add_grid(mr_shape_builder *builder, int columns, int rows);
 
 /* Adds the shape, with one set on a copy of that bone table, and empties the builder. Returns its

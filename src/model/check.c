@@ -56,7 +56,7 @@ void mr_order_bones(marrow_context *context, marrow_model *model)
     mr_release(model->arena, links);
 }
 
-static bool check_indices(marrow_context *context, const marrow_model *model, int shape,
+static void check_indices(marrow_context *context, const marrow_model *model, int shape,
                           const mr_stream *stream)
 {
     int vertex_count = model->shapes[shape].vertices->count;
@@ -67,9 +67,8 @@ static bool check_indices(marrow_context *context, const marrow_model *model, in
                  "index %u, number %d in its list, is past the %d vertices of shape %d; indices "
                  "count from 0",
                  stream->indices[at], at + 1, vertex_count, shape);
-        return false;
+        return;
     }
-    return true;
 }
 
 static void check_table(marrow_context *context, const marrow_model *model, int shape,
@@ -100,7 +99,7 @@ static void check_influences(marrow_context *context, const marrow_model *model,
          stream++) {
         for (int at = 0; at < stream->index_count; at++) {
             uint32_t vertex = stream->indices[at];
-            if (checked_for[vertex] == set)
+            if (vertex >= (uint32_t)vertices->count || checked_for[vertex] == set)
                 continue;
             checked_for[vertex] = set;
             mr_influence influences[MR_MAX_INFLUENCES];
@@ -127,10 +126,9 @@ static void check_shape(marrow_context *context, const marrow_model *model, int 
         check_table(context, model, index, set);
         if (!shape->vertices)
             continue;
-        bool in_range = true;
         for (int stream = 0; stream < set->stream_count; stream++)
-            in_range &= check_indices(context, model, index, &set->streams[stream]);
-        if (!in_range || set->skinning == MR_SKIN_NONE || set->bone_count == 0)
+            check_indices(context, model, index, &set->streams[stream]);
+        if (shape->vertices->is_broken || set->skinning == MR_SKIN_NONE || set->bone_count == 0)
             continue;
         if (!checked_for)
             checked_for = MR_NEW(model->arena, const mr_set *, shape->vertices->count);
@@ -146,4 +144,35 @@ void mr_check_model(marrow_context *context, marrow_model *model)
     for (int shape = 0; shape < model->shape_count; shape++)
         if (model->shapes[shape].set_count)
             check_shape(context, model, shape);
+}
+
+static bool is_sound(const marrow_model *model, const mr_shape *shape, const mr_set *set)
+{
+    bool sound = true;
+    for (int entry = 0; entry < set->bone_count; entry++)
+        sound &= set->bones[entry] >= 0 && set->bones[entry] < model->bone_count;
+    for (const mr_stream *stream = set->streams; stream < set->streams + set->stream_count;
+         stream++)
+        for (int at = 0; at < stream->index_count; at++)
+            sound &= stream->indices[at] < (uint32_t)shape->vertices->count;
+    return sound;
+}
+
+void mr_salvage_model(marrow_context *context, marrow_model *model)
+{
+    bool *is_reached = MR_NEW(model->arena, bool, model->bone_count);
+    for (int at = 0; is_reached && at < model->bone_count; at++) {
+        int bone = model->bone_order[at], parent = model->bones[bone].parent;
+        is_reached[bone] = parent == MR_NONE || is_reached[parent];
+    }
+    for (int bone = 0; is_reached && bone < model->bone_count; bone++)
+        model->bones[bone].parent = is_reached[bone] ? model->bones[bone].parent : MR_NONE;
+    if (is_reached)
+        mr_order_bones(context, model);
+    for (mr_shape *shape = model->shapes; shape < model->shapes + model->shape_count; shape++) {
+        shape->vertices = shape->vertices && !shape->vertices->is_broken ? shape->vertices : NULL;
+        for (int at = 0; shape->vertices && at < shape->set_count; at++)
+            if (!is_sound(model, shape, &shape->sets[at]))
+                shape->sets[at] = (mr_set){shape->sets[at].skinning};
+    }
 }

@@ -46,6 +46,7 @@ typedef struct {
     mr_attribute attributes[MR_USAGE_COUNT];
     const mr_morph_target *targets;
     int target_count;
+    bool is_broken; /* a reader has reported so; its count is only good for checking indices */
 } mr_vertices;
 
 /* A set of lines or points has nothing else. */

@@ -66,3 +66,12 @@ void mr_sample_table(const mr_table *table, float values[MR_TABLE_ENTRIES + 1])
         values[at] = MR_CLAMP(value, 0, 1);
     }
 }
+
+int mr_console_side(int side)
+{
+    enum { LARGEST_SIDE = 1024 };
+    int fitted = MR_TEXEL_TILE;
+    while (fitted < LARGEST_SIDE && 4 * fitted < 3 * side)
+        fitted *= 2;
+    return fitted;
+}

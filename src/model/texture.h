@@ -54,6 +54,8 @@ static inline int mr_level_side(int side, int level)
 size_t mr_level_bytes(const mr_texture *texture, int level);
 /* Where a level starts within a face. Level `level_count` gives the size of a face. */
 size_t mr_level_offset(const mr_texture *texture, int level);
+/* The nearest side that the console takes, and the larger where it is close. */
+int mr_console_side(int side);
 /* The longest chain whose every level is made of whole tiles. */
 int mr_most_levels(int width, int height);
 

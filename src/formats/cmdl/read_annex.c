@@ -145,7 +145,7 @@ static int next_position(census *seen, const char *name)
 static bool keep_element(mr_reader *reader, const mr_element *element, bool known,
                          mr_markup *markup)
 {
-    keeper self = {.reader = reader, .markup = {.is_known = known}};
+    keeper self = {.reader = reader, .markup = {.line = element->line, .is_known = known}};
     keep_attributes(&self, element);
     census seen = {0};
     for (const mr_element *child = element->first_child; child; child = child->next) {
@@ -172,6 +172,8 @@ static bool keep_element(mr_reader *reader, const mr_element *element, bool know
 void mr_read_annex(mr_reader *reader, mr_element *element, mr_annex *annex)
 {
     annex->line = element->line;
+    annex->last_line = reader->parser.place.line;
+    annex->file = reader->only ? reader->path : NULL;
     for (mr_element *child = element->first_child; child; child = child->next)
         if (mr_same(child->name, "UserData"))
             read_user_data(reader, child, annex);

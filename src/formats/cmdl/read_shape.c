@@ -57,7 +57,7 @@ static void read_stream(mr_reader *reader, mr_element *element, mr_stream *strea
     mr_read_fields(reader, element, mr_stream_fields, stream);
     stream->line = element->line;
     stream->indices = mr_content_take(reader->arena, &element->content);
-    stream->index_count = stream->indices && !element->content.broken ? (int)count : 0;
+    stream->index_count = stream->indices ? (int)count : 0;
     fit_index_width(reader, element, stream, vertex_count);
 
     int64_t claimed = claimed_count(reader, element, "Size", count);
@@ -135,9 +135,10 @@ static void check_numbers(mr_reader *reader, const mr_element *element, mr_attri
                  "this stream's numbers times its Scale are not finite; lower the Scale");
 }
 
-/* Returns how many vertices the attribute has: 0 for a constant, MR_NONE if it is broken. */
+/* Returns how many vertices the attribute has: 0 for a constant, MR_NONE if it is broken. Then
+ * `*reach` grows to the most that it may have meant. */
 static int read_attribute(mr_reader *reader, mr_element *element, mr_usage usage,
-                          mr_attribute *attribute)
+                          mr_attribute *attribute, int *reach)
 {
     size_t count = element->content.count, components = (size_t)(element->name[6] - '0');
     *attribute = (mr_attribute){.components = (int)components, .scale = 1, .line = element->line};
@@ -164,6 +165,7 @@ static int read_attribute(mr_reader *reader, mr_element *element, mr_usage usage
                  "%s should have %lld x %zu numbers, but has %zu; make VertexSize and the list "
                  "agree",
                  mr_spell(mr_usage_words, (int)usage), (long long)claimed, components, count);
+        *reach = MR_MAX(*reach, (int)MR_MAX(claimed, (int64_t)(count / components)));
         return MR_NONE;
     }
     check_numbers(reader, element, attribute);
@@ -192,11 +194,10 @@ static const mr_word *read_usage(mr_reader *reader, mr_element *element,
     return usage;
 }
 
-static bool check_lengths(mr_reader *reader, const int lengths[MR_USAGE_COUNT],
+static void check_lengths(mr_reader *reader, const int lengths[MR_USAGE_COUNT],
                           mr_vertices *vertices)
 {
     mr_usage measured = MR_USAGE_COUNT;
-    bool usable = true;
     for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++) {
         mr_attribute *attribute = &vertices->attributes[usage];
         if (!attribute->line || (attribute->constant && lengths[usage] == 0))
@@ -212,11 +213,11 @@ static bool check_lengths(mr_reader *reader, const int lengths[MR_USAGE_COUNT],
         /* What is broken is dropped, so that the shape's other faults can still be found. */
         if (lengths[usage] == MR_NONE || lengths[usage] != lengths[measured]) {
             attribute->numbers = NULL;
-            usable &= usage != MR_POSITION && usage != MR_BONE_INDEX && usage != MR_BONE_WEIGHT;
+            vertices->is_broken |=
+                usage == MR_POSITION || usage == MR_BONE_INDEX || usage == MR_BONE_WEIGHT;
         }
     }
-    vertices->count = measured == MR_USAGE_COUNT ? 1 : lengths[measured];
-    return usable;
+    vertices->count = measured == MR_USAGE_COUNT ? MR_MAX(vertices->count, 1) : lengths[measured];
 }
 
 static mr_vertices *read_vertices(mr_reader *reader, mr_element *shape)
@@ -230,11 +231,14 @@ static mr_vertices *read_vertices(mr_reader *reader, mr_element *shape)
     FOR_EACH_ITEM(element, shape, MR_ROLE_ATTRIBUTES) {
         const mr_word *usage = read_usage(reader, element, vertices);
         if (usage)
-            lengths[usage->value] = read_attribute(reader, element, (mr_usage)usage->value,
-                                                   &vertices->attributes[usage->value]);
+            lengths[usage->value] =
+                read_attribute(reader, element, (mr_usage)usage->value,
+                               &vertices->attributes[usage->value], &vertices->count);
     }
-    if (vertices->attributes[MR_POSITION].line)
-        return check_lengths(reader, lengths, vertices) ? vertices : NULL;
+    if (vertices->attributes[MR_POSITION].line) {
+        check_lengths(reader, lengths, vertices);
+        return vertices;
+    }
     mr_error(reader->context, mr_at(reader, shape), "missing-position",
              "shape %d has no Position among its vertex attributes; add that stream",
              mr_open_submodel(reader)->shapes.count);

@@ -13,6 +13,7 @@ typedef struct {
 static void point_at_file(mr_export *job, mr_reference *reference, companion *own, const char *name,
                           const char *extension, bool is_new)
 {
+    is_new |= job->names_after_output;
     if (!own->file) {
         own->file =
             is_new
@@ -52,7 +53,9 @@ static void point_at_files(mr_export *job, companion *textures, companion *sets)
 static FILE *open_companion(mr_export *job, const companion *own, const char *name,
                             const char *extension, bool changed)
 {
-    const char *file = own->file ? own->file : mr_name_beside(job, name, extension),
+    const char *file = own->file                 ? own->file
+                       : job->names_after_output ? mr_name_texture_file(job, name, extension)
+                                                 : mr_name_beside(job, name, extension),
                *path = mr_path_beside(job, file);
     struct stat facts;
     if (own->was_read_from_it && !changed && path && stat(path, &facts) == 0 &&

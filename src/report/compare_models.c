@@ -1,0 +1,252 @@
+/* Two models' bones, posed geometry and clips. Items are paired by name, so order does not count.
+ */
+#include "report/difference.h"
+
+enum { BONE_SAMPLES = 96, BONE_SAMPLES_FOR_A_SKIN = 32, MOST_MATERIALS_APART = 64 };
+
+typedef struct {
+    marrow_difference *result;
+    mr_arena *arena;
+    const marrow_model *models[2];
+    mr_placed_bone *placed[2];
+    int *partners[2]; /* of the bones */
+    struct cloud {
+        mr_arena *arena;
+        vec3s *points;
+        int count;
+    } clouds[2];
+    double allowed; /* as a length */
+} comparison;
+
+static void add_point(void *user, vec3s point)
+{
+    struct cloud *cloud = user;
+    if (MR_APPEND(cloud->arena, cloud->points, cloud->count))
+        cloud->points[cloud->count - 1] = point;
+}
+
+static double posed_gap(comparison *self, const marrow_pose *const poses[2])
+{
+    struct cloud *clouds = self->clouds;
+    for (int side = 0; side < 2; side++) {
+        clouds[side].count = 0;
+        mr_visit_drawn_points(self->arena, poses[side], self->placed[side], add_point,
+                              &clouds[side]);
+    }
+    return mr_farthest_gap(clouds[0].points, (size_t)clouds[0].count, clouds[1].points,
+                           (size_t)clouds[1].count);
+}
+
+static size_t drawn_triangles(const marrow_pose *pose)
+{
+    size_t count = 0;
+    for (int mesh = 0; mesh < pose->model->mesh_count; mesh++) {
+        const mr_shape *shape = &pose->model->shapes[pose->model->meshes[mesh].shape];
+        for (int set = 0; mr_mesh_is_shown(pose, mesh) && set < shape->set_count; set++)
+            count += mr_count_triangles(&shape->sets[set]);
+    }
+    return count;
+}
+
+/* Two surfaces that have swapped materials have the same vertices in all. */
+static void compare_coverage(comparison *self, const marrow_pose *const poses[2])
+{
+    const marrow_model *const *models = self->models;
+    int *partners[2];
+    marrow_pose alone[2] = {*poses[0], *poses[1]};
+    for (int side = 0; side < 2; side++)
+        alone[side].hidden_meshes = MR_NEW(self->arena, bool, models[side]->mesh_count);
+    if (models[0]->material_count < 2 ||
+        !mr_pair_names(self->arena, MR_NAMES(models[0]->materials, models[0]->material_count),
+                       MR_NAMES(models[1]->materials, models[1]->material_count), partners))
+        return;
+    /* With many materials, several share a pass. */
+    for (int pass = 0; pass < MR_MIN(models[0]->material_count, MOST_MATERIALS_APART); pass++) {
+        for (int side = 0; side < 2; side++) {
+            for (int mesh = 0; mesh < models[side]->mesh_count; mesh++) {
+                int material = models[side]->meshes[mesh].material,
+                    first = side ? partners[1][material] : material;
+                alone[side].hidden_meshes[mesh] = poses[side]->hidden_meshes[mesh] ||
+                                                  partners[side][material] == MR_NONE ||
+                                                  first % MOST_MATERIALS_APART != pass;
+            }
+        }
+        if (posed_gap(self, (const marrow_pose *const[]){&alone[0], &alone[1]}) > self->allowed)
+            mr_note_change(self->result, MR_IN_MATERIALS, "\"%s\"%s covers other vertices",
+                           models[0]->materials[pass].name,
+                           pass + MOST_MATERIALS_APART < models[0]->material_count
+                               ? ", or a later material,"
+                               : "");
+    }
+}
+
+static void compare_geometry(comparison *self, const marrow_pose *const poses[2])
+{
+    marrow_difference *result = self->result;
+    result->distance = posed_gap(self, poses);
+    for (int side = 0; side < 2; side++) {
+        mr_box box = mr_empty_box();
+        for (int at = 0; at < self->clouds[side].count; at++)
+            mr_box_add(&box, self->clouds[side].points[at]);
+        for (int at = 0; self->clouds[side].count == 0 && at < self->models[side]->bone_count; at++)
+            mr_box_add(&box, mr_column(&self->placed[side][at].world_from_bone, 3));
+        result->diagonal = fmax(result->diagonal,
+                                mr_box_is_empty(&box) ? 0 : glms_vec3_distance(box.min, box.max));
+    }
+    self->allowed = result->tolerance * result->diagonal;
+    size_t triangles[2] = {drawn_triangles(poses[0]), drawn_triangles(poses[1])};
+    if (triangles[0] != triangles[1])
+        mr_note_change(result, MR_IN_GEOMETRY, "there are %zu and %zu triangles", triangles[0],
+                       triangles[1]);
+    if (isinf(result->distance))
+        mr_note_change(result, MR_IN_GEOMETRY, "only the %s draws anything",
+                       self->clouds[0].count ? "first" : "second");
+    else if (result->distance > self->allowed)
+        mr_note_change(result, MR_IN_GEOMETRY,
+                       "posed vertices are up to %s apart, which is %s of the diagonal",
+                       mr_format_rounded(result->distance).text,
+                       mr_format_rounded(result->distance / result->diagonal).text);
+    else
+        compare_coverage(self, poses);
+}
+
+/* What a writer or a reader adds to say the same in another format: a root, or a node for a mesh or
+ * a scale. */
+static bool is_scaffolding(const comparison *self, int side, int index)
+{
+    const mr_bone *bone = &self->models[side]->bones[index];
+    const char *tail = strrchr(bone->name, '_');
+    bool is_helper = tail && (mr_starts_with(tail, "_mesh") || mr_same(tail, "_unscale"));
+    bool is_added_root = bone->parent == MR_NONE &&
+                         (self->models[side]->is_foreign || self->models[!side]->bone_count == 0);
+    return self->partners[side][index] == MR_NONE && (is_helper || is_added_root);
+}
+
+static const char *parent_name(const comparison *self, int side, int index)
+{
+    const mr_bone *bones = self->models[side]->bones;
+    do
+        index = bones[index].parent;
+    while (index != MR_NONE && is_scaffolding(self, side, index));
+    return index == MR_NONE ? "" : bones[index].name;
+}
+
+/* NULL if the bone and its partner stand alike. */
+static const char *misplacement(const comparison *self, int bone)
+{
+    const mat4s *a = &self->placed[0][bone].world_from_bone,
+                *b = &self->placed[1][self->partners[0][bone]].world_from_bone;
+    float rounding = 1e-6F * glms_vec3_norm(mr_column(a, 3));
+    if (glms_vec3_distance(mr_column(a, 3), mr_column(b, 3)) > self->allowed + rounding)
+        return "stands elsewhere";
+    for (int axis = 0; axis < 3; axis++)
+        if (glms_vec3_distance(mr_column(a, axis), mr_column(b, axis)) >
+            10 * fmax(self->result->tolerance, 1e-7) * glms_vec3_norm(mr_column(a, axis)))
+            return "is turned or scaled otherwise";
+    return NULL;
+}
+
+static void compare_bones(const comparison *self)
+{
+    for (int side = 0; side < 2; side++)
+        for (int bone = 0; bone < self->models[side]->bone_count; bone++)
+            if (self->partners[side][bone] == MR_NONE && !is_scaffolding(self, side, bone))
+                mr_note_change(self->result, MR_IN_BONES, "\"%s\" is only in the %s",
+                               self->models[side]->bones[bone].name, side ? "second" : "first");
+    for (int bone = 0; bone < self->models[0]->bone_count; bone++) {
+        const mr_bone *own = &self->models[0]->bones[bone];
+        int partner = self->partners[0][bone];
+        if (partner == MR_NONE)
+            continue;
+        if (!mr_same(parent_name(self, 0, bone), parent_name(self, 1, partner)))
+            mr_note_change(self->result, MR_IN_HIERARCHY,
+                           "the parent of \"%s\" is \"%s\" and \"%s\"", own->name,
+                           parent_name(self, 0, bone), parent_name(self, 1, partner));
+        if (misplacement(self, bone))
+            mr_note_change(self->result, MR_IN_BONES, "\"%s\" %s", own->name,
+                           misplacement(self, bone));
+        if (own->billboard != self->models[1]->bones[partner].billboard)
+            mr_note_change(self->result, MR_IN_BONES, "\"%s\" has another billboard mode",
+                           own->name);
+    }
+}
+
+static void compare_motion(comparison *self, marrow_pose *const poses[2], const int clips[2])
+{
+    const mr_clip *clip = &self->models[0]->clips[clips[0]];
+    /* Skinning is dear, and tells nothing where the vertices already differ. */
+    bool skins = self->result->counts[MR_IN_GEOMETRY] == 0;
+    for (int sample = 0; sample <= BONE_SAMPLES; sample++) {
+        /* Off the round times, where a step may fall on either side. */
+        double seconds = clip->seconds * fmin((sample + 0.382) / BONE_SAMPLES, 1);
+        for (int side = 0; side < 2; side++) {
+            mr_pose_at(poses[side], clips[side], seconds);
+            mr_place_bones(poses[side], NULL, self->placed[side]);
+        }
+        int bone = 0;
+        while (bone < self->models[0]->bone_count &&
+               (self->partners[0][bone] == MR_NONE || !misplacement(self, bone)))
+            bone++;
+        if (bone < self->models[0]->bone_count)
+            mr_note_change(self->result, MR_IN_CLIPS, "in \"%s\" at %s s, bone \"%s\" %s",
+                           clip->name, mr_format_rounded(seconds).text,
+                           self->models[0]->bones[bone].name, misplacement(self, bone));
+        else if (skins && sample % BONE_SAMPLES_FOR_A_SKIN == BONE_SAMPLES_FOR_A_SKIN / 2 &&
+                 posed_gap(self, (const marrow_pose *const[]){poses[0], poses[1]}) > self->allowed)
+            mr_note_change(self->result, MR_IN_CLIPS,
+                           "in \"%s\" at %s s, the vertices move otherwise", clip->name,
+                           mr_format_rounded(seconds).text);
+        else
+            continue;
+        return;
+    }
+}
+
+/* A scene's motion is its script's, which is compared one moment at a time. */
+static void compare_clips(comparison *self, bool plays)
+{
+    const marrow_model *const *models = self->models;
+    marrow_pose *const poses[2] = {mr_pose_in(self->arena, models[0]),
+                                   mr_pose_in(self->arena, models[1])};
+    int *partners[2];
+    if (!mr_pair_names(self->arena, MR_NAMES(models[0]->clips, models[0]->clip_count),
+                       MR_NAMES(models[1]->clips, models[1]->clip_count), partners))
+        return;
+    for (int side = 0; side < 2; side++)
+        for (int at = 0; at < models[side]->clip_count; at++)
+            if (partners[side][at] == MR_NONE && (plays || models[side]->clips[at].seconds > 0))
+                mr_note_change(self->result, MR_IN_CLIPS, "\"%s\" is only in the %s",
+                               models[side]->clips[at].name, side ? "second" : "first");
+    for (int at = 0; at < models[0]->clip_count; at++) {
+        const mr_clip *clip = &models[0]->clips[at],
+                      *other =
+                          partners[0][at] == MR_NONE ? NULL : &models[1]->clips[partners[0][at]];
+        if (other && fabsf(clip->seconds - other->seconds) > 1e-3F)
+            mr_note_change(self->result, MR_IN_CLIPS, "\"%s\" lasts %s and %s s", clip->name,
+                           mr_format_rounded(clip->seconds).text,
+                           mr_format_rounded(other->seconds).text);
+        else if (other && plays)
+            compare_motion(self, poses, (const int[]){at, partners[0][at]});
+    }
+}
+
+void mr_compare_models(marrow_context *context, marrow_difference *self,
+                       const marrow_pose *const poses[2])
+{
+    comparison state = {self,
+                        self->arena,
+                        {poses[0]->model, poses[1]->model},
+                        .clouds = {{self->arena}, {self->arena}}};
+    const marrow_model *const *models = state.models;
+    for (int side = 0; side < 2; side++)
+        state.placed[side] = MR_NEW(self->arena, mr_placed_bone, models[side]->bone_count);
+    if (!mr_pair_names(self->arena, MR_NAMES(models[0]->bones, models[0]->bone_count),
+                       MR_NAMES(models[1]->bones, models[1]->bone_count), state.partners))
+        return;
+    for (int side = 0; side < 2; side++)
+        mr_place_bones(poses[side], NULL, state.placed[side]);
+    compare_geometry(&state, poses);
+    compare_bones(&state);
+    compare_clips(&state, !poses[0]->player && !poses[1]->player);
+    mr_compare_surfaces(context, self, models);
+}

@@ -1,0 +1,82 @@
+/* How two models or two pictures differ. */
+#ifndef MR_REPORT_DIFFERENCE_H
+#define MR_REPORT_DIFFERENCE_H
+
+#include "base/number.h"
+#include "image/image.h"
+#include "pose/skin.h"
+
+typedef enum {
+    MR_IN_BONES,
+    MR_IN_HIERARCHY,
+    MR_IN_GEOMETRY,
+    MR_IN_MATERIALS,
+    MR_IN_TEXTURES,
+    MR_IN_CLIPS,
+    MR_IN_PIXELS,
+    MR_ASPECTS
+} mr_aspect;
+
+typedef struct {
+    size_t count, differing;
+    int largest; /* in any one channel */
+    double psnr;
+} mr_pixel_gap;
+
+struct marrow_difference {
+    mr_arena *arena;
+    const char *paths[2];
+    double tolerance;
+    struct mr_change {
+        mr_aspect aspect;
+        const char *text;
+    } * changes; /* the first few of each aspect */
+    int change_count;
+    size_t counts[MR_ASPECTS];
+
+    bool of_pictures;
+    marrow_image pictures[2], map; /* each may have no pixels */
+    mr_pixel_gap gap;
+
+    double distance, diagonal; /* the largest between posed vertices, and the larger model's */
+};
+
+/* NULL if memory is short. */
+marrow_difference *mr_difference_new(const marrow_context *context, const char *first,
+                                     const char *second, double tolerance);
+void mr_note_change(marrow_difference *self, mr_aspect aspect, const char *format, ...)
+    MR_PRINTF(3, 4);
+
+/* To three digits, for people. */
+mr_number_text mr_format_rounded(double value);
+
+/* compare_pictures.c. They are of one size. `map` may be NULL. */
+mr_pixel_gap mr_pixel_gap_of(const marrow_image *a, const marrow_image *b, double tolerance,
+                             uint32_t *map);
+void mr_compare_pictures(marrow_difference *self);
+
+/* compare_models.c */
+void mr_compare_models(marrow_context *context, marrow_difference *self,
+                       const marrow_pose *const poses[2]);
+
+/* compare_surfaces.c: materials and textures. */
+void mr_compare_surfaces(marrow_context *context, marrow_difference *self,
+                         const marrow_model *const models[2]);
+
+/* pairing.c: for each of two lists of names, the place of the same name in the other or MR_NONE;
+ * repeats pair off in order. `names` is the first item's name, and `stride` an item's size. */
+typedef struct {
+    const char *const *names;
+    int count;
+    size_t stride;
+} mr_name_list;
+
+#define MR_NAMES(items, count)                                                                     \
+    ((mr_name_list){(count) ? &(items)->name : NULL, count, sizeof *(items)})
+
+bool mr_pair_names(mr_arena *arena, mr_name_list first, mr_name_list second, int *partners[2]);
+
+/* nearest.c: the farthest that a point of either list lies from the other. Reorders both. */
+double mr_farthest_gap(vec3s *first, size_t first_count, vec3s *second, size_t second_count);
+
+#endif

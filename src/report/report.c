@@ -1,0 +1,103 @@
+#include "report/report.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+marrow_status marrow_report_new(marrow_context *context, marrow_report_format format,
+                                const char *path, marrow_report **report)
+{
+    static const mr_report_style *const styles[] = {&mr_text_report, &mr_json_report,
+                                                    &mr_junit_report, &mr_html_report};
+    mr_begin(context);
+    *report = NULL;
+    if ((unsigned)format >= MR_COUNT(styles))
+        return mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
+                       "report format %d does not exist; see marrow.h", format);
+    marrow_report *self = calloc(1, sizeof *self);
+    if (!self)
+        return mr_finish(context, NULL, path);
+    self->context = context;
+    self->style = styles[format];
+    self->path = strdup(path);
+    if (self->path && self->style->is_buffered) {
+        self->stream = open_memstream(&self->body, &self->body_size);
+    } else if (self->path && mr_output_open(&self->output, context, self->path)) {
+        self->is_open = true;
+        self->stream = self->output.stream;
+        self->style->begin(self);
+    }
+    if (self->stream) {
+        *report = self;
+        return MARROW_OK;
+    }
+    marrow_report_free(self);
+    return context->status != MARROW_OK ? context->status : mr_finish(context, NULL, path);
+}
+
+void marrow_report_add(marrow_report *report, const char *path, const marrow_context *findings)
+{
+    mr_entry_of_report entry = {path, findings, {1}};
+    const marrow_message *message = NULL;
+    for (size_t at = 0; (message = marrow_context_message(findings, at)); at++) {
+        entry.counts.errors += message->severity == MARROW_ERROR ? 1 + message->repeats : 0;
+        entry.counts.warnings += message->severity == MARROW_WARNING ? 1 + message->repeats : 0;
+    }
+    report->style->add(report, &entry);
+    mr_totals *totals = &report->totals;
+    *totals =
+        (mr_totals){totals->files + 1, totals->failed_files + (entry.counts.errors > 0),
+                    totals->errors + entry.counts.errors, totals->warnings + entry.counts.warnings};
+}
+
+marrow_status marrow_report_finish(marrow_report *report)
+{
+    marrow_context *context = report->context;
+    mr_begin(context);
+    if (report->style->is_buffered) {
+        report->is_short_of_memory |=
+            (ferror(report->stream) | fclose(report->stream)) != 0 || !report->body;
+        report->is_open =
+            !report->is_short_of_memory && mr_output_open(&report->output, context, report->path);
+        report->stream = report->is_open ? report->output.stream : NULL;
+        if (report->is_open) {
+            report->style->begin(report);
+            fwrite(report->body, 1, report->body_size, report->stream);
+        }
+    }
+    if (report->is_short_of_memory)
+        return mr_finish(context, NULL, report->path);
+    if (report->is_open) {
+        report->style->end(report);
+        mr_output_commit(&report->output);
+    }
+    report->is_open = false;
+    report->stream = NULL;
+    return context->status;
+}
+
+void marrow_report_free(marrow_report *report)
+{
+    if (!report)
+        return;
+    if (report->is_open)
+        mr_output_abandon(&report->output);
+    else if (report->stream)
+        fclose(report->stream);
+    free(report->body);
+    free(report->path);
+    free(report);
+}
+
+void mr_print_messages_as_xml(marrow_report *report, const marrow_context *findings)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    const marrow_message *message = NULL;
+    for (size_t at = 0; stream && (message = marrow_context_message(findings, at)); at++)
+        marrow_message_print(message, stream);
+    report->is_short_of_memory |= !stream || (ferror(stream) | fclose(stream)) != 0 || !text;
+    mr_print_xml(report->stream, text ? text : "", false);
+    free(text);
+}
