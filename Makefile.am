@@ -15,7 +15,13 @@ AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden $(war
 include_HEADERS = src/marrow.h
 schemadir = $(pkgdatadir)/schemas
 dist_schema_DATA = \
+	schemas/clts.xsd \
+	schemas/cmat.xsd \
+	schemas/cmdl.xsd \
+	schemas/common.xsd \
+	schemas/ctex.xsd \
 	schemas/diff.schema.json \
+	schemas/material.xsd \
 	schemas/tree.schema.json \
 	schemas/validate.schema.json
 lib_LTLIBRARIES = libmarrow.la
@@ -398,6 +404,7 @@ tests_unit_SOURCES = \
 	tests/test_scene_motion.c \
 	tests/test_scene_safety.c \
 	tests/test_scene_samples.c \
+	tests/test_schemas.c \
 	tests/test_textures.c \
 	tests/test_validating.c
 
