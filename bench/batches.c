@@ -17,7 +17,7 @@ static void fill_folder(int files, mr_bytes model)
         mkdir(path, 0777);
         snprintf(path + length, sizeof path - (size_t)length, "/%d.cmdl", at);
         FILE *stream = need(fopen(path, "wb"));
-        if ((fwrite(model.bytes, 1, model.size, stream) != model.size) | (fclose(stream) != 0))
+        if (fwrite(model.bytes, 1, model.size, stream) != model.size || fclose(stream) != 0)
             give_up("cannot write the batch's files");
     }
 }

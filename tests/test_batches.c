@@ -27,7 +27,7 @@ TEST(a_folder_keeps_its_structure_past_a_bad_file_and_runs_no_script)
 TEST(a_list_names_files_by_lines_or_between_nuls)
 {
     make_assets();
-    write_text("list", "\xEF\xBB\xBFin/a.cmdl\r\n\r\nin/x/y");
+    write_text("list", "\xEF\xBB\xBFin/a.cmdl \r\n \r\nin/x/y");
     ck_assert_str_eq(run("marrow validate --files-from list").out,
                      "2 files: 0 errors, 0 warnings\n");
     write_text("two\nlines.cmdl", lamp());

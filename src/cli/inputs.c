@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
 
@@ -100,7 +101,11 @@ static bool add_listed(search *self, char *text, size_t size)
     for (size_t length = 0; fine && text < end; text += length + 1) {
         length = by_lines ? strcspn(text, "\r\n") : strlen(text);
         text[length] = '\0';
-        fine = length == 0 || add_path(self, text);
+        /* A name may end in a space, but a typed one seldom does. */
+        for (size_t last = length;
+             by_lines && last > 0 && strchr(" \t", text[last - 1]) && access(text, F_OK) != 0;)
+            text[--last] = '\0';
+        fine = !*text || add_path(self, text);
     }
     return fine;
 }

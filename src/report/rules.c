@@ -98,7 +98,7 @@ static void check_item(mr_inspection at, int index)
     }
     if (at.shape && !at.shape->vertices)
         return;
-    for (int set = 0; scope == MR_EACH_SET && set < at.shape->set_count; set++) {
+    for (int set = 0; at.shape && scope == MR_EACH_SET && set < at.shape->set_count; set++) {
         at.set = &at.shape->sets[set];
         at.rule->check(&at);
     }
