@@ -59,3 +59,29 @@ void mr_json_set(json_t **object, const char *key, json_t *value)
         *object = NULL;
     }
 }
+
+typedef struct {
+    mr_arena *arena;
+    char *text;
+    size_t size;
+    bool failed;
+} dump;
+
+static int add_to_dump(const char *part, size_t size, void *data)
+{
+    dump *to = data;
+    to->failed = to->failed || !MR_RESERVE(to->arena, to->text, to->size + size + 1);
+    if (to->failed)
+        return -1;
+    *(char *)mempcpy(to->text + to->size, part, size) = '\0';
+    to->size += size;
+    return 0;
+}
+
+char *mr_json_dump(mr_arena *arena, const json_t *value, size_t flags)
+{
+    dump to = {arena};
+    if (json_dump_callback(value, add_to_dump, &to, flags) != 0 && !to.failed)
+        return mr_arena_fail(arena, MR_MEMORY_EXHAUSTED);
+    return to.failed ? NULL : to.text;
+}

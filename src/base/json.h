@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "base/common.h"
+#include "base/memory.h"
 
 /* ASCII only, so that no name can steer a terminal; floats with their shortest digits. */
 #define MR_JSON_STYLE (JSON_ENSURE_ASCII | JSON_ENCODE_ANY | JSON_REAL_PRECISION(9))
@@ -21,5 +21,8 @@ void mr_json_set(json_t **object, const char *key, json_t *value);
 
 /* Takes over `item`. If it cannot be added, frees *array and sets it to NULL. */
 void mr_json_append(json_t **array, json_t *item);
+
+/* NULL on failure. json_dumps would instead leave out a key for which memory was short. */
+char *mr_json_dump(mr_arena *arena, const json_t *value, size_t flags);
 
 #endif

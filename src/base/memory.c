@@ -171,6 +171,13 @@ void mr_release(mr_arena *arena, void *block)
     unlock(arena);
 }
 
+bool mr_has_room(mr_arena *arena, size_t count, size_t size)
+{
+    void *trial = mr_resize(arena, NULL, count, size);
+    mr_release(arena, trial);
+    return trial != NULL;
+}
+
 void *mr_copy(mr_arena *arena, const void *source, size_t count, size_t size)
 {
     void *copy = mr_resize(arena, NULL, count, size);

@@ -32,6 +32,10 @@ void *mr_alloc(mr_arena *arena, size_t count, size_t size);
 void *mr_resize(mr_arena *arena, void *block, size_t count, size_t size);
 void mr_release(mr_arena *arena, void *block);
 
+/* Whether that much could be allocated now; a failure sticks. It goes before a call to a library
+ * that cannot survive a failed allocation of its own. */
+bool mr_has_room(mr_arena *arena, size_t count, size_t size);
+
 void *mr_copy(mr_arena *arena, const void *source, size_t count, size_t size);
 char *mr_copy_text(mr_arena *arena, const char *text, size_t length);
 char *mr_copy_string(mr_arena *arena, const char *text);

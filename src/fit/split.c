@@ -103,6 +103,14 @@ float mr_limit_weights(mr_part *part, int max_bones)
     return lost;
 }
 
+/* meshoptimizer ends the process if it cannot allocate. It takes at most four words for each vertex
+ * and three for each index. */
+static bool has_room_to_optimize(const mr_part *part)
+{
+    return mr_has_room(part->arena, (size_t)part->vertices.count + (size_t)part->index_count,
+                       4 * sizeof(uint32_t));
+}
+
 /* meshoptimizer compares at most 16 streams, so vertices with morph targets or more attributes stay
  * apart. */
 void mr_weld_part(mr_part *part)
@@ -118,7 +126,7 @@ void mr_weld_part(mr_part *part)
         part->vertices.target_count)
         return;
     uint32_t *welded = MR_NEW(part->arena, uint32_t, part->index_count);
-    if (!welded)
+    if (!welded || !has_room_to_optimize(part))
         return;
     meshopt_generateShadowIndexBufferMulti(welded, part->indices, (size_t)part->index_count,
                                            vertex_count, streams, stream_count);
@@ -128,7 +136,7 @@ void mr_weld_part(mr_part *part)
 
 void mr_reorder_part(mr_part *part)
 {
-    if (part->index_count == 0)
+    if (part->index_count == 0 || !has_room_to_optimize(part))
         return;
     meshopt_optimizeVertexCache(part->indices, part->indices, (size_t)part->index_count,
                                 (size_t)part->vertices.count);

@@ -1,6 +1,5 @@
 #include "formats/gltf/builder.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 mr_gltf_builder mr_begin_gltf(mr_arena *arena)
@@ -102,18 +101,18 @@ static void write_glb(mr_gltf_builder *builder, FILE *stream, const char *json)
 
 void mr_finish_gltf(mr_gltf_builder *builder, FILE *stream, const char *buffer_uri)
 {
-    if (builder->size)
-        mr_put_item(
-            builder, builder->root, "buffers",
-            json_pack("{sIss*}", "byteLength", (json_int_t)builder->size, "uri", buffer_uri));
-    char *json =
-        json_dumps(builder->root, MR_JSON_STYLE | (buffer_uri ? JSON_INDENT(1) : JSON_COMPACT));
-    if (!json)
-        mr_arena_fail(builder->arena, MR_MEMORY_EXHAUSTED);
-    else if (buffer_uri)
+    if (builder->size) {
+        json_t *buffer = json_pack("{sI}", "byteLength", (json_int_t)builder->size);
+        if (buffer_uri)
+            mr_put(builder, buffer, "uri", json_string(buffer_uri));
+        mr_put_item(builder, builder->root, "buffers", buffer);
+    }
+    char *json = mr_json_dump(builder->arena, builder->root,
+                              MR_JSON_STYLE | (buffer_uri ? JSON_INDENT(1) : JSON_COMPACT));
+    if (json && buffer_uri)
         fprintf(stream, "%s\n", json);
-    else
+    else if (json)
         write_glb(builder, stream, json);
-    free(json);
+    mr_release(builder->arena, json);
     json_decref(builder->root);
 }

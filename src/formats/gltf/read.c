@@ -1,4 +1,5 @@
 /* The container, and the order in which a glTF file's parts are read. */
+#include <errno.h>
 #include <string.h>
 
 #include "base/path.h"
@@ -9,7 +10,7 @@
 #include "model/check.h"
 
 /* Jansson allocates outside the arena: at most about this much for each value. */
-enum { BYTES_A_JSON_VALUE = 300 };
+enum { BYTES_A_JSON_VALUE = 300, COPIES_OF_A_STRING = 3 };
 
 static mr_bytes without_mark(mr_bytes text)
 {
@@ -72,11 +73,16 @@ static json_t *parse(mr_gltf *gltf, mr_bytes text)
     size_t values = 0;
     for (size_t at = 0; at < text.size; at++)
         values += text.bytes[at] == ',' || text.bytes[at] == '{' || text.bytes[at] == '[';
-    if (values > mr_arena_limit(gltf->arena) / BYTES_A_JSON_VALUE)
-        return mr_arena_fail(gltf->arena, MR_MEMORY_OVER_LIMIT);
+    /* Jansson overruns its buffer if it cannot grow that for a long string, and calls other failed
+     * allocations faults of syntax. */
+    if (!mr_has_room(gltf->arena, values + text.size * COPIES_OF_A_STRING / BYTES_A_JSON_VALUE,
+                     BYTES_A_JSON_VALUE))
+        return NULL;
     json_error_t error;
+    errno = 0;
     json_t *root = json_loadb((const char *)text.bytes, text.size, JSON_DECODE_INT_AS_REAL, &error);
-    if (!root && (!*error.text || json_error_code(&error) == json_error_out_of_memory))
+    if (!root &&
+        (errno == ENOMEM || !*error.text || json_error_code(&error) == json_error_out_of_memory))
         mr_arena_fail(gltf->arena, MR_MEMORY_EXHAUSTED);
     else if (!root)
         mr_error(gltf->context, (mr_place){gltf->model->path, error.line}, "malformed-json",
