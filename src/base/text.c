@@ -162,15 +162,31 @@ const char *marrow_closest_word(const char *word, const char *const *candidates,
     return suggestion.best;
 }
 
+static bool is_xml_character(uint32_t c)
+{
+    return c < ' ' ? c == '\t' || c == '\n' || c == '\r' : c != 0xFFFE && c != 0xFFFF;
+}
+
+bool mr_xml_can_hold(const char *text)
+{
+    while (*text) {
+        uint32_t c = 0;
+        int length = mr_decode_utf8(text, strnlen(text, 4), &c);
+        if (length == 0 || !is_xml_character(c))
+            return false;
+        text += length;
+    }
+    return true;
+}
+
 void mr_print_xml(FILE *stream, const char *text, bool in_attribute)
 {
     for (size_t left = strlen(text); left;) {
         uint32_t c = 0;
         size_t length = (size_t)mr_decode_utf8(text, left, &c);
-        bool is_blank = c == '\t' || c == '\n' || c == '\r';
-        if (length == 0 || (c < ' ' && !is_blank) || c == 0xFFFE || c == 0xFFFF)
+        if (length == 0 || !is_xml_character(c))
             fputs("\xEF\xBF\xBD", stream);
-        else if (c == '\r' || (is_blank && in_attribute) || (c >= 0x7F && c <= 0x9F))
+        else if (is_control(c) && (in_attribute || (c != '\t' && c != '\n')))
             fprintf(stream, "&#%u;", c);
         else if (c == '<' || c == '>' || c == '&' || (c == '"' && in_attribute))
             fputs(c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : "&quot;", stream);

@@ -57,5 +57,7 @@ typedef struct {
 
 /* 'did you mean "best"?', or else `otherwise`. */
 mr_advice mr_advise(const mr_suggestion *suggestion, const char *otherwise);
+/* Whether mr_print_xml would keep every character. */
+bool mr_xml_can_hold(const char *text);
 
 #endif

@@ -31,6 +31,9 @@ void mr_bake_projections(marrow_context *context, marrow_model *model);
 void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
 void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
 
+/* names.c: for the intermediate XML. */
+void mr_fit_names_to_xml(marrow_context *context, marrow_model *model);
+
 /* standardize.c: one root, the Standard scaling rule and no transform outside the skeleton, with
  * the same motion. It keeps every bone's index, and afterwards nothing may rely on the submodels'
  * ranges. Returns how many helper bones it added. */
