@@ -112,6 +112,7 @@ void mr_cmdl_save(mr_export *job)
                 "a .cmat holds only the materials");
         model->submodel_count = model->clip_count = 0;
     }
+    mr_fit_names_to_xml(job->context, model);
     point_at_files(job, textures, sets);
     report_losses(job);
     mr_cmdl_write_models(job->stream, model);
