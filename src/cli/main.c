@@ -1,6 +1,8 @@
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
@@ -76,10 +78,21 @@ static bool is_one_of(const char *word, const char *a, const char *b, const char
     return strcmp(word, a) == 0 || strcmp(word, b) == 0 || strcmp(word, c) == 0;
 }
 
+/* glibc reserves 64 MiB of address space for each thread's heap, which would use up ulimit -v. */
+static void share_heaps_if_capped(void)
+{
+#ifdef M_ARENA_MAX
+    struct rlimit cap;
+    if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur >> 30 < MARROW_MAX_THREADS)
+        mallopt(M_ARENA_MAX, 1 + (int)(cap.rlim_cur >> 30));
+#endif
+}
+
 int main(int argc, char **argv)
 {
     /* Then a file size limit is an error that can be explained. */
     signal(SIGXFSZ, SIG_IGN);
+    share_heaps_if_capped();
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     if (argc < 2) {
         print_overview(stderr);
