@@ -73,6 +73,7 @@ static void read_png_bytes(png_structp png, png_bytep bytes, size_t count)
 static void read_png_rows(decoding *state, png_structp png, png_infop info)
 {
     png_set_read_fn(png, state, read_png_bytes);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* ours has the better message */
     png_read_info(png, info);
     allocate_pixels(state, png_get_image_width(png, info), png_get_image_height(png, info),
                     state->rest.size);
