@@ -1,6 +1,7 @@
 #include "random_scene.h"
 
 #include "image/texels.h"
+#include "model/check.h"
 #include "model/words.h"
 
 enum { BONES = 6, TEXTURES = 3, MATERIALS = 7 };
@@ -163,11 +164,11 @@ static void add_resources(marrow_model *model)
         (mr_table_set){"curves", "curves", tables, 2};
 }
 
-static void add_triangles(marrow_model *model)
+static void add_triangles(marrow_model *model, int most)
 {
     unsigned always = MR_WITH(MR_UV0) | MR_WITH(MR_BONE_INDEX) | MR_WITH(MR_BONE_WEIGHT);
     mr_shape_builder builder = {model, always | (random_bits() & 0xE)};
-    for (int count = 30 + random_below(900); count > 0; count--) {
+    for (int count = 30 + random_below(most); count > 0; count--) {
         vec3s centre = random_vector(1.5F);
         float size = one_in(100) ? 30 : one_in(10) ? 0.5F : 0.06F;
         mr_vertex vertex = {0};
@@ -193,7 +194,7 @@ static void add_triangles(marrow_model *model)
     mr_add_mesh(model, shape, model->material_count - 1)->priority = random_below(2);
 }
 
-stage random_scene(void)
+static stage scene_with(int most_triangles)
 {
     stage set = new_stage();
     set.model->submodels->scaling_rule = any_of(mr_scaling_rule_words);
@@ -212,7 +213,7 @@ stage random_scene(void)
         randomize_textures(material, set.model);
         randomize_lighting(material);
         randomize_output(material);
-        add_triangles(set.model);
+        add_triangles(set.model, most_triangles);
     }
     int width = 70 + random_below(100);
     marrow_view_set_size(set.view, width, 50 + random_below(100));
@@ -222,4 +223,16 @@ stage random_scene(void)
     if (!one_in(4))
         marrow_view_set_perspective(set.view, 60);
     return set;
+}
+
+stage random_scene(void)
+{
+    return scene_with(900);
+}
+
+marrow_model *random_small_model(void)
+{
+    marrow_model *model = scene_with(10).model;
+    mr_check_model(context, model);
+    return model;
 }

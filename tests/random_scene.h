@@ -9,5 +9,7 @@ void randomize_combiner(mr_material *material);
 
 /* Bones, billboards, skinned triangles of every size, and materials with every setting random. */
 stage random_scene(void);
+/* The same with few triangles. */
+marrow_model *random_small_model(void);
 
 #endif

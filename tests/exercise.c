@@ -1,0 +1,138 @@
+#include "exercise.h"
+
+#include <jansson.h>
+#include <libdeflate.h>
+#include <libxml/parser.h>
+
+#include "base/text.h"
+#include "model/model.h"
+
+/* Small, so that a file that asks for much is refused and the next is tried. */
+enum { MEMORY_LIMIT = 16 << 20, CHOICES = 32 };
+
+typedef struct {
+    marrow_context *context;
+    const char *broken;
+} trial;
+
+static bool fail(trial *state, const char *promise)
+{
+    const marrow_message *message = NULL;
+    for (size_t at = 0; (message = marrow_context_message(state->context, at)); at++)
+        marrow_message_print(message, stderr);
+    state->broken = promise;
+    return false;
+}
+
+static bool succeeded(trial *state, marrow_status status)
+{
+    bool has_error = false;
+    const marrow_message *message = NULL;
+    for (size_t at = 0; (message = marrow_context_message(state->context, at)); at++)
+        has_error |= message->severity == MARROW_ERROR;
+    if (has_error != (status != MARROW_OK))
+        return fail(state, "a call has an error message just when it fails");
+    marrow_context_clear_messages(state->context);
+    return status == MARROW_OK;
+}
+
+static void draw(trial *state, const marrow_model *model, marrow_pose *pose, uint32_t choice)
+{
+    marrow_view *view = marrow_view_new();
+    marrow_renderer *renderer = NULL;
+    const marrow_image *picture = NULL;
+    if (view && succeeded(state, marrow_renderer_new(state->context, model, &renderer))) {
+        marrow_view_set_size(view, 20, 12);
+        marrow_view_set_samples(view, choice & 1 ? 1 : 4);
+        if (choice & 2) /* from close by, so that triangles are clipped */
+            marrow_view_look_at(view, (double[]){0.3, 1, 0.5}, (double[]){0.5, 2, 0}, NULL);
+        succeeded(state, marrow_render(state->context, renderer, pose, view, &picture));
+    }
+    marrow_renderer_free(renderer);
+    marrow_view_free(view);
+}
+
+static void write_trees(trial *state, const marrow_pose *pose)
+{
+    succeeded(state, marrow_tree_save(state->context, pose, MARROW_TREE_TEXT, "out/tree"));
+    succeeded(state, marrow_tree_save(state->context, pose, MARROW_TREE_DOT, "out/tree"));
+    if (!succeeded(state, marrow_tree_save(state->context, pose, MARROW_TREE_JSON, "out/tree")))
+        return;
+    json_t *tree = json_load_file("out/tree", JSON_REJECT_DUPLICATES, NULL);
+    if (!tree)
+        fail(state, "the JSON tree is JSON");
+    json_decref(tree);
+}
+
+static void read_back(trial *state, const char *path)
+{
+    if (mr_ends_with(path, ".dae")) {
+        xmlDoc *document = xmlReadFile(path, NULL, XML_PARSE_NONET | XML_PARSE_HUGE);
+        if (!document)
+            fail(state, "COLLADA is well-formed");
+        xmlFreeDoc(document);
+    } else if (!mr_ends_with(path, ".obj")) {
+        marrow_model *model = NULL;
+        marrow_status status = marrow_model_load(state->context, path, NULL, &model);
+        if (status == MARROW_BAD_INPUT)
+            fail(state, "what is written can be read");
+        succeeded(state, status);
+        marrow_model_free(model);
+    }
+}
+
+static void write_format(trial *state, const marrow_pose *pose, const char *path, uint32_t choice)
+{
+    marrow_conversion *conversion = marrow_conversion_new();
+    if (!conversion)
+        return;
+    marrow_conversion_set_motion(conversion,
+                                 choice & 1 ? MARROW_FREEZE_POSE : MARROW_KEEP_ALL_CLIPS);
+    marrow_conversion_set_console_limits(conversion, choice & 2);
+    marrow_conversion_set_quantize(conversion, choice & 4);
+    marrow_conversion_set_optimize(conversion, choice & 4);
+    marrow_conversion_set_max_bones(conversion, choice & 8 ? 3 : 20);
+    if (succeeded(state, marrow_convert(state->context, pose, conversion, path)))
+        read_back(state, path);
+    marrow_conversion_free(conversion);
+}
+
+static void use_model(trial *state, const marrow_model *model, marrow_pose *pose, bool thoroughly,
+                      uint32_t choice)
+{
+    static const char *const outputs[] = {"out/a.cmdl", "out/a.glb",  "out/a.gltf", "out/a.dae",
+                                          "out/a.obj",  "out/a.cmat", "out/a.ctex", "out/a.png"};
+    uint32_t output = choice % CHOICES, settings = choice / CHOICES;
+    if (model->clip_count)
+        succeeded(state, marrow_pose_play(state->context, pose, NULL, 0.4));
+    draw(state, model, pose, settings);
+    if (thoroughly || output == MR_COUNT(outputs))
+        write_trees(state, pose);
+    for (uint32_t at = 0; at < MR_COUNT(outputs); at++)
+        if (thoroughly || output == at)
+            write_format(state, pose, outputs[at], settings);
+}
+
+uint32_t choice_for(const void *content, size_t size)
+{
+    return libdeflate_crc32(0, content, size);
+}
+
+const char *exercise_file(const char *path, bool thoroughly, uint32_t choice)
+{
+    trial state = {marrow_context_new()};
+    if (!state.context)
+        return "there is memory for a context";
+    marrow_context_set_memory_limit(state.context, MEMORY_LIMIT);
+    marrow_context_set_threads(state.context, 1);
+    marrow_context_allow_replacing_inputs(state.context, true);
+    marrow_model *model = NULL;
+    marrow_pose *pose = NULL;
+    if (succeeded(&state, marrow_model_load(state.context, path, NULL, &model)) &&
+        succeeded(&state, marrow_pose_new(state.context, model, &pose)))
+        use_model(&state, model, pose, thoroughly, choice);
+    marrow_pose_free(pose);
+    marrow_model_free(model);
+    marrow_context_free(state.context);
+    return state.broken;
+}

@@ -1,0 +1,58 @@
+/* One row for each parser. Its seeds are made by seed_NAME in tests/fuzz/run. */
+#include <libdeflate.h>
+
+#include "formats/cmdl/cmdl.h"
+#include "formats/dcc/dcc.h"
+#include "formats/dcc/importer.h"
+#include "formats/gltf/format.h"
+#include "formats/gltf/gltf.h"
+#include "formats/pictures.h"
+#include "targets.h"
+
+static void put_word(uint8_t *at, size_t value)
+{
+    memcpy(at, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
+}
+
+static void mend_glb(uint8_t *bytes, size_t size)
+{
+    enum { JSON_START = GLB_HEADER + GLB_CHUNK_HEADER };
+    if (size < JSON_START + GLB_CHUNK_HEADER || memcmp(bytes, "glTF", 4) != 0)
+        return;
+    uint8_t *tag = memmem(bytes + JSON_START + 4, size - JSON_START - 4, "BIN", sizeof "BIN");
+    size_t json_end = tag ? (size_t)(tag - 4 - bytes) : size;
+    put_word(bytes + 8, size);
+    put_word(bytes + GLB_HEADER, json_end - JSON_START);
+    if (tag)
+        put_word(tag - 4, size - json_end - GLB_CHUNK_HEADER);
+}
+
+static void mend_png(uint8_t *bytes, size_t size)
+{
+    enum { SIGNATURE = 8, AROUND_DATA = 12 };
+    for (size_t at = SIGNATURE; at + AROUND_DATA <= size && bytes[1] == 'P';) {
+        uint32_t length = 0;
+        memcpy(&length, bytes + at, sizeof length);
+        length = __builtin_bswap32(length);
+        if (length > size - at - AROUND_DATA)
+            return;
+        put_word(bytes + at + 8 + length,
+                 __builtin_bswap32(libdeflate_crc32(0, bytes + at + 4, (size_t)length + 4)));
+        at += (size_t)length + AROUND_DATA;
+    }
+}
+
+/* Of FBX, COLLADA and OBJ only the sniffing is ours; assimp reads them in a process of its own. */
+static bool sniff_or_recognise_picture(const mr_input *input)
+{
+    if (mr_dcc_recognise(input))
+        mr_fbx_compensates_scale((mr_bytes){input->head, input->head_size});
+    return mr_picture_recognise(input);
+}
+
+const fuzz_target fuzz_targets[] = {
+    {"xml", mr_cmdl_recognise},
+    {"gltf", mr_gltf_recognise, mend_glb},
+    {"pictures", sniff_or_recognise_picture, mend_png},
+    {0},
+};

@@ -1,0 +1,185 @@
+/* Each allocation fails in turn. A leak shows under ./dev sanitize. */
+#include <dirent.h>
+#include <errno.h>
+#include <libdeflate.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "support.h"
+
+/* The allocation that brings this to 0 fails. */
+static atomic_long countdown;
+
+static bool fails(void)
+{
+    if (countdown == 0 || --countdown > 0)
+        return false;
+    errno = ENOMEM;
+    return true;
+}
+
+/* The linker sends this program's own calls here; see robustness.am. */
+void *real_malloc(size_t size) __asm__("__real_malloc");
+void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
+void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
+void *failing_malloc(size_t size) __asm__("__wrap_malloc");
+void *failing_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
+void *failing_realloc(void *block, size_t size) __asm__("__wrap_realloc");
+
+void *failing_malloc(size_t size)
+{
+    return fails() ? NULL : real_malloc(size);
+}
+
+void *failing_calloc(size_t count, size_t size)
+{
+    return fails() ? NULL : real_calloc(count, size);
+}
+
+void *failing_realloc(void *block, size_t size)
+{
+    return fails() ? NULL : real_realloc(block, size);
+}
+
+typedef struct {
+    const char *path;
+    marrow_model *model;
+    marrow_pose *pose;
+    marrow_view *view;
+} subject;
+
+typedef marrow_status action(subject *on, const char *output);
+
+static marrow_status load_and_pose(subject *on, const char *output)
+{
+    (void)output;
+    marrow_status status = marrow_model_load(context, on->path, NULL, &on->model);
+    if (status == MARROW_OK)
+        status = marrow_pose_new(context, on->model, &on->pose);
+    if (status == MARROW_OK && on->model->clip_count)
+        status = marrow_pose_play(context, on->pose, NULL, 0.04);
+    return status;
+}
+
+static marrow_status render(subject *on, const char *output)
+{
+    marrow_renderer *renderer = NULL;
+    marrow_sequence *sequence = NULL;
+    const marrow_image *picture = NULL;
+    marrow_status status = marrow_renderer_new(context, on->model, &renderer);
+    bool moves = !mr_ends_with(output, ".png");
+    if (status == MARROW_OK)
+        status = moves ? marrow_sequence_new(context, on->pose, on->view, 30, false, 2, &sequence)
+                       : marrow_render(context, renderer, on->pose, on->view, &picture);
+    if (status == MARROW_OK)
+        status = moves ? marrow_sequence_save(context, sequence, renderer, 0, 1, output, NULL, NULL)
+                       : marrow_image_save(context, picture, output);
+    marrow_sequence_free(sequence);
+    marrow_renderer_free(renderer);
+    return status;
+}
+
+static marrow_status tree(subject *on, const char *output)
+{
+    return marrow_tree_save(context, on->pose,
+                            mr_ends_with(output, ".json")  ? MARROW_TREE_JSON
+                            : mr_ends_with(output, ".dot") ? MARROW_TREE_DOT
+                                                           : MARROW_TREE_TEXT,
+                            output);
+}
+
+static marrow_status convert(subject *on, const char *output)
+{
+    return marrow_convert(context, on->pose, NULL, output);
+}
+
+/* Empties the folder, and returns a checksum of what it held: 0 if nothing. */
+static uint32_t take_outputs(void)
+{
+    uint32_t sum = 0;
+    DIR *folder = opendir("out");
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (entry->d_type == DT_DIR)
+            continue;
+        size_t size = 0;
+        const char *path = text_of("out/%s", entry->d_name), *content = read_file(path, &size);
+        sum += libdeflate_crc32(libdeflate_crc32(0, path, strlen(path)), content, size);
+        remove(path);
+    }
+    if (folder)
+        closedir(folder);
+    return sum;
+}
+
+static int lowest_free_descriptor(void)
+{
+    int descriptor = dup(STDERR_FILENO);
+    close(descriptor);
+    return descriptor;
+}
+
+#define XML "tests/fuzz/seeds/everything.cmdl"
+#define GLTF "tests/fuzz/seeds/everything.gltf"
+#define SCENE "tests/fuzz/seeds/scene.lua"
+
+static const struct {
+    const char *input;
+    action *act;
+    const char *output;
+} jobs[] = {
+    {XML, load_and_pose, "out/a.glb"},   {GLTF, load_and_pose, "out/a.glb"},
+    {SCENE, load_and_pose, "out/a.glb"}, {XML, render, "out/a.png"},
+    {GLTF, render, "out/a.gif"},         {SCENE, render, "out/a.apng"},
+    {XML, tree, "out/a.json"},           {GLTF, tree, "out/a.txt"},
+    {GLTF, tree, "out/a.dot"},           {SCENE, tree, "out/a.dot"},
+    {XML, convert, "out/a.cmdl"},        {XML, convert, "out/a.gltf"},
+    {XML, convert, "out/a.dae"},         {XML, convert, "out/a.obj"},
+    {GLTF, convert, "out/a.cmdl"},       {GLTF, convert, "out/a.glb"},
+    {GLTF, convert, "out/a.dae"},        {GLTF, convert, "out/a.obj"},
+    {SCENE, convert, "out/a.cmdl"},      {SCENE, convert, "out/a.dae"},
+};
+
+/* Returns whether there were that many allocations. What is loaded is shown by converting it. */
+static bool try_job(int job, subject on, long failing, marrow_status *status)
+{
+    bool loads = jobs[job].act == load_and_pose;
+    if (!loads)
+        ck_assert_int_eq(load_and_pose(&on, NULL), MARROW_OK);
+    marrow_context_clear_messages(context);
+    countdown = failing;
+    *status = jobs[job].act(&on, jobs[job].output);
+    bool failed = countdown == 0;
+    countdown = 0;
+    if (loads && *status == MARROW_OK)
+        *status = convert(&on, jobs[job].output);
+    marrow_pose_free(on.pose);
+    marrow_model_free(on.model);
+    return failed;
+}
+
+TEST_EACH(a_failed_allocation_is_reported_or_changes_nothing, MR_COUNT(jobs))
+{
+    subject on = {source_path(jobs[_i].input), .view = new_view()};
+    marrow_view_set_size(on.view, 16, 16);
+    marrow_context_set_threads(context, 1);
+    /* Jansson's parser does not survive it, so the reader makes sure of its memory beforehand. */
+    if (jobs[_i].act != load_and_pose)
+        json_set_alloc_funcs(failing_malloc, free);
+    marrow_status status = MARROW_OK;
+    try_job(_i, on, 0, &status);
+    uint32_t whole = take_outputs();
+    ck_assert(status == MARROW_OK && whole != 0);
+
+    int descriptor = lowest_free_descriptor(), refusals = 0;
+    for (long failing = 1; try_job(_i, on, failing, &status); failing++) {
+        uint32_t written = take_outputs();
+        const marrow_message *said = find_message("out-of-memory");
+        ck_assert_msg(status == MARROW_OK ? written == whole
+                                          : status == MARROW_NO_MEMORY && said && written == 0,
+                      "allocation %ld: status %d, %s output, and: %.1000s", failing, status,
+                      written ? "some" : "no", all_messages());
+        refusals += status != MARROW_OK;
+    }
+    ck_assert_int_gt(refusals, 0);
+    ck_assert_int_eq(lowest_free_descriptor(), descriptor);
+}

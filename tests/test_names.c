@@ -1,0 +1,184 @@
+/* Whatever a name holds, it stays text in every output, message and file name. */
+#include <glob.h>
+#include <libxml/parser.h>
+#include <libxml/xpath.h>
+
+#include "support.h"
+
+/* Each comes as a pair of names that differ only in what an output may be unable to hold. */
+static const struct {
+    const char *name, *twin;
+} hostile[] = {
+    {"\"/><evil a='&amp;]]>\\", "\"/><evil a='&amp;]]>/"},
+    {"../../evil", "..\\..\\evil"},
+    {"a\"]@file:../evil", "a\"]"},
+    {"a\nevil\r\n\t", "a\revil\n\n "},
+    {"\x1B[2J\x7F\xC2\x9B\xE2\x80\xAE%s%n", "\x01[2J\x7F\xC2\x9B\xE2\x80\xAE%s%n"},
+    {"a\xFF\xED\xA0\x80\xC3", "a\xFE\xED\xA0\x80\xC3"},
+    {"-", ".."},
+};
+
+/* As XML ("&"), JSON ("u") or Lua ("x") would write it. */
+static char *escaped(const char *name, const char *escape, bool high_bytes)
+{
+    char *text = text_of("%s", "");
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
+        bool escapes = *at < ' ' || strchr("\"'<&\\>", *at) || (high_bytes && *at > '~');
+        text = !escapes         ? text_of("%s%c", text, *at)
+               : *escape == '&' ? text_of("%s&#%d;", text, *at)
+               : *escape == 'u' ? text_of("%s\\u%04X", text, *at)
+                                : text_of("%s\\x%02X", text, *at);
+    }
+    return text;
+}
+
+static char *seed_with(const char *seed, const char *const *old_names, const char *name,
+                       const char *twin)
+{
+    char *text = read_file(source_path(text_of("tests/fuzz/seeds/%s", seed)), NULL);
+    for (int at = 0; old_names[at]; at++)
+        text = replaced_everywhere(text, text_of("\"%s\"", old_names[at]),
+                                   text_of("\"%s\"", at % 2 ? twin : name));
+    return text;
+}
+
+enum { FROM_XML, FROM_GLTF, FROM_LUA, FROM_MEMORY, SOURCES };
+
+static const char *write_source(int source, const char *name, const char *twin)
+{
+    static const char *const in_xml[] = {"post", "lantern", "brass",  "glass", "body", "top",
+                                         "lamp", "spots",   "curves", "rim",   NULL};
+    static const char *const in_gltf[] = {"hip", "knee", "silk", "paper", "spots", "kick", NULL};
+    /* A glTF's or a scene's model is named after its file. */
+    const char *stem = text_of("%s", name);
+    for (char *slash = strchr(stem, '/'); slash; slash = strchr(slash, '/'))
+        *slash = '|';
+    const char *path = text_of("x%sx.%s", stem, source == FROM_LUA ? "lua" : "model");
+    if (source == FROM_XML)
+        write_text(path, seed_with("everything.cmdl", in_xml, escaped(name, "&", false),
+                                   escaped(twin, "&", false)));
+    else if (source == FROM_GLTF)
+        write_text(path, seed_with("everything.gltf", in_gltf, escaped(name, "u", false),
+                                   escaped(twin, "u", false)));
+    else if (source == FROM_LUA)
+        write_text(path, text_of("print(\"%s\") %s", escaped(name, "x", true),
+                                 seed_with("scene.lua", (const char *[]){"flag", "arm", NULL},
+                                           escaped(name, "x", true), escaped(twin, "x", true))));
+    else
+        return source_path("tests/fuzz/seeds/everything.gltf");
+    return path;
+}
+
+/* As a binary format could bring them. */
+static void rename_everything(marrow_model *model, const char *name, const char *twin)
+{
+    model->submodels->name = model->textures->name = model->clips->name = name;
+    model->bones[1].name = model->materials[0].name = model->mesh_nodes[0].name = name;
+    model->bones[2].name = model->materials[1].name = model->mesh_nodes[1].name = twin;
+    for (int at = 0; at < model->mesh_count; at++)
+        model->meshes[at].node_name = model->mesh_nodes[model->meshes[at].node].name;
+    for (int at = 0; at < model->material_count; at++)
+        for (int unit = 0; unit < model->materials[at].mapper_count; unit++)
+            if (model->materials[at].mappers[unit].texture.index != MR_NONE)
+                model->materials[at].mappers[unit].texture.name = name;
+}
+
+static void assert_harmless(const char *text, const char *what)
+{
+    for (const char *at = text; *at;) {
+        uint32_t c = 0;
+        int length = mr_decode_utf8(at, strnlen(at, 4), &c);
+        if (length == 0 || (c < ' ' && c != '\n' && c != '\t') || (c >= 0x80 && c <= 0x9F) ||
+            c == 0x202E)
+            ck_abort_msg("%s has a raw byte %02X at %td", what, (unsigned char)*at, at - text);
+        at += length;
+    }
+    ck_assert_msg(*text == '<' || !strstr(text, "\nevil"), "a name starts a line of %s", what);
+}
+
+static void assert_no_element_is_added(const char *path)
+{
+    xmlDoc *document = xmlReadFile(path, NULL, XML_PARSE_NONET | XML_PARSE_NOWARNING);
+    ck_assert_msg(document, "%s is not well-formed", path);
+    xmlXPathContext *search = xmlXPathNewContext(document);
+    xmlXPathObject *found = xmlXPathEval((const xmlChar *)"//*[local-name()='evil']", search);
+    ck_assert(xmlXPathNodeSetIsEmpty(found->nodesetval));
+    xmlXPathFreeObject(found);
+    xmlXPathFreeContext(search);
+    xmlFreeDoc(document);
+}
+
+static void assert_files_are_harmless(void)
+{
+    glob_t found;
+    ck_assert_int_eq(glob("deep/er/out/*", 0, NULL, &found), 0);
+    for (size_t at = 0; at < found.gl_pathc; at++) {
+        const char *path = found.gl_pathv[at], *name = path + strlen("deep/er/out/");
+        assert_harmless(name, "a file's name");
+        ck_assert_msg(!strpbrk(name, "\"'<>&|\\:%\n\t ") && *name != '-', "%s is not plain", name);
+        if (mr_ends_with(path, ".png") || mr_ends_with(path, ".bin") || mr_ends_with(path, ".glb"))
+            continue;
+        const char *text = read_file(path, NULL);
+        assert_harmless(text, path);
+        if (*text == '<')
+            assert_no_element_is_added(path);
+        else if (*text == '{')
+            parse_json(text);
+    }
+    /* Nothing is hidden, or anywhere else. */
+    ck_assert_uint_eq(
+        strlen(run("find . -type f ! -path './x*' ! -name .out ! -name .err -printf .").out),
+        found.gl_pathc);
+    globfree(&found);
+}
+
+/* Outside its quotes, a graph holds only our own words. */
+static void assert_labels_are_closed(const char *graph)
+{
+    bool quoted = false;
+    for (const char *at = graph; *at; at++) {
+        if (quoted ? *at == '\n' : mr_starts_with(at, "evil"))
+            ck_abort_msg("a name leaves its label: %.200s", at);
+        quoted ^= *at == '"';
+        at += *at == '\\';
+    }
+}
+
+TEST_EACH(a_hostile_name_stays_text_in_every_output, SOURCES *MR_COUNT(hostile))
+{
+    static const char *const outputs[] = {"a.cmdl", "b.glb", "c.gltf", "d.dae", "e.obj"};
+    const char *name = hostile[_i / SOURCES].name, *twin = hostile[_i / SOURCES].twin;
+    int source = _i % SOURCES;
+    const char *path = write_source(source, name, twin);
+    /* XML cannot hold that control character, nor JSON that byte. */
+    if ((source == FROM_XML && *name == '\x1B') || (source == FROM_GLTF && strchr(name, '\xFF')) ||
+        (source == FROM_XML && strstr(name, "@file:"))) {
+        ck_assert_int_eq(try_loading(path), MARROW_BAD_INPUT);
+        assert_harmless(all_messages(), "the messages");
+        return;
+    }
+    marrow_context_allow_replacing_inputs(context, true);
+    marrow_model *model = load(path);
+    if (source == FROM_MEMORY)
+        rename_everything(model, name, twin);
+    marrow_pose *pose = pose_of(model);
+    for (marrow_tree_format format = 0; format <= MARROW_TREE_DOT; format++)
+        ck_assert_int_eq(
+            marrow_tree_save(context, pose, format, text_of("deep/er/out/tree%d", format)),
+            MARROW_OK);
+    assert_labels_are_closed(read_file(text_of("deep/er/out/tree%d", MARROW_TREE_DOT), NULL));
+    ck_assert_int_eq(marrow_pose_hide(context, pose, text_of("%s?", name)), MARROW_BAD_ARGUMENT);
+    for (int at = 0; at < MR_COUNT(outputs); at++) {
+        const char *output = text_of("deep/er/out/%s", outputs[at]);
+        if (at >= 3) { /* assimp is slow to start, and not ours */
+            ck_assert_int_eq(marrow_convert(context, pose, NULL, output), MARROW_OK);
+            continue;
+        }
+        const marrow_model *copy = converted(pose, NULL, output);
+        ck_assert_int_ge(copy->bone_count, pose->model->bone_count);
+        ck_assert_int_ge(copy->material_count, 2);
+    }
+    ck_assert_msg(!find_message("missing-texture"), "%.2000s", all_messages());
+    assert_harmless(all_messages(), "the messages");
+    assert_files_are_harmless();
+}

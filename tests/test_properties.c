@@ -1,0 +1,107 @@
+/* What must hold for any model, and for any part of a file. */
+#include <glob.h>
+#include <unistd.h>
+
+#include "exercise.h"
+#include "random_scene.h"
+
+static void assert_survives(const char *path, uint32_t choice)
+{
+    const char *broken = exercise_file(path, true, choice);
+    ck_assert_msg(!broken, "%s breaks the promise that %s", path, broken);
+}
+
+TEST(the_fuzzers_seeds_and_findings_do_no_harm)
+{
+    glob_t found;
+    ck_assert_int_eq(glob(source_path("tests/fuzz/*/*"), 0, NULL, &found), 0);
+    for (size_t at = 0; at < found.gl_pathc; at++) {
+        size_t size = 0;
+        const char *content = read_file(found.gl_pathv[at], &size);
+        assert_survives(found.gl_pathv[at], choice_for(content, size));
+    }
+    globfree(&found);
+}
+
+static const char *const formats[] = {"a.cmdl", "a.glb", "a.gltf", "a.dae", "a.obj"};
+
+static json_int_t triangles_in(const marrow_pose *pose)
+{
+    json_t *tree = parse_json(tree_of(pose, MARROW_TREE_JSON)), *mesh = NULL;
+    json_int_t count = 0;
+    size_t at = 0;
+    json_array_foreach(json_at(tree, "meshes"), at, mesh) {
+        json_int_t shape = json_integer_value(json_at(mesh, "shape"));
+        count += json_integer_value(json_at(tree, text_of("shapes.%lld.triangles", shape)));
+    }
+    return count;
+}
+
+TEST_EACH(a_random_model_keeps_its_shape_in_every_format, 4 * MR_COUNT(formats))
+{
+    seed_random(_i);
+    const char *path = formats[_i % MR_COUNT(formats)];
+    marrow_model *model = random_small_model();
+    marrow_model *copy = converted(pose_of(model), NULL, path);
+    ck_assert_int_eq(triangles_in(pose_of(copy)), triangles_in(pose_of(model)));
+    ck_assert_double_le(gap_between(points_of(pose_of(copy)), points_of(pose_of(model))), 1e-4);
+    if (!mr_ends_with(path, ".obj"))
+        ck_assert_double_le(
+            gap_between(points_of(bent(copy, "bone1", 40)), points_of(bent(model, "bone1", 40))),
+            1e-4);
+}
+
+TEST_EACH(a_random_model_is_rewritten_to_the_byte, 4)
+{
+    seed_random(100 + _i);
+    converted(pose_of(converted(pose_of(random_small_model()), NULL, "first/a.cmdl")), NULL,
+              "second/a.cmdl");
+    ck_assert_int_eq(run("diff -r first second").status, 0);
+}
+
+static const struct {
+    const char *source, *copy;
+    size_t spare; /* bytes at the end that a reader does without */
+} wholes[] = {
+    {"tests/fuzz/seeds/everything.gltf", NULL, sizeof "\n" - 1},
+    {"tests/fuzz/seeds/everything.cmdl", NULL, sizeof "\n" - 1},
+    {"tests/fixtures/lamp.cmdl", "whole.glb", 0},
+    {"tests/fixtures/lamp.cmdl", "whole.png", 20}, /* two checksums and the closing chunk */
+    {"tests/fixtures/lamp.cmdl", "whole.jpg", 2},
+    {"tests/fixtures/lamp.cmdl", "whole.ctex", sizeof "\n" - 1},
+};
+
+TEST_EACH(every_prefix_of_each_format_is_refused, MR_COUNT(wholes))
+{
+    const char *path = source_path(wholes[_i].source), *copy = wholes[_i].copy;
+    if (copy && !mr_ends_with(copy, ".glb")) {
+        ck_assert_int_eq(run("marrow render '%s' --size 8x8 -o lamp.png", path).status, 0);
+        path = "lamp.png";
+    }
+    if (copy)
+        converted(pose_of(load(path)), NULL, copy);
+    size_t size = 0;
+    const char *content = read_file(copy ? copy : path, &size);
+    write_bytes("cut", content, size);
+    ck_assert_int_eq(try_loading("cut"), MARROW_OK);
+    for (size_t length = size - wholes[_i].spare; length-- > 0;) {
+        ck_assert_int_eq(truncate("cut", (off_t)length), 0);
+        ck_assert_msg(try_loading("cut") == MARROW_BAD_INPUT && marrow_context_message(context, 0),
+                      "%zu of %zu bytes are not refused", length, size);
+    }
+}
+
+/* A script that is cut short may still be a script. */
+TEST(every_prefix_of_a_script_runs_or_gives_a_line)
+{
+    size_t size = 0;
+    const char *content = read_file(source_path("tests/fuzz/seeds/scene.lua"), &size);
+    write_bytes("cut.lua", content, size);
+    while (size-- > 0) {
+        ck_assert_int_eq(truncate("cut.lua", (off_t)size), 0);
+        marrow_status status = try_loading("cut.lua");
+        ck_assert_msg(status == MARROW_OK ||
+                          (status == MARROW_BAD_INPUT && marrow_context_message(context, 0)->line),
+                      "%zu bytes: %s", size, all_messages());
+    }
+}

@@ -1,0 +1,75 @@
+/* Threads that use the library at once. tests/tsan runs these under ThreadSanitizer. */
+#include <libdeflate.h>
+#include <pthread.h>
+
+#include "support.h"
+
+enum { THREADS = 2, SIDE = 96 };
+
+typedef struct {
+    const char *path, *output;
+    const marrow_model *shared; /* or NULL, to load its own */
+    uint32_t checksum;          /* of the picture; 0 after a failure */
+} errand;
+
+static void *run_errand(void *data)
+{
+    errand *self = data;
+    marrow_context *own = marrow_context_new();
+    marrow_view *view = marrow_view_new();
+    marrow_conversion *conversion = marrow_conversion_new();
+    marrow_context_set_threads(own, 3);
+    marrow_view_set_size(view, SIDE, SIDE);
+    marrow_conversion_set_texture_format(conversion, "ETC1A4");
+    marrow_model *loaded = NULL;
+    marrow_pose *pose = NULL;
+    marrow_renderer *renderer = NULL;
+    const marrow_image *picture = NULL;
+    if (!self->shared)
+        marrow_model_load(own, self->path, NULL, &loaded);
+    const marrow_model *model = self->shared ? self->shared : loaded;
+    bool failed = !model || marrow_pose_new(own, model, &pose) ||
+                  (model->clip_count && marrow_pose_play(own, pose, NULL, 0.05)) ||
+                  marrow_renderer_new(own, model, &renderer) ||
+                  marrow_render(own, renderer, pose, view, &picture) ||
+                  marrow_convert(own, pose, conversion, self->output);
+    if (!failed)
+        self->checksum = libdeflate_crc32(0, marrow_image_pixels(picture), (size_t)SIDE * SIDE * 4);
+    marrow_renderer_free(renderer);
+    marrow_pose_free(pose);
+    marrow_model_free(loaded);
+    marrow_conversion_free(conversion);
+    marrow_view_free(view);
+    marrow_context_free(own);
+    return NULL;
+}
+
+static const struct {
+    const char *input, *output;
+} errands[] = {
+    {"tests/fuzz/seeds/everything.cmdl", "a.glb"},
+    {"tests/fuzz/seeds/everything.gltf", "a.cmdl"},
+    {"tests/fuzz/seeds/scene.lua", "a.gltf"},
+    {"samples/windmill.cmdl", "a.cmdl"},
+};
+
+/* The threads come first, so that they also race to whatever a library sets up once. */
+TEST_EACH(two_threads_at_once_do_as_one_alone, 2 * MR_COUNT(errands))
+{
+    const char *path = source_path(errands[_i / 2].input), *output = errands[_i / 2].output;
+    const marrow_model *shared = _i % 2 ? load(path) : NULL;
+    errand each[THREADS + 1];
+    pthread_t threads[THREADS];
+    for (int at = 0; at <= THREADS; at++)
+        each[at] = (errand){path, text_of("%d/%s", at, output), shared};
+    for (int at = 0; at < THREADS; at++)
+        ck_assert_int_eq(pthread_create(&threads[at], NULL, run_errand, &each[at]), 0);
+    for (int at = 0; at < THREADS; at++)
+        pthread_join(threads[at], NULL);
+    run_errand(&each[THREADS]);
+    ck_assert_uint_ne(each[THREADS].checksum, 0);
+    for (int at = 0; at < THREADS; at++) {
+        ck_assert_uint_eq(each[at].checksum, each[THREADS].checksum);
+        ck_assert_int_eq(run("diff -r %d %d", at, THREADS).status, 0);
+    }
+}
