@@ -105,3 +105,14 @@ TEST(every_prefix_of_a_script_runs_or_gives_a_line)
                       "%zu bytes: %s", size, all_messages());
     }
 }
+
+/* Two morph targets each add 3e38, and a float ends at 3.4e38. */
+TEST_EACH(a_number_that_overflows_is_refused_by_every_writer, MR_COUNT(formats))
+{
+    marrow_conversion *conversion = new_conversion();
+    marrow_conversion_set_motion(conversion, MARROW_FREEZE_POSE);
+    marrow_pose *pose = pose_of(load(source_path("tests/fuzz/findings/overflowing-morphs.gltf")));
+    ck_assert_int_eq(marrow_convert(context, pose, conversion, formats[_i]), MARROW_BAD_INPUT);
+    assert_contains(all_messages(), "overflow once transformed");
+    ck_assert_str_eq(run("ls").out, "");
+}

@@ -34,6 +34,11 @@ void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_
 /* names.c: for the intermediate XML. */
 void mr_fit_names_to_xml(marrow_context *context, marrow_model *model);
 
+/* overflow.c. The first reports it, unless the call has failed already. */
+void mr_refuse_overflow(marrow_context *context, const marrow_model *model);
+bool mr_vertices_are_finite(const mr_vertices *vertices);
+bool mr_model_is_finite(const marrow_model *model);
+
 /* standardize.c: one root, the Standard scaling rule and no transform outside the skeleton, with
  * the same motion. It keeps every bone's index, and afterwards nothing may rely on the submodels'
  * ranges. Returns how many helper bones it added. */

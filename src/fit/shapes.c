@@ -15,6 +15,7 @@ typedef struct {
     /* What was changed, to be said once. */
     int baked_morphs, inexact_skins, split_sets, turned_over, given_normals, smooth_parts;
     float lost_weight, errors[MR_UV2 + 1];
+    bool overflows;
 } fitter;
 
 /* Rounds each number to a whole step, about `offset` if that is given. Returns the largest error.
@@ -62,6 +63,7 @@ static void choose_storage(fitter *state, mr_shape *shape)
     if (!vertices)
         return;
     shape->vertices = vertices;
+    state->overflows |= !mr_vertices_are_finite(vertices); /* before rounding hides it */
     store_as(arena, vertices, MR_VERTEX_COLOR, MR_STORE_UBYTE, 1.0F / 255, NULL);
     store_as(arena, vertices, MR_BONE_INDEX, MR_STORE_UBYTE, 1, NULL);
     store_as(arena, vertices, MR_BONE_WEIGHT, MR_STORE_UBYTE, 0.01F, NULL);
@@ -237,6 +239,9 @@ void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_se
         lights_backs |= material->fragment_lit && material->culling == MR_CULL_NONE;
     }
     mr_rebuild_shapes(model, fit_shape, &state);
+    if (mr_arena_state(model->arena) == MR_MEMORY_FINE &&
+        (state.overflows || !mr_model_is_finite(model)))
+        mr_refuse_overflow(context, model);
     report_changes(context, &state);
     if (model->is_foreign && lights_backs)
         mr_note(context, mr_model_place(model, 0), "one-sided-light",

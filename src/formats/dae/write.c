@@ -28,6 +28,8 @@ static void print_floats(const writer *self, const float *numbers, size_t count)
     for (size_t at = 0; at < count; at++) {
         if (at)
             putc_unlocked(at % 48 ? ' ' : '\n', self->stream);
+        if (!isfinite(numbers[at]))
+            mr_refuse_overflow(self->job->context, self->model);
         fputs_unlocked(mr_format_float(numbers[at] + 0).text, self->stream);
     }
 }

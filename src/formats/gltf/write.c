@@ -398,9 +398,7 @@ static void write_document(mr_export *job, bool is_binary)
     for (int at = 0; at < model->clip_count; at++)
         put_clip(&self, &model->clips[at]);
     if (!self.out.finite)
-        mr_error(
-            job->context, mr_model_place(model, 0), "bad-number",
-            "some of the model's numbers overflow once transformed; bring its scales nearer to 1");
+        mr_refuse_overflow(job->context, model);
 
     const char *buffer_file =
         is_binary ? NULL : mr_name_beside(job, mr_path_stem(job->arena, job->path), ".bin");

@@ -127,6 +127,8 @@ void mr_obj_write(mr_export *job)
         mr_transform_part(&part, &world_from_vertex);
         if (mr_mirrors(&world_from_vertex))
             mr_turn_part_over(&part);
+        if (mr_export_is_sound(job) && !mr_vertices_are_finite(&part.vertices))
+            mr_refuse_overflow(job->context, job->model);
         fprintf(job->stream, "\no %s\nusemtl %s",
                 mr_plain_name(job->arena, *piece->name ? piece->name : names[piece->material]),
                 names[piece->material]);
