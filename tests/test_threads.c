@@ -2,6 +2,7 @@
 #include <libdeflate.h>
 #include <pthread.h>
 
+#include "base/ledger.h"
 #include "support.h"
 
 enum { THREADS = 2, SIDE = 96 };
@@ -72,4 +73,24 @@ TEST_EACH(two_threads_at_once_do_as_one_alone, 2 * MR_COUNT(errands))
         ck_assert_uint_eq(each[at].checksum, each[THREADS].checksum);
         ck_assert_int_eq(run("diff -r %d %d", at, THREADS).status, 0);
     }
+}
+
+static void hold_ledger(void)
+{
+    pthread_mutex_lock(&context->ledger->lock);
+}
+
+static void release_ledger(void)
+{
+    pthread_mutex_unlock(&context->ledger->lock);
+}
+
+/* In the child, no thread would ever release it. */
+TEST(the_importer_needs_no_lock_that_a_sibling_held_as_it_started)
+{
+    write_text("a.obj", "mtllib a.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    write_text("a.mtl", "newmtl red\nKd 1 0 0\n");
+    ck_assert_int_eq(pthread_atfork(hold_ledger, release_ledger, NULL), 0);
+    assert_contains(tree_of(pose_of(load("a.obj")), MARROW_TREE_TEXT), "red");
+    assert_no_messages();
 }

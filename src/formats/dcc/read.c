@@ -64,6 +64,20 @@ static void limit_child(const mr_import *import)
         signal(number, SIG_DFL);
 }
 
+/* Another thread may have held a lock of the parent's context, and in the child it never lets go.
+ */
+static bool take_own_context(mr_import *import)
+{
+    const marrow_context *parent = import->context;
+    import->context = marrow_context_new();
+    if (!import->context)
+        return false;
+    import->context->memory_limit = parent->memory_limit;
+    import->context->search_folders = parent->search_folders;
+    import->context->search_folder_count = parent->search_folder_count;
+    return true;
+}
+
 static mr_bytes ask_child(mr_import *import, mr_arena *arena)
 {
     int ends[2] = {-1, -1};
@@ -72,7 +86,7 @@ static mr_bytes ask_child(mr_import *import, mr_arena *arena)
         close(ends[0]);
         limit_child(import);
         FILE *reply = fdopen(ends[1], "wb");
-        if (reply)
+        if (reply && take_own_context(import))
             mr_run_importer(import, reply);
         _exit(!reply || fclose(reply) != 0);
     }
