@@ -113,6 +113,17 @@ static void use_model(trial *state, const marrow_model *model, marrow_pose *pose
             write_format(state, pose, outputs[at], settings);
 }
 
+/* It goes on through a broken file, where loading stops. */
+static void validate(trial *state, const char *path)
+{
+    marrow_validation *validation = marrow_validation_new();
+    if (!validation)
+        return;
+    marrow_validation_set_profile(validation, MARROW_PROFILE_CONSOLE);
+    succeeded(state, marrow_validate(state->context, path, validation));
+    marrow_validation_free(validation);
+}
+
 uint32_t choice_for(const void *content, size_t size)
 {
     return libdeflate_crc32(0, content, size);
@@ -126,6 +137,8 @@ const char *exercise_file(const char *path, bool thoroughly, uint32_t choice)
     marrow_context_set_memory_limit(state.context, MEMORY_LIMIT);
     marrow_context_set_threads(state.context, 1);
     marrow_context_allow_replacing_inputs(state.context, true);
+    if (thoroughly || choice >> 31)
+        validate(&state, path);
     marrow_model *model = NULL;
     marrow_pose *pose = NULL;
     if (succeeded(&state, marrow_model_load(state.context, path, NULL, &model)) &&

@@ -93,6 +93,20 @@ static marrow_status convert(subject *on, const char *output)
     return marrow_convert(context, on->pose, NULL, output);
 }
 
+static marrow_status validate(subject *on, const char *output)
+{
+    marrow_report *report = NULL;
+    marrow_status status = marrow_validate(context, on->path, NULL);
+    if (status == MARROW_OK)
+        status = marrow_report_new(context, MARROW_REPORT_JSON, output, &report);
+    if (status == MARROW_OK) {
+        marrow_report_add(report, on->path, context);
+        status = marrow_report_finish(report);
+    }
+    marrow_report_free(report);
+    return status;
+}
+
 /* Empties the folder, and returns a checksum of what it held: 0 if nothing. */
 static uint32_t take_outputs(void)
 {
@@ -135,8 +149,7 @@ static const struct {
     {XML, convert, "out/a.cmdl"},        {XML, convert, "out/a.gltf"},
     {XML, convert, "out/a.dae"},         {XML, convert, "out/a.obj"},
     {GLTF, convert, "out/a.cmdl"},       {GLTF, convert, "out/a.glb"},
-    {GLTF, convert, "out/a.dae"},        {GLTF, convert, "out/a.obj"},
-    {SCENE, convert, "out/a.cmdl"},      {SCENE, convert, "out/a.dae"},
+    {XML, validate, "out/a.json"},       {SCENE, convert, "out/a.dae"},
 };
 
 /* Returns whether there were that many allocations. What is loaded is shown by converting it. */

@@ -144,6 +144,19 @@ static void assert_labels_are_closed(const char *graph)
     }
 }
 
+static void report_messages(const char *path)
+{
+    marrow_validate(context, path, NULL);
+    for (marrow_report_format format = 0; format <= MARROW_REPORT_JUNIT; format++) {
+        marrow_report *report = NULL;
+        const char *output = text_of("deep/er/out/report%d", format);
+        ck_assert_int_eq(marrow_report_new(context, format, output, &report), MARROW_OK);
+        marrow_report_add(report, path, context);
+        ck_assert_int_eq(marrow_report_finish(report), MARROW_OK);
+        marrow_report_free(report);
+    }
+}
+
 TEST_EACH(a_hostile_name_stays_text_in_every_output, SOURCES *MR_COUNT(hostile))
 {
     static const char *const outputs[] = {"a.cmdl", "b.glb", "c.gltf", "d.dae", "e.obj"};
@@ -180,5 +193,6 @@ TEST_EACH(a_hostile_name_stays_text_in_every_output, SOURCES *MR_COUNT(hostile))
     }
     ck_assert_msg(!find_message("missing-texture"), "%.2000s", all_messages());
     assert_harmless(all_messages(), "the messages");
+    report_messages(path);
     assert_files_are_harmless();
 }
