@@ -82,7 +82,7 @@ void mr_fit_names_to_xml(marrow_context *context, marrow_model *model)
 {
     renamer state = {context, model, .namer = {model->arena}};
     visit_names(&state, note_need);
-    if (!state.is_needed)
+    if (!state.is_needed || !MR_RESERVE(model->arena, state.new_names, 1))
         return;
     visit_names(&state, reserve);
     visit_names(&state, replace);
