@@ -121,5 +121,7 @@ void mr_read_texture(mr_reader *reader, mr_element *element)
     if (reader->context->error_count == errors_before &&
         check_description(reader, element, texture))
         read_levels(reader, element, texture);
+    else /* validating goes on, and must not compute with a size that was refused */
+        texture->width = texture->height = MR_TEXEL_TILE;
     mr_read_annex(reader, element, &texture->annex);
 }
