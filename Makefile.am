@@ -71,6 +71,8 @@ libcore_la_SOURCES = \
 	src/fit/flatten.h \
 	src/fit/for_camera.c \
 	src/fit/freeze.c \
+	src/fit/names.c \
+	src/fit/overflow.c \
 	src/fit/part.c \
 	src/fit/part.h \
 	src/fit/resize.c \
@@ -373,6 +375,8 @@ tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(TEST_CFLAGS) -DSOURCE_FOLDER='"$(abs_srcd
 tests_unit_LDADD = libcore.la libportable.la $(TEST_LIBS)
 tests_unit_SOURCES = \
 	tests/conversions.c \
+	tests/exercise.c \
+	tests/exercise.h \
 	tests/json_schema.c \
 	tests/main.c \
 	tests/random_scene.c \
@@ -381,6 +385,7 @@ tests_unit_SOURCES = \
 	tests/stage.c \
 	tests/support.c \
 	tests/support.h \
+	tests/test_allocations.c \
 	tests/test_batches.c \
 	tests/test_combiner.c \
 	tests/test_command.c \
@@ -391,9 +396,12 @@ tests_unit_SOURCES = \
 	tests/test_faults.c \
 	tests/test_gltf.c \
 	tests/test_lighting.c \
+	tests/test_limits.c \
 	tests/test_merging.c \
+	tests/test_names.c \
 	tests/test_numbers.c \
 	tests/test_posing.c \
+	tests/test_properties.c \
 	tests/test_rasterizing.c \
 	tests/test_reading.c \
 	tests/test_real_files.c \
@@ -406,6 +414,7 @@ tests_unit_SOURCES = \
 	tests/test_scene_samples.c \
 	tests/test_schemas.c \
 	tests/test_textures.c \
+	tests/test_threads.c \
 	tests/test_validating.c
 
 # The widest kernels without intrinsics, so that any processor can check them.

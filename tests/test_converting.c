@@ -164,3 +164,25 @@ TEST(an_apng_counts_its_frames_and_opens_on_the_first)
     ck_assert_mem_eq(read_png("out.apng").pixels, read_png("0.png").pixels,
                      sizeof(uint32_t) * 64 * 64);
 }
+
+TEST(a_rewrite_keeps_placeholders_and_free_text_where_they_were)
+{
+    const char *mappers = "<ShaderReference>foo</ShaderReference><TextureMappers><Gap "
+                          "/><PixelBasedTextureMapperCtr /></TextureMappers>";
+    write_text("in.cmdl",
+               replaced(lamp(), "<MaterialColor>", text_of("%s<MaterialColor>", mappers)));
+    ck_assert_int_eq(run("marrow convert in.cmdl -o a/m.cmdl && marrow convert a/m.cmdl -o "
+                         "b/m.cmdl && diff -r a b")
+                         .status,
+                     0);
+    assert_contains(run("tr -d '\\t\\n' <b/m.cmdl").out,
+                    "<TextureMappers><Gap /><PixelBasedTextureMapperCtr>");
+    assert_contains(read_file("b/m.cmdl", NULL), ">foo</ShaderReference>");
+    ck_assert_int_eq(load("b/m.cmdl")->materials->mapper_count, 2);
+}
+
+TEST(an_obj_of_vertices_alone_is_points)
+{
+    write_text("cloud.obj", "v 1 2 3\nv -1 0 5");
+    assert_bounds(pose_of(load("cloud.obj")), -1, 0, 3, 1, 2, 5);
+}

@@ -7,7 +7,10 @@
 
 #include "cli/cli.h"
 
-enum { WINDOW_FOR_A_WORKER = 64 };
+enum {
+    WINDOW_FOR_A_WORKER = 64,
+    MOST_WORKERS = 64 /* each has a full-sized stack; further threads help within a file */
+};
 
 typedef struct {
     task work;
@@ -102,6 +105,8 @@ int run_batch(const arguments *given, marrow_context *context, const input_list 
 {
     size_t threads = (size_t)count_threads(given),
            workers = threads < list->count ? threads : list->count, started = 1;
+    if (workers > MOST_WORKERS)
+        workers = MOST_WORKERS;
     crew self = {given,
                  context,
                  list,
@@ -117,7 +122,7 @@ int run_batch(const arguments *given, marrow_context *context, const input_list 
         return EXIT_BAD_INPUT;
     }
     /* A worker that cannot start is done without. */
-    pthread_t others[MARROW_MAX_THREADS];
+    pthread_t others[MOST_WORKERS];
     while (started < workers && pthread_create(&others[started], NULL, work_on, &self) == 0)
         started++;
     work_on(&self);

@@ -4,20 +4,11 @@
 #include "image/resample.h"
 #include "image/texels.h"
 
-enum { LARGEST_SIDE = 1024, GOOD_PSNR = 38, GOOD_PSNR_FOR_NORMALS = 46 };
+enum { GOOD_PSNR = 38, GOOD_PSNR_FOR_NORMALS = 46 };
 
 typedef struct {
     bool sampled, mipmapped, magnified_nearest, is_normal_map, alpha_matters;
 } use;
-
-/* The nearest power of two, and the larger where it is close. */
-static int fitted_side(int side)
-{
-    int fitted = MR_TEXEL_TILE;
-    while (fitted < LARGEST_SIDE && 4 * fitted < 3 * side)
-        fitted *= 2;
-    return fitted;
-}
 
 /* Blocky art stays blocky. */
 static void enlarge_by_repeating(const marrow_image *from, marrow_image *to)
@@ -78,7 +69,7 @@ static void encode(marrow_context *context, marrow_model *model, mr_texture *tex
                    int format)
 {
     marrow_image source = mr_image_of_texture(model->arena, texture);
-    marrow_image sized = {fitted_side(source.width), fitted_side(source.height)};
+    marrow_image sized = {mr_console_side(source.width), mr_console_side(source.height)};
     sized.pixels = MR_NEW(model->arena, uint32_t, mr_pixel_count(&sized));
     if (!source.pixels || !sized.pixels)
         return;
@@ -144,8 +135,8 @@ void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_
         mr_texture *texture = &model->textures[at];
         bool other_format =
             settings->texture_format != MR_NONE && settings->texture_format != (int)texture->format;
-        if (texture->pixels || other_format || fitted_side(texture->width) != texture->width ||
-            fitted_side(texture->height) != texture->height)
+        if (texture->pixels || other_format || mr_console_side(texture->width) != texture->width ||
+            mr_console_side(texture->height) != texture->height)
             encode(context, model, texture, uses[at], settings->texture_format);
     }
 }

@@ -91,7 +91,8 @@ typedef struct {
     const char *name; /* NULL for no reference */
     const char *file; /* as written; may be NULL */
     int line;
-    int index; /* in the model, once found; otherwise MR_NONE */
+    int index;        /* in the model, once found; otherwise MR_NONE */
+    bool is_verbatim; /* the name is all of a text in no known form */
 } mr_reference;
 
 typedef struct {
@@ -100,6 +101,7 @@ typedef struct {
     mr_wrap wrap[2];
     float min_lod, lod_bias;
     mr_color border;
+    const char *placeholder; /* the unknown element that holds this unit's place; usually NULL */
 } mr_mapper;
 
 /* ---- Fragment lighting ---- */

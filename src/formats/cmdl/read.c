@@ -130,6 +130,9 @@ static void explain_other_containers(mr_reader *reader, mr_element *content)
     }
     /* What differs between versions is unknown, so any will do. */
     mr_take_attribute(content, "Version");
+    mr_xml_attribute *exporter = mr_find_attribute(content, "withkmpe");
+    if (exporter)
+        exporter->handling = MR_KEPT;
     mr_xml_attribute *space = mr_find_attribute(content, "Namespace");
     if (space)
         space->handling = *space->value ? MR_KEPT : MR_UNDERSTOOD;

@@ -67,8 +67,9 @@ void mr_read_reference(mr_reader *reader, mr_element *element, const char *colle
     if (length == 0 || parse_reference(reader->arena, text, length, collection, reference))
         return;
     element->content.broken = true;
-    if (mr_same(collection, "Shaders"))
-        reference->name = mr_copy_text(reader->arena, text, length); /* its form is unattested */
+    reference->is_verbatim = mr_same(collection, "Shaders"); /* its form is unattested */
+    if (reference->is_verbatim)
+        reference->name = mr_copy_text(reader->arena, text, length);
     else
         mr_error(reader->context, mr_at(reader, element), "bad-reference",
                  "%.*s is not a reference; write %s[\"name\"] or %s[0]", (int)MR_MIN(length, 80),
@@ -114,13 +115,23 @@ static void read_attribute(mr_reader *reader, mr_element *element, const mr_fiel
         mr_parse_one_float(&reader->parser, element->line, field->name, text, member);
 }
 
-/* How an unused mapper is written is unknown, so there a child of any name takes up a place. */
+/* How an unused mapper is written is unknown, so a child of any name takes up a place. */
+static void hold_place(mr_reader *reader, mr_element *item, mr_mapper *mapper)
+{
+    mr_warn(reader->context, mr_at(reader, item), "unknown-element",
+            "<%s> is not a known mapper, and counts as an unused one; check its spelling",
+            item->name);
+    item->handling = MR_UNDERSTOOD;
+    mapper->placeholder = mr_copy_string(reader->arena, item->name);
+}
+
 static void read_list(mr_reader *reader, mr_element *list, const mr_field *field, char *base)
 {
     int count = 0;
     for (mr_element *item = list->first_child; item; item = item->next) {
         if (!mr_same(item->name, field->text)) {
-            count += mr_same(field->name, "TextureMappers") && count < field->most;
+            if (mr_same(field->name, "TextureMappers") && count < field->most)
+                hold_place(reader, item, (mr_mapper *)(base + field->offset) + count++);
         } else if (count < field->most) {
             item->handling = MR_UNDERSTOOD;
             mr_read_fields(reader, item, field->fields,

@@ -224,7 +224,9 @@ void mr_write_reference(mr_writer *writer, const char *name, const char *collect
                         const mr_reference *reference)
 {
     mr_open(writer, name);
-    if (reference->name || reference->index != MR_NONE) {
+    if (reference->is_verbatim) {
+        mr_write_text(writer, reference->name);
+    } else if (reference->name || reference->index != MR_NONE) {
         mr_write_text(writer, collection);
         if (reference->name) {
             mr_write_text(writer, "[\"");
@@ -245,9 +247,13 @@ static void write_list(mr_writer *writer, const mr_field *field, const char *bas
 {
     int count = field->count_offset == MR_NONE ? field->most : int_at(base + field->count_offset);
     mr_open(writer, field->name);
-    for (int at = 0; at < count; at++)
-        mr_write_element(writer, field->text, field->fields,
-                         base + field->offset + field->stride * (size_t)at);
+    for (int at = 0; at < count; at++) {
+        const void *item = base + field->offset + field->stride * (size_t)at;
+        const char *placeholder =
+            mr_same(field->name, "TextureMappers") ? ((const mr_mapper *)item)->placeholder : NULL;
+        mr_write_element(writer, placeholder ? placeholder : field->text,
+                         placeholder ? (const mr_field[]){{0}} : field->fields, item);
+    }
     mr_close(writer);
 }
 

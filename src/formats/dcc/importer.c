@@ -53,6 +53,29 @@ static enum aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin ori
     return aiReturn_SUCCESS;
 }
 
+/* assimp refuses an OBJ of vertices alone, so each is made a point. */
+static mr_bytes with_points(mr_arena *arena, mr_bytes obj)
+{
+    enum { LONGEST_POINT = 16 };
+    size_t vertices = 0;
+    for (size_t at = 0, starts_line = true; at + 1 < obj.size; at++) {
+        char c = (char)obj.bytes[at];
+        bool is_keyword = starts_line && mr_is_space((char)obj.bytes[at + 1]);
+        if (is_keyword && (c == 'f' || c == 'l' || c == 'p'))
+            return obj;
+        vertices += is_keyword && c == 'v';
+        starts_line = c == '\n' || c == '\r' || (starts_line && mr_is_space(c));
+    }
+    char *text = mr_alloc(arena, obj.size + vertices * LONGEST_POINT + 2, 1);
+    if (!text)
+        return (mr_bytes){0};
+    char *end = mempcpy(text, obj.bytes, obj.size);
+    for (size_t at = 1; at <= vertices; at++)
+        end += snprintf(end, LONGEST_POINT, "\np %zu", at);
+    *end++ = '\n';
+    return (mr_bytes){(const uint8_t *)text, (size_t)(end - text)};
+}
+
 static struct aiFile *open_named(struct aiFileIO *files, const char *name, const char *mode)
 {
     mr_import *import = (mr_import *)files->UserData;
@@ -73,6 +96,9 @@ static struct aiFile *open_named(struct aiFileIO *files, const char *name, const
     /* assimp would skip a first line that has a byte order mark. */
     if (content.bytes && content.size >= 3 && memcmp(content.bytes, "\xEF\xBB\xBF", 3) == 0)
         content = (mr_bytes){content.bytes + 3, content.size - 3};
+    if (content.bytes && import->format == MR_DCC_OBJ &&
+        mr_same(mr_path_name(name), stand_in_names[MR_DCC_OBJ]))
+        content = with_points(import->arena, content);
     open_file *file = content.bytes && mode[0] == 'r' ? MR_NEW(import->arena, open_file, 1) : NULL;
     if (!file)
         return NULL;
