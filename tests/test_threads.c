@@ -1,6 +1,7 @@
 /* Threads that use the library at once. tests/tsan runs these under ThreadSanitizer. */
 #include <libdeflate.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include "base/ledger.h"
 #include "support.h"
@@ -93,4 +94,25 @@ TEST(the_importer_needs_no_lock_that_a_sibling_held_as_it_started)
     ck_assert_int_eq(pthread_atfork(hold_ledger, release_ledger, NULL), 0);
     assert_contains(tree_of(pose_of(load("a.obj")), MARROW_TREE_TEXT), "red");
     assert_no_messages();
+}
+
+static int forks;
+
+static void count_fork(void)
+{
+    forks++;
+}
+
+static void stall_the_first_child(void)
+{
+    if (forks == 1)
+        pause();
+}
+
+TEST(an_importer_that_waits_for_ever_is_started_again)
+{
+    write_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n");
+    ck_assert_int_eq(pthread_atfork(count_fork, NULL, stall_the_first_child), 0);
+    assert_bounds(pose_of(load("a.obj")), 0, 0, 0, 1, 2, 0);
+    ck_assert_int_ge(forks, 2);
 }

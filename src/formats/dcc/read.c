@@ -2,11 +2,13 @@
  * limits, and replies with glTF, which our own reader then checks like any other file. */
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/path.h"
@@ -78,7 +80,7 @@ static bool take_own_context(mr_import *import)
     return true;
 }
 
-static mr_bytes ask_child(mr_import *import, mr_arena *arena)
+static pid_t start_child(mr_import *import, int *from_child)
 {
     int ends[2] = {-1, -1};
     pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
@@ -96,12 +98,64 @@ static mr_bytes ask_child(mr_import *import, mr_arena *arena)
             "no process could be started to read this file (%s); close some programs and try again",
             strerror(errno));
     close(ends[1]);
-    mr_input from_child = {import->context, import->path, ends[0]};
-    mr_bytes reply = child < 0 ? (mr_bytes){0} : mr_input_read_all(&from_child, arena);
-    close(ends[0]);
-    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
-        continue;
-    return reply;
+    *from_child = ends[0];
+    return child;
+}
+
+static int64_t nanoseconds_used_by(pid_t child)
+{
+    clockid_t clock = 0;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(child, &clock) == 0)
+        clock_gettime(clock, &used);
+    return (int64_t)used.tv_sec * 1000000000 + used.tv_nsec;
+}
+
+/* False if the child neither wrote nor computed for that long. */
+static bool await_reply(pid_t child, int from_child, int milliseconds, mr_arena *arena,
+                        mr_bytes *reply)
+{
+    enum { PART = 1 << 16 };
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    for (int64_t used = -1; MR_RESERVE(arena, bytes, size + PART + 1);) {
+        int ready = poll(&(struct pollfd){from_child, POLLIN}, 1, milliseconds);
+        int64_t before = used;
+        used = ready ? used : nanoseconds_used_by(child);
+        if (!ready && used == before) {
+            mr_release(arena, bytes);
+            return false;
+        }
+        ssize_t count = ready > 0 ? read(from_child, bytes + size, PART) : -1;
+        if (count == 0 || (count < 0 && ready && errno != EINTR)) {
+            bytes[size] = 0;
+            *reply = (mr_bytes){bytes, size};
+            break;
+        }
+        size += (size_t)MR_MAX(count, 0);
+    }
+    return true;
+}
+
+/* A child forked from several threads may wait for ever on a lock of some library's, such as an
+ * allocator's, that another thread held at that instant. The next is most unlikely to. */
+static mr_bytes ask_child(mr_import *import, mr_arena *arena)
+{
+    enum { FIRST_WAIT = 200, LAST_WAIT = 30000 /* milliseconds */ };
+    for (int wait = FIRST_WAIT; wait < LAST_WAIT; wait *= 2) {
+        int from_child = -1;
+        mr_bytes reply = {0};
+        pid_t child = start_child(import, &from_child);
+        bool is_over = child < 0 || await_reply(child, from_child, wait, arena, &reply);
+        close(from_child);
+        if (!is_over)
+            kill(child, SIGKILL);
+        while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+            continue;
+        if (is_over)
+            return reply;
+    }
+    return (mr_bytes){(const uint8_t *)"", 0};
 }
 
 bool mr_dcc_read(mr_input *input, marrow_model *model, const char *wanted)
