@@ -71,6 +71,8 @@ libcore_la_SOURCES = \
 	src/fit/flatten.h \
 	src/fit/for_camera.c \
 	src/fit/freeze.c \
+	src/fit/members.c \
+	src/fit/members.h \
 	src/fit/names.c \
 	src/fit/overflow.c \
 	src/fit/part.c \
@@ -83,6 +85,23 @@ libcore_la_SOURCES = \
 	src/fit/surface.c \
 	src/fit/surface.h \
 	src/fit/textures.c \
+	src/formats/cgfx/cgfx.h \
+	src/formats/cgfx/container.c \
+	src/formats/cgfx/lz11.c \
+	src/formats/cgfx/lz11.h \
+	src/formats/cgfx/read.c \
+	src/formats/cgfx/read_annex.c \
+	src/formats/cgfx/read_clips.c \
+	src/formats/cgfx/read_curve.c \
+	src/formats/cgfx/read_lights.c \
+	src/formats/cgfx/read_material.c \
+	src/formats/cgfx/read_model.c \
+	src/formats/cgfx/read_shape.c \
+	src/formats/cgfx/read_texture.c \
+	src/formats/cgfx/reader.h \
+	src/formats/cgfx/record.c \
+	src/formats/cgfx/record.h \
+	src/formats/cgfx/search.c \
 	src/formats/cmdl/charset.c \
 	src/formats/cmdl/charset.h \
 	src/formats/cmdl/cmdl.h \
@@ -167,6 +186,8 @@ libcore_la_SOURCES = \
 	src/model/look.h \
 	src/model/material.c \
 	src/model/material.h \
+	src/model/member.c \
+	src/model/member.h \
 	src/model/model.c \
 	src/model/model.h \
 	src/model/names.c \
@@ -182,6 +203,8 @@ libcore_la_SOURCES = \
 	src/pose/camera.c \
 	src/pose/camera.h \
 	src/pose/edits.c \
+	src/pose/members.c \
+	src/pose/members.h \
 	src/pose/player.h \
 	src/pose/pose.c \
 	src/pose/pose.h \

@@ -193,14 +193,15 @@ static void report(marrow_context *context, marrow_severity severity, marrow_sta
         flooded->repeats++;
         return;
     }
-    char raw[LONGEST_MESSAGE + 1], text[LONGEST_MESSAGE];
+    char raw[LONGEST_MESSAGE + 1], text[LONGEST_MESSAGE], offset[24];
     vsnprintf(raw, sizeof raw, format, arguments);
+    snprintf(offset, sizeof offset, "0x%zX", place.offset);
     marrow_message message = {
         .severity = severity,
         .code = code,
         .file = place.file,
         .line = place.line,
-        .pointer = place.pointer,
+        .pointer = place.offset ? offset : place.pointer,
         .subject = place.subject,
         .text = mr_printable(text, sizeof text, raw),
     };

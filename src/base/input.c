@@ -122,3 +122,12 @@ bool mr_input_starts_with(const mr_input *input, const char *magic)
 {
     return input->head_size >= strlen(magic) && memcmp(input->head, magic, strlen(magic)) == 0;
 }
+
+void mr_release_bytes(mr_arena *arena, mr_bytes bytes)
+{
+    union {
+        const uint8_t *lent;
+        void *owned;
+    } block = {bytes.bytes};
+    mr_release(arena, block.owned);
+}

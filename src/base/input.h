@@ -33,6 +33,9 @@ mr_bytes mr_input_read_all(mr_input *input, mr_arena *arena);
 /* The same for a whole file. */
 mr_bytes mr_read_file(marrow_context *context, mr_arena *arena, const char *path);
 
+/* For bytes that are a whole block of that arena. */
+void mr_release_bytes(mr_arena *arena, mr_bytes bytes);
+
 bool mr_input_starts_with(const mr_input *input, const char *magic);
 
 /* Whether that file was opened through this context, under any name. */

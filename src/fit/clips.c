@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fit/members.h"
+
 enum { MOST_SAMPLES_IN_A_GAP = 10000 };
 
 typedef struct {
@@ -39,9 +41,26 @@ static void hold_rest_pose(borrowing *state, int donor_bone, unsigned animated)
                                  1, (const float[]){0}, values[property]});
 }
 
+static mr_clip borrow_members(marrow_context *context, const borrowing *state, mr_clip clip)
+{
+    mr_arena *arena = state->model->arena;
+    clip.name = mr_copy_string(arena, clip.name);
+    mr_copy_members(arena, &clip, 1);
+    int unbound =
+        mr_arena_state(arena) == MR_MEMORY_FINE ? mr_bind_members(state->model, &clip) : 0;
+    if (unbound)
+        mr_warn(context, mr_model_place(state->donor, 0), "unbound-tracks",
+                "%d of the %d tracks of clip \"%s\" do nothing, since the model lacks their bones, "
+                "materials or meshes; clips bind by name",
+                unbound, clip.member_count, clip.name);
+    return clip;
+}
+
 static mr_clip borrow_clip(marrow_context *context, borrowing *state, const mr_clip *clip,
                            uint8_t *animated)
 {
+    if (clip->member_count)
+        return borrow_members(context, state, *clip);
     state->tracks = NULL;
     state->track_count = 0;
     memset(animated, 0, (size_t)state->donor->bone_count);
@@ -73,9 +92,10 @@ static mr_clip borrow_clip(marrow_context *context, borrowing *state, const mr_c
 void mr_borrow_clips(marrow_context *context, marrow_model *model, const marrow_model *donor)
 {
     if (donor->clip_count == 0) {
-        mr_error(context, mr_model_place(donor, 0), "no-clips",
-                 "this file has no clips that can be read; give a glTF, FBX or COLLADA file with "
-                 "animation");
+        mr_error(
+            context, mr_model_place(donor, 0), "no-clips",
+            "this file has no clips that can be read; give a CGFX, glTF, FBX or COLLADA file with "
+            "animation");
         return;
     }
     mr_arena *arena = model->arena;

@@ -1,4 +1,5 @@
 /* Multiplies a model's lengths, and leaves its bones' scales alone. */
+#include "fit/members.h"
 #include "pose/player.h"
 
 typedef struct {
@@ -80,6 +81,19 @@ static void resize_clip(resizer *state, mr_clip *clip)
         if (tracks[at].property == MR_ANIMATES_TRANSLATION)
             tracks[at].values = scaled(state, tracks[at].values, mr_track_value_count(&tracks[at]));
     clip->tracks = tracks ? tracks : clip->tracks;
+    mr_copy_members(state->arena, clip, state->factor);
+}
+
+static void resize_lights(resizer *state, mr_light_set *set)
+{
+    for (int at = 0; at < 2 * MR_MAX_LIGHTS; at++) {
+        mr_light *light = &(at % 2 ? set->vertex_lights : set->fragment_lights)[at / 2];
+        light->position = scaled_vector(state, light->position);
+        light->distance_start *= state->factor;
+        light->distance_end *= state->factor;
+        light->falloff[1] /= state->factor;
+        light->falloff[2] = light->falloff[2] / state->factor / state->factor;
+    }
 }
 
 marrow_status marrow_model_resize(marrow_context *context, marrow_model *model, double factor)
@@ -96,6 +110,8 @@ marrow_status marrow_model_resize(marrow_context *context, marrow_model *model, 
         resize_shape(&state, &model->shapes[at]);
     for (int at = 0; at < model->clip_count; at++)
         resize_clip(&state, &model->clips[at]);
+    for (int at = 0; at < model->light_set_count; at++)
+        resize_lights(&state, &model->light_sets[at]);
     if (model->script)
         model->script->scale *= state.factor;
     if (!state.finite)

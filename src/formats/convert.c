@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "fit/members.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/dae/dae.h"
 #include "formats/gltf/gltf.h"
@@ -233,11 +234,13 @@ static void ready_model(mr_export *job, const marrow_pose *pose,
     else if (freezes && model->clip_count && !chosen->is_posed && !pose->player)
         mr_note(job->context, mr_model_place(model, 0), "frozen-pose",
                 "the pose is the new rest and bind pose, so the clips are left out");
-    mr_apply_pose(model, pose, freezes);
     if (!freezes && conversion->motion == MARROW_KEEP_ONE_CLIP && pose->clip != MR_NONE) {
         model->clips[0] = model->clips[pose->clip];
         model->clip_count = 1;
     }
+    if (!freezes && chosen->holds_clips)
+        mr_bake_members(job->context, model);
+    mr_apply_pose(model, pose, freezes);
     if (job->is_scene && mr_export_is_sound(job))
         mr_bake_projections(job->context, model);
     if (!chosen->for_console && !conversion->console_limits) {

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "fit/clips.h"
+#include "formats/cgfx/cgfx.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/dcc/dcc.h"
 #include "formats/gltf/gltf.h"
@@ -17,8 +18,10 @@ typedef struct {
 
 static const format formats[] = {
     {mr_script_recognise, mr_script_read}, /* by its name, so before any guess from content */
-    {mr_dcc_recognise, mr_dcc_read},       /* before other XML, for COLLADA */
-    {mr_cmdl_recognise, mr_cmdl_read},       {mr_gltf_recognise, mr_gltf_read},
+    {mr_cgfx_recognise, mr_cgfx_read},
+    {mr_dcc_recognise, mr_dcc_read}, /* before other XML, for COLLADA */
+    {mr_cmdl_recognise, mr_cmdl_read},
+    {mr_gltf_recognise, mr_gltf_read},
     {mr_picture_recognise, mr_picture_read},
 };
 
@@ -26,7 +29,6 @@ static const format formats[] = {
 static const struct {
     const char *magic, *description;
 } strangers[] = {
-    {"CGFX", "a compiled CGFX file, and only the XML form is read"},
     {"BCH", "a BCH (H3D) file, another container than CGFX or its XML"},
     {"GST2", "a texture of the Godot engine"},
     {"\xDE\xAD\xBA\xBE", "a model of Retro Studios"},
@@ -42,7 +44,8 @@ static void report_unknown(const mr_input *input)
         if (mr_input_starts_with(input, strangers[at].magic))
             description = strangers[at].description;
     mr_error(input->context, (mr_place){input->path, 1}, "unknown-format",
-             "this file is %s; give NintendoWare XML, glTF, FBX, COLLADA, OBJ, PNG, JPEG or a .lua "
+             "this file is %s; give NintendoWare XML, CGFX, glTF, FBX, COLLADA, OBJ, PNG, JPEG or "
+             "a .lua "
              "scene",
              description);
 }

@@ -2,7 +2,7 @@
 #ifndef MR_MODEL_CLIP_H
 #define MR_MODEL_CLIP_H
 
-#include "model/curve.h"
+#include "model/member.h"
 
 typedef enum {
     MR_ANIMATES_TRANSLATION,
@@ -27,6 +27,10 @@ typedef struct {
     float seconds;
     const mr_track *tracks;
     int track_count;
+    /* A clip from the console has these in place of tracks. */
+    mr_clip_member *members;
+    int member_count;
+    mr_clip_part parts[MR_PART_COUNT];
 } mr_clip;
 
 static inline size_t mr_track_value_count(const mr_track *track)

@@ -1,5 +1,7 @@
 #include "model/curve.h"
 
+#include <math.h>
+
 /* Where two keys share a frame this is the later one. */
 static int last_key_at_or_before(const mr_segment *segment, float frame)
 {
@@ -33,10 +35,24 @@ float mr_between_keys(mr_interpolation interpolation, const mr_key *from, const 
            span * t * (1 - t) * ((1 - t) * from->out_slope - t * to->in_slope);
 }
 
+static float frame_within(const mr_curve *curve, float frame)
+{
+    mr_beyond beyond = frame < curve->start ? curve->before
+                       : frame > curve->end ? curve->after
+                                            : MR_HOLD;
+    double span = (double)curve->end - curve->start;
+    if (beyond == MR_HOLD || span <= 0)
+        return frame;
+    double laps = ((double)frame - curve->start) / span, whole = floor(laps);
+    bool is_backward = beyond == MR_MIRROR && fmod(whole, 2) != 0;
+    return (float)(curve->start + span * (is_backward ? 1 - (laps - whole) : laps - whole));
+}
+
 float mr_curve_value(const mr_curve *curve, float frame)
 {
     if (curve->segment_count == 0)
         return 0;
+    frame = frame_within(curve, frame);
     int at = curve->segment_count - 1;
     while (at > 0 && curve->segments[at].keys[0].frame > frame)
         at--;

@@ -17,13 +17,17 @@ typedef struct {
     int key_count;
 } mr_segment;
 
+/* What a curve does outside its frames. The console repeats with an offset as it repeats. */
+typedef enum { MR_HOLD, MR_REPEAT, MR_MIRROR, MR_REPEAT_WITH_OFFSET, MR_BEYOND_COUNT } mr_beyond;
+
 typedef struct {
     float start, end;
     mr_segment *segments; /* in order of their first keys */
     int segment_count;
+    mr_beyond before, after;
 } mr_curve;
 
-/* Holds the nearest key outside the keys; 0 for a curve with none. */
+/* Within its frames, holds the nearest key outside the keys; 0 for a curve with none. */
 float mr_curve_value(const mr_curve *curve, float frame);
 
 /* Linear or Hermite, for keys on different frames. */

@@ -93,6 +93,7 @@ struct marrow_model {
     /* It came from a modelling program's format. There, a mirrored surface keeps its front, and
      * the back of a two-sided one is lit as a front; on the console, neither is so. */
     bool is_foreign;
+    bool is_binary; /* each `line` in it is an offset in bytes */
 
     marrow_view *view; /* the camera, size and background that it asks for; may be NULL */
     /* Of a scene, which makes a model of each moment as it plays: see pose/player.h. */
@@ -117,7 +118,8 @@ const char *mr_model_name(const marrow_model *model);
 
 static inline mr_place mr_model_place(const marrow_model *model, int line)
 {
-    return (mr_place){model->path, line};
+    return model->is_binary ? (mr_place){model->path, .offset = (size_t)line}
+                            : (mr_place){model->path, line};
 }
 
 /* Of any one shape. */
@@ -138,6 +140,10 @@ mr_shape *mr_add_shape(marrow_model *model, const mr_vertices *vertices);
 mr_material *mr_add_material(marrow_model *model, const char *name);
 mr_mesh *mr_add_mesh(marrow_model *model, int shape, int material);
 mr_mesh_node *mr_add_mesh_node(marrow_model *model, const char *name);
+
+/* Finds what the clip's members name: in the submodel that has the clip's name, or else anywhere.
+ * Returns how many find nothing. */
+int mr_bind_members(const marrow_model *model, mr_clip *clip);
 
 /* The table that a material's lookup names, or NULL. */
 const mr_table *mr_lookup_table(const marrow_model *model, const mr_lookup *lookup);

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "pose/bones.h"
+#include "pose/members.h"
 #include "pose/player.h"
 
 /* The console's formats store no inverse bind matrices: their skeleton is the bind pose. */
@@ -67,6 +68,8 @@ void mr_apply_bends(marrow_pose *pose)
 
 void mr_pose_at(marrow_pose *pose, int clip, double seconds)
 {
+    if (pose->model == &pose->changed)
+        pose->model = pose->source;
     const marrow_model *model = pose->model;
     pose->clip = clip;
     pose->seconds = seconds;
@@ -79,6 +82,9 @@ void mr_pose_at(marrow_pose *pose, int clip, double seconds)
     for (int at = 0; clip != MR_NONE && at < model->clips[clip].track_count; at++)
         apply_track(pose, &model->clips[clip].tracks[at],
                     (float)MR_CLAMP(seconds, 0, model->clips[clip].seconds));
+    if (clip != MR_NONE)
+        mr_play_members(pose, &model->clips[clip],
+                        MR_CLAMP(seconds, 0, model->clips[clip].seconds));
     mr_apply_bends(pose);
 }
 
@@ -86,7 +92,8 @@ bool mr_seek(marrow_context *context, marrow_pose *pose, int clip, double second
 {
     if (!pose->player) {
         mr_pose_at(pose, clip, seconds);
-        return true;
+        return mr_arena_state(pose->arena) == MR_MEMORY_FINE ||
+               mr_finish(context, pose->arena, pose->source->path) == MARROW_OK;
     }
     bool found = pose->source->script->calls->seek(context, pose, seconds);
     pose->clip = clip;

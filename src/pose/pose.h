@@ -21,10 +21,11 @@ typedef struct {
 struct marrow_pose {
     mr_arena *arena;
     const marrow_model *source;
-    const marrow_model *model; /* the same, or for a scene the model of this moment */
-    struct mr_player *player;  /* of a scene; otherwise NULL */
-    mr_local *locals;          /* for each bone */
-    mat4s *bone_from_bind;     /* for each bone: the inverse bind matrix */
+    const marrow_model *model; /* the same, or a scene's of this moment, or `changed` */
+    marrow_model changed; /* the source, with the materials and visibility that a clip gives it */
+    struct mr_player *player; /* of a scene; otherwise NULL */
+    mr_local *locals;         /* for each bone */
+    mat4s *bone_from_bind;    /* for each bone: the inverse bind matrix */
     bool *singular; /* bones for which that is the identity, and that have not been warned of */
     bool *hidden_bones, *hidden_meshes;
     float *weights; /* of morph targets */

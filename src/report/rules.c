@@ -57,11 +57,9 @@ void mr_find(const mr_inspection *at, int line, const char *format, ...)
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     mr_advice subject = mr_subject_of(at->model, at->first_mesh, at->rule->scope, at->index);
-    mr_place place = {annex->file ? annex->file : at->model->path,
-                      line      ? line
-                      : at->set ? at->set->line
-                                : annex->line,
-                      .subject = at->rule->scope == MR_EACH_FILE ? NULL : subject.text};
+    mr_place place = mr_model_place(at->model, line ? line : at->set ? at->set->line : annex->line);
+    place.file = annex->file ? annex->file : place.file;
+    place.subject = at->rule->scope == MR_EACH_FILE ? NULL : subject.text;
     (at->rule->facts.severity == MARROW_ERROR ? mr_error : mr_warn)(
         at->context, place, at->rule->facts.code, "%s %s", subject.text, text);
 }

@@ -71,6 +71,11 @@ static bool note_uses(mr_inspection *at)
         for (int unit = 0; unit < model->materials[index].mapper_count; unit++)
             if (model->materials[index].mappers[unit].texture.index != MR_NONE)
                 at->used_textures[model->materials[index].mappers[unit].texture.index] = true;
+    for (const mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++)
+        for (int member = 0; member < clip->member_count; member++)
+            for (int swap = 0; swap < clip->members[member].texture_count; swap++)
+                if (clip->members[member].textures[swap].index != MR_NONE)
+                    at->used_textures[clip->members[member].textures[swap].index] = true;
     return true;
 }
 

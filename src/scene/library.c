@@ -1,6 +1,7 @@
 #include "scene/library.h"
 
 #include "fit/fit.h"
+#include "fit/members.h"
 #include "fit/part.h"
 #include "image/picture.h"
 
@@ -49,6 +50,7 @@ static int turn_mirrored_over(void *user, int index, mr_shape **replacements)
 static void prepare_model(marrow_context *context, mr_file *file)
 {
     marrow_model *model = file->model;
+    mr_bake_members(context, model);
     mr_standardize_skeleton(context, model);
     bool sound = mr_arena_state(model->arena) == MR_MEMORY_FINE;
     file->pose = sound ? mr_pose_in(model->arena, model) : NULL;

@@ -1,6 +1,7 @@
 /* One row for each parser. Its seeds are made by seed_NAME in tests/fuzz/run. */
 #include <libdeflate.h>
 
+#include "formats/cgfx/cgfx.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/dcc/dcc.h"
 #include "formats/dcc/importer.h"
@@ -50,9 +51,21 @@ static bool sniff_or_recognise_picture(const mr_input *input)
     return mr_picture_recognise(input);
 }
 
+static bool is_bare_cgfx(const mr_input *input)
+{
+    return mr_input_starts_with(input, "CGFX");
+}
+
+static bool is_packed_cgfx(const mr_input *input)
+{
+    return mr_cgfx_recognise(input) && !is_bare_cgfx(input);
+}
+
 const fuzz_target fuzz_targets[] = {
     {"xml", mr_cmdl_recognise},
     {"gltf", mr_gltf_recognise, mend_glb},
     {"pictures", sniff_or_recognise_picture, mend_png},
+    {"cgfx", is_bare_cgfx},
+    {"lz11", is_packed_cgfx},
     {0},
 };

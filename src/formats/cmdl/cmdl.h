@@ -10,6 +10,9 @@ bool mr_cmdl_recognise(const mr_input *input);
  * models it takes only `wanted`, unless that is NULL. False if it could not be read to the end. */
 bool mr_cmdl_read(mr_input *input, marrow_model *model, const char *wanted);
 
+/* Loads the textures and tables that the model's materials name and it lacks, or warns. */
+void mr_link_materials(marrow_context *context, marrow_model *model);
+
 /* A .cmdl or .cmat with its textures and tables beside it; or a file's only texture. */
 void mr_cmdl_save(mr_export *job);
 void mr_ctex_save(mr_export *job);

@@ -102,7 +102,4 @@ void mr_read_shape(mr_reader *reader, mr_element *element);
 void mr_read_texture(mr_reader *reader, mr_element *element);
 void mr_read_table_set(mr_reader *reader, mr_element *element);
 
-/* link.c: loads the textures and tables that the model's materials name, or warns. */
-void mr_link_materials(marrow_context *context, marrow_model *model);
-
 #endif

@@ -1,0 +1,15 @@
+/* The console's compiled form: .cgfx, .bcmdl, .bcres, .bctex, .bcskla and their kin. */
+#ifndef MR_CGFX_CGFX_H
+#define MR_CGFX_CGFX_H
+
+#include "base/input.h"
+#include "model/model.h"
+
+/* Bare, packed with LZ11, or inside a CBMD banner. */
+bool mr_cgfx_recognise(const mr_input *input);
+
+/* Adds the file's content to an empty model, then the textures and tables that it names. Of its
+ * models it takes only `wanted`, unless that is NULL. False if it could not be read to the end. */
+bool mr_cgfx_read(mr_input *input, marrow_model *model, const char *wanted);
+
+#endif

@@ -1,0 +1,77 @@
+/* User data. */
+#include <iconv.h>
+
+#include "formats/cgfx/reader.h"
+
+enum { FLOATS, INTEGERS, STRINGS, COLORS = 4 };
+enum { FIRST_WIDE_ENCODING = 2, ENCODING_COUNT = 4 };
+
+static const char *wide_string(mr_record slot, const char *encoding)
+{
+    mr_record text = mr_optional(slot, 0, "string");
+    size_t size = 0;
+    while (mr_u8(text, size) || mr_u8(text, size + 1))
+        size += 2;
+    size_t room = 2 * size;
+    const uint8_t *bytes = mr_record_bytes(text, 0, size);
+    char *from = bytes ? mr_copy(slot.reader->model->arena, bytes, size, 1) : NULL;
+    char *narrow = from ? mr_alloc(slot.reader->model->arena, room + 1, 1) : NULL, *to = narrow;
+    if (!narrow)
+        return "";
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    bool is_open = (intptr_t)converter != -1;
+    if (!is_open || iconv(converter, &from, &size, &to, &room) == (size_t)-1)
+        mr_record_fault(text, 0, "bad-encoding", "is not %s", encoding);
+    if (is_open)
+        iconv_close(converter);
+    return narrow;
+}
+
+static void read_datum(mr_record record, mr_datum *datum)
+{
+    uint32_t kind = mr_u32(record, 8);
+    int encoding = kind == STRINGS ? mr_choice(record, 0xC, ENCODING_COUNT, "encoding") : 0;
+    int width = kind == COLORS ? 4 : 1;
+    mr_records values =
+        mr_inline_array(record, kind == STRINGS ? 0x10 : 0xC, 4 * (size_t)width, "user data");
+    values = (mr_records){values.slots, values.count * width, 4};
+    datum->kind = kind == STRINGS    ? MR_DATUM_STRINGS
+                  : kind == INTEGERS ? MR_DATUM_INTEGERS
+                                     : MR_DATUM_FLOATS;
+    /* The XML's words for the other encodings are not known. */
+    datum->encoding = encoding == FIRST_WIDE_ENCODING ? "Utf16LittleEndian" : NULL;
+    datum->values = MR_NEW(record.reader->model->arena, mr_datum_value, values.count);
+    MR_EACH(at, values) {
+        mr_record slot = mr_element_at(values, at);
+        mr_datum_value *value = &datum->values[datum->value_count++];
+        if (kind == INTEGERS)
+            value->integer = (int32_t)mr_u32(slot, 0);
+        else if (kind != STRINGS)
+            value->number = mr_f32(slot, 0);
+        else if (encoding < FIRST_WIDE_ENCODING)
+            value->string = mr_string(slot, 0);
+        else
+            value->string =
+                wide_string(slot, encoding == FIRST_WIDE_ENCODING ? "UTF-16LE" : "UTF-16BE");
+    }
+}
+
+mr_annex mr_cgfx_read_annex(mr_record record, size_t field)
+{
+    mr_annex annex = {.line = (int)record.at};
+    mr_records data = mr_dictionary(record, field, "user data");
+    MR_EACH(at, data) {
+        mr_record entry = mr_record_at(data, at);
+        if (mr_u32(entry, 8) > STRINGS && mr_u32(entry, 8) != COLORS) {
+            mr_record_unread(entry, 8, "values of an unknown kind");
+            continue;
+        }
+        mr_datum *datum =
+            MR_APPEND(record.reader->model->arena, annex.user_data, annex.user_data_count);
+        if (datum) {
+            datum->key = mr_key_at(data, at);
+            read_datum(entry, datum);
+        }
+    }
+    return annex;
+}

@@ -1,0 +1,122 @@
+/* Lights, and the sets that a scene environment puts them in. */
+#include "base/map.h"
+#include "formats/cgfx/reader.h"
+
+enum { FRAGMENT = 0x400000A2, HEMISPHERE = 0x40000122, VERTEX = 0x40000222, AMBIENT = 0x40000422 };
+enum { MOST_LIGHT_SETS = 256 };
+
+static const mr_table *table_named(mr_record reference)
+{
+    if (!reference.kind)
+        return NULL;
+    const marrow_model *model = reference.reader->model;
+    for (int set = 0; set < model->table_set_count; set++) {
+        const mr_table_set *tables = &model->table_sets[set];
+        int count = mr_same(tables->name, mr_string(reference, 4)) ? tables->table_count : 0;
+        for (int at = 0; at < count; at++)
+            if (mr_same(tables->tables[at].name, mr_string(reference, 8)))
+                return &tables->tables[at];
+    }
+    mr_record_unread(reference, 4, "a light's table in another file");
+    return NULL;
+}
+
+static vec3s direction_of(mr_record record, size_t field)
+{
+    mr_transform node = mr_record_transform(record, 0x30);
+    return glms_mat3_mulv(mr_transform_rotation(&node), mr_record_vector(record, field));
+}
+
+/* What fragment and vertex lights have in the same places. */
+static mr_light read_light(mr_record record, size_t direction_field)
+{
+    mr_light light = {.positional = mr_choice(record, 0xB8, 3, "kind") != 0};
+    light.position = mr_record_vector(record, 0x48);
+    light.direction = direction_of(record, direction_field);
+    light.ambient = mr_record_color(record, 0xBC);
+    light.diffuse = mr_record_color(record, 0xCC);
+    return light;
+}
+
+static mr_light read_fragment_light(mr_record record)
+{
+    mr_light light = read_light(record, 0x10C);
+    for (size_t at = 0; at < 2; at++)
+        light.specular[at] = mr_record_color(record, 0xDC + 0x10 * at);
+    light.distance_table = table_named(mr_optional(record, 0x118, "table reference"));
+    light.spot_table =
+        table_named(mr_optional(mr_optional(record, 0x11C, "table use"), 8, "table reference"));
+    light.distance_start = mr_f32(record, 0x120);
+    light.distance_end = mr_f32(record, 0x124);
+    return light;
+}
+
+static void add_light(mr_record record, mr_light_set *set)
+{
+    if (!mr_u8(record, 0xB4))
+        return;
+    uint32_t type = mr_u32(record, 0);
+    if (type == FRAGMENT && set->fragment_light_count < MR_MAX_LIGHTS) {
+        set->fragment_lights[set->fragment_light_count++] = read_fragment_light(record);
+    } else if (type == VERTEX && set->vertex_light_count < MR_MAX_LIGHTS) {
+        mr_light *light = &set->vertex_lights[set->vertex_light_count++];
+        *light = read_light(record, 0xDC);
+        for (size_t at = 0; at < 3 && mr_f32(record, 0xF4) != 0; at++)
+            light->falloff[at] = mr_f32(record, 0xE8 + 4 * at);
+    } else if (type == HEMISPHERE) {
+        set->hemisphere.ground = mr_record_color(record, 0xB8);
+        set->hemisphere.sky = mr_record_color(record, 0xC8);
+        set->hemisphere.sky_direction = direction_of(record, 0xD8);
+        set->hemisphere.lerp = mr_f32(record, 0xE4);
+    } else if (type == AMBIENT) {
+        set->ambient = mr_record_color(record, 0xB8);
+    } else {
+        mr_record_unread(record, 0, "an unknown type, or a place after the eighth of its set");
+    }
+}
+
+static mr_light_set *set_numbered(marrow_model *model, int index)
+{
+    while (model->light_set_count <= index)
+        if (!MR_APPEND(model->arena, model->light_sets, model->light_set_count))
+            return NULL;
+    return &model->light_sets[index];
+}
+
+static void read_light_set(mr_record record, mr_records lights, const mr_map *by_name)
+{
+    mr_records entries = mr_list(record, 4, "light entry");
+    int index = mr_choice(record, 0, MOST_LIGHT_SETS, "index");
+    MR_EACH(at, entries) {
+        int light = mr_map_get_name(by_name, mr_string(mr_record_at(entries, at), 4));
+        mr_light_set *set = light == MR_NONE ? NULL : set_numbered(record.reader->model, index);
+        if (set)
+            add_light(mr_record_at(lights, light), set);
+        else
+            mr_record_unread(record, 4, "a light in another file");
+    }
+}
+
+void mr_cgfx_read_lights(mr_record data)
+{
+    marrow_model *model = data.reader->model;
+    mr_records lights = mr_cgfx_contents(data, MR_SLOT_LIGHTS);
+    mr_records environments = mr_cgfx_contents(data, MR_SLOT_ENVIRONMENTS);
+    if (environments.count == 0) {
+        mr_light_set *set = lights.count ? set_numbered(model, 0) : NULL;
+        MR_EACH(at, lights)
+            add_light(mr_record_at(lights, at), set);
+        return;
+    }
+    mr_map by_name = {0};
+    MR_EACH(at, lights)
+        mr_map_put_name(model->arena, &by_name, mr_key_at(lights, at), at);
+    mr_record first = mr_record_at(environments, 0);
+    mr_expect_magic(first, 4, "CENV");
+    mr_records sets = mr_list(first, 0x20, "light set");
+    MR_EACH(at, sets)
+        read_light_set(mr_record_at(sets, at), lights, &by_name);
+    mr_map_release(model->arena, &by_name);
+    if (environments.count > 1)
+        mr_record_unread(environments.slots, 0, "others after it");
+}

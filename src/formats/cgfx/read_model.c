@@ -1,0 +1,123 @@
+/* A model, with its skeleton and meshes. */
+#include "formats/cgfx/reader.h"
+
+enum { HAS_SKELETON = 0x80, COMPENSATES = 0x20, NEEDED = 0x40, HAS_SKINNING_MATRIX = 0x200 };
+enum { NO_MESH_NODE = 0xFFFF };
+
+static mat4s read_matrix(mr_record record, size_t field)
+{
+    mat4s matrix = glms_mat4_identity();
+    for (size_t at = 0; at < 12; at++)
+        matrix.raw[at % 4][at / 4] = mr_f32(record, field + 4 * at);
+    return matrix;
+}
+
+static void read_bone(mr_records bones, int index, int first)
+{
+    mr_record record = mr_record_at(bones, index);
+    int parent = (int32_t)mr_u32(record, 0xC) == MR_NONE
+                     ? MR_NONE
+                     : first + mr_choice(record, 0xC, bones.count, "parent");
+    mr_bone *bone = mr_add_bone(record.reader->model, mr_key_at(bones, index), parent);
+    if (!bone)
+        return;
+    uint32_t flags = mr_u32(record, 4);
+    bone->compensates_scale = flags & COMPENSATES;
+    bone->needed_for_rendering = flags & NEEDED;
+    bone->has_skinning_matrix = flags & HAS_SKINNING_MATRIX;
+    bone->rest = mr_record_transform(record, 0x20);
+    bone->billboard = mr_choice(record, 0xD4, MR_BILLBOARD_Y_AXIAL_VIEWPOINT + 1, "billboard mode");
+    bone->annex = mr_cgfx_read_annex(record, 0xD8);
+}
+
+/* Then each bone's transform turns its own inverse bind matrix into its parent's. */
+static bool is_bound_at_rest(const marrow_model *model, mr_range bones, const mat4s *binds)
+{
+    bool agrees = true;
+    for (int at = 0; at < bones.count; at++) {
+        const mr_bone *bone = &model->bones[bones.first + at];
+        mat4s found = glms_mat4_mul(mr_transform_matrix(&bone->rest), binds[at]);
+        mat4s parents =
+            bone->parent == MR_NONE ? glms_mat4_identity() : binds[bone->parent - bones.first];
+        for (int cell = 0; cell < 16; cell++) {
+            float wanted = parents.raw[cell / 4][cell % 4];
+            agrees &= fabsf(found.raw[cell / 4][cell % 4] - wanted) <= 1e-4F * (1 + fabsf(wanted));
+        }
+    }
+    return agrees;
+}
+
+/* Returns the inverse bind matrices, unless the rest pose gives the same. */
+static const mat4s *read_skeleton(mr_record record, mr_submodel *submodel)
+{
+    marrow_model *model = record.reader->model;
+    mr_expect_magic(record, 4, "SOBJ");
+    submodel->skeletal = true;
+    submodel->scaling_rule = mr_choice(record, 0x24, MR_SCALING_SOFTIMAGE + 1, "scaling rule");
+    submodel->animates_translation = mr_u32(record, 0x28) & 2;
+    mr_records bones = mr_dictionary(record, 0x18, "bone");
+    if (bones.count > MR_MAX_BONES - model->bone_count)
+        mr_record_fault(record, 0x18, "bone-limit",
+                        "takes the file past 65,535 bones; split the model");
+    mat4s *binds = MR_NEW(model->arena, mat4s, bones.count);
+    MR_EACH(at, bones) {
+        read_bone(bones, at, submodel->bones.first);
+        binds[at] = read_matrix(mr_record_at(bones, at), 0xA4);
+    }
+    return mr_cgfx_is_sound(record.reader) && !is_bound_at_rest(model, submodel->bones, binds)
+               ? binds
+               : NULL;
+}
+
+static void read_mesh(mr_record record, const mr_submodel *submodel)
+{
+    mr_expect_magic(record, 4, "SOBJ");
+    int shape = mr_choice(record, 0x18, submodel->shapes.count, "shape");
+    int material = mr_choice(record, 0x1C, submodel->materials.count, "material");
+    mr_mesh *mesh = mr_add_mesh(record.reader->model, submodel->shapes.first + shape,
+                                submodel->materials.first + material);
+    if (!mesh)
+        return;
+    mesh->visible = mr_u8(record, 0x24);
+    mesh->priority = mr_u8(record, 0x25);
+    mesh->node_name = mr_string(record, 0x70);
+    mesh->annex = mr_cgfx_read_annex(record, 0x10);
+    uint32_t node = mr_u32(record, 0x24) >> 16;
+    if (node == NO_MESH_NODE || submodel->mesh_nodes.count == 0)
+        return;
+    mesh->node = submodel->mesh_nodes.first +
+                 mr_one_of(record, 0x26, node, submodel->mesh_nodes.count, "mesh node");
+    mesh->node_name = record.reader->model->mesh_nodes[mesh->node].name;
+}
+
+void mr_cgfx_read_model(mr_record record, const char *name)
+{
+    marrow_model *model = record.reader->model;
+    mr_submodel *submodel = mr_add_submodel(model, name);
+    if (!submodel || !mr_expect_magic(record, 4, "CMDL"))
+        return;
+    submodel->annex = mr_cgfx_read_annex(record, 0x10);
+    submodel->branch_visible = mr_u32(record, 0x18) & 1;
+    submodel->transform = mr_record_transform(record, 0x30);
+    submodel->visible = mr_u32(record, 0xD4) & 1;
+    submodel->layer_id = (int32_t)mr_u32(record, 0xDC);
+    const mat4s *binds = mr_u32(record, 0) & HAS_SKELETON
+                             ? read_skeleton(mr_required(record, 0xE0, "skeleton"), submodel)
+                             : NULL;
+
+    mr_records materials = mr_dictionary(record, 0xBC, "material");
+    MR_EACH(at, materials)
+        mr_cgfx_read_material(mr_record_at(materials, at), mr_key_at(materials, at));
+    mr_records shapes = mr_list(record, 0xC4, "shape");
+    MR_EACH(at, shapes)
+        mr_cgfx_read_shape(mr_record_at(shapes, at), binds);
+    mr_records nodes = mr_dictionary(record, 0xCC, "mesh node");
+    MR_EACH(at, nodes) {
+        mr_mesh_node *node = mr_add_mesh_node(model, mr_key_at(nodes, at));
+        if (node)
+            node->visible = mr_u8(mr_record_at(nodes, at), 4);
+    }
+    mr_records meshes = mr_list(record, 0xB4, "mesh");
+    MR_EACH(at, meshes)
+        read_mesh(mr_record_at(meshes, at), submodel);
+}

@@ -1,0 +1,184 @@
+/* A shape: its vertex attributes, and its sets of primitives. */
+#include "formats/cgfx/reader.h"
+
+#define CONSTANT 0x80000000U
+enum { STREAM = 0x40000001, INTERLEAVED = 0x40000002 };
+enum { GL_BYTE = 0x1400, GL_UNSIGNED_BYTE, GL_SHORT, GL_UNSIGNED_SHORT, GL_FLOAT = 0x1406 };
+
+static size_t size_of(uint32_t type)
+{
+    return type == GL_FLOAT ? 4 : type == GL_SHORT || type == GL_UNSIGNED_SHORT ? 2 : 1;
+}
+
+static float number_at(const uint8_t *bytes, uint32_t type)
+{
+    if (type == GL_FLOAT) {
+        float value = 0;
+        memcpy(&value, bytes, sizeof value);
+        return value;
+    }
+    return type == GL_SHORT  ? (float)(int16_t)(bytes[0] | bytes[1] << 8)
+           : type == GL_BYTE ? (float)(int8_t)bytes[0]
+                             : (float)bytes[0];
+}
+
+static mr_attribute *attribute_of(mr_record record, mr_vertices *vertices)
+{
+    return &vertices->attributes[mr_choice(record, 4, MR_USAGE_COUNT, "usage")];
+}
+
+static void read_constant(mr_record record, mr_vertices *vertices)
+{
+    mr_records values = mr_array(record, 0x18, sizeof(float), "constant attribute");
+    values.count = MR_MIN(values.count, 4);
+    float *numbers = MR_NEW(record.reader->model->arena, float, 4);
+    MR_EACH(at, values)
+        numbers[at] = mr_f32(mr_element_at(values, at), 0);
+    if (values.count)
+        *attribute_of(record, vertices) =
+            (mr_attribute){numbers, values.count, true, 1, MR_STORE_FLOAT, (int)record.at};
+}
+
+/* A `stride` of 0 is a stream with a tightly packed array of its own. */
+static void read_stream(mr_record record, mr_records blob, size_t stride, mr_vertices *vertices)
+{
+    uint32_t type = mr_u32(record, 0x24);
+    int components = mr_choice(record, 0x28, 5, "component count");
+    size_t offset = stride ? mr_u32(record, 0x30) : 0, width = size_of(type) * (size_t)components;
+    stride = stride ? stride : width;
+    if (type != GL_FLOAT && (type < GL_BYTE || type > GL_SHORT))
+        mr_record_fault(record, 0x24, "cgfx-value", "has the unknown element type 0x%X", type);
+    if (!width || offset + width > stride) {
+        mr_record_fault(record, 0x30, "cgfx-value", "has %zu bytes at %zu in a vertex of %zu",
+                        width, offset, stride);
+        return;
+    }
+    size_t count = (size_t)blob.count / stride, total = count * (size_t)components;
+    const uint8_t *bytes = mr_record_bytes(blob.slots, 0, count * stride);
+    float *numbers = bytes || !count ? MR_NEW(record.reader->model->arena, float, total) : NULL;
+    float scale = mr_f32(record, 0x2C);
+    for (size_t at = 0; numbers && at < total; at++) {
+        size_t field =
+            at / (size_t)components * stride + offset + at % (size_t)components * size_of(type);
+        numbers[at] = number_at(bytes + field, type);
+        if (!isfinite(numbers[at] * scale)) {
+            mr_record_fault(blob.slots, field, "bad-number", "has a number that is not finite");
+            return;
+        }
+    }
+    mr_storage storage = type == GL_FLOAT   ? MR_STORE_FLOAT
+                         : type == GL_SHORT ? MR_STORE_SHORT
+                         : type == GL_BYTE  ? MR_STORE_BYTE
+                                            : MR_STORE_UBYTE;
+    *attribute_of(record, vertices) =
+        (mr_attribute){numbers, components, false, scale, storage, (int)record.at};
+    vertices->count = MR_MIN(vertices->count, (int)count);
+}
+
+static void read_attribute(mr_record record, mr_vertices *vertices)
+{
+    uint32_t type = mr_u32(record, 0);
+    if (type == CONSTANT) {
+        read_constant(record, vertices);
+    } else if (type == STREAM) {
+        read_stream(record, mr_array(record, 0x14, 1, "vertex data"), 0, vertices);
+    } else if (type == INTERLEAVED && mr_u32(record, 0x24)) {
+        mr_records blob = mr_array(record, 0x14, 1, "vertex data");
+        mr_records streams = mr_list(record, 0x28, "vertex stream");
+        MR_EACH(at, streams)
+            read_stream(mr_record_at(streams, at), blob, mr_u32(record, 0x24), vertices);
+    } else {
+        mr_record_fault(record, 0, "cgfx-value", "has an unknown type (0x%08X) or no stride", type);
+    }
+}
+
+static void read_indices(mr_record record, mr_stream *stream)
+{
+    uint32_t type = mr_u32(record, 0);
+    if (type != GL_UNSIGNED_BYTE && type != GL_UNSIGNED_SHORT)
+        mr_record_fault(record, 0, "cgfx-value", "has the unknown index type 0x%X", type);
+    mr_records blob = mr_array(record, 8, 1, "index data");
+    const uint8_t *bytes = mr_record_bytes(blob.slots, 0, (size_t)blob.count);
+    size_t size = size_of(type), count = bytes ? (size_t)blob.count / size : 0;
+    uint32_t *indices = MR_NEW(record.reader->model->arena, uint32_t, count);
+    for (size_t at = 0; indices && at < count; at++)
+        memcpy(&indices[at], bytes + at * size, size);
+    stream->topology = mr_one_of(record, 4, mr_u8(record, 4), MR_TRIANGLE_FAN + 1, "topology");
+    stream->indices = indices;
+    stream->index_count = (int)count;
+    stream->index_bytes = (int)size;
+    stream->line = (int)record.at;
+}
+
+static void read_primitives(mr_records primitives, mr_set *set)
+{
+    mr_stream *streams = NULL;
+    MR_EACH(primitive, primitives) {
+        mr_records listed = mr_list(mr_record_at(primitives, primitive), 0, "index stream");
+        MR_EACH(at, listed) {
+            mr_record record = mr_record_at(listed, at);
+            if (!mr_u8(record, 5)) {
+                mr_record_unread(record, 5, "hidden triangles");
+            } else if (MR_APPEND(record.reader->model->arena, streams, set->stream_count)) {
+                streams[set->stream_count - 1].primitive = primitive;
+                read_indices(record, &streams[set->stream_count - 1]);
+            }
+        }
+    }
+    set->streams = streams;
+}
+
+static void read_set(mr_record record, const mat4s *binds, mr_set *set)
+{
+    marrow_model *model = record.reader->model;
+    mr_range skeleton = model->submodels[model->submodel_count - 1].bones;
+    set->skinning = mr_choice(record, 8, MR_SKIN_SMOOTH + 1, "skinning mode");
+    set->line = set->table_line = (int)record.at;
+    mr_records table = mr_array(record, 0, sizeof(uint32_t), "bone table");
+    int *bones = MR_NEW(model->arena, int, table.count);
+    mat4s *own_binds =
+        binds && set->skinning == MR_SKIN_SMOOTH ? MR_NEW(model->arena, mat4s, table.count) : NULL;
+    MR_EACH(at, table) {
+        int bone = mr_choice(mr_element_at(table, at), 0, skeleton.count, "bone");
+        bones[set->bone_count++] = skeleton.first + bone;
+        if (own_binds)
+            own_binds[at] = binds[bone];
+    }
+    set->bones = bones;
+    set->inverse_binds = own_binds;
+    read_primitives(mr_list(record, 0xC, "primitive"), set);
+}
+
+static mr_oriented_box read_box(mr_record record)
+{
+    mr_oriented_box box = {record.kind != NULL, mr_record_vector(record, 4)};
+    for (size_t at = 0; at < 9; at++)
+        box.orientation[at / 3][at % 3] = mr_f32(record, 0x10 + 4 * at);
+    box.size = mr_record_vector(record, 0x34);
+    return box;
+}
+
+void mr_cgfx_read_shape(mr_record record, const mat4s *binds)
+{
+    marrow_model *model = record.reader->model;
+    mr_vertices *vertices = MR_NEW(model->arena, mr_vertices, 1);
+    mr_shape *shape = vertices ? mr_add_shape(model, vertices) : NULL;
+    if (!shape || !mr_expect_magic(record, 4, "SOBJ"))
+        return;
+    shape->annex = mr_cgfx_read_annex(record, 0x10);
+    shape->stored_box = read_box(mr_optional(record, 0x1C, "bounding box"));
+    vertices->position_offset = mr_record_vector(record, 0x20);
+    vertices->count = INT32_MAX;
+    mr_records attributes = mr_list(record, 0x38, "vertex attribute");
+    MR_EACH(at, attributes)
+        read_attribute(mr_record_at(attributes, at), vertices);
+    if (!mr_has_attribute(vertices, MR_POSITION) || vertices->count == INT32_MAX)
+        mr_record_fault(record, 0x38, "missing-position", "has no stream of positions");
+
+    mr_records sets = mr_list(record, 0x2C, "primitive set");
+    shape->sets = MR_NEW(model->arena, mr_set, sets.count);
+    MR_EACH(at, sets)
+        read_set(mr_record_at(sets, at), binds, &shape->sets[shape->set_count++]);
+    if (mr_u32(mr_optional(record, 0x40, "blend shape"), 4))
+        mr_record_unread(record, 0x40, "blend shapes");
+}

@@ -1,0 +1,59 @@
+/* The parts of the CGFX reader. Each adds what it reads to the reader's model. */
+#ifndef MR_CGFX_READER_H
+#define MR_CGFX_READER_H
+
+#include "formats/cgfx/record.h"
+
+/* The dictionaries of the DATA block, in order. */
+typedef enum {
+    MR_SLOT_MODELS,
+    MR_SLOT_TEXTURES,
+    MR_SLOT_TABLE_SETS,
+    MR_SLOT_MATERIALS,
+    MR_SLOT_SHADERS,
+    MR_SLOT_CAMERAS,
+    MR_SLOT_LIGHTS,
+    MR_SLOT_FOGS,
+    MR_SLOT_ENVIRONMENTS,
+    MR_SLOT_SKELETAL_CLIPS,
+    MR_SLOT_MATERIAL_CLIPS,
+    MR_SLOT_VISIBILITY_CLIPS,
+    MR_SLOT_CAMERA_CLIPS,
+    MR_SLOT_LIGHT_CLIPS
+} mr_cgfx_slot;
+
+/* ---- container.c ---- */
+
+/* Reads and unpacks the file, and returns its DATA block. A banner gives the CGFX for `language`,
+ * which may be NULL, if it has one. Set the reader's context, model and path first. */
+mr_record mr_cgfx_open(mr_cgfx *reader, mr_input *input, const char *language);
+mr_records mr_cgfx_contents(mr_record data, mr_cgfx_slot slot);
+
+/* ---- read_*.c ---- */
+
+/* `field` is the record's dictionary of user data. */
+mr_annex mr_cgfx_read_annex(mr_record record, size_t field);
+void mr_cgfx_read_model(mr_record record, const char *name);
+/* `binds` has each bone's inverse bind matrix, or is NULL if the rest pose gives them. */
+void mr_cgfx_read_shape(mr_record record, const mat4s *binds);
+void mr_cgfx_read_material(mr_record record, const char *name);
+void mr_cgfx_read_texture(mr_record record, const char *name);
+void mr_cgfx_read_table_set(mr_record record, const char *name);
+/* The tables must have been read. */
+void mr_cgfx_read_lights(mr_record data);
+void mr_cgfx_read_clips(mr_record data);
+/* The pointer at `field` leads to a curve of floats. */
+const mr_curve *mr_cgfx_read_curve(mr_record record, size_t field);
+const mr_curve *mr_cgfx_read_switches(mr_record record, size_t field);
+/* A sample for each frame up to `length`, which gives a curve for each of its components. */
+void mr_cgfx_read_samples(mr_record record, size_t field, float length, int components,
+                          const mr_curve **curves);
+const mr_curve *mr_cgfx_constant(mr_cgfx *reader, float value);
+
+/* ---- search.c ---- */
+
+/* Looks in other CGFX files for the textures and tables that the model names but lacks. False
+ * after a fault in one of those. */
+bool mr_cgfx_search(marrow_context *context, marrow_model *model);
+
+#endif
