@@ -66,6 +66,7 @@ libcore_la_SOURCES = \
 	src/fit/bind.c \
 	src/fit/clips.c \
 	src/fit/clips.h \
+	src/fit/curves.c \
 	src/fit/fit.h \
 	src/fit/flatten.c \
 	src/fit/flatten.h \
@@ -87,6 +88,9 @@ libcore_la_SOURCES = \
 	src/fit/textures.c \
 	src/formats/cgfx/cgfx.h \
 	src/formats/cgfx/container.c \
+	src/formats/cgfx/hashes.c \
+	src/formats/cgfx/layout.c \
+	src/formats/cgfx/layout.h \
 	src/formats/cgfx/lz11.c \
 	src/formats/cgfx/lz11.h \
 	src/formats/cgfx/read.c \
@@ -102,6 +106,16 @@ libcore_la_SOURCES = \
 	src/formats/cgfx/record.c \
 	src/formats/cgfx/record.h \
 	src/formats/cgfx/search.c \
+	src/formats/cgfx/write.c \
+	src/formats/cgfx/write_clips.c \
+	src/formats/cgfx/write_groups.c \
+	src/formats/cgfx/write_lights.c \
+	src/formats/cgfx/write_material.c \
+	src/formats/cgfx/write_model.c \
+	src/formats/cgfx/write_shape.c \
+	src/formats/cgfx/write_texture.c \
+	src/formats/cgfx/writer.c \
+	src/formats/cgfx/writer.h \
 	src/formats/cmdl/charset.c \
 	src/formats/cmdl/charset.h \
 	src/formats/cmdl/cmdl.h \

@@ -24,7 +24,8 @@ AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([timer_create], [rt])
 AC_SEARCH_LIBS([iconv_open], [iconv])
-PKG_CHECK_MODULES([DEPS], [libxml-2.0 >= 2.9 jansson >= 2.10 libdeflate libpng libjpeg lua5.4])
+PKG_CHECK_MODULES([DEPS], [libxml-2.0 >= 2.9 jansson >= 2.10 libdeflate libpng libjpeg lua5.4
+                           libmd])
 AC_SEARCH_LIBS([EGifOpen], [gif], [], [AC_MSG_ERROR([giflib is needed])])
 AC_SEARCH_LIBS([meshopt_optimizeVertexCache], [meshoptimizer], [],
   [AC_MSG_ERROR([meshoptimizer is needed])])

@@ -31,6 +31,11 @@ void mr_bake_projections(marrow_context *context, marrow_model *model);
 void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
 void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
 
+/* curves.c: gives each clip members in place of its tracks. `original` is the model before fitting.
+ */
+void mr_curves_from_tracks(marrow_context *context, marrow_model *model,
+                           const marrow_model *original);
+
 /* names.c: for the intermediate XML. */
 void mr_fit_names_to_xml(marrow_context *context, marrow_model *model);
 

@@ -37,7 +37,6 @@ static float *baked_values(const marrow_model *model, const mr_clip *clip,
 
 static void bake_clip(const marrow_model *model, mr_clip *clip)
 {
-    static const int firsts[] = {MR_CURVE_TRANSLATION, MR_CURVE_ROTATION, MR_CURVE_SCALE};
     int steps = (int)MR_MIN(ceilf(clip->seconds * MR_FRAMES_A_SECOND - 0.01F), MOST_KEYS),
         count = 0;
     float *times = MR_NEW(model->arena, float, steps + 1);
@@ -53,7 +52,7 @@ static void bake_clip(const marrow_model *model, mr_clip *clip)
                           property,
                           MR_LINEAR,
                           property == MR_ANIMATES_ROTATION ? 4 : 3,
-                          count_keys(member, firsts[property], steps + 1),
+                          count_keys(member, mr_first_curve_of(property), steps + 1),
                           times};
         if (member->driven == MR_DRIVES_BONE && member->item != MR_NONE && track.key_count)
             track.values = baked_values(model, clip, member, &track);

@@ -126,7 +126,8 @@ static bool needs_fitting(const fitter *state, const mr_shape *shape)
                  state->settings->quantize || shape->vertices->count > MR_MOST_VERTICES ||
                  (weights->numbers && weights->storage == MR_STORE_FLOAT && !weights->line);
     for (int at = 0; at < shape->set_count; at++)
-        needs |= shape->sets[at].bone_count > state->settings->max_bones;
+        needs |= shape->sets[at].bone_count > state->settings->max_bones ||
+                 shape->sets[at].inverse_binds;
     return needs;
 }
 

@@ -35,6 +35,9 @@ FILE *mr_open_beside(mr_export *job, const char *name);
 /* Writes the texture's own file if that will do, and otherwise a PNG. */
 void mr_write_picture(mr_export *job, FILE *stream, const mr_texture *texture, bool jpeg_will_do);
 
+/* For the console's formats. */
+void mr_report_lost_finish(const mr_export *job);
+
 /* The model's only texture; NULL if it has none or several, which it reports. */
 const mr_texture *mr_sole_texture(mr_export *job);
 

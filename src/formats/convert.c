@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "fit/members.h"
+#include "formats/cgfx/cgfx.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/dae/dae.h"
 #include "formats/gltf/gltf.h"
@@ -21,13 +22,16 @@ enum { MOST_OPEN_FILES = 100 };
 typedef struct {
     const char *extension;
     void (*write)(mr_export *job);
-    bool for_console, needs_a_model, holds_clips, is_posed;
+    bool for_console, needs_a_model, holds_clips, is_posed, holds_lights;
 } writer;
 
 static const writer writers[] = {
     {".cmdl", mr_cmdl_save, true, true},
     {".cmat", mr_cmdl_save, true},
     {".ctex", mr_ctex_save, true},
+    {".cgfx", mr_cgfx_save, true, false, true, .holds_lights = true},
+    {".bcmdl", mr_cgfx_save, true, true, true, .holds_lights = true},
+    {".bcres", mr_cgfx_save, true, false, true, .holds_lights = true},
     {".glb", mr_glb_write, false, true, true},
     {".gltf", mr_gltf_write, false, true, true},
     {".dae", mr_dae_write, false, true, true},
@@ -154,6 +158,21 @@ void mr_write_picture(mr_export *job, FILE *stream, const mr_texture *texture, b
     mr_release(job->arena, image.pixels);
 }
 
+void mr_report_lost_finish(const mr_export *job)
+{
+    const marrow_model *model = job->model;
+    int shiny = 0;
+    for (int at = 0; at < model->material_count; at++) {
+        const mr_look *look = model->materials[at].look;
+        shiny += look && !look->unlit &&
+                 (look->lost_textures || look->metallic > 0 || look->roughness < 1);
+    }
+    if (shiny)
+        mr_note(job->context, mr_model_place(model, 0), "dropped-finish",
+                "metalness, roughness and occlusion are left out of %d material%s", shiny,
+                mr_plural((size_t)shiny));
+}
+
 const mr_texture *mr_sole_texture(mr_export *job)
 {
     const marrow_model *model = job->model;
@@ -180,7 +199,8 @@ static const writer *choose_writer(marrow_context *context, const marrow_model *
         return at;
     }
     mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
-            "no format is written with that extension; choose .cmdl, .glb, .gltf, .dae or .obj, or "
+            "no format is written with that extension; choose .cmdl, .cgfx, .glb, .gltf, .dae or "
+            ".obj, or "
             ".cmat, .ctex, .png or .jpg");
     return NULL;
 }
@@ -203,15 +223,15 @@ static mr_fit_settings check_settings(marrow_context *context, const marrow_conv
     return fit;
 }
 
-static void report_staging(const mr_export *job)
+static void report_staging(const mr_export *job, const writer *chosen)
 {
     const marrow_model *model = job->model;
     bool wide_lines = false;
     for (int at = 0; at < model->material_count; at++)
         wide_lines |= model->materials[at].line_width > 0;
-    if (model->light_set_count || (model->view && model->view->given))
+    if ((model->light_set_count && !chosen->holds_lights) || (model->view && model->view->given))
         mr_note(job->context, mr_model_place(model, 0), "dropped-staging",
-                "the camera, lights and background are left out");
+                "the camera%s and background are left out", chosen->holds_lights ? "" : ", lights");
     for (int at = 0; wide_lines && at < model->shape_count; at++) {
         if (model->shapes[at].set_count && mr_corners_in(model->shapes[at].sets) < 3) {
             mr_note(job->context, mr_model_place(model, 0), "dropped-line-width",
@@ -238,7 +258,7 @@ static void ready_model(mr_export *job, const marrow_pose *pose,
         model->clips[0] = model->clips[pose->clip];
         model->clip_count = 1;
     }
-    if (!freezes && chosen->holds_clips)
+    if (!freezes && chosen->holds_clips && !chosen->for_console)
         mr_bake_members(job->context, model);
     mr_apply_pose(model, pose, freezes);
     if (job->is_scene && mr_export_is_sound(job))
@@ -283,7 +303,7 @@ static marrow_status convert(mr_export job, const marrow_pose *pose,
     if (job.stream)
         ready_model(&job, pose, conversion, chosen);
     if (mr_export_is_sound(&job)) {
-        report_staging(&job);
+        report_staging(&job, chosen);
         chosen->write(&job);
     }
     commit_outputs(&job);

@@ -33,6 +33,13 @@ typedef struct {
     mr_clip_part parts[MR_PART_COUNT];
 } mr_clip;
 
+static inline int mr_first_curve_of(mr_property property)
+{
+    return property == MR_ANIMATES_TRANSLATION ? MR_CURVE_TRANSLATION
+           : property == MR_ANIMATES_ROTATION  ? MR_CURVE_ROTATION
+                                               : MR_CURVE_SCALE;
+}
+
 static inline size_t mr_track_value_count(const mr_track *track)
 {
     return (size_t)track->key_count * (size_t)track->components *

@@ -58,3 +58,23 @@ float mr_curve_value(const mr_curve *curve, float frame)
         at--;
     return segment_value(&curve->segments[at], frame);
 }
+
+mr_curve *mr_new_curve(mr_arena *arena, mr_interpolation interpolation, int key_count)
+{
+    mr_curve *curve = MR_NEW(arena, mr_curve, 1);
+    mr_segment *segment = MR_NEW(arena, mr_segment, 1);
+    mr_key *keys = MR_NEW(arena, mr_key, key_count);
+    if (!curve || !segment || !keys)
+        return NULL;
+    *segment = (mr_segment){interpolation, keys, key_count};
+    *curve = (mr_curve){0, 0, segment, 1};
+    return curve;
+}
+
+const mr_curve *mr_constant_curve(mr_arena *arena, float value)
+{
+    mr_curve *curve = mr_new_curve(arena, MR_STEP, 1);
+    if (curve)
+        curve->segments->keys->value = value;
+    return curve;
+}

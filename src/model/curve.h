@@ -2,7 +2,7 @@
 #ifndef MR_MODEL_CURVE_H
 #define MR_MODEL_CURVE_H
 
-#include "base/common.h"
+#include "base/memory.h"
 
 typedef enum { MR_STEP, MR_LINEAR, MR_HERMITE, MR_INTERPOLATION_COUNT } mr_interpolation;
 
@@ -26,6 +26,10 @@ typedef struct {
     int segment_count;
     mr_beyond before, after;
 } mr_curve;
+
+/* Of one segment, whose keys are zeroed. These are NULL if memory is short. */
+mr_curve *mr_new_curve(mr_arena *arena, mr_interpolation interpolation, int key_count);
+const mr_curve *mr_constant_curve(mr_arena *arena, float value);
 
 /* Within its frames, holds the nearest key outside the keys; 0 for a curve with none. */
 float mr_curve_value(const mr_curve *curve, float frame);

@@ -21,6 +21,7 @@ typedef struct {
 
     /* Positional vertex lights only: constant, linear and square terms. All 0 do not attenuate. */
     float falloff[3];
+    const char *name; /* may be NULL */
 } mr_light;
 
 typedef struct {

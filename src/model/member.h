@@ -5,7 +5,8 @@
 #include "model/curve.h"
 #include "model/material.h"
 
-enum { MR_FRAMES_A_SECOND = 60 }; /* no file stores a rate; this is the HOME menu's */
+enum { MR_FRAMES_A_SECOND = 60 };  /* no file stores a rate; this is the HOME menu's */
+enum { MR_MOST_FRAMES = 1 << 24 }; /* as many as a float can count */
 
 typedef enum { MR_SKELETAL_PART, MR_MATERIAL_PART, MR_VISIBILITY_PART, MR_PART_COUNT } mr_part_kind;
 

@@ -2,34 +2,7 @@
 #include "base/map.h"
 #include "formats/cgfx/reader.h"
 
-enum { FLOAT, INTEGER, BOOLEAN, VECTOR2, VECTOR3, TRANSFORM, COLOR, TEXTURE, BAKED };
-enum { LAST_OLD_REVISION = 0x06000000, LONGEST_IN_FRAMES = 1 << 24 };
-
-/* In a path, * stands for the owner's name and # for a number. */
-static const struct {
-    const char *path;
-    mr_driven driven;
-    uint32_t type;
-    int slot;
-} targets[] = {
-#define MATERIAL "Materials[\"*\"]."
-#define COLOR_OF(name, slot) MATERIAL "MaterialColor." name, MR_DRIVES_COLOR, COLOR, slot
-    {COLOR_OF("Emission", MR_COLOR_EMISSION)},
-    {COLOR_OF("Ambient", MR_COLOR_AMBIENT)},
-    {COLOR_OF("Diffuse", MR_COLOR_DIFFUSE)},
-    {COLOR_OF("Specular#", MR_COLOR_SPECULAR0)},
-    {COLOR_OF("Constant#", MR_COLOR_CONSTANT0)},
-    {MATERIAL "TextureMappers[#].Sampler.BorderColor", MR_DRIVES_BORDER, COLOR},
-    {MATERIAL "TextureMappers[#].Texture", MR_DRIVES_TEXTURE, TEXTURE},
-    {MATERIAL "FragmentOperation.BlendOperation.BlendColor", MR_DRIVES_BLEND_COLOR, COLOR},
-    {MATERIAL "TextureCoordinators[#].Scale", MR_DRIVES_UV_SCALE, VECTOR2},
-    {MATERIAL "TextureCoordinators[#].Rotate", MR_DRIVES_UV_ROTATION, FLOAT},
-    {MATERIAL "TextureCoordinators[#].Translate", MR_DRIVES_UV_TRANSLATION, VECTOR2},
-    {"IsVisible", MR_DRIVES_MODEL, BOOLEAN},
-    {"IsBranchVisible", MR_DRIVES_BRANCH, BOOLEAN},
-    {"Meshes[#].IsVisible", MR_DRIVES_MESH, BOOLEAN},
-    {"MeshNodeVisibilities[\"*\"].IsVisible", MR_DRIVES_MESH_NODE, BOOLEAN},
-};
+enum { LAST_OLD_REVISION = 0x06000000 };
 
 /* From both ends inward, since the name in the middle may hold anything. */
 static bool matches(mr_arena *arena, const char *path, const char *pattern, mr_clip_member *member)
@@ -59,14 +32,13 @@ static bool matches(mr_arena *arena, const char *path, const char *pattern, mr_c
 
 static bool find_target(mr_arena *arena, const char *path, uint32_t type, mr_clip_member *member)
 {
-    for (int at = 0; at < MR_COUNT(targets); at++) {
-        if (targets[at].type != type || !matches(arena, path, targets[at].path, member))
+    for (const mr_target *target = mr_targets; target->path; target++) {
+        if (target->value_type != type || !matches(arena, path, target->path, member))
             continue;
-        member->driven = targets[at].driven;
-        member->slot += targets[at].slot;
-        return member->driven == MR_DRIVES_MESH ||
-               member->slot <
-                   (member->driven == MR_DRIVES_COLOR ? MR_COLOR_COUNT : MR_TEXTURE_UNITS);
+        bool is_there = member->slot < MR_TEXTURE_UNITS || target->driven == MR_DRIVES_MESH;
+        member->driven = target->driven;
+        member->slot += target->slot;
+        return is_there;
     }
     return false;
 }
@@ -78,8 +50,9 @@ static void read_slots(mr_record slots, uint32_t flags, int count, mr_clip_membe
         size_t field = 4 * (size_t)at;
         if (flags >> (count + at) & 1)
             continue;
-        member->curves[at] = flags >> at & 1 ? mr_cgfx_constant(slots.reader, mr_f32(slots, field))
-                                             : mr_cgfx_read_curve(slots, field);
+        member->curves[at] =
+            flags >> at & 1 ? mr_constant_curve(slots.reader->model->arena, mr_f32(slots, field))
+                            : mr_cgfx_read_curve(slots, field);
     }
 }
 
@@ -109,21 +82,21 @@ static bool read_member(mr_record record, size_t type_field, mr_part_kind part, 
     mr_record slots = mr_record_within(record, type_field + 4, record.kind);
     const char *path = mr_string(record, 4);
     *member = (mr_clip_member){MR_DRIVES_BONE, path, MR_NONE};
-    if (part == MR_SKELETAL_PART && type == TRANSFORM)
+    if (part == MR_SKELETAL_PART && type == MR_VALUE_TRANSFORM)
         read_slots(slots, flags >> 6 | 1U << (MR_MEMBER_CURVES + MR_CURVE_W), MR_MEMBER_CURVES,
                    member);
-    else if (part == MR_SKELETAL_PART && type == BAKED)
+    else if (part == MR_SKELETAL_PART && type == MR_VALUE_BAKED)
         read_baked(slots, flags, clip->parts[part].frames, member);
     else if (!find_target(record.reader->model->arena, path, type, member) ||
              mr_part_driving(member->driven) != part)
         return false;
-    else if (type == BOOLEAN && !(flags & 3))
+    else if (type == MR_VALUE_BOOLEAN && !(flags & 3))
         member->curves[0] = mr_cgfx_read_switches(slots, 0);
-    else if (type == BOOLEAN && !(flags & 2))
-        member->curves[0] = mr_cgfx_constant(record.reader, mr_u32(slots, 0) != 0);
+    else if (type == MR_VALUE_BOOLEAN && !(flags & 2))
+        member->curves[0] = mr_constant_curve(record.reader->model->arena, mr_u32(slots, 0) != 0);
     else
-        read_slots(slots, flags, type == COLOR ? 4 : type == VECTOR2 ? 2 : 1, member);
-    if (type == TEXTURE)
+        read_slots(slots, flags, mr_slots_of(type), member);
+    if (type == MR_VALUE_TEXTURE)
         read_patterns(mr_list(slots, 4, "texture reference"), member);
     return true;
 }
@@ -133,7 +106,7 @@ static void read_part(mr_record record, mr_part_kind part, mr_clip *clip)
     mr_arena *arena = record.reader->model->arena;
     mr_expect_magic(record, 0, "CANM");
     float frames = mr_f32(record, 0x14);
-    if (frames < 0 || frames > LONGEST_IN_FRAMES)
+    if (frames < 0 || frames > MR_MOST_FRAMES)
         mr_record_fault(record, 0x14, "cgfx-value", "is %g frames long", frames);
     clip->parts[part] = (mr_clip_part){true, mr_u32(record, 0x10) & 1, frames};
     clip->seconds = MR_MAX(clip->seconds, frames / MR_FRAMES_A_SECOND);

@@ -18,27 +18,6 @@ static const key_format key_formats[8] = {
     {12, 20, 0, 0, 1, 1},
 };
 
-static mr_curve *new_curve(mr_cgfx *reader, mr_interpolation interpolation, int key_count)
-{
-    mr_arena *arena = reader->model->arena;
-    mr_curve *curve = MR_NEW(arena, mr_curve, 1);
-    mr_segment *segment = MR_NEW(arena, mr_segment, 1);
-    mr_key *keys = MR_NEW(arena, mr_key, key_count);
-    if (!curve || !segment || !keys)
-        return NULL;
-    *segment = (mr_segment){interpolation, keys, key_count};
-    *curve = (mr_curve){0, 0, segment, 1};
-    return curve;
-}
-
-const mr_curve *mr_cgfx_constant(mr_cgfx *reader, float value)
-{
-    mr_curve *curve = new_curve(reader, MR_STEP, 1);
-    if (curve)
-        curve->segments->keys->value = value;
-    return curve;
-}
-
 /* Takes the next field off the low end. */
 static float take(uint64_t *bits, int width, bool is_signed)
 {
@@ -116,7 +95,7 @@ const mr_curve *mr_cgfx_read_curve(mr_record record, size_t field)
 {
     mr_record from = mr_required(record, field, "curve");
     if (mr_u32(from, 0xC) & 2)
-        return mr_cgfx_constant(record.reader, mr_f32(from, 0x10));
+        return mr_constant_curve(record.reader->model->arena, mr_f32(from, 0x10));
     mr_arena *arena = record.reader->model->arena;
     mr_records segments = mr_inline_array(from, 0x10, sizeof(int32_t), "curve segment");
     mr_curve curve = {.segments = MR_NEW(arena, mr_segment, segments.count)};
@@ -139,7 +118,7 @@ const mr_curve *mr_cgfx_read_switches(mr_record record, size_t field)
     mr_record from = mr_required(record, field, "visibility curve");
     /* Whether the last frame has a bit of its own is not known, so it holds the one before. */
     int frames = count_frames(from, mr_f32(from, 4) - 1, 1), count = 0;
-    mr_curve *curve = new_curve(record.reader, MR_STEP, 1);
+    mr_curve *curve = mr_new_curve(record.reader->model->arena, MR_STEP, 1);
     if (!curve)
         return NULL;
     read_extent(from, curve);
@@ -163,7 +142,7 @@ void mr_cgfx_read_samples(mr_record record, size_t field, float length, int comp
     int count = mr_u32(from, 0xC) & 1 ? 1 : count_frames(from, MR_MIN(end, length), 8 * (int)size);
     mr_key *keys[4] = {0};
     for (int axis = 0; axis < components; axis++) {
-        mr_curve *curve = new_curve(record.reader, MR_LINEAR, count);
+        mr_curve *curve = mr_new_curve(record.reader->model->arena, MR_LINEAR, count);
         if (!curve)
             return;
         read_extent(from, curve);

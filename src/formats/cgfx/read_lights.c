@@ -2,7 +2,7 @@
 #include "base/map.h"
 #include "formats/cgfx/reader.h"
 
-enum { FRAGMENT = 0x400000A2, HEMISPHERE = 0x40000122, VERTEX = 0x40000222, AMBIENT = 0x40000422 };
+enum { HEMISPHERE = 0x40000122, VERTEX = 0x40000222, AMBIENT = 0x40000422 };
 enum { MOST_LIGHT_SETS = 256 };
 
 static const mr_table *table_named(mr_record reference)
@@ -31,6 +31,7 @@ static vec3s direction_of(mr_record record, size_t field)
 static mr_light read_light(mr_record record, size_t direction_field)
 {
     mr_light light = {.positional = mr_choice(record, 0xB8, 3, "kind") != 0};
+    light.name = mr_string(record, 0xC);
     light.position = mr_record_vector(record, 0x48);
     light.direction = direction_of(record, direction_field);
     light.ambient = mr_record_color(record, 0xBC);
@@ -56,7 +57,7 @@ static void add_light(mr_record record, mr_light_set *set)
     if (!mr_u8(record, 0xB4))
         return;
     uint32_t type = mr_u32(record, 0);
-    if (type == FRAGMENT && set->fragment_light_count < MR_MAX_LIGHTS) {
+    if (type == MR_TYPE_FRAGMENT_LIGHT && set->fragment_light_count < MR_MAX_LIGHTS) {
         set->fragment_lights[set->fragment_light_count++] = read_fragment_light(record);
     } else if (type == VERTEX && set->vertex_light_count < MR_MAX_LIGHTS) {
         mr_light *light = &set->vertex_lights[set->vertex_light_count++];

@@ -1,8 +1,6 @@
 /* A material. Where a setting is both a field and a GPU command, the console obeys the command. */
 #include "formats/cgfx/reader.h"
 
-enum { COORDINATOR_SIZE = 0x58, STAGE_SIZE = 0x1C };
-
 static uint32_t bits(uint32_t word, int first, int count)
 {
     return word >> first & ((1U << count) - 1);
@@ -29,12 +27,11 @@ static mr_blend_function read_function(mr_record record, int equation_bit, int f
 
 static void read_blend(mr_record record, mr_blend *blend)
 {
-    enum { UNBLENDED = 0x01010000 };
     blend->color = mr_record_color(record, 0x130);
     if (!bits(mr_u32(record, 0x140), 8, 1)) {
         blend->mode = MR_BLEND_LOGIC;
         blend->logic = bits(mr_u32(record, 0x14C), 0, 4);
-    } else if (mr_u32(record, 0x12C) != MR_BLEND_NONE || mr_u32(record, 0x148) != UNBLENDED) {
+    } else if (mr_u32(record, 0x12C) != MR_BLEND_NONE || mr_u32(record, 0x148) != MR_UNBLENDED) {
         blend->rgb = read_function(record, 0, 16);
         blend->alpha = read_function(record, 8, 24);
         bool is_common = mr_u32(record, 0x12C) == MR_BLEND_COMMON &&
@@ -102,7 +99,7 @@ static void read_units(mr_record record, mr_material *material)
     for (size_t unit = 0; unit < MR_TEXTURE_UNITS; unit++) {
         if ((int)unit < material->coordinator_count)
             read_coordinator(
-                mr_record_within(record, 0x16C + unit * COORDINATOR_SIZE, "texture coordinator"),
+                mr_record_within(record, 0x16C + unit * MR_COORDINATOR_SIZE, "texture coordinator"),
                 &material->coordinators[unit]);
         mr_record mapper = mr_optional(record, 0x274 + 4 * unit, "texture mapper");
         if (mapper.kind) {
@@ -174,7 +171,8 @@ static void read_fragment_shader(mr_record record, mr_material *material)
     read_lighting(record, &material->lighting);
     uint32_t buffered = mr_u32(record, 0xE4), test = mr_u32(record, 0xD4);
     for (int at = 0; at < MR_COMBINER_STAGES; at++) {
-        mr_record from = mr_record_within(record, 0x2C + (size_t)at * STAGE_SIZE, "combiner stage");
+        mr_record from =
+            mr_record_within(record, 0x2C + (size_t)at * MR_STAGE_SIZE, "combiner stage");
         mr_stage *stage = &material->stages[at];
         stage->constant = mr_choice(from, 0, MR_COLOR_COUNT, "constant colour");
         read_half(from, false, &stage->rgb);
@@ -207,10 +205,8 @@ void mr_cgfx_read_material(mr_record record, const char *name)
     material->hemisphere_occlusion = bits(flags, 3, 1);
     material->fogged = bits(flags, 4, 1);
     material->layer = mr_choice(record, 0x20, 4, "layer");
-    /* The file starts with emission, and ends with the constants. */
     for (size_t at = 0; at < MR_COLOR_COUNT; at++)
-        material->colors[(at + MR_COLOR_EMISSION) % MR_COLOR_COUNT] =
-            mr_record_color(record, 0x24 + 0x10 * at);
+        material->colors[mr_stored_color(at)] = mr_record_color(record, 0x24 + 0x10 * at);
     material->vertex_color_scale = material->colors[MR_COLOR_AMBIENT].a;
     material->colors[MR_COLOR_AMBIENT].a = 1;
     read_tests(record, material);

@@ -1,9 +1,6 @@
 /* A model, with its skeleton and meshes. */
 #include "formats/cgfx/reader.h"
 
-enum { HAS_SKELETON = 0x80, COMPENSATES = 0x20, NEEDED = 0x40, HAS_SKINNING_MATRIX = 0x200 };
-enum { NO_MESH_NODE = 0xFFFF };
-
 static mat4s read_matrix(mr_record record, size_t field)
 {
     mat4s matrix = glms_mat4_identity();
@@ -22,9 +19,9 @@ static void read_bone(mr_records bones, int index, int first)
     if (!bone)
         return;
     uint32_t flags = mr_u32(record, 4);
-    bone->compensates_scale = flags & COMPENSATES;
-    bone->needed_for_rendering = flags & NEEDED;
-    bone->has_skinning_matrix = flags & HAS_SKINNING_MATRIX;
+    bone->compensates_scale = flags & MR_BONE_COMPENSATES;
+    bone->needed_for_rendering = flags & MR_BONE_NEEDED;
+    bone->has_skinning_matrix = flags & MR_BONE_SKINS;
     bone->rest = mr_record_transform(record, 0x20);
     bone->billboard = mr_choice(record, 0xD4, MR_BILLBOARD_Y_AXIAL_VIEWPOINT + 1, "billboard mode");
     bone->annex = mr_cgfx_read_annex(record, 0xD8);
@@ -83,7 +80,7 @@ static void read_mesh(mr_record record, const mr_submodel *submodel)
     mesh->node_name = mr_string(record, 0x70);
     mesh->annex = mr_cgfx_read_annex(record, 0x10);
     uint32_t node = mr_u32(record, 0x24) >> 16;
-    if (node == NO_MESH_NODE || submodel->mesh_nodes.count == 0)
+    if (node == MR_NO_MESH_NODE || submodel->mesh_nodes.count == 0)
         return;
     mesh->node = submodel->mesh_nodes.first +
                  mr_one_of(record, 0x26, node, submodel->mesh_nodes.count, "mesh node");
@@ -101,7 +98,7 @@ void mr_cgfx_read_model(mr_record record, const char *name)
     submodel->transform = mr_record_transform(record, 0x30);
     submodel->visible = mr_u32(record, 0xD4) & 1;
     submodel->layer_id = (int32_t)mr_u32(record, 0xDC);
-    const mat4s *binds = mr_u32(record, 0) & HAS_SKELETON
+    const mat4s *binds = mr_u32(record, 0) & MR_TYPE_HAS_SKELETON
                              ? read_skeleton(mr_required(record, 0xE0, "skeleton"), submodel)
                              : NULL;
 

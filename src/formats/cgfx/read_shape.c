@@ -1,25 +1,16 @@
 /* A shape: its vertex attributes, and its sets of primitives. */
 #include "formats/cgfx/reader.h"
 
-#define CONSTANT 0x80000000U
-enum { STREAM = 0x40000001, INTERLEAVED = 0x40000002 };
-enum { GL_BYTE = 0x1400, GL_UNSIGNED_BYTE, GL_SHORT, GL_UNSIGNED_SHORT, GL_FLOAT = 0x1406 };
-
-static size_t size_of(uint32_t type)
-{
-    return type == GL_FLOAT ? 4 : type == GL_SHORT || type == GL_UNSIGNED_SHORT ? 2 : 1;
-}
-
 static float number_at(const uint8_t *bytes, uint32_t type)
 {
-    if (type == GL_FLOAT) {
+    if (type == MR_GL_FLOAT) {
         float value = 0;
         memcpy(&value, bytes, sizeof value);
         return value;
     }
-    return type == GL_SHORT  ? (float)(int16_t)(bytes[0] | bytes[1] << 8)
-           : type == GL_BYTE ? (float)(int8_t)bytes[0]
-                             : (float)bytes[0];
+    return type == MR_GL_SHORT  ? (float)(int16_t)(bytes[0] | bytes[1] << 8)
+           : type == MR_GL_BYTE ? (float)(int8_t)bytes[0]
+                                : (float)bytes[0];
 }
 
 static mr_attribute *attribute_of(mr_record record, mr_vertices *vertices)
@@ -44,9 +35,10 @@ static void read_stream(mr_record record, mr_records blob, size_t stride, mr_ver
 {
     uint32_t type = mr_u32(record, 0x24);
     int components = mr_choice(record, 0x28, 5, "component count");
-    size_t offset = stride ? mr_u32(record, 0x30) : 0, width = size_of(type) * (size_t)components;
+    size_t offset = stride ? mr_u32(record, 0x30) : 0,
+           width = mr_gl_size(type) * (size_t)components;
     stride = stride ? stride : width;
-    if (type != GL_FLOAT && (type < GL_BYTE || type > GL_SHORT))
+    if (type != MR_GL_FLOAT && (type < MR_GL_BYTE || type > MR_GL_SHORT))
         mr_record_fault(record, 0x24, "cgfx-value", "has the unknown element type 0x%X", type);
     if (!width || offset + width > stride) {
         mr_record_fault(record, 0x30, "cgfx-value", "has %zu bytes at %zu in a vertex of %zu",
@@ -59,17 +51,17 @@ static void read_stream(mr_record record, mr_records blob, size_t stride, mr_ver
     float scale = mr_f32(record, 0x2C);
     for (size_t at = 0; numbers && at < total; at++) {
         size_t field =
-            at / (size_t)components * stride + offset + at % (size_t)components * size_of(type);
+            at / (size_t)components * stride + offset + at % (size_t)components * mr_gl_size(type);
         numbers[at] = number_at(bytes + field, type);
         if (!isfinite(numbers[at] * scale)) {
             mr_record_fault(blob.slots, field, "bad-number", "has a number that is not finite");
             return;
         }
     }
-    mr_storage storage = type == GL_FLOAT   ? MR_STORE_FLOAT
-                         : type == GL_SHORT ? MR_STORE_SHORT
-                         : type == GL_BYTE  ? MR_STORE_BYTE
-                                            : MR_STORE_UBYTE;
+    mr_storage storage = type == MR_GL_FLOAT   ? MR_STORE_FLOAT
+                         : type == MR_GL_SHORT ? MR_STORE_SHORT
+                         : type == MR_GL_BYTE  ? MR_STORE_BYTE
+                                               : MR_STORE_UBYTE;
     *attribute_of(record, vertices) =
         (mr_attribute){numbers, components, false, scale, storage, (int)record.at};
     vertices->count = MR_MIN(vertices->count, (int)count);
@@ -78,11 +70,11 @@ static void read_stream(mr_record record, mr_records blob, size_t stride, mr_ver
 static void read_attribute(mr_record record, mr_vertices *vertices)
 {
     uint32_t type = mr_u32(record, 0);
-    if (type == CONSTANT) {
+    if (type == MR_PLAIN_TYPE) {
         read_constant(record, vertices);
-    } else if (type == STREAM) {
+    } else if (type == MR_TYPE_STREAM) {
         read_stream(record, mr_array(record, 0x14, 1, "vertex data"), 0, vertices);
-    } else if (type == INTERLEAVED && mr_u32(record, 0x24)) {
+    } else if (type == MR_TYPE_INTERLEAVED && mr_u32(record, 0x24)) {
         mr_records blob = mr_array(record, 0x14, 1, "vertex data");
         mr_records streams = mr_list(record, 0x28, "vertex stream");
         MR_EACH(at, streams)
@@ -95,11 +87,11 @@ static void read_attribute(mr_record record, mr_vertices *vertices)
 static void read_indices(mr_record record, mr_stream *stream)
 {
     uint32_t type = mr_u32(record, 0);
-    if (type != GL_UNSIGNED_BYTE && type != GL_UNSIGNED_SHORT)
+    if (type != MR_GL_UBYTE && type != MR_GL_USHORT)
         mr_record_fault(record, 0, "cgfx-value", "has the unknown index type 0x%X", type);
     mr_records blob = mr_array(record, 8, 1, "index data");
     const uint8_t *bytes = mr_record_bytes(blob.slots, 0, (size_t)blob.count);
-    size_t size = size_of(type), count = bytes ? (size_t)blob.count / size : 0;
+    size_t size = mr_gl_size(type), count = bytes ? (size_t)blob.count / size : 0;
     uint32_t *indices = MR_NEW(record.reader->model->arena, uint32_t, count);
     for (size_t at = 0; indices && at < count; at++)
         memcpy(&indices[at], bytes + at * size, size);

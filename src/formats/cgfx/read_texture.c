@@ -1,7 +1,6 @@
 /* Textures and lookup tables. */
 #include "formats/cgfx/reader.h"
 
-enum { IMAGE_TEXTURE = 0x20000011, CUBE_TEXTURE = 0x20000009 };
 enum { FIRST_TABLE_REGISTER = 0x1C8, TABLE_REGISTERS = 8 };
 
 static const uint8_t *read_face(mr_record record, int face, size_t size)
@@ -34,11 +33,11 @@ void mr_cgfx_read_texture(mr_record record, const char *name)
 {
     mr_expect_magic(record, 4, "TXOB");
     uint32_t type = mr_u32(record, 0);
-    if (type != IMAGE_TEXTURE && type != CUBE_TEXTURE) {
+    if (type != MR_TYPE_IMAGE_TEXTURE && type != MR_TYPE_CUBE_TEXTURE) {
         mr_record_unread(record, 0, "procedural or shadow content");
         return;
     }
-    mr_texture texture = {name, .is_cube = type == CUBE_TEXTURE};
+    mr_texture texture = {name, .is_cube = type == MR_TYPE_CUBE_TEXTURE};
     texture.height = mr_choice(record, 0x18, MARROW_MAX_IMAGE_SIDE + 1, "height");
     texture.width = mr_choice(record, 0x1C, MARROW_MAX_IMAGE_SIDE + 1, "width");
     texture.format = mr_choice(record, 0x34, MR_TEXEL_FORMAT_COUNT, "format");

@@ -2,25 +2,8 @@
 #ifndef MR_CGFX_READER_H
 #define MR_CGFX_READER_H
 
+#include "formats/cgfx/layout.h"
 #include "formats/cgfx/record.h"
-
-/* The dictionaries of the DATA block, in order. */
-typedef enum {
-    MR_SLOT_MODELS,
-    MR_SLOT_TEXTURES,
-    MR_SLOT_TABLE_SETS,
-    MR_SLOT_MATERIALS,
-    MR_SLOT_SHADERS,
-    MR_SLOT_CAMERAS,
-    MR_SLOT_LIGHTS,
-    MR_SLOT_FOGS,
-    MR_SLOT_ENVIRONMENTS,
-    MR_SLOT_SKELETAL_CLIPS,
-    MR_SLOT_MATERIAL_CLIPS,
-    MR_SLOT_VISIBILITY_CLIPS,
-    MR_SLOT_CAMERA_CLIPS,
-    MR_SLOT_LIGHT_CLIPS
-} mr_cgfx_slot;
 
 /* ---- container.c ---- */
 
@@ -48,7 +31,6 @@ const mr_curve *mr_cgfx_read_switches(mr_record record, size_t field);
 /* A sample for each frame up to `length`, which gives a curve for each of its components. */
 void mr_cgfx_read_samples(mr_record record, size_t field, float length, int components,
                           const mr_curve **curves);
-const mr_curve *mr_cgfx_constant(mr_cgfx *reader, float value);
 
 /* ---- search.c ---- */
 

@@ -1,6 +1,7 @@
 /* A model's XML together with the files that it names. */
 #include "base/path.h"
 #include "base/text.h"
+#include "formats/cgfx/cgfx.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/cmdl/writer.h"
 
@@ -80,24 +81,18 @@ static void report_losses(const mr_export *job)
 {
     const marrow_model *model = job->model;
     mr_place place = mr_model_place(model, 0);
-    if (model->clip_count)
-        mr_warn(job->context, place, "dropped-clips",
-                "a .cmdl holds no clips, so %d %s left out; play them on it with --anim %s",
-                model->clip_count, model->clip_count == 1 ? "is" : "are",
-                job->original->is_foreign ? model->path : "FILE");
     if (names_its_author(model->annex.markup))
         mr_note(job->context, place, "dropped-author",
                 "the author's name and source path are not passed on");
-    int shiny = 0;
-    for (int at = 0; at < model->material_count; at++) {
-        const mr_look *look = model->materials[at].look;
-        shiny += look && !look->unlit &&
-                 (look->lost_textures || look->metallic > 0 || look->roughness < 1);
-    }
-    if (shiny)
-        mr_note(job->context, place, "dropped-finish",
-                "metalness, roughness and occlusion are left out of %d material%s", shiny,
-                mr_plural((size_t)shiny));
+    mr_report_lost_finish(job);
+}
+
+static void save_clips(mr_export *job)
+{
+    const char *file = mr_name_beside(job, mr_path_stem(job->arena, job->path), ".bcskla");
+    mr_note(job->context, mr_model_place(job->model, 0), "clips-beside",
+            "a .cmdl holds no clips, so they go into %s; play them with --anim %s", file, file);
+    mr_cgfx_write_clips(job, mr_open_beside(job, file));
 }
 
 void mr_cmdl_save(mr_export *job)
@@ -116,6 +111,8 @@ void mr_cmdl_save(mr_export *job)
     point_at_files(job, textures, sets);
     report_losses(job);
     mr_cmdl_write_models(job->stream, model);
+    if (model->clip_count)
+        save_clips(job);
     for (int at = 0; at < model->texture_count; at++) {
         const mr_texture *texture = &model->textures[at];
         FILE *stream = open_companion(job, &textures[at], texture->name, ".ctex",

@@ -1,0 +1,142 @@
+/* Writes a whole CGFX file, in the revisions of the official banner converter. */
+#include "formats/cgfx/cgfx.h"
+#include "formats/cgfx/writer.h"
+
+static void rename_item(mr_export *job, mr_namer *taken, const char **name)
+{
+    const char *unique = mr_unique_name(taken, *name && **name ? *name : "unnamed");
+    if (*name && **name && unique && !mr_same(unique, *name))
+        mr_warn(job->context, mr_model_place(job->model, 0), "changed-name",
+                "a second \"%.200s\" becomes \"%.200s\", since this format finds things by name; "
+                "rename it in the source",
+                *name, unique);
+    *name = unique;
+}
+
+#define MAKE_UNIQUE(items, first, count)                                                           \
+    do {                                                                                           \
+        mr_namer taken = {job->arena};                                                             \
+        for (int item = first; item < (first) + (count); item++)                                   \
+            rename_item(job, &taken, &(items)[item].name);                                         \
+    } while (0)
+
+static void make_names_unique_in(mr_export *job, const mr_submodel *submodel)
+{
+    MAKE_UNIQUE(job->model->bones, submodel->bones.first, submodel->bones.count);
+    MAKE_UNIQUE(job->model->materials, submodel->materials.first, submodel->materials.count);
+    MAKE_UNIQUE(job->model->mesh_nodes, submodel->mesh_nodes.first, submodel->mesh_nodes.count);
+}
+
+/* Those before the first model's belong to none. */
+static int count_free_materials(const marrow_model *model)
+{
+    return model->submodel_count ? model->submodels->materials.first : model->material_count;
+}
+
+static void make_names_unique(mr_export *job)
+{
+    marrow_model *model = job->model;
+    MAKE_UNIQUE(model->submodels, 0, model->submodel_count);
+    MAKE_UNIQUE(model->materials, 0, count_free_materials(model));
+    MAKE_UNIQUE(model->textures, 0, model->texture_count);
+    MAKE_UNIQUE(model->table_sets, 0, model->table_set_count);
+    for (int at = 0; at < model->submodel_count; at++)
+        make_names_unique_in(job, &model->submodels[at]);
+    for (int at = 0; at < model->table_set_count; at++) {
+        mr_table_set *set = &model->table_sets[at];
+        set->tables =
+            mr_copy(job->arena, set->tables, (size_t)set->table_count, sizeof *set->tables);
+        MAKE_UNIQUE(set->tables, 0, set->tables ? set->table_count : 0);
+    }
+}
+
+/* The GPU cannot cull both faces, so such meshes are hidden. */
+static void hide_unseen_meshes(marrow_model *model)
+{
+    for (int at = 0; at < model->mesh_count; at++)
+        model->meshes[at].visible &=
+            model->materials[model->meshes[at].material].culling != MR_CULL_BOTH;
+}
+
+static void report_losses(const mr_export *job)
+{
+    const marrow_model *model = job->model;
+    mr_place place = mr_model_place(model, 0);
+    bool has_markup = model->annex.markup != NULL, needs_other_lights = false;
+    for (int at = 0; at < model->submodel_count; at++)
+        has_markup |= model->submodels[at].annex.markup != NULL;
+    for (int at = 0; at < model->material_count; at++) {
+        has_markup |= model->materials[at].annex.markup != NULL;
+        needs_other_lights |=
+            model->materials[at].vertex_lit || model->materials[at].hemisphere_lit;
+    }
+    for (int at = 0; at < model->light_set_count; at++)
+        needs_other_lights |= model->light_sets[at].fragment_light_count == 0 &&
+                              mr_pack_color(model->light_sets[at].ambient) & 0xFFFFFF;
+    if (has_markup)
+        mr_note(job->context, place, "dropped-markup", "edit data and unknown XML are left out");
+    if (needs_other_lights && model->light_set_count)
+        mr_warn(job->context, place, "dropped-lights",
+                "vertex, hemisphere and lone ambient lights are left out, since their bytes are "
+                "not known; light the materials by fragment");
+    mr_report_lost_finish(job);
+}
+
+static void finish(mr_export *job, mr_cgfx_writer *out, FILE *stream)
+{
+    mr_curves_from_tracks(job->context, job->model, job->original);
+    MAKE_UNIQUE(job->model->clips, 0, job->model->clip_count);
+    if (mr_export_is_sound(job))
+        mr_cgfx_write_animations(out);
+    mr_finish_cgfx(out);
+    if (out->is_overfull)
+        mr_error(job->context, mr_model_place(job->model, 0), "name-limit",
+                 "a CGFX dictionary holds 65,535 names, and the model has more things to animate; "
+                 "split it, or join its meshes and materials");
+    if (stream && mr_export_is_sound(job))
+        fwrite(out->bytes, 1, out->size, stream);
+    mr_release(job->arena, out->bytes);
+}
+
+void mr_cgfx_write_clips(mr_export *job, FILE *stream)
+{
+    mr_cgfx_writer out = {job->arena, job->model};
+    mr_begin_cgfx(&out);
+    finish(job, &out, stream);
+}
+
+void mr_cgfx_save(mr_export *job)
+{
+    marrow_model *model = job->model;
+    make_names_unique(job);
+    hide_unseen_meshes(model);
+    report_losses(job);
+    const marrow_pose *rest = mr_pose_in(job->arena, model);
+    mr_placed_bone *placed = MR_NEW(job->arena, mr_placed_bone, model->bone_count);
+    if (!rest || !placed || !mr_export_is_sound(job))
+        return;
+    mr_place_bones_in_model(rest, placed);
+
+    mr_cgfx_writer out = {job->arena, model};
+    mr_begin_cgfx(&out);
+    int free_materials = count_free_materials(model);
+    size_t models = MR_DICTIONARY_OF(&out, mr_slot_field(MR_SLOT_MODELS), model->submodels,
+                                     model->submodel_count);
+    size_t textures = MR_DICTIONARY_OF(&out, mr_slot_field(MR_SLOT_TEXTURES), model->textures,
+                                       model->texture_count);
+    size_t sets = MR_DICTIONARY_OF(&out, mr_slot_field(MR_SLOT_TABLE_SETS), model->table_sets,
+                                   model->table_set_count);
+    size_t materials =
+        MR_DICTIONARY_OF(&out, mr_slot_field(MR_SLOT_MATERIALS), model->materials, free_materials);
+    for (int at = 0; at < model->submodel_count; at++)
+        mr_cgfx_write_model(&out, mr_dictionary_slot(models, at), &model->submodels[at], rest,
+                            placed);
+    for (int at = 0; at < model->texture_count; at++)
+        mr_cgfx_write_texture(&out, mr_dictionary_slot(textures, at), &model->textures[at]);
+    for (int at = 0; at < model->table_set_count; at++)
+        mr_cgfx_write_table_set(&out, mr_dictionary_slot(sets, at), &model->table_sets[at]);
+    for (int at = 0; at < free_materials; at++)
+        mr_cgfx_write_material(&out, mr_dictionary_slot(materials, at), &model->materials[at]);
+    mr_cgfx_write_lights(&out, job->original);
+    finish(job, &out, job->stream);
+}

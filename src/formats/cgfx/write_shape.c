@@ -1,0 +1,177 @@
+/* A shape: one interleaved buffer and then the constants, as official files have. */
+#include "formats/cgfx/writer.h"
+
+enum { INTERLEAVED_USAGE = 0x15, INTERLEAVED_FLAG = 2, CONSTANT_FLAG = 1 };
+
+static bool is_streamed(const mr_attribute *attribute)
+{
+    return attribute->numbers && !attribute->constant;
+}
+
+/* Floats, if the XML gave numbers that their own type cannot hold. */
+static uint32_t type_for(const mr_attribute *attribute, int vertex_count)
+{
+    static const struct {
+        uint32_t type;
+        float least, most;
+    } types[] = {{MR_GL_FLOAT},
+                 {MR_GL_SHORT, INT16_MIN, INT16_MAX},
+                 {MR_GL_BYTE, INT8_MIN, INT8_MAX},
+                 {MR_GL_UBYTE, 0, UINT8_MAX}};
+    mr_storage storage = attribute->storage;
+    for (size_t at = 0; storage && at < (size_t)vertex_count * (size_t)attribute->components;
+         at++) {
+        float number = attribute->numbers[at];
+        if (number != roundf(MR_CLAMP(number, types[storage].least, types[storage].most)))
+            storage = MR_STORE_FLOAT;
+    }
+    return types[storage].type;
+}
+
+static void interleave(const mr_attribute *attribute, uint32_t type, int count, uint8_t *to,
+                       size_t stride)
+{
+    const float *number = attribute->numbers;
+    size_t size = mr_gl_size(type);
+    for (int vertex = 0; vertex < count; vertex++, to += stride) {
+        for (size_t at = 0; at < (size_t)attribute->components; at++, number++) {
+            int32_t whole = type == MR_GL_FLOAT ? 0 : (int32_t)*number;
+            memcpy(to + at * size, type == MR_GL_FLOAT ? (const void *)number : &whole, size);
+        }
+    }
+}
+
+static void write_buffer(mr_cgfx_writer *out, size_t field, const mr_vertices *vertices)
+{
+    uint32_t types[MR_USAGE_COUNT] = {0};
+    size_t offsets[MR_USAGE_COUNT] = {0}, stride = 0, count = 0;
+    for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++) {
+        if (!is_streamed(&vertices->attributes[usage]))
+            continue;
+        types[usage] = type_for(&vertices->attributes[usage], vertices->count);
+        offsets[usage] = stride + -stride % mr_gl_size(types[usage]);
+        stride = offsets[usage] +
+                 mr_gl_size(types[usage]) * (size_t)vertices->attributes[usage].components;
+        count++;
+    }
+    stride += -stride % 4;
+    uint8_t *bytes = mr_alloc(out->arena, (size_t)vertices->count, stride);
+    size_t buffer = mr_new_child(out, field, 0x30),
+           slot = mr_new_array(out, buffer + 0x28, count, 4);
+    MR_SET_WORDS(out, buffer, MR_TYPE_INTERLEAVED, INTERLEAVED_USAGE, INTERLEAVED_FLAG);
+    mr_set_blob(out, buffer + 0x14, bytes, (size_t)vertices->count * stride, 4);
+    mr_set_word(out, buffer + 0x24, (uint32_t)stride);
+    for (mr_usage usage = 0; bytes && usage < MR_USAGE_COUNT; usage++) {
+        const mr_attribute *attribute = &vertices->attributes[usage];
+        if (!types[usage])
+            continue;
+        size_t at = mr_new_child(out, slot, 0x34);
+        slot += 4;
+        MR_SET_WORDS(out, at, MR_TYPE_STREAM, usage);
+        MR_SET_WORDS(out, at + 0x24, types[usage], (uint32_t)attribute->components, 0,
+                     (uint32_t)offsets[usage]);
+        mr_set_float(out, at + 0x2C, attribute->scale);
+        interleave(attribute, types[usage], vertices->count, bytes + offsets[usage], stride);
+    }
+}
+
+static void write_constant(mr_cgfx_writer *out, size_t field, const mr_vertices *vertices,
+                           mr_usage usage)
+{
+    size_t at = mr_new_child(out, field, 0x20),
+           count = (size_t)vertices->attributes[usage].components;
+    MR_SET_WORDS(out, at, MR_PLAIN_TYPE, usage, CONSTANT_FLAG, MR_GL_FLOAT, (uint32_t)count);
+    vec4s value = mr_vertex_value(vertices, usage, 0);
+    mr_set_bytes(out, mr_new_array(out, at + 0x18, count, sizeof(float)), value.raw,
+                 count * sizeof(float));
+}
+
+static void write_indices(mr_cgfx_writer *out, size_t field, const mr_stream *stream)
+{
+    size_t size = 1, count = (size_t)stream->index_count;
+    for (size_t index = 0; index < count; index++)
+        size = stream->indices[index] > UINT8_MAX ? 2 : size;
+    uint8_t *bytes = mr_alloc(out->arena, count, size);
+    for (size_t index = 0; bytes && index < count; index++)
+        memcpy(bytes + index * size, &stream->indices[index], size);
+    size_t at = mr_new_child(out, field, 0x2C);
+    MR_SET_WORDS(out, at, size == 1 ? MR_GL_UBYTE : MR_GL_USHORT, stream->topology | 1 << 8);
+    mr_set_blob(out, at + 8, bytes, count * size, 4);
+}
+
+static void write_set(mr_cgfx_writer *out, size_t field, const mr_set *set, mr_range skeleton)
+{
+    size_t at = mr_new_child(out, field, 0x14),
+           table = mr_new_array(out, at, (size_t)set->bone_count, 4);
+    for (int entry = 0; entry < set->bone_count; entry++)
+        mr_set_word(out, table + 4 * (size_t)entry, (uint32_t)(set->bones[entry] - skeleton.first));
+    mr_set_word(out, at + 8, set->skinning);
+    size_t primitives = 0;
+    for (int index = 0; index < set->stream_count; index++)
+        primitives +=
+            index == 0 || set->streams[index].primitive != set->streams[index - 1].primitive;
+    size_t slot = mr_new_array(out, at + 0xC, primitives, 4);
+    for (int first = 0, end = 0; first < set->stream_count; first = end, slot += 4) {
+        while (end < set->stream_count &&
+               set->streams[end].primitive == set->streams[first].primitive)
+            end++;
+        size_t primitive = mr_new_child(out, slot, 0x18), count = (size_t)(end - first);
+        size_t streams = mr_new_array(out, primitive, count, 4);
+        mr_new_array(out, primitive + 8, count, 4);
+        for (size_t index = 0; index < count; index++)
+            write_indices(out, streams + 4 * index, &set->streams[(size_t)first + index]);
+    }
+}
+
+/* In its bone's space for an unskinned shape, and otherwise in the model's. */
+static mr_oriented_box box_of(const mr_shape *shape, const mr_placed_bone *placed)
+{
+    mr_box box = mr_empty_box();
+    for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++) {
+        for (mr_triangle_walk walk = {.set = set}; mr_next_triangle(&walk);) {
+            for (int corner = 0; corner < 3; corner++) {
+                vec3s point = mr_vertex_position(shape->vertices, walk.corners[corner]);
+                mr_influence bones[MR_MAX_INFLUENCES];
+                if (set->skinning == MR_SKIN_RIGID && set->bone_count &&
+                    mr_vertex_influences(shape->vertices, set, walk.corners[corner], bones))
+                    point = mr_transform_point(&placed[set->bones[bones->entry]].world_from_bone,
+                                               point);
+                mr_box_add(&box, point);
+            }
+        }
+    }
+    box = mr_box_is_empty(&box) ? (mr_box){0} : box;
+    return (mr_oriented_box){true,
+                             glms_vec3_center(box.min, box.max),
+                             glms_vec3_sub(box.max, box.min),
+                             {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+}
+
+void mr_cgfx_write_shape(mr_cgfx_writer *out, size_t field, const mr_shape *shape,
+                         const mr_placed_bone *placed)
+{
+    const mr_vertices *vertices = shape->vertices;
+    size_t at = mr_new_child(out, field, 0x44), constants = 0;
+    mr_set_header(out, at, 0x10000001, "SOBJ", 0, "");
+    mr_set_bytes(out, at + 0x20, vertices->position_offset.raw, sizeof(vec3));
+    for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++)
+        constants += mr_has_attribute(vertices, usage) && vertices->attributes[usage].constant;
+    size_t sets = mr_new_array(out, at + 0x2C, (size_t)shape->set_count, 4);
+    size_t slot = mr_new_array(out, at + 0x38, 1 + constants, 4);
+
+    mr_oriented_box box = box_of(shape, placed);
+    size_t stored = mr_new_child(out, at + 0x1C, 0x40);
+    mr_set_word(out, stored, MR_PLAIN_TYPE);
+    mr_set_bytes(out, stored + 4, box.center.raw, sizeof(vec3));
+    mr_set_bytes(out, stored + 0x10, box.orientation, sizeof box.orientation);
+    mr_set_bytes(out, stored + 0x34, box.size.raw, sizeof(vec3));
+
+    for (int index = 0; index < shape->set_count; index++)
+        write_set(out, sets + 4 * (size_t)index, &shape->sets[index],
+                  out->model->submodels[shape->submodel].bones);
+    write_buffer(out, slot, vertices);
+    for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++)
+        if (mr_has_attribute(vertices, usage) && vertices->attributes[usage].constant)
+            write_constant(out, slot += 4, vertices, usage);
+    mr_set_user_data(out, at + 0x10, &shape->annex);
+}

@@ -1,0 +1,251 @@
+#include "formats/cgfx/writer.h"
+
+#include "base/map.h"
+
+enum { NODE_SIZE = 0x10, HEADER_SIZE = 0x14, FIRST_DICTIONARY = 0x94, IMAG_ALIGNMENT = 0x80 };
+
+static size_t append(mr_cgfx_writer *out, size_t size)
+{
+    size_t at = out->size;
+    if (at + size > INT32_MAX) /* as far as a pointer reaches */
+        mr_arena_fail(out->arena, MR_MEMORY_OVER_LIMIT);
+    if (mr_arena_state(out->arena) == MR_MEMORY_FINE && size &&
+        MR_RESERVE(out->arena, out->bytes, at + size)) {
+        memset(out->bytes + at, 0, size);
+        out->size += size;
+    }
+    return at;
+}
+
+void mr_align_next(mr_cgfx_writer *out, size_t alignment)
+{
+    append(out, -out->size % alignment);
+}
+
+size_t mr_new_block(mr_cgfx_writer *out, size_t size)
+{
+    mr_align_next(out, 4);
+    return append(out, size);
+}
+
+size_t mr_new_child(mr_cgfx_writer *out, size_t field, size_t size)
+{
+    size_t at = mr_new_block(out, size);
+    mr_set_pointer(out, field, at);
+    return at;
+}
+
+size_t mr_new_array(mr_cgfx_writer *out, size_t field, size_t count, size_t size)
+{
+    mr_set_word(out, field, (uint32_t)count);
+    return count ? mr_new_child(out, field + 4, count * size) : 0;
+}
+
+void mr_set_bytes(mr_cgfx_writer *out, size_t at, const void *bytes, size_t size)
+{
+    if (size && bytes && at + size <= out->size)
+        memcpy(out->bytes + at, bytes, size);
+}
+
+void mr_set_word(mr_cgfx_writer *out, size_t at, uint32_t word)
+{
+    mr_set_bytes(out, at, &word, sizeof word);
+}
+
+void mr_set_float(mr_cgfx_writer *out, size_t at, float value)
+{
+    mr_set_bytes(out, at, &value, sizeof value);
+}
+
+void mr_set_pointer(mr_cgfx_writer *out, size_t field, size_t target)
+{
+    mr_set_word(out, field, (uint32_t)(target - field));
+}
+
+void mr_set_string(mr_cgfx_writer *out, size_t field, const char *text)
+{
+    if (text && MR_APPEND(out->arena, out->strings, out->string_count))
+        out->strings[out->string_count - 1] = (mr_deferred){field, strlen(text) + 1, 1, text};
+}
+
+void mr_set_blob(mr_cgfx_writer *out, size_t field, const void *bytes, size_t size,
+                 size_t alignment)
+{
+    mr_set_word(out, field, (uint32_t)size);
+    if (size && MR_APPEND(out->arena, out->blobs, out->blob_count))
+        out->blobs[out->blob_count - 1] = (mr_deferred){field + 4, size, alignment, bytes};
+}
+
+void mr_set_matrix(mr_cgfx_writer *out, size_t at, mat4s matrix)
+{
+    for (size_t cell = 0; cell < 12; cell++)
+        mr_set_float(out, at + 4 * cell, matrix.raw[cell % 4][cell / 4]);
+}
+
+void mr_set_transform(mr_cgfx_writer *out, size_t at, const mr_transform *transform)
+{
+    mr_set_bytes(out, at, transform->scale.raw, sizeof(vec3));
+    mr_set_bytes(out, at + 0xC, transform->rotate.raw, sizeof(vec3));
+    mr_set_bytes(out, at + 0x18, transform->translate.raw, sizeof(vec3));
+}
+
+void mr_set_header(mr_cgfx_writer *out, size_t at, uint32_t type, const char magic[4],
+                   uint32_t revision, const char *name)
+{
+    MR_SET_WORDS(out, at, type, 0, revision);
+    mr_set_bytes(out, at + 4, magic, 4);
+    mr_set_string(out, at + 0xC, name);
+}
+
+void mr_set_node(mr_cgfx_writer *out, size_t at, const mr_transform *transform, bool is_shown)
+{
+    MR_SET_WORDS(out, at + 0x18, is_shown, is_shown);
+    mr_set_transform(out, at + 0x30, transform);
+    mr_set_matrix(out, at + 0x54, glms_mat4_identity());
+    mr_set_matrix(out, at + 0x84, glms_mat4_identity());
+}
+
+void mr_set_user_data(mr_cgfx_writer *out, size_t field, const mr_annex *annex)
+{
+    enum { UTF8 = 1 };
+    static const uint32_t types[] = {0x20000000, MR_PLAIN_TYPE, 0x10000000}, kinds[] = {1, 0, 2};
+    mr_datum *data = annex->user_data_count ? mr_copy(out->arena, annex->user_data,
+                                                      (size_t)annex->user_data_count, sizeof *data)
+                                            : NULL;
+    if (!data)
+        return;
+    mr_namer names = {out->arena};
+    for (int index = 0; index < annex->user_data_count; index++)
+        data[index].key = mr_unique_name(
+            &names, data[index].key && *data[index].key ? data[index].key : "unnamed");
+    size_t dictionary =
+        mr_new_dictionary(out, field, &data->key, sizeof *data, annex->user_data_count);
+    for (int index = 0; index < annex->user_data_count; index++) {
+        const mr_datum *datum = &data[index];
+        size_t first = datum->kind == MR_DATUM_STRINGS ? 0x14 : 0x10,
+               count = (size_t)datum->value_count;
+        size_t at = mr_new_child(out, mr_dictionary_slot(dictionary, index), first + 4 * count);
+        MR_SET_WORDS(out, at, types[datum->kind], 0, kinds[datum->kind], UTF8);
+        mr_set_string(out, at + 4, datum->key);
+        mr_set_word(out, at + first - 4, (uint32_t)count);
+        for (size_t value = 0; value < count; value++) {
+            if (datum->kind == MR_DATUM_STRINGS)
+                mr_set_string(out, at + first + 4 * value, datum->values[value].string);
+            else
+                mr_set_bytes(out, at + first + 4 * value, &datum->values[value], 4);
+        }
+    }
+}
+
+/* A node of the Patricia tree that the console searches. */
+typedef struct {
+    uint32_t bit;
+    uint16_t sides[2];
+    const char *key;
+    size_t length;
+} node;
+
+static int bit_of(const node *item, uint32_t bit)
+{
+    return bit / 8 < item->length && (uint8_t)item->key[bit / 8] >> bit % 8 & 1;
+}
+
+/* Returns the link at which the key's search stops, going no lower than that bit. */
+static uint16_t *descend(node *nodes, const node *item, uint32_t lowest)
+{
+    const node *parent = nodes;
+    uint16_t *link = &nodes->sides[0];
+    while (nodes[*link].bit < parent->bit && nodes[*link].bit >= lowest) {
+        node *next = &nodes[*link];
+        link = &next->sides[bit_of(item, next->bit)];
+        parent = next;
+    }
+    return link;
+}
+
+static void insert(node *nodes, uint16_t index)
+{
+    node *item = &nodes[index];
+    const node *nearest = &nodes[*descend(nodes, item, 0)];
+    item->bit = (uint32_t)(8 * MR_MAX(MR_MAX(item->length, nearest->length), 1) - 1);
+    while (item->bit && bit_of(item, item->bit) == bit_of(nearest, item->bit))
+        item->bit--;
+    uint16_t *link = descend(nodes, item, item->bit + 1);
+    item->sides[bit_of(item, item->bit)] = index;
+    item->sides[!bit_of(item, item->bit)] = *link;
+    *link = index;
+}
+
+size_t mr_new_dictionary(mr_cgfx_writer *out, size_t field, const char *const *keys, size_t stride,
+                         int count)
+{
+    out->is_overfull |= count > UINT16_MAX;
+    bool is_needed = count && keys && mr_arena_state(out->arena) == MR_MEMORY_FINE;
+    node *nodes = is_needed ? MR_NEW(out->arena, node, count + 1) : NULL;
+    if (!nodes)
+        return 0;
+    size_t size = 0x1C + NODE_SIZE * (size_t)count, at = mr_new_child(out, field + 4, size);
+    mr_set_word(out, field, (uint32_t)count);
+    mr_set_bytes(out, at, "DICT", 4);
+    MR_SET_WORDS(out, at + 4, (uint32_t)size, (uint32_t)count);
+    nodes->bit = UINT32_MAX;
+    for (int index = 1; index <= count && !out->is_overfull; index++) {
+        memcpy((void *)&nodes[index].key, (const char *)keys + stride * (size_t)(index - 1),
+               sizeof *keys);
+        nodes[index].length = strlen(nodes[index].key);
+        insert(nodes, (uint16_t)index);
+    }
+    for (size_t index = 0; index <= (size_t)count; index++) {
+        const node *item = &nodes[index];
+        MR_SET_WORDS(out, at + 0xC + NODE_SIZE * index, item->bit,
+                     item->sides[0] | (uint32_t)item->sides[1] << 16);
+        mr_set_string(out, at + 0x14 + NODE_SIZE * index, item->key);
+    }
+    mr_release(out->arena, nodes);
+    return at;
+}
+
+size_t mr_dictionary_slot(size_t dictionary, int index)
+{
+    return dictionary + 0x28 + NODE_SIZE * (size_t)index;
+}
+
+void mr_begin_cgfx(mr_cgfx_writer *out)
+{
+    mr_new_block(out, FIRST_DICTIONARY);
+    mr_set_bytes(out, 0, "CGFX", 4);
+    MR_SET_WORDS(out, 4, HEADER_SIZE << 16 | 0xFEFF, 0x05000000);
+    mr_set_bytes(out, HEADER_SIZE, "DATA", 4);
+}
+
+static size_t place(mr_cgfx_writer *out, const mr_deferred *item)
+{
+    mr_align_next(out, item->alignment);
+    size_t at = append(out, item->size);
+    mr_set_bytes(out, at, item->bytes, item->size);
+    return at;
+}
+
+void mr_finish_cgfx(mr_cgfx_writer *out)
+{
+    mr_map places = {0};
+    for (int index = 0; index < out->string_count; index++) {
+        const mr_deferred *string = &out->strings[index];
+        int at = mr_map_get_name(&places, string->bytes);
+        if (at == MR_NONE) {
+            at = (int)place(out, string);
+            mr_map_put_name(out->arena, &places, string->bytes, at);
+        }
+        mr_set_pointer(out, string->field, (size_t)at);
+    }
+    /* It is the byte after the IMAG header that is aligned. */
+    size_t header = out->blob_count ? 8 : 0;
+    append(out, -(out->size + header) % IMAG_ALIGNMENT);
+    size_t images = append(out, header);
+    for (int index = 0; index < out->blob_count; index++)
+        mr_set_pointer(out, out->blobs[index].field, place(out, &out->blobs[index]));
+    mr_set_bytes(out, images, "IMAG", 4);
+    mr_set_word(out, images + 4, (uint32_t)(out->size - images));
+    MR_SET_WORDS(out, 0xC, (uint32_t)out->size, out->blob_count ? 2 : 1);
+    mr_set_word(out, 0x18, (uint32_t)(images - HEADER_SIZE));
+}

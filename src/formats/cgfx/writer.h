@@ -1,0 +1,104 @@
+/* Builds a CGFX in memory. A place is an offset in it. Once memory is short every call does
+ * nothing. */
+#ifndef MR_CGFX_WRITER_H
+#define MR_CGFX_WRITER_H
+
+#include "formats/cgfx/layout.h"
+#include "formats/conversion.h"
+
+typedef struct {
+    size_t field, size, alignment;
+    const void *bytes;
+} mr_deferred;
+
+typedef struct {
+    mr_arena *arena;
+    const marrow_model *model;
+    uint8_t *bytes;
+    size_t size;
+    mr_deferred *strings, *blobs; /* they follow the structures */
+    int string_count, blob_count;
+    bool is_overfull; /* a dictionary has more items than it can number */
+} mr_cgfx_writer;
+
+/* ---- writer.c ---- */
+
+/* Appends zeros, 4-aligned, and returns their place. */
+size_t mr_new_block(mr_cgfx_writer *out, size_t size);
+/* The same, and points the field at them. */
+size_t mr_new_child(mr_cgfx_writer *out, size_t field, size_t size);
+void mr_align_next(mr_cgfx_writer *out, size_t alignment);
+/* A count at the field, and a pointer to that many items. Returns the first one's place. */
+size_t mr_new_array(mr_cgfx_writer *out, size_t field, size_t count, size_t size);
+/* The keys are `stride` bytes apart, and must be distinct and not empty. */
+size_t mr_new_dictionary(mr_cgfx_writer *out, size_t field, const char *const *keys, size_t stride,
+                         int count);
+/* The field that points at a dictionary's item. */
+size_t mr_dictionary_slot(size_t dictionary, int index);
+#define MR_DICTIONARY_OF(out, field, items, count)                                                 \
+    mr_new_dictionary(out, field, (count) ? &(items)->name : NULL, sizeof *(items), count)
+
+void mr_set_bytes(mr_cgfx_writer *out, size_t at, const void *bytes, size_t size);
+void mr_set_word(mr_cgfx_writer *out, size_t at, uint32_t word);
+void mr_set_float(mr_cgfx_writer *out, size_t at, float value);
+#define MR_SET_WORDS(out, at, ...)                                                                 \
+    mr_set_bytes(out, at, (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}))
+void mr_set_pointer(mr_cgfx_writer *out, size_t field, size_t target);
+/* These two are not copied, and must last until the file is finished. */
+void mr_set_string(mr_cgfx_writer *out, size_t field, const char *text);
+void mr_set_blob(mr_cgfx_writer *out, size_t field, const void *bytes, size_t size,
+                 size_t alignment);
+void mr_set_matrix(mr_cgfx_writer *out, size_t at, mat4s matrix);
+void mr_set_transform(mr_cgfx_writer *out, size_t at, const mr_transform *transform);
+/* The header that most objects start with. */
+void mr_set_header(mr_cgfx_writer *out, size_t at, uint32_t type, const char magic[4],
+                   uint32_t revision, const char *name);
+/* What models and lights go on with. */
+void mr_set_node(mr_cgfx_writer *out, size_t at, const mr_transform *transform, bool is_shown);
+void mr_set_user_data(mr_cgfx_writer *out, size_t field, const mr_annex *annex);
+
+void mr_begin_cgfx(mr_cgfx_writer *out);
+static inline size_t mr_slot_field(mr_cgfx_slot slot)
+{
+    return 0x1C + 8 * (size_t)slot;
+}
+/* Appends the strings and the IMAG block. */
+void mr_finish_cgfx(mr_cgfx_writer *out);
+
+/* ---- write_*.c: each appends a structure and points the field at it ---- */
+
+/* `placed` has the bones at rest, in the model's space. */
+void mr_cgfx_write_model(mr_cgfx_writer *out, size_t field, const mr_submodel *submodel,
+                         const marrow_pose *rest, const mr_placed_bone *placed);
+void mr_cgfx_write_shape(mr_cgfx_writer *out, size_t field, const mr_shape *shape,
+                         const mr_placed_bone *placed);
+void mr_cgfx_write_material(mr_cgfx_writer *out, size_t field, const mr_material *material);
+void mr_cgfx_write_texture(mr_cgfx_writer *out, size_t field, const mr_texture *texture);
+void mr_cgfx_write_texture_reference(mr_cgfx_writer *out, size_t field,
+                                     const mr_reference *texture);
+void mr_cgfx_write_table_set(mr_cgfx_writer *out, size_t field, const mr_table_set *set);
+void mr_cgfx_write_table_reference(mr_cgfx_writer *out, size_t field, const char *set,
+                                   const char *table);
+/* These make their dictionaries too. */
+void mr_cgfx_write_groups(mr_cgfx_writer *out, size_t field, const mr_submodel *submodel);
+void mr_cgfx_write_lights(mr_cgfx_writer *out, const marrow_model *original);
+void mr_cgfx_write_animations(mr_cgfx_writer *out);
+
+/* ---- write_groups.c ---- */
+
+extern const char *const mr_group_names[MR_PART_COUNT];
+/* NULL if memory is short. */
+const char *mr_member_path(mr_arena *arena, const mr_target *target, const char *owner, int slot);
+/* The owner's and the sub-object's names, at the field and the one after it. */
+void mr_set_member_names(mr_cgfx_writer *out, size_t field, const mr_target *target,
+                         const char *owner, int slot);
+
+static inline bool mr_names_a_table(const mr_lookup *lookup)
+{
+    return lookup->set.name || lookup->set.index != MR_NONE;
+}
+
+/* hashes.c: of a material and its fragment shader that are otherwise complete. */
+void mr_set_hashes(mr_cgfx_writer *out, size_t at, size_t shader, const mr_material *material);
+
+#endif
