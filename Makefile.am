@@ -424,6 +424,7 @@ tests_unit_SOURCES = \
 	tests/support.h \
 	tests/test_allocations.c \
 	tests/test_batches.c \
+	tests/test_cgfx.c \
 	tests/test_combiner.c \
 	tests/test_command.c \
 	tests/test_comparing.c \
@@ -441,6 +442,7 @@ tests_unit_SOURCES = \
 	tests/test_properties.c \
 	tests/test_rasterizing.c \
 	tests/test_reading.c \
+	tests/test_real_cgfx.c \
 	tests/test_real_files.c \
 	tests/test_real_poses.c \
 	tests/test_rules.c \

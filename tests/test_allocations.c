@@ -132,6 +132,7 @@ static int lowest_free_descriptor(void)
     return descriptor;
 }
 
+#define CGFX "tests/fuzz/seeds/everything.cgfx"
 #define XML "tests/fuzz/seeds/everything.cmdl"
 #define GLTF "tests/fuzz/seeds/everything.gltf"
 #define SCENE "tests/fuzz/seeds/scene.lua"
@@ -150,6 +151,8 @@ static const struct {
     {XML, convert, "out/a.dae"},         {XML, convert, "out/a.obj"},
     {GLTF, convert, "out/a.cmdl"},       {GLTF, convert, "out/a.glb"},
     {XML, validate, "out/a.json"},       {SCENE, convert, "out/a.dae"},
+    {CGFX, render, "out/a.gif"},         {CGFX, convert, "out/a.cgfx"},
+    {CGFX, convert, "out/a.glb"},        {XML, convert, "out/a.cgfx"},
 };
 
 /* Returns whether there were that many allocations. What is loaded is shown by converting it. */

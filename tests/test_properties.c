@@ -23,7 +23,7 @@ TEST(the_fuzzers_seeds_and_findings_do_no_harm)
     globfree(&found);
 }
 
-static const char *const formats[] = {"a.cmdl", "a.glb", "a.gltf", "a.dae", "a.obj"};
+static const char *const formats[] = {"a.cmdl", "a.glb", "a.gltf", "a.dae", "a.obj", "a.cgfx"};
 
 static json_int_t triangles_in(const marrow_pose *pose)
 {
@@ -65,6 +65,8 @@ static const struct {
 } wholes[] = {
     {"tests/fuzz/seeds/everything.gltf", NULL, sizeof "\n" - 1},
     {"tests/fuzz/seeds/everything.cmdl", NULL, sizeof "\n" - 1},
+    {"tests/fuzz/seeds/everything.cgfx", NULL, 0},
+    {"tests/fuzz/seeds/lamp.bnr", NULL, 0},
     {"tests/fixtures/lamp.cmdl", "whole.glb", 0},
     {"tests/fixtures/lamp.cmdl", "whole.png", 20}, /* two checksums and the closing chunk */
     {"tests/fixtures/lamp.cmdl", "whole.jpg", 2},

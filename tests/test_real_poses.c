@@ -40,7 +40,7 @@ SHARED_TEST_EACH(a_cmdl_is_animated_by_the_file_that_it_came_from, GLTF_ROWS + 3
 {
     row wanted = row_of(_i);
     marrow_model *model = converted(pose_of(load(wanted.file)), NULL, "out.cmdl");
-    assert_contains(find_message("dropped-clips")->text, "--anim");
+    assert_contains(find_message("clips-beside")->text, "--anim");
     ck_assert_int_eq(marrow_model_add_clips(context, model, wanted.file), MARROW_OK);
     assert_points(playing(model, wanted.clip, wanted.seconds), wanted.truth, 5e-3);
 }
@@ -51,6 +51,17 @@ SHARED_TEST_EACH(a_glb_keeps_the_clips, GLTF_ROWS + 3)
     marrow_model *model =
         converted(pose_of(load(wanted.file)), NULL, _i % 2 ? "out.glb" : "out.gltf");
     assert_points(playing(model, wanted.clip, wanted.seconds), wanted.truth, 1e-4);
+}
+
+SHARED_TEST_EACH(clips_survive_a_cgfx_and_a_bcskla, GLTF_ROWS + 3)
+{
+    row wanted = row_of(_i);
+    marrow_pose *rest = pose_of(load(wanted.file));
+    marrow_model *model = converted(pose_of(converted(rest, NULL, "a.cgfx")), NULL, "b.glb");
+    assert_points(playing(model, wanted.clip, wanted.seconds), wanted.truth, 5e-3);
+    model = converted(rest, NULL, "c.cmdl");
+    ck_assert_int_eq(marrow_model_add_clips(context, model, "c.bcskla"), MARROW_OK);
+    assert_points(playing(model, wanted.clip, wanted.seconds), wanted.truth, 5e-3);
 }
 
 /* assimp is the one that reads it. */

@@ -3,6 +3,7 @@
 #define MR_MODEL_MODEL_H
 
 #include "base/context.h"
+#include "base/map.h"
 #include "model/clip.h"
 #include "model/light.h"
 #include "model/shape.h"
@@ -69,6 +70,7 @@ typedef struct {
     mr_range bones, shapes, materials, meshes, mesh_nodes;
     int view_culling, layer_id, bone_capacity; /* hints for other tools */
     bool nonuniform_scalable;
+    const mr_map *animatable; /* the paths that its CGFX let clips change; NULL for all */
     mr_annex annex;
 } mr_submodel;
 
@@ -85,6 +87,7 @@ struct marrow_model {
     mr_texture *textures;
     mr_table_set *table_sets;
     mr_light_set *light_sets;
+    const char *environment; /* the name of the light sets together; may be NULL */
     mr_clip *clips;
     float *weights; /* of morph targets, at rest */
     int submodel_count, bone_count, shape_count, material_count, mesh_count, mesh_node_count;

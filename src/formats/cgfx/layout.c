@@ -40,3 +40,12 @@ const mr_target mr_targets[] = {
      4, 1, 0, 8},
     {0},
 };
+
+const mr_target *mr_target_of(const mr_clip_member *member)
+{
+    const mr_target *target = mr_targets;
+    while (target->driven != member->driven ||
+           (member->driven == MR_DRIVES_COLOR && target->slot != member->slot))
+        target++;
+    return target;
+}

@@ -60,6 +60,7 @@ typedef struct {
 
 /* In the official order. The last has a NULL path. */
 extern const mr_target mr_targets[];
+const mr_target *mr_target_of(const mr_clip_member *member);
 
 static inline int mr_slots_of(mr_value_type type)
 {

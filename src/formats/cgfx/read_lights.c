@@ -113,6 +113,7 @@ void mr_cgfx_read_lights(mr_record data)
     MR_EACH(at, lights)
         mr_map_put_name(model->arena, &by_name, mr_key_at(lights, at), at);
     mr_record first = mr_record_at(environments, 0);
+    model->environment = mr_key_at(environments, 0);
     mr_expect_magic(first, 4, "CENV");
     mr_records sets = mr_list(first, 0x20, "light set");
     MR_EACH(at, sets)

@@ -87,6 +87,18 @@ static void read_mesh(mr_record record, const mr_submodel *submodel)
     mesh->node_name = record.reader->model->mesh_nodes[mesh->node].name;
 }
 
+static const mr_map *read_groups(mr_records groups)
+{
+    mr_arena *arena = groups.slots.reader->model->arena;
+    mr_map *paths = groups.count ? MR_NEW(arena, mr_map, 1) : NULL;
+    MR_EACH(group, groups) {
+        mr_records members = mr_dictionary(mr_record_at(groups, group), 0x10, "group member");
+        MR_EACH(at, members)
+            mr_map_put_name(arena, paths, mr_key_at(members, at), at);
+    }
+    return paths;
+}
+
 void mr_cgfx_read_model(mr_record record, const char *name)
 {
     marrow_model *model = record.reader->model;
@@ -98,6 +110,7 @@ void mr_cgfx_read_model(mr_record record, const char *name)
     submodel->transform = mr_record_transform(record, 0x30);
     submodel->visible = mr_u32(record, 0xD4) & 1;
     submodel->layer_id = (int32_t)mr_u32(record, 0xDC);
+    submodel->animatable = read_groups(mr_dictionary(record, 0x28, "animation group"));
     const mat4s *binds = mr_u32(record, 0) & MR_TYPE_HAS_SKELETON
                              ? read_skeleton(mr_required(record, 0xE0, "skeleton"), submodel)
                              : NULL;

@@ -153,10 +153,7 @@ static void write_member(mr_cgfx_writer *out, size_t field, const entry *item, f
 static entry entry_for(mr_cgfx_writer *out, const mr_clip_member *member)
 {
     const marrow_model *model = out->model;
-    entry item = {NULL, member->owner, mr_targets, member};
-    while (item.target->driven != member->driven ||
-           (member->driven == MR_DRIVES_COLOR && item.target->slot != member->slot))
-        item.target++;
+    entry item = {NULL, member->owner, mr_target_of(member), member};
     if (member->item != MR_NONE && strchr(item.target->path, '*'))
         item.owner = member->driven == MR_DRIVES_BONE        ? model->bones[member->item].name
                      : member->driven == MR_DRIVES_MESH_NODE ? model->mesh_nodes[member->item].name

@@ -30,6 +30,7 @@ static void write_light(mr_cgfx_writer *out, size_t field, const marrow_model *o
     place.translate = light.position;
     mr_set_header(out, at, MR_TYPE_FRAGMENT_LIGHT, "CFLT", 0x06000000, light.name);
     mr_set_node(out, at, &place, true);
+    mr_cgfx_write_light_group(out, at + 0x28);
     MR_SET_WORDS(out, at + 0xB4, true, light.spot_table ? 2 : light.positional);
     const mr_color colors[] = {{light.ambient.r + ambient.r, light.ambient.g + ambient.g,
                                 light.ambient.b + ambient.b, light.ambient.a},
@@ -71,7 +72,7 @@ void mr_cgfx_write_lights(mr_cgfx_writer *out, const marrow_model *original)
     }
     if (count == 0 || mr_arena_state(out->arena) != MR_MEMORY_FINE)
         return;
-    static const char *const scene_name = "Scene";
+    const char *scene_name = model->environment ? model->environment : "Scene";
     size_t dictionary = MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_LIGHTS), lights, count);
     size_t scenes = mr_new_dictionary(out, mr_slot_field(MR_SLOT_ENVIRONMENTS), &scene_name, 0, 1);
     size_t scene = mr_new_child(out, mr_dictionary_slot(scenes, 0), 0x30);

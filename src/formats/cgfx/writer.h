@@ -81,6 +81,7 @@ void mr_cgfx_write_table_reference(mr_cgfx_writer *out, size_t field, const char
                                    const char *table);
 /* These make their dictionaries too. */
 void mr_cgfx_write_groups(mr_cgfx_writer *out, size_t field, const mr_submodel *submodel);
+void mr_cgfx_write_light_group(mr_cgfx_writer *out, size_t field);
 void mr_cgfx_write_lights(mr_cgfx_writer *out, const marrow_model *original);
 void mr_cgfx_write_animations(mr_cgfx_writer *out);
 

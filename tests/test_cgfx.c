@@ -1,0 +1,263 @@
+/* CGFX of our own making, against hand calculations. */
+#include "formats/cgfx/lz11.h"
+#include "formats/cgfx/reader.h"
+#include "formats/cgfx/writer.h"
+#include "model/check.h"
+#include "support.h"
+
+#define SEED(name) source_path("tests/fuzz/seeds/" name)
+
+static uint32_t word_at(const void *bytes, size_t at)
+{
+    uint32_t word = 0;
+    memcpy(&word, (const char *)bytes + at, sizeof word);
+    return word;
+}
+
+TEST(lz11_copies_in_each_of_its_three_lengths)
+{
+    static const uint8_t packed[] = {0x11, 0x29, 1,    0, 0x38, 'a', 'b',  0x20,
+                                     1,    0,    0x10, 0, 0x10, 0,   0x10, 0};
+    mr_unpacked result = mr_lz11_unpack(context->arena, (mr_bytes){packed, sizeof packed});
+    ck_assert_str_eq((const char *)result.content.bytes,
+                     text_of("abab%s", repeated("a", 1 + 0x12 + 0x112)));
+    for (size_t size = 0; size < sizeof packed; size++)
+        ck_assert(mr_lz11_unpack(context->arena, (mr_bytes){packed, size}).fault);
+    static const uint8_t backward[] = {0x11, 9, 0, 0, 0x40, 'a', 0x20, 1};
+    assert_contains(mr_lz11_unpack(context->arena, (mr_bytes){backward, 8}).fault,
+                    "before its start");
+}
+
+TEST(packed_files_and_banners_read_as_the_bare_one)
+{
+    assert_bounds(pose_of(load(SEED("lamp.lz"))), 0, 2, 0, 1.5F, 4, 0);
+    assert_bounds(pose_of(load(SEED("lamp.bnr"))), 0, 2, 0, 1.5F, 4, 0);
+}
+
+TEST(dictionaries_match_the_reference_s_vector)
+{
+    static const char *const keys[] = {"SkeletalAnimation", "VisibilityAnimation",
+                                       "MaterialAnimation"};
+    static const uint32_t nodes[][2] = {
+        {0xFFFFFFFF, 2}, {0x86, 3 << 16}, {0x96, 1 | 2 << 16}, {0x2C, 3 | 1 << 16}};
+    mr_cgfx_writer out = {context->arena};
+    size_t at = mr_new_dictionary(&out, mr_new_block(&out, 8), keys, sizeof *keys, 3);
+    for (size_t node = 0; node < 4; node++)
+        ck_assert_mem_eq(out.bytes + at + 0xC + 0x10 * node, nodes[node], 8);
+}
+
+/* Each is the key at frame 4 of value 7, with a slope of -2; the value's scale is 2 and offset 1.
+ */
+static const struct {
+    uint32_t format;
+    uint64_t bits;
+    float out_slope;
+} packed_keys[] = {
+    {1, 4 | 3 << 12 | 0xFE00ULL << 32 | 0x0100ULL << 48, 1},
+    {2, 4 | 3 << 8 | 0xFC0ULL << 24 | 0x020ULL << 36, 1},
+    {4, 128 | 3 << 16 | 0xFE00ULL << 32, -2},
+    {5, 4 | 3 << 8 | 0xFC0ULL << 20, -2},
+    {7, 4 | 3 << 12, 0},
+};
+
+TEST_EACH(packed_keys_are_unpacked, MR_COUNT(packed_keys))
+{
+    enum { ONE = 0x3F800000, TWO = 0x40000000 };
+    uint32_t words[] = {4,
+                        0,
+                        ONE,
+                        0,
+                        4,
+                        1,
+                        4,
+                        0,
+                        ONE,
+                        packed_keys[_i].format << 5,
+                        1,
+                        ONE,
+                        TWO,
+                        ONE,
+                        ONE,
+                        (uint32_t)packed_keys[_i].bits,
+                        (uint32_t)(packed_keys[_i].bits >> 32)};
+    mr_cgfx reader = {
+        context, new_stage().model, "keys", {(const uint8_t *)words, sizeof words}, 1000};
+    const mr_key *key = mr_cgfx_read_curve((mr_record){&reader, 0, "member"}, 0)->segments->keys;
+    assert_no_messages();
+    ck_assert(key->frame == 4 && key->value == 7 && key->out_slope == packed_keys[_i].out_slope);
+    ck_assert(key->in_slope == (packed_keys[_i].format == 7 ? 0 : -2));
+}
+
+static mr_curve *ramp(mr_interpolation interpolation, float from, float to, float frames)
+{
+    mr_curve *curve = mr_new_curve(context->arena, interpolation, 2);
+    curve->segments->keys[0].value = from;
+    curve->segments->keys[1] = (mr_key){frames, to};
+    curve->end = frames;
+    return curve;
+}
+
+TEST(curves_hold_repeat_and_mirror)
+{
+    mr_curve *curve = ramp(MR_LINEAR, 0, 8, 8);
+    ck_assert_float_eq(mr_curve_value(curve, 10), 8);
+    curve->after = MR_REPEAT;
+    ck_assert_float_eq(mr_curve_value(curve, 10), 2);
+    curve->after = curve->before = MR_MIRROR;
+    ck_assert_float_eq(mr_curve_value(curve, 10), 6);
+    ck_assert_float_eq(mr_curve_value(curve, -3), 3);
+}
+
+/* A sheet, red until its texture turns blue at frame 60, and hidden from frame 90. */
+static marrow_model *animated_sheet(void)
+{
+    stage set = new_stage();
+    mr_material *material = add_paint(&set, bytes(255, 255, 255, 255));
+    add_flat_texture(&set, material, bytes(255, 0, 0, 255))->name = "red";
+    add_flat_texture(&set, material, bytes(0, 0, 255, 255))->name = "blue";
+    show_source(material, MR_SOURCE_TEXTURE0);
+    add_sheet(&set, 0, MR_WITH(MR_UV0), NULL);
+    static mr_reference textures[] = {{"red"}, {"blue"}};
+    mr_curve *shown = ramp(MR_STEP, 1, 0, 90);
+    shown->end = 120;
+    const mr_clip_member members[] = {
+        {MR_DRIVES_BONE, set.model->bones->name,
+         .curves[MR_CURVE_TRANSLATION + 2] = ramp(MR_HERMITE, 0, 4, 40)},
+        {MR_DRIVES_TEXTURE, material->name, 0, 0, {ramp(MR_STEP, 0, 1, 60)}, textures, 2},
+        {MR_DRIVES_COLOR,
+         material->name,
+         0,
+         MR_COLOR_CONSTANT2,
+         {NULL, ramp(MR_LINEAR, 0, 1, 120)}},
+        {MR_DRIVES_UV_TRANSLATION, material->name, 0, 0, {ramp(MR_LINEAR, 0, 4, 120)}},
+        {MR_DRIVES_MESH, "", 0, 0, {shown}}};
+    mr_clip clip = {"play",
+                    2,
+                    .members = mr_copy(context->arena, members, 5, sizeof *members),
+                    5,
+                    {{true, true, 40}, {true, false, 120}, {true, false, 120}}};
+    set.model->clips = mr_copy(context->arena, &clip, 1, sizeof clip);
+    set.model->clip_count = 1;
+    mr_order_bones(context, set.model);
+    ck_assert_int_eq(mr_bind_members(set.model, set.model->clips), 0);
+    return converted(pose_of(set.model), NULL, "sheet.cgfx");
+}
+
+static uint32_t middle_of(const marrow_pose *pose)
+{
+    marrow_image picture = draw_pose(pose, new_stage().view);
+    return pixel_at(&picture, 4, 4);
+}
+
+TEST(the_parts_of_a_clip_play_together_each_at_its_own_length)
+{
+    marrow_model *model = animated_sheet();
+    marrow_pose *pose = playing(model, "play", 0.5);
+    ck_assert_float_eq(pose->model->materials->colors[MR_COLOR_CONSTANT2].g, 0.25F);
+    ck_assert_float_eq(pose->model->materials->coordinators->translate[0], 1);
+    ck_assert_float_eq(model->materials->coordinators->translate[0], 0);
+    ck_assert_uint_eq(middle_of(pose), mr_rgba(255, 0, 0, 255));
+    /* Frame 60 is frame 20 of the bone's second lap: halfway. */
+    pose = playing(model, "play", 1);
+    assert_bounds(pose, -1, -1, 2, 1, 1, 2);
+    ck_assert_uint_eq(middle_of(pose), mr_rgba(0, 0, 255, 255));
+    ck_assert(mr_mesh_is_shown(playing(model, "play", 89.0 / 60), 0));
+    ck_assert(!mr_mesh_is_shown(playing(model, "play", 1.5), 0));
+}
+
+TEST(other_formats_keep_what_they_can_of_a_clip)
+{
+    marrow_pose *pose = pose_of(animated_sheet());
+    assert_bounds(playing(converted(pose, NULL, "a.glb"), "play", 1), -1, -1, 2, 1, 1, 2);
+    ck_assert(find_message("dropped-animation"));
+    marrow_model *xml = converted(pose, NULL, "a.cmdl");
+    ck_assert_int_eq(marrow_model_add_clips(context, xml, "a.bcskla"), MARROW_OK);
+    ck_assert_int_eq(marrow_model_resize(context, xml, 2), MARROW_OK);
+    assert_bounds(playing(xml, "play", 1), -2, -2, 4, 2, 2, 4);
+    ck_assert_uint_eq(middle_of(playing(xml, "play", 1)), mr_rgba(0, 0, 255, 255));
+}
+
+TEST(a_steady_turn_needs_two_keys_and_passes_through_a_right_angle)
+{
+    marrow_model *model = load_gltf("'nodes':[{'mesh':0}],'scenes':[{'nodes':[0]}],'meshes':[{'"
+                                    "primitives':[{'attributes':{'POSITION':0}}]}],"
+                                    "'animations':[{'samplers':[{'input':1,'output':2}],'channels':"
+                                    "[{'sampler':0,'target':{'node':0,'path':'rotation'}}]}]",
+                                    (const char *[]){"VEC3 0 0 0 1 0 0 0 1 0", "SCALAR 0 1",
+                                                     "VEC4 0 0 0 1 0 .9659258 0 .258819", NULL});
+    model = converted(pose_of(model), NULL, "turn.cgfx");
+    ck_assert_int_le(model->clips->members->curves[MR_CURVE_ROTATION + 1]->segments->key_count, 4);
+    assert_points(playing(model, NULL, 0.8), "v 0 0 0\nv -.5 0 -.8660254\nv 0 1 0\n", 4e-4);
+}
+
+TEST(textures_are_found_in_other_files)
+{
+    animated_sheet();
+    size_t size = 0;
+    char *file = read_file("sheet.cgfx", &size);
+    run("mkdir art && cp sheet.cgfx art/any.bctex && echo junk >art/a.bctex");
+    memset(file + mr_slot_field(MR_SLOT_TEXTURES), 0, 8);
+    write_bytes("bare.bcmdl", file, size);
+    assert_contains(run("marrow tree bare.bcmdl").err, "[missing-texture]");
+    ck_assert_int_eq(marrow_context_add_search_folder(context, "art"), MARROW_OK);
+    ck_assert_uint_eq(middle_of(playing(load("bare.bcmdl"), "play", 1)), mr_rgba(0, 0, 255, 255));
+}
+
+/* A word planted this far after a magic. */
+static const struct {
+    const char *magic;
+    size_t after;
+    uint32_t word;
+    const char *code, *structure;
+} plants[] = {
+    {"CGFX", 8, 0x04000000, "cgfx-revision", "header"},
+    {"DATA", 0xC, 0x7FFFFFF0, "cgfx-range", "DATA block"},
+    {"DATA", 0xC, 0x80000000, "cgfx-range", "DATA block"},
+    {"DICT", 8, 77, "cgfx-structure", "dictionary"},
+    {"CMDL", 0x2C, 0x7FC00000, "bad-number", "model"},
+    {"MTOB", 4, 0x05000000, "cgfx-revision", "material"},
+    {"MTOB", 0x284, 0, "cgfx-structure", "material"},
+    {"MTOB", 0x164, 4, "cgfx-value", "material"},
+    {"SOBJ", 0x14, 9, "cgfx-value", "mesh"},
+};
+
+TEST_EACH(a_fault_is_named_by_its_offset_and_structure, MR_COUNT(plants))
+{
+    converted(pose_of(load_text(lamp())), NULL, "a.cgfx");
+    size_t size = 0;
+    char *file = read_file("a.cgfx", &size);
+    size_t at = (size_t)((char *)memmem(file, size, plants[_i].magic, 4) - file) + plants[_i].after;
+    memcpy(file + at, &plants[_i].word, 4);
+    write_bytes("b.cgfx", file, size);
+    ck_assert_int_ne(try_loading("b.cgfx"), MARROW_OK);
+    ck_assert_msg(find_message(plants[_i].code), "%s", all_messages());
+    ck_assert_str_eq(find_message(plants[_i].code)->pointer, text_of("0x%zX", at));
+    assert_contains(find_message(plants[_i].code)->text, text_of("the %s ", plants[_i].structure));
+}
+
+TEST(a_written_file_has_its_sizes_and_alignment)
+{
+    animated_sheet();
+    size_t size = 0;
+    const char *file = read_file("sheet.cgfx", &size);
+    size_t images = 0x14 + word_at(file, 0x18);
+    ck_assert_uint_eq(word_at(file, 0xC), size);
+    ck_assert_mem_eq(file + images, "IMAG", 4);
+    ck_assert_uint_eq(images + word_at(file, images + 4), size);
+    ck_assert_uint_eq((images + 8) % 0x80, 0);
+}
+
+TEST(unusual_material_settings_survive_the_binary)
+{
+    marrow_model *xml = load(source_path("tests/fixtures/everything.cmat"));
+    const mr_material *before = xml->materials,
+                      *after = converted(pose_of(xml), NULL, "a.bcres")->materials;
+    ck_assert_mem_eq(before->stages + 1, after->stages + 1, 4 * sizeof(mr_stage));
+    ck_assert_mem_eq(before->coordinators, after->coordinators,
+                     (size_t)before->coordinator_count * sizeof(mr_coordinator));
+    ck_assert(before->stencil.on_pass == after->stencil.on_pass &&
+              before->stencil.mask == after->stencil.mask &&
+              before->blend.mode == after->blend.mode);
+    ck_assert(before->mappers->minify == after->mappers->minify &&
+              before->mappers->lod_bias == after->mappers->lod_bias);
+}
