@@ -117,7 +117,8 @@ static void assert_files_are_harmless(void)
         const char *path = found.gl_pathv[at], *name = path + strlen("deep/er/out/");
         assert_harmless(name, "a file's name");
         ck_assert_msg(!strpbrk(name, "\"'<>&|\\:%\n\t ") && *name != '-', "%s is not plain", name);
-        if (mr_ends_with(path, ".png") || mr_ends_with(path, ".bin") || mr_ends_with(path, ".glb"))
+        if (mr_ends_with(path, ".png") || mr_ends_with(path, ".bin") ||
+            mr_ends_with(path, ".glb") || mr_ends_with(path, ".bcskla"))
             continue;
         const char *text = read_file(path, NULL);
         assert_harmless(text, path);

@@ -23,7 +23,7 @@ const command commands[] = {
      "  marrow render models/ --reference approved/   fails if a picture has changed\n",
      0, run_render},
     {"convert", CONVERT, "IN... -o OUT",
-     "Write models as .cmdl, .glb, .gltf, .dae or .obj, and pictures as .ctex or .png",
+     "Write models as .cmdl, .cgfx, .glb, .gltf, .dae or .obj; pictures as .ctex or .png",
      "  marrow convert hero.fbx -o hero.cmdl          also writes its .ctex textures\n"
      "  marrow convert hero.cmdl --anim hero.fbx -o hero.glb\n"
      "  marrow convert hero.glb --clip Walk --time 0.5 -o posed.obj\n"

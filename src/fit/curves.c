@@ -164,6 +164,10 @@ static void convert_clip(marrow_model *model, const marrow_model *original, mr_c
             convert_track(arena, clip, track, &members[member_of[track->bone]]);
     for (int bone = 0; bone < model->bone_count; bone++) {
         mr_clip_member *member = &members[member_of[bone]];
+        for (int axis = 0;
+             axis < 3 && !model->submodels[model->bones[bone].submodel].animates_translation;
+             axis++)
+            member->curves[MR_CURVE_TRANSLATION + axis] = NULL;
         if (bone < original->bone_count)
             hold_rest(arena, &original->bones[bone].rest, &model->bones[bone].rest, member);
         bool is_used = false;

@@ -1,5 +1,6 @@
 #include "fit/members.h"
 
+#include "fit/clips.h"
 #include "pose/members.h"
 
 enum { MOST_KEYS = 10 * 60 * MR_FRAMES_A_SECOND };
@@ -35,16 +36,40 @@ static float *baked_values(const marrow_model *model, const mr_clip *clip,
     return values;
 }
 
+/* Every frame, and every key of a bone's that lies between two. */
+static float *baking_times(mr_arena *arena, const mr_clip *clip, int *count)
+{
+    mr_track keys = {.interpolation = MR_LINEAR};
+    float *times = NULL;
+    for (int at = 0; at < MR_MEMBER_CURVES * clip->member_count; at++) {
+        const mr_clip_member *member = &clip->members[at / MR_MEMBER_CURVES];
+        const mr_curve *curve =
+            member->driven == MR_DRIVES_BONE ? member->curves[at % MR_MEMBER_CURVES] : NULL;
+        for (int segment = 0; curve && segment < curve->segment_count; segment++) {
+            for (int key = 0; key < curve->segments[segment].key_count; key++) {
+                float frame = curve->segments[segment].keys[key].frame,
+                      seconds = frame / MR_FRAMES_A_SECOND;
+                if (frame != roundf(frame) && seconds < clip->seconds &&
+                    MR_APPEND(arena, times, keys.key_count))
+                    times[keys.key_count - 1] = seconds;
+            }
+        }
+    }
+    float rate = MR_MIN(MR_FRAMES_A_SECOND, MOST_KEYS / MR_MAX(clip->seconds, 1));
+    for (int frame = 0;
+         (float)frame / rate < clip->seconds && MR_APPEND(arena, times, keys.key_count); frame++)
+        times[keys.key_count - 1] = (float)frame / rate;
+    keys.times = times;
+    return mr_sample_times(arena, &(mr_clip){"", clip->seconds, &keys, 1}, rate, count);
+}
+
 static void bake_clip(const marrow_model *model, mr_clip *clip)
 {
-    int steps = (int)MR_MIN(ceilf(clip->seconds * MR_FRAMES_A_SECOND - 0.01F), MOST_KEYS),
-        count = 0;
-    float *times = MR_NEW(model->arena, float, steps + 1);
+    int key_count = 0, count = 0;
+    float *times = baking_times(model->arena, clip, &key_count);
     mr_track *tracks = MR_NEW(model->arena, mr_track, 3 * (size_t)clip->member_count);
     if (!times || !tracks)
         return;
-    for (int key = 1; key <= steps; key++)
-        times[key] = (float)((double)clip->seconds * key / steps);
     for (int at = 0; at < 3 * clip->member_count; at++) {
         const mr_clip_member *member = &clip->members[at / 3];
         mr_property property = at % 3;
@@ -52,7 +77,7 @@ static void bake_clip(const marrow_model *model, mr_clip *clip)
                           property,
                           MR_LINEAR,
                           property == MR_ANIMATES_ROTATION ? 4 : 3,
-                          count_keys(member, mr_first_curve_of(property), steps + 1),
+                          count_keys(member, mr_first_curve_of(property), key_count),
                           times};
         if (member->driven == MR_DRIVES_BONE && member->item != MR_NONE && track.key_count)
             track.values = baked_values(model, clip, member, &track);

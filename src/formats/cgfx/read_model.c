@@ -51,7 +51,7 @@ static const mat4s *read_skeleton(mr_record record, mr_submodel *submodel)
     mr_expect_magic(record, 4, "SOBJ");
     submodel->skeletal = true;
     submodel->scaling_rule = mr_choice(record, 0x24, MR_SCALING_SOFTIMAGE + 1, "scaling rule");
-    submodel->animates_translation = mr_u32(record, 0x28) & 2;
+    /* Its flag for animated translation is ignored: released banners clear it, and still move. */
     mr_records bones = mr_dictionary(record, 0x18, "bone");
     if (bones.count > MR_MAX_BONES - model->bone_count)
         mr_record_fault(record, 0x18, "bone-limit",
