@@ -171,8 +171,11 @@ void mr_salvage_model(marrow_context *context, marrow_model *model)
         mr_order_bones(context, model);
     for (mr_shape *shape = model->shapes; shape < model->shapes + model->shape_count; shape++) {
         shape->vertices = shape->vertices && !shape->vertices->is_broken ? shape->vertices : NULL;
-        for (int at = 0; shape->vertices && at < shape->set_count; at++)
+        for (int at = 0; shape->vertices && at < shape->set_count; at++) {
             if (!is_sound(model, shape, &shape->sets[at]))
                 shape->sets[at] = (mr_set){shape->sets[at].skinning};
+            /* Checking them would trust the vertices' bone indices, which may be what is wrong. */
+            shape->sets[at].inverse_binds = NULL;
+        }
     }
 }

@@ -128,8 +128,9 @@ static void read_set(mr_record record, const mat4s *binds, mr_set *set)
     set->line = set->table_line = (int)record.at;
     mr_records table = mr_array(record, 0, sizeof(uint32_t), "bone table");
     int *bones = MR_NEW(model->arena, int, table.count);
-    mat4s *own_binds =
-        binds && set->skinning == MR_SKIN_SMOOTH ? MR_NEW(model->arena, mat4s, table.count) : NULL;
+    mat4s *own_binds = binds && table.count && set->skinning == MR_SKIN_SMOOTH
+                           ? MR_NEW(model->arena, mat4s, table.count)
+                           : NULL;
     MR_EACH(at, table) {
         int bone = mr_choice(mr_element_at(table, at), 0, skeleton.count, "bone");
         bones[set->bone_count++] = skeleton.first + bone;
