@@ -63,6 +63,8 @@ libcore_la_SOURCES = \
 	src/base/text.c \
 	src/base/text.h \
 	src/fit/appearance.c \
+	src/fit/banner.c \
+	src/fit/banner.h \
 	src/fit/bind.c \
 	src/fit/clips.c \
 	src/fit/clips.h \

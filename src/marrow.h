@@ -269,6 +269,16 @@ typedef enum {
 MARROW_API void marrow_conversion_set_motion(marrow_conversion *conversion, marrow_motion motion);
 /* Fits any output to the console, as the console's own formats always are. */
 MARROW_API void marrow_conversion_set_console_limits(marrow_conversion *conversion, bool apply);
+
+typedef enum {
+    MARROW_NO_BANNER,
+    MARROW_BANNER,       /* the model keeps its size and place */
+    MARROW_BANNER_FRAMED /* it is scaled and centred for the HOME menu's camera */
+} marrow_banner;
+
+/* Makes a CGFX output a HOME menu banner: its names, a light, one looping clip, and 512 KiB at
+ * most. */
+MARROW_API void marrow_conversion_set_banner(marrow_conversion *conversion, marrow_banner banner);
 /* Leads the names of textures' files by the output's name, for models that share a folder. */
 MARROW_API void marrow_conversion_set_names_after_output(marrow_conversion *conversion, bool apply);
 /* In one primitive set: 20 by default. */

@@ -261,3 +261,57 @@ TEST(unusual_material_settings_survive_the_binary)
     ck_assert(before->mappers->minify == after->mappers->minify &&
               before->mappers->lod_bias == after->mappers->lod_bias);
 }
+
+TEST(a_picture_becomes_the_standard_flat_banner)
+{
+    run("marrow render '%s' --size 256x128 -o logo.png", source_path("tests/fixtures/lamp.cmdl"));
+    ck_assert_int_eq(run("marrow convert logo.png --profile banner -o banner.cgfx").status, 0);
+    const marrow_model *model = load("banner.cgfx");
+    ck_assert_str_eq(mr_model_name(model), "COMMON");
+    ck_assert_int_eq(model->bones->billboard, MR_BILLBOARD_Y_AXIAL);
+    assert_bounds(pose_of(model), -13, -6.5F, 0, 13, 6.5F, 0);
+    assert_contains(run("marrow convert logo.png --profile banner -o banner.glb").err,
+                    "[bad-output]");
+}
+
+TEST(a_banner_s_textures_give_way_until_it_fits)
+{
+    stage set = new_stage();
+    uint32_t *noise = zeroed((size_t)512 * 512, sizeof *noise);
+    for (int at = 0; at < 512 * 512; at++)
+        noise[at] = random_bits();
+    mr_material *material = add_paint(&set, bytes(255, 255, 255, 255));
+    add_texture(&set, material, 512, 512, noise)->name = "a";
+    add_texture(&set, material, 512, 512, noise)->name = "b";
+    add_sheet(&set, 0, MR_WITH(MR_UV0), NULL);
+    mr_order_bones(context, set.model);
+    marrow_conversion *conversion = new_conversion();
+    marrow_conversion_set_banner(conversion, MARROW_BANNER);
+    const marrow_model *model = converted(pose_of(set.model), conversion, "banner.cgfx");
+    /* Two of 512 x 512 at a byte a texel would be the whole limit. */
+    ck_assert(model->textures[0].format == MR_ETC1A4 && model->textures[1].format == MR_ETC1A4);
+    ck_assert_int_eq(model->textures[0].height + model->textures[1].height, 512 + 256);
+    assert_bounds(pose_of(model), -1, -1, 0, 1, 1, 0);
+}
+
+TEST(a_model_is_framed_lit_named_and_looped)
+{
+    const char *scene = source_path("tests/fuzz/seeds/everything.gltf");
+    assert_contains(run("marrow convert '%s' --scale 99 --profile banner -o a.cgfx", scene).err,
+                    "[outside-view]");
+    outcome framed = run("marrow convert '%s' --scale 99 --profile banner --fit -o a.cgfx", scene);
+    ck_assert_msg(framed.status == 0 && !strstr(framed.err, "[outside-view]"), "%s", framed.err);
+    const marrow_model *model = load("a.cgfx");
+    ck_assert_str_eq(model->clips->name, "COMMON");
+    ck_assert(model->clip_count == 1 && model->clips->parts->loops &&
+              model->light_sets->fragment_light_count == 1);
+}
+
+TEST(a_banner_that_cannot_fit_says_what_takes_the_room)
+{
+    outcome result = run("marrow convert '%s' --time 0 --profile banner -o a.cgfx",
+                         source_path("samples/balloons.lua"));
+    ck_assert_int_eq(result.status, 1);
+    assert_contains(result.err, "for geometry");
+    ck_assert(!exists("a.cgfx"));
+}

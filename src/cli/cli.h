@@ -46,6 +46,7 @@ typedef enum {
     FLAG_FPS,
     FLAG_FRAMES,
     FLAG_PROFILE,
+    FLAG_FIT,
     FLAG_MAX_BONES,
     FLAG_OPTIMIZE,
     FLAG_QUANTIZE,

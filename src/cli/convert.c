@@ -3,6 +3,8 @@
 
 #include "cli/cli.h"
 
+enum { PROFILE_CONSOLE, PROFILE_BANNER };
+
 static bool check_output(const arguments *given, const char *path)
 {
     return (value_of(given, FLAG_OUTPUT) && !has_extension(path, ".?")) ||
@@ -18,7 +20,12 @@ static bool configure_conversion(const arguments *given, marrow_conversion *conv
         return false;
     if (max_bones)
         marrow_conversion_set_max_bones(conversion, max_bones);
-    marrow_conversion_set_console_limits(conversion, profile == 0);
+    if (value_of(given, FLAG_FIT) && profile != PROFILE_BANNER)
+        return complain("bad-value", "--fit frames a banner; add --profile banner");
+    marrow_conversion_set_console_limits(conversion, profile == PROFILE_CONSOLE);
+    if (profile == PROFILE_BANNER)
+        marrow_conversion_set_banner(conversion, value_of(given, FLAG_FIT) ? MARROW_BANNER_FRAMED
+                                                                           : MARROW_BANNER);
     marrow_conversion_set_optimize(conversion, value_of(given, FLAG_OPTIMIZE) != NULL);
     marrow_conversion_set_quantize(conversion, value_of(given, FLAG_QUANTIZE) != NULL);
     if (value_of(given, FLAG_TEXTURE_FORMAT))

@@ -27,6 +27,7 @@ const command commands[] = {
      "  marrow convert hero.fbx -o hero.cmdl          also writes its .ctex textures\n"
      "  marrow convert hero.cmdl --anim hero.fbx -o hero.glb\n"
      "  marrow convert hero.glb --clip Walk --time 0.5 -o posed.obj\n"
+     "  marrow convert logo.glb --profile banner --fit -o banner.cgfx\n"
      "  marrow convert *.png -o '{name}.ctex' --texture-format ETC1A4\n",
      0, run_convert},
     {"tree", TREE, "IN [--format text|json|dot]",
@@ -123,8 +124,10 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_FRAMES] = {"--frames", "A:B", RENDER, "Sequence",
                      "only frames A to B inclusive, counted from 0"},
 
-    [FLAG_PROFILE] = {"--profile", "console", CONVERT, "Fitting",
-                      "keep to the console's limits in any format, as .cmdl always does"},
+    [FLAG_PROFILE] = {"--profile", "console|banner", CONVERT, "Fitting",
+                      "keep any format to the console's limits; or make a HOME menu banner"},
+    [FLAG_FIT] = {"--fit", NULL, CONVERT, "Fitting",
+                  "scale and centre a banner for the HOME menu's camera"},
     [FLAG_MAX_BONES] = {"--max-bones", "N", CONVERT, "Fitting",
                         "in one primitive set (default 20)"},
     [FLAG_OPTIMIZE] = {"--optimize", NULL, CONVERT, "Fitting",

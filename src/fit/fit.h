@@ -9,7 +9,8 @@
 typedef struct {
     int max_bones;
     bool optimize, quantize;
-    int texture_format; /* an mr_texel_format, or MR_NONE to go by content */
+    int texture_format;  /* an mr_texel_format, or MR_NONE to go by content */
+    size_t texture_room; /* in bytes, for all of them; 0 for no limit */
 } mr_fit_settings;
 
 /* freeze.c: removes what the pose hides. With `freezes`, the pose becomes the rest and bind pose.

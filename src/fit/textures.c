@@ -4,10 +4,11 @@
 #include "image/resample.h"
 #include "image/texels.h"
 
-enum { GOOD_PSNR = 38, GOOD_PSNR_FOR_NORMALS = 46 };
+enum { GOOD_PSNR = 38, GOOD_PSNR_FOR_NORMALS = 46, TEXTURE_ALIGNMENT = 0x80 };
 
 typedef struct {
     bool sampled, mipmapped, magnified_nearest, is_normal_map, alpha_matters;
+    int width, height, format; /* what it is to have; a format of MR_NONE goes by content */
 } use;
 
 /* Blocky art stays blocky. */
@@ -65,11 +66,16 @@ static mr_texel_format choose_format(marrow_context *context, mr_arena *arena,
     return *format;
 }
 
-static void encode(marrow_context *context, marrow_model *model, mr_texture *texture, use how,
-                   int format)
+static int count_levels(const mr_texture *texture, const use *how)
+{
+    bool mipmapped = texture->pixels ? how->mipmapped || !how->sampled : texture->level_count > 1;
+    return mipmapped ? mr_most_levels(how->width, how->height) : 1;
+}
+
+static void encode(marrow_context *context, marrow_model *model, mr_texture *texture, use how)
 {
     marrow_image source = mr_image_of_texture(model->arena, texture);
-    marrow_image sized = {mr_console_side(source.width), mr_console_side(source.height)};
+    marrow_image sized = {how.width, how.height};
     sized.pixels = MR_NEW(model->arena, uint32_t, mr_pixel_count(&sized));
     if (!source.pixels || !sized.pixels)
         return;
@@ -79,17 +85,17 @@ static void encode(marrow_context *context, marrow_model *model, mr_texture *tex
         enlarge_by_repeating(&source, &sized);
     else
         mr_resample(&source, &sized);
+    int format = how.format;
     if (format == MR_NONE)
         format = (int)(texture->pixels
                            ? choose_format(context, model->arena, &sized,
                                            how.is_normal_map ? GOOD_PSNR_FOR_NORMALS : GOOD_PSNR)
                            : texture->format);
 
-    bool mipmapped = texture->pixels ? how.mipmapped || !how.sampled : texture->level_count > 1;
     *texture = (mr_texture){texture->name,
                             sized.width,
                             sized.height,
-                            mipmapped ? mr_most_levels(sized.width, sized.height) : 1,
+                            count_levels(texture, &how),
                             .format = (mr_texel_format)format,
                             .source_path = "",
                             .annex = texture->annex};
@@ -98,9 +104,12 @@ static void encode(marrow_context *context, marrow_model *model, mr_texture *tex
     mr_place place = mr_model_place(model, 0);
     if (sized.width != source.width || sized.height != source.height)
         mr_warn(context, place, "resized-texture",
-                "texture \"%s\" is resized from %dx%d to %dx%d; the console needs sides that are "
-                "powers of two from 8 to 1024",
-                texture->name, source.width, source.height, sized.width, sized.height);
+                "texture \"%s\" is resized from %dx%d to %dx%d; %s", texture->name, source.width,
+                source.height, sized.width, sized.height,
+                sized.width * sized.height <
+                        mr_console_side(source.width) * mr_console_side(source.height)
+                    ? "the banner has no room for more"
+                    : "the console needs sides that are powers of two from 8 to 1024");
     double psnr = psnr_of(model->arena, texture, &sized);
     char loss[40] = "without loss";
     if (isfinite(psnr))
@@ -111,6 +120,79 @@ static void encode(marrow_context *context, marrow_model *model, mr_texture *tex
             mr_plural((size_t)texture->level_count), loss);
     mr_release(model->arena, source.pixels);
     mr_release(model->arena, sized.pixels);
+}
+
+static size_t bytes_for(const mr_texture *texture, const use *how)
+{
+    mr_texture planned = {"", how->width, how->height, .format = (mr_texel_format)how->format};
+    bool is_kept = texture->texels && how->width == texture->width &&
+                   how->height == texture->height && how->format == (int)texture->format;
+    size_t size =
+        mr_level_offset(&planned, is_kept ? texture->level_count : count_levels(texture, how));
+    return size * (texture->is_cube ? MR_CUBE_FACES : 1) + -size % TEXTURE_ALIGNMENT;
+}
+
+/* A banner keeps clear of RGBA8, which the HOME menu is said to draw wrongly. */
+static void plan_format(marrow_context *context, mr_arena *arena, const mr_texture *texture,
+                        use *how)
+{
+    if (how->format == MR_NONE && texture->texels)
+        how->format = (int)texture->format;
+    if (how->format != MR_NONE)
+        return;
+    marrow_image source = mr_image_of_texture(arena, texture), sized = {how->width, how->height};
+    sized.pixels = MR_NEW(arena, uint32_t, mr_pixel_count(&sized));
+    how->format = MR_ETC1;
+    if (!source.pixels || !sized.pixels)
+        return;
+    mr_resample(&source, &sized);
+    for (size_t at = 0; how->sampled && !how->alpha_matters && at < mr_pixel_count(&sized); at++)
+        sized.pixels[at] |= mr_rgba(0, 0, 0, 255);
+    mr_texel_format best = choose_format(context, arena, &sized, GOOD_PSNR);
+    how->format = (int)(best == MR_RGBA8 ? MR_RGBA4 : best);
+    mr_release(arena, source.pixels);
+    mr_release(arena, sized.pixels);
+}
+
+/* First to a compressed format, and then to half the size. False if it can get no smaller. */
+static bool shrink(use *how, bool may_compress)
+{
+    mr_texel_format format = (mr_texel_format)how->format;
+    bool has_alpha =
+        format == MR_RGBA8 || format == MR_RGBA5551 || format == MR_RGBA4 || format == MR_LA8;
+    if (may_compress && mr_texel_bits(format) > 8) {
+        how->format = has_alpha ? MR_ETC1A4 : MR_ETC1;
+        return true;
+    }
+    int *side = how->width > how->height ? &how->width : &how->height;
+    *side /= 2;
+    bool has_shrunk = *side >= MR_TEXEL_TILE;
+    *side = MR_MAX(*side, MR_TEXEL_TILE);
+    return has_shrunk;
+}
+
+/* The largest texture gives way, again and again. */
+static void plan_within(marrow_context *context, marrow_model *model, use *uses,
+                        const mr_fit_settings *settings)
+{
+    size_t total = 0;
+    for (int at = 0; at < model->texture_count; at++) {
+        plan_format(context, model->arena, &model->textures[at], &uses[at]);
+        total += bytes_for(&model->textures[at], &uses[at]);
+    }
+    while (total > settings->texture_room) {
+        int largest = MR_NONE;
+        size_t most = 0;
+        for (int at = 0; at < model->texture_count; at++) {
+            size_t size =
+                model->textures[at].is_cube ? 0 : bytes_for(&model->textures[at], &uses[at]);
+            largest = size > most ? at : largest;
+            most = MR_MAX(most, size);
+        }
+        if (largest == MR_NONE || !shrink(&uses[largest], settings->texture_format == MR_NONE))
+            return;
+        total = total - most + bytes_for(&model->textures[largest], &uses[largest]);
+    }
 }
 
 void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_settings *settings)
@@ -132,11 +214,17 @@ void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_
         }
     }
     for (int at = 0; uses && at < model->texture_count; at++) {
+        uses[at].width = mr_console_side(model->textures[at].width);
+        uses[at].height = mr_console_side(model->textures[at].height);
+        uses[at].format = settings->texture_format;
+    }
+    if (uses && settings->texture_room)
+        plan_within(context, model, uses, settings);
+    for (int at = 0; uses && at < model->texture_count; at++) {
         mr_texture *texture = &model->textures[at];
-        bool other_format =
-            settings->texture_format != MR_NONE && settings->texture_format != (int)texture->format;
-        if (texture->pixels || other_format || mr_console_side(texture->width) != texture->width ||
-            mr_console_side(texture->height) != texture->height)
-            encode(context, model, texture, uses[at], settings->texture_format);
+        const use *how = &uses[at];
+        if (texture->pixels || (how->format != MR_NONE && how->format != (int)texture->format) ||
+            how->width != texture->width || how->height != texture->height)
+            encode(context, model, texture, *how);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "fit/banner.h"
 #include "fit/members.h"
 #include "formats/cgfx/cgfx.h"
 #include "formats/cmdl/cmdl.h"
@@ -44,6 +45,7 @@ static const writer writers[] = {
 struct marrow_conversion {
     marrow_motion motion;
     bool console_limits, names_after_output;
+    marrow_banner banner;
     mr_fit_settings fit;
     char texture_format[32];
 };
@@ -71,6 +73,11 @@ void marrow_conversion_set_motion(marrow_conversion *conversion, marrow_motion m
 void marrow_conversion_set_console_limits(marrow_conversion *conversion, bool apply)
 {
     conversion->console_limits = apply;
+}
+
+void marrow_conversion_set_banner(marrow_conversion *conversion, marrow_banner banner)
+{
+    conversion->banner = banner;
 }
 
 void marrow_conversion_set_names_after_output(marrow_conversion *conversion, bool apply)
@@ -241,6 +248,20 @@ static void report_staging(const mr_export *job, const writer *chosen)
     }
 }
 
+static void ready_banner(mr_export *job, marrow_banner banner)
+{
+    marrow_model *model = job->model;
+    if (model->submodel_count == 0 && model->texture_count == 1)
+        mr_make_flat_banner(job->context, model);
+    if (mr_export_is_sound(job))
+        mr_ready_banner(job->context, model);
+    if (mr_export_is_sound(job) && banner == MARROW_BANNER_FRAMED)
+        mr_frame_banner(job->context, model);
+    if (mr_export_is_sound(job) && mr_banner_reach(job->arena, model) > 1)
+        mr_warn(job->context, mr_model_place(model, 0), "outside-view",
+                "the model leaves the HOME menu's view; --fit scales and centres it");
+}
+
 static void ready_model(mr_export *job, const marrow_pose *pose,
                         const marrow_conversion *conversion, const writer *chosen)
 {
@@ -261,6 +282,8 @@ static void ready_model(mr_export *job, const marrow_pose *pose,
     if (!freezes && chosen->holds_clips && !chosen->for_console)
         mr_bake_members(job->context, model);
     mr_apply_pose(model, pose, freezes);
+    if (conversion->banner && mr_export_is_sound(job))
+        ready_banner(job, conversion->banner);
     if (job->is_scene && mr_export_is_sound(job))
         mr_bake_projections(job->context, model);
     if (!chosen->for_console && !conversion->console_limits) {
@@ -272,7 +295,7 @@ static void ready_model(mr_export *job, const marrow_pose *pose,
     }
     if (mr_export_is_sound(job))
         mr_fit_shapes(job->context, model, &job->fit);
-    if (mr_export_is_sound(job))
+    if (mr_export_is_sound(job) && !conversion->banner)
         mr_fit_textures(job->context, model, &job->fit);
 }
 
@@ -304,7 +327,7 @@ static marrow_status convert(mr_export job, const marrow_pose *pose,
         ready_model(&job, pose, conversion, chosen);
     if (mr_export_is_sound(&job)) {
         report_staging(&job, chosen);
-        chosen->write(&job);
+        (conversion->banner ? mr_cgfx_save_banner : chosen->write)(&job);
     }
     commit_outputs(&job);
     marrow_status status = mr_finish(context, job.arena, pose->model->path);
@@ -335,6 +358,9 @@ marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
     const writer *chosen = choose_writer(context, pose->model, path);
     mr_export job = {context, .fit = check_settings(context, conversion), .path = path,
                      .is_scene = pose->player != NULL, conversion->names_after_output};
+    if (conversion->banner && chosen && chosen->write != mr_cgfx_save)
+        mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
+                "a banner is a CGFX file; name it banner.cgfx");
     if (context->status != MARROW_OK)
         return context->status;
     bool records = pose->player && pose->model->clips->seconds > 0 && chosen->holds_clips &&

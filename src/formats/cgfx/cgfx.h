@@ -12,6 +12,9 @@ bool mr_cgfx_recognise(const mr_input *input);
 bool mr_cgfx_read(mr_input *input, marrow_model *model, const char *wanted);
 
 void mr_cgfx_save(mr_export *job);
+/* The same within a banner's size. It fits the textures itself, to the room that the rest leaves.
+ */
+void mr_cgfx_save_banner(mr_export *job);
 /* Writes the clips alone, as a .bcskla holds them. */
 void mr_cgfx_write_clips(mr_export *job, FILE *stream);
 

@@ -1,4 +1,5 @@
 /* Writes a whole CGFX file, in the revisions of the official banner converter. */
+#include "fit/banner.h"
 #include "formats/cgfx/cgfx.h"
 #include "formats/cgfx/writer.h"
 
@@ -82,61 +83,109 @@ static void report_losses(const mr_export *job)
     mr_report_lost_finish(job);
 }
 
-static void finish(mr_export *job, mr_cgfx_writer *out, FILE *stream)
+static void ready_clips(mr_export *job)
 {
     mr_curves_from_tracks(job->context, job->model, job->original);
     MAKE_UNIQUE(job->model->clips, 0, job->model->clip_count);
-    if (mr_export_is_sound(job))
-        mr_cgfx_write_animations(out);
-    mr_finish_cgfx(out);
-    if (out->is_overfull)
-        mr_error(job->context, mr_model_place(job->model, 0), "name-limit",
-                 "a CGFX dictionary holds 65,535 names, and the model has more things to animate; "
-                 "split it, or join its meshes and materials");
-    if (stream && mr_export_is_sound(job))
-        fwrite(out->bytes, 1, out->size, stream);
-    mr_release(job->arena, out->bytes);
 }
 
-void mr_cgfx_write_clips(mr_export *job, FILE *stream)
+static void ready_everything(mr_export *job)
 {
-    mr_cgfx_writer out = {job->arena, job->model};
-    mr_begin_cgfx(&out);
-    finish(job, &out, stream);
-}
-
-void mr_cgfx_save(mr_export *job)
-{
-    marrow_model *model = job->model;
     make_names_unique(job);
-    hide_unseen_meshes(model);
+    hide_unseen_meshes(job->model);
     report_losses(job);
+    ready_clips(job);
+}
+
+static void write_contents(mr_export *job, mr_cgfx_writer *out)
+{
+    const marrow_model *model = job->model;
     const marrow_pose *rest = mr_pose_in(job->arena, model);
     mr_placed_bone *placed = MR_NEW(job->arena, mr_placed_bone, model->bone_count);
     if (!rest || !placed || !mr_export_is_sound(job))
         return;
     mr_place_bones_in_model(rest, placed);
 
-    mr_cgfx_writer out = {job->arena, model};
-    mr_begin_cgfx(&out);
     int free_materials = count_free_materials(model);
-    size_t models = MR_DICTIONARY_OF(&out, mr_slot_field(MR_SLOT_MODELS), model->submodels,
+    size_t models = MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_MODELS), model->submodels,
                                      model->submodel_count);
-    size_t textures = MR_DICTIONARY_OF(&out, mr_slot_field(MR_SLOT_TEXTURES), model->textures,
+    size_t textures = MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_TEXTURES), model->textures,
                                        model->texture_count);
-    size_t sets = MR_DICTIONARY_OF(&out, mr_slot_field(MR_SLOT_TABLE_SETS), model->table_sets,
+    size_t sets = MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_TABLE_SETS), model->table_sets,
                                    model->table_set_count);
     size_t materials =
-        MR_DICTIONARY_OF(&out, mr_slot_field(MR_SLOT_MATERIALS), model->materials, free_materials);
+        MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_MATERIALS), model->materials, free_materials);
     for (int at = 0; at < model->submodel_count; at++)
-        mr_cgfx_write_model(&out, mr_dictionary_slot(models, at), &model->submodels[at], rest,
+        mr_cgfx_write_model(out, mr_dictionary_slot(models, at), &model->submodels[at], rest,
                             placed);
     for (int at = 0; at < model->texture_count; at++)
-        mr_cgfx_write_texture(&out, mr_dictionary_slot(textures, at), &model->textures[at]);
+        mr_cgfx_write_texture(out, mr_dictionary_slot(textures, at), &model->textures[at]);
     for (int at = 0; at < model->table_set_count; at++)
-        mr_cgfx_write_table_set(&out, mr_dictionary_slot(sets, at), &model->table_sets[at]);
+        mr_cgfx_write_table_set(out, mr_dictionary_slot(sets, at), &model->table_sets[at]);
     for (int at = 0; at < free_materials; at++)
-        mr_cgfx_write_material(&out, mr_dictionary_slot(materials, at), &model->materials[at]);
-    mr_cgfx_write_lights(&out, job->original);
-    finish(job, &out, job->stream);
+        mr_cgfx_write_material(out, mr_dictionary_slot(materials, at), &model->materials[at]);
+    mr_cgfx_write_lights(out, job->original);
+}
+
+typedef struct {
+    size_t whole, geometry, textures, clips;
+} sizes;
+
+/* With no stream it only measures. */
+static sizes write_file(mr_export *job, bool has_only_clips, FILE *stream, size_t limit)
+{
+    mr_cgfx_writer out = {job->arena, job->model};
+    mr_begin_cgfx(&out);
+    if (!has_only_clips)
+        write_contents(job, &out);
+    sizes found = {.clips = out.size};
+    if (mr_export_is_sound(job))
+        mr_cgfx_write_animations(&out);
+    found.clips = out.size - found.clips;
+    for (int at = 0; at < out.blob_count; at++)
+        *(out.blobs[at].alignment == 4 ? &found.geometry : &found.textures) += out.blobs[at].size;
+    mr_finish_cgfx(&out);
+    found.whole = out.size;
+    if (out.is_overfull)
+        mr_error(job->context, mr_model_place(job->model, 0), "name-limit",
+                 "a CGFX dictionary holds 65,535 names, and the model has more things to animate; "
+                 "split it, or join its meshes and materials");
+    if (stream && out.size <= limit && mr_export_is_sound(job))
+        fwrite(out.bytes, 1, out.size, stream);
+    mr_release(job->arena, out.bytes);
+    return found;
+}
+
+void mr_cgfx_write_clips(mr_export *job, FILE *stream)
+{
+    ready_clips(job);
+    write_file(job, true, stream, SIZE_MAX);
+}
+
+void mr_cgfx_save(mr_export *job)
+{
+    ready_everything(job);
+    write_file(job, false, job->stream, SIZE_MAX);
+}
+
+void mr_cgfx_save_banner(mr_export *job)
+{
+    enum { MOST_PADDING = 0x100 };
+    ready_everything(job);
+    sizes used = write_file(job, false, NULL, 0);
+    size_t rest = used.whole - used.textures + MOST_PADDING;
+    job->fit.texture_room = rest < MR_BANNER_BYTES ? MR_BANNER_BYTES - rest : 1;
+    if (mr_export_is_sound(job) && used.whole - used.textures <= MR_BANNER_BYTES) {
+        mr_fit_textures(job->context, job->model, &job->fit);
+        used = write_file(job, false, job->stream, MR_BANNER_BYTES);
+    }
+    bool fits = used.whole <= MR_BANNER_BYTES;
+    if (mr_export_is_sound(job))
+        (fits ? mr_note
+              : mr_error)(job->context, mr_model_place(job->model, 0), "banner-size",
+                          "the banner takes %zu of %d bytes: %zu for geometry, %zu for textures, "
+                          "%zu for animation and %zu for the rest%s",
+                          used.whole, MR_BANNER_BYTES, used.geometry, used.textures, used.clips,
+                          used.whole - used.geometry - used.textures - used.clips,
+                          fits ? "" : "; try --quantize, or fewer triangles, parts or keys");
 }

@@ -19,7 +19,8 @@ void mr_cgfx_write_texture(mr_cgfx_writer *out, size_t field, const mr_texture *
     for (size_t face = 0; face < faces; face++) {
         size_t image = mr_new_child(out, at + 0x38 + 4 * face, 0x20);
         MR_SET_WORDS(out, image, height, width, 0, 0, 0, (uint32_t)mr_texel_bits(texture->format));
-        mr_set_blob(out, image + 8, texture->texels + face * size, size, 0x80);
+        if (texture->texels) /* a banner is measured before its pictures are encoded */
+            mr_set_blob(out, image + 8, texture->texels + face * size, size, 0x80);
     }
     mr_set_user_data(out, at + 0x10, &texture->annex);
 }

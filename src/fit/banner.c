@@ -1,0 +1,159 @@
+#include "fit/banner.h"
+
+#include "model/builder.h"
+#include "model/check.h"
+
+/* The HOME menu's camera looks down -Z. */
+#define EYE mr_vec3(0, 1, 44.786F)
+#define NEAR_PLANE 26.5F
+#define FAR_PLANE 1000.0F
+#define HALF_HEIGHT 0.267949F /* at a distance of 1 */
+#define HALF_WIDTH (HALF_HEIGHT * 5 / 3)
+enum { MOMENTS = 60 };
+
+void mr_make_flat_banner(marrow_context *context, marrow_model *model)
+{
+    mr_look *look = MR_NEW(model->arena, mr_look, 1);
+    mr_bone *bone =
+        mr_add_submodel(model, MR_BANNER_NAME) ? mr_add_bone(model, "banner", MR_NONE) : NULL;
+    mr_material *material = bone ? mr_add_material(model, "banner") : NULL;
+    if (!look || !material)
+        return;
+    bone->billboard = MR_BILLBOARD_Y_AXIAL;
+    *look = mr_default_look();
+    look->unlit = true;
+    look->alpha_mode = MR_ALPHA_BLEND;
+    look->base_texture = mr_look_texture_of(model->textures->name, 0);
+    mr_mapper *mapper = &look->base_texture.mapper;
+    mapper->minify = MR_FILTER_LINEAR;
+    mapper->wrap[0] = mapper->wrap[1] = MR_WRAP_EDGE;
+    mr_apply_look(look, material);
+    material->look = look;
+
+    mr_shape_builder builder = {model, MR_WITH(MR_UV0)};
+    for (int corner = 0; corner < 4; corner++) {
+        float u = (float)(corner & 1), v = (float)(corner >> 1);
+        mr_add_vertex(&builder,
+                      &(mr_vertex){mr_vec3(26 * u - 13, 13 * v - 6.5F, 0), .uv = {{u, v}}});
+    }
+    mr_add_grid(&builder, 1, 1);
+    int shape = mr_finish_shape(&builder, MR_SKIN_NONE, (const int[]){0}, 1);
+    if (shape != MR_NONE && mr_add_mesh(model, shape, 0))
+        mr_order_bones(context, model);
+    if (model->textures->width != 2 * model->textures->height)
+        mr_warn(context, mr_model_place(model, 0), "stretched-banner",
+                "the %dx%d picture is stretched to twice as wide as high; give one of 256x128",
+                model->textures->width, model->textures->height);
+}
+
+static void add_light(marrow_context *context, marrow_model *model)
+{
+    bool is_lit = false, has_light = false;
+    for (int at = 0; at < model->material_count; at++)
+        is_lit |= model->materials[at].fragment_lit;
+    for (int at = 0; at < model->light_set_count; at++)
+        has_light |= model->light_sets[at].fragment_light_count > 0;
+    mr_light_set *set = is_lit && !has_light ? MR_NEW(model->arena, mr_light_set, 1) : NULL;
+    if (!set)
+        return;
+    const mr_color ambient = {0.3F, 0.3F, 0.3F, 1}, direct = {0.8F, 0.8F, 0.8F, 1};
+    set->fragment_lights[set->fragment_light_count++] =
+        (mr_light){.direction = glms_vec3_normalize(mr_vec3(0.3F, -0.4F, -1)),
+                   ambient,
+                   direct,
+                   {direct, direct}};
+    model->light_sets = set;
+    model->light_set_count = 1;
+    for (int at = 0; at < model->material_count; at++)
+        model->materials[at].light_set = 0;
+    mr_note(context, mr_model_place(model, 0), "added-light",
+            "a directional light is added for the lit materials");
+}
+
+void mr_ready_banner(marrow_context *context, marrow_model *model)
+{
+    mr_place place = mr_model_place(model, 0);
+    if (model->submodel_count != 1) {
+        mr_error(
+            context, place, "banner-models",
+            "a banner is one model or one picture, and the file has %d models; choose with --model",
+            model->submodel_count);
+        return;
+    }
+    model->submodels->name = MR_BANNER_NAME;
+    if (model->clip_count > 1)
+        mr_warn(context, place, "dropped-clips",
+                "a banner plays one clip, so only \"%s\" is kept; choose another with --clip",
+                model->clips->name);
+    model->clip_count = MR_MIN(model->clip_count, 1);
+    if (model->clip_count)
+        model->clips->name = MR_BANNER_NAME;
+    for (int part = 0; model->clip_count && part < MR_PART_COUNT; part++)
+        model->clips->parts[part].loops = true;
+    add_light(context, model);
+}
+
+/* At rest if it has no clip, and otherwise throughout its first. */
+static void visit_motion(mr_arena *arena, const marrow_model *model, mr_point_visitor *visit,
+                         void *user)
+{
+    const mr_viewer viewer = {EYE, {{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}, EYE.z};
+    marrow_pose *pose = mr_pose_in(arena, model);
+    mr_placed_bone *placed = MR_NEW(arena, mr_placed_bone, model->bone_count);
+    bool moves = model->clip_count && !model->script;
+    for (int moment = 0; pose && placed && moment <= (moves ? MOMENTS : 0); moment++) {
+        if (moves)
+            mr_pose_at(pose, 0, (double)model->clips->seconds * moment / MOMENTS);
+        mr_place_bones(pose, &viewer, placed);
+        mr_visit_drawn_points(arena, pose, placed, visit, user);
+    }
+}
+
+static void widen_reach(void *user, vec3s point)
+{
+    float *reach = user;
+    vec3s seen = glms_vec3_sub(point, EYE);
+    float distance = MR_MAX(-seen.z, 1e-3F);
+    *reach =
+        fmaxf(*reach, fmaxf(fabsf(seen.x) / HALF_WIDTH, fabsf(seen.y) / HALF_HEIGHT) / distance);
+    if (distance < NEAR_PLANE || distance > FAR_PLANE)
+        *reach = fmaxf(*reach, fmaxf(NEAR_PLANE / distance, distance / FAR_PLANE));
+}
+
+float mr_banner_reach(mr_arena *arena, const marrow_model *model)
+{
+    float reach = 0;
+    visit_motion(arena, model, widen_reach, &reach);
+    return reach;
+}
+
+static void widen_box(void *box, vec3s point)
+{
+    mr_box_add(box, point);
+}
+
+void mr_frame_banner(marrow_context *context, marrow_model *model)
+{
+    const float filled = 0.9F;
+    mr_box box = mr_empty_box();
+    visit_motion(model->arena, model, widen_box, &box);
+    vec3s centre = glms_vec3_center(box.min, box.max), half = glms_vec3_sub(box.max, centre);
+    /* The HOME menu turns a banner about Y, so it must fit whichever way it faces. */
+    float radius = hypotf(half.x, half.z);
+    float across = MR_MAX(radius / HALF_WIDTH, half.y / HALF_HEIGHT) / filled;
+    float factor = MR_MIN(EYE.z / (across + radius), filled * (EYE.z - NEAR_PLANE) / radius);
+    if (mr_box_is_empty(&box) || !isfinite(factor) || factor <= 0)
+        return;
+    vec3s shift = glms_vec3_sub(mr_vec3(0, EYE.y, 0), glms_vec3_scale(centre, factor));
+    mr_transform *whole = &model->submodels->transform;
+    whole->scale = glms_vec3_scale(whole->scale, factor);
+    whole->translate = glms_vec3_add(glms_vec3_scale(whole->translate, factor), shift);
+    for (mr_light_set *set = model->light_sets; set < model->light_sets + model->light_set_count;
+         set++)
+        for (mr_light *light = set->fragment_lights;
+             light < set->fragment_lights + set->fragment_light_count; light++)
+            light->position = glms_vec3_add(glms_vec3_scale(light->position, factor), shift);
+    mr_note(context, mr_model_place(model, 0), "framed-banner",
+            "the model is scaled by %.4g and moved by (%.4g, %.4g, %.4g)", factor, shift.x, shift.y,
+            shift.z);
+}
