@@ -3,7 +3,8 @@
 #include "formats/cgfx/lz11.h"
 #include "formats/cgfx/reader.h"
 
-enum { REVISION = 5, DATA_BLOCK = 0x14, WORK_FOR_A_BYTE = 64, LEAST_WORK = 1 << 20 };
+/* Shapes may share their vertices, so the least work allowed is that of a large scene. */
+enum { REVISION = 5, DATA_BLOCK = 0x14, WORK_FOR_A_BYTE = 256, LEAST_WORK = 1 << 24 };
 
 bool mr_cgfx_recognise(const mr_input *input)
 {

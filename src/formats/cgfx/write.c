@@ -138,14 +138,12 @@ static sizes write_file(mr_export *job, bool has_only_clips, FILE *stream, size_
     mr_begin_cgfx(&out);
     if (!has_only_clips)
         write_contents(job, &out);
-    sizes found = {.clips = out.size};
+    size_t before_clips = out.size;
     if (mr_export_is_sound(job))
         mr_cgfx_write_animations(&out);
-    found.clips = out.size - found.clips;
-    for (int at = 0; at < out.blob_count; at++)
-        *(out.blobs[at].alignment == 4 ? &found.geometry : &found.textures) += out.blobs[at].size;
+    size_t clips = out.size - before_clips;
     mr_finish_cgfx(&out);
-    found.whole = out.size;
+    sizes found = {out.size, out.geometry_size, out.texel_size, clips};
     if (out.is_overfull)
         mr_error(job->context, mr_model_place(job->model, 0), "name-limit",
                  "a CGFX dictionary holds 65,535 names, and the model has more things to animate; "

@@ -226,6 +226,25 @@ static size_t place(mr_cgfx_writer *out, const mr_deferred *item)
     return at;
 }
 
+/* A scene's parts are mostly copies of a few shapes, so equal geometry is stored once. */
+static void place_blobs(mr_cgfx_writer *out)
+{
+    mr_map places = {0};
+    for (int index = 0; index < out->blob_count && mr_arena_state(out->arena) == MR_MEMORY_FINE;
+         index++) {
+        const mr_deferred *blob = &out->blobs[index];
+        bool is_geometry = blob->alignment < IMAG_ALIGNMENT;
+        int at = is_geometry ? mr_map_get(&places, blob->bytes, blob->size) : MR_NONE;
+        if (at == MR_NONE) {
+            at = (int)place(out, blob);
+            *(is_geometry ? &out->geometry_size : &out->texel_size) += blob->size;
+        }
+        if (is_geometry)
+            mr_map_put(out->arena, &places, blob->bytes, blob->size, at);
+        mr_set_pointer(out, blob->field, (size_t)at);
+    }
+}
+
 void mr_finish_cgfx(mr_cgfx_writer *out)
 {
     mr_map places = {0};
@@ -242,8 +261,7 @@ void mr_finish_cgfx(mr_cgfx_writer *out)
     size_t header = out->blob_count ? 8 : 0;
     append(out, -(out->size + header) % IMAG_ALIGNMENT);
     size_t images = append(out, header);
-    for (int index = 0; index < out->blob_count; index++)
-        mr_set_pointer(out, out->blobs[index].field, place(out, &out->blobs[index]));
+    place_blobs(out);
     mr_set_bytes(out, images, "IMAG", 4);
     mr_set_word(out, images + 4, (uint32_t)(out->size - images));
     MR_SET_WORDS(out, 0xC, (uint32_t)out->size, out->blob_count ? 2 : 1);

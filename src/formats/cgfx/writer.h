@@ -18,7 +18,8 @@ typedef struct {
     size_t size;
     mr_deferred *strings, *blobs; /* they follow the structures */
     int string_count, blob_count;
-    bool is_overfull; /* a dictionary has more items than it can number */
+    size_t geometry_size, texel_size; /* once it is finished */
+    bool is_overfull;                 /* a dictionary has more items than it can number */
 } mr_cgfx_writer;
 
 /* ---- writer.c ---- */
