@@ -65,6 +65,7 @@ libcore_la_SOURCES = \
 	src/fit/appearance.c \
 	src/fit/banner.c \
 	src/fit/banner.h \
+	src/fit/billboard.c \
 	src/fit/bind.c \
 	src/fit/clips.c \
 	src/fit/clips.h \

@@ -109,6 +109,11 @@ MARROW_API marrow_status marrow_model_add_clips(marrow_context *context, marrow_
 MARROW_API marrow_status marrow_model_resize(marrow_context *context, marrow_model *model,
                                              double factor);
 
+/* Turns a bone to the camera. The mode is a word of the XML's, such as "YAxial" or "Off". Call it
+ * before making poses. */
+MARROW_API marrow_status marrow_model_set_billboard(marrow_context *context, marrow_model *model,
+                                                    const char *bone, const char *mode);
+
 /* ---- Poses ----------------------------------------------------------------------------- */
 
 typedef struct marrow_pose marrow_pose;
@@ -293,8 +298,8 @@ MARROW_API void marrow_conversion_set_texture_format(marrow_conversion *conversi
                                                      const char *format);
 
 /* Writes the pose's model in the format of the path's extension, with the files that it needs
- * beside it, and says what it drops or changes. Either all the files appear or none. `conversion`
- * may be NULL. */
+ * beside it, and says what it drops or changes. A path that ends in a slash is a folder for its
+ * textures, as PNGs. Either all the files appear or none. `conversion` may be NULL. */
 MARROW_API marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
                                         const marrow_conversion *conversion, const char *path);
 

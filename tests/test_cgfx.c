@@ -309,9 +309,60 @@ TEST(a_model_is_framed_lit_named_and_looped)
 
 TEST(a_banner_that_cannot_fit_says_what_takes_the_room)
 {
-    outcome result = run("marrow convert '%s' --time 0 --profile banner -o a.cgfx",
-                         source_path("samples/balloons.lua"));
-    ck_assert_int_eq(result.status, 1);
-    assert_contains(result.err, "for geometry");
+    stage set = new_stage();
+    add_paint(&set, bytes(255, 255, 255, 255));
+    mr_shape_builder builder = {set.model};
+    for (int at = 0; at < 200 * 200; at++)
+        mr_add_vertex(&builder, &(mr_vertex){mr_vec3((float)at, random_between(0, 1), 0)});
+    mr_add_grid(&builder, 199, 199);
+    finish_mesh(&set, &builder);
+    mr_order_bones(context, set.model);
+    marrow_conversion *conversion = new_conversion();
+    marrow_conversion_set_banner(conversion, MARROW_BANNER);
+    ck_assert_int_eq(marrow_convert(context, pose_of(set.model), conversion, "a.cgfx"),
+                     MARROW_BAD_INPUT);
+    assert_contains(find_message("banner-size")->text,
+                    text_of("%d for geometry", 200 * 200 * 12 + 199 * 199 * 12));
     ck_assert(!exists("a.cgfx"));
+}
+
+TEST(a_scene_s_equal_parts_share_their_bytes_and_so_fit_a_banner)
+{
+    ck_assert_int_eq(run("marrow convert '%s' --time 0 --profile banner -o a.cgfx",
+                         source_path("samples/horse.lua"))
+                         .status,
+                     0);
+    ck_assert_double_le(gap_between(points_of(pose_of(load("a.cgfx"))),
+                                    points_of(pose_of(load(source_path("samples/horse.lua"))))),
+                        1e-4);
+}
+
+TEST(a_name_does_not_make_a_file_pass_for_another_format)
+{
+    marrow_model *model = load_text(lamp());
+    model->submodels->name = "FBXHeaderExtension";
+    ck_assert_int_eq(converted(pose_of(model), NULL, "a.glb")->mesh_count, 2);
+    ck_assert_int_eq(converted(pose_of(model), NULL, "a.cmdl")->mesh_count, 2);
+}
+
+TEST(textures_go_to_a_folder_of_pictures)
+{
+    ck_assert_int_eq(run("marrow convert '%s' -o art/", SEED("everything.cgfx")).status, 0);
+    ck_assert_str_eq(run("ls art").out, "blue.png\nred.png\n");
+    ck_assert_uint_eq(read_png("art/blue.png").pixels[0], mr_rgba(0, 0, 255, 255));
+    run("mkdir in && cp '%s' in/a.bctex && cp in/a.bctex in/b.bcmdl && marrow convert in -o all/",
+        SEED("everything.cgfx"));
+    ck_assert(exists("all/a/red.png") && exists("all/b/red.png"));
+}
+
+TEST(a_billboard_is_set_by_name)
+{
+    write_text("lamp.cmdl", lamp());
+    ck_assert_int_eq(run("marrow convert lamp.cmdl --billboard lantern=screen -o a.cgfx").status,
+                     0);
+    ck_assert_int_eq(bone_called(pose_of(load("a.cgfx")), "lantern")->billboard,
+                     MR_BILLBOARD_SCREEN);
+    assert_contains(run("marrow tree lamp.cmdl --billboard lanter=Off").err,
+                    "did you mean \"lantern\"");
+    assert_contains(run("marrow tree lamp.cmdl --billboard lantern=up").err, "YAxial");
 }

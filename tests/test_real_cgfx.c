@@ -211,3 +211,16 @@ SHARED_TEST_EACH(materials_equal_every_file_explorer_s, 3)
         assert_same_material(
             at, load(shared_path(text_of("cmat/%s/%s.cmat", name, at->name)))->materials);
 }
+
+SHARED_TEST(our_banner_of_a_source_model_moves_as_its_author_s_does)
+{
+    marrow_conversion *conversion = new_conversion();
+    marrow_conversion_set_banner(conversion, MARROW_BANNER);
+    const marrow_model *ours =
+        converted(pose_of(banner("sources/sliderpong/banner.glb")), conversion, "ours.cgfx");
+    for (int second = 0; second < 10; second++)
+        ck_assert_double_le(
+            gap_between(points_of(playing(ours, "COMMON", second)),
+                        points_of(playing(banner("sliderpong.cgfx"), "COMMON", second))),
+            1e-3);
+}

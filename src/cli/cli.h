@@ -21,6 +21,7 @@ typedef enum {
     FLAG_SEARCH,
     FLAG_MAX_MEMORY,
     FLAG_SCALE,
+    FLAG_BILLBOARD,
     FLAG_ANIM,
     FLAG_CLIP,
     FLAG_TIME,

@@ -1,5 +1,6 @@
 /* marrow convert */
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/cli.h"
 
@@ -7,7 +8,8 @@ enum { PROFILE_CONSOLE, PROFILE_BANNER };
 
 static bool check_output(const arguments *given, const char *path)
 {
-    return (value_of(given, FLAG_OUTPUT) && !has_extension(path, ".?")) ||
+    const char *pattern = value_of(given, FLAG_OUTPUT);
+    return (pattern && (has_extension(pattern, "/") || !has_extension(path, ".?"))) ||
            complain("bad-output", "convert takes the format from the output's name; write -o "
                                   "model.cmdl, or -o 'folder/{name}.glb'");
 }
@@ -47,11 +49,25 @@ static marrow_conversion *new_conversion(const arguments *given)
     return NULL;
 }
 
-static marrow_status convert_file(task *work, const void *pattern)
+typedef struct {
+    const char *pattern;
+    bool is_batch;
+} destination;
+
+/* In a batch, each input's textures get a folder of their own. */
+static char *output_for(const destination *to, const input *from)
+{
+    bool is_for_textures = has_extension(to->pattern, "/");
+    return is_for_textures && !to->is_batch
+               ? strdup(to->pattern)
+               : output_path(to->pattern, from, is_for_textures ? "/" : "", 0);
+}
+
+static marrow_status convert_file(task *work, const void *to)
 {
     subject opened = {0};
     marrow_conversion *conversion = new_conversion(work->given);
-    char *output = conversion ? output_path(pattern, work->from, "", 0) : NULL;
+    char *output = conversion ? output_for(to, work->from) : NULL;
     marrow_status status = output
                                ? open_subject(work->given, work->context, work->from->path, &opened)
                                : MARROW_NO_MEMORY;
@@ -72,7 +88,8 @@ static const char *extensions_for(const char *pattern)
     if (pattern && (has_extension(pattern, ".png") || has_extension(pattern, ".jpg") ||
                     has_extension(pattern, ".jpeg")))
         return ".ctex ";
-    return MODEL_EXTENSIONS;
+    return pattern && has_extension(pattern, "/") ? MODEL_EXTENSIONS ".bctex .ctex "
+                                                  : MODEL_EXTENSIONS;
 }
 
 int run_convert(const arguments *given, marrow_context *context)
@@ -83,7 +100,8 @@ int run_convert(const arguments *given, marrow_context *context)
     int status = EXIT_BAD_USE;
     if (trial && gather_inputs(given, extensions_for(pattern), &list) &&
         plan_outputs(given, &list, pattern, ".?", check_output))
-        status = run_batch(given, context, &list, &(batch){convert_file, pattern});
+        status = run_batch(given, context, &list,
+                           &(batch){convert_file, &(destination){pattern, list.is_batch}});
     free_inputs(&list);
     marrow_conversion_free(trial);
     return status;

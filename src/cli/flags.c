@@ -74,6 +74,8 @@ const flag flags[FLAG_COUNT] = {
                          "the most that one model may take, such as 500M (default 4G)"},
 
     [FLAG_SCALE] = {"--scale", "K", POSING, "Input", "multiply every length by K"},
+    [FLAG_BILLBOARD] = {"--billboard", "BONE=MODE", POSING, "Input",
+                        "turn a bone to the camera, as YAxial, Screen or World; repeatable"},
 
     [FLAG_ANIM] = {"--anim", "FILE", POSING, "Pose",
                    "take clips from another file, matching bones by name; repeatable"},

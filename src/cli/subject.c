@@ -68,6 +68,8 @@ static bool apply_flag(const given_flag *given, marrow_context *context)
                complain_of_value(given->id, given->value);
     case FLAG_BEND: /* a slip here should not have to wait for a model to load */
         return parse_bend(given->value, degrees) || complain_of_value(given->id, given->value);
+    case FLAG_BILLBOARD:
+        return strchr(given->value, '=') || complain_of_value(given->id, given->value);
     default:
         return true;
     }
@@ -99,6 +101,19 @@ static marrow_status bend(marrow_context *context, marrow_pose *pose, const char
     return status;
 }
 
+static marrow_status set_billboard(marrow_context *context, marrow_model *model, const char *value)
+{
+    const char *equals = strrchr(value, '=');
+    char *bone = equals ? strndup(value, (size_t)(equals - value)) : NULL;
+    if (!bone) {
+        complain_of_memory();
+        return MARROW_NO_MEMORY;
+    }
+    marrow_status status = marrow_model_set_billboard(context, model, bone, equals + 1);
+    free(bone);
+    return status;
+}
+
 static marrow_status load(const arguments *given, marrow_context *context, subject *opened)
 {
     marrow_status status =
@@ -107,6 +122,9 @@ static marrow_status load(const arguments *given, marrow_context *context, subje
     for (size_t at = given->flag_count; at-- > 0 && status == MARROW_OK;)
         if (given->flags[at].id == FLAG_ANIM)
             status = marrow_model_add_clips(context, opened->model, given->flags[at].value);
+    for (size_t at = 0; at < given->flag_count && status == MARROW_OK; at++)
+        if (given->flags[at].id == FLAG_BILLBOARD)
+            status = set_billboard(context, opened->model, given->flags[at].value);
     double factor = 1;
     if (status == MARROW_OK && read_numbers(given, FLAG_SCALE, 1, &factor) && factor != 1)
         status = marrow_model_resize(context, opened->model, factor);

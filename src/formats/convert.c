@@ -42,6 +42,9 @@ static const writer writers[] = {
     {".jpeg", mr_jpeg_save},
 };
 
+static const writer folder_writer = {"", mr_png_folder_save, .is_posed = true,
+                                     .holds_lights = true};
+
 struct marrow_conversion {
     marrow_motion motion;
     bool console_limits, names_after_output;
@@ -195,6 +198,8 @@ const mr_texture *mr_sole_texture(mr_export *job)
 static const writer *choose_writer(marrow_context *context, const marrow_model *model,
                                    const char *path)
 {
+    if (mr_ends_with(path, "/"))
+        return &folder_writer;
     for (const writer *at = writers; at < writers + MR_COUNT(writers); at++) {
         if (!mr_same_ignoring_case(mr_path_extension(path), at->extension))
             continue;
@@ -322,7 +327,7 @@ static marrow_status convert(mr_export job, const marrow_pose *pose,
         return mr_finish(context, NULL, pose->model->path);
     job.arena = job.model->arena;
     job.file_names = (mr_namer){job.arena, true};
-    job.stream = open_output(&job, job.path);
+    job.stream = chosen == &folder_writer ? NULL : open_output(&job, job.path);
     if (job.stream)
         ready_model(&job, pose, conversion, chosen);
     if (mr_export_is_sound(&job)) {
@@ -361,7 +366,7 @@ marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
     if (conversion->banner && chosen && chosen->write != mr_cgfx_save)
         mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
                 "a banner is a CGFX file; name it banner.cgfx");
-    if (context->status != MARROW_OK)
+    if (!chosen || context->status != MARROW_OK)
         return context->status;
     bool records = pose->player && pose->model->clips->seconds > 0 && chosen->holds_clips &&
                    conversion->motion != MARROW_FREEZE_POSE;

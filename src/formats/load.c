@@ -19,10 +19,11 @@ typedef struct {
 static const format formats[] = {
     {mr_script_recognise, mr_script_read}, /* by its name, so before any guess from content */
     {mr_cgfx_recognise, mr_cgfx_read},
-    {mr_dcc_recognise, mr_dcc_read}, /* before other XML, for COLLADA */
-    {mr_cmdl_recognise, mr_cmdl_read},
     {mr_gltf_recognise, mr_gltf_read},
     {mr_picture_recognise, mr_picture_read},
+    /* After those, since it looks for words that a name may hold; before other XML, for COLLADA. */
+    {mr_dcc_recognise, mr_dcc_read},
+    {mr_cmdl_recognise, mr_cmdl_read},
 };
 
 /* Files that people bring by mistake, often because they share an extension with ours. */

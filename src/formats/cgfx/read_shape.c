@@ -96,7 +96,7 @@ static void read_indices(mr_record record, mr_stream *stream)
     for (size_t at = 0; indices && at < count; at++)
         memcpy(&indices[at], bytes + at * size, size);
     stream->topology = mr_one_of(record, 4, mr_u8(record, 4), MR_TRIANGLE_FAN + 1, "topology");
-    if (stream->topology == MR_TRIANGLES ? count % 3 : count && count < 3)
+    if (stream->topology == MR_TRIANGLES && count % 3)
         mr_record_fault(record, 8, "partial-triangle",
                         "has %zu indices, which are not whole triangles", count);
     stream->indices = indices;

@@ -124,7 +124,7 @@ static void write_group(mr_cgfx_writer *out, size_t field, const mr_submodel *su
             list_target(out, submodel, target, &entries, &count);
     count = keep_source_s_entries(out, submodel->animatable, entries, count, part);
     size_t dictionary = MR_DICTIONARY_OF(out, at + 0x10, entries, count);
-    for (int index = 0; dictionary && index < count; index++)
+    for (int index = 0; entries && dictionary && index < count; index++)
         write_entry(out, mr_dictionary_slot(dictionary, index), &entries[index]);
     mr_release(out->arena, entries);
 }
