@@ -340,7 +340,7 @@ TEST(a_scene_s_equal_parts_share_their_bytes_and_so_fit_a_banner)
 TEST(a_name_does_not_make_a_file_pass_for_another_format)
 {
     marrow_model *model = load_text(lamp());
-    model->submodels->name = "FBXHeaderExtension";
+    model->submodels->name = "; FBX";
     ck_assert_int_eq(converted(pose_of(model), NULL, "a.glb")->mesh_count, 2);
     ck_assert_int_eq(converted(pose_of(model), NULL, "a.cmdl")->mesh_count, 2);
 }

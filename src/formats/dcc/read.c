@@ -24,8 +24,9 @@ static bool head_holds(const mr_input *input, const char *text)
 
 static mr_dcc_format format_of(const mr_input *input)
 {
-    if (mr_input_starts_with(input, "Kaydara FBX Binary") || head_holds(input, "; FBX") ||
-        head_holds(input, "FBXHeaderExtension:"))
+    bool has_fbx_words = head_holds(input, "; FBX") || head_holds(input, "FBXHeaderExtension:");
+    if (mr_input_starts_with(input, "Kaydara FBX Binary") ||
+        (has_fbx_words && !head_holds(input, "<?xml")))
         return MR_DCC_FBX;
     if (head_holds(input, "<COLLADA"))
         return MR_DCC_COLLADA;
