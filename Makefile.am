@@ -271,6 +271,7 @@ libcore_la_SOURCES = \
 	src/report/report_text.c \
 	src/report/rules.c \
 	src/report/rules.h \
+	src/report/rules_banner.c \
 	src/report/rules_console.c \
 	src/report/rules_format.c \
 	src/report/rules_reading.c \

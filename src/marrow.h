@@ -306,7 +306,11 @@ MARROW_API marrow_status marrow_convert(marrow_context *context, const marrow_po
 /* ---- Validating ------------------------------------------------------------------------ */
 
 /* Each has the rules of those before it too. */
-typedef enum { MARROW_PROFILE_FORMAT, MARROW_PROFILE_CONSOLE } marrow_profile;
+typedef enum {
+    MARROW_PROFILE_FORMAT,
+    MARROW_PROFILE_CONSOLE,
+    MARROW_PROFILE_BANNER
+} marrow_profile;
 
 /* Later versions may add fields at the end. */
 typedef struct {

@@ -250,3 +250,28 @@ TEST(every_fault_that_a_reader_finds_is_listed)
         assert_contains(listed, text_of("\n%s ", code));
     ck_assert_int_gt(count, 50);
 }
+
+TEST(banner_rules_fail_before_converting_and_pass_after)
+{
+    const char *seed = source_path("tests/fuzz/seeds/everything.cgfx");
+    write_text(
+        "lit.cmdl",
+        replaced(lamp(),
+                 BRASS("IsFragmentLightEnabled=\"true\"><ShaderReference>own</ShaderReference>")));
+    run("marrow convert '%s' --scale 99 -o big.cgfx && head -c 524288 /dev/zero >>big.cgfx", seed);
+    const char *before = run("marrow validate big.cgfx lit.cmdl --profile banner").out;
+    run("marrow convert big.cgfx --profile banner --fit --texture-format RGBA4 -o a.cgfx");
+    run("sed s/own// lit.cmdl >b.cmdl && marrow convert b.cmdl --profile banner -o b.cgfx");
+    outcome after = run("marrow validate a.cgfx b.cgfx --profile banner");
+    static const char *const codes[] = {"banner-size",  "banner-name",   "banner-loop",
+                                        "banner-light", "banner-shader", "banner-rgba8",
+                                        "outside-view"};
+    for (int at = 0; at < MR_COUNT(codes); at++) {
+        assert_contains(before, text_of("[%s]", codes[at]));
+        ck_assert_msg(!strstr(after.out, text_of("[%s]", codes[at])), "%s", after.out);
+    }
+    ck_assert_int_eq(after.status, 0);
+    assert_contains(run("marrow validate a.cgfx --profile banner --format json").out,
+                    "banner-bytes");
+    assert_contains(after.out, "128 bytes  texture red"); /* 8 x 8 texels of 16 bits */
+}

@@ -139,7 +139,7 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_TEXTURE_FORMAT] = {"--texture-format", "FORMAT", CONVERT, "Fitting",
                              "such as RGBA8 or ETC1A4; auto, the default, goes by content"},
 
-    [FLAG_RULES] = {"--profile", "format|console", VALIDATE, "Rules",
+    [FLAG_RULES] = {"--profile", "format|console|banner", VALIDATE, "Rules",
                     "console adds the hardware's limits (default format)"},
     [FLAG_STRICT] = {"--strict", NULL, VALIDATE, "Rules", "make errors of warnings"},
     [FLAG_IGNORE] = {"--ignore", "CODE", VALIDATE, "Rules",

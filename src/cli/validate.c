@@ -8,7 +8,7 @@ enum { MOST_RULES = 256 };
 
 static int list_rules(marrow_report_format format)
 {
-    static const char *const profiles[] = {"format", "console"};
+    static const char *const profiles[] = {"format", "console", "banner"};
     if (format != MARROW_REPORT_TEXT) {
         complain("bad-value", "--list-rules writes only text; leave out --format and -o");
         return EXIT_BAD_USE;
@@ -16,8 +16,10 @@ static int list_rules(marrow_report_format format)
     const marrow_rule *rule = NULL;
     for (size_t at = 0; (rule = marrow_rule_at(at)); at++)
         printf("%-22s %-8s %-8s %s\n", rule->code,
-               rule->severity == MARROW_ERROR ? "error" : "warning", profiles[rule->profile],
-               rule->summary);
+               rule->severity == MARROW_ERROR     ? "error"
+               : rule->severity == MARROW_WARNING ? "warning"
+                                                  : "note",
+               profiles[rule->profile], rule->summary);
     return after_printing();
 }
 

@@ -96,7 +96,7 @@ struct marrow_model {
     /* It came from a modelling program's format. There, a mirrored surface keeps its front, and
      * the back of a two-sided one is lit as a front; on the console, neither is so. */
     bool is_foreign;
-    bool is_binary; /* each `line` in it is an offset in bytes */
+    size_t binary_size; /* of its CGFX, unpacked, or 0. With one, each `line` is a byte offset */
 
     marrow_view *view; /* the camera, size and background that it asks for; may be NULL */
     /* Of a scene, which makes a model of each moment as it plays: see pose/player.h. */
@@ -121,8 +121,8 @@ const char *mr_model_name(const marrow_model *model);
 
 static inline mr_place mr_model_place(const marrow_model *model, int line)
 {
-    return model->is_binary ? (mr_place){model->path, .offset = (size_t)line}
-                            : (mr_place){model->path, line};
+    return model->binary_size ? (mr_place){model->path, .offset = (size_t)line}
+                              : (mr_place){model->path, line};
 }
 
 /* Of any one shape. */

@@ -5,7 +5,8 @@
 
 static const mr_rule *rule_at(size_t index)
 {
-    static const mr_rule *const tables[] = {mr_reading_rules, mr_format_rules, mr_console_rules};
+    static const mr_rule *const tables[] = {mr_reading_rules, mr_format_rules, mr_console_rules,
+                                            mr_banner_rules};
     for (int table = 0; table < MR_COUNT(tables); table++)
         for (const mr_rule *rule = tables[table]; rule->facts.code; rule++)
             if (index-- == 0)

@@ -45,11 +45,11 @@ typedef struct {
 struct mr_rule {
     marrow_rule facts;
     mr_scope scope;
-    void (*check)(const mr_inspection *at); /* NULL where a reader finds it */
+    void (*check)(const mr_inspection *at); /* NULL where a reader or another rule finds it */
 };
 
 /* Each ends with a NULL code. */
-extern const mr_rule mr_reading_rules[], mr_format_rules[], mr_console_rules[];
+extern const mr_rule mr_reading_rules[], mr_format_rules[], mr_console_rules[], mr_banner_rules[];
 
 /* A finding of the present rule. The text goes on from the item's name. Line 0 is the item's own.
  */

@@ -53,8 +53,8 @@ static void report_unread(mr_record data)
 bool mr_cgfx_read(mr_input *input, marrow_model *model, const char *wanted)
 {
     mr_cgfx reader = {input->context, model, model->path};
-    model->is_binary = true;
     mr_record data = mr_cgfx_open(&reader, input, wanted);
+    model->binary_size = reader.file.size;
     /* Before the models, so that they belong to none. */
     read_each(data, MR_SLOT_MATERIALS, mr_cgfx_read_material);
     read_models(data, wanted);

@@ -1,0 +1,135 @@
+/* The banner profile: what the HOME menu asks of a model. */
+#include "fit/banner.h"
+#include "report/rules.h"
+
+#define CONVERTING "marrow convert --profile banner"
+
+static size_t geometry_bytes(const mr_shape *shape)
+{
+    static const size_t sizes[] = {[MR_STORE_FLOAT] = 4, 2, 1, 1};
+    size_t stride = 0, indices = 0;
+    for (mr_usage usage = 0; shape->vertices && usage < MR_USAGE_COUNT; usage++) {
+        const mr_attribute *attribute = &shape->vertices->attributes[usage];
+        if (attribute->numbers && !attribute->constant)
+            stride += sizes[attribute->storage] * (size_t)attribute->components;
+    }
+    for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++)
+        for (int at = 0; at < set->stream_count; at++)
+            indices += (size_t)set->streams[at].index_count * (size_t)set->streams[at].index_bytes;
+    return indices + (stride ? stride * (size_t)shape->vertices->count : 0);
+}
+
+static void note_bytes(const mr_inspection *at, size_t bytes, const char *what, const char *name)
+{
+    mr_note(at->context, mr_model_place(at->model, 0), "banner-bytes", "%7zu bytes  %s%s", bytes,
+            what, name);
+}
+
+/* Only a CGFX has a size to check: converting chooses another format's. */
+static void size(const mr_inspection *at)
+{
+    const marrow_model *model = at->model;
+    if (!model->binary_size)
+        return;
+    size_t counted = 0;
+    for (int index = 0; index < model->shape_count; index++)
+        counted += geometry_bytes(&model->shapes[index]);
+    note_bytes(at, model->binary_size, "in all, of 524288", "");
+    note_bytes(at, counted, "geometry, with what shapes share counted for each", "");
+    for (const mr_texture *texture = model->textures;
+         texture < model->textures + model->texture_count; texture++) {
+        size_t bytes =
+            mr_level_offset(texture, texture->level_count) * (texture->is_cube ? MR_CUBE_FACES : 1);
+        note_bytes(at, bytes, "texture ", texture->name);
+        counted += bytes;
+    }
+    if (counted < model->binary_size)
+        note_bytes(at, model->binary_size - counted, "animation, materials, names and padding", "");
+    if (model->binary_size > MR_BANNER_BYTES)
+        mr_find(at, 0,
+                "takes %zu bytes unpacked, and a banner may take 524,288; " CONVERTING
+                " shrinks its textures",
+                model->binary_size);
+}
+
+/* A model for one language has that language's name, such as EUR_FR. */
+static bool is_banner_name(const char *name)
+{
+    return mr_same(name, MR_BANNER_NAME) ||
+           (strlen(name) == 6 && (mr_starts_with(name, "EUR_") || mr_starts_with(name, "USA_") ||
+                                  mr_same(name, "JPN_JP")));
+}
+
+static void names(const mr_inspection *at)
+{
+    const marrow_model *model = at->model;
+    if (model->submodel_count != 1 || !is_banner_name(model->submodels->name))
+        mr_find(at, 0, "must hold one model, named COMMON; " CONVERTING " names it");
+    for (int index = 0; index < model->clip_count && !model->script; index++)
+        if (!is_banner_name(model->clips[index].name))
+            mr_find(at, 0,
+                    "has the clip \"%s\", and only COMMON is played; " CONVERTING " names it",
+                    model->clips[index].name);
+}
+
+static void loop(const mr_inspection *at)
+{
+    for (const mr_clip *clip = at->model->clips; clip < at->model->clips + at->model->clip_count;
+         clip++) {
+        bool stops = false;
+        for (int part = 0; part < MR_PART_COUNT; part++)
+            stops |= clip->parts[part].is_present && !clip->parts[part].loops;
+        if (stops)
+            mr_find(at, 0, "has the clip \"%s\", which plays only once; " CONVERTING " loops it",
+                    clip->name);
+    }
+}
+
+static void light(const mr_inspection *at)
+{
+    int set = at->material->light_set;
+    if (at->material->fragment_lit && (set < 0 || set >= at->model->light_set_count ||
+                                       !at->model->light_sets[set].fragment_light_count))
+        mr_find(at, 0, "is lit, but the file has no light for it; " CONVERTING " adds one");
+}
+
+static void shader(const mr_inspection *at)
+{
+    if (at->material->shader.name)
+        mr_find(at, 0,
+                "names a shader of its own, and known banners use only DefaultShader; remove the "
+                "reference");
+}
+
+static void rgba8(const mr_inspection *at)
+{
+    if (at->texture->texels && at->texture->format == MR_RGBA8)
+        mr_find(at, 0,
+                "is RGBA8, which the HOME menu is said to draw wrongly; use RGBA4 or ETC1A4");
+}
+
+static void view(const mr_inspection *at)
+{
+    if (at->is_whole && mr_banner_reach(at->arena, at->model) > 1)
+        mr_find(at, 0,
+                "has a model that leaves the HOME menu's view; " CONVERTING
+                " --fit scales and centres it");
+}
+
+#define RULE(severity, code, summary, scope, check)                                                \
+    {                                                                                              \
+        {code, MARROW_##severity, MARROW_PROFILE_BANNER, summary}, MR_EACH_##scope, check          \
+    }
+
+const mr_rule mr_banner_rules[] = {
+    RULE(ERROR, "banner-size", "a CGFX takes more than 524,288 bytes unpacked", FILE, size),
+    RULE(NOTE, "banner-bytes", "a row of the table of where a CGFX's bytes go", FILE, NULL),
+    RULE(ERROR, "banner-name", "there is not one model, or it or a clip is not named COMMON", FILE,
+         names),
+    RULE(WARNING, "banner-loop", "a clip does not loop", FILE, loop),
+    RULE(WARNING, "banner-light", "a lit material has no light", MATERIAL, light),
+    RULE(WARNING, "banner-shader", "a material names a shader of its own", MATERIAL, shader),
+    RULE(WARNING, "banner-rgba8", "a texture is RGBA8", TEXTURE, rgba8),
+    RULE(WARNING, "outside-view", "the model leaves the HOME menu's view", FILE, view),
+    {{0}},
+};
