@@ -12,8 +12,7 @@ static int count_keys(const mr_clip_member *member, int first, int most)
     for (int at = first; at < first + 3; at++) {
         const mr_curve *curve = member->curves[at];
         if (curve)
-            count = MR_MAX(count,
-                           curve->segment_count == 1 && curve->segments->key_count == 1 ? 1 : most);
+            count = MR_MAX(count, mr_curve_is_constant(curve) ? 1 : most);
     }
     return count;
 }

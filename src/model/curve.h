@@ -31,6 +31,11 @@ typedef struct {
 mr_curve *mr_new_curve(mr_arena *arena, mr_interpolation interpolation, int key_count);
 const mr_curve *mr_constant_curve(mr_arena *arena, float value);
 
+static inline bool mr_curve_is_constant(const mr_curve *curve)
+{
+    return curve->segment_count == 1 && curve->segments->key_count == 1;
+}
+
 /* Within its frames, holds the nearest key outside the keys; 0 for a curve with none. */
 float mr_curve_value(const mr_curve *curve, float frame);
 

@@ -4,11 +4,6 @@
 
 enum { OFFICIAL_CURVE_FLAGS = 4, MOST_BAKED_FRAMES = 1 << 20 };
 
-static bool is_constant(const mr_curve *curve)
-{
-    return curve->segment_count == 1 && curve->segments->key_count == 1;
-}
-
 static void write_segment(mr_cgfx_writer *out, size_t field, const mr_segment *segment, float start,
                           float end)
 {
@@ -56,8 +51,8 @@ static uint32_t write_slots(mr_cgfx_writer *out, size_t slots, const mr_clip_mem
     for (int at = 0; at < count; at++) {
         const mr_curve *curve = member->curves[at];
         size_t field = slots + 4 * (size_t)at;
-        flags |= !curve ? 1U << (count + at) : (uint32_t)is_constant(curve) << at;
-        if (curve && is_constant(curve))
+        flags |= !curve ? 1U << (count + at) : (uint32_t)mr_curve_is_constant(curve) << at;
+        if (curve && mr_curve_is_constant(curve))
             mr_set_float(out, field, curve->segments->keys->value);
         else if (curve)
             write_curve(out, field, curve);
@@ -102,10 +97,11 @@ static uint32_t write_baked(mr_cgfx_writer *out, size_t slots, const mr_clip_mem
             continue;
         }
         size_t size = 4 * (size_t)components,
-               count =
-                   is_constant(curve) ? 1 : count_frames(curve->start, MR_MIN(curve->end, length));
-        size_t at =
-            begin_curve(out, slots + 4 * index, curve, is_constant(curve), count * (size + 4));
+               count = mr_curve_is_constant(curve)
+                           ? 1
+                           : count_frames(curve->start, MR_MIN(curve->end, length));
+        size_t at = begin_curve(out, slots + 4 * index, curve, mr_curve_is_constant(curve),
+                                count * (size + 4));
         for (size_t frame = 0; frame < count; frame++, at += size + 4) {
             float values[4] = {0};
             mr_sample_member(member, first, components, curve->start + (float)frame, values);
