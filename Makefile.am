@@ -96,8 +96,10 @@ libcore_la_SOURCES = \
 	src/formats/cgfx/layout.h \
 	src/formats/cgfx/lz11.c \
 	src/formats/cgfx/lz11.h \
+	src/formats/cgfx/patch.c \
 	src/formats/cgfx/read.c \
 	src/formats/cgfx/read_annex.c \
+	src/formats/cgfx/read_cameras.c \
 	src/formats/cgfx/read_clips.c \
 	src/formats/cgfx/read_curve.c \
 	src/formats/cgfx/read_lights.c \
@@ -111,8 +113,8 @@ libcore_la_SOURCES = \
 	src/formats/cgfx/search.c \
 	src/formats/cgfx/write.c \
 	src/formats/cgfx/write_clips.c \
+	src/formats/cgfx/write_environment.c \
 	src/formats/cgfx/write_groups.c \
-	src/formats/cgfx/write_lights.c \
 	src/formats/cgfx/write_material.c \
 	src/formats/cgfx/write_model.c \
 	src/formats/cgfx/write_shape.c \
@@ -173,6 +175,7 @@ libcore_la_SOURCES = \
 	src/formats/obj/write.c \
 	src/formats/pictures.c \
 	src/formats/pictures.h \
+	src/formats/replace.c \
 	src/image/etc1.c \
 	src/image/etc1.h \
 	src/image/gif.c \
@@ -429,6 +432,7 @@ tests_unit_SOURCES = \
 	tests/test_allocations.c \
 	tests/test_batches.c \
 	tests/test_cgfx.c \
+	tests/test_cgfx_structures.c \
 	tests/test_combiner.c \
 	tests/test_command.c \
 	tests/test_comparing.c \
@@ -449,6 +453,7 @@ tests_unit_SOURCES = \
 	tests/test_real_cgfx.c \
 	tests/test_real_files.c \
 	tests/test_real_poses.c \
+	tests/test_replacing.c \
 	tests/test_rules.c \
 	tests/test_sampling.c \
 	tests/test_scene_models.c \

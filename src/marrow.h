@@ -101,16 +101,25 @@ MARROW_API marrow_status marrow_model_load(marrow_context *context, const char *
                                            const char *name, marrow_model **model);
 MARROW_API void marrow_model_free(marrow_model *model);
 
-/* These two change the model, so call them before making a pose or a renderer of it.
- * The first puts another file's clips before the model's own, bound to its bones by name. */
+/* The rest of this section changes the model, so call it before making a pose or a renderer. */
+
+/* Puts another file's clips before the model's own, bound to its bones by name. */
 MARROW_API marrow_status marrow_model_add_clips(marrow_context *context, marrow_model *model,
                                                 const char *path);
 /* Multiplies every length. */
 MARROW_API marrow_status marrow_model_resize(marrow_context *context, marrow_model *model,
                                              double factor);
 
-/* Turns a bone to the camera. The mode is a word of the XML's, such as "YAxial" or "Off". Call it
- * before making poses. */
+/* A CGFX that has had only the next three done to it is converted to CGFX by patching its bytes,
+ * which keeps even what Marrow does not read. */
+
+/* Takes a picture, or any file with one texture or one of that name. */
+MARROW_API marrow_status marrow_model_replace_texture(marrow_context *context, marrow_model *model,
+                                                      const char *name, const char *path);
+/* Each material of a .cmat takes the place of those with its name. */
+MARROW_API marrow_status marrow_model_replace_materials(marrow_context *context,
+                                                        marrow_model *model, const char *path);
+/* Turns a bone to the camera. The mode is a word of the XML's, such as "YAxial" or "Off". */
 MARROW_API marrow_status marrow_model_set_billboard(marrow_context *context, marrow_model *model,
                                                     const char *bone, const char *mode);
 

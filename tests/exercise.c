@@ -114,6 +114,22 @@ static void use_model(trial *state, const marrow_model *model, marrow_pose *pose
             write_format(state, pose, outputs[at], settings);
 }
 
+/* With its own textures and materials. A hostile file's structures may overlap, so the result is
+ * not read back. */
+static void patch(trial *state, marrow_model *model, const marrow_pose *pose, const char *path)
+{
+    marrow_context *context = state->context;
+    if (model->material_count &&
+        succeeded(state, marrow_convert(context, pose, NULL, "out/a.cmat")))
+        succeeded(state, marrow_model_replace_materials(context, model, "out/a.cmat"));
+    if (model->texture_count)
+        succeeded(state, marrow_model_replace_texture(context, model, model->textures->name, path));
+    marrow_pose *rest = NULL;
+    if (succeeded(state, marrow_pose_new(context, model, &rest)))
+        succeeded(state, marrow_convert(context, rest, NULL, "out/a.cgfx"));
+    marrow_pose_free(rest);
+}
+
 /* It goes on through a broken file, where loading stops. */
 static void validate(trial *state, const char *path)
 {
@@ -145,6 +161,8 @@ const char *exercise_file(const char *path, bool thoroughly, uint32_t choice)
     if (succeeded(&state, marrow_model_load(state.context, path, NULL, &model)) &&
         succeeded(&state, marrow_pose_new(state.context, model, &pose)))
         use_model(&state, model, pose, thoroughly, choice);
+    if (pose && model->binary.size && (thoroughly || choice >> 29 == 0))
+        patch(&state, model, pose, path);
     marrow_pose_free(pose);
     marrow_model_free(model);
     marrow_context_free(state.context);

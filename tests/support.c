@@ -304,3 +304,15 @@ float random_between(float low, float high)
 {
     return low + (high - low) * (float)(random_bits() >> 8) / 0x1p24F;
 }
+
+uint32_t word_at(const char *bytes)
+{
+    uint32_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+const char *follow(const char *field)
+{
+    return field + (int32_t)word_at(field);
+}

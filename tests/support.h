@@ -49,6 +49,9 @@ char *read_file(const char *path, size_t *size);
 void write_bytes(const char *path, const void *bytes, size_t size);
 void write_text(const char *path, const char *text);
 bool exists(const char *path);
+uint32_t word_at(const char *bytes);
+/* Where a CGFX pointer leads. */
+const char *follow(const char *field);
 
 /* The first `from`, which must be there; or every one. */
 char *replaced(const char *text, const char *from, const char *to);

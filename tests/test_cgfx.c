@@ -7,13 +7,6 @@
 
 #define SEED(name) source_path("tests/fuzz/seeds/" name)
 
-static uint32_t word_at(const void *bytes, size_t at)
-{
-    uint32_t word = 0;
-    memcpy(&word, (const char *)bytes + at, sizeof word);
-    return word;
-}
-
 TEST(lz11_copies_in_each_of_its_three_lengths)
 {
     static const uint8_t packed[] = {0x11, 0x29, 1,    0, 0x38, 'a', 'b',  0x20,
@@ -240,10 +233,10 @@ TEST(a_written_file_has_its_sizes_and_alignment)
     animated_sheet();
     size_t size = 0;
     const char *file = read_file("sheet.cgfx", &size);
-    size_t images = 0x14 + word_at(file, 0x18);
-    ck_assert_uint_eq(word_at(file, 0xC), size);
+    size_t images = 0x14 + word_at(file + 0x18);
+    ck_assert_uint_eq(word_at(file + 0xC), size);
     ck_assert_mem_eq(file + images, "IMAG", 4);
-    ck_assert_uint_eq(images + word_at(file, images + 4), size);
+    ck_assert_uint_eq(images + word_at(file + images + 4), size);
     ck_assert_uint_eq((images + 8) % 0x80, 0);
 }
 

@@ -74,18 +74,6 @@ SHARED_TEST_EACH(a_rewritten_banner_draws_the_same_pixels, MR_COUNT(banners))
     ck_assert_int_eq(find_message("dropped-staging") != NULL, model->light_set_count > 0);
 }
 
-static uint32_t word_at(const char *at)
-{
-    uint32_t word = 0;
-    memcpy(&word, at, sizeof word);
-    return word;
-}
-
-static const char *follow(const char *field)
-{
-    return field + (int32_t)word_at(field);
-}
-
 static const char *next_mark(const char *after, const char *end, const char *magic)
 {
     return memmem(after + 1, (size_t)(end - after - 1), magic, 4);

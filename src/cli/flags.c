@@ -28,6 +28,7 @@ const command commands[] = {
      "  marrow convert hero.cmdl --anim hero.fbx -o hero.glb\n"
      "  marrow convert hero.glb --clip Walk --time 0.5 -o posed.obj\n"
      "  marrow convert logo.glb --profile banner --fit -o banner.cgfx\n"
+     "  marrow convert kart.bcmdl --replace-texture body=mine.png -o mod/kart.bcmdl\n"
      "  marrow convert *.png -o '{name}.ctex' --texture-format ETC1A4\n",
      0, run_convert},
     {"tree", TREE, "IN [--format text|json|dot]",
@@ -76,6 +77,10 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_SCALE] = {"--scale", "K", POSING, "Input", "multiply every length by K"},
     [FLAG_BILLBOARD] = {"--billboard", "BONE=MODE", POSING, "Input",
                         "turn a bone to the camera, as YAxial, Screen or World; repeatable"},
+    [FLAG_REPLACE_TEXTURE] = {"--replace-texture", "NAME=FILE", POSING, "Input",
+                              "put a picture or .ctex in a texture's place; repeatable"},
+    [FLAG_MATERIAL] = {"--material", "FILE", POSING, "Input",
+                       "put a .cmat's materials in place of those with their names; repeatable"},
 
     [FLAG_ANIM] = {"--anim", "FILE", POSING, "Pose",
                    "take clips from another file, matching bones by name; repeatable"},

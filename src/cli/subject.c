@@ -69,6 +69,7 @@ static bool apply_flag(const given_flag *given, marrow_context *context)
     case FLAG_BEND: /* a slip here should not have to wait for a model to load */
         return parse_bend(given->value, degrees) || complain_of_value(given->id, given->value);
     case FLAG_BILLBOARD:
+    case FLAG_REPLACE_TEXTURE:
         return strchr(given->value, '=') || complain_of_value(given->id, given->value);
     default:
         return true;
@@ -101,17 +102,38 @@ static marrow_status bend(marrow_context *context, marrow_pose *pose, const char
     return status;
 }
 
-static marrow_status set_billboard(marrow_context *context, marrow_model *model, const char *value)
+typedef marrow_status named_change(marrow_context *context, marrow_model *model, const char *name,
+                                   const char *value);
+
+static marrow_status change_by_name(marrow_context *context, marrow_model *model,
+                                    named_change *change, const char *text, const char *equals)
 {
-    const char *equals = strrchr(value, '=');
-    char *bone = equals ? strndup(value, (size_t)(equals - value)) : NULL;
-    if (!bone) {
+    char *name = equals ? strndup(text, (size_t)(equals - text)) : NULL;
+    if (!name) {
         complain_of_memory();
         return MARROW_NO_MEMORY;
     }
-    marrow_status status = marrow_model_set_billboard(context, model, bone, equals + 1);
-    free(bone);
+    marrow_status status = change(context, model, name, equals + 1);
+    free(name);
     return status;
+}
+
+/* A bone's name may hold '=', and so may a path. */
+static marrow_status change_model(marrow_context *context, marrow_model *model,
+                                  const given_flag *given)
+{
+    const char *text = given->value;
+    switch (given->id) {
+    case FLAG_BILLBOARD:
+        return change_by_name(context, model, marrow_model_set_billboard, text, strrchr(text, '='));
+    case FLAG_REPLACE_TEXTURE:
+        return change_by_name(context, model, marrow_model_replace_texture, text,
+                              strchr(text, '='));
+    case FLAG_MATERIAL:
+        return marrow_model_replace_materials(context, model, text);
+    default:
+        return MARROW_OK;
+    }
 }
 
 static marrow_status load(const arguments *given, marrow_context *context, subject *opened)
@@ -123,8 +145,7 @@ static marrow_status load(const arguments *given, marrow_context *context, subje
         if (given->flags[at].id == FLAG_ANIM)
             status = marrow_model_add_clips(context, opened->model, given->flags[at].value);
     for (size_t at = 0; at < given->flag_count && status == MARROW_OK; at++)
-        if (given->flags[at].id == FLAG_BILLBOARD)
-            status = set_billboard(context, opened->model, given->flags[at].value);
+        status = change_model(context, opened->model, &given->flags[at]);
     double factor = 1;
     if (status == MARROW_OK && read_numbers(given, FLAG_SCALE, 1, &factor) && factor != 1)
         status = marrow_model_resize(context, opened->model, factor);

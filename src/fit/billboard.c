@@ -16,6 +16,7 @@ marrow_status marrow_model_set_billboard(marrow_context *context, marrow_model *
     for (int at = 0; at < model->bone_count; at++) {
         if (mr_same(model->bones[at].name, bone)) {
             model->bones[at].billboard = (mr_billboard)word->value;
+            model->has_patches = true;
             return MARROW_OK;
         }
         mr_suggest(&nearest, model->bones[at].name);

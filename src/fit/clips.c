@@ -117,6 +117,7 @@ void mr_borrow_clips(marrow_context *context, marrow_model *model, const marrow_
     if (mr_arena_state(arena) == MR_MEMORY_FINE) {
         model->clips = clips;
         model->clip_count += donor->clip_count;
+        model->outgrew_binary = true;
     }
 }
 

@@ -9,6 +9,7 @@
 typedef struct {
     int max_bones;
     bool optimize, quantize;
+    bool only_patches;   /* other textures are left as they are */
     int texture_format;  /* an mr_texel_format, or MR_NONE to go by content */
     size_t texture_room; /* in bytes, for all of them; 0 for no limit */
 } mr_fit_settings;

@@ -96,6 +96,22 @@ static void resize_lights(resizer *state, mr_light_set *set)
     }
 }
 
+static void resize_camera(resizer *state, mr_file_camera *camera)
+{
+    camera->transform.translate = scaled_vector(state, camera->transform.translate);
+    if (camera->aiming != MR_CAMERA_ROTATE)
+        camera->aim = scaled_vector(state, camera->aim);
+    vec3s depths = scaled_vector(state, mr_vec3(camera->near, camera->far, 0));
+    camera->near = depths.x;
+    camera->far = depths.y;
+    if (camera->lens == MR_LENS_PERSPECTIVE)
+        return;
+    vec3s window =
+        scaled_vector(state, mr_vec3(camera->center[0], camera->center[1], camera->height));
+    memcpy(camera->center, window.raw, sizeof camera->center);
+    camera->height = window.z;
+}
+
 marrow_status marrow_model_resize(marrow_context *context, marrow_model *model, double factor)
 {
     mr_begin(context);
@@ -112,6 +128,9 @@ marrow_status marrow_model_resize(marrow_context *context, marrow_model *model, 
         resize_clip(&state, &model->clips[at]);
     for (int at = 0; at < model->light_set_count; at++)
         resize_lights(&state, &model->light_sets[at]);
+    for (int at = 0; at < model->camera_count; at++)
+        resize_camera(&state, &model->cameras[at]);
+    model->outgrew_binary = true;
     if (model->script)
         model->script->scale *= state.factor;
     if (!state.finite)

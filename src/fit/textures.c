@@ -9,6 +9,7 @@ enum { GOOD_PSNR = 38, GOOD_PSNR_FOR_NORMALS = 46, TEXTURE_ALIGNMENT = 0x80 };
 typedef struct {
     bool sampled, mipmapped, magnified_nearest, is_normal_map, alpha_matters;
     int width, height, format; /* what it is to have; a format of MR_NONE goes by content */
+    const mr_texture *replaces;
 } use;
 
 /* Blocky art stays blocky. */
@@ -41,9 +42,10 @@ static double psnr_of(mr_arena *arena, const mr_texture *texture, const marrow_i
     return squares > 0 ? 10 * log10(255.0 * 255 * weights / squares) : INFINITY;
 }
 
-/* The smallest format that keeps the picture well. */
+/* That of the texture it replaces, if that has its channels; or else the smallest that keeps the
+ * picture well. */
 static mr_texel_format choose_format(marrow_context *context, mr_arena *arena,
-                                     const marrow_image *image, double good_psnr)
+                                     const marrow_image *image, const use *how)
 {
     static const mr_texel_format candidates[2][2][4] = {
         {{MR_ETC1, MR_RGB565, MR_RGB8}, {MR_L4, MR_L8}},
@@ -55,12 +57,16 @@ static mr_texel_format choose_format(marrow_context *context, mr_arena *arena,
         has_alpha |= mr_channel(image->pixels[at], 3) < 255;
         is_grey &= (image->pixels[at] & 0xFFFF) == (image->pixels[at] >> 8 & 0xFFFF);
     }
+    if (how->replaces && (is_grey || mr_format_has_color(how->replaces->format)) &&
+        (!has_alpha || mr_format_has_alpha(how->replaces->format)))
+        return how->replaces->format;
     const mr_texel_format *format = candidates[has_alpha][is_grey],
                           *last = format + counts[has_alpha][is_grey] - 1;
     for (; format < last; format++) {
         mr_texture trial = {"", image->width, image->height, 1, .format = *format};
         if (!mr_encode_texture(context, arena, image, &trial) ||
-            psnr_of(arena, &trial, image) >= good_psnr)
+            psnr_of(arena, &trial, image) >=
+                (how->is_normal_map ? GOOD_PSNR_FOR_NORMALS : GOOD_PSNR))
             break;
     }
     return *format;
@@ -68,29 +74,38 @@ static mr_texel_format choose_format(marrow_context *context, mr_arena *arena,
 
 static int count_levels(const mr_texture *texture, const use *how)
 {
-    bool mipmapped = texture->pixels ? how->mipmapped || !how->sampled : texture->level_count > 1;
+    const mr_texture *pattern = texture->pixels ? how->replaces : texture;
+    bool mipmapped = pattern ? pattern->level_count > 1 : how->mipmapped || !how->sampled;
     return mipmapped ? mr_most_levels(how->width, how->height) : 1;
+}
+
+/* The picture to encode. It has no pixels if memory is short. */
+static marrow_image sized_picture(mr_arena *arena, const mr_texture *texture, const use *how)
+{
+    marrow_image source = mr_image_of_texture(arena, texture), sized = {how->width, how->height};
+    sized.pixels = source.pixels ? MR_NEW(arena, uint32_t, mr_pixel_count(&sized)) : NULL;
+    if (!sized.pixels)
+        return sized;
+    for (size_t at = 0; how->sampled && !how->alpha_matters && at < mr_pixel_count(&source); at++)
+        source.pixels[at] |= mr_rgba(0, 0, 0, 255);
+    if (how->magnified_nearest && sized.width >= source.width && sized.height >= source.height)
+        enlarge_by_repeating(&source, &sized);
+    else
+        mr_resample(&source, &sized);
+    mr_release(arena, source.pixels);
+    return sized;
 }
 
 static void encode(marrow_context *context, marrow_model *model, mr_texture *texture, use how)
 {
-    marrow_image source = mr_image_of_texture(model->arena, texture);
-    marrow_image sized = {how.width, how.height};
-    sized.pixels = MR_NEW(model->arena, uint32_t, mr_pixel_count(&sized));
-    if (!source.pixels || !sized.pixels)
+    const mr_texture source = *texture;
+    marrow_image sized = sized_picture(model->arena, texture, &how);
+    if (!sized.pixels)
         return;
-    for (size_t at = 0; how.sampled && !how.alpha_matters && at < mr_pixel_count(&source); at++)
-        source.pixels[at] |= mr_rgba(0, 0, 0, 255);
-    if (how.magnified_nearest && sized.width >= source.width && sized.height >= source.height)
-        enlarge_by_repeating(&source, &sized);
-    else
-        mr_resample(&source, &sized);
     int format = how.format;
     if (format == MR_NONE)
-        format = (int)(texture->pixels
-                           ? choose_format(context, model->arena, &sized,
-                                           how.is_normal_map ? GOOD_PSNR_FOR_NORMALS : GOOD_PSNR)
-                           : texture->format);
+        format = (int)(texture->pixels ? choose_format(context, model->arena, &sized, &how)
+                                       : texture->format);
 
     *texture = (mr_texture){texture->name,
                             sized.width,
@@ -98,6 +113,7 @@ static void encode(marrow_context *context, marrow_model *model, mr_texture *tex
                             count_levels(texture, &how),
                             .format = (mr_texel_format)format,
                             .source_path = "",
+                            .is_patch = texture->is_patch,
                             .annex = texture->annex};
     if (!mr_encode_texture(context, model->arena, &sized, texture))
         return;
@@ -118,7 +134,6 @@ static void encode(marrow_context *context, marrow_model *model, mr_texture *tex
             "texture \"%s\" is encoded as %s with %d level%s, %s", texture->name,
             mr_texel_format_name(texture->format), texture->level_count,
             mr_plural((size_t)texture->level_count), loss);
-    mr_release(model->arena, source.pixels);
     mr_release(model->arena, sized.pixels);
 }
 
@@ -129,7 +144,7 @@ static size_t bytes_for(const mr_texture *texture, const use *how)
                    how->height == texture->height && how->format == (int)texture->format;
     size_t size =
         mr_level_offset(&planned, is_kept ? texture->level_count : count_levels(texture, how));
-    return size * (texture->is_cube ? MR_CUBE_FACES : 1) + -size % TEXTURE_ALIGNMENT;
+    return size * (size_t)mr_face_count(texture) + -size % TEXTURE_ALIGNMENT;
 }
 
 /* A banner keeps clear of RGBA8, which the HOME menu is said to draw wrongly. */
@@ -140,17 +155,9 @@ static void plan_format(marrow_context *context, mr_arena *arena, const mr_textu
         how->format = (int)texture->format;
     if (how->format != MR_NONE)
         return;
-    marrow_image source = mr_image_of_texture(arena, texture), sized = {how->width, how->height};
-    sized.pixels = MR_NEW(arena, uint32_t, mr_pixel_count(&sized));
-    how->format = MR_ETC1;
-    if (!source.pixels || !sized.pixels)
-        return;
-    mr_resample(&source, &sized);
-    for (size_t at = 0; how->sampled && !how->alpha_matters && at < mr_pixel_count(&sized); at++)
-        sized.pixels[at] |= mr_rgba(0, 0, 0, 255);
-    mr_texel_format best = choose_format(context, arena, &sized, GOOD_PSNR);
+    marrow_image sized = sized_picture(arena, texture, how);
+    mr_texel_format best = sized.pixels ? choose_format(context, arena, &sized, how) : MR_ETC1;
     how->format = (int)(best == MR_RGBA8 ? MR_RGBA4 : best);
-    mr_release(arena, source.pixels);
     mr_release(arena, sized.pixels);
 }
 
@@ -158,10 +165,8 @@ static void plan_format(marrow_context *context, mr_arena *arena, const mr_textu
 static bool shrink(use *how, bool may_compress)
 {
     mr_texel_format format = (mr_texel_format)how->format;
-    bool has_alpha =
-        format == MR_RGBA8 || format == MR_RGBA5551 || format == MR_RGBA4 || format == MR_LA8;
     if (may_compress && mr_texel_bits(format) > 8) {
-        how->format = has_alpha ? MR_ETC1A4 : MR_ETC1;
+        how->format = mr_format_has_alpha(format) ? MR_ETC1A4 : MR_ETC1;
         return true;
     }
     int *side = how->width > how->height ? &how->width : &how->height;
@@ -217,12 +222,15 @@ void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_
         uses[at].width = mr_console_side(model->textures[at].width);
         uses[at].height = mr_console_side(model->textures[at].height);
         uses[at].format = settings->texture_format;
+        uses[at].replaces = model->textures[at].replaces;
     }
     if (uses && settings->texture_room)
         plan_within(context, model, uses, settings);
     for (int at = 0; uses && at < model->texture_count; at++) {
         mr_texture *texture = &model->textures[at];
         const use *how = &uses[at];
+        if (settings->only_patches && !texture->is_patch)
+            continue;
         if (texture->pixels || (how->format != MR_NONE && how->format != (int)texture->format) ||
             how->width != texture->width || how->height != texture->height)
             encode(context, model, texture, *how);

@@ -24,6 +24,7 @@ typedef struct {
     const char *extension;
     void (*write)(mr_export *job);
     bool for_console, needs_a_model, holds_clips, is_posed, holds_lights;
+    bool takes_model_as_it_is, is_folder;
 } writer;
 
 static const writer writers[] = {
@@ -33,6 +34,7 @@ static const writer writers[] = {
     {".cgfx", mr_cgfx_save, true, false, true, .holds_lights = true},
     {".bcmdl", mr_cgfx_save, true, true, true, .holds_lights = true},
     {".bcres", mr_cgfx_save, true, false, true, .holds_lights = true},
+    {".bctex", mr_cgfx_save, true, false, true, .holds_lights = true},
     {".glb", mr_glb_write, false, true, true},
     {".gltf", mr_gltf_write, false, true, true},
     {".dae", mr_dae_write, false, true, true},
@@ -42,8 +44,12 @@ static const writer writers[] = {
     {".jpeg", mr_jpeg_save},
 };
 
-static const writer folder_writer = {"", mr_png_folder_save, .is_posed = true,
-                                     .holds_lights = true};
+/* These are chosen by more than an extension. */
+static const writer folder_writer = {"", mr_png_folder_save, .takes_model_as_it_is = true,
+                                     .is_folder = true};
+static const writer patch_writer = {"", mr_cgfx_save_patched, .takes_model_as_it_is = true};
+static const writer banner_writer = {"",   mr_cgfx_save_banner, true, false,
+                                     true, .holds_lights = true};
 
 struct marrow_conversion {
     marrow_motion motion;
@@ -212,8 +218,7 @@ static const writer *choose_writer(marrow_context *context, const marrow_model *
     }
     mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
             "no format is written with that extension; choose .cmdl, .cgfx, .glb, .gltf, .dae or "
-            ".obj, or "
-            ".cmat, .ctex, .png or .jpg");
+            ".obj, or .cmat, .ctex, .png or .jpg");
     return NULL;
 }
 
@@ -241,9 +246,11 @@ static void report_staging(const mr_export *job, const writer *chosen)
     bool wide_lines = false;
     for (int at = 0; at < model->material_count; at++)
         wide_lines |= model->materials[at].line_width > 0;
-    if ((model->light_set_count && !chosen->holds_lights) || (model->view && model->view->given))
+    bool has_staging = model->light_set_count || model->camera_count || model->fog_count;
+    if ((has_staging && !chosen->holds_lights) || (model->view && model->view->given))
         mr_note(job->context, mr_model_place(model, 0), "dropped-staging",
-                "the camera%s and background are left out", chosen->holds_lights ? "" : ", lights");
+                "the camera%s%s and background are left out",
+                chosen->holds_lights ? "" : ", lights", model->fog_count ? ", fog" : "");
     for (int at = 0; wide_lines && at < model->shape_count; at++) {
         if (model->shapes[at].set_count && mr_corners_in(model->shapes[at].sets) < 3) {
             mr_note(job->context, mr_model_place(model, 0), "dropped-line-width",
@@ -276,7 +283,7 @@ static void ready_model(mr_export *job, const marrow_pose *pose,
         !chosen->is_posed)
         mr_note(job->context, mr_model_place(model, 0), "one-moment",
                 "this format holds one moment of the scene; choose it with --time, or write a .glb "
-                "for the motion");
+                "or .cgfx for the motion");
     else if (freezes && model->clip_count && !chosen->is_posed && !pose->player)
         mr_note(job->context, mr_model_place(model, 0), "frozen-pose",
                 "the pose is the new rest and bind pose, so the clips are left out");
@@ -327,13 +334,13 @@ static marrow_status convert(mr_export job, const marrow_pose *pose,
         return mr_finish(context, NULL, pose->model->path);
     job.arena = job.model->arena;
     job.file_names = (mr_namer){job.arena, true};
-    job.stream = chosen == &folder_writer ? NULL : open_output(&job, job.path);
-    if (job.stream)
+    job.stream = chosen->is_folder ? NULL : open_output(&job, job.path);
+    if (mr_export_is_sound(&job) && !chosen->takes_model_as_it_is)
         ready_model(&job, pose, conversion, chosen);
-    if (mr_export_is_sound(&job)) {
+    if (mr_export_is_sound(&job) && !chosen->takes_model_as_it_is)
         report_staging(&job, chosen);
-        (conversion->banner ? mr_cgfx_save_banner : chosen->write)(&job);
-    }
+    if (mr_export_is_sound(&job))
+        chosen->write(&job);
     commit_outputs(&job);
     marrow_status status = mr_finish(context, job.arena, pose->model->path);
     marrow_model_free(job.model);
@@ -355,6 +362,15 @@ static marrow_status convert_recording(mr_export job, const marrow_pose *pose,
     return job.context->status;
 }
 
+static bool can_patch(const marrow_pose *pose, const marrow_conversion *conversion)
+{
+    const marrow_model *model = pose->source;
+    return model->binary.size && model->has_patches && !model->outgrew_binary &&
+           pose->edit_count == 0 && conversion->motion == MARROW_KEEP_ALL_CLIPS &&
+           !conversion->fit.optimize && !conversion->fit.quantize &&
+           conversion->fit.max_bones == defaults.fit.max_bones;
+}
+
 marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
                              const marrow_conversion *conversion, const char *path)
 {
@@ -368,6 +384,10 @@ marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
                 "a banner is a CGFX file; name it banner.cgfx");
     if (!chosen || context->status != MARROW_OK)
         return context->status;
+    if (chosen->write == mr_cgfx_save)
+        chosen = conversion->banner            ? &banner_writer
+                 : can_patch(pose, conversion) ? &patch_writer
+                                               : chosen;
     bool records = pose->player && pose->model->clips->seconds > 0 && chosen->holds_clips &&
                    conversion->motion != MARROW_FREEZE_POSE;
     return (records ? convert_recording : convert)(job, pose, conversion, chosen);

@@ -335,7 +335,8 @@ typedef struct {
     mr_depth_test depth;
     mr_blend blend;
     mr_stencil stencil;
-    const struct mr_look *look; /* what it was made from, if anything */
+    bool is_patch, brings_user_data; /* it replaced another after the model was read */
+    const struct mr_look *look;      /* what it was made from, if anything */
     mr_annex annex;
 } mr_material;
 

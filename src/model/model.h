@@ -59,6 +59,30 @@ typedef struct {
     mr_annex annex;
 } mr_mesh;
 
+typedef enum { MR_CAMERA_AIM, MR_CAMERA_LOOK_AT, MR_CAMERA_ROTATE } mr_camera_aiming;
+typedef enum { MR_LENS_PERSPECTIVE, MR_LENS_FRUSTUM, MR_LENS_ORTHOGRAPHIC } mr_camera_lens;
+
+/* As a CGFX holds it, for the game to choose among. Pictures do not use it. */
+typedef struct {
+    const char *name;
+    mr_transform transform;
+    int number; /* in the scene environment, or MR_NONE */
+    mr_camera_aiming aiming;
+    uint32_t inheritance;
+    vec3s aim; /* the target, or the rotation in radians */
+    vec3s up;  /* of an aiming camera, x is its twist */
+    mr_camera_lens lens;
+    float near, far, aspect, w_scale;
+    float height; /* with perspective, the field of view in radians */
+    float center[2];
+    mr_annex annex;
+} mr_file_camera;
+
+/* Its colour and density are not openly described. */
+typedef struct {
+    const char *name;
+} mr_fog;
+
 /* A file usually holds one model. Several lie end to end in the same arrays. */
 typedef struct {
     const char *name;
@@ -87,16 +111,21 @@ struct marrow_model {
     mr_texture *textures;
     mr_table_set *table_sets;
     mr_light_set *light_sets;
+    mr_file_camera *cameras;
+    mr_fog *fogs;
     const char *environment; /* the name of the light sets together; may be NULL */
     mr_clip *clips;
     float *weights; /* of morph targets, at rest */
     int submodel_count, bone_count, shape_count, material_count, mesh_count, mesh_node_count;
     int texture_count, table_set_count, light_set_count, clip_count, weight_count;
+    int camera_count, fog_count;
 
     /* It came from a modelling program's format. There, a mirrored surface keeps its front, and
      * the back of a two-sided one is lit as a front; on the console, neither is so. */
     bool is_foreign;
-    size_t binary_size; /* of its CGFX, unpacked, or 0. With one, each `line` is a byte offset */
+    mr_bytes binary; /* its CGFX, unpacked, or empty. With one, each `line` is a byte offset */
+    /* Whether it differs from that by changes that can be made in place, and by any others. */
+    bool has_patches, outgrew_binary;
 
     marrow_view *view; /* the camera, size and background that it asks for; may be NULL */
     /* Of a scene, which makes a model of each moment as it plays: see pose/player.h. */
@@ -121,7 +150,7 @@ const char *mr_model_name(const marrow_model *model);
 
 static inline mr_place mr_model_place(const marrow_model *model, int line)
 {
-    return model->binary_size ? (mr_place){model->path, .offset = (size_t)line}
+    return model->binary.size ? (mr_place){model->path, .offset = (size_t)line}
                               : (mr_place){model->path, line};
 }
 

@@ -3,11 +3,33 @@
 static const struct {
     const char *name;
     int bits;
+    bool has_color, has_alpha;
 } formats[MR_TEXEL_FORMAT_COUNT] = {
-    {"RGBA8", 32}, {"RGB8", 24},  {"RGBA5551", 16}, {"RGB565", 16}, {"RGBA4", 16},
-    {"LA8", 16},   {"HILO8", 16}, {"L8", 8},        {"A8", 8},      {"LA4", 8},
-    {"L4", 4},     {"A4", 4},     {"ETC1", 4},      {"ETC1A4", 8},
+    {"RGBA8", 32, true, true},
+    {"RGB8", 24, true},
+    {"RGBA5551", 16, true, true},
+    {"RGB565", 16, true},
+    {"RGBA4", 16, true, true},
+    {"LA8", 16, false, true},
+    {"HILO8", 16, true},
+    {"L8", 8},
+    {"A8", 8, false, true},
+    {"LA4", 8, false, true},
+    {"L4", 4},
+    {"A4", 4, false, true},
+    {"ETC1", 4, true},
+    {"ETC1A4", 8, true, true},
 };
+
+bool mr_format_has_color(mr_texel_format format)
+{
+    return formats[format].has_color;
+}
+
+bool mr_format_has_alpha(mr_texel_format format)
+{
+    return formats[format].has_alpha;
+}
 
 const char *mr_texel_format_name(mr_texel_format format)
 {

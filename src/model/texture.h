@@ -27,7 +27,7 @@ typedef enum {
 
 enum { MR_TEXEL_TILE = 8, MR_CUBE_FACES = 6 };
 
-typedef struct {
+typedef struct mr_texture {
     const char *name;
     int width, height; /* of level 0; in `texels`, every level's sides are multiples of 8 */
     int level_count;
@@ -38,13 +38,17 @@ typedef struct {
      * every level down to 1 x 1. `file` is the PNG or JPEG that it was, or empty. */
     const uint32_t *pixels;
     mr_bytes file;
-    const char *source_path; /* on its author's machine: never opened; may be NULL */
+    const char *source_path;           /* on its author's machine: never opened; may be NULL */
+    bool is_patch;                     /* it was put in after the model was read */
+    const struct mr_texture *replaces; /* a console texture, whose format it takes if it can */
     mr_annex annex;
 } mr_texture;
 
 /* The GPU's usual name, such as "ETC1A4". */
 const char *mr_texel_format_name(mr_texel_format format);
 int mr_texel_bits(mr_texel_format format);
+bool mr_format_has_color(mr_texel_format format);
+bool mr_format_has_alpha(mr_texel_format format);
 
 static inline int mr_level_side(int side, int level)
 {
@@ -54,6 +58,16 @@ static inline int mr_level_side(int side, int level)
 size_t mr_level_bytes(const mr_texture *texture, int level);
 /* Where a level starts within a face. Level `level_count` gives the size of a face. */
 size_t mr_level_offset(const mr_texture *texture, int level);
+static inline int mr_face_count(const mr_texture *texture)
+{
+    return texture->is_cube ? MR_CUBE_FACES : 1;
+}
+
+static inline size_t mr_texture_bytes(const mr_texture *texture)
+{
+    return mr_level_offset(texture, texture->level_count) * (size_t)mr_face_count(texture);
+}
+
 /* The nearest side that the console takes, and the larger where it is close. */
 int mr_console_side(int side);
 /* The longest chain whose every level is made of whole tiles. */
@@ -72,6 +86,7 @@ typedef struct {
     const char *name, *alias; /* the XML names a set twice, and a reference may use either */
     mr_table *tables;
     int table_count;
+    bool is_patch; /* it was put in after the model was read */
     mr_annex annex;
 } mr_table_set;
 

@@ -37,4 +37,14 @@ bool mr_write_tree_dot(FILE *stream, mr_outline *outline);
 /* "none", "rigid" or "smooth". */
 const char *mr_skinning_label(mr_skinning skinning);
 
+/* A light of any kind, for listing. */
+typedef struct {
+    const char *name, *lighting, *kind;
+    int set;
+} mr_listed_light;
+
+/* `index` counts through the fragment and vertex lights of every set. False past the last. */
+bool mr_light_at(const marrow_model *model, int index, mr_listed_light *listed);
+const char *mr_lens_label(mr_camera_lens lens);
+
 #endif

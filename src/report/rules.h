@@ -48,6 +48,11 @@ struct mr_rule {
     void (*check)(const mr_inspection *at); /* NULL where a reader or another rule finds it */
 };
 
+#define MR_RULE(profile, severity, code, summary, scope, check)                                    \
+    {                                                                                              \
+        {code, MARROW_##severity, MARROW_PROFILE_##profile, summary}, MR_EACH_##scope, check       \
+    }
+
 /* Each ends with a NULL code. */
 extern const mr_rule mr_reading_rules[], mr_format_rules[], mr_console_rules[], mr_banner_rules[];
 

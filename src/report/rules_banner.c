@@ -29,27 +29,26 @@ static void note_bytes(const mr_inspection *at, size_t bytes, const char *what, 
 static void size(const mr_inspection *at)
 {
     const marrow_model *model = at->model;
-    if (!model->binary_size)
+    if (!model->binary.size)
         return;
     size_t counted = 0;
     for (int index = 0; index < model->shape_count; index++)
         counted += geometry_bytes(&model->shapes[index]);
-    note_bytes(at, model->binary_size, "in all, of 524288", "");
+    note_bytes(at, model->binary.size, "in all, of 524288", "");
     note_bytes(at, counted, "geometry, with what shapes share counted for each", "");
     for (const mr_texture *texture = model->textures;
          texture < model->textures + model->texture_count; texture++) {
-        size_t bytes =
-            mr_level_offset(texture, texture->level_count) * (texture->is_cube ? MR_CUBE_FACES : 1);
+        size_t bytes = mr_texture_bytes(texture);
         note_bytes(at, bytes, "texture ", texture->name);
         counted += bytes;
     }
-    if (counted < model->binary_size)
-        note_bytes(at, model->binary_size - counted, "animation, materials, names and padding", "");
-    if (model->binary_size > MR_BANNER_BYTES)
+    if (counted < model->binary.size)
+        note_bytes(at, model->binary.size - counted, "animation, materials, names and padding", "");
+    if (model->binary.size > MR_BANNER_BYTES)
         mr_find(at, 0,
                 "takes %zu bytes unpacked, and a banner may take 524,288; " CONVERTING
                 " shrinks its textures",
-                model->binary_size);
+                model->binary.size);
 }
 
 /* A model for one language has that language's name, such as EUR_FR. */
@@ -116,10 +115,7 @@ static void view(const mr_inspection *at)
                 " --fit scales and centres it");
 }
 
-#define RULE(severity, code, summary, scope, check)                                                \
-    {                                                                                              \
-        {code, MARROW_##severity, MARROW_PROFILE_BANNER, summary}, MR_EACH_##scope, check          \
-    }
+#define RULE(...) MR_RULE(BANNER, __VA_ARGS__)
 
 const mr_rule mr_banner_rules[] = {
     RULE(ERROR, "banner-size", "a CGFX takes more than 524,288 bytes unpacked", FILE, size),

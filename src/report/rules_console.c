@@ -200,10 +200,7 @@ static void missing_tangents(const mr_inspection *at)
                 at->material->name);
 }
 
-#define RULE(severity, code, summary, scope, check)                                                \
-    {                                                                                              \
-        {code, MARROW_##severity, MARROW_PROFILE_CONSOLE, summary}, MR_EACH_##scope, check         \
-    }
+#define RULE(...) MR_RULE(CONSOLE, __VA_ARGS__)
 
 const mr_rule mr_console_rules[] = {
     RULE(ERROR, "texture-sides", "a side is not a power of two from 8 to 1024", TEXTURE,

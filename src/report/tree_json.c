@@ -127,6 +127,29 @@ static json_t *describe_table_set(const mr_outline *outline, int index)
                           &set->annex);
 }
 
+static json_t *describe_light(const mr_outline *outline, int index)
+{
+    mr_listed_light light = {0};
+    mr_light_at(outline->model, index, &light);
+    return json_pack("{so ss ss si}", "name", mr_json_text(light.name), "lighting", light.lighting,
+                     "kind", light.kind, "set", light.set);
+}
+
+static json_t *describe_camera(const mr_outline *outline, int index)
+{
+    const mr_file_camera *camera = &outline->model->cameras[index];
+    return with_user_data(json_pack("{so ss so so so}", "name", mr_json_text(camera->name),
+                                    "projection", mr_lens_label(camera->lens), "position",
+                                    mr_json_floats(camera->transform.translate.raw, 3), "near",
+                                    mr_json_float(camera->near), "far", mr_json_float(camera->far)),
+                          &camera->annex);
+}
+
+static json_t *describe_fog(const mr_outline *outline, int index)
+{
+    return json_pack("{so}", "name", mr_json_text(outline->model->fogs[index].name));
+}
+
 static json_t *describe_clip(const mr_outline *outline, int index)
 {
     const mr_clip *clip = &outline->model->clips[index];
@@ -154,6 +177,9 @@ static bool write_value(FILE *stream, const char *before, json_t *value)
 bool mr_write_tree_json(FILE *stream, mr_outline *outline)
 {
     const marrow_model *model = outline->model;
+    int light_count = 0;
+    while (mr_light_at(model, light_count, &(mr_listed_light){0}))
+        light_count++;
     const struct {
         const char *key;
         int count;
@@ -166,6 +192,9 @@ bool mr_write_tree_json(FILE *stream, mr_outline *outline)
         {"materials", model->material_count, describe_material},
         {"textures", model->texture_count, describe_texture},
         {"lookup_tables", model->table_set_count, describe_table_set},
+        {"lights", light_count, describe_light},
+        {"cameras", model->camera_count, describe_camera},
+        {"fogs", model->fog_count, describe_fog},
         {"clips", model->clip_count, describe_clip},
     };
     bool written = write_value(stream, "{\"name\": ", mr_json_text(mr_model_name(model)));

@@ -203,6 +203,31 @@ static void print_resources(const printer *out)
     }
 }
 
+static void print_environment(const printer *out)
+{
+    const marrow_model *model = out->model;
+    mr_listed_light light;
+    for (int at = 0; mr_light_at(model, at, &light); at++) {
+        fputs(at ? "  " : "\nLights\n  ", out->stream);
+        print_name(out, light.name);
+        fprintf(out->stream, ": %s %s light, set %d\n", light.kind, light.lighting, light.set);
+    }
+    for (int at = 0; at < model->camera_count; at++) {
+        fputs(at ? "  " : "\nCameras\n  ", out->stream);
+        print_name(out, model->cameras[at].name);
+        fprintf(out->stream, ": %s", mr_lens_label(model->cameras[at].lens));
+        for (int axis = 0; axis < 3; axis++)
+            fprintf(out->stream, "%s%s", axis ? ", " : ", at (",
+                    mr_format_float(model->cameras[at].transform.translate.raw[axis] + 0).text);
+        fputs(")\n", out->stream);
+    }
+    for (int at = 0; at < model->fog_count; at++) {
+        fputs(at ? "  " : "\nFog\n  ", out->stream);
+        print_name(out, model->fogs[at].name);
+        fputc('\n', out->stream);
+    }
+}
+
 static void print_clips(const printer *out)
 {
     fputs(out->model->clip_count ? "\nClips\n" : "", out->stream);
@@ -260,6 +285,7 @@ bool mr_write_tree_text(FILE *stream, mr_outline *outline)
         print_submodel(&out, &model->submodels[at], &next_loose);
     }
     print_resources(&out);
+    print_environment(&out);
     print_clips(&out);
     print_bounds(&out);
     return true;

@@ -15,6 +15,8 @@ void mr_cgfx_save(mr_export *job);
 /* The same within a banner's size. It fits the textures itself, to the room that the rest leaves.
  */
 void mr_cgfx_save_banner(mr_export *job);
+/* Writes the file that the model was read from, changed only by the model's patches. */
+void mr_cgfx_save_patched(mr_export *job);
 /* Writes the clips alone, as a .bcskla holds them. */
 void mr_cgfx_write_clips(mr_export *job, FILE *stream);
 

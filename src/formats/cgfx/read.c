@@ -22,6 +22,7 @@ static void read_models(mr_record data, const char *wanted)
         else
             mr_suggest(&nearest, name);
     }
+    reader->model->outgrew_binary = reader->model->submodel_count < models.count;
     if (wanted && mr_cgfx_is_sound(reader) && reader->model->submodel_count == 0) {
         mr_fail(reader->context, MARROW_BAD_ARGUMENT, (mr_place){reader->path}, "no-such-model",
                 "the file has no model \"%s\"; %s", wanted,
@@ -30,14 +31,20 @@ static void read_models(mr_record data, const char *wanted)
     }
 }
 
+static void read_fog(mr_record record, const char *name)
+{
+    marrow_model *model = record.reader->model;
+    if (MR_APPEND(model->arena, model->fogs, model->fog_count))
+        model->fogs[model->fog_count - 1].name = name;
+    mr_record_unread(record, 0, "a colour and a density");
+}
+
 static void report_unread(mr_record data)
 {
     static const struct {
         mr_cgfx_slot slot;
         const char *what;
     } unread[] = {{MR_SLOT_SHADERS, "shaders"},
-                  {MR_SLOT_CAMERAS, "cameras"},
-                  {MR_SLOT_FOGS, "fog"},
                   {MR_SLOT_CAMERA_CLIPS, "camera animation"},
                   {MR_SLOT_LIGHT_CLIPS, "light animation"},
                   {MR_SLOT_LIGHT_CLIPS + 1, "emitters or fog animation"},
@@ -54,13 +61,15 @@ bool mr_cgfx_read(mr_input *input, marrow_model *model, const char *wanted)
 {
     mr_cgfx reader = {input->context, model, model->path};
     mr_record data = mr_cgfx_open(&reader, input, wanted);
-    model->binary_size = reader.file.size;
+    model->binary = reader.file;
     /* Before the models, so that they belong to none. */
     read_each(data, MR_SLOT_MATERIALS, mr_cgfx_read_material);
     read_models(data, wanted);
     read_each(data, MR_SLOT_TEXTURES, mr_cgfx_read_texture);
     read_each(data, MR_SLOT_TABLE_SETS, mr_cgfx_read_table_set);
     mr_cgfx_read_lights(data);
+    mr_cgfx_read_cameras(data);
+    read_each(data, MR_SLOT_FOGS, read_fog);
     mr_cgfx_read_clips(data);
     report_unread(data);
     if (!mr_cgfx_is_sound(&reader) || !mr_cgfx_search(input->context, model))

@@ -19,7 +19,7 @@ static const uint8_t *read_texels(mr_record record, const mr_texture *texture)
     const uint8_t *first = read_face(record, 0, size);
     if (!first || (!texture->is_cube && (uintptr_t)first % sizeof(uint64_t) == 0))
         return first;
-    int faces = texture->is_cube ? MR_CUBE_FACES : 1;
+    int faces = mr_face_count(texture);
     uint8_t *texels = mr_alloc(record.reader->model->arena, (size_t)faces, size);
     for (int face = 0; texels && face < faces; face++) {
         const uint8_t *bytes = read_face(record, face, size);

@@ -24,6 +24,7 @@ void mr_cgfx_read_texture(mr_record record, const char *name);
 void mr_cgfx_read_table_set(mr_record record, const char *name);
 /* The tables must have been read. */
 void mr_cgfx_read_lights(mr_record data);
+void mr_cgfx_read_cameras(mr_record data);
 void mr_cgfx_read_clips(mr_record data);
 /* The pointer at `field` leads to a curve of floats. */
 const mr_curve *mr_cgfx_read_curve(mr_record record, size_t field);

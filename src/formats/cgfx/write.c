@@ -80,6 +80,9 @@ static void report_losses(const mr_export *job)
         mr_warn(job->context, place, "dropped-lights",
                 "vertex, hemisphere and lone ambient lights are left out, since their bytes are "
                 "not known; light the materials by fragment");
+    if (model->fog_count)
+        mr_warn(job->context, place, "dropped-fog",
+                "fog is left out, since its bytes are not known; keep the original file");
     mr_report_lost_finish(job);
 }
 
@@ -124,7 +127,7 @@ static void write_contents(mr_export *job, mr_cgfx_writer *out)
         mr_cgfx_write_table_set(out, mr_dictionary_slot(sets, at), &model->table_sets[at]);
     for (int at = 0; at < free_materials; at++)
         mr_cgfx_write_material(out, mr_dictionary_slot(materials, at), &model->materials[at]);
-    mr_cgfx_write_lights(out, job->original);
+    mr_cgfx_write_environment(out, job->original);
 }
 
 typedef struct {

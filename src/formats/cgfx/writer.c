@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 
-enum { NODE_SIZE = 0x10, HEADER_SIZE = 0x14, FIRST_DICTIONARY = 0x94, IMAG_ALIGNMENT = 0x80 };
+enum { NODE_SIZE = 0x10, HEADER_SIZE = 0x14, FIRST_DICTIONARY = 0x94 };
 
 static size_t append(mr_cgfx_writer *out, size_t size)
 {
@@ -227,13 +227,13 @@ static size_t place(mr_cgfx_writer *out, const mr_deferred *item)
 }
 
 /* A scene's parts are mostly copies of a few shapes, so equal geometry is stored once. */
-static void place_blobs(mr_cgfx_writer *out)
+void mr_place_blobs(mr_cgfx_writer *out)
 {
     mr_map places = {0};
     for (int index = 0; index < out->blob_count && mr_arena_state(out->arena) == MR_MEMORY_FINE;
          index++) {
         const mr_deferred *blob = &out->blobs[index];
-        bool is_geometry = blob->alignment < IMAG_ALIGNMENT;
+        bool is_geometry = blob->alignment < MR_IMAG_ALIGNMENT;
         int at = is_geometry ? mr_map_get(&places, blob->bytes, blob->size) : MR_NONE;
         if (at == MR_NONE) {
             at = (int)place(out, blob);
@@ -245,7 +245,7 @@ static void place_blobs(mr_cgfx_writer *out)
     }
 }
 
-void mr_finish_cgfx(mr_cgfx_writer *out)
+void mr_place_strings(mr_cgfx_writer *out)
 {
     mr_map places = {0};
     for (int index = 0; index < out->string_count; index++) {
@@ -257,11 +257,16 @@ void mr_finish_cgfx(mr_cgfx_writer *out)
         }
         mr_set_pointer(out, string->field, (size_t)at);
     }
+}
+
+void mr_finish_cgfx(mr_cgfx_writer *out)
+{
+    mr_place_strings(out);
     /* It is the byte after the IMAG header that is aligned. */
     size_t header = out->blob_count ? 8 : 0;
-    append(out, -(out->size + header) % IMAG_ALIGNMENT);
+    append(out, -(out->size + header) % MR_IMAG_ALIGNMENT);
     size_t images = append(out, header);
-    place_blobs(out);
+    mr_place_blobs(out);
     mr_set_bytes(out, images, "IMAG", 4);
     mr_set_word(out, images + 4, (uint32_t)(out->size - images));
     MR_SET_WORDS(out, 0xC, (uint32_t)out->size, out->blob_count ? 2 : 1);

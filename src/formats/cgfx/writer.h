@@ -6,6 +6,8 @@
 #include "formats/cgfx/layout.h"
 #include "formats/conversion.h"
 
+enum { MR_IMAG_ALIGNMENT = 0x80 };
+
 typedef struct {
     size_t field, size, alignment;
     const void *bytes;
@@ -63,6 +65,8 @@ static inline size_t mr_slot_field(mr_cgfx_slot slot)
 {
     return 0x1C + 8 * (size_t)slot;
 }
+void mr_place_strings(mr_cgfx_writer *out);
+void mr_place_blobs(mr_cgfx_writer *out);
 /* Appends the strings and the IMAG block. */
 void mr_finish_cgfx(mr_cgfx_writer *out);
 
@@ -75,6 +79,9 @@ void mr_cgfx_write_shape(mr_cgfx_writer *out, size_t field, const mr_shape *shap
                          const mr_placed_bone *placed);
 void mr_cgfx_write_material(mr_cgfx_writer *out, size_t field, const mr_material *material);
 void mr_cgfx_write_texture(mr_cgfx_writer *out, size_t field, const mr_texture *texture);
+/* Sets the size and format of a texture that is there already, and of one of its images. */
+void mr_cgfx_describe_texture(mr_cgfx_writer *out, size_t at, size_t image,
+                              const mr_texture *texture);
 void mr_cgfx_write_texture_reference(mr_cgfx_writer *out, size_t field,
                                      const mr_reference *texture);
 void mr_cgfx_write_table_set(mr_cgfx_writer *out, size_t field, const mr_table_set *set);
@@ -83,7 +90,7 @@ void mr_cgfx_write_table_reference(mr_cgfx_writer *out, size_t field, const char
 /* These make their dictionaries too. */
 void mr_cgfx_write_groups(mr_cgfx_writer *out, size_t field, const mr_submodel *submodel);
 void mr_cgfx_write_light_group(mr_cgfx_writer *out, size_t field);
-void mr_cgfx_write_lights(mr_cgfx_writer *out, const marrow_model *original);
+void mr_cgfx_write_environment(mr_cgfx_writer *out, const marrow_model *original);
 void mr_cgfx_write_animations(mr_cgfx_writer *out);
 
 /* ---- write_groups.c ---- */

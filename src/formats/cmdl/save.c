@@ -116,12 +116,14 @@ void mr_cmdl_save(mr_export *job)
     for (int at = 0; at < model->texture_count; at++) {
         const mr_texture *texture = &model->textures[at];
         FILE *stream = open_companion(job, &textures[at], texture->name, ".ctex",
-                                      texture->texels != job->original->textures[at].texels);
+                                      texture->is_patch ||
+                                          texture->texels != job->original->textures[at].texels);
         if (stream)
             mr_cmdl_write_texture(stream, texture);
     }
     for (int at = 0; at < model->table_set_count; at++) {
-        FILE *stream = open_companion(job, &sets[at], model->table_sets[at].name, ".clts", false);
+        FILE *stream = open_companion(job, &sets[at], model->table_sets[at].name, ".clts",
+                                      model->table_sets[at].is_patch);
         if (stream)
             mr_cmdl_write_table_set(stream, &model->table_sets[at]);
     }

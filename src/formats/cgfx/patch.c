@@ -1,0 +1,284 @@
+/* Changes a few things in a CGFX and keeps its other bytes, understood or not.
+ *
+ * Pointers are relative, and we may not know them all. So new structures go in straight after the
+ * table of contents: all the old ones then move together, and only that table needs mending. */
+#include "formats/cgfx/cgfx.h"
+#include "formats/cgfx/reader.h"
+#include "formats/cgfx/writer.h"
+
+enum { DATA_BLOCK = 0x14, FIFTEEN_SLOTS_END = 0x94, EMPTY_DICTIONARY = 0x1C };
+
+/* A pointer to set once it is known how far the old structures move. */
+typedef struct {
+    size_t field, target;
+    bool field_is_old; /* otherwise the target is */
+} mend;
+
+typedef struct {
+    mr_cgfx_writer out;
+    mr_record data;
+    size_t contents_end, shift;
+    bool has_new_dictionary[MR_SLOT_TABLE_SETS + 1];
+    mend *mends;
+    int mend_count;
+} patcher;
+
+static void add_mend(patcher *state, mend wanted)
+{
+    if (MR_APPEND(state->out.arena, state->mends, state->mend_count))
+        state->mends[state->mend_count - 1] = wanted;
+}
+
+static size_t target_of(const mr_cgfx_writer *out, size_t field)
+{
+    int32_t step = 0;
+    if (field + sizeof step <= out->size)
+        memcpy(&step, out->bytes + field, sizeof step);
+    return field + (size_t)step;
+}
+
+static void keep_pointer(patcher *state, size_t at, mr_record old, size_t field)
+{
+    mr_record target = mr_optional(old, field, "structure");
+    if (target.kind)
+        add_mend(state, (mend){at + field, target.at});
+}
+
+static void keep_words(patcher *state, size_t at, mr_record old, size_t field, size_t count)
+{
+    mr_set_bytes(&state->out, at + field, mr_record_bytes(old, field, 4 * count), 4 * count);
+}
+
+/* An animation group may name a unit's mapper, so none is taken away where a file has groups. */
+static void write_material(patcher *state, mr_record slot, const mr_material *material,
+                           bool has_groups)
+{
+    mr_record old = mr_required(slot, 0, "material");
+    size_t field = mr_new_block(&state->out, 4);
+    mr_cgfx_write_material(&state->out, field, material);
+    size_t at = target_of(&state->out, field);
+    add_mend(state, (mend){slot.at, at, true});
+    keep_words(state, at, old, 8, 1); /* the revision */
+    if (!material->brings_user_data) {
+        keep_words(state, at, old, 0x10, 1);
+        keep_pointer(state, at, old, 0x14);
+    }
+    for (int unit = material->mapper_count; unit < MR_TEXTURE_UNITS && has_groups; unit++)
+        keep_pointer(state, at, old, 0x274 + 4 * (size_t)unit);
+    keep_pointer(state, at, old, 0x280); /* the procedural texture */
+    if (!mr_same(material->shader.name ? material->shader.name : "DefaultShader",
+                 mr_string(mr_optional(old, 0x284, "shader reference"), 0x18)))
+        return;
+    keep_pointer(state, at, old, 0x284); /* the shader, its parameters, and their hash */
+    keep_words(state, at, old, 0x290, 1);
+    keep_pointer(state, at, old, 0x294);
+    keep_words(state, at, old, 0x2A4, 1);
+}
+
+/* `next` is the model's material that the dictionary's first one became. */
+static void write_materials_of(patcher *state, mr_records materials, int *next, bool has_groups)
+{
+    const marrow_model *model = state->out.model;
+    MR_EACH(at, materials) {
+        const mr_material *material = &model->materials[(*next)++];
+        if (material->is_patch)
+            write_material(state, mr_element_at(materials, at), material, has_groups);
+    }
+}
+
+static void write_materials(patcher *state)
+{
+    int next = 0;
+    write_materials_of(state, mr_cgfx_contents(state->data, MR_SLOT_MATERIALS), &next, false);
+    mr_records models = mr_cgfx_contents(state->data, MR_SLOT_MODELS);
+    MR_EACH(at, models) {
+        mr_record model = mr_record_at(models, at);
+        write_materials_of(state, mr_dictionary(model, 0xBC, "material"), &next,
+                           mr_u32(model, 0x28));
+    }
+}
+
+static mr_record find_old(patcher *state, mr_cgfx_slot slot, const char *name)
+{
+    mr_records items = mr_cgfx_contents(state->data, slot);
+    MR_EACH(at, items)
+        if (mr_same(mr_key_at(items, at), name))
+            return mr_record_at(items, at);
+    return (mr_record){state->data.reader};
+}
+
+/* The name of a texture or table set that the file must gain, or NULL. */
+static const char *name_if_added(patcher *state, mr_cgfx_slot slot, int index)
+{
+    const marrow_model *model = state->out.model;
+    bool is_texture = slot == MR_SLOT_TEXTURES;
+    const char *name = is_texture ? model->textures[index].name : model->table_sets[index].name;
+    bool is_patch =
+        is_texture ? model->textures[index].is_patch : model->table_sets[index].is_patch;
+    return is_patch && !find_old(state, slot, name).kind ? name : NULL;
+}
+
+static void write_additions(patcher *state, mr_cgfx_slot slot, int count)
+{
+    mr_cgfx_writer *out = &state->out;
+    mr_records old = mr_cgfx_contents(state->data, slot);
+    const char **keys = MR_NEW(out->arena, const char *, old.count + count);
+    int *added = MR_NEW(out->arena, int, count), total = old.count;
+    for (int at = 0; keys && added && at < count; at++) {
+        keys[total] = name_if_added(state, slot, at);
+        if (keys[total])
+            added[total++ - old.count] = at;
+    }
+    if (total == old.count)
+        return;
+    MR_EACH(at, old)
+        keys[at] = mr_key_at(old, at);
+    if (!mr_cgfx_is_sound(state->data.reader))
+        return;
+    state->has_new_dictionary[slot] = true;
+    size_t dictionary = mr_new_dictionary(out, mr_slot_field(slot), keys, sizeof *keys, total);
+    for (int at = 0; at < total; at++) {
+        size_t field = mr_dictionary_slot(dictionary, at);
+        if (at < old.count)
+            add_mend(state, (mend){field, mr_record_at(old, at).at});
+        else if (slot == MR_SLOT_TEXTURES)
+            mr_cgfx_write_texture(out, field, &out->model->textures[added[at - old.count]]);
+        else
+            mr_cgfx_write_table_set(out, field, &out->model->table_sets[added[at - old.count]]);
+    }
+}
+
+static void write_new_structures(patcher *state)
+{
+    mr_cgfx_writer *out = &state->out;
+    /* Programs tell a table of fifteen slots by the dictionary that follows it. */
+    if (state->contents_end == FIFTEEN_SLOTS_END) {
+        size_t at = mr_new_block(out, EMPTY_DICTIONARY);
+        mr_set_bytes(out, at, "DICT", 4);
+        MR_SET_WORDS(out, at + 4, EMPTY_DICTIONARY, 0, UINT32_MAX);
+    }
+    size_t start = out->size;
+    write_materials(state);
+    write_additions(state, MR_SLOT_TEXTURES, out->model->texture_count);
+    write_additions(state, MR_SLOT_TABLE_SETS, out->model->table_set_count);
+    mr_place_strings(out);
+    state->shift = out->size == start ? 0 : out->size - state->contents_end;
+    state->shift += -state->shift % MR_IMAG_ALIGNMENT;
+}
+
+static void append_old_structures(patcher *state)
+{
+    mr_cgfx_writer *out = &state->out;
+    mr_bytes file = state->data.reader->file;
+    size_t start = state->contents_end + state->shift;
+    out->size = MR_MIN(out->size, start);
+    mr_align_next(out, 4);
+    mr_new_block(out, file.size + state->shift - out->size);
+    mr_set_bytes(out, start, file.bytes + state->contents_end, file.size - state->contents_end);
+    for (mr_cgfx_slot slot = 0; mr_slot_field(slot) < state->contents_end; slot++) {
+        size_t field = mr_slot_field(slot) + 4;
+        if (target_of(out, field) != field &&
+            !(slot <= MR_SLOT_TABLE_SETS && state->has_new_dictionary[slot]))
+            mr_set_pointer(out, field, target_of(out, field) + state->shift);
+    }
+    for (const mend *at = state->mends; at < state->mends + state->mend_count; at++)
+        mr_set_pointer(out, at->field + (at->field_is_old ? state->shift : 0),
+                       at->target + (at->field_is_old ? 0 : state->shift));
+}
+
+static bool is_shared(patcher *state, mr_record blob)
+{
+    int users = 0;
+    mr_records textures = mr_cgfx_contents(state->data, MR_SLOT_TEXTURES);
+    MR_EACH(at, textures) {
+        mr_record texture = mr_record_at(textures, at);
+        uint32_t type = mr_u32(texture, 0);
+        size_t faces = type == MR_TYPE_CUBE_TEXTURE ? MR_CUBE_FACES : type == MR_TYPE_IMAGE_TEXTURE;
+        for (size_t face = 0; face < faces; face++)
+            users +=
+                mr_optional(mr_optional(texture, 0x38 + 4 * face, "image"), 0xC, "texel data").at ==
+                blob.at;
+    }
+    return users > 1;
+}
+
+/* Texels that fit take the place of the old ones; others go at the end. */
+static void replace_texture(patcher *state, mr_record old, const mr_texture *texture)
+{
+    if (mr_u32(old, 0) != (texture->is_cube ? MR_TYPE_CUBE_TEXTURE : MR_TYPE_IMAGE_TEXTURE))
+        mr_record_fault(old, 0, "bad-replacement",
+                        "is of a kind that no picture can replace; choose another");
+    size_t size = mr_level_offset(texture, texture->level_count);
+    for (int face = 0; face < mr_face_count(texture) && !old.reader->failed; face++) {
+        mr_record image = mr_required(old, 0x38 + 4 * (size_t)face, "image");
+        mr_records blob = mr_array(image, 8, 1, "texel data");
+        const uint8_t *texels = texture->texels + (size_t)face * size;
+        size_t at = image.at + state->shift;
+        mr_cgfx_describe_texture(&state->out, old.at + state->shift, at, texture);
+        mr_set_word(&state->out, at + 8, (uint32_t)size);
+        if (size <= (size_t)blob.count && !is_shared(state, blob.slots))
+            mr_set_bytes(&state->out, blob.slots.at + state->shift, texels, size);
+        else
+            mr_set_blob(&state->out, at + 8, texels, size, MR_IMAG_ALIGNMENT);
+    }
+}
+
+static void change_in_place(patcher *state)
+{
+    const marrow_model *model = state->out.model;
+    for (const mr_texture *at = model->textures; at < model->textures + model->texture_count;
+         at++) {
+        mr_record old = at->is_patch ? find_old(state, MR_SLOT_TEXTURES, at->name) : (mr_record){0};
+        if (old.kind)
+            replace_texture(state, old, at);
+    }
+    for (const mr_bone *at = model->bones; at < model->bones + model->bone_count; at++)
+        mr_set_word(&state->out, (size_t)at->annex.line + 0xD4 + state->shift, at->billboard);
+}
+
+static void append_texels(patcher *state)
+{
+    mr_cgfx_writer *out = &state->out;
+    size_t size = state->data.reader->file.size,
+           images = DATA_BLOCK + (size_t)mr_u32(state->data, 4);
+    bool has_images = images + 8 <= size && mr_has_magic(state->data, images - DATA_BLOCK, "IMAG");
+    images += state->shift;
+    if (out->blob_count && !has_images) {
+        mr_new_block(out, -(out->size + 8) % MR_IMAG_ALIGNMENT & ~(size_t)3);
+        images = mr_new_block(out, 8);
+        mr_set_bytes(out, images, "IMAG", 4);
+        mr_set_word(out, 0x10, 2);
+    }
+    mr_place_blobs(out);
+    mr_set_word(out, DATA_BLOCK + 4, (uint32_t)(images - DATA_BLOCK));
+    if (out->blob_count)
+        mr_set_word(out, images + 4, (uint32_t)(out->size - images));
+    if (out->size != size)
+        mr_set_word(out, 0xC, (uint32_t)out->size);
+}
+
+void mr_cgfx_save_patched(mr_export *job)
+{
+    marrow_model *model = job->model;
+    mr_cgfx reader = {job->context, model, model->path, model->binary, UINT64_MAX};
+    mr_record header = {&reader, 0, "header"};
+    patcher state = {{job->arena, model}, mr_record_within(header, DATA_BLOCK, "DATA block")};
+    state.contents_end =
+        FIFTEEN_SLOTS_END + (mr_has_magic(header, FIFTEEN_SLOTS_END, "DICT") ? 0 : 8);
+    const uint8_t *contents = mr_record_bytes(header, 0, state.contents_end);
+    job->fit.only_patches = true;
+    mr_fit_textures(job->context, model, &job->fit);
+    if (!mr_export_is_sound(job))
+        return;
+    mr_set_bytes(&state.out, mr_new_block(&state.out, state.contents_end), contents,
+                 state.contents_end);
+    write_new_structures(&state);
+    append_old_structures(&state);
+    change_in_place(&state);
+    append_texels(&state);
+    if (!mr_export_is_sound(job))
+        return;
+    fwrite(state.out.bytes, 1, state.out.size, job->stream);
+    mr_note(job->context, (mr_place){job->path}, "patched",
+            "all else is kept byte for byte, even what Marrow does not read");
+}
