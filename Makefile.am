@@ -180,6 +180,8 @@ libcore_la_SOURCES = \
 	src/image/etc1.h \
 	src/image/gif.c \
 	src/image/gif.h \
+	src/image/huffman.c \
+	src/image/huffman.h \
 	src/image/image.c \
 	src/image/image.h \
 	src/image/palette.c \
@@ -188,6 +190,10 @@ libcore_la_SOURCES = \
 	src/image/picture.h \
 	src/image/png.c \
 	src/image/png.h \
+	src/image/png_fast.c \
+	src/image/png_fast.h \
+	src/image/png_filter.c \
+	src/image/png_filter.h \
 	src/image/resample.c \
 	src/image/resample.h \
 	src/image/texels.c \
@@ -397,13 +403,21 @@ bench_bench_SOURCES = \
 	bench/balloons.c \
 	bench/batches.c \
 	bench/bench.h \
+	bench/chart.c \
 	bench/converting.c \
+	bench/ellipsoid.c \
 	bench/etc1.c \
+	bench/first_picture.c \
 	bench/frames.c \
 	bench/llvmpipe.c \
 	bench/main.c \
 	bench/measure.c \
-	bench/scenes.c
+	bench/png.c \
+	bench/reading.c \
+	bench/scenes.c \
+	bench/sequence.c \
+	bench/shaders.c \
+	bench/targets.c
 endif
 
 CLEANFILES = $(EXTRA_PROGRAMS)
@@ -446,6 +460,7 @@ tests_unit_SOURCES = \
 	tests/test_merging.c \
 	tests/test_names.c \
 	tests/test_numbers.c \
+	tests/test_png.c \
 	tests/test_posing.c \
 	tests/test_properties.c \
 	tests/test_rasterizing.c \

@@ -12,10 +12,9 @@ typedef struct {
 static void take_off(flight *self, int balloons, int threads)
 {
     scene *shown = &self->shown;
-    *shown = (scene){need(marrow_context_new()), .view = need(marrow_view_new())};
+    *shown = (scene){.context = need(marrow_context_new()), .view = need(marrow_view_new())};
     marrow_context *context = shown->context;
     marrow_context_set_threads(context, threads);
-    run_command("mkdir -p " WORK_FOLDER);
     FILE *script = need(fopen(WORK_FOLDER "many.lua", "w"));
     fprintf(script,
             "require('balloons')\nlocal balloon = world:find('balloon')\n"

@@ -25,13 +25,12 @@ static void fill_folder(int files, mr_bytes model)
 void compare_batches(int threads)
 {
     static const char *const commands[][2] = {
-        {"validate", ""},
+        {"validate", "--profile format"},
         {"render", "--size 64 -o " WORK_FOLDER "batch-out/"},
-        {"convert", "-o '" WORK_FOLDER "batch-out/{name}.glb'"}};
+        {"convert", "-o " WORK_FOLDER "batch-out/{name}.glb"}};
     marrow_context *context = need(marrow_context_new());
     mr_bytes model = mr_read_file(context, context->arena, "tests/fixtures/lamp.cmdl");
     need_success(context, context->status);
-    run_command("mkdir -p " WORK_FOLDER);
     fill_folder(1000, model);
     fill_folder(10000, model);
     puts("\n| Command | 1,000 files ms | 10,000 files ms | Ratio (quartiles) | 1,000 MiB | 10,000 "
@@ -42,7 +41,7 @@ void compare_batches(int threads)
             snprintf(lines[size], sizeof lines[size],
                      MARROW_COMMAND " %s " WORK_FOLDER "batch%d --threads %d %s", commands[at][0],
                      size ? 10000 : 1000, threads, commands[at][1]);
-        race result = race_commands(lines[0], lines[1]);
+        race result = race_commands(lines[0], lines[1], 5);
         printf("| %s | %.0f | %.0f | %.1f (%.1f to %.1f) | %.1f | %.1f |\n", commands[at][0],
                result.seconds.median * 1e3, result.peer_seconds.median * 1e3, result.ratio.median,
                result.ratio.low, result.ratio.high, result.memory, result.peer_memory);

@@ -1,15 +1,25 @@
-/* What the benchmarks share. They stop at the first failure. */
+/* What the benchmarks share. They run from the top of the source tree, and stop at the first
+ * failure. */
 #ifndef BENCH_H
 #define BENCH_H
 
 #include "image/image.h"
+#include "model/builder.h"
+#include "model/look.h"
 #include "pose/pose.h"
+
+#define MARROW_COMMAND "build/marrow"
+#define WORK_FOLDER "build/bench/files/"
+/* Khronos's sample model; what needs it is left out where it is absent. */
+#define CESIUM_MAN "../shared/data/gltf/CesiumMan.glb"
 
 /* ---- measure.c ---- */
 
 __attribute__((noreturn)) void give_up(const char *reason);
 void *need(void *pointer);
 void need_success(marrow_context *context, marrow_status status);
+/* It lasts until the program ends. */
+const char *text_of(const char *format, ...) MR_PRINTF(1, 2);
 
 double seconds_now(void);
 
@@ -19,6 +29,7 @@ typedef struct {
 
 /* Sorts the values. */
 spread spread_of(double *values, int count);
+const char *spell_spread(spread value);
 
 /* Runs `work` in a new process, and returns its peak resident memory in MiB. */
 double peak_memory_of(void (*work)(const void *argument), const void *argument);
@@ -28,30 +39,71 @@ typedef struct {
     double memory, peer_memory;          /* peak, in MiB */
 } race;
 
-/* Runs a command line, silently. Returns the peak memory of its largest process. */
+/* Runs words joined by spaces, silently and with no shell. Returns the peak memory of its largest
+ * process. */
 double run_command(const char *line);
 /* Runs the two by turns. */
-race race_commands(const char *ours, const char *peers);
+race race_commands(const char *ours, const char *peers, int rounds);
 
 void print_machine(void);
 
-/* ---- scenes.c ---- */
+/* ---- targets.c: the summary ---- */
+
+typedef enum {
+    TARGET_FRAME,
+    TARGET_AVX2,
+    TARGET_THREADS,
+    TARGET_PICTURE,
+    TARGET_READING,
+    TARGET_PNG,
+    TARGET_SEQUENCE,
+    TARGET_COUNT
+} target_id;
+
+void record_target(target_id which, bool is_met, const char *measured);
+void print_targets(void);
+
+/* ---- chart.c ---- */
+
+void add_to_chart(const char *name, spread ratio);
+void write_chart(const char *path);
+
+/* ---- scenes.c and ellipsoid.c ---- */
+
+typedef struct scene scene;
 
 typedef struct {
-    int triangles, width, height, samples;
+    void (*build)(scene *made);
+    const char *name;
+    int width, height, samples;
+    int triangles; /* of an ellipsoid */
 } frame_case;
 
-typedef struct {
+struct scene {
+    const frame_case *which;
     marrow_context *context;
     marrow_model *model;
     marrow_pose *pose;
     marrow_view *view;
-} scene;
+    void (*move)(scene *made, int frame); /* NULL plays its clip */
+};
+
+void build_ellipsoid(scene *made);
+void build_walker(scene *made);
+void build_shapes(scene *made);
+void build_layers(scene *made);
+void build_room(scene *made);
 
 scene make_scene(const frame_case *which, int threads);
 void free_scene(scene *made);
-/* Moves every bone, as an animation would. */
 void pose_scene(scene *made, int frame);
+/* Converts the ellipsoid, with its clip of 120 frames, in a process of its own. */
+void write_ellipsoid(int triangles, const char *path);
+
+/* 256 x 256, trilinear. */
+mr_look_texture add_texture(scene *made, uint32_t (*texel)(unsigned x, unsigned y));
+uint32_t checks(unsigned x, unsigned y);
+int add_material(scene *made, mr_look look);
 
 /* ---- llvmpipe.c: the same scene through OpenGL ---- */
 
@@ -64,17 +116,27 @@ const char *peer_name(void);
 void peer_draw(peer *gl, const scene *shown);
 /* Premultiplied, from the top row. */
 void peer_read(peer *gl, marrow_image *picture);
+/* How many faces lie over a sample, on average. It spoils the peer for drawing. */
+double peer_overdraw(peer *gl, const scene *shown);
 
-/* ---- frames.c ---- */
+/* ---- shaders.c ---- */
 
+typedef enum { ONE_MATRIX, MATRIX_BY_VERTEX, FOUR_WEIGHTS } skinning_kind;
+
+/* An OpenGL program, with nothing in it that the look does not need. */
+unsigned make_program(const mr_look *look, skinning_kind skinning, int matrices);
+
+/* ---- A file each ---- */
+
+/* It measures their memory, so call it while this process is small and has no threads. */
+void choose_frames(int threads, const char *only);
 /* If `folder` is not NULL, both sides' pictures are saved there. False if they disagree. */
-bool compare_frames(int threads, const char *folder, const char *only);
+bool compare_frames(int threads, const char *folder);
 
-/* ---- A file each. They are run from the top of the source tree ---- */
-
-#define MARROW_COMMAND "build/marrow"
-#define WORK_FOLDER "build/bench/files/"
-
+void compare_first_picture(int threads);
+void compare_reading(int threads);
+void compare_png(int threads);
+void compare_sequence(int threads);
 void compare_conversions(int threads);
 void compare_etc1(int threads);
 void compare_balloons(int threads);

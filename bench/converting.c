@@ -1,14 +1,6 @@
 /* marrow convert beside assimp export, on the skinned, textured scene of the frame benchmark. */
 #include "bench.h"
 
-static void write_inputs(const void *triangles)
-{
-    scene made = make_scene(&(frame_case){*(const int *)triangles, 64, 64, 1}, 1);
-    need_success(made.context, marrow_convert(made.context, made.pose, NULL, WORK_FOLDER "in.glb"));
-    need_success(made.context, marrow_convert(made.context, made.pose, NULL, WORK_FOLDER "in.dae"));
-    free_scene(&made);
-}
-
 void compare_conversions(int threads)
 {
     /* assimp writes no .cmdl, so there its COLLADA stands in: also XML, with a skin. */
@@ -22,7 +14,8 @@ void compare_conversions(int threads)
     puts("\n| Triangles | Route | Marrow ms | assimp ms | Ratio (quartiles) | Marrow MiB | assimp "
          "MiB |\n|---|---|---|---|---|---|---|");
     for (int triangles = 20000; triangles <= 200000; triangles *= 10) {
-        peak_memory_of(write_inputs, &triangles);
+        write_ellipsoid(triangles, WORK_FOLDER "in.glb");
+        write_ellipsoid(triangles, WORK_FOLDER "in.dae");
         for (int at = 0; at < MR_COUNT(routes); at++) {
             char ours[256], peers[256];
             snprintf(ours, sizeof ours,
@@ -32,7 +25,7 @@ void compare_conversions(int threads)
             snprintf(peers, sizeof peers,
                      "assimp export " WORK_FOLDER "in.%s " WORK_FOLDER "peer.%s -f%s",
                      routes[at].from, routes[at].peer_to, routes[at].peer_format);
-            race result = race_commands(ours, peers);
+            race result = race_commands(ours, peers, 5);
             printf("| %d | %s to %s | %.0f | %.0f | %.1f (%.1f to %.1f) | %.0f | %.0f |\n",
                    triangles, routes[at].from, routes[at].to, result.seconds.median * 1e3,
                    result.peer_seconds.median * 1e3, result.ratio.median, result.ratio.low,

@@ -31,7 +31,7 @@ void compare_etc1(int threads)
         char line[256];
         snprintf(line, sizeof line,
                  MARROW_COMMAND " render samples/%s.cmdl --size 1024x1024 --zoom 2.5 --background "
-                                "'#80a0c0' -o " WORK_FOLDER "in.png",
+                                "#80a0c0 -o " WORK_FOLDER "in.png",
                  samples[at]);
         run_command(line);
         snprintf(line, sizeof line,
@@ -39,8 +39,8 @@ void compare_etc1(int threads)
                                 "in.png --texture-format ETC1 --threads %d -o " WORK_FOLDER
                                 "ours.ctex",
                  threads);
-        race result = race_commands(line, "etc1tool " WORK_FOLDER "in.png --encode -o " WORK_FOLDER
-                                          "peer.pkm");
+        race result = race_commands(
+            line, "etc1tool " WORK_FOLDER "in.png --encode -o " WORK_FOLDER "peer.pkm", 5);
         run_command(MARROW_COMMAND " convert " WORK_FOLDER "ours.ctex -o " WORK_FOLDER "ours.png");
         run_command("etc1tool " WORK_FOLDER "peer.pkm --decode -o " WORK_FOLDER "peer.png");
         printf("| %s | %.0f | %.0f | %.1f (%.1f to %.1f) | %.1f | %.1f |\n", samples[at],

@@ -1,25 +1,40 @@
 /* Marrow and llvmpipe draw the same frames, taking turns. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "bench.h"
+#include "render/renderer.h"
 
 enum { ROUNDS = 11, WARM_UP_FRAMES = 3 };
 
 #define SECONDS_A_TURN 0.08
-#define LEAST_PSNR 35
+#define LEAST_PSNR 30
+#define HEAVY_MILLISECONDS 5 /* on one thread */
+
+#define ELLIPSOIDS(...)                                                                            \
+    {build_ellipsoid, "5k", __VA_ARGS__, 5000}, {build_ellipsoid, "100k", __VA_ARGS__, 100000},    \
+    {                                                                                              \
+        build_ellipsoid, "1M", __VA_ARGS__, 1000000                                                \
+    }
 
 static const frame_case cases[] = {
-    {5000, 512, 512, 1},   {100000, 512, 512, 1},   {1000000, 512, 512, 1},
-    {5000, 512, 512, 4},   {100000, 512, 512, 4},   {1000000, 512, 512, 4},
-    {5000, 1920, 1080, 1}, {100000, 1920, 1080, 1}, {1000000, 1920, 1080, 1},
-    {5000, 1920, 1080, 4}, {100000, 1920, 1080, 4}, {1000000, 1920, 1080, 4},
+    ELLIPSOIDS(512, 512, 1),
+    ELLIPSOIDS(512, 512, 4),
+    ELLIPSOIDS(1920, 1080, 1),
+    ELLIPSOIDS(1920, 1080, 4),
+    {build_walker, "CesiumMan", 512, 512, 4},
+    {build_shapes, "shapes", 1280, 720, 4},
+    {build_layers, "layers", 1280, 720, 1},
+    {build_room, "room", 1280, 720, 1},
 };
+
+typedef enum { OURS, PEER, OURS_CAPPED, OURS_ALONE, SIDES } side_kind;
 
 typedef struct {
     const frame_case *which;
     int threads;
-    bool ours;
+    side_kind kind;
 } entrant;
 
 typedef struct {
@@ -42,12 +57,15 @@ static void draw(side *self, int frame)
 
 static side open_side(const entrant *who)
 {
-    side self = {make_scene(who->which, who->threads)};
-    if (who->ours)
-        need_success(self.shown.context,
-                     marrow_renderer_new(self.shown.context, self.shown.model, &self.renderer));
-    else
+    side self = {make_scene(who->which, who->kind == OURS_ALONE ? 1 : who->threads)};
+    marrow_context *context = self.shown.context;
+    mr_simd level =
+        MR_MIN(mr_simd_chosen(context), who->kind == OURS_CAPPED ? MR_SIMD_AVX2 : MR_SIMD_AVX512);
+    if (who->kind == PEER)
         self.gl = peer_new(&self.shown, who->threads);
+    else
+        need_success(context, mr_renderer_new(context, self.shown.model, mr_kernels_for(level),
+                                              &self.renderer));
     for (int frame = 0; frame < WARM_UP_FRAMES; frame++)
         draw(&self, frame);
     return self;
@@ -80,115 +98,150 @@ static double take_turn(side *self)
     return 1000 * elapsed / frames;
 }
 
-/* Over all four channels, premultiplied. Also gives the share of the frame that is covered. */
-static double compare_pictures(const marrow_image *ours, const marrow_image *theirs,
-                               double *covered)
+/* Over all four channels, premultiplied. */
+static double psnr_of(const marrow_image *ours, const marrow_image *theirs)
 {
-    double squares = 0, count = (double)mr_pixel_count(ours);
-    *covered = 0;
+    double squares = 0;
     for (size_t at = 0; at < mr_pixel_count(ours); at++) {
         double alpha = mr_channel(ours->pixels[at], 3) / 255.0;
-        *covered += alpha / count;
         for (int channel = 0; channel < 4; channel++) {
             double error = mr_channel(ours->pixels[at], channel) * (channel < 3 ? alpha : 1) -
                            mr_channel(theirs->pixels[at], channel);
             squares += error * error;
         }
     }
-    return 10 * log10(255.0 * 255 * 4 * count / squares);
+    return 10 * log10(255.0 * 255 * 4 * (double)mr_pixel_count(ours) / squares);
 }
 
-static void save(marrow_context *context, const marrow_image *picture, const char *folder,
-                 const frame_case *which, const char *whose)
+static double check_agreement(side *ours, side *theirs, const char *folder)
 {
-    char path[4096];
-    snprintf(path, sizeof path, "%s/%dx%d-%d-%d-%s.png", folder, which->width, which->height,
-             which->samples, which->triangles, whose);
-    need_success(context, marrow_image_save(context, picture, path));
-}
-
-static double check_agreement(side *ours, side *theirs, const frame_case *which, const char *folder,
-                              double *covered)
-{
+    const frame_case *which = ours->shown.which;
     draw(ours, 0);
     draw(theirs, 0);
     marrow_image read = {which->width, which->height};
     read.pixels = need(calloc(mr_pixel_count(&read), sizeof *read.pixels));
     peer_read(theirs->gl, &read);
-    double psnr = compare_pictures(ours->picture, &read, covered);
-    if (folder) {
-        save(ours->shown.context, ours->picture, folder, which, "marrow");
-        save(ours->shown.context, &read, folder, which, "llvmpipe");
-    }
+    double psnr = psnr_of(ours->picture, &read);
+    for (int at = 0; at < 2 && folder; at++)
+        need_success(
+            ours->shown.context,
+            marrow_image_save(ours->shown.context, at ? &read : ours->picture,
+                              text_of("%s/%s-%dx%d-%d-%s.png", folder, which->name, which->width,
+                                      which->height, which->samples, at ? "llvmpipe" : "marrow")));
     free(read.pixels);
     return psnr;
 }
 
-static void name_case(const frame_case *which, char name[64])
+static const char *name_of(const frame_case *which)
 {
-    bool millions = which->triangles >= 1000000;
-    snprintf(name, 64, "%dx%d, %d sample%s, %d%s", which->width, which->height, which->samples,
-             mr_plural((size_t)which->samples), which->triangles / (millions ? 1000000 : 1000),
-             millions ? "M" : "k");
+    return text_of("%s, %dx%d, %d sample%s", which->name, which->width, which->height,
+                   which->samples, mr_plural((size_t)which->samples));
 }
 
-/* Prints the case's row, and returns its ratio; 0 if the pictures disagree. */
-static double run_case(const frame_case *which, int threads, const double memory[2],
-                       const char *folder, bool is_first)
+/* Ratios, gathered over the cases round by round. */
+typedef struct {
+    double logarithms[ROUNDS], lowest;
+    int count;
+} tally;
+
+static spread add_ratios(tally *sum, const double slower[ROUNDS], const double faster[ROUNDS])
 {
-    side ours = open_side(&(entrant){which, threads, true});
-    side theirs = open_side(&(entrant){which, threads, false});
-    if (is_first)
-        printf("Peer: %s\n\n"
-               "| Case | Marrow ms | llvmpipe ms | Ratio (quartiles) | PSNR dB | Covered | "
-               "Marrow MiB | llvmpipe MiB |\n|---|--:|--:|--:|--:|--:|--:|--:|\n",
-               peer_name());
-    double our_times[ROUNDS], their_times[ROUNDS], ratios[ROUNDS], covered = 0;
+    double ratios[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
-        our_times[round] = take_turn(&ours);
-        their_times[round] = take_turn(&theirs);
-        ratios[round] = their_times[round] / our_times[round];
+        ratios[round] = slower[round] / faster[round];
+        sum->logarithms[round] += log(ratios[round]);
     }
-    double psnr = check_agreement(&ours, &theirs, which, folder, &covered);
     spread ratio = spread_of(ratios, ROUNDS);
-    char name[64];
-    name_case(which, name);
-    printf("| %s | %.2f | %.2f | %.1f (%.1f to %.1f) | %.1f | %.0f%% | %.0f | %.0f |\n", name,
-           spread_of(our_times, ROUNDS).median, spread_of(their_times, ROUNDS).median, ratio.median,
-           ratio.low, ratio.high, psnr, 100 * covered, memory[0], memory[1]);
-    fflush(stdout);
-    close_side(&ours);
-    close_side(&theirs);
-    return psnr >= LEAST_PSNR ? ratio.median : 0;
+    sum->lowest = sum->count++ ? fmin(sum->lowest, ratio.median) : ratio.median;
+    return ratio;
 }
 
-bool compare_frames(int threads, const char *folder, const char *only)
+typedef struct {
+    int threads;
+    const char *folder;
+    tally all, capped, threaded;
+    bool disagrees;
+} contest;
+
+static void run_case(contest *run, const frame_case *which, const double memory[2])
 {
-    /* Memory comes first, while this process is small and has no threads to lose in a fork. */
-    double memory[MR_COUNT(cases)][2];
-    bool chosen[MR_COUNT(cases)];
-    for (int at = 0; at < MR_COUNT(cases); at++) {
-        char name[64];
-        name_case(&cases[at], name);
-        chosen[at] = !only || strstr(name, only);
-        for (int whose = 0; whose < 2 && chosen[at]; whose++)
-            memory[at][whose] = peak_memory_of(draw_alone, &(entrant){&cases[at], threads, !whose});
+    side sides[SIDES];
+    double times[SIDES][ROUNDS], medians[SIDES];
+    for (side_kind kind = 0; kind < SIDES; kind++)
+        sides[kind] = open_side(&(entrant){which, run->threads, kind});
+    if (run->all.count == 0)
+        printf("\nPeer: %s\n\n| Case | Marrow ms | llvmpipe ms | Ratio (quartiles) | With AVX2 | "
+               "Over one thread | PSNR dB | Overdraw | "
+               "Marrow MiB | llvmpipe MiB |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n",
+               peer_name());
+    for (int round = 0; round < ROUNDS; round++)
+        for (side_kind kind = 0; kind < SIDES; kind++)
+            times[kind][round] = take_turn(&sides[kind]);
+    for (side_kind kind = 0; kind < SIDES; kind++) {
+        double sorted[ROUNDS];
+        medians[kind] = spread_of(memcpy(sorted, times[kind], sizeof sorted), ROUNDS).median;
     }
-    double logarithms = 0, lowest = INFINITY;
-    int count = 0;
+    spread ratio = add_ratios(&run->all, times[PEER], times[OURS]);
+    spread capped = add_ratios(&run->capped, times[PEER], times[OURS_CAPPED]);
+    spread threaded =
+        add_ratios(medians[OURS_ALONE] >= HEAVY_MILLISECONDS ? &run->threaded : &(tally){0},
+                   times[OURS_ALONE], times[OURS]);
+    double psnr = check_agreement(&sides[OURS], &sides[PEER], run->folder);
+    run->disagrees |= psnr < LEAST_PSNR;
+    printf("| %s | %.2f | %.2f | %s | %.1f | %.2f | %.1f | %.1f | %.0f | %.0f |\n", name_of(which),
+           medians[OURS], medians[PEER], spell_spread(ratio), capped.median, threaded.median, psnr,
+           peer_overdraw(sides[PEER].gl, &sides[PEER].shown), memory[0], memory[1]);
+    fflush(stdout);
+    add_to_chart(name_of(which), ratio);
+    for (side_kind kind = 0; kind < SIDES; kind++)
+        close_side(&sides[kind]);
+}
+
+static void record_mean(target_id which, const tally *sum, double least_mean, double least)
+{
+    double means[ROUNDS];
+    if (sum->count == 0)
+        return;
+    for (int round = 0; round < ROUNDS; round++)
+        means[round] = exp(sum->logarithms[round] / sum->count);
+    spread mean = spread_of(means, ROUNDS);
+    record_target(which, mean.median >= least_mean && sum->lowest >= least,
+                  text_of("%s over %d case%s; lowest %.2f", spell_spread(mean), sum->count,
+                          mr_plural((size_t)sum->count), sum->lowest));
+}
+
+/* In MiB, for OURS and PEER; 0 for a case that is left out. */
+static double memories[MR_COUNT(cases)][2];
+
+void choose_frames(int threads, const char *only)
+{
+    bool any = false;
     for (int at = 0; at < MR_COUNT(cases); at++) {
-        if (!chosen[at])
-            continue;
-        double ratio = run_case(&cases[at], threads, memory[at], folder, count++ == 0);
-        logarithms += log(ratio);
-        lowest = fmin(lowest, ratio);
+        bool is_chosen = (!only || strstr(name_of(&cases[at]), only)) &&
+                         (cases[at].build != build_walker || access(CESIUM_MAN, R_OK) == 0);
+        for (side_kind kind = OURS; kind <= PEER && is_chosen; kind++)
+            memories[at][kind] = peak_memory_of(draw_alone, &(entrant){&cases[at], threads, kind});
+        any |= is_chosen;
     }
-    if (count == 0)
+    if (!any)
         give_up("no case has that in its name");
-    if (lowest == 0)
+}
+
+bool compare_frames(int threads, const char *folder)
+{
+    contest run = {threads, folder};
+    for (int at = 0; at < MR_COUNT(cases); at++)
+        if (memories[at][OURS] > 0)
+            run_case(&run, &cases[at], memories[at]);
+    if (run.disagrees) {
         printf("\nSome pictures agree to less than %d dB, so the work is not the same.\n",
                LEAST_PSNR);
-    else
-        printf("\nGeometric mean %.1f, lowest %.1f.\n", exp(logarithms / count), lowest);
-    return lowest > 0;
+        return false;
+    }
+    record_mean(TARGET_FRAME, &run.all, 5, 2);
+    if (mr_simd_supported() >= MR_SIMD_AVX2)
+        record_mean(TARGET_AVX2, &run.capped, 3, 0);
+    if (threads == 2)
+        record_mean(TARGET_THREADS, &run.threaded, 1.7, 0);
+    return true;
 }

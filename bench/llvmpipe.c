@@ -1,5 +1,6 @@
-/* The peer at its best: vertex buffers, skinning in the vertex shader, a framebuffer object, and
- * nothing in the shaders that the scene does not need. */
+/* The peer at its best: one draw call for each material, from vertex buffers that join its shapes,
+ * skinning in the vertex shader, a framebuffer object, and no depth buffer where none is written.
+ */
 #define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>
 #include <GL/glext.h>
@@ -12,58 +13,30 @@
 #include "pose/camera.h"
 #include "pose/skin.h"
 
-enum { MOST_BONES = 32 };
+enum { MOST_MATRICES = 128 };
 
-static const char vertex_source[] =
-    "#version 330 core\n"
-    "layout(location = 0) in vec3 position;\n"
-    "layout(location = 1) in vec3 normal;\n"
-    "layout(location = 4) in vec2 uv;\n"
-    "layout(location = 7) in vec4 entries;\n"
-    "layout(location = 8) in vec4 weights;\n"
-    "uniform mat3x4 bones[32];\n"
-    "uniform vec4 lens;\n"
-    "out vec3 view_normal;\n"
-    "out vec2 texture_uv;\n"
-    "void main() {\n"
-    "    ivec4 e = ivec4(entries);\n"
-    "    mat3x4 skin = bones[e.x] * weights.x + bones[e.y] * weights.y +\n"
-    "                  bones[e.z] * weights.z + bones[e.w] * weights.w;\n"
-    "    vec3 view = vec4(position, 1) * skin;\n"
-    "    view_normal = vec4(normal, 0) * skin;\n"
-    "    texture_uv = uv;\n"
-    "    gl_Position = vec4(view.xy * lens.xy, view.z * lens.z + lens.w, -view.z);\n"
-    "}\n";
+typedef struct {
+    const mr_shape *shape;
+    int entry;
+} matrix_source;
 
-static const char fragment_source[] =
-    "#version 330 core\n"
-    "uniform sampler2D picture;\n"
-    "uniform vec3 toward_light;\n"
-    "in vec3 view_normal;\n"
-    "in vec2 texture_uv;\n"
-    "out vec4 color;\n"
-    "void main() {\n"
-    "    float light = 0.2 + 0.8 * max(dot(normalize(view_normal), toward_light), 0.0);\n"
-    "    color = vec4(texture(picture, texture_uv).rgb * light, 1);\n"
-    "}\n";
+typedef struct {
+    const mr_look *look;
+    GLuint program, array, texture;
+    GLint bones_location;
+    int index_count, matrix_count;
+    matrix_source matrices[MOST_MATRICES];
+} batch;
 
 struct peer {
     OSMesaContext context;
     uint32_t window;
-    GLuint program, drawn, resolved;
-    GLint bones_location;
+    GLuint drawn, resolved;
     int width, height;
     mat4s view_from_world;
-    mr_placed_bone placed[MOST_BONES];
+    mr_placed_bone *placed;
+    batch *batches; /* for each material */
 };
-
-static void attach_shader(GLuint program, GLenum kind, const char *source)
-{
-    GLuint shader = glCreateShader(kind);
-    glShaderSource(shader, 1, &source, NULL);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-}
 
 static void attach_buffer(const peer *gl, GLenum attachment, GLenum format, int samples)
 {
@@ -96,26 +69,64 @@ static void upload(GLenum target, const void *data, size_t size)
     glBufferData(target, (GLsizeiptr)size, data, GL_STATIC_DRAW);
 }
 
-static void upload_shape(const mr_shape *shape)
+typedef struct {
+    float position[3], normal[3], uv[2], entries[4], weights[4];
+} gl_vertex;
+
+typedef struct {
+    gl_vertex *vertices;
+    uint32_t *indices;
+    int vertex_count;
+} joined_shapes;
+
+static void join_shape(mr_arena *arena, batch *draw, joined_shapes *all, const mr_shape *shape)
 {
-    GLuint array = 0;
-    glGenVertexArrays(1, &array);
-    glBindVertexArray(array);
-    for (GLuint usage = 0; usage < MR_USER0; usage++) {
-        const mr_attribute *attribute = &shape->vertices->attributes[usage];
-        if (!attribute->numbers)
-            continue;
-        upload(GL_ARRAY_BUFFER, attribute->numbers,
-               sizeof(float) * (size_t)attribute->components * (size_t)shape->vertices->count);
-        glVertexAttribPointer(usage, attribute->components, GL_FLOAT, GL_FALSE, 0, NULL);
-        glEnableVertexAttribArray(usage);
+    const mr_set *set = shape->sets;
+    if (shape->set_count != 1 || draw->matrix_count + set->bone_count > MOST_MATRICES)
+        give_up("the peer cannot draw this scene");
+    for (mr_triangle_walk walk = {.set = set}; mr_next_triangle(&walk);)
+        for (int corner = 0; corner < 3; corner++)
+            *(uint32_t *)need(MR_APPEND(arena, all->indices, draw->index_count)) =
+                (uint32_t)all->vertex_count + walk.corners[corner];
+    for (uint32_t at = 0; at < (uint32_t)shape->vertices->count; at++) {
+        gl_vertex *vertex = need(MR_APPEND(arena, all->vertices, all->vertex_count));
+        memcpy(vertex->position, mr_vertex_position(shape->vertices, at).raw, sizeof(vec3));
+        memcpy(vertex->normal, mr_vertex_value(shape->vertices, MR_NORMAL, at).raw, sizeof(vec3));
+        memcpy(vertex->uv, mr_vertex_value(shape->vertices, MR_UV0, at).raw, sizeof(vec2));
+        mr_influence influences[MR_MAX_INFLUENCES];
+        int count = mr_vertex_influences(shape->vertices, set, at, influences);
+        for (int k = 0; k < MR_MIN(count, 4); k++) {
+            vertex->entries[k] = (float)(draw->matrix_count + influences[k].entry);
+            vertex->weights[k] = influences[k].weight;
+        }
     }
-    const mr_stream *stream = shape->sets[0].streams;
-    upload(GL_ELEMENT_ARRAY_BUFFER, stream->indices,
-           sizeof(uint32_t) * (size_t)stream->index_count);
+    for (int entry = 0; entry < set->bone_count; entry++)
+        draw->matrices[draw->matrix_count++] = (matrix_source){shape, entry};
 }
 
-static void upload_texture(const mr_texture *texture)
+static void upload_vertices(batch *draw, const joined_shapes *all)
+{
+    static const struct {
+        mr_usage usage;
+        int components;
+    } layout[] = {
+        {MR_POSITION, 3}, {MR_NORMAL, 3}, {MR_UV0, 2}, {MR_BONE_INDEX, 4}, {MR_BONE_WEIGHT, 4}};
+    glGenVertexArrays(1, &draw->array);
+    glBindVertexArray(draw->array);
+    upload(GL_ARRAY_BUFFER, all->vertices, sizeof(gl_vertex) * (size_t)all->vertex_count);
+    upload(GL_ELEMENT_ARRAY_BUFFER, all->indices, sizeof(uint32_t) * (size_t)draw->index_count);
+    GLint buffer = 0;
+    glGetIntegerv(GL_ARRAY_BUFFER_BINDING, &buffer);
+    glBindVertexBuffer(0, (GLuint)buffer, 0, sizeof(gl_vertex));
+    for (int at = 0, offset = 0; at < MR_COUNT(layout); offset += layout[at++].components) {
+        glVertexAttribFormat(layout[at].usage, layout[at].components, GL_FLOAT, GL_FALSE,
+                             (GLuint)offset * sizeof(float));
+        glVertexAttribBinding(layout[at].usage, 0);
+        glEnableVertexAttribArray(layout[at].usage);
+    }
+}
+
+static GLuint upload_texture(const mr_texture *texture)
 {
     GLuint name = 0;
     glGenTextures(1, &name);
@@ -130,24 +141,47 @@ static void upload_texture(const mr_texture *texture)
     }
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, texture->level_count - 1);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    return name;
 }
 
 /* Drawn upside down, so that its rows, fill rule and sample pattern lie as ours do. */
-static void set_camera_and_light(peer *gl, const scene *shown)
+static void set_camera_and_light(const peer *gl, GLuint program, const scene *shown)
 {
-    mr_viewer viewer;
-    mr_orient_viewer(shown->view, &viewer);
-    gl->view_from_world = mr_view_from_world(&viewer);
-    const float near = 1, far = 10;
+    const float near = 0.1F, far = 20;
     float focal = 1 / tanf((float)(shown->view->field_of_view * MR_RADIANS_PER_DEGREE / 2));
-    glUniform4f(glGetUniformLocation(gl->program, "lens"),
-                focal * (float)gl->height / (float)gl->width, -focal, (far + near) / (near - far),
-                2 * far * near / (near - far));
-    glFrontFace(GL_CW);
+    glUniform4f(glGetUniformLocation(program, "lens"), focal * (float)gl->height / (float)gl->width,
+                -focal, (far + near) / (near - far), 2 * far * near / (near - far));
     vec3s shining = mr_transform_direction(
         &gl->view_from_world, shown->model->light_sets[0].fragment_lights[0].direction);
-    glUniform3fv(glGetUniformLocation(gl->program, "toward_light"), 1,
+    glUniform3fv(glGetUniformLocation(program, "toward_light"), 1,
                  glms_vec3_normalize(glms_vec3_negate(shining)).raw);
+}
+
+static void make_batch(peer *gl, const scene *shown, int material, const GLuint *textures)
+{
+    const marrow_model *model = shown->model;
+    batch *draw = &gl->batches[material];
+    joined_shapes all = {0};
+    for (const mr_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++)
+        if (mesh->material == material)
+            join_shape(model->arena, draw, &all, &model->shapes[mesh->shape]);
+    upload_vertices(draw, &all);
+    mr_release(model->arena, all.vertices);
+    mr_release(model->arena, all.indices);
+
+    const mr_look *look = draw->look = model->materials[material].look;
+    bool is_smooth = model->shapes->sets->skinning == MR_SKIN_SMOOTH;
+    draw->program = make_program(look,
+                                 is_smooth                ? FOUR_WEIGHTS
+                                 : draw->matrix_count > 1 ? MATRIX_BY_VERTEX
+                                                          : ONE_MATRIX,
+                                 draw->matrix_count);
+    draw->texture =
+        look->base_texture.present ? textures[look->base_texture.mapper.texture.index] : 0;
+    draw->bones_location = glGetUniformLocation(draw->program, "bones");
+    glUseProgram(draw->program);
+    glUniform1f(glGetUniformLocation(draw->program, "cutoff"), look->cutoff);
+    set_camera_and_light(gl, draw->program, shown);
 }
 
 static void open_context(peer *gl, int threads)
@@ -171,25 +205,29 @@ static void open_context(peer *gl, int threads)
 
 peer *peer_new(const scene *shown, int threads)
 {
-    peer *gl = need(calloc(1, sizeof *gl));
+    const marrow_model *model = shown->model;
+    peer *gl = need(MR_NEW(model->arena, peer, 1));
+    gl->placed = need(MR_NEW(model->arena, mr_placed_bone, model->bone_count));
+    gl->batches = need(MR_NEW(model->arena, batch, model->material_count));
     gl->width = shown->view->width;
     gl->height = shown->view->height;
     open_context(gl, threads);
-    gl->drawn = make_framebuffer(gl, shown->view->samples, true);
+    bool has_depth = model->materials->depth.writes;
+    gl->drawn = make_framebuffer(gl, shown->view->samples, has_depth);
     gl->resolved = shown->view->samples > 1 ? make_framebuffer(gl, 1, false) : gl->drawn;
 
-    gl->program = glCreateProgram();
-    attach_shader(gl->program, GL_VERTEX_SHADER, vertex_source);
-    attach_shader(gl->program, GL_FRAGMENT_SHADER, fragment_source);
-    glLinkProgram(gl->program);
-    glUseProgram(gl->program);
-    gl->bones_location = glGetUniformLocation(gl->program, "bones");
-    upload_shape(&shown->model->shapes[0]);
-    upload_texture(&shown->model->textures[0]);
-    set_camera_and_light(gl, shown);
+    mr_viewer viewer;
+    mr_orient_viewer(shown->view, &viewer);
+    gl->view_from_world = mr_view_from_world(&viewer);
+    GLuint *textures = need(MR_NEW(model->arena, GLuint, model->texture_count));
+    for (int at = 0; at < model->texture_count; at++)
+        textures[at] = upload_texture(&model->textures[at]);
+    for (int at = 0; at < model->material_count; at++)
+        make_batch(gl, shown, at, textures);
     glViewport(0, 0, gl->width, gl->height);
-    glEnable(GL_DEPTH_TEST);
-    glEnable(GL_CULL_FACE);
+    glFrontFace(GL_CW);
+    (has_depth ? glEnable : glDisable)(GL_DEPTH_TEST);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glDisable(GL_DITHER);
     if (glGetError() != GL_NO_ERROR)
         give_up("OpenGL refused the scene");
@@ -199,7 +237,6 @@ peer *peer_new(const scene *shown, int threads)
 void peer_free(peer *gl)
 {
     OSMesaDestroyContext(gl->context);
-    free(gl);
 }
 
 const char *peer_name(void)
@@ -209,22 +246,32 @@ const char *peer_name(void)
     return name;
 }
 
+static void draw_batch(const peer *gl, const batch *draw, const marrow_pose *pose)
+{
+    float rows[MOST_MATRICES][12];
+    for (int at = 0; at < draw->matrix_count; at++) {
+        const mr_shape *shape = draw->matrices[at].shape;
+        mat4s matrix = glms_mat4_transpose(glms_mat4_mul(
+            gl->view_from_world,
+            mr_world_from_vertex(pose, gl->placed, shape, shape->sets, draw->matrices[at].entry)));
+        memcpy(rows[at], matrix.raw, sizeof rows[at]);
+    }
+    glUseProgram(draw->program);
+    glUniformMatrix3x4fv(draw->bones_location, draw->matrix_count, GL_FALSE, rows[0]);
+    glBindVertexArray(draw->array);
+    glBindTexture(GL_TEXTURE_2D, draw->texture);
+    (draw->look->two_sided ? glDisable : glEnable)(GL_CULL_FACE);
+    (draw->look->alpha_mode == MR_ALPHA_BLEND ? glEnable : glDisable)(GL_BLEND);
+    glDrawElements(GL_TRIANGLES, draw->index_count, GL_UNSIGNED_INT, NULL);
+}
+
 void peer_draw(peer *gl, const scene *shown)
 {
-    const mr_shape *shape = &shown->model->shapes[0];
-    const mr_set *set = shape->sets;
-    float rows[MOST_BONES][12];
     mr_place_bones(shown->pose, NULL, gl->placed);
-    for (int entry = 0; entry < set->bone_count; entry++) {
-        mat4s matrix = glms_mat4_transpose(glms_mat4_mul(
-            gl->view_from_world, mr_world_from_vertex(shown->pose, gl->placed, shape, set, entry)));
-        memcpy(rows[entry], matrix.raw, sizeof rows[entry]);
-    }
-    glUniformMatrix3x4fv(gl->bones_location, set->bone_count, GL_FALSE, rows[0]);
-
     glBindFramebuffer(GL_FRAMEBUFFER, gl->drawn);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    glDrawElements(GL_TRIANGLES, set->streams->index_count, GL_UNSIGNED_INT, NULL);
+    for (int at = 0; at < shown->model->material_count; at++)
+        draw_batch(gl, &gl->batches[at], shown->pose);
     if (gl->resolved != gl->drawn) {
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl->resolved);
         glBlitFramebuffer(0, 0, gl->width, gl->height, 0, 0, gl->width, gl->height,
@@ -237,4 +284,21 @@ void peer_read(peer *gl, marrow_image *picture)
 {
     glBindFramebuffer(GL_FRAMEBUFFER, gl->resolved);
     glReadPixels(0, 0, gl->width, gl->height, GL_RGBA, GL_UNSIGNED_BYTE, picture->pixels);
+}
+
+double peer_overdraw(peer *gl, const scene *shown)
+{
+    for (int at = 0; at < shown->model->material_count; at++) {
+        glUseProgram(gl->batches[at].program);
+        glUniform1f(glGetUniformLocation(gl->batches[at].program, "cutoff"), -1);
+    }
+    GLuint query = 0, samples = 0;
+    glDisable(GL_DEPTH_TEST);
+    gl->resolved = gl->drawn;
+    glGenQueries(1, &query);
+    glBeginQuery(GL_SAMPLES_PASSED, query);
+    peer_draw(gl, shown);
+    glEndQuery(GL_SAMPLES_PASSED);
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT, &samples);
+    return (double)samples / gl->width / gl->height / shown->view->samples;
 }

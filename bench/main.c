@@ -8,7 +8,7 @@
 int main(int argc, char **argv)
 {
     int threads = 0;
-    const char *folder = NULL, *only = NULL;
+    const char *folder = NULL, *only = NULL, *chart = NULL;
     for (int at = 1; at < argc; at += 2) {
         if (at + 1 < argc && mr_same(argv[at], "--threads"))
             threads = (int)strtol(argv[at + 1], NULL, 10);
@@ -16,8 +16,11 @@ int main(int argc, char **argv)
             folder = argv[at + 1];
         else if (at + 1 < argc && mr_same(argv[at], "--only"))
             only = argv[at + 1];
+        else if (at + 1 < argc && mr_same(argv[at], "--chart"))
+            chart = argv[at + 1];
         else
-            give_up("the flags are --threads N, --pictures FOLDER and --only PART-OF-A-NAME");
+            give_up("the flags are --threads N, --pictures FOLDER, --chart FILE.svg and --only "
+                    "PART-OF-A-NAME");
     }
     mr_pool *pool = need(mr_pool_new(threads));
     threads = mr_pool_size(pool);
@@ -28,19 +31,31 @@ int main(int argc, char **argv)
     printf("Marrow: %s, %s kernels, %d thread%s a side\n", marrow_version(),
            mr_simd_names[mr_simd_chosen(context)], threads, mr_plural((size_t)threads));
     marrow_context_free(context);
-    /* These go first, while this process is small: a child's peak memory starts from it. */
+    run_command("mkdir -p " WORK_FOLDER);
+    /* Those that measure memory go first: a child's peak starts from this process's. */
     static const struct {
         const char *name;
         void (*compare)(int threads);
-    } parts[] = {{"convert", compare_conversions},
+    } parts[] = {{"picture", compare_first_picture},
+                 {"reading", compare_reading},
+                 {"convert", compare_conversions},
                  {"etc1", compare_etc1},
                  {"batch", compare_batches},
-                 {"balloons", compare_balloons}};
-    for (int at = 0; at < MR_COUNT(parts); at++) {
+                 {"balloons", compare_balloons},
+                 {"png", compare_png},
+                 {"sequence", compare_sequence}};
+    bool is_part = false, agrees = true;
+    for (int at = 0; at < MR_COUNT(parts); at++)
+        is_part |= only && mr_same(only, parts[at].name);
+    if (!is_part)
+        choose_frames(threads, only);
+    for (int at = 0; at < MR_COUNT(parts); at++)
         if (!only || mr_same(only, parts[at].name))
             parts[at].compare(threads);
-        if (only && mr_same(only, parts[at].name))
-            return EXIT_SUCCESS;
-    }
-    return compare_frames(threads, folder, only) ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (!is_part)
+        agrees = compare_frames(threads, folder);
+    print_targets();
+    if (chart)
+        write_chart(chart);
+    return agrees ? EXIT_SUCCESS : EXIT_FAILURE;
 }

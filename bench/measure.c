@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -31,6 +34,16 @@ void need_success(marrow_context *context, marrow_status status)
     give_up("Marrow failed");
 }
 
+const char *text_of(const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return need(length < 0 ? NULL : text);
+}
+
 double seconds_now(void)
 {
     struct timespec now;
@@ -50,38 +63,58 @@ spread spread_of(double *values, int count)
     return (spread){values[count / 2], values[count / 4], values[count - 1 - count / 4]};
 }
 
+const char *spell_spread(spread value)
+{
+    int digits = value.median < 3 ? 2 : 1;
+    return text_of("%.*f (%.*f to %.*f)", digits, value.median, digits, value.low, digits,
+                   value.high);
+}
+
+static double wait_for(pid_t child, const char *what)
+{
+    int status = 0;
+    struct rusage usage;
+    if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0)
+        give_up(text_of("this failed: %s", what));
+    return (double)usage.ru_maxrss / 1024;
+}
+
 double peak_memory_of(void (*work)(const void *argument), const void *argument)
 {
     fflush(stdout);
     pid_t child = fork();
     if (child == 0) {
         work(argument);
+        fflush(stdout);
         _exit(EXIT_SUCCESS);
     }
-    int status = 0;
-    struct rusage usage;
-    if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0)
-        give_up("a measured process failed");
-    return (double)usage.ru_maxrss / 1024;
-}
-
-static void become_command(const void *line)
-{
-    if (freopen("/dev/null", "w", stdout) && freopen("/dev/null", "w", stderr))
-        execl("/bin/sh", "sh", "-c", (const char *)line, (char *)NULL);
-    _exit(EXIT_FAILURE);
+    return wait_for(child, "a measured process");
 }
 
 double run_command(const char *line)
 {
-    return peak_memory_of(become_command, line);
+    enum { MOST_WORDS = 32 };
+    char *text = need(strdup(line)), *words[MOST_WORDS + 1] = {0}, *rest = text;
+    for (int at = 0; at < MOST_WORDS && rest; at++)
+        words[at] = strsep(&rest, " ");
+    posix_spawn_file_actions_t silence;
+    posix_spawn_file_actions_init(&silence);
+    posix_spawn_file_actions_addopen(&silence, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&silence, STDOUT_FILENO, STDERR_FILENO);
+    pid_t child = -1;
+    if (posix_spawnp(&child, words[0], &silence, NULL, words, environ) != 0)
+        child = -1;
+    posix_spawn_file_actions_destroy(&silence);
+    free(text);
+    return wait_for(child, line);
 }
 
-race race_commands(const char *ours, const char *peers)
+race race_commands(const char *ours, const char *peers, int rounds)
 {
-    enum { ROUNDS = 5 };
-    double times[2][ROUNDS], ratios[ROUNDS], memory[2] = {0};
-    for (int round = 0; round < ROUNDS; round++) {
+    enum { MOST_ROUNDS = 31 };
+    double times[2][MOST_ROUNDS], ratios[MOST_ROUNDS], memory[2] = {0};
+    rounds = MR_CLAMP(rounds, 1, MOST_ROUNDS);
+    for (int round = 0; round < rounds; round++) {
         for (int side = 0; side < 2; side++) {
             double start = seconds_now();
             memory[side] = run_command(side ? peers : ours);
@@ -89,8 +122,8 @@ race race_commands(const char *ours, const char *peers)
         }
         ratios[round] = times[1][round] / times[0][round];
     }
-    return (race){spread_of(times[0], ROUNDS), spread_of(times[1], ROUNDS),
-                  spread_of(ratios, ROUNDS), memory[0], memory[1]};
+    return (race){spread_of(times[0], rounds), spread_of(times[1], rounds),
+                  spread_of(ratios, rounds), memory[0], memory[1]};
 }
 
 void print_machine(void)

@@ -71,6 +71,15 @@ MARROW_API void marrow_context_abandon_outputs(marrow_context *context);
 MARROW_API void marrow_context_set_memory_limit(marrow_context *context, size_t bytes);
 /* 0, the default, means every core. Results never depend on it. */
 MARROW_API void marrow_context_set_threads(marrow_context *context, int threads);
+
+typedef enum {
+    MARROW_COMPRESS_FAST, /* the default */
+    MARROW_COMPRESS_BEST  /* a few hundred times as slow, for a file about a quarter smaller */
+} marrow_compression;
+
+/* For every PNG and APNG that is encoded. */
+MARROW_API void marrow_context_set_compression(marrow_context *context,
+                                               marrow_compression compression);
 /* By default, no output may replace a file that was read through this context. */
 MARROW_API void marrow_context_allow_replacing_inputs(marrow_context *context, bool allow);
 /* A further folder in which to look for the files that a model names. */

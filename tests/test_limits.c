@@ -77,7 +77,8 @@ static void write_png_that_claims(uint32_t width)
 {
     enum { HEADER = 12, WIDTH = 16, CHECKSUM = 29 };
     FILE *file = fopen("in", "wb");
-    ck_assert(mr_png_write(file, &(marrow_image){1, 1, &(uint32_t){0}}) && fclose(file) == 0);
+    ck_assert(mr_png_write(file, &(marrow_image){1, 1, &(uint32_t){0}}, MR_PNG_FAST) &&
+              fclose(file) == 0);
     size_t size = 0;
     char *png = read_file("in", &size);
     memcpy(png + WIDTH, &(uint32_t){__builtin_bswap32(width)}, 4);

@@ -40,6 +40,7 @@ marrow_context *marrow_context_new_sibling(const marrow_context *first)
     marrow_context *context =
         new_context((marrow_context){.memory_limit = first->memory_limit,
                                      first->threads,
+                                     first->compression,
                                      .may_replace_inputs = first->may_replace_inputs,
                                      .ledger = first->ledger,
                                      ++first->ledger->contexts});
@@ -70,6 +71,11 @@ void marrow_context_set_memory_limit(marrow_context *context, size_t bytes)
 void marrow_context_set_threads(marrow_context *context, int threads)
 {
     context->threads = MR_CLAMP(threads, 0, MARROW_MAX_THREADS);
+}
+
+void marrow_context_set_compression(marrow_context *context, marrow_compression compression)
+{
+    context->compression = compression;
 }
 
 void marrow_context_allow_replacing_inputs(marrow_context *context, bool allow)

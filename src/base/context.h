@@ -9,6 +9,7 @@ struct marrow_context {
     mr_arena *arena;
     size_t memory_limit;
     int threads;
+    marrow_compression compression;
     const char **search_folders;
     int search_folder_count;
     bool may_replace_inputs;

@@ -63,6 +63,8 @@ const flag flags[FLAG_COUNT] = {
                               "by default from OUT's extension, or else text"},
     [FLAG_DIFF_FORMAT] = {"--format", "text|json", DIFF, "Output",
                           "by default from OUT's extension, or else text"},
+    [FLAG_COMPRESSION] = {"--compression", "fast|best", RENDER | CONVERT | DIFF, "Output",
+                          "of PNGs: best is slow, and about a quarter smaller (default fast)"},
     [FLAG_FORCE] = {"--force", NULL, EVERY, "Output", "allow an output to replace an input"},
 
     [FLAG_FILES_FROM] =

@@ -78,9 +78,11 @@ static bool apply_flag(const given_flag *given, marrow_context *context)
 
 int configure_context(const arguments *given, marrow_context *context)
 {
-    int threads = 0;
-    if (!read_whole_number(given, FLAG_THREADS, 1, 65536, &threads))
+    int threads = 0, compression = MARROW_COMPRESS_FAST;
+    if (!read_whole_number(given, FLAG_THREADS, 1, 65536, &threads) ||
+        !read_choice(given, FLAG_COMPRESSION, &compression))
         return EXIT_BAD_USE;
+    marrow_context_set_compression(context, (marrow_compression)compression);
     marrow_context_set_threads(context, threads);
     marrow_context_allow_replacing_inputs(context, value_of(given, FLAG_FORCE) != NULL);
     for (size_t at = 0; at < given->flag_count; at++)

@@ -169,7 +169,7 @@ void mr_write_picture(mr_export *job, FILE *stream, const mr_texture *texture, b
         return;
     }
     marrow_image image = mr_image_of_texture(job->arena, texture);
-    if (image.pixels && !mr_png_write(stream, &image))
+    if (image.pixels && !mr_png_write(stream, &image, mr_png_effort_in(job->context, MR_PNG_GOOD)))
         mr_arena_fail(job->arena, MR_MEMORY_EXHAUSTED);
     mr_release(job->arena, image.pixels);
 }

@@ -224,7 +224,8 @@ marrow_status marrow_sequence_save(marrow_context *context, marrow_sequence *seq
         return context->status;
     int count = last - first + 1;
     bool is_gif = mr_same_ignoring_case(mr_path_extension(path), ".gif");
-    mr_apng apng = {output.stream, count, .frames_a_second = sequence->frames_a_second};
+    mr_apng apng = {output.stream, mr_png_effort_in(context, MR_PNG_FAST), count,
+                    sequence->frames_a_second};
     mr_gif gif = {output.stream,
                   is_gif ? gather_palette(context, sequence, renderer, first, count) : NULL,
                   sequence->frames_a_second};

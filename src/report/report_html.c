@@ -48,7 +48,7 @@ static void print_figure(marrow_report *report, const char *caption, const marro
     size_t size = 0;
     FILE *stream = image->pixels ? open_memstream(&bytes, &size) : NULL;
     if (image->pixels) {
-        report->is_short_of_memory |= !stream || !mr_png_write(stream, image);
+        report->is_short_of_memory |= !stream || !mr_png_write(stream, image, MR_PNG_FAST);
         report->is_short_of_memory |= stream && (ferror(stream) | fclose(stream)) != 0;
         fprintf(report->stream, "<img alt=\"%s\" src=\"data:image/png;base64,", caption);
         mr_base64_print(report->stream, (const uint8_t *)bytes, bytes ? size : 0);

@@ -1,0 +1,13 @@
+/* Compresses a picture for PNG several times as fast as libdeflate's lowest level, by knowing that
+ * it is a render: it matches only runs and single pixels, under codes fitted to a few rows. */
+#ifndef MR_IMAGE_PNG_FAST_H
+#define MR_IMAGE_PNG_FAST_H
+
+#include "image/image.h"
+
+typedef void mr_byte_sink(void *user, const uint8_t *bytes, size_t size);
+
+/* Gives the zlib stream to `sink` in pieces. False, before the first, if memory is short. */
+bool mr_compress_fast(const marrow_image *image, mr_byte_sink *sink, void *user);
+
+#endif

@@ -1,0 +1,85 @@
+#include "image/png_filter.h"
+
+#include <string.h>
+
+/* Loops of this fixed length become vector code on every processor. */
+enum { STEP = 16, PIXEL = 4 };
+
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE uint8_t gap(uint8_t a, uint8_t b)
+{
+    return (uint8_t)(MR_MAX(a, b) - MR_MIN(a, b));
+}
+
+/* Paeth's choice without leaving eight bits: the corner can win only if it lies between the other
+ * two, and its distance is then the gap between theirs. */
+INLINE uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner)
+{
+    uint8_t left_cost = gap(above, corner), above_cost = gap(left, corner);
+    uint8_t is_outside = (uint8_t)(-(above >= corner) ^ -(left < corner));
+    uint8_t corner_cost = gap(left_cost, above_cost) | is_outside;
+    uint8_t nearer = left_cost <= above_cost ? left : above, least = MR_MIN(left_cost, above_cost);
+    return least <= corner_cost ? nearer : corner;
+}
+
+/* Each row must have a pixel before it. */
+INLINE void filter_step(mr_png_filter filter, const uint8_t *restrict row,
+                        const uint8_t *restrict above, uint8_t *restrict residuals)
+{
+    for (int at = 0; at < STEP; at++) {
+        uint8_t left = row[at - PIXEL], up = above[at];
+        uint8_t guess = filter == MR_PNG_SUB       ? left
+                        : filter == MR_PNG_UP      ? up
+                        : filter == MR_PNG_AVERAGE ? (uint8_t)((left & up) + ((left ^ up) >> 1))
+                                                   : paeth(left, up, above[at - PIXEL]);
+        residuals[at] = (uint8_t)(row[at] - guess);
+    }
+}
+
+/* At either end of a row and all along the first, from copies with zeros around them. */
+static void filter_edge(mr_png_filter filter, const uint8_t *row, const uint8_t *above, size_t at,
+                        size_t size, uint8_t *residuals)
+{
+    uint8_t copies[2][PIXEL + STEP] = {{0}}, result[STEP];
+    size_t before = MR_MIN(at, PIXEL), count = MR_MIN(size - at, STEP);
+    memcpy(copies[0] + PIXEL - before, row + at - before, before + count);
+    if (above)
+        memcpy(copies[1] + PIXEL - before, above + at - before, before + count);
+    filter_step(filter, copies[0] + PIXEL, copies[1] + PIXEL, result);
+    memcpy(residuals + at, result, count);
+}
+
+INLINE void filter_with(mr_png_filter filter, const uint8_t *row, const uint8_t *above, size_t size,
+                        uint8_t *residuals)
+{
+    filter_edge(filter, row, above, 0, size, residuals);
+    size_t at = STEP;
+    for (; above && at + STEP <= size; at += STEP)
+        filter_step(filter, row + at, above + at, residuals + at);
+    for (; at < size; at += STEP)
+        filter_edge(filter, row, above, at, size, residuals);
+}
+
+void mr_filter_row(const marrow_image *image, int y, mr_png_filter filter, uint8_t *residuals)
+{
+    size_t size = (size_t)image->width * PIXEL;
+    const uint8_t *row = (const uint8_t *)image->pixels + (size_t)y * size,
+                  *above = y ? row - size : NULL;
+    switch (filter) {
+    case MR_PNG_SUB:
+        filter_with(MR_PNG_SUB, row, above, size, residuals);
+        break;
+    case MR_PNG_UP:
+        filter_with(MR_PNG_UP, row, above, size, residuals);
+        break;
+    case MR_PNG_AVERAGE:
+        filter_with(MR_PNG_AVERAGE, row, above, size, residuals);
+        break;
+    case MR_PNG_PAETH:
+        filter_with(MR_PNG_PAETH, row, above, size, residuals);
+        break;
+    default:
+        memcpy(residuals, row, size);
+    }
+}
