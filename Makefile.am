@@ -6,7 +6,7 @@ warnings = -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wshadow -
 	-Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wno-missing-field-initializers $(WERROR)
 
-AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(CGLM_CFLAGS)
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(XML_CFLAGS) $(CGLM_CFLAGS)
 # Fused multiply-adds would make pictures differ between processors.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden $(warnings)
 
@@ -47,6 +47,8 @@ libcore_la_SOURCES = \
 	src/base/json.h \
 	src/base/ledger.c \
 	src/base/ledger.h \
+	src/base/library.c \
+	src/base/library.h \
 	src/base/map.c \
 	src/base/map.h \
 	src/base/memory.c \
@@ -59,6 +61,7 @@ libcore_la_SOURCES = \
 	src/base/path.h \
 	src/base/pool.c \
 	src/base/pool.h \
+	src/base/scan.h \
 	src/base/simd.h \
 	src/base/text.c \
 	src/base/text.h \
@@ -165,6 +168,7 @@ libcore_la_SOURCES = \
 	src/formats/gltf/format.h \
 	src/formats/gltf/gltf.h \
 	src/formats/gltf/read.c \
+	src/formats/gltf/read_images.c \
 	src/formats/gltf/read_materials.c \
 	src/formats/gltf/read_meshes.c \
 	src/formats/gltf/read_nodes.c \
@@ -176,6 +180,8 @@ libcore_la_SOURCES = \
 	src/formats/pictures.c \
 	src/formats/pictures.h \
 	src/formats/replace.c \
+	src/image/atlas.c \
+	src/image/atlas.h \
 	src/image/etc1.c \
 	src/image/etc1.h \
 	src/image/gif.c \
@@ -337,6 +343,7 @@ kernel_sources = \
 	src/image/kernels/etc1_encode.c \
 	src/render/kernels/colors.h \
 	src/render/kernels/combine.c \
+	src/render/kernels/interpolate.c \
 	src/render/kernels/light.c \
 	src/render/kernels/merge.c \
 	src/render/kernels/raster.c \
@@ -430,7 +437,7 @@ if HAVE_CHECK
 check_PROGRAMS = tests/unit
 tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(TEST_CFLAGS) -DSOURCE_FOLDER='"$(abs_srcdir)"' \
 	-DBUILD_FOLDER='"$(abs_builddir)"' -DCOMPILER='"$(CC) $(CFLAGS)"'
-tests_unit_LDADD = libcore.la libportable.la $(TEST_LIBS)
+tests_unit_LDADD = libcore.la libportable.la $(TEST_LIBS) $(XML_LIBS)
 tests_unit_SOURCES = \
 	tests/conversions.c \
 	tests/exercise.c \

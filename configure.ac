@@ -24,14 +24,28 @@ AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([timer_create], [rt])
 AC_SEARCH_LIBS([iconv_open], [iconv])
-PKG_CHECK_MODULES([DEPS], [libxml-2.0 >= 2.9 jansson >= 2.10 libdeflate libpng libjpeg lua5.4
-                           libmd])
-AC_SEARCH_LIBS([EGifOpen], [gif], [], [AC_MSG_ERROR([giflib is needed])])
-AC_SEARCH_LIBS([meshopt_optimizeVertexCache], [meshoptimizer], [],
-  [AC_MSG_ERROR([meshoptimizer is needed])])
-# assimp is loaded only when a file calls for it, so only its headers are needed to build.
 AC_SEARCH_LIBS([dlopen], [dl])
-AC_CHECK_HEADER([assimp/cimport.h], [], [AC_MSG_ERROR([the headers of assimp 5 are needed])])
+PKG_CHECK_MODULES([DEPS], [jansson >= 2.10 libdeflate libpng libjpeg lua5.4 libmd])
+AC_SEARCH_LIBS([EGifOpen], [gif], [], [AC_MSG_ERROR([giflib is needed])])
+
+# MARROW_LOADED_LIBRARY(NAME, FUNCTION, LIBS, IF-MISSING)
+# For one that is loaded only when it is needed: defines NAME_SONAME, the file to ask for.
+AC_DEFUN([MARROW_LOADED_LIBRARY], [
+  AC_MSG_CHECKING([for the library of $2])
+  linked_libs=$LIBS soname=
+  LIBS=$3
+  AC_LINK_IFELSE([AC_LANG_CALL([], [$2])],
+    [soname=$($OBJDUMP -p conftest$EXEEXT | $AWK '/NEEDED/ && toupper($NF) ~ /$1/ { print $NF }')])
+  LIBS=$linked_libs
+  AC_MSG_RESULT([${soname:-no}])
+  AS_IF([test -n "$soname"], [AC_DEFINE_UNQUOTED([$1_SONAME], ["$soname"], [The library of $2.])], [$4])
+  AC_SUBST([$1_SONAME], [$soname])])
+
+PKG_CHECK_MODULES([XML], [libxml-2.0 >= 2.9])
+MARROW_LOADED_LIBRARY([LIBXML2], [xmlParseChunk], [$XML_LIBS], [AC_MSG_ERROR([libxml2 is needed])])
+MARROW_LOADED_LIBRARY([MESHOPTIMIZER], [meshopt_optimizeVertexCache], [-lmeshoptimizer],
+  [AC_MSG_ERROR([meshoptimizer is needed])])
+MARROW_LOADED_LIBRARY([ASSIMP], [aiImportFileEx], [-lassimp], [AC_MSG_ERROR([assimp 5 is needed])])
 # Only its headers are used.
 PKG_CHECK_MODULES([CGLM], [cglm >= 0.8])
 
@@ -41,7 +55,7 @@ PKG_CHECK_MODULES([OSMESA], [osmesa], [have_osmesa=yes], [have_osmesa=no])
 AM_CONDITIONAL([HAVE_OSMESA], [test "$have_osmesa" = yes])
 
 # Warnings are for our own code.
-for name in DEPS CGLM TEST OSMESA; do
+for name in DEPS XML CGLM TEST OSMESA; do
   eval "${name}_CFLAGS=\$(echo \" \$${name}_CFLAGS\" | sed 's/ -I/ -isystem /g')"
 done
 

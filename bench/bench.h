@@ -39,10 +39,9 @@ typedef struct {
     double memory, peer_memory;          /* peak, in MiB */
 } race;
 
-/* Runs words joined by spaces, silently and with no shell. Returns the peak memory of its largest
- * process. */
-double run_command(const char *line);
-/* Runs the two by turns. */
+/* Runs words joined by spaces, silently and with no shell. */
+void run_command(const char *line);
+/* Runs each once for its memory, which also warms the caches, and then the two by turns. */
 race race_commands(const char *ours, const char *peers, int rounds);
 
 void print_machine(void);

@@ -48,7 +48,7 @@ static void add_ellipsoid(marrow_model *model, int triangles, vec3s radii)
     }
     int table[BONES];
     for (int bone = 0; bone < BONES; bone++) {
-        mr_bone *added = need(mr_add_bone(model, "link", bone - 1));
+        mr_bone *added = need(mr_add_bone(model, text_of("link%d", bone), bone - 1));
         added->rest.translate.y = bone ? 2 * radii.y / (BONES - 1) : -radii.y;
         table[bone] = bone;
     }

@@ -36,7 +36,7 @@ void compare_first_picture(int threads)
     pid_t server = start_display();
     setenv("LP_NUM_THREADS", text_of("%d", threads), 1);
     const char *peers = "f3d " CESIUM_MAN " --resolution=512,512 --output=" WORK_FOLDER "f3d.png";
-    run_command(peers); /* fills its cache of shaders */
+    run_command(peers); /* it needs more memory while its cache of shaders is empty */
     race result = race_commands(text_of(MARROW_COMMAND " render " CESIUM_MAN
                                                        " --threads %d -o " WORK_FOLDER "first.png",
                                         threads),

@@ -91,12 +91,31 @@ double peak_memory_of(void (*work)(const void *argument), const void *argument)
     return wait_for(child, "a measured process");
 }
 
-double run_command(const char *line)
+enum { MOST_WORDS = 32 };
+
+/* Free the first word. */
+static void split_words(const char *line, char *words[MOST_WORDS + 1])
 {
-    enum { MOST_WORDS = 32 };
-    char *text = need(strdup(line)), *words[MOST_WORDS + 1] = {0}, *rest = text;
-    for (int at = 0; at < MOST_WORDS && rest; at++)
-        words[at] = strsep(&rest, " ");
+    char *rest = need(strdup(line));
+    for (int at = 0; at <= MOST_WORDS; at++)
+        words[at] = at < MOST_WORDS ? strsep(&rest, " ") : NULL;
+}
+
+/* A spawned process's peak would start from ours, with Mesa's libraries; a forked one's does not.
+ */
+static void become_command(const void *line)
+{
+    char *words[MOST_WORDS + 1];
+    split_words(line, words);
+    if (freopen("/dev/null", "w", stdout) && freopen("/dev/null", "w", stderr))
+        execvp(words[0], words);
+    give_up(line);
+}
+
+void run_command(const char *line)
+{
+    char *words[MOST_WORDS + 1];
+    split_words(line, words);
     posix_spawn_file_actions_t silence;
     posix_spawn_file_actions_init(&silence);
     posix_spawn_file_actions_addopen(&silence, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
@@ -105,19 +124,20 @@ double run_command(const char *line)
     if (posix_spawnp(&child, words[0], &silence, NULL, words, environ) != 0)
         child = -1;
     posix_spawn_file_actions_destroy(&silence);
-    free(text);
-    return wait_for(child, line);
+    free(words[0]);
+    wait_for(child, line);
 }
 
 race race_commands(const char *ours, const char *peers, int rounds)
 {
     enum { MOST_ROUNDS = 31 };
-    double times[2][MOST_ROUNDS], ratios[MOST_ROUNDS], memory[2] = {0};
+    double times[2][MOST_ROUNDS], ratios[MOST_ROUNDS],
+        memory[2] = {peak_memory_of(become_command, ours), peak_memory_of(become_command, peers)};
     rounds = MR_CLAMP(rounds, 1, MOST_ROUNDS);
     for (int round = 0; round < rounds; round++) {
         for (int side = 0; side < 2; side++) {
             double start = seconds_now();
-            memory[side] = run_command(side ? peers : ours);
+            run_command(side ? peers : ours);
             times[side][round] = seconds_now() - start;
         }
         ratios[round] = times[1][round] / times[0][round];

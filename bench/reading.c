@@ -1,7 +1,7 @@
 /* Loading and posing a large .cmdl, beside only parsing it with xmllint. */
 #include "bench.h"
 
-enum { TRIANGLES = 550000 };
+enum { TRIANGLES = 675000 };
 
 /* Returns the new file's size. */
 static double copy_with_cr_lf(const char *from, const char *to)
@@ -23,7 +23,7 @@ void compare_reading(int threads)
     (void)threads; /* each side uses one */
     write_ellipsoid(TRIANGLES, WORK_FOLDER "written.cmdl");
     double megabytes = copy_with_cr_lf(WORK_FOLDER "written.cmdl", WORK_FOLDER "large.cmdl") / 1e6;
-    race result = race_commands(MARROW_COMMAND " tree " WORK_FOLDER "large.cmdl --bend link=0,0,5",
+    race result = race_commands(MARROW_COMMAND " tree " WORK_FOLDER "large.cmdl --bend link9=0,0,5",
                                 "xmllint --noout --huge " WORK_FOLDER "large.cmdl", 11);
     double used = result.memory * 1.048576;
     record_target(TARGET_READING, result.ratio.median >= 2 && used < megabytes + 20,

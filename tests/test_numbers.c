@@ -43,6 +43,54 @@ TEST(random_floats_survive_printing_and_parsing)
     }
 }
 
+static char *list_of(const char *token)
+{
+    return text_of("%s%s\r\n%s", repeated("7 ", random_below(40)), token, repeated("7\t", 90));
+}
+
+/* Short tokens over the characters of numbers, so that most are malformed. */
+TEST(the_list_parser_takes_only_what_strtof_and_strtoul_do)
+{
+    for (int round = 0, taken = 0; round < 40000 || taken < 10000; round++) {
+        char token[24] = "", *end = NULL;
+        for (int at = 0, length = 1 + random_below(18); at < length; at++)
+            token[at] = "0123456789.-+E,/:"[random_below(random_below(4) ? 11 - round % 2 : 17)];
+        char *text = list_of(token);
+        size_t position = (size_t)(strchr(text, '\r') - text - strlen(token)) / 2, count = 0;
+        float floats[200], expected = strtof(token, &end);
+        mr_parse_plain_numbers(text, text + strlen(text), true, floats, &count);
+        if (*end || !isfinite(expected)
+                ? count != position
+                : count <= position || !mr_same_bytes(&floats[position], &expected, 4))
+            ck_abort_msg("%s is misread as a float", token);
+        taken += count > position;
+
+        uint32_t indices[200];
+        count = 0;
+        mr_parse_plain_numbers(text, text + strlen(text), false, indices, &count);
+        bool is_index = strspn(token, "0123456789") == strlen(token) && strlen(token) <= 8;
+        if (is_index ? count <= position || indices[position] != strtoul(token, NULL, 10)
+                     : count != position)
+            ck_abort_msg("%s is misread as an index", token);
+    }
+}
+
+/* The file is read in pieces of 64 KiB, and the middle ones go past libxml2. */
+TEST_EACH(faults_in_and_after_a_long_list_have_their_lines, 2)
+{
+    enum { LINES = 40000 };
+    const char *before = repeated("0.25 -1 3\r\n", LINES);
+    const char *fault = _i ? "&nonsense;" : "1.5x";
+    write_text("a.cmdl",
+               replaced(lamp(), "1.5 0 0",
+                        text_of("%s0 <!-- %s --> 0 %s\n%s", before, before, fault, before)));
+    int first = 1;
+    for (const char *text = lamp(), *end = strstr(text, "1.5 0 0"); text < end; text++)
+        first += *text == '\n';
+    ck_assert_int_eq(try_loading("a.cmdl"), MARROW_BAD_INPUT);
+    assert_message(_i ? "malformed-xml" : "bad-number", first + 2 * LINES);
+}
+
 TEST(floats_are_printed_briefly)
 {
     static const char *const texts[] = {"0",    "-0",      "1",       "0.1",   "-12.5",

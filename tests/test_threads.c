@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/ledger.h"
+#include "image/picture.h"
 #include "support.h"
 
 enum { THREADS = 2, SIDE = 96 };
@@ -115,4 +116,47 @@ TEST(an_importer_that_waits_for_ever_is_started_again)
     ck_assert_int_eq(pthread_atfork(count_fork, NULL, stall_the_first_child), 0);
     assert_bounds(pose_of(load("a.obj")), 0, 0, 0, 1, 2, 0);
     ck_assert_int_ge(forks, 2);
+}
+
+/* Its colour is at half size, so each band's edge needs rows of the next. */
+TEST(a_jpeg_decoded_in_bands_has_the_same_pixels)
+{
+    marrow_image noise = {1021, 1043, zeroed((size_t)1021 * 1043, sizeof(uint32_t))};
+    for (size_t at = 0; at < mr_pixel_count(&noise); at++)
+        noise.pixels[at] = random_bits();
+    FILE *stream = fopen("noise.jpg", "wb");
+    ck_assert(stream && mr_jpeg_write(stream, &noise) && fclose(stream) == 0);
+    mr_bytes file = mr_read_file(context, context->arena, "noise.jpg");
+    marrow_image results[4];
+    for (int threads = 1, bands = 0; threads <= 4; threads++) {
+        mr_decoding *whole = mr_begin_decoding(context->arena, file, threads, &bands);
+        ck_assert_int_eq(bands, threads);
+        while (bands-- > 0)
+            mr_decode_band(whole, bands);
+        mr_texture texture = {0};
+        ck_assert_ptr_null(mr_finish_decoding(whole, &texture));
+        results[threads - 1] = mr_image_of_texture(context->arena, &texture);
+        ck_assert(mr_same_bytes(results->pixels, results[threads - 1].pixels,
+                                mr_pixel_count(&noise) * 4));
+    }
+}
+
+TEST(a_renderer_s_earlier_frames_leave_nothing_behind)
+{
+    marrow_model *model = load(source_path("samples/windmill.cmdl"));
+    marrow_pose *pose = pose_of(model);
+    marrow_renderer *renderer = NULL;
+    ck_assert_int_eq(marrow_renderer_new(context, model, &renderer), MARROW_OK);
+    marrow_view *view = new_view();
+    for (int frame = 0; frame < 12; frame++) {
+        marrow_view_set_size(view, frame < 8 ? 200 : 150, frame < 8 ? 150 : 200);
+        marrow_view_set_samples(view, frame % 6 < 4 ? 4 : 1);
+        marrow_view_set_zoom(view, frame % 3 == 1 ? 3 : 0.2);
+        marrow_view_set_background(view, frame % 4 == 3 ? (const uint8_t[]){9, 9, 9} : NULL);
+        const marrow_image *picture = NULL;
+        ck_assert_int_eq(marrow_render(context, renderer, pose, view, &picture), MARROW_OK);
+        ck_assert(mr_same_bytes(picture->pixels, draw_pose(pose, view).pixels,
+                                mr_pixel_count(picture) * 4));
+    }
+    marrow_renderer_free(renderer);
 }

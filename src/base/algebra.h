@@ -3,15 +3,42 @@
 #ifndef MR_BASE_ALGEBRA_H
 #define MR_BASE_ALGEBRA_H
 
-/* Otherwise a matrix's alignment, and so the layout of every struct that holds one, would
- * depend on the instruction set that a file is compiled for. */
+/* cglm's vector code sums in another order for each instruction set, and fuses on some, which would
+ * change pixels. So it is shown none; nor may the alignment of its types depend on one. */
 #define CGLM_ALL_UNALIGNED
+#include <math.h>
+#include <stdlib.h>
+#pragma push_macro("__SSE__")
+#undef __SSE__
+#pragma push_macro("__SSE2__")
+#undef __SSE2__
+#pragma push_macro("__AVX__")
+#undef __AVX__
+#pragma push_macro("__ARM_NEON")
+#undef __ARM_NEON
+#pragma push_macro("__ARM_NEON_FP")
+#undef __ARM_NEON_FP
+#pragma push_macro("__SSE3__")
+#undef __SSE3__
+#pragma push_macro("__SSE4_1__")
+#undef __SSE4_1__
+#pragma push_macro("__SSE4_2__")
+#undef __SSE4_2__
 
 #include <cglm/struct/mat3.h>
 #include <cglm/struct/mat4.h>
 #include <cglm/struct/quat.h>
 #include <cglm/struct/vec3.h>
 #include <cglm/struct/vec4.h>
+
+#pragma pop_macro("__SSE__")
+#pragma pop_macro("__SSE2__")
+#pragma pop_macro("__AVX__")
+#pragma pop_macro("__ARM_NEON")
+#pragma pop_macro("__ARM_NEON_FP")
+#pragma pop_macro("__SSE3__")
+#pragma pop_macro("__SSE4_1__")
+#pragma pop_macro("__SSE4_2__")
 
 #include "base/common.h"
 
@@ -102,8 +129,10 @@ static inline bool mr_box_is_empty(const mr_box *box)
 
 static inline void mr_box_add(mr_box *box, vec3s point)
 {
-    box->min = glms_vec3_minv(box->min, point);
-    box->max = glms_vec3_maxv(box->max, point);
+    box->min = mr_vec3(MR_MIN(box->min.x, point.x), MR_MIN(box->min.y, point.y),
+                       MR_MIN(box->min.z, point.z));
+    box->max = mr_vec3(MR_MAX(box->max.x, point.x), MR_MAX(box->max.y, point.y),
+                       MR_MAX(box->max.z, point.z));
 }
 
 #endif

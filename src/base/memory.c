@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* Every block is its own malloc, so that it can grow in place and sanitizers see its ends. */
 typedef struct header {
@@ -169,6 +171,29 @@ void mr_release(mr_arena *arena, void *block)
     detach(arena, header_of(block));
     free(header_of(block));
     unlock(arena);
+}
+
+void *mr_alloc_aligned(mr_arena *arena, size_t count, size_t size, void **block)
+{
+    enum { CACHE_LINE = 64, HUGE_PAGE = 1 << 21 };
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
+        return mr_arena_fail(arena, MR_MEMORY_OVER_LIMIT);
+    size_t alignment = bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+    mr_release(arena, *block);
+    *block = mr_resize(arena, NULL, 1, bytes + alignment);
+    char *start = *block ? (char *)*block + -(uintptr_t)*block % alignment : NULL;
+    if (start && bytes >= HUGE_PAGE)
+        madvise(start, bytes, MADV_HUGEPAGE);
+    return start;
+}
+
+void mr_take_pages(void *start, size_t bytes)
+{
+    enum { WORTH_A_CALL = 1 << 17, POPULATE_WRITE = 23 /* since Linux 5.14; harmless before */ };
+    size_t before = -(uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+    if (start && bytes >= WORTH_A_CALL)
+        madvise((char *)start + before, bytes - before, POPULATE_WRITE);
 }
 
 bool mr_has_room(mr_arena *arena, size_t count, size_t size)

@@ -32,6 +32,12 @@ void *mr_alloc(mr_arena *arena, size_t count, size_t size);
 void *mr_resize(mr_arena *arena, void *block, size_t count, size_t size);
 void mr_release(mr_arena *arena, void *block);
 
+/* Not zeroed, and aligned for any vector; if it is large, for huge pages. `*block`, which may be
+ * NULL, is the one to release, and is replaced. NULL on failure. */
+void *mr_alloc_aligned(mr_arena *arena, size_t count, size_t size, void **block);
+/* For memory that is about to be filled: several times as fast as a fault for each page. */
+void mr_take_pages(void *start, size_t bytes);
+
 /* Whether that much could be allocated now; a failure sticks. It goes before a call to a library
  * that cannot survive a failed allocation of its own. */
 bool mr_has_room(mr_arena *arena, size_t count, size_t size);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/scan.h"
 #include "base/text.h"
 
 enum {
@@ -99,6 +100,120 @@ const char *mr_parse_float(const char *text, float *value, bool *saw_comma)
     *value = copysignf(magnitude, (float)-(int)negative);
     return end;
 }
+
+/* ---- Lists. Lengths vary at random, so a number is read without a branch on its length. ---- */
+
+enum { BLOCK = 64, READ_PAST_A_BLOCK = 8, READ_BEFORE_AN_END = 17, LONGEST_PLAIN = 15 };
+
+#define EACH_BYTE(value) ((value)*UINT64_C(0x0101010101010101))
+
+static inline bool parse_plain_index(const char *text, size_t length, uint32_t *value)
+{
+    uint64_t digits = 0;
+    memcpy(&digits, text, sizeof digits);
+    digits = (digits ^ EACH_BYTE('0')) << (64 - 8 * length) % 64;
+    uint64_t pairs = (digits * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
+    uint64_t fours = (pairs * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
+    *value = (uint32_t)((fours * (UINT64_C(10000) << 32 | 1)) >> 32);
+    return length <= 8 && !(((digits + EACH_BYTE(0x76)) | digits) & EACH_BYTE(0x80));
+}
+
+static inline mr_sixteen last_bytes(size_t count)
+{
+    static const uint64_t masks[4] = {0, 0, UINT64_MAX, UINT64_MAX};
+    return mr_sixteen_at((const char *)masks + count);
+}
+
+static inline uint64_t value_of_sixteen(mr_sixteen digits)
+{
+    typedef uint16_t eight __attribute__((vector_size(16)));
+    typedef uint32_t four __attribute__((vector_size(16)));
+    typedef uint64_t two __attribute__((vector_size(16)));
+    four scaled =
+        (four)((((eight)digits * (10 << 8 | 1)) >> 8) * (eight){100, 1, 100, 1, 100, 1, 100, 1});
+    two fours = (two)((scaled & 0xFFFF) + (scaled >> 16));
+    const uint64_t joiner = UINT64_C(10000) << 32 | 1;
+    return (fours[0] * joiner >> 32) * 100000000 + (fours[1] * joiner >> 32);
+}
+
+/* From its end, with the point closed up. */
+static inline bool parse_plain_decimal(const char *after, size_t length, float *value)
+{
+    static const float signs[] = {1, -1};
+    size_t negative = after[-(ptrdiff_t)length] == '-';
+    length -= negative;
+    if (length - 2 >= LONGEST_PLAIN)
+        return false;
+    mr_sixteen text = mr_sixteen_at(after - 16);
+    uint64_t points = mr_bits_of(text == '.') >> (16 - length);
+    if (!points)
+        return false;
+    size_t decimals = length - 1 - (size_t)__builtin_ctzll(points);
+    mr_sixteen fraction = last_bytes(decimals);
+    mr_sixteen digits = (((text & fraction) | (mr_sixteen_at(after - 17) & ~fraction)) ^ '0') &
+                        last_bytes(length - 1);
+    bool is_exact = scale_exactly(value_of_sixteen(digits), -(long)decimals, value);
+    *value *= signs[negative];
+    return is_exact && !mr_bits_of((digits < 0) | (digits > 9));
+}
+
+static inline bool parse_plain_float(const char *text, const char *after, const char *list,
+                                     float *value)
+{
+    size_t length = (size_t)(after - text);
+    uint32_t whole = 0;
+    if (length <= 3 && parse_plain_index(text, length, &whole)) {
+        *value = (float)whole;
+        return true;
+    }
+    if (after - list >= READ_BEFORE_AN_END && parse_plain_decimal(after, length, value))
+        return true;
+    bool saw_comma = false;
+    return mr_parse_float(text, value, &saw_comma) == after && !saw_comma && isfinite(*value);
+}
+
+static inline uint64_t spaces_in_block(const char *text)
+{
+    uint64_t spaces = 0;
+#pragma GCC unroll 4
+    for (int at = 0; at < BLOCK; at += 16) {
+        mr_sixteen bytes = mr_sixteen_at(text + at);
+        spaces |= mr_bits_of((bytes <= ' ') & (bytes > 0)) << at;
+    }
+    return spaces;
+}
+
+static inline __attribute__((always_inline)) const char *
+parse_list(const char *at, const char *end, bool as_floats, void *numbers, size_t *count)
+{
+    const char *list = at;
+    size_t next = *count;
+    for (size_t step = 1; step && end - at >= BLOCK + READ_PAST_A_BLOCK; at += step) {
+        uint64_t spaces = spaces_in_block(at), after_spaces = spaces << 1 | 1;
+        uint64_t starts = ~spaces & after_spaces, ends = spaces & ~after_spaces;
+        step = spaces ? BLOCK - (size_t)__builtin_clzll(spaces) : 0;
+        for (; ends; starts &= starts - 1, ends &= ends - 1, next++) {
+            const char *text = at + __builtin_ctzll(starts), *after = at + __builtin_ctzll(ends);
+            if (as_floats
+                    ? parse_plain_float(text, after, list, (float *)numbers + next)
+                    : parse_plain_index(text, (size_t)(after - text), (uint32_t *)numbers + next))
+                continue;
+            *count = next;
+            return text;
+        }
+    }
+    *count = next;
+    return at;
+}
+
+const char *mr_parse_plain_numbers(const char *text, const char *end, bool as_floats, void *numbers,
+                                   size_t *count)
+{
+    return as_floats ? parse_list(text, end, true, numbers, count)
+                     : parse_list(text, end, false, numbers, count);
+}
+
+/* ---- Writing ---- */
 
 typedef struct {
     char digits[FLOAT_DIGITS + 12];

@@ -20,6 +20,8 @@ typedef struct {
 
 struct mr_pool {
     int size, started;
+    cpu_set_t cores;
+    bool knows_cores;
     pthread_mutex_t lock;
     pthread_cond_t wake, done;
     bool open, closing; /* helpers may join a loop only while it is open */
@@ -32,14 +34,10 @@ struct mr_pool {
     helper helpers[MARROW_MAX_THREADS]; /* 0 is the caller */
 };
 
-static int core_count(void)
+static int core_count(mr_pool *pool)
 {
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return CPU_COUNT(&allowed);
-#endif
-    return (int)sysconf(_SC_NPROCESSORS_ONLN);
+    pool->knows_cores = sched_getaffinity(0, sizeof pool->cores, &pool->cores) == 0;
+    return pool->knows_cores ? CPU_COUNT(&pool->cores) : (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 mr_pool *mr_pool_new(int threads)
@@ -47,7 +45,7 @@ mr_pool *mr_pool_new(int threads)
     mr_pool *pool = calloc(1, sizeof *pool);
     if (!pool)
         return NULL;
-    int wanted = threads ? threads : core_count();
+    int cores = core_count(pool), wanted = threads ? threads : cores;
     pool->size = MR_CLAMP(wanted, 1, MARROW_MAX_THREADS);
     pool->started = 1;
     pthread_mutex_init(&pool->lock, NULL);
@@ -88,6 +86,8 @@ static void *help(void *argument)
 {
     helper *self = argument;
     mr_pool *pool = self->pool;
+    if (pool->knows_cores)
+        sched_setaffinity(0, sizeof pool->cores, &pool->cores);
     for (unsigned seen = 0;;) {
         for (int yields = 0; yields < YIELDS_BEFORE_SLEEP && pool->generation == seen; yields++)
             sched_yield();
@@ -111,6 +111,17 @@ static void *help(void *argument)
     }
 }
 
+/* Linux may queue a new thread behind its maker for milliseconds, while other cores idle. */
+static void start_on_another_core(const mr_pool *pool, pthread_attr_t *attributes)
+{
+    cpu_set_t others = pool->cores;
+    int own = sched_getcpu();
+    if (own >= 0 && own < CPU_SETSIZE)
+        CPU_CLR(own, &others);
+    if (pool->knows_cores && CPU_COUNT(&others))
+        pthread_attr_setaffinity_np(attributes, sizeof others, &others);
+}
+
 /* A helper that cannot start is done without. Signals are left to the program's own threads. */
 static void start_helpers(mr_pool *pool, int wanted)
 {
@@ -118,6 +129,7 @@ static void start_helpers(mr_pool *pool, int wanted)
     if (pool->started >= wanted || pthread_attr_init(&attributes) != 0)
         return;
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    start_on_another_core(pool, &attributes);
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
@@ -131,25 +143,36 @@ static void start_helpers(mr_pool *pool, int wanted)
     pthread_attr_destroy(&attributes);
 }
 
-void mr_pool_run(mr_pool *pool, int count, mr_job *job, void *data)
+static void open_loop(mr_pool *pool, int count, mr_job *job, void *data, int threads)
 {
     pool->job = job;
     pool->data = data;
     pool->job_count = count;
     pool->next_job = 0;
-    if (count <= 1 || pool->size == 1) {
-        take_jobs(pool, 0);
+    if (threads <= 1 || pool->size == 1)
         return;
-    }
     pthread_mutex_lock(&pool->lock);
     pool->open = true;
     pool->generation++;
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_broadcast(&pool->wake);
-    start_helpers(pool, MR_MIN(count, pool->size));
+    start_helpers(pool, MR_MIN(threads, pool->size));
+}
 
+void mr_pool_start(mr_pool *pool, int count, mr_job *job, void *data)
+{
+    open_loop(pool, count, job, data, count + 1);
+}
+
+void mr_pool_run(mr_pool *pool, int count, mr_job *job, void *data)
+{
+    open_loop(pool, count, job, data, count);
+    mr_pool_finish(pool);
+}
+
+void mr_pool_finish(mr_pool *pool)
+{
     take_jobs(pool, 0);
-
     for (int yields = 0; yields < YIELDS_BEFORE_SLEEP && pool->busy_helpers; yields++)
         sched_yield();
     pthread_mutex_lock(&pool->lock);

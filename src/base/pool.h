@@ -17,4 +17,8 @@ int mr_pool_size(const mr_pool *pool);
 /* Runs jobs 0 to count - 1 and waits for them. Each worker gets its jobs in rising order. */
 void mr_pool_run(mr_pool *pool, int count, mr_job *job, void *data);
 
+/* The same in two halves. Between them the helpers work, and the caller is free. */
+void mr_pool_start(mr_pool *pool, int count, mr_job *job, void *data);
+void mr_pool_finish(mr_pool *pool);
+
 #endif

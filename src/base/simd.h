@@ -43,6 +43,14 @@ typedef __m128i native;
 #define X86_LANES 0
 #endif
 
+/* The same for Arm, whose intrinsics take our vectors as they are. */
+#if defined(__aarch64__) && W == 4 && !defined(MR_PORTABLE_KERNELS)
+#include <arm_neon.h>
+#define NEON 1
+#else
+#define NEON 0
+#endif
+
 typedef float vf __attribute__((vector_size(4 * W)));
 typedef int32_t vi __attribute__((vector_size(4 * W))); /* also masks: all ones or all zeros */
 typedef uint32_t vu __attribute__((vector_size(4 * W)));
@@ -120,6 +128,10 @@ INLINE vi load_bytes(const uint8_t *from)
     return (vi)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)from));
 #elif X86_LANES == 8
     return (vi)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from));
+#elif NEON
+    uint32_t word = 0;
+    memcpy(&word, from, sizeof word);
+    return (vi)vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(word))));
 #else
     uint8_t __attribute__((vector_size(W))) bytes;
     memcpy(&bytes, from, sizeof bytes);
@@ -179,6 +191,8 @@ INLINE unsigned mask_bits(vi mask)
     return _mm512_movepi32_mask((native)mask);
 #elif X86_LANES
     return (unsigned)X86(movemask_ps)((vf)mask);
+#elif NEON
+    return vaddvq_u32((vu)mask & (vu){1, 2, 4, 8});
 #else
     unsigned bits = 0;
     UNROLLED for (int lane = 0; lane < W; lane++) bits |= (unsigned)mask[lane] & 1U << lane;
@@ -215,6 +229,8 @@ INLINE vi minimum_int(vi a, vi b)
 {
 #if X86_LANES > 4
     return (vi)X86(min_epi32)((native)a, (native)b);
+#elif NEON
+    return vminq_s32(a, b);
 #else
     return pick_int(a < b, a, b);
 #endif
@@ -224,6 +240,8 @@ INLINE vi maximum_int(vi a, vi b)
 {
 #if X86_LANES > 4
     return (vi)X86(max_epi32)((native)a, (native)b);
+#elif NEON
+    return vmaxq_s32(a, b);
 #else
     return pick_int(a > b, a, b);
 #endif
@@ -238,6 +256,8 @@ INLINE vf square_root(vf value)
 {
 #if X86_LANES
     return X86(sqrt_ps)(value);
+#elif NEON
+    return vsqrtq_f32(value);
 #else
     UNROLLED for (int lane = 0; lane < W; lane++) value[lane] = sqrtf(value[lane]);
     return value;
@@ -254,9 +274,15 @@ INLINE vi round_to_int(vf value)
 /* What is left above the next whole number down: 0 to 1. Huge numbers and NaN give 0. */
 INLINE vf fraction(vf value)
 {
+#if X86_LANES > 4
+    return maximum(value - X86(floor_ps)(value), splat(0));
+#elif NEON
+    return maximum(value - vrndmq_f32(value), splat(0));
+#else
     value = clamp(value, -0x1p30F, 0x1p30F);
     vf above = value - to_float(to_int(value));
     return above + (vf)((above < 0) & (vi)splat(1));
+#endif
 }
 
 /* ---- Rows of memory to lanes and back. Loads and shuffles beat the gather instructions. ---- */
@@ -359,7 +385,7 @@ INLINE void store_pairs(void *to, vi first, vi second)
     store_int((int32_t *)to + W, SHUFFLE(first, second, ZIP_SECOND_HALF));
 }
 
-#if X86_LANES == 8
+#if X86_LANES == 8 || NEON
 /* For each set of lanes, their numbers in a row, four bits each. */
 #define MOVED(m, i) ((m) >> (i)&1 ? (i##U) << 4 * __builtin_popcount((m) & ((1 << (i)) - 1)) : 0)
 #define ORDER(m)                                                                                   \
@@ -381,6 +407,10 @@ INLINE int store_packed(void *to, vi value, unsigned chosen)
 #elif X86_LANES == 8
     vu order = splat_bits(packing_orders[chosen]) >> (vu)(4 * lane_numbers());
     store_int(to, (vi)_mm256_permutevar8x32_epi32((native)value, (native)order));
+    return __builtin_popcount(chosen);
+#elif NEON
+    vu order = splat_bits(packing_orders[chosen]) >> (vu)(4 * lane_numbers()) & 3;
+    store_int(to, (vi)vqtbl1q_u8((vb)value, (vb)(order * 0x04040404 + 0x03020100)));
     return __builtin_popcount(chosen);
 #else
     int count = 0;

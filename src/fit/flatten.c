@@ -4,6 +4,7 @@
 #include "fit/surface.h"
 
 typedef struct {
+    marrow_context *context;
     marrow_model *model;
     int *next_alike; /* for each shape: the next that joins it, or MR_NONE */
     bool *absorbed;
@@ -95,7 +96,7 @@ static int flatten_shape(void *user, int index, mr_shape **replacements)
         mr_part *part = &parts[count - 1];
         *part = mr_take_part(model->arena, model->shapes[at].vertices, model->shapes[at].sets);
         if (state->welds)
-            mr_weld_part(part);
+            mr_weld_part(state->context, part);
         if (needs_tangents)
             mr_add_tangents(
                 part,
@@ -111,9 +112,9 @@ static int flatten_shape(void *user, int index, mr_shape **replacements)
     return 1;
 }
 
-void mr_flatten(marrow_model *model, bool welds)
+void mr_flatten(marrow_context *context, marrow_model *model, bool welds)
 {
-    flattener state = {model, MR_NEW(model->arena, int, model->shape_count),
+    flattener state = {context, model, MR_NEW(model->arena, int, model->shape_count),
                        MR_NEW(model->arena, bool, model->shape_count), welds};
     if (state.next_alike && state.absorbed && find_alike(&state))
         mr_rebuild_shapes(model, flatten_shape, &state);

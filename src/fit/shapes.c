@@ -4,6 +4,7 @@
 #include "fit/surface.h"
 
 typedef struct {
+    marrow_context *context;
     marrow_model *model;
     const mr_fit_settings *settings;
     const marrow_pose *rest;
@@ -105,10 +106,10 @@ static void fit_set(fitter *state, int index, const mr_vertices *vertices, const
     float lost = mr_limit_weights(&part, state->settings->max_bones);
     state->lost_weight = MR_MAX(state->lost_weight, lost);
     if (optimizes)
-        mr_weld_part(&part);
+        mr_weld_part(state->context, &part);
     bool keeps_order = state->uses[index].blended;
     if (optimizes && !keeps_order)
-        mr_reorder_part(&part);
+        mr_reorder_part(state->context, &part);
 
     int first = *count;
     mr_split_part(&part, state->settings->max_bones, keeps_order, pieces, count);
@@ -224,7 +225,10 @@ void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_se
 {
     mr_thicken_lines(context, model);
     mr_move_to_bind_pose(context, model);
-    fitter state = {model, settings, mr_pose_in(model->arena, model),
+    fitter state = {context,
+                    model,
+                    settings,
+                    mr_pose_in(model->arena, model),
                     MR_NEW(model->arena, mr_placed_bone, model->bone_count),
                     MR_NEW(model->arena, struct use, model->shape_count)};
     if (!state.rest || !state.placed || !state.uses)

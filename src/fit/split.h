@@ -12,9 +12,9 @@ enum { MR_MOST_VERTICES = 65536, MR_CONSOLE_WEIGHTS = 4 };
 float mr_limit_weights(mr_part *part, int max_bones);
 
 /* Joins vertices that are equal in every way. Triangles keep their order. */
-void mr_weld_part(mr_part *part);
+void mr_weld_part(marrow_context *context, mr_part *part);
 /* Orders triangles for the vertex cache, and vertices by first use. */
-void mr_reorder_part(mr_part *part);
+void mr_reorder_part(marrow_context *context, mr_part *part);
 
 /* Appends pieces with at most `max_bones` bones and MR_MOST_VERTICES vertices. The weights must be
  * limited. */

@@ -12,7 +12,15 @@ bool mr_is_jpeg(mr_bytes file);
  * is wrong with the file. If memory is short, the arena says so. */
 const char *mr_texture_from_file(mr_arena *arena, mr_bytes file, mr_texture *texture);
 
-/* Takes over the image's pixels, which came from the arena, and adds the smaller levels. */
+/* The same in steps, for several threads. A large JPEG has several bands, up to `threads`; each
+ * must be decoded once, on any thread. The first is NULL if memory is short. */
+typedef struct mr_decoding mr_decoding;
+
+mr_decoding *mr_begin_decoding(mr_arena *arena, mr_bytes file, int threads, int *band_count);
+void mr_decode_band(mr_decoding *whole, int band);
+const char *mr_finish_decoding(mr_decoding *whole, mr_texture *texture);
+
+/* Releases the image's pixels, which came from the arena. False if memory is short. */
 bool mr_texture_from_image(mr_arena *arena, marrow_image *image, mr_texture *texture);
 
 /* Level 0, in new memory. Its pixels are NULL if memory is short. */

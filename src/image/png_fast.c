@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/scan.h"
 #include "image/huffman.h"
 #include "image/png_filter.h"
 
@@ -128,14 +129,13 @@ INLINE void add_pixels(encoder *state, bit_writer *out, int first, int end, bool
 /* A bit for each of GROUP pixels that equals the one before it. */
 static uint64_t find_repeats(const uint32_t *pixels)
 {
-    uint8_t equal[GROUP];
-    for (int at = 0; at < GROUP; at++)
-        equal[at] = pixels[at] == pixels[at - 1];
     uint64_t repeats = 0;
-    for (int at = 0; at < GROUP; at += 8) {
-        uint64_t eight = 0;
-        memcpy(&eight, equal + at, sizeof eight);
-        repeats |= eight * 0x0102040810204080U >> 56 << at;
+#pragma GCC unroll 4
+    for (int first = 0; first < GROUP; first += 16) {
+        int8_t equal[16];
+        for (int at = 0; at < 16; at++)
+            equal[at] = (int8_t) - (pixels[first + at] == pixels[first + at - 1]);
+        repeats |= mr_bits_of(mr_sixteen_at(equal)) << first;
     }
     return repeats;
 }

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { HALVED_TOGETHER = 8 };
+
 /* The stretch of source pixels that one new pixel averages. It is never narrower than a pixel,
  * which makes an enlargement bilinear. */
 typedef struct {
@@ -25,12 +27,12 @@ static float share_of(const window *span, int position)
     return MR_MIN(span->high, (float)position + 1) - MR_MAX(span->low, (float)position);
 }
 
-static uint32_t average(const marrow_image *from, const window *across, const window *down)
+static uint32_t average(const mr_rows *from, const window *across, const window *down)
 {
     float sums[4] = {0}, area = 0, color_weight = 0;
     for (int y = down->first; y <= down->last; y++) {
         for (int x = across->first; x <= across->last; x++) {
-            uint32_t pixel = from->pixels[(size_t)y * (size_t)from->width + (size_t)x];
+            uint32_t pixel = from->top[y * from->stride + x];
             float share = share_of(across, x) * share_of(down, y);
             /* A little weight keeps the colour of an area that is wholly transparent. */
             float weight = share * ((float)mr_channel(pixel, 3) + 1.0F / 256);
@@ -47,44 +49,55 @@ static uint32_t average(const marrow_image *from, const window *across, const wi
     return mean;
 }
 
-/* Where a square's alphas are equal, its mean needs no weights. */
-static void halve(const marrow_image *from, marrow_image *to)
+/* Where each square's alphas are equal, its mean needs no weights; false where they are not. A loop
+ * of a fixed length becomes vector code. */
+static bool halve_evenly(const uint32_t *top, const uint32_t *bottom, uint32_t *row)
 {
-    uint32_t *next = to->pixels;
-    for (int y = 0; y < from->height; y += 2) {
-        const uint32_t *top = from->pixels + (size_t)y * (size_t)from->width,
-                       *bottom = top + from->width;
-        for (int x = 0; x < from->width; x += 2) {
-            const uint32_t square[4] = {top[x], top[x + 1], bottom[x], bottom[x + 1]};
-            uint32_t even = 0x20002, odd = 0x20002, differing = 0;
-            for (int at = 0; at < 4; at++) {
-                even += square[at] & 0xFF00FF;
-                odd += square[at] >> 8 & 0xFF00FF;
-                differing |= square[at] ^ square[0];
-            }
-            *next++ = differing >> 24 ? average(from, &(window){(float)x, (float)x + 2, x, x + 1},
-                                                &(window){(float)y, (float)y + 2, y, y + 1})
-                                      : (even >> 2 & 0xFF00FF) | (odd << 6 & 0xFF00FF00);
+    uint32_t differing = 0, means[HALVED_TOGETHER];
+    for (ptrdiff_t x = 0; x < HALVED_TOGETHER; x++) {
+        uint32_t a = top[2 * x], b = top[2 * x + 1], c = bottom[2 * x], d = bottom[2 * x + 1];
+        uint32_t even = 0x20002 + (a & 0xFF00FF) + (b & 0xFF00FF) + (c & 0xFF00FF) + (d & 0xFF00FF);
+        uint32_t odd = 0x20002 + (a >> 8 & 0xFF00FF) + (b >> 8 & 0xFF00FF) + (c >> 8 & 0xFF00FF) +
+                       (d >> 8 & 0xFF00FF);
+        differing |= (a ^ b) | (a ^ c) | (a ^ d);
+        means[x] = (even >> 2 & 0xFF00FF) | (odd << 6 & 0xFF00FF00);
+    }
+    if (differing >> 24 == 0)
+        memcpy(row, means, sizeof means);
+    return differing >> 24 == 0;
+}
+
+static void resample_row(const mr_rows *from, const mr_rows *to, int y)
+{
+    uint32_t *row = to->top + y * to->stride;
+    bool halves = from->width == 2 * to->width && from->height == 2 * to->height;
+    window down = window_of(y, from->height, to->height);
+    for (int first = 0; first < to->width; first += HALVED_TOGETHER) {
+        int end = MR_MIN(first + HALVED_TOGETHER, to->width);
+        const uint32_t *square = halves ? from->top + 2 * (y * from->stride + first) : NULL;
+        if (square && end - first == HALVED_TOGETHER &&
+            halve_evenly(square, square + from->stride, row + first))
+            continue;
+        for (int x = first; x < end; x++) {
+            window across = halves ? (window){2 * (float)x, 2 * (float)x + 2, 2 * x, 2 * x + 1}
+                                   : window_of(x, from->width, to->width);
+            row[x] = average(from, &across, &down);
         }
+    }
+}
+
+void mr_resample_rows(mr_rows from, mr_rows to)
+{
+    for (int y = 0; y < to.height; y++) {
+        if (from.width == to.width && from.height == to.height)
+            memcpy(to.top + y * to.stride, from.top + y * from.stride,
+                   (size_t)to.width * sizeof *to.top);
+        else
+            resample_row(&from, &to, y);
     }
 }
 
 void mr_resample(const marrow_image *from, marrow_image *to)
 {
-    if (from->width == to->width && from->height == to->height) {
-        memcpy(to->pixels, from->pixels, mr_pixel_count(to) * sizeof *to->pixels);
-        return;
-    }
-    if (from->width == 2 * to->width && from->height == 2 * to->height) {
-        halve(from, to);
-        return;
-    }
-    uint32_t *next = to->pixels;
-    for (int y = 0; y < to->height; y++) {
-        window down = window_of(y, from->height, to->height);
-        for (int x = 0; x < to->width; x++) {
-            window across = window_of(x, from->width, to->width);
-            *next++ = average(from, &across, &down);
-        }
-    }
+    mr_resample_rows(mr_rows_of(from), mr_rows_of(to));
 }

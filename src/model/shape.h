@@ -102,18 +102,64 @@ static inline bool mr_has_attribute(const mr_vertices *vertices, mr_usage usage)
 
 /* The real value. Components that are not stored are 0, and the fourth is 1. */
 vec4s mr_vertex_value(const mr_vertices *vertices, mr_usage usage, uint32_t vertex);
+
+static inline const float *mr_stored_numbers(const mr_attribute *attribute, uint32_t vertex)
+{
+    return attribute->numbers + (attribute->constant ? 0 : (size_t)vertex * attribute->components);
+}
+
 /* With the offset added. */
-vec3s mr_vertex_position(const mr_vertices *vertices, uint32_t vertex);
+static inline vec3s mr_vertex_position(const mr_vertices *vertices, uint32_t vertex)
+{
+    const mr_attribute *attribute = &vertices->attributes[MR_POSITION];
+    if (attribute->components < 3 || !attribute->numbers)
+        return glms_vec3_add(glms_vec3(mr_vertex_value(vertices, MR_POSITION, vertex)),
+                             vertices->position_offset);
+    const float *stored = mr_stored_numbers(attribute, vertex),
+                *offset = vertices->position_offset.raw;
+    return mr_vec3(stored[0] * attribute->scale + offset[0],
+                   stored[1] * attribute->scale + offset[1],
+                   stored[2] * attribute->scale + offset[2]);
+}
 
 typedef struct {
     int entry; /* in the set's table; unchecked until the model has passed mr_check_model */
     float weight;
 } mr_influence;
 
+/* Bone indices are never scaled. Exporters drop the constant 0 1 2 3, so that is the default. */
+static inline int mr_table_entry(const mr_attribute *indices, uint32_t vertex, int component)
+{
+    if (!indices->numbers)
+        return component;
+    float stored =
+        component < indices->components ? mr_stored_numbers(indices, vertex)[component] : 0;
+    return stored >= 0 && stored < 1e9F ? (int)stored : MR_NONE;
+}
+
 /* The table entries that move a vertex, zero weights left out. A set with an empty table has the
  * one entry 0, which stands for the model itself. Returns how many there are. */
-int mr_vertex_influences(const mr_vertices *vertices, const mr_set *set, uint32_t vertex,
-                         mr_influence influences[MR_MAX_INFLUENCES]);
+static inline int mr_vertex_influences(const mr_vertices *vertices, const mr_set *set,
+                                       uint32_t vertex, mr_influence influences[MR_MAX_INFLUENCES])
+{
+    const mr_attribute *indices = &vertices->attributes[MR_BONE_INDEX];
+    const mr_attribute *weights = &vertices->attributes[MR_BONE_WEIGHT];
+    if (set->skinning == MR_SKIN_NONE || set->bone_count == 0) {
+        influences[0] = (mr_influence){0, 1};
+        return 1;
+    }
+    if (set->skinning == MR_SKIN_RIGID || !weights->numbers) {
+        influences[0] = (mr_influence){mr_table_entry(indices, vertex, 0), 1};
+        return 1;
+    }
+    const float *stored = mr_stored_numbers(weights, vertex);
+    int count = 0;
+    for (int at = 0; at < weights->components; at++)
+        if (stored[at] != 0)
+            influences[count++] =
+                (mr_influence){mr_table_entry(indices, vertex, at), stored[at] * weights->scale};
+    return count;
+}
 
 /* Visits a set's triangles in order, counter-clockwise, without the repeated corners that join
  * strips. A line comes as corners a b b, and a point as a a a. Start from {.set = set}. */
@@ -121,9 +167,23 @@ typedef struct {
     const mr_set *set;
     int stream, next;
     uint32_t corners[3];
+    const uint32_t *plain; /* while `next` is below `plain_end`, a plain list of triangles */
+    int plain_end;
 } mr_triangle_walk;
 
-bool mr_next_triangle(mr_triangle_walk *walk);
+/* The general case of the next. */
+bool mr_next_primitive(mr_triangle_walk *walk);
+
+static inline bool mr_next_triangle(mr_triangle_walk *walk)
+{
+    if (walk->next >= walk->plain_end)
+        return mr_next_primitive(walk);
+    for (int corner = 0; corner < 3; corner++)
+        walk->corners[corner] = walk->plain[walk->next + corner];
+    walk->next += 3;
+    return true;
+}
+
 /* 3, or 2 for lines, or 1 for points. */
 int mr_corners_in(const mr_set *set);
 size_t mr_count_triangles(const mr_set *set);

@@ -34,8 +34,9 @@ typedef struct mr_texture {
     bool is_cube; /* six faces, +X -X +Y -Y +Z -Z, each with all its levels */
     mr_texel_format format;
     const uint8_t *texels; /* tiled; the levels follow one another, largest first */
-    /* In place of `texels`, for a picture from elsewhere: RGBA8 of any size, rows from the top, and
-     * every level down to 1 x 1. `file` is the PNG or JPEG that it was, or empty. */
+    /* In place of `texels`, for a picture from elsewhere: of any size, with every level down to
+     * 1 x 1, laid out as image/atlas.h says for a texture that repeats. `file` is the PNG or JPEG
+     * that it was, or empty. */
     const uint32_t *pixels;
     mr_bytes file;
     const char *source_path;           /* on its author's machine: never opened; may be NULL */

@@ -57,17 +57,19 @@ mr_framing mr_begin_framing(const marrow_view *view, const mr_viewer *viewer)
     return frame;
 }
 
+static inline void reach_to(double reach[2], double lean, double along)
+{
+    reach[0] = MR_MAX(lean - along, reach[0]);
+    reach[1] = MR_MAX(lean + along, reach[1]);
+}
+
 void mr_enclose(void *framing, vec3s point)
 {
     mr_framing *frame = framing;
-    const mr_viewer *viewer = &frame->viewer;
-    const double along[3] = {glms_vec3_dot(point, viewer->right), glms_vec3_dot(point, viewer->up),
-                             glms_vec3_dot(point, viewer->back)};
-    for (int axis = 0; axis < 3; axis++) {
-        double lean = axis < 2 ? frame->slopes[axis] * along[2] : 0;
-        frame->reach[axis][0] = fmax(frame->reach[axis][0], lean - along[axis]);
-        frame->reach[axis][1] = fmax(frame->reach[axis][1], lean + along[axis]);
-    }
+    double back = glms_vec3_dot(point, frame->viewer.back);
+    reach_to(frame->reach[0], frame->slopes[0] * back, glms_vec3_dot(point, frame->viewer.right));
+    reach_to(frame->reach[1], frame->slopes[1] * back, glms_vec3_dot(point, frame->viewer.up));
+    reach_to(frame->reach[2], 0, back);
 }
 
 mr_viewer mr_framed_viewer(const mr_framing *framing)

@@ -88,15 +88,19 @@ static vec3s skin_position(const skinner *skin, uint32_t vertex)
 {
     mr_influence influences[MR_MAX_INFLUENCES];
     int count = mr_vertex_influences(skin->vertices, skin->set, vertex, influences);
-    vec3s position = mr_vertex_position(skin->vertices, vertex), sum = glms_vec3_zero();
-    float unused = 1;
+    vec3s position = mr_vertex_position(skin->vertices, vertex);
+    float sum[4] = {0}, unused = 1;
     for (int at = 0; at < count; at++) {
-        vec3s moved = mr_transform_point(&skin->world_from_vertex[influences[at].entry], position);
-        sum = glms_vec3_add(sum, glms_vec3_scale(moved, influences[at].weight));
+        vec4 *columns = skin->world_from_vertex[influences[at].entry].raw;
+        for (int row = 0; row < 4; row++) /* the fourth makes it vector code */
+            sum[row] += (columns[0][row] * position.x + columns[1][row] * position.y +
+                         columns[2][row] * position.z + columns[3][row]) *
+                        influences[at].weight;
         unused -= influences[at].weight;
     }
-    vec3s origin = mr_column(&skin->world_from_vertex[mr_origin_entry(skin->set)], 3);
-    return glms_vec3_add(sum, glms_vec3_scale(origin, unused));
+    const float *origin = skin->world_from_vertex[mr_origin_entry(skin->set)].raw[3];
+    return mr_vec3(sum[0] + origin[0] * unused, sum[1] + origin[1] * unused,
+                   sum[2] + origin[2] * unused);
 }
 
 static void visit_set(skinner *skin, mr_point_visitor *visit, void *user)

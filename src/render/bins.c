@@ -19,7 +19,9 @@ bool mr_reset_binner(mr_binner *binner, const mr_frame *frame)
 static bool take_slab(mr_binner *binner)
 {
     if (binner->slabs_in_use == binner->slab_count) {
-        float *slab = mr_resize(binner->arena, NULL, SLAB_FLOATS + CACHE_LINE_FLOATS, sizeof *slab);
+        /* A record may be read as if it were as long as any. */
+        float *slab = mr_resize(binner->arena, NULL,
+                                SLAB_FLOATS + CACHE_LINE_FLOATS + MR_MAX_FIELDS, sizeof *slab);
         float **slot = slab ? MR_APPEND(binner->arena, binner->slabs, binner->slab_count) : NULL;
         if (!slot)
             return false;

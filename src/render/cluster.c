@@ -34,7 +34,7 @@ typedef struct {
     float influence_weights[BLOCKS * MOST_IN_A_BLOCK][MR_BLOCK];
 } builder;
 
-static int palette_entry(builder *build, int table_entry, vec3s position)
+static inline int palette_entry(builder *build, int table_entry, vec3s position)
 {
     mr_geometry *geometry = build->geometry;
     if (!build->palette_of_entry[table_entry]) {
@@ -88,25 +88,35 @@ static void add_influences(builder *build, int vertex, vec3s position)
     build->geometry->negative_weight = MR_MAX(build->geometry->negative_weight, negative);
 }
 
-static void copy_vertex(builder *build, int vertex, float *positions, float *attributes)
+static void copy_positions(builder *build, float *positions)
 {
-    const mr_geometry *geometry = build->geometry;
-    ptrdiff_t block = vertex / MR_BLOCK, lane = vertex % MR_BLOCK;
-    vec3s position = mr_vertex_position(build->vertices, build->sources[vertex]);
-    for (int axis = 0; axis < 3; axis++)
-        positions[(block * 3 + axis) * MR_BLOCK + lane] = position.raw[axis];
-    for (mr_usage usage = MR_NORMAL; usage <= MR_UV2; usage++) {
-        if (geometry->first_component[usage] == MR_NONE)
-            continue;
-        vec4s value = mr_vertex_value(build->vertices, usage, build->sources[vertex]);
-        ptrdiff_t first = block * geometry->component_count + geometry->first_component[usage];
-        for (int at = 0; at < components_of[usage]; at++)
-            attributes[(first + at) * MR_BLOCK + lane] = value.raw[at];
+    for (int vertex = 0; vertex < build->vertex_count; vertex++) {
+        vec3s position = mr_vertex_position(build->vertices, build->sources[vertex]);
+        float *lane = positions + (ptrdiff_t)(vertex / MR_BLOCK) * 3 * MR_BLOCK + vertex % MR_BLOCK;
+        for (ptrdiff_t axis = 0; axis < 3; axis++)
+            lane[axis * MR_BLOCK] = position.raw[axis];
+        if (build->skinned)
+            add_influences(build, vertex, position);
+        else
+            palette_entry(build, 0, position);
     }
-    if (build->skinned)
-        add_influences(build, vertex, position);
-    else
-        palette_entry(build, 0, position);
+}
+
+/* Components that are not stored are 0, and the fourth is 1. */
+static void copy_attribute(const builder *build, mr_usage usage, float *blocks)
+{
+    const mr_attribute attribute = build->vertices->attributes[usage];
+    const size_t block_size = (size_t)build->geometry->component_count * MR_BLOCK,
+                 count = (size_t)build->vertex_count;
+    for (int at = 0; at < components_of[usage]; at++) {
+        float *lanes =
+            blocks + (ptrdiff_t)(build->geometry->first_component[usage] + at) * MR_BLOCK;
+        for (size_t vertex = 0; vertex < count; vertex++)
+            lanes[vertex / MR_BLOCK * block_size + vertex % MR_BLOCK] =
+                at < attribute.components
+                    ? mr_stored_numbers(&attribute, build->sources[vertex])[at] * attribute.scale
+                    : (float)(at == 3);
+    }
 }
 
 static void unshare_vertices(builder *build, int stride)
@@ -145,8 +155,10 @@ static bool finish_cluster(builder *build)
                             .corner_stride = stride};
     for (ptrdiff_t corner = 0; corner < 3; corner++)
         memcpy(corners + corner * stride, build->corners[corner], (size_t)stride);
-    for (int vertex = 0; vertex < build->vertex_count; vertex++)
-        copy_vertex(build, vertex, positions, positions + 3 * padded);
+    copy_positions(build, positions);
+    for (mr_usage usage = MR_NORMAL; usage <= MR_UV2; usage++)
+        if (geometry->first_component[usage] != MR_NONE)
+            copy_attribute(build, usage, positions + 3 * padded);
     if (build->skinned) {
         size_t count = (size_t)build->first_influence[blocks];
         cluster->first_influence =

@@ -49,6 +49,7 @@ typedef struct {
     mr_binner *const *binners; /* of the workers that took part */
     int binner_count;
     uint32_t *pixels;
+    bool *blank_tiles; /* those whose pixels hold only the background already */
 } mr_frame;
 
 /* Sample positions repeat every 2 to this power of subpixels, along either axis. */

@@ -198,6 +198,8 @@ bool mr_compile_program(const mr_program_setting *setting, const mr_material *ma
         if (program->combiner.reads[MR_SOURCE_TEXTURE0 + unit] ||
             (program->bumped && material->lighting.bump_unit == unit))
             planned = plan_unit(setting, program, unit);
+    bool needs_distance = program->normal_field != MR_NONE && !program->fragment_lights.is_plain;
+    program->first_field = needs_distance ? MR_FIELD_Q : MR_FIRST_VARYING;
     program->stride = mr_divide_up(program->field_count, 4) * 4;
     return planned;
 }

@@ -36,6 +36,7 @@ typedef struct {
 
     /* Where each varying starts in a record, or MR_NONE. */
     int normal_field, tangent_field, color_field;
+    int first_field;         /* to be interpolated: Q, or the one after */
     int field_count, stride; /* the stride is a multiple of 4 */
     uint32_t sloped_fields;  /* those whose slopes on the screen are needed, a bit each */
     bool needs_normals, bumped;

@@ -35,7 +35,7 @@ struct marrow_renderer {
     int job_count;
     mr_binner *binners[MARROW_MAX_THREADS];
     mr_frame frame;
-    char *pixel_memory;
+    void *pixel_memory;
     marrow_image picture, stereo;
 };
 
@@ -165,17 +165,32 @@ static bool cut_into_jobs(marrow_renderer *renderer)
     return add_job(renderer, (job){renderer->list.count, 0});
 }
 
+/* A frame like the last keeps its pixels, so that tiles which stay empty need no clearing. */
+static bool ready_pixels(marrow_renderer *renderer, mr_frame *frame)
+{
+    const mr_frame *last = &renderer->frame;
+    marrow_image *picture = &renderer->picture;
+    if (!picture->pixels || frame->width != last->width || frame->height != last->height ||
+        frame->samples != last->samples || frame->background != last->background) {
+        *picture = (marrow_image){frame->width, frame->height};
+        size_t tiles = (size_t)frame->tiles_across * (size_t)frame->tiles_down;
+        picture->pixels = mr_alloc_aligned(renderer->arena, mr_pixel_count(picture) + tiles,
+                                           sizeof *picture->pixels, &renderer->pixel_memory);
+        if (!picture->pixels)
+            return false;
+        mr_take_pages(picture->pixels, mr_pixel_count(picture) * sizeof *picture->pixels);
+        memset(picture->pixels + mr_pixel_count(picture), false, tiles);
+    }
+    frame->pixels = picture->pixels;
+    frame->blank_tiles = (bool *)(picture->pixels + mr_pixel_count(picture));
+    return true;
+}
+
 static bool set_up_frame(marrow_renderer *renderer, const mr_eye *eye)
 {
     const marrow_view *view = &eye->view;
-    marrow_image *picture = &renderer->picture;
-    *picture = (marrow_image){view->width, view->height};
-    if (!MR_RESERVE(renderer->arena, renderer->pixel_memory,
-                    mr_pixel_count(picture) * sizeof *picture->pixels + CACHE_LINE))
-        return false;
-    picture->pixels = aligned(renderer->pixel_memory);
     int shift = view->samples == 1 ? 6 : 5;
-    renderer->frame = (mr_frame){
+    mr_frame frame = {
         .projection = mr_fit_projection(eye, renderer->list.nearest, renderer->list.farthest),
         .width = view->width,
         .height = view->height,
@@ -187,9 +202,10 @@ static bool set_up_frame(marrow_renderer *renderer, const mr_eye *eye)
         .keeps_alpha = renderer->list.keeps_alpha,
         .uses_stencil = renderer->list.uses_stencil,
         .binners = renderer->binners,
-        .pixels = picture->pixels,
     };
-    return true;
+    bool is_ready = ready_pixels(renderer, &frame);
+    renderer->frame = frame;
+    return is_ready;
 }
 
 static void draw_eye(marrow_renderer *renderer, const marrow_pose *pose, mr_eye eye)

@@ -1,20 +1,13 @@
-/* Textures laid out for the kernels: RGBA, bottom row first, and each level inside a margin that
- * holds what lies beyond its edges. A filter's taps then need no wrapping, and each pair of them
- * is one load. */
+/* A texture with the settings of the mapper that reads it. */
 #ifndef MR_RENDER_SAMPLER_H
 #define MR_RENDER_SAMPLER_H
 
-#include "model/material.h"
+#include "image/atlas.h"
 #include "model/texture.h"
 #include "render/cache.h"
 
-/* One texel before each side and two after; the last is read only with a weight of zero. */
-enum { MR_MARGINS = 3 };
-
 typedef struct {
-    /* The levels lie one above another with the same stride. Level k begins at row
-     * 2h - floor(2h / 2^k) + MR_MARGINS * k, which the kernels work out without a table. */
-    const uint32_t *texels;
+    const uint32_t *texels; /* an atlas for each face */
     int width, height, stride;
     int face_rows; /* from one face of a cube to the next; 0 if there is one face */
 

@@ -83,8 +83,12 @@ static survey survey_frames(marrow_context *context, marrow_sequence *sequence)
             break;
         state.turn_back = glms_mat3_transpose(turn_at(sequence, frame));
         mr_place_bones(sequence->pose, &viewer, sequence->placed);
-        mr_visit_drawn_points(sequence->arena, sequence->pose, sequence->placed, survey_point,
-                              &state);
+        if (sequence->turntable_frames)
+            mr_visit_drawn_points(sequence->arena, sequence->pose, sequence->placed, survey_point,
+                                  &state);
+        else
+            mr_visit_drawn_points(sequence->arena, sequence->pose, sequence->placed, mr_enclose,
+                                  &state.framing);
     }
     return state;
 }

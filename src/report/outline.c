@@ -67,21 +67,25 @@ static mr_attachment *attachment_for(tally *state, int shape, const mr_set *set,
 static bool tally_set(tally *state, int shape, const mr_set *set)
 {
     const mr_vertices *vertices = state->outline->model->shapes[shape].vertices;
+    const bool counts_triangles =
+        mr_corners_in(set) == 3 && (set->skinning == MR_SKIN_NONE || set->bone_count == 0);
     state->set_number++;
     for (mr_triangle_walk walk = {.set = set}; mr_next_triangle(&walk);) {
         for (int corner = 0; corner < 3; corner++) {
             uint32_t vertex = walk.corners[corner];
             bool is_new = state->counted_in[vertex] != state->set_number;
+            bool is_a_triangle = counts_triangles && corner == 0;
+            if (!is_new && !is_a_triangle)
+                continue;
             state->counted_in[vertex] = state->set_number;
             mr_influence influences[MR_MAX_INFLUENCES];
-            int count =
-                is_new || corner == 0 ? mr_vertex_influences(vertices, set, vertex, influences) : 0;
+            int count = mr_vertex_influences(vertices, set, vertex, influences);
             for (int at = 0; at < count; at++) {
                 mr_attachment *part = attachment_for(state, shape, set, influences[at].entry);
                 if (!part)
                     return false;
                 part->vertices += is_new;
-                part->triangles += corner == 0 && mr_corners_in(set) == 3;
+                part->triangles += is_a_triangle;
             }
         }
     }

@@ -9,7 +9,7 @@ typedef struct {
     int bone; /* MR_NONE for a part in the model's own space */
     int shape;
     mr_skinning skinning;
-    size_t vertices, triangles;
+    size_t vertices, triangles; /* the triangles only where nothing is skinned */
 } mr_attachment;
 
 typedef struct {

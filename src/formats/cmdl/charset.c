@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/scan.h"
 #include "base/text.h"
 
 typedef struct {
@@ -114,11 +115,8 @@ void mr_charset_close(mr_charset *charset)
 static size_t ascii_length(const char *text, size_t size)
 {
     size_t length = 0;
-    for (uint64_t word; length + sizeof word <= size; length += sizeof word) {
-        memcpy(&word, text + length, sizeof word);
-        if (word & 0x8080808080808080U)
-            break;
-    }
+    while (length + sizeof(mr_sixteen) <= size && !mr_bits_of(mr_sixteen_at(text + length) < 0))
+        length += sizeof(mr_sixteen);
     while (length < size && (unsigned char)text[length] < 0x80)
         length++;
     return length;

@@ -44,48 +44,45 @@ static const char *reject_token(mr_content_parser *parser, mr_content *content, 
     return end;
 }
 
-static inline const char *skip_space(mr_content_parser *parser, const char *at, const char *end)
+static const char *parse_float(mr_content_parser *parser, mr_content *content, const char *token)
 {
-    for (; at < end && mr_is_space(*at); at++)
-        parser->place.line += *at == '\n';
-    return at;
+    float *value = (float *)content->items + content->count++;
+    bool saw_comma = false;
+    const char *after = mr_parse_float(token, value, &saw_comma);
+    if (!after || !mr_is_space(*after) || !isfinite(*value)) {
+        *value = 0;
+        return reject_token(parser, content, token);
+    }
+    if (saw_comma)
+        warn_of_commas(parser, parser->place.line);
+    return after;
 }
 
-static void parse_floats(mr_content_parser *parser, mr_content *content, const char *at,
-                         const char *end)
+static const char *parse_index(mr_content_parser *parser, mr_content *content, const char *token)
 {
-    float *next = (float *)content->items + content->count;
-    for (; (at = skip_space(parser, at, end)) < end; next++) {
-        bool saw_comma = false;
-        const char *after = mr_parse_float(at, next, &saw_comma);
-        if (!after || !mr_is_space(*after) || !isfinite(*next)) {
-            *next = 0;
-            after = reject_token(parser, content, at);
-        } else if (saw_comma) {
-            warn_of_commas(parser, parser->place.line);
-        }
-        at = after;
-    }
-    content->count = (size_t)(next - (float *)content->items);
+    uint64_t value = 0;
+    const char *after = token;
+    for (; mr_is_digit(*after) && value <= INT32_MAX; after++)
+        value = value * 10 + (uint64_t)(*after - '0');
+    bool is_index = mr_is_space(*after) && value <= INT32_MAX;
+    ((uint32_t *)content->items)[content->count++] = is_index ? (uint32_t)value : 0;
+    return is_index ? after : reject_token(parser, content, token);
 }
 
-static void parse_indices(mr_content_parser *parser, mr_content *content, const char *at,
-                          const char *end)
+/* The inner loop's fixed length makes it vector code. */
+static int count_lines(const char *at, const char *end)
 {
-    uint32_t *next = (uint32_t *)content->items + content->count;
-    for (; (at = skip_space(parser, at, end)) < end; next++) {
-        uint64_t value = 0;
-        const char *after = at;
-        for (; mr_is_digit(*after) && value <= INT32_MAX; after++)
-            value = value * 10 + (uint64_t)(*after - '0');
-        if (!mr_is_space(*after) || value > INT32_MAX) {
-            value = 0;
-            after = reject_token(parser, content, at);
-        }
-        *next = (uint32_t)value;
-        at = after;
+    enum { STEP = 64 };
+    int lines = 0;
+    for (; end - at >= STEP; at += STEP) {
+        uint8_t here = 0;
+        for (int offset = 0; offset < STEP; offset++)
+            here = (uint8_t)(here + (at[offset] == '\n'));
+        lines += here;
     }
-    content->count = (size_t)(next - (uint32_t *)content->items);
+    for (; at < end; at++)
+        lines += *at == '\n';
+    return lines;
 }
 
 /* The text ends in white space, so that no number runs past it. */
@@ -94,10 +91,15 @@ static bool parse_numbers(mr_content_parser *parser, mr_content *content, const 
 {
     if (!make_room(parser, content, length / 2 + 1))
         return false;
-    if (content->kind == MR_CONTENT_FLOATS)
-        parse_floats(parser, content, text, text + length);
-    else
-        parse_indices(parser, content, text, text + length);
+    const bool as_floats = content->kind == MR_CONTENT_FLOATS;
+    for (const char *end = text + length; text < end;) {
+        const char *token =
+            mr_parse_plain_numbers(text, end, as_floats, content->items, &content->count);
+        while (token < end && mr_is_space(*token))
+            token++;
+        parser->place.line += count_lines(text, token);
+        text = token == end ? end : (as_floats ? parse_float : parse_index)(parser, content, token);
+    }
     return true;
 }
 

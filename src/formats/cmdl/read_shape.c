@@ -111,7 +111,7 @@ static void check_numbers(mr_reader *reader, const mr_element *element, mr_attri
     static const float highest[] = {FLT_MAX, INT16_MAX, INT8_MAX, UINT8_MAX};
     float least = 0, most = 0;
     bool fractions = false, whole = attribute->storage != MR_STORE_FLOAT;
-    for (size_t at = 0; at < element->content.count; at++) {
+    for (size_t at = 0; (whole || attribute->scale != 1) && at < element->content.count; at++) {
         float number = attribute->numbers[at];
         least = MR_MIN(least, number);
         most = MR_MAX(most, number);

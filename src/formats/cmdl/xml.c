@@ -5,18 +5,30 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "base/library.h"
+#include "base/scan.h"
 #include "base/text.h"
 #include "formats/cmdl/charset.h"
 
 enum { DEEPEST = 256, MOST_ATTRIBUTES = 1024, FIELDS_OF_AN_ATTRIBUTE = 5 };
 
+#define LIBXML_FUNCTIONS(f)                                                                        \
+    f(xmlCreatePushParserCtxt) f(xmlCtxtUseOptions) f(xmlDictQLookup) f(xmlFreeParserCtxt)         \
+        f(xmlInitParser) f(xmlParseChunk) f(xmlStopParser)
+#define SLOT(name) MR_FUNCTION_SLOT(libxml_calls, name)
+
 typedef struct {
+    LIBXML_FUNCTIONS(MR_FUNCTION_POINTER)
+} libxml_calls;
+
+typedef struct {
+    libxml_calls calls;
     xmlParserCtxtPtr libxml;
     mr_content_parser *parser;
     const mr_xml_handler *handler;
     mr_element *root, *open;
     int depth;
-    int skipped_lines; /* blank ones before the declaration, where libxml2 allows none */
+    int skipped_lines; /* that libxml2 has not seen, such as blank ones before the declaration */
     bool stopped, finished;
     mr_charset charset;
 } xml_stream;
@@ -24,7 +36,7 @@ typedef struct {
 static void stop(xml_stream *xml)
 {
     xml->stopped = true;
-    xmlStopParser(xml->libxml);
+    xml->calls.xmlStopParser(xml->libxml);
 }
 
 static mr_place here(const xml_stream *xml)
@@ -54,7 +66,8 @@ static void free_element(mr_arena *arena, mr_element *element)
 
 static const char *qualified_name(xml_stream *xml, const xmlChar *prefix, const xmlChar *name)
 {
-    const xmlChar *joined = prefix ? xmlDictQLookup(xml->libxml->dict, prefix, name) : name;
+    const xmlChar *joined =
+        prefix ? xml->calls.xmlDictQLookup(xml->libxml->dict, prefix, name) : name;
     return (const char *)(joined ? joined : name);
 }
 
@@ -259,6 +272,37 @@ static size_t without_padding(const xml_stream *xml, const char *text, size_t le
     return length;
 }
 
+/* How much at the start is ASCII that XML takes as it is, in whole steps. */
+static size_t plain_length(const char *text, size_t length)
+{
+    size_t plain = 0;
+    for (; plain + sizeof(mr_sixteen) <= length; plain += sizeof(mr_sixteen)) {
+        mr_sixteen bytes = mr_sixteen_at(text + plain);
+        mr_sixteen spaces = (bytes == '\n') | (bytes == '\r') | (bytes == '\t');
+        if (mr_bits_of(((bytes < ' ') & ~spaces) | (bytes == '<') | (bytes == '&') |
+                       (bytes == ']')))
+            break;
+    }
+    return plain;
+}
+
+/* The middle of a long list goes past libxml2, which would hand it over line by line. Returns how
+ * much went. */
+static size_t take_list_directly(xml_stream *xml, const char *text, size_t length)
+{
+    const xmlParserInput *input = xml->libxml->input;
+    mr_content_kind kind = xml->open ? xml->open->content.kind : MR_CONTENT_TEXT;
+    if (kind == MR_CONTENT_TEXT || kind == MR_CONTENT_IGNORED ||
+        xml->libxml->instate != XML_PARSER_CONTENT || input->cur != input->end)
+        return 0;
+    size_t plain = plain_length(text, length);
+    int line = xml->parser->place.line;
+    if (!mr_content_add(xml->parser, &xml->open->content, text, plain))
+        stop(xml);
+    xml->skipped_lines += xml->parser->place.line - line;
+    return plain;
+}
+
 static void feed(xml_stream *xml)
 {
     const char *text = NULL;
@@ -268,21 +312,29 @@ static void feed(xml_stream *xml)
         for (; !started && length && mr_is_space(*text); length--)
             xml->skipped_lines += *text++ == '\n';
         started |= length > 0;
-        xmlParseChunk(xml->libxml, text, (int)without_padding(xml, text, length), 0);
+        length = without_padding(xml, text, length);
+        size_t taken = take_list_directly(xml, text, length);
+        xml->calls.xmlParseChunk(xml->libxml, text + taken, (int)(length - taken), 0);
         check_unfinished_tag(xml);
     }
     xml->stopped |= xml->charset.input->failed;
     if (!xml->stopped)
-        xmlParseChunk(xml->libxml, NULL, 0, 1);
+        xml->calls.xmlParseChunk(xml->libxml, NULL, 0, 1);
+}
+
+static bool load_libxml(marrow_context *context, libxml_calls *calls)
+{
+    static const mr_function_slot slots[] = {LIBXML_FUNCTIONS(SLOT){0}};
+    static pthread_once_t initialised = PTHREAD_ONCE_INIT;
+    return mr_need_functions(context, LIBXML2_SONAME, slots, calls) &&
+           pthread_once(&initialised, calls->xmlInitParser) == 0;
 }
 
 bool mr_parse_xml(mr_input *input, mr_content_parser *parser, const mr_xml_handler *handler)
 {
-    static pthread_once_t initialised = PTHREAD_ONCE_INIT;
-    pthread_once(&initialised, xmlInitParser);
-
     xml_stream *xml = MR_NEW(parser->arena, xml_stream, 1);
-    if (!xml || !mr_charset_open(&xml->charset, input))
+    if (!xml || !load_libxml(parser->context, &xml->calls) ||
+        !mr_charset_open(&xml->charset, input))
         return false;
     xml->parser = parser;
     xml->handler = handler;
@@ -298,12 +350,13 @@ bool mr_parse_xml(mr_input *input, mr_content_parser *parser, const mr_xml_handl
         .serror = on_error,
     };
     size_t errors_before = parser->context->error_count;
-    xml->libxml = xmlCreatePushParserCtxt(&callbacks, xml, NULL, 0, NULL);
+    xml->libxml = xml->calls.xmlCreatePushParserCtxt(&callbacks, xml, NULL, 0, NULL);
     if (xml->libxml) {
         /* With no DTD there are only the five built-in entities to substitute. */
-        xmlCtxtUseOptions(xml->libxml, XML_PARSE_NOENT | XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
+        xml->calls.xmlCtxtUseOptions(xml->libxml,
+                                     XML_PARSE_NOENT | XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
         feed(xml);
-        xmlFreeParserCtxt(xml->libxml);
+        xml->calls.xmlFreeParserCtxt(xml->libxml);
     }
     bool whole = xml->finished && !xml->stopped;
     /* libxml2 gives up without a word only when one of its own allocations fails. */

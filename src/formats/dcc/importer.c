@@ -5,10 +5,10 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/library.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -124,39 +124,34 @@ void mr_import_warn(mr_import *import, const char *text)
     mr_put_item(&import->out, import->extras, "warnings", mr_json_text(text));
 }
 
-static bool find_function(void *library, const char *name, void *function)
-{
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
+#define ASSIMP_FUNCTIONS(f)                                                                        \
+    f(aiCreatePropertyStore) f(aiSetImportPropertyInteger) f(aiImportFileExWithProperties)         \
+        f(aiGetErrorString)
+#define SLOT(name) MR_FUNCTION_SLOT(assimp_calls, name)
+
+typedef struct {
+    ASSIMP_FUNCTIONS(MR_FUNCTION_POINTER)
+} assimp_calls;
 
 /* Returns the kind of reply, and for a failure its reason. */
 static int load_scene(mr_import *import, const char **reason)
 {
-    __typeof__(aiCreatePropertyStore) *new_settings = NULL;
-    __typeof__(aiSetImportPropertyInteger) *set = NULL;
-    __typeof__(aiImportFileExWithProperties) *read_scene = NULL;
-    __typeof__(aiGetErrorString) *last_error = NULL;
-    void *library = dlopen("libassimp.so.5", RTLD_LAZY);
-    if (!library || !find_function(library, "aiCreatePropertyStore", &new_settings) ||
-        !find_function(library, "aiSetImportPropertyInteger", &set) ||
-        !find_function(library, "aiImportFileExWithProperties", &read_scene) ||
-        !find_function(library, "aiGetErrorString", &last_error)) {
-        *reason = dlerror();
+    static const mr_function_slot slots[] = {ASSIMP_FUNCTIONS(SLOT){0}};
+    assimp_calls calls;
+    *reason = mr_load_functions(ASSIMP_SONAME, slots, &calls);
+    if (*reason)
         return MR_IMPORTER_MISSING;
-    }
-    struct aiPropertyStore *settings = new_settings();
-    set(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
-    set(settings, AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, 0);
-    set(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    set(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
+    struct aiPropertyStore *settings = calls.aiCreatePropertyStore();
+    calls.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
+    calls.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, 0);
+    calls.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    calls.aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
     struct aiFileIO files = {open_named, close_named, (char *)import};
-    import->scene =
-        read_scene(stand_in_names[import->format],
-                   aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_ValidateDataStructure,
-                   &files, settings);
-    *reason = last_error();
+    import->scene = calls.aiImportFileExWithProperties(
+        stand_in_names[import->format],
+        aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_ValidateDataStructure, &files,
+        settings);
+    *reason = calls.aiGetErrorString();
     return import->scene && import->scene->mRootNode ? MR_IMPORTED : MR_IMPORT_REFUSED;
 }
 

@@ -45,6 +45,7 @@ typedef struct {
     int *bone_of_node;          /* MR_NONE if it is left out */
     bool *in_scene;             /* a joint or an ancestor may be a bone without that */
     mr_namer texture_names;
+    struct mr_decoders *decoders; /* NULL until there is a texture */
 } mr_gltf;
 
 mr_value mr_member(const mr_value *object, const char *key);
@@ -78,6 +79,12 @@ mr_floats mr_read_floats(mr_gltf *gltf, const mr_value *link, int components);
 uint32_t *mr_read_indices(mr_gltf *gltf, const mr_value *link, int *count);
 
 void mr_read_materials(mr_gltf *gltf);
+
+/* read_images.c. A texture has only its name until the decoding is finished; other threads do that
+ * while the rest of the file is read. */
+mr_look_texture mr_load_image(mr_gltf *gltf, int index);
+void mr_start_decoding_images(mr_gltf *gltf);
+void mr_finish_decoding_images(mr_gltf *gltf);
 void mr_read_nodes(mr_gltf *gltf);
 void mr_read_meshes(mr_gltf *gltf);
 void mr_read_clips(mr_gltf *gltf);

@@ -1,48 +1,6 @@
-/* Images, samplers and materials. */
-#include "base/path.h"
+/* Samplers and materials. */
 #include "formats/gltf/document.h"
 #include "formats/gltf/format.h"
-#include "image/picture.h"
-
-static const char *image_name(mr_gltf *gltf, const mr_value *image, int index)
-{
-    const char *uri = json_string_value(json_object_get(image->json, "uri"));
-    const char *stem = uri && !mr_starts_with(uri, "data:") ? mr_path_stem(gltf->arena, uri) : NULL;
-    stem = stem ? mr_percent_decoded(gltf->arena, stem) : NULL;
-    return json_object_get(image->json, "name") || !stem ? mr_name_of(gltf, image, "texture", index)
-                                                         : stem;
-}
-
-/* MR_NONE for one that is missing or cannot be decoded, which is a warning. */
-static int load_image(mr_gltf *gltf, const mr_value *image, const char *name)
-{
-    mr_value uri = mr_member(image, "uri"), view = mr_member(image, "bufferView");
-    bool found = true;
-    int stride = 0;
-    mr_bytes file =
-        view.json ? mr_buffer_view(gltf, &view, &stride) : mr_fetch_uri(gltf, &uri, &found);
-    mr_texture texture = {.name = name};
-    const char *fault = file.bytes ? mr_texture_from_file(gltf->arena, file, &texture) : NULL;
-    if (!found)
-        mr_warn(gltf->context, mr_place_of(gltf, image), "missing-texture",
-                "the texture \"%.200s\" was not found, so white stands in; put it beside the "
-                "model, or name its folder with --search",
-                json_string_value(uri.json));
-    else if (fault && (mr_is_png(file) || mr_is_jpeg(file)))
-        mr_error(gltf->context, mr_place_of(gltf, image), "bad-image",
-                 "the texture \"%s\" cannot be read: %s; save it again", name, fault);
-    else if (fault)
-        mr_warn(gltf->context, mr_place_of(gltf, image), "missing-texture",
-                "the texture \"%s\" is neither a PNG nor a JPEG, so white stands in; save it as "
-                "one of those",
-                name);
-    if (!texture.pixels ||
-        !MR_APPEND(gltf->arena, gltf->model->textures, gltf->model->texture_count))
-        return MR_NONE;
-    texture.name = mr_unique_name(&gltf->texture_names, name);
-    gltf->model->textures[gltf->model->texture_count - 1] = texture;
-    return gltf->model->texture_count - 1;
-}
 
 static int position_of(const int *list, int count, int value, int otherwise)
 {
@@ -108,13 +66,7 @@ static mr_look_texture read_texture(mr_gltf *gltf, const mr_value *owner, const 
     int index = mr_link(gltf, &texture, "source", "images");
     if (index == MR_NONE)
         return (mr_look_texture){0};
-    mr_value image = mr_entry(gltf, "images", index);
-    const char *name = image_name(gltf, &image, index);
-    if (!gltf->texture_of_image[index])
-        gltf->texture_of_image[index] = load_image(gltf, &image, name) + 2;
-    int found = gltf->texture_of_image[index] - 2;
-    mr_look_texture result =
-        mr_look_texture_of(found == MR_NONE ? name : gltf->model->textures[found].name, found);
+    mr_look_texture result = mr_load_image(gltf, index);
     read_sampler(gltf, &texture, &result.mapper);
     place_texture(read_placement(gltf, &use), plans, &result.coordinator);
     return result;
@@ -192,4 +144,5 @@ void mr_read_materials(mr_gltf *gltf)
         mr_apply_look(&look, material);
         material->look = mr_copy(gltf->arena, &look, 1, sizeof look);
     }
+    mr_start_decoding_images(gltf);
 }

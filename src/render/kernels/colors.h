@@ -54,6 +54,8 @@ INLINE vu add_bytes(vu a, vu b)
 {
 #if X86_LANES
     return (vu)X86(adds_epu8)((native)a, (native)b);
+#elif NEON
+    return (vu)vqaddq_u8((vb)a, (vb)b);
 #else
     vb sum = (vb)a + (vb)b;
     return (vu)(sum | (vb)(sum < (vb)a));
@@ -69,6 +71,8 @@ INLINE vh add_halves(vh a, vh b)
 {
 #if X86_LANES
     return (vh)X86(adds_epu16)((native)a, (native)b);
+#elif NEON
+    return vqaddq_u16(a, b);
 #else
     return (a + b) | (vh)(a + b < a);
 #endif
@@ -124,6 +128,8 @@ INLINE vh mix_halves(vh from, vh to, vh weight)
 {
 #if X86_LANES > 4
     return from + (vh)X86(mulhrs_epi16)((native)(to - from), (native)weight);
+#elif NEON
+    return from + (vh)vqrdmulhq_s16((int16x8_t)(to - from), (int16x8_t)weight);
 #else
     return ((from << 8) + (to - from) * (weight >> 7) + 128) >> 8;
 #endif

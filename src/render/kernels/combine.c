@@ -26,7 +26,7 @@ INLINE vu dot_product(vu a, vu b)
 
 /* Gives the step's register `expression` of the inputs A, B and C. */
 #define COMPUTE(expression)                                                                        \
-    for (int at = 0; at < count; at += W)                                                          \
+    for (ptrdiff_t at = 0; at < count; at += W)                                                    \
     store_bits(result + at, expression)
 #define A load_bits(batch->registers[step.inputs[0]] + at)
 #define B load_bits(batch->registers[step.inputs[1]] + at)

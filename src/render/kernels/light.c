@@ -25,7 +25,7 @@ static void light_plainly(fragment_batch *batch, const mr_program *program)
         ambient = add3(ambient, splat3(plan->lights[at].ambient));
     const float *normals = batch->fields[program->normal_field];
     const int count = batch->count;
-    for (int fragment = 0; fragment < count; fragment += W) {
+    for (ptrdiff_t fragment = 0; fragment < count; fragment += W) {
         v3 normal = load3(normals + fragment, SHADED_TOGETHER), color = ambient;
         for (const mr_light_plan *light = plan->lights; light < plan->lights + plan->light_count;
              light++)
@@ -36,7 +36,8 @@ static void light_plainly(fragment_batch *batch, const mr_program *program)
     }
 }
 
-INLINE v3 position_in_view(const fragment_batch *batch, int fragment, const mr_projection *lens)
+INLINE v3 position_in_view(const fragment_batch *batch, ptrdiff_t fragment,
+                           const mr_projection *lens)
 {
     v3 screen = load3(&batch->fields[MR_FIELD_X][fragment], SHADED_TOGETHER);
     vf grow = lens->perspective ? screen.z : splat(1);
@@ -44,7 +45,7 @@ INLINE v3 position_in_view(const fragment_batch *batch, int fragment, const mr_p
                 (screen.y - lens->center[1]) * (1 / lens->scale[1]) * grow, -screen.z};
 }
 
-INLINE void apply_tangent_frame(surface *point, const fragment_batch *batch, int fragment,
+INLINE void apply_tangent_frame(surface *point, const fragment_batch *batch, ptrdiff_t fragment,
                                 const mr_program *program)
 {
     const mr_fragment_lighting *lighting = &program->material->lighting;
@@ -157,7 +158,7 @@ INLINE vf trace(const mr_program *program, const surface *point, incidence *ray,
     return attenuation;
 }
 
-static void light_fully(fragment_batch *batch, int fragment, const mr_frame *frame,
+static void light_fully(fragment_batch *batch, ptrdiff_t fragment, const mr_frame *frame,
                         const mr_program *program)
 {
     const mr_fragment_light_plan *plan = &program->fragment_lights;
@@ -199,6 +200,6 @@ void light_fragments(fragment_batch *batch, const mr_frame *frame, const mr_prog
     if (program->fragment_lights.is_plain)
         light_plainly(batch, program);
     else
-        for (int fragment = 0; fragment < batch->count; fragment += W)
+        for (ptrdiff_t fragment = 0; fragment < batch->count; fragment += W)
             light_fully(batch, fragment, frame, program);
 }

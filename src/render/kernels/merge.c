@@ -162,20 +162,56 @@ static vu blend_generally(const mr_blend *blend, vu constant, vu *source, vu sto
     return with_alpha_of(*source, coverage_after(blend, &in, stored, *source));
 }
 
-INLINE void write_span(tile_state *tile, const mr_program *program, vu constant, int sample,
-                       vi live, vu source)
+/* The commonest cases, which are compiled with all else left out. */
+typedef enum {
+    CUTTING_OUT,   /* opaque, with an alpha test and an ordinary depth test */
+    BLENDING_OVER, /* by source alpha, with an ordinary depth test and no other */
+    IN_ANY_WAY
+} merging;
+
+INLINE void write_span(tile_state *tile, const mr_program *program, vu constant, ptrdiff_t sample,
+                       vi live, vu source, merging way)
 {
     vu stored = load_bits(tile->color + sample), color = source | ALPHA_BITS;
-    if (program->blends_over)
+    if (way == BLENDING_OVER || (way == IN_ANY_WAY && program->blends_over))
         color = interpolate(color, stored, grey(channel_of(source, 3)));
-    else if (program->blend.mode != MR_BLEND_NONE)
+    else if (way == IN_ANY_WAY && program->blend.mode != MR_BLEND_NONE)
         color = blend_generally(&program->blend, constant, &source, stored,
                                 load_bits(tile->alpha + sample));
     else /* it hides any opaque pixel that is still waiting to be shaded */
         store_int(tile->owner + sample, ~live & load_int(tile->owner + sample));
     store_bits(tile->color + sample, pick_bits(live, color, stored));
-    if (tile->frame->keeps_alpha)
+    if (way == IN_ANY_WAY && tile->frame->keeps_alpha)
         store_bits(tile->alpha + sample, pick_bits(live, source, load_bits(tile->alpha + sample)));
+}
+
+INLINE void merge_spans(tile_state *tile, const uint32_t *colors, merging way)
+{
+    const mr_program *program = tile->queue.program;
+    const mr_material *material = program->material;
+    const vi alpha_reference = splat_int(mr_unit_to_byte(material->alpha_test.reference));
+    const vu constant = splat_bits(way == IN_ANY_WAY ? mr_pack_color(program->blend.color) : 0);
+    const mr_test alpha_test = program->tests_alpha ? material->alpha_test.test : MR_TEST_ALWAYS;
+    const mr_depth_test depth = material->depth;
+    const bool is_multisampled = tile->frame->samples > 1;
+    for (const span *next = tile->queue.spans, *end = next + tile->queue.span_count; next < end;
+         next++) {
+        const ptrdiff_t sample = next->sample;
+        vu source = load_bits(colors + next->fragment);
+        if (is_multisampled)
+            source = SHUFFLE(source, source, FOUR_TIMES);
+        vi live = next->covered, stored = load_int(tile->depth + sample);
+        if (way != BLENDING_OVER) { /* which writes no depth, so the early test stands */
+            live &= passes(alpha_test, channel_of(source, 3), alpha_reference);
+            vi nearer = passes(depth.enabled ? depth.test : MR_TEST_ALWAYS, next->depth, stored);
+            if (way == IN_ANY_WAY && material->stencil.enabled)
+                live = test_stencil(&material->stencil, tile->stencil + sample, live, nearer);
+            live &= nearer;
+            if (depth.writes)
+                store_int(tile->depth + sample, pick_int(live, next->depth, stored));
+        }
+        write_span(tile, program, constant, sample, live, source, way);
+    }
 }
 
 void merge_queue(tile_state *tile)
@@ -184,29 +220,17 @@ void merge_queue(tile_state *tile)
     if (queue->span_count == 0)
         return;
     const mr_program *program = queue->program;
-    const mr_material *material = program->material;
     const int count = queue->fragment_count;
     store_bits(queue->triangles + count, splat_bits(queue->triangles[count - 1]));
     store_bits(queue->places + count, splat_bits(queue->places[count - 1]));
     const uint32_t *colors = shade(tile, program, queue->triangles, queue->places, count);
-
-    const vi alpha_reference = splat_int(mr_unit_to_byte(material->alpha_test.reference));
-    const vu constant = splat_bits(mr_pack_color(program->blend.color));
-    const mr_depth_test depth = material->depth;
-    for (const span *next = queue->spans; next < queue->spans + queue->span_count; next++) {
-        vu source = load_bits(colors + next->fragment);
-        if (tile->frame->samples > 1)
-            source = SHUFFLE(source, source, FOUR_TIMES);
-        vi live = next->covered, stored = load_int(tile->depth + next->sample);
-        if (program->tests_alpha)
-            live &= passes(material->alpha_test.test, channel_of(source, 3), alpha_reference);
-        vi nearer = passes(depth.enabled ? depth.test : MR_TEST_ALWAYS, next->depth, stored);
-        if (material->stencil.enabled)
-            live = test_stencil(&material->stencil, tile->stencil + next->sample, live, nearer);
-        live &= nearer;
-        if (depth.writes)
-            store_int(tile->depth + next->sample, pick_int(live, next->depth, stored));
-        write_span(tile, program, constant, next->sample, live, source);
-    }
+    bool is_ordinary = program->tests_depth_early && !tile->frame->keeps_alpha;
+    if (is_ordinary && program->blend.mode == MR_BLEND_NONE)
+        merge_spans(tile, colors, CUTTING_OUT);
+    else if (is_ordinary && program->blends_over && !program->tests_alpha &&
+             !program->material->depth.writes)
+        merge_spans(tile, colors, BLENDING_OVER);
+    else
+        merge_spans(tile, colors, IN_ANY_WAY);
     queue->span_count = queue->fragment_count = 0;
 }

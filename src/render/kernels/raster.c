@@ -228,6 +228,7 @@ void rasterize(tile_state *tile, int count)
 {
     for (int spare = 1; spare < W; spare++)
         tile->triangles[count + spare] = tile->triangles[count];
+    tabulate_planes(tile, count);
     if (tile->frame->samples == 1)
         rasterize_with(tile, count, 1);
     else

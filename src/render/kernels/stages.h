@@ -5,7 +5,7 @@
  *   tile.c       takes a tile through the rest:
  *   raster.c     finds the samples that each triangle covers
  *   visible.c    shades the opaque pixels that are still visible, once each
- *   shade.c      interpolates; then texture.c, light.c and combine.c
+ *   shade.c      calls interpolate.c, texture.c, light.c and combine.c
  *   merge.c      tests and blends all other pixels, in order
  */
 #ifndef MR_KERNELS_STAGES_H
@@ -22,6 +22,8 @@
 #define shade_visible KERNEL(shade_visible)
 #define merge_queue KERNEL(merge_queue)
 #define shade KERNEL(shade)
+#define tabulate_planes KERNEL(tabulate_planes)
+#define interpolate_fields KERNEL(interpolate_fields)
 #define sample_texture KERNEL(sample_texture)
 #define light_fragments KERNEL(light_fragments)
 #define run_combiner KERNEL(run_combiner)
@@ -32,6 +34,8 @@ enum {
     TILE_TRIANGLES = 8192,
     TILE_PROGRAMS = 64,
     QUEUED_SPANS = 64,
+    PIXELS_OF_A_LARGE_TRIANGLE = 8,
+    TABULATED_TRIANGLES = MR_TILE_SAMPLES / PIXELS_OF_A_LARGE_TRIANGLE,
     /* A fragment's place is its pixel in the tile, and above that the samples it covers. */
     SAMPLES_SHIFT = 12,
     PIXEL_BITS = (1 << SAMPLES_SHIFT) - 1,
@@ -41,7 +45,7 @@ enum {
 };
 
 typedef struct {
-    mr_posed_cluster posed;
+    _Alignas(64) mr_posed_cluster posed;
     float normals[3][MR_CLUSTER_VERTICES];
     int32_t places[MR_CLUSTER_VERTICES][2];
     uint32_t kept_corners[MR_CLUSTER_TRIANGLES + MR_BLOCK];
@@ -51,8 +55,8 @@ typedef struct {
 /* Fragments of one program, an array for each quantity. */
 typedef struct {
     int count; /* a multiple of W */
-    /* X and Y are the point that is shaded, and Q its distance. */
-    float fields[MR_MAX_FIELDS][SHADED_TOGETHER];
+    /* X and Y are the point that is shaded, and Q its distance if the lighting needs that. */
+    _Alignas(64) float fields[MR_MAX_FIELDS][SHADED_TOGETHER];
     float slopes[MR_MAX_FIELDS][2][SHADED_TOGETHER]; /* per subpixel, across and down */
     uint32_t margin[MR_BLOCK]; /* merge.c reads a little before a register, and after */
     uint32_t registers[MR_MAX_STEPS + 1][SHADED_TOGETHER];
@@ -92,6 +96,8 @@ typedef struct {
 
     uint32_t visible_triangles[2][MR_TILE_SAMPLES + MR_BLOCK];
     uint32_t visible_places[2][MR_TILE_SAMPLES + MR_BLOCK];
+    int plane_stride; /* 0 if there is no table */
+    _Alignas(64) float planes[(1 + TABULATED_TRIANGLES + MR_BLOCK) * 4 * MR_MAX_FIELDS];
     mr_bin_reader reader;
     mr_triangle triangles[1 + TILE_TRIANGLES + MR_BLOCK]; /* from 1 */
 } tile_state;
@@ -163,6 +169,10 @@ void merge_queue(tile_state *tile);
  * triangles that far. Returns their colours. */
 const uint32_t *shade(tile_state *tile, const mr_program *program, const uint32_t *triangles,
                       const uint32_t *places, int count);
+/* Of triangles 1 to `count`, before any of them is shaded. */
+void tabulate_planes(tile_state *tile, int count);
+void interpolate_fields(tile_state *tile, const mr_program *program, const uint32_t *triangles,
+                        const uint32_t *places);
 void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_program *program,
                     int unit);
 void light_fragments(fragment_batch *batch, const mr_frame *frame, const mr_program *program);

@@ -7,7 +7,7 @@ typedef struct {
     vi first_row;           /* of a cube's face */
 } lookup;
 
-INLINE lookup from_varyings(const fragment_batch *batch, int fragment, int field, bool sloped)
+INLINE lookup from_varyings(const fragment_batch *batch, ptrdiff_t fragment, int field, bool sloped)
 {
     lookup at = {0};
     UNROLLED for (int k = 0; k < 2; k++)
@@ -20,7 +20,7 @@ INLINE lookup from_varyings(const fragment_batch *batch, int fragment, int field
     return at;
 }
 
-INLINE lookup from_screen(const fragment_batch *batch, int fragment, const mr_frame *frame,
+INLINE lookup from_screen(const fragment_batch *batch, ptrdiff_t fragment, const mr_frame *frame,
                           const float matrix[2][3])
 {
     float across = 1.0F / (float)(frame->width * MR_SUBPIXELS);
@@ -50,7 +50,7 @@ INLINE v3 onto_face(const cube_face *face, v3 r)
                 pick(face->on_x, r.x, pick(face->on_y, r.y, r.z)) * face->sign};
 }
 
-INLINE lookup from_cube(const fragment_batch *batch, int fragment, int field,
+INLINE lookup from_cube(const fragment_batch *batch, ptrdiff_t fragment, int field,
                         const mr_sampler *sampler)
 {
     v3 r = load3(&batch->fields[field][fragment], SHADED_TOGETHER);
@@ -100,15 +100,15 @@ INLINE vf fold(vf coordinate, mr_wrap wrap)
 }
 
 typedef struct {
-    float uv[2][SHADED_TOGETHER], footprints[SHADED_TOGETHER];
+    _Alignas(64) float uv[2][SHADED_TOGETHER], footprints[SHADED_TOGETHER];
     int32_t first_rows[SHADED_TOGETHER], linear[SHADED_TOGETHER];
     int32_t lods[SHADED_TOGETHER]; /* in 256ths of a level */
     uint32_t indices[SHADED_TOGETHER];
-    vh weights[2][SHADED_TOGETHER / W];
+    uint32_t weights[2][SHADED_TOGETHER];
 } taps;
 
 /* Returns the lanes that are minified. */
-INLINE vi note_lookup(taps *work, int fragment, const mr_sampler *sampler, lookup at)
+INLINE vi note_lookup(taps *work, ptrdiff_t fragment, const mr_sampler *sampler, lookup at)
 {
     store(&work->uv[0][fragment], fold(at.uv[0], sampler->wrap[0]));
     store(&work->uv[1][fragment], fold(at.uv[1], sampler->wrap[1]));
@@ -128,7 +128,7 @@ static vi choose_levels(taps *work, const mr_sampler *sampler, int count)
              most = splat(sampler->max_lod);
     const bool rounds = !sampler->linear_between_levels;
     vi all = {0};
-    for (int at = 0; at < count; at += W) {
+    for (ptrdiff_t at = 0; at < count; at += W) {
         vf wanted = maximum(logarithm2(load(&work->footprints[at])) + bias, least);
         vi lod = to_int(minimum(wanted, most) * 256);
         lod = rounds ? (lod + 128) & ~255 : lod;
@@ -150,31 +150,34 @@ typedef enum { BASE_LEVEL, FINER_LEVEL, COARSER_LEVEL } level_choice;
 
 INLINE void locate_taps(taps *work, const mr_sampler *sampler, int count, level_choice choice)
 {
-    const int stride = sampler->stride, full_height = sampler->height;
-    const vf base_width = splat((float)sampler->width), base_height = splat((float)full_height);
-    for (int at = 0; at < count; at += W) {
+    const int stride = sampler->stride, full_width = sampler->width, full_height = sampler->height;
+    const vf base_width = splat((float)full_width), base_height = splat((float)full_height);
+    for (ptrdiff_t at = 0; at < count; at += W) {
         vf width = base_width, height = base_height;
-        vi row = load_int(&work->first_rows[at]), linear = load_int(&work->linear[at]);
+        vi row = load_int(&work->first_rows[at]), column = {0},
+           linear = load_int(&work->linear[at]);
         if (choice != BASE_LEVEL) {
             vi level = (load_int(&work->lods[at]) + (choice == COARSER_LEVEL ? 255 : 0)) >> 8;
             vf shrink = (vf)((127 - level) << 23);
-            row += 2 * full_height - to_int(2 * height * shrink) + MR_MARGINS * level;
+            row += (level > 0) & (full_height + MR_MARGINS);
+            column = (level > 0) &
+                     (full_width - to_int(2 * width * shrink) + MR_LEVEL_SPACING * (level - 1));
             width = maximum(to_float(to_int(width * shrink)), splat(1));
             height = maximum(to_float(to_int(height * shrink)), splat(1));
         }
         vi x = texel_position(load(&work->uv[0][at]), width, linear);
         vi y = texel_position(load(&work->uv[1][at]), height, linear);
-        store_int(&work->indices[at], (row + (y >> 8)) * stride + (x >> 8));
-        work->weights[0][at / W] = mix_weight(x);
-        work->weights[1][at / W] = mix_weight(y);
+        store_int(&work->indices[at], (row + (y >> 8)) * stride + column + (x >> 8));
+        store_bits(&work->weights[0][at], (vu)mix_weight(x));
+        store_bits(&work->weights[1][at], (vu)mix_weight(y));
     }
 }
 
-INLINE wide filter_row(const uint32_t *texels, const taps *work, int at)
+INLINE wide filter_row(const uint32_t *texels, const taps *work, ptrdiff_t at)
 {
     vi left, right;
     gather_pairs(texels, &work->indices[at], &left, &right);
-    return mix(widen((vu)left), widen((vu)right), work->weights[0][at / W]);
+    return mix(widen((vu)left), widen((vu)right), (vh)load_bits(&work->weights[0][at]));
 }
 
 /* The coarser level is mixed into what `colors` holds. */
@@ -183,13 +186,13 @@ INLINE void filter_taps(const taps *work, const mr_sampler *sampler, int count, 
 {
     const uint32_t *texels = sampler->texels, *above = texels + sampler->stride;
     const bool ever_linear = sampler->linear_magnify || sampler->linear_minify;
-    for (int at = 0; at < count; at += W) {
+    for (ptrdiff_t at = 0; at < count; at += W) {
         vi lod = is_coarser ? load_int(&work->lods[at]) & 255 : splat_int(0);
         if (is_coarser && !mask_bits(lod > 0))
             continue;
         wide color = filter_row(texels, work, at);
         if (ever_linear)
-            color = mix(color, filter_row(above, work, at), work->weights[1][at / W]);
+            color = mix(color, filter_row(above, work, at), (vh)load_bits(&work->weights[1][at]));
         if (is_coarser)
             color = mix(widen(load_bits(colors + at)), color, mix_weight(lod));
         store_bits(colors + at, narrow(color));
@@ -205,14 +208,14 @@ void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_progr
     taps work;
     vi minified = {0}, lods = {0};
     if (plan->kind == MR_COORDINATES_CUBE)
-        for (int at = 0; at < count; at += W)
+        for (ptrdiff_t at = 0; at < count; at += W)
             minified |= note_lookup(&work, at, &sampler, from_cube(batch, at, field, &sampler));
     else if (plan->kind == MR_COORDINATES_SCREEN_BY_PIXEL)
-        for (int at = 0; at < count; at += W)
+        for (ptrdiff_t at = 0; at < count; at += W)
             minified |=
                 note_lookup(&work, at, &sampler, from_screen(batch, at, frame, plan->matrix));
     else
-        for (int at = 0; at < count; at += W)
+        for (ptrdiff_t at = 0; at < count; at += W)
             minified |= note_lookup(&work, at, &sampler,
                                     from_varyings(batch, at, field, sampler.needs_lod));
     if (sampler.needs_lod && (mask_bits(minified) || sampler.lod_bias > 0 || sampler.min_lod > 0))

@@ -77,8 +77,10 @@ static void draw_tile(void *scratch, const mr_frame *frame, int number)
 
     mr_open_bins(&tile->reader, frame, number);
     int count = mr_read_bins(&tile->reader, tile->triangles + 1, TILE_TRIANGLES);
+    bool was_blank = frame->blank_tiles[number];
+    frame->blank_tiles[number] = count == 0;
     if (count == 0) {
-        for (int y = 0; y < height; y++, corner += frame->width)
+        for (int y = 0; y < height && !was_blank; y++, corner += frame->width)
             fill(corner, width, frame->background);
         return;
     }

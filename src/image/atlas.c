@@ -1,0 +1,56 @@
+#include "image/atlas.h"
+
+#include "model/texture.h"
+
+mr_atlas mr_atlas_of(int width, int height, int level_count)
+{
+    int smaller_rows = level_count > 1 ? mr_level_side(height, 1) + MR_MARGINS : 0;
+    return (mr_atlas){width, height, level_count, width + MR_LEVEL_SPACING * level_count,
+                      height + MR_MARGINS + smaller_rows};
+}
+
+uint32_t *mr_allocate_atlas(mr_arena *arena, const mr_atlas *atlas, int faces)
+{
+    size_t count = (size_t)atlas->stride * (size_t)atlas->rows * (size_t)faces;
+    return mr_alloc_aligned(arena, count, sizeof(uint32_t), &(void *){NULL});
+}
+
+size_t mr_atlas_top_row(const mr_atlas *atlas, int level)
+{
+    int column =
+        level ? atlas->width - (2 * atlas->width >> level) + MR_LEVEL_SPACING * (level - 1) : 0;
+    int row = (level ? atlas->height + MR_MARGINS : 0) + mr_level_side(atlas->height, level);
+    return (size_t)row * (size_t)atlas->stride + (size_t)column + 1;
+}
+
+mr_rows mr_atlas_level(const mr_atlas *atlas, uint32_t *texels, int level)
+{
+    return (mr_rows){texels + mr_atlas_top_row(atlas, level), mr_level_side(atlas->width, level),
+                     mr_level_side(atlas->height, level), -atlas->stride};
+}
+
+/* The texel that stands just outside; MR_NONE for the border. Mirroring repeats the edge too. */
+static int wrapped(mr_wrap wrap, int index, int size)
+{
+    if (index >= 0 && index < size)
+        return index;
+    if (wrap == MR_WRAP_BORDER)
+        return MR_NONE;
+    return wrap == MR_WRAP_REPEAT ? (index + size) % size : MR_CLAMP(index, 0, size - 1);
+}
+
+void mr_fill_margins(mr_rows level, const mr_wrap wrap[2], uint32_t border)
+{
+    uint32_t *bottom = level.top + (level.height - 1) * level.stride;
+    for (int y = -1; y < level.height + MR_MARGINS - 1; y++) {
+        int from_y = wrapped(wrap[1], y, level.height);
+        for (int x = -1; x < level.width + MR_MARGINS - 1; x++) {
+            if (x == 0 && y == from_y && y >= 0)
+                x = level.width;
+            int from_x = wrapped(wrap[0], x, level.width);
+            bottom[x - y * level.stride] = from_x == MR_NONE || from_y == MR_NONE
+                                               ? border
+                                               : bottom[from_x - from_y * level.stride];
+        }
+    }
+}
