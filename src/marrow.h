@@ -141,8 +141,8 @@ MARROW_API marrow_status marrow_pose_new(marrow_context *context, const marrow_m
                                          marrow_pose **pose);
 MARROW_API void marrow_pose_free(marrow_pose *pose);
 
-/* Takes the moment of a clip, given by name or number, or NULL for the first. Outside its length
- * the clip holds. Bends stay in force. */
+/* Takes the moment of a clip, given by name or number, or NULL for the first. Past its end
+ * a looping clip wraps, and any other holds. Bends stay in force. */
 MARROW_API marrow_status marrow_pose_play(marrow_context *context, marrow_pose *pose,
                                           const char *clip, double seconds);
 /* The bone's rotation R becomes R * Rz * Ry * Rx. */

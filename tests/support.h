@@ -13,6 +13,15 @@
 #include "model/builder.h"
 #include "pose/skin.h"
 
+/* What starts a program that a test has compiled. */
+#ifdef EMULATOR
+#define QUOTED(word) #word
+#define SPELLED(word) QUOTED(word)
+#define RUNNER SPELLED(EMULATOR)
+#else
+#define RUNNER ""
+#endif
+
 /* ---- main.c ---- */
 
 /* Defines and registers a test, which runs once for each `_i` below `count`. */

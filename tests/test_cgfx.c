@@ -158,6 +158,14 @@ TEST(the_parts_of_a_clip_play_together_each_at_its_own_length)
     ck_assert(!mr_mesh_is_shown(playing(model, "play", 1.5), 0));
 }
 
+TEST(past_the_end_of_a_clip_only_its_looping_parts_go_on)
+{
+    /* Frame 140 is frame 20 of the bone's fourth lap. The colour ended at frame 120. */
+    marrow_pose *pose = playing(animated_sheet(), "play", 140.0 / 60);
+    assert_near(point_on(pose, pose->model->bones->name, 0, 0, 0), 0, 0, 2);
+    ck_assert_float_eq(pose->model->materials->colors[MR_COLOR_CONSTANT2].g, 1);
+}
+
 TEST(other_formats_keep_what_they_can_of_a_clip)
 {
     marrow_pose *pose = pose_of(animated_sheet());

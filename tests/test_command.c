@@ -236,7 +236,7 @@ TEST(the_manuals_program_draws_a_picture)
     write_bytes("example.c", code, (size_t)(strstr(code, "```") - code));
     outcome result =
         run("ln -s '%s' samples && " COMPILER " -I'%s' example.c -L'%s/.libs' -lmarrow && "
-            "LD_LIBRARY_PATH='%s/.libs' ./a.out",
+            "LD_LIBRARY_PATH='%s/.libs' " RUNNER " ./a.out",
             source_path("samples"), source_path("src"), BUILD_FOLDER, BUILD_FOLDER);
     ck_assert_msg(result.status == 0, "%.1000s", result.err);
     ck_assert_int_eq(read_png("octopus.png").width, 320);

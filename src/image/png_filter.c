@@ -1,9 +1,9 @@
 #include "image/png_filter.h"
 
-#include <string.h>
+#include "base/scan.h"
 
 /* Loops of this fixed length become vector code on every processor. */
-enum { STEP = 16, PIXEL = 4 };
+enum { STEP = 16, PIXEL = 4, STRETCH = 8 * STEP };
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -50,11 +50,28 @@ static void filter_edge(mr_png_filter filter, const uint8_t *row, const uint8_t 
     memcpy(residuals + at, result, count);
 }
 
+/* From the pixel before, so that Paeth's guess is the one above. Backgrounds are like this. */
+INLINE bool repeats_the_row_above(const uint8_t *row, const uint8_t *above)
+{
+    mr_sixteen differences = mr_sixteen_at(row - PIXEL) ^ mr_sixteen_at(above - PIXEL);
+#pragma GCC unroll 8
+    for (int at = 0; at < STRETCH; at += STEP)
+        differences |= mr_sixteen_at(row + at) ^ mr_sixteen_at(above + at);
+    return !mr_bits_of(differences != 0);
+}
+
 INLINE void filter_with(mr_png_filter filter, const uint8_t *row, const uint8_t *above, size_t size,
                         uint8_t *residuals)
 {
     filter_edge(filter, row, above, 0, size, residuals);
     size_t at = STEP;
+    for (; above && at + STRETCH <= size; at += STRETCH) {
+        if (filter == MR_PNG_PAETH && repeats_the_row_above(row + at, above + at))
+            memset(residuals + at, 0, STRETCH);
+        else
+            for (size_t next = at; next < at + STRETCH; next += STEP)
+                filter_step(filter, row + next, above + next, residuals + next);
+    }
     for (; above && at + STEP <= size; at += STEP)
         filter_step(filter, row + at, above + at, residuals + at);
     for (; at < size; at += STEP)

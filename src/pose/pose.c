@@ -60,6 +60,8 @@ static void apply_track(marrow_pose *pose, const mr_track *track, float seconds)
     }
 }
 
+#define LONGEST_PLAY 1e12 /* seconds, so that the frame is finite */
+
 void mr_apply_bends(marrow_pose *pose)
 {
     for (int bone = 0; pose->bends && bone < pose->model->bone_count; bone++)
@@ -83,8 +85,7 @@ void mr_pose_at(marrow_pose *pose, int clip, double seconds)
         apply_track(pose, &model->clips[clip].tracks[at],
                     (float)MR_CLAMP(seconds, 0, model->clips[clip].seconds));
     if (clip != MR_NONE)
-        mr_play_members(pose, &model->clips[clip],
-                        MR_CLAMP(seconds, 0, model->clips[clip].seconds));
+        mr_play_members(pose, &model->clips[clip], MR_CLAMP(seconds, 0, LONGEST_PLAY));
     mr_apply_bends(pose);
 }
 

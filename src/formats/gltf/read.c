@@ -166,13 +166,13 @@ static void read_document(mr_gltf *gltf)
     gltf->model->is_foreign = true;
     for (int at = 0; at < MR_COUNT(steps) && mr_gltf_is_sound(gltf); at++)
         steps[at](gltf);
-    mr_finish_decoding_images(gltf);
     if (mr_gltf_is_sound(gltf))
         mr_check_model(gltf->context, gltf->model);
     if (gltf->translated)
         heed_translator(gltf);
     if (mr_gltf_is_sound(gltf))
         mr_flatten(gltf->context, gltf->model, gltf->translated);
+    mr_finish_decoding_images(gltf);
 }
 
 bool mr_gltf_read_bytes(marrow_context *context, mr_bytes file, marrow_model *model,
