@@ -74,7 +74,7 @@ MARROW_API void marrow_context_set_threads(marrow_context *context, int threads)
 
 typedef enum {
     MARROW_COMPRESS_FAST, /* the default */
-    MARROW_COMPRESS_BEST  /* a few hundred times as slow, for a file about a quarter smaller */
+    MARROW_COMPRESS_BEST  /* at least a hundred times as slow, for a smaller file */
 } marrow_compression;
 
 /* For every PNG and APNG that is encoded. */

@@ -71,12 +71,12 @@ TEST(the_rider_stays_where_he_lands)
 
 TEST(the_sample_in_c_gives_the_same_film_as_its_script)
 {
-    outcome result = run(
-        COMPILER
-        " -I'%s' '%s' -L'%s/.libs' -lmarrow -lm && LD_LIBRARY_PATH='%s/.libs' ./a.out c.apng && "
-        "marrow render '%s' --animate --fps 10 -o lua.apng && cmp c.apng lua.apng",
-        source_path("src"), source_path("samples/balloons.c"), BUILD_FOLDER, BUILD_FOLDER,
-        source_path("samples/balloons.lua"));
+    outcome result =
+        run(COMPILER " -I'%s' '%s' -L'%s/.libs' -lmarrow -lm && LD_LIBRARY_PATH='%s/.libs' " RUNNER
+                     " ./a.out c.apng && "
+                     "marrow render '%s' --animate --fps 10 -o lua.apng && cmp c.apng lua.apng",
+            source_path("src"), source_path("samples/balloons.c"), BUILD_FOLDER, BUILD_FOLDER,
+            source_path("samples/balloons.lua"));
     ck_assert_msg(result.status == 0, "%.1000s%.1000s", result.out, result.err);
 }
 
