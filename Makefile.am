@@ -6,28 +6,19 @@ warnings = -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wshadow -
 	-Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wno-missing-field-initializers $(WERROR)
 
-AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(XML_CFLAGS) $(CGLM_CFLAGS)
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(XML_CFLAGS) $(CGLM_CFLAGS) \
+	$(ASSIMP_CFLAGS) $(SDL2_CFLAGS)
 # Fused multiply-adds would make pictures differ between processors.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden $(warnings)
 
 # ---- The library ----
 
 include_HEADERS = src/marrow.h
-schemadir = $(pkgdatadir)/schemas
-dist_schema_DATA = \
-	schemas/clts.xsd \
-	schemas/cmat.xsd \
-	schemas/cmdl.xsd \
-	schemas/common.xsd \
-	schemas/ctex.xsd \
-	schemas/diff.schema.json \
-	schemas/material.xsd \
-	schemas/tree.schema.json \
-	schemas/validate.schema.json
 lib_LTLIBRARIES = libmarrow.la
 libmarrow_la_SOURCES =
 libmarrow_la_LIBADD = libcore.la
-libmarrow_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+# For a release that adds functions, raise the first and last numbers. None may be removed.
+libmarrow_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^marrow_'
 
 noinst_LTLIBRARIES = libcore.la libbaseline.la
 libcore_la_LIBADD = libbaseline.la $(DEPS_LIBS)
@@ -151,12 +142,7 @@ libcore_la_SOURCES = \
 	src/formats/dae/dae.h \
 	src/formats/dae/write.c \
 	src/formats/dcc/dcc.h \
-	src/formats/dcc/fbx_limits.c \
-	src/formats/dcc/importer.c \
 	src/formats/dcc/importer.h \
-	src/formats/dcc/materials.c \
-	src/formats/dcc/meshes.c \
-	src/formats/dcc/nodes.c \
 	src/formats/dcc/read.c \
 	src/formats/exchange.c \
 	src/formats/exchange.h \
@@ -202,6 +188,7 @@ libcore_la_SOURCES = \
 	src/image/png_filter.h \
 	src/image/resample.c \
 	src/image/resample.h \
+	src/image/sheet.c \
 	src/image/texels.c \
 	src/image/texels.h \
 	src/model/annex.h \
@@ -254,6 +241,8 @@ libcore_la_SOURCES = \
 	src/render/cluster.h \
 	src/render/combiner.c \
 	src/render/combiner.h \
+	src/render/diagram.c \
+	src/render/diagram.h \
 	src/render/draws.c \
 	src/render/draws.h \
 	src/render/eyes.c \
@@ -269,6 +258,8 @@ libcore_la_SOURCES = \
 	src/render/sampler.c \
 	src/render/sampler.h \
 	src/render/sequence.c \
+	src/render/shadings.c \
+	src/render/skeleton.c \
 	src/report/compare_models.c \
 	src/report/compare_pictures.c \
 	src/report/compare_surfaces.c \
@@ -338,6 +329,17 @@ libcore_la_SOURCES = \
 	src/scene/timeline.h \
 	src/scene/walk.c
 
+if HAVE_ASSIMP
+libcore_la_SOURCES += \
+	src/formats/dcc/fbx_limits.c \
+	src/formats/dcc/importer.c \
+	src/formats/dcc/materials.c \
+	src/formats/dcc/meshes.c \
+	src/formats/dcc/nodes.c
+else
+libcore_la_SOURCES += src/formats/dcc/absent.c
+endif
+
 # The kernels, once for each vector width. src/base/cpu.c checks for these same features.
 kernel_sources = \
 	src/image/kernels/etc1_encode.c \
@@ -379,6 +381,7 @@ marrow_SOURCES = \
 	src/cli/cli.h \
 	src/cli/convert.c \
 	src/cli/diff.c \
+	src/cli/documents.c \
 	src/cli/flags.c \
 	src/cli/help.c \
 	src/cli/inputs.c \
@@ -391,6 +394,19 @@ marrow_SOURCES = \
 	src/cli/subject.c \
 	src/cli/tree.c \
 	src/cli/validate.c
+
+if HAVE_SDL2
+marrow_SOURCES += \
+	src/cli/view/controls.c \
+	src/cli/view/orbit.c \
+	src/cli/view/run.c \
+	src/cli/view/view.h \
+	src/cli/view/viewer.c \
+	src/cli/view/watch.c \
+	src/cli/view/window.c
+else
+marrow_SOURCES += src/cli/view/absent.c
+endif
 
 # ---- Built on request: the program that makes the samples, and the benchmark ----
 
@@ -429,6 +445,7 @@ endif
 
 CLEANFILES = $(EXTRA_PROGRAMS)
 
+include install/install.am
 include tests/robustness.am
 
 # ---- Tests ----
@@ -462,8 +479,11 @@ tests_unit_SOURCES = \
 	tests/test_displays.c \
 	tests/test_faults.c \
 	tests/test_gltf.c \
+	tests/test_inspecting.c \
+	tests/test_installing.c \
 	tests/test_lighting.c \
 	tests/test_limits.c \
+	tests/test_manual.c \
 	tests/test_merging.c \
 	tests/test_names.c \
 	tests/test_numbers.c \
@@ -485,7 +505,8 @@ tests_unit_SOURCES = \
 	tests/test_schemas.c \
 	tests/test_textures.c \
 	tests/test_threads.c \
-	tests/test_validating.c
+	tests/test_validating.c \
+	tests/test_window.c
 
 # The widest kernels without intrinsics, so that any processor can check them.
 check_LTLIBRARIES = libportable.la
@@ -493,17 +514,14 @@ libportable_la_SOURCES = $(kernel_sources)
 libportable_la_CFLAGS = $(kernel_flags) -DMR_LANES=16 -DMR_KERNEL_SUFFIX=portable \
 	-DMR_PORTABLE_KERNELS -DMR_SMALL_KERNELS
 
-check-local: libmarrow.la marrow$(EXEEXT) tests/unit$(EXEEXT)
+check-local: all tests/unit$(EXEEXT)
 	tests/unit
 else
 check-local:
 	@echo 'The tests need Check; install it and run configure again.'; exit 1
 endif
 
-EXTRA_DIST = README.md dev docs tests/fixtures samples/windmill.cmdl samples/octopus.cmdl \
-	samples/octopus_arm.ctex samples/octopus_face.ctex samples/octopus_shine.clts samples/parts \
-	samples/balloons.c samples/balloons.lua samples/barrel-roll.lua samples/fleet.lua \
-	samples/horse.lua samples/patrol.lua samples/planes.lua
+EXTRA_DIST += dev .clang-format .clang-tidy .luacheckrc src/marrow.symbols tests/fixtures
 
 # What ./dev lint gives clang-tidy, for every file.
 lint-flags:

@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([Marrow], [0.1.0], [], [marrow])
+AC_INIT([Marrow], [1.0.0], [], [marrow])
 AC_CONFIG_SRCDIR([src/marrow.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([build-aux/m4])
@@ -9,12 +9,14 @@ AM_SILENT_RULES([yes])
 
 AC_CANONICAL_HOST
 AC_PROG_CC
+AC_PROG_SED
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
 AM_PROG_AR
 # The command and the shared library are linked from the same objects.
 LT_INIT([disable-static pic-only])
 
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
@@ -38,14 +40,28 @@ AC_DEFUN([MARROW_LOADED_LIBRARY], [
     [soname=$($OBJDUMP -p conftest$EXEEXT | $AWK '/NEEDED/ && toupper($NF) ~ /$1/ { print $NF }')])
   LIBS=$linked_libs
   AC_MSG_RESULT([${soname:-no}])
-  AS_IF([test -n "$soname"], [AC_DEFINE_UNQUOTED([$1_SONAME], ["$soname"], [The library of $2.])], [$4])
-  AC_SUBST([$1_SONAME], [$soname])])
+  $1_SONAME=$soname
+  AS_IF([test -n "$soname"],
+    [AC_DEFINE_UNQUOTED([$1_SONAME], ["$soname"], [The library of $2.])], [$4])])
 
 PKG_CHECK_MODULES([XML], [libxml-2.0 >= 2.9])
 MARROW_LOADED_LIBRARY([LIBXML2], [xmlParseChunk], [$XML_LIBS], [AC_MSG_ERROR([libxml2 is needed])])
 MARROW_LOADED_LIBRARY([MESHOPTIMIZER], [meshopt_optimizeVertexCache], [-lmeshoptimizer],
   [AC_MSG_ERROR([meshoptimizer is needed])])
-MARROW_LOADED_LIBRARY([ASSIMP], [aiImportFileEx], [-lassimp], [AC_MSG_ERROR([assimp 5 is needed])])
+
+# MARROW_OPTIONAL_LIBRARY(NAME, OPTION, MODULE, FUNCTION, PURPOSE)
+AC_DEFUN([MARROW_OPTIONAL_LIBRARY], [
+  AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [do without $5])])
+  AS_IF([test "$with_$2" != no],
+    [PKG_CHECK_MODULES([$1], [$3], [MARROW_LOADED_LIBRARY([$1], [$4], [$$1_LIBS])], [:])])
+  AS_IF([test -n "$$1_SONAME"], [],
+    [test "$with_$2" = yes], [AC_MSG_ERROR([$3 was not found])],
+    [AC_MSG_WARN([building without $2, and so without $5])])
+  AM_CONDITIONAL([HAVE_$1], [test -n "$$1_SONAME"])])
+
+MARROW_OPTIONAL_LIBRARY([ASSIMP], [assimp], [assimp >= 5], [aiImportFileEx],
+  [reading FBX, COLLADA and OBJ])
+MARROW_OPTIONAL_LIBRARY([SDL2], [sdl2], [sdl2 >= 2.0.5], [SDL_Init], [marrow view])
 # Only its headers are used.
 PKG_CHECK_MODULES([CGLM], [cglm >= 0.8])
 
@@ -55,7 +71,7 @@ PKG_CHECK_MODULES([OSMESA], [osmesa], [have_osmesa=yes], [have_osmesa=no])
 AM_CONDITIONAL([HAVE_OSMESA], [test "$have_osmesa" = yes])
 
 # Warnings are for our own code.
-for name in DEPS XML CGLM TEST OSMESA; do
+for name in DEPS XML ASSIMP SDL2 CGLM TEST OSMESA; do
   eval "${name}_CFLAGS=\$(echo \" \$${name}_CFLAGS\" | sed 's/ -I/ -isystem /g')"
 done
 

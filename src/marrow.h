@@ -1,11 +1,14 @@
-/* Marrow: opens, poses and draws 3DS models.
+/* Marrow: opens, checks, converts, poses and draws 3DS models.
  *
  * Ownership  Each *_new or *_load result belongs to the caller and has one *_free, which
- *            accepts NULL. Strings and arrays passed in are copied or not kept.
+ *            accepts NULL. A const pointer that a call returns is borrowed. Strings and arrays
+ *            passed in are copied or not kept. A pointer may be NULL only where that is said.
  * Errors     A call that can fail takes a context, returns a marrow_status and leaves its
  *            errors and warnings in that context. Results are NULL after a failure.
  * Threads    There is no global state. Threads may share a model that none of them changes;
  *            any other object belongs to one thread at a time.
+ * Growth     A program written against this header keeps working with every later version. Those
+ *            may add functions, values at the end of enumerations, and message codes.
  * Units      Angles are degrees, times seconds, and lengths the model's own. Right-handed, +Y up.
  */
 #ifndef MARROW_H
@@ -82,9 +85,14 @@ MARROW_API void marrow_context_set_compression(marrow_context *context,
                                                marrow_compression compression);
 /* By default, no output may replace a file that was read through this context. */
 MARROW_API void marrow_context_allow_replacing_inputs(marrow_context *context, bool allow);
+/* By default, a file whose name ends in .lua is run, in a sandbox. */
+MARROW_API void marrow_context_allow_scripts(marrow_context *context, bool allow);
 /* A further folder in which to look for the files that a model names. */
 MARROW_API marrow_status marrow_context_add_search_folder(marrow_context *context,
                                                           const char *folder);
+
+/* The path of each file that has been read through the context; NULL past the last. */
+MARROW_API const char *marrow_context_file_read(const marrow_context *context, size_t index);
 
 /* The messages so far, oldest first; NULL past the last. Valid until the next call that
  * takes this context and can fail, or until they are cleared. */
@@ -109,6 +117,10 @@ typedef struct marrow_model marrow_model;
 MARROW_API marrow_status marrow_model_load(marrow_context *context, const char *path,
                                            const char *name, marrow_model **model);
 MARROW_API void marrow_model_free(marrow_model *model);
+
+/* NULL, or 0, past the last clip. The name belongs to the model. */
+MARROW_API const char *marrow_model_clip_name(const marrow_model *model, size_t index);
+MARROW_API double marrow_model_clip_seconds(const marrow_model *model, size_t index);
 
 /* The rest of this section changes the model, so call it before making a pose or a renderer. */
 
@@ -141,6 +153,9 @@ MARROW_API marrow_status marrow_pose_new(marrow_context *context, const marrow_m
                                          marrow_pose **pose);
 MARROW_API void marrow_pose_free(marrow_pose *pose);
 
+/* NULL past the last. A scene's bones come and go, so the name lasts until the pose moves. */
+MARROW_API const char *marrow_pose_bone_name(const marrow_pose *pose, size_t index);
+
 /* Takes the moment of a clip, given by name or number, or NULL for the first. Past its end
  * a looping clip wraps, and any other holds. Bends stay in force. */
 MARROW_API marrow_status marrow_pose_play(marrow_context *context, marrow_pose *pose,
@@ -170,6 +185,17 @@ MARROW_API const uint8_t *marrow_image_pixels(const marrow_image *image);
 MARROW_API marrow_status marrow_image_save(marrow_context *context, const marrow_image *image,
                                            const char *path);
 
+/* Pictures of one size in rows, as near to a square as they go. */
+typedef struct marrow_sheet marrow_sheet;
+
+MARROW_API marrow_status marrow_sheet_new(marrow_context *context, int count, marrow_sheet **sheet);
+MARROW_API void marrow_sheet_free(marrow_sheet *sheet);
+/* Copies it into the next place. */
+MARROW_API marrow_status marrow_sheet_add(marrow_context *context, marrow_sheet *sheet,
+                                          const marrow_image *picture);
+/* It belongs to the sheet; NULL while that is empty. */
+MARROW_API const marrow_image *marrow_sheet_picture(const marrow_sheet *sheet);
+
 /* ---- Views: what a picture shows, and how ---------------------------------------------- */
 
 /* The setters only record; marrow_render reports a value that is out of range. A scene's own size,
@@ -191,6 +217,23 @@ MARROW_API void marrow_view_set_samples(marrow_view *view, int samples);
 /* NULL is transparent. */
 MARROW_API void marrow_view_set_background(marrow_view *view, const uint8_t rgb[3]);
 MARROW_API void marrow_view_set_lights(marrow_view *view, marrow_lights lights);
+
+typedef enum {
+    MARROW_SHADING_MATERIAL, /* the model's own: the default */
+    MARROW_SHADING_CLAY,
+    MARROW_SHADING_NORMALS, /* red is right, green up, and blue toward the viewer */
+    MARROW_SHADING_UV,      /* checks whose red rises with U, and green with V */
+    MARROW_SHADING_BONES,   /* a hue for each, mixed by weight */
+    MARROW_SHADING_WEIGHTS, /* of one bone, from blue to red */
+    MARROW_SHADING_WIRE
+} marrow_shading;
+
+/* `bone` is for MARROW_SHADING_WEIGHTS, and may otherwise be NULL. */
+MARROW_API void marrow_view_set_shading(marrow_view *view, marrow_shading shading,
+                                        const char *bone);
+/* Draws the bones over the picture. A model without meshes always shows them. */
+MARROW_API void marrow_view_set_skeleton(marrow_view *view, bool is_shown);
+
 /* Frames the posed vertices from a direction. 0,0 looks down -Z; azimuth moves the eye toward
  * +X and elevation toward +Y. */
 MARROW_API void marrow_view_orbit(marrow_view *view, double azimuth, double elevation);
@@ -244,6 +287,17 @@ MARROW_API marrow_status marrow_render(marrow_context *context, marrow_renderer 
                                        const marrow_pose *pose, const marrow_view *view,
                                        const marrow_image **picture);
 
+/* Later versions may add fields at the end. The last two numbers take in the zoom. */
+typedef struct {
+    double eye[3], target[3], up[3];
+    double vertical_degrees; /* 0 without perspective */
+    double height;           /* of what is seen at the target */
+    bool is_framed;          /* neither the view nor the model gave an exact camera */
+} marrow_camera;
+
+/* That of the last picture, and as lasting; NULL before the first. */
+MARROW_API const marrow_camera *marrow_renderer_camera(const marrow_renderer *renderer);
+
 /* ---- Sequences: many frames under one steady camera ------------------------------------ */
 
 typedef struct marrow_sequence marrow_sequence;
@@ -276,6 +330,13 @@ MARROW_API marrow_status marrow_sequence_save(marrow_context *context, marrow_se
 
 /* ---- Converting ------------------------------------------------------------------------ */
 
+/* For converting and validating. Each has the rules of those before it too. */
+typedef enum {
+    MARROW_PROFILE_FORMAT,
+    MARROW_PROFILE_CONSOLE,
+    MARROW_PROFILE_BANNER
+} marrow_profile;
+
 /* The setters only record; marrow_convert reports a value that is out of range. */
 typedef struct marrow_conversion marrow_conversion;
 
@@ -290,18 +351,12 @@ typedef enum {
 } marrow_motion;
 
 MARROW_API void marrow_conversion_set_motion(marrow_conversion *conversion, marrow_motion motion);
-/* Fits any output to the console, as the console's own formats always are. */
-MARROW_API void marrow_conversion_set_console_limits(marrow_conversion *conversion, bool apply);
-
-typedef enum {
-    MARROW_NO_BANNER,
-    MARROW_BANNER,       /* the model keeps its size and place */
-    MARROW_BANNER_FRAMED /* it is scaled and centred for the HOME menu's camera */
-} marrow_banner;
-
-/* Makes a CGFX output a HOME menu banner: its names, a light, one looping clip, and 512 KiB at
- * most. */
-MARROW_API void marrow_conversion_set_banner(marrow_conversion *conversion, marrow_banner banner);
+/* The console's profile fits any output to its limits, as its own formats always are. The banner's
+ * makes a CGFX a HOME menu banner: its names, a light, one looping clip, and 512 KiB at most. */
+MARROW_API void marrow_conversion_set_profile(marrow_conversion *conversion,
+                                              marrow_profile profile);
+/* Scales and centres a banner for the HOME menu's camera. */
+MARROW_API void marrow_conversion_set_framing(marrow_conversion *conversion, bool frames);
 /* Leads the names of textures' files by the output's name, for models that share a folder. */
 MARROW_API void marrow_conversion_set_names_after_output(marrow_conversion *conversion, bool apply);
 /* In one primitive set: 20 by default. */
@@ -322,13 +377,6 @@ MARROW_API marrow_status marrow_convert(marrow_context *context, const marrow_po
                                         const marrow_conversion *conversion, const char *path);
 
 /* ---- Validating ------------------------------------------------------------------------ */
-
-/* Each has the rules of those before it too. */
-typedef enum {
-    MARROW_PROFILE_FORMAT,
-    MARROW_PROFILE_CONSOLE,
-    MARROW_PROFILE_BANNER
-} marrow_profile;
 
 /* Later versions may add fields at the end. */
 typedef struct {

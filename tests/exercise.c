@@ -38,12 +38,16 @@ static bool succeeded(trial *state, marrow_status status)
 
 static void draw(trial *state, const marrow_model *model, marrow_pose *pose, uint32_t choice)
 {
+    const marrow_shading shading = choice & 4 ? choice / 8 % (MARROW_SHADING_WIRE + 1) : 0;
+    const char *bone = marrow_pose_bone_name(pose, 0);
     marrow_view *view = marrow_view_new();
     marrow_renderer *renderer = NULL;
     const marrow_image *picture = NULL;
     if (view && succeeded(state, marrow_renderer_new(state->context, model, &renderer))) {
         marrow_view_set_size(view, 20, 12);
         marrow_view_set_samples(view, choice & 1 ? 1 : 4);
+        marrow_view_set_shading(view, shading, bone);
+        marrow_view_set_skeleton(view, (choice & 0x44) == 0x44);
         if (choice & 2) /* from close by, so that triangles are clipped */
             marrow_view_look_at(view, (double[]){0.3, 1, 0.5}, (double[]){0.5, 2, 0}, NULL);
         succeeded(state, marrow_render(state->context, renderer, pose, view, &picture));
@@ -88,7 +92,8 @@ static void write_format(trial *state, const marrow_pose *pose, const char *path
         return;
     marrow_conversion_set_motion(conversion,
                                  choice & 1 ? MARROW_FREEZE_POSE : MARROW_KEEP_ALL_CLIPS);
-    marrow_conversion_set_console_limits(conversion, choice & 2);
+    marrow_conversion_set_profile(conversion,
+                                  choice & 2 ? MARROW_PROFILE_CONSOLE : MARROW_PROFILE_FORMAT);
     marrow_conversion_set_quantize(conversion, choice & 4);
     marrow_conversion_set_optimize(conversion, choice & 4);
     marrow_conversion_set_max_bones(conversion, choice & 8 ? 3 : 20);

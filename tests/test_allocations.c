@@ -79,6 +79,13 @@ static marrow_status render(subject *on, const char *output)
     return status;
 }
 
+static marrow_status inspect(subject *on, const char *output)
+{
+    marrow_view_set_shading(on->view, MARROW_SHADING_WIRE, NULL);
+    marrow_view_set_skeleton(on->view, true);
+    return render(on, output);
+}
+
 static marrow_status tree(subject *on, const char *output)
 {
     return marrow_tree_save(context, on->pose,
@@ -153,6 +160,7 @@ static const struct {
     {XML, validate, "out/a.json"},       {SCENE, convert, "out/a.dae"},
     {CGFX, render, "out/a.gif"},         {CGFX, convert, "out/a.cgfx"},
     {CGFX, convert, "out/a.glb"},        {XML, convert, "out/a.cgfx"},
+    {XML, inspect, "out/a.png"},         {SCENE, inspect, "out/a.gif"},
 };
 
 /* Returns whether there were that many allocations. What is loaded is shown by converting it. */

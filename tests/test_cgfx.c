@@ -287,7 +287,7 @@ TEST(a_banner_s_textures_give_way_until_it_fits)
     add_sheet(&set, 0, MR_WITH(MR_UV0), NULL);
     mr_order_bones(context, set.model);
     marrow_conversion *conversion = new_conversion();
-    marrow_conversion_set_banner(conversion, MARROW_BANNER);
+    marrow_conversion_set_profile(conversion, MARROW_PROFILE_BANNER);
     const marrow_model *model = converted(pose_of(set.model), conversion, "banner.cgfx");
     /* Two of 512 x 512 at a byte a texel would be the whole limit. */
     ck_assert(model->textures[0].format == MR_ETC1A4 && model->textures[1].format == MR_ETC1A4);
@@ -319,7 +319,7 @@ TEST(a_banner_that_cannot_fit_says_what_takes_the_room)
     finish_mesh(&set, &builder);
     mr_order_bones(context, set.model);
     marrow_conversion *conversion = new_conversion();
-    marrow_conversion_set_banner(conversion, MARROW_BANNER);
+    marrow_conversion_set_profile(conversion, MARROW_PROFILE_BANNER);
     ck_assert_int_eq(marrow_convert(context, pose_of(set.model), conversion, "a.cgfx"),
                      MARROW_BAD_INPUT);
     assert_contains(find_message("banner-size")->text,

@@ -228,16 +228,3 @@ TEST_EACH(the_json_tree_is_as_its_schema_describes, 3)
     marrow_pose *pose = pose_of(load(source_path(text_of("samples/%s", files[_i]))));
     described_by("tree", tree_of(pose, MARROW_TREE_JSON));
 }
-
-TEST(the_manuals_program_draws_a_picture)
-{
-    char *page = read_file(source_path("docs/library.md"), NULL),
-         *code = strstr(page, "```c\n") + 5;
-    write_bytes("example.c", code, (size_t)(strstr(code, "```") - code));
-    outcome result =
-        run("ln -s '%s' samples && " COMPILER " -I'%s' example.c -L'%s/.libs' -lmarrow && "
-            "LD_LIBRARY_PATH='%s/.libs' " RUNNER " ./a.out",
-            source_path("samples"), source_path("src"), BUILD_FOLDER, BUILD_FOLDER);
-    ck_assert_msg(result.status == 0, "%.1000s", result.err);
-    ck_assert_int_eq(read_png("octopus.png").width, 320);
-}

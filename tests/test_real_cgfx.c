@@ -203,7 +203,7 @@ SHARED_TEST_EACH(materials_equal_every_file_explorer_s, 3)
 SHARED_TEST(our_banner_of_a_source_model_moves_as_its_author_s_does)
 {
     marrow_conversion *conversion = new_conversion();
-    marrow_conversion_set_banner(conversion, MARROW_BANNER);
+    marrow_conversion_set_profile(conversion, MARROW_PROFILE_BANNER);
     const marrow_model *ours =
         converted(pose_of(banner("sources/sliderpong/banner.glb")), conversion, "ours.cgfx");
     for (int second = 0; second < 10; second++)

@@ -42,6 +42,7 @@ marrow_context *marrow_context_new_sibling(const marrow_context *first)
                                      first->threads,
                                      first->compression,
                                      .may_replace_inputs = first->may_replace_inputs,
+                                     first->refuses_scripts,
                                      .ledger = first->ledger,
                                      ++first->ledger->contexts});
     if (!context)
@@ -76,6 +77,16 @@ void marrow_context_set_threads(marrow_context *context, int threads)
 void marrow_context_set_compression(marrow_context *context, marrow_compression compression)
 {
     context->compression = compression;
+}
+
+void marrow_context_allow_scripts(marrow_context *context, bool allow)
+{
+    context->refuses_scripts = !allow;
+}
+
+const char *marrow_context_file_read(const marrow_context *context, size_t index)
+{
+    return index < (size_t)context->path_count ? context->paths_read[index] : NULL;
 }
 
 void marrow_context_allow_replacing_inputs(marrow_context *context, bool allow)

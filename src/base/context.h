@@ -12,8 +12,10 @@ struct marrow_context {
     marrow_compression compression;
     const char **search_folders;
     int search_folder_count;
-    bool may_replace_inputs;
+    bool may_replace_inputs, refuses_scripts;
     mr_file_set files_read;
+    const char **paths_read; /* one for each of those */
+    int path_count;
     mr_ledger *ledger; /* shared with its siblings */
     int number;        /* among them */
 

@@ -12,14 +12,20 @@ bool mr_was_read(const marrow_context *context, const struct stat *file)
     return mr_file_number(&context->files_read, file) != MR_NONE;
 }
 
-static bool remember(marrow_context *context, const struct stat *file)
+static bool remember(marrow_context *context, const char *path, const struct stat *file)
 {
+    if (mr_was_read(context, file))
+        return true;
     mr_ledger *ledger = context->ledger;
     pthread_mutex_lock(&ledger->lock);
     bool noted = mr_number_file(ledger->arena, &ledger->read, file, 0);
     pthread_mutex_unlock(&ledger->lock);
-    return noted ? mr_number_file(context->arena, &context->files_read, file, 0)
-                 : mr_arena_fail(context->arena, MR_MEMORY_EXHAUSTED) != NULL;
+    const char *kept = noted ? mr_copy_string(context->arena, path)
+                             : mr_arena_fail(context->arena, MR_MEMORY_EXHAUSTED);
+    if (!kept || !MR_APPEND(context->arena, context->paths_read, context->path_count))
+        return false;
+    context->paths_read[context->path_count - 1] = kept;
+    return mr_number_file(context->arena, &context->files_read, file, 0);
 }
 
 static void fail_to_read(mr_input *input)
@@ -63,7 +69,7 @@ bool mr_input_open(mr_input *input, marrow_context *context, const char *path)
     } else {
         input->size = (uint64_t)facts.st_size;
         check_size(input, input->size);
-        input->failed |= !remember(context, &facts);
+        input->failed |= !remember(context, path, &facts);
         input->head_size = read_fully(input, input->head, sizeof input->head);
     }
     if (input->failed)

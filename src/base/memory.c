@@ -80,6 +80,13 @@ void *mr_arena_fail(mr_arena *arena, mr_memory_state state)
     return NULL;
 }
 
+bool mr_pass_on_failure(const mr_arena *from, mr_arena *to)
+{
+    if (from->state != MR_MEMORY_FINE)
+        to->state = from->state;
+    return from->state != MR_MEMORY_FINE;
+}
+
 void mr_arena_forget_failure(mr_arena *arena)
 {
     arena->state = MR_MEMORY_FINE;

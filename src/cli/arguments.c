@@ -161,9 +161,12 @@ bool read_whole_number(const arguments *given, flag_id id, int least, int most, 
 
 bool read_choice(const arguments *given, flag_id id, int *position)
 {
-    const char *value = value_of(given, id), *choices[MOST_CHOICES];
-    if (!value)
-        return true;
+    return !value_of(given, id) || parse_choice(id, value_of(given, id), position);
+}
+
+bool parse_choice(flag_id id, const char *value, int *position)
+{
+    const char *choices[MOST_CHOICES];
     char list[LONGEST_WORD], *rest = list;
     snprintf(list, sizeof list, "%s", flags[id].value);
     int count = 0;

@@ -21,6 +21,7 @@ typedef enum {
     FLAG_MODEL,
     FLAG_SEARCH,
     FLAG_MAX_MEMORY,
+    FLAG_NO_SCRIPTS,
     FLAG_SCALE,
     FLAG_BILLBOARD,
     FLAG_REPLACE_TEXTURE,
@@ -34,6 +35,9 @@ typedef enum {
     FLAG_BACKGROUND,
     FLAG_AA,
     FLAG_LIGHTS,
+    FLAG_SHADING,
+    FLAG_SKELETON,
+    FLAG_SHEET,
     FLAG_VIEW,
     FLAG_ORBIT,
     FLAG_ZOOM,
@@ -95,8 +99,11 @@ typedef struct command {
     const char *usage, *summary, *examples;
     size_t inputs; /* 0 for any number */
     int (*run)(const arguments *given, marrow_context *context);
+    const char
+        *controls; /* of its window, or NULL: each line a key, two spaces, and what it does */
 } command;
 
+extern const char purpose[], exit_statuses[];
 extern const flag flags[FLAG_COUNT];
 extern const command commands[];
 extern const size_t command_count;
@@ -122,6 +129,8 @@ bool exclude_each_other(const arguments *given, flag_id one, flag_id other);
 bool read_numbers(const arguments *given, flag_id id, size_t count, double *numbers);
 bool read_whole_number(const arguments *given, flag_id id, int least, int most, int *number);
 bool read_choice(const arguments *given, flag_id id, int *position);
+
+bool parse_choice(flag_id id, const char *value, int *position);
 
 /* Exactly `count` finite numbers, with commas between. Prints nothing. */
 bool parse_numbers(const char *text, size_t count, double *numbers);
@@ -242,7 +251,19 @@ marrow_status check_reference(task *work, const references *kept, const marrow_i
 
 /* ---- picture.c ---- */
 
-bool configure_view(const arguments *given, marrow_view *view);
+/* In the order of the choices of --view. */
+enum { VIEW_ISO, VIEW_FRONT, VIEW_BACK, VIEW_LEFT, VIEW_RIGHT, VIEW_TOP, VIEW_BOTTOM, VIEW_BANNER };
+
+/* NULL once an error is printed. */
+marrow_view *new_view(const arguments *given);
+void look_from(marrow_view *view, int named);
+/* The bone is NULL unless the shading is weights. */
+bool read_shading(const arguments *given, marrow_shading *shading, const char **bone);
+
+/* ---- documents.c: what is installed beside the command, from the table of flags ---- */
+
+/* "man", "bash", "zsh" or "fish". False if it is none of those. */
+bool print_document(const char *kind);
 
 /* ---- A file each ---- */
 
@@ -255,5 +276,6 @@ int run_diff(const arguments *given, marrow_context *context);
 int run_validate(const arguments *given, marrow_context *context);
 int run_render(const arguments *given, marrow_context *context);
 int run_tree(const arguments *given, marrow_context *context);
+int run_view(const arguments *given, marrow_context *context);
 
 #endif

@@ -24,10 +24,8 @@ static bool configure_conversion(const arguments *given, marrow_conversion *conv
         marrow_conversion_set_max_bones(conversion, max_bones);
     if (value_of(given, FLAG_FIT) && profile != PROFILE_BANNER)
         return complain("bad-value", "--fit frames a banner; add --profile banner");
-    marrow_conversion_set_console_limits(conversion, profile == PROFILE_CONSOLE);
-    if (profile == PROFILE_BANNER)
-        marrow_conversion_set_banner(conversion, value_of(given, FLAG_FIT) ? MARROW_BANNER_FRAMED
-                                                                           : MARROW_BANNER);
+    marrow_conversion_set_profile(conversion, (marrow_profile)(MARROW_PROFILE_CONSOLE + profile));
+    marrow_conversion_set_framing(conversion, value_of(given, FLAG_FIT) != NULL);
     marrow_conversion_set_optimize(conversion, value_of(given, FLAG_OPTIMIZE) != NULL);
     marrow_conversion_set_quantize(conversion, value_of(given, FLAG_QUANTIZE) != NULL);
     if (value_of(given, FLAG_TEXTURE_FORMAT))

@@ -6,10 +6,16 @@ enum {
     CONVERT = 4,
     VALIDATE = 8,
     DIFF = 16,
-    POSING = RENDER | TREE | CONVERT | DIFF,
+    VIEW = 32,
+    SHOWING = RENDER | VIEW,
+    POSING = SHOWING | TREE | CONVERT | DIFF,
     BATCH = RENDER | CONVERT | VALIDATE,
+    WRITING = BATCH | TREE | DIFF,
     EVERY = POSING | VALIDATE
 };
+
+const char purpose[] = "opens, checks, converts, poses and draws 3DS models";
+const char exit_statuses[] = "0 fine, 1 a bad input or a failed check, 2 wrong usage or a bad path";
 
 const command commands[] = {
     {"render", RENDER, "IN... [-o OUT]", "Draw models as pictures or animations",
@@ -17,6 +23,7 @@ const command commands[] = {
      "  marrow render model.cmdl -o front.png --view front --size 800x600\n"
      "  marrow render model.cmdl --bend head=0,30,0 --hide hat --background '#ffffff'\n"
      "  marrow render model.glb --clip Walk --animate -o walk.gif\n"
+     "  marrow render model.glb --shading weights:head --skeleton --sheet\n"
      "  marrow render model.cmdl --turntable 60 -o 'turn/{frame:3}.png'\n"
      "  marrow render scene.lua --animate --stereo anaglyph -o scene.gif\n"
      "  marrow render models/ -o pictures/\n"
@@ -47,15 +54,32 @@ const command commands[] = {
      "  marrow diff before.cmdl after.glb\n"
      "  marrow diff old.png new.png -o where.png\n",
      2, run_diff},
+    {"view", VIEW, "IN", "Show a model in a window, and reload it when its files change",
+     "  marrow view model.cmdl\n"
+     "  marrow view hero.glb --clip Walk --animate --shading bones --skeleton\n",
+     1, run_view,
+     "  drag               orbit; with Shift or another button, pan\n"
+     "  wheel, + and -     zoom\n"
+     "  f                  frame the model again\n"
+     "  space              play or pause\n"
+     "  left, right, Home  step through the clip; or drag along the bar\n"
+     "  up, down           change clips\n"
+     "  1 to 7             material, clay, normals, uv, bones, weights or wire\n"
+     "  , and .            change the bone whose weights are shown\n"
+     "  b                  show or hide the skeleton\n"
+     "  s                  save the picture as NAME-1.png, and so on\n"
+     "  c                  print the flags that make render draw this picture\n"
+     "  r                  reload now\n"
+     "  q, Esc             quit\n"},
 };
 
 const size_t command_count = COUNT(commands);
 
 const flag flags[FLAG_COUNT] = {
     [FLAG_OUTPUT] =
-        {"--output", "OUT", EVERY, "Output",
+        {"--output", "OUT", WRITING, "Output",
          "a file; {name} stands for the input's name. Except for convert, also - for standard "
-         "output; for render and tree, also DIR/",
+         "output; also DIR/, where convert puts the textures",
          "-o"},
     [FLAG_FORMAT] = {"--format", "text|json|dot", TREE, "Output",
                      "by default from OUT's extension, or else text"},
@@ -65,7 +89,7 @@ const flag flags[FLAG_COUNT] = {
                           "by default from OUT's extension, or else text"},
     [FLAG_COMPRESSION] = {"--compression", "fast|best", RENDER | CONVERT | DIFF, "Output",
                           "of PNGs: best is slow, and about a quarter smaller (default fast)"},
-    [FLAG_FORCE] = {"--force", NULL, EVERY, "Output", "allow an output to replace an input"},
+    [FLAG_FORCE] = {"--force", NULL, WRITING, "Output", "allow an output to replace an input"},
 
     [FLAG_FILES_FROM] =
         {"--files-from", "LIST", BATCH, "Input",
@@ -75,6 +99,8 @@ const flag flags[FLAG_COUNT] = {
                      "also look here for the files that a model names; repeatable"},
     [FLAG_MAX_MEMORY] = {"--max-memory", "SIZE", EVERY, "Input",
                          "the most that one model may take, such as 500M (default 4G)"},
+    [FLAG_NO_SCRIPTS] = {"--no-scripts", NULL, EVERY, "Input",
+                         "refuse .lua scenes, and so run nothing"},
 
     [FLAG_SCALE] = {"--scale", "K", POSING, "Input", "multiply every length by K"},
     [FLAG_BILLBOARD] = {"--billboard", "BONE=MODE", POSING, "Input",
@@ -93,25 +119,32 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_HIDE] = {"--hide", "NAME", POSING, "Pose",
                    "hide a bone with all under it, a mesh node or a material; repeatable"},
 
-    [FLAG_SIZE] = {"--size", "WxH", RENDER, "Picture", "in pixels (default 512x512)"},
-    [FLAG_BACKGROUND] = {"--background", "transparent|#RRGGBB", RENDER, "Picture",
+    [FLAG_SIZE] = {"--size", "WxH", SHOWING, "Picture", "in pixels (default 512x512)"},
+    [FLAG_BACKGROUND] = {"--background", "transparent|#RRGGBB", SHOWING, "Picture",
                          "transparent by default"},
-    [FLAG_AA] = {"--aa", "1|4", RENDER, "Picture", "samples a pixel (default 4)"},
-    [FLAG_LIGHTS] = {"--lights", "auto|default", RENDER, "Picture",
+    [FLAG_AA] = {"--aa", "1|4", SHOWING, "Picture", "samples a pixel (default 4)"},
+    [FLAG_LIGHTS] = {"--lights", "auto|default", SHOWING, "Picture",
                      "auto uses the file's lights if it has any; default is fixed to the camera"},
-    [FLAG_THREADS] = {"--threads", "N", BATCH, "Work",
+    [FLAG_SHADING] = {"--shading", "material|clay|normals|uv|bones|weights:BONE|wire", SHOWING,
+                      "Picture",
+                      "the model's own materials by default; the others show what is inside"},
+    [FLAG_SKELETON] = {"--skeleton", NULL, SHOWING, "Picture", "draw the bones over the model"},
+    [FLAG_SHEET] = {"--sheet", NULL, RENDER, "Picture",
+                    "one picture of six views, of each --view given, or of a sequence's frames; "
+                    "--size is that of each"},
+    [FLAG_THREADS] = {"--threads", "N", BATCH | VIEW, "Work",
                       "all cores by default; it never changes the result"},
 
-    [FLAG_VIEW] = {"--view", "iso|front|back|left|right|top|bottom|banner", RENDER, "Camera",
+    [FLAG_VIEW] = {"--view", "iso|front|back|left|right|top|bottom|banner", SHOWING, "Camera",
                    "framed on the model (default iso); banner is the HOME menu's camera"},
-    [FLAG_ORBIT] = {"--orbit", "AZ,EL", RENDER, "Camera",
+    [FLAG_ORBIT] = {"--orbit", "AZ,EL", SHOWING, "Camera",
                     "framed from these angles; 0,0 is the front and iso is 35,20"},
-    [FLAG_ZOOM] = {"--zoom", "K", RENDER, "Camera", "magnify the picture K times"},
-    [FLAG_EYE] = {"--eye", "X,Y,Z", RENDER, "Camera", "where an exact camera stands"},
-    [FLAG_TARGET] = {"--target", "X,Y,Z", RENDER, "Camera", "what it looks at"},
-    [FLAG_UP] = {"--up", "X,Y,Z", RENDER, "Camera", "which way is up for it (default 0,1,0)"},
-    [FLAG_FOV] = {"--fov", "DEG", RENDER, "Camera", "the vertical field of view (default 30)"},
-    [FLAG_ORTHO] = {"--ortho", "HEIGHT", RENDER, "Camera",
+    [FLAG_ZOOM] = {"--zoom", "K", SHOWING, "Camera", "magnify the picture K times"},
+    [FLAG_EYE] = {"--eye", "X,Y,Z", SHOWING, "Camera", "where an exact camera stands"},
+    [FLAG_TARGET] = {"--target", "X,Y,Z", SHOWING, "Camera", "what it looks at"},
+    [FLAG_UP] = {"--up", "X,Y,Z", SHOWING, "Camera", "which way is up for it (default 0,1,0)"},
+    [FLAG_FOV] = {"--fov", "DEG", SHOWING, "Camera", "the vertical field of view (default 30)"},
+    [FLAG_ORTHO] = {"--ortho", "HEIGHT", SHOWING, "Camera",
                     "no perspective; the view is this high, in the model's units"},
 
     [FLAG_STEREO] =
@@ -125,8 +158,8 @@ const flag flags[FLAG_COUNT] = {
          "the six faces of a cube around the eye, as NAME-front and so on, or in {wall}"},
 
     [FLAG_ANIMATE] =
-        {"--animate", NULL, RENDER, "Sequence",
-         "play the clip, to .gif, .apng or PNGs numbered by {frame} or {frame:DIGITS}"},
+        {"--animate", NULL, SHOWING, "Sequence",
+         "play the clip; render writes .gif, .apng or PNGs numbered by {frame} or {frame:DIGITS}"},
     [FLAG_TURNTABLE] = {"--turntable", "N", RENDER, "Sequence",
                         "go once round the model in N frames"},
     [FLAG_FPS] = {"--fps", "N", RENDER, "Sequence", "frames a second (default 30)"},

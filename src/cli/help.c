@@ -7,17 +7,17 @@ enum { HELP_COLUMN = 24, LINE_WIDTH = 80 };
 
 void print_overview(FILE *stream)
 {
-    fputs("Marrow opens, checks, converts, poses and draws 3DS models.\n\n"
-          "Usage: marrow COMMAND FILE [FLAGS]\n\nCommands:\n",
-          stream);
+    fprintf(stream, "Marrow %s.\n\nUsage: marrow COMMAND FILE [FLAGS]\n\nCommands:\n", purpose);
     for (size_t at = 0; at < command_count; at++)
         fprintf(stream, "  %-10s%s\n", commands[at].name, commands[at].summary);
     fputs("\nExamples:\n", stream);
     for (size_t at = 0; at < command_count; at++)
         fprintf(stream, "%.*s\n", (int)strcspn(commands[at].examples, "\n"), commands[at].examples);
-    fputs("\nmarrow COMMAND --help lists a command's flags; marrow --version gives the version.\n"
-          "Exit status: 0 fine, 1 a bad input or a failed check, 2 wrong usage or a bad path.\n",
-          stream);
+    fprintf(stream,
+            "\nmarrow COMMAND --help lists a command's flags; marrow --version gives the version.\n"
+            "marrow help man|bash|zsh|fish prints the manual page, or completions for a shell.\n"
+            "Exit status: %s.\n",
+            exit_statuses);
 }
 
 static void print_flag(const flag *shown)
@@ -52,6 +52,8 @@ void print_command_help(const command *chosen)
         group = at->group;
         print_flag(at);
     }
+    if (chosen->controls)
+        printf("\nIn the window:\n%s", chosen->controls);
     printf("\nExamples:\n%s", chosen->examples);
 }
 

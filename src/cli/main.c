@@ -107,6 +107,8 @@ int main(int argc, char **argv)
         print_overview(stdout);
         return after_printing();
     }
+    if (helps && print_document(argv[2]))
+        return after_printing();
     arguments given = {.command = find_command(argv[helps ? 2 : 1])};
     if (!given.command)
         return EXIT_BAD_USE;

@@ -5,8 +5,6 @@
 
 #include "cli/cli.h"
 
-enum { VIEW_BANNER = 7 };
-
 static bool configure_size(const arguments *given, marrow_view *view)
 {
     const char *value = value_of(given, FLAG_SIZE);
@@ -61,28 +59,46 @@ static bool configure_exact_camera(const arguments *given, marrow_view *view)
     return true;
 }
 
-static bool configure_camera(const arguments *given, marrow_view *view)
+void look_from(marrow_view *view, int named)
 {
-    /* In the order of the choices of --view. */
     static const double orbits[VIEW_BANNER][2] = {{35, 20}, {0, 0},  {180, 0}, {-90, 0},
                                                   {90, 0},  {0, 90}, {0, -90}};
+    if (named == VIEW_BANNER)
+        marrow_view_look_at(view, (const double[]){0, 1, 44.786}, (const double[]){0, 1, 0}, NULL);
+    else
+        marrow_view_orbit(view, orbits[named][0], orbits[named][1]);
+}
+
+static bool configure_camera(const arguments *given, marrow_view *view)
+{
     if (value_of(given, FLAG_EYE) || value_of(given, FLAG_TARGET) || value_of(given, FLAG_UP))
         return configure_exact_camera(given, view);
-    if (!value_of(given, FLAG_VIEW) && !value_of(given, FLAG_ORBIT))
-        return true;
-    int named = 0;
-    if (!exclude_each_other(given, FLAG_VIEW, FLAG_ORBIT) || !read_choice(given, FLAG_VIEW, &named))
+    int named = -1;
+    double angles[2];
+    if (!exclude_each_other(given, FLAG_VIEW, FLAG_ORBIT) ||
+        !read_choice(given, FLAG_VIEW, &named) || !read_numbers(given, FLAG_ORBIT, 2, angles))
         return false;
+    if (value_of(given, FLAG_ORBIT))
+        marrow_view_orbit(view, angles[0], angles[1]);
+    if (named >= 0)
+        look_from(view, named);
     if (named == VIEW_BANNER) {
-        marrow_view_look_at(view, (const double[]){0, 1, 44.786}, (const double[]){0, 1, 0}, NULL);
         marrow_view_set_perspective(view, 30);
         marrow_view_set_size(view, 400, 240);
-        return true;
     }
-    double angles[2] = {orbits[named][0], orbits[named][1]};
-    if (!read_numbers(given, FLAG_ORBIT, 2, angles))
+    return true;
+}
+
+bool read_shading(const arguments *given, marrow_shading *shading, const char **bone)
+{
+    static const char weights[] = "weights:";
+    const char *value = value_of(given, FLAG_SHADING);
+    int position = MARROW_SHADING_WEIGHTS;
+    *bone =
+        value && strncasecmp(value, weights, strlen(weights)) == 0 ? value + strlen(weights) : NULL;
+    if (!*bone && !parse_choice(FLAG_SHADING, value ? value : "material", &position))
         return false;
-    marrow_view_orbit(view, angles[0], angles[1]);
+    *shading = (marrow_shading)position;
     return true;
 }
 
@@ -101,11 +117,16 @@ static bool configure_number(const arguments *given, flag_id id, double below, m
     return true;
 }
 
-bool configure_view(const arguments *given, marrow_view *view)
+static bool configure_view(const arguments *given, marrow_view *view)
 {
     int many_samples = 1, lights = MARROW_LIGHTS_AUTO;
-    if (!read_choice(given, FLAG_AA, &many_samples) || !read_choice(given, FLAG_LIGHTS, &lights))
+    marrow_shading shading = MARROW_SHADING_MATERIAL;
+    const char *bone = NULL;
+    if (!read_choice(given, FLAG_AA, &many_samples) || !read_choice(given, FLAG_LIGHTS, &lights) ||
+        !read_shading(given, &shading, &bone))
         return false;
+    marrow_view_set_shading(view, shading, bone);
+    marrow_view_set_skeleton(view, value_of(given, FLAG_SKELETON) != NULL);
     marrow_view_set_samples(view, many_samples ? 4 : 1);
     marrow_view_set_lights(view, (marrow_lights)lights);
     return configure_camera(given, view) && configure_size(given, view) &&
@@ -113,4 +134,13 @@ bool configure_view(const arguments *given, marrow_view *view)
            configure_number(given, FLAG_FOV, 180, view, marrow_view_set_perspective) &&
            configure_number(given, FLAG_ORTHO, 1e30, view, marrow_view_set_orthographic) &&
            configure_number(given, FLAG_ZOOM, 1e30, view, marrow_view_set_zoom);
+}
+
+marrow_view *new_view(const arguments *given)
+{
+    marrow_view *view = marrow_view_new();
+    if (view ? configure_view(given, view) : complain_of_memory())
+        return view;
+    marrow_view_free(view);
+    return NULL;
 }

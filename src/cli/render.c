@@ -6,7 +6,7 @@
 
 #include "cli/cli.h"
 
-enum { MOST_FRAMES = 1000000 };
+enum { MOST_FRAMES = 1000000, MOST_VIEWS = 16 };
 
 typedef struct {
     const char *extension;
@@ -16,6 +16,7 @@ typedef struct {
     marrow_stereo stereo;              /* the left eye stands for a pair */
     double eye_distance;
     bool walls;
+    int views[MOST_VIEWS], view_count; /* of a sheet that is not a sequence's */
 } settings;
 
 /* One of the files that an input gives, for a pair of eyes or for walls. */
@@ -27,6 +28,12 @@ typedef struct {
 static bool is_sequence(const arguments *given)
 {
     return value_of(given, FLAG_ANIMATE) || value_of(given, FLAG_TURNTABLE);
+}
+
+/* A sheet holds a whole sequence in one picture. */
+static bool has_many_pictures(const arguments *given)
+{
+    return is_sequence(given) && !value_of(given, FLAG_SHEET);
 }
 
 static bool is_film(const char *path)
@@ -55,6 +62,8 @@ static bool check_output(const arguments *given, const char *path)
         return complain(
             "bad-output",
             "only PNG files are kept as references; end -o in .png, with {frame} for a sequence");
+    if (is_film(path) && value_of(given, FLAG_SHEET))
+        return complain("bad-output", "a sheet is one picture; end \"%s\" in .png", path);
     if (is_film(path))
         return is_sequence(given) ||
                complain(
@@ -62,10 +71,10 @@ static bool check_output(const arguments *given, const char *path)
                    "\"%s\" is for a sequence; add --animate or --turntable N, or end it in .png",
                    path);
     if (has_extension(path, ".png"))
-        return !is_sequence(given) || is_numbered(given) ||
+        return !has_many_pictures(given) || is_numbered(given) ||
                complain("bad-output",
-                        "every frame would go to \"%s\"; put {frame} in its name, or end it in "
-                        ".gif or .apng",
+                        "every frame would go to \"%s\"; put {frame} in its name, end it in "
+                        ".gif or .apng, or add --sheet",
                         path);
     return strncmp(path, "/dev/", 5) == 0 ||
            complain("bad-output",
@@ -113,6 +122,31 @@ static bool configure_displays(const arguments *given, settings *chosen)
            complain_of_value(FLAG_EYE_DISTANCE, value_of(given, FLAG_EYE_DISTANCE));
 }
 
+static bool configure_sheet(const arguments *given, settings *chosen)
+{
+    static const int usual[] = {VIEW_FRONT, VIEW_RIGHT, VIEW_TOP, VIEW_BACK, VIEW_LEFT, VIEW_ISO};
+    if (!value_of(given, FLAG_SHEET) || is_sequence(given))
+        return true;
+    if (value_of(given, FLAG_EYE) || value_of(given, FLAG_ORBIT))
+        return complain("conflicting-flags",
+                        "--sheet needs several views or frames, and that camera gives one; use "
+                        "--view for each, or add --animate or --turntable N");
+    for (size_t at = 0; at < given->flag_count; at++) {
+        if (given->flags[at].id != FLAG_VIEW)
+            continue;
+        if (chosen->view_count == MOST_VIEWS)
+            return complain("bad-value", "a sheet takes at most %d views; use --turntable N",
+                            MOST_VIEWS);
+        if (!parse_choice(FLAG_VIEW, given->flags[at].value, &chosen->views[chosen->view_count++]))
+            return false;
+    }
+    if (chosen->view_count == 0) {
+        memcpy(chosen->views, usual, sizeof usual);
+        chosen->view_count = (int)COUNT(usual);
+    }
+    return true;
+}
+
 typedef struct {
     task *work;
     const settings *chosen;
@@ -154,6 +188,28 @@ static marrow_status save_picture(job *self, const marrow_image *picture, int fr
     return status;
 }
 
+/* Of those frames, or without a sequence of those views. */
+static marrow_status save_sheet(job *self, marrow_sequence *sequence, int first, int last)
+{
+    marrow_context *context = self->work->context;
+    marrow_sheet *sheet = NULL;
+    marrow_status status = marrow_sheet_new(context, last - first + 1, &sheet);
+    for (int at = first; at <= last && status == MARROW_OK; at++) {
+        const marrow_image *picture = NULL;
+        if (!sequence)
+            look_from(self->view, self->chosen->views[at]);
+        status = sequence ? marrow_sequence_render(context, sequence, self->renderer, at, &picture)
+                          : marrow_render(context, self->renderer, self->opened.pose, self->view,
+                                          &picture);
+        if (status == MARROW_OK)
+            status = marrow_sheet_add(context, sheet, picture);
+    }
+    if (status == MARROW_OK)
+        status = save_picture(self, marrow_sheet_picture(sheet), first);
+    marrow_sheet_free(sheet);
+    return status;
+}
+
 static marrow_status save_sequence(job *self, marrow_sequence *sequence)
 {
     marrow_context *context = self->work->context;
@@ -161,6 +217,8 @@ static marrow_status save_sequence(job *self, marrow_sequence *sequence)
     const char *pattern = value_of(self->work->given, FLAG_OUTPUT);
     int first = self->chosen->first,
         last = self->chosen->last < 0 ? marrow_sequence_length(sequence) - 1 : self->chosen->last;
+    if (value_of(self->work->given, FLAG_SHEET))
+        return save_sheet(self, sequence, first, last);
     if (!is_numbered(self->work->given) || (pattern && is_film(pattern))) {
         char *path = path_of(self, pattern, 0);
         marrow_status status = path ? marrow_sequence_save(context, sequence, self->renderer, first,
@@ -186,6 +244,8 @@ static marrow_status render_aspect(job *self)
     const task *work = self->work;
     marrow_view_set_stereo(self->view, self->shown.stereo, chosen->eye_distance);
     marrow_view_set_wall(self->view, self->shown.wall);
+    if (chosen->view_count)
+        return save_sheet(self, NULL, 0, chosen->view_count - 1);
     if (!is_sequence(work->given)) {
         const marrow_image *picture = NULL;
         marrow_status status =
@@ -200,16 +260,6 @@ static marrow_status render_aspect(job *self)
         status = save_sequence(self, sequence);
     marrow_sequence_free(sequence);
     return status;
-}
-
-/* NULL once an error is printed. */
-static marrow_view *new_view(const arguments *given)
-{
-    marrow_view *view = marrow_view_new();
-    if (view ? configure_view(given, view) : complain_of_memory())
-        return view;
-    marrow_view_free(view);
-    return NULL;
 }
 
 static marrow_status render_file(task *work, const void *data)
@@ -239,7 +289,7 @@ static marrow_status render_file(task *work, const void *data)
 
 int run_render(const arguments *given, marrow_context *context)
 {
-    settings chosen = {is_sequence(given) && !is_numbered(given) ? ".gif" : ".png",
+    settings chosen = {has_many_pictures(given) && !is_numbered(given) ? ".gif" : ".png",
                        .frames_a_second = 30, .last = -1};
     const char *pattern = value_of(given, FLAG_OUTPUT);
     marrow_view *trial = new_view(given);
@@ -247,7 +297,8 @@ int run_render(const arguments *given, marrow_context *context)
     batch work = {render_file, &chosen};
     int status = EXIT_BAD_USE;
     if (trial && configure_sequence(given, &chosen) && configure_displays(given, &chosen) &&
-        configure_references(given, is_sequence(given), &chosen.kept) &&
+        configure_sheet(given, &chosen) &&
+        configure_references(given, has_many_pictures(given), &chosen.kept) &&
         gather_inputs(given, MODEL_EXTENSIONS, &list) &&
         plan_outputs(given, &list, pattern ? pattern : chosen.kept.pattern, chosen.extension,
                      check_output))

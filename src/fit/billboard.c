@@ -12,18 +12,10 @@ marrow_status marrow_model_set_billboard(marrow_context *context, marrow_model *
                        "there is no billboard mode \"%s\"; choose Off, World, WorldViewpoint, "
                        "Screen, ScreenViewpoint, YAxial or YAxialViewpoint",
                        mode);
-    mr_suggestion nearest = {.word = bone};
-    for (int at = 0; at < model->bone_count; at++) {
-        if (mr_same(model->bones[at].name, bone)) {
-            model->bones[at].billboard = (mr_billboard)word->value;
-            model->has_patches = true;
-            return MARROW_OK;
-        }
-        mr_suggest(&nearest, model->bones[at].name);
+    int found = mr_find_bone(context, model, bone, "to make a billboard");
+    if (found != MR_NONE) {
+        model->bones[found].billboard = (mr_billboard)word->value;
+        model->has_patches = true;
     }
-    return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-bone",
-                   "there is no bone \"%s\" to make a billboard; %s", bone,
-                   mr_advise(&nearest, model->script ? "convert the scene to a model first"
-                                                     : "marrow tree lists the bones")
-                       .text);
+    return context->status;
 }

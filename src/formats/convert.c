@@ -53,11 +53,16 @@ static const writer banner_writer = {"",   mr_cgfx_save_banner, true, false,
 
 struct marrow_conversion {
     marrow_motion motion;
-    bool console_limits, names_after_output;
-    marrow_banner banner;
+    marrow_profile profile;
+    bool frames, names_after_output;
     mr_fit_settings fit;
     char texture_format[32];
 };
+
+static bool is_banner(const marrow_conversion *conversion)
+{
+    return conversion->profile == MARROW_PROFILE_BANNER;
+}
 
 static const marrow_conversion defaults = {.fit = {.max_bones = 20}, .texture_format = "auto"};
 
@@ -79,14 +84,14 @@ void marrow_conversion_set_motion(marrow_conversion *conversion, marrow_motion m
     conversion->motion = motion;
 }
 
-void marrow_conversion_set_console_limits(marrow_conversion *conversion, bool apply)
+void marrow_conversion_set_profile(marrow_conversion *conversion, marrow_profile profile)
 {
-    conversion->console_limits = apply;
+    conversion->profile = profile;
 }
 
-void marrow_conversion_set_banner(marrow_conversion *conversion, marrow_banner banner)
+void marrow_conversion_set_framing(marrow_conversion *conversion, bool frames)
 {
-    conversion->banner = banner;
+    conversion->frames = frames;
 }
 
 void marrow_conversion_set_names_after_output(marrow_conversion *conversion, bool apply)
@@ -260,14 +265,14 @@ static void report_staging(const mr_export *job, const writer *chosen)
     }
 }
 
-static void ready_banner(mr_export *job, marrow_banner banner)
+static void ready_banner(mr_export *job, bool frames)
 {
     marrow_model *model = job->model;
     if (model->submodel_count == 0 && model->texture_count == 1)
         mr_make_flat_banner(job->context, model);
     if (mr_export_is_sound(job))
         mr_ready_banner(job->context, model);
-    if (mr_export_is_sound(job) && banner == MARROW_BANNER_FRAMED)
+    if (mr_export_is_sound(job) && frames)
         mr_frame_banner(job->context, model);
     if (mr_export_is_sound(job) && mr_banner_reach(job->arena, model) > 1)
         mr_warn(job->context, mr_model_place(model, 0), "outside-view",
@@ -294,11 +299,11 @@ static void ready_model(mr_export *job, const marrow_pose *pose,
     if (!freezes && chosen->holds_clips && !chosen->for_console)
         mr_bake_members(job->context, model);
     mr_apply_pose(model, pose, freezes);
-    if (conversion->banner && mr_export_is_sound(job))
-        ready_banner(job, conversion->banner);
+    if (is_banner(conversion) && mr_export_is_sound(job))
+        ready_banner(job, conversion->frames);
     if (job->is_scene && mr_export_is_sound(job))
         mr_bake_projections(job->context, model);
-    if (!chosen->for_console && !conversion->console_limits) {
+    if (!chosen->for_console && conversion->profile == MARROW_PROFILE_FORMAT) {
         if (job->fit.optimize || job->fit.quantize || job->fit.texture_format != MR_NONE)
             mr_warn(job->context, (mr_place){job->path}, "ignored-setting",
                     "optimizing, quantizing and texture formats belong to fitting, which this "
@@ -307,7 +312,7 @@ static void ready_model(mr_export *job, const marrow_pose *pose,
     }
     if (mr_export_is_sound(job))
         mr_fit_shapes(job->context, model, &job->fit);
-    if (mr_export_is_sound(job) && !conversion->banner)
+    if (mr_export_is_sound(job) && !is_banner(conversion))
         mr_fit_textures(job->context, model, &job->fit);
 }
 
@@ -379,13 +384,13 @@ marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
     const writer *chosen = choose_writer(context, pose->model, path);
     mr_export job = {context, .fit = check_settings(context, conversion), .path = path,
                      .is_scene = pose->player != NULL, conversion->names_after_output};
-    if (conversion->banner && chosen && chosen->write != mr_cgfx_save)
+    if (is_banner(conversion) && chosen && chosen->write != mr_cgfx_save)
         mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
                 "a banner is a CGFX file; name it banner.cgfx");
     if (!chosen || context->status != MARROW_OK)
         return context->status;
     if (chosen->write == mr_cgfx_save)
-        chosen = conversion->banner            ? &banner_writer
+        chosen = is_banner(conversion)         ? &banner_writer
                  : can_patch(pose, conversion) ? &patch_writer
                                                : chosen;
     bool records = pose->player && pose->model->clips->seconds > 0 && chosen->holds_clips &&

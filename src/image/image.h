@@ -6,7 +6,8 @@
 
 struct marrow_image {
     int width, height;
-    uint32_t *pixels; /* red in the low byte, straight alpha; rows from the top */
+    uint32_t *pixels;    /* red in the low byte, straight alpha; rows from the top */
+    uint32_t background; /* of a render */
 };
 
 static inline uint32_t mr_rgba(unsigned r, unsigned g, unsigned b, unsigned a)

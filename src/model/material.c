@@ -158,3 +158,16 @@ float mr_linear_from_displayed(float value)
     double v = MR_CLAMP(value, 0, 1);
     return (float)(v <= 0.04045 ? v / 12.92 : pow((v + 0.055) / 1.055, 2.4));
 }
+
+double mr_hsv_channel(double hue, double saturation, double value, int channel)
+{
+    double away = fabs(remainder(hue / 60 - 2 * channel, 6));
+    return value * (1 - saturation * MR_CLAMP(away - 1, 0, 1));
+}
+
+mr_color mr_color_from_hsv(double hue, double saturation, double value)
+{
+    return (mr_color){(float)mr_hsv_channel(hue, saturation, value, 0),
+                      (float)mr_hsv_channel(hue, saturation, value, 1),
+                      (float)mr_hsv_channel(hue, saturation, value, 2), 1};
+}

@@ -319,7 +319,8 @@ typedef struct {
     bool has_polygon_offset;
     float polygon_offset; /* in steps of a 24-bit depth; negative is nearer */
 
-    float line_width; /* of lines and points, in pixels; 0 for the usual */
+    float line_width;   /* of lines and points, in pixels; 0 for the usual */
+    bool shows_normals; /* in place of the light that its fragments get */
 
     mr_routing routing;
     mr_coordinator coordinators[MR_TEXTURE_UNITS];
@@ -366,6 +367,10 @@ void mr_texture_matrix(const mr_coordinator *coordinator, float matrix[2][3]);
 
 /* The reverse. False if no coordinator gives that matrix, as when it shears. */
 bool mr_coordinator_from_matrix(float matrix[2][3], mr_coordinator *coordinator);
+
+/* The hue is in degrees, and the others from 0 to 1. */
+double mr_hsv_channel(double hue, double saturation, double value, int channel);
+mr_color mr_color_from_hsv(double hue, double saturation, double value);
 
 /* Between the linear light of glTF's colours and the displayed values that we work in. */
 float mr_displayed_from_linear(float value);

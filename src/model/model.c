@@ -59,6 +59,34 @@ const char *mr_model_name(const marrow_model *model)
     return model->submodel_count ? model->submodels[0].name : mr_path_name(model->path);
 }
 
+const char *marrow_model_clip_name(const marrow_model *model, size_t index)
+{
+    return index < (size_t)model->clip_count ? model->clips[index].name : NULL;
+}
+
+double marrow_model_clip_seconds(const marrow_model *model, size_t index)
+{
+    return index < (size_t)model->clip_count ? model->clips[index].seconds : 0;
+}
+
+int mr_find_bone(marrow_context *context, const marrow_model *model, const char *name,
+                 const char *purpose)
+{
+    mr_suggestion nearest = {.word = name};
+    for (int bone = 0; bone < model->bone_count; bone++) {
+        if (mr_same(model->bones[bone].name, name))
+            return bone;
+        mr_suggest(&nearest, model->bones[bone].name);
+    }
+    mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-bone",
+            "there is no bone \"%s\" %s; %s", name, purpose,
+            mr_advise(&nearest, model->script && !model->bone_count
+                                    ? "convert the scene to a model first"
+                                    : "marrow tree lists the bones")
+                .text);
+    return MR_NONE;
+}
+
 int mr_most_vertices(const marrow_model *model)
 {
     int most = 0;

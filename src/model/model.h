@@ -154,6 +154,11 @@ static inline mr_place mr_model_place(const marrow_model *model, int line)
                               : (mr_place){model->path, line};
 }
 
+/* The first of that name. Otherwise MR_NONE, and it reports that there is none for the `purpose`,
+ * such as "to bend". */
+int mr_find_bone(marrow_context *context, const marrow_model *model, const char *name,
+                 const char *purpose);
+
 /* Of any one shape. */
 int mr_most_vertices(const marrow_model *model);
 

@@ -1,7 +1,5 @@
 #include "pose/camera.h"
 
-#include "pose/skin.h"
-
 /* The share of the picture's width or height that a framed model takes. */
 #define FILLED 0.9
 
@@ -96,6 +94,17 @@ mr_viewer mr_framed_viewer(const mr_framing *framing)
     return viewer;
 }
 
+bool mr_visit_shown_points(mr_arena *arena, const marrow_view *view, const marrow_pose *pose,
+                           const mr_placed_bone *placed, mr_point_visitor *visit, void *user)
+{
+    for (int bone = 0; mr_shows_skeleton(view, pose) && bone < pose->model->bone_count; bone++) {
+        vec3s place = mr_column(&placed[bone].world_from_bone, 3);
+        if (!pose->hidden_bones[bone] && mr_is_finite(place))
+            visit(user, place);
+    }
+    return mr_visit_drawn_points(arena, pose, placed, visit, user);
+}
+
 int mr_framing_passes(const marrow_model *model)
 {
     for (int bone = 0; bone < model->bone_count; bone++)
@@ -114,11 +123,26 @@ bool mr_find_viewer(mr_arena *arena, const marrow_view *view, const marrow_pose 
     for (int passes = mr_framing_passes(pose->model); passes > 0; passes--) {
         mr_framing frame = mr_begin_framing(view, viewer);
         mr_place_bones(pose, viewer, placed);
-        if (!mr_visit_drawn_points(arena, pose, placed, mr_enclose, &frame))
+        if (!mr_visit_shown_points(arena, view, pose, placed, mr_enclose, &frame))
             return false;
         *viewer = mr_framed_viewer(&frame);
     }
     return true;
+}
+
+marrow_camera mr_camera_of(const marrow_view *view, const mr_viewer *viewer)
+{
+    double half = mr_half_height(view) / view->zoom;
+    marrow_camera camera = {.vertical_degrees =
+                                view->orthographic ? 0 : 2 * atan(half) / MR_RADIANS_PER_DEGREE,
+                            .height = 2 * half * (view->orthographic ? 1 : viewer->focus),
+                            .is_framed = !view->exact};
+    for (int axis = 0; axis < 3; axis++) {
+        camera.eye[axis] = viewer->eye.raw[axis];
+        camera.target[axis] = camera.eye[axis] - (double)viewer->back.raw[axis] * viewer->focus;
+        camera.up[axis] = viewer->up.raw[axis];
+    }
+    return camera;
 }
 
 mat4s mr_view_from_world(const mr_viewer *viewer)

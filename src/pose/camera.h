@@ -2,7 +2,7 @@
 #ifndef MR_POSE_CAMERA_H
 #define MR_POSE_CAMERA_H
 
-#include "pose/bones.h"
+#include "pose/skin.h"
 #include "pose/view.h"
 
 /* The camera's axes, and its eye if the view gives one. False if there is no such direction. */
@@ -24,6 +24,10 @@ mr_framing mr_begin_framing(const marrow_view *view, const mr_viewer *viewer);
 void mr_enclose(void *framing, vec3s point);
 mr_viewer mr_framed_viewer(const mr_framing *framing);
 
+/* As mr_visit_drawn_points, and the bones too if the view shows them. */
+bool mr_visit_shown_points(mr_arena *arena, const marrow_view *view, const marrow_pose *pose,
+                           const mr_placed_bone *placed, mr_point_visitor *visit, void *user);
+
 /* Billboards depend on the eye, so framing starts from afar and is done again once they have
  * turned. */
 int mr_framing_passes(const marrow_model *model);
@@ -34,6 +38,7 @@ int mr_framing_passes(const marrow_model *model);
 bool mr_find_viewer(mr_arena *arena, const marrow_view *view, const marrow_pose *pose,
                     mr_placed_bone *placed, mr_viewer *viewer);
 
+marrow_camera mr_camera_of(const marrow_view *view, const mr_viewer *viewer);
 mat4s mr_view_from_world(const mr_viewer *viewer);
 
 #endif

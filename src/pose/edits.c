@@ -70,12 +70,6 @@ static bool keep_edit(marrow_pose *pose, mr_edit edit)
     return true;
 }
 
-static void suggest_bones(const marrow_model *model, mr_suggestion *nearest)
-{
-    for (int bone = 0; bone < model->bone_count; bone++)
-        mr_suggest(nearest, model->bones[bone].name);
-}
-
 marrow_status marrow_pose_bend(marrow_context *context, marrow_pose *pose, const char *bone,
                                const double degrees[3])
 {
@@ -89,11 +83,8 @@ marrow_status marrow_pose_bend(marrow_context *context, marrow_pose *pose, const
                                         degrees[2] * MR_RADIANS_PER_DEGREE);
     if (keep_edit(pose, (mr_edit){bone, .turn = turn}))
         return mr_finish(context, pose->arena, model->path);
-    mr_suggestion nearest = {.word = bone};
-    suggest_bones(model, &nearest);
-    return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-bone",
-                   "there is no bone \"%s\" to bend; %s", bone,
-                   mr_advise(&nearest, "marrow tree lists the bones").text);
+    mr_find_bone(context, model, bone, "to bend");
+    return context->status;
 }
 
 marrow_status marrow_pose_hide(marrow_context *context, marrow_pose *pose, const char *name)
@@ -103,7 +94,8 @@ marrow_status marrow_pose_hide(marrow_context *context, marrow_pose *pose, const
     if (keep_edit(pose, (mr_edit){name, true}))
         return mr_finish(context, pose->arena, model->path);
     mr_suggestion nearest = {.word = name};
-    suggest_bones(model, &nearest);
+    for (int at = 0; at < model->bone_count; at++)
+        mr_suggest(&nearest, model->bones[at].name);
     for (int at = 0; at < model->mesh_count; at++)
         mr_suggest(&nearest, model->meshes[at].node_name);
     for (int at = 0; at < model->material_count; at++)

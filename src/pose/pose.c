@@ -210,6 +210,11 @@ void marrow_pose_free(marrow_pose *pose)
         mr_arena_free(pose->arena);
 }
 
+const char *marrow_pose_bone_name(const marrow_pose *pose, size_t index)
+{
+    return index < (size_t)pose->model->bone_count ? pose->model->bones[index].name : NULL;
+}
+
 bool mr_mesh_is_shown(const marrow_pose *pose, int mesh)
 {
     const marrow_model *model = pose->model;

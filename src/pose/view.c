@@ -52,6 +52,17 @@ void marrow_view_set_lights(marrow_view *view, marrow_lights lights)
     view->lights = lights;
 }
 
+void marrow_view_set_shading(marrow_view *view, marrow_shading shading, const char *bone)
+{
+    view->shading = shading;
+    snprintf(view->bone, sizeof view->bone, "%s", bone ? bone : "");
+}
+
+void marrow_view_set_skeleton(marrow_view *view, bool is_shown)
+{
+    view->shows_skeleton = is_shown;
+}
+
 void marrow_view_orbit(marrow_view *view, double azimuth, double elevation)
 {
     view->given |= MR_GIVEN_PLACE;
@@ -122,6 +133,8 @@ marrow_view mr_view_of(const marrow_view *view, const marrow_model *model)
     /* A zoom suits only the camera that it was chosen for. */
     if (left & MR_GIVEN_ZOOM && !(view->given & MR_GIVEN_PLACE))
         both.zoom = own->zoom;
+    if (both.shading != MARROW_SHADING_MATERIAL)
+        both.lights = MARROW_LIGHTS_DEFAULT;
     return both;
 }
 
@@ -159,8 +172,9 @@ const char *mr_view_fault(const marrow_view *view)
          view->exact ? "the camera has no direction; the eye must differ from the target, and "
                        "up must not lie along the line between them"
                      : "the orbit's angles are not finite; give degrees"},
-        {(unsigned)view->stereo <= MARROW_RIGHT_EYE && (unsigned)view->wall <= MARROW_WALL_BOTTOM,
-         "there is no such stereo mode or wall; choose one from marrow.h"},
+        {(unsigned)view->stereo <= MARROW_RIGHT_EYE && (unsigned)view->wall <= MARROW_WALL_BOTTOM &&
+             (unsigned)view->shading <= MARROW_SHADING_WIRE,
+         "there is no such stereo mode, wall or shading; choose one from marrow.h"},
         {view->eye_distance == 0 || is_moderate(view->eye_distance),
          "the distance between the eyes is out of range; give a length above 0"},
     };

@@ -2,7 +2,7 @@
 #ifndef MR_POSE_VIEW_H
 #define MR_POSE_VIEW_H
 
-#include "model/model.h"
+#include "pose/pose.h"
 
 /* What a view can leave to the model. */
 enum {
@@ -18,6 +18,9 @@ struct marrow_view {
     int width, height, samples;
     uint32_t background; /* 0 is transparent */
     marrow_lights lights;
+    marrow_shading shading;
+    char bone[256]; /* the start of its name */
+    bool shows_skeleton;
 
     bool exact; /* the eye is given, not found by framing */
     double azimuth, elevation;
@@ -36,6 +39,13 @@ marrow_view mr_default_view(void);
 
 /* The view, with the model's own settings for those that were not given. */
 marrow_view mr_view_of(const marrow_view *view, const marrow_model *model);
+
+/* As asked, or for want of anything else. */
+static inline bool mr_shows_skeleton(const marrow_view *view, const marrow_pose *pose)
+{
+    return pose->model->bone_count &&
+           (view->shows_skeleton || (pose->model->mesh_count == 0 && !pose->player));
+}
 
 /* The first setting that is out of range and what to do about it, or NULL. */
 const char *mr_view_fault(const marrow_view *view);

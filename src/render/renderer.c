@@ -3,6 +3,7 @@
 #include "render/renderer.h"
 
 #include "base/pool.h"
+#include "render/diagram.h"
 #include "render/draws.h"
 
 enum { TRIANGLES_IN_A_JOB = 1024, CACHE_LINE = 64, PIXELS_IN_A_JOB_ROW = 256 };
@@ -29,6 +30,8 @@ struct marrow_renderer {
 
     mr_cache cache; /* has an arena of its own, which lasts for one generation of the model */
     unsigned generation;
+    marrow_shading shading; /* it holds vertices that are painted for this, */
+    int bone;               /* and for this */
     mr_placed_bone *placed;
     mr_draw_list list;
     job *jobs;
@@ -37,6 +40,7 @@ struct marrow_renderer {
     mr_frame frame;
     void *pixel_memory;
     marrow_image picture, stereo;
+    marrow_camera camera;
 };
 
 const mr_kernels *mr_kernels_for(mr_simd level)
@@ -172,7 +176,7 @@ static bool ready_pixels(marrow_renderer *renderer, mr_frame *frame)
     marrow_image *picture = &renderer->picture;
     if (!picture->pixels || frame->width != last->width || frame->height != last->height ||
         frame->samples != last->samples || frame->background != last->background) {
-        *picture = (marrow_image){frame->width, frame->height};
+        *picture = (marrow_image){frame->width, frame->height, .background = frame->background};
         size_t tiles = (size_t)frame->tiles_across * (size_t)frame->tiles_down;
         picture->pixels = mr_alloc_aligned(renderer->arena, mr_pixel_count(picture) + tiles,
                                            sizeof *picture->pixels, &renderer->pixel_memory);
@@ -208,11 +212,11 @@ static bool set_up_frame(marrow_renderer *renderer, const mr_eye *eye)
     return is_ready;
 }
 
-static void draw_eye(marrow_renderer *renderer, const marrow_pose *pose, mr_eye eye)
+static void draw_eye(marrow_renderer *renderer, const marrow_pose *pose,
+                     const mr_placed_bone *placed, mr_eye eye)
 {
-    bool listed = mr_list_draws(&renderer->list, pose, renderer->placed, &eye);
-    if (mr_arena_state(renderer->cache.arena) != MR_MEMORY_FINE)
-        mr_arena_fail(renderer->arena, mr_arena_state(renderer->cache.arena));
+    bool listed = mr_list_draws(&renderer->list, pose, placed, &eye);
+    mr_pass_on_failure(renderer->cache.arena, renderer->arena);
     if (!listed || !set_up_frame(renderer, &eye) || !cut_into_jobs(renderer))
         return;
 
@@ -227,43 +231,88 @@ static void draw_eye(marrow_renderer *renderer, const marrow_pose *pose, mr_eye 
     mr_pool_run(renderer->pool, jobs_across(frame) * frame->tiles_down, tile_job, renderer);
 }
 
-static bool ready_cache(marrow_renderer *renderer, const marrow_model *model)
+static bool ready_cache(marrow_renderer *renderer, const marrow_model *model,
+                        marrow_shading shading, int bone)
 {
     mr_arena *arena = renderer->cache.arena;
-    if (!arena || renderer->generation != model->generation ||
-        mr_arena_state(arena) != MR_MEMORY_FINE) {
+    if (!arena || renderer->generation != model->generation || renderer->shading != shading ||
+        renderer->bone != bone || mr_arena_state(arena) != MR_MEMORY_FINE) {
         mr_arena_free(arena);
         renderer->cache = (mr_cache){mr_arena_new(mr_arena_limit(renderer->arena))};
         renderer->generation = model->generation;
+        renderer->shading = shading;
+        renderer->bone = bone;
     }
     return renderer->cache.arena || mr_arena_fail(renderer->arena, MR_MEMORY_EXHAUSTED);
 }
 
-static const marrow_image *draw_frame(marrow_renderer *renderer, const marrow_pose *pose,
-                                      const marrow_view *view, const mr_viewer *given)
+static const marrow_image *draw_eyes(marrow_renderer *renderer, const marrow_pose *pose,
+                                     const mr_placed_bone *placed, const marrow_view *view,
+                                     const mr_viewer *viewer)
 {
-    mr_viewer viewer = given ? *given : (mr_viewer){0};
-    if (!ready_cache(renderer, pose->model) ||
-        !MR_RESERVE(renderer->arena, renderer->placed, pose->model->bone_count) ||
-        (!given && !mr_find_viewer(renderer->arena, view, pose, renderer->placed, &viewer)))
-        return NULL;
-    mr_place_bones(pose, &viewer, renderer->placed);
     if (view->stereo != MARROW_SIDE_BY_SIDE && view->stereo != MARROW_ANAGLYPH) {
         int side = (view->stereo == MARROW_RIGHT_EYE) - (view->stereo == MARROW_LEFT_EYE);
-        draw_eye(renderer, pose, mr_eye_of(view, &viewer, side));
+        draw_eye(renderer, pose, placed, mr_eye_of(view, viewer, side));
         return &renderer->picture;
     }
     marrow_image *both = &renderer->stereo;
     for (int side = -1; side <= 1; side += 2) {
-        draw_eye(renderer, pose, mr_eye_of(view, &viewer, side));
+        draw_eye(renderer, pose, placed, mr_eye_of(view, viewer, side));
         both->width = renderer->picture.width * (view->stereo == MARROW_ANAGLYPH ? 1 : 2);
         both->height = renderer->picture.height;
+        both->background = view->background;
         if (mr_arena_state(renderer->arena) != MR_MEMORY_FINE ||
             !MR_RESERVE(renderer->arena, both->pixels, mr_pixel_count(both)))
             return NULL;
         mr_add_eye(both, &renderer->picture, side);
     }
     return both;
+}
+
+static const marrow_image *draw_diagram(marrow_renderer *renderer, const marrow_pose *pose,
+                                        const marrow_view *view, const mr_viewer *viewer)
+{
+    mr_arena *arena = mr_arena_new(mr_arena_limit(renderer->arena));
+    if (!arena)
+        return mr_arena_fail(renderer->arena, MR_MEMORY_EXHAUSTED);
+    mr_diagram diagram;
+    mr_begin_diagram(&diagram, arena, &renderer->cache, pose, renderer->placed);
+    if (!mr_pass_on_failure(arena, renderer->arena) && view->shading != MARROW_SHADING_MATERIAL)
+        mr_shade_diagram(&diagram, pose, view->shading, renderer->bone);
+    if (!mr_pass_on_failure(arena, renderer->arena) && mr_shows_skeleton(view, pose))
+        mr_add_skeleton(&diagram, view->shading == MARROW_SHADING_BONES);
+    const marrow_image *picture =
+        mr_pass_on_failure(arena, renderer->arena)
+            ? NULL
+            : draw_eyes(renderer, &diagram.pose, diagram.placed, view, viewer);
+    mr_arena_free(arena);
+    return picture;
+}
+
+static const marrow_image *draw_frame(marrow_renderer *renderer, const marrow_pose *pose,
+                                      const marrow_view *view, const mr_viewer *given, int bone)
+{
+    mr_viewer viewer = given ? *given : (mr_viewer){0};
+    if (!ready_cache(renderer, pose->model, view->shading, bone) ||
+        !MR_RESERVE(renderer->arena, renderer->placed, pose->model->bone_count) ||
+        (!given && !mr_find_viewer(renderer->arena, view, pose, renderer->placed, &viewer)))
+        return NULL;
+    renderer->camera = mr_camera_of(view, &viewer);
+    mr_place_bones(pose, &viewer, renderer->placed);
+    if (view->shading != MARROW_SHADING_MATERIAL || mr_shows_skeleton(view, pose))
+        return draw_diagram(renderer, pose, view, &viewer);
+    return draw_eyes(renderer, pose, renderer->placed, view, &viewer);
+}
+
+/* A scene's bone may be yet to come, so there a `context` of NULL lets it be missing. */
+static int weighed_bone(marrow_context *context, const marrow_model *model, const marrow_view *view)
+{
+    if (view->shading != MARROW_SHADING_WEIGHTS)
+        return MR_NONE;
+    for (int bone = 0; bone < model->bone_count; bone++)
+        if (strncmp(model->bones[bone].name, view->bone, sizeof view->bone - 1) == 0)
+            return bone;
+    return context ? mr_find_bone(context, model, view->bone, "to show the weights of") : MR_NONE;
 }
 
 static void report_nothing_to_draw(marrow_context *context, const marrow_model *model)
@@ -300,13 +349,15 @@ const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer
     if (pose->source != renderer->model)
         mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
                 "the pose is of another model than the renderer; make a renderer for it");
-    if (mr_check_view(context, &view) && model->mesh_count == 0 && !may_fill_later)
+    if (mr_check_view(context, &view) && model->mesh_count == 0 && !may_fill_later &&
+        !mr_shows_skeleton(&view, pose))
         report_nothing_to_draw(context, model);
+    int bone = weighed_bone(may_fill_later ? NULL : context, model, &view);
     if (context->status != MARROW_OK)
         return NULL;
 
     mr_arena_forget_failure(renderer->arena);
-    const marrow_image *picture = draw_frame(renderer, pose, &view, viewer);
+    const marrow_image *picture = draw_frame(renderer, pose, &view, viewer, bone);
     if (!renderer->has_warned && mr_arena_state(renderer->arena) == MR_MEMORY_FINE) {
         renderer->has_warned = true;
         for (int at = 0; at < model->material_count; at++)
@@ -326,4 +377,9 @@ marrow_status marrow_render(marrow_context *context, marrow_renderer *renderer,
     mr_begin(context);
     *picture = mr_render(context, renderer, pose, view, NULL);
     return context->status;
+}
+
+const marrow_camera *marrow_renderer_camera(const marrow_renderer *renderer)
+{
+    return renderer->picture.pixels ? &renderer->camera : NULL;
 }

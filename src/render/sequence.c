@@ -83,12 +83,10 @@ static survey survey_frames(marrow_context *context, marrow_sequence *sequence)
             break;
         state.turn_back = glms_mat3_transpose(turn_at(sequence, frame));
         mr_place_bones(sequence->pose, &viewer, sequence->placed);
-        if (sequence->turntable_frames)
-            mr_visit_drawn_points(sequence->arena, sequence->pose, sequence->placed, survey_point,
-                                  &state);
-        else
-            mr_visit_drawn_points(sequence->arena, sequence->pose, sequence->placed, mr_enclose,
-                                  &state.framing);
+        bool turns = sequence->turntable_frames > 0;
+        mr_visit_shown_points(sequence->arena, &sequence->view, sequence->pose, sequence->placed,
+                              turns ? survey_point : mr_enclose,
+                              turns ? (void *)&state : &state.framing);
     }
     return state;
 }

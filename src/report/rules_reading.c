@@ -91,6 +91,8 @@ const mr_rule mr_reading_rules[] = {
     ERROR("importer-failed", "assimp crashed or ran past its limits"),
     ERROR("import-failed", "assimp cannot read the file"),
     WARNING("import-limit", "the file has a feature that assimp does not pass on"),
+    ERROR("library-missing", "a library that the file needs is not installed"),
+    ERROR("script-refused", "the file is a script, and --no-scripts is given"),
     ERROR("script-error", "a script has a Lua error"),
     ERROR("scene-value", "a scene is given a value that it cannot use"),
     ERROR("missing-file", "a file that a scene names is not found"),

@@ -1,4 +1,5 @@
 /* Finds the features of FBX that assimp poses wrongly. */
+#include <assimp/scene.h>
 #include <cglm/struct/affine.h>
 #include <string.h>
 

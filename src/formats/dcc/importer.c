@@ -5,6 +5,7 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
+#include <assimp/scene.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -3,10 +3,12 @@
 #ifndef MR_DCC_IMPORTER_H
 #define MR_DCC_IMPORTER_H
 
-#include <assimp/scene.h>
-
 #include "base/input.h"
 #include "formats/gltf/builder.h"
+
+struct aiScene;
+struct aiNode;
+struct aiMatrix4x4;
 
 typedef enum { MR_DCC_NONE, MR_DCC_FBX, MR_DCC_COLLADA, MR_DCC_OBJ } mr_dcc_format;
 

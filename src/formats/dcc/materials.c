@@ -1,5 +1,6 @@
 /* assimp's materials and textures, as glTF's. */
 #include <assimp/material.h>
+#include <assimp/scene.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,4 +1,5 @@
 /* assimp's meshes and bones, as glTF's meshes and skins. */
+#include <assimp/scene.h>
 #include <string.h>
 
 #include "formats/dcc/importer.h"

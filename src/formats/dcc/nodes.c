@@ -1,4 +1,5 @@
 /* assimp's node tree and clips, as glTF's. */
+#include <assimp/scene.h>
 #include <cglm/struct/affine.h>
 #include <string.h>
 

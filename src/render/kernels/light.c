@@ -192,12 +192,24 @@ static void light_fully(fragment_batch *batch, ptrdiff_t fragment, const mr_fram
                pack_color(secondary, targets & MR_FRESNEL_SECONDARY ? alpha : opaque));
 }
 
+static void show_normals(fragment_batch *batch, const mr_program *program)
+{
+    const v3 middle = {splat(127.5F), splat(127.5F), splat(127.5F)};
+    for (ptrdiff_t fragment = 0; fragment < batch->count; fragment += W) {
+        v3 normal = load3(&batch->fields[program->normal_field][fragment], SHADED_TOGETHER);
+        store_bits(&batch->registers[MR_SOURCE_FRAGMENT_PRIMARY][fragment],
+                   pack_color(add3(multiply3(normal, middle), middle), splat_bits(255)));
+    }
+}
+
 void light_fragments(fragment_batch *batch, const mr_frame *frame, const mr_program *program)
 {
     float *normals = batch->fields[program->normal_field], *end = normals + batch->count;
     for (; normals < end; normals += W)
         store3(normals, SHADED_TOGETHER, normalize3(load3(normals, SHADED_TOGETHER)));
-    if (program->fragment_lights.is_plain)
+    if (program->material->shows_normals)
+        show_normals(batch, program);
+    else if (program->fragment_lights.is_plain)
         light_plainly(batch, program);
     else
         for (ptrdiff_t fragment = 0; fragment < batch->count; fragment += W)

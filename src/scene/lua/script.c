@@ -153,6 +153,12 @@ bool mr_script_recognise(const mr_input *input)
 bool mr_script_read(mr_input *input, marrow_model *model, const char *wanted)
 {
     (void)wanted;
+    if (input->context->refuses_scripts) {
+        mr_error(
+            input->context, (mr_place){input->path}, "script-refused",
+            "this is a scene script, and scripts are turned off; leave out --no-scripts to run it");
+        return false;
+    }
     mr_bytes text = mr_input_read_all(input, model->arena);
     mr_bytes *kept = text.bytes ? mr_copy(model->arena, &text, 1, sizeof text) : NULL;
     if (kept)

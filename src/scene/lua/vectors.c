@@ -135,12 +135,11 @@ static int set(lua_State *lua)
 
 static int hsv(lua_State *lua)
 {
-    double sixths = luaL_checknumber(lua, 1) / 60, saturation = luaL_optnumber(lua, 2, 1),
+    double hue = luaL_checknumber(lua, 1), saturation = luaL_optnumber(lua, 2, 1),
            value = luaL_optnumber(lua, 3, 1);
     lua_createtable(lua, 3, 0);
     for (int channel = 0; channel < 3; channel++) {
-        double away = fabs(remainder(sixths - 2 * channel, 6));
-        lua_pushnumber(lua, value * (1 - saturation * MR_CLAMP(away - 1, 0, 1)));
+        lua_pushnumber(lua, mr_hsv_channel(hue, saturation, value, channel));
         lua_rawseti(lua, -2, channel + 1);
     }
     return 1;

@@ -1,0 +1,214 @@
+/* What keys and the mouse do. flags.c lists them for the user. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/view/view.h"
+
+#define STEP_SECONDS (1.0 / 30)
+#define SECONDS "%.9g"
+
+/* In the order of the choices of --shading. The length leaves out the word BONE. */
+static const char *shading_word(marrow_shading shading, int *length)
+{
+    const char *word = flags[FLAG_SHADING].value;
+    for (marrow_shading at = 0; at < shading; at++)
+        word += strcspn(word, "|") + 1;
+    *length = (int)strcspn(word, "|B");
+    return word;
+}
+
+/* Names come from the file, so they must neither reach a terminal as controls nor a shell as code.
+ */
+static void print_name(FILE *stream, const char *name, bool for_a_shell)
+{
+    fputs(for_a_shell ? "'" : "", stream);
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
+        bool is_control =
+            *at < ' ' || *at == 0x7F || (*at == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0);
+        if (is_control)
+            fprintf(stream, for_a_shell ? "'$'\\x%02X''" : "\\x%02X", *at);
+        if (is_control && *at == 0xC2)
+            fprintf(stream, for_a_shell ? "'$'\\x%02X''" : "\\x%02X", *++at);
+        else if (*at == '\'' && for_a_shell)
+            fputs("'\\''", stream);
+        else if (!is_control)
+            fputc(*at, stream);
+    }
+    fputs(for_a_shell ? "'" : "", stream);
+}
+
+static void print_shading(FILE *stream, const viewer *self, bool for_a_shell)
+{
+    int length = 0;
+    const char *word = shading_word(self->shading, &length);
+    fprintf(stream, "%.*s", length, word);
+    if (self->shading == MARROW_SHADING_WEIGHTS)
+        print_name(stream, self->bone ? self->bone : "", for_a_shell);
+}
+
+char *title_of(const viewer *self)
+{
+    char *title = NULL, number[16];
+    size_t size = 0;
+    FILE *stream = open_memstream(&title, &size);
+    if (!stream)
+        return NULL;
+    print_name(stream, self->given->inputs[0], false);
+    fputs(self->is_out_of_date ? " (broken: this is the last good model) - " : " - ", stream);
+    if (self->clip != AT_REST) {
+        print_name(stream, clip_word(self, number), false);
+        fprintf(stream, " at %.2f s - ", self->seconds);
+    }
+    print_shading(stream, self, false);
+    fputs(" - h for help", stream);
+    fclose(stream);
+    return title;
+}
+
+static void print_flags(const viewer *self)
+{
+    const marrow_camera *last = marrow_renderer_camera(self->shown.renderer);
+    if (!self->picture || !last)
+        return;
+    char number[16];
+    orbit camera = self->holds_camera ? self->camera : orbit_of(last);
+    print_orbit(&camera);
+    printf(" --size %dx%d", marrow_image_width(self->picture), marrow_image_height(self->picture));
+    if (self->clip != AT_REST) {
+        fputs(" --clip ", stdout);
+        print_name(stdout, clip_word(self, number), true);
+        printf(" --time " SECONDS, self->seconds);
+    }
+    if (self->shading != MARROW_SHADING_MATERIAL) {
+        fputs(" --shading ", stdout);
+        print_shading(stdout, self, true);
+    }
+    puts(self->shows_skeleton ? " --skeleton" : "");
+    fflush(stdout);
+}
+
+static void save_picture(const viewer *self)
+{
+    char *model = strdup(self->given->inputs[0]), *path = NULL;
+    for (int number = 1;
+         model && self->picture && (number == 1 || (path && access(path, F_OK) == 0)); number++) {
+        free(path);
+        path = output_path("{name}-{frame}.png", &(input){model, strlen(model)}, "", number);
+    }
+    marrow_context *context = self->shown.context;
+    if (path && report(context, marrow_image_save(context, self->picture, path)) == EXIT_FINE)
+        remark(MARROW_NOTE, path, "saved", "the picture is saved here");
+    free(path);
+    free(model);
+}
+
+static void go_to(viewer *self, double seconds)
+{
+    if (!marrow_model_clip_name(self->shown.opened.model, 0))
+        return;
+    self->clip = self->clip == AT_REST ? 0 : self->clip;
+    self->seconds = fmax(0, fmin(seconds, clip_length(self)));
+}
+
+static void scrub(viewer *self, double seconds)
+{
+    self->is_playing = false;
+    go_to(self, seconds);
+}
+
+static void change_clip(viewer *self, int step)
+{
+    int count = 0;
+    while (marrow_model_clip_name(self->shown.opened.model, (size_t)count))
+        count++;
+    if (count)
+        self->clip = self->clip == AT_REST ? 0 : (self->clip + step + count) % count;
+    self->seconds = 0;
+}
+
+/* Starts from the first where the present bone is not found. */
+static void show_weights(viewer *self, int step)
+{
+    const marrow_pose *pose = self->shown.opened.pose;
+    int count = 0, present = -1;
+    for (const char *name; (name = marrow_pose_bone_name(pose, (size_t)count)); count++)
+        present = present < 0 && self->bone && strcmp(name, self->bone) == 0 ? count : present;
+    char *name = count ? strdup(marrow_pose_bone_name(
+                             pose, (size_t)(present < 0 ? 0 : (present + step + count) % count)))
+                       : NULL;
+    if (!name)
+        return;
+    free(self->bone);
+    self->bone = name;
+    self->shading = MARROW_SHADING_WEIGHTS;
+}
+
+static void press(viewer *self, int key)
+{
+    switch (key) {
+    case ' ':
+        go_to(self, self->seconds);
+        self->is_playing = !self->is_playing && self->clip != AT_REST;
+        break;
+    case KEY_LEFT:
+    case KEY_RIGHT:
+        scrub(self, self->seconds + (key == KEY_LEFT ? -STEP_SECONDS : STEP_SECONDS));
+        break;
+    case KEY_HOME:
+        scrub(self, 0);
+        break;
+    case KEY_UP:
+    case KEY_DOWN:
+        change_clip(self, key == KEY_UP ? -1 : 1);
+        break;
+    case '+':
+    case '=':
+    case '-':
+        zoom_orbit(hold_camera(self), key == '-' ? -1 : 1);
+        break;
+    case ',':
+    case '.':
+    case '1' + MARROW_SHADING_WEIGHTS:
+        show_weights(self, (key == '.') - (key == ','));
+        break;
+    case 'b':
+        self->shows_skeleton = !self->shows_skeleton;
+        break;
+    case 'f':
+        release_camera(self);
+        break;
+    case 'r':
+        reload(self);
+        break;
+    case 's':
+        save_picture(self);
+        break;
+    case 'c':
+        print_flags(self);
+        break;
+    case 'h':
+    case '?':
+        fputs(self->given->command->controls, stderr);
+        break;
+    default:
+        if (key >= '1' && key <= '1' + MARROW_SHADING_WIRE)
+            self->shading = (marrow_shading)(key - '1');
+    }
+}
+
+bool obey(viewer *self, const event *happened)
+{
+    if (happened->kind == PRESSED)
+        press(self, happened->key);
+    else if (happened->kind == ORBITED)
+        turn_orbit(hold_camera(self), happened->x, happened->y);
+    else if (happened->kind == PANNED)
+        pan_orbit(hold_camera(self), happened->x, happened->y);
+    else if (happened->kind == WHEELED)
+        zoom_orbit(hold_camera(self), happened->y);
+    else if (happened->kind == SCRUBBED)
+        scrub(self, happened->x * clip_length(self));
+    return happened->kind != CLOSED && (happened->kind != PRESSED || happened->key != 'q');
+}

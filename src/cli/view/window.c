@@ -1,0 +1,195 @@
+/* SDL is loaded here, so that the other commands never wait for it and run where it is absent. */
+#include "cli/view/view.h"
+
+#define SDL_MAIN_HANDLED
+#include <SDL.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SDL_FUNCTIONS(f)                                                                           \
+    f(SDL_Init) f(SDL_Quit) f(SDL_GetError) f(SDL_SetHint) f(SDL_GetCurrentVideoDriver)            \
+        f(SDL_CreateWindow) f(SDL_DestroyWindow) f(SDL_ShowWindow) f(SDL_SetWindowSize)            \
+            f(SDL_GetWindowSize) f(SDL_SetWindowTitle) f(SDL_GetWindowSurface)                     \
+                f(SDL_UpdateWindowSurface) f(SDL_CreateRGBSurfaceWithFormatFrom)                   \
+                    f(SDL_FreeSurface) f(SDL_UpperBlit) f(SDL_FillRect) f(SDL_MapRGB)              \
+                        f(SDL_WaitEventTimeout) f(SDL_GetModState) f(SDL_SetWindowPosition)
+
+enum { BAR_HEIGHT = 14 };
+
+struct window {
+#define POINTER(name) __typeof__(name) *name;
+    SDL_FUNCTIONS(POINTER)
+    SDL_Window *shown;
+    bool has_appeared, has_bar, is_scrubbing;
+};
+
+static bool load_sdl(window *self)
+{
+    void *library = dlopen(SDL2_SONAME, RTLD_LAZY), *address = library;
+#define FIND(name)                                                                                 \
+    address = address ? dlsym(library, #name) : NULL;                                              \
+    memcpy((void *)&self->name, (void *)&address, sizeof address);
+    SDL_FUNCTIONS(FIND)
+    return address ||
+           complain(
+               "library-missing",
+               "view needs SDL2, which could not be loaded (%s); install it, or use marrow render",
+               dlerror());
+}
+
+/* Without a display, SDL falls back on a driver that shows nothing. */
+static bool find_display(const window *self)
+{
+    self->SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    self->SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    const char *driver =
+        self->SDL_Init(SDL_INIT_VIDEO) == 0 ? self->SDL_GetCurrentVideoDriver() : NULL;
+    return (driver && strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0 &&
+            strcmp(driver, "evdev") != 0) ||
+           complain("no-display", "there is no display to open a window on; use marrow render, "
+                                  "which writes a picture");
+}
+
+window *open_window(void)
+{
+    window *self = calloc(1, sizeof *self);
+    if (!self)
+        complain_of_memory();
+    if (!self || !load_sdl(self)) {
+        free(self);
+        return NULL;
+    }
+    if (find_display(self)) {
+        self->shown =
+            self->SDL_CreateWindow("marrow", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, 512,
+                                   512, SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE);
+        if (self->shown)
+            return self;
+        complain("no-display",
+                 "no window could be opened (%s); use marrow render, which writes a picture",
+                 self->SDL_GetError());
+    }
+    close_window(self);
+    return NULL;
+}
+
+void close_window(window *self)
+{
+    if (self && self->shown)
+        self->SDL_DestroyWindow(self->shown);
+    if (self)
+        self->SDL_Quit();
+    free(self);
+}
+
+void get_window_size(window *self, int *width, int *height)
+{
+    self->SDL_GetWindowSize(self->shown, width, height);
+}
+
+static event from_key(SDL_Keycode key)
+{
+    static const SDL_Keycode keys[] = {SDLK_LEFT, SDLK_RIGHT, SDLK_UP, SDLK_DOWN, SDLK_HOME};
+    for (int at = 0; at < (int)COUNT(keys); at++)
+        if (keys[at] == key)
+            return (event){PRESSED, KEY_LEFT + at};
+    return (event){key == SDLK_ESCAPE ? CLOSED : NOTHING};
+}
+
+static event from_mouse(window *self, const SDL_Event *raw)
+{
+    int width = 1, height = 1;
+    get_window_size(self, &width, &height);
+    if (raw->type == SDL_MOUSEBUTTONDOWN) {
+        self->is_scrubbing = self->has_bar && raw->button.y >= height - BAR_HEIGHT;
+        return (event){self->is_scrubbing ? SCRUBBED : NOTHING, .x = (double)raw->button.x / width};
+    }
+    const SDL_MouseMotionEvent *motion = &raw->motion;
+    if (!motion->state)
+        return (event){NOTHING};
+    if (self->is_scrubbing)
+        return (event){SCRUBBED, .x = (double)motion->x / width};
+    bool pans = motion->state != SDL_BUTTON_LMASK || self->SDL_GetModState() & KMOD_SHIFT;
+    return (event){pans ? PANNED : ORBITED, .x = (double)motion->xrel / height,
+                   (double)motion->yrel / height};
+}
+
+bool next_event(window *self, int milliseconds, event *next)
+{
+    SDL_Event raw;
+    if (!self->SDL_WaitEventTimeout(&raw, milliseconds))
+        return false;
+    switch (raw.type) {
+    case SDL_TEXTINPUT:
+        *next = (event){PRESSED, (unsigned char)raw.text.text[0]};
+        break;
+    case SDL_KEYDOWN:
+        *next = from_key(raw.key.keysym.sym);
+        break;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEMOTION:
+        *next = from_mouse(self, &raw);
+        break;
+    case SDL_MOUSEWHEEL:
+        *next = (event){WHEELED, .y = raw.wheel.y};
+        break;
+    case SDL_WINDOWEVENT:
+        *next = (event){raw.window.event == SDL_WINDOWEVENT_EXPOSED ||
+                                raw.window.event == SDL_WINDOWEVENT_SIZE_CHANGED
+                            ? UNCOVERED
+                            : NOTHING};
+        break;
+    default:
+        *next = (event){raw.type == SDL_QUIT ? CLOSED : NOTHING};
+    }
+    return true;
+}
+
+static void fill(const window *self, SDL_Surface *screen, SDL_Rect area, uint32_t rgb)
+{
+    self->SDL_FillRect(
+        screen, &area,
+        self->SDL_MapRGB(screen->format, (Uint8)(rgb >> 16), (Uint8)(rgb >> 8), (Uint8)rgb));
+}
+
+static void paste(const window *self, SDL_Surface *screen, const marrow_image *picture)
+{
+    union {
+        const uint8_t *lent;
+        void *only_read;
+    } pixels = {marrow_image_pixels(picture)};
+    int width = marrow_image_width(picture);
+    SDL_Surface *source = self->SDL_CreateRGBSurfaceWithFormatFrom(
+        pixels.only_read, width, marrow_image_height(picture), 32, 4 * width,
+        SDL_PIXELFORMAT_RGBA32);
+    if (source)
+        self->SDL_UpperBlit(source, NULL, screen, NULL);
+    self->SDL_FreeSurface(source);
+}
+
+void show_in_window(window *self, const marrow_image *picture, double progress, const char *title)
+{
+    self->SDL_SetWindowTitle(self->shown, title);
+    if (!self->has_appeared && picture) {
+        self->SDL_SetWindowSize(self->shown, marrow_image_width(picture),
+                                marrow_image_height(picture));
+        self->SDL_SetWindowPosition(self->shown, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
+        self->SDL_ShowWindow(self->shown);
+        self->has_appeared = true;
+    }
+    SDL_Surface *screen = self->SDL_GetWindowSurface(self->shown);
+    if (!screen)
+        return;
+    fill(self, screen, (SDL_Rect){0, 0, screen->w, screen->h}, 0x50555C);
+    if (picture)
+        paste(self, screen, picture);
+    self->has_bar = progress >= 0;
+    if (self->has_bar) {
+        fill(self, screen, (SDL_Rect){0, screen->h - BAR_HEIGHT, screen->w, BAR_HEIGHT}, 0x26292E);
+        fill(self, screen,
+             (SDL_Rect){0, screen->h - BAR_HEIGHT + 3, (int)(progress * screen->w), BAR_HEIGHT - 6},
+             0xFF8C1A);
+    }
+    self->SDL_UpdateWindowSurface(self->shown);
+}

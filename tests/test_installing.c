@@ -1,0 +1,114 @@
+/* What make install leaves, and the documents that come from the table of flags. */
+#include "support.h"
+
+static void assert_runs(outcome result)
+{
+    ck_assert_msg(result.status == 0, "%.1500s%.1500s", result.out, result.err);
+}
+
+TEST(the_library_exports_its_list_and_nothing_else)
+{
+    const char *list = source_path("src/marrow.symbols");
+    assert_runs(run("nm -D --defined-only '%s/.libs/libmarrow.so.1' | awk '{ print $3 }' | "
+                    "LC_ALL=C sort | diff - '%s'",
+                    BUILD_FOLDER, list));
+    assert_runs(run("grep -v '^typedef' '%s' | grep -o 'marrow_[a-z_]*(' | tr -d '(' | LC_ALL=C "
+                    "sort | diff - '%s'",
+                    source_path("src/marrow.h"), list));
+}
+
+#ifndef EMULATOR
+TEST(a_program_is_built_against_the_installed_copy)
+{
+    assert_runs(run("MAKEFLAGS= make -s -C '%s' install DESTDIR=\"$PWD/stage\"", BUILD_FOLDER));
+    assert_runs(run("find stage -name marrow.1 -o -name marrow.fish -o -name _marrow -o -name "
+                    "cmdl.xsd -o -name marrow.xml | wc -l | grep -x 5"));
+    const char *finding =
+        "export PKG_CONFIG_SYSROOT_DIR=$PWD/stage PKG_CONFIG_PATH=$(dirname $(find $PWD -name "
+        "marrow.pc)) && "
+        "samples=$(find stage -name samples) && export LD_LIBRARY_PATH=$PKG_CONFIG_PATH/..";
+    assert_runs(run("%s && " COMPILER
+                    " -std=c99 -Wall -Wextra -pedantic -Werror $samples/example.c $(pkg-config "
+                    "--cflags --libs marrow) && ./a.out $samples/octopus.cmdl a.png",
+                    finding));
+    ck_assert_int_eq(read_png("a.png").width, 320);
+    /* The names that it asks for would be mangled without extern "C". */
+    assert_runs(
+        run("%s && c++ -x c++ -std=c++11 -Wall -Wextra -pedantic -Werror -c $samples/example.c "
+            "$(pkg-config --cflags marrow) && nm example.o | grep -x ' *U marrow_render'",
+            finding));
+}
+
+static outcome make_thumbnail(const char *path)
+{
+    return run("eval \"marrow $(sed -n 's/^Exec=\"[^\"]*\"//p' '%s/marrow.thumbnailer' | sed "
+               "'s/%%s/96/; s/%%o/thumb.png/; s/%%i/%s/')\"",
+               BUILD_FOLDER, path);
+}
+
+TEST(the_thumbnailer_draws_models_and_never_runs_a_script)
+{
+    write_text("trap.lua", "CGFX = 1 box{}");
+    assert_contains(make_thumbnail("trap.lua").err, "[script-refused]");
+    ck_assert(!exists("thumb.png"));
+    write_text("lamp.cmdl", lamp());
+    assert_runs(make_thumbnail("lamp.cmdl"));
+    ck_assert_int_eq(read_png("thumb.png").height, 96);
+}
+#endif
+
+TEST(the_file_types_are_accepted_by_the_desktop_s_database)
+{
+    assert_runs(run("mkdir -p mime/packages && cp '%s' mime/packages && XDG_DATA_HOME=$PWD "
+                    "update-mime-database mime",
+                    source_path("install/marrow.xml")));
+    assert_contains(read_file("mime/globs2", NULL), "model/x-cgfx:*.bcmdl");
+}
+
+TEST(the_manual_page_is_clean_roff)
+{
+    outcome page = run("marrow help man | groff -man -ww -Tascii -P-cbou");
+    ck_assert_str_eq(page.err, "");
+    assert_contains(page.out, "--replace-texture NAME=FILE");
+    assert_contains(page.out, "For render, view.");
+}
+
+static const struct {
+    const char *line, *offered, *not_offered;
+} completions[] = {
+    {"marrow v", "validate", "render"},
+    {"marrow render --sh", "--sheet", "--size"},
+    {"marrow view --sh", "--shading", "--sheet"},
+    {"marrow render --shading w", "wire", "BONE"},
+    {"marrow validate --format j", "junit", "dot"},
+    {"marrow convert la", "lamp.cmdl", "--"},
+};
+
+/* zsh completes only in its line editor, and lists only while no key is waiting. */
+static const char zsh_driver[] =
+    "zmodload zsh/zpty; zpty shell zsh -fi\n"
+    "zpty -w shell 'fpath=($PWD $fpath); autoload compinit; compinit -u -D; print REA\"\"DY'\n"
+    "zpty -r shell seen '*READY*'; zpty -wn shell \"$1\"$'\\t'; zpty -r shell first \"*$2*\"\n"
+    "zpty -w shell $'\\025print FINI\"\"SHED'; zpty -r shell rest '*FINISHED*'\n"
+    "zpty -d shell; print -r -- $first$rest\n";
+
+TEST_EACH(each_shell_completes_commands_flags_choices_and_files, MR_COUNT(completions))
+{
+    const char *line = completions[_i].line;
+    write_text("lamp.cmdl", "");
+    write_text("driver", zsh_driver);
+    assert_runs(run(
+        "marrow help bash >for-bash && marrow help zsh >_marrow && marrow help fish >for-fish"));
+    const outcome offers[] = {
+        run("bash -c '. ./for-bash; COMP_WORDS=(%s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); "
+            "_marrow; echo \"${COMPREPLY[@]}\"'",
+            line),
+        run("HOME=$PWD TERM=dumb timeout 20 zsh -f driver '%s' '%s'", line,
+            completions[_i].offered),
+        run("HOME=$PWD fish -c 'source for-fish; complete -C \"%s\"' | cut -f1", line)};
+    for (int at = 0; at < MR_COUNT(offers); at++) {
+        assert_contains(offers[at].out, completions[_i].offered);
+        ck_assert_msg(!strstr(offers[at].out, completions[_i].not_offered), "shell %d: %.999s", at,
+                      offers[at].out);
+    }
+}

@@ -1,0 +1,95 @@
+/* The manual says what the command does. */
+#include <glob.h>
+
+#include "support.h"
+
+static glob_t find_pages(void)
+{
+    glob_t pages = {0};
+    ck_assert(glob(source_path("README.md"), 0, NULL, &pages) == 0 &&
+              glob(source_path("docs/*.md"), GLOB_APPEND, NULL, &pages) == 0);
+    return pages;
+}
+
+/* Other lines build, or need other programs. */
+static bool is_to_be_run(const char *line)
+{
+    return mr_starts_with(line, "marrow ") || mr_starts_with(line, "build/marrow ") ||
+           mr_starts_with(line, "xmllint ");
+}
+
+static int run_block(char *lines)
+{
+    int count = 0;
+    for (char *line; (line = strsep(&lines, "\n"));) {
+        if (!is_to_be_run(line))
+            continue;
+        outcome result = run("unset DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR; %s\n", line);
+        ck_assert_msg(strstr(line, "marrow view ") ? strstr(result.err, "marrow render") != NULL
+                                                   : result.status == 0,
+                      "%s: %.1000s", line, result.err);
+        count++;
+    }
+    return count;
+}
+
+static const char *const pages_with_commands[] = {"README.md", "docs/batches.md", "docs/cgfx.md",
+                                                  "docs/inspecting.md", "docs/schemas.md"};
+
+TEST_EACH(the_manuals_commands_run, MR_COUNT(pages_with_commands))
+{
+    /* What the reader is taken to have. */
+    ck_assert_int_eq(run("ln -s '%s' samples && ln -s '%s' schemas && ln -s '%s' build && mkdir "
+                         "models && cp '%s' models/ && marrow convert '%s' -o logo.glb",
+                         source_path("samples"), source_path("schemas"), BUILD_FOLDER,
+                         source_path("tests/fixtures/lamp.cmdl"),
+                         source_path("tests/fuzz/seeds/everything.gltf"))
+                         .status,
+                     0);
+    int count = 0;
+    for (const char *page = read_file(source_path(pages_with_commands[_i]), NULL);
+         (page = strstr(page, "```sh\n"));) {
+        page += strlen("```sh\n");
+        count += run_block(text_of("%.*s", (int)(strstr(page, "```") - page), page));
+    }
+    ck_assert_int_gt(count, 0);
+}
+
+TEST(no_page_s_commands_go_untried)
+{
+    glob_t pages = find_pages();
+    for (size_t at = 0; at < pages.gl_pathc; at++) {
+        bool is_tried = false;
+        for (int known = 0; known < MR_COUNT(pages_with_commands); known++)
+            is_tried |= mr_ends_with(pages.gl_pathv[at], pages_with_commands[known]);
+        ck_assert_msg(is_tried || !strstr(read_file(pages.gl_pathv[at], NULL), "\nmarrow "), "%s",
+                      pages.gl_pathv[at]);
+    }
+    globfree(&pages);
+}
+
+TEST(every_link_leads_to_a_file)
+{
+    glob_t pages = find_pages();
+    for (size_t at = 0; at < 2 * pages.gl_pathc; at++) {
+        const char *path = pages.gl_pathv[at / 2], *mark = at % 2 ? "src=\"" : "](";
+        for (const char *link = read_file(path, NULL); (link = strstr(link, mark));) {
+            link += strlen(mark);
+            char *target = text_of("%.*s/%.*s", (int)(strrchr(path, '/') - path), path,
+                                   (int)strcspn(link, "#)\""), link);
+            ck_assert_msg(mr_starts_with(link, "https:") || exists(target), "%s: %s", path, target);
+        }
+    }
+    globfree(&pages);
+}
+
+TEST(every_flag_is_in_the_manual)
+{
+    const char *manual = run("cat '%s'/*.md", source_path("docs")).out;
+    char *flags = run("marrow help fish | grep -o ' -l [a-z-]*' | cut -c5- | sort -u").out;
+    int count = 0;
+    for (const char *flag; *(flag = strsep(&flags, "\n")); count++)
+        ck_assert_msg(strstr(manual, text_of("--%s", flag)) || mr_same(flag, "output"),
+                      "--%s is not", flag);
+    ck_assert_int_gt(count, 50);
+}

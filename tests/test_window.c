@@ -1,0 +1,186 @@
+/* marrow view under Xvfb, with real keys and a real mouse from xdotool. */
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support.h"
+
+TEST(without_a_display_render_is_suggested)
+{
+    write_text("lamp.cmdl", lamp());
+    outcome result = run("unset DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR; marrow view lamp.cmdl");
+    ck_assert_int_eq(result.status, 2);
+    assert_contains(result.err, "use marrow render");
+}
+
+#ifdef SDL2_SONAME
+
+enum { SIDE = 200 };
+
+static pid_t server, viewer;
+static int lines_printed;
+
+static pid_t start(const char *line)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        execl("/bin/sh", "sh", "-c", line, (char *)NULL);
+        _exit(EXIT_FAILURE);
+    }
+    return child;
+}
+
+static void wait_until(const char *condition)
+{
+    for (int tries = 0; run("%s", condition).status != 0; tries++) {
+        ck_assert_msg(tries < 1500, "never: %s: %.1000s", condition, run("cat messages").out);
+        usleep(20000);
+    }
+}
+
+static void wait_for_title(const char *part)
+{
+    wait_until(text_of("xdotool search --onlyvisible --name '%s'", part));
+}
+
+/* The window fills the screen, whose pixels are in the file Xvfb_screen0. */
+static void open_on(const char *arguments)
+{
+    server = start(text_of("exec Xvfb -displayfd 3 -nolisten tcp -noreset -screen 0 %dx%dx24 "
+                           "-fbdir . 3>display 2>/dev/null",
+                           SIDE, SIDE));
+    wait_until("grep -q . display");
+    setenv("DISPLAY", text_of(":%ld", strtol(read_file("display", NULL), NULL, 10)), 1);
+    /* What the desktop's libraries leak at exit cannot be told from ours, once they are unloaded.
+     */
+    viewer = start(text_of(
+        "ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 SDL_VIDEODRIVER=x11 "
+        "SDL_FRAMEBUFFER_ACCELERATION=0 "
+        "DBUS_SESSION_BUS_ADDRESS=disabled: exec marrow view %s --size %d >printed 2>messages",
+        arguments, SIDE));
+    wait_for_title("for help");
+    run("xdotool search --name 'for help' windowfocus --sync mousemove 100 100");
+}
+
+static void quit(void)
+{
+    int status = -1;
+    run("xdotool key q");
+    ck_assert(waitpid(viewer, &status, 0) == viewer);
+    ck_assert_msg(status == 0, "%.2000s", read_file("messages", NULL));
+    kill(server, SIGTERM);
+    waitpid(server, NULL, 0);
+}
+
+static char *flags_after(const char *actions)
+{
+    ck_assert_int_eq(run("xdotool %s key c", actions).status, 0);
+    wait_until(text_of("test $(wc -l <printed) = %d", ++lines_printed));
+    return run("tail -n 1 printed | tr -d '\\n'").out;
+}
+
+static vec3s numbers_after(const char *flags, const char *flag)
+{
+    assert_contains(flags, flag);
+    char *next = strstr(flags, flag) + strlen(flag);
+    vec3s numbers = {0};
+    for (int at = 0; at < 3 && (at == 0 || *next == ','); at++)
+        numbers.raw[at] = strtof(next + 1, &next);
+    return numbers;
+}
+
+static uint32_t on_screen(int x, int y)
+{
+    size_t size = 0;
+    const char *dump = read_file("Xvfb_screen0", &size);
+    uint32_t pixel = word_at(dump + size - (size_t)4 * (SIDE * (SIDE - y) - x));
+    return mr_rgba(pixel >> 16 & 255, pixel >> 8 & 255, pixel & 255, 255);
+}
+
+static void wait_for_color(uint32_t color)
+{
+    for (int tries = 0; on_screen(100, 100) != color; tries++) {
+        ck_assert_msg(tries < 1500, "the middle is %08X: %.1000s", on_screen(100, 100),
+                      read_file("messages", NULL));
+        usleep(20000);
+    }
+}
+
+TEST(the_mouse_orbits_pans_and_zooms)
+{
+    write_text("lamp.cmdl", lamp());
+    open_on("lamp.cmdl --eye 0,0,10 --target 0,0,0 --fov 90");
+    /* A drag of the window's height is half a turn. */
+    char *flags = flags_after("mousemove 150 100 mousedown 1 mousemove 50 100 mouseup 1");
+    assert_near(numbers_after(flags, "--eye"), 10, 0, 0);
+    /* The window is 20 units high at the target, and now looks down -X. */
+    flags = flags_after("mousedown 3 mousemove 60 120 mouseup 3");
+    assert_near(numbers_after(flags, "--target"), 0, 2, 1);
+    assert_near(numbers_after(flags_after("click 4"), "--eye"), 8.5F, 2, 1);
+    assert_near(numbers_after(flags_after("key f"), "--eye"), 0, 0, 10);
+    quit();
+}
+
+TEST(the_printed_flags_draw_the_saved_picture)
+{
+    write_text("lamp.cmdl", replaced_everywhere(lamp(), "lantern", "it's $(odd)"));
+    open_on("lamp.cmdl");
+    char *flags = flags_after("mousedown 1 mousemove 117 190 mouseup 1 click 5 key b 6 comma s");
+    assert_contains(flags, "--skeleton");
+    outcome result =
+        run("marrow render lamp.cmdl %s -o again.png && cmp again.png lamp-1.png", flags);
+    ck_assert_msg(result.status == 0, "%s: %s%s", flags, result.out, result.err);
+    assert_contains(flags_after("key 7 s"), "--shading wire");
+    ck_assert(exists("lamp-2.png"));
+    quit();
+}
+
+TEST(clips_play_pause_scrub_and_change)
+{
+    write_gltf("a.gltf",
+               "'nodes':[{'mesh':0}],'scenes':[{'nodes':[0]}],'meshes':[{'primitives':[{'"
+               "attributes':{'POSITION':0}}]}],'animations':["
+               "{'name':'long','samplers':[{'input':1,'output':3}],'channels':[{'sampler':0,'"
+               "target':{'node':0,'path':'scale'}}]},"
+               "{'name':'short','samplers':[{'input':2,'output':3}],'channels':[{'sampler':0,'"
+               "target':{'node':0,'path':'scale'}}]}]",
+               (const char *[]){"VEC3 0 0 0 1 0 0 0 1 0", "SCALAR 0 1000", "SCALAR 0 4",
+                                "VEC3 1 1 1 2 2 2", NULL});
+    open_on("a.gltf");
+    ck_assert(!strstr(flags_after(""), "--clip"));
+    run("xdotool key space");
+    wait_for_title("long at [0-9]*.[1-9]");
+    char *paused = flags_after("key space");
+    ck_assert_float_gt(numbers_after(paused, "--time").x, 0);
+    ck_assert_str_eq(flags_after("sleep 0.1"), paused);
+    assert_contains(flags_after("key Down Right Right Right Right Left"),
+                    "--clip 'short' --time 0.1");
+    assert_contains(flags_after("mousemove 150 195 click 1"), "--time 3");
+    quit();
+}
+
+TEST(a_changed_file_is_reloaded_and_a_broken_one_is_not)
+{
+    write_text("a.lua", "world:lit(false):box{color = require('paint')}");
+    write_text("paint.lua", "return {1, 0, 0}");
+    open_on("a.lua");
+    wait_for_color(mr_rgba(255, 0, 0, 255));
+    write_text("paint.lua", "return {0, 0, 1}");
+    wait_for_color(mr_rgba(0, 0, 255, 255));
+
+    write_text("a.lua", "box{");
+    wait_for_title("last good model");
+    assert_contains(read_file("messages", NULL), "a.lua:1: error");
+    flags_after("key s");
+    marrow_image saved = read_png("a-1.png");
+    assert_color(pixel_at(&saved, 100, 100), 0, 0, 255, 255);
+
+    write_text("new", "world:lit(false):box{color = {0, 1, 0}}");
+    run("mv new a.lua");
+    wait_for_color(mr_rgba(0, 255, 0, 255));
+    quit();
+}
+
+#endif
