@@ -16,6 +16,7 @@
     <comment>3DS HOME menu banner</comment>
     <magic><match type="string" offset="0" value="CBMD\000\000\000\000"/></magic>
     <glob pattern="*.cbmd"/>
+    <glob pattern="*.bnr"/>
   </mime-type>
   <mime-type type="model/vnd.collada+xml">
     <comment>COLLADA model</comment>

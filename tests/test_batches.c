@@ -24,6 +24,16 @@ TEST(a_folder_keeps_its_structure_past_a_bad_file_and_runs_no_script)
                      "in/made/new_a.glb\nin/made/x/y/new_a.glb\nout/a.png\nout/x/y/a.png\n");
 }
 
+TEST(a_bin_file_in_a_folder_is_taken_only_if_it_is_a_model)
+{
+    write_text("lamp.cmdl", lamp());
+    outcome result =
+        run("marrow convert lamp.cmdl -o in/a.cgfx && mv in/a.cgfx in/banner.bin && echo CG "
+            ">in/short.bin && echo other >in/buffer.bin && mkfifo in/pipe.bin && marrow render in "
+            "--size 8 -o out/ && ls out");
+    ck_assert_str_eq(result.out, "banner.png\n");
+}
+
 TEST(a_list_names_files_by_lines_or_between_nuls)
 {
     make_assets();

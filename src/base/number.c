@@ -26,7 +26,8 @@ static const double powers_of_ten[LARGEST_EXACT_POWER + 1] = {
  * too, unless it lies just halfway between two floats. */
 static inline bool scale_exactly(uint64_t digits, long exponent, float *value)
 {
-    if (digits > UINT64_C(1) << 53 || labs(exponent) > LARGEST_EXACT_POWER)
+    if (digits > UINT64_C(1) << 53 || exponent > LARGEST_EXACT_POWER ||
+        exponent < -LARGEST_EXACT_POWER)
         return false;
     double whole = (double)(int64_t)digits;
     double scaled =

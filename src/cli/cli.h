@@ -176,7 +176,7 @@ typedef struct {
 bool gather_inputs(const arguments *given, const char *extensions, input_list *list);
 void free_inputs(input_list *list);
 
-#define MODEL_EXTENSIONS ".cmdl .cgfx .bcmdl .bcres .glb .gltf .fbx .dae .obj "
+#define MODEL_EXTENSIONS ".cmdl .cgfx .bcmdl .bcres .cbmd .bnr .glb .gltf .fbx .dae .obj "
 
 /* ---- names.c: where outputs go ---- */
 

@@ -117,18 +117,19 @@ static void print_choices(const flag *shown, const char *before_colons)
 static void print_bash_values(const command *chosen)
 {
     static const char *const actions[] = {
-        [ANY_TEXT] = "return", [A_FILE] = "kind=-f", [A_FOLDER] = "kind=-d"};
+        [ANY_TEXT] = "return", [A_FILE] = "kind=-f", [A_FOLDER] = "kind=-d", [A_CHOICE] = "'"};
     EACH_FLAG(at, chosen->bit)
     {
-        if (kind_of(at) == NO_VALUE)
+        value_kind kind = kind_of(at);
+        if (kind == NO_VALUE)
             continue;
         printf("        %s%s%s) ", at->name, at->short_name ? " | " : "",
                at->short_name ? at->short_name : "");
-        if (kind_of(at) == A_CHOICE) {
+        if (kind == A_CHOICE) {
             fputs("words='", stdout);
             print_choices(at, "");
         }
-        printf("%s ;;\n", kind_of(at) == A_CHOICE ? "'" : actions[kind_of(at)]);
+        printf("%s ;;\n", actions[kind]);
     }
 }
 

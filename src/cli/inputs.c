@@ -34,6 +34,20 @@ static bool is_wanted(const char *name, const char *extensions)
     return found && found[strlen(dot)] == ' ' && !strchr(dot, ' ');
 }
 
+/* Banners are mostly named banner.bin, but so are the buffers of glTF files. */
+static bool is_unnamed_model(const char *path, const char *extensions)
+{
+    struct stat facts;
+    bool may_be = has_extension(path, ".bin") && is_wanted(".cgfx", extensions) &&
+                  stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+    FILE *stream = may_be ? fopen(path, "rbe") : NULL;
+    char mark[5] = "";
+    bool is_read = stream && fread(mark, 4, 1, stream) == 1;
+    if (stream)
+        fclose(stream);
+    return is_read && (strcmp(mark, "CBMD") == 0 || strcmp(mark, "CGFX") == 0);
+}
+
 static int is_visible(const struct dirent *entry)
 {
     return entry->d_name[0] != '.';
@@ -67,7 +81,8 @@ static bool walk(search *self, const char *folder, size_t folder_at)
         if (path && lstat(path, &facts) == 0 && S_ISDIR(facts.st_mode))
             fine = (facts.st_dev == self->outputs.st_dev && facts.st_ino == self->outputs.st_ino) ||
                    walk(self, path, folder_at);
-        else if (path && is_wanted(name, self->extensions) &&
+        else if (path &&
+                 (is_wanted(name, self->extensions) || is_unnamed_model(path, self->extensions)) &&
                  (stat(path, &facts) != 0 || S_ISREG(facts.st_mode)))
             fine = add_input(self->list, path, folder_at);
         self->scripts += has_extension(name, ".lua");
