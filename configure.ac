@@ -7,6 +7,10 @@ AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall])
 AM_SILENT_RULES([yes])
 
+# Libtool would fail halfway through installing.
+AS_CASE(["$prefix$exec_prefix$bindir$libdir"], [*" "*],
+  [AC_MSG_ERROR([libtool cannot install under a path with a space; use a symbolic link to it])])
+
 AC_CANONICAL_HOST
 AC_PROG_CC
 AC_PROG_SED

@@ -12,6 +12,7 @@ TEST(without_a_display_render_is_suggested)
     outcome result = run("unset DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR; marrow view lamp.cmdl");
     ck_assert_int_eq(result.status, 2);
     assert_contains(result.err, "use marrow render");
+    ck_assert(mr_starts_with(result.err, "marrow: error: "));
 }
 
 #ifdef SDL2_SONAME

@@ -43,8 +43,9 @@ static bool find_display(const window *self)
 {
     self->SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     self->SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    bool is_named = getenv("DISPLAY") || getenv("WAYLAND_DISPLAY") || getenv("SDL_VIDEODRIVER");
     const char *driver =
-        self->SDL_Init(SDL_INIT_VIDEO) == 0 ? self->SDL_GetCurrentVideoDriver() : NULL;
+        is_named && self->SDL_Init(SDL_INIT_VIDEO) == 0 ? self->SDL_GetCurrentVideoDriver() : NULL;
     return (driver && strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0 &&
             strcmp(driver, "evdev") != 0) ||
            complain("no-display", "there is no display to open a window on; use marrow render, "

@@ -5,5 +5,5 @@ void mr_run_importer(mr_import *import, FILE *reply)
 {
     (void)import;
     fputc(MR_IMPORTER_MISSING, reply);
-    fputs("this copy of Marrow was built without it", reply);
+    fputs("this copy of Marrow was built without it, and must be built again", reply);
 }
