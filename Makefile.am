@@ -44,6 +44,7 @@ libcore_la_SOURCES = \
 	src/base/map.h \
 	src/base/memory.c \
 	src/base/memory.h \
+	src/base/messages.c \
 	src/base/number.c \
 	src/base/number.h \
 	src/base/output.c \
@@ -198,6 +199,8 @@ libcore_la_SOURCES = \
 	src/model/check.h \
 	src/model/clip.c \
 	src/model/clip.h \
+	src/model/color.c \
+	src/model/color.h \
 	src/model/curve.c \
 	src/model/curve.h \
 	src/model/light.h \
@@ -251,6 +254,7 @@ libcore_la_SOURCES = \
 	src/render/kernels.h \
 	src/render/lighting.c \
 	src/render/lighting.h \
+	src/render/movie.c \
 	src/render/program.c \
 	src/render/program.h \
 	src/render/renderer.c \
@@ -258,6 +262,7 @@ libcore_la_SOURCES = \
 	src/render/sampler.c \
 	src/render/sampler.h \
 	src/render/sequence.c \
+	src/render/sequence.h \
 	src/render/shadings.c \
 	src/render/skeleton.c \
 	src/report/compare_models.c \
@@ -391,6 +396,7 @@ marrow_SOURCES = \
 	src/cli/plan.c \
 	src/cli/references.c \
 	src/cli/render.c \
+	src/cli/render_flags.c \
 	src/cli/subject.c \
 	src/cli/tree.c \
 	src/cli/validate.c

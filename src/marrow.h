@@ -4,9 +4,10 @@
  *            accepts NULL. A const pointer that a call returns is borrowed. Strings and arrays
  *            passed in are copied or not kept. A pointer may be NULL only where that is said.
  * Errors     A call that can fail takes a context, returns a marrow_status and leaves its
- *            errors and warnings in that context. Results are NULL after a failure.
- * Threads    There is no global state. Threads may share a model that none of them changes;
- *            any other object belongs to one thread at a time.
+ *            errors and warnings in that context. Results are NULL after a failure,
+ *            except where that is said.
+ * Threads    Threads may share a model that none of them changes; any other object belongs to
+ *            one thread at a time. Only marrow_model_load touches the process as a whole.
  * Growth     A program written against this header keeps working with every later version. Those
  *            may add functions, values at the end of enumerations, and message codes.
  * Units      Angles are degrees, times seconds, and lengths the model's own. Right-handed, +Y up.
@@ -48,7 +49,7 @@ typedef struct marrow_context marrow_context;
 
 typedef enum { MARROW_NOTE, MARROW_WARNING, MARROW_ERROR } marrow_severity;
 
-/* Owned by the context. Later versions may add fields at the end. */
+/* Only the library makes one, since later versions may add fields at the end. */
 typedef struct {
     marrow_severity severity;
     const char *code;    /* stable, such as "bone-cycle" */
@@ -62,15 +63,17 @@ typedef struct {
 
 /* NULL if memory is short. */
 MARROW_API marrow_context *marrow_context_new(void);
-/* For another thread, with the same settings. Siblings never replace a file that another has read
- * or written, and must be freed before `first`. NULL if memory is short. */
+/* For another thread, with the same settings. Siblings never replace a file that another has
+ * written, nor by default one that it has read. Free them before `first`. NULL if memory is short.
+ */
 MARROW_API marrow_context *marrow_context_new_sibling(const marrow_context *first);
 MARROW_API void marrow_context_free(marrow_context *context);
 /* For the handler of a signal that ends the program: removes the unfinished outputs of the context
  * and its siblings, which then finish no more. */
 MARROW_API void marrow_context_abandon_outputs(marrow_context *context);
 
-/* The most that one model, or one renderer, may allocate. 4 GiB by default. */
+/* The most that one model may allocate; and likewise each of a renderer's few stores, such as its
+ * pixels and its prepared geometry. It is no bound on the process. 4 GiB by default. */
 MARROW_API void marrow_context_set_memory_limit(marrow_context *context, size_t bytes);
 /* 0, the default, means every core. Results never depend on it. */
 MARROW_API void marrow_context_set_threads(marrow_context *context, int threads);
@@ -91,7 +94,8 @@ MARROW_API void marrow_context_allow_scripts(marrow_context *context, bool allow
 MARROW_API marrow_status marrow_context_add_search_folder(marrow_context *context,
                                                           const char *folder);
 
-/* The path of each file that has been read through the context; NULL past the last. */
+/* The path of each file that has been read through the context, or sought in vain; NULL past the
+ * last. It lasts as long as the context. */
 MARROW_API const char *marrow_context_file_read(const marrow_context *context, size_t index);
 
 /* The messages so far, oldest first; NULL past the last. Valid until the next call that
@@ -113,6 +117,7 @@ typedef struct marrow_model marrow_model;
 
 /* Reads a file of any supported kind, told by its content, and the files that it names. A path that
  * ends in .lua is run as a scene script; that takes over the signal SIGVTALRM, for its time limit.
+ * FBX, COLLADA and OBJ are read in a forked child, whose end raises SIGCHLD.
  * Where a file holds several models, `name` picks one and NULL takes them all. */
 MARROW_API marrow_status marrow_model_load(marrow_context *context, const char *path,
                                            const char *name, marrow_model **model);
@@ -121,6 +126,8 @@ MARROW_API void marrow_model_free(marrow_model *model);
 /* NULL, or 0, past the last clip. The name belongs to the model. */
 MARROW_API const char *marrow_model_clip_name(const marrow_model *model, size_t index);
 MARROW_API double marrow_model_clip_seconds(const marrow_model *model, size_t index);
+/* By name, or else by its number as text; -1 if there is none. */
+MARROW_API int marrow_model_find_clip(const marrow_model *model, const char *word);
 
 /* The rest of this section changes the model, so call it before making a pose or a renderer. */
 
@@ -302,7 +309,7 @@ MARROW_API const marrow_camera *marrow_renderer_camera(const marrow_renderer *re
 
 typedef struct marrow_sequence marrow_sequence;
 
-/* Plays the pose's clip from its present time if `animates`, and makes one turn of
+/* Plays the pose's clip from its present time if `animates` and there is one, and makes one turn of
  * `turntable_frames` if that is above 0. The pose must outlive it; it moves the pose
  * as it draws. */
 MARROW_API marrow_status marrow_sequence_new(marrow_context *context, marrow_pose *pose,
@@ -355,6 +362,8 @@ MARROW_API void marrow_conversion_set_motion(marrow_conversion *conversion, marr
  * makes a CGFX a HOME menu banner: its names, a light, one looping clip, and 512 KiB at most. */
 MARROW_API void marrow_conversion_set_profile(marrow_conversion *conversion,
                                               marrow_profile profile);
+/* Turns a banner's model about Y, before any framing. */
+MARROW_API void marrow_conversion_set_turn(marrow_conversion *conversion, double degrees);
 /* Scales and centres a banner for the HOME menu's camera. */
 MARROW_API void marrow_conversion_set_framing(marrow_conversion *conversion, bool frames);
 /* Leads the names of textures' files by the output's name, for models that share a folder. */
@@ -472,13 +481,16 @@ typedef void marrow_cue(marrow_scene *scene, void *user);
 
 /* Makes a model with one clip, to be posed, drawn and converted like any other. `build` is called
  * again for each further pose and whenever time goes back, so it must do the same each time.
- * The scene reads files beside `path`, which also names it and need not exist. */
+ * The scene reads files beside `path`, which also names it and need not exist. `build` runs on
+ * whichever thread makes or moves a pose, and `user` must outlive the model. The `user` of a cue or
+ * of logic must outlive the run. */
 MARROW_API marrow_status marrow_model_build(marrow_context *context, const char *path,
                                             marrow_cue *build, void *user, marrow_model **model);
 
 /* The group that is drawn. */
 MARROW_API marrow_group *marrow_scene_world(marrow_scene *scene);
-/* Set its size, background and camera here; they stand in for those that a picture's view lacks. */
+/* It belongs to the run. Set its size, background and camera here; they stand in for those that a
+ * picture's view lacks. */
 MARROW_API marrow_view *marrow_scene_view(marrow_scene *scene);
 /* Zeroed, and freed with the run; NULL if memory is short. */
 MARROW_API void *marrow_scene_allocate(marrow_scene *scene, size_t bytes);
@@ -519,6 +531,7 @@ MARROW_API marrow_group *marrow_group_find(marrow_group *group, const char *name
 
 /* Primitives. `points` holds three numbers for each; a line is a polyline of two. */
 
+/* In homogeneous coordinates: it is drawn at point / w. */
 MARROW_API void marrow_group_point(marrow_group *group, const double point[3], double w);
 MARROW_API void marrow_group_polyline(marrow_group *group, const double *points, size_t count);
 MARROW_API void marrow_group_polygon(marrow_group *group, const double *points, size_t count,

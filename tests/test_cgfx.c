@@ -308,6 +308,18 @@ TEST(a_model_is_framed_lit_named_and_looped)
               model->light_sets->fragment_light_count == 1);
 }
 
+TEST(a_turned_banner_keeps_its_motion)
+{
+    write_text("a.lua", "world:joint('j', {5, 0, 0}):box{size = {2, 4, 6}}:move({2, 0, 0}, 1)");
+    ck_assert_int_eq(run("marrow convert a.lua --profile banner --turn 90 -o a.cgfx").status, 0);
+    /* A quarter turn takes +X to -Z. */
+    marrow_pose *pose = pose_of(load("a.cgfx"));
+    ck_assert_int_eq(marrow_pose_play(context, pose, NULL, 0.5), MARROW_OK);
+    assert_bounds(pose, -3, -2, -7, 3, 2, -5);
+    outcome frozen = run("marrow convert a.cgfx --bend j=0,9,0 --profile banner -o b.cgfx");
+    assert_contains(frozen.err, "warning: the pose is the new rest pose");
+}
+
 TEST(a_banner_that_cannot_fit_says_what_takes_the_room)
 {
     stage set = new_stage();

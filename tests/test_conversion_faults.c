@@ -252,6 +252,17 @@ TEST(a_jpeg_is_a_texture_too)
     assert_red_at(through(textured("flag.jpg", 0), CMDL), 1);
 }
 
+TEST(a_jpeg_that_lacks_its_middle_is_refused)
+{
+    run("marrow render '%s' -o a.png && marrow convert a.png -o a.jpg && head -c $(($(wc -c "
+        "<a.jpg) / 2)) a.jpg >b.jpg && "
+        "tail -c 2 a.jpg >>b.jpg",
+        source_path("samples/windmill.cmdl"));
+    ck_assert_int_eq(run("marrow convert a.jpg -o a.ctex").status, 0);
+    ck_assert_int_eq(run("marrow convert b.jpg -o b.ctex").status, 1);
+    ck_assert(!exists("b.ctex"));
+}
+
 TEST_EACH(a_french_locale_writes_the_same_bytes, ALL)
 {
     marrow_pose *pose = bent(load(source_path("samples/windmill.cmdl")), "sails", 12.5);

@@ -85,7 +85,9 @@ static const char *const misuses[][2] = {
     {"render in.cmdl -o out.gif", "--turntable"},
     {"render in.cmdl -o out.png --turntable 4", "{frame}"},
     {"render in.cmdl -o out.gif --turntable 4 --frames 3:1", "A:B"},
-    {"render in.cmdl -o out.gif --animate", "--anim"},
+    {"render in.cmdl -o 'f{frame:x}.png' --turntable 4", "{frame:4}"},
+    {"convert in.cmdl -o out.cgfx --turn 90", "--profile banner"},
+    {"view .", "name a file"},
 };
 
 TEST_EACH(a_misuse_says_what_to_do_and_writes_nothing, MR_COUNT(misuses))
@@ -95,6 +97,23 @@ TEST_EACH(a_misuse_says_what_to_do_and_writes_nothing, MR_COUNT(misuses))
     ck_assert_int_eq(result.status, 2);
     assert_contains(result.err, misuses[_i][1]);
     ck_assert_str_eq(run("cmp in.cmdl here/in.cmdl && ls -A here").out, "in.cmdl\n");
+}
+
+static const char *const placeholders[][2] = {
+    {"render in.cmdl --size 4 --turntable 2 -o 'o/{frame:04}.png'", "o/0000.png\no/0001.png\n"},
+    {"render in.cmdl --size 4 --stereo pair -o 'o/{eye}/{eye}.png'",
+     "o/left/left.png\no/right/right.png\n"},
+    {"render in.cmdl --size 4 --animate -o o/", "o/in.gif\n"},
+    {"validate in.cmdl -o 'o/{name}.json'", "o/in.json\n"},
+    {"validate in.cmdl --format junit -o o/", "o/in.xml\n"},
+    {"diff in.cmdl in.cmdl -o o/", "o/in.txt\n"},
+};
+
+TEST_EACH(every_command_fills_in_its_outputs_names, MR_COUNT(placeholders))
+{
+    write_text("in.cmdl", lamp());
+    outcome result = run("marrow %s && find o -type f | sort", placeholders[_i][0]);
+    ck_assert_msg(mr_same(result.out, placeholders[_i][1]), "%s%s", result.out, result.err);
 }
 
 /* A triangle that slides 9 along x in one second. */

@@ -81,6 +81,40 @@ TEST(wire_shows_each_edge_on_clay)
     assert_color_near(shaded(&set, MARROW_SHADING_WIRE, NULL, 20, 20), 204, 204, 204, 255, 1);
 }
 
+TEST(edges_and_checks_ignore_vertex_colours)
+{
+    stage set = red_sheet(MR_WITH(MR_VERTEX_COLOR), &(mr_vertex){.color = {0, 1, 0, 1}});
+    marrow_view_set_size(set.view, 256, 256);
+    assert_color_near(shaded(&set, MARROW_SHADING_WIRE, NULL, 20, 235), 26, 26, 38, 255, 1);
+    assert_color(shaded(&set, MARROW_SHADING_UV, NULL, 247, 247), 255, 0, 160, 255);
+}
+
+TEST(a_scene_s_solid_counts_with_its_joint)
+{
+    write_text("a.lua", "world:joint('arm', {9, 0, 0}):box{position = {-9, 0, 0}}");
+    run("marrow render a.lua --view front --size 64 --shading weights:arm");
+    marrow_image picture = read_png("a.png");
+    assert_color_near(pixel_at(&picture, 32, 32), 255, 0, 0, 255, 1);
+}
+
+TEST(a_film_says_what_no_frame_had)
+{
+    write_text("empty.lua", "model('a'):box{}:turn(90, 'y', 0.1)");
+    write_text("late.lua", "wait(0.1) world:joint('arm'):box{} wait(0.1)");
+    assert_contains(run("marrow render empty.lua --size 8 --animate").err, "world:add");
+    assert_contains(run("marrow render empty.lua --size 8").err, "world:add");
+    const char *filming = "marrow render late.lua --size 8 --animate --shading weights:";
+    ck_assert_str_eq(run("%sarm", filming).err, "");
+    assert_contains(run("%sleg", filming).err, "[no-such-bone]");
+}
+
+TEST(a_banner_s_view_sizes_a_sheet_wherever_it_comes)
+{
+    write_text("lamp.cmdl", lamp());
+    run("marrow render lamp.cmdl --sheet --view banner --view front");
+    ck_assert_int_eq(read_png("lamp.png").width, 800);
+}
+
 TEST(the_skeleton_shows_through_the_model_where_its_bones_are)
 {
     stage set = new_stage();
@@ -143,6 +177,7 @@ static const struct {
     {"--shading weights", "weights:BONE"},
     {"--shading wires", "did you mean wire"},
     {"--sheet --orbit 1,2", "[conflicting-flags]"},
+    {"--sheet --turntable 4 --view top --view left", "not both"},
     {"--sheet --turntable 4 -o a.gif", "one picture"},
     {"--sheet --turntable 2000 --size 400", "[side-limit]"},
 };

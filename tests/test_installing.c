@@ -81,6 +81,7 @@ static const struct {
     {"marrow view --sh", "--shading", "--sheet"},
     {"marrow render --shading w", "wire", "BONE"},
     {"marrow validate --format j", "junit", "dot"},
+    {"marrow help f", "fish", "--"},
     {"marrow convert la", "lamp.cmdl", "--"},
 };
 

@@ -184,4 +184,13 @@ TEST(a_changed_file_is_reloaded_and_a_broken_one_is_not)
     quit();
 }
 
+TEST(a_missing_texture_is_taken_when_it_arrives)
+{
+    run("cp '%s'/octopus* . && mv octopus_arm.ctex away", source_path("samples"));
+    open_on("octopus.cmdl");
+    run("mv away octopus_arm.ctex");
+    wait_until("grep -q reloaded messages");
+    quit();
+}
+
 #endif

@@ -59,6 +59,7 @@ static inline vec3s mr_column(const mat4s *matrix, int column)
     return glms_vec3(matrix->col[column]);
 }
 
+/* Not cglm's, whose order of sums varies with the processor. */
 static inline vec3s mr_transform_direction(const mat4s *matrix, vec3s v)
 {
     vec3s sum = glms_vec3_scale(mr_column(matrix, 0), v.x);

@@ -14,7 +14,7 @@ struct marrow_context {
     int search_folder_count;
     bool may_replace_inputs, refuses_scripts;
     mr_file_set files_read;
-    const char **paths_read; /* one for each of those */
+    const char **paths_read; /* one for each of those, and for each that was sought in vain */
     int path_count;
     mr_ledger *ledger; /* shared with its siblings */
     int number;        /* among them */

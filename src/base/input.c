@@ -12,6 +12,15 @@ bool mr_was_read(const marrow_context *context, const struct stat *file)
     return mr_file_number(&context->files_read, file) != MR_NONE;
 }
 
+bool mr_list_path(marrow_context *context, const char *path)
+{
+    const char *kept = mr_copy_string(context->arena, path);
+    if (!kept || !MR_APPEND(context->arena, context->paths_read, context->path_count))
+        return false;
+    context->paths_read[context->path_count - 1] = kept;
+    return true;
+}
+
 static bool remember(marrow_context *context, const char *path, const struct stat *file)
 {
     if (mr_was_read(context, file))
@@ -20,18 +29,17 @@ static bool remember(marrow_context *context, const char *path, const struct sta
     pthread_mutex_lock(&ledger->lock);
     bool noted = mr_number_file(ledger->arena, &ledger->read, file, 0);
     pthread_mutex_unlock(&ledger->lock);
-    const char *kept = noted ? mr_copy_string(context->arena, path)
-                             : mr_arena_fail(context->arena, MR_MEMORY_EXHAUSTED);
-    if (!kept || !MR_APPEND(context->arena, context->paths_read, context->path_count))
-        return false;
-    context->paths_read[context->path_count - 1] = kept;
-    return mr_number_file(context->arena, &context->files_read, file, 0);
+    if (!noted)
+        return mr_arena_fail(context->arena, MR_MEMORY_EXHAUSTED);
+    return mr_list_path(context, path) &&
+           mr_number_file(context->arena, &context->files_read, file, 0);
 }
 
 static void fail_to_read(mr_input *input)
 {
     mr_fail(input->context, MARROW_BAD_PATH, (mr_place){input->path, 0}, "cannot-read",
-            "cannot read it: %s; check the path and its permissions", strerror(errno));
+            "cannot read it: %s; %s", strerror(errno),
+            errno == EISDIR ? "name a file in it" : "check the path and its permissions");
     input->failed = true;
 }
 

@@ -38,6 +38,9 @@ void mr_release_bytes(mr_arena *arena, mr_bytes bytes);
 
 bool mr_input_starts_with(const mr_input *input, const char *magic);
 
+/* For marrow_context_file_read. False if memory is short. */
+bool mr_list_path(marrow_context *context, const char *path);
+
 /* Whether that file was opened through this context, under any name. */
 bool mr_was_read(const marrow_context *context, const struct stat *file);
 

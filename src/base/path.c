@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/input.h"
 #include "base/text.h"
 
 const char *mr_path_name(const char *path)
@@ -126,6 +127,10 @@ char *mr_find_named_file(marrow_context *context, mr_arena *arena, const char *r
                 try_path(&state, folder, "", mr_path_name(named)) ||
                 try_path(&state, folder, usual_folder, mr_path_name(named));
     }
+    for (int at = 0; at < 2 && !found; at++)
+        if (snprintf(state.path, PATH_MAX, "%s/%s", own_folder, at ? mr_path_name(named) : named) <
+            PATH_MAX)
+            mr_list_path(context, state.path);
     mr_release(arena, own_folder);
     if (!found)
         return NULL;

@@ -9,26 +9,31 @@
 
 enum { MOST_CHOICES = 16, LONGEST_WORD = 128 };
 
-bool complain(const char *code, const char *format, ...)
+/* The command is built with the library, so it alone may make a message of its own. */
+__attribute__((format(printf, 2, 0))) static void print_message(marrow_message message,
+                                                                const char *format, va_list values)
 {
     char text[1024];
+    vsnprintf(text, sizeof text, format, values);
+    message.text = text;
+    marrow_message_print(&message, stderr);
+}
+
+bool complain(const char *code, const char *format, ...)
+{
     va_list values;
     va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
+    print_message((marrow_message){MARROW_ERROR, code}, format, values);
     va_end(values);
-    marrow_message_print(&(marrow_message){.severity = MARROW_ERROR, .code = code, .text = text},
-                         stderr);
     return false;
 }
 
 void remark(marrow_severity severity, const char *file, const char *code, const char *format, ...)
 {
-    char text[1024];
     va_list values;
     va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
+    print_message((marrow_message){severity, code, file}, format, values);
     va_end(values);
-    marrow_message_print(&(marrow_message){severity, code, file, .text = text}, stderr);
 }
 
 bool complain_of_value(flag_id id, const char *value)

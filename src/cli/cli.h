@@ -54,6 +54,7 @@ typedef enum {
     FLAG_FPS,
     FLAG_FRAMES,
     FLAG_PROFILE,
+    FLAG_TURN,
     FLAG_FIT,
     FLAG_MAX_BONES,
     FLAG_OPTIMIZE,
@@ -182,6 +183,7 @@ void free_inputs(input_list *list);
 
 bool has_extension(const char *path, const char *extension);
 bool is_folder(const char *path);
+bool numbers_frames(const char *pattern);
 /* How much of a pattern is the folder that all its outputs lie under. */
 size_t fixed_folder_length(const char *pattern);
 
@@ -189,8 +191,11 @@ size_t fixed_folder_length(const char *pattern);
  * in. The caller frees it. NULL once an error is printed. */
 char *output_path(const char *pattern, const input *from, const char *extension, int frame);
 
-/* The path with `word` in place of `placeholder`, or else before its extension. Frees `path`, which
- * may be NULL. */
+/* For the one document about a command's first input, or "-" without -o. */
+char *document_path(const arguments *given, const char *extension);
+
+/* The path with `word` in place of each `placeholder`, or else before its extension. Frees `path`,
+ * which may be NULL. */
 char *with_word(char *path, const char *placeholder, const char *word);
 
 /* ---- plan.c ---- */
@@ -248,6 +253,29 @@ int open_reports(marrow_context *context, const references *kept, batch *work);
 int close_reports(marrow_context *context, const references *kept, batch *work, int exit_status);
 marrow_status check_reference(task *work, const references *kept, const marrow_image *picture,
                               const char *path);
+
+/* ---- render_flags.c ---- */
+
+enum { MOST_VIEWS = 16 };
+
+typedef struct {
+    const char *extension;
+    references kept;
+    double frames_a_second;
+    int turntable_frames, first, last; /* last is -1 for the end */
+    marrow_stereo stereo;              /* the left eye stands for a pair */
+    double eye_distance;
+    bool walls;
+    int views[MOST_VIEWS], view_count; /* of a sheet that is not a sequence's */
+} render_settings;
+
+/* Free `kept` even after a failure. */
+bool configure_render(const arguments *given, render_settings *chosen);
+bool check_picture_output(const arguments *given, const char *path);
+bool is_sequence(const arguments *given);
+/* Whether each frame gets a file. */
+bool is_numbered(const arguments *given);
+bool is_film(const char *path);
 
 /* ---- picture.c ---- */
 

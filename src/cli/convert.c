@@ -17,13 +17,17 @@ static bool check_output(const arguments *given, const char *path)
 static bool configure_conversion(const arguments *given, marrow_conversion *conversion)
 {
     int max_bones = 0, profile = -1;
-    if (!read_whole_number(given, FLAG_MAX_BONES, 3, 256, &max_bones) ||
+    double turn = 0;
+    if (!read_numbers(given, FLAG_TURN, 1, &turn) ||
+
+        !read_whole_number(given, FLAG_MAX_BONES, 3, 256, &max_bones) ||
         !read_choice(given, FLAG_PROFILE, &profile))
         return false;
     if (max_bones)
         marrow_conversion_set_max_bones(conversion, max_bones);
-    if (value_of(given, FLAG_FIT) && profile != PROFILE_BANNER)
-        return complain("bad-value", "--fit frames a banner; add --profile banner");
+    if ((value_of(given, FLAG_FIT) || value_of(given, FLAG_TURN)) && profile != PROFILE_BANNER)
+        return complain("bad-value", "--fit and --turn place a banner; add --profile banner");
+    marrow_conversion_set_turn(conversion, turn);
     marrow_conversion_set_profile(conversion, (marrow_profile)(MARROW_PROFILE_CONSOLE + profile));
     marrow_conversion_set_framing(conversion, value_of(given, FLAG_FIT) != NULL);
     marrow_conversion_set_optimize(conversion, value_of(given, FLAG_OPTIMIZE) != NULL);

@@ -1,13 +1,15 @@
 /* marrow diff */
+#include <stdlib.h>
+
 #include "cli/cli.h"
 
 static int save_difference(marrow_context *context, const marrow_difference *difference,
                            marrow_report_format format, const char *output)
 {
-    bool is_picture = output && has_extension(output, ".png");
+    bool is_picture = has_extension(output, ".png");
     const marrow_image *map = marrow_difference_picture(difference);
     marrow_status status =
-        marrow_difference_save(context, difference, format, output && !is_picture ? output : "-");
+        marrow_difference_save(context, difference, format, is_picture ? "-" : output);
     if (status == MARROW_OK && is_picture && map)
         status = marrow_image_save(context, map, output);
     else if (status == MARROW_OK && is_picture)
@@ -19,12 +21,16 @@ static int save_difference(marrow_context *context, const marrow_difference *dif
 
 int run_diff(const arguments *given, marrow_context *context)
 {
-    const char *output = value_of(given, FLAG_OUTPUT);
-    int format = output && has_extension(output, ".json") ? MARROW_REPORT_JSON : MARROW_REPORT_TEXT,
+    const char *pattern = value_of(given, FLAG_OUTPUT);
+    int format =
+            pattern && has_extension(pattern, ".json") ? MARROW_REPORT_JSON : MARROW_REPORT_TEXT,
         status = EXIT_FINE;
     double tolerance = -1;
     if (!read_choice(given, FLAG_DIFF_FORMAT, &format) ||
         !read_numbers(given, FLAG_TOLERANCE, 1, &tolerance))
+        return EXIT_BAD_USE;
+    char *output = document_path(given, format == MARROW_REPORT_JSON ? ".json" : ".txt");
+    if (!output)
         return EXIT_BAD_USE;
     subject sides[2];
     for (int at = 0; at < 2; at++) {
@@ -42,5 +48,6 @@ int run_diff(const arguments *given, marrow_context *context)
     marrow_difference_free(difference);
     close_subject(&sides[0]);
     close_subject(&sides[1]);
+    free(output);
     return status;
 }

@@ -3,6 +3,8 @@
 
 #include "cli/cli.h"
 
+#define DOCUMENTS "man bash zsh fish"
+
 #define EACH_COMMAND(at) for (const command *at = commands; at < commands + command_count; at++)
 #define EACH_FLAG(at, bits)                                                                        \
     for (const flag *at = flags; at < flags + FLAG_COUNT; at++)                                    \
@@ -142,10 +144,12 @@ static void print_bash(void)
          "    [ \"$before\" != = ] || before=${COMP_WORDS[COMP_CWORD - 2]}\n"
          "    [ \"$word\" != = ] || word=\n"
          "    case $COMP_CWORD:${COMP_WORDS[1]} in");
-    fputs("    1:* | 2:help) words='help", stdout);
-    EACH_COMMAND(at)
-    printf(" %s", at->name);
-    puts("' ;;");
+    for (int is_topic = 0; is_topic <= 1; is_topic++) {
+        fputs(is_topic ? "    2:help) words='" DOCUMENTS : "    1:*) words='help", stdout);
+        EACH_COMMAND(at)
+        printf(" %s", at->name);
+        puts("' ;;");
+    }
     EACH_COMMAND(chosen)
     {
         printf("    *:%s)\n        case $before in\n", chosen->name);
@@ -182,7 +186,8 @@ static void print_zsh(void)
          "known=(");
     EACH_COMMAND(at)
     printf("        \"%s:%s\"\n", at->name, at->summary);
-    puts("    )\n    _describe command known\n    return\nfi\nshift words\n((CURRENT--))\ncase "
+    puts("    )\n    ((CURRENT == 2)) && known+=(help) || known+=(" DOCUMENTS
+         ")\n    _describe command known\n    return\nfi\nshift words\n((CURRENT--))\ncase "
          "$words[1] in");
     EACH_COMMAND(chosen)
     {
@@ -202,6 +207,8 @@ static void print_fish(void)
 {
     static const char *const actions[] = {"", " -x", " -rF", " -xa '(__fish_complete_directories)'",
                                           " -xa '"};
+    puts("complete -c marrow -n __fish_use_subcommand -fa help\ncomplete -c marrow -n "
+         "'__fish_seen_subcommand_from help' -fa '" DOCUMENTS "'");
     EACH_COMMAND(chosen)
     {
         printf("complete -c marrow -n __fish_use_subcommand -fa %s -d \"%s\"\n", chosen->name,

@@ -60,7 +60,7 @@ const command commands[] = {
      1, run_view,
      "  drag               orbit; with Shift or another button, pan\n"
      "  wheel, + and -     zoom\n"
-     "  f                  frame the model again\n"
+     "  f                  go back to the first camera, framed on the present pose\n"
      "  space              play or pause\n"
      "  left, right, Home  step through the clip; or drag along the bar\n"
      "  up, down           change clips\n"
@@ -97,8 +97,9 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_MODEL] = {"--model", "NAME", POSING, "Input", "one of several models in the file"},
     [FLAG_SEARCH] = {"--search", "DIR", EVERY, "Input",
                      "also look here for the files that a model names; repeatable"},
-    [FLAG_MAX_MEMORY] = {"--max-memory", "SIZE", EVERY, "Input",
-                         "the most that one model may take, such as 500M (default 4G)"},
+    [FLAG_MAX_MEMORY] =
+        {"--max-memory", "SIZE", EVERY, "Input",
+         "the most that a model may take, and each stage of drawing it, such as 500M (default 4G)"},
     [FLAG_NO_SCRIPTS] = {"--no-scripts", NULL, EVERY, "Input",
                          "refuse .lua scenes, and so run nothing"},
 
@@ -119,7 +120,8 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_HIDE] = {"--hide", "NAME", POSING, "Pose",
                    "hide a bone with all under it, a mesh node or a material; repeatable"},
 
-    [FLAG_SIZE] = {"--size", "WxH", SHOWING, "Picture", "in pixels (default 512x512)"},
+    [FLAG_SIZE] = {"--size", "WxH", SHOWING, "Picture",
+                   "in pixels; one number is a square (default 512x512)"},
     [FLAG_BACKGROUND] = {"--background", "transparent|#RRGGBB", SHOWING, "Picture",
                          "transparent by default"},
     [FLAG_AA] = {"--aa", "1|4", SHOWING, "Picture", "samples a pixel (default 4)"},
@@ -168,6 +170,8 @@ const flag flags[FLAG_COUNT] = {
 
     [FLAG_PROFILE] = {"--profile", "console|banner", CONVERT, "Fitting",
                       "keep any format to the console's limits; or make a HOME menu banner"},
+    [FLAG_TURN] = {"--turn", "DEG", CONVERT, "Fitting",
+                   "turn a banner's model about Y, to show its better side"},
     [FLAG_FIT] = {"--fit", NULL, CONVERT, "Fitting",
                   "scale and centre a banner for the HOME menu's camera"},
     [FLAG_MAX_BONES] = {"--max-bones", "N", CONVERT, "Fitting",

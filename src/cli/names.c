@@ -50,6 +50,24 @@ size_t fixed_folder_length(const char *pattern)
     return length;
 }
 
+/* The length of the {frame} or {frame:DIGITS} that begins there, or 0. */
+static size_t frame_placeholder(const char *text, int *digits)
+{
+    if (strncmp(text, "{frame", 6) != 0)
+        return 0;
+    size_t length = text[6] == ':' ? strspn(text + 7, "0123456789") : 0;
+    *digits = length && length <= 2 ? (int)strtol(text + 7, NULL, 10) : 0;
+    return text[6] == '}' ? 7 : *digits && text[7 + length] == '}' ? 8 + length : 0;
+}
+
+bool numbers_frames(const char *pattern)
+{
+    int digits = 0;
+    while (*pattern && !frame_placeholder(pattern, &digits))
+        pattern++;
+    return *pattern;
+}
+
 /* The input's own folders go before the first part that has its name. Any other text in braces is
  * taken as it stands. */
 static void expand(FILE *stream, const char *pattern, const input *from, int frame)
@@ -58,18 +76,16 @@ static void expand(FILE *stream, const char *pattern, const input *from, int fra
     while (named && named > pattern && named[-1] != '/')
         named--;
     while (*pattern) {
+        int digits = 0;
+        size_t frame_length = frame_placeholder(pattern, &digits);
         if (pattern == named)
             print_kept_folders(stream, from);
         if (strncmp(pattern, "{name}", 6) == 0) {
             print_stem(stream, from);
             pattern += 6;
-        } else if (strncmp(pattern, "{frame}", 7) == 0) {
-            fprintf(stream, "%d", frame);
-            pattern += 7;
-        } else if (strncmp(pattern, "{frame:", 7) == 0 && pattern[7] >= '1' && pattern[7] <= '9' &&
-                   pattern[8] == '}') {
-            fprintf(stream, "%0*d", pattern[7] - '0', frame);
-            pattern += 9;
+        } else if (frame_length) {
+            fprintf(stream, "%0*d", digits, frame);
+            pattern += frame_length;
         } else {
             fputc(*pattern++, stream);
         }
@@ -97,6 +113,20 @@ char *output_path(const char *pattern, const input *from, const char *extension,
     return NULL;
 }
 
+char *document_path(const arguments *given, const char *extension)
+{
+    const char *pattern = value_of(given, FLAG_OUTPUT);
+    char *first = strdup(given->input_count ? given->inputs[0] : "files"), *path = NULL;
+    for (size_t end = first ? strlen(first) : 0; end > 1 && first[end - 1] == '/';)
+        first[--end] = '\0';
+    if (first)
+        path = output_path(pattern ? pattern : "-", &(input){first, strlen(first)}, extension, 0);
+    else
+        complain_of_memory();
+    free(first);
+    return path;
+}
+
 char *with_word(char *path, const char *placeholder, const char *word)
 {
     if (!path)
@@ -110,5 +140,5 @@ char *with_word(char *path, const char *placeholder, const char *word)
         result = NULL;
     }
     free(path);
-    return result;
+    return result && strstr(result, placeholder) ? with_word(result, placeholder, word) : result;
 }

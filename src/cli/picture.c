@@ -82,9 +82,12 @@ static bool configure_camera(const arguments *given, marrow_view *view)
         marrow_view_orbit(view, angles[0], angles[1]);
     if (named >= 0)
         look_from(view, named);
-    if (named == VIEW_BANNER) {
-        marrow_view_set_perspective(view, 30);
-        marrow_view_set_size(view, 400, 240);
+    /* On a sheet it may be any of the views. */
+    for (const given_flag *at = given->flags; at < given->flags + given->flag_count; at++) {
+        if (at->id == FLAG_VIEW && strcasecmp(at->value, "banner") == 0) {
+            marrow_view_set_perspective(view, 30);
+            marrow_view_set_size(view, 400, 240);
+        }
     }
     return true;
 }

@@ -1,23 +1,7 @@
 /* marrow render */
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 #include "cli/cli.h"
-
-enum { MOST_FRAMES = 1000000, MOST_VIEWS = 16 };
-
-typedef struct {
-    const char *extension;
-    references kept;
-    double frames_a_second;
-    int turntable_frames, first, last; /* last is -1 for the end */
-    marrow_stereo stereo;              /* the left eye stands for a pair */
-    double eye_distance;
-    bool walls;
-    int views[MOST_VIEWS], view_count; /* of a sheet that is not a sequence's */
-} settings;
 
 /* One of the files that an input gives, for a pair of eyes or for walls. */
 typedef struct {
@@ -25,131 +9,9 @@ typedef struct {
     marrow_wall wall;
 } aspect;
 
-static bool is_sequence(const arguments *given)
-{
-    return value_of(given, FLAG_ANIMATE) || value_of(given, FLAG_TURNTABLE);
-}
-
-/* A sheet holds a whole sequence in one picture. */
-static bool has_many_pictures(const arguments *given)
-{
-    return is_sequence(given) && !value_of(given, FLAG_SHEET);
-}
-
-static bool is_film(const char *path)
-{
-    return has_extension(path, ".gif") || has_extension(path, ".apng");
-}
-
-static bool is_numbered(const arguments *given)
-{
-    const char *pattern = value_of(given, FLAG_OUTPUT);
-    return pattern ? strstr(pattern, "{frame") != NULL : value_of(given, FLAG_REFERENCE) != NULL;
-}
-
-static bool check_output(const arguments *given, const char *path)
-{
-    const char *stereo = value_of(given, FLAG_STEREO);
-    if ((value_of(given, FLAG_WALLS) || (stereo && strcasecmp(stereo, "pair") == 0)) &&
-        (strcmp(path, "-") == 0 || strncmp(path, "/dev/", 5) == 0))
-        return complain("bad-output",
-                        "--walls and --stereo pair write several files; give -o a name for them");
-    if (strcmp(path, "-") == 0 && !value_of(given, FLAG_REFERENCE))
-        return !isatty(STDOUT_FILENO) ||
-               complain("bad-output",
-                        "a PNG would garble the terminal; redirect it or name a file");
-    if (value_of(given, FLAG_REFERENCE) && !has_extension(path, ".png"))
-        return complain(
-            "bad-output",
-            "only PNG files are kept as references; end -o in .png, with {frame} for a sequence");
-    if (is_film(path) && value_of(given, FLAG_SHEET))
-        return complain("bad-output", "a sheet is one picture; end \"%s\" in .png", path);
-    if (is_film(path))
-        return is_sequence(given) ||
-               complain(
-                   "bad-output",
-                   "\"%s\" is for a sequence; add --animate or --turntable N, or end it in .png",
-                   path);
-    if (has_extension(path, ".png"))
-        return !has_many_pictures(given) || is_numbered(given) ||
-               complain("bad-output",
-                        "every frame would go to \"%s\"; put {frame} in its name, end it in "
-                        ".gif or .apng, or add --sheet",
-                        path);
-    return strncmp(path, "/dev/", 5) == 0 ||
-           complain("bad-output",
-                    "\"%s\" is no kind of picture that render writes; end it in .png, .gif or "
-                    ".apng, or in / for a folder",
-                    path);
-}
-
-static bool read_frames(const arguments *given, settings *chosen)
-{
-    const char *text = value_of(given, FLAG_FRAMES);
-    if (!text)
-        return true;
-    char *colon = NULL, *end = NULL;
-    long first = strtol(text, &colon, 10), last = *colon == ':' ? strtol(colon + 1, &end, 10) : -1;
-    if (colon == text || !end || end == colon + 1 || *end || first < 0 || last < first ||
-        last >= MOST_FRAMES)
-        return complain_of_value(FLAG_FRAMES, text);
-    chosen->first = (int)first;
-    chosen->last = (int)last;
-    return true;
-}
-
-static bool configure_sequence(const arguments *given, settings *chosen)
-{
-    if (!is_sequence(given) && (value_of(given, FLAG_FPS) || value_of(given, FLAG_FRAMES)))
-        return complain("missing-flag",
-                        "--fps and --frames are for a sequence; add --animate or --turntable N");
-    return read_numbers(given, FLAG_FPS, 1, &chosen->frames_a_second) &&
-           read_whole_number(given, FLAG_TURNTABLE, 1, MOST_FRAMES, &chosen->turntable_frames) &&
-           read_frames(given, chosen);
-}
-
-static bool configure_displays(const arguments *given, settings *chosen)
-{
-    int mode = -1;
-    if (!read_choice(given, FLAG_STEREO, &mode) ||
-        !read_numbers(given, FLAG_EYE_DISTANCE, 1, &chosen->eye_distance))
-        return false;
-    if (value_of(given, FLAG_EYE_DISTANCE) && mode < 0)
-        return complain("missing-flag", "--eye-distance is for two eyes; add --stereo");
-    chosen->stereo = (marrow_stereo)(MARROW_SIDE_BY_SIDE + mode);
-    chosen->walls = value_of(given, FLAG_WALLS) != NULL;
-    return !value_of(given, FLAG_EYE_DISTANCE) || chosen->eye_distance > 0 ||
-           complain_of_value(FLAG_EYE_DISTANCE, value_of(given, FLAG_EYE_DISTANCE));
-}
-
-static bool configure_sheet(const arguments *given, settings *chosen)
-{
-    static const int usual[] = {VIEW_FRONT, VIEW_RIGHT, VIEW_TOP, VIEW_BACK, VIEW_LEFT, VIEW_ISO};
-    if (!value_of(given, FLAG_SHEET) || is_sequence(given))
-        return true;
-    if (value_of(given, FLAG_EYE) || value_of(given, FLAG_ORBIT))
-        return complain("conflicting-flags",
-                        "--sheet needs several views or frames, and that camera gives one; use "
-                        "--view for each, or add --animate or --turntable N");
-    for (size_t at = 0; at < given->flag_count; at++) {
-        if (given->flags[at].id != FLAG_VIEW)
-            continue;
-        if (chosen->view_count == MOST_VIEWS)
-            return complain("bad-value", "a sheet takes at most %d views; use --turntable N",
-                            MOST_VIEWS);
-        if (!parse_choice(FLAG_VIEW, given->flags[at].value, &chosen->views[chosen->view_count++]))
-            return false;
-    }
-    if (chosen->view_count == 0) {
-        memcpy(chosen->views, usual, sizeof usual);
-        chosen->view_count = (int)COUNT(usual);
-    }
-    return true;
-}
-
 typedef struct {
     task *work;
-    const settings *chosen;
+    const render_settings *chosen;
     subject opened;
     marrow_view *view;
     marrow_renderer *renderer;
@@ -240,7 +102,7 @@ static marrow_status save_sequence(job *self, marrow_sequence *sequence)
 
 static marrow_status render_aspect(job *self)
 {
-    const settings *chosen = self->chosen;
+    const render_settings *chosen = self->chosen;
     const task *work = self->work;
     marrow_view_set_stereo(self->view, self->shown.stereo, chosen->eye_distance);
     marrow_view_set_wall(self->view, self->shown.wall);
@@ -264,7 +126,7 @@ static marrow_status render_aspect(job *self)
 
 static marrow_status render_file(task *work, const void *data)
 {
-    const settings *chosen = data;
+    const render_settings *chosen = data;
     job self = {work, chosen, .view = new_view(work->given)};
     int eyes = chosen->stereo == MARROW_LEFT_EYE ? 2 : 1, count = eyes * (chosen->walls ? 6 : 1);
     marrow_status status =
@@ -289,19 +151,16 @@ static marrow_status render_file(task *work, const void *data)
 
 int run_render(const arguments *given, marrow_context *context)
 {
-    settings chosen = {has_many_pictures(given) && !is_numbered(given) ? ".gif" : ".png",
-                       .frames_a_second = 30, .last = -1};
+    render_settings chosen = {0};
     const char *pattern = value_of(given, FLAG_OUTPUT);
     marrow_view *trial = new_view(given);
     input_list list = {0};
     batch work = {render_file, &chosen};
     int status = EXIT_BAD_USE;
-    if (trial && configure_sequence(given, &chosen) && configure_displays(given, &chosen) &&
-        configure_sheet(given, &chosen) &&
-        configure_references(given, has_many_pictures(given), &chosen.kept) &&
+    if (trial && configure_render(given, &chosen) &&
         gather_inputs(given, MODEL_EXTENSIONS, &list) &&
         plan_outputs(given, &list, pattern ? pattern : chosen.kept.pattern, chosen.extension,
-                     check_output))
+                     check_picture_output))
         status = open_reports(context, &chosen.kept, &work);
     if (status == EXIT_FINE)
         status = run_batch(given, context, &list, &work);

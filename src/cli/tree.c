@@ -1,6 +1,5 @@
 /* marrow tree */
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/cli.h"
 
@@ -13,11 +12,7 @@ int run_tree(const arguments *given, marrow_context *context)
         format = has_extension(pattern, extensions[at]) ? at : format;
     if (!read_choice(given, FLAG_FORMAT, &format))
         return EXIT_BAD_USE;
-    char *path = strdup(given->inputs[0]);
-    char *output = path ? output_path(pattern ? pattern : "-", &(input){path, strlen(path)},
-                                      extensions[format], 0)
-                        : NULL;
-    free(path);
+    char *output = document_path(given, extensions[format]);
     if (!output)
         return EXIT_BAD_USE;
 

@@ -67,18 +67,20 @@ static marrow_status validate_file(task *work, const void *validation)
 static int validate_all(const arguments *given, marrow_context *context, const input_list *list,
                         const marrow_validation *validation, marrow_report_format format)
 {
-    const char *output = value_of(given, FLAG_OUTPUT);
+    static const char *const extensions[] = {".txt", ".json", ".xml"};
+    char *output = document_path(given, extensions[format]);
     batch work = {validate_file, validation, .is_quiet = true};
-    if (output && !value_of(given, FLAG_FORCE) && !spare_inputs(list, output, ""))
-        return EXIT_BAD_USE;
-    int status = report(
-        context, marrow_report_new(context, format, output ? output : "-", &work.reports[0]));
+    int status = EXIT_BAD_USE;
+    if (output && (!value_of(given, FLAG_OUTPUT) || value_of(given, FLAG_FORCE) ||
+                   spare_inputs(list, output, "")))
+        status = report(context, marrow_report_new(context, format, output, &work.reports[0]));
     if (status == EXIT_FINE) {
         status = run_batch(given, context, list, &work);
         int written = report(context, marrow_report_finish(work.reports[0]));
         status = written > status ? written : status;
     }
     marrow_report_free(work.reports[0]);
+    free(output);
     return status;
 }
 

@@ -122,6 +122,15 @@ void mr_ready_banner(marrow_context *context, marrow_model *model)
     add_light(context, model);
 }
 
+void mr_turn_banner(marrow_model *model, double degrees)
+{
+    mr_transform *whole = &model->submodels->transform;
+    mat3s turn = mr_rotation_from_euler(0, fmod(degrees, 360) * MR_RADIANS_PER_DEGREE, 0);
+    whole->rotate = mr_euler_from_rotation(glms_mat3_mul(
+        turn, mr_rotation_from_euler(whole->rotate.x, whole->rotate.y, whole->rotate.z)));
+    whole->translate = glms_mat3_mulv(turn, whole->translate);
+}
+
 /* At rest if it has no clip, and otherwise throughout its first. */
 static void visit_motion(mr_arena *arena, const marrow_model *model, mr_point_visitor *visit,
                          void *user)

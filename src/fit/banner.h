@@ -13,6 +13,9 @@ void mr_make_flat_banner(marrow_context *context, marrow_model *model);
 /* The names, the one looping clip and the light. */
 void mr_ready_banner(marrow_context *context, marrow_model *model);
 
+/* About Y. */
+void mr_turn_banner(marrow_model *model, double degrees);
+
 /* Scales and centres the model, with all its motion, for the HOME menu's camera. */
 void mr_frame_banner(marrow_context *context, marrow_model *model);
 

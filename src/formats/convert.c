@@ -55,6 +55,7 @@ struct marrow_conversion {
     marrow_motion motion;
     marrow_profile profile;
     bool frames, names_after_output;
+    double turn;
     mr_fit_settings fit;
     char texture_format[32];
 };
@@ -87,6 +88,11 @@ void marrow_conversion_set_motion(marrow_conversion *conversion, marrow_motion m
 void marrow_conversion_set_profile(marrow_conversion *conversion, marrow_profile profile)
 {
     conversion->profile = profile;
+}
+
+void marrow_conversion_set_turn(marrow_conversion *conversion, double degrees)
+{
+    conversion->turn = degrees;
 }
 
 void marrow_conversion_set_framing(marrow_conversion *conversion, bool frames)
@@ -242,6 +248,9 @@ static mr_fit_settings check_settings(marrow_context *context, const marrow_conv
             context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
             "a set cannot be limited to %d bones; give from 3, which one triangle may need, to 256",
             fit.max_bones);
+    if (!isfinite(conversion->turn))
+        mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
+                "the turn is not finite; give degrees");
     return fit;
 }
 
@@ -265,14 +274,16 @@ static void report_staging(const mr_export *job, const writer *chosen)
     }
 }
 
-static void ready_banner(mr_export *job, bool frames)
+static void ready_banner(mr_export *job, const marrow_conversion *conversion)
 {
     marrow_model *model = job->model;
     if (model->submodel_count == 0 && model->texture_count == 1)
         mr_make_flat_banner(job->context, model);
     if (mr_export_is_sound(job))
         mr_ready_banner(job->context, model);
-    if (mr_export_is_sound(job) && frames)
+    if (mr_export_is_sound(job) && conversion->turn != 0)
+        mr_turn_banner(model, conversion->turn);
+    if (mr_export_is_sound(job) && conversion->frames)
         mr_frame_banner(job->context, model);
     if (mr_export_is_sound(job) && mr_banner_reach(job->arena, model) > 1)
         mr_warn(job->context, mr_model_place(model, 0), "outside-view",
@@ -289,6 +300,10 @@ static void ready_model(mr_export *job, const marrow_pose *pose,
         mr_note(job->context, mr_model_place(model, 0), "one-moment",
                 "this format holds one moment of the scene; choose it with --time, or write a .glb "
                 "or .cgfx for the motion");
+    else if (freezes && model->clip_count && is_banner(conversion) && !pose->player)
+        mr_warn(job->context, mr_model_place(model, 0), "frozen-pose",
+                "the pose is the new rest pose, so the banner will not move; leave out --time and "
+                "--bend, and turn it with --turn");
     else if (freezes && model->clip_count && !chosen->is_posed && !pose->player)
         mr_note(job->context, mr_model_place(model, 0), "frozen-pose",
                 "the pose is the new rest and bind pose, so the clips are left out");
@@ -300,7 +315,7 @@ static void ready_model(mr_export *job, const marrow_pose *pose,
         mr_bake_members(job->context, model);
     mr_apply_pose(model, pose, freezes);
     if (is_banner(conversion) && mr_export_is_sound(job))
-        ready_banner(job, conversion->frames);
+        ready_banner(job, conversion);
     if (job->is_scene && mr_export_is_sound(job))
         mr_bake_projections(job->context, model);
     if (!chosen->for_console && conversion->profile == MARROW_PROFILE_FORMAT) {

@@ -20,6 +20,14 @@ static inline int mr_channel(uint32_t pixel, int channel)
     return (int)(pixel >> (8 * channel) & 255);
 }
 
+/* Of Rec. 601, with weights that sum to 256 so that a grey stays as it is. */
+static inline int mr_luma(uint32_t pixel)
+{
+    return (77 * mr_channel(pixel, 0) + 150 * mr_channel(pixel, 1) + 29 * mr_channel(pixel, 2) +
+            128) >>
+           8;
+}
+
 static inline size_t mr_pixel_count(const marrow_image *image)
 {
     return (size_t)image->width * (size_t)image->height;

@@ -169,7 +169,9 @@ static void on_jpeg_error(j_common_ptr jpeg)
 /* libjpeg only warns of data that is cut short or corrupt, and would go on to fill in grey. */
 static void on_jpeg_message(j_common_ptr jpeg, int level)
 {
-    if (level < 0 && jpeg->err->msg_code == JWRN_JPEG_EOF)
+    int code = jpeg->err->msg_code;
+    if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER ||
+                      code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
         on_jpeg_error(jpeg);
 }
 

@@ -41,8 +41,8 @@ static void lay_out(marrow_context *context, marrow_sheet *sheet, const marrow_i
     if (first->width > MARROW_MAX_IMAGE_SIDE / sheet->columns ||
         first->height > MARROW_MAX_IMAGE_SIDE / rows_of(sheet)) {
         mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "side-limit",
-                "a sheet of %d pictures of %dx%d is past the limit of 16,384 a side; lower --size "
-                "or --fps",
+                "a sheet of %d pictures of %dx%d is past the limit of 16,384 a side; lower --size, "
+                "or ask for fewer",
                 sheet->count, first->width, first->height);
         return;
     }

@@ -102,10 +102,7 @@ static uint32_t pack_texel(mr_texel_format format, uint32_t pixel)
 {
     const uint8_t *shift = packings[format].shift, *bits = packings[format].bits;
     bool grey = bits[0] && shift[0] == shift[1];
-    /* Rec. 601 luma, whose weights sum to 256 so that a grey stays as it is. */
-    int luma = (77 * mr_channel(pixel, 0) + 150 * mr_channel(pixel, 1) + 29 * mr_channel(pixel, 2) +
-                128) >>
-               8;
+    int luma = mr_luma(pixel);
     uint32_t word = 0;
     for (int channel = 0; channel < 4; channel++) {
         int value = grey && channel < 3 ? luma : mr_channel(pixel, channel);

@@ -128,7 +128,7 @@ static void check_shape(marrow_context *context, const marrow_model *model, int 
             continue;
         for (int stream = 0; stream < set->stream_count; stream++)
             check_indices(context, model, index, &set->streams[stream]);
-        if (shape->vertices->is_broken || set->skinning == MR_SKIN_NONE || set->bone_count == 0)
+        if (shape->vertices->is_broken || !mr_is_skinned(set))
             continue;
         if (!checked_for)
             checked_for = MR_NEW(model->arena, const mr_set *, shape->vertices->count);

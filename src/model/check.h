@@ -8,11 +8,11 @@
  * A reader leaves a shape's `vertices` NULL where it has already reported them as broken. */
 void mr_check_model(marrow_context *context, marrow_model *model);
 
+/* The part of that which concerns bones, for use after changing them. */
+void mr_order_bones(marrow_context *context, marrow_model *model);
+
 /* After errors: leaves out what is broken, so that the rest can be posed and inspected. Shapes may
  * then have no vertices, and meshes no shape or material. */
 void mr_salvage_model(marrow_context *context, marrow_model *model);
-
-/* The part of that which concerns bones, for use after changing them. */
-void mr_order_bones(marrow_context *context, marrow_model *model);
 
 #endif

@@ -4,16 +4,9 @@
 #define MR_MODEL_MATERIAL_H
 
 #include "model/annex.h"
+#include "model/color.h"
 
 enum { MR_TEXTURE_UNITS = 3, MR_COMBINER_STAGES = 6, MR_UV_SETS = 3 };
-
-typedef struct {
-    float r, g, b, a;
-} mr_color;
-
-/* Red in the low byte, each channel rounded to the nearest of 256 steps. */
-uint32_t mr_pack_color(mr_color color);
-uint8_t mr_unit_to_byte(float value);
 
 typedef enum {
     MR_COLOR_CONSTANT0,
@@ -367,14 +360,6 @@ void mr_texture_matrix(const mr_coordinator *coordinator, float matrix[2][3]);
 
 /* The reverse. False if no coordinator gives that matrix, as when it shears. */
 bool mr_coordinator_from_matrix(float matrix[2][3], mr_coordinator *coordinator);
-
-/* The hue is in degrees, and the others from 0 to 1. */
-double mr_hsv_channel(double hue, double saturation, double value, int channel);
-mr_color mr_color_from_hsv(double hue, double saturation, double value);
-
-/* Between the linear light of glTF's colours and the displayed values that we work in. */
-float mr_displayed_from_linear(float value);
-float mr_linear_from_displayed(float value);
 
 /* Whether the material turns the table on and its layer configuration includes it. */
 bool mr_lookup_is_active(const mr_fragment_lighting *lighting, mr_lookup_slot slot);

@@ -137,6 +137,12 @@ static inline int mr_table_entry(const mr_attribute *indices, uint32_t vertex, i
     return stored >= 0 && stored < 1e9F ? (int)stored : MR_NONE;
 }
 
+/* Whether its vertices choose their own bones. */
+static inline bool mr_is_skinned(const mr_set *set)
+{
+    return set->skinning != MR_SKIN_NONE && set->bone_count > 0;
+}
+
 /* The table entries that move a vertex, zero weights left out. A set with an empty table has the
  * one entry 0, which stands for the model itself. Returns how many there are. */
 static inline int mr_vertex_influences(const mr_vertices *vertices, const mr_set *set,
@@ -144,7 +150,7 @@ static inline int mr_vertex_influences(const mr_vertices *vertices, const mr_set
 {
     const mr_attribute *indices = &vertices->attributes[MR_BONE_INDEX];
     const mr_attribute *weights = &vertices->attributes[MR_BONE_WEIGHT];
-    if (set->skinning == MR_SKIN_NONE || set->bone_count == 0) {
+    if (!mr_is_skinned(set)) {
         influences[0] = (mr_influence){0, 1};
         return 1;
     }

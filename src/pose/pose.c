@@ -168,6 +168,11 @@ int mr_clip_named(const marrow_model *model, const char *name, mr_suggestion *ne
     return MR_NONE;
 }
 
+int marrow_model_find_clip(const marrow_model *model, const char *word)
+{
+    return mr_clip_named(model, word, &(mr_suggestion){.word = word});
+}
+
 int mr_find_clip(marrow_context *context, const marrow_model *model, const char *name)
 {
     mr_suggestion nearest = {.word = name};

@@ -23,7 +23,7 @@ typedef struct {
 void mr_clip_triangle(mr_binner *binner, const mr_frame *frame, const mr_draw *draw,
                       const mr_posed_cluster *posed, uint32_t corners);
 
-/* The same for a line or a point, which it widens on the screen into two triangles. */
+/* The same for a line or a point, which it widens on the screen into a polygon with round ends. */
 void mr_clip_line(mr_binner *binner, const mr_frame *frame, const mr_draw *draw,
                   const mr_posed_cluster *posed, uint32_t from, uint32_t to);
 

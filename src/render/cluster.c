@@ -205,7 +205,7 @@ static bool cut_into_clusters(builder *build)
 static const mr_geometry *prepare(mr_arena *arena, const mr_vertices *vertices, const mr_set *set,
                                   bool faceted)
 {
-    bool skinned = set->skinning != MR_SKIN_NONE && set->bone_count > 0;
+    bool skinned = mr_is_skinned(set);
     int entries = skinned ? mr_origin_entry(set) + 1 : 1;
     mr_geometry *geometry = MR_NEW(arena, mr_geometry, 1);
     builder *build = mr_resize(arena, NULL, 1, sizeof *build);

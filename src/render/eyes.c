@@ -72,10 +72,7 @@ mr_projection mr_fit_projection(const mr_eye *eye, float nearest, float farthest
 static uint32_t anaglyph(uint32_t left, uint32_t right)
 {
     int alpha = MR_MAX(mr_channel(left, 3), mr_channel(right, 3)), divisor = MR_MAX(alpha, 1);
-    int brightness =
-        (77 * mr_channel(left, 0) + 150 * mr_channel(left, 1) + 29 * mr_channel(left, 2) + 128) >>
-        8;
-    return mr_rgba((unsigned)(brightness * mr_channel(left, 3) / divisor),
+    return mr_rgba((unsigned)(mr_luma(left) * mr_channel(left, 3) / divisor),
                    (unsigned)(mr_channel(right, 1) * mr_channel(right, 3) / divisor),
                    (unsigned)(mr_channel(right, 2) * mr_channel(right, 3) / divisor),
                    (unsigned)alpha);

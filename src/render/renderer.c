@@ -304,19 +304,17 @@ static const marrow_image *draw_frame(marrow_renderer *renderer, const marrow_po
     return draw_eyes(renderer, pose, renderer->placed, view, &viewer);
 }
 
-/* A scene's bone may be yet to come, so there a `context` of NULL lets it be missing. */
-static int weighed_bone(marrow_context *context, const marrow_model *model, const marrow_view *view)
+int mr_weighed_bone(const marrow_model *model, const marrow_view *view)
 {
-    if (view->shading != MARROW_SHADING_WEIGHTS)
-        return MR_NONE;
-    for (int bone = 0; bone < model->bone_count; bone++)
+    for (int bone = 0; view->shading == MARROW_SHADING_WEIGHTS && bone < model->bone_count; bone++)
         if (strncmp(model->bones[bone].name, view->bone, sizeof view->bone - 1) == 0)
             return bone;
-    return context ? mr_find_bone(context, model, view->bone, "to show the weights of") : MR_NONE;
+    return MR_NONE;
 }
 
-static void report_nothing_to_draw(marrow_context *context, const marrow_model *model)
+static void report_nothing_to_draw(marrow_context *context, const marrow_pose *pose)
 {
+    const marrow_model *model = pose->model;
     const struct {
         int count;
         const char *noun;
@@ -334,25 +332,28 @@ static void report_nothing_to_draw(marrow_context *context, const marrow_model *
                                length ? ", " : "", contents[at].count, contents[at].noun,
                                mr_plural((size_t)contents[at].count));
     mr_error(context, mr_model_place(model, 0), "nothing-to-draw",
-             "there is nothing to draw: the file holds %s, and no meshes; render the model that "
-             "uses it, or look inside with marrow tree",
-             *holds ? holds : "no shapes");
+             "there is nothing to draw: the file holds %s, and no meshes; %s",
+             *holds ? holds : "no shapes",
+             pose->player
+                 ? "put something in the world, as with world:add(model), or choose a later --time"
+                 : "render the model that uses it, or look inside with marrow tree");
 }
 
 const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer,
                               const marrow_pose *pose, const marrow_view *asked,
-                              const mr_viewer *viewer)
+                              const mr_viewer *viewer, bool may_fill_later)
 {
     const marrow_model *model = pose->model;
     const marrow_view view = mr_view_of(asked, model);
-    bool may_fill_later = viewer && pose->player;
     if (pose->source != renderer->model)
         mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
                 "the pose is of another model than the renderer; make a renderer for it");
     if (mr_check_view(context, &view) && model->mesh_count == 0 && !may_fill_later &&
         !mr_shows_skeleton(&view, pose))
-        report_nothing_to_draw(context, model);
-    int bone = weighed_bone(may_fill_later ? NULL : context, model, &view);
+        report_nothing_to_draw(context, pose);
+    int bone = mr_weighed_bone(model, &view);
+    if (view.shading == MARROW_SHADING_WEIGHTS && bone == MR_NONE && !may_fill_later)
+        mr_find_bone(context, model, view.bone, "to show the weights of");
     if (context->status != MARROW_OK)
         return NULL;
 
@@ -375,7 +376,7 @@ marrow_status marrow_render(marrow_context *context, marrow_renderer *renderer,
                             const marrow_image **picture)
 {
     mr_begin(context);
-    *picture = mr_render(context, renderer, pose, view, NULL);
+    *picture = mr_render(context, renderer, pose, view, NULL, false);
     return context->status;
 }
 

@@ -14,9 +14,13 @@ marrow_status mr_renderer_new(marrow_context *context, const marrow_model *model
                               const mr_kernels *kernels, marrow_renderer **renderer);
 
 /* marrow_render, within a call that has begun. A `viewer` takes the place of the view's camera.
- * NULL after a failure, which it reports. */
+ * With `may_fill_later`, nothing is said of meshes or a bone that are missing. NULL after a
+ * failure, which it reports. */
 const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer,
                               const marrow_pose *pose, const marrow_view *asked,
-                              const mr_viewer *viewer);
+                              const mr_viewer *viewer, bool may_fill_later);
+
+/* The bone whose weights the view shows, or MR_NONE. */
+int mr_weighed_bone(const marrow_model *model, const marrow_view *view);
 
 #endif

@@ -1,27 +1,9 @@
-/* Many frames under one steady camera, and the movies made of them. */
-#include "base/output.h"
-#include "base/path.h"
-#include "base/text.h"
-#include "image/gif.h"
-#include "image/png.h"
-#include "pose/camera.h"
+#include "render/sequence.h"
+
 #include "pose/skin.h"
-#include "render/renderer.h"
+#include "render/diagram.h"
 
-enum { MOST_FRAMES = 10000000, FRAMES_MEASURED = 240, FRAMES_FOR_A_PALETTE = 16, FASTEST_GIF = 50 };
-
-struct marrow_sequence {
-    mr_arena *arena;
-    marrow_pose *pose;
-    marrow_view view; /* with a size, since that must not change */
-    double frames_a_second, start;
-    bool animates;
-    int turntable_frames, length;
-    marrow_view first; /* with the model's own settings at frame 0 */
-    mr_viewer viewer;  /* of frame 0, where it is framed */
-    vec3s pivot;       /* the turntable's axis is upright through here */
-    mr_placed_bone *placed;
-};
+enum { MOST_FRAMES = 10000000, FRAMES_MEASURED = 240 };
 
 static mat3s turn_at(const marrow_sequence *sequence, int frame)
 {
@@ -131,8 +113,9 @@ marrow_status marrow_sequence_new(marrow_context *context, marrow_pose *pose,
 {
     mr_begin(context);
     *sequence = NULL;
+    animates &= pose->model->clip_count > 0;
     if (animates && pose->clip == MR_NONE)
-        mr_seek(context, pose, mr_find_clip(context, pose->model, NULL), 0);
+        mr_seek(context, pose, 0, 0);
     marrow_sequence plan = {NULL,
                             pose,
                             *view,
@@ -169,16 +152,39 @@ int marrow_sequence_length(const marrow_sequence *sequence)
     return sequence->length;
 }
 
-static const marrow_image *draw(marrow_context *context, marrow_sequence *sequence,
-                                marrow_renderer *renderer, int frame)
+/* A scene's meshes and bones may be yet to come, so their lack is told at its last frame. */
+static void warn_of_what_never_came(marrow_context *context, marrow_sequence *sequence, int frame)
 {
-    mr_viewer viewer;
-    return seek(context, sequence, frame, &viewer)
-               ? mr_render(context, renderer, sequence->pose, &sequence->view, &viewer)
-               : NULL;
+    const marrow_model *model = sequence->pose->model;
+    const marrow_view *view = &sequence->view;
+    sequence->has_had_mesh |= model->mesh_count || mr_shows_skeleton(view, sequence->pose);
+    sequence->has_had_bone |=
+        view->shading != MARROW_SHADING_WEIGHTS || mr_weighed_bone(model, view) != MR_NONE;
+    if (frame != sequence->length - 1)
+        return;
+    if (!sequence->has_had_mesh)
+        mr_warn(context, mr_model_place(model, 0), "empty-picture",
+                "every frame is empty; put something in the world, as with world:add(model)");
+    if (!sequence->has_had_bone)
+        mr_warn(context, mr_model_place(model, 0), "no-such-bone",
+                "no frame has a bone \"%s\" to show the weights of; marrow tree lists the bones",
+                view->bone);
+    sequence->has_had_mesh = sequence->has_had_bone = true;
 }
 
-static bool check_frames(marrow_context *context, int first, int last)
+const marrow_image *mr_render_frame(marrow_context *context, marrow_sequence *sequence,
+                                    marrow_renderer *renderer, int frame)
+{
+    mr_viewer viewer;
+    bool may_fill_later = sequence->animates && sequence->pose->player;
+    if (!seek(context, sequence, frame, &viewer))
+        return NULL;
+    if (may_fill_later)
+        warn_of_what_never_came(context, sequence, frame);
+    return mr_render(context, renderer, sequence->pose, &sequence->view, &viewer, may_fill_later);
+}
+
+bool mr_check_frames(marrow_context *context, int first, int last)
 {
     if (first < 0 || last < first || last >= MOST_FRAMES)
         mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "frame-limit",
@@ -192,59 +198,8 @@ marrow_status marrow_sequence_render(marrow_context *context, marrow_sequence *s
                                      const marrow_image **picture)
 {
     mr_begin(context);
-    *picture =
-        check_frames(context, frame, frame) ? draw(context, sequence, renderer, frame) : NULL;
-    return context->status;
-}
-
-static mr_palette *gather_palette(marrow_context *context, marrow_sequence *sequence,
-                                  marrow_renderer *renderer, int first, int count)
-{
-    if (sequence->frames_a_second > FASTEST_GIF)
-        mr_warn(context, MR_NOWHERE, "gif-rate",
-                "a GIF shows at most 50 frames a second, so this one plays slowly; lower --fps, or "
-                "write an .apng");
-    mr_palette *palette = mr_palette_new(sequence->arena);
-    int samples = MR_MIN(count, FRAMES_FOR_A_PALETTE);
-    for (int at = 0; palette && at < samples; at++) {
-        const marrow_image *picture =
-            draw(context, sequence, renderer, first + (int)((int64_t)at * count / samples));
-        if (!picture)
-            break;
-        mr_palette_observe(palette, picture);
-    }
-    return palette;
-}
-
-marrow_status marrow_sequence_save(marrow_context *context, marrow_sequence *sequence,
-                                   marrow_renderer *renderer, int first, int last, const char *path,
-                                   marrow_progress *progress, void *user)
-{
-    mr_begin(context);
-    mr_output output;
-    if (!check_frames(context, first, last) || !mr_output_open(&output, context, path))
-        return context->status;
-    int count = last - first + 1;
-    bool is_gif = mr_same_ignoring_case(mr_path_extension(path), ".gif");
-    mr_apng apng = {output.stream, mr_png_effort_in(context, MR_PNG_FAST), count,
-                    sequence->frames_a_second};
-    mr_gif gif = {output.stream,
-                  is_gif ? gather_palette(context, sequence, renderer, first, count) : NULL,
-                  sequence->frames_a_second};
-    mr_finish(context, sequence->arena, path);
-    for (int at = 0; at < count && context->status == MARROW_OK && !ferror(output.stream); at++) {
-        const marrow_image *picture = draw(context, sequence, renderer, first + at);
-        if (picture &&
-            !(is_gif ? mr_gif_add_frame(&gif, picture) : mr_apng_add_frame(&apng, picture)))
-            mr_finish(context, NULL, path);
-        if (progress)
-            progress(user, at + 1, count);
-    }
-    mr_gif_finish(&gif);
-    mr_release(sequence->arena, gif.palette);
-    if (context->status == MARROW_OK)
-        mr_output_commit(&output);
-    else
-        mr_output_abandon(&output);
+    *picture = mr_check_frames(context, frame, frame)
+                   ? mr_render_frame(context, sequence, renderer, frame)
+                   : NULL;
     return context->status;
 }

@@ -103,15 +103,14 @@ static void add_mesh(shader *state, mr_shape shape, paint kind, mr_culling culli
         material->culling = culling;
         material->shows_normals = kind == NORMALS;
         material->line_width = kind == EDGES;
+        if (!material->fragment_lit) { /* which would take the vertices' own colours */
+            material->colors[MR_COLOR_CONSTANT0] = material->colors[MR_COLOR_DIFFUSE];
+            material->stages[0].rgb.sources[0] = MR_SOURCE_CONSTANT;
+        }
         *known = state->diagram->model.material_count;
     }
     if (shape.vertices && shape.sets)
         mr_add_diagram_mesh(state->diagram, shape, *known - 1);
-}
-
-static bool is_skinned(const mr_set *set)
-{
-    return set->skinning != MR_SKIN_NONE && set->bone_count > 0;
 }
 
 /* As a colour, or as a place on the ramp. */
@@ -150,7 +149,7 @@ static const mr_vertices *painted_vertices(const shader *state, const mr_shape *
         return NULL;
     for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++)
         for (const mr_stream *stream = set->streams;
-             is_skinned(set) && stream < set->streams + set->stream_count; stream++)
+             mr_is_skinned(set) && stream < set->streams + set->stream_count; stream++)
             for (int at = 0; at < stream->index_count; at++)
                 paint_vertex(state, shape->vertices, set, stream->indices[at],
                              values + 3 * (size_t)stream->indices[at]);
@@ -204,17 +203,20 @@ static void add_edges(shader *state, mr_shape shape)
 static paint paint_of(const shader *state, const mr_vertices *vertices, const mr_set *set)
 {
     int bone = set->bone_count ? set->bones[0] : MR_NONE;
+    const mr_bone *bones = state->diagram->model.bones;
+    while (bone != MR_NONE && bone != state->bone && bones[bone].only_places)
+        bone = bones[bone].parent;
     switch (state->shading) {
     case MARROW_SHADING_NORMALS:
         return NORMALS;
     case MARROW_SHADING_UV:
         return mr_has_attribute(vertices, MR_UV0) ? CHART : NO_UV;
     case MARROW_SHADING_BONES:
-        return is_skinned(set)   ? BONE_MIX
-               : bone == MR_NONE ? CLAY
-                                 : FIRST_HUE + (paint)mr_hue_of_bone(bone);
+        return mr_is_skinned(set) ? BONE_MIX
+               : bone == MR_NONE  ? CLAY
+                                  : FIRST_HUE + (paint)mr_hue_of_bone(bone);
     case MARROW_SHADING_WEIGHTS:
-        return is_skinned(set)                          ? WEIGHT_RAMP
+        return mr_is_skinned(set)                       ? WEIGHT_RAMP
                : bone == state->bone && bone != MR_NONE ? FULL_WEIGHT
                                                         : NO_WEIGHT;
     default:

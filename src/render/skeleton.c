@@ -82,6 +82,8 @@ void mr_add_skeleton(mr_diagram *diagram, bool by_hue)
 
     for (int bone = 0; bone < count; bone++) {
         int parent = model->bones[bone].parent;
+        if (model->bones[bone].only_places)
+            continue;
         add_part(diagram, &origin_point, bone, outline);
         add_part(diagram, &origin_point, bone, dot);
         if (parent == MR_NONE ||

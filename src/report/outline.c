@@ -67,8 +67,7 @@ static mr_attachment *attachment_for(tally *state, int shape, const mr_set *set,
 static bool tally_set(tally *state, int shape, const mr_set *set)
 {
     const mr_vertices *vertices = state->outline->model->shapes[shape].vertices;
-    const bool counts_triangles =
-        mr_corners_in(set) == 3 && (set->skinning == MR_SKIN_NONE || set->bone_count == 0);
+    const bool counts_triangles = mr_corners_in(set) == 3 && !mr_is_skinned(set);
     state->set_number++;
     for (mr_triangle_walk walk = {.set = set}; mr_next_triangle(&walk);) {
         for (int corner = 0; corner < 3; corner++) {

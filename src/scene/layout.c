@@ -201,6 +201,15 @@ static void bind_bone(builder *self, const binding *bound, const marrow_group *j
         (struct mr_morphed){joint->import, bone, source->weights.first};
 }
 
+static bool add_carrier(builder *self, mr_slot *slot, int parent, mr_place place)
+{
+    int first = self->model->bone_count;
+    bool is_added = add_spot(self, &slot->spot, mr_form_name(slot->form), parent, false, place);
+    for (int at = first; at < self->model->bone_count; at++)
+        self->model->bones[at].only_places = true;
+    return is_added;
+}
+
 static void add_instance(builder *self, mr_instance *instance, int parent, const binding *bound)
 {
     const marrow_group *group = instance->group;
@@ -219,8 +228,7 @@ static void add_instance(builder *self, mr_instance *instance, int parent, const
         mr_slot *slot = &instance->slots[at];
         if (slot->child)
             add_instance(self, slot->child, bone, bound);
-        else if (slot->carrier != at || add_spot(self, &slot->spot, mr_form_name(slot->form), bone,
-                                                 false, instance->place))
+        else if (slot->carrier != at || add_carrier(self, slot, bone, instance->place))
             add_primitive(self, slot,
                           slot->carrier == MR_NONE ? bone
                                                    : instance->slots[slot->carrier].spot.bone);

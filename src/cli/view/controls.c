@@ -20,20 +20,16 @@ static const char *shading_word(marrow_shading shading, int *length)
 }
 
 /* Names come from the file, so they must neither reach a terminal as controls nor a shell as code.
- */
+ * A title shows UTF-8 as it is. */
 static void print_name(FILE *stream, const char *name, bool for_a_shell)
 {
     fputs(for_a_shell ? "'" : "", stream);
     for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
-        bool is_control =
-            *at < ' ' || *at == 0x7F || (*at == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0);
-        if (is_control)
+        if (*at < ' ' || *at == 0x7F || (*at > 0x7F && for_a_shell))
             fprintf(stream, for_a_shell ? "'$'\\x%02X''" : "\\x%02X", *at);
-        if (is_control && *at == 0xC2)
-            fprintf(stream, for_a_shell ? "'$'\\x%02X''" : "\\x%02X", *++at);
         else if (*at == '\'' && for_a_shell)
             fputs("'\\''", stream);
-        else if (!is_control)
+        else
             fputc(*at, stream);
     }
     fputs(for_a_shell ? "'" : "", stream);
@@ -62,7 +58,7 @@ char *title_of(const viewer *self)
         fprintf(stream, " at %.2f s - ", self->seconds);
     }
     print_shading(stream, self, false);
-    fputs(" - h for help", stream);
+    fputs(" - h for help in the terminal", stream);
     fclose(stream);
     return title;
 }
@@ -81,10 +77,8 @@ static void print_flags(const viewer *self)
         print_name(stdout, clip_word(self, number), true);
         printf(" --time " SECONDS, self->seconds);
     }
-    if (self->shading != MARROW_SHADING_MATERIAL) {
-        fputs(" --shading ", stdout);
-        print_shading(stdout, self, true);
-    }
+    fputs(" --shading ", stdout);
+    print_shading(stdout, self, true);
     puts(self->shows_skeleton ? " --skeleton" : "");
     fflush(stdout);
 }

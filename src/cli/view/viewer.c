@@ -26,24 +26,12 @@ static int open_reading(viewer *self, reading *next)
     return report(next->context, status);
 }
 
-/* As the library finds one: by name, or else by number. AT_REST if it is not there. */
-static int find_clip(const marrow_model *model, const char *word)
-{
-    size_t count = 0;
-    for (const char *name; (name = marrow_model_clip_name(model, count)); count++)
-        if (strcmp(name, word) == 0)
-            return (int)count;
-    char *end = NULL;
-    unsigned long number = strtoul(word, &end, 10);
-    return *word && !*end && number < count ? (int)number : AT_REST;
-}
-
 const char *clip_word(const viewer *self, char number[16])
 {
     const marrow_model *model = self->shown.opened.model;
     const char *name = marrow_model_clip_name(model, (size_t)self->clip);
     snprintf(number, 16, "%d", self->clip);
-    return find_clip(model, name) == self->clip ? name : number;
+    return marrow_model_find_clip(model, name) == self->clip ? name : number;
 }
 
 double clip_length(const viewer *self)
@@ -124,7 +112,7 @@ int open_viewer(viewer *self, const arguments *given, const marrow_context *cont
         return status;
     const marrow_model *model = self->shown.opened.model;
     if (clip)
-        self->clip = find_clip(model, clip);
+        self->clip = marrow_model_find_clip(model, clip);
     else if ((value_of(given, FLAG_TIME) || value_of(given, FLAG_ANIMATE)) &&
              marrow_model_clip_name(model, 0))
         self->clip = 0;
@@ -156,8 +144,9 @@ void reload(viewer *self)
     char number[16];
     self->is_out_of_date = open_reading(self, &next) != EXIT_FINE;
     if (!self->is_out_of_date) {
-        self->clip =
-            clip == AT_REST ? AT_REST : find_clip(next.opened.model, clip_word(self, number));
+        self->clip = clip == AT_REST
+                         ? AT_REST
+                         : marrow_model_find_clip(next.opened.model, clip_word(self, number));
         if (shading == MARROW_SHADING_WEIGHTS &&
             !(self->bone && has_bone(next.opened.pose, self->bone)))
             self->shading = MARROW_SHADING_BONES;

@@ -13,9 +13,9 @@
             f(SDL_GetWindowSize) f(SDL_SetWindowTitle) f(SDL_GetWindowSurface)                     \
                 f(SDL_UpdateWindowSurface) f(SDL_CreateRGBSurfaceWithFormatFrom)                   \
                     f(SDL_FreeSurface) f(SDL_UpperBlit) f(SDL_FillRect) f(SDL_MapRGB)              \
-                        f(SDL_WaitEventTimeout) f(SDL_GetModState) f(SDL_SetWindowPosition)
+                        f(SDL_PollEvent) f(SDL_Delay) f(SDL_GetModState) f(SDL_SetWindowPosition)
 
-enum { BAR_HEIGHT = 14 };
+enum { BAR_HEIGHT = 14, MILLISECONDS_A_NAP = 5 };
 
 struct window {
 #define POINTER(name) __typeof__(name) *name;
@@ -119,8 +119,13 @@ static event from_mouse(window *self, const SDL_Event *raw)
 bool next_event(window *self, int milliseconds, event *next)
 {
     SDL_Event raw;
-    if (!self->SDL_WaitEventTimeout(&raw, milliseconds))
-        return false;
+    /* SDL's own waiting sends the window wake-ups, and on X11 one that lands after it closes is
+     * fatal. */
+    for (; !self->SDL_PollEvent(&raw); milliseconds -= MILLISECONDS_A_NAP) {
+        if (milliseconds <= 0)
+            return false;
+        self->SDL_Delay(MILLISECONDS_A_NAP);
+    }
     switch (raw.type) {
     case SDL_TEXTINPUT:
         *next = (event){PRESSED, (unsigned char)raw.text.text[0]};
