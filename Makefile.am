@@ -489,6 +489,7 @@ tests_unit_SOURCES = \
 	tests/test_installing.c \
 	tests/test_lighting.c \
 	tests/test_limits.c \
+	tests/test_looks.c \
 	tests/test_manual.c \
 	tests/test_merging.c \
 	tests/test_names.c \

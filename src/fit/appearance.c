@@ -78,6 +78,7 @@ typedef struct {
     const mr_material *material;
     inputs lit, dark;
     int base_unit;
+    uint32_t paint; /* the mean of its vertices' colours, with their least alpha */
 } probe;
 
 static uint32_t with_texture(const probe *test, const inputs *light, int unit, uint32_t texel)
@@ -98,10 +99,50 @@ static uint32_t base_of(const probe *test, uint32_t texel, uint32_t emission)
     return base;
 }
 
+static uint32_t survey_paint(const marrow_model *model, int material)
+{
+    double sums[3] = {0}, count = 0;
+    float alpha = 1;
+    const mr_vertices *last = NULL;
+    for (const mr_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++) {
+        const mr_vertices *vertices =
+            mesh->material == material ? model->shapes[mesh->shape].vertices : last;
+        if (vertices == last || !mr_has_attribute(vertices, MR_VERTEX_COLOR))
+            continue;
+        last = vertices;
+        for (int at = 0; at < vertices->count; at++, count++) {
+            vec4s color = mr_vertex_value(vertices, MR_VERTEX_COLOR, (uint32_t)at);
+            for (int channel = 0; channel < 3; channel++)
+                sums[channel] += color.raw[channel];
+            alpha = fminf(alpha, color.w);
+        }
+    }
+    return count ? mr_pack_color((mr_color){(float)(sums[0] / count), (float)(sums[1] / count),
+                                            (float)(sums[2] / count), alpha})
+                 : WHITE;
+}
+
+/* With a white texel, and that colour at the vertices. */
+static uint32_t with_paint(const probe *test, const inputs *light, uint32_t paint)
+{
+    inputs painted = *light;
+    painted.sources[MR_SOURCE_PRIMARY] = paint;
+    return with_texture(test, &painted, test->base_unit, WHITE);
+}
+
+static bool are_close(uint32_t a, uint32_t b)
+{
+    for (int channel = 0; channel < 3; channel++)
+        if (abs(mr_channel(a, channel) - mr_channel(b, channel)) > 8)
+            return false;
+    return true;
+}
+
 static probe begin_probe(const marrow_model *model, const mr_material *material,
                          bool has_vertex_colors)
 {
-    probe test = {material, .base_unit = MR_NONE};
+    probe test = {material, .base_unit = MR_NONE,
+                  survey_paint(model, (int)(material - model->materials))};
     const mr_color *colors = material->colors;
     uint32_t diffuse = mr_pack_color(colors[MR_COLOR_DIFFUSE]);
     bool vertex_lit = material->vertex_lit || material->hemisphere_lit;
@@ -136,8 +177,7 @@ static probe begin_probe(const marrow_model *model, const mr_material *material,
 static mr_look_texture texture_of_unit(const mr_material *material, int unit)
 {
     int index = mr_coordinator_of_unit(material, unit);
-    if (unit == MR_NONE || unit >= material->mapper_count ||
-        material->mappers[unit].texture.index == MR_NONE)
+    if (unit >= material->mapper_count || material->mappers[unit].texture.index == MR_NONE)
         return (mr_look_texture){0};
     mr_look_texture texture = {
         true, material->mappers[unit],
@@ -215,13 +255,97 @@ static bool assign_textures(probe *test, mr_look *look)
     return placed_all;
 }
 
-static void report_losses(marrow_context *context, const marrow_model *model,
-                          const mr_material *material, bool placed_textures)
+static bool blends_by(const mr_blend *blend, mr_factor source, mr_factor destination)
 {
+    return (blend->mode == MR_BLEND_COMMON || blend->mode == MR_BLEND_SEPARATE) &&
+           blend->rgb.source == source && blend->rgb.destination == destination &&
+           blend->rgb.equation == MR_EQUATION_ADD;
+}
+
+static bool blends_over(const mr_blend *blend)
+{
+    return blends_by(blend, MR_FACTOR_SOURCE_ALPHA, MR_FACTOR_ONE_MINUS_SOURCE_ALPHA);
+}
+
+static bool blends(const mr_blend *blend)
+{
+    return blend->mode != MR_BLEND_NONE && !blends_by(blend, MR_FACTOR_ONE, MR_FACTOR_ZERO);
+}
+
+/* The least that shows every alpha that the material gives. */
+static mr_alpha_mode needed_alpha_mode(const marrow_model *model, const probe *test,
+                                       const mr_look *look)
+{
+    uint32_t white = WHITE;
+    marrow_image image =
+        test->base_unit == MR_NONE
+            ? (marrow_image){1, 1, &white}
+            : mr_image_of_texture(model->arena,
+                                  &model->textures[look->base_texture.mapper.texture.index]);
+    mr_alpha_mode mode = MR_ALPHA_OPAQUE;
+    if (mr_channel(test->paint, 3) < 255 && mr_material_reads(test->material, MR_SOURCE_PRIMARY))
+        mode = MR_ALPHA_BLEND;
+    for (size_t at = 0; image.pixels && at < mr_pixel_count(&image) && mode != MR_ALPHA_BLEND;
+         at++) {
+        if (at && image.pixels[at] == image.pixels[at - 1])
+            continue;
+        int alpha =
+            mr_channel(with_texture(test, &test->lit, test->base_unit, image.pixels[at]), 3);
+        mode = alpha == 255 ? mode : alpha == 0 ? MR_ALPHA_MASK : MR_ALPHA_BLEND;
+    }
+    if (test->base_unit != MR_NONE)
+        mr_release(model->arena, image.pixels);
+    return mode;
+}
+
+/* The console can blend and write depth at once, and many solid models do. Elsewhere a blended
+ * surface hides nothing, so their insides would show. */
+static void choose_alpha_mode(const marrow_model *model, const probe *test, mr_look *look)
+{
+    const mr_material *material = test->material;
+    const mr_alpha_test *cut = &material->alpha_test;
+    look->alpha_mode = blends(&material->blend) && material->blend.mode != MR_BLEND_LOGIC
+                           ? MR_ALPHA_BLEND
+                       : cut->enabled && cut->test >= MR_TEST_GREATER ? MR_ALPHA_MASK
+                                                                      : MR_ALPHA_OPAQUE;
+    look->cutoff = cut->reference + (cut->test == MR_TEST_GREATER ? 1.0F / 255 : 0);
+    if (!blends_over(&material->blend) || !material->depth.enabled || !material->depth.writes)
+        return;
+    look->alpha_mode = needed_alpha_mode(model, test, look);
+    look->cutoff = fmaxf(cut->enabled ? look->cutoff : 0, 0.5F);
+}
+
+/* A look can only multiply by vertex colours. Where they are added to next to no light, an unlit
+ * one comes nearest, with the base that is right for their mean. */
+static bool is_lit_by_its_paint(const probe *test)
+{
+    uint32_t dark = with_paint(test, &test->dark, test->paint);
+    return test->material->fragment_lit &&
+           are_close(dark, with_paint(test, &test->lit, test->paint)) &&
+           !are_close(with_paint(test, &test->dark, BLACK), with_paint(test, &test->dark, WHITE));
+}
+
+static mr_color base_for_mean_paint(const probe *test, float alpha)
+{
+    mr_color shown = unpack(with_paint(test, &test->lit, test->paint)), paint = unpack(test->paint);
+    return (mr_color){shown.r < paint.r ? shown.r / paint.r : 1,
+                      shown.g < paint.g ? shown.g / paint.g : 1,
+                      shown.b < paint.b ? shown.b / paint.b : 1, alpha};
+}
+
+static bool multiplies_paint(const probe *test, const mr_look *look)
+{
+    mr_color half = {look->base.r / 2, look->base.g / 2, look->base.b / 2, 1};
+    return are_close(with_paint(test, &test->lit, BLACK), mr_pack_color(look->emission)) &&
+           (!look->unlit ||
+            are_close(with_paint(test, &test->lit, 0xFF808080), mr_pack_color(half)));
+}
+
+static void report_losses(marrow_context *context, const marrow_model *model, const probe *test,
+                          const mr_look *look, bool placed_textures)
+{
+    const mr_material *material = test->material;
     const mr_blend *blend = &material->blend;
-    bool blends_over = blend->rgb.source == MR_FACTOR_SOURCE_ALPHA &&
-                       blend->rgb.destination == MR_FACTOR_ONE_MINUS_SOURCE_ALPHA &&
-                       blend->rgb.equation == MR_EQUATION_ADD;
     bool bordered = false;
     for (int unit = 0; unit < material->mapper_count; unit++)
         bordered |= material->mappers[unit].wrap[0] == MR_WRAP_BORDER ||
@@ -231,16 +355,18 @@ static void report_losses(marrow_context *context, const marrow_model *model,
         material->fragment_lit && mr_material_reads(material, MR_SOURCE_FRAGMENT_SECONDARY)
             ? ", highlights"
             : "",
-        blend->mode == MR_BLEND_LOGIC || (blend->mode != MR_BLEND_NONE && !blends_over)
-            ? ", special blend"
-            : "",
-        material->stencil.enabled || material->has_polygon_offset || !material->depth.enabled
+        blends(blend) && !blends_over(blend) ? ", special blend" : "",
+        material->stencil.enabled || material->has_polygon_offset || !material->depth.enabled ||
+                (look->alpha_mode == MR_ALPHA_BLEND && material->depth.writes)
             ? ", stencil or depth settings"
             : "",
         bordered ? ", border colour" : "",
+        !look->vertex_colors || multiplies_paint(test, look) ? ""
+                                                             : ", way of mixing in vertex colours",
     };
-    char list[200];
-    if (snprintf(list, sizeof list, "%s%s%s%s%s", lost[0], lost[1], lost[2], lost[3], lost[4]) > 0)
+    char list[256];
+    if (snprintf(list, sizeof list, "%s%s%s%s%s%s", lost[0], lost[1], lost[2], lost[3], lost[4],
+                 lost[5]) > 0)
         mr_warn(context, mr_model_place(model, material->annex.line), "simplified-material",
                 "material \"%s\" loses its%s; only the console's formats hold a whole material",
                 material->name, list + 1);
@@ -259,16 +385,11 @@ mr_look mr_look_of(marrow_context *context, marrow_model *model, int index, bool
         !(material->fragment_lit && mr_material_reads(material, MR_SOURCE_FRAGMENT_PRIMARY)) &&
         !((material->vertex_lit || material->hemisphere_lit) &&
           mr_material_reads(material, MR_SOURCE_PRIMARY));
+    bool lit_by_paint = has_vertex_colors && is_lit_by_its_paint(&test);
+    look.unlit |= lit_by_paint;
     look.two_sided = material->culling == MR_CULL_NONE;
-    bool cuts = material->alpha_test.enabled && material->alpha_test.test >= MR_TEST_GREATER;
-    look.alpha_mode =
-        material->blend.mode == MR_BLEND_COMMON || material->blend.mode == MR_BLEND_SEPARATE
-            ? MR_ALPHA_BLEND
-        : cuts ? MR_ALPHA_MASK
-               : MR_ALPHA_OPAQUE;
-    look.cutoff = material->alpha_test.reference +
-                  (material->alpha_test.test == MR_TEST_GREATER ? 1.0F / 255 : 0);
-    report_losses(context, model, material, assign_textures(&test, &look));
+    bool placed_textures = assign_textures(&test, &look);
+    choose_alpha_mode(model, &test, &look);
 
     uint32_t emission = look.unlit ? 0
                                    : with_texture(&test, &test.dark, test.base_unit,
@@ -281,11 +402,12 @@ mr_look mr_look_of(marrow_context *context, marrow_model *model, int index, bool
         look.base = (mr_color){fminf((float)mr_channel(half, 0) / 128, 1),
                                fminf((float)mr_channel(half, 1) / 128, 1),
                                fminf((float)mr_channel(half, 2) / 128, 1), look.base.a};
-    inputs unpainted = test.lit;
-    unpainted.sources[MR_SOURCE_PRIMARY] = 0;
+    if (lit_by_paint && test.base_unit == MR_NONE)
+        look.base = base_for_mean_paint(&test, look.base.a);
     look.vertex_colors =
-        has_vertex_colors && with_texture(&test, &unpainted, test.base_unit, WHITE) !=
-                                 with_texture(&test, &test.lit, test.base_unit, WHITE);
+        has_vertex_colors &&
+        with_paint(&test, &test.lit, 0) != with_texture(&test, &test.lit, test.base_unit, WHITE);
+    report_losses(context, model, &test, &look, placed_textures);
     if (test.base_unit != MR_NONE && (!only_multiplies(&test, emission, &look) ||
                                       (folds_color && mr_pack_color(look.base) != WHITE))) {
         bake(model, &test, emission, &look);
