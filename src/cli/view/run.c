@@ -80,7 +80,9 @@ int run_view(const arguments *given, marrow_context *context)
 {
     viewer self;
     int status = open_viewer(&self, given, context);
-    window *shown = status == EXIT_FINE ? open_window() : NULL;
+    window *shown = status == EXIT_FINE ? open_window(marrow_image_width(self.picture),
+                                                      marrow_image_height(self.picture))
+                                        : NULL;
     if (shown)
         run_loop(&self, shown);
     else if (status == EXIT_FINE)

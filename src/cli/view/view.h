@@ -17,8 +17,8 @@ typedef struct {
     double x, y; /* a drag, in heights of the window; notches in y; or a share of the bar in x */
 } event;
 
-/* NULL once an error is printed. It stays hidden until its first picture, whose size it takes. */
-window *open_window(void);
+/* NULL once an error is printed. */
+window *open_window(int width, int height);
 void close_window(window *self);
 /* False if none comes in that time. */
 bool next_event(window *self, int milliseconds, event *next);

@@ -9,11 +9,10 @@
 
 #define SDL_FUNCTIONS(f)                                                                           \
     f(SDL_Init) f(SDL_Quit) f(SDL_GetError) f(SDL_SetHint) f(SDL_GetCurrentVideoDriver)            \
-        f(SDL_CreateWindow) f(SDL_DestroyWindow) f(SDL_ShowWindow) f(SDL_SetWindowSize)            \
-            f(SDL_GetWindowSize) f(SDL_SetWindowTitle) f(SDL_GetWindowSurface)                     \
-                f(SDL_UpdateWindowSurface) f(SDL_CreateRGBSurfaceWithFormatFrom)                   \
-                    f(SDL_FreeSurface) f(SDL_UpperBlit) f(SDL_FillRect) f(SDL_MapRGB)              \
-                        f(SDL_PollEvent) f(SDL_Delay) f(SDL_GetModState) f(SDL_SetWindowPosition)
+        f(SDL_CreateWindow) f(SDL_DestroyWindow) f(SDL_GetWindowSize) f(SDL_SetWindowTitle)        \
+            f(SDL_GetWindowSurface) f(SDL_UpdateWindowSurface)                                     \
+                f(SDL_CreateRGBSurfaceWithFormatFrom) f(SDL_FreeSurface) f(SDL_UpperBlit)          \
+                    f(SDL_FillRect) f(SDL_MapRGB) f(SDL_PollEvent) f(SDL_Delay) f(SDL_GetModState)
 
 enum { BAR_HEIGHT = 14, MILLISECONDS_A_NAP = 5 };
 
@@ -21,7 +20,7 @@ struct window {
 #define POINTER(name) __typeof__(name) *name;
     SDL_FUNCTIONS(POINTER)
     SDL_Window *shown;
-    bool has_appeared, has_bar, is_scrubbing;
+    bool has_bar, is_scrubbing;
 };
 
 static bool load_sdl(window *self)
@@ -52,7 +51,7 @@ static bool find_display(const window *self)
                                   "which writes a picture");
 }
 
-window *open_window(void)
+window *open_window(int width, int height)
 {
     window *self = calloc(1, sizeof *self);
     if (!self)
@@ -63,8 +62,8 @@ window *open_window(void)
     }
     if (find_display(self)) {
         self->shown =
-            self->SDL_CreateWindow("marrow", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, 512,
-                                   512, SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE);
+            self->SDL_CreateWindow("marrow", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
+                                   width, height, SDL_WINDOW_RESIZABLE);
         if (self->shown)
             return self;
         complain("no-display",
@@ -177,13 +176,6 @@ static void paste(const window *self, SDL_Surface *screen, const marrow_image *p
 void show_in_window(window *self, const marrow_image *picture, double progress, const char *title)
 {
     self->SDL_SetWindowTitle(self->shown, title);
-    if (!self->has_appeared && picture) {
-        self->SDL_SetWindowSize(self->shown, marrow_image_width(picture),
-                                marrow_image_height(picture));
-        self->SDL_SetWindowPosition(self->shown, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
-        self->SDL_ShowWindow(self->shown);
-        self->has_appeared = true;
-    }
     SDL_Surface *screen = self->SDL_GetWindowSurface(self->shown);
     if (!screen)
         return;
