@@ -14,6 +14,13 @@ static const struct {
     {"assert(load('\\27Lua', 'x', 'b'))", "script-error", "binary chunk"},
     {"string.dump(print)", "script-error", "dump"},
     {"setmetatable({}, {__gc = print})", "script-error", "__gc"},
+    {"string.format('%d%% %-9p', 1, {})", "script-error", "%p would make runs differ"},
+    {"local s = ('%p'):format('x')", "script-error", "%p would make runs differ"},
+    {"string.format('%s %d', 1, {})", "script-error", "#3 to 'format'"},
+    {"string.format('%')", "script-error", "'format'"},
+    {"world:rotate(90, 'y', 1)", "script-error", "#3 to 'rotate' (a centre is expected"},
+    {"world:rotate_y(90, 1)", "script-error", "use turn(degrees, axis, seconds)"},
+    {"world:translate(1, 2)", "script-error", "#1 to 'translate' (a point has three"},
     {"require('../outside.lua')", "script-error", "no module"},
     {"require('link')", "script-error", "no module"},
     {"require('os')", "script-error", "no module"},
@@ -93,6 +100,15 @@ TEST(a_module_runs_once_and_its_faults_name_its_own_file)
                     "parts/a.lua:4: error: attempt to perform arithmetic on a nil value; mend the "
                     "script there [script-error]\n");
     ck_assert(exists("s.png") && !exists("s.gif"));
+}
+
+TEST(formatting_shows_no_address)
+{
+    scene_at("box{} local t = {}\n"
+             "assert(string.format('%d%% %s|%9s', 5, print, print) == '5% function| function')\n"
+             "assert(('%s'):format(t) == tostring(t) and not tostring(t):find('0x'))\n"
+             "assert(('\\0%s %s %%p'):format(print, nil) == '\\0function nil %p')",
+             0);
 }
 
 TEST(only_a_name_that_ends_in_lua_is_run)

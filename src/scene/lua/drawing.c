@@ -178,6 +178,8 @@ static int rotate_about(lua_State *lua, int fixed)
     int at = 3;
     if (fixed == MR_NONE)
         mr_read_axis(lua, &at, axis);
+    luaL_argcheck(lua, lua_type(lua, at) != LUA_TNUMBER || lua_gettop(lua) > at, at,
+                  "a centre is expected; to move over time, use turn(degrees, axis, seconds)");
     marrow_group_rotate(group, degrees, axis, read_center(lua, at, center));
     return mr_chain(lua);
 }

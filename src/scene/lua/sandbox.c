@@ -50,6 +50,26 @@ static int to_string(lua_State *lua)
     return 1;
 }
 
+static int format(lua_State *lua)
+{
+    size_t length = 0;
+    const char *text = luaL_checklstring(lua, 1, &length), *end = text + length;
+    for (int argument = 1; text < end && (text = memchr(text, '%', (size_t)(end - text))); text++) {
+        text += 1 + strspn(text + 1, "-+ #0123456789.");
+        if (text == end || *text == '%')
+            continue;
+        luaL_argcheck(lua, *text != 'p', 1, "%p would make runs differ; use %s");
+        if (++argument <= lua_gettop(lua) && *text == 's') {
+            lua_pushcfunction(lua, to_string);
+            lua_pushvalue(lua, argument);
+            lua_call(lua, 1, 1);
+            lua_replace(lua, argument);
+        }
+    }
+    /* In this frame, so that its errors name the script's call. */
+    return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+}
+
 /* A note, since standard output may be carrying the picture. */
 static int print(lua_State *lua)
 {
@@ -168,6 +188,7 @@ void mr_open_sandbox(lua_State *lua)
         {LUA_GNAME, "load", load_text},
         {LUA_GNAME, "setmetatable", set_metatable},
         {LUA_GNAME, "tostring", to_string},
+        {LUA_STRLIBNAME, "format", format},
         {LUA_GNAME, "print", print},
         {LUA_GNAME, "require", require},
         {LUA_GNAME, "uniform", uniform},

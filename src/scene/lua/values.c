@@ -68,11 +68,15 @@ double mr_to_point(lua_State *lua, int at, double point[3])
 
 void mr_read_point(lua_State *lua, int *at, double point[3])
 {
-    if (lua_type(lua, *at) != LUA_TNUMBER)
+    if (lua_type(lua, *at) != LUA_TNUMBER) {
         mr_to_point(lua, (*at)++, point);
-    else
-        for (int axis = 0; axis < 3; axis++)
-            point[axis] = luaL_checknumber(lua, (*at)++);
+        return;
+    }
+    /* Lua's own check would blame an argument that the script never wrote. */
+    luaL_argcheck(lua, !lua_isnone(lua, *at + 2), *at,
+                  "a point has three numbers; write x, y, z or {x, y, z}");
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = luaL_checknumber(lua, (*at)++);
 }
 
 void mr_read_axis(lua_State *lua, int *at, double axis[3])
