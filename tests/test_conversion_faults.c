@@ -402,3 +402,52 @@ TEST_EACH(awkward_names_are_found_and_written, 4 * ALL)
     marrow_pose *pose = pose_of(textured(names[_i / ALL][1], 0));
     assert_red_at(converted(pose, NULL, text_of("出力 a/my %%20 %s", outputs[_i % ALL])), 1);
 }
+
+TEST(a_mesh_keeps_the_second_material_of_one_name)
+{
+    char *text =
+        replaced(replaced(lamp(), "Name=\"glass\"", "Name=\"brass\""), "[\"glass\"]", "[1]");
+    const marrow_model *model = through(load_text(text), CMDL);
+    ck_assert(model->meshes[0].material == 0 && model->meshes[1].material == 1);
+    assert_contains(read_file("out.cmdl", NULL), "Materials[\"brass\"]");
+}
+
+TEST_EACH(items_of_one_name_stay_apart, 2)
+{
+    marrow_model *model = load(source_path("samples/octopus.cmdl"));
+    ck_assert(model->texture_count == 2 && model->table_set_count == 1);
+    model->textures[1].name = model->textures[0].name;
+    model->bones[1].name = model->bones[0].name;
+    ck_assert(MR_APPEND(model->arena, model->table_sets, model->table_set_count));
+    model->table_sets[1] = model->table_sets[0];
+    for (int at = 0; at < model->material_count; at++) {
+        mr_material *material = &model->materials[at];
+        if (material->mapper_count)
+            material->mappers->texture.name = model->textures->name;
+        mr_lookup *lookup = &material->lighting.lookups[MR_LOOKUP_DISTRIBUTION0];
+        *lookup = (mr_lookup){.set = {"octopus_shine", .index = at > 0}, .table_name = "wet"};
+    }
+    const marrow_model *again = converted(pose_of(model), NULL, _i ? "out.cgfx" : "out.cmdl");
+    ck_assert(find_message("changed-name"));
+    ck_assert_int_eq(again->bone_count, model->bone_count);
+    for (int at = 0; at < model->material_count; at++) {
+        const mr_material *material = &again->materials[at];
+        ck_assert_int_eq(material->lighting.lookups[MR_LOOKUP_DISTRIBUTION0].set.index, at > 0);
+        if (material->mapper_count)
+            ck_assert_int_eq(material->mappers->texture.index,
+                             model->materials[at].mappers->texture.index);
+    }
+}
+
+TEST_EACH(an_output_that_cannot_be_written_gets_advice, 4)
+{
+    static const char *const cases[][2] = {
+        {"banner.bnr", "hand that to bannertool"},
+        {"banner.BIN --profile banner", "hand that to bannertool"},
+        {"banner.cbmd", "hand that to bannertool"},
+        {"lamp.png", "-o DIR/"}};
+    write_text("lamp.cmdl", lamp());
+    outcome result = run("marrow convert lamp.cmdl -o %s", cases[_i][0]);
+    ck_assert_int_eq(result.status, 2);
+    assert_contains(result.err, cases[_i][1]);
+}

@@ -64,6 +64,57 @@ TEST_EACH(every_primitive_mode_has_its_count, 7)
     ck_assert_uint_eq(count, counts[_i]);
 }
 
+/* The strip 0 0 1 has no triangle. */
+TEST_EACH(an_empty_primitive_leaves_its_mesh_on_its_node, 2)
+{
+    static const char *const primitives[] = {"{'attributes':{'POSITION':0},'indices':1,'mode':5}",
+                                             "{'attributes':{'POSITION':0}}"};
+    marrow_model *model = load_gltf(
+        text_of("'meshes':[{'primitives':[%s,%s]}],'nodes':[{'mesh':0,'translation':[100,0,0]}]",
+                primitives[_i], primitives[!_i]),
+        (const char *[]){TRIANGLE, "uSCALAR 0 0 1", NULL});
+    assert_bounds(pose_of(model), 100, 0, 0, 101, 1, 0);
+    assert_bounds(pose_of(converted(pose_of(model), NULL, "out.glb")), 100, 0, 0, 101, 1, 0);
+}
+
+#define FACING_Z "VEC3 0 0 1  0 0 1  0 0 1"
+#define WITH_TANGENTS "{'attributes':{'POSITION':0,'NORMAL':1,'TANGENT':2}}"
+
+static vec4s first_tangent(const marrow_model *model)
+{
+    return mr_vertex_value(model->shapes->vertices, MR_TANGENT, 0);
+}
+
+/* Two primitives are joined as they are read. */
+TEST_EACH(a_left_handed_tangent_is_kept_or_warned_of, 2)
+{
+    marrow_model *model =
+        load_gltf(text_of("'meshes':[{'primitives':[" WITH_TANGENTS "%s]}],'nodes':[{'mesh':0}]",
+                          _i ? "," WITH_TANGENTS : ""),
+                  (const char *[]){TRIANGLE, FACING_Z, "VEC4 1 0 0 -1  1 0 0 -1  1 0 0 -1", NULL});
+    vec4s tangent = first_tangent(converted(pose_of(model), NULL, "out.glb"));
+    ck_assert(glms_vec4_eqv(tangent, (vec4s){{1, 0, 0, -1}}));
+    assert_no_messages();
+    const mr_vertices *fitted = converted(pose_of(model), NULL, "out.cmdl")->shapes->vertices;
+    ck_assert_int_eq(fitted->attributes[MR_TANGENT].components, 3);
+    ck_assert(find_message("dropped-handedness"));
+}
+
+/* The picture's top lies towards +Y, and its right towards +X or, mirrored, towards -X. */
+TEST_EACH(a_tangent_that_is_worked_out_has_the_hand_of_its_uvs, 2)
+{
+    marrow_image_save(context, &(marrow_image){1, 1, (uint32_t[]){0xFFFF8080}}, "bumps.png");
+    marrow_model *model = load_gltf(
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'NORMAL':1,'TEXCOORD_0':2},"
+        "'material':0}]}],'nodes':[{'mesh':0}],'materials':[{'normalTexture':{'index':0}}],"
+        "'textures':[{'source':0}],'images':[{'uri':'bumps.png'}]",
+        (const char *[]){TRIANGLE, FACING_Z, _i ? "VEC2 1 1  0 1  1 0" : "VEC2 0 1  1 1  0 0",
+                         NULL});
+    float side = _i ? -1 : 1;
+    ck_assert(glms_vec4_eqv(first_tangent(converted(pose_of(model), NULL, "out.glb")),
+                            (vec4s){{side, 0, 0, side}}));
+}
+
 static const char *const broken[][2] = {
     {ONE_MESH ",'extensionsRequired':['KHR_draco_mesh_compression']", "KHR_draco_mesh_compression"},
     {"'nodes':[{'mesh':3}]", "/nodes/0/mesh"},

@@ -4,6 +4,7 @@
 #define MR_FIT_FIT_H
 
 #include "model/look.h"
+#include "model/names.h"
 #include "pose/skin.h"
 
 typedef struct {
@@ -32,6 +33,8 @@ void mr_bake_projections(marrow_context *context, marrow_model *model);
 /* shapes.c and textures.c: the console's limits. */
 void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
 void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
+/* One face of a cube as a flat texture, which shares its texels. A flat one is its own face 0. */
+mr_texture mr_face_of(const mr_texture *texture, int face);
 
 /* curves.c: gives each clip members in place of its tracks. `original` is the model before fitting.
  */
@@ -40,6 +43,9 @@ void mr_curves_from_tracks(marrow_context *context, marrow_model *model,
 
 /* names.c: for the intermediate XML. */
 void mr_fit_names_to_xml(marrow_context *context, marrow_model *model);
+/* Numbers a name that is taken, and warns of that. Returns whether it has. */
+bool mr_rename_repeat(marrow_context *context, const marrow_model *model, mr_namer *taken,
+                      const char **name);
 
 /* overflow.c. The first reports it, unless the call has failed already. */
 void mr_refuse_overflow(marrow_context *context, const marrow_model *model);

@@ -95,16 +95,20 @@ static int flatten_shape(void *user, int index, mr_shape **replacements)
          at = state->next_alike[at]) {
         mr_part *part = &parts[count - 1];
         *part = mr_take_part(model->arena, model->shapes[at].vertices, model->shapes[at].sets);
+        if (part->index_count == 0) { /* it has no bones either, so it must not lead the rest */
+            mr_release_part(&parts[--count]);
+            continue;
+        }
         if (state->welds)
             mr_weld_part(state->context, part);
         if (needs_tangents)
             mr_add_tangents(
                 part,
                 MR_UV0 + (mr_usage)material->coordinators[material->lighting.bump_unit].uv_set);
-        if (is_rigid && part->index_count)
+        if (is_rigid)
             make_rigid(part);
     }
-    if (mr_arena_state(model->arena) == MR_MEMORY_FINE)
+    if (count && mr_arena_state(model->arena) == MR_MEMORY_FINE)
         mr_join_parts(model->arena, parts, count, true, *replacements);
     while (count > 0)
         mr_release_part(&parts[--count]);

@@ -1,4 +1,5 @@
-/* Items refer to each other by name, so a name that XML would garble is changed everywhere. */
+/* Items refer to each other by name, so a name that repeats, or that XML would garble, is changed
+ * everywhere. */
 #include "model/names.h"
 
 #include "base/text.h"
@@ -78,8 +79,68 @@ static void visit_names(renamer *state, visitor *visit)
     }
 }
 
+bool mr_rename_repeat(marrow_context *context, const marrow_model *model, mr_namer *taken,
+                      const char **name)
+{
+    const char *unique = *name ? mr_unique_name(taken, *name) : NULL;
+    if (!unique || mr_same(unique, *name))
+        return false;
+    mr_warn(context, mr_model_place(model, 0), "changed-name",
+            "a second \"%.200s\" becomes \"%.200s\", since this format finds things by name; "
+            "rename it in the source",
+            *name, unique);
+    *name = unique;
+    return true;
+}
+
+static bool rename_repeated_set(marrow_context *context, const marrow_model *model, mr_namer *taken,
+                                mr_table_set *set)
+{
+    bool has_one_name = mr_same(set->name, set->alias),
+         is_renamed = mr_rename_repeat(context, model, taken, &set->name);
+    if (!has_one_name)
+        return mr_rename_repeat(context, model, taken, &set->alias) || is_renamed;
+    set->alias = set->name;
+    return is_renamed;
+}
+
+/* No index reaches a bone's parent, or a texture or a table set in a file of its own. */
+static void rename_repeats(marrow_context *context, marrow_model *model)
+{
+    mr_arena *arena = model->arena;
+    for (int index = 0; index < model->submodel_count; index++) {
+        mr_namer bones = {arena};
+        mr_range range = model->submodels[index].bones;
+        for (int at = range.first; at < range.first + range.count; at++)
+            mr_rename_repeat(context, model, &bones, &model->bones[at].name);
+    }
+    mr_namer textures = {arena}, sets = {arena};
+    bool *renamed_textures = MR_NEW(arena, bool, model->texture_count),
+         *renamed_sets = MR_NEW(arena, bool, model->table_set_count);
+    if (!renamed_textures || !renamed_sets)
+        return;
+    for (int at = 0; at < model->texture_count; at++)
+        renamed_textures[at] =
+            mr_rename_repeat(context, model, &textures, &model->textures[at].name);
+    for (int at = 0; at < model->table_set_count; at++)
+        renamed_sets[at] = rename_repeated_set(context, model, &sets, &model->table_sets[at]);
+    for (mr_material *at = model->materials; at < model->materials + model->material_count; at++) {
+        for (int unit = 0; unit < at->mapper_count; unit++) {
+            mr_reference *texture = &at->mappers[unit].texture;
+            if (texture->index != MR_NONE && renamed_textures[texture->index])
+                texture->name = model->textures[texture->index].name;
+        }
+        for (int slot = 0; slot < MR_LOOKUP_COUNT; slot++) {
+            mr_reference *set = &at->lighting.lookups[slot].set;
+            if (set->index != MR_NONE && renamed_sets[set->index])
+                set->name = model->table_sets[set->index].name;
+        }
+    }
+}
+
 void mr_fit_names_to_xml(marrow_context *context, marrow_model *model)
 {
+    rename_repeats(context, model);
     renamer state = {context, model, .namer = {model->arena}};
     visit_names(&state, note_need);
     if (!state.is_needed || !MR_RESERVE(model->arena, state.new_names, 1))

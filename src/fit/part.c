@@ -65,10 +65,11 @@ static void gather_attributes(mr_part *part, const mr_vertices *from, const uint
     for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++) {
         if (!mr_has_attribute(from, usage) || usage == MR_BONE_INDEX || usage == MR_BONE_WEIGHT)
             continue;
-        int components = usage <= MR_TANGENT        ? 3
-                         : usage == MR_VERTEX_COLOR ? 4
-                         : usage <= MR_UV2          ? 2
-                                                    : from->attributes[usage].components;
+        bool is_handed = usage == MR_TANGENT && from->attributes[usage].components == 4;
+        int components = usage == MR_VERTEX_COLOR || is_handed ? 4
+                         : usage <= MR_TANGENT                 ? 3
+                         : usage <= MR_UV2                     ? 2
+                                                               : from->attributes[usage].components;
         float *next = mr_give_attribute(part, usage, components);
         for (int at = 0; next && at < part->vertices.count; at++, next += components) {
             vec4s value = usage == MR_POSITION ? glms_vec4(mr_vertex_position(from, sources[at]), 1)
@@ -268,10 +269,13 @@ static void transform_vertex(mr_part *part, size_t at, const mat4s *matrix, mat3
         replace3(numbers[MR_NORMAL], at,
                  glms_mat3_mulv(for_normals, vector_at(numbers[MR_NORMAL], at)));
     }
-    if (numbers[MR_TANGENT])
-        replace3(numbers[MR_TANGENT], at,
-                 glms_vec3_normalize(
-                     mr_transform_direction(matrix, vector_at(numbers[MR_TANGENT], at))));
+    if (numbers[MR_TANGENT]) {
+        float *tangent = mr_tangent_at(part, at);
+        replace3(tangent, 0,
+                 glms_vec3_normalize(mr_transform_direction(matrix, vector_at(tangent, 0))));
+        if (mr_has_handedness(part) && mr_mirrors(matrix))
+            tangent[3] = -tangent[3];
+    }
     for (int target = 0; target < part->vertices.target_count; target++) {
         float *const *offsets = part->offsets[target];
         if (offsets[MR_POSITION])

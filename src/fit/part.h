@@ -52,13 +52,30 @@ static inline int mr_influence_count(const mr_part *part)
     return part->numbers[MR_BONE_WEIGHT] ? part->vertices.attributes[MR_BONE_WEIGHT].components : 0;
 }
 
+/* A tangent may have glTF's fourth number, which is negative where the texture is mirrored. */
+static inline bool mr_has_handedness(const mr_part *part)
+{
+    return part->vertices.attributes[MR_TANGENT].components == 4;
+}
+
+static inline float *mr_tangent_at(const mr_part *part, size_t vertex)
+{
+    return part->numbers[MR_TANGENT] + vertex * (mr_has_handedness(part) ? 4 : 3);
+}
+
+static inline bool mr_is_left_handed(const mr_part *part, size_t vertex)
+{
+    return mr_has_handedness(part) && mr_tangent_at(part, vertex)[3] < 0;
+}
+
 /* Skins it for good: each vertex, with its normal, tangent and morph offsets, goes through the
  * matrices of its table entries. An unskinned part takes the first. */
 void mr_transform_part(mr_part *part, const mat4s *matrices);
 void mr_turn_part_over(mr_part *part);
 
-/* Makes one shape's vertices and sets of parts that have the same attributes. With `merges`, they
- * must have the same bones too, and become one set. Keeps nothing of the parts. */
+/* Makes one shape's vertices and sets of parts that have the same attributes, and of which none is
+ * empty. With `merges`, they must have the same bones too, and become one set. Keeps nothing of the
+ * parts. */
 void mr_join_parts(mr_arena *arena, const mr_part *parts, int count, bool merges, mr_shape *shape);
 
 /* `replacements` starts as a copy of the one shape. Changes or grows it, and returns how many there

@@ -15,6 +15,7 @@ typedef struct {
 
     /* What was changed, to be said once. */
     int baked_morphs, inexact_skins, split_sets, turned_over, given_normals, smooth_parts;
+    int left_handed;
     float lost_weight, errors[MR_UV2 + 1];
     bool overflows;
 } fitter;
@@ -98,6 +99,7 @@ static void fit_set(fitter *state, int index, const mr_vertices *vertices, const
     }
     if (part.inverse_binds)
         bake_binds(state, shape, set, &part);
+    state->left_handed += mr_drop_handedness(&part);
     if (is_foreign && mr_set_is_mirrored(state->rest, state->placed, shape, set)) {
         mr_turn_part_over(&part);
         state->turned_over++;
@@ -178,6 +180,9 @@ static void report_changes(marrow_context *context, const fitter *state)
         {state->inexact_skins, true, "inexact-skin",
          "a skin's bind pose cannot be the skeleton's, so it is bound as it stands and bends a "
          "little differently; give all skins one bind pose, without shear"},
+        {state->left_handed, true, "dropped-handedness",
+         "tangents lose their handedness, which the console lacks, so a normal map is lit upside "
+         "down where its UVs are mirrored; unwrap those faces without mirroring"},
         {state->split_sets, false, "split-sets",
          "primitive sets are split, for the limits on their bones and vertices"},
         {state->turned_over, false, "reversed-winding",

@@ -44,18 +44,34 @@ void mr_add_flat_normals(mr_part *part)
 
 void mr_add_tangents(mr_part *part, mr_usage uv_set)
 {
-    vec3s *sums = (vec3s *)mr_give_attribute(part, MR_TANGENT, 3);
+    vec4s *sums = (vec4s *)mr_give_attribute(part, MR_TANGENT, 4);
     for (int at = 0; sums && part->corners == 3 && at < part->index_count; at += 3) {
         const uint32_t *corners = part->indices + at;
         vec3s uv1 = side_of(part, uv_set, corners, 1), uv2 = side_of(part, uv_set, corners, 2);
         vec3s along = glms_vec3_sub(glms_vec3_scale(side_of(part, MR_POSITION, corners, 1), uv2.y),
                                     glms_vec3_scale(side_of(part, MR_POSITION, corners, 2), uv1.y));
-        along = glms_vec3_scale(glms_vec3_normalize(along), uv1.x * uv2.y < uv1.y * uv2.x ? -1 : 1);
+        float hand = uv1.x * uv2.y < uv1.y * uv2.x ? -1 : 1;
+        along = glms_vec3_scale(glms_vec3_normalize(along), hand);
         for (int corner = 0; corner < 3 && mr_is_finite(along); corner++)
-            sums[corners[corner]] = glms_vec3_add(sums[corners[corner]], along);
+            sums[corners[corner]] = glms_vec4_add(sums[corners[corner]], glms_vec4(along, hand));
     }
-    for (uint32_t at = 0; sums && at < (uint32_t)part->vertices.count; at++)
-        sums[at] = mr_unit_across(sums[at], glms_vec3_normalize(value_at(part, MR_NORMAL, at)));
+    for (uint32_t at = 0; sums && at < (uint32_t)part->vertices.count; at++) {
+        vec3s normal = glms_vec3_normalize(value_at(part, MR_NORMAL, at));
+        sums[at] = glms_vec4(mr_unit_across(glms_vec3(sums[at]), normal), sums[at].w < 0 ? -1 : 1);
+    }
+}
+
+bool mr_drop_handedness(mr_part *part)
+{
+    bool was_left_handed = false;
+    if (!mr_has_handedness(part))
+        return false;
+    for (size_t at = 0; at < (size_t)part->vertices.count; at++) {
+        was_left_handed |= mr_is_left_handed(part, at);
+        memmove(part->numbers[MR_TANGENT] + 3 * at, mr_tangent_at(part, at), sizeof(vec3s));
+    }
+    part->vertices.attributes[MR_TANGENT].components = 3;
+    return was_left_handed;
 }
 
 void mr_bake_uv(mr_part *part, mr_usage from, float matrix[2][3], mr_usage to)

@@ -8,6 +8,8 @@
 void mr_add_flat_normals(mr_part *part);
 /* The direction in which U grows, on that UV set. The part must have normals. */
 void mr_add_tangents(mr_part *part, mr_usage uv_set);
+/* Leaves tangents three numbers. Returns whether any was left-handed. */
+bool mr_drop_handedness(mr_part *part);
 /* Sets one UV set to another through a texture matrix. A set that is missing counts as zeros. */
 void mr_bake_uv(mr_part *part, mr_usage from, float matrix[2][3], mr_usage to);
 

@@ -96,37 +96,64 @@ static marrow_image sized_picture(mr_arena *arena, const mr_texture *texture, co
     return sized;
 }
 
+mr_texture mr_face_of(const mr_texture *texture, int face)
+{
+    mr_texture flat = *texture;
+    if (texture->is_cube)
+        flat.texels += (size_t)face * mr_level_offset(texture, texture->level_count);
+    flat.is_cube = false;
+    return flat;
+}
+
+/* Gives `result` its format and texels. `psnr` gets the worst face's. False if memory is short. */
+static bool encode_faces(marrow_context *context, mr_arena *arena, const mr_texture *source,
+                         const use *how, mr_texture *result, double *psnr)
+{
+    uint8_t *faces = NULL;
+    *psnr = INFINITY;
+    for (int face = 0; face < mr_face_count(source); face++) {
+        const mr_texture flat = mr_face_of(source, face);
+        marrow_image sized = sized_picture(arena, &flat, how);
+        if (!sized.pixels)
+            return false;
+        result->format = how->format != MR_NONE ? (mr_texel_format)how->format
+                         : source->pixels       ? choose_format(context, arena, &sized, how)
+                                                : source->format;
+        if (!mr_encode_texture(context, arena, &sized, result))
+            return false;
+        *psnr = fmin(*psnr, psnr_of(arena, result, &sized));
+        mr_release(arena, sized.pixels);
+        if (!source->is_cube)
+            return true;
+        size_t size = mr_texture_bytes(result);
+        if (!MR_RESERVE(arena, faces, MR_CUBE_FACES * size))
+            return false;
+        memcpy(faces + (size_t)face * size, result->texels, size);
+    }
+    result->texels = faces;
+    result->is_cube = true;
+    return true;
+}
+
 static void encode(marrow_context *context, marrow_model *model, mr_texture *texture, use how)
 {
     const mr_texture source = *texture;
-    marrow_image sized = sized_picture(model->arena, texture, &how);
-    if (!sized.pixels)
+    mr_texture encoded = {source.name,          how.width,
+                          how.height,           count_levels(&source, &how),
+                          .source_path = "",    .is_patch = source.is_patch,
+                          .annex = source.annex};
+    double psnr = 0;
+    if (!encode_faces(context, model->arena, &source, &how, &encoded, &psnr))
         return;
-    int format = how.format;
-    if (format == MR_NONE)
-        format = (int)(texture->pixels ? choose_format(context, model->arena, &sized, &how)
-                                       : texture->format);
-
-    *texture = (mr_texture){texture->name,
-                            sized.width,
-                            sized.height,
-                            count_levels(texture, &how),
-                            .format = (mr_texel_format)format,
-                            .source_path = "",
-                            .is_patch = texture->is_patch,
-                            .annex = texture->annex};
-    if (!mr_encode_texture(context, model->arena, &sized, texture))
-        return;
+    *texture = encoded;
     mr_place place = mr_model_place(model, 0);
-    if (sized.width != source.width || sized.height != source.height)
-        mr_warn(context, place, "resized-texture",
-                "texture \"%s\" is resized from %dx%d to %dx%d; %s", texture->name, source.width,
-                source.height, sized.width, sized.height,
-                sized.width * sized.height <
-                        mr_console_side(source.width) * mr_console_side(source.height)
-                    ? "the banner has no room for more"
-                    : "the console needs sides that are powers of two from 8 to 1024");
-    double psnr = psnr_of(model->arena, texture, &sized);
+    if (how.width != source.width || how.height != source.height)
+        mr_warn(
+            context, place, "resized-texture", "texture \"%s\" is resized from %dx%d to %dx%d; %s",
+            texture->name, source.width, source.height, how.width, how.height,
+            how.width * how.height < mr_console_side(source.width) * mr_console_side(source.height)
+                ? "the banner has no room for more"
+                : "the console needs sides that are powers of two from 8 to 1024");
     char loss[40] = "without loss";
     if (isfinite(psnr))
         snprintf(loss, sizeof loss, "at a PSNR of %.1f dB", psnr);
@@ -134,7 +161,6 @@ static void encode(marrow_context *context, marrow_model *model, mr_texture *tex
             "texture \"%s\" is encoded as %s with %d level%s, %s", texture->name,
             mr_texel_format_name(texture->format), texture->level_count,
             mr_plural((size_t)texture->level_count), loss);
-    mr_release(model->arena, sized.pixels);
 }
 
 static size_t bytes_for(const mr_texture *texture, const use *how)

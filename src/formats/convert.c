@@ -23,7 +23,8 @@ enum { MOST_OPEN_FILES = 100 };
 typedef struct {
     const char *extension;
     void (*write)(mr_export *job);
-    bool for_console, needs_a_model, holds_clips, is_posed, holds_lights;
+    bool for_console, needs_a_model, holds_clips, is_posed;
+    bool is_cgfx; /* which alone holds lights and cube textures */
     bool takes_model_as_it_is, is_folder;
 } writer;
 
@@ -31,10 +32,10 @@ static const writer writers[] = {
     {".cmdl", mr_cmdl_save, true, true},
     {".cmat", mr_cmdl_save, true},
     {".ctex", mr_ctex_save, true},
-    {".cgfx", mr_cgfx_save, true, false, true, .holds_lights = true},
-    {".bcmdl", mr_cgfx_save, true, true, true, .holds_lights = true},
-    {".bcres", mr_cgfx_save, true, false, true, .holds_lights = true},
-    {".bctex", mr_cgfx_save, true, false, true, .holds_lights = true},
+    {".cgfx", mr_cgfx_save, true, false, true, .is_cgfx = true},
+    {".bcmdl", mr_cgfx_save, true, true, true, .is_cgfx = true},
+    {".bcres", mr_cgfx_save, true, false, true, .is_cgfx = true},
+    {".bctex", mr_cgfx_save, true, false, true, .is_cgfx = true},
     {".glb", mr_glb_write, false, true, true},
     {".gltf", mr_gltf_write, false, true, true},
     {".dae", mr_dae_write, false, true, true},
@@ -48,8 +49,7 @@ static const writer writers[] = {
 static const writer folder_writer = {"", mr_png_folder_save, .takes_model_as_it_is = true,
                                      .is_folder = true};
 static const writer patch_writer = {"", mr_cgfx_save_patched, .takes_model_as_it_is = true};
-static const writer banner_writer = {"",   mr_cgfx_save_banner, true, false,
-                                     true, .holds_lights = true};
+static const writer banner_writer = {"", mr_cgfx_save_banner, true, false, true, .is_cgfx = true};
 
 struct marrow_conversion {
     marrow_motion motion;
@@ -207,9 +207,16 @@ const mr_texture *mr_sole_texture(mr_export *job)
         return model->textures;
     mr_fail(job->context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "wrong-output",
             "only a file of one texture and no model converts to %s; for a picture of a model use "
-            "marrow render, and for its textures convert it to .obj or .cmdl",
+            "marrow render, and for its textures write -o DIR/",
             mr_path_extension(job->path));
     return NULL;
+}
+
+static bool names_packed_banner(const char *path)
+{
+    const char *extension = mr_path_extension(path);
+    return mr_same_ignoring_case(extension, ".bnr") || mr_same_ignoring_case(extension, ".bin") ||
+           mr_same_ignoring_case(extension, ".cbmd");
 }
 
 static const writer *choose_writer(marrow_context *context, const marrow_model *model,
@@ -228,8 +235,10 @@ static const writer *choose_writer(marrow_context *context, const marrow_model *
         return at;
     }
     mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
-            "no format is written with that extension; choose .cmdl, .cgfx, .glb, .gltf, .dae or "
-            ".obj, or .cmat, .ctex, .png or .jpg");
+            "no format is written with that extension; %s",
+            names_packed_banner(path)
+                ? "for a banner, write a .cgfx with --profile banner, and hand that to bannertool"
+                : "choose .cmdl, .cgfx, .glb, .gltf, .dae or .obj, or .cmat, .ctex, .png or .jpg");
     return NULL;
 }
 
@@ -261,10 +270,10 @@ static void report_staging(const mr_export *job, const writer *chosen)
     for (int at = 0; at < model->material_count; at++)
         wide_lines |= model->materials[at].line_width > 0;
     bool has_staging = model->light_set_count || model->camera_count || model->fog_count;
-    if ((has_staging && !chosen->holds_lights) || (model->view && model->view->given))
+    if ((has_staging && !chosen->is_cgfx) || (model->view && model->view->given))
         mr_note(job->context, mr_model_place(model, 0), "dropped-staging",
-                "the camera%s%s and background are left out",
-                chosen->holds_lights ? "" : ", lights", model->fog_count ? ", fog" : "");
+                "the camera%s%s and background are left out", chosen->is_cgfx ? "" : ", lights",
+                model->fog_count ? ", fog" : "");
     for (int at = 0; wide_lines && at < model->shape_count; at++) {
         if (model->shapes[at].set_count && mr_corners_in(model->shapes[at].sets) < 3) {
             mr_note(job->context, mr_model_place(model, 0), "dropped-line-width",
@@ -272,6 +281,17 @@ static void report_staging(const mr_export *job, const writer *chosen)
             return;
         }
     }
+}
+
+static void report_lost_faces(const mr_export *job)
+{
+    const marrow_model *model = job->model;
+    for (int at = 0; at < model->texture_count; at++)
+        if (model->textures[at].is_cube)
+            mr_warn(job->context, mr_model_place(model, 0), "dropped-faces",
+                    "texture \"%s\" is a cube, and this format gets at most its first face; a "
+                    ".cgfx holds all six",
+                    model->textures[at].name);
 }
 
 static void ready_banner(mr_export *job, const marrow_conversion *conversion)
@@ -361,6 +381,8 @@ static marrow_status convert(mr_export job, const marrow_pose *pose,
         report_staging(&job, chosen);
     if (mr_export_is_sound(&job))
         chosen->write(&job);
+    if (mr_export_is_sound(&job) && !chosen->takes_model_as_it_is && !chosen->is_cgfx)
+        report_lost_faces(&job);
     commit_outputs(&job);
     marrow_status status = mr_finish(context, job.arena, pose->model->path);
     marrow_model_free(job.model);

@@ -70,14 +70,15 @@ static void finish_surface(preparer *state, int material, mr_part *part)
     }
     if (!state->result->looks[material].vertex_colors)
         mr_drop_attribute(part, MR_VERTEX_COLOR);
-    vec3s *normals = (vec3s *)part->numbers[MR_NORMAL],
-          *tangents = (vec3s *)part->numbers[MR_TANGENT];
+    vec3s *normals = (vec3s *)part->numbers[MR_NORMAL];
     for (int at = 0; normals && at < part->vertices.count; at++) {
         float length = glms_vec3_norm(normals[at]);
         normals[at] = length > 1e-15F && isfinite(length) ? glms_vec3_divs(normals[at], length)
                                                           : mr_vec3(0, 1, 0);
-        if (tangents)
-            tangents[at] = mr_unit_across(tangents[at], normals[at]);
+        if (part->numbers[MR_TANGENT]) {
+            vec3s *tangent = (vec3s *)mr_tangent_at(part, (size_t)at);
+            *tangent = mr_unit_across(*tangent, normals[at]);
+        }
     }
     if (!normals)
         mr_drop_attribute(part, MR_TANGENT);

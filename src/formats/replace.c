@@ -95,7 +95,7 @@ marrow_status marrow_model_replace_texture(marrow_context *context, marrow_model
     if (place && place->is_cube != given->is_cube)
         return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(donor, 0), "bad-replacement",
                        "only a cube texture replaces a cube, and it replaces no other; give a %s",
-                       place->is_cube ? "cube from a .ctex or CGFX" : "flat picture");
+                       place->is_cube ? "cube from a CGFX" : "flat picture");
     const mr_texture *former =
         place && place->texels ? mr_copy(model->arena, place, 1, sizeof *place) : NULL;
     place = place ? place : add_missing_texture(model, name);

@@ -5,13 +5,10 @@
 
 static void rename_item(mr_export *job, mr_namer *taken, const char **name)
 {
-    const char *unique = mr_unique_name(taken, *name && **name ? *name : "unnamed");
-    if (*name && **name && unique && !mr_same(unique, *name))
-        mr_warn(job->context, mr_model_place(job->model, 0), "changed-name",
-                "a second \"%.200s\" becomes \"%.200s\", since this format finds things by name; "
-                "rename it in the source",
-                *name, unique);
-    *name = unique;
+    if (*name && **name)
+        mr_rename_repeat(job->context, job->model, taken, name);
+    else
+        *name = mr_unique_name(taken, "unnamed");
 }
 
 #define MAKE_UNIQUE(items, first, count)                                                           \

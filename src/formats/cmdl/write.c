@@ -145,6 +145,11 @@ static void write_materials(mr_writer *writer, const marrow_model *model, mr_ran
 
 static void write_meshes(mr_writer *writer, const marrow_model *model, const mr_submodel *submodel)
 {
+    /* A reader takes a name for the first material that has it. */
+    mr_range materials = submodel->materials;
+    mr_map first_named = {0};
+    for (int at = materials.first + materials.count; at-- > materials.first;)
+        mr_map_put_name(model->arena, &first_named, model->materials[at].name, at);
     mr_open(writer, "Meshes");
     for (int at = 0; at < submodel->meshes.count; at++) {
         const mr_mesh *mesh = &model->meshes[submodel->meshes.first + at];
@@ -152,10 +157,14 @@ static void write_meshes(mr_writer *writer, const marrow_model *model, const mr_
         begin_item(writer, mr_mesh_fields, mesh, &mesh->annex);
         mr_write_reference(writer, "SeparateShapeReference", "Shapes",
                            &(mr_reference){.index = mesh->shape - submodel->shapes.first});
-        mr_write_reference(writer, "MaterialReference", "Materials",
-                           &(mr_reference){.name = model->materials[mesh->material].name});
+        const char *name = model->materials[mesh->material].name;
+        bool is_first = mr_map_get_name(&first_named, name) == mesh->material;
+        mr_write_reference(
+            writer, "MaterialReference", "Materials",
+            &(mr_reference){is_first ? name : NULL, .index = mesh->material - materials.first});
         mr_close(writer);
     }
+    mr_map_release(model->arena, &first_named);
     mr_close(writer);
     mr_open(writer, "MeshNodeVisibilities");
     for (int at = 0; at < submodel->mesh_nodes.count; at++) {

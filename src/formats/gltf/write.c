@@ -129,15 +129,21 @@ static void put_surface(writer *self, const mr_part *part, json_t *attributes, f
     if (numbers[MR_NORMAL])
         put_attribute(self, attributes, "NORMAL", -1,
                       put_floats(self, numbers[MR_NORMAL], count, 3, GL_VERTICES, false));
-    for (mr_usage usage = MR_TANGENT; usage <= MR_VERTEX_COLOR; usage++) {
-        for (size_t at = 0; numbers[usage] && at < 4 * (size_t)count; at++)
-            scratch[at] = usage == MR_TANGENT
-                              ? (at % 4 == 3 ? 1 : numbers[usage][at / 4 * 3 + at % 4])
-                          : at % 4 == 3 ? MR_CLAMP(numbers[usage][at], 0, 1)
-                                        : mr_linear_from_displayed(numbers[usage][at]);
-        if (numbers[usage])
-            put_attribute(self, attributes, usage == MR_TANGENT ? "TANGENT" : "COLOR_0", -1,
-                          put_floats(self, scratch, count, 4, GL_VERTICES, false));
+    if (numbers[MR_TANGENT]) {
+        for (size_t at = 0; at < (size_t)count; at++) {
+            memcpy(scratch + 4 * at, mr_tangent_at(part, at), sizeof(vec3s));
+            scratch[4 * at + 3] = mr_is_left_handed(part, at) ? -1 : 1;
+        }
+        put_attribute(self, attributes, "TANGENT", -1,
+                      put_floats(self, scratch, count, 4, GL_VERTICES, false));
+    }
+    if (numbers[MR_VERTEX_COLOR]) {
+        const float *colors = numbers[MR_VERTEX_COLOR];
+        for (size_t at = 0; at < 4 * (size_t)count; at++)
+            scratch[at] =
+                at % 4 == 3 ? MR_CLAMP(colors[at], 0, 1) : mr_linear_from_displayed(colors[at]);
+        put_attribute(self, attributes, "COLOR", 0,
+                      put_floats(self, scratch, count, 4, GL_VERTICES, false));
     }
     /* A gap repeats the set above it, which costs no bytes. */
     for (int set = 2 * MR_UV_SETS - 1, accessor = MR_NONE; set >= 0; set--) {
