@@ -145,6 +145,52 @@ TEST(a_cube_keeps_its_faces_and_its_user_data)
     ck_assert_str_eq(datum[2].values->string, "\xC3\xA9");
 }
 
+/* 8 x 8 texels of L8. Face N has the grey 17 N, except that the last has `last_grey`. */
+static void save_cube(const char *path, int last_grey)
+{
+    static uint8_t faces[6][64];
+    begin_file();
+    size_t at = sole_object(0x24, 0x20000009, "TXOB", 0x50);
+    MR_SET_WORDS(&out, at + 0x18, 8, 8, 0, 0, 1, 0, 0, MR_L8);
+    for (size_t face = 0; face < 6; face++)
+        mr_set_blob(&out, mr_new_child(&out, at + 0x38 + 4 * face, 0x20) + 8,
+                    memset(faces[face], face < 5 ? 17 * (int)face : last_grey, 64), 64, 0x80);
+    converted(pose_of(finish_file()), NULL, path);
+}
+
+TEST(a_cube_is_encoded_face_by_face)
+{
+    save_cube("cube.bctex", 255);
+    ck_assert_int_eq(run("marrow convert cube.bctex --texture-format L4 -o small.bctex").status, 0);
+    const mr_texture *cube = load("small.bctex")->textures;
+    ck_assert(cube->is_cube && cube->format == MR_L4);
+    static const uint8_t pairs[6] = {0x00, 0x11, 0x22, 0x33, 0x44, 0xFF};
+    for (int at = 0; at < 6 * 32; at++)
+        ck_assert_int_eq(cube->texels[at], pairs[at / 32]);
+}
+
+TEST_EACH(a_format_without_cubes_warns_of_the_lost_faces, 5)
+{
+    static const char *const outputs[] = {"a.cgfx", "a.ctex", "a.cmat", "a.png", "a.jpg"};
+    save_cube("cube.bctex", 255);
+    outcome result = run("marrow convert cube.bctex -o %s", outputs[_i]);
+    ck_assert_int_eq(result.status, 0);
+    ck_assert_int_eq(strstr(result.err, "[dropped-faces]") != NULL, _i > 0);
+}
+
+/* Three channels of four are off by 51, so the PSNR is 10 log(25 * 4 / 3) = 15.2 dB. */
+TEST(cubes_are_compared_by_every_face)
+{
+    save_cube("a.bctex", 255);
+    save_cube("b.bctex", 204);
+    ck_assert_int_eq(run("marrow diff a.bctex a.bctex").status, 0);
+    outcome result = run("marrow diff a.bctex b.bctex");
+    assert_contains(result.out, "textures: in face -Z of");
+    assert_contains(result.out, "64 of 64 texels differ; the PSNR is 15.2 dB");
+    assert_contains(run("marrow convert a.bctex -o a.ctex && marrow diff a.bctex a.ctex").out,
+                    "is a cube only in the first");
+}
+
 /* The newer members lack two strings. The lantern makes a quarter turn about Z in one frame. */
 TEST_EACH(baked_rotations_play_in_both_layouts, 2)
 {

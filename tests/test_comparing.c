@@ -66,6 +66,29 @@ TEST(textures_and_clips_are_compared)
     assert_contains(run("marrow diff a.glb c.glb").out, "clips: \"scene\" lasts 2 and 3 s");
 }
 
+static const struct {
+    const char *from, *to, *says;
+} table_changes[] = {
+    /* The curve passes through its key, and its slopes stay. */
+    {"Value=\"0.3\"", "Value=\"0.5\"",
+     "tables: in \"octopus_shine\", the values of \"wet\" are up to 0.2 apart"},
+    {"Abs=\"true\"", "Abs=\"false\"", "\"wet\" takes a signed input only in the second"},
+    {"\"wet\"", "\"dry\"", "\"dry\" is only in the second"},
+};
+
+TEST_EACH(a_change_in_a_table_is_named_and_rounding_is_not, MR_COUNT(table_changes))
+{
+    char *original = source_path("samples/octopus.cmdl");
+    ck_assert_int_eq(run("marrow convert '%s' -o o.cmdl", original).status, 0);
+    write_text("octopus_shine.clts", replaced(read_file("octopus_shine.clts", NULL),
+                                              table_changes[_i].from, table_changes[_i].to));
+    assert_contains(run("marrow diff '%s' o.cmdl", original).out, table_changes[_i].says);
+    described_by("diff", run("marrow diff '%s' o.cmdl --format json", original).out);
+    outcome rounded = run("marrow convert o.cmdl -o o.cgfx && marrow diff o.cmdl o.cgfx");
+    assert_contains(rounded.out, "The models ");
+    ck_assert_msg(!strstr(rounded.out, "tables:"), "%s", rounded.out);
+}
+
 TEST_EACH(the_largest_distance_is_that_of_brute_force, 12)
 {
     seed_random(_i);

@@ -1,5 +1,5 @@
-/* Two models' textures and materials. The console's materials are compared field by field; where
- * either came from elsewhere, only by the look that both can have. */
+/* Two models' textures, tables and materials. The console's materials are compared field by field;
+ * where either came from elsewhere, only by the look that both can have. */
 #include "fit/fit.h"
 #include "formats/cmdl/layout.h"
 #include "image/picture.h"
@@ -28,22 +28,40 @@ static mr_pixel_gap texel_gap(mr_arena *arena, const mr_texture *a, const mr_tex
     return gap;
 }
 
+static mr_pixel_gap face_gap(mr_arena *arena, const mr_texture *a, const mr_texture *b, int face)
+{
+    const mr_texture first = mr_face_of(a, face), second = mr_face_of(b, face);
+    return texel_gap(arena, &first, &second);
+}
+
 static bool have_same_texels(mr_arena *arena, const mr_texture *a, const mr_texture *b)
 {
-    mr_pixel_gap gap = texel_gap(arena, a, b);
-    return gap.count && !gap.differing;
+    bool same = a->is_cube == b->is_cube;
+    for (int face = 0; same && face < mr_face_count(a); face++) {
+        mr_pixel_gap gap = face_gap(arena, a, b, face);
+        same = gap.count && !gap.differing;
+    }
+    return same;
 }
 
 static void compare_texture(marrow_difference *result, const mr_texture *a, const mr_texture *b)
 {
-    mr_pixel_gap gap = texel_gap(result->arena, a, b);
-    if (gap.count == 0)
+    static const char *const faces[MR_CUBE_FACES] = {"face +X of ", "face -X of ", "face +Y of ",
+                                                     "face -Y of ", "face +Z of ", "face -Z of "};
+    if (a->is_cube != b->is_cube)
+        mr_note_change(result, MR_IN_TEXTURES, "\"%s\" is a cube only in the %s", a->name,
+                       b->is_cube ? "second" : "first");
+    if (a->width != b->width || a->height != b->height)
         mr_note_change(result, MR_IN_TEXTURES, "\"%s\" is %dx%d and %dx%d", a->name, a->width,
                        a->height, b->width, b->height);
-    else if (gap.differing)
-        mr_note_change(result, MR_IN_TEXTURES,
-                       "in \"%s\", %zu of %zu texels differ; the PSNR is %s dB", a->name,
-                       gap.differing, gap.count, mr_format_rounded(gap.psnr).text);
+    for (int face = 0; face < MR_MIN(mr_face_count(a), mr_face_count(b)); face++) {
+        mr_pixel_gap gap = face_gap(result->arena, a, b, face);
+        if (gap.differing)
+            mr_note_change(result, MR_IN_TEXTURES,
+                           "in %s\"%s\", %zu of %zu texels differ; the PSNR is %s dB",
+                           a->is_cube ? faces[face] : "", a->name, gap.differing, gap.count,
+                           mr_format_rounded(gap.psnr).text);
+    }
     if (a->texels && b->texels && (a->format != b->format || a->level_count != b->level_count))
         mr_note_change(result, MR_IN_TEXTURES, "\"%s\" is %s with %d levels and %s with %d",
                        a->name, mr_texel_format_name(a->format), a->level_count,
@@ -74,6 +92,61 @@ static void compare_textures(const comparison *self)
             if (partners[side][at] == MR_NONE)
                 mr_note_change(self->result, MR_IN_TEXTURES, "\"%s\" is only in the %s",
                                models[side]->textures[at].name, side ? "second" : "first");
+}
+
+/* A CGFX holds 12 bits of each entry, and no entry for the very end of the input. */
+static void compare_table(marrow_difference *result, const char *set, const mr_table *a,
+                          const mr_table *b)
+{
+    float first[MR_TABLE_ENTRIES + 1], second[MR_TABLE_ENTRIES + 1], largest = 0;
+    mr_sample_table(a, first);
+    mr_sample_table(b, second);
+    for (int at = 0; at < MR_TABLE_ENTRIES; at++)
+        largest = fmaxf(largest, fabsf(first[at] - second[at]));
+    if (a->absolute != b->absolute)
+        mr_note_change(result, MR_IN_TABLES,
+                       "in \"%s\", \"%s\" takes a signed input only in the %s", set, a->name,
+                       a->absolute ? "second" : "first");
+    else if (largest > 1.0F / 0xFFF)
+        mr_note_change(result, MR_IN_TABLES, "in \"%s\", the values of \"%s\" are up to %s apart",
+                       set, a->name, mr_format_rounded(largest).text);
+}
+
+static void compare_table_set(marrow_difference *result, const mr_table_set *const sets[2])
+{
+    int *partners[2];
+    if (!mr_pair_names(result->arena, MR_NAMES(sets[0]->tables, sets[0]->table_count),
+                       MR_NAMES(sets[1]->tables, sets[1]->table_count), partners))
+        return;
+    for (int side = 0; side < 2; side++) {
+        for (int at = 0; at < sets[side]->table_count; at++) {
+            const mr_table *table = &sets[side]->tables[at];
+            if (partners[side][at] == MR_NONE)
+                mr_note_change(result, MR_IN_TABLES, "in \"%s\", \"%s\" is only in the %s",
+                               sets[0]->name, table->name, side ? "second" : "first");
+            else if (side == 0)
+                compare_table(result, sets[0]->name, table, &sets[1]->tables[partners[0][at]]);
+        }
+    }
+}
+
+static void compare_table_sets(marrow_difference *result, const marrow_model *const models[2])
+{
+    int *partners[2];
+    if (!mr_pair_names(result->arena, MR_NAMES(models[0]->table_sets, models[0]->table_set_count),
+                       MR_NAMES(models[1]->table_sets, models[1]->table_set_count), partners))
+        return;
+    for (int side = 0; side < 2; side++) {
+        for (int at = 0; at < models[side]->table_set_count; at++) {
+            const mr_table_set *set = &models[side]->table_sets[at];
+            if (partners[side][at] == MR_NONE)
+                mr_note_change(result, MR_IN_TABLES, "\"%s\" is only in the %s", set->name,
+                               side ? "second" : "first");
+            else if (side == 0)
+                compare_table_set(
+                    result, (const mr_table_set *[]){set, &models[1]->table_sets[partners[0][at]]});
+        }
+    }
 }
 
 static mr_advice spell_value(const mr_field *field, const void *member)
@@ -206,6 +279,8 @@ void mr_compare_surfaces(marrow_context *context, marrow_difference *self,
                        MR_NAMES(models[1]->materials, models[1]->material_count), partners))
         return;
     compare_textures(&state);
+    if (!models[0]->is_foreign && !models[1]->is_foreign)
+        compare_table_sets(self, models);
     for (int side = 0; side < 2; side++)
         for (int at = 0; at < models[side]->material_count; at++)
             if (partners[side][at] == MR_NONE)

@@ -2,7 +2,6 @@
 #include "report/difference.h"
 
 #include <stdarg.h>
-#include <stdlib.h>
 
 #include "base/json.h"
 #include "base/output.h"
@@ -11,7 +10,7 @@
 enum { KEPT_OF_ONE_ASPECT = 20 };
 
 static const char *const aspect_names[MR_ASPECTS] = {
-    "bones", "hierarchy", "geometry", "materials", "textures", "clips", "pixels"};
+    "bones", "hierarchy", "geometry", "materials", "textures", "tables", "clips", "pixels"};
 
 marrow_difference *mr_difference_new(const marrow_context *context, const char *first,
                                      const char *second, double tolerance)
@@ -70,6 +69,11 @@ static bool is_picture(const marrow_model *model)
     return model->texture_count == 1 && model->submodel_count == 0 && model->material_count == 0;
 }
 
+static bool is_more_than_pixels(const marrow_model *picture)
+{
+    return picture->textures->is_cube || picture->table_set_count;
+}
+
 marrow_status marrow_compare(marrow_context *context, const marrow_pose *first,
                              const marrow_pose *second, double tolerance,
                              marrow_difference **difference)
@@ -82,6 +86,8 @@ marrow_status marrow_compare(marrow_context *context, const marrow_pose *first,
         return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(poses[!of_pictures]->model, 0),
                        "not-comparable",
                        "this is a picture and the other file is not; render the model first");
+    of_pictures =
+        of_pictures && !is_more_than_pixels(first->model) && !is_more_than_pixels(second->model);
     marrow_difference *self = mr_difference_new(context, first->model->path, second->model->path,
                                                 tolerance >= 0 ? tolerance
                                                 : of_pictures  ? 0
@@ -153,19 +159,21 @@ marrow_status marrow_difference_save(marrow_context *context, const marrow_diffe
     if (format != MARROW_REPORT_TEXT && format != MARROW_REPORT_JSON)
         return mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
                        "a difference has no such format; choose text or JSON");
-    json_t *root = format == MARROW_REPORT_JSON ? describe(difference) : NULL;
-    char *text = root ? json_dumps(root, MR_JSON_STYLE | JSON_INDENT(1)) : NULL;
+    bool is_json = format == MARROW_REPORT_JSON;
+    mr_arena *arena = is_json ? mr_arena_new(mr_arena_limit(difference->arena)) : NULL;
+    json_t *root = arena ? describe(difference) : NULL;
+    const char *text = root ? mr_json_dump(arena, root, MR_JSON_STYLE | JSON_INDENT(1)) : NULL;
     json_decref(root);
     mr_output output;
-    if (format == MARROW_REPORT_JSON && !text)
-        return mr_finish(context, NULL, path);
-    if (mr_output_open(&output, context, path)) {
+    if (is_json && !text) {
+        mr_finish(context, root ? arena : NULL, path);
+    } else if (mr_output_open(&output, context, path)) {
         if (text)
             fprintf(output.stream, "%s\n", text);
         else
             print_text(output.stream, difference);
         mr_output_commit(&output);
     }
-    free(text);
+    mr_arena_free(arena);
     return context->status;
 }

@@ -12,6 +12,7 @@ typedef enum {
     MR_IN_GEOMETRY,
     MR_IN_MATERIALS,
     MR_IN_TEXTURES,
+    MR_IN_TABLES,
     MR_IN_CLIPS,
     MR_IN_PIXELS,
     MR_ASPECTS
@@ -59,7 +60,7 @@ void mr_compare_pictures(marrow_difference *self);
 void mr_compare_models(marrow_context *context, marrow_difference *self,
                        const marrow_pose *const poses[2]);
 
-/* compare_surfaces.c: materials and textures. */
+/* compare_surfaces.c: materials, textures and lookup tables. */
 void mr_compare_surfaces(marrow_context *context, marrow_difference *self,
                          const marrow_model *const models[2]);
 
