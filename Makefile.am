@@ -320,6 +320,8 @@ libcore_la_SOURCES = \
 	src/scene/lua/values.c \
 	src/scene/lua/vectors.c \
 	src/scene/motions.c \
+	src/scene/owning.c \
+	src/scene/owning.h \
 	src/scene/paint.c \
 	src/scene/pen.c \
 	src/scene/player.c \

@@ -46,16 +46,16 @@ void marrow_message_print(const marrow_message *message, FILE *stream)
 {
     static const char *const colors[] = {"\033[1;36m", "\033[1;35m", "\033[1;31m"};
     bool in_color = takes_color(stream);
-    mr_print_text(stream, message->file ? message->file : "marrow", "");
+    mr_print_text(stream, message->file ? message->file : "marrow");
     if (message->line > 0)
         fprintf(stream, ":%d", message->line);
     if (message->pointer) {
         fputc(':', stream);
-        mr_print_text(stream, message->pointer, "");
+        mr_print_text(stream, message->pointer);
     }
     fprintf(stream, ": %s%s:%s ", in_color ? colors[message->severity] : "",
             mr_severity_name(message->severity), in_color ? "\033[m" : "");
-    mr_print_text(stream, message->text, "");
+    mr_print_text(stream, message->text);
     if (message->repeats)
         fprintf(stream, " (and %zu more of this kind)", message->repeats);
     fprintf(stream, " [%s]\n", message->code);

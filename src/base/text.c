@@ -97,13 +97,11 @@ char *mr_printable(char *buffer, size_t size, const char *text)
     return buffer;
 }
 
-void mr_print_text(FILE *stream, const char *text, const char *escaped)
+void mr_print_text(FILE *stream, const char *text)
 {
     while (*text) {
         char spelling[LONGEST_SPELLING];
         spell_next(&text, spelling);
-        if (strchr(escaped, spelling[0]))
-            fputc('\\', stream);
         fputs(spelling, stream);
     }
 }

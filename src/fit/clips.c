@@ -36,9 +36,8 @@ static void hold_rest_pose(borrowing *state, int donor_bone, unsigned animated)
                            glms_vec3_eqv(theirs->scale, ours->scale)};
     for (mr_property property = 0; property < MR_ANIMATES_WEIGHTS; property++)
         if (!agrees[property] && !(animated >> property & 1))
-            add_track(state,
-                      (mr_track){bone, property, MR_STEP, property == MR_ANIMATES_ROTATION ? 4 : 3,
-                                 1, (const float[]){0}, values[property]});
+            add_track(state, (mr_track){bone, property, MR_STEP, mr_components_of(property), 1,
+                                        (const float[]){0}, values[property]});
 }
 
 static mr_clip borrow_members(marrow_context *context, const borrowing *state, mr_clip clip)
@@ -162,4 +161,11 @@ float *mr_sample_times(mr_arena *arena, const mr_clip *clip, float rate, int *co
     }
     mr_release(arena, keys);
     return mr_arena_state(arena) == MR_MEMORY_FINE ? times : NULL;
+}
+
+vec4s mr_track_value_of(const mr_local *local, mr_property property)
+{
+    return property == MR_ANIMATES_ROTATION
+               ? mr_quaternion_from_rotation(local->rotation)
+               : glms_vec4(property == MR_ANIMATES_SCALE ? local->scale : local->translate, 0);
 }

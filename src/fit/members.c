@@ -24,11 +24,7 @@ static float *baked_values(const marrow_model *model, const mr_clip *clip,
     for (int key = 0; values && key < track->key_count; key++) {
         mr_local local = mr_local_from_member(
             model, member, mr_frame_of(&clip->parts[MR_SKELETAL_PART], track->times[key]));
-        vec4s value =
-            track->property == MR_ANIMATES_ROTATION
-                ? mr_quaternion_from_rotation(local.rotation)
-                : glms_vec4(track->property == MR_ANIMATES_SCALE ? local.scale : local.translate,
-                            0);
+        vec4s value = mr_track_value_of(&local, track->property);
         memcpy(values + (ptrdiff_t)key * track->components, value.raw,
                (size_t)track->components * sizeof(float));
     }
@@ -75,7 +71,7 @@ static void bake_clip(const marrow_model *model, mr_clip *clip)
         mr_track track = {member->item,
                           property,
                           MR_LINEAR,
-                          property == MR_ANIMATES_ROTATION ? 4 : 3,
+                          mr_components_of(property),
                           count_keys(member, mr_first_curve_of(property), key_count),
                           times};
         if (member->driven == MR_DRIVES_BONE && member->item != MR_NONE && track.key_count)

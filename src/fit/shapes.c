@@ -25,15 +25,14 @@ typedef struct {
 static float store_as(mr_arena *arena, mr_vertices *vertices, mr_usage usage, mr_storage storage,
                       float step, const float *offset)
 {
-    static const float limits[][2] = {
-        [MR_STORE_SHORT] = {INT16_MIN, INT16_MAX}, {INT8_MIN, INT8_MAX}, {0, UINT8_MAX}};
+    mr_storage_facts facts = mr_facts_of_storage(storage);
     mr_attribute *attribute = &vertices->attributes[usage];
     size_t components = (size_t)attribute->components, count = (size_t)vertices->count * components;
     float *stored = attribute->numbers ? MR_NEW(arena, float, count) : NULL, worst = 0;
     for (size_t at = 0; stored && at < count; at++) {
         float value = attribute->numbers[at] - (offset ? offset[at % components] : 0),
               steps = roundf(value / step);
-        stored[at] = MR_CLAMP(steps, limits[storage][0], limits[storage][1]) + 0;
+        stored[at] = MR_CLAMP(steps, facts.least, facts.most) + 0;
         worst = fmaxf(worst, fabsf(stored[at] * step - value));
     }
     if (stored)

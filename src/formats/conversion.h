@@ -41,4 +41,10 @@ void mr_report_lost_finish(const mr_export *job);
 /* The model's only texture; NULL if it has none or several, which it reports. */
 const mr_texture *mr_sole_texture(mr_export *job);
 
+/* Those before the first model's belong to none. */
+static inline int mr_count_free_materials(const marrow_model *model)
+{
+    return model->submodel_count ? model->submodels->materials.first : model->material_count;
+}
+
 #endif

@@ -65,7 +65,8 @@ static bool is_banner(const marrow_conversion *conversion)
     return conversion->profile == MARROW_PROFILE_BANNER;
 }
 
-static const marrow_conversion defaults = {.fit = {.max_bones = 20}, .texture_format = "auto"};
+static const marrow_conversion defaults = {.fit = {.max_bones = MR_USUAL_BONES},
+                                           .texture_format = "auto"};
 
 marrow_conversion *marrow_conversion_new(void)
 {

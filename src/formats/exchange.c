@@ -2,9 +2,6 @@
 
 #include "fit/surface.h"
 
-/* Past our three, a baked UV set goes where user attributes were. */
-enum { FIRST_SPARE_SET = MR_USER0 - MR_UV0 };
-
 typedef struct {
     mr_export *job;
     mr_exchange *result;
@@ -14,13 +11,6 @@ typedef struct {
         int skin_plus_one, slot;
     } * joints; /* for each bone: the latest skin that has it */
 } preparer;
-
-static mr_look_texture *texture_in(mr_look *look, int which)
-{
-    return which == 0   ? &look->base_texture
-           : which == 1 ? &look->normal_texture
-                        : &look->emission_texture;
-}
 
 static bool is_plain(const mr_coordinator *coordinator)
 {
@@ -43,15 +33,15 @@ static void choose_looks(preparer *state, bool folds_color)
         mr_look *look = &result->looks[at];
         *look = mr_look_of(state->job->context, model, at, painted[at], folds_color);
         result->material_names[at] = mr_unique_name(&names, model->materials[at].name);
-        for (int which = 0; which < 3; which++)
-            texture_in(look, which)->present &=
-                texture_in(look, which)->mapper.texture.index != MR_NONE;
+        for (int which = 0; which < MR_LOOK_TEXTURES; which++)
+            mr_texture_in_look(look, which)->present &=
+                mr_texture_in_look(look, which)->mapper.texture.index != MR_NONE;
         state->unbaked[at] = *look;
-        for (int which = 0; which < 3; which++)
-            if (texture_in(look, which)->present &&
-                !is_plain(&texture_in(look, which)->coordinator))
-                texture_in(look, which)->coordinator =
-                    (mr_coordinator){FIRST_SPARE_SET + which, .scale = {1, 1}};
+        for (int which = 0; which < MR_LOOK_TEXTURES; which++)
+            if (mr_texture_in_look(look, which)->present &&
+                !is_plain(&mr_texture_in_look(look, which)->coordinator))
+                mr_texture_in_look(look, which)->coordinator =
+                    (mr_coordinator){mr_uv_set_in_place(MR_UV_SETS + which), .scale = {1, 1}};
     }
 }
 
@@ -59,13 +49,13 @@ static void finish_surface(preparer *state, int material, mr_part *part)
 {
     for (mr_usage usage = MR_USER0; usage < MR_USAGE_COUNT; usage++)
         mr_drop_attribute(part, usage);
-    for (int which = 0; which < 3; which++) {
-        const mr_look_texture *texture = texture_in(&state->unbaked[material], which);
+    for (int which = 0; which < MR_LOOK_TEXTURES; which++) {
+        const mr_look_texture *texture = mr_texture_in_look(&state->unbaked[material], which);
         float matrix[2][3];
         mr_texture_matrix(&texture->coordinator, matrix);
         if (texture->present)
             mr_bake_uv(part, MR_UV0 + (mr_usage)texture->coordinator.uv_set, matrix,
-                       MR_UV0 + (mr_usage)texture_in(&state->result->looks[material], which)
+                       MR_UV0 + (mr_usage)mr_texture_in_look(&state->result->looks[material], which)
                                     ->coordinator.uv_set);
     }
     if (!state->result->looks[material].vertex_colors)
@@ -299,8 +289,9 @@ bool mr_prepare_exchange(mr_export *job, bool folds_color, mr_exchange *exchange
 const char **mr_write_look_textures(mr_export *job, const mr_exchange *exchange)
 {
     const char **files = MR_NEW(job->arena, const char *, job->model->texture_count);
-    for (int at = 0; files && at < 3 * job->model->material_count; at++) {
-        const mr_look_texture *use = texture_in(&exchange->looks[at / 3], at % 3);
+    for (int at = 0; files && at < MR_LOOK_TEXTURES * job->model->material_count; at++) {
+        const mr_look_texture *use =
+            mr_texture_in_look(&exchange->looks[at / MR_LOOK_TEXTURES], at % MR_LOOK_TEXTURES);
         if (!use->present || files[use->mapper.texture.index])
             continue;
         const mr_texture *texture = &job->model->textures[use->mapper.texture.index];

@@ -6,6 +6,20 @@
 #include "fit/part.h"
 #include "formats/conversion.h"
 
+/* A UV set counts from MR_UV0. After our three comes a baked one for each texture of a look, where
+ * user attributes were. Their places number them all without that gap. */
+enum { MR_UV_PLACES = MR_UV_SETS + MR_LOOK_TEXTURES, MR_UV_GAP = MR_USER0 - MR_UV0 - MR_UV_SETS };
+
+static inline int mr_uv_set_in_place(int place)
+{
+    return place < MR_UV_SETS ? place : place + MR_UV_GAP;
+}
+
+static inline int mr_place_of_uv_set(int set)
+{
+    return set < MR_UV_SETS ? set : set - MR_UV_GAP;
+}
+
 typedef struct {
     /* Normals are of unit length, weights sum to one, and bone indices count in the skin's joints.
      */

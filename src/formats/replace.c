@@ -1,10 +1,6 @@
 /* Puts another file's texture or materials in the place of a model's own. */
 #include "formats/load.h"
-
-static void free_donor(void *donor)
-{
-    marrow_model_free(donor);
-}
+#include "scene/owning.h"
 
 /* It lasts as long as the model. With `shares`, it starts with the model's textures and tables, so
  * that its materials can name them. NULL after a failure. */
@@ -18,7 +14,7 @@ static marrow_model *read_donor(marrow_context *context, marrow_model *model, co
         return NULL;
     }
     marrow_model *donor = mr_model_new(context, path);
-    if (!donor || !mr_on_free(model->arena, free_donor, donor)) {
+    if (!donor || !mr_free_model_with(model->arena, donor)) {
         mr_finish(context, NULL, path);
         return NULL;
     }

@@ -40,6 +40,12 @@ static inline int mr_first_curve_of(mr_property property)
                                                : MR_CURVE_SCALE;
 }
 
+/* Of any property but weights. */
+static inline int mr_components_of(mr_property property)
+{
+    return property == MR_ANIMATES_ROTATION ? 4 : 3;
+}
+
 static inline size_t mr_track_value_count(const mr_track *track)
 {
     return (size_t)track->key_count * (size_t)track->components *

@@ -24,6 +24,15 @@ typedef struct mr_look {
     float cutoff;              /* a masked surface shows where its alpha is at least this */
 } mr_look;
 
+enum { MR_LOOK_TEXTURES = 3 };
+
+static inline mr_look_texture *mr_texture_in_look(mr_look *look, int which)
+{
+    return which == 0   ? &look->base_texture
+           : which == 1 ? &look->normal_texture
+                        : &look->emission_texture;
+}
+
 /* White, opaque and lit. */
 mr_look mr_default_look(void);
 /* Repeating and trilinear, on the first UV set. */

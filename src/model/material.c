@@ -70,11 +70,15 @@ static bool half_reads(const mr_stage_half *half, mr_source source)
     return false;
 }
 
+bool mr_stage_reads(const mr_stage *stage, mr_source source)
+{
+    return half_reads(&stage->rgb, source) || half_reads(&stage->alpha, source);
+}
+
 bool mr_material_reads(const mr_material *material, mr_source source)
 {
     for (int stage = 0; stage < MR_COMBINER_STAGES; stage++)
-        if (half_reads(&material->stages[stage].rgb, source) ||
-            half_reads(&material->stages[stage].alpha, source))
+        if (mr_stage_reads(&material->stages[stage], source))
             return true;
     return false;
 }

@@ -343,6 +343,7 @@ mr_stage_half mr_combining(mr_combine operation, mr_source a, mr_source b, mr_so
 /* How many of its three sources an operation reads. */
 int mr_combine_arity(mr_combine operation);
 
+bool mr_stage_reads(const mr_stage *stage, mr_source source);
 /* Whether any stage reads that source. */
 bool mr_material_reads(const mr_material *material, mr_source source);
 

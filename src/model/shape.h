@@ -2,6 +2,8 @@
 #ifndef MR_MODEL_SHAPE_H
 #define MR_MODEL_SHAPE_H
 
+#include <float.h>
+
 #include "base/algebra.h"
 #include "model/annex.h"
 
@@ -21,7 +23,25 @@ typedef enum {
 
 typedef enum { MR_STORE_FLOAT, MR_STORE_SHORT, MR_STORE_BYTE, MR_STORE_UBYTE } mr_storage;
 
+typedef struct {
+    int bytes;
+    float least, most;
+} mr_storage_facts;
+
+static inline mr_storage_facts mr_facts_of_storage(mr_storage storage)
+{
+    static const mr_storage_facts facts[] = {
+        [MR_STORE_FLOAT] = {4, -FLT_MAX, FLT_MAX},
+        [MR_STORE_SHORT] = {2, INT16_MIN, INT16_MAX},
+        [MR_STORE_BYTE] = {1, INT8_MIN, INT8_MAX},
+        [MR_STORE_UBYTE] = {1, 0, UINT8_MAX},
+    };
+    return facts[storage];
+}
+
 enum { MR_MAX_INFLUENCES = 16 };
+/* As many as the console's stock shader takes in one set. */
+enum { MR_USUAL_BONES = 20 };
 
 typedef struct {
     /* The numbers as stored, so that a rewrite loses nothing: each means itself times `scale`.

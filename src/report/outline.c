@@ -11,7 +11,7 @@ const char *mr_skinning_label(mr_skinning skinning)
     return labels[skinning];
 }
 
-bool mr_outline_pose(mr_outline *outline, mr_arena *arena, const marrow_pose *pose)
+static bool outline_pose(mr_outline *outline, mr_arena *arena, const marrow_pose *pose)
 {
     const marrow_model *model = pose->model;
     *outline = (mr_outline){
@@ -130,7 +130,7 @@ marrow_status marrow_tree_save(marrow_context *context, const marrow_pose *pose,
     mr_outline outline;
     mr_output output;
     bool short_of_memory = false;
-    if (arena && mr_outline_pose(&outline, arena, pose) && mr_output_open(&output, context, path)) {
+    if (arena && outline_pose(&outline, arena, pose) && mr_output_open(&output, context, path)) {
         short_of_memory = !writers[format](output.stream, &outline);
         if (short_of_memory)
             mr_output_abandon(&output);

@@ -26,8 +26,7 @@ typedef struct {
     int attachment_count;
 } mr_outline;
 
-/* Each returns false if memory is short. */
-bool mr_outline_pose(mr_outline *outline, mr_arena *arena, const marrow_pose *pose);
+/* False if memory is short. */
 bool mr_outline_attachments(mr_outline *outline);
 
 bool mr_write_tree_text(FILE *stream, mr_outline *outline);

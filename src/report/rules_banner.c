@@ -6,12 +6,12 @@
 
 static size_t geometry_bytes(const mr_shape *shape)
 {
-    static const size_t sizes[] = {[MR_STORE_FLOAT] = 4, 2, 1, 1};
     size_t stride = 0, indices = 0;
     for (mr_usage usage = 0; shape->vertices && usage < MR_USAGE_COUNT; usage++) {
         const mr_attribute *attribute = &shape->vertices->attributes[usage];
         if (attribute->numbers && !attribute->constant)
-            stride += sizes[attribute->storage] * (size_t)attribute->components;
+            stride += (size_t)mr_facts_of_storage(attribute->storage).bytes *
+                      (size_t)attribute->components;
     }
     for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++)
         for (int at = 0; at < set->stream_count; at++)

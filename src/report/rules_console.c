@@ -3,7 +3,7 @@
 #include "fit/split.h"
 #include "report/rules.h"
 
-enum { MOST_ATTRIBUTES = 12, WIDEST_VERTEX = 255, USUAL_BONES = 20 };
+enum { MOST_ATTRIBUTES = 12, WIDEST_VERTEX = 255 };
 
 static void texture_sides(const mr_inspection *at)
 {
@@ -27,9 +27,7 @@ static void vertex_size(const mr_inspection *at)
     int count = 0, bytes = 0;
     for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++) {
         const mr_attribute *attribute = &at->shape->vertices->attributes[usage];
-        int size = attribute->storage == MR_STORE_FLOAT   ? 4
-                   : attribute->storage == MR_STORE_SHORT ? 2
-                                                          : 1;
+        int size = mr_facts_of_storage(attribute->storage).bytes;
         count += attribute->numbers != NULL;
         if (attribute->numbers && !attribute->constant)
             bytes = mr_divide_up(bytes, size) * size + size * MR_MIN(attribute->components, 4);
@@ -42,7 +40,7 @@ static void vertex_size(const mr_inspection *at)
 
 static void bones_in_set(const mr_inspection *at)
 {
-    if (at->set->bone_count > USUAL_BONES && at->set->skinning != MR_SKIN_NONE)
+    if (at->set->bone_count > MR_USUAL_BONES && at->set->skinning != MR_SKIN_NONE)
         mr_find(at, at->set->table_line,
                 "has a set of %d bones, and the stock shader takes 20; marrow convert splits it",
                 at->set->bone_count);
@@ -118,20 +116,10 @@ static void texture_unit(const mr_inspection *at)
     }
 }
 
-static bool half_reads(const mr_stage_half *half, mr_source source)
-{
-    bool reads = false;
-    for (int at = 0; at < mr_combine_arity(half->operation); at++)
-        reads |= half->sources[at] == source;
-    return reads;
-}
-
 static void first_stage(const mr_inspection *at)
 {
     const mr_stage *stage = at->material->stages;
-    if (half_reads(&stage->rgb, MR_SOURCE_PREVIOUS) ||
-        half_reads(&stage->alpha, MR_SOURCE_PREVIOUS) ||
-        half_reads(&stage->rgb, MR_SOURCE_BUFFER) || half_reads(&stage->alpha, MR_SOURCE_BUFFER))
+    if (mr_stage_reads(stage, MR_SOURCE_PREVIOUS) || mr_stage_reads(stage, MR_SOURCE_BUFFER))
         mr_find(at, 0,
                 "reads Previous or PreviousBuffer in its first stage, where neither is defined; "
                 "choose another source");

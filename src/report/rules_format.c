@@ -306,15 +306,11 @@ static void absent_light(const mr_inspection *at)
                 "IsFragmentLightEnabled, or change the source");
 }
 
-#define WARNING(code, summary, scope, check)                                                       \
-    {                                                                                              \
-        {code, MARROW_WARNING, MARROW_PROFILE_FORMAT, summary}, MR_EACH_##scope, check             \
-    }
+#define WARNING(...) MR_RULE(FORMAT, WARNING, __VA_ARGS__)
 
 const mr_rule mr_format_rules[] = {
-    {{"unskinned-table", MARROW_ERROR, MARROW_PROFILE_FORMAT, "a None set has more than one bone"},
-     MR_EACH_SET,
-     unskinned_table},
+    MR_RULE(FORMAT, ERROR, "unskinned-table", "a None set has more than one bone", SET,
+            unskinned_table),
     WARNING("several-models", "a file holds more than one model", MODEL, several_models),
     WARNING("idle-bone-attributes", "an unskinned shape has bone indices or weights", SHAPE,
             idle_bone_attributes),

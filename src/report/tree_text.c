@@ -18,7 +18,7 @@ typedef struct {
 
 static void print_name(const printer *out, const char *name)
 {
-    mr_print_text(out->stream, *name ? name : "(unnamed)", "");
+    mr_print_text(out->stream, *name ? name : "(unnamed)");
 }
 
 static void print_count(const printer *out, const char *before, size_t count, const char *noun)

@@ -1,5 +1,6 @@
 #include "scene/keys.h"
 
+#include "fit/clips.h"
 #include "scene/layout.h"
 
 /* In steps: how long it takes to appear or vanish. */
@@ -51,15 +52,11 @@ static bool changes(const float *values, size_t components, size_t count)
 
 static float *values_of(mr_arena *arena, const mr_local *locals, size_t count, mr_property property)
 {
-    size_t components = property == MR_ANIMATES_ROTATION ? 4 : 3;
+    size_t components = (size_t)mr_components_of(property);
     float *values = MR_NEW(arena, float, count *components);
     vec4s previous = glms_vec4_zero();
     for (size_t key = 0; values && key < count; key++) {
-        const mr_local *local = &locals[2 * key];
-        vec4s value =
-            property == MR_ANIMATES_ROTATION
-                ? mr_quaternion_from_rotation(local->rotation)
-                : glms_vec4(property == MR_ANIMATES_SCALE ? local->scale : local->translate, 0);
+        vec4s value = mr_track_value_of(&locals[2 * key], property);
         if (property == MR_ANIMATES_ROTATION && glms_vec4_dot(value, previous) < 0)
             value = glms_vec4_negate(value);
         previous = value;
@@ -96,9 +93,9 @@ void mr_keys_to_tracks(mr_arena *arena, mr_keys *keys, int last_step, float seco
         for (mr_property property = 0; property < MR_ANIMATES_WEIGHTS; property++) {
             const float *values = values_of(model->arena, locals + half, count, property);
             if (values && MR_APPEND(model->arena, *tracks, *track_count))
-                (*tracks)[*track_count - 1] = (mr_track){
-                    bone,        property, MR_LINEAR, property == MR_ANIMATES_ROTATION ? 4 : 3,
-                    keys->count, times,    values};
+                (*tracks)[*track_count - 1] =
+                    (mr_track){bone,        property, MR_LINEAR, mr_components_of(property),
+                               keys->count, times,    values};
         }
     }
     mr_release(arena, locals);

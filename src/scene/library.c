@@ -4,6 +4,7 @@
 #include "fit/members.h"
 #include "fit/part.h"
 #include "image/picture.h"
+#include "scene/owning.h"
 
 enum { RAMP_SIDE = 256, RAMP_ROWS = 8 };
 
@@ -11,11 +12,6 @@ const mr_file *mr_known_file(const mr_library *library, const char *name)
 {
     int found = mr_map_get_name(&library->by_name, name);
     return found == MR_NONE ? NULL : library->files[found];
-}
-
-static void free_model(void *model)
-{
-    marrow_model_free(model);
 }
 
 typedef struct {
@@ -83,7 +79,7 @@ static const mr_file *read_file(marrow_context *context, mr_library *library, co
     marrow_model *model = NULL;
     marrow_model_load(context, path, NULL, &model);
     context->first_message = first_message;
-    if (!model || !mr_on_free(library->arena, free_model, model))
+    if (!model || !mr_free_model_with(library->arena, model))
         return NULL;
     mr_file *file = mr_copy(library->arena, &(mr_file){library->count + 1, model}, 1, sizeof *file);
     if (file && model->submodel_count)

@@ -26,10 +26,8 @@ static void import_material(mr_layout *layout, const mr_material *source, int fi
             material->lighting.lookups[slot].set.index += first_set;
     mr_look *look = source->look ? mr_copy(model->arena, source->look, 1, sizeof *look) : NULL;
     material->look = look;
-    for (int at = 0; look && at < 3; at++) {
-        mr_look_texture *use = at == 0   ? &look->base_texture
-                               : at == 1 ? &look->normal_texture
-                                         : &look->emission_texture;
+    for (int at = 0; look && at < MR_LOOK_TEXTURES; at++) {
+        mr_look_texture *use = mr_texture_in_look(look, at);
         if (use->present)
             move_texture(model, &use->mapper.texture, first_texture);
     }
@@ -194,6 +192,8 @@ void mr_paint_layout(mr_layout *layout)
         }
         model->meshes[layout->painted[at].mesh].material = material;
     }
-    if (!arena || mr_arena_state(arena) != MR_MEMORY_FINE)
-        mr_arena_fail(model->arena, arena ? mr_arena_state(arena) : MR_MEMORY_EXHAUSTED);
+    if (arena)
+        mr_pass_on_failure(arena, model->arena);
+    else
+        mr_arena_fail(model->arena, MR_MEMORY_EXHAUSTED);
 }

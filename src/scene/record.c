@@ -1,6 +1,7 @@
 /* Bakes a whole run into a clip. Everything that is ever there gets a stand-in, in one tree that is
  * flattened like any moment's. What changes parents hangs from the root throughout. */
 #include "scene/keys.h"
+#include "scene/owning.h"
 #include "scene/run.h"
 
 /* Of an instance, or of one form in one slot of it. */
@@ -198,11 +199,6 @@ static bool record_run(marrow_context *context, mr_player *player, recorder *sel
            mr_finish(context, self->wanderer_arena, self->scene->path) == MARROW_OK;
 }
 
-static void free_run(void *arena)
-{
-    mr_arena_free(arena);
-}
-
 marrow_model *mr_record_scene(marrow_context *context, const marrow_pose *pose)
 {
     mr_player *player = pose->player;
@@ -229,7 +225,7 @@ marrow_model *mr_record_scene(marrow_context *context, const marrow_pose *pose)
             mr_warn(context, mr_model_place(model, 0), "dropped-color-changes",
                     "colours that change are kept as they start, since a clip moves only bones; "
                     "--time S writes those of another moment");
-        if (mr_on_free(model->arena, free_run, self.arena))
+        if (mr_free_arena_with(model->arena, self.arena))
             return model;
         self.arena = NULL;
         mr_finish(context, model->arena, model->path);

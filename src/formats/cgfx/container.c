@@ -4,7 +4,7 @@
 #include "formats/cgfx/reader.h"
 
 /* Shapes may share their vertices, so the least work allowed is that of a large scene. */
-enum { REVISION = 5, DATA_BLOCK = 0x14, WORK_FOR_A_BYTE = 256, LEAST_WORK = 1 << 24 };
+enum { REVISION = 5, WORK_FOR_A_BYTE = 256, LEAST_WORK = 1 << 24 };
 
 bool mr_cgfx_recognise(const mr_input *input)
 {
@@ -68,7 +68,7 @@ mr_record mr_cgfx_open(mr_cgfx *reader, mr_input *input, const char *language)
                         "is of CGFX revision 0x%08X, and only 0x05000000 is read; export the model "
                         "with a tool that writes that revision",
                         mr_u32(header, 8));
-    mr_record data = mr_record_within(header, DATA_BLOCK, "DATA block");
+    mr_record data = mr_record_within(header, MR_DATA_BLOCK, "DATA block");
     mr_expect_magic(data, 0, "DATA");
     return data;
 }

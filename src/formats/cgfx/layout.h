@@ -4,6 +4,9 @@
 
 #include "model/member.h"
 
+/* From the start of a file: the end of its header, and that of a DATA block's first 15 slots. */
+enum { MR_DATA_BLOCK = 0x14, MR_FIFTEEN_SLOTS_END = 0x94 };
+
 /* The dictionaries of the DATA block, in order. */
 typedef enum {
     MR_SLOT_MODELS,

@@ -6,7 +6,7 @@
 #include "formats/cgfx/reader.h"
 #include "formats/cgfx/writer.h"
 
-enum { DATA_BLOCK = 0x14, FIFTEEN_SLOTS_END = 0x94, EMPTY_DICTIONARY = 0x1C };
+enum { EMPTY_DICTIONARY = 0x1C };
 
 /* A pointer to set once it is known how far the old structures move. */
 typedef struct {
@@ -152,7 +152,7 @@ static void write_new_structures(patcher *state)
 {
     mr_cgfx_writer *out = &state->out;
     /* Programs tell a table of fifteen slots by the dictionary that follows it. */
-    if (state->contents_end == FIFTEEN_SLOTS_END) {
+    if (state->contents_end == MR_FIFTEEN_SLOTS_END) {
         size_t at = mr_new_block(out, EMPTY_DICTIONARY);
         mr_set_bytes(out, at, "DICT", 4);
         MR_SET_WORDS(out, at + 4, EMPTY_DICTIONARY, 0, UINT32_MAX);
@@ -240,8 +240,9 @@ static void append_texels(patcher *state)
 {
     mr_cgfx_writer *out = &state->out;
     size_t size = state->data.reader->file.size,
-           images = DATA_BLOCK + (size_t)mr_u32(state->data, 4);
-    bool has_images = images + 8 <= size && mr_has_magic(state->data, images - DATA_BLOCK, "IMAG");
+           images = MR_DATA_BLOCK + (size_t)mr_u32(state->data, 4);
+    bool has_images =
+        images + 8 <= size && mr_has_magic(state->data, images - MR_DATA_BLOCK, "IMAG");
     images += state->shift;
     if (out->blob_count && !has_images) {
         mr_new_block(out, -(out->size + 8) % MR_IMAG_ALIGNMENT & ~(size_t)3);
@@ -250,7 +251,7 @@ static void append_texels(patcher *state)
         mr_set_word(out, 0x10, 2);
     }
     mr_place_blobs(out);
-    mr_set_word(out, DATA_BLOCK + 4, (uint32_t)(images - DATA_BLOCK));
+    mr_set_word(out, MR_DATA_BLOCK + 4, (uint32_t)(images - MR_DATA_BLOCK));
     if (out->blob_count)
         mr_set_word(out, images + 4, (uint32_t)(out->size - images));
     if (out->size != size)
@@ -262,9 +263,9 @@ void mr_cgfx_save_patched(mr_export *job)
     marrow_model *model = job->model;
     mr_cgfx reader = {job->context, model, model->path, model->binary, UINT64_MAX};
     mr_record header = {&reader, 0, "header"};
-    patcher state = {{job->arena, model}, mr_record_within(header, DATA_BLOCK, "DATA block")};
+    patcher state = {{job->arena, model}, mr_record_within(header, MR_DATA_BLOCK, "DATA block")};
     state.contents_end =
-        FIFTEEN_SLOTS_END + (mr_has_magic(header, FIFTEEN_SLOTS_END, "DICT") ? 0 : 8);
+        MR_FIFTEEN_SLOTS_END + (mr_has_magic(header, MR_FIFTEEN_SLOTS_END, "DICT") ? 0 : 8);
     const uint8_t *contents = mr_record_bytes(header, 0, state.contents_end);
     job->fit.only_patches = true;
     mr_fit_textures(job->context, model, &job->fit);

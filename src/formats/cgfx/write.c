@@ -25,17 +25,11 @@ static void make_names_unique_in(mr_export *job, const mr_submodel *submodel)
     MAKE_UNIQUE(job->model->mesh_nodes, submodel->mesh_nodes.first, submodel->mesh_nodes.count);
 }
 
-/* Those before the first model's belong to none. */
-static int count_free_materials(const marrow_model *model)
-{
-    return model->submodel_count ? model->submodels->materials.first : model->material_count;
-}
-
 static void make_names_unique(mr_export *job)
 {
     marrow_model *model = job->model;
     MAKE_UNIQUE(model->submodels, 0, model->submodel_count);
-    MAKE_UNIQUE(model->materials, 0, count_free_materials(model));
+    MAKE_UNIQUE(model->materials, 0, mr_count_free_materials(model));
     MAKE_UNIQUE(model->textures, 0, model->texture_count);
     MAKE_UNIQUE(model->table_sets, 0, model->table_set_count);
     for (int at = 0; at < model->submodel_count; at++)
@@ -106,7 +100,7 @@ static void write_contents(mr_export *job, mr_cgfx_writer *out)
         return;
     mr_place_bones_in_model(rest, placed);
 
-    int free_materials = count_free_materials(model);
+    int free_materials = mr_count_free_materials(model);
     size_t models = MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_MODELS), model->submodels,
                                      model->submodel_count);
     size_t textures = MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_TEXTURES), model->textures,

@@ -11,21 +11,16 @@ static bool is_streamed(const mr_attribute *attribute)
 /* Floats, if the XML gave numbers that their own type cannot hold. */
 static uint32_t type_for(const mr_attribute *attribute, int vertex_count)
 {
-    static const struct {
-        uint32_t type;
-        float least, most;
-    } types[] = {{MR_GL_FLOAT},
-                 {MR_GL_SHORT, INT16_MIN, INT16_MAX},
-                 {MR_GL_BYTE, INT8_MIN, INT8_MAX},
-                 {MR_GL_UBYTE, 0, UINT8_MAX}};
+    static const uint32_t types[] = {MR_GL_FLOAT, MR_GL_SHORT, MR_GL_BYTE, MR_GL_UBYTE};
     mr_storage storage = attribute->storage;
+    mr_storage_facts facts = mr_facts_of_storage(storage);
     for (size_t at = 0; storage && at < (size_t)vertex_count * (size_t)attribute->components;
          at++) {
         float number = attribute->numbers[at];
-        if (number != roundf(MR_CLAMP(number, types[storage].least, types[storage].most)))
+        if (number != roundf(MR_CLAMP(number, facts.least, facts.most)))
             storage = MR_STORE_FLOAT;
     }
-    return types[storage].type;
+    return types[storage];
 }
 
 static void interleave(const mr_attribute *attribute, uint32_t type, int count, uint8_t *to,

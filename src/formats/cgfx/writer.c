@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 
-enum { NODE_SIZE = 0x10, HEADER_SIZE = 0x14, FIRST_DICTIONARY = 0x94 };
+enum { NODE_SIZE = 0x10 };
 
 static size_t append(mr_cgfx_writer *out, size_t size)
 {
@@ -212,10 +212,10 @@ size_t mr_dictionary_slot(size_t dictionary, int index)
 
 void mr_begin_cgfx(mr_cgfx_writer *out)
 {
-    mr_new_block(out, FIRST_DICTIONARY);
+    mr_new_block(out, MR_FIFTEEN_SLOTS_END);
     mr_set_bytes(out, 0, "CGFX", 4);
-    MR_SET_WORDS(out, 4, HEADER_SIZE << 16 | 0xFEFF, 0x05000000);
-    mr_set_bytes(out, HEADER_SIZE, "DATA", 4);
+    MR_SET_WORDS(out, 4, MR_DATA_BLOCK << 16 | 0xFEFF, 0x05000000);
+    mr_set_bytes(out, MR_DATA_BLOCK, "DATA", 4);
 }
 
 static size_t place(mr_cgfx_writer *out, const mr_deferred *item)
@@ -270,5 +270,5 @@ void mr_finish_cgfx(mr_cgfx_writer *out)
     mr_set_bytes(out, images, "IMAG", 4);
     mr_set_word(out, images + 4, (uint32_t)(out->size - images));
     MR_SET_WORDS(out, 0xC, (uint32_t)out->size, out->blob_count ? 2 : 1);
-    mr_set_word(out, 0x18, (uint32_t)(images - HEADER_SIZE));
+    mr_set_word(out, MR_DATA_BLOCK + 4, (uint32_t)(images - MR_DATA_BLOCK));
 }

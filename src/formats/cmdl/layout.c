@@ -331,8 +331,8 @@ const mr_field mr_curve_fields[] = {
 #undef OWNER
 
 #define OWNER mr_key
-const mr_field mr_key_fields[] = {FLOAT("Frame", frame), FLOAT("Value", value), {0}};
-const mr_field mr_hermite_key_fields[] = {
+static const mr_field key_fields[] = {FLOAT("Frame", frame), FLOAT("Value", value), {0}};
+static const mr_field hermite_key_fields[] = {
     FLOAT("Frame", frame),
     FLOAT("Value", value),
     FLOAT("InSlope", in_slope),
@@ -342,9 +342,9 @@ const mr_field mr_hermite_key_fields[] = {
 #undef OWNER
 
 const mr_segment_layout mr_segment_layouts[MR_INTERPOLATION_COUNT] = {
-    [MR_STEP] = {"StepFloatSegment", "StepFloatKey", mr_key_fields},
-    [MR_LINEAR] = {"LinearFloatSegment", "LinearFloatKey", mr_key_fields},
-    [MR_HERMITE] = {"HermiteFloatSegment", "HermiteFloatKey", mr_hermite_key_fields},
+    [MR_STEP] = {"StepFloatSegment", "StepFloatKey", key_fields},
+    [MR_LINEAR] = {"LinearFloatSegment", "LinearFloatKey", key_fields},
+    [MR_HERMITE] = {"HermiteFloatSegment", "HermiteFloatKey", hermite_key_fields},
 };
 
 const mr_datum_layout mr_datum_layouts[MR_DATUM_KINDS] = {

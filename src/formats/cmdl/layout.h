@@ -39,7 +39,7 @@ extern const mr_field mr_bone_fields[], mr_mesh_fields[], mr_mesh_node_fields[];
 extern const mr_field mr_box_fields[], mr_vector_fields[], mr_set_fields[], mr_stream_fields[];
 extern const mr_field mr_vertex_stream_fields[]; /* of an mr_attribute */
 extern const mr_field mr_material_fields[], mr_texture_fields[], mr_table_fields[];
-extern const mr_field mr_curve_fields[], mr_key_fields[], mr_hermite_key_fields[];
+extern const mr_field mr_curve_fields[];
 
 typedef struct {
     const char *segment, *key;

@@ -1,7 +1,6 @@
 /* Shapes: their primitive sets and vertex attributes. */
-#include <float.h>
-
 #include "formats/cmdl/reader.h"
+#include "model/builder.h"
 
 /* The next child with that role, of any of `parent`'s children with the role `container`. */
 static mr_element *next_item(mr_element *parent, mr_role container, mr_element *after)
@@ -41,7 +40,7 @@ static void fit_index_width(mr_reader *reader, const mr_element *element, mr_str
     uint32_t largest = 0;
     for (int at = 0; at < stream->index_count; at++)
         largest = MR_MAX(largest, stream->indices[at]);
-    int needed = largest > UINT16_MAX ? 4 : largest > UINT8_MAX ? 2 : 1;
+    int needed = mr_index_bytes_for((int)MR_MIN(largest, INT32_MAX - 1) + 1);
     stream->index_bytes = mr_starts_with(element->name, "Ubyte") ? 1 : 2;
     if (needed > stream->index_bytes && largest < (uint32_t)vertex_count)
         mr_warn(reader->context, mr_at(reader, element), "index-width",
@@ -107,8 +106,7 @@ static void read_set(mr_reader *reader, mr_element *element, mr_set *set, int ve
 
 static void check_numbers(mr_reader *reader, const mr_element *element, mr_attribute *attribute)
 {
-    static const float lowest[] = {-FLT_MAX, INT16_MIN, INT8_MIN, 0};
-    static const float highest[] = {FLT_MAX, INT16_MAX, INT8_MAX, UINT8_MAX};
+    mr_storage_facts facts = mr_facts_of_storage(attribute->storage);
     float least = 0, most = 0;
     bool fractions = false, whole = attribute->storage != MR_STORE_FLOAT;
     for (size_t at = 0; (whole || attribute->scale != 1) && at < element->content.count; at++) {
@@ -125,7 +123,7 @@ static void check_numbers(mr_reader *reader, const mr_element *element, mr_attri
                 mode);
         attribute->scale = 1;
         attribute->storage = MR_STORE_FLOAT;
-    } else if (least < lowest[attribute->storage] || most > highest[attribute->storage]) {
+    } else if (least < facts.least || most > facts.most) {
         mr_warn(reader->context, mr_at(reader, element), "quantized-range",
                 "this stream has numbers that a %s cannot hold; use a wider QuantizedMode", mode);
         attribute->storage = MR_STORE_FLOAT;

@@ -218,7 +218,7 @@ void mr_cmdl_write_models(FILE *stream, const marrow_model *model)
 {
     mr_writer writer;
     open_document(&writer, stream, &model->annex);
-    int loose = model->submodel_count ? model->submodels[0].materials.first : model->material_count;
+    int loose = mr_count_free_materials(model);
     if (loose)
         write_materials(&writer, model, (mr_range){0, loose});
     if (model->submodel_count)

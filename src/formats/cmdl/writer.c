@@ -170,7 +170,7 @@ void mr_begin_text(mr_writer *writer)
     innermost(writer)->has_text = true;
 }
 
-void mr_write_text(mr_writer *writer, const char *text)
+static void write_text(mr_writer *writer, const char *text)
 {
     if (*text)
         mr_begin_text(writer);
@@ -181,10 +181,8 @@ void mr_write_text(mr_writer *writer, const char *text)
 void mr_write_string(mr_writer *writer, const char *attribute, const char *value)
 {
     const mr_markup *kept = innermost(writer)->kept;
-    for (int at = 0; kept && at < kept->attribute_count; at++)
-        if (mr_same(kept->attributes[at].name, attribute))
-            return;
-    print_attribute(writer->stream, attribute, value);
+    if (!kept || !mr_markup_value(kept, attribute))
+        print_attribute(writer->stream, attribute, value);
 }
 
 void mr_write_int(mr_writer *writer, const char *attribute, long long value)
@@ -225,19 +223,19 @@ void mr_write_reference(mr_writer *writer, const char *name, const char *collect
 {
     mr_open(writer, name);
     if (reference->is_verbatim) {
-        mr_write_text(writer, reference->name);
+        write_text(writer, reference->name);
     } else if (reference->name || reference->index != MR_NONE) {
-        mr_write_text(writer, collection);
+        write_text(writer, collection);
         if (reference->name) {
-            mr_write_text(writer, "[\"");
-            mr_write_text(writer, reference->name);
-            mr_write_text(writer, "\"]");
+            write_text(writer, "[\"");
+            write_text(writer, reference->name);
+            write_text(writer, "\"]");
         } else {
             fprintf(writer->stream, "[%d]", reference->index);
         }
         if (reference->file) {
-            mr_write_text(writer, "@file:");
-            mr_write_text(writer, reference->file);
+            write_text(writer, "@file:");
+            write_text(writer, reference->file);
         }
     }
     mr_close(writer);
@@ -283,7 +281,7 @@ void mr_write_element(mr_writer *writer, const char *name, const mr_field *field
 static void write_text_element(mr_writer *writer, const char *name, const char *text)
 {
     mr_open(writer, name);
-    mr_write_text(writer, text);
+    write_text(writer, text);
     mr_close(writer);
 }
 

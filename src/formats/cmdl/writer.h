@@ -44,7 +44,6 @@ void mr_write_reference(mr_writer *writer, const char *name, const char *collect
 
 /* After this, text that needs no escaping may go straight to the stream. */
 void mr_begin_text(mr_writer *writer);
-void mr_write_text(mr_writer *writer, const char *text);
 
 /* Whether it names a file's author or their folders. Those are not passed on. */
 bool mr_is_personal(const mr_markup *markup, int attribute);

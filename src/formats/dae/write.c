@@ -176,16 +176,17 @@ static void print_materials(const writer *self)
 }
 
 /* The base texture's set comes first, since importers tend to give every texture that one. */
-static int list_uv_sets(const writer *self, const mr_piece *piece, int sets[2 * MR_UV_SETS])
+static int list_uv_sets(const writer *self, const mr_piece *piece, int sets[MR_UV_PLACES])
 {
     const mr_part *part = mr_part_of(&self->exchange, piece);
     int base = self->exchange.looks[piece->material].base_texture.coordinator.uv_set, count = 0;
-    for (int pass = 0; pass < 2; pass++)
-        for (int set = 0; set < MR_USER0 + MR_UV_SETS - MR_UV0; set++)
-            if (part->numbers[MR_UV0 + set] &&
-                part->vertices.attributes[MR_UV0 + set].components == 2 &&
-                (set < MR_UV_SETS || set >= MR_USER0 - MR_UV0) && (set == base) == (pass == 0))
+    for (int pass = 0; pass < 2; pass++) {
+        for (int place = 0; place < MR_UV_PLACES; place++) {
+            int set = mr_uv_set_in_place(place);
+            if (part->numbers[MR_UV0 + set] && (set == base) == (pass == 0))
                 sets[count++] = set;
+        }
+    }
     return count;
 }
 
@@ -193,7 +194,7 @@ static void print_geometry(const writer *self, int index, const mr_piece *piece)
 {
     const mr_part *part = &piece->part;
     size_t count = (size_t)part->vertices.count;
-    int sets[2 * MR_UV_SETS], set_count = list_uv_sets(self, piece, sets);
+    int sets[MR_UV_PLACES], set_count = list_uv_sets(self, piece, sets);
     fprintf(self->stream, "<geometry id=\"shape%d\"", index);
     print_name(self, *piece->name ? piece->name : self->exchange.material_names[piece->material]);
     fputs("><mesh>\n", self->stream);
@@ -443,7 +444,7 @@ static void print_instance(const writer *self, int index)
             "<bind_material><technique_common><instance_material symbol=\"surface\" "
             "target=\"#material%d\">",
             piece->material);
-    int sets[2 * MR_UV_SETS];
+    int sets[MR_UV_PLACES];
     for (int at = 0, count = list_uv_sets(self, piece, sets); at < count; at++)
         fprintf(
             self->stream,

@@ -64,7 +64,7 @@ static key key_at(const void *keys, size_t at, mr_property property)
 static void put_channel(mr_import *import, json_t *clip, int node, mr_property property,
                         const void *keys, size_t count, double ticks_a_second)
 {
-    size_t components = property == MR_ANIMATES_ROTATION ? 4 : 3, kept = 0;
+    size_t components = (size_t)mr_components_of(property), kept = 0;
     float *times = MR_NEW(import->arena, float, count),
           *values = MR_NEW(import->arena, float, count *components);
     for (size_t at = 0; times && values && at < count; at++) {

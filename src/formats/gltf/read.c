@@ -14,8 +14,8 @@ enum { BYTES_A_JSON_VALUE = 300, COPIES_OF_A_STRING = 3 };
 
 static mr_bytes without_mark(mr_bytes text)
 {
-    bool marked = text.size >= 3 && memcmp(text.bytes, "\xEF\xBB\xBF", 3) == 0;
-    return marked ? (mr_bytes){text.bytes + 3, text.size - 3} : text;
+    size_t mark = mr_utf8_mark_length(text.bytes, text.size);
+    return mark ? (mr_bytes){text.bytes + mark, text.size - mark} : text;
 }
 
 bool mr_gltf_recognise(const mr_input *input)
@@ -162,7 +162,7 @@ static void read_document(mr_gltf *gltf)
         mr_alloc(arena, (size_t)mr_count_of(gltf, "materials") + 1, sizeof *gltf->uv_plans);
     mr_submodel *submodel = mr_add_submodel(gltf->model, mr_path_stem(arena, gltf->model->path));
     if (submodel)
-        submodel->bone_capacity = 20;
+        submodel->bone_capacity = MR_USUAL_BONES;
     gltf->model->is_foreign = true;
     for (int at = 0; at < MR_COUNT(steps) && mr_gltf_is_sound(gltf); at++)
         steps[at](gltf);

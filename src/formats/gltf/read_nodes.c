@@ -171,7 +171,7 @@ static bool read_track(mr_gltf *gltf, const mr_value *animation, const mr_value 
         return false;
     mr_value sampler = mr_item(&samplers, mr_whole(gltf, channel, "sampler", -1));
     mr_value input = mr_member(&sampler, "input"), output = mr_member(&sampler, "output");
-    int bone = gltf->bone_of_node[node], components = property == MR_ANIMATES_ROTATION ? 4 : 3;
+    int bone = gltf->bone_of_node[node], components = mr_components_of(property);
     mr_floats times = mr_read_floats(gltf, &input, 1);
     mr_floats values =
         mr_read_floats(gltf, &output, property == MR_ANIMATES_WEIGHTS ? 1 : components);

@@ -63,12 +63,6 @@ static int put_image(writer *self, const mr_texture *texture)
     return mr_put_item(&self->out, self->out.root, "images", image);
 }
 
-/* glTF numbers a primitive's UV sets without gaps, so baked ones follow our three. */
-static int uv_number(int set)
-{
-    return set < MR_UV_SETS ? set : set - (MR_USER0 - MR_UV0) + MR_UV_SETS;
-}
-
 static void put_texture(writer *self, json_t *owner, const char *key, const mr_look_texture *use)
 {
     if (!use->present)
@@ -85,7 +79,8 @@ static void put_texture(writer *self, json_t *owner, const char *key, const mr_l
     int texture = mr_put_item(&self->out, self->out.root, "textures",
                               json_pack("{sisi}", "sampler", sampler, "source", *image - 1));
     mr_put(&self->out, owner, key,
-           json_pack("{sisi}", "index", texture, "texCoord", uv_number(use->coordinator.uv_set)));
+           json_pack("{sisi}", "index", texture, "texCoord",
+                     mr_place_of_uv_set(use->coordinator.uv_set)));
 }
 
 static void put_material(writer *self, const char *name, const mr_look *look)
@@ -146,13 +141,13 @@ static void put_surface(writer *self, const mr_part *part, json_t *attributes, f
                       put_floats(self, scratch, count, 4, GL_VERTICES, false));
     }
     /* A gap repeats the set above it, which costs no bytes. */
-    for (int set = 2 * MR_UV_SETS - 1, accessor = MR_NONE; set >= 0; set--) {
-        const float *uv = numbers[set < MR_UV_SETS ? MR_UV0 + set : MR_USER0 + set - MR_UV_SETS];
+    for (int place = MR_UV_PLACES - 1, accessor = MR_NONE; place >= 0; place--) {
+        const float *uv = numbers[MR_UV0 + mr_uv_set_in_place(place)];
         for (size_t at = 0; uv && at < 2 * (size_t)count; at++)
             scratch[at] = at % 2 ? 1 - uv[at] : uv[at];
         accessor = uv ? put_floats(self, scratch, count, 2, GL_VERTICES, false) : accessor;
         if (accessor != MR_NONE)
-            put_attribute(self, attributes, "TEXCOORD", set, accessor);
+            put_attribute(self, attributes, "TEXCOORD", place, accessor);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "scene/lua/host.h"
+#include "scene/owning.h"
 #include "scene/timeline.h"
 
 enum { SECONDS_FOR_A_STEP = 4, TICKS_A_SECOND = 8, SHARE_OF_MEMORY = 8 };
@@ -35,16 +36,11 @@ uint64_t mr_birth_of(const void *object)
     return ((const prefix *)object - 1)->birth;
 }
 
-static void free_heap(void *heap)
-{
-    mr_arena_free(heap);
-}
-
 lua_State *mr_new_limited_state(mr_host *host)
 {
     mr_arena *arena = host->scene->arena;
     host->heap = mr_arena_new(mr_arena_limit(arena) / SHARE_OF_MEMORY);
-    if (!host->heap || !mr_on_free(arena, free_heap, host->heap))
+    if (!host->heap || !mr_free_arena_with(arena, host->heap))
         return mr_arena_fail(arena, MR_MEMORY_EXHAUSTED);
     lua_State *lua = lua_newstate(allocate, host);
     if (!lua)
