@@ -73,9 +73,13 @@ libcore_la_SOURCES = \
 	src/fit/members.c \
 	src/fit/members.h \
 	src/fit/names.c \
+	src/fit/optimize.c \
+	src/fit/optimize.h \
 	src/fit/overflow.c \
 	src/fit/part.c \
 	src/fit/part.h \
+	src/fit/rebuild.c \
+	src/fit/rebuild.h \
 	src/fit/resize.c \
 	src/fit/shapes.c \
 	src/fit/split.c \

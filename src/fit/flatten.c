@@ -1,6 +1,7 @@
 #include "fit/flatten.h"
 
-#include "fit/split.h"
+#include "fit/optimize.h"
+#include "fit/rebuild.h"
 #include "fit/surface.h"
 
 typedef struct {

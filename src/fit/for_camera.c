@@ -1,7 +1,7 @@
 /* What exists only in a picture, made into geometry for the model's own camera: the width of lines
  * and points, and textures that are projected from the screen. */
 #include "fit/fit.h"
-#include "fit/part.h"
+#include "fit/rebuild.h"
 #include "pose/camera.h"
 
 enum { MOST_CUTS = 16, MOST_TRIANGLES_AFTER_CUTS = 8192 };
@@ -46,27 +46,26 @@ static float height_at(const staging *state, vec3s point)
 typedef void part_editor(staging *state, const mr_material *material, const mat4s *view_from_part,
                          mr_part *part);
 
+typedef struct {
+    staging *state;
+    const mr_material *material;
+    part_editor *edit;
+} edit_in_view;
+
+static void edit_part(void *user, const mr_shape *shape, const mr_set *set, mr_part *part)
+{
+    const edit_in_view *task = user;
+    staging *state = task->state;
+    mat4s view_from_part = glms_mat4_mul(
+        state->view_from_world, mr_world_from_vertex(state->rest, state->placed, shape, set, 0));
+    task->edit(state, task->material, &view_from_part, part);
+}
+
 static int edit_parts(staging *state, int index, mr_shape *shape, part_editor *edit)
 {
-    mr_arena *arena = state->model->arena;
-    mr_part *parts = MR_NEW(arena, mr_part, shape->set_count);
-    int count = 0;
-    for (int at = 0; parts && at < shape->set_count; at++) {
-        mat4s view_from_part =
-            glms_mat4_mul(state->view_from_world, mr_world_from_vertex(state->rest, state->placed,
-                                                                       shape, &shape->sets[at], 0));
-        parts[count] = mr_take_part(arena, shape->vertices, &shape->sets[at]);
-        if (parts[count].index_count)
-            edit(state, state->material_of[index], &view_from_part, &parts[count]);
-        count += parts[count].index_count > 0;
-    }
-    if (count && mr_arena_state(arena) == MR_MEMORY_FINE)
-        mr_join_parts(arena, parts, count, false, shape);
-    for (int at = 0; at < count; at++)
-        mr_release_part(&parts[at]);
-    mr_release(arena, parts);
     state->changed++;
-    return count > 0;
+    return mr_edit_parts(state->model->arena, shape->vertices, shape, edit_part,
+                         &(edit_in_view){state, state->material_of[index], edit});
 }
 
 /* ---- Lines and points ---- */

@@ -1,6 +1,7 @@
 /* Makes a pose part of the model. */
 #include "fit/fit.h"
-#include "fit/part.h"
+#include "fit/rebuild.h"
+#include "fit/surface.h"
 
 typedef struct {
     marrow_model *model;
@@ -53,6 +54,16 @@ static bool is_touched(const freezer *state, const mr_shape *shape)
     return touched;
 }
 
+static void pose_part(void *user, const mr_shape *shape, const mr_set *set, mr_part *part)
+{
+    (void)shape;
+    (void)set;
+    const freezer *state = user;
+    drop_hidden(state->pose, part);
+    if (part->index_count && state->freezes && part->skinning == MR_SKIN_SMOOTH)
+        bake_skin(state, part);
+}
+
 static int pose_shape(void *user, int index, mr_shape **replacements)
 {
     const freezer *state = user;
@@ -62,20 +73,7 @@ static int pose_shape(void *user, int index, mr_shape **replacements)
         return 1;
     const mr_vertices *vertices =
         state->freezes ? mr_morph(arena, state->pose, shape) : shape->vertices;
-    mr_part *parts = MR_NEW(arena, mr_part, shape->set_count);
-    int count = 0;
-    for (int at = 0; vertices && parts && at < shape->set_count; at++) {
-        parts[count] = mr_take_part(arena, vertices, &shape->sets[at]);
-        drop_hidden(state->pose, &parts[count]);
-        if (parts[count].index_count && state->freezes && parts[count].skinning == MR_SKIN_SMOOTH)
-            bake_skin(state, &parts[count]);
-        count += parts[count].index_count > 0;
-    }
-    if (count)
-        mr_join_parts(arena, parts, count, false, *replacements);
-    for (int at = 0; at < count; at++)
-        mr_release_part(&parts[at]);
-    return count > 0;
+    return vertices && mr_edit_parts(arena, vertices, *replacements, pose_part, user);
 }
 
 void mr_apply_pose(marrow_model *model, const marrow_pose *pose, bool freezes)

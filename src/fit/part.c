@@ -3,8 +3,6 @@
 #include <limits.h>
 #include <string.h>
 
-#include "model/builder.h"
-
 static bool failed(const mr_arena *arena)
 {
     return mr_arena_state(arena) != MR_MEMORY_FINE;
@@ -183,7 +181,7 @@ void mr_release_part(mr_part *part)
     *part = (mr_part){part->arena, .corners = part->corners};
 }
 
-static mr_stream stream_of(int corners, const uint32_t *indices, int count)
+mr_stream mr_stream_of(int corners, const uint32_t *indices, int count)
 {
     return (mr_stream){corners == 3   ? MR_TRIANGLES
                        : corners == 2 ? MR_LINES
@@ -193,7 +191,7 @@ static mr_stream stream_of(int corners, const uint32_t *indices, int count)
 
 mr_part mr_piece_of(const mr_part *part, const uint32_t *indices, int index_count)
 {
-    mr_stream stream = stream_of(part->corners, indices, index_count);
+    mr_stream stream = mr_stream_of(part->corners, indices, index_count);
     return mr_take_part(
         part->arena, &part->vertices,
         &(mr_set){part->skinning, part->bones, part->bone_count, part->inverse_binds, &stream, 1});
@@ -244,188 +242,4 @@ bool mr_remake_part(mr_part *part, const mr_mixture *mixtures, size_t count, uin
     if (failed(arena))
         mr_release_part(part);
     return !failed(arena);
-}
-
-static void replace3(float *numbers, size_t vertex, vec3s value)
-{
-    memcpy(numbers + 3 * vertex, value.raw, sizeof value);
-}
-
-static vec3s vector_at(const float *numbers, size_t vertex)
-{
-    return mr_vec3(numbers[3 * vertex], numbers[3 * vertex + 1], numbers[3 * vertex + 2]);
-}
-
-static void transform_vertex(mr_part *part, size_t at, const mat4s *matrix, mat3s for_normals)
-{
-    float *const *numbers = part->numbers;
-    replace3(numbers[MR_POSITION], at,
-             mr_transform_point(matrix, vector_at(numbers[MR_POSITION], at)));
-    if (numbers[MR_NORMAL]) {
-        /* Its morph offsets must shrink with it. */
-        float length =
-            glms_vec3_norm(glms_mat3_mulv(for_normals, vector_at(numbers[MR_NORMAL], at)));
-        for_normals = glms_mat3_scale(for_normals, length > 0 ? 1 / length : 1);
-        replace3(numbers[MR_NORMAL], at,
-                 glms_mat3_mulv(for_normals, vector_at(numbers[MR_NORMAL], at)));
-    }
-    if (numbers[MR_TANGENT]) {
-        float *tangent = mr_tangent_at(part, at);
-        replace3(tangent, 0,
-                 glms_vec3_normalize(mr_transform_direction(matrix, vector_at(tangent, 0))));
-        if (mr_has_handedness(part) && mr_mirrors(matrix))
-            tangent[3] = -tangent[3];
-    }
-    for (int target = 0; target < part->vertices.target_count; target++) {
-        float *const *offsets = part->offsets[target];
-        if (offsets[MR_POSITION])
-            replace3(offsets[MR_POSITION], at,
-                     mr_transform_direction(matrix, vector_at(offsets[MR_POSITION], at)));
-        if (offsets[MR_NORMAL])
-            replace3(offsets[MR_NORMAL], at,
-                     glms_mat3_mulv(for_normals, vector_at(offsets[MR_NORMAL], at)));
-    }
-}
-
-void mr_transform_part(mr_part *part, const mat4s *matrices)
-{
-    size_t influences = (size_t)mr_influence_count(part);
-    for (size_t at = 0; at < (size_t)part->vertices.count; at++) {
-        mat4s blend = influences ? glms_mat4_zero() : matrices[0];
-        for (size_t k = at * influences; k < (at + 1) * influences; k++)
-            for (int column = 0; column < 4; column++)
-                blend.col[column] =
-                    glms_vec4_muladds(matrices[(int)part->numbers[MR_BONE_INDEX][k]].col[column],
-                                      part->numbers[MR_BONE_WEIGHT][k], blend.col[column]);
-        transform_vertex(part, at, &blend, mr_normal_matrix(&blend));
-    }
-}
-
-void mr_turn_part_over(mr_part *part)
-{
-    for (int at = 0; at < part->index_count && part->corners == 3; at += 3) {
-        uint32_t second = part->indices[at + 1];
-        part->indices[at + 1] = part->indices[at + 2];
-        part->indices[at + 2] = second;
-    }
-}
-
-/* Narrower parts are padded with zeros. */
-static mr_attribute join_attribute(mr_arena *arena, const mr_part *parts, int count, mr_usage usage,
-                                   int vertex_count)
-{
-    int components = 0;
-    for (int at = 0; at < count; at++)
-        components = MR_MAX(components, parts[at].vertices.attributes[usage].components);
-    float *numbers =
-              components ? MR_NEW(arena, float, (size_t)vertex_count *(size_t)components) : NULL,
-          *next = numbers;
-    for (const mr_part *part = parts; numbers && part < parts + count; part++) {
-        size_t own = (size_t)part->vertices.attributes[usage].components;
-        for (size_t at = 0; at < (size_t)part->vertices.count; at++, next += components)
-            if (own)
-                memcpy(next, part->numbers[usage] + at * own, own * sizeof *next);
-    }
-    return (mr_attribute){numbers, components, .scale = 1};
-}
-
-static mr_morph_target *join_targets(mr_arena *arena, const mr_part *parts, int count,
-                                     int vertex_count)
-{
-    mr_morph_target *targets = MR_NEW(arena, mr_morph_target, parts->vertices.target_count);
-    for (int target = 0; targets && target < parts->vertices.target_count; target++) {
-        for (mr_usage usage = MR_POSITION; usage <= MR_NORMAL; usage++) {
-            float *next = parts->offsets[target][usage]
-                              ? MR_NEW(arena, float, 3 * (size_t)vertex_count)
-                              : NULL;
-            targets[target].offsets[usage] = next;
-            for (const mr_part *part = parts; next && part < parts + count;
-                 next += 3 * (size_t)part++->vertices.count)
-                memcpy(next, part->offsets[target][usage],
-                       (size_t)part->vertices.count * sizeof(vec3s));
-        }
-    }
-    return targets;
-}
-
-void mr_join_parts(mr_arena *arena, const mr_part *parts, int count, bool merges, mr_shape *shape)
-{
-    mr_vertices joined = {.target_count = parts->vertices.target_count};
-    size_t index_count = 0;
-    for (int at = 0; at < count; at++) {
-        joined.count += parts[at].vertices.count;
-        index_count += (size_t)parts[at].index_count;
-    }
-    for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++)
-        joined.attributes[usage] = join_attribute(arena, parts, count, usage, joined.count);
-    joined.targets = joined.target_count ? join_targets(arena, parts, count, joined.count) : NULL;
-    const mr_vertices *vertices = mr_copy(arena, &joined, 1, sizeof joined);
-    mr_set *sets = MR_NEW(arena, mr_set, count);
-    mr_stream *streams = MR_NEW(arena, mr_stream, count);
-    uint32_t *next = MR_NEW(arena, uint32_t, index_count), first = 0;
-    if (!vertices || !sets || !streams || !next)
-        return;
-
-    for (int at = 0; at < count; first += (uint32_t)parts[at++].vertices.count) {
-        const mr_part *part = &parts[at];
-        size_t bones = (size_t)part->bone_count;
-        streams[at] = stream_of(part->corners, next, merges ? (int)index_count : part->index_count);
-        streams[at].index_bytes = mr_index_bytes_for(joined.count);
-        for (int index = 0; index < part->index_count; index++)
-            *next++ = first + part->indices[index];
-        sets[at] = (mr_set){
-            part->skinning,
-            mr_copy(arena, part->bones, bones, sizeof(int)),
-            part->bone_count,
-            part->inverse_binds ? mr_copy(arena, part->inverse_binds, bones, sizeof(mat4s)) : NULL,
-            &streams[at],
-            1};
-    }
-    if (failed(arena))
-        return;
-    shape->vertices = vertices;
-    shape->sets = sets;
-    shape->set_count = merges ? 1 : count;
-    shape->stored_box.present = false;
-}
-
-void mr_rebuild_shapes(marrow_model *model, mr_shape_rebuilder *rebuild, void *user)
-{
-    mr_arena *arena = model->arena;
-    mr_range *became = MR_NEW(arena, mr_range, model->shape_count);
-    mr_shape *shapes = NULL, *replacements = NULL;
-    mr_mesh *meshes = NULL;
-    int shape_count = 0, mesh_count = 0;
-    for (int index = 0; became && index < model->submodel_count; index++) {
-        mr_submodel *submodel = &model->submodels[index];
-        mr_range old_shapes = submodel->shapes, old_meshes = submodel->meshes;
-        submodel->shapes.first = shape_count;
-        submodel->meshes.first = mesh_count;
-        for (int shape = old_shapes.first; shape < old_shapes.first + old_shapes.count &&
-                                           !failed(arena) && MR_RESERVE(arena, replacements, 1);
-             shape++) {
-            *replacements = model->shapes[shape];
-            became[shape] = (mr_range){shape_count, rebuild(user, shape, &replacements)};
-            for (int at = 0; at < became[shape].count && MR_APPEND(arena, shapes, shape_count);
-                 at++)
-                shapes[shape_count - 1] = replacements[at];
-        }
-        for (int mesh = old_meshes.first; mesh < old_meshes.first + old_meshes.count; mesh++) {
-            mr_range range = became[model->meshes[mesh].shape];
-            for (int at = 0; at < range.count && MR_APPEND(arena, meshes, mesh_count); at++) {
-                meshes[mesh_count - 1] = model->meshes[mesh];
-                meshes[mesh_count - 1].shape = range.first + at;
-            }
-        }
-        submodel->shapes.count = shape_count - submodel->shapes.first;
-        submodel->meshes.count = mesh_count - submodel->meshes.first;
-    }
-    mr_release(arena, became);
-    mr_release(arena, replacements);
-    mr_release(arena, model->shapes);
-    mr_release(arena, model->meshes);
-    model->shapes = shapes;
-    model->shape_count = shape_count;
-    model->meshes = meshes;
-    model->mesh_count = mesh_count;
 }

@@ -32,6 +32,9 @@ void mr_reindex_part(mr_part *part, const uint32_t *indices, int index_count);
 /* The same as a new part. */
 mr_part mr_piece_of(const mr_part *part, const uint32_t *indices, int index_count);
 
+/* A plain list of triangles, lines or points. */
+mr_stream mr_stream_of(int corners, const uint32_t *indices, int count);
+
 /* A vertex as a weighted sum of three others. Skinned ones can only be copied. */
 typedef struct {
     uint32_t sources[3];
@@ -67,21 +70,5 @@ static inline bool mr_is_left_handed(const mr_part *part, size_t vertex)
 {
     return mr_has_handedness(part) && mr_tangent_at(part, vertex)[3] < 0;
 }
-
-/* Skins it for good: each vertex, with its normal, tangent and morph offsets, goes through the
- * matrices of its table entries. An unskinned part takes the first. */
-void mr_transform_part(mr_part *part, const mat4s *matrices);
-void mr_turn_part_over(mr_part *part);
-
-/* Makes one shape's vertices and sets of parts that have the same attributes, and of which none is
- * empty. With `merges`, they must have the same bones too, and become one set. Keeps nothing of the
- * parts. */
-void mr_join_parts(mr_arena *arena, const mr_part *parts, int count, bool merges, mr_shape *shape);
-
-/* `replacements` starts as a copy of the one shape. Changes or grows it, and returns how many there
- * are: perhaps none. */
-typedef int mr_shape_rebuilder(void *user, int shape, mr_shape **replacements);
-/* Puts those in each shape's place, and repeats or removes its meshes to match. */
-void mr_rebuild_shapes(marrow_model *model, mr_shape_rebuilder *rebuild, void *user);
 
 #endif

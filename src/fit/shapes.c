@@ -1,5 +1,7 @@
 /* Geometry within the console's limits. */
 #include "fit/fit.h"
+#include "fit/optimize.h"
+#include "fit/rebuild.h"
 #include "fit/split.h"
 #include "fit/surface.h"
 

@@ -1,4 +1,4 @@
-/* Bringing a part within the limits of one primitive set, and into a good order. */
+/* Bringing a part within the limits of one primitive set. */
 #ifndef MR_FIT_SPLIT_H
 #define MR_FIT_SPLIT_H
 
@@ -10,11 +10,6 @@ enum { MR_MOST_VERTICES = 65536, MR_CONSOLE_WEIGHTS = 4 };
  * at most `max_bones` bones, which must be 3 or more. Returns the largest weight that a vertex
  * lost. */
 float mr_limit_weights(mr_part *part, int max_bones);
-
-/* Joins vertices that are equal in every way. Triangles keep their order. */
-void mr_weld_part(marrow_context *context, mr_part *part);
-/* Orders triangles for the vertex cache, and vertices by first use. */
-void mr_reorder_part(marrow_context *context, mr_part *part);
 
 /* Appends pieces with at most `max_bones` bones and MR_MOST_VERTICES vertices. The weights must be
  * limited. */

@@ -83,3 +83,67 @@ void mr_bake_uv(mr_part *part, mr_usage from, float matrix[2][3], mr_usage to)
             *baked++ = matrix[row][0] * uv.x + matrix[row][1] * uv.y + matrix[row][2];
     }
 }
+
+static void replace3(float *numbers, size_t vertex, vec3s value)
+{
+    memcpy(numbers + 3 * vertex, value.raw, sizeof value);
+}
+
+static vec3s vector_at(const float *numbers, size_t vertex)
+{
+    return mr_vec3(numbers[3 * vertex], numbers[3 * vertex + 1], numbers[3 * vertex + 2]);
+}
+
+static void transform_vertex(mr_part *part, size_t at, const mat4s *matrix, mat3s for_normals)
+{
+    float *const *numbers = part->numbers;
+    replace3(numbers[MR_POSITION], at,
+             mr_transform_point(matrix, vector_at(numbers[MR_POSITION], at)));
+    if (numbers[MR_NORMAL]) {
+        /* Its morph offsets must shrink with it. */
+        float length =
+            glms_vec3_norm(glms_mat3_mulv(for_normals, vector_at(numbers[MR_NORMAL], at)));
+        for_normals = glms_mat3_scale(for_normals, length > 0 ? 1 / length : 1);
+        replace3(numbers[MR_NORMAL], at,
+                 glms_mat3_mulv(for_normals, vector_at(numbers[MR_NORMAL], at)));
+    }
+    if (numbers[MR_TANGENT]) {
+        float *tangent = mr_tangent_at(part, at);
+        replace3(tangent, 0,
+                 glms_vec3_normalize(mr_transform_direction(matrix, vector_at(tangent, 0))));
+        if (mr_has_handedness(part) && mr_mirrors(matrix))
+            tangent[3] = -tangent[3];
+    }
+    for (int target = 0; target < part->vertices.target_count; target++) {
+        float *const *offsets = part->offsets[target];
+        if (offsets[MR_POSITION])
+            replace3(offsets[MR_POSITION], at,
+                     mr_transform_direction(matrix, vector_at(offsets[MR_POSITION], at)));
+        if (offsets[MR_NORMAL])
+            replace3(offsets[MR_NORMAL], at,
+                     glms_mat3_mulv(for_normals, vector_at(offsets[MR_NORMAL], at)));
+    }
+}
+
+void mr_transform_part(mr_part *part, const mat4s *matrices)
+{
+    size_t influences = (size_t)mr_influence_count(part);
+    for (size_t at = 0; at < (size_t)part->vertices.count; at++) {
+        mat4s blend = influences ? glms_mat4_zero() : matrices[0];
+        for (size_t k = at * influences; k < (at + 1) * influences; k++)
+            for (int column = 0; column < 4; column++)
+                blend.col[column] =
+                    glms_vec4_muladds(matrices[(int)part->numbers[MR_BONE_INDEX][k]].col[column],
+                                      part->numbers[MR_BONE_WEIGHT][k], blend.col[column]);
+        transform_vertex(part, at, &blend, mr_normal_matrix(&blend));
+    }
+}
+
+void mr_turn_part_over(mr_part *part)
+{
+    for (int at = 0; at < part->index_count && part->corners == 3; at += 3) {
+        uint32_t second = part->indices[at + 1];
+        part->indices[at + 1] = part->indices[at + 2];
+        part->indices[at + 2] = second;
+    }
+}

@@ -1,4 +1,4 @@
-/* Attributes that can be worked out from a part's others. */
+/* Changes to a part's surface: attributes worked out from its others, and its place and side. */
 #ifndef MR_FIT_SURFACE_H
 #define MR_FIT_SURFACE_H
 
@@ -12,5 +12,10 @@ void mr_add_tangents(mr_part *part, mr_usage uv_set);
 bool mr_drop_handedness(mr_part *part);
 /* Sets one UV set to another through a texture matrix. A set that is missing counts as zeros. */
 void mr_bake_uv(mr_part *part, mr_usage from, float matrix[2][3], mr_usage to);
+
+/* Skins it for good: each vertex, with its normal, tangent and morph offsets, goes through the
+ * matrices of its table entries. An unskinned part takes the first. */
+void mr_transform_part(mr_part *part, const mat4s *matrices);
+void mr_turn_part_over(mr_part *part);
 
 #endif

@@ -2,7 +2,8 @@
 
 #include "fit/fit.h"
 #include "fit/members.h"
-#include "fit/part.h"
+#include "fit/rebuild.h"
+#include "fit/surface.h"
 #include "image/picture.h"
 #include "scene/owning.h"
 
@@ -19,6 +20,14 @@ typedef struct {
     const mr_placed_bone *placed;
 } mirror_check;
 
+static void turn_over_if_mirrored(void *user, const mr_shape *shape, const mr_set *set,
+                                  mr_part *part)
+{
+    const mirror_check *state = user;
+    if (mr_set_is_mirrored(state->rest, state->placed, shape, set))
+        mr_turn_part_over(part);
+}
+
 /* A scene keeps the front of a mirrored face, so those that the console turns over are turned here.
  */
 static int turn_mirrored_over(void *user, int index, mr_shape **replacements)
@@ -30,16 +39,8 @@ static int turn_mirrored_over(void *user, int index, mr_shape **replacements)
     bool any = false;
     for (int at = 0; at < shape->set_count; at++)
         any |= mr_set_is_mirrored(state->rest, state->placed, shape, &shape->sets[at]);
-    mr_part *parts = any ? MR_NEW(arena, mr_part, shape->set_count) : NULL;
-    int count = 0;
-    for (int at = 0; parts && at < shape->set_count; at++) {
-        parts[count] = mr_take_part(arena, shape->vertices, &shape->sets[at]);
-        if (mr_set_is_mirrored(state->rest, state->placed, shape, &shape->sets[at]))
-            mr_turn_part_over(&parts[count]);
-        count += parts[count].index_count > 0;
-    }
-    if (count)
-        mr_join_parts(arena, parts, count, false, shape);
+    if (any)
+        mr_edit_parts(arena, shape->vertices, shape, turn_over_if_mirrored, user);
     return 1;
 }
 

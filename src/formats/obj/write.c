@@ -1,5 +1,6 @@
 #include "base/number.h"
 #include "base/path.h"
+#include "fit/surface.h"
 #include "formats/exchange.h"
 #include "formats/obj/obj.h"
 

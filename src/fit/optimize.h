@@ -1,0 +1,12 @@
+/* Welding and ordering a part, with meshoptimizer, which is loaded when it is first needed. */
+#ifndef MR_FIT_OPTIMIZE_H
+#define MR_FIT_OPTIMIZE_H
+
+#include "fit/part.h"
+
+/* Joins vertices that are equal in every way. Triangles keep their order. */
+void mr_weld_part(marrow_context *context, mr_part *part);
+/* Orders triangles for the vertex cache, and vertices by first use. */
+void mr_reorder_part(marrow_context *context, mr_part *part);
+
+#endif
