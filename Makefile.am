@@ -142,6 +142,7 @@ libcore_la_SOURCES = \
 	src/formats/cmdl/writer.h \
 	src/formats/cmdl/xml.c \
 	src/formats/cmdl/xml.h \
+	src/formats/conversion.c \
 	src/formats/conversion.h \
 	src/formats/convert.c \
 	src/formats/dae/dae.h \
@@ -171,6 +172,8 @@ libcore_la_SOURCES = \
 	src/formats/pictures.c \
 	src/formats/pictures.h \
 	src/formats/replace.c \
+	src/formats/settings.c \
+	src/formats/settings.h \
 	src/image/atlas.c \
 	src/image/atlas.h \
 	src/image/etc1.c \

@@ -29,8 +29,11 @@ const char *mr_name_beside(mr_export *job, const char *stem, const char *extensi
 /* The same for a texture, led by the model's name so that two models' textures do not collide. */
 const char *mr_name_texture_file(mr_export *job, const char *texture, const char *extension);
 const char *mr_path_beside(mr_export *job, const char *name);
-/* NULL after a failure, which it reports. */
+/* These return NULL after a failure, which they report. The main file is opened first. */
+FILE *mr_open_output(mr_export *job, const char *path);
 FILE *mr_open_beside(mr_export *job, const char *name);
+/* Puts every file in its place; after a failure, none. */
+void mr_commit_outputs(mr_export *job);
 
 /* Writes the texture's own file if that will do, and otherwise a PNG. */
 void mr_write_picture(mr_export *job, FILE *stream, const mr_texture *texture, bool jpeg_will_do);

@@ -1,7 +1,4 @@
 /* Finds the writer for a path, readies the model for it, and commits its files together. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/path.h"
 #include "base/text.h"
 #include "fit/banner.h"
@@ -12,13 +9,9 @@
 #include "formats/gltf/gltf.h"
 #include "formats/obj/obj.h"
 #include "formats/pictures.h"
-#include "image/picture.h"
-#include "image/png.h"
-#include "model/words.h"
+#include "formats/settings.h"
 #include "pose/player.h"
 #include "pose/view.h"
-
-enum { MOST_OPEN_FILES = 100 };
 
 typedef struct {
     const char *extension;
@@ -51,166 +44,9 @@ static const writer folder_writer = {"", mr_png_folder_save, .takes_model_as_it_
 static const writer patch_writer = {"", mr_cgfx_save_patched, .takes_model_as_it_is = true};
 static const writer banner_writer = {"", mr_cgfx_save_banner, true, false, true, .is_cgfx = true};
 
-struct marrow_conversion {
-    marrow_motion motion;
-    marrow_profile profile;
-    bool frames, names_after_output;
-    double turn;
-    mr_fit_settings fit;
-    char texture_format[32];
-};
-
 static bool is_banner(const marrow_conversion *conversion)
 {
     return conversion->profile == MARROW_PROFILE_BANNER;
-}
-
-static const marrow_conversion defaults = {.fit = {.max_bones = MR_USUAL_BONES},
-                                           .texture_format = "auto"};
-
-marrow_conversion *marrow_conversion_new(void)
-{
-    marrow_conversion *conversion = malloc(sizeof *conversion);
-    if (conversion)
-        *conversion = defaults;
-    return conversion;
-}
-
-void marrow_conversion_free(marrow_conversion *conversion)
-{
-    free(conversion);
-}
-
-void marrow_conversion_set_motion(marrow_conversion *conversion, marrow_motion motion)
-{
-    conversion->motion = motion;
-}
-
-void marrow_conversion_set_profile(marrow_conversion *conversion, marrow_profile profile)
-{
-    conversion->profile = profile;
-}
-
-void marrow_conversion_set_turn(marrow_conversion *conversion, double degrees)
-{
-    conversion->turn = degrees;
-}
-
-void marrow_conversion_set_framing(marrow_conversion *conversion, bool frames)
-{
-    conversion->frames = frames;
-}
-
-void marrow_conversion_set_names_after_output(marrow_conversion *conversion, bool apply)
-{
-    conversion->names_after_output = apply;
-}
-
-void marrow_conversion_set_max_bones(marrow_conversion *conversion, int bones)
-{
-    conversion->fit.max_bones = bones;
-}
-
-void marrow_conversion_set_optimize(marrow_conversion *conversion, bool optimize)
-{
-    conversion->fit.optimize = optimize;
-}
-
-void marrow_conversion_set_quantize(marrow_conversion *conversion, bool quantize)
-{
-    conversion->fit.quantize = quantize;
-}
-
-void marrow_conversion_set_texture_format(marrow_conversion *conversion, const char *format)
-{
-    snprintf(conversion->texture_format, sizeof conversion->texture_format, "%s", format);
-}
-
-bool mr_export_is_sound(const mr_export *job)
-{
-    return job->context->status == MARROW_OK && mr_arena_state(job->arena) == MR_MEMORY_FINE;
-}
-
-const char *mr_name_beside(mr_export *job, const char *stem, const char *extension)
-{
-    const char *name = mr_format(
-        job->arena, "%s%s",
-        mr_unique_name(&job->file_names, mr_plain_name(job->arena, stem ? stem : "")), extension);
-    return name ? name : extension;
-}
-
-const char *mr_name_texture_file(mr_export *job, const char *texture, const char *extension)
-{
-    const char *stem = job->names_after_output ? mr_path_stem(job->arena, job->path) : NULL;
-    const char *model = stem ? stem : mr_model_name(job->model);
-    return mr_name_beside(job,
-                          !stem && mr_starts_with(texture, model)
-                              ? texture
-                              : mr_format(job->arena, "%s_%s", model, texture),
-                          extension);
-}
-
-const char *mr_path_beside(mr_export *job, const char *name)
-{
-    const char *slash = strrchr(job->path, '/');
-    return mr_format(job->arena, "%.*s%s", slash ? (int)(slash + 1 - job->path) : 0, job->path,
-                     name);
-}
-
-static FILE *open_output(mr_export *job, const char *path)
-{
-    mr_output *output = MR_NEW(job->arena, mr_output, 1);
-    if (job->output_count > MOST_OPEN_FILES)
-        mr_output_flush(job->outputs[job->output_count - 1], true);
-    if (!MR_RESERVE(job->arena, job->outputs, job->output_count + 1) || !mr_export_is_sound(job) ||
-        !mr_output_open(output, job->context, path))
-        return NULL;
-    job->outputs[job->output_count++] = output;
-    return output->stream;
-}
-
-FILE *mr_open_beside(mr_export *job, const char *name)
-{
-    return open_output(job, mr_path_beside(job, name));
-}
-
-void mr_write_picture(mr_export *job, FILE *stream, const mr_texture *texture, bool jpeg_will_do)
-{
-    if (mr_is_png(texture->file) || (jpeg_will_do && texture->file.size)) {
-        fwrite(texture->file.bytes, 1, texture->file.size, stream);
-        return;
-    }
-    marrow_image image = mr_image_of_texture(job->arena, texture);
-    if (image.pixels && !mr_png_write(stream, &image, mr_png_effort_in(job->context, MR_PNG_GOOD)))
-        mr_arena_fail(job->arena, MR_MEMORY_EXHAUSTED);
-    mr_release(job->arena, image.pixels);
-}
-
-void mr_report_lost_finish(const mr_export *job)
-{
-    const marrow_model *model = job->model;
-    int shiny = 0;
-    for (int at = 0; at < model->material_count; at++) {
-        const mr_look *look = model->materials[at].look;
-        shiny += look && !look->unlit &&
-                 (look->lost_textures || look->metallic > 0 || look->roughness < 1);
-    }
-    if (shiny)
-        mr_note(job->context, mr_model_place(model, 0), "dropped-finish",
-                "metalness, roughness and occlusion are left out of %d material%s", shiny,
-                mr_plural((size_t)shiny));
-}
-
-const mr_texture *mr_sole_texture(mr_export *job)
-{
-    const marrow_model *model = job->model;
-    if (model->texture_count == 1 && model->submodel_count == 0)
-        return model->textures;
-    mr_fail(job->context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "wrong-output",
-            "only a file of one texture and no model converts to %s; for a picture of a model use "
-            "marrow render, and for its textures write -o DIR/",
-            mr_path_extension(job->path));
-    return NULL;
 }
 
 static bool names_packed_banner(const char *path)
@@ -241,27 +77,6 @@ static const writer *choose_writer(marrow_context *context, const marrow_model *
                 ? "for a banner, write a .cgfx with --profile banner, and hand that to bannertool"
                 : "choose .cmdl, .cgfx, .glb, .gltf, .dae or .obj, or .cmat, .ctex, .png or .jpg");
     return NULL;
-}
-
-static mr_fit_settings check_settings(marrow_context *context, const marrow_conversion *conversion)
-{
-    mr_fit_settings fit = conversion->fit;
-    const mr_word *format = mr_find_word(mr_texel_format_words, conversion->texture_format);
-    fit.texture_format = format ? format->value : MR_NONE;
-    if (!format && !mr_same_ignoring_case(conversion->texture_format, "auto"))
-        mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
-                "there is no texture format \"%s\"; choose auto, RGBA8, RGB8, RGBA5551, RGB565, "
-                "RGBA4, LA8, HILO8, L8, A8, LA4, L4, A4, ETC1 or ETC1A4",
-                conversion->texture_format);
-    if (fit.max_bones < 3 || fit.max_bones > 256)
-        mr_fail(
-            context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
-            "a set cannot be limited to %d bones; give from 3, which one triangle may need, to 256",
-            fit.max_bones);
-    if (!isfinite(conversion->turn))
-        mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
-                "the turn is not finite; give degrees");
-    return fit;
 }
 
 static void report_staging(const mr_export *job, const writer *chosen)
@@ -352,19 +167,6 @@ static void ready_model(mr_export *job, const marrow_pose *pose,
         mr_fit_textures(job->context, model, &job->fit);
 }
 
-/* The main file comes last, so that it never names a file that is not there yet. */
-static void commit_outputs(mr_export *job)
-{
-    for (int at = 0; at < job->output_count && mr_export_is_sound(job); at++)
-        mr_output_flush(job->outputs[at], false);
-    for (int at = job->output_count - 1; at >= 0; at--) {
-        if (mr_export_is_sound(job))
-            mr_output_commit(job->outputs[at]);
-        else
-            mr_output_abandon(job->outputs[at]);
-    }
-}
-
 static marrow_status convert(mr_export job, const marrow_pose *pose,
                              const marrow_conversion *conversion, const writer *chosen)
 {
@@ -375,7 +177,7 @@ static marrow_status convert(mr_export job, const marrow_pose *pose,
         return mr_finish(context, NULL, pose->model->path);
     job.arena = job.model->arena;
     job.file_names = (mr_namer){job.arena, true};
-    job.stream = chosen->is_folder ? NULL : open_output(&job, job.path);
+    job.stream = chosen->is_folder ? NULL : mr_open_output(&job, job.path);
     if (mr_export_is_sound(&job) && !chosen->takes_model_as_it_is)
         ready_model(&job, pose, conversion, chosen);
     if (mr_export_is_sound(&job) && !chosen->takes_model_as_it_is)
@@ -384,7 +186,7 @@ static marrow_status convert(mr_export job, const marrow_pose *pose,
         chosen->write(&job);
     if (mr_export_is_sound(&job) && !chosen->takes_model_as_it_is && !chosen->is_cgfx)
         report_lost_faces(&job);
-    commit_outputs(&job);
+    mr_commit_outputs(&job);
     marrow_status status = mr_finish(context, job.arena, pose->model->path);
     marrow_model_free(job.model);
     return status;
@@ -411,16 +213,16 @@ static bool can_patch(const marrow_pose *pose, const marrow_conversion *conversi
     return model->binary.size && model->has_patches && !model->outgrew_binary &&
            pose->edit_count == 0 && conversion->motion == MARROW_KEEP_ALL_CLIPS &&
            !conversion->fit.optimize && !conversion->fit.quantize &&
-           conversion->fit.max_bones == defaults.fit.max_bones;
+           conversion->fit.max_bones == mr_default_conversion.fit.max_bones;
 }
 
 marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
                              const marrow_conversion *conversion, const char *path)
 {
     mr_begin(context);
-    conversion = conversion ? conversion : &defaults;
+    conversion = conversion ? conversion : &mr_default_conversion;
     const writer *chosen = choose_writer(context, pose->model, path);
-    mr_export job = {context, .fit = check_settings(context, conversion), .path = path,
+    mr_export job = {context, .fit = mr_check_settings(context, conversion), .path = path,
                      .is_scene = pose->player != NULL, conversion->names_after_output};
     if (is_banner(conversion) && chosen && chosen->write != mr_cgfx_save)
         mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
