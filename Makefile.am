@@ -165,6 +165,10 @@ libcore_la_SOURCES = \
 	src/formats/gltf/read_meshes.c \
 	src/formats/gltf/read_nodes.c \
 	src/formats/gltf/write.c \
+	src/formats/gltf/write_clips.c \
+	src/formats/gltf/write_materials.c \
+	src/formats/gltf/write_meshes.c \
+	src/formats/gltf/writer.h \
 	src/formats/load.c \
 	src/formats/load.h \
 	src/formats/obj/obj.h \

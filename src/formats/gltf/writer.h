@@ -1,0 +1,51 @@
+/* What the parts of the glTF writer share. */
+#ifndef MR_GLTF_WRITER_H
+#define MR_GLTF_WRITER_H
+
+#include "formats/exchange.h"
+#include "formats/gltf/builder.h"
+
+typedef struct {
+    mr_export *job;
+    const marrow_model *model;
+    mr_exchange exchange;
+    mr_gltf_builder out;
+    bool is_binary;
+    int *image_of;       /* for each texture: one more than its image, or 0 */
+    json_t **primitives; /* for each piece that has a part */
+    struct mr_mesh_holder {
+        int key[4]; /* bone, skin, morph bone, targets */
+        int node, mesh;
+    } * holders; /* nodes that hold a mesh */
+    int holder_count;
+} mr_gltf_writer;
+
+static inline json_t *mr_gltf_item_of(const mr_gltf_writer *self, const char *collection, int index)
+{
+    return json_array_get(json_object_get(self->out.root, collection), (size_t)index);
+}
+
+static inline int mr_gltf_put_floats(mr_gltf_writer *self, const float *numbers, int count,
+                                     int components, int target, bool bounded)
+{
+    return mr_put_accessor(&self->out, numbers, (size_t)count, components, GL_FLOAT, target,
+                           bounded);
+}
+
+static inline void mr_gltf_add_child(mr_gltf_writer *self, int parent, int child)
+{
+    mr_put_item(&self->out, mr_gltf_item_of(self, "nodes", parent), "children",
+                json_integer(child));
+}
+
+/* write_materials.c */
+void mr_gltf_put_material(mr_gltf_writer *self, const char *name, const mr_look *look);
+
+/* write_meshes.c */
+void mr_gltf_put_meshes(mr_gltf_writer *self);
+void mr_gltf_put_skin(mr_gltf_writer *self, mr_skin *skin);
+
+/* write_clips.c. The meshes come first, since weights drive their nodes. */
+void mr_gltf_put_clip(mr_gltf_writer *self, const mr_clip *clip);
+
+#endif
