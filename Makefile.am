@@ -147,6 +147,12 @@ libcore_la_SOURCES = \
 	src/formats/convert.c \
 	src/formats/dae/dae.h \
 	src/formats/dae/write.c \
+	src/formats/dae/write_clips.c \
+	src/formats/dae/write_materials.c \
+	src/formats/dae/write_meshes.c \
+	src/formats/dae/write_scene.c \
+	src/formats/dae/writer.c \
+	src/formats/dae/writer.h \
 	src/formats/dcc/dcc.h \
 	src/formats/dcc/importer.h \
 	src/formats/dcc/read.c \

@@ -1,0 +1,110 @@
+/* Images, effects and materials. */
+#include "base/path.h"
+#include "base/text.h"
+#include "formats/dae/writer.h"
+
+static void print_sampler(const mr_dae_writer *self, const char *role, const mr_look_texture *use)
+{
+    static const char *const wraps[] = {"CLAMP", "BORDER", "WRAP", "MIRROR"};
+    if (use->present)
+        fprintf(self->stream,
+                "<newparam sid=\"%s-surface\"><surface "
+                "type=\"2D\"><init_from>image%d</init_from></surface></newparam>\n"
+                "<newparam "
+                "sid=\"%s-sampler\"><sampler2D><source>%s-surface</source><wrap_s>%s</"
+                "wrap_s><wrap_t>%s</wrap_t>"
+                "<magfilter>%s</magfilter></sampler2D></newparam>\n",
+                role, use->mapper.texture.index, role, role, wraps[use->mapper.wrap[0]],
+                wraps[use->mapper.wrap[1]],
+                use->mapper.magnify == MR_FILTER_NEAREST ? "NEAREST" : "LINEAR");
+}
+
+/* The base texture's set is written first. assimp goes by the digit in a set's name, and not by its
+ * binding. */
+int mr_dae_uv_digit(const mr_look *look, int set)
+{
+    int base = look->base_texture.coordinator.uv_set;
+    return set == base ? 0 : set + (set < base);
+}
+
+static void print_channel(const mr_dae_writer *self, const mr_look *look, const char *element,
+                          const char *role, const mr_look_texture *use, mr_color color)
+{
+    fprintf(self->stream, "<%s%s>", element,
+            mr_same(element, "transparent") ? " opaque=\"A_ONE\"" : "");
+    if (use->present) {
+        /* Maya and assimp look for the wrapping here, and not in the sampler. */
+        fprintf(
+            self->stream,
+            "<texture texture=\"%s-sampler\" texcoord=\"UV%d\"><extra><technique profile=\"MAYA\">",
+            role, mr_dae_uv_digit(look, use->coordinator.uv_set));
+        for (int axis = 0; axis < 2; axis++) {
+            char name = "UV"[axis];
+            mr_wrap wrap = use->mapper.wrap[axis];
+            fprintf(self->stream, "<wrap%c>%d</wrap%c><mirror%c>%d</mirror%c>", name,
+                    wrap >= MR_WRAP_REPEAT, name, name, wrap > MR_WRAP_REPEAT, name);
+        }
+        fputs("</technique></extra></texture>", self->stream);
+    } else {
+        fputs("<color>", self->stream);
+        mr_dae_print_floats(self, (const float[]){color.r, color.g, color.b, color.a}, 4);
+        fputs("</color>", self->stream);
+    }
+    fprintf(self->stream, "</%s>\n", element);
+}
+
+static void print_effect(const mr_dae_writer *self, int index, const mr_look *look)
+{
+    fprintf(self->stream, "<effect id=\"effect%d\"><profile_COMMON>\n", index);
+    print_sampler(self, "base", &look->base_texture);
+    print_sampler(self, "emission", &look->emission_texture);
+    print_sampler(self, "normal", &look->normal_texture);
+    fputs("<technique sid=\"common\"><lambert>\n", self->stream);
+    print_channel(self, look, "emission", "emission", &look->emission_texture,
+                  (mr_color){look->emission.r, look->emission.g, look->emission.b, 1});
+    print_channel(self, look, "diffuse", "base", &look->base_texture, look->base);
+    if (look->alpha_mode != MR_ALPHA_OPAQUE)
+        print_channel(self, look, "transparent", "base", &look->base_texture,
+                      (mr_color){1, 1, 1, look->base.a});
+    if (look->alpha_mode == MR_ALPHA_MASK)
+        mr_warn(self->job->context, mr_model_place(self->model, 0), "dropped-mask",
+                "material \"%s\" is blended, since COLLADA has no alpha cutoff; a .glb has",
+                self->exchange.material_names[index]);
+    fputs("</lambert>", self->stream);
+    if (look->normal_texture.present) {
+        fputs("<extra><technique profile=\"FCOLLADA\">", self->stream);
+        print_channel(self, look, "bump", "normal", &look->normal_texture, look->base);
+        fputs("</technique></extra>", self->stream);
+    }
+    fprintf(self->stream,
+            "</technique>\n<extra><technique "
+            "profile=\"GOOGLEEARTH\"><double_sided>%d</double_sided></technique></extra>"
+            "</profile_COMMON></effect>\n",
+            look->two_sided);
+}
+
+void mr_dae_print_materials(const mr_dae_writer *self)
+{
+    const char **files = mr_write_look_textures(self->job, &self->exchange);
+    bool any = false;
+    for (int at = 0; files && at < self->model->texture_count; at++) {
+        if (files[at])
+            fprintf(self->stream, "%s<image id=\"image%d\"><init_from>%s</init_from></image>\n",
+                    any ? "" : "<library_images>\n", at,
+                    mr_percent_encoded(self->job->arena, files[at]));
+        any |= files[at] != NULL;
+    }
+    fputs(any ? "</library_images>\n" : "", self->stream);
+    if (self->model->material_count == 0)
+        return;
+    fputs("<library_effects>\n", self->stream);
+    for (int at = 0; at < self->model->material_count; at++)
+        print_effect(self, at, &self->exchange.looks[at]);
+    fputs("</library_effects>\n<library_materials>\n", self->stream);
+    for (int at = 0; at < self->model->material_count; at++) {
+        fprintf(self->stream, "<material id=\"material%d\"", at);
+        mr_dae_print_name(self, self->exchange.material_names[at]);
+        fprintf(self->stream, "><instance_effect url=\"#effect%d\"/></material>\n", at);
+    }
+    fputs("</library_materials>\n", self->stream);
+}
