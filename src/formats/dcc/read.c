@@ -112,18 +112,19 @@ static int64_t nanoseconds_used_by(pid_t child)
     return (int64_t)used.tv_sec * 1000000000 + used.tv_nsec;
 }
 
-/* False if the child neither wrote nor computed for that long. */
+/* False if the child neither wrote nor computed for that long. A stalled child's time may still
+ * creep, where a library's own thread wakes now and then. */
 static bool await_reply(pid_t child, int from_child, int milliseconds, mr_arena *arena,
                         mr_bytes *reply)
 {
-    enum { PART = 1 << 16 };
+    enum { PART = 1 << 16, CREEP = 1000000 /* nanoseconds */ };
     uint8_t *bytes = NULL;
     size_t size = 0;
-    for (int64_t used = -1; MR_RESERVE(arena, bytes, size + PART + 1);) {
+    for (int64_t used = -CREEP; MR_RESERVE(arena, bytes, size + PART + 1);) {
         int ready = poll(&(struct pollfd){from_child, POLLIN}, 1, milliseconds);
         int64_t before = used;
         used = ready ? used : nanoseconds_used_by(child);
-        if (!ready && used == before) {
+        if (!ready && used - before < CREEP) {
             mr_release(arena, bytes);
             return false;
         }

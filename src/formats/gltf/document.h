@@ -62,8 +62,7 @@ bool mr_gltf_is_sound(const mr_gltf *gltf);
 /* An index into a top-level array; MR_NONE if it is absent or bad. */
 int mr_index_in(mr_gltf *gltf, const mr_value *value, const char *collection);
 int mr_link(mr_gltf *gltf, const mr_value *object, const char *key, const char *collection);
-/* From 0 to INT32_MAX - 1. With a negative `otherwise` the member is required, and a fault gives 0.
- */
+/* From 0 to INT32_MAX - 1. With a negative `otherwise` it is required, and a fault gives 0. */
 int mr_whole(mr_gltf *gltf, const mr_value *object, const char *key, int otherwise);
 float mr_real(mr_gltf *gltf, const mr_value *object, const char *key, float otherwise);
 /* False if it is absent or bad. */
