@@ -110,16 +110,17 @@ static uint32_t survey_paint(const marrow_model *model, int material)
         if (vertices == last || !mr_has_attribute(vertices, MR_VERTEX_COLOR))
             continue;
         last = vertices;
-        for (int at = 0; at < vertices->count; at++, count++) {
+        count += vertices->count;
+        for (int at = 0; at < vertices->count; at++) {
             vec4s color = mr_vertex_value(vertices, MR_VERTEX_COLOR, (uint32_t)at);
             for (int channel = 0; channel < 3; channel++)
                 sums[channel] += color.raw[channel];
             alpha = fminf(alpha, color.w);
         }
     }
-    return count ? mr_pack_color((mr_color){(float)(sums[0] / count), (float)(sums[1] / count),
-                                            (float)(sums[2] / count), alpha})
-                 : WHITE;
+    return count > 0 ? mr_pack_color((mr_color){(float)(sums[0] / count), (float)(sums[1] / count),
+                                                (float)(sums[2] / count), alpha})
+                     : WHITE;
 }
 
 /* With a white texel, and that colour at the vertices. */

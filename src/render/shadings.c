@@ -109,7 +109,7 @@ static void add_mesh(shader *state, mr_shape shape, paint kind, mr_culling culli
         }
         *known = state->diagram->model.material_count;
     }
-    if (shape.vertices && shape.sets)
+    if (shape.vertices)
         mr_add_diagram_mesh(state->diagram, shape, *known - 1);
 }
 
@@ -197,7 +197,8 @@ static void add_edges(shader *state, mr_shape shape)
     lines.stream_count = 1;
     shape.sets =
         lines.streams ? mr_copy(state->diagram->model.arena, &lines, 1, sizeof lines) : NULL;
-    add_mesh(state, shape, EDGES, MR_CULL_NONE);
+    if (shape.sets)
+        add_mesh(state, shape, EDGES, MR_CULL_NONE);
 }
 
 static paint paint_of(const shader *state, const mr_vertices *vertices, const mr_set *set)
