@@ -5,7 +5,8 @@
 #include "base/library.h"
 
 #define OPTIMIZER_FUNCTIONS(f)                                                                     \
-    f(meshopt_generateShadowIndexBufferMulti) f(meshopt_optimizeVertexCache)
+    f(meshopt_generateShadowIndexBufferMulti) f(meshopt_optimizeVertexCache)                       \
+        f(meshopt_optimizeVertexCacheFifo)
 #define SLOT(name) MR_FUNCTION_SLOT(optimizer, name)
 
 typedef struct {
@@ -47,12 +48,31 @@ void mr_weld_part(marrow_context *context, mr_part *part)
     mr_release(part->arena, welded);
 }
 
+/* The sum, over corners, of the corners that came before at the same vertex. It is about 2.5 a
+ * corner in a regular mesh, and grows with the square of a fan. */
+static uint64_t count_meetings(const mr_part *part)
+{
+    uint32_t *uses = MR_NEW(part->arena, uint32_t, part->vertices.count);
+    uint64_t meetings = 0;
+    for (int at = 0; uses && at < part->index_count; at++)
+        meetings += uses[part->indices[at]]++;
+    mr_release(part->arena, uses);
+    return meetings;
+}
+
+/* The better order costs a step for each meeting, so huge fans get one found in linear time. */
 void mr_reorder_part(marrow_context *context, mr_part *part)
 {
+    enum { MOST_MEETINGS_A_CORNER = 64, CACHE_SIZE = 16 };
+    size_t index_count = (size_t)part->index_count, vertex_count = (size_t)part->vertices.count;
+    bool is_crowded = count_meetings(part) > MOST_MEETINGS_A_CORNER * (uint64_t)index_count;
     optimizer calls;
-    if (part->index_count == 0 || !ready_optimizer(context, part, &calls))
+    if (index_count == 0 || !ready_optimizer(context, part, &calls))
         return;
-    calls.meshopt_optimizeVertexCache(part->indices, part->indices, (size_t)part->index_count,
-                                      (size_t)part->vertices.count);
+    if (is_crowded)
+        calls.meshopt_optimizeVertexCacheFifo(part->indices, part->indices, index_count,
+                                              vertex_count, CACHE_SIZE);
+    else
+        calls.meshopt_optimizeVertexCache(part->indices, part->indices, index_count, vertex_count);
     mr_reindex_part(part, part->indices, part->index_count);
 }
