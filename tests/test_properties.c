@@ -118,3 +118,29 @@ TEST_EACH(a_number_that_overflows_is_refused_by_every_writer, MR_COUNT(formats))
     assert_contains(all_messages(), "overflow once transformed");
     ck_assert_str_eq(run("ls").out, "");
 }
+
+/* Its vertices fit a float, but the sum of its box's corners does not. */
+TEST(a_number_that_only_a_cgfx_derives_is_refused_if_it_overflows)
+{
+    marrow_pose *pose = pose_of(load(source_path("tests/fuzz/findings/overflowing-box.cmdl")));
+    ck_assert_int_eq(marrow_convert(context, pose, NULL, "a.cgfx"), MARROW_BAD_INPUT);
+    assert_contains(all_messages(), "overflow once transformed");
+    ck_assert_str_eq(run("ls").out, "");
+}
+
+/* So crowded a vertex sends the triangles to another way of ordering. */
+TEST(a_fan_of_a_thousand_triangles_keeps_them_all)
+{
+    enum { TRIANGLES = 1000 };
+    const char *rim = "";
+    for (int at = 0; at <= TRIANGLES; at++)
+        rim = text_of("%s %d 500 0", rim, -at);
+    marrow_model *fan =
+        load_gltf("'nodes':[{'mesh':0}],'scenes':[{'nodes':[0]}],'materials':[{'extensions':"
+                  "{'KHR_materials_unlit':{}}}],'meshes':[{'primitives':[{'mode':6,'material':0,"
+                  "'attributes':{'POSITION':0}}]}]",
+                  (const char *[]){text_of("VEC3 0 0 0%s", rim), NULL});
+    marrow_pose *copy = pose_of(converted(pose_of(fan), NULL, "a.cmdl"));
+    ck_assert_int_eq(triangles_in(copy), TRIANGLES);
+    ck_assert_double_le(gap_between(points_of(copy), points_of(pose_of(fan))), 1e-6);
+}

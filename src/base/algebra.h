@@ -77,6 +77,14 @@ static inline bool mr_is_finite(vec3s v)
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
 }
 
+static inline bool mr_are_finite(const float *numbers, size_t count)
+{
+    bool finite = true;
+    for (size_t at = 0; at < count; at++)
+        finite &= isfinite(numbers[at]) != 0;
+    return finite;
+}
+
 /* Rz * Ry * Rx. In double precision, so that a right angle given in degrees comes out exact. */
 mat3s mr_rotation_from_euler(double x, double y, double z);
 

@@ -9,14 +9,6 @@ void mr_refuse_overflow(marrow_context *context, const marrow_model *model)
                  "to 1");
 }
 
-static bool are_finite(const float *numbers, size_t count)
-{
-    bool finite = true;
-    for (size_t at = 0; at < count; at++)
-        finite &= isfinite(numbers[at]) != 0;
-    return finite;
-}
-
 bool mr_vertices_are_finite(const mr_vertices *vertices)
 {
     bool finite = mr_is_finite(vertices->position_offset);
@@ -25,7 +17,7 @@ bool mr_vertices_are_finite(const mr_vertices *vertices)
         size_t vectors = attribute->constant ? 1 : (size_t)vertices->count;
         if (attribute->numbers)
             finite &= isfinite(attribute->scale) &&
-                      are_finite(attribute->numbers, vectors * (size_t)attribute->components);
+                      mr_are_finite(attribute->numbers, vectors * (size_t)attribute->components);
     }
     return finite;
 }
@@ -43,8 +35,8 @@ bool mr_model_is_finite(const marrow_model *model)
     for (int at = 0; at < model->material_count; at++) {
         for (int unit = 0; unit < model->materials[at].coordinator_count; unit++) {
             const mr_coordinator *placing = &model->materials[at].coordinators[unit];
-            finite &= are_finite(placing->scale, 2) && isfinite(placing->rotate) &&
-                      are_finite(placing->translate, 2);
+            finite &= mr_are_finite(placing->scale, 2) && isfinite(placing->rotate) &&
+                      mr_are_finite(placing->translate, 2);
         }
     }
     return finite;

@@ -277,6 +277,8 @@ void mr_cgfx_save_patched(mr_export *job)
     append_old_structures(&state);
     change_in_place(&state);
     append_texels(&state);
+    if (state.out.overflows)
+        mr_refuse_overflow(job->context, model);
     if (!mr_export_is_sound(job))
         return;
     fwrite(state.out.bytes, 1, state.out.size, job->stream);

@@ -142,6 +142,8 @@ static sizes write_file(mr_export *job, bool has_only_clips, FILE *stream, size_
         mr_error(job->context, mr_model_place(job->model, 0), "name-limit",
                  "a CGFX dictionary holds 65,535 names, and the model has more things to animate; "
                  "split it, or join its meshes and materials");
+    if (out.overflows)
+        mr_refuse_overflow(job->context, job->model);
     if (stream && out.size <= limit && mr_export_is_sound(job))
         fwrite(out.bytes, 1, out.size, stream);
     mr_release(job->arena, out.bytes);

@@ -13,11 +13,11 @@ static void write_segment(mr_cgfx_writer *out, size_t field, const mr_segment *s
         size = segment->keys[key].in_slope == segment->keys[key].out_slope ? 12 : 16;
     uint32_t format = size == 8 ? STEP_LINEAR_64 : size == 12 ? UNIFIED_HERMITE_96 : HERMITE_128;
     size_t at = mr_new_child(out, field, 0x14 + size * count);
-    mr_set_bytes(out, at, (const float[]){start, end}, sizeof(float[2]));
+    mr_set_floats(out, at, (const float[]){start, end}, sizeof(float[2]));
     MR_SET_WORDS(out, at + 8, segment->interpolation << 2 | format << 5, (uint32_t)count);
     mr_set_float(out, at + 0x10, end - start > 1e-6F ? 1 / (end - start) : 0);
     for (size_t key = 0; key < count; key++)
-        mr_set_bytes(out, at + 0x14 + size * key, &segment->keys[key], size);
+        mr_set_floats(out, at + 0x14 + size * key, &segment->keys[key], size);
 }
 
 static size_t begin_curve(mr_cgfx_writer *out, size_t field, const mr_curve *curve, uint32_t flags,
@@ -105,7 +105,7 @@ static uint32_t write_baked(mr_cgfx_writer *out, size_t slots, const mr_clip_mem
         for (size_t frame = 0; frame < count; frame++, at += size + 4) {
             float values[4] = {0};
             mr_sample_member(member, first, components, curve->start + (float)frame, values);
-            mr_set_bytes(out, at, values, size);
+            mr_set_floats(out, at, values, size);
             mr_set_word(out, at + size,
                         mr_same_bytes(values, channels[index].plain, size) ? channels[index].hint
                                                                            : 0);

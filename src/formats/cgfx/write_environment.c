@@ -37,13 +37,13 @@ static void write_light(mr_cgfx_writer *out, size_t field, const marrow_model *o
                                light.diffuse,
                                light.specular[0],
                                light.specular[1]};
-    mr_set_bytes(out, at + 0xBC, colors, sizeof colors);
+    mr_set_floats(out, at + 0xBC, colors, sizeof colors);
     for (size_t index = 0; index < 4; index++)
         mr_set_word(out, at + 0xFC + 4 * index, mr_pack_color(colors[index]));
-    mr_set_bytes(out, at + 0x10C, light.direction.raw, sizeof(vec3));
+    mr_set_floats(out, at + 0x10C, light.direction.raw, sizeof(vec3));
     float start = light.distance_start,
           end = light.distance_end > start ? light.distance_end : start + 1;
-    mr_set_bytes(out, at + 0x120, (const float[]){start, end}, sizeof(float[2]));
+    mr_set_floats(out, at + 0x120, (const float[]){start, end}, sizeof(float[2]));
     MR_SET_WORDS(out, at + 0x128, short_float(1 / (end - start)),
                  short_float(-start / (end - start)), 1);
     write_light_table(out, at + 0x118, original, light.distance_table);
@@ -107,8 +107,8 @@ static void write_camera(mr_cgfx_writer *out, size_t field, const mr_file_camera
 
     size_t view = mr_new_child(out, at + 0xBC, 0x14 + up_sizes[camera->aiming]);
     MR_SET_WORDS(out, view, view_types[camera->aiming], camera->inheritance);
-    mr_set_bytes(out, view + 8, camera->aim.raw, sizeof(vec3));
-    mr_set_bytes(out, view + 0x14, camera->up.raw, up_sizes[camera->aiming]);
+    mr_set_floats(out, view + 8, camera->aim.raw, sizeof(vec3));
+    mr_set_floats(out, view + 0x14, camera->up.raw, up_sizes[camera->aiming]);
 
     const float numbers[] = {camera->near,   camera->far,       camera->aspect,
                              camera->height, camera->center[0], camera->center[1]};
@@ -116,7 +116,7 @@ static void write_camera(mr_cgfx_writer *out, size_t field, const mr_file_camera
         sizeof numbers - (camera->lens == MR_LENS_PERSPECTIVE ? sizeof camera->center : 0);
     size_t lens = mr_new_child(out, at + 0xC0, 4 + size);
     mr_set_word(out, lens, lens_types[camera->lens]);
-    mr_set_bytes(out, lens + 4, numbers, size);
+    mr_set_floats(out, lens + 4, numbers, size);
     mr_set_user_data(out, at + 0x10, &camera->annex);
 }
 

@@ -3,7 +3,7 @@
 
 static void set_color(mr_cgfx_writer *out, size_t at, mr_color color)
 {
-    mr_set_bytes(out, at, &color, sizeof color);
+    mr_set_floats(out, at, &color, sizeof color);
 }
 
 static void write_colors(mr_cgfx_writer *out, size_t at, const mr_material *material)
@@ -56,14 +56,14 @@ static void write_coordinator(mr_cgfx_writer *out, size_t at, const mr_coordinat
 {
     MR_SET_WORDS(out, at, (uint32_t)coordinator->uv_set, coordinator->mapping,
                  (uint32_t)coordinator->camera, coordinator->matrix_mode);
-    mr_set_bytes(out, at + 0x10, coordinator->scale, sizeof coordinator->scale);
+    mr_set_floats(out, at + 0x10, coordinator->scale, sizeof coordinator->scale);
     mr_set_float(out, at + 0x18, coordinator->rotate);
-    mr_set_bytes(out, at + 0x1C, coordinator->translate, sizeof coordinator->translate);
+    mr_set_floats(out, at + 0x1C, coordinator->translate, sizeof coordinator->translate);
     float rows[2][3];
     mr_texture_matrix(coordinator, rows);
     for (size_t row = 0; row < 2; row++) {
         const float cells[] = {rows[row][0], rows[row][1], 0, rows[row][2]};
-        mr_set_bytes(out, at + 0x28 + sizeof cells * row, cells, sizeof cells);
+        mr_set_floats(out, at + 0x28 + sizeof cells * row, cells, sizeof cells);
     }
 }
 

@@ -77,8 +77,8 @@ static void write_constant(mr_cgfx_writer *out, size_t field, const mr_vertices 
            count = (size_t)vertices->attributes[usage].components;
     MR_SET_WORDS(out, at, MR_PLAIN_TYPE, usage, CONSTANT_FLAG, MR_GL_FLOAT, (uint32_t)count);
     vec4s value = mr_vertex_value(vertices, usage, 0);
-    mr_set_bytes(out, mr_new_array(out, at + 0x18, count, sizeof(float)), value.raw,
-                 count * sizeof(float));
+    mr_set_floats(out, mr_new_array(out, at + 0x18, count, sizeof(float)), value.raw,
+                  count * sizeof(float));
 }
 
 static void write_indices(mr_cgfx_writer *out, size_t field, const mr_stream *stream)
@@ -148,7 +148,7 @@ void mr_cgfx_write_shape(mr_cgfx_writer *out, size_t field, const mr_shape *shap
     const mr_vertices *vertices = shape->vertices;
     size_t at = mr_new_child(out, field, 0x44), constants = 0;
     mr_set_header(out, at, 0x10000001, "SOBJ", 0, "");
-    mr_set_bytes(out, at + 0x20, vertices->position_offset.raw, sizeof(vec3));
+    mr_set_floats(out, at + 0x20, vertices->position_offset.raw, sizeof(vec3));
     for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++)
         constants += mr_has_attribute(vertices, usage) && vertices->attributes[usage].constant;
     size_t sets = mr_new_array(out, at + 0x2C, (size_t)shape->set_count, 4);
@@ -157,9 +157,9 @@ void mr_cgfx_write_shape(mr_cgfx_writer *out, size_t field, const mr_shape *shap
     mr_oriented_box box = box_of(shape, placed);
     size_t stored = mr_new_child(out, at + 0x1C, 0x40);
     mr_set_word(out, stored, MR_PLAIN_TYPE);
-    mr_set_bytes(out, stored + 4, box.center.raw, sizeof(vec3));
-    mr_set_bytes(out, stored + 0x10, box.orientation, sizeof box.orientation);
-    mr_set_bytes(out, stored + 0x34, box.size.raw, sizeof(vec3));
+    mr_set_floats(out, stored + 4, box.center.raw, sizeof(vec3));
+    mr_set_floats(out, stored + 0x10, box.orientation, sizeof box.orientation);
+    mr_set_floats(out, stored + 0x34, box.size.raw, sizeof(vec3));
 
     for (int index = 0; index < shape->set_count; index++)
         write_set(out, sets + 4 * (size_t)index, &shape->sets[index],

@@ -52,9 +52,15 @@ void mr_set_word(mr_cgfx_writer *out, size_t at, uint32_t word)
     mr_set_bytes(out, at, &word, sizeof word);
 }
 
+void mr_set_floats(mr_cgfx_writer *out, size_t at, const void *floats, size_t size)
+{
+    out->overflows |= !mr_are_finite(floats, size / sizeof(float));
+    mr_set_bytes(out, at, floats, size);
+}
+
 void mr_set_float(mr_cgfx_writer *out, size_t at, float value)
 {
-    mr_set_bytes(out, at, &value, sizeof value);
+    mr_set_floats(out, at, &value, sizeof value);
 }
 
 void mr_set_pointer(mr_cgfx_writer *out, size_t field, size_t target)
@@ -84,9 +90,9 @@ void mr_set_matrix(mr_cgfx_writer *out, size_t at, mat4s matrix)
 
 void mr_set_transform(mr_cgfx_writer *out, size_t at, const mr_transform *transform)
 {
-    mr_set_bytes(out, at, transform->scale.raw, sizeof(vec3));
-    mr_set_bytes(out, at + 0xC, transform->rotate.raw, sizeof(vec3));
-    mr_set_bytes(out, at + 0x18, transform->translate.raw, sizeof(vec3));
+    mr_set_floats(out, at, transform->scale.raw, sizeof(vec3));
+    mr_set_floats(out, at + 0xC, transform->rotate.raw, sizeof(vec3));
+    mr_set_floats(out, at + 0x18, transform->translate.raw, sizeof(vec3));
 }
 
 void mr_set_header(mr_cgfx_writer *out, size_t at, uint32_t type, const char magic[4],

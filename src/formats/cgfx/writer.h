@@ -22,6 +22,7 @@ typedef struct {
     int string_count, blob_count;
     size_t geometry_size, texel_size; /* once it is finished */
     bool is_overfull;                 /* a dictionary has more items than it can number */
+    bool overflows;                   /* a float that was set is not finite */
 } mr_cgfx_writer;
 
 /* ---- writer.c ---- */
@@ -43,6 +44,8 @@ size_t mr_dictionary_slot(size_t dictionary, int index);
 
 void mr_set_bytes(mr_cgfx_writer *out, size_t at, const void *bytes, size_t size);
 void mr_set_word(mr_cgfx_writer *out, size_t at, uint32_t word);
+/* `size` is in bytes. */
+void mr_set_floats(mr_cgfx_writer *out, size_t at, const void *floats, size_t size);
 void mr_set_float(mr_cgfx_writer *out, size_t at, float value);
 #define MR_SET_WORDS(out, at, ...)                                                                 \
     mr_set_bytes(out, at, (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}))
