@@ -87,7 +87,9 @@ static const char *const misuses[][2] = {
     {"render in.cmdl -o out.gif --turntable 4 --frames 3:1", "A:B"},
     {"render in.cmdl -o 'f{frame:x}.png' --turntable 4", "{frame:4}"},
     {"convert in.cmdl -o out.cgfx --turn 90", "--profile banner"},
+#ifdef SDL2_SONAME
     {"view .", "name a file"},
+#endif
 };
 
 TEST_EACH(a_misuse_says_what_to_do_and_writes_nothing, MR_COUNT(misuses))
