@@ -28,6 +28,13 @@ typedef struct {
     size_t size;
 } mr_bytes;
 
+/* What follows a UTF-8 byte order mark, if it starts with one. */
+static inline mr_bytes mr_without_mark(mr_bytes text)
+{
+    bool is_marked = text.size >= 3 && memcmp(text.bytes, "\xEF\xBB\xBF", 3) == 0;
+    return is_marked ? (mr_bytes){text.bytes + 3, text.size - 3} : text;
+}
+
 /* The rest of the file, with a NUL after it. Its bytes are NULL after a failure. */
 mr_bytes mr_input_read_all(mr_input *input, mr_arena *arena);
 /* The same for a whole file. */

@@ -33,12 +33,6 @@ const char *mr_trim(const char *text, size_t *length);
 /* The length of the UTF-8 character at `text`, or 0 if it is invalid or cut short. */
 int mr_decode_utf8(const char *text, size_t available, uint32_t *character);
 
-/* The length of the UTF-8 byte order mark that it starts with, or 0. */
-static inline size_t mr_utf8_mark_length(const void *text, size_t size)
-{
-    return size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-}
-
 /* Copies `text` with control characters and invalid bytes spelled \xNN, ending in "..." if it
  * does not fit. Returns `buffer`. */
 char *mr_printable(char *buffer, size_t size, const char *text);

@@ -95,9 +95,8 @@ static struct aiFile *open_named(struct aiFileIO *files, const char *name, const
                                      mr_path_name(name)));
     }
     /* assimp would skip a first line that has a byte order mark. */
-    size_t mark = content.bytes ? mr_utf8_mark_length(content.bytes, content.size) : 0;
-    if (mark)
-        content = (mr_bytes){content.bytes + mark, content.size - mark};
+    if (content.bytes)
+        content = mr_without_mark(content);
     if (content.bytes && import->format == MR_DCC_OBJ &&
         mr_same(mr_path_name(name), stand_in_names[MR_DCC_OBJ]))
         content = with_points(import->arena, content);

@@ -12,15 +12,9 @@
 /* Jansson allocates outside the arena: at most about this much for each value. */
 enum { BYTES_A_JSON_VALUE = 300, COPIES_OF_A_STRING = 3 };
 
-static mr_bytes without_mark(mr_bytes text)
-{
-    size_t mark = mr_utf8_mark_length(text.bytes, text.size);
-    return mark ? (mr_bytes){text.bytes + mark, text.size - mark} : text;
-}
-
 bool mr_gltf_recognise(const mr_input *input)
 {
-    mr_bytes head = without_mark((mr_bytes){input->head, input->head_size});
+    mr_bytes head = mr_without_mark((mr_bytes){input->head, input->head_size});
     size_t at = 0;
     while (at < head.size && mr_is_space((char)head.bytes[at]))
         at++;
@@ -67,7 +61,7 @@ static mr_bytes split_glb(mr_gltf *gltf, mr_bytes file)
 
 static json_t *parse(mr_gltf *gltf, mr_bytes text)
 {
-    text = without_mark(text);
+    text = mr_without_mark(text);
     while (text.size && text.bytes[text.size - 1] == '\0')
         text.size--;
     size_t values = 0;

@@ -92,7 +92,7 @@ void mr_push_chunk(lua_State *lua, const char *path, mr_bytes text)
     const char *start = (const char *)text.bytes, *end = start + text.size;
     if (mr_starts_with(start, "\xFF\xFE") || mr_starts_with(start, "\xFE\xFF"))
         luaL_error(lua, "%s:1: the script is in UTF-16; save it as UTF-8", label + 1);
-    start += mr_utf8_mark_length(start, text.size);
+    start = (const char *)mr_without_mark(text).bytes;
     start += *start == '#' ? strcspn(start, "\n") : 0;
     if (*start == LUA_SIGNATURE[0])
         luaL_error(lua, "%s:1: this is a binary chunk, which is never run; give its source",
