@@ -82,9 +82,10 @@ void *mr_arena_fail(mr_arena *arena, mr_memory_state state)
 
 bool mr_pass_on_failure(const mr_arena *from, mr_arena *to)
 {
-    if (from->state != MR_MEMORY_FINE)
-        to->state = from->state;
-    return from->state != MR_MEMORY_FINE;
+    mr_memory_state state = from ? from->state : MR_MEMORY_EXHAUSTED;
+    if (state != MR_MEMORY_FINE)
+        to->state = state;
+    return state != MR_MEMORY_FINE;
 }
 
 void mr_arena_forget_failure(mr_arena *arena)

@@ -21,7 +21,8 @@ bool mr_on_free(mr_arena *arena, void (*release)(void *data), void *data);
 mr_memory_state mr_arena_state(const mr_arena *arena);
 /* Records there a failure that happened elsewhere. Returns NULL. */
 void *mr_arena_fail(mr_arena *arena, mr_memory_state state);
-/* The same for a failure in another arena, if there was one. Returns whether there was. */
+/* The same for a failure in another arena, if there was one; NULL is an arena that could not be
+ * made. Returns whether there was. */
 bool mr_pass_on_failure(const mr_arena *from, mr_arena *to);
 void mr_arena_forget_failure(mr_arena *arena);
 size_t mr_arena_limit(const mr_arena *arena);

@@ -259,10 +259,7 @@ static void compare_materials(marrow_context *context, comparison *self, int *co
                            (const char *)&models[1]->materials[partner], "");
     }
     for (int side = 0; side < 2; side++) {
-        if (ready)
-            mr_pass_on_failure(clones[side]->arena, self->result->arena);
-        else
-            mr_arena_fail(self->result->arena, MR_MEMORY_EXHAUSTED);
+        mr_pass_on_failure(ready ? clones[side]->arena : NULL, self->result->arena);
         marrow_model_free(clones[side]);
     }
     marrow_context_free(quiet);

@@ -192,8 +192,5 @@ void mr_paint_layout(mr_layout *layout)
         }
         model->meshes[layout->painted[at].mesh].material = material;
     }
-    if (arena)
-        mr_pass_on_failure(arena, model->arena);
-    else
-        mr_arena_fail(model->arena, MR_MEMORY_EXHAUSTED);
+    mr_pass_on_failure(arena, model->arena);
 }
