@@ -119,15 +119,23 @@ TEST(a_spot_light_keeps_its_table)
     ck_assert_str_eq(json_string_value(json_at(json_tree(model), "lights.0.kind")), "spot");
 }
 
-TEST(a_cube_keeps_its_faces_and_its_user_data)
+static uint8_t faces[6][64];
+
+/* Each face is 8 x 8 texels of L8, of one grey. Returns the texture's place. */
+static size_t begin_cube(const int greys[6])
 {
-    static uint8_t faces[6][64];
     begin_file();
     size_t at = sole_object(0x24, 0x20000009, "TXOB", 0x50);
     MR_SET_WORDS(&out, at + 0x18, 8, 8, 0, 0, 1, 0, 0, MR_L8);
     for (size_t face = 0; face < 6; face++)
         mr_set_blob(&out, mr_new_child(&out, at + 0x38 + 4 * face, 0x20) + 8,
-                    memset(faces[face], (int)face, 64), 64, 0x80);
+                    memset(faces[face], greys[face], 64), 64, 0x80);
+    return at;
+}
+
+TEST(a_cube_keeps_its_faces_and_its_user_data)
+{
+    size_t at = begin_cube((const int[]){0, 1, 2, 3, 4, 5});
     size_t data =
         mr_new_dictionary(&out, at + 0x10, (const char *[]){"f", "i", "s"}, sizeof(char *), 3);
     MR_SET_WORDS(&out, mr_new_child(&out, mr_dictionary_slot(data, 0), 0x14), 0x80000000, 0, 0, 1,
@@ -145,16 +153,9 @@ TEST(a_cube_keeps_its_faces_and_its_user_data)
     ck_assert_str_eq(datum[2].values->string, "\xC3\xA9");
 }
 
-/* 8 x 8 texels of L8. Face N has the grey 17 N, except that the last has `last_grey`. */
 static void save_cube(const char *path, int last_grey)
 {
-    static uint8_t faces[6][64];
-    begin_file();
-    size_t at = sole_object(0x24, 0x20000009, "TXOB", 0x50);
-    MR_SET_WORDS(&out, at + 0x18, 8, 8, 0, 0, 1, 0, 0, MR_L8);
-    for (size_t face = 0; face < 6; face++)
-        mr_set_blob(&out, mr_new_child(&out, at + 0x38 + 4 * face, 0x20) + 8,
-                    memset(faces[face], face < 5 ? 17 * (int)face : last_grey, 64), 64, 0x80);
+    begin_cube((const int[]){0, 17, 34, 51, 68, last_grey});
     converted(pose_of(finish_file()), NULL, path);
 }
 

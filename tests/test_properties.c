@@ -108,24 +108,27 @@ TEST(every_prefix_of_a_script_runs_or_gives_a_line)
     }
 }
 
+static void assert_overflows(const char *source, const marrow_conversion *conversion,
+                             const char *output)
+{
+    marrow_pose *pose = pose_of(load(source_path(source)));
+    ck_assert_int_eq(marrow_convert(context, pose, conversion, output), MARROW_BAD_INPUT);
+    assert_contains(all_messages(), "overflow once transformed");
+    ck_assert_str_eq(run("ls").out, "");
+}
+
 /* Two morph targets each add 3e38, and a float ends at 3.4e38. */
 TEST_EACH(a_number_that_overflows_is_refused_by_every_writer, MR_COUNT(formats))
 {
     marrow_conversion *conversion = new_conversion();
     marrow_conversion_set_motion(conversion, MARROW_FREEZE_POSE);
-    marrow_pose *pose = pose_of(load(source_path("tests/fuzz/findings/overflowing-morphs.gltf")));
-    ck_assert_int_eq(marrow_convert(context, pose, conversion, formats[_i]), MARROW_BAD_INPUT);
-    assert_contains(all_messages(), "overflow once transformed");
-    ck_assert_str_eq(run("ls").out, "");
+    assert_overflows("tests/fuzz/findings/overflowing-morphs.gltf", conversion, formats[_i]);
 }
 
 /* Its vertices fit a float, but the sum of its box's corners does not. */
 TEST(a_number_that_only_a_cgfx_derives_is_refused_if_it_overflows)
 {
-    marrow_pose *pose = pose_of(load(source_path("tests/fuzz/findings/overflowing-box.cmdl")));
-    ck_assert_int_eq(marrow_convert(context, pose, NULL, "a.cgfx"), MARROW_BAD_INPUT);
-    assert_contains(all_messages(), "overflow once transformed");
-    ck_assert_str_eq(run("ls").out, "");
+    assert_overflows("tests/fuzz/findings/overflowing-box.cmdl", NULL, "a.cgfx");
 }
 
 /* So crowded a vertex sends the triangles to another way of ordering. */
