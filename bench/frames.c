@@ -9,7 +9,7 @@
 enum { ROUNDS = 11, WARM_UP_FRAMES = 3 };
 
 #define SECONDS_A_TURN 0.08
-#define LEAST_PSNR 30
+#define LEAST_PSNR 35
 #define HEAVY_MILLISECONDS 5 /* on one thread */
 
 #define ELLIPSOIDS(...)                                                                            \
