@@ -89,5 +89,6 @@ int main(int argc, char **argv)
     for (int status = 0; wait(&status) > 0;)
         totals->failed += status != 0;
     printf("%d passed, %d failed, %d skipped\n", totals->passed, totals->failed, totals->skipped);
-    return totals->failed || totals->passed + totals->skipped == 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+    /* A run in which everything was skipped has shown nothing. */
+    return totals->failed || totals->passed == 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }
