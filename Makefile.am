@@ -521,6 +521,8 @@ tests_unit_SOURCES = \
 	tests/test_real_cgfx.c \
 	tests/test_real_files.c \
 	tests/test_real_poses.c \
+	tests/test_release_files.c \
+	tests/test_release_interface.c \
 	tests/test_replacing.c \
 	tests/test_rules.c \
 	tests/test_sampling.c \
@@ -547,7 +549,8 @@ check-local:
 	@echo 'The tests need Check; install it and run configure again.'; exit 1
 endif
 
-EXTRA_DIST += dev .clang-format .clang-tidy .luacheckrc src/marrow.symbols tests/fixtures
+EXTRA_DIST += dev .clang-format .clang-tidy .luacheckrc src/marrow.symbols tests/fixtures \
+	tests/releases
 
 # What ./dev lint gives clang-tidy, for every file.
 lint-flags:

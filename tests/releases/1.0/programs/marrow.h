@@ -1,0 +1,638 @@
+/* Marrow: opens, checks, converts, poses and draws 3DS models.
+ *
+ * Ownership  Each *_new or *_load result belongs to the caller and has one *_free, which
+ *            accepts NULL. A const pointer that a call returns is borrowed. Strings and arrays
+ *            passed in are copied or not kept. A pointer may be NULL only where that is said.
+ * Errors     A call that can fail takes a context, returns a marrow_status and leaves its
+ *            errors and warnings in that context. Results are NULL after a failure,
+ *            except where that is said.
+ * Threads    Threads may share a model that none of them changes; any other object belongs to
+ *            one thread at a time. Only marrow_model_load touches the process as a whole.
+ * Growth     A program written against this header keeps working with every later version. Those
+ *            may add functions, values at the end of enumerations, and message codes.
+ * Units      Angles are degrees, times seconds, and lengths the model's own. Right-handed, +Y up.
+ */
+#ifndef MARROW_H
+#define MARROW_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define MARROW_API __attribute__((visibility("default")))
+#else
+#define MARROW_API
+#endif
+
+#define MARROW_MAX_IMAGE_SIDE 16384
+#define MARROW_MAX_THREADS 256
+
+typedef enum {
+    MARROW_OK = 0,
+    MARROW_BAD_INPUT = 1,    /* a file is broken, unsupported or past a limit */
+    MARROW_NO_MEMORY = 2,    /* the memory limit, or the machine's, was reached */
+    MARROW_BAD_ARGUMENT = 3, /* the caller asked for something that does not exist */
+    MARROW_BAD_PATH = 4      /* a path could not be read or written */
+} marrow_status;
+
+MARROW_API const char *marrow_version(void);
+
+/* ---- Context: limits and permissions in, messages out ---------------------------------- */
+
+typedef struct marrow_context marrow_context;
+
+typedef enum { MARROW_NOTE, MARROW_WARNING, MARROW_ERROR } marrow_severity;
+
+/* Only the library makes one, since later versions may add fields at the end. */
+typedef struct {
+    marrow_severity severity;
+    const char *code;    /* stable, such as "bone-cycle" */
+    const char *file;    /* NULL if the message is about no file */
+    int line;            /* from 1; 0 if there is none */
+    const char *text;    /* valid UTF-8 without control characters */
+    size_t repeats;      /* further messages of this code that were counted and not kept */
+    const char *pointer; /* the place in a file that has no lines, as a JSON pointer; or NULL */
+    const char *subject; /* from marrow_validate, such as: bone "arm"; or NULL */
+} marrow_message;
+
+/* NULL if memory is short. */
+MARROW_API marrow_context *marrow_context_new(void);
+/* For another thread, with the same settings. Siblings never replace a file that another has
+ * written, nor by default one that it has read. Free them before `first`. NULL if memory is short.
+ */
+MARROW_API marrow_context *marrow_context_new_sibling(const marrow_context *first);
+MARROW_API void marrow_context_free(marrow_context *context);
+/* For the handler of a signal that ends the program: removes the unfinished outputs of the context
+ * and its siblings, which then finish no more. */
+MARROW_API void marrow_context_abandon_outputs(marrow_context *context);
+
+/* The most that one model may allocate; and likewise each of a renderer's few stores, such as its
+ * pixels and its prepared geometry. It is no bound on the process. 4 GiB by default. */
+MARROW_API void marrow_context_set_memory_limit(marrow_context *context, size_t bytes);
+/* 0, the default, means every core. Results never depend on it. */
+MARROW_API void marrow_context_set_threads(marrow_context *context, int threads);
+
+typedef enum {
+    MARROW_COMPRESS_FAST, /* the default */
+    MARROW_COMPRESS_BEST  /* at least a hundred times as slow, for a smaller file */
+} marrow_compression;
+
+/* For every PNG and APNG that is encoded. */
+MARROW_API void marrow_context_set_compression(marrow_context *context,
+                                               marrow_compression compression);
+/* By default, no output may replace a file that was read through this context. */
+MARROW_API void marrow_context_allow_replacing_inputs(marrow_context *context, bool allow);
+/* By default, a file whose name ends in .lua is run, in a sandbox. */
+MARROW_API void marrow_context_allow_scripts(marrow_context *context, bool allow);
+/* A further folder in which to look for the files that a model names. */
+MARROW_API marrow_status marrow_context_add_search_folder(marrow_context *context,
+                                                          const char *folder);
+
+/* The path of each file that has been read through the context, or sought in vain; NULL past the
+ * last. It lasts as long as the context. */
+MARROW_API const char *marrow_context_file_read(const marrow_context *context, size_t index);
+
+/* The messages so far, oldest first; NULL past the last. Valid until the next call that
+ * takes this context and can fail, or until they are cleared. */
+MARROW_API const marrow_message *marrow_context_message(const marrow_context *context,
+                                                        size_t index);
+MARROW_API void marrow_context_clear_messages(marrow_context *context);
+/* Writes "FILE:LINE: error: text [code]" and a newline; in colour on a terminal, unless
+ * NO_COLOR is set. */
+MARROW_API void marrow_message_print(const marrow_message *message, FILE *stream);
+
+/* The candidate that `word` is most likely a slip for, or NULL if none is close. */
+MARROW_API const char *marrow_closest_word(const char *word, const char *const *candidates,
+                                           size_t count);
+
+/* ---- Models ---------------------------------------------------------------------------- */
+
+typedef struct marrow_model marrow_model;
+
+/* Reads a file of any supported kind, told by its content, and the files that it names. A path that
+ * ends in .lua is run as a scene script; that takes over the signal SIGVTALRM, for its time limit.
+ * FBX, COLLADA and OBJ are read in a forked child, whose end raises SIGCHLD.
+ * Where a file holds several models, `name` picks one and NULL takes them all. */
+MARROW_API marrow_status marrow_model_load(marrow_context *context, const char *path,
+                                           const char *name, marrow_model **model);
+MARROW_API void marrow_model_free(marrow_model *model);
+
+/* NULL, or 0, past the last clip. The name belongs to the model. */
+MARROW_API const char *marrow_model_clip_name(const marrow_model *model, size_t index);
+MARROW_API double marrow_model_clip_seconds(const marrow_model *model, size_t index);
+/* By name, or else by its number as text; -1 if there is none. */
+MARROW_API int marrow_model_find_clip(const marrow_model *model, const char *word);
+
+/* The rest of this section changes the model, so call it before making a pose or a renderer. */
+
+/* Puts another file's clips before the model's own, bound to its bones by name. */
+MARROW_API marrow_status marrow_model_add_clips(marrow_context *context, marrow_model *model,
+                                                const char *path);
+/* Multiplies every length. */
+MARROW_API marrow_status marrow_model_resize(marrow_context *context, marrow_model *model,
+                                             double factor);
+
+/* A CGFX that has had only the next three done to it is converted to CGFX by patching its bytes,
+ * which keeps even what Marrow does not read. */
+
+/* Takes a picture, or any file with one texture or one of that name. */
+MARROW_API marrow_status marrow_model_replace_texture(marrow_context *context, marrow_model *model,
+                                                      const char *name, const char *path);
+/* Each material of a .cmat takes the place of those with its name. */
+MARROW_API marrow_status marrow_model_replace_materials(marrow_context *context,
+                                                        marrow_model *model, const char *path);
+/* Turns a bone to the camera. The mode is a word of the XML's, such as "YAxial" or "Off". */
+MARROW_API marrow_status marrow_model_set_billboard(marrow_context *context, marrow_model *model,
+                                                    const char *bone, const char *mode);
+
+/* ---- Poses ----------------------------------------------------------------------------- */
+
+typedef struct marrow_pose marrow_pose;
+
+/* The rest pose. The model must outlive it. */
+MARROW_API marrow_status marrow_pose_new(marrow_context *context, const marrow_model *model,
+                                         marrow_pose **pose);
+MARROW_API void marrow_pose_free(marrow_pose *pose);
+
+/* NULL past the last. A scene's bones come and go, so the name lasts until the pose moves. */
+MARROW_API const char *marrow_pose_bone_name(const marrow_pose *pose, size_t index);
+
+/* Takes the moment of a clip, given by name or number, or NULL for the first. Past its end
+ * a looping clip wraps, and any other holds. Bends stay in force. */
+MARROW_API marrow_status marrow_pose_play(marrow_context *context, marrow_pose *pose,
+                                          const char *clip, double seconds);
+/* The bone's rotation R becomes R * Rz * Ry * Rx. */
+MARROW_API marrow_status marrow_pose_bend(marrow_context *context, marrow_pose *pose,
+                                          const char *bone, const double degrees[3]);
+/* Hides every bone (with all under it), mesh node and material of that name. */
+MARROW_API marrow_status marrow_pose_hide(marrow_context *context, marrow_pose *pose,
+                                          const char *name);
+
+typedef enum { MARROW_TREE_TEXT, MARROW_TREE_JSON, MARROW_TREE_DOT } marrow_tree_format;
+
+/* Describes the posed model. The path "-" is standard output. */
+MARROW_API marrow_status marrow_tree_save(marrow_context *context, const marrow_pose *pose,
+                                          marrow_tree_format format, const char *path);
+
+/* ---- Images ---------------------------------------------------------------------------- */
+
+typedef struct marrow_image marrow_image;
+
+MARROW_API int marrow_image_width(const marrow_image *image);
+MARROW_API int marrow_image_height(const marrow_image *image);
+/* R, G, B and straight alpha, a byte each; rows from the top, with no gap between them. */
+MARROW_API const uint8_t *marrow_image_pixels(const marrow_image *image);
+/* Writes a PNG, whole or not at all. The path "-" is standard output. */
+MARROW_API marrow_status marrow_image_save(marrow_context *context, const marrow_image *image,
+                                           const char *path);
+
+/* Pictures of one size in rows, as near to a square as they go. */
+typedef struct marrow_sheet marrow_sheet;
+
+MARROW_API marrow_status marrow_sheet_new(marrow_context *context, int count, marrow_sheet **sheet);
+MARROW_API void marrow_sheet_free(marrow_sheet *sheet);
+/* Copies it into the next place. */
+MARROW_API marrow_status marrow_sheet_add(marrow_context *context, marrow_sheet *sheet,
+                                          const marrow_image *picture);
+/* It belongs to the sheet; NULL while that is empty. */
+MARROW_API const marrow_image *marrow_sheet_picture(const marrow_sheet *sheet);
+
+/* ---- Views: what a picture shows, and how ---------------------------------------------- */
+
+/* The setters only record; marrow_render reports a value that is out of range. A scene's own size,
+ * background and camera stand in for those that are never set. */
+typedef struct marrow_view marrow_view;
+
+typedef enum {
+    MARROW_LIGHTS_AUTO,   /* the model's own, if it has any */
+    MARROW_LIGHTS_DEFAULT /* ours, fixed to the camera */
+} marrow_lights;
+
+/* 512 x 512, 4 samples, transparent, orbit 35,20, a 30 degree lens. NULL if memory is short. */
+MARROW_API marrow_view *marrow_view_new(void);
+MARROW_API void marrow_view_free(marrow_view *view);
+
+MARROW_API void marrow_view_set_size(marrow_view *view, int width, int height);
+/* 1 or 4 a pixel. */
+MARROW_API void marrow_view_set_samples(marrow_view *view, int samples);
+/* NULL is transparent. */
+MARROW_API void marrow_view_set_background(marrow_view *view, const uint8_t rgb[3]);
+MARROW_API void marrow_view_set_lights(marrow_view *view, marrow_lights lights);
+
+typedef enum {
+    MARROW_SHADING_MATERIAL, /* the model's own: the default */
+    MARROW_SHADING_CLAY,
+    MARROW_SHADING_NORMALS, /* red is right, green up, and blue toward the viewer */
+    MARROW_SHADING_UV,      /* checks whose red rises with U, and green with V */
+    MARROW_SHADING_BONES,   /* a hue for each, mixed by weight */
+    MARROW_SHADING_WEIGHTS, /* of one bone, from blue to red */
+    MARROW_SHADING_WIRE
+} marrow_shading;
+
+/* `bone` is for MARROW_SHADING_WEIGHTS, and may otherwise be NULL. */
+MARROW_API void marrow_view_set_shading(marrow_view *view, marrow_shading shading,
+                                        const char *bone);
+/* Draws the bones over the picture. A model without meshes always shows them. */
+MARROW_API void marrow_view_set_skeleton(marrow_view *view, bool is_shown);
+
+/* Frames the posed vertices from a direction. 0,0 looks down -Z; azimuth moves the eye toward
+ * +X and elevation toward +Y. */
+MARROW_API void marrow_view_orbit(marrow_view *view, double azimuth, double elevation);
+/* An exact camera. A NULL `up` is +Y. */
+MARROW_API void marrow_view_look_at(marrow_view *view, const double eye[3], const double target[3],
+                                    const double up[3]);
+MARROW_API void marrow_view_set_perspective(marrow_view *view, double vertical_degrees);
+MARROW_API void marrow_view_set_orthographic(marrow_view *view, double height);
+/* Magnifies the picture about its centre. */
+MARROW_API void marrow_view_set_zoom(marrow_view *view, double factor);
+
+typedef enum {
+    MARROW_MONO,
+    MARROW_SIDE_BY_SIDE, /* twice as wide, the left eye on the left */
+    MARROW_ANAGLYPH,     /* red for the left eye, cyan for the right */
+    MARROW_LEFT_EYE,
+    MARROW_RIGHT_EYE
+} marrow_stereo;
+
+/* The eyes agree at the target, or at the middle of a framed model. An `eye_distance` of 0 is a
+ * thirtieth of the way there. */
+MARROW_API void marrow_view_set_stereo(marrow_view *view, marrow_stereo stereo,
+                                       double eye_distance);
+
+typedef enum {
+    MARROW_NO_WALL,
+    MARROW_WALL_FRONT,
+    MARROW_WALL_BACK,
+    MARROW_WALL_LEFT,
+    MARROW_WALL_RIGHT,
+    MARROW_WALL_TOP,
+    MARROW_WALL_BOTTOM
+} marrow_wall;
+
+/* Shows one face of a cube around the eye, in a square of the picture's height. */
+MARROW_API void marrow_view_set_wall(marrow_view *view, marrow_wall wall);
+
+/* ---- Drawing --------------------------------------------------------------------------- */
+
+/* Keeps threads, buffers and one model's prepared geometry from picture to picture. */
+typedef struct marrow_renderer marrow_renderer;
+
+/* The model must outlive it. Takes its thread count and memory limit from the context. */
+MARROW_API marrow_status marrow_renderer_new(marrow_context *context, const marrow_model *model,
+                                             marrow_renderer **renderer);
+MARROW_API void marrow_renderer_free(marrow_renderer *renderer);
+
+/* Draws a pose of the renderer's model. The picture belongs to the renderer, and lasts until
+ * it draws again or is freed. */
+MARROW_API marrow_status marrow_render(marrow_context *context, marrow_renderer *renderer,
+                                       const marrow_pose *pose, const marrow_view *view,
+                                       const marrow_image **picture);
+
+/* Later versions may add fields at the end. The last two numbers take in the zoom. */
+typedef struct {
+    double eye[3], target[3], up[3];
+    double vertical_degrees; /* 0 without perspective */
+    double height;           /* of what is seen at the target */
+    bool is_framed;          /* neither the view nor the model gave an exact camera */
+} marrow_camera;
+
+/* That of the last picture, and as lasting; NULL before the first. */
+MARROW_API const marrow_camera *marrow_renderer_camera(const marrow_renderer *renderer);
+
+/* ---- Sequences: many frames under one steady camera ------------------------------------ */
+
+typedef struct marrow_sequence marrow_sequence;
+
+/* Plays the pose's clip from its present time if `animates` and there is one, and makes one turn of
+ * `turntable_frames` if that is above 0. The pose must outlive it; it moves the pose
+ * as it draws. */
+MARROW_API marrow_status marrow_sequence_new(marrow_context *context, marrow_pose *pose,
+                                             const marrow_view *view, double frames_a_second,
+                                             bool animates, int turntable_frames,
+                                             marrow_sequence **sequence);
+MARROW_API void marrow_sequence_free(marrow_sequence *sequence);
+/* One turn if there is a turntable, and otherwise the rest of the clip. Later frames can be drawn.
+ */
+MARROW_API int marrow_sequence_length(const marrow_sequence *sequence);
+
+/* As marrow_render, for a frame counted from 0. */
+MARROW_API marrow_status marrow_sequence_render(marrow_context *context, marrow_sequence *sequence,
+                                                marrow_renderer *renderer, int frame,
+                                                const marrow_image **picture);
+
+typedef void marrow_progress(void *user, int done, int total);
+
+/* Writes frames `first` to `last` as a looping GIF if the path ends in .gif, and otherwise as an
+ * APNG. Memory does not grow with their number. `progress` may be NULL. */
+MARROW_API marrow_status marrow_sequence_save(marrow_context *context, marrow_sequence *sequence,
+                                              marrow_renderer *renderer, int first, int last,
+                                              const char *path, marrow_progress *progress,
+                                              void *user);
+
+/* ---- Converting ------------------------------------------------------------------------ */
+
+/* For converting and validating. Each has the rules of those before it too. */
+typedef enum {
+    MARROW_PROFILE_FORMAT,
+    MARROW_PROFILE_CONSOLE,
+    MARROW_PROFILE_BANNER
+} marrow_profile;
+
+/* The setters only record; marrow_convert reports a value that is out of range. */
+typedef struct marrow_conversion marrow_conversion;
+
+/* NULL if memory is short. */
+MARROW_API marrow_conversion *marrow_conversion_new(void);
+MARROW_API void marrow_conversion_free(marrow_conversion *conversion);
+
+typedef enum {
+    MARROW_KEEP_ALL_CLIPS, /* the rest pose and every clip: the default */
+    MARROW_KEEP_ONE_CLIP,  /* the rest pose, and the clip that the pose plays */
+    MARROW_FREEZE_POSE     /* the pose becomes the rest and bind pose, with no clips */
+} marrow_motion;
+
+MARROW_API void marrow_conversion_set_motion(marrow_conversion *conversion, marrow_motion motion);
+/* The console's profile fits any output to its limits, as its own formats always are. The banner's
+ * makes a CGFX a HOME menu banner: its names, a light, one looping clip, and 512 KiB at most. */
+MARROW_API void marrow_conversion_set_profile(marrow_conversion *conversion,
+                                              marrow_profile profile);
+/* Turns a banner's model about Y, before any framing. */
+MARROW_API void marrow_conversion_set_turn(marrow_conversion *conversion, double degrees);
+/* Scales and centres a banner for the HOME menu's camera. */
+MARROW_API void marrow_conversion_set_framing(marrow_conversion *conversion, bool frames);
+/* Leads the names of textures' files by the output's name, for models that share a folder. */
+MARROW_API void marrow_conversion_set_names_after_output(marrow_conversion *conversion, bool apply);
+/* In one primitive set: 20 by default. */
+MARROW_API void marrow_conversion_set_max_bones(marrow_conversion *conversion, int bones);
+/* Welds and reorders even the vertices that came from the console's formats. */
+MARROW_API void marrow_conversion_set_optimize(marrow_conversion *conversion, bool optimize);
+/* Stores positions, normals and UVs as integers, and reports the error. */
+MARROW_API void marrow_conversion_set_quantize(marrow_conversion *conversion, bool quantize);
+/* A name such as "ETC1A4"; or "auto", the default, which goes by content and keeps console
+ * textures. */
+MARROW_API void marrow_conversion_set_texture_format(marrow_conversion *conversion,
+                                                     const char *format);
+
+/* Writes the pose's model in the format of the path's extension, with the files that it needs
+ * beside it, and says what it drops or changes. A path that ends in a slash is a folder for its
+ * textures, as PNGs. Either all the files appear or none. `conversion` may be NULL. */
+MARROW_API marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
+                                        const marrow_conversion *conversion, const char *path);
+
+/* ---- Validating ------------------------------------------------------------------------ */
+
+/* Later versions may add fields at the end. */
+typedef struct {
+    const char *code;
+    marrow_severity severity;
+    marrow_profile profile;
+    const char *summary;
+} marrow_rule;
+
+/* NULL past the last. */
+MARROW_API const marrow_rule *marrow_rule_at(size_t index);
+
+typedef struct marrow_validation marrow_validation;
+
+/* NULL if memory is short. */
+MARROW_API marrow_validation *marrow_validation_new(void);
+MARROW_API void marrow_validation_free(marrow_validation *validation);
+MARROW_API void marrow_validation_set_profile(marrow_validation *validation,
+                                              marrow_profile profile);
+/* Makes errors of warnings. */
+MARROW_API void marrow_validation_set_strict(marrow_validation *validation, bool strict);
+/* False if no rule has that code. */
+MARROW_API bool marrow_validation_ignore(marrow_validation *validation, const char *code);
+
+/* Leaves every finding in the context, in order of line, and fails if any is an error. `validation`
+ * may be NULL. */
+MARROW_API marrow_status marrow_validate(marrow_context *context, const char *path,
+                                         const marrow_validation *validation);
+
+/* ---- Comparing ------------------------------------------------------------------------- */
+
+typedef struct marrow_difference marrow_difference;
+
+/* Compares two posed models, or two files that are each a picture. The tolerance is a share of the
+ * diagonal, or steps of a channel's 255; a negative one means 1e-4, or 0. */
+MARROW_API marrow_status marrow_compare(marrow_context *context, const marrow_pose *first,
+                                        const marrow_pose *second, double tolerance,
+                                        marrow_difference **difference);
+/* Fails with MARROW_BAD_INPUT unless the PNG at `reference` is that image, and just then gives a
+ * difference. */
+MARROW_API marrow_status marrow_image_check(marrow_context *context, const marrow_image *image,
+                                            const char *reference, double tolerance,
+                                            marrow_difference **difference);
+MARROW_API void marrow_difference_free(marrow_difference *difference);
+
+MARROW_API bool marrow_differs(const marrow_difference *difference);
+/* Where two pictures of one size differ; otherwise NULL. It belongs to the difference. */
+MARROW_API const marrow_image *marrow_difference_picture(const marrow_difference *difference);
+
+/* ---- Reports: the results of many files as one document --------------------------------- */
+
+typedef enum {
+    MARROW_REPORT_TEXT,
+    MARROW_REPORT_JSON,
+    MARROW_REPORT_JUNIT,
+    MARROW_REPORT_HTML
+} marrow_report_format;
+
+/* As text or JSON. */
+MARROW_API marrow_status marrow_difference_save(marrow_context *context,
+                                                const marrow_difference *difference,
+                                                marrow_report_format format, const char *path);
+
+typedef struct marrow_report marrow_report;
+
+/* The context must outlive it. The path "-" is standard output. */
+MARROW_API marrow_status marrow_report_new(marrow_context *context, marrow_report_format format,
+                                           const char *path, marrow_report **report);
+/* Adds a file, with all the messages of that context. */
+MARROW_API void marrow_report_add(marrow_report *report, const char *path,
+                                  const marrow_context *findings);
+/* Shows its pictures under the last file, in HTML; other formats pass it over. */
+MARROW_API void marrow_report_add_difference(marrow_report *report,
+                                             const marrow_difference *difference);
+/* Call it once, last. Without it, no file appears. */
+MARROW_API marrow_status marrow_report_finish(marrow_report *report);
+MARROW_API void marrow_report_free(marrow_report *report);
+
+/* ---- Scenes: models that a program builds and moves ------------------------------------ */
+
+/* One run of a scene, from its start. It owns its groups and memories. The calls below return no
+ * status: the first fault ends the run, and the call that was playing it reports that. A NULL group
+ * or memory, as follows a fault, is ignored. Points are X, Y, Z and colours R, G, B from 0 to 1. */
+typedef struct marrow_scene marrow_scene;
+/* An ordered list of items, which may hold other groups by reference. */
+typedef struct marrow_group marrow_group;
+/* Numbers by name, which one instance of a group keeps from step to step. */
+typedef struct marrow_memory marrow_memory;
+
+#define MARROW_STEPS_A_SECOND 60
+
+typedef void marrow_cue(marrow_scene *scene, void *user);
+
+/* Makes a model with one clip, to be posed, drawn and converted like any other. `build` is called
+ * again for each further pose and whenever time goes back, so it must do the same each time.
+ * The scene reads files beside `path`, which also names it and need not exist. `build` runs on
+ * whichever thread makes or moves a pose, and `user` must outlive the model. The `user` of a cue or
+ * of logic must outlive the run. */
+MARROW_API marrow_status marrow_model_build(marrow_context *context, const char *path,
+                                            marrow_cue *build, void *user, marrow_model **model);
+
+/* The group that is drawn. */
+MARROW_API marrow_group *marrow_scene_world(marrow_scene *scene);
+/* It belongs to the run. Set its size, background and camera here; they stand in for those that a
+ * picture's view lacks. */
+MARROW_API marrow_view *marrow_scene_view(marrow_scene *scene);
+/* Zeroed, and freed with the run; NULL if memory is short. */
+MARROW_API void *marrow_scene_allocate(marrow_scene *scene, size_t bytes);
+
+/* These two only at time 0. By default a scene ends with its last motion, wait or cue. */
+MARROW_API void marrow_scene_set_length(marrow_scene *scene, double seconds);
+MARROW_API void marrow_scene_set_speed(marrow_scene *scene, double factor);
+
+MARROW_API void marrow_scene_set_seed(marrow_scene *scene, int64_t seed);
+/* From 0 up to 1. */
+MARROW_API double marrow_scene_random(marrow_scene *scene);
+
+typedef enum { MARROW_AMBIENT_LIGHT, MARROW_DIRECTIONAL_LIGHT, MARROW_POINT_LIGHT } marrow_light;
+
+/* The vector is the way that it shines, or where it is; ambient light has none. Up to 8 besides the
+ * ambient. A scene without any has the default lights. */
+MARROW_API void marrow_scene_add_light(marrow_scene *scene, marrow_light kind,
+                                       const double vector[3], const double color[3]);
+MARROW_API void marrow_scene_clear_lights(marrow_scene *scene);
+
+/* A callback's clock starts at the present. Waiting moves it on, and returns at once. Cues, and the
+ * calls under "Puppets" that take seconds or reparent, begin at the clock's time. */
+MARROW_API double marrow_scene_time(const marrow_scene *scene);
+MARROW_API void marrow_scene_wait(marrow_scene *scene, double seconds);
+MARROW_API void marrow_scene_cue(marrow_scene *scene, marrow_cue *cue, void *user);
+
+/* Groups. A name may be NULL. */
+
+MARROW_API marrow_group *marrow_group_new(marrow_scene *scene, const char *name);
+/* A model file, with a joint for each bone. */
+MARROW_API marrow_group *marrow_group_import(marrow_scene *scene, const char *path);
+/* Places an instance of `child`, which takes that name or else the child's. */
+MARROW_API void marrow_group_add(marrow_group *group, marrow_group *child, const char *name);
+MARROW_API void marrow_group_remove(marrow_group *group, marrow_group *child);
+MARROW_API void marrow_group_clear(marrow_group *group);
+/* The first of that name under it, or NULL. */
+MARROW_API marrow_group *marrow_group_find(marrow_group *group, const char *name);
+
+/* Primitives. `points` holds three numbers for each; a line is a polyline of two. */
+
+/* In homogeneous coordinates: it is drawn at point / w. */
+MARROW_API void marrow_group_point(marrow_group *group, const double point[3], double w);
+MARROW_API void marrow_group_polyline(marrow_group *group, const double *points, size_t count);
+MARROW_API void marrow_group_polygon(marrow_group *group, const double *points, size_t count,
+                                     bool filled);
+
+/* Cylinders and cones stand along Y, a cone's tip at the top. */
+typedef enum { MARROW_ELLIPSOID, MARROW_BOX, MARROW_CYLINDER, MARROW_CONE } marrow_solid;
+
+/* `size` is its whole extent along each axis. */
+MARROW_API void marrow_group_solid(marrow_group *group, marrow_solid solid, const double center[3],
+                                   const double size[3]);
+MARROW_API void marrow_group_solid_between(marrow_group *group, marrow_solid solid,
+                                           const double from[3], const double to[3], double radius);
+/* An unlit rectangle that faces +Z. A width of 0 keeps the picture's proportions. */
+MARROW_API void marrow_group_image(marrow_group *group, const char *path, const double center[3],
+                                   double width, double height);
+
+/* Transforms. Each acts after those before it. A NULL centre is the origin. */
+
+MARROW_API void marrow_group_translate(marrow_group *group, const double offset[3]);
+MARROW_API void marrow_group_scale(marrow_group *group, const double factors[3],
+                                   const double center[3]);
+MARROW_API void marrow_group_rotate(marrow_group *group, double degrees, const double axis[3],
+                                    const double center[3]);
+/* Coordinate `axis` (0 to 2) gains those multiples of the other two, in their order. */
+MARROW_API void marrow_group_shear(marrow_group *group, int axis, double first, double second);
+MARROW_API void marrow_group_reset(marrow_group *group);
+/* Remember the local matrix and the pen, and go back to them. */
+MARROW_API void marrow_group_save(marrow_group *group);
+MARROW_API void marrow_group_restore(marrow_group *group);
+
+/* The pen. A pattern takes the place of a gradient, and that of the colour; alpha applies to all.
+ * Picture points run from 0,0 at the bottom left to 1,1. */
+
+MARROW_API void marrow_group_color(marrow_group *group, const double color[3]);
+MARROW_API void marrow_group_alpha(marrow_group *group, double alpha);
+/* Of lines and points, in pixels. */
+MARROW_API void marrow_group_line_width(marrow_group *group, double pixels);
+MARROW_API void marrow_group_lit(marrow_group *group, bool lit);
+
+typedef enum {
+    MARROW_NO_GRADIENT, /* clears it; the other arguments may be NULL */
+    MARROW_GRADIENT_CLAMPED,
+    MARROW_GRADIENT_REPEATED,
+    MARROW_GRADIENT_MIRRORED,
+    MARROW_GRADIENT_RADIAL
+} marrow_gradient;
+
+/* These colours have an alpha too. */
+MARROW_API void marrow_group_gradient(marrow_group *group, marrow_gradient mode,
+                                      const double from[2], const double to[2],
+                                      const double from_color[4], const double to_color[4]);
+/* Sets and enables it; a NULL path clears it. A NULL `tile` gives a texel for each pixel of the
+ * scene's size. */
+MARROW_API void marrow_group_pattern(marrow_group *group, const char *path, const double tile[2]);
+MARROW_API void marrow_group_pattern_origin(marrow_group *group, const double origin[2]);
+MARROW_API void marrow_group_enable_pattern(marrow_group *group, bool enabled);
+
+/* Logic: called for each instance at each step, parents first, with an empty list. That is drawn
+ * before the group's own items, and its transforms and pen carry on into them. */
+
+typedef void marrow_logic(marrow_scene *scene, marrow_group *group, marrow_group *list,
+                          marrow_memory *memory, void *user);
+
+MARROW_API void marrow_group_set_logic(marrow_group *group, marrow_logic *logic, void *user);
+MARROW_API double marrow_memory_get(const marrow_memory *memory, const char *key, double otherwise);
+/* NaN forgets the key. */
+MARROW_API void marrow_memory_set(marrow_memory *memory, const char *key, double value);
+/* A child's memory, by the instance's name; or if that is NULL, by its place among the groups in
+ * the regular list, from 0. NULL if there is none. */
+MARROW_API marrow_memory *marrow_memory_child(marrow_memory *memory, const char *name, int place);
+
+/* Puppets. Every group has a position and turns, which move all its instances. */
+
+/* A new group at that position, added to `group`. */
+MARROW_API marrow_group *marrow_group_joint(marrow_group *group, const char *name,
+                                            const double position[3]);
+MARROW_API void marrow_group_get_position(const marrow_group *group, double position[3]);
+MARROW_API void marrow_group_set_position(marrow_group *group, const double position[3]);
+/* Takes a point of a group that is placed just once into the world. */
+MARROW_API void marrow_group_to_world(marrow_group *group, double point[3]);
+
+/* These go by equal parts over that many seconds, which may be 0. A group keeps one angle for each
+ * axis, the one used first outermost, so opposite angles undo a turn exactly. */
+MARROW_API void marrow_group_turn(marrow_group *group, double degrees, const double axis[3],
+                                  double seconds);
+MARROW_API void marrow_group_move(marrow_group *group, const double offset[3], double seconds);
+/* Changes the first colour in its list. */
+MARROW_API void marrow_group_recolor(marrow_group *group, const double color[3], double seconds);
+/* Turns each joint while the body, the outermost group over the first, travels by `offset`.
+ * `axes` holds three numbers for each; `offset` may be NULL. */
+MARROW_API void marrow_bend_joints(marrow_group *const *joints, const double *degrees,
+                                   const double *axes, size_t count, double seconds,
+                                   const double offset[3]);
+/* Keeps its place in the world. Each of the two must be placed just once. */
+MARROW_API void marrow_group_reparent(marrow_group *group, marrow_group *parent);
+/* Plays an imported file's clip, by name or number or NULL for the first, from the present on. */
+MARROW_API void marrow_group_play(marrow_group *group, const char *clip, bool loops);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
