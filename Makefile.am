@@ -23,6 +23,14 @@ libmarrow_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '
 noinst_LTLIBRARIES = libcore.la libbaseline.la
 libcore_la_LIBADD = libbaseline.la $(DEPS_LIBS)
 libcore_la_SOURCES = \
+	src/anim/clips.c \
+	src/anim/clips.h \
+	src/anim/curves.c \
+	src/anim/curves.h \
+	src/anim/members.c \
+	src/anim/members.h \
+	src/anim/standard_skeleton.c \
+	src/anim/standard_skeleton.h \
 	src/base/algebra.c \
 	src/base/algebra.h \
 	src/base/base64.c \
@@ -57,36 +65,18 @@ libcore_la_SOURCES = \
 	src/base/simd.h \
 	src/base/text.c \
 	src/base/text.h \
-	src/fit/appearance.c \
 	src/fit/banner.c \
 	src/fit/banner.h \
 	src/fit/billboard.c \
 	src/fit/bind.c \
-	src/fit/clips.c \
-	src/fit/clips.h \
-	src/fit/curves.c \
 	src/fit/fit.h \
-	src/fit/flatten.c \
-	src/fit/flatten.h \
 	src/fit/for_camera.c \
 	src/fit/freeze.c \
-	src/fit/members.c \
-	src/fit/members.h \
 	src/fit/names.c \
-	src/fit/optimize.c \
-	src/fit/optimize.h \
+	src/fit/nearest_pbr.c \
 	src/fit/overflow.c \
-	src/fit/part.c \
-	src/fit/part.h \
-	src/fit/rebuild.c \
-	src/fit/rebuild.h \
 	src/fit/resize.c \
 	src/fit/shapes.c \
-	src/fit/split.c \
-	src/fit/split.h \
-	src/fit/standardize.c \
-	src/fit/surface.c \
-	src/fit/surface.h \
 	src/fit/textures.c \
 	src/formats/cgfx/cgfx.h \
 	src/formats/cgfx/container.c \
@@ -97,10 +87,10 @@ libcore_la_SOURCES = \
 	src/formats/cgfx/lz11.h \
 	src/formats/cgfx/patch.c \
 	src/formats/cgfx/read.c \
-	src/formats/cgfx/read_annex.c \
 	src/formats/cgfx/read_cameras.c \
 	src/formats/cgfx/read_clips.c \
 	src/formats/cgfx/read_curve.c \
+	src/formats/cgfx/read_extras.c \
 	src/formats/cgfx/read_lights.c \
 	src/formats/cgfx/read_material.c \
 	src/formats/cgfx/read_model.c \
@@ -129,7 +119,7 @@ libcore_la_SOURCES = \
 	src/formats/cmdl/layout.h \
 	src/formats/cmdl/link.c \
 	src/formats/cmdl/read.c \
-	src/formats/cmdl/read_annex.c \
+	src/formats/cmdl/read_extras.c \
 	src/formats/cmdl/read_fields.c \
 	src/formats/cmdl/read_model.c \
 	src/formats/cmdl/read_shape.c \
@@ -154,8 +144,6 @@ libcore_la_SOURCES = \
 	src/formats/dae/writer.c \
 	src/formats/dae/writer.h \
 	src/formats/dcc/dcc.h \
-	src/formats/dcc/importer.h \
-	src/formats/dcc/read.c \
 	src/formats/exchange.c \
 	src/formats/exchange.h \
 	src/formats/gltf/buffers.c \
@@ -184,8 +172,6 @@ libcore_la_SOURCES = \
 	src/formats/replace.c \
 	src/formats/settings.c \
 	src/formats/settings.h \
-	src/image/atlas.c \
-	src/image/atlas.h \
 	src/image/etc1.c \
 	src/image/etc1.h \
 	src/image/gif.c \
@@ -194,6 +180,8 @@ libcore_la_SOURCES = \
 	src/image/huffman.h \
 	src/image/image.c \
 	src/image/image.h \
+	src/image/mip_chain.c \
+	src/image/mip_chain.h \
 	src/image/palette.c \
 	src/image/palette.h \
 	src/image/picture.c \
@@ -209,7 +197,18 @@ libcore_la_SOURCES = \
 	src/image/sheet.c \
 	src/image/texels.c \
 	src/image/texels.h \
-	src/model/annex.h \
+	src/mesh/flatten.c \
+	src/mesh/flatten.h \
+	src/mesh/optimize.c \
+	src/mesh/optimize.h \
+	src/mesh/part.c \
+	src/mesh/part.h \
+	src/mesh/rebuild.c \
+	src/mesh/rebuild.h \
+	src/mesh/split.c \
+	src/mesh/split.h \
+	src/mesh/surface.c \
+	src/mesh/surface.h \
 	src/model/builder.c \
 	src/model/builder.h \
 	src/model/check.c \
@@ -220,9 +219,8 @@ libcore_la_SOURCES = \
 	src/model/color.h \
 	src/model/curve.c \
 	src/model/curve.h \
+	src/model/extras.h \
 	src/model/light.h \
-	src/model/look.c \
-	src/model/look.h \
 	src/model/material.c \
 	src/model/material.h \
 	src/model/member.c \
@@ -231,6 +229,8 @@ libcore_la_SOURCES = \
 	src/model/model.h \
 	src/model/names.c \
 	src/model/names.h \
+	src/model/pbr.c \
+	src/model/pbr.h \
 	src/model/shape.c \
 	src/model/shape.h \
 	src/model/texture.c \
@@ -261,8 +261,8 @@ libcore_la_SOURCES = \
 	src/render/cluster.h \
 	src/render/combiner.c \
 	src/render/combiner.h \
-	src/render/diagram.c \
-	src/render/diagram.h \
+	src/render/debug_view.c \
+	src/render/debug_view.h \
 	src/render/draws.c \
 	src/render/draws.h \
 	src/render/eyes.c \
@@ -508,10 +508,10 @@ tests_unit_SOURCES = \
 	tests/test_installing.c \
 	tests/test_lighting.c \
 	tests/test_limits.c \
-	tests/test_looks.c \
 	tests/test_manual.c \
 	tests/test_merging.c \
 	tests/test_names.c \
+	tests/test_nearest_pbr.c \
 	tests/test_numbers.c \
 	tests/test_png.c \
 	tests/test_posing.c \

@@ -5,7 +5,7 @@
 
 #include "image/image.h"
 #include "model/builder.h"
-#include "model/look.h"
+#include "model/pbr.h"
 #include "pose/pose.h"
 
 #define MARROW_COMMAND "build/marrow"
@@ -100,9 +100,9 @@ void pose_scene(scene *made, int frame);
 void write_ellipsoid(int triangles, const char *path);
 
 /* 256 x 256, trilinear. */
-mr_look_texture add_texture(scene *made, uint32_t (*texel)(unsigned x, unsigned y));
+mr_pbr_texture add_texture(scene *made, uint32_t (*texel)(unsigned x, unsigned y));
 uint32_t checks(unsigned x, unsigned y);
-int add_material(scene *made, mr_look look);
+int add_material(scene *made, mr_pbr pbr);
 
 /* ---- llvmpipe.c: the same scene through OpenGL ---- */
 
@@ -122,8 +122,8 @@ double peer_overdraw(peer *gl, const scene *shown);
 
 typedef enum { ONE_MATRIX, MATRIX_BY_VERTEX, FOUR_WEIGHTS } skinning_kind;
 
-/* An OpenGL program, with nothing in it that the look does not need. */
-unsigned make_program(const mr_look *look, skinning_kind skinning, int matrices);
+/* An OpenGL program, with nothing in it that the material does not need. */
+unsigned make_program(const mr_pbr *pbr, skinning_kind skinning, int matrices);
 
 /* ---- A file each ---- */
 

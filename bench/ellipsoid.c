@@ -79,9 +79,9 @@ static void add_clip(marrow_model *model)
 void build_ellipsoid(scene *made)
 {
     const frame_case *which = made->which;
-    mr_look look = mr_default_look();
-    look.base_texture = add_texture(made, checks);
-    add_material(made, look);
+    mr_pbr pbr = mr_default_pbr();
+    pbr.base_texture = add_texture(made, checks);
+    add_material(made, pbr);
     add_ellipsoid(made->model, which->triangles,
                   mr_vec3(0.8F * (float)which->width / (float)which->height, 1, 0.8F));
     add_clip(made->model);

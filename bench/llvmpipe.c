@@ -21,7 +21,7 @@ typedef struct {
 } matrix_source;
 
 typedef struct {
-    const mr_look *look;
+    const mr_pbr *pbr;
     GLuint program, array, texture;
     GLint bones_location;
     int index_count, matrix_count;
@@ -169,18 +169,18 @@ static void make_batch(peer *gl, const scene *shown, int material, const GLuint 
     mr_release(model->arena, all.vertices);
     mr_release(model->arena, all.indices);
 
-    const mr_look *look = draw->look = model->materials[material].look;
+    const mr_pbr *pbr = draw->pbr = model->materials[material].pbr;
     bool is_smooth = model->shapes->sets->skinning == MR_SKIN_SMOOTH;
-    draw->program = make_program(look,
+    draw->program = make_program(pbr,
                                  is_smooth                ? FOUR_WEIGHTS
                                  : draw->matrix_count > 1 ? MATRIX_BY_VERTEX
                                                           : ONE_MATRIX,
                                  draw->matrix_count);
     draw->texture =
-        look->base_texture.present ? textures[look->base_texture.mapper.texture.index] : 0;
+        pbr->base_texture.present ? textures[pbr->base_texture.mapper.texture.index] : 0;
     draw->bones_location = glGetUniformLocation(draw->program, "bones");
     glUseProgram(draw->program);
-    glUniform1f(glGetUniformLocation(draw->program, "cutoff"), look->cutoff);
+    glUniform1f(glGetUniformLocation(draw->program, "cutoff"), pbr->cutoff);
     set_camera_and_light(gl, draw->program, shown);
 }
 
@@ -260,8 +260,8 @@ static void draw_batch(const peer *gl, const batch *draw, const marrow_pose *pos
     glUniformMatrix3x4fv(draw->bones_location, draw->matrix_count, GL_FALSE, rows[0]);
     glBindVertexArray(draw->array);
     glBindTexture(GL_TEXTURE_2D, draw->texture);
-    (draw->look->two_sided ? glDisable : glEnable)(GL_CULL_FACE);
-    (draw->look->alpha_mode == MR_ALPHA_BLEND ? glEnable : glDisable)(GL_BLEND);
+    (draw->pbr->two_sided ? glDisable : glEnable)(GL_CULL_FACE);
+    (draw->pbr->alpha_mode == MR_ALPHA_BLEND ? glEnable : glDisable)(GL_BLEND);
     glDrawElements(GL_TRIANGLES, draw->index_count, GL_UNSIGNED_INT, NULL);
 }
 

@@ -37,7 +37,7 @@ static uint32_t leaves(unsigned x, unsigned y)
     return mr_rgba(40 + x / 4, 120 + y / 3, 50, (unsigned)MR_CLAMP(128 + 48 * inside, 0, 255));
 }
 
-mr_look_texture add_texture(scene *made, uint32_t (*texel)(unsigned x, unsigned y))
+mr_pbr_texture add_texture(scene *made, uint32_t (*texel)(unsigned x, unsigned y))
 {
     marrow_model *model = made->model;
     marrow_image picture = {TEXTURE_SIDE, TEXTURE_SIDE};
@@ -48,16 +48,16 @@ mr_look_texture add_texture(scene *made, uint32_t (*texel)(unsigned x, unsigned 
     *texture = (mr_texture){text_of("texture%d", model->texture_count), TEXTURE_SIDE, TEXTURE_SIDE,
                             mr_most_levels(TEXTURE_SIDE, TEXTURE_SIDE), .format = MR_RGBA8};
     need(mr_encode_texture(made->context, model->arena, &picture, texture) ? texture : NULL);
-    return mr_look_texture_of(texture->name, model->texture_count - 1);
+    return mr_pbr_texture_of(texture->name, model->texture_count - 1);
 }
 
-int add_material(scene *made, mr_look look)
+int add_material(scene *made, mr_pbr pbr)
 {
     marrow_model *model = made->model;
     mr_material *material =
         need(mr_add_material(model, text_of("material%d", model->material_count)));
-    mr_apply_look(&look, material);
-    material->look = need(mr_copy(model->arena, &look, 1, sizeof look));
+    mr_apply_pbr(&pbr, material);
+    material->pbr = need(mr_copy(model->arena, &pbr, 1, sizeof pbr));
     return model->material_count - 1;
 }
 
@@ -128,13 +128,13 @@ static void add_pebble(mr_shape_builder *builder, int number)
 /* Neighbours in the file, and on the screen, have different materials. Half are textured. */
 void build_shapes(scene *made)
 {
-    mr_look_texture texture = add_texture(made, checks);
+    mr_pbr_texture texture = add_texture(made, checks);
     for (int at = 0; at < SHAPE_MATERIALS; at++) {
-        mr_look look = mr_default_look();
-        look.base = (mr_color){0.4F + 0.6F * scatter(at, 3), 0.4F + 0.6F * scatter(at, 4),
-                               0.4F + 0.6F * scatter(at, 5), 1};
-        look.base_texture = at % 2 ? texture : look.base_texture;
-        add_material(made, look);
+        mr_pbr pbr = mr_default_pbr();
+        pbr.base = (mr_color){0.4F + 0.6F * scatter(at, 3), 0.4F + 0.6F * scatter(at, 4),
+                              0.4F + 0.6F * scatter(at, 5), 1};
+        pbr.base_texture = at % 2 ? texture : pbr.base_texture;
+        add_material(made, pbr);
     }
     add_bone(made->model, glms_vec3_zero());
     for (int at = 0; at < SHAPES_ACROSS * SHAPES_DOWN; at++) {
@@ -159,11 +159,11 @@ static void turn_each_layer(scene *made, int frame)
 /* Unlit and textured, from back to front. */
 void build_layers(scene *made)
 {
-    mr_look look = mr_default_look();
-    look.base_texture = add_texture(made, mist);
-    look.unlit = true;
-    look.alpha_mode = MR_ALPHA_BLEND;
-    int material = add_material(made, look);
+    mr_pbr pbr = mr_default_pbr();
+    pbr.base_texture = add_texture(made, mist);
+    pbr.unlit = true;
+    pbr.alpha_mode = MR_ALPHA_BLEND;
+    int material = add_material(made, pbr);
     add_bone(made->model, glms_vec3_zero());
     for (int at = 0; at < LAYERS; at++) {
         mr_shape_builder builder = {made->model, MR_WITH(MR_UV0)};
@@ -183,7 +183,7 @@ static void turn_the_room(scene *made, int frame)
 /* Walls, floor and ceiling pass behind the eye. The plants are crossed cut-outs, in no order. */
 void build_room(scene *made)
 {
-    mr_look wall = mr_default_look(), plant = wall;
+    mr_pbr wall = mr_default_pbr(), plant = wall;
     wall.base_texture = add_texture(made, checks);
     plant.base_texture = add_texture(made, leaves);
     plant.alpha_mode = MR_ALPHA_MASK;

@@ -56,13 +56,13 @@ static void attach_shader(GLuint program, GLenum kind, const char *settings, con
     glAttachShader(program, shader);
 }
 
-unsigned make_program(const mr_look *look, skinning_kind skinning, int matrices)
+unsigned make_program(const mr_pbr *pbr, skinning_kind skinning, int matrices)
 {
     const char *settings =
         text_of("#version 330 core\n#define SKINNING %d\n#define MATRICES %d\n#define TEXTURED %d\n"
                 "#define LIT %d\n#define ALPHA_MODE %d\n#define BASE vec4(%f, %f, %f, %f)\n",
-                skinning, matrices, look->base_texture.present, !look->unlit, look->alpha_mode,
-                look->base.r, look->base.g, look->base.b, look->base.a);
+                skinning, matrices, pbr->base_texture.present, !pbr->unlit, pbr->alpha_mode,
+                pbr->base.r, pbr->base.g, pbr->base.b, pbr->base.a);
     GLuint program = glCreateProgram();
     attach_shader(program, GL_VERTEX_SHADER, settings, vertex_source);
     attach_shader(program, GL_FRAGMENT_SHADER, settings, fragment_source);

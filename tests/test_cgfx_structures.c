@@ -148,7 +148,7 @@ TEST(a_cube_keeps_its_faces_and_its_user_data)
     const mr_texture *cube = converted(pose_of(finish_file()), NULL, "again.bctex")->textures;
     ck_assert(cube->is_cube);
     ck_assert_mem_eq(cube->texels, faces, sizeof faces);
-    const mr_datum *datum = cube->annex.user_data;
+    const mr_datum *datum = cube->extras.user_data;
     ck_assert(datum[0].values->number == 0.5F && datum[1].values[1].integer == -7);
     ck_assert_str_eq(datum[2].values->string, "\xC3\xA9");
 }

@@ -38,9 +38,9 @@ int add_bone(marrow_model *model, const char *name, int parent, vec3s place, vec
     return model->bone_count - 1;
 }
 
-int add_material(marrow_model *model, const char *name, const mr_look *look)
+int add_material(marrow_model *model, const char *name, const mr_pbr *pbr)
 {
-    mr_apply_look(look, need(mr_add_material(model, name)));
+    mr_apply_pbr(pbr, need(mr_add_material(model, name)));
     return model->material_count - 1;
 }
 

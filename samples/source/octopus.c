@@ -73,12 +73,12 @@ static int add_skin(marrow_model *model, const char *name, int width, int height
     need(mr_encode_texture(context, model->arena, &picture, texture) ? texture : NULL);
     marrow_context_free(context);
 
-    mr_look look = mr_default_look();
-    look.base_texture = mr_look_texture_of(name, model->texture_count - 1);
-    look.base_texture.mapper.texture.file = need(mr_format(model->arena, "%s.ctex", name));
-    look.base_texture.mapper.wrap[0] = look.base_texture.mapper.wrap[1] = MR_WRAP_EDGE;
-    look.emission = color_of(0x140608);
-    int index = add_material(model, name, &look);
+    mr_pbr pbr = mr_default_pbr();
+    pbr.base_texture = mr_pbr_texture_of(name, model->texture_count - 1);
+    pbr.base_texture.mapper.texture.file = need(mr_format(model->arena, "%s.ctex", name));
+    pbr.base_texture.mapper.wrap[0] = pbr.base_texture.mapper.wrap[1] = MR_WRAP_EDGE;
+    pbr.emission = color_of(0x140608);
+    int index = add_material(model, name, &pbr);
 
     mr_material *material = &model->materials[index];
     material->colors[MR_COLOR_SPECULAR0] = color_of(0x807070);

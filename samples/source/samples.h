@@ -3,7 +3,7 @@
 #define SAMPLES_H
 
 #include "model/builder.h"
-#include "model/look.h"
+#include "model/pbr.h"
 
 #define TURN 6.2831853F
 
@@ -15,7 +15,7 @@ vec3s rounded(vec3s v);
 
 /* These return the new item's index. */
 int add_bone(marrow_model *model, const char *name, int parent, vec3s place, vec3s degrees);
-int add_material(marrow_model *model, const char *name, const mr_look *look);
+int add_material(marrow_model *model, const char *name, const mr_pbr *pbr);
 void add_mesh(marrow_model *model, int shape, int material, const char *node);
 
 void make_windmill(marrow_model *model);

@@ -155,14 +155,14 @@ void make_windmill(marrow_model *model)
 {
     workshop shop = {model};
     for (int paint = 0; paint < PAINTS; paint++) {
-        mr_look look = mr_default_look();
-        look.base = color_of(paints[paint].color);
+        mr_pbr pbr = mr_default_pbr();
+        pbr.base = color_of(paints[paint].color);
         if (paint == WATER) {
-            look.alpha_mode = MR_ALPHA_BLEND;
-            look.base.a = 0.85F;
-            look.emission = color_of(0x102840);
+            pbr.alpha_mode = MR_ALPHA_BLEND;
+            pbr.base.a = 0.85F;
+            pbr.emission = color_of(0x102840);
         }
-        add_material(model, paints[paint].name, &look);
+        add_material(model, paints[paint].name, &pbr);
         shop.parts[paint].model = model;
     }
     int ground = island(&shop);

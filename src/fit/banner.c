@@ -13,22 +13,22 @@ enum { MOMENTS = 60 };
 
 void mr_make_flat_banner(marrow_context *context, marrow_model *model)
 {
-    mr_look *look = MR_NEW(model->arena, mr_look, 1);
+    mr_pbr *pbr = MR_NEW(model->arena, mr_pbr, 1);
     mr_bone *bone =
         mr_add_submodel(model, MR_BANNER_NAME) ? mr_add_bone(model, "banner", MR_NONE) : NULL;
     mr_material *material = bone ? mr_add_material(model, "banner") : NULL;
-    if (!look || !material)
+    if (!pbr || !material)
         return;
     bone->billboard = MR_BILLBOARD_Y_AXIAL;
-    *look = mr_default_look();
-    look->unlit = true;
-    look->alpha_mode = MR_ALPHA_BLEND;
-    look->base_texture = mr_look_texture_of(model->textures->name, 0);
-    mr_mapper *mapper = &look->base_texture.mapper;
+    *pbr = mr_default_pbr();
+    pbr->unlit = true;
+    pbr->alpha_mode = MR_ALPHA_BLEND;
+    pbr->base_texture = mr_pbr_texture_of(model->textures->name, 0);
+    mr_mapper *mapper = &pbr->base_texture.mapper;
     mapper->minify = MR_FILTER_LINEAR;
     mapper->wrap[0] = mapper->wrap[1] = MR_WRAP_EDGE;
-    mr_apply_look(look, material);
-    material->look = look;
+    mr_apply_pbr(pbr, material);
+    material->pbr = pbr;
 
     mr_shape_builder builder = {model, MR_WITH(MR_UV0)};
     for (int corner = 0; corner < 4; corner++) {

@@ -3,8 +3,8 @@
 #ifndef MR_FIT_FIT_H
 #define MR_FIT_FIT_H
 
-#include "model/look.h"
 #include "model/names.h"
+#include "model/pbr.h"
 #include "pose/skin.h"
 
 typedef struct {
@@ -36,11 +36,6 @@ void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_
 /* One face of a cube as a flat texture, which shares its texels. A flat one is its own face 0. */
 mr_texture mr_face_of(const mr_texture *texture, int face);
 
-/* curves.c: gives each clip members in place of its tracks. `original` is the model before fitting.
- */
-void mr_curves_from_tracks(marrow_context *context, marrow_model *model,
-                           const marrow_model *original);
-
 /* names.c: for the intermediate XML. */
 void mr_fit_names_to_xml(marrow_context *context, marrow_model *model);
 /* Numbers a name that is taken, and warns of that. Returns whether it has. */
@@ -52,14 +47,9 @@ void mr_refuse_overflow(marrow_context *context, const marrow_model *model);
 bool mr_vertices_are_finite(const mr_vertices *vertices);
 bool mr_model_is_finite(const marrow_model *model);
 
-/* standardize.c: one root, the Standard scaling rule and no transform outside the skeleton, with
- * the same motion. It keeps every bone's index, and afterwards nothing may rely on the submodels'
- * ranges. Returns how many helper bones it added. */
-int mr_standardize_skeleton(marrow_context *context, marrow_model *model);
-
-/* appearance.c: the nearest look to a material. It may add a texture with the stages baked in,
- * which with `folds_color` takes in the base colour too. */
-mr_look mr_look_of(marrow_context *context, marrow_model *model, int index, bool has_vertex_colors,
-                   bool folds_color);
+/* nearest_pbr.c: the nearest PBR material to a material. It may add a texture with the stages baked
+ * in, which with `folds_color` takes in the base colour too. */
+mr_pbr mr_nearest_pbr(marrow_context *context, marrow_model *model, int index,
+                      bool has_vertex_colors, bool folds_color);
 
 #endif

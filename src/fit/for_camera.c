@@ -1,7 +1,7 @@
 /* What exists only in a picture, made into geometry for the model's own camera: the width of lines
  * and points, and textures that are projected from the screen. */
 #include "fit/fit.h"
-#include "fit/rebuild.h"
+#include "mesh/rebuild.h"
 #include "pose/camera.h"
 
 enum { MOST_CUTS = 16, MOST_TRIANGLES_AFTER_CUTS = 8192 };

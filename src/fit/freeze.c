@@ -1,7 +1,7 @@
 /* Makes a pose part of the model. */
 #include "fit/fit.h"
-#include "fit/rebuild.h"
-#include "fit/surface.h"
+#include "mesh/rebuild.h"
+#include "mesh/surface.h"
 
 typedef struct {
     marrow_model *model;

@@ -1,5 +1,5 @@
 /* Multiplies a model's lengths, and leaves its bones' scales alone. */
-#include "fit/members.h"
+#include "anim/members.h"
 #include "pose/player.h"
 
 typedef struct {

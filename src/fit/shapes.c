@@ -1,9 +1,9 @@
 /* Geometry within the console's limits. */
 #include "fit/fit.h"
-#include "fit/optimize.h"
-#include "fit/rebuild.h"
-#include "fit/split.h"
-#include "fit/surface.h"
+#include "mesh/optimize.h"
+#include "mesh/rebuild.h"
+#include "mesh/split.h"
+#include "mesh/surface.h"
 
 typedef struct {
     marrow_context *context;

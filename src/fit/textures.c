@@ -138,10 +138,13 @@ static bool encode_faces(marrow_context *context, mr_arena *arena, const mr_text
 static void encode(marrow_context *context, marrow_model *model, mr_texture *texture, use how)
 {
     const mr_texture source = *texture;
-    mr_texture encoded = {source.name,          how.width,
-                          how.height,           count_levels(&source, &how),
-                          .source_path = "",    .is_patch = source.is_patch,
-                          .annex = source.annex};
+    mr_texture encoded = {source.name,
+                          how.width,
+                          how.height,
+                          count_levels(&source, &how),
+                          .source_path = "",
+                          .is_patch = source.is_patch,
+                          .extras = source.extras};
     double psnr = 0;
     if (!encode_faces(context, model->arena, &source, &how, &encoded, &psnr))
         return;
@@ -241,7 +244,7 @@ void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_
             how->magnified_nearest |= mapper->magnify == MR_FILTER_NEAREST;
             how->is_normal_map |=
                 material->lighting.bump != MR_BUMP_NONE && material->lighting.bump_unit == unit;
-            how->alpha_matters |= !material->look || material->look->alpha_mode != MR_ALPHA_OPAQUE;
+            how->alpha_matters |= !material->pbr || material->pbr->alpha_mode != MR_ALPHA_OPAQUE;
         }
     }
     for (int at = 0; uses && at < model->texture_count; at++) {

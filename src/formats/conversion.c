@@ -72,9 +72,9 @@ void mr_report_lost_finish(const mr_export *job)
     const marrow_model *model = job->model;
     int shiny = 0;
     for (int at = 0; at < model->material_count; at++) {
-        const mr_look *look = model->materials[at].look;
-        shiny += look && !look->unlit &&
-                 (look->lost_textures || look->metallic > 0 || look->roughness < 1);
+        const mr_pbr *pbr = model->materials[at].pbr;
+        shiny +=
+            pbr && !pbr->unlit && (pbr->lost_textures || pbr->metallic > 0 || pbr->roughness < 1);
     }
     if (shiny)
         mr_note(job->context, mr_model_place(model, 0), "dropped-finish",

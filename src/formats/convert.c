@@ -1,8 +1,8 @@
 /* Finds the writer for a path, readies the model for it, and commits its files together. */
+#include "anim/members.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "fit/banner.h"
-#include "fit/members.h"
 #include "formats/cgfx/cgfx.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/dae/dae.h"

@@ -1,11 +1,12 @@
 #include "formats/exchange.h"
 
-#include "fit/surface.h"
+#include "anim/standard_skeleton.h"
+#include "mesh/surface.h"
 
 typedef struct {
     mr_export *job;
     mr_exchange *result;
-    mr_look *unbaked; /* the looks, with their coordinators */
+    mr_pbr *unbaked; /* the materials, with their coordinators */
     mr_map pieces_by_source;
     struct joint {
         int skin_plus_one, slot;
@@ -20,7 +21,7 @@ static bool is_plain(const mr_coordinator *coordinator)
            m[1][2] == 0;
 }
 
-static void choose_looks(preparer *state, bool folds_color)
+static void choose_pbr_materials(preparer *state, bool folds_color)
 {
     marrow_model *model = state->job->model;
     mr_exchange *result = state->result;
@@ -30,17 +31,17 @@ static void choose_looks(preparer *state, bool folds_color)
             mr_has_attribute(model->shapes[model->meshes[at].shape].vertices, MR_VERTEX_COLOR);
     mr_namer names = {model->arena};
     for (int at = 0; painted && at < model->material_count; at++) {
-        mr_look *look = &result->looks[at];
-        *look = mr_look_of(state->job->context, model, at, painted[at], folds_color);
+        mr_pbr *pbr = &result->pbr_materials[at];
+        *pbr = mr_nearest_pbr(state->job->context, model, at, painted[at], folds_color);
         result->material_names[at] = mr_unique_name(&names, model->materials[at].name);
-        for (int which = 0; which < MR_LOOK_TEXTURES; which++)
-            mr_texture_in_look(look, which)->present &=
-                mr_texture_in_look(look, which)->mapper.texture.index != MR_NONE;
-        state->unbaked[at] = *look;
-        for (int which = 0; which < MR_LOOK_TEXTURES; which++)
-            if (mr_texture_in_look(look, which)->present &&
-                !is_plain(&mr_texture_in_look(look, which)->coordinator))
-                mr_texture_in_look(look, which)->coordinator =
+        for (int which = 0; which < MR_PBR_TEXTURES; which++)
+            mr_texture_in_pbr(pbr, which)->present &=
+                mr_texture_in_pbr(pbr, which)->mapper.texture.index != MR_NONE;
+        state->unbaked[at] = *pbr;
+        for (int which = 0; which < MR_PBR_TEXTURES; which++)
+            if (mr_texture_in_pbr(pbr, which)->present &&
+                !is_plain(&mr_texture_in_pbr(pbr, which)->coordinator))
+                mr_texture_in_pbr(pbr, which)->coordinator =
                     (mr_coordinator){mr_uv_set_in_place(MR_UV_SETS + which), .scale = {1, 1}};
     }
 }
@@ -49,16 +50,17 @@ static void finish_surface(preparer *state, int material, mr_part *part)
 {
     for (mr_usage usage = MR_USER0; usage < MR_USAGE_COUNT; usage++)
         mr_drop_attribute(part, usage);
-    for (int which = 0; which < MR_LOOK_TEXTURES; which++) {
-        const mr_look_texture *texture = mr_texture_in_look(&state->unbaked[material], which);
+    for (int which = 0; which < MR_PBR_TEXTURES; which++) {
+        const mr_pbr_texture *texture = mr_texture_in_pbr(&state->unbaked[material], which);
         float matrix[2][3];
         mr_texture_matrix(&texture->coordinator, matrix);
         if (texture->present)
-            mr_bake_uv(part, MR_UV0 + (mr_usage)texture->coordinator.uv_set, matrix,
-                       MR_UV0 + (mr_usage)mr_texture_in_look(&state->result->looks[material], which)
-                                    ->coordinator.uv_set);
+            mr_bake_uv(
+                part, MR_UV0 + (mr_usage)texture->coordinator.uv_set, matrix,
+                MR_UV0 + (mr_usage)mr_texture_in_pbr(&state->result->pbr_materials[material], which)
+                             ->coordinator.uv_set);
     }
-    if (!state->result->looks[material].vertex_colors)
+    if (!state->result->pbr_materials[material].vertex_colors)
         mr_drop_attribute(part, MR_VERTEX_COLOR);
     vec3s *normals = (vec3s *)part->numbers[MR_NORMAL];
     for (int at = 0; normals && at < part->vertices.count; at++) {
@@ -222,17 +224,17 @@ static void report_losses(const mr_export *job, int hidden_meshes)
     int billboards = 0, user_data = 0, lost_maps = 0;
     for (int at = 0; at < model->bone_count; at++) {
         billboards += model->bones[at].billboard != MR_BILLBOARD_OFF;
-        user_data += model->bones[at].annex.user_data_count;
+        user_data += model->bones[at].extras.user_data_count;
     }
     for (int at = 0; at < model->mesh_count; at++)
-        user_data += model->meshes[at].annex.user_data_count +
+        user_data += model->meshes[at].extras.user_data_count +
                      mr_has_attribute(model->shapes[model->meshes[at].shape].vertices, MR_USER0);
     for (int at = 0; at < model->material_count; at++) {
-        user_data += model->materials[at].annex.user_data_count;
-        lost_maps += model->materials[at].look && model->materials[at].look->lost_textures;
+        user_data += model->materials[at].extras.user_data_count;
+        lost_maps += model->materials[at].pbr && model->materials[at].pbr->lost_textures;
     }
     for (int at = 0; at < model->submodel_count; at++)
-        user_data += model->submodels[at].annex.user_data_count;
+        user_data += model->submodels[at].extras.user_data_count;
     const struct {
         int count;
         const char *code, *text;
@@ -259,18 +261,18 @@ bool mr_prepare_exchange(mr_export *job, bool folds_color, mr_exchange *exchange
                 "this format lacks",
                 helpers, mr_plural((size_t)helpers));
     *exchange = (mr_exchange){
-        .looks = MR_NEW(job->arena, mr_look, model->material_count),
+        .pbr_materials = MR_NEW(job->arena, mr_pbr, model->material_count),
         .material_names = MR_NEW(job->arena, const char *, model->material_count),
         .is_joint = MR_NEW(job->arena, bool, model->bone_count),
         .placed = MR_NEW(job->arena, mr_placed_bone, model->bone_count),
     };
-    preparer state = {job, exchange, MR_NEW(job->arena, mr_look, model->material_count),
+    preparer state = {job, exchange, MR_NEW(job->arena, mr_pbr, model->material_count),
                       .joints = MR_NEW(job->arena, struct joint, model->bone_count)};
     exchange->rest = mr_export_is_sound(job) ? mr_pose_in(job->arena, model) : NULL;
     if (!exchange->rest)
         return false;
     mr_place_bones(exchange->rest, NULL, exchange->placed);
-    choose_looks(&state, folds_color);
+    choose_pbr_materials(&state, folds_color);
     int hidden = 0;
     for (int at = 0; at < model->mesh_count; at++) {
         const mr_mesh *mesh = &model->meshes[at];
@@ -286,12 +288,12 @@ bool mr_prepare_exchange(mr_export *job, bool folds_color, mr_exchange *exchange
     return mr_export_is_sound(job);
 }
 
-const char **mr_write_look_textures(mr_export *job, const mr_exchange *exchange)
+const char **mr_write_pbr_textures(mr_export *job, const mr_exchange *exchange)
 {
     const char **files = MR_NEW(job->arena, const char *, job->model->texture_count);
-    for (int at = 0; files && at < MR_LOOK_TEXTURES * job->model->material_count; at++) {
-        const mr_look_texture *use =
-            mr_texture_in_look(&exchange->looks[at / MR_LOOK_TEXTURES], at % MR_LOOK_TEXTURES);
+    for (int at = 0; files && at < MR_PBR_TEXTURES * job->model->material_count; at++) {
+        const mr_pbr_texture *use =
+            mr_texture_in_pbr(&exchange->pbr_materials[at / MR_PBR_TEXTURES], at % MR_PBR_TEXTURES);
         if (!use->present || files[use->mapper.texture.index])
             continue;
         const mr_texture *texture = &job->model->textures[use->mapper.texture.index];

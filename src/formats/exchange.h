@@ -1,14 +1,14 @@
-/* A model as the open formats want it: a Standard skeleton, materials as looks, and geometry in
+/* A model as the open formats want it: a Standard skeleton, PBR materials, and geometry in
  * pieces that either hang from one bone or belong to a skin. */
 #ifndef MR_FORMATS_EXCHANGE_H
 #define MR_FORMATS_EXCHANGE_H
 
-#include "fit/part.h"
 #include "formats/conversion.h"
+#include "mesh/part.h"
 
-/* A UV set counts from MR_UV0. After our three comes a baked one for each texture of a look, where
- * user attributes were. Their places number them all without that gap. */
-enum { MR_UV_PLACES = MR_UV_SETS + MR_LOOK_TEXTURES, MR_UV_GAP = MR_USER0 - MR_UV0 - MR_UV_SETS };
+/* A UV set counts from MR_UV0. After our three comes a baked one for each texture of a material,
+ * where user attributes were. Their places number them all without that gap. */
+enum { MR_UV_PLACES = MR_UV_SETS + MR_PBR_TEXTURES, MR_UV_GAP = MR_USER0 - MR_UV0 - MR_UV_SETS };
 
 static inline int mr_uv_set_in_place(int place)
 {
@@ -39,7 +39,7 @@ typedef struct {
 
 typedef struct {
     /* The texture matrices of these are baked into the pieces' UV sets. Their names are unique. */
-    mr_look *looks;
+    mr_pbr *pbr_materials;
     const char **material_names;
     mr_piece *pieces;
     mr_skin *skins;
@@ -49,7 +49,7 @@ typedef struct {
     mr_placed_bone *placed; /* at rest */
 } mr_exchange;
 
-/* With `folds_color`, a textured look is white. False after a failure. */
+/* With `folds_color`, a textured material is white. False after a failure. */
 bool mr_prepare_exchange(mr_export *job, bool folds_color, mr_exchange *exchange);
 
 static inline const mr_part *mr_part_of(const mr_exchange *exchange, const mr_piece *piece)
@@ -57,8 +57,8 @@ static inline const mr_part *mr_part_of(const mr_exchange *exchange, const mr_pi
     return piece->same_as == MR_NONE ? &piece->part : &exchange->pieces[piece->same_as].part;
 }
 
-/* For each texture, the PNG that it has written beside the output; NULL for those that no look
+/* For each texture, the PNG that it has written beside the output; NULL for those that no material
  * uses. */
-const char **mr_write_look_textures(mr_export *job, const mr_exchange *exchange);
+const char **mr_write_pbr_textures(mr_export *job, const mr_exchange *exchange);
 
 #endif

@@ -1,8 +1,8 @@
 /* Finds the reader for a file, by its content. */
 #include "formats/load.h"
 
+#include "anim/clips.h"
 #include "base/text.h"
-#include "fit/clips.h"
 #include "formats/cgfx/cgfx.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/dcc/dcc.h"

@@ -98,7 +98,7 @@ marrow_status marrow_model_replace_texture(marrow_context *context, marrow_model
     if (place) {
         mr_texture replacement = *given;
         replacement.name = place->name;
-        replacement.annex = place->annex;
+        replacement.extras = place->extras;
         replacement.is_patch = true;
         replacement.replaces = former;
         *place = replacement;
@@ -136,7 +136,7 @@ static void check_material(marrow_context *context, const marrow_model *model,
             return;
         mr_suggest(&nearest, model->materials[at].name);
     }
-    mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(donor, given->annex.line),
+    mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(donor, given->extras.line),
             "no-such-material", "the model has no material \"%s\" to replace; %s", given->name,
             mr_advise(&nearest, "give it the Name of one that marrow tree lists").text);
 }
@@ -144,17 +144,17 @@ static void check_material(marrow_context *context, const marrow_model *model,
 /* It keeps the old one's place in the file, and its shader and user data if it brings none. */
 static void replace_material(mr_material *place, mr_material given)
 {
-    mr_annex annex = place->annex;
-    given.brings_user_data = given.annex.user_data_count > 0;
+    mr_extras extras = place->extras;
+    given.brings_user_data = given.extras.user_data_count > 0;
     if (given.brings_user_data) {
-        annex.user_data = given.annex.user_data;
-        annex.user_data_count = given.annex.user_data_count;
+        extras.user_data = given.extras.user_data;
+        extras.user_data_count = given.extras.user_data_count;
     }
     if (!given.shader.name) {
         given.shader = place->shader;
         given.shader_program = place->shader_program;
     }
-    given.annex = annex;
+    given.extras = extras;
     given.is_patch = true;
     *place = given;
 }

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "image/atlas.h"
+#include "image/mip_chain.h"
 #include "image/texels.h"
 
 /* Neither format can pack pixels tighter than this, so a file that claims more is lying. */
@@ -27,7 +27,7 @@ bool mr_is_jpeg(mr_bytes file)
 
 /* A texture whose first level is being filled. */
 typedef struct {
-    mr_atlas atlas;
+    mr_mip_chain chain;
     uint32_t *pixels;
     mr_rows first;
 } canvas;
@@ -37,31 +37,31 @@ static canvas new_canvas(mr_arena *arena, int width, int height)
     int levels = 0;
     while (MR_MAX(width, height) >> levels)
         levels++;
-    canvas made = {mr_atlas_of(width, height, levels)};
-    made.pixels = mr_allocate_atlas(arena, &made.atlas, 1);
+    canvas made = {mr_mip_chain_of(width, height, levels)};
+    made.pixels = mr_allocate_mip_chain(arena, &made.chain, 1);
     if (made.pixels)
-        made.first = mr_atlas_level(&made.atlas, made.pixels, 0);
+        made.first = mr_mip_level(&made.chain, made.pixels, 0);
     return made;
 }
 
 static void add_smaller_levels(const canvas *filled)
 {
-    const mr_atlas *atlas = &filled->atlas;
-    for (int level = 0; level < atlas->level_count; level++) {
-        mr_rows rows = mr_atlas_level(atlas, filled->pixels, level);
+    const mr_mip_chain *chain = &filled->chain;
+    for (int level = 0; level < chain->level_count; level++) {
+        mr_rows rows = mr_mip_level(chain, filled->pixels, level);
         if (level)
-            mr_resample_rows(mr_atlas_level(atlas, filled->pixels, level - 1), rows);
+            mr_resample_rows(mr_mip_level(chain, filled->pixels, level - 1), rows);
         mr_fill_margins(rows, (const mr_wrap[]){MR_WRAP_REPEAT, MR_WRAP_REPEAT}, 0);
     }
 }
 
 static mr_texture texture_of(const canvas *filled, const char *name)
 {
-    const mr_atlas *atlas = &filled->atlas;
+    const mr_mip_chain *chain = &filled->chain;
     return (mr_texture){name,
-                        atlas->width,
-                        atlas->height,
-                        atlas->level_count,
+                        chain->width,
+                        chain->height,
+                        chain->level_count,
                         .format = MR_RGBA8,
                         .pixels = filled->pixels};
 }

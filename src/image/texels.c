@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/pool.h"
-#include "image/atlas.h"
 #include "image/etc1.h"
+#include "image/mip_chain.h"
 #include "image/resample.h"
 
 enum { TILE_TEXELS = MR_TEXEL_TILE * MR_TEXEL_TILE };
@@ -77,11 +77,11 @@ void mr_decode_level(const mr_texture *texture, int face, int level, uint32_t *t
                      ptrdiff_t stride)
 {
     if (texture->pixels) {
-        mr_atlas atlas = mr_atlas_of(texture->width, texture->height, texture->level_count);
+        mr_mip_chain chain = mr_mip_chain_of(texture->width, texture->height, texture->level_count);
         size_t width = (size_t)mr_level_side(texture->width, level);
-        const uint32_t *row = texture->pixels + mr_atlas_top_row(&atlas, level);
+        const uint32_t *row = texture->pixels + mr_mip_top_row(&chain, level);
         for (int y = 0; y < mr_level_side(texture->height, level); y++)
-            memcpy(top_row + y * stride, row - (ptrdiff_t)y * atlas.stride, width * sizeof *row);
+            memcpy(top_row + y * stride, row - (ptrdiff_t)y * chain.stride, width * sizeof *row);
         return;
     }
     mr_texel_format format = texture->format;

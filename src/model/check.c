@@ -38,7 +38,7 @@ static void report_cycles(marrow_context *context, const marrow_model *model, in
         if (at == MR_NONE || climbed_from[at] != start)
             continue;
         const mr_bone *bone = &model->bones[at];
-        mr_error(context, mr_model_place(model, bone->annex.line), "bone-cycle",
+        mr_error(context, mr_model_place(model, bone->extras.line), "bone-cycle",
                  "bone \"%s\" is its own ancestor, by a cycle through its parent \"%s\"; give one "
                  "of them a parent outside the cycle",
                  bone->name, model->bones[bone->parent].name);

@@ -3,8 +3,8 @@
 #ifndef MR_MODEL_MATERIAL_H
 #define MR_MODEL_MATERIAL_H
 
-#include "model/annex.h"
 #include "model/color.h"
+#include "model/extras.h"
 
 enum { MR_TEXTURE_UNITS = 3, MR_COMBINER_STAGES = 6, MR_UV_SETS = 3 };
 
@@ -330,8 +330,8 @@ typedef struct {
     mr_blend blend;
     mr_stencil stencil;
     bool is_patch, brings_user_data; /* it replaced another after the model was read */
-    const struct mr_look *look;      /* what it was made from, if anything */
-    mr_annex annex;
+    const struct mr_pbr *pbr;        /* what it was made from, if anything */
+    mr_extras extras;
 } mr_material;
 
 /* Opaque, unlit and untextured; stage 0 gives the primary colour and the rest pass it on. */

@@ -40,14 +40,14 @@ typedef struct {
     mr_range weights; /* of the morph targets of its shapes, in the model's `weights` */
     bool compressible, needed_for_rendering, has_skinning_matrix; /* hints for other tools */
     bool only_places; /* in a scene: it holds one solid of its parent, and is no joint */
-    mr_annex annex;
+    mr_extras extras;
 } mr_bone;
 
 typedef struct {
     const char *name;
     bool visible;
     int submodel;
-    mr_annex annex;
+    mr_extras extras;
 } mr_mesh_node;
 
 /* A shape drawn with a material. */
@@ -57,7 +57,7 @@ typedef struct {
     int priority;
     const char *node_name;
     int node; /* MR_NONE if no node has that name */
-    mr_annex annex;
+    mr_extras extras;
 } mr_mesh;
 
 typedef enum { MR_CAMERA_AIM, MR_CAMERA_LOOK_AT, MR_CAMERA_ROTATE } mr_camera_aiming;
@@ -76,7 +76,7 @@ typedef struct {
     float near, far, aspect, w_scale;
     float height; /* with perspective, the field of view in radians */
     float center[2];
-    mr_annex annex;
+    mr_extras extras;
 } mr_file_camera;
 
 /* Its colour and density are not openly described. */
@@ -96,7 +96,7 @@ typedef struct {
     int view_culling, layer_id, bone_capacity; /* hints for other tools */
     bool nonuniform_scalable;
     const mr_map *animatable; /* the paths that its CGFX let clips change; NULL for all */
-    mr_annex annex;
+    mr_extras extras;
 } mr_submodel;
 
 struct marrow_model {
@@ -136,7 +136,7 @@ struct marrow_model {
 
     /* Set by mr_check_model: every bone, each before its children, depth first. */
     int *bone_order;
-    mr_annex annex;
+    mr_extras extras;
 };
 
 /* An empty model under the context's memory limit, or NULL. Reports nothing. */

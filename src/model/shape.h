@@ -5,7 +5,7 @@
 #include <float.h>
 
 #include "base/algebra.h"
-#include "model/annex.h"
+#include "model/extras.h"
 
 typedef enum {
     MR_POSITION,
@@ -112,7 +112,7 @@ typedef struct {
     int submodel;
     int morph_bone;             /* the one whose weights blend its morph targets, if it has any */
     mr_oriented_box stored_box; /* often stale: never used for drawing */
-    mr_annex annex;
+    mr_extras extras;
 } mr_shape;
 
 static inline bool mr_has_attribute(const mr_vertices *vertices, mr_usage usage)

@@ -3,8 +3,8 @@
 #define MR_MODEL_TEXTURE_H
 
 #include "base/input.h"
-#include "model/annex.h"
 #include "model/curve.h"
+#include "model/extras.h"
 
 /* Numbered as the GPU numbers them. */
 typedef enum {
@@ -35,14 +35,14 @@ typedef struct mr_texture {
     mr_texel_format format;
     const uint8_t *texels; /* tiled; the levels follow one another, largest first */
     /* In place of `texels`, for a picture from elsewhere: of any size, with every level down to
-     * 1 x 1, laid out as image/atlas.h says for a texture that repeats. `file` is the PNG or JPEG
-     * that it was, or empty. */
+     * 1 x 1, laid out as image/mip_chain.h says for a texture that repeats. `file` is the PNG or
+     * JPEG that it was, or empty. */
     const uint32_t *pixels;
     mr_bytes file;
     const char *source_path;           /* on its author's machine: never opened; may be NULL */
     bool is_patch;                     /* it was put in after the model was read */
     const struct mr_texture *replaces; /* a console texture, whose format it takes if it can */
-    mr_annex annex;
+    mr_extras extras;
 } mr_texture;
 
 /* The GPU's usual name, such as "ETC1A4". */
@@ -88,7 +88,7 @@ typedef struct {
     mr_table *tables;
     int table_count;
     bool is_patch; /* it was put in after the model was read */
-    mr_annex annex;
+    mr_extras extras;
 } mr_table_set;
 
 /* The table at 257 even steps over its whole input, each within 0 to 1. */

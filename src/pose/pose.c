@@ -31,7 +31,7 @@ static void warn_of_singular_bones(marrow_context *context, marrow_pose *pose)
             for (int entry = 0; entry < set->bone_count && binds_at_rest; entry++) {
                 const mr_bone *bone = &model->bones[set->bones[entry]];
                 if (pose->singular[set->bones[entry]])
-                    mr_warn(context, mr_model_place(model, bone->annex.line), "singular-bone",
+                    mr_warn(context, mr_model_place(model, bone->extras.line), "singular-bone",
                             "bone \"%s\" has a scale of zero at rest, so its skin cannot be bound "
                             "to it "
                             "and collapses; give it and its ancestors scales other than zero",

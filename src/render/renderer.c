@@ -3,7 +3,7 @@
 #include "render/renderer.h"
 
 #include "base/pool.h"
-#include "render/diagram.h"
+#include "render/debug_view.h"
 #include "render/draws.h"
 
 enum { TRIANGLES_IN_A_JOB = 1024, CACHE_LINE = 64, PIXELS_IN_A_JOB_ROW = 256 };
@@ -269,22 +269,22 @@ static const marrow_image *draw_eyes(marrow_renderer *renderer, const marrow_pos
     return both;
 }
 
-static const marrow_image *draw_diagram(marrow_renderer *renderer, const marrow_pose *pose,
-                                        const marrow_view *view, const mr_viewer *viewer)
+static const marrow_image *draw_debug_view(marrow_renderer *renderer, const marrow_pose *pose,
+                                           const marrow_view *view, const mr_viewer *viewer)
 {
     mr_arena *arena = mr_arena_new(mr_arena_limit(renderer->arena));
     if (!arena)
         return mr_arena_fail(renderer->arena, MR_MEMORY_EXHAUSTED);
-    mr_diagram diagram;
-    mr_begin_diagram(&diagram, arena, &renderer->cache, pose, renderer->placed);
+    mr_debug_view debug;
+    mr_begin_debug_view(&debug, arena, &renderer->cache, pose, renderer->placed);
     if (!mr_pass_on_failure(arena, renderer->arena) && view->shading != MARROW_SHADING_MATERIAL)
-        mr_shade_diagram(&diagram, pose, view->shading, renderer->bone);
+        mr_shade_debug_view(&debug, pose, view->shading, renderer->bone);
     if (!mr_pass_on_failure(arena, renderer->arena) && mr_shows_skeleton(view, pose))
-        mr_add_skeleton(&diagram, view->shading == MARROW_SHADING_BONES);
+        mr_add_skeleton(&debug, view->shading == MARROW_SHADING_BONES);
     const marrow_image *picture =
         mr_pass_on_failure(arena, renderer->arena)
             ? NULL
-            : draw_eyes(renderer, &diagram.pose, diagram.placed, view, viewer);
+            : draw_eyes(renderer, &debug.pose, debug.placed, view, viewer);
     mr_arena_free(arena);
     return picture;
 }
@@ -300,7 +300,7 @@ static const marrow_image *draw_frame(marrow_renderer *renderer, const marrow_po
     renderer->camera = mr_camera_of(view, &viewer);
     mr_place_bones(pose, &viewer, renderer->placed);
     if (view->shading != MARROW_SHADING_MATERIAL || mr_shows_skeleton(view, pose))
-        return draw_diagram(renderer, pose, view, &viewer);
+        return draw_debug_view(renderer, pose, view, &viewer);
     return draw_eyes(renderer, pose, renderer->placed, view, &viewer);
 }
 

@@ -5,14 +5,14 @@
 #include "image/texels.h"
 
 static const uint32_t *decode(mr_arena *arena, const mr_texture *texture, const mr_mapper *mapper,
-                              const mr_atlas *atlas)
+                              const mr_mip_chain *chain)
 {
-    uint32_t *texels = mr_allocate_atlas(arena, atlas, mr_face_count(texture));
-    mr_take_pages(texels, (size_t)atlas->stride * (size_t)atlas->height * sizeof *texels);
+    uint32_t *texels = mr_allocate_mip_chain(arena, chain, mr_face_count(texture));
+    mr_take_pages(texels, (size_t)chain->stride * (size_t)chain->height * sizeof *texels);
     for (int face = 0; texels && face < mr_face_count(texture); face++) {
-        for (int level = 0; level < atlas->level_count; level++) {
-            mr_rows rows = mr_atlas_level(
-                atlas, texels + (ptrdiff_t)face * atlas->rows * atlas->stride, level);
+        for (int level = 0; level < chain->level_count; level++) {
+            mr_rows rows =
+                mr_mip_level(chain, texels + (ptrdiff_t)face * chain->rows * chain->stride, level);
             mr_decode_level(texture, face, level, rows.top, rows.stride);
             mr_fill_margins(rows, mapper->wrap, mr_pack_color(mapper->border));
         }
@@ -27,13 +27,13 @@ bool mr_make_sampler(mr_cache *cache, const mr_texture *texture, const mr_mapper
     int last = minify >= MR_FILTER_NEAREST_MIP_NEAREST ? texture->level_count - 1 : 0;
     bool is_ready =
         texture->pixels && mapper->wrap[0] == MR_WRAP_REPEAT && mapper->wrap[1] == MR_WRAP_REPEAT;
-    mr_atlas atlas =
-        mr_atlas_of(texture->width, texture->height, is_ready ? texture->level_count : last + 1);
+    mr_mip_chain chain = mr_mip_chain_of(texture->width, texture->height,
+                                         is_ready ? texture->level_count : last + 1);
     *sampler = (mr_sampler){
         .width = texture->width,
         .height = texture->height,
-        .stride = atlas.stride,
-        .face_rows = texture->is_cube ? atlas.rows : 0,
+        .stride = chain.stride,
+        .face_rows = texture->is_cube ? chain.rows : 0,
         .wrap = {mapper->wrap[0], mapper->wrap[1]},
         .linear_magnify = mapper->magnify == MR_FILTER_LINEAR,
         .linear_minify = minify == MR_FILTER_LINEAR || minify >= MR_FILTER_LINEAR_MIP_NEAREST,
@@ -52,6 +52,6 @@ bool mr_make_sampler(mr_cache *cache, const mr_texture *texture, const mr_mapper
         key.details[3] = mr_pack_color(mapper->border);
     sampler->texels = is_ready ? texture->pixels : mr_cache_get(cache, &key);
     if (!sampler->texels)
-        sampler->texels = mr_cache_put(cache, &key, decode(cache->arena, texture, mapper, &atlas));
+        sampler->texels = mr_cache_put(cache, &key, decode(cache->arena, texture, mapper, &chain));
     return sampler->texels != NULL;
 }

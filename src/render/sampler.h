@@ -2,12 +2,12 @@
 #ifndef MR_RENDER_SAMPLER_H
 #define MR_RENDER_SAMPLER_H
 
-#include "image/atlas.h"
+#include "image/mip_chain.h"
 #include "model/texture.h"
 #include "render/cache.h"
 
 typedef struct {
-    const uint32_t *texels; /* an atlas for each face */
+    const uint32_t *texels; /* a mip chain for each face */
     int width, height, stride;
     int face_rows; /* from one face of a cube to the next; 0 if there is one face */
 

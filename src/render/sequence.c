@@ -1,7 +1,7 @@
 #include "render/sequence.h"
 
 #include "pose/skin.h"
-#include "render/diagram.h"
+#include "render/debug_view.h"
 
 enum { MOST_FRAMES = 10000000, FRAMES_MEASURED = 240 };
 

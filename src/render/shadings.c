@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "image/picture.h"
-#include "render/diagram.h"
+#include "render/debug_view.h"
 
 enum { CHART_SIDE = 256, CHART_CELLS = 16, RAMP_SIDE = 64 };
 
@@ -23,7 +23,7 @@ typedef enum {
 } paint;
 
 typedef struct {
-    mr_diagram *diagram;
+    mr_debug_view *debug;
     marrow_shading shading;
     int bone;
     int materials[PAINTS][MR_CULL_NONE + 1]; /* one more than the index; 0 until it is needed */
@@ -49,11 +49,11 @@ static uint32_t ramp_texel(int x, int y)
     return mr_pack_color(heat((double)x / (RAMP_SIDE - 1)));
 }
 
-static mr_look_texture add_texture(mr_diagram *diagram, marrow_image image,
-                                   uint32_t (*texel)(int x, int y))
+static mr_pbr_texture add_texture(mr_debug_view *debug, marrow_image image,
+                                  uint32_t (*texel)(int x, int y))
 {
     static const char textures = 0;
-    mr_cache *cache = diagram->cache;
+    mr_cache *cache = debug->cache;
     const mr_cache_key key = {&textures, .details = {(uint32_t)image.width}};
     const mr_texture *found = mr_cache_get(cache, &key);
     mr_texture *made = found ? NULL : MR_NEW(cache->arena, mr_texture, 1);
@@ -62,43 +62,42 @@ static mr_look_texture add_texture(mr_diagram *diagram, marrow_image image,
         image.pixels[at] = texel(at % image.width, at / image.width);
     if (image.pixels && mr_texture_from_image(cache->arena, &image, made))
         found = mr_cache_put(cache, &key, made);
-    marrow_model *model = &diagram->model;
+    marrow_model *model = &debug->model;
     if (!found || !MR_APPEND(model->arena, model->textures, model->texture_count))
-        return (mr_look_texture){0};
+        return (mr_pbr_texture){0};
     model->textures[model->texture_count - 1] = *found;
-    return mr_look_texture_of("", model->texture_count - 1);
+    return mr_pbr_texture_of("", model->texture_count - 1);
 }
 
-static mr_look look_of(mr_diagram *diagram, paint kind)
+static mr_pbr pbr_of(mr_debug_view *debug, paint kind)
 {
-    mr_look look = mr_default_look();
-    look.unlit = kind == CHART || kind == EDGES;
-    look.vertex_colors = kind == BONE_MIX;
+    mr_pbr pbr = mr_default_pbr();
+    pbr.unlit = kind == CHART || kind == EDGES;
+    pbr.vertex_colors = kind == BONE_MIX;
     if (kind == CLAY) {
-        look.base = (mr_color){0.8F, 0.8F, 0.8F, 1};
+        pbr.base = (mr_color){0.8F, 0.8F, 0.8F, 1};
     } else if (kind == NO_UV) {
-        look.base = (mr_color){1, 0, 1, 1};
+        pbr.base = (mr_color){1, 0, 1, 1};
     } else if (kind == EDGES) {
-        look.base = (mr_color){0.1F, 0.1F, 0.15F, 1};
+        pbr.base = (mr_color){0.1F, 0.1F, 0.15F, 1};
     } else if (kind == CHART) {
-        look.base_texture =
-            add_texture(diagram, (marrow_image){CHART_SIDE, CHART_SIDE}, chart_texel);
+        pbr.base_texture = add_texture(debug, (marrow_image){CHART_SIDE, CHART_SIDE}, chart_texel);
     } else if (kind == WEIGHT_RAMP) {
-        look.base_texture = add_texture(diagram, (marrow_image){RAMP_SIDE, 1}, ramp_texel);
-        look.base_texture.mapper.minify = MR_FILTER_LINEAR;
-        look.base_texture.mapper.wrap[0] = MR_WRAP_EDGE;
+        pbr.base_texture = add_texture(debug, (marrow_image){RAMP_SIDE, 1}, ramp_texel);
+        pbr.base_texture.mapper.minify = MR_FILTER_LINEAR;
+        pbr.base_texture.mapper.wrap[0] = MR_WRAP_EDGE;
     } else if (kind >= NO_WEIGHT) {
-        look.base =
+        pbr.base =
             kind >= FIRST_HUE ? mr_color_of_hue((int)kind - FIRST_HUE) : heat(kind == FULL_WEIGHT);
     }
-    return look;
+    return pbr;
 }
 
 static void add_mesh(shader *state, mr_shape shape, paint kind, mr_culling culling)
 {
     int *known = &state->materials[kind][culling];
     mr_material *material =
-        *known ? NULL : mr_add_diagram_material(state->diagram, look_of(state->diagram, kind));
+        *known ? NULL : mr_add_debug_material(state->debug, pbr_of(state->debug, kind));
     if (material) {
         material->culling = culling;
         material->shows_normals = kind == NORMALS;
@@ -107,10 +106,10 @@ static void add_mesh(shader *state, mr_shape shape, paint kind, mr_culling culli
             material->colors[MR_COLOR_CONSTANT0] = material->colors[MR_COLOR_DIFFUSE];
             material->stages[0].rgb.sources[0] = MR_SOURCE_CONSTANT;
         }
-        *known = state->diagram->model.material_count;
+        *known = state->debug->model.material_count;
     }
     if (shape.vertices)
-        mr_add_diagram_mesh(state->diagram, shape, *known - 1);
+        mr_add_debug_mesh(state->debug, shape, *known - 1);
 }
 
 /* As a colour, or as a place on the ramp. */
@@ -133,7 +132,7 @@ static void paint_vertex(const shader *state, const mr_vertices *vertices, const
 /* The renderer empties the cache when the shading or its bone changes. NULL if memory is short. */
 static const mr_vertices *painted_vertices(const shader *state, const mr_shape *shape)
 {
-    mr_cache *cache = state->diagram->cache;
+    mr_cache *cache = state->debug->cache;
     mr_cache_key key = {
         shape->vertices, shape->sets->streams, {UINT32_MAX}}; /* unlike a geometry's */
     for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++)
@@ -193,10 +192,9 @@ static const mr_stream *edges_of(mr_cache *cache, const mr_set *set)
 static void add_edges(shader *state, mr_shape shape)
 {
     mr_set lines = *shape.sets;
-    lines.streams = edges_of(state->diagram->cache, shape.sets);
+    lines.streams = edges_of(state->debug->cache, shape.sets);
     lines.stream_count = 1;
-    shape.sets =
-        lines.streams ? mr_copy(state->diagram->model.arena, &lines, 1, sizeof lines) : NULL;
+    shape.sets = lines.streams ? mr_copy(state->debug->model.arena, &lines, 1, sizeof lines) : NULL;
     if (shape.sets)
         add_mesh(state, shape, EDGES, MR_CULL_NONE);
 }
@@ -204,7 +202,7 @@ static void add_edges(shader *state, mr_shape shape)
 static paint paint_of(const shader *state, const mr_vertices *vertices, const mr_set *set)
 {
     int bone = set->bone_count ? set->bones[0] : MR_NONE;
-    const mr_bone *bones = state->diagram->model.bones;
+    const mr_bone *bones = state->debug->model.bones;
     while (bone != MR_NONE && bone != state->bone && bones[bone].only_places)
         bone = bones[bone].parent;
     switch (state->shading) {
@@ -241,12 +239,12 @@ static void shade_shape(shader *state, const mr_shape *shape, mr_culling culling
     }
 }
 
-void mr_shade_diagram(mr_diagram *diagram, const marrow_pose *original, marrow_shading shading,
-                      int bone)
+void mr_shade_debug_view(mr_debug_view *debug, const marrow_pose *original, marrow_shading shading,
+                         int bone)
 {
     const marrow_model *model = original->model;
-    shader state = {diagram, shading, bone};
-    diagram->model.mesh_count = diagram->model.shape_count = diagram->model.material_count = 0;
+    shader state = {debug, shading, bone};
+    debug->model.mesh_count = debug->model.shape_count = debug->model.material_count = 0;
     for (int at = 0; at < model->mesh_count; at++)
         if (mr_mesh_is_shown(original, at))
             shade_shape(&state, &model->shapes[model->meshes[at].shape],

@@ -1,6 +1,6 @@
 /* A dot at each bone, and a spindle from its parent to it. Each spindle is the one shape, on a bone
  * that is added to stretch it. */
-#include "render/diagram.h"
+#include "render/debug_view.h"
 
 enum { SPINDLE_LAYER = 4, OUTLINE_LAYER, DOT_LAYER, DOT_PIXELS = 4, OUTLINE_PIXELS = 7 };
 
@@ -18,33 +18,33 @@ static const mr_stream spindle_faces = {MR_TRIANGLES, spindle_corners, MR_COUNT(
                                         1};
 static const mr_stream origin_point = {MR_POINTS, &spindle_corners[12], 1, 1};
 
-static int add_material(mr_diagram *diagram, mr_color color, int layer, float pixels)
+static int add_material(mr_debug_view *debug, mr_color color, int layer, float pixels)
 {
-    mr_look look = mr_default_look();
-    look.base = color;
-    look.unlit = look.vertex_colors = true;
-    mr_material *material = mr_add_diagram_material(diagram, look);
+    mr_pbr pbr = mr_default_pbr();
+    pbr.base = color;
+    pbr.unlit = pbr.vertex_colors = true;
+    mr_material *material = mr_add_debug_material(debug, pbr);
     if (material) {
         material->layer = layer;
         material->depth = (mr_depth_test){0};
         material->line_width = pixels;
     }
-    return diagram->model.material_count - 1;
+    return debug->model.material_count - 1;
 }
 
-static void add_part(mr_diagram *diagram, const mr_stream *stream, int bone, int material)
+static void add_part(mr_debug_view *debug, const mr_stream *stream, int bone, int material)
 {
-    mr_arena *arena = diagram->model.arena;
+    mr_arena *arena = debug->model.arena;
     mr_set set = {MR_SKIN_NONE, mr_copy(arena, &bone, 1, sizeof bone), 1, .streams = stream, 1};
-    mr_add_diagram_mesh(diagram,
-                        (mr_shape){&spindle, mr_copy(arena, &set, 1, sizeof set), 1,
-                                   diagram->model.submodel_count - 1},
-                        material);
+    mr_add_debug_mesh(debug,
+                      (mr_shape){&spindle, mr_copy(arena, &set, 1, sizeof set), 1,
+                                 debug->model.submodel_count - 1},
+                      material);
 }
 
-static vec3s place_of(const mr_diagram *diagram, int bone)
+static vec3s place_of(const mr_debug_view *debug, int bone)
 {
-    return mr_column(&diagram->placed[bone].world_from_bone, 3);
+    return mr_column(&debug->placed[bone].world_from_bone, 3);
 }
 
 static mat4s stretched(vec3s from, vec3s to, float widest)
@@ -58,24 +58,24 @@ static mat4s stretched(vec3s from, vec3s to, float widest)
                       mr_vec3(width, length, width));
 }
 
-void mr_add_skeleton(mr_diagram *diagram, bool by_hue)
+void mr_add_skeleton(mr_debug_view *debug, bool by_hue)
 {
-    marrow_model *model = &diagram->model;
+    marrow_model *model = &debug->model;
     const int count = model->bone_count;
     if (!mr_add_submodel(model, "") ||
-        !MR_RESERVE(model->arena, diagram->placed, 2 * (size_t)count) ||
-        !MR_RESERVE(model->arena, diagram->pose.hidden_bones, 2 * (size_t)count))
+        !MR_RESERVE(model->arena, debug->placed, 2 * (size_t)count) ||
+        !MR_RESERVE(model->arena, debug->pose.hidden_bones, 2 * (size_t)count))
         return;
     mr_box box = mr_empty_box();
     for (int bone = 0; bone < count; bone++)
-        mr_box_add(&box, place_of(diagram, bone));
+        mr_box_add(&box, place_of(debug, bone));
     float widest = 0.012F * glms_vec3_distance(box.min, box.max);
     int outline =
-        add_material(diagram, (mr_color){0.1F, 0.1F, 0.15F, 1}, OUTLINE_LAYER, OUTLINE_PIXELS);
-    int dot = add_material(diagram, (mr_color){1, 1, 1, 1}, DOT_LAYER, DOT_PIXELS),
+        add_material(debug, (mr_color){0.1F, 0.1F, 0.15F, 1}, OUTLINE_LAYER, OUTLINE_PIXELS);
+    int dot = add_material(debug, (mr_color){1, 1, 1, 1}, DOT_LAYER, DOT_PIXELS),
         first_spindle = model->material_count;
     for (int hue = 0; hue < (by_hue ? MR_HUES : 1); hue++)
-        add_material(diagram,
+        add_material(debug,
                      by_hue ? mr_color_from_hsv(360.0 * hue / MR_HUES, 1, 0.6)
                             : (mr_color){1, 0.55F, 0.1F, 1},
                      SPINDLE_LAYER, 0);
@@ -84,15 +84,15 @@ void mr_add_skeleton(mr_diagram *diagram, bool by_hue)
         int parent = model->bones[bone].parent;
         if (model->bones[bone].only_places)
             continue;
-        add_part(diagram, &origin_point, bone, outline);
-        add_part(diagram, &origin_point, bone, dot);
+        add_part(debug, &origin_point, bone, outline);
+        add_part(debug, &origin_point, bone, dot);
         if (parent == MR_NONE ||
-            !(glms_vec3_distance(place_of(diagram, parent), place_of(diagram, bone)) > 0))
+            !(glms_vec3_distance(place_of(debug, parent), place_of(debug, bone)) > 0))
             continue;
-        diagram->placed[count + bone].world_from_bone =
-            stretched(place_of(diagram, parent), place_of(diagram, bone), widest);
-        diagram->pose.hidden_bones[count + bone] = diagram->pose.hidden_bones[bone];
-        add_part(diagram, &spindle_faces, count + bone,
+        debug->placed[count + bone].world_from_bone =
+            stretched(place_of(debug, parent), place_of(debug, bone), widest);
+        debug->pose.hidden_bones[count + bone] = debug->pose.hidden_bones[bone];
+        add_part(debug, &spindle_faces, count + bone,
                  first_spindle + (by_hue ? mr_hue_of_bone(parent) : 0));
     }
 }

@@ -1,5 +1,5 @@
 /* Two models' textures, tables and materials. The console's materials are compared field by field;
- * where either came from elsewhere, only by the look that both can have. */
+ * where either came from elsewhere, only by the PBR material that both can have. */
 #include "fit/fit.h"
 #include "formats/cmdl/layout.h"
 #include "image/picture.h"
@@ -202,7 +202,7 @@ static bool are_alike(mr_color a, mr_color b, bool with_alpha)
 }
 
 static bool show_alike(const comparison *self, marrow_model *const clones[2],
-                       const mr_look_texture *a, const mr_look_texture *b)
+                       const mr_pbr_texture *a, const mr_pbr_texture *b)
 {
     int first = a->present ? a->mapper.texture.index : MR_NONE,
         second = b->present ? b->mapper.texture.index : MR_NONE;
@@ -215,11 +215,11 @@ static bool show_alike(const comparison *self, marrow_model *const clones[2],
                              &clones[1]->textures[second]));
 }
 
-static void compare_looks(const comparison *self, marrow_context *quiet,
-                          marrow_model *const clones[2], const int materials[2])
+static void compare_pbr_materials(const comparison *self, marrow_context *quiet,
+                                  marrow_model *const clones[2], const int materials[2])
 {
-    mr_look a = mr_look_of(quiet, clones[0], materials[0], false, false),
-            b = mr_look_of(quiet, clones[1], materials[1], false, false);
+    mr_pbr a = mr_nearest_pbr(quiet, clones[0], materials[0], false, false),
+           b = mr_nearest_pbr(quiet, clones[1], materials[1], false, false);
     const struct {
         bool agrees;
         const char *name;
@@ -244,7 +244,7 @@ static void compare_looks(const comparison *self, marrow_context *quiet,
 static void compare_materials(marrow_context *context, comparison *self, int *const partners[2])
 {
     const marrow_model *const *models = self->models;
-    /* Finding a look may bake a texture, and says what a conversion would lose. */
+    /* Finding a PBR material may bake a texture, and says what a conversion would lose. */
     marrow_context *quiet = marrow_context_new();
     marrow_model *const clones[2] = {mr_model_clone(context, models[0]),
                                      mr_model_clone(context, models[1])};
@@ -253,7 +253,7 @@ static void compare_materials(marrow_context *context, comparison *self, int *co
         int partner = partners[0][at];
         self->material = models[0]->materials[at].name;
         if (partner != MR_NONE && (models[0]->is_foreign || models[1]->is_foreign))
-            compare_looks(self, quiet, clones, (const int[]){at, partner});
+            compare_pbr_materials(self, quiet, clones, (const int[]){at, partner});
         else if (partner != MR_NONE)
             compare_fields(self, mr_material_fields, (const char *)&models[0]->materials[at],
                            (const char *)&models[1]->materials[partner], "");

@@ -45,21 +45,23 @@ mr_advice mr_subject_of(const marrow_model *model, const int *first_mesh, mr_sco
 
 void mr_find(const mr_inspection *at, int line, const char *format, ...)
 {
-    const mr_annex *annex = at->mesh       ? &at->mesh->annex
-                            : at->shape    ? &at->shape->annex
-                            : at->bone     ? &at->bone->annex
-                            : at->material ? &at->material->annex
-                            : at->texture  ? &at->texture->annex
-                            : at->submodel ? &at->submodel->annex
-                                           : &at->model->annex;
+    const mr_extras *extras = at->mesh       ? &at->mesh->extras
+                              : at->shape    ? &at->shape->extras
+                              : at->bone     ? &at->bone->extras
+                              : at->material ? &at->material->extras
+                              : at->texture  ? &at->texture->extras
+                              : at->submodel ? &at->submodel->extras
+                                             : &at->model->extras;
     char text[768];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     mr_advice subject = mr_subject_of(at->model, at->first_mesh, at->rule->scope, at->index);
-    mr_place place = mr_model_place(at->model, line ? line : at->set ? at->set->line : annex->line);
-    place.file = annex->file ? annex->file : place.file;
+    mr_place place = mr_model_place(at->model, line      ? line
+                                               : at->set ? at->set->line
+                                                         : extras->line);
+    place.file = extras->file ? extras->file : place.file;
     place.subject = at->rule->scope == MR_EACH_FILE ? NULL : subject.text;
     (at->rule->facts.severity == MARROW_ERROR ? mr_error : mr_warn)(
         at->context, place, at->rule->facts.code, "%s %s", subject.text, text);

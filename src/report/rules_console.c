@@ -1,6 +1,6 @@
 /* The console profile: the hardware's limits, and what marrow convert does about each. */
 #include "fit/fit.h"
-#include "fit/split.h"
+#include "mesh/split.h"
 #include "report/rules.h"
 
 enum { MOST_ATTRIBUTES = 12, WIDEST_VERTEX = 255 };

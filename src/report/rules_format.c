@@ -156,7 +156,7 @@ static void stale_box(const mr_inspection *at)
     for (int set = 0; set < at->shape->set_count; set++)
         comparable &= at->shape->sets[set].skinning != MR_SKIN_RIGID;
     if (comparable && !box_holds(&at->shape->stored_box, at->shape->vertices,
-                                 has_attribute_anywhere(at->model->annex.markup, "withkmpe")))
+                                 has_attribute_anywhere(at->model->extras.markup, "withkmpe")))
         mr_find(at, 0,
                 "reaches outside its OrientedBoundingBox, so a game may cull it while it is in "
                 "view; update or remove the box");
@@ -223,7 +223,7 @@ static void check_notes(const mr_inspection *at, const mr_markup *markup, bool i
 static void stale_summary(const mr_inspection *at)
 {
     if (at->is_whole && at->index < 64)
-        check_notes(at, at->model->annex.markup, false, &(int){64});
+        check_notes(at, at->model->extras.markup, false, &(int){64});
 }
 
 static void unused_shape(const mr_inspection *at)

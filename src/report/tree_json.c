@@ -16,13 +16,13 @@ static json_t *describe_datum(const mr_datum *datum)
     return json_pack("{so so}", "key", mr_json_text(datum->key), "values", values);
 }
 
-static json_t *with_user_data(json_t *item, const mr_annex *annex)
+static json_t *with_user_data(json_t *item, const mr_extras *extras)
 {
-    if (annex->user_data_count == 0)
+    if (extras->user_data_count == 0)
         return item;
     json_t *data = json_array();
-    for (int at = 0; at < annex->user_data_count; at++)
-        mr_json_append(&data, describe_datum(&annex->user_data[at]));
+    for (int at = 0; at < extras->user_data_count; at++)
+        mr_json_append(&data, describe_datum(&extras->user_data[at]));
     mr_json_set(&item, "user_data", data);
     return item;
 }
@@ -34,7 +34,7 @@ static json_t *describe_submodel(const mr_outline *outline, int index)
         json_pack("{so ss si si}", "name", mr_json_text(submodel->name), "scaling",
                   mr_spell(mr_scaling_rule_words, (int)submodel->scaling_rule), "bones",
                   submodel->bones.count, "shapes", submodel->shapes.count),
-        &submodel->annex);
+        &submodel->extras);
 }
 
 static json_t *describe_bone(const mr_outline *outline, int index)
@@ -48,7 +48,7 @@ static json_t *describe_bone(const mr_outline *outline, int index)
                   mr_json_text(bone->parent == MR_NONE ? NULL : bones[bone->parent].name), "world",
                   mr_json_floats(world, 12), "billboard",
                   mr_spell(mr_billboard_words, (int)bone->billboard)),
-        &bone->annex);
+        &bone->extras);
 }
 
 static json_t *describe_shape(const mr_outline *outline, int index)
@@ -90,7 +90,7 @@ static json_t *describe_mesh(const mr_outline *outline, int index)
                                     mr_json_text(model->materials[mesh->material].name), "visible",
                                     visible, "node", mr_json_text(mesh->node_name), "priority",
                                     mesh->priority),
-                          &mesh->annex);
+                          &mesh->extras);
 }
 
 static json_t *describe_material(const mr_outline *outline, int index)
@@ -106,7 +106,7 @@ static json_t *describe_material(const mr_outline *outline, int index)
     }
     return with_user_data(json_pack("{so si so}", "name", mr_json_text(material->name), "layer",
                                     material->layer, "textures", textures),
-                          &material->annex);
+                          &material->extras);
 }
 
 static json_t *describe_texture(const mr_outline *outline, int index)
@@ -124,7 +124,7 @@ static json_t *describe_table_set(const mr_outline *outline, int index)
     for (int at = 0; at < set->table_count; at++)
         mr_json_append(&tables, mr_json_text(set->tables[at].name));
     return with_user_data(json_pack("{so so}", "name", mr_json_text(set->name), "tables", tables),
-                          &set->annex);
+                          &set->extras);
 }
 
 static json_t *describe_light(const mr_outline *outline, int index)
@@ -142,7 +142,7 @@ static json_t *describe_camera(const mr_outline *outline, int index)
                                     "projection", mr_lens_label(camera->lens), "position",
                                     mr_json_floats(camera->transform.translate.raw, 3), "near",
                                     mr_json_float(camera->near), "far", mr_json_float(camera->far)),
-                          &camera->annex);
+                          &camera->extras);
 }
 
 static json_t *describe_fog(const mr_outline *outline, int index)

@@ -29,11 +29,11 @@ static void print_count(const printer *out, const char *before, size_t count, co
         fprintf(out->stream, "%s%zu %s%s", before, count, noun, mr_plural(count));
 }
 
-static void print_user_data(const printer *out, const mr_annex *annex)
+static void print_user_data(const printer *out, const mr_extras *extras)
 {
-    for (int at = 0; at < annex->user_data_count; at++) {
+    for (int at = 0; at < extras->user_data_count; at++) {
         fputs(at ? ", " : "  user data: ", out->stream);
-        print_name(out, annex->user_data[at].key);
+        print_name(out, extras->user_data[at].key);
     }
 }
 
@@ -98,7 +98,7 @@ static void print_bone(printer *out, int index, bool is_last)
                 mr_spell(mr_billboard_words, (int)bone->billboard));
     if (out->outline->pose->hidden_bones[index])
         fputs("  (hidden)", out->stream);
-    print_user_data(out, &bone->annex);
+    print_user_data(out, &bone->extras);
     fputc('\n', out->stream);
     int end = out->first_attachment[index + 2];
     for (int at = out->first_attachment[index + 1]; at < end; at++)
@@ -121,7 +121,7 @@ static void print_heading(const printer *out, const mr_submodel *submodel)
     if (submodel->scaling_rule != MR_SCALING_STANDARD)
         fprintf(out->stream, ", %s scaling",
                 mr_spell(mr_scaling_rule_words, (int)submodel->scaling_rule));
-    print_user_data(out, &submodel->annex);
+    print_user_data(out, &submodel->extras);
     fputc('\n', out->stream);
 }
 
@@ -171,7 +171,7 @@ static void print_material(const printer *out, const mr_material *material)
         print_name(out, texture->name ? texture->name : out->model->textures[texture->index].name);
         fputs(texture->index == MR_NONE ? " (missing)" : "", out->stream);
     }
-    print_user_data(out, &material->annex);
+    print_user_data(out, &material->extras);
     fputc('\n', out->stream);
 }
 

@@ -87,23 +87,24 @@ static mr_advice subject_on(const mr_inspection *at, int line)
         mr_scope scope;
         int count;
         const void *items;
-        size_t size, annex;
+        size_t size, extras;
     } lists[] = {
-        {MR_EACH_BONE, model->bone_count, model->bones, sizeof(mr_bone), offsetof(mr_bone, annex)},
+        {MR_EACH_BONE, model->bone_count, model->bones, sizeof(mr_bone), offsetof(mr_bone, extras)},
         {MR_EACH_SHAPE, model->shape_count, model->shapes, sizeof(mr_shape),
-         offsetof(mr_shape, annex)},
-        {MR_EACH_MESH, model->mesh_count, model->meshes, sizeof(mr_mesh), offsetof(mr_mesh, annex)},
+         offsetof(mr_shape, extras)},
+        {MR_EACH_MESH, model->mesh_count, model->meshes, sizeof(mr_mesh),
+         offsetof(mr_mesh, extras)},
         {MR_EACH_MATERIAL, model->material_count, model->materials, sizeof(mr_material),
-         offsetof(mr_material, annex)},
+         offsetof(mr_material, extras)},
         {MR_EACH_TEXTURE, model->texture_count, model->textures, sizeof(mr_texture),
-         offsetof(mr_texture, annex)}};
+         offsetof(mr_texture, extras)}};
     mr_advice subject = {""};
     for (int list = 0; list < MR_COUNT(lists); list++) {
         for (int index = 0; index < lists[list].count; index++) {
-            const mr_annex *annex =
+            const mr_extras *extras =
                 (const void *)((const char *)lists[list].items + (size_t)index * lists[list].size +
-                               lists[list].annex);
-            if (annex->file || line < annex->line || line > annex->last_line)
+                               lists[list].extras);
+            if (extras->file || line < extras->line || line > extras->last_line)
                 continue;
             if (*subject.text)
                 return (mr_advice){""};

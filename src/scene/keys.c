@@ -1,6 +1,6 @@
 #include "scene/keys.h"
 
-#include "fit/clips.h"
+#include "anim/clips.h"
 #include "scene/layout.h"
 
 /* In steps: how long it takes to appear or vanish. */

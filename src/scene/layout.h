@@ -31,7 +31,7 @@ typedef struct {
     mr_file_use *files;
     int file_count, ramps[2]; /* textures, each plus one */
     int imported_materials;   /* those of pens follow them */
-    mr_arena **paint_arena;   /* for the names and looks of those */
+    mr_arena **paint_arena;   /* for the names and PBR materials of those */
     mr_namer texture_names, material_names;
 } mr_layout;
 

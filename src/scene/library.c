@@ -1,10 +1,11 @@
 #include "scene/library.h"
 
-#include "fit/fit.h"
-#include "fit/members.h"
-#include "fit/rebuild.h"
-#include "fit/surface.h"
+#include "anim/members.h"
+#include "anim/standard_skeleton.h"
 #include "image/picture.h"
+#include "mesh/rebuild.h"
+#include "mesh/surface.h"
+#include "pose/skin.h"
 #include "scene/owning.h"
 
 enum { RAMP_SIDE = 256, RAMP_ROWS = 8 };

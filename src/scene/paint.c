@@ -1,5 +1,5 @@
 /* Pens, and the materials of imported files, as materials of the flattened model. */
-#include "model/look.h"
+#include "model/pbr.h"
 #include "scene/layout.h"
 
 static void move_texture(const marrow_model *model, mr_reference *texture, int first)
@@ -18,16 +18,16 @@ static void import_material(mr_layout *layout, const mr_material *source, int fi
         return;
     *material = *source;
     material->name = mr_unique_name(&layout->material_names, source->name);
-    material->light_set = material->annex.line = 0;
+    material->light_set = material->extras.line = 0;
     for (int unit = 0; unit < material->mapper_count; unit++)
         move_texture(model, &material->mappers[unit].texture, first_texture);
     for (int slot = 0; slot < MR_LOOKUP_COUNT; slot++)
         if (material->lighting.lookups[slot].set.index != MR_NONE)
             material->lighting.lookups[slot].set.index += first_set;
-    mr_look *look = source->look ? mr_copy(model->arena, source->look, 1, sizeof *look) : NULL;
-    material->look = look;
-    for (int at = 0; look && at < MR_LOOK_TEXTURES; at++) {
-        mr_look_texture *use = mr_texture_in_look(look, at);
+    mr_pbr *pbr = source->pbr ? mr_copy(model->arena, source->pbr, 1, sizeof *pbr) : NULL;
+    material->pbr = pbr;
+    for (int at = 0; pbr && at < MR_PBR_TEXTURES; at++) {
+        mr_pbr_texture *use = mr_texture_in_pbr(pbr, at);
         if (use->present)
             move_texture(model, &use->mapper.texture, first_texture);
     }
@@ -70,32 +70,32 @@ const mr_file_use *mr_use_file(mr_layout *layout, const mr_file *file)
     return mr_arena_state(model->arena) == MR_MEMORY_FINE ? use : NULL;
 }
 
-static void project(mr_look_texture *use, float matrix[2][3])
+static void project(mr_pbr_texture *use, float matrix[2][3])
 {
     mr_coordinator_from_matrix(matrix, &use->coordinator);
     use->coordinator.mapping = MR_MAP_PROJECTION;
 }
 
 /* Returns whether the picture is translucent. */
-static bool show_picture(mr_layout *layout, const mr_pen *pen, mr_look *look)
+static bool show_picture(mr_layout *layout, const mr_pen *pen, mr_pbr *pbr)
 {
     const mr_file *file =
         layout->scene->library->files[(pen->image ? pen->image : pen->pattern.file) - 1];
     const mr_file_use *use = mr_use_file(layout, file);
     if (!use)
         return false;
-    look->base_texture = mr_look_texture_of(layout->model->textures[use->first_texture - 1].name,
-                                            use->first_texture - 1);
+    pbr->base_texture = mr_pbr_texture_of(layout->model->textures[use->first_texture - 1].name,
+                                          use->first_texture - 1);
     const float *tile = pen->pattern.tile, *origin = pen->pattern_origin;
     if (pen->image)
-        look->base_texture.mapper.wrap[0] = look->base_texture.mapper.wrap[1] = MR_WRAP_EDGE;
+        pbr->base_texture.mapper.wrap[0] = pbr->base_texture.mapper.wrap[1] = MR_WRAP_EDGE;
     else
-        project(&look->base_texture, (float[2][3]){{1 / tile[0], 0, -origin[0] / tile[0]},
-                                                   {0, 1 / tile[1], -origin[1] / tile[1]}});
+        project(&pbr->base_texture, (float[2][3]){{1 / tile[0], 0, -origin[0] / tile[0]},
+                                                  {0, 1 / tile[1], -origin[1] / tile[1]}});
     return file->is_translucent;
 }
 
-static void show_ramp(mr_layout *layout, const struct mr_pen_gradient *gradient, mr_look *look)
+static void show_ramp(mr_layout *layout, const struct mr_pen_gradient *gradient, mr_pbr *pbr)
 {
     bool radial = gradient->mode == MARROW_GRADIENT_RADIAL;
     int *ramp = &layout->ramps[radial];
@@ -103,8 +103,8 @@ static void show_ramp(mr_layout *layout, const struct mr_pen_gradient *gradient,
         *ramp = layout->model->texture_count;
     if (!*ramp)
         return;
-    mr_look_texture *use = &look->base_texture;
-    *use = mr_look_texture_of(layout->model->textures[*ramp - 1].name, *ramp - 1);
+    mr_pbr_texture *use = &pbr->base_texture;
+    *use = mr_pbr_texture_of(layout->model->textures[*ramp - 1].name, *ramp - 1);
     use->mapper.minify = MR_FILTER_LINEAR;
     use->mapper.wrap[0] = use->mapper.wrap[1] =
         gradient->mode == MARROW_GRADIENT_REPEATED   ? MR_WRAP_REPEAT
@@ -143,32 +143,32 @@ static void add_pen(mr_layout *layout, const mr_pen *pen, mr_namer *names)
     bool is_picture = pen->image || pen->pattern.file,
          is_gradient = pen->gradient.mode != MARROW_NO_GRADIENT;
     bool translucent = pen->alpha < 1;
-    mr_look look = mr_default_look();
-    look.unlit = pen->unlit;
-    look.two_sided = pen->two_sided;
-    look.base.a = pen->alpha;
+    mr_pbr pbr = mr_default_pbr();
+    pbr.unlit = pen->unlit;
+    pbr.two_sided = pen->two_sided;
+    pbr.base.a = pen->alpha;
     const char *name = pen->image ? "image" : is_picture ? "pattern" : "gradient";
     if (is_picture) {
-        translucent |= show_picture(layout, pen, &look);
+        translucent |= show_picture(layout, pen, &pbr);
     } else if (is_gradient) {
-        show_ramp(layout, &pen->gradient, &look);
+        show_ramp(layout, &pen->gradient, &pbr);
         translucent |= pen->gradient.colors[0].a < 1 || pen->gradient.colors[1].a < 1;
     } else {
-        look.base = (mr_color){pen->color[0], pen->color[1], pen->color[2], pen->alpha};
+        pbr.base = (mr_color){pen->color[0], pen->color[1], pen->color[2], pen->alpha};
         name =
-            mr_format(names->arena, "color_%06x", __builtin_bswap32(mr_pack_color(look.base)) >> 8);
+            mr_format(names->arena, "color_%06x", __builtin_bswap32(mr_pack_color(pbr.base)) >> 8);
     }
-    look.alpha_mode = translucent ? MR_ALPHA_BLEND : MR_ALPHA_OPAQUE;
+    pbr.alpha_mode = translucent ? MR_ALPHA_BLEND : MR_ALPHA_OPAQUE;
     mr_material *material = mr_add_material(layout->model, name ? mr_unique_name(names, name) : "");
     if (!material)
         return;
-    mr_apply_look(&look, material);
+    mr_apply_pbr(&pbr, material);
     material->line_width = pen->line_width;
     material->depth.test = MR_TEST_LESS_EQUAL; /* of two in one place, the later shows */
     if (is_gradient)
         mix_colors(pen, material);
     else if (!pen->pattern.file)
-        material->look = mr_copy(names->arena, &look, 1, sizeof look);
+        material->pbr = mr_copy(names->arena, &pbr, 1, sizeof pbr);
 }
 
 void mr_paint_layout(mr_layout *layout)

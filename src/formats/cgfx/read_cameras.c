@@ -31,7 +31,7 @@ static mr_file_camera read_camera(mr_record record, const char *name)
     read_aiming(mr_required(record, 0xBC, "camera's view"), &camera);
     read_lens(mr_required(record, 0xC0, "camera's projection"), &camera);
     camera.w_scale = mr_f32(record, 0xC4);
-    camera.annex = mr_cgfx_read_annex(record, 0x10);
+    camera.extras = mr_cgfx_read_extras(record, 0x10);
     return camera;
 }
 

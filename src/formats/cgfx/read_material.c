@@ -197,7 +197,7 @@ void mr_cgfx_read_material(mr_record record, const char *name)
                         "is of revision 0x%08X, and only 0x06...... is read; export the model with "
                         "a tool that writes that revision",
                         mr_u32(record, 8));
-    material->annex = mr_cgfx_read_annex(record, 0x10);
+    material->extras = mr_cgfx_read_extras(record, 0x10);
     uint32_t flags = mr_u32(record, 0x18);
     material->fragment_lit = bits(flags, 0, 1);
     material->vertex_lit = bits(flags, 1, 1);

@@ -24,7 +24,7 @@ static void read_bone(mr_records bones, int index, int first)
     bone->has_skinning_matrix = flags & MR_BONE_SKINS;
     bone->rest = mr_record_transform(record, 0x20);
     bone->billboard = mr_choice(record, 0xD4, MR_BILLBOARD_Y_AXIAL_VIEWPOINT + 1, "billboard mode");
-    bone->annex = mr_cgfx_read_annex(record, 0xD8);
+    bone->extras = mr_cgfx_read_extras(record, 0xD8);
 }
 
 /* Then each bone's transform turns its own inverse bind matrix into its parent's. */
@@ -78,7 +78,7 @@ static void read_mesh(mr_record record, const mr_submodel *submodel)
     mesh->visible = mr_u8(record, 0x24);
     mesh->priority = mr_u8(record, 0x25);
     mesh->node_name = mr_string(record, 0x70);
-    mesh->annex = mr_cgfx_read_annex(record, 0x10);
+    mesh->extras = mr_cgfx_read_extras(record, 0x10);
     uint32_t node = mr_u32(record, 0x24) >> 16;
     if (node == MR_NO_MESH_NODE || submodel->mesh_nodes.count == 0)
         return;
@@ -105,7 +105,7 @@ void mr_cgfx_read_model(mr_record record, const char *name)
     mr_submodel *submodel = mr_add_submodel(model, name);
     if (!submodel || !mr_expect_magic(record, 4, "CMDL"))
         return;
-    submodel->annex = mr_cgfx_read_annex(record, 0x10);
+    submodel->extras = mr_cgfx_read_extras(record, 0x10);
     submodel->branch_visible = mr_u32(record, 0x18) & 1;
     submodel->transform = mr_record_transform(record, 0x30);
     submodel->visible = mr_u32(record, 0xD4) & 1;

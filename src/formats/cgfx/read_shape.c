@@ -161,7 +161,7 @@ void mr_cgfx_read_shape(mr_record record, const mat4s *binds)
     mr_shape *shape = vertices ? mr_add_shape(model, vertices) : NULL;
     if (!shape || !mr_expect_magic(record, 4, "SOBJ"))
         return;
-    shape->annex = mr_cgfx_read_annex(record, 0x10);
+    shape->extras = mr_cgfx_read_extras(record, 0x10);
     shape->stored_box = read_box(mr_optional(record, 0x1C, "bounding box"));
     vertices->position_offset = mr_record_vector(record, 0x20);
     vertices->count = INT32_MAX;

@@ -52,7 +52,7 @@ void mr_cgfx_read_texture(mr_record record, const char *name)
         mr_record_unread(record, 0x28, "mipmaps smaller than 8x8");
     texture.level_count = (int)MR_CLAMP(claimed, 1, (uint32_t)most);
     texture.texels = read_texels(record, &texture);
-    texture.annex = mr_cgfx_read_annex(record, 0x10);
+    texture.extras = mr_cgfx_read_extras(record, 0x10);
     marrow_model *model = record.reader->model;
     if (MR_APPEND(model->arena, model->textures, model->texture_count))
         model->textures[model->texture_count - 1] = texture;
@@ -86,7 +86,7 @@ void mr_cgfx_read_table_set(mr_record record, const char *name)
         return;
     mr_records tables = mr_dictionary(record, 0x18, "lookup table");
     *set = (mr_table_set){name, name, MR_NEW(model->arena, mr_table, tables.count),
-                          .annex = mr_cgfx_read_annex(record, 0x10)};
+                          .extras = mr_cgfx_read_extras(record, 0x10)};
     MR_EACH(at, tables) {
         mr_segment *segment = MR_NEW(model->arena, mr_segment, 1);
         mr_key *keys = MR_NEW(model->arena, mr_key, MR_TABLE_ENTRIES);

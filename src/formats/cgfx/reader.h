@@ -15,7 +15,7 @@ mr_records mr_cgfx_contents(mr_record data, mr_cgfx_slot slot);
 /* ---- read_*.c ---- */
 
 /* `field` is the record's dictionary of user data. */
-mr_annex mr_cgfx_read_annex(mr_record record, size_t field);
+mr_extras mr_cgfx_read_extras(mr_record record, size_t field);
 void mr_cgfx_read_model(mr_record record, const char *name);
 /* `binds` has each bone's inverse bind matrix, or is NULL if the rest pose gives them. */
 void mr_cgfx_read_shape(mr_record record, const mat4s *binds);

@@ -64,7 +64,7 @@ static bool take_from(search *state, mr_record data, int kind)
         (kind == TEXTURES ? mr_cgfx_read_texture : mr_cgfx_read_table_set)(mr_record_at(items, at),
                                                                            name);
         if (model->texture_count > textures)
-            model->textures[textures].annex.file = reader->path;
+            model->textures[textures].extras.file = reader->path;
         mr_map_put_name(model->arena, &state->names[kind], name, PRESENT);
         state->missing--;
     }

@@ -1,4 +1,5 @@
 /* Writes a whole CGFX file, in the revisions of the official banner converter. */
+#include "anim/curves.h"
 #include "fit/banner.h"
 #include "formats/cgfx/cgfx.h"
 #include "formats/cgfx/writer.h"
@@ -54,11 +55,11 @@ static void report_losses(const mr_export *job)
 {
     const marrow_model *model = job->model;
     mr_place place = mr_model_place(model, 0);
-    bool has_markup = model->annex.markup != NULL, needs_other_lights = false;
+    bool has_markup = model->extras.markup != NULL, needs_other_lights = false;
     for (int at = 0; at < model->submodel_count; at++)
-        has_markup |= model->submodels[at].annex.markup != NULL;
+        has_markup |= model->submodels[at].extras.markup != NULL;
     for (int at = 0; at < model->material_count; at++) {
-        has_markup |= model->materials[at].annex.markup != NULL;
+        has_markup |= model->materials[at].extras.markup != NULL;
         needs_other_lights |=
             model->materials[at].vertex_lit || model->materials[at].hemisphere_lit;
     }

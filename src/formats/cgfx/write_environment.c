@@ -117,7 +117,7 @@ static void write_camera(mr_cgfx_writer *out, size_t field, const mr_file_camera
     size_t lens = mr_new_child(out, at + 0xC0, 4 + size);
     mr_set_word(out, lens, lens_types[camera->lens]);
     mr_set_floats(out, lens + 4, numbers, size);
-    mr_set_user_data(out, at + 0x10, &camera->annex);
+    mr_set_user_data(out, at + 0x10, &camera->extras);
 }
 
 static void write_cameras(mr_cgfx_writer *out, size_t scene)

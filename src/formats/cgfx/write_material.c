@@ -197,5 +197,5 @@ void mr_cgfx_write_material(mr_cgfx_writer *out, size_t field, const mr_material
     MR_SET_WORDS(out, at + 0x28C, (uint32_t)material->shader_program, 0, 0,
                  (uint32_t)material->light_set, (uint32_t)material->fog_index);
     mr_set_hashes(out, at, write_fragment_shader(out, at + 0x288, material), material);
-    mr_set_user_data(out, at + 0x10, &material->annex);
+    mr_set_user_data(out, at + 0x10, &material->extras);
 }

@@ -58,7 +58,7 @@ static void write_skeleton(mr_cgfx_writer *out, size_t field, const mr_submodel 
         mr_set_matrix(out, at + 0x74, glms_mat4_identity());
         mr_set_matrix(out, at + 0xA4, rest->bone_from_bind[submodel->bones.first + index]);
         mr_set_word(out, at + 0xD4, bone->billboard);
-        mr_set_user_data(out, at + 0xD8, &bone->annex);
+        mr_set_user_data(out, at + 0xD8, &bone->extras);
     }
 }
 
@@ -77,7 +77,7 @@ static void write_mesh(mr_cgfx_writer *out, size_t field, size_t owner, const mr
     mr_set_string(out, at + 0x70,
                   mesh->node == MR_NONE ? mesh->node_name
                                         : out->model->mesh_nodes[mesh->node].name);
-    mr_set_user_data(out, at + 0x10, &mesh->annex);
+    mr_set_user_data(out, at + 0x10, &mesh->extras);
 }
 
 void mr_cgfx_write_model(mr_cgfx_writer *out, size_t field, const mr_submodel *submodel,
@@ -113,5 +113,5 @@ void mr_cgfx_write_model(mr_cgfx_writer *out, size_t field, const mr_submodel *s
     }
     if (has_skeleton)
         write_skeleton(out, at + 0xE0, submodel, rest);
-    mr_set_user_data(out, at + 0x10, &submodel->annex);
+    mr_set_user_data(out, at + 0x10, &submodel->extras);
 }

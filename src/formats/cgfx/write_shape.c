@@ -168,5 +168,5 @@ void mr_cgfx_write_shape(mr_cgfx_writer *out, size_t field, const mr_shape *shap
     for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++)
         if (mr_has_attribute(vertices, usage) && vertices->attributes[usage].constant)
             write_constant(out, slot += 4, vertices, usage);
-    mr_set_user_data(out, at + 0x10, &shape->annex);
+    mr_set_user_data(out, at + 0x10, &shape->extras);
 }

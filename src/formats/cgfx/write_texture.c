@@ -29,7 +29,7 @@ void mr_cgfx_write_texture(mr_cgfx_writer *out, size_t field, const mr_texture *
         if (texture->texels) /* a banner is measured before its pictures are encoded */
             mr_set_blob(out, image + 8, texture->texels + face * size, size, MR_IMAG_ALIGNMENT);
     }
-    mr_set_user_data(out, at + 0x10, &texture->annex);
+    mr_set_user_data(out, at + 0x10, &texture->extras);
 }
 
 static void write_table(mr_cgfx_writer *out, size_t field, const mr_table *table)
@@ -60,5 +60,5 @@ void mr_cgfx_write_table_set(mr_cgfx_writer *out, size_t field, const mr_table_s
     size_t dictionary = MR_DICTIONARY_OF(out, at + 0x18, set->tables, set->table_count);
     for (int index = 0; index < set->table_count; index++)
         write_table(out, mr_dictionary_slot(dictionary, index), &set->tables[index]);
-    mr_set_user_data(out, at + 0x10, &set->annex);
+    mr_set_user_data(out, at + 0x10, &set->extras);
 }

@@ -111,22 +111,23 @@ void mr_set_node(mr_cgfx_writer *out, size_t at, const mr_transform *transform, 
     mr_set_matrix(out, at + 0x84, glms_mat4_identity());
 }
 
-void mr_set_user_data(mr_cgfx_writer *out, size_t field, const mr_annex *annex)
+void mr_set_user_data(mr_cgfx_writer *out, size_t field, const mr_extras *extras)
 {
     enum { UTF8 = 1 };
     static const uint32_t types[] = {0x20000000, MR_PLAIN_TYPE, 0x10000000}, kinds[] = {1, 0, 2};
-    mr_datum *data = annex->user_data_count ? mr_copy(out->arena, annex->user_data,
-                                                      (size_t)annex->user_data_count, sizeof *data)
-                                            : NULL;
+    mr_datum *data =
+        extras->user_data_count
+            ? mr_copy(out->arena, extras->user_data, (size_t)extras->user_data_count, sizeof *data)
+            : NULL;
     if (!data)
         return;
     mr_namer names = {out->arena};
-    for (int index = 0; index < annex->user_data_count; index++)
+    for (int index = 0; index < extras->user_data_count; index++)
         data[index].key = mr_unique_name(
             &names, data[index].key && *data[index].key ? data[index].key : "unnamed");
     size_t dictionary =
-        mr_new_dictionary(out, field, &data->key, sizeof *data, annex->user_data_count);
-    for (int index = 0; index < annex->user_data_count; index++) {
+        mr_new_dictionary(out, field, &data->key, sizeof *data, extras->user_data_count);
+    for (int index = 0; index < extras->user_data_count; index++) {
         const mr_datum *datum = &data[index];
         size_t first = datum->kind == MR_DATUM_STRINGS ? 0x14 : 0x10,
                count = (size_t)datum->value_count;

@@ -61,7 +61,7 @@ void mr_set_header(mr_cgfx_writer *out, size_t at, uint32_t type, const char mag
                    uint32_t revision, const char *name);
 /* What models and lights go on with. */
 void mr_set_node(mr_cgfx_writer *out, size_t at, const mr_transform *transform, bool is_shown);
-void mr_set_user_data(mr_cgfx_writer *out, size_t field, const mr_annex *annex);
+void mr_set_user_data(mr_cgfx_writer *out, size_t field, const mr_extras *extras);
 
 void mr_begin_cgfx(mr_cgfx_writer *out);
 static inline size_t mr_slot_field(mr_cgfx_slot slot)

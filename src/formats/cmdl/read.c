@@ -144,8 +144,8 @@ static void finish_document(mr_reader *reader, mr_element *root)
         mr_error(reader->context, mr_at(reader, root), "wrong-root",
                  "there is no <GraphicsContentCtr>, so this is not a 3DS graphics file; export it "
                  "for the 3DS");
-    mr_annex of_named_file = {0};
-    mr_read_annex(reader, root, reader->only ? &of_named_file : &reader->model->annex);
+    mr_extras of_named_file = {0};
+    mr_read_extras(reader, root, reader->only ? &of_named_file : &reader->model->extras);
 }
 
 static mr_xml_verdict on_closed(void *user, mr_element *element)

@@ -18,7 +18,7 @@ void mr_read_bone(mr_reader *reader, mr_element *element)
         return;
     reader->parent_names[count - 1] = mr_read_string(reader, element, "ParentBoneName", "");
     mr_read_fields(reader, element, mr_bone_fields, bone);
-    mr_read_annex(reader, element, &bone->annex);
+    mr_read_extras(reader, element, &bone->extras);
 }
 
 static void read_link(mr_reader *reader, mr_element *mesh, const char *child_name,
@@ -41,7 +41,7 @@ void mr_read_mesh(mr_reader *reader, mr_element *element)
     mr_read_fields(reader, element, mr_mesh_fields, mesh);
     read_link(reader, element, "SeparateShapeReference", "Shapes", &links->shape);
     read_link(reader, element, "MaterialReference", "Materials", &links->material);
-    mr_read_annex(reader, element, &mesh->annex);
+    mr_read_extras(reader, element, &mesh->extras);
 }
 
 void mr_read_mesh_node(mr_reader *reader, mr_element *element)
@@ -50,7 +50,7 @@ void mr_read_mesh_node(mr_reader *reader, mr_element *element)
     if (!node)
         return;
     mr_read_fields(reader, element, mr_mesh_node_fields, node);
-    mr_read_annex(reader, element, &node->annex);
+    mr_read_extras(reader, element, &node->extras);
 }
 
 /* Some exporters write these from 0 to 255. */
@@ -67,7 +67,7 @@ void mr_read_material(mr_reader *reader, mr_element *element)
     if (!material)
         return;
     mr_read_fields(reader, element, mr_material_fields, material);
-    mr_read_annex(reader, element, &material->annex);
+    mr_read_extras(reader, element, &material->extras);
 
     float *reference = &material->alpha_test.reference;
     *reference = *reference > 1 ? MR_MIN(*reference / 255, 1) : MR_MAX(*reference, 0);
@@ -83,7 +83,7 @@ static void report_missing_parent(mr_reader *reader, mr_range range, const mr_bo
     mr_suggestion nearest = {.word = parent};
     for (int at = 0; at < range.count && !mr_is_flooded(reader->context, "missing-parent"); at++)
         mr_suggest(&nearest, reader->model->bones[range.first + at].name);
-    mr_error(reader->context, (mr_place){reader->path, bone->annex.line}, "missing-parent",
+    mr_error(reader->context, (mr_place){reader->path, bone->extras.line}, "missing-parent",
              "the parent \"%s\" of bone \"%s\" does not exist; %s", parent, bone->name,
              mr_advise(&nearest, "add that bone, or name another").text);
 }
@@ -97,9 +97,9 @@ static void link_bones(mr_reader *reader, mr_range range, mr_element *skeleton)
         if (twin == MR_NONE)
             mr_map_put_name(reader->arena, &by_name, bones[at].name, at);
         else
-            mr_error(reader->context, (mr_place){reader->path, bones[at].annex.line},
+            mr_error(reader->context, (mr_place){reader->path, bones[at].extras.line},
                      "duplicate-bone", "bone \"%s\" has the name of the one on line %d; rename one",
-                     bones[at].name, bones[twin].annex.line);
+                     bones[at].name, bones[twin].extras.line);
     }
     for (int at = 0; at < range.count && mr_arena_state(reader->arena) == MR_MEMORY_FINE; at++) {
         const char *parent = reader->parent_names[at];
@@ -167,7 +167,7 @@ static void link_meshes(mr_reader *reader, const mr_submodel *submodel)
                             submodel->materials.first + at);
         else
             mr_warn(
-                reader->context, (mr_place){reader->path, material->annex.line},
+                reader->context, (mr_place){reader->path, material->extras.line},
                 "duplicate-material",
                 "an earlier material is also called \"%s\", and meshes get that one; rename one",
                 material->name);
@@ -208,5 +208,5 @@ void mr_finish_submodel(mr_reader *reader, mr_element *element)
     link_meshes(reader, submodel);
     if (submodel->bones.count == 0)
         drop_idle_tables(reader->model, submodel->shapes);
-    mr_read_annex(reader, element, &submodel->annex);
+    mr_read_extras(reader, element, &submodel->extras);
 }

@@ -257,5 +257,5 @@ void mr_read_shape(mr_reader *reader, mr_element *element)
             return;
         read_set(reader, item, set, shape->vertices ? shape->vertices->count : 0);
     }
-    mr_read_annex(reader, element, &shape->annex);
+    mr_read_extras(reader, element, &shape->extras);
 }

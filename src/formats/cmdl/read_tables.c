@@ -83,5 +83,5 @@ void mr_read_table_set(mr_reader *reader, mr_element *element)
     for (mr_element *item = samplers ? samplers->first_child : NULL; item; item = item->next)
         if (mr_same(item->name, "ImageLookupTableCtr"))
             read_table(reader, item, set);
-    mr_read_annex(reader, element, &set->annex);
+    mr_read_extras(reader, element, &set->extras);
 }

@@ -123,5 +123,5 @@ void mr_read_texture(mr_reader *reader, mr_element *element)
         read_levels(reader, element, texture);
     else /* validating goes on, and must not compute with a size that was refused */
         texture->width = texture->height = MR_TEXEL_TILE;
-    mr_read_annex(reader, element, &texture->annex);
+    mr_read_extras(reader, element, &texture->extras);
 }

@@ -89,7 +89,7 @@ const mr_word *mr_read_word(mr_reader *reader, mr_element *element, const char *
                             const mr_word *words, const char *consequence);
 
 /* read_annex.c: call last. Reads user data, and warns of and keeps all that is not understood. */
-void mr_read_annex(mr_reader *reader, mr_element *element, mr_annex *annex);
+void mr_read_extras(mr_reader *reader, mr_element *element, mr_extras *extras);
 void mr_warn_of_text(mr_reader *reader, const mr_element *element);
 
 /* Each takes a whole element, as it closes. */

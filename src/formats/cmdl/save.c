@@ -81,7 +81,7 @@ static void report_losses(const mr_export *job)
 {
     const marrow_model *model = job->model;
     mr_place place = mr_model_place(model, 0);
-    if (names_its_author(model->annex.markup))
+    if (names_its_author(model->extras.markup))
         mr_note(job->context, place, "dropped-author",
                 "the author's name and source path are not passed on");
     mr_report_lost_finish(job);

@@ -4,17 +4,17 @@
 #include "formats/cmdl/cmdl.h"
 #include "formats/cmdl/writer.h"
 
-static const mr_annex no_annex;
+static const mr_extras no_extras;
 
-static void open_document(mr_writer *writer, FILE *stream, const mr_annex *annex)
+static void open_document(mr_writer *writer, FILE *stream, const mr_extras *extras)
 {
     *writer = (mr_writer){.stream = stream};
     fputs("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n", stream);
-    mr_open_item(writer, "NintendoWareIntermediateFile", annex);
+    mr_open_item(writer, "NintendoWareIntermediateFile", extras);
     mr_open(writer, "GraphicsContentCtr");
     mr_write_string(writer, "Version", "1.3.0");
     mr_write_string(writer, "Namespace", "");
-    mr_write_annex(writer, &no_annex);
+    mr_write_extras(writer, &no_extras);
 }
 
 static void close_to_depth(mr_writer *writer, int depth)
@@ -105,8 +105,8 @@ static void write_attribute(mr_writer *writer, const mr_vertices *vertices, mr_u
 
 static void write_shape(mr_writer *writer, const mr_shape *shape, int first_bone)
 {
-    mr_open_item(writer, "SeparateDataShapeCtr", &shape->annex);
-    mr_write_annex(writer, &shape->annex);
+    mr_open_item(writer, "SeparateDataShapeCtr", &shape->extras);
+    mr_write_extras(writer, &shape->extras);
     if (shape->stored_box.present)
         mr_write_element(writer, "OrientedBoundingBox", mr_box_fields, &shape->stored_box);
     mr_write_element(writer, "PositionOffset", mr_vector_fields, &shape->vertices->position_offset);
@@ -124,10 +124,10 @@ static void write_shape(mr_writer *writer, const mr_shape *shape, int first_bone
 
 /* Leaves the element open for further children. */
 static void begin_item(mr_writer *writer, const mr_field *fields, const void *item,
-                       const mr_annex *annex)
+                       const mr_extras *extras)
 {
     mr_write_attributes(writer, fields, item);
-    mr_write_annex(writer, annex);
+    mr_write_extras(writer, extras);
     mr_write_children(writer, fields, item);
 }
 
@@ -136,8 +136,8 @@ static void write_materials(mr_writer *writer, const marrow_model *model, mr_ran
     mr_open(writer, "Materials");
     for (int at = range.first; at < range.first + range.count; at++) {
         const mr_material *material = &model->materials[at];
-        mr_open_item(writer, "MaterialCtr", &material->annex);
-        begin_item(writer, mr_material_fields, material, &material->annex);
+        mr_open_item(writer, "MaterialCtr", &material->extras);
+        begin_item(writer, mr_material_fields, material, &material->extras);
         mr_close(writer);
     }
     mr_close(writer);
@@ -153,8 +153,8 @@ static void write_meshes(mr_writer *writer, const marrow_model *model, const mr_
     mr_open(writer, "Meshes");
     for (int at = 0; at < submodel->meshes.count; at++) {
         const mr_mesh *mesh = &model->meshes[submodel->meshes.first + at];
-        mr_open_item(writer, "Mesh", &mesh->annex);
-        begin_item(writer, mr_mesh_fields, mesh, &mesh->annex);
+        mr_open_item(writer, "Mesh", &mesh->extras);
+        begin_item(writer, mr_mesh_fields, mesh, &mesh->extras);
         mr_write_reference(writer, "SeparateShapeReference", "Shapes",
                            &(mr_reference){.index = mesh->shape - submodel->shapes.first});
         const char *name = model->materials[mesh->material].name;
@@ -169,8 +169,8 @@ static void write_meshes(mr_writer *writer, const marrow_model *model, const mr_
     mr_open(writer, "MeshNodeVisibilities");
     for (int at = 0; at < submodel->mesh_nodes.count; at++) {
         const mr_mesh_node *node = &model->mesh_nodes[submodel->mesh_nodes.first + at];
-        mr_open_item(writer, "MeshNodeVisibility", &node->annex);
-        begin_item(writer, mr_mesh_node_fields, node, &node->annex);
+        mr_open_item(writer, "MeshNodeVisibility", &node->extras);
+        begin_item(writer, mr_mesh_node_fields, node, &node->extras);
         mr_close(writer);
     }
     mr_close(writer);
@@ -187,11 +187,11 @@ static void write_skeleton(mr_writer *writer, const marrow_model *model,
     mr_open(writer, "Bones");
     for (int at = bones.first; at < bones.first + bones.count; at++) {
         const mr_bone *bone = &model->bones[at];
-        mr_open_item(writer, "Bone", &bone->annex);
+        mr_open_item(writer, "Bone", &bone->extras);
         mr_write_string(writer, "Name", bone->name);
         mr_write_string(writer, "ParentBoneName",
                         bone->parent == MR_NONE ? "" : model->bones[bone->parent].name);
-        begin_item(writer, mr_bone_fields, bone, &bone->annex);
+        begin_item(writer, mr_bone_fields, bone, &bone->extras);
         mr_close(writer);
     }
     mr_close(writer);
@@ -201,8 +201,8 @@ static void write_skeleton(mr_writer *writer, const marrow_model *model,
 static void write_submodel(mr_writer *writer, const marrow_model *model,
                            const mr_submodel *submodel)
 {
-    mr_open_item(writer, submodel->skeletal ? "SkeletalModel" : "Model", &submodel->annex);
-    begin_item(writer, mr_submodel_fields, submodel, &submodel->annex);
+    mr_open_item(writer, submodel->skeletal ? "SkeletalModel" : "Model", &submodel->extras);
+    begin_item(writer, mr_submodel_fields, submodel, &submodel->extras);
     mr_open(writer, "Shapes");
     for (int at = 0; at < submodel->shapes.count; at++)
         write_shape(writer, &model->shapes[submodel->shapes.first + at], submodel->bones.first);
@@ -217,7 +217,7 @@ static void write_submodel(mr_writer *writer, const marrow_model *model,
 void mr_cmdl_write_models(FILE *stream, const marrow_model *model)
 {
     mr_writer writer;
-    open_document(&writer, stream, &model->annex);
+    open_document(&writer, stream, &model->extras);
     int loose = mr_count_free_materials(model);
     if (loose)
         write_materials(&writer, model, (mr_range){0, loose});
@@ -231,10 +231,10 @@ void mr_cmdl_write_models(FILE *stream, const marrow_model *model)
 void mr_cmdl_write_texture(FILE *stream, const mr_texture *texture)
 {
     mr_writer writer;
-    open_document(&writer, stream, &no_annex);
+    open_document(&writer, stream, &no_extras);
     mr_open(&writer, "Textures");
-    mr_open_item(&writer, "ImageTextureCtr", &texture->annex);
-    begin_item(&writer, mr_texture_fields, texture, &texture->annex);
+    mr_open_item(&writer, "ImageTextureCtr", &texture->extras);
+    begin_item(&writer, mr_texture_fields, texture, &texture->extras);
     mr_open(&writer, "Images");
     for (int level = 0; level < texture->level_count; level++) {
         mr_open(&writer, "PixelBasedImageCtr");
@@ -271,11 +271,11 @@ static void write_table(mr_writer *writer, const mr_table *table)
 void mr_cmdl_write_table_set(FILE *stream, const mr_table_set *set)
 {
     mr_writer writer;
-    open_document(&writer, stream, &no_annex);
+    open_document(&writer, stream, &no_extras);
     mr_open(&writer, "LookupTableSetContents");
-    mr_open_item(&writer, "LookupTableSetContentCtr", &set->annex);
+    mr_open_item(&writer, "LookupTableSetContentCtr", &set->extras);
     mr_write_string(&writer, "Name", set->name);
-    mr_write_annex(&writer, &set->annex);
+    mr_write_extras(&writer, &set->extras);
     mr_open(&writer, "LookupTableSet");
     mr_write_string(&writer, "Name", set->alias);
     mr_open(&writer, "Samplers");

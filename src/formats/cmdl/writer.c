@@ -115,9 +115,9 @@ void mr_open(mr_writer *writer, const char *name)
     open_with(writer, name, writer->depth ? find_kept(innermost(writer), name) : NULL);
 }
 
-void mr_open_item(mr_writer *writer, const char *name, const mr_annex *annex)
+void mr_open_item(mr_writer *writer, const char *name, const mr_extras *extras)
 {
-    open_with(writer, name, annex->markup);
+    open_with(writer, name, extras->markup);
 }
 
 typedef enum { BEFORE_USER_DATA, AFTER_USER_DATA, AT_THE_END } placing;
@@ -308,14 +308,14 @@ static void write_datum(mr_writer *writer, const mr_datum *datum)
     mr_close(writer);
 }
 
-void mr_write_annex(mr_writer *writer, const mr_annex *annex)
+void mr_write_extras(mr_writer *writer, const mr_extras *extras)
 {
     write_kept(writer, BEFORE_USER_DATA, BEFORE_USER_DATA);
     const mr_markup *kept = find_kept(innermost(writer), "UserData");
-    if (annex->user_data_count || kept) {
+    if (extras->user_data_count || kept) {
         open_with(writer, "UserData", kept);
-        for (int at = 0; at < annex->user_data_count; at++)
-            write_datum(writer, &annex->user_data[at]);
+        for (int at = 0; at < extras->user_data_count; at++)
+            write_datum(writer, &extras->user_data[at]);
         mr_close(writer);
     }
     write_kept(writer, AFTER_USER_DATA, AFTER_USER_DATA);

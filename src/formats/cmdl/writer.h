@@ -25,7 +25,7 @@ typedef struct {
 
 /* Names must outlive the element. Attributes come before all else. */
 void mr_open(mr_writer *writer, const char *name);
-void mr_open_item(mr_writer *writer, const char *name, const mr_annex *annex);
+void mr_open_item(mr_writer *writer, const char *name, const mr_extras *extras);
 void mr_close(mr_writer *writer);
 
 void mr_write_string(mr_writer *writer, const char *attribute, const char *value);
@@ -33,7 +33,7 @@ void mr_write_int(mr_writer *writer, const char *attribute, long long value);
 void mr_write_attributes(mr_writer *writer, const mr_field *fields, const void *base);
 
 /* An item's bookkeeping and user data, which come before its other children. */
-void mr_write_annex(mr_writer *writer, const mr_annex *annex);
+void mr_write_extras(mr_writer *writer, const mr_extras *extras);
 /* All the kept children now, and not at the end. */
 void mr_write_kept_children(mr_writer *writer);
 void mr_write_children(mr_writer *writer, const mr_field *fields, const void *base);

@@ -1,6 +1,6 @@
 /* Clips, sampled as matrices on one timeline. */
+#include "anim/clips.h"
 #include "base/number.h"
-#include "fit/clips.h"
 #include "formats/dae/writer.h"
 
 /* Importers blend matrices in ways of their own, so keys lie at least this close. */

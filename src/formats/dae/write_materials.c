@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "formats/dae/writer.h"
 
-static void print_sampler(const mr_dae_writer *self, const char *role, const mr_look_texture *use)
+static void print_sampler(const mr_dae_writer *self, const char *role, const mr_pbr_texture *use)
 {
     static const char *const wraps[] = {"CLAMP", "BORDER", "WRAP", "MIRROR"};
     if (use->present)
@@ -21,14 +21,14 @@ static void print_sampler(const mr_dae_writer *self, const char *role, const mr_
 
 /* The base texture's set is written first. assimp goes by the digit in a set's name, and not by its
  * binding. */
-int mr_dae_uv_digit(const mr_look *look, int set)
+int mr_dae_uv_digit(const mr_pbr *pbr, int set)
 {
-    int base = look->base_texture.coordinator.uv_set;
+    int base = pbr->base_texture.coordinator.uv_set;
     return set == base ? 0 : set + (set < base);
 }
 
-static void print_channel(const mr_dae_writer *self, const mr_look *look, const char *element,
-                          const char *role, const mr_look_texture *use, mr_color color)
+static void print_channel(const mr_dae_writer *self, const mr_pbr *pbr, const char *element,
+                          const char *role, const mr_pbr_texture *use, mr_color color)
 {
     fprintf(self->stream, "<%s%s>", element,
             mr_same(element, "transparent") ? " opaque=\"A_ONE\"" : "");
@@ -37,7 +37,7 @@ static void print_channel(const mr_dae_writer *self, const mr_look *look, const 
         fprintf(
             self->stream,
             "<texture texture=\"%s-sampler\" texcoord=\"UV%d\"><extra><technique profile=\"MAYA\">",
-            role, mr_dae_uv_digit(look, use->coordinator.uv_set));
+            role, mr_dae_uv_digit(pbr, use->coordinator.uv_set));
         for (int axis = 0; axis < 2; axis++) {
             char name = "UV"[axis];
             mr_wrap wrap = use->mapper.wrap[axis];
@@ -53,39 +53,39 @@ static void print_channel(const mr_dae_writer *self, const mr_look *look, const 
     fprintf(self->stream, "</%s>\n", element);
 }
 
-static void print_effect(const mr_dae_writer *self, int index, const mr_look *look)
+static void print_effect(const mr_dae_writer *self, int index, const mr_pbr *pbr)
 {
     fprintf(self->stream, "<effect id=\"effect%d\"><profile_COMMON>\n", index);
-    print_sampler(self, "base", &look->base_texture);
-    print_sampler(self, "emission", &look->emission_texture);
-    print_sampler(self, "normal", &look->normal_texture);
+    print_sampler(self, "base", &pbr->base_texture);
+    print_sampler(self, "emission", &pbr->emission_texture);
+    print_sampler(self, "normal", &pbr->normal_texture);
     fputs("<technique sid=\"common\"><lambert>\n", self->stream);
-    print_channel(self, look, "emission", "emission", &look->emission_texture,
-                  (mr_color){look->emission.r, look->emission.g, look->emission.b, 1});
-    print_channel(self, look, "diffuse", "base", &look->base_texture, look->base);
-    if (look->alpha_mode != MR_ALPHA_OPAQUE)
-        print_channel(self, look, "transparent", "base", &look->base_texture,
-                      (mr_color){1, 1, 1, look->base.a});
-    if (look->alpha_mode == MR_ALPHA_MASK)
+    print_channel(self, pbr, "emission", "emission", &pbr->emission_texture,
+                  (mr_color){pbr->emission.r, pbr->emission.g, pbr->emission.b, 1});
+    print_channel(self, pbr, "diffuse", "base", &pbr->base_texture, pbr->base);
+    if (pbr->alpha_mode != MR_ALPHA_OPAQUE)
+        print_channel(self, pbr, "transparent", "base", &pbr->base_texture,
+                      (mr_color){1, 1, 1, pbr->base.a});
+    if (pbr->alpha_mode == MR_ALPHA_MASK)
         mr_warn(self->job->context, mr_model_place(self->model, 0), "dropped-mask",
                 "material \"%s\" is blended, since COLLADA has no alpha cutoff; a .glb has",
                 self->exchange.material_names[index]);
     fputs("</lambert>", self->stream);
-    if (look->normal_texture.present) {
+    if (pbr->normal_texture.present) {
         fputs("<extra><technique profile=\"FCOLLADA\">", self->stream);
-        print_channel(self, look, "bump", "normal", &look->normal_texture, look->base);
+        print_channel(self, pbr, "bump", "normal", &pbr->normal_texture, pbr->base);
         fputs("</technique></extra>", self->stream);
     }
     fprintf(self->stream,
             "</technique>\n<extra><technique "
             "profile=\"GOOGLEEARTH\"><double_sided>%d</double_sided></technique></extra>"
             "</profile_COMMON></effect>\n",
-            look->two_sided);
+            pbr->two_sided);
 }
 
 void mr_dae_print_materials(const mr_dae_writer *self)
 {
-    const char **files = mr_write_look_textures(self->job, &self->exchange);
+    const char **files = mr_write_pbr_textures(self->job, &self->exchange);
     bool any = false;
     for (int at = 0; files && at < self->model->texture_count; at++) {
         if (files[at])
@@ -99,7 +99,7 @@ void mr_dae_print_materials(const mr_dae_writer *self)
         return;
     fputs("<library_effects>\n", self->stream);
     for (int at = 0; at < self->model->material_count; at++)
-        print_effect(self, at, &self->exchange.looks[at]);
+        print_effect(self, at, &self->exchange.pbr_materials[at]);
     fputs("</library_effects>\n<library_materials>\n", self->stream);
     for (int at = 0; at < self->model->material_count; at++) {
         fprintf(self->stream, "<material id=\"material%d\"", at);

@@ -27,7 +27,7 @@ static void print_instance(const mr_dae_writer *self, int index)
         fprintf(
             self->stream,
             "<bind_vertex_input semantic=\"UV%d\" input_semantic=\"TEXCOORD\" input_set=\"%d\"/>",
-            mr_dae_uv_digit(&self->exchange.looks[piece->material], sets[at]), at);
+            mr_dae_uv_digit(&self->exchange.pbr_materials[piece->material], sets[at]), at);
     fprintf(self->stream, "</instance_material></technique_common></bind_material></instance_%s>\n",
             kind);
 }

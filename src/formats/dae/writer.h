@@ -26,7 +26,7 @@ void mr_dae_print_source(const mr_dae_writer *self, mr_dae_id id, const float *n
 void mr_dae_print_matrix(const mr_dae_writer *self, mat4s matrix);
 
 /* write_materials.c */
-int mr_dae_uv_digit(const mr_look *look, int set);
+int mr_dae_uv_digit(const mr_pbr *pbr, int set);
 void mr_dae_print_materials(const mr_dae_writer *self);
 
 /* write_meshes.c */

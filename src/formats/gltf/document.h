@@ -6,9 +6,9 @@
 #include <jansson.h>
 
 #include "base/text.h"
-#include "model/look.h"
 #include "model/model.h"
 #include "model/names.h"
+#include "model/pbr.h"
 
 typedef struct {
     json_t *json; /* NULL if it is absent */
@@ -82,7 +82,7 @@ void mr_read_materials(mr_gltf *gltf);
 
 /* read_images.c. A texture has only its name until the decoding is finished; other threads do that
  * while the rest of the file is read. */
-mr_look_texture mr_load_image(mr_gltf *gltf, int index);
+mr_pbr_texture mr_load_image(mr_gltf *gltf, int index);
 void mr_start_decoding_images(mr_gltf *gltf);
 void mr_finish_decoding_images(mr_gltf *gltf);
 void mr_read_nodes(mr_gltf *gltf);

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "fit/flatten.h"
 #include "formats/gltf/document.h"
 #include "formats/gltf/format.h"
 #include "formats/gltf/gltf.h"
+#include "mesh/flatten.h"
 #include "model/check.h"
 
 /* Jansson allocates outside the arena: at most about this much for each value. */

@@ -68,14 +68,14 @@ static int load_image(mr_gltf *gltf, const mr_value *image, const char *name)
     return is_picture ? add_texture(gltf, image, name, file) : MR_NONE;
 }
 
-mr_look_texture mr_load_image(mr_gltf *gltf, int index)
+mr_pbr_texture mr_load_image(mr_gltf *gltf, int index)
 {
     mr_value image = mr_entry(gltf, "images", index);
     const char *name = image_name(gltf, &image, index);
     if (!gltf->texture_of_image[index])
         gltf->texture_of_image[index] = load_image(gltf, &image, name) + 2;
     int found = gltf->texture_of_image[index] - 2;
-    return mr_look_texture_of(found == MR_NONE ? name : gltf->model->textures[found].name, found);
+    return mr_pbr_texture_of(found == MR_NONE ? name : gltf->model->textures[found].name, found);
 }
 
 static void decode_band(void *bands, int job, int worker)

@@ -57,16 +57,16 @@ static void place_texture(mr_uv_plan wanted, mr_uv_plan plans[MR_UV_SETS],
     plans[set] = wanted;
 }
 
-static mr_look_texture read_texture(mr_gltf *gltf, const mr_value *owner, const char *key,
-                                    mr_uv_plan plans[MR_UV_SETS])
+static mr_pbr_texture read_texture(mr_gltf *gltf, const mr_value *owner, const char *key,
+                                   mr_uv_plan plans[MR_UV_SETS])
 {
     mr_value use = mr_member(owner, key), link = mr_member(&use, "index");
     mr_value texture =
         mr_entry(gltf, "textures", use.json ? mr_index_in(gltf, &link, "textures") : MR_NONE);
     int index = mr_link(gltf, &texture, "source", "images");
     if (index == MR_NONE)
-        return (mr_look_texture){0};
-    mr_look_texture result = mr_load_image(gltf, index);
+        return (mr_pbr_texture){0};
+    mr_pbr_texture result = mr_load_image(gltf, index);
     read_sampler(gltf, &texture, &result.mapper);
     place_texture(read_placement(gltf, &use), plans, &result.coordinator);
     return result;
@@ -78,13 +78,13 @@ static mr_color displayed(const float linear[4])
                       mr_displayed_from_linear(linear[2]), MR_CLAMP(linear[3], 0, 1)};
 }
 
-static mr_look read_look(mr_gltf *gltf, const mr_value *material, mr_uv_plan plans[MR_UV_SETS])
+static mr_pbr read_pbr(mr_gltf *gltf, const mr_value *material, mr_uv_plan plans[MR_UV_SETS])
 {
-    mr_value pbr = mr_member(material, "pbrMetallicRoughness");
+    mr_value metal_rough = mr_member(material, "pbrMetallicRoughness");
     float base[4] = {1, 1, 1, 1}, emission[4] = {0, 0, 0, 1};
-    mr_reals(gltf, &pbr, "baseColorFactor", base, 4);
+    mr_reals(gltf, &metal_rough, "baseColorFactor", base, 4);
     mr_reals(gltf, material, "emissiveFactor", emission, 3);
-    mr_look look = {
+    mr_pbr pbr = {
         .base = displayed(base),
         .unlit =
             json_object_get(json_object_get(material->json, "extensions"), "KHR_materials_unlit"),
@@ -93,19 +93,19 @@ static mr_look read_look(mr_gltf *gltf, const mr_value *material, mr_uv_plan pla
                       : mr_says(material, "alphaMode", "BLEND") ? MR_ALPHA_BLEND
                                                                 : MR_ALPHA_OPAQUE,
     };
-    look.cutoff = mr_real(gltf, material, "alphaCutoff", 0.5F);
-    look.metallic = mr_real(gltf, &pbr, "metallicFactor", 1);
-    look.roughness = mr_real(gltf, &pbr, "roughnessFactor", 1);
-    look.base_texture = read_texture(gltf, &pbr, "baseColorTexture", plans);
-    if (!look.unlit) {
-        look.emission = displayed(emission);
-        look.normal_texture = read_texture(gltf, material, "normalTexture", plans);
+    pbr.cutoff = mr_real(gltf, material, "alphaCutoff", 0.5F);
+    pbr.metallic = mr_real(gltf, &metal_rough, "metallicFactor", 1);
+    pbr.roughness = mr_real(gltf, &metal_rough, "roughnessFactor", 1);
+    pbr.base_texture = read_texture(gltf, &metal_rough, "baseColorTexture", plans);
+    if (!pbr.unlit) {
+        pbr.emission = displayed(emission);
+        pbr.normal_texture = read_texture(gltf, material, "normalTexture", plans);
         if (emission[0] + emission[1] + emission[2] > 0)
-            look.emission_texture = read_texture(gltf, material, "emissiveTexture", plans);
+            pbr.emission_texture = read_texture(gltf, material, "emissiveTexture", plans);
     }
-    look.lost_textures = json_object_get(pbr.json, "metallicRoughnessTexture") ||
-                         json_object_get(material->json, "occlusionTexture");
-    return look;
+    pbr.lost_textures = json_object_get(metal_rough.json, "metallicRoughnessTexture") ||
+                        json_object_get(material->json, "occlusionTexture");
+    return pbr;
 }
 
 /* The last entry is for primitives that name no material: 1 if there are any, and 2 with vertex
@@ -133,16 +133,16 @@ void mr_read_materials(mr_gltf *gltf)
         find_uses(gltf, uses);
     for (int at = 0; uses && at < count + (uses[count] != 0); at++) {
         mr_value entry = mr_entry(gltf, "materials", at);
-        mr_look look = at < count ? read_look(gltf, &entry, gltf->uv_plans[at]) : mr_default_look();
-        look.vertex_colors = uses[at] & 2;
+        mr_pbr pbr = at < count ? read_pbr(gltf, &entry, gltf->uv_plans[at]) : mr_default_pbr();
+        pbr.vertex_colors = uses[at] & 2;
         mr_material *material = mr_add_material(
             gltf->model,
             mr_unique_name(&names,
                            at < count ? mr_name_of(gltf, &entry, "material", at) : "default"));
         if (!material)
             return;
-        mr_apply_look(&look, material);
-        material->look = mr_copy(gltf->arena, &look, 1, sizeof look);
+        mr_apply_pbr(&pbr, material);
+        material->pbr = mr_copy(gltf->arena, &pbr, 1, sizeof pbr);
     }
     mr_start_decoding_images(gltf);
 }

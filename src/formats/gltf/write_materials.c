@@ -33,7 +33,7 @@ static int put_image(mr_gltf_writer *self, const mr_texture *texture)
 }
 
 static void put_texture(mr_gltf_writer *self, json_t *owner, const char *key,
-                        const mr_look_texture *use)
+                        const mr_pbr_texture *use)
 {
     if (!use->present)
         return;
@@ -53,22 +53,23 @@ static void put_texture(mr_gltf_writer *self, json_t *owner, const char *key,
                      mr_place_of_uv_set(use->coordinator.uv_set)));
 }
 
-void mr_gltf_put_material(mr_gltf_writer *self, const char *name, const mr_look *look)
+void mr_gltf_put_material(mr_gltf_writer *self, const char *name, const mr_pbr *pbr)
 {
     static const char *const modes[] = {"OPAQUE", "MASK", "BLEND"};
-    json_t *pbr = json_pack("{sososo}", "baseColorFactor", mr_gltf_color(look->base, 4),
-                            "metallicFactor", mr_json_float(MR_CLAMP(look->metallic, 0, 1)),
-                            "roughnessFactor", mr_json_float(MR_CLAMP(look->roughness, 0, 1)));
-    put_texture(self, pbr, "baseColorTexture", &look->base_texture);
+    json_t *metal_rough =
+        json_pack("{sososo}", "baseColorFactor", mr_gltf_color(pbr->base, 4), "metallicFactor",
+                  mr_json_float(MR_CLAMP(pbr->metallic, 0, 1)), "roughnessFactor",
+                  mr_json_float(MR_CLAMP(pbr->roughness, 0, 1)));
+    put_texture(self, metal_rough, "baseColorTexture", &pbr->base_texture);
     json_t *material =
-        json_pack("{sosososssb}", "name", mr_json_text(name), "pbrMetallicRoughness", pbr,
-                  "emissiveFactor", mr_gltf_color(look->emission, 3), "alphaMode",
-                  modes[look->alpha_mode], "doubleSided", look->two_sided);
-    put_texture(self, material, "normalTexture", &look->normal_texture);
-    put_texture(self, material, "emissiveTexture", &look->emission_texture);
-    if (look->alpha_mode == MR_ALPHA_MASK)
-        mr_put(&self->out, material, "alphaCutoff", mr_json_float(MR_MAX(look->cutoff, 0)));
-    if (look->unlit) {
+        json_pack("{sosososssb}", "name", mr_json_text(name), "pbrMetallicRoughness", metal_rough,
+                  "emissiveFactor", mr_gltf_color(pbr->emission, 3), "alphaMode",
+                  modes[pbr->alpha_mode], "doubleSided", pbr->two_sided);
+    put_texture(self, material, "normalTexture", &pbr->normal_texture);
+    put_texture(self, material, "emissiveTexture", &pbr->emission_texture);
+    if (pbr->alpha_mode == MR_ALPHA_MASK)
+        mr_put(&self->out, material, "alphaCutoff", mr_json_float(MR_MAX(pbr->cutoff, 0)));
+    if (pbr->unlit) {
         mr_put(&self->out, material, "extensions", json_pack("{s{}}", "KHR_materials_unlit"));
         mr_put(&self->out, self->out.root, "extensionsUsed",
                json_pack("[s]", "KHR_materials_unlit"));

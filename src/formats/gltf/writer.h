@@ -39,7 +39,7 @@ static inline void mr_gltf_add_child(mr_gltf_writer *self, int parent, int child
 }
 
 /* write_materials.c */
-void mr_gltf_put_material(mr_gltf_writer *self, const char *name, const mr_look *look);
+void mr_gltf_put_material(mr_gltf_writer *self, const char *name, const mr_pbr *pbr);
 
 /* write_meshes.c */
 void mr_gltf_put_meshes(mr_gltf_writer *self);

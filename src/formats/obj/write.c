@@ -1,8 +1,8 @@
 #include "base/number.h"
 #include "base/path.h"
-#include "fit/surface.h"
 #include "formats/exchange.h"
 #include "formats/obj/obj.h"
+#include "mesh/surface.h"
 
 static void print_numbers(FILE *stream, const char *keyword, const float *numbers, int count)
 {
@@ -13,7 +13,7 @@ static void print_numbers(FILE *stream, const char *keyword, const float *number
     }
 }
 
-static void print_map(FILE *stream, const char *keyword, const mr_look_texture *texture,
+static void print_map(FILE *stream, const char *keyword, const mr_pbr_texture *texture,
                       const char *const *files)
 {
     bool clamps =
@@ -26,26 +26,26 @@ static void print_map(FILE *stream, const char *keyword, const mr_look_texture *
 static void write_materials(mr_export *job, FILE *stream, const mr_exchange *exchange,
                             const char **names)
 {
-    const char **files = mr_write_look_textures(job, exchange);
+    const char **files = mr_write_pbr_textures(job, exchange);
     mr_namer namer = {job->arena};
     for (int at = 0; files && at < job->model->material_count; at++) {
-        const mr_look *look = &exchange->looks[at];
+        const mr_pbr *pbr = &exchange->pbr_materials[at];
         names[at] = mr_unique_name(&namer, mr_plain_name(job->arena, exchange->material_names[at]));
-        fprintf(stream, "newmtl %s\nillum %d\nKs 0 0 0", names[at], !look->unlit);
-        print_numbers(stream, "\nKd", (const float[]){look->base.r, look->base.g, look->base.b}, 3);
+        fprintf(stream, "newmtl %s\nillum %d\nKs 0 0 0", names[at], !pbr->unlit);
+        print_numbers(stream, "\nKd", (const float[]){pbr->base.r, pbr->base.g, pbr->base.b}, 3);
         print_numbers(stream, "\nKe",
-                      (const float[]){look->emission.r, look->emission.g, look->emission.b}, 3);
+                      (const float[]){pbr->emission.r, pbr->emission.g, pbr->emission.b}, 3);
         print_numbers(stream, "\nd",
-                      (const float[]){look->alpha_mode == MR_ALPHA_OPAQUE ? 1 : look->base.a}, 1);
+                      (const float[]){pbr->alpha_mode == MR_ALPHA_OPAQUE ? 1 : pbr->base.a}, 1);
         fputc('\n', stream);
-        print_map(stream, "map_Kd", &look->base_texture, files);
-        print_map(stream, "map_Ke", &look->emission_texture, files);
-        print_map(stream, "norm", &look->normal_texture, files);
-        if (look->alpha_mode != MR_ALPHA_OPAQUE)
-            print_map(stream, "map_d", &look->base_texture, files);
+        print_map(stream, "map_Kd", &pbr->base_texture, files);
+        print_map(stream, "map_Ke", &pbr->emission_texture, files);
+        print_map(stream, "norm", &pbr->normal_texture, files);
+        if (pbr->alpha_mode != MR_ALPHA_OPAQUE)
+            print_map(stream, "map_d", &pbr->base_texture, files);
         fputc('\n', stream);
-        const mr_wrap *wrap = look->base_texture.mapper.wrap;
-        if (look->base_texture.present &&
+        const mr_wrap *wrap = pbr->base_texture.mapper.wrap;
+        if (pbr->base_texture.present &&
             (wrap[0] == MR_WRAP_MIRROR ||
              (wrap[0] == MR_WRAP_REPEAT) != (wrap[1] == MR_WRAP_REPEAT) ||
              wrap[1] == MR_WRAP_MIRROR))
@@ -133,10 +133,11 @@ void mr_obj_write(mr_export *job)
         fprintf(job->stream, "\no %s\nusemtl %s",
                 mr_plain_name(job->arena, *piece->name ? piece->name : names[piece->material]),
                 names[piece->material]);
-        print_part(job->stream, &part,
-                   MR_UV0 +
-                       (mr_usage)exchange.looks[piece->material].base_texture.coordinator.uv_set,
-                   &written);
+        print_part(
+            job->stream, &part,
+            MR_UV0 +
+                (mr_usage)exchange.pbr_materials[piece->material].base_texture.coordinator.uv_set,
+            &written);
         mr_release_part(&part);
     }
     fputc('\n', job->stream);

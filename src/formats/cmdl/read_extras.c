@@ -27,7 +27,7 @@ static const char *read_child_text(mr_reader *reader, mr_element *element, const
     return child ? mr_copy_string(reader->arena, mr_take_text(child)) : NULL;
 }
 
-static void read_user_data(mr_reader *reader, mr_element *user_data, mr_annex *annex)
+static void read_user_data(mr_reader *reader, mr_element *user_data, mr_extras *extras)
 {
     user_data->handling = MR_UNDERSTOOD;
     for (mr_element *entry = user_data->first_child; entry; entry = entry->next) {
@@ -36,7 +36,7 @@ static void read_user_data(mr_reader *reader, mr_element *user_data, mr_annex *a
             kind++;
         if (kind == MR_DATUM_KINDS)
             continue;
-        mr_datum *datum = MR_APPEND(reader->arena, annex->user_data, annex->user_data_count);
+        mr_datum *datum = MR_APPEND(reader->arena, extras->user_data, extras->user_data_count);
         if (!datum)
             return;
         entry->handling = MR_UNDERSTOOD;
@@ -169,15 +169,15 @@ static bool keep_element(mr_reader *reader, const mr_element *element, bool know
     return true;
 }
 
-void mr_read_annex(mr_reader *reader, mr_element *element, mr_annex *annex)
+void mr_read_extras(mr_reader *reader, mr_element *element, mr_extras *extras)
 {
-    annex->line = element->line;
-    annex->last_line = reader->parser.place.line;
-    annex->file = reader->only ? reader->path : NULL;
+    extras->line = element->line;
+    extras->last_line = reader->parser.place.line;
+    extras->file = reader->only ? reader->path : NULL;
     for (mr_element *child = element->first_child; child; child = child->next)
         if (mr_same(child->name, "UserData"))
-            read_user_data(reader, child, annex);
+            read_user_data(reader, child, extras);
     mr_markup markup;
     if (keep_element(reader, element, true, &markup))
-        annex->markup = mr_copy(reader->arena, &markup, 1, sizeof markup);
+        extras->markup = mr_copy(reader->arena, &markup, 1, sizeof markup);
 }

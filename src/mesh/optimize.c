@@ -1,4 +1,4 @@
-#include "fit/optimize.h"
+#include "mesh/optimize.h"
 
 #include <meshoptimizer.h>
 

@@ -1,24 +1,24 @@
-#include "model/look.h"
+#include "model/pbr.h"
 
 #include <assert.h>
 
 static const mr_color white = {1, 1, 1, 1};
 
-mr_look mr_default_look(void)
+mr_pbr mr_default_pbr(void)
 {
-    return (mr_look){.base = white, .cutoff = 0.5F, .roughness = 1};
+    return (mr_pbr){.base = white, .cutoff = 0.5F, .roughness = 1};
 }
 
-mr_look_texture mr_look_texture_of(const char *name, int index)
+mr_pbr_texture mr_pbr_texture_of(const char *name, int index)
 {
     mr_material plain = mr_default_material("");
-    mr_look_texture texture = {true, plain.mappers[0], plain.coordinators[0]};
+    mr_pbr_texture texture = {true, plain.mappers[0], plain.coordinators[0]};
     texture.mapper.texture = (mr_reference){.name = name, .index = index};
     texture.mapper.minify = MR_FILTER_LINEAR_MIP_LINEAR;
     return texture;
 }
 
-static mr_source add_texture(mr_material *material, const mr_look_texture *texture)
+static mr_source add_texture(mr_material *material, const mr_pbr_texture *texture)
 {
     material->mappers[material->mapper_count] = texture->mapper;
     material->coordinators[material->coordinator_count++] = texture->coordinator;
@@ -53,61 +53,61 @@ static void multiply_by(mr_material *material, mr_source source)
 
 /* The base colour is the diffuse one, where other tools look for it. But vertex colours replace the
  * diffuse colour and do not multiply it, so beside them it must be a constant. */
-static void apply_base(const mr_look *look, mr_material *material)
+static void apply_base(const mr_pbr *pbr, mr_material *material)
 {
-    mr_color diffuse = look->vertex_colors ? white : look->base;
+    mr_color diffuse = pbr->vertex_colors ? white : pbr->base;
     material->colors[MR_COLOR_DIFFUSE] = diffuse;
     material->colors[MR_COLOR_AMBIENT] = (mr_color){diffuse.r, diffuse.g, diffuse.b, 1};
     material->colors[MR_COLOR_SPECULAR0] = (mr_color){0};
-    material->fragment_lit = !look->unlit;
+    material->fragment_lit = !pbr->unlit;
 
     mr_stage *first = &material->stages[0];
-    if (look->base_texture.present)
+    if (pbr->base_texture.present)
         first->rgb = first->alpha =
             mr_combining(MR_COMBINE_MODULATE, MR_SOURCE_PRIMARY,
-                         add_texture(material, &look->base_texture), MR_SOURCE_CONSTANT);
-    if (!look->unlit && !look->vertex_colors)
+                         add_texture(material, &pbr->base_texture), MR_SOURCE_CONSTANT);
+    if (!pbr->unlit && !pbr->vertex_colors)
         first->rgb.sources[0] = MR_SOURCE_FRAGMENT_PRIMARY;
-    if (!look->vertex_colors)
+    if (!pbr->vertex_colors)
         return;
-    material->colors[MR_COLOR_CONSTANT0] = look->base;
+    material->colors[MR_COLOR_CONSTANT0] = pbr->base;
     multiply_by(material, MR_SOURCE_CONSTANT);
-    if (!look->unlit)
+    if (!pbr->unlit)
         mr_add_color_stage(material, MR_COMBINE_MODULATE, MR_SOURCE_FRAGMENT_PRIMARY,
                            MR_SOURCE_CONSTANT, MR_COLOR_CONSTANT0);
 }
 
 /* The lighting's own emission would be multiplied by the texture, so it is added afterwards. */
-static void apply_emission(const mr_look *look, mr_material *material)
+static void apply_emission(const mr_pbr *pbr, mr_material *material)
 {
-    mr_color emission = {look->emission.r, look->emission.g, look->emission.b, 1};
+    mr_color emission = {pbr->emission.r, pbr->emission.g, pbr->emission.b, 1};
     if (emission.r + emission.g + emission.b <= 0)
         return;
     material->colors[MR_COLOR_CONSTANT1] = emission;
-    if (look->emission_texture.present)
+    if (pbr->emission_texture.present)
         mr_add_color_stage(material, MR_COMBINE_MULTIPLY_ADD,
-                           add_texture(material, &look->emission_texture), MR_SOURCE_CONSTANT,
+                           add_texture(material, &pbr->emission_texture), MR_SOURCE_CONSTANT,
                            MR_COLOR_CONSTANT1);
     else
         mr_add_color_stage(material, MR_COMBINE_ADD, MR_SOURCE_CONSTANT, MR_SOURCE_CONSTANT,
                            MR_COLOR_CONSTANT1);
 }
 
-void mr_apply_look(const mr_look *look, mr_material *material)
+void mr_apply_pbr(const mr_pbr *pbr, mr_material *material)
 {
-    apply_base(look, material);
-    if (look->normal_texture.present && !look->unlit) {
+    apply_base(pbr, material);
+    if (pbr->normal_texture.present && !pbr->unlit) {
         material->lighting.bump = MR_BUMP_NORMAL;
         material->lighting.bump_unit =
-            (int)(add_texture(material, &look->normal_texture) - MR_SOURCE_TEXTURE0);
+            (int)(add_texture(material, &pbr->normal_texture) - MR_SOURCE_TEXTURE0);
     }
-    apply_emission(look, material);
+    apply_emission(pbr, material);
 
-    material->culling = look->two_sided ? MR_CULL_NONE : MR_CULL_BACK;
-    if (look->alpha_mode == MR_ALPHA_MASK)
+    material->culling = pbr->two_sided ? MR_CULL_NONE : MR_CULL_BACK;
+    if (pbr->alpha_mode == MR_ALPHA_MASK)
         material->alpha_test =
-            (mr_alpha_test){true, MR_TEST_GREATER_EQUAL, MR_CLAMP(look->cutoff, 0, 1)};
-    if (look->alpha_mode == MR_ALPHA_BLEND) {
+            (mr_alpha_test){true, MR_TEST_GREATER_EQUAL, MR_CLAMP(pbr->cutoff, 0, 1)};
+    if (pbr->alpha_mode == MR_ALPHA_BLEND) {
         material->layer = 1;
         material->blend.mode = MR_BLEND_COMMON;
         material->depth.writes = false;

@@ -1,8 +1,8 @@
 /* Bringing a part within the limits of one primitive set. */
-#ifndef MR_FIT_SPLIT_H
-#define MR_FIT_SPLIT_H
+#ifndef MR_MESH_SPLIT_H
+#define MR_MESH_SPLIT_H
 
-#include "fit/part.h"
+#include "mesh/part.h"
 
 enum { MR_MOST_VERTICES = 65536, MR_CONSOLE_WEIGHTS = 4 };
 

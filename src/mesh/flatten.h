@@ -1,6 +1,6 @@
 /* The format's own rule for a modelling program's scene. */
-#ifndef MR_FIT_FLATTEN_H
-#define MR_FIT_FLATTEN_H
+#ifndef MR_MESH_FLATTEN_H
+#define MR_MESH_FLATTEN_H
 
 #include "model/model.h"
 

@@ -1,6 +1,6 @@
 /* Moving clips between models, and sampling them for formats that cannot hold them as they are. */
-#ifndef MR_FIT_CLIPS_H
-#define MR_FIT_CLIPS_H
+#ifndef MR_ANIM_CLIPS_H
+#define MR_ANIM_CLIPS_H
 
 #include "pose/pose.h"
 

@@ -1,9 +1,9 @@
-#include "fit/clips.h"
+#include "anim/clips.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "fit/members.h"
+#include "anim/members.h"
 
 enum { MOST_SAMPLES_IN_A_GAP = 10000 };
 

@@ -1,6 +1,6 @@
-#include "fit/members.h"
+#include "anim/members.h"
 
-#include "fit/clips.h"
+#include "anim/clips.h"
 #include "pose/members.h"
 
 enum { MOST_KEYS = 10 * 60 * MR_FRAMES_A_SECOND };

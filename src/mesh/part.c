@@ -1,4 +1,4 @@
-#include "fit/part.h"
+#include "mesh/part.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* What an item carries besides its meaning: where it came from, and what must outlast a rewrite. */
-#ifndef MR_MODEL_ANNEX_H
-#define MR_MODEL_ANNEX_H
+#ifndef MR_MODEL_EXTRAS_H
+#define MR_MODEL_EXTRAS_H
 
 #include "base/text.h"
 
@@ -54,6 +54,6 @@ typedef struct {
     mr_datum *user_data;
     int user_data_count;
     const mr_markup *markup; /* stands for the item's own element; NULL if all was understood */
-} mr_annex;
+} mr_extras;
 
 #endif

@@ -1,8 +1,8 @@
 /* One primitive set as geometry that can be edited: only the vertices that it uses, one list of
  * indices, and only the bones that move it. Conversions take shapes apart into these and put them
  * together again. If memory runs short the arena says so, and a part comes back empty. */
-#ifndef MR_FIT_PART_H
-#define MR_FIT_PART_H
+#ifndef MR_MESH_PART_H
+#define MR_MESH_PART_H
 
 #include "model/model.h"
 

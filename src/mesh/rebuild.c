@@ -1,4 +1,4 @@
-#include "fit/rebuild.h"
+#include "mesh/rebuild.h"
 
 #include "model/builder.h"
 

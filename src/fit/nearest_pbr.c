@@ -1,5 +1,5 @@
-/* A combiner can do anything, so its look is found by trying it: in full light and in none, with
- * each texture white and black. */
+/* A combiner can do anything, so its PBR material is found by trying it: in full light and in none,
+ * with each texture white and black. */
 #include <stdlib.h>
 
 #include "fit/fit.h"
@@ -158,7 +158,7 @@ static probe begin_probe(const marrow_model *model, const mr_material *material,
         test.lit.sources[MR_SOURCE_FRAGMENT_SECONDARY] =
             test.dark.sources[MR_SOURCE_FRAGMENT_SECONDARY] = BLACK;
     }
-    /* A texture that the look cannot carry counts as its mean colour. */
+    /* A texture that the PBR material cannot carry counts as its mean colour. */
     for (int unit = 0; unit < material->mapper_count; unit++) {
         const mr_reference *texture = &material->mappers[unit].texture;
         uint32_t mean = texture->name ? WHITE : BLACK;
@@ -175,12 +175,12 @@ static probe begin_probe(const marrow_model *model, const mr_material *material,
     return test;
 }
 
-static mr_look_texture texture_of_unit(const mr_material *material, int unit)
+static mr_pbr_texture texture_of_unit(const mr_material *material, int unit)
 {
     int index = mr_coordinator_of_unit(material, unit);
     if (unit >= material->mapper_count || material->mappers[unit].texture.index == MR_NONE)
-        return (mr_look_texture){0};
-    mr_look_texture texture = {
+        return (mr_pbr_texture){0};
+    mr_pbr_texture texture = {
         true, material->mappers[unit],
         (index < material->coordinator_count ? *material : mr_default_material(""))
             .coordinators[index]};
@@ -188,9 +188,9 @@ static mr_look_texture texture_of_unit(const mr_material *material, int unit)
     return texture;
 }
 
-static void bake(marrow_model *model, const probe *test, uint32_t emission, mr_look *look)
+static void bake(marrow_model *model, const probe *test, uint32_t emission, mr_pbr *pbr)
 {
-    mr_reference *reference = &look->base_texture.mapper.texture;
+    mr_reference *reference = &pbr->base_texture.mapper.texture;
     marrow_image image = mr_image_of_texture(model->arena, &model->textures[reference->index]);
     mr_texture baked = {.name =
                             mr_format(model->arena, "%s_%s", model->textures[reference->index].name,
@@ -206,16 +206,16 @@ static void bake(marrow_model *model, const probe *test, uint32_t emission, mr_l
         return;
     model->textures[model->texture_count - 1] = baked;
     *reference = (mr_reference){.name = baked.name, .index = model->texture_count - 1};
-    look->base = unpack(WHITE);
+    pbr->base = unpack(WHITE);
 }
 
-static bool only_multiplies(const probe *test, uint32_t emission, const mr_look *look)
+static bool only_multiplies(const probe *test, uint32_t emission, const mr_pbr *pbr)
 {
     static const uint32_t texels[] = {0, 0x40C08020, 0xC0204080, 0x80808080};
-    uint32_t factor = mr_pack_color(look->base);
+    uint32_t factor = mr_pack_color(pbr->base);
     for (int at = 0; at < MR_COUNT(texels); at++) {
         uint32_t base = base_of(test, texels[at], emission);
-        for (int channel = 0; channel < (look->alpha_mode == MR_ALPHA_OPAQUE ? 3 : 4); channel++)
+        for (int channel = 0; channel < (pbr->alpha_mode == MR_ALPHA_OPAQUE ? 3 : 4); channel++)
             if (abs(mr_channel(base, channel) -
                     mr_channel(texels[at], channel) * mr_channel(factor, channel) / 255) >
                 2 + mr_channel(emission & ~BLACK, channel))
@@ -224,31 +224,31 @@ static bool only_multiplies(const probe *test, uint32_t emission, const mr_look 
     return true;
 }
 
-/* Returns whether the textures that it reads all have a place in the look. */
-static bool assign_textures(probe *test, mr_look *look)
+/* Returns whether the textures that it reads all have a place in the PBR material. */
+static bool assign_textures(probe *test, mr_pbr *pbr)
 {
     const mr_material *material = test->material;
     bool placed_all = true;
-    if (!look->unlit && material->lighting.bump == MR_BUMP_NORMAL)
-        look->normal_texture = texture_of_unit(material, material->lighting.bump_unit);
+    if (!pbr->unlit && material->lighting.bump == MR_BUMP_NORMAL)
+        pbr->normal_texture = texture_of_unit(material, material->lighting.bump_unit);
     for (int unit = 0; unit < material->mapper_count; unit++) {
-        mr_look_texture texture = texture_of_unit(material, unit);
+        mr_pbr_texture texture = texture_of_unit(material, unit);
         if (!mr_material_reads(material, MR_SOURCE_TEXTURE0 + (mr_source)unit) ||
             material->mappers[unit].texture.index == MR_NONE)
             continue;
-        bool glows = !look->unlit &&
+        bool glows = !pbr->unlit &&
                      ((with_texture(test, &test->dark, unit, WHITE) ^
                        with_texture(test, &test->dark, unit, BLACK)) &
                       ~BLACK) &&
                      (mr_pack_color(material->colors[MR_COLOR_EMISSION]) & ~BLACK) == 0;
-        mr_look_texture *place = glows ? &look->emission_texture : &look->base_texture;
+        mr_pbr_texture *place = glows ? &pbr->emission_texture : &pbr->base_texture;
         placed_all &= texture.present && !place->present;
         if (!texture.present || place->present)
             continue;
         *place = texture;
         test->base_unit = glows ? test->base_unit : unit;
         if (glows) {
-            look->emission = unpack(with_texture(test, &test->dark, unit, WHITE));
+            pbr->emission = unpack(with_texture(test, &test->dark, unit, WHITE));
             test->lit.sources[MR_SOURCE_TEXTURE0 + unit] =
                 test->dark.sources[MR_SOURCE_TEXTURE0 + unit] = BLACK;
         }
@@ -275,14 +275,14 @@ static bool blends(const mr_blend *blend)
 
 /* The least that shows every alpha that the material gives. */
 static mr_alpha_mode needed_alpha_mode(const marrow_model *model, const probe *test,
-                                       const mr_look *look)
+                                       const mr_pbr *pbr)
 {
     uint32_t white = WHITE;
     marrow_image image =
         test->base_unit == MR_NONE
             ? (marrow_image){1, 1, &white}
             : mr_image_of_texture(model->arena,
-                                  &model->textures[look->base_texture.mapper.texture.index]);
+                                  &model->textures[pbr->base_texture.mapper.texture.index]);
     mr_alpha_mode mode = MR_ALPHA_OPAQUE;
     if (mr_channel(test->paint, 3) < 255 && mr_material_reads(test->material, MR_SOURCE_PRIMARY))
         mode = MR_ALPHA_BLEND;
@@ -301,23 +301,23 @@ static mr_alpha_mode needed_alpha_mode(const marrow_model *model, const probe *t
 
 /* The console can blend and write depth at once, and many solid models do. Elsewhere a blended
  * surface hides nothing, so their insides would show. */
-static void choose_alpha_mode(const marrow_model *model, const probe *test, mr_look *look)
+static void choose_alpha_mode(const marrow_model *model, const probe *test, mr_pbr *pbr)
 {
     const mr_material *material = test->material;
     const mr_alpha_test *cut = &material->alpha_test;
-    look->alpha_mode = blends(&material->blend) && material->blend.mode != MR_BLEND_LOGIC
-                           ? MR_ALPHA_BLEND
-                       : cut->enabled && cut->test >= MR_TEST_GREATER ? MR_ALPHA_MASK
-                                                                      : MR_ALPHA_OPAQUE;
-    look->cutoff = cut->reference + (cut->test == MR_TEST_GREATER ? 1.0F / 255 : 0);
+    pbr->alpha_mode = blends(&material->blend) && material->blend.mode != MR_BLEND_LOGIC
+                          ? MR_ALPHA_BLEND
+                      : cut->enabled && cut->test >= MR_TEST_GREATER ? MR_ALPHA_MASK
+                                                                     : MR_ALPHA_OPAQUE;
+    pbr->cutoff = cut->reference + (cut->test == MR_TEST_GREATER ? 1.0F / 255 : 0);
     if (!blends_over(&material->blend) || !material->depth.enabled || !material->depth.writes)
         return;
-    look->alpha_mode = needed_alpha_mode(model, test, look);
-    look->cutoff = fmaxf(cut->enabled ? look->cutoff : 0, 0.5F);
+    pbr->alpha_mode = needed_alpha_mode(model, test, pbr);
+    pbr->cutoff = fmaxf(cut->enabled ? pbr->cutoff : 0, 0.5F);
 }
 
-/* A look can only multiply by vertex colours. Where they are added to next to no light, an unlit
- * one comes nearest, with the base that is right for their mean. */
+/* A PBR material can only multiply by vertex colours. Where they are added to next to no light, an
+ * unlit one comes nearest, with the base that is right for their mean. */
 static bool is_lit_by_its_paint(const probe *test)
 {
     uint32_t dark = with_paint(test, &test->dark, test->paint);
@@ -334,16 +334,16 @@ static mr_color base_for_mean_paint(const probe *test, float alpha)
                       shown.b < paint.b ? shown.b / paint.b : 1, alpha};
 }
 
-static bool multiplies_paint(const probe *test, const mr_look *look)
+static bool multiplies_paint(const probe *test, const mr_pbr *pbr)
 {
-    mr_color half = {look->base.r / 2, look->base.g / 2, look->base.b / 2, 1};
-    return are_close(with_paint(test, &test->lit, BLACK), mr_pack_color(look->emission)) &&
-           (!look->unlit ||
+    mr_color half = {pbr->base.r / 2, pbr->base.g / 2, pbr->base.b / 2, 1};
+    return are_close(with_paint(test, &test->lit, BLACK), mr_pack_color(pbr->emission)) &&
+           (!pbr->unlit ||
             are_close(with_paint(test, &test->lit, 0xFF808080), mr_pack_color(half)));
 }
 
 static void report_losses(marrow_context *context, const marrow_model *model, const probe *test,
-                          const mr_look *look, bool placed_textures)
+                          const mr_pbr *pbr, bool placed_textures)
 {
     const mr_material *material = test->material;
     const mr_blend *blend = &material->blend;
@@ -358,63 +358,63 @@ static void report_losses(marrow_context *context, const marrow_model *model, co
             : "",
         blends(blend) && !blends_over(blend) ? ", special blend" : "",
         material->stencil.enabled || material->has_polygon_offset || !material->depth.enabled ||
-                (look->alpha_mode == MR_ALPHA_BLEND && material->depth.writes)
+                (pbr->alpha_mode == MR_ALPHA_BLEND && material->depth.writes)
             ? ", stencil or depth settings"
             : "",
         bordered ? ", border colour" : "",
-        !look->vertex_colors || multiplies_paint(test, look) ? ""
-                                                             : ", way of mixing in vertex colours",
+        !pbr->vertex_colors || multiplies_paint(test, pbr) ? ""
+                                                           : ", way of mixing in vertex colours",
     };
     char list[256];
     if (snprintf(list, sizeof list, "%s%s%s%s%s%s", lost[0], lost[1], lost[2], lost[3], lost[4],
                  lost[5]) > 0)
-        mr_warn(context, mr_model_place(model, material->annex.line), "simplified-material",
+        mr_warn(context, mr_model_place(model, material->extras.line), "simplified-material",
                 "material \"%s\" loses its%s; only the console's formats hold a whole material",
                 material->name, list + 1);
 }
 
-mr_look mr_look_of(marrow_context *context, marrow_model *model, int index, bool has_vertex_colors,
-                   bool folds_color)
+mr_pbr mr_nearest_pbr(marrow_context *context, marrow_model *model, int index,
+                      bool has_vertex_colors, bool folds_color)
 {
     const mr_material *material = &model->materials[index];
-    if (material->look && (!folds_color || !material->look->base_texture.present ||
-                           mr_pack_color(material->look->base) == WHITE))
-        return *material->look;
+    if (material->pbr && (!folds_color || !material->pbr->base_texture.present ||
+                          mr_pack_color(material->pbr->base) == WHITE))
+        return *material->pbr;
     probe test = begin_probe(model, material, has_vertex_colors);
-    mr_look look = mr_default_look();
-    look.unlit =
+    mr_pbr pbr = mr_default_pbr();
+    pbr.unlit =
         !(material->fragment_lit && mr_material_reads(material, MR_SOURCE_FRAGMENT_PRIMARY)) &&
         !((material->vertex_lit || material->hemisphere_lit) &&
           mr_material_reads(material, MR_SOURCE_PRIMARY));
     bool lit_by_paint = has_vertex_colors && is_lit_by_its_paint(&test);
-    look.unlit |= lit_by_paint;
-    look.two_sided = material->culling == MR_CULL_NONE;
-    bool placed_textures = assign_textures(&test, &look);
-    choose_alpha_mode(model, &test, &look);
+    pbr.unlit |= lit_by_paint;
+    pbr.two_sided = material->culling == MR_CULL_NONE;
+    bool placed_textures = assign_textures(&test, &pbr);
+    choose_alpha_mode(model, &test, &pbr);
 
-    uint32_t emission = look.unlit ? 0
-                                   : with_texture(&test, &test.dark, test.base_unit,
-                                                  test.base_unit == MR_NONE ? WHITE : BLACK);
-    look.emission = look.emission_texture.present ? look.emission : unpack(emission);
-    look.base = unpack(base_of(&test, test.base_unit == MR_NONE ? 0 : WHITE, emission));
+    uint32_t emission = pbr.unlit ? 0
+                                  : with_texture(&test, &test.dark, test.base_unit,
+                                                 test.base_unit == MR_NONE ? WHITE : BLACK);
+    pbr.emission = pbr.emission_texture.present ? pbr.emission : unpack(emission);
+    pbr.base = unpack(base_of(&test, test.base_unit == MR_NONE ? 0 : WHITE, emission));
     /* White in full light is clamped, which would hide the colour under the emission. */
     uint32_t half = base_of(&test, 0xFF808080, emission);
     if (test.base_unit != MR_NONE && (emission & ~BLACK))
-        look.base = (mr_color){fminf((float)mr_channel(half, 0) / 128, 1),
-                               fminf((float)mr_channel(half, 1) / 128, 1),
-                               fminf((float)mr_channel(half, 2) / 128, 1), look.base.a};
+        pbr.base = (mr_color){fminf((float)mr_channel(half, 0) / 128, 1),
+                              fminf((float)mr_channel(half, 1) / 128, 1),
+                              fminf((float)mr_channel(half, 2) / 128, 1), pbr.base.a};
     if (lit_by_paint && test.base_unit == MR_NONE)
-        look.base = base_for_mean_paint(&test, look.base.a);
-    look.vertex_colors =
+        pbr.base = base_for_mean_paint(&test, pbr.base.a);
+    pbr.vertex_colors =
         has_vertex_colors &&
         with_paint(&test, &test.lit, 0) != with_texture(&test, &test.lit, test.base_unit, WHITE);
-    report_losses(context, model, &test, &look, placed_textures);
-    if (test.base_unit != MR_NONE && (!only_multiplies(&test, emission, &look) ||
-                                      (folds_color && mr_pack_color(look.base) != WHITE))) {
-        bake(model, &test, emission, &look);
-        mr_note(context, mr_model_place(model, material->annex.line), "baked-texture",
+    report_losses(context, model, &test, &pbr, placed_textures);
+    if (test.base_unit != MR_NONE && (!only_multiplies(&test, emission, &pbr) ||
+                                      (folds_color && mr_pack_color(pbr.base) != WHITE))) {
+        bake(model, &test, emission, &pbr);
+        mr_note(context, mr_model_place(model, material->extras.line), "baked-texture",
                 "the colours of material \"%s\" are baked into a copy of its texture",
                 material->name);
     }
-    return look;
+    return pbr;
 }

@@ -1,32 +1,32 @@
-#include "image/atlas.h"
+#include "image/mip_chain.h"
 
 #include "model/texture.h"
 
-mr_atlas mr_atlas_of(int width, int height, int level_count)
+mr_mip_chain mr_mip_chain_of(int width, int height, int level_count)
 {
     int smaller_rows = level_count > 1 ? mr_level_side(height, 1) + MR_MARGINS : 0;
-    return (mr_atlas){width, height, level_count, width + MR_LEVEL_SPACING * level_count,
-                      height + MR_MARGINS + smaller_rows};
+    return (mr_mip_chain){width, height, level_count, width + MR_LEVEL_SPACING * level_count,
+                          height + MR_MARGINS + smaller_rows};
 }
 
-uint32_t *mr_allocate_atlas(mr_arena *arena, const mr_atlas *atlas, int faces)
+uint32_t *mr_allocate_mip_chain(mr_arena *arena, const mr_mip_chain *chain, int faces)
 {
-    size_t count = (size_t)atlas->stride * (size_t)atlas->rows * (size_t)faces;
+    size_t count = (size_t)chain->stride * (size_t)chain->rows * (size_t)faces;
     return mr_alloc_aligned(arena, count, sizeof(uint32_t), &(void *){NULL});
 }
 
-size_t mr_atlas_top_row(const mr_atlas *atlas, int level)
+size_t mr_mip_top_row(const mr_mip_chain *chain, int level)
 {
     int column =
-        level ? atlas->width - (2 * atlas->width >> level) + MR_LEVEL_SPACING * (level - 1) : 0;
-    int row = (level ? atlas->height + MR_MARGINS : 0) + mr_level_side(atlas->height, level);
-    return (size_t)row * (size_t)atlas->stride + (size_t)column + 1;
+        level ? chain->width - (2 * chain->width >> level) + MR_LEVEL_SPACING * (level - 1) : 0;
+    int row = (level ? chain->height + MR_MARGINS : 0) + mr_level_side(chain->height, level);
+    return (size_t)row * (size_t)chain->stride + (size_t)column + 1;
 }
 
-mr_rows mr_atlas_level(const mr_atlas *atlas, uint32_t *texels, int level)
+mr_rows mr_mip_level(const mr_mip_chain *chain, uint32_t *texels, int level)
 {
-    return (mr_rows){texels + mr_atlas_top_row(atlas, level), mr_level_side(atlas->width, level),
-                     mr_level_side(atlas->height, level), -atlas->stride};
+    return (mr_rows){texels + mr_mip_top_row(chain, level), mr_level_side(chain->width, level),
+                     mr_level_side(chain->height, level), -chain->stride};
 }
 
 /* The texel that stands just outside; MR_NONE for the border. Mirroring repeats the edge too. */

@@ -1,8 +1,8 @@
-#include "fit/flatten.h"
+#include "mesh/flatten.h"
 
-#include "fit/optimize.h"
-#include "fit/rebuild.h"
-#include "fit/surface.h"
+#include "mesh/optimize.h"
+#include "mesh/rebuild.h"
+#include "mesh/surface.h"
 
 typedef struct {
     marrow_context *context;

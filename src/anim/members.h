@@ -1,6 +1,6 @@
 /* The console's own animation, for code that knows only tracks. */
-#ifndef MR_FIT_MEMBERS_H
-#define MR_FIT_MEMBERS_H
+#ifndef MR_ANIM_MEMBERS_H
+#define MR_ANIM_MEMBERS_H
 
 #include "model/model.h"
 

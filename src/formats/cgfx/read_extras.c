@@ -56,9 +56,9 @@ static void read_datum(mr_record record, mr_datum *datum)
     }
 }
 
-mr_annex mr_cgfx_read_annex(mr_record record, size_t field)
+mr_extras mr_cgfx_read_extras(mr_record record, size_t field)
 {
-    mr_annex annex = {.line = (int)record.at};
+    mr_extras extras = {.line = (int)record.at};
     mr_records data = mr_dictionary(record, field, "user data");
     MR_EACH(at, data) {
         mr_record entry = mr_record_at(data, at);
@@ -67,11 +67,11 @@ mr_annex mr_cgfx_read_annex(mr_record record, size_t field)
             continue;
         }
         mr_datum *datum =
-            MR_APPEND(record.reader->model->arena, annex.user_data, annex.user_data_count);
+            MR_APPEND(record.reader->model->arena, extras.user_data, extras.user_data_count);
         if (datum) {
             datum->key = mr_key_at(data, at);
             read_datum(entry, datum);
         }
     }
-    return annex;
+    return extras;
 }

@@ -1,4 +1,4 @@
-#include "fit/split.h"
+#include "mesh/split.h"
 
 #include <string.h>
 

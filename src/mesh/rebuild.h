@@ -1,8 +1,8 @@
 /* Putting parts together as shapes, and shapes into their model. */
-#ifndef MR_FIT_REBUILD_H
-#define MR_FIT_REBUILD_H
+#ifndef MR_MESH_REBUILD_H
+#define MR_MESH_REBUILD_H
 
-#include "fit/part.h"
+#include "mesh/part.h"
 
 /* Makes one shape's vertices and sets of parts that have the same attributes, and of which none is
  * empty. With `merges`, they must have the same bones too, and become one set. Keeps nothing of the

@@ -1,10 +1,12 @@
 /* Other formats know only the Standard scaling rule. Under the others a bone's matrix is a frame
  * times a scale, and a child that builds on the frame gets a helper before it, which undoes the
  * parent's scale. */
-#include "fit/clips.h"
-#include "fit/fit.h"
+#include "anim/standard_skeleton.h"
+
+#include "anim/clips.h"
 #include "model/check.h"
 #include "model/names.h"
+#include "pose/skin.h"
 
 enum { SAMPLES_A_SECOND = 120 };
 

@@ -1,8 +1,8 @@
 /* Changes to a part's surface: attributes worked out from its others, and its place and side. */
-#ifndef MR_FIT_SURFACE_H
-#define MR_FIT_SURFACE_H
+#ifndef MR_MESH_SURFACE_H
+#define MR_MESH_SURFACE_H
 
-#include "fit/part.h"
+#include "mesh/part.h"
 
 /* Gives each triangle vertices of its own, with its face's normal. */
 void mr_add_flat_normals(mr_part *part);

@@ -1,12 +1,12 @@
 /* What the console's materials become in other formats. */
 #include "model/check.h"
-#include "model/look.h"
+#include "model/pbr.h"
 #include "support.h"
 
-static mr_look look_in_gltf(stage *set)
+static mr_pbr pbr_in_gltf(stage *set)
 {
     mr_order_bones(context, set->model);
-    return *converted(pose_of(set->model), NULL, "a.glb")->materials->look;
+    return *converted(pose_of(set->model), NULL, "a.glb")->materials->pbr;
 }
 
 static const struct {
@@ -34,7 +34,7 @@ TEST_EACH(a_blend_that_writes_depth_is_kept_only_where_its_alpha_needs_it, MR_CO
     material->depth.writes = blends[_i].writes_depth;
     add_sheet(&set, 0, MR_WITH(MR_VERTEX_COLOR),
               &(mr_vertex){.color = {1, 1, 1, blends[_i].vertex_alpha}});
-    ck_assert_int_eq(look_in_gltf(&set).alpha_mode, blends[_i].mode);
+    ck_assert_int_eq(pbr_in_gltf(&set).alpha_mode, blends[_i].mode);
     ck_assert((strstr(all_messages(), "depth settings") != NULL) ==
               (blends[_i].writes_depth && blends[_i].mode == MR_ALPHA_BLEND));
 }
@@ -50,8 +50,8 @@ TEST(vertex_colours_that_are_added_still_show)
                                          MR_SOURCE_PRIMARY, MR_SOURCE_CONSTANT);
     add_sheet(&set, 0, MR_WITH(MR_VERTEX_COLOR), &(mr_vertex){.color = {0.2F, 0.4F, 1, 1}});
     /* 51, 102 and 255 each lose 51. */
-    mr_look look = look_in_gltf(&set);
-    ck_assert(look.unlit && look.vertex_colors);
-    assert_color_near(mr_pack_color(look.base), 0, 128, 204, 255, 1);
+    mr_pbr pbr = pbr_in_gltf(&set);
+    ck_assert(pbr.unlit && pbr.vertex_colors);
+    assert_color_near(mr_pack_color(pbr.base), 0, 128, 204, 255, 1);
     assert_contains(all_messages(), "way of mixing in vertex colours");
 }

@@ -1,6 +1,7 @@
-/* Tracks become the console's curves: Euler angles over frames, with as few keys as will do. */
-#include "fit/clips.h"
-#include "fit/fit.h"
+#include "anim/curves.h"
+
+#include "anim/clips.h"
+#include "pose/skin.h"
 
 /* In radians; and as a share of a track's largest scale or translation. */
 #define TOLERANCE 2e-4F

@@ -1,4 +1,4 @@
-#include "fit/surface.h"
+#include "mesh/surface.h"
 
 #include <string.h>
 

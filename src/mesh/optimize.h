@@ -1,8 +1,8 @@
 /* Welding and ordering a part, with meshoptimizer, which is loaded when it is first needed. */
-#ifndef MR_FIT_OPTIMIZE_H
-#define MR_FIT_OPTIMIZE_H
+#ifndef MR_MESH_OPTIMIZE_H
+#define MR_MESH_OPTIMIZE_H
 
-#include "fit/part.h"
+#include "mesh/part.h"
 
 /* Joins vertices that are equal in every way. Triangles keep their order. */
 void mr_weld_part(marrow_context *context, mr_part *part);
