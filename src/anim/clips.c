@@ -48,7 +48,7 @@ static mr_clip borrow_members(marrow_context *context, const borrowing *state, m
     int unbound =
         mr_arena_state(arena) == MR_MEMORY_FINE ? mr_bind_members(state->model, &clip) : 0;
     if (unbound)
-        mr_warn(context, mr_model_place(state->donor, 0), "unbound-tracks",
+        mr_warn(context, mr_model_place(state->donor), "unbound-tracks",
                 "%d of the %d tracks of clip \"%s\" do nothing, since the model lacks their bones, "
                 "materials or meshes; clips bind by name",
                 unbound, clip.member_count, clip.name);
@@ -76,7 +76,7 @@ static mr_clip borrow_clip(marrow_context *context, borrowing *state, const mr_c
             stranger = state->donor->bones[clip->tracks[at].bone].name;
     }
     if (stranger)
-        mr_warn(context, mr_model_place(state->donor, 0), "unbound-tracks",
+        mr_warn(context, mr_model_place(state->donor), "unbound-tracks",
                 "%d of the %d tracks of clip \"%s\" are left out, since the model lacks their "
                 "bones or morph targets, as for \"%s\"; "
                 "clips bind by name",
@@ -92,7 +92,7 @@ void mr_borrow_clips(marrow_context *context, marrow_model *model, const marrow_
 {
     if (donor->clip_count == 0) {
         mr_error(
-            context, mr_model_place(donor, 0), "no-clips",
+            context, mr_model_place(donor), "no-clips",
             "this file has no clips that can be read; give a CGFX, glTF, FBX or COLLADA file with "
             "animation");
         return;

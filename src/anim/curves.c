@@ -195,12 +195,12 @@ void mr_curves_from_tracks(marrow_context *context, marrow_model *model,
         if (model->clips[at].seconds * MR_FRAMES_A_SECOND <= MR_MOST_FRAMES)
             convert_clip(model, original, &model->clips[at]);
         else
-            mr_error(context, mr_model_place(model, 0), "clip-length",
+            mr_error(context, mr_model_place(model), "clip-length",
                      "clip \"%s\" lasts %g seconds, too long to count in frames; shorten it",
                      model->clips[at].name, model->clips[at].seconds);
     }
     if (has_tracks)
-        mr_note(context, mr_model_place(model, 0), "reduced-keys",
+        mr_note(context, mr_model_place(model), "reduced-keys",
                 "clips become looping curves at %d frames a second, with keys reduced to within %g "
                 "radians, and %g%% of each bone's largest scale and translation",
                 MR_FRAMES_A_SECOND, 2 * TOLERANCE, 200 * TOLERANCE);

@@ -93,7 +93,7 @@ void mr_bake_members(marrow_context *context, marrow_model *model)
             bake_clip(model, clip);
     }
     if (lossy)
-        mr_warn(context, mr_model_place(model, 0), "dropped-animation",
+        mr_warn(context, mr_model_place(model), "dropped-animation",
                 "only the motion of bones is kept, and clip \"%s\" also changes materials or "
                 "visibility; marrow render --animate shows all of it",
                 lossy->name);

@@ -41,7 +41,7 @@ void mr_make_flat_banner(marrow_context *context, marrow_model *model)
     if (shape != MR_NONE && mr_add_mesh(model, shape, 0))
         mr_order_bones(context, model);
     if (model->textures->width != 2 * model->textures->height)
-        mr_warn(context, mr_model_place(model, 0), "stretched-banner",
+        mr_warn(context, mr_model_place(model), "stretched-banner",
                 "the %dx%d picture is stretched to twice as wide as high; give one of 256x128",
                 model->textures->width, model->textures->height);
 }
@@ -66,7 +66,7 @@ static void add_light(marrow_context *context, marrow_model *model)
     model->light_set_count = 1;
     for (int at = 0; at < model->material_count; at++)
         model->materials[at].light_set = 0;
-    mr_note(context, mr_model_place(model, 0), "added-light",
+    mr_note(context, mr_model_place(model), "added-light",
             "a directional light is added for the lit materials");
 }
 
@@ -90,7 +90,7 @@ static void join_clips(marrow_context *context, marrow_model *model)
         }
         joined.seconds = MR_MAX(joined.seconds, clip->seconds);
     }
-    mr_note(context, mr_model_place(model, 0), "joined-clips",
+    mr_note(context, mr_model_place(model), "joined-clips",
             "the %d clips move different bones, and become one", model->clip_count);
     joined.tracks = tracks;
     model->clips[0] = joined;
@@ -99,7 +99,7 @@ static void join_clips(marrow_context *context, marrow_model *model)
 
 void mr_ready_banner(marrow_context *context, marrow_model *model)
 {
-    mr_place place = mr_model_place(model, 0);
+    mr_place place = mr_model_place(model);
     if (model->submodel_count != 1) {
         mr_error(
             context, place, "banner-models",
@@ -191,7 +191,7 @@ void mr_frame_banner(marrow_context *context, marrow_model *model)
         for (mr_light *light = set->fragment_lights;
              light < set->fragment_lights + set->fragment_light_count; light++)
             light->position = glms_vec3_add(glms_vec3_scale(light->position, factor), shift);
-    mr_note(context, mr_model_place(model, 0), "framed-banner",
+    mr_note(context, mr_model_place(model), "framed-banner",
             "the model is scaled by %.4g and moved by (%.4g, %.4g, %.4g)", factor, shift.x, shift.y,
             shift.z);
 }

@@ -102,7 +102,7 @@ void mr_move_to_bind_pose(marrow_context *context, marrow_model *model)
     if (!any_moves)
         return;
     move_bones(model, targets);
-    mr_warn(context, mr_model_place(model, 0), "moved-to-bind-pose",
+    mr_warn(context, mr_model_place(model), "moved-to-bind-pose",
             "the skeleton is saved in its bind pose and not its rest pose, since the console's "
             "formats store no inverse binds; "
             "clips play as before, and --time 0 saves a clip's pose instead");

@@ -136,7 +136,7 @@ void mr_thicken_lines(marrow_context *context, marrow_model *model)
     if (!any || !begin_staging(model, &state))
         return;
     mr_rebuild_shapes(model, thicken_shape, &state);
-    mr_note(context, mr_model_place(model, 0), "thickened-lines",
+    mr_note(context, mr_model_place(model), "thickened-lines",
             "in %d shape%s, lines and points become thin bars, since the console draws only "
             "triangles",
             state.changed, mr_plural((size_t)state.changed));
@@ -236,7 +236,7 @@ void mr_bake_projections(marrow_context *context, marrow_model *model)
             model->materials[at].coordinators[0].uv_set = 0;
         }
     }
-    mr_note(context, mr_model_place(model, 0), "baked-projection",
+    mr_note(context, mr_model_place(model), "baked-projection",
             "in %d shape%s, gradients and patterns are baked as the scene's camera sees them, and "
             "now move with the surface",
             state.changed, mr_plural((size_t)state.changed));

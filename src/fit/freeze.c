@@ -36,7 +36,7 @@ static void bake_skin(const freezer *state, mr_part *part)
     if (!matrices)
         return;
     mr_transform_part(part, matrices);
-    if (state->model->is_foreign && mr_mirrors(matrices))
+    if (state->model->conventions.mirrors_keep_front && mr_mirrors(matrices))
         mr_turn_part_over(part);
     mr_release(part->arena, matrices);
     mr_release(part->arena, part->inverse_binds);

@@ -46,7 +46,7 @@ static void replace(renamer *state, const char **name)
         known = state->count - 1;
         state->new_names[known] = mr_unique_name(&state->namer, mr_plain_name(arena, *name));
         mr_map_put_name(arena, &state->by_old_name, *name, known);
-        mr_warn(state->context, mr_model_place(state->model, 0), "changed-name",
+        mr_warn(state->context, mr_model_place(state->model), "changed-name",
                 "the name \"%.200s\" becomes \"%s\", since this format cannot hold it; rename it "
                 "in the source",
                 *name, state->new_names[known]);
@@ -85,7 +85,7 @@ bool mr_rename_repeat(marrow_context *context, const marrow_model *model, mr_nam
     const char *unique = *name ? mr_unique_name(taken, *name) : NULL;
     if (!unique || mr_same(unique, *name))
         return false;
-    mr_warn(context, mr_model_place(model, 0), "changed-name",
+    mr_warn(context, mr_model_place(model), "changed-name",
             "a second \"%.200s\" becomes \"%.200s\", since this format finds things by name; "
             "rename it in the source",
             *name, unique);

@@ -368,7 +368,7 @@ static void report_losses(marrow_context *context, const marrow_model *model, co
     char list[256];
     if (snprintf(list, sizeof list, "%s%s%s%s%s%s", lost[0], lost[1], lost[2], lost[3], lost[4],
                  lost[5]) > 0)
-        mr_warn(context, mr_model_place(model, material->extras.line), "simplified-material",
+        mr_warn(context, mr_place_at(model, material->extras.location), "simplified-material",
                 "material \"%s\" loses its%s; only the console's formats hold a whole material",
                 material->name, list + 1);
 }
@@ -412,7 +412,7 @@ mr_pbr mr_nearest_pbr(marrow_context *context, marrow_model *model, int index,
     if (test.base_unit != MR_NONE && (!only_multiplies(&test, emission, &pbr) ||
                                       (folds_color && mr_pack_color(pbr.base) != WHITE))) {
         bake(model, &test, emission, &pbr);
-        mr_note(context, mr_model_place(model, material->extras.line), "baked-texture",
+        mr_note(context, mr_place_at(model, material->extras.location), "baked-texture",
                 "the colours of material \"%s\" are baked into a copy of its texture",
                 material->name);
     }

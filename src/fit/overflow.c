@@ -4,7 +4,7 @@
 void mr_refuse_overflow(marrow_context *context, const marrow_model *model)
 {
     if (context->status == MARROW_OK)
-        mr_error(context, mr_model_place(model, 0), "bad-number",
+        mr_error(context, mr_model_place(model), "bad-number",
                  "some of the model's numbers overflow once transformed; bring its scales nearer "
                  "to 1");
 }

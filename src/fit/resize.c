@@ -134,7 +134,7 @@ marrow_status marrow_model_resize(marrow_context *context, marrow_model *model, 
     if (model->script)
         model->script->scale *= state.factor;
     if (!state.finite)
-        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "bad-value",
+        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model), "bad-value",
                 "a scale of %g is out of range for this model; give a factor above 0 that keeps "
                 "its lengths finite",
                 factor);

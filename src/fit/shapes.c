@@ -90,18 +90,19 @@ static void fit_set(fitter *state, int index, const mr_vertices *vertices, const
                     mr_part **pieces, int *count)
 {
     const mr_shape *shape = &state->model->shapes[index];
-    bool is_foreign = state->model->is_foreign, optimizes = is_foreign || state->settings->optimize;
+    const mr_conventions *given = &state->model->conventions;
+    bool optimizes = given->has_loose_vertices || state->settings->optimize;
     mr_part part = mr_take_part(state->model->arena, vertices, set);
     if (part.index_count == 0)
         return;
-    if (is_foreign && state->uses[index].needs_normals && !part.numbers[MR_NORMAL]) {
+    if (given->implies_normals && state->uses[index].needs_normals && !part.numbers[MR_NORMAL]) {
         mr_add_flat_normals(&part);
         state->given_normals++;
     }
     if (part.inverse_binds)
         bake_binds(state, shape, set, &part);
     state->left_handed += mr_drop_handedness(&part);
-    if (is_foreign && mr_set_is_mirrored(state->rest, state->placed, shape, set)) {
+    if (given->mirrors_keep_front && mr_set_is_mirrored(state->rest, state->placed, shape, set)) {
         mr_turn_part_over(&part);
         state->turned_over++;
     }
@@ -126,9 +127,10 @@ static void fit_set(fitter *state, int index, const mr_vertices *vertices, const
 static bool needs_fitting(const fitter *state, const mr_shape *shape)
 {
     const mr_attribute *weights = &shape->vertices->attributes[MR_BONE_WEIGHT];
-    bool needs = state->model->is_foreign || state->settings->optimize ||
+    bool needs = state->model->conventions.has_loose_vertices || state->settings->optimize ||
                  state->settings->quantize || shape->vertices->count > MR_MOST_VERTICES ||
-                 (weights->numbers && weights->storage == MR_STORE_FLOAT && !weights->line);
+                 (weights->numbers && weights->storage == MR_STORE_FLOAT &&
+                  !mr_is_located(weights->location));
     for (int at = 0; at < shape->set_count; at++)
         needs |= shape->sets[at].bone_count > state->settings->max_bones ||
                  shape->sets[at].inverse_binds;
@@ -169,7 +171,7 @@ static int fit_shape(void *user, int index, mr_shape **replacements)
 
 static void report_changes(marrow_context *context, const fitter *state)
 {
-    mr_place place = mr_model_place(state->model, 0);
+    mr_place place = mr_model_place(state->model);
     const struct {
         int count;
         bool loses;
@@ -254,12 +256,12 @@ void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_se
         (state.overflows || !mr_model_is_finite(model)))
         mr_refuse_overflow(context, model);
     report_changes(context, &state);
-    if (model->is_foreign && lights_backs)
-        mr_note(context, mr_model_place(model, 0), "one-sided-light",
+    if (model->conventions.lights_backs && lights_backs)
+        mr_note(context, mr_model_place(model), "one-sided-light",
                 "the back of a two-sided surface is lit as its front is, as on the console");
-    if (model->is_foreign) {
+    if (model->conventions.has_loose_vertices) {
         mark_bones(model);
         model->submodels->bone_capacity = settings->max_bones;
     }
-    model->is_foreign = false;
+    model->conventions = (mr_conventions){0};
 }

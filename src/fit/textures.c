@@ -149,7 +149,7 @@ static void encode(marrow_context *context, marrow_model *model, mr_texture *tex
     if (!encode_faces(context, model->arena, &source, &how, &encoded, &psnr))
         return;
     *texture = encoded;
-    mr_place place = mr_model_place(model, 0);
+    mr_place place = mr_model_place(model);
     if (how.width != source.width || how.height != source.height)
         mr_warn(
             context, place, "resized-texture", "texture \"%s\" is resized from %dx%d to %dx%d; %s",

@@ -77,7 +77,7 @@ void mr_report_lost_finish(const mr_export *job)
             pbr && !pbr->unlit && (pbr->lost_textures || pbr->metallic > 0 || pbr->roughness < 1);
     }
     if (shiny)
-        mr_note(job->context, mr_model_place(model, 0), "dropped-finish",
+        mr_note(job->context, mr_model_place(model), "dropped-finish",
                 "metalness, roughness and occlusion are left out of %d material%s", shiny,
                 mr_plural((size_t)shiny));
 }
@@ -87,7 +87,7 @@ const mr_texture *mr_sole_texture(mr_export *job)
     const marrow_model *model = job->model;
     if (model->texture_count == 1 && model->submodel_count == 0)
         return model->textures;
-    mr_fail(job->context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "wrong-output",
+    mr_fail(job->context, MARROW_BAD_ARGUMENT, mr_model_place(model), "wrong-output",
             "only a file of one texture and no model converts to %s; for a picture of a model use "
             "marrow render, and for its textures write -o DIR/",
             mr_path_extension(job->path));

@@ -65,7 +65,7 @@ static const writer *choose_writer(marrow_context *context, const marrow_model *
         if (!mr_same_ignoring_case(mr_path_extension(path), at->extension))
             continue;
         if (at->needs_a_model && model->submodel_count == 0)
-            mr_error(context, mr_model_place(model, 0), "no-model",
+            mr_error(context, mr_model_place(model), "no-model",
                      "the file holds no model to write as %s; a texture converts to .png or .ctex, "
                      "and materials to .cmat",
                      at->extension);
@@ -87,12 +87,12 @@ static void report_staging(const mr_export *job, const writer *chosen)
         wide_lines |= model->materials[at].line_width > 0;
     bool has_staging = model->light_set_count || model->camera_count || model->fog_count;
     if ((has_staging && !chosen->is_cgfx) || (model->view && model->view->given))
-        mr_note(job->context, mr_model_place(model, 0), "dropped-staging",
+        mr_note(job->context, mr_model_place(model), "dropped-staging",
                 "the camera%s%s and background are left out", chosen->is_cgfx ? "" : ", lights",
                 model->fog_count ? ", fog" : "");
     for (int at = 0; wide_lines && at < model->shape_count; at++) {
         if (model->shapes[at].set_count && mr_corners_in(model->shapes[at].sets) < 3) {
-            mr_note(job->context, mr_model_place(model, 0), "dropped-line-width",
+            mr_note(job->context, mr_model_place(model), "dropped-line-width",
                     "lines and points lose their width; --profile console makes thin bars of them");
             return;
         }
@@ -104,7 +104,7 @@ static void report_lost_faces(const mr_export *job)
     const marrow_model *model = job->model;
     for (int at = 0; at < model->texture_count; at++)
         if (model->textures[at].is_cube)
-            mr_warn(job->context, mr_model_place(model, 0), "dropped-faces",
+            mr_warn(job->context, mr_model_place(model), "dropped-faces",
                     "texture \"%s\" is a cube, and this format gets at most its first face; a "
                     ".cgfx holds all six",
                     model->textures[at].name);
@@ -122,7 +122,7 @@ static void ready_banner(mr_export *job, const marrow_conversion *conversion)
     if (mr_export_is_sound(job) && conversion->frames)
         mr_frame_banner(job->context, model);
     if (mr_export_is_sound(job) && mr_banner_reach(job->arena, model) > 1)
-        mr_warn(job->context, mr_model_place(model, 0), "outside-view",
+        mr_warn(job->context, mr_model_place(model), "outside-view",
                 "the model leaves the HOME menu's view; --fit scales and centres it");
 }
 
@@ -133,15 +133,15 @@ static void ready_model(mr_export *job, const marrow_pose *pose,
     bool freezes = conversion->motion == MARROW_FREEZE_POSE || chosen->is_posed || pose->player;
     if (pose->player && model->clips->seconds > 0 && conversion->motion != MARROW_FREEZE_POSE &&
         !chosen->is_posed)
-        mr_note(job->context, mr_model_place(model, 0), "one-moment",
+        mr_note(job->context, mr_model_place(model), "one-moment",
                 "this format holds one moment of the scene; choose it with --time, or write a .glb "
                 "or .cgfx for the motion");
     else if (freezes && model->clip_count && is_banner(conversion) && !pose->player)
-        mr_warn(job->context, mr_model_place(model, 0), "frozen-pose",
+        mr_warn(job->context, mr_model_place(model), "frozen-pose",
                 "the pose is the new rest pose, so the banner will not move; leave out --time and "
                 "--bend, and turn it with --turn");
     else if (freezes && model->clip_count && !chosen->is_posed && !pose->player)
-        mr_note(job->context, mr_model_place(model, 0), "frozen-pose",
+        mr_note(job->context, mr_model_place(model), "frozen-pose",
                 "the pose is the new rest and bind pose, so the clips are left out");
     if (!freezes && conversion->motion == MARROW_KEEP_ONE_CLIP && pose->clip != MR_NONE) {
         model->clips[0] = model->clips[pose->clip];

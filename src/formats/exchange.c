@@ -162,7 +162,7 @@ static void add_piece(preparer *state, const mr_mesh *mesh, const mr_set *set)
     const marrow_model *model = state->job->model;
     const mr_shape *shape = &model->shapes[mesh->shape];
     bool mirrored = mr_set_is_mirrored(result->rest, result->placed, shape, set);
-    bool turns_over = (mirrored && !model->is_foreign) !=
+    bool turns_over = (mirrored && !model->conventions.mirrors_keep_front) !=
                       (model->materials[mesh->material].culling == MR_CULL_FRONT);
     const uintptr_t source[] = {(uintptr_t)shape->vertices, (uintptr_t)set->streams,
                                 (uintptr_t)mesh->material * 2 + turns_over};
@@ -246,7 +246,7 @@ static void report_losses(const mr_export *job, int hidden_meshes)
     };
     for (int at = 0; at < MR_COUNT(losses); at++)
         if (losses[at].count)
-            mr_warn(job->context, mr_model_place(model, 0), losses[at].code,
+            mr_warn(job->context, mr_model_place(model), losses[at].code,
                     "%s (%d of them); keep the original file for those", losses[at].text,
                     losses[at].count);
 }
@@ -256,7 +256,7 @@ bool mr_prepare_exchange(mr_export *job, bool folds_color, mr_exchange *exchange
     marrow_model *model = job->model;
     int helpers = mr_standardize_skeleton(job->context, model);
     if (helpers)
-        mr_note(job->context, mr_model_place(model, 0), "helper-nodes",
+        mr_note(job->context, mr_model_place(model), "helper-nodes",
                 "%d helper node%s, named BONE_unscale, carry the Maya or Softimage scaling that "
                 "this format lacks",
                 helpers, mr_plural((size_t)helpers));

@@ -65,7 +65,7 @@ static bool read_input(mr_input *input, marrow_model *model, const char *wanted)
     if (is_whole)
         mr_check_model(input->context, model);
     if (wanted && input->context->status == MARROW_OK && !mr_same(mr_model_name(model), wanted))
-        mr_fail(input->context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-model",
+        mr_fail(input->context, MARROW_BAD_ARGUMENT, mr_model_place(model), "no-such-model",
                 "the file has no model \"%s\", only \"%s\"; leave out --model", wanted,
                 mr_model_name(model));
     return is_whole && mr_arena_state(model->arena) == MR_MEMORY_FINE;
@@ -104,7 +104,7 @@ marrow_status marrow_model_add_clips(marrow_context *context, marrow_model *mode
     if (marrow_model_load(context, path, NULL, &donor) != MARROW_OK)
         return context->status;
     if (model->script || donor->script)
-        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model->script ? model : donor, 0),
+        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model->script ? model : donor),
                 "scene-clips", "a scene neither takes nor lends clips; convert it to .glb first");
     else
         mr_borrow_clips(context, model, donor);

@@ -20,7 +20,7 @@ bool mr_picture_read(mr_input *input, marrow_model *model, const char *wanted)
     texture->name = mr_path_stem(model->arena, input->path);
     const char *fault = mr_texture_from_file(model->arena, file, texture);
     if (fault)
-        mr_error(input->context, mr_model_place(model, 0), "bad-image",
+        mr_error(input->context, mr_model_place(model), "bad-image",
                  "the picture cannot be read: %s; save it again", fault);
     return !fault;
 }
@@ -29,7 +29,7 @@ static const mr_texture *top_level_of(mr_export *job)
 {
     const mr_texture *texture = mr_sole_texture(job);
     if (texture && texture->texels && texture->level_count > 1)
-        mr_note(job->context, mr_model_place(job->model, 0), "dropped-mipmaps",
+        mr_note(job->context, mr_model_place(job->model), "dropped-mipmaps",
                 "only the largest of the %d levels is written", texture->level_count);
     return texture;
 }
@@ -56,7 +56,7 @@ void mr_jpeg_save(mr_export *job)
 void mr_png_folder_save(mr_export *job)
 {
     const marrow_model *model = job->model;
-    mr_place place = mr_model_place(model, 0);
+    mr_place place = mr_model_place(model);
     if (model->texture_count == 0)
         mr_fail(job->context, MARROW_BAD_ARGUMENT, place, "bad-output",
                 "a folder is for a file's textures, and it has none; for the model, name a file "

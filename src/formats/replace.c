@@ -9,7 +9,7 @@ static marrow_model *read_donor(marrow_context *context, marrow_model *model, co
 {
     if (model->script) {
         mr_fail(
-            context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "bad-replacement",
+            context, MARROW_BAD_ARGUMENT, mr_model_place(model), "bad-replacement",
             "a scene makes its own textures and materials; change the script, or convert it first");
         return NULL;
     }
@@ -82,14 +82,14 @@ marrow_status marrow_model_replace_texture(marrow_context *context, marrow_model
                                   ? donor->textures
                                   : texture_named(donor, &(mr_suggestion){.word = name});
     if (!given)
-        return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(donor, 0), "bad-replacement",
+        return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(donor), "bad-replacement",
                        "the file holds neither one texture nor one named \"%s\"; give a PNG, a "
                        "JPEG or a .ctex",
                        name);
     mr_suggestion nearest = {.word = name};
     mr_texture *place = texture_named(model, &nearest);
     if (place && place->is_cube != given->is_cube)
-        return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(donor, 0), "bad-replacement",
+        return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(donor), "bad-replacement",
                        "only a cube texture replaces a cube, and it replaces no other; give a %s",
                        place->is_cube ? "cube from a CGFX" : "flat picture");
     const mr_texture *former =
@@ -103,7 +103,7 @@ marrow_status marrow_model_replace_texture(marrow_context *context, marrow_model
         replacement.replaces = former;
         *place = replacement;
     } else if (mr_arena_state(model->arena) == MR_MEMORY_FINE) {
-        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-texture",
+        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model), "no-such-texture",
                 "there is no texture \"%s\" to replace; %s", name,
                 mr_advise(&nearest, "marrow tree lists the textures").text);
     }
@@ -136,7 +136,7 @@ static void check_material(marrow_context *context, const marrow_model *model,
             return;
         mr_suggest(&nearest, model->materials[at].name);
     }
-    mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(donor, given->extras.line),
+    mr_fail(context, MARROW_BAD_ARGUMENT, mr_place_at(donor, given->extras.location),
             "no-such-material", "the model has no material \"%s\" to replace; %s", given->name,
             mr_advise(&nearest, "give it the Name of one that marrow tree lists").text);
 }
@@ -168,7 +168,7 @@ marrow_status marrow_model_replace_materials(marrow_context *context, marrow_mod
         return context->status;
     if (donor->submodel_count || donor->script || donor->material_count == 0)
         return mr_fail(
-            context, MARROW_BAD_ARGUMENT, mr_model_place(donor, 0), "bad-replacement",
+            context, MARROW_BAD_ARGUMENT, mr_model_place(donor), "bad-replacement",
             "this is no file of materials alone; make one with marrow convert -o NAME.cmat");
     for (int at = 0; at < donor->material_count; at++)
         check_material(context, model, donor, &donor->materials[at]);

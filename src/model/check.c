@@ -38,7 +38,7 @@ static void report_cycles(marrow_context *context, const marrow_model *model, in
         if (at == MR_NONE || climbed_from[at] != start)
             continue;
         const mr_bone *bone = &model->bones[at];
-        mr_error(context, mr_model_place(model, bone->extras.line), "bone-cycle",
+        mr_error(context, mr_place_at(model, bone->extras.location), "bone-cycle",
                  "bone \"%s\" is its own ancestor, by a cycle through its parent \"%s\"; give one "
                  "of them a parent outside the cycle",
                  bone->name, model->bones[bone->parent].name);
@@ -63,7 +63,7 @@ static void check_indices(marrow_context *context, const marrow_model *model, in
     for (int at = 0; at < stream->index_count; at++) {
         if (stream->indices[at] < (uint32_t)vertex_count)
             continue;
-        mr_error(context, mr_model_place(model, stream->line), "index-range",
+        mr_error(context, mr_place_at(model, stream->location), "index-range",
                  "index %u, number %d in its list, is past the %d vertices of shape %d; indices "
                  "count from 0",
                  stream->indices[at], at + 1, vertex_count, shape);
@@ -76,14 +76,14 @@ static void check_table(marrow_context *context, const marrow_model *model, int 
 {
     mr_range bones = model->submodels[model->shapes[shape].submodel].bones;
     if (set->skinning != MR_SKIN_NONE && set->bone_count == 0 && bones.count > 0)
-        mr_error(context, mr_model_place(model, set->table_line), "bone-index-range",
+        mr_error(context, mr_place_at(model, set->table_location), "bone-index-range",
                  "a skinned set of shape %d has an empty bone table; list the bones that its "
                  "vertices use",
                  shape);
     for (int entry = 0; entry < set->bone_count; entry++) {
         int bone = set->bones[entry] - bones.first;
         if (bone < 0 || bone >= bones.count)
-            mr_error(context, mr_model_place(model, set->table_line), "bone-table-range",
+            mr_error(context, mr_place_at(model, set->table_location), "bone-table-range",
                      "the bone table of shape %d names bone %d, but the skeleton has %d; bones "
                      "count from 0",
                      shape, bone, bones.count);
@@ -106,8 +106,9 @@ static void check_influences(marrow_context *context, const marrow_model *model,
             for (int k = mr_vertex_influences(vertices, set, vertex, influences); k-- > 0;) {
                 if (influences[k].entry >= 0 && influences[k].entry < set->bone_count)
                     continue;
-                int line = vertices->attributes[MR_BONE_INDEX].line;
-                mr_error(context, mr_model_place(model, line ? line : set->table_line),
+                mr_location indices = vertices->attributes[MR_BONE_INDEX].location;
+                mr_error(context,
+                         mr_place_at(model, mr_is_located(indices) ? indices : set->table_location),
                          "bone-index-range",
                          "vertex %u of shape %d has bone index %d, but its set's bone table has "
                          "%d entries; a bone index selects from that table, not from the skeleton",

@@ -48,8 +48,23 @@ static inline const char *mr_markup_value(const mr_markup *markup, const char *n
     return NULL;
 }
 
+/* Where something stood in its file: on a line of text, or at a byte of a binary. Zeroed is
+ * nowhere. */
 typedef struct {
-    int line, last_line;
+    int line;
+    uint32_t offset;
+} mr_location;
+
+#define MR_UNLOCATED ((mr_location){0})
+
+static inline bool mr_is_located(mr_location location)
+{
+    return location.line || location.offset;
+}
+
+typedef struct {
+    mr_location location;
+    int last_line;
     const char *file; /* NULL for the model's own */
     mr_datum *user_data;
     int user_data_count;

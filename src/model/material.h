@@ -83,7 +83,7 @@ typedef enum { MR_WRAP_EDGE, MR_WRAP_BORDER, MR_WRAP_REPEAT, MR_WRAP_MIRROR } mr
 typedef struct {
     const char *name; /* NULL for no reference */
     const char *file; /* as written; may be NULL */
-    int line;
+    mr_location location;
     int index;        /* in the model, once found; otherwise MR_NONE */
     bool is_verbatim; /* the name is all of a text in no known form */
 } mr_reference;

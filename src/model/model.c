@@ -78,7 +78,7 @@ int mr_find_bone(marrow_context *context, const marrow_model *model, const char 
             return bone;
         mr_suggest(&nearest, model->bones[bone].name);
     }
-    mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-bone",
+    mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model), "no-such-bone",
             "there is no bone \"%s\" %s; %s", name, purpose,
             mr_advise(&nearest, model->script && !model->bone_count
                                     ? "convert the scene to a model first"

@@ -99,6 +99,19 @@ typedef struct {
     mr_extras extras;
 } mr_submodel;
 
+/* Where a modelling program means something else by a model than the console does. Zeroed are the
+ * console's ways. */
+typedef struct {
+    bool mirrors_keep_front; /* a mirrored surface is not turned inside out */
+    bool lights_backs;       /* the back of a two-sided surface is lit as a front */
+    bool implies_normals;    /* a lit surface without any is flat */
+    bool has_loose_vertices; /* their number and order mean nothing, so fitting may change both */
+    bool has_pbr_materials;  /* the console's materials here are only made from those */
+    bool has_invented_root;  /* its root bone may stand for the whole file, not for a node of it */
+} mr_conventions;
+
+#define MR_MODELLING_CONVENTIONS ((mr_conventions){true, true, true, true, true, true})
+
 struct marrow_model {
     mr_arena *arena;
     const char *path;
@@ -121,10 +134,8 @@ struct marrow_model {
     int texture_count, table_set_count, light_set_count, clip_count, weight_count;
     int camera_count, fog_count;
 
-    /* It came from a modelling program's format. There, a mirrored surface keeps its front, and
-     * the back of a two-sided one is lit as a front; on the console, neither is so. */
-    bool is_foreign;
-    mr_bytes binary; /* its CGFX, unpacked, or empty. With one, each `line` is a byte offset */
+    mr_conventions conventions;
+    mr_bytes binary; /* its CGFX, unpacked, or empty. */
     /* Whether it differs from that by changes that can be made in place, and by any others. */
     bool has_patches, outgrew_binary;
 
@@ -149,10 +160,14 @@ marrow_model *mr_model_clone(const marrow_context *context, const marrow_model *
 /* The first submodel's, or else the name of the file. */
 const char *mr_model_name(const marrow_model *model);
 
-static inline mr_place mr_model_place(const marrow_model *model, int line)
+static inline mr_place mr_place_at(const marrow_model *model, mr_location location)
 {
-    return model->binary.size ? (mr_place){model->path, .offset = (size_t)line}
-                              : (mr_place){model->path, line};
+    return (mr_place){model->path, location.line, .offset = location.offset};
+}
+
+static inline mr_place mr_model_place(const marrow_model *model)
+{
+    return mr_place_at(model, MR_UNLOCATED);
 }
 
 /* The first of that name. Otherwise MR_NONE, and it reports that there is none for the `purpose`,

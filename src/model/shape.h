@@ -51,7 +51,7 @@ typedef struct {
     bool constant;  /* one vector serves every vertex */
     float scale;
     mr_storage storage;
-    int line;
+    mr_location location;
 } mr_attribute;
 
 /* What a morph target adds, at full weight: three numbers a vertex, or NULL. */
@@ -78,7 +78,7 @@ typedef struct {
     int index_count;
     int index_bytes; /* as stored: 1, 2 or 4 */
     int primitive;   /* the group of streams that it belongs to, within its set */
-    int line;
+    mr_location location;
 } mr_stream;
 
 /* Which space a set's vertices are in. */
@@ -96,7 +96,7 @@ typedef struct {
     const mat4s *inverse_binds;
     const mr_stream *streams; /* sets may share these */
     int stream_count;
-    int line, table_line;
+    mr_location location, table_location;
 } mr_set;
 
 typedef struct {

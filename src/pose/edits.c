@@ -100,7 +100,7 @@ marrow_status marrow_pose_hide(marrow_context *context, marrow_pose *pose, const
         mr_suggest(&nearest, model->meshes[at].node_name);
     for (int at = 0; at < model->material_count; at++)
         mr_suggest(&nearest, model->materials[at].name);
-    return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-name",
+    return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model), "no-such-name",
                    "there is no bone, mesh node or material \"%s\" to hide; %s", name,
                    mr_advise(&nearest, "marrow tree lists them").text);
 }

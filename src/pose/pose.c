@@ -31,7 +31,7 @@ static void warn_of_singular_bones(marrow_context *context, marrow_pose *pose)
             for (int entry = 0; entry < set->bone_count && binds_at_rest; entry++) {
                 const mr_bone *bone = &model->bones[set->bones[entry]];
                 if (pose->singular[set->bones[entry]])
-                    mr_warn(context, mr_model_place(model, bone->extras.line), "singular-bone",
+                    mr_warn(context, mr_place_at(model, bone->extras.location), "singular-bone",
                             "bone \"%s\" has a scale of zero at rest, so its skin cannot be bound "
                             "to it "
                             "and collapses; give it and its ancestors scales other than zero",
@@ -180,10 +180,10 @@ int mr_find_clip(marrow_context *context, const marrow_model *model, const char 
     if (found != MR_NONE)
         return found;
     if (model->clip_count == 0)
-        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-clip",
+        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model), "no-such-clip",
                 "the model has no clips; take them from another file with --anim FILE");
     else
-        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model, 0), "no-such-clip",
+        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model), "no-such-clip",
                 "there is no clip \"%s\"; %s", name,
                 mr_advise(&nearest, "marrow tree lists the clips").text);
     return MR_NONE;
@@ -198,7 +198,7 @@ marrow_status marrow_pose_play(marrow_context *context, marrow_pose *pose, const
                        "the time is not finite; give seconds");
     /* So that one command suits a batch in which some models are still. */
     if (pose->model->clip_count == 0 && (!clip || mr_same(clip, "0"))) {
-        mr_warn(context, mr_model_place(pose->model, 0), "no-clips",
+        mr_warn(context, mr_model_place(pose->model), "no-clips",
                 "the model has no clips, so it stays at rest; take them from another file with "
                 "--anim FILE");
         return context->status;

@@ -170,7 +170,7 @@ static bool add_draw(lister *state, const mr_mesh *mesh, const mr_set *set, mr_d
             list->palettes[at].normal[k / 3][k % 3] *= -1;
 
     draw.culling = side ? side > 0 ? MR_CULL_BACK : MR_CULL_FRONT : draw.program->material->culling;
-    if (state->pose->model->is_foreign && draw.culling != MR_CULL_NONE &&
+    if (state->pose->model->conventions.mirrors_keep_front && draw.culling != MR_CULL_NONE &&
         mr_set_is_mirrored(state->pose, state->placed, shape, set))
         draw.culling = draw.culling == MR_CULL_BACK ? MR_CULL_FRONT : MR_CULL_BACK;
     struct mr_unsorted_draw *added = MR_APPEND(state->arena, list->unsorted, list->count);
@@ -187,7 +187,7 @@ static bool add_set(lister *state, const mr_mesh *mesh, const mr_set *set,
     mr_draw draw = {geometry_for(state, shape, set, program->needs_normals), program};
     if (!draw.geometry)
         return false;
-    bool lights_each_side = state->pose->model->is_foreign &&
+    bool lights_each_side = state->pose->model->conventions.lights_backs &&
                             program->material->culling == MR_CULL_NONE && program->needs_normals &&
                             !draw.geometry->faceted && draw.geometry->corners == 3;
     if (!lights_each_side)

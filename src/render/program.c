@@ -207,7 +207,7 @@ bool mr_compile_program(const mr_program_setting *setting, const mr_material *ma
 static void warn_of(marrow_context *context, const marrow_model *model, const mr_material *material,
                     const char *code, const char *explanation)
 {
-    mr_warn(context, mr_model_place(model, material->extras.line), code, "material \"%s\" %s",
+    mr_warn(context, mr_place_at(model, material->extras.location), code, "material \"%s\" %s",
             material->name, explanation);
 }
 

@@ -331,7 +331,7 @@ static void report_nothing_to_draw(marrow_context *context, const marrow_pose *p
             length += snprintf(holds + length, sizeof holds - (size_t)length, "%s%d %s%s",
                                length ? ", " : "", contents[at].count, contents[at].noun,
                                mr_plural((size_t)contents[at].count));
-    mr_error(context, mr_model_place(model, 0), "nothing-to-draw",
+    mr_error(context, mr_model_place(model), "nothing-to-draw",
              "there is nothing to draw: the file holds %s, and no meshes; %s",
              *holds ? holds : "no shapes",
              pose->player
@@ -364,7 +364,7 @@ const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer
         for (int at = 0; at < model->material_count; at++)
             mr_warn_of_stand_ins(context, model, &model->materials[at]);
         if (renderer->job_count == 1 && !may_fill_later)
-            mr_warn(context, mr_model_place(model, 0), "empty-picture",
+            mr_warn(context, mr_model_place(model), "empty-picture",
                     "the picture is empty, since every mesh is hidden, culled or without "
                     "triangles; see marrow tree");
     }

@@ -117,8 +117,9 @@ static bool is_scaffolding(const comparison *self, int side, int index)
     const mr_bone *bone = &self->models[side]->bones[index];
     const char *tail = strrchr(bone->name, '_');
     bool is_helper = tail && (mr_starts_with(tail, "_mesh") || mr_same(tail, "_unscale"));
-    bool is_added_root = bone->parent == MR_NONE &&
-                         (self->models[side]->is_foreign || self->models[!side]->bone_count == 0);
+    bool is_added_root =
+        bone->parent == MR_NONE &&
+        (self->models[side]->conventions.has_invented_root || self->models[!side]->bone_count == 0);
     return self->partners[side][index] == MR_NONE && (is_helper || is_added_root);
 }
 

@@ -252,7 +252,8 @@ static void compare_materials(marrow_context *context, comparison *self, int *co
     for (int at = 0; ready && at < models[0]->material_count; at++) {
         int partner = partners[0][at];
         self->material = models[0]->materials[at].name;
-        if (partner != MR_NONE && (models[0]->is_foreign || models[1]->is_foreign))
+        if (partner != MR_NONE &&
+            (models[0]->conventions.has_pbr_materials || models[1]->conventions.has_pbr_materials))
             compare_pbr_materials(self, quiet, clones, (const int[]){at, partner});
         else if (partner != MR_NONE)
             compare_fields(self, mr_material_fields, (const char *)&models[0]->materials[at],
@@ -277,7 +278,7 @@ void mr_compare_surfaces(marrow_context *context, marrow_difference *self,
                        MR_NAMES(models[1]->materials, models[1]->material_count), partners))
         return;
     compare_textures(&state);
-    if (!models[0]->is_foreign && !models[1]->is_foreign)
+    if (!models[0]->conventions.has_pbr_materials && !models[1]->conventions.has_pbr_materials)
         compare_table_sets(self, models);
     for (int side = 0; side < 2; side++)
         for (int at = 0; at < models[side]->material_count; at++)

@@ -83,7 +83,7 @@ marrow_status marrow_compare(marrow_context *context, const marrow_pose *first,
     const marrow_pose *const poses[2] = {first, second};
     bool of_pictures = is_picture(first->model);
     if (of_pictures != is_picture(second->model))
-        return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(poses[!of_pictures]->model, 0),
+        return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(poses[!of_pictures]->model),
                        "not-comparable",
                        "this is a picture and the other file is not; render the model first");
     of_pictures =

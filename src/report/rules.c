@@ -43,7 +43,7 @@ mr_advice mr_subject_of(const marrow_model *model, const int *first_mesh, mr_sco
     return subject;
 }
 
-void mr_find(const mr_inspection *at, int line, const char *format, ...)
+void mr_find_at(const mr_inspection *at, mr_location location, const char *format, ...)
 {
     const mr_extras *extras = at->mesh       ? &at->mesh->extras
                               : at->shape    ? &at->shape->extras
@@ -58,9 +58,9 @@ void mr_find(const mr_inspection *at, int line, const char *format, ...)
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     mr_advice subject = mr_subject_of(at->model, at->first_mesh, at->rule->scope, at->index);
-    mr_place place = mr_model_place(at->model, line      ? line
-                                               : at->set ? at->set->line
-                                                         : extras->line);
+    if (!mr_is_located(location))
+        location = at->set ? at->set->location : extras->location;
+    mr_place place = mr_place_at(at->model, location);
     place.file = extras->file ? extras->file : place.file;
     place.subject = at->rule->scope == MR_EACH_FILE ? NULL : subject.text;
     (at->rule->facts.severity == MARROW_ERROR ? mr_error : mr_warn)(

@@ -56,9 +56,11 @@ struct mr_rule {
 /* Each ends with a NULL code. */
 extern const mr_rule mr_reading_rules[], mr_format_rules[], mr_console_rules[], mr_banner_rules[];
 
-/* A finding of the present rule. The text goes on from the item's name. Line 0 is the item's own.
- */
-void mr_find(const mr_inspection *at, int line, const char *format, ...) MR_PRINTF(3, 4);
+/* A finding of the present rule. The text goes on from the item's name. Without a location it is
+ * about the item as a whole. */
+void mr_find_at(const mr_inspection *at, mr_location location, const char *format, ...)
+    MR_PRINTF(3, 4);
+#define mr_find(at, ...) mr_find_at(at, MR_UNLOCATED, __VA_ARGS__)
 
 /* How a finding names an item of that scope, such as: bone "arm". */
 mr_advice mr_subject_of(const marrow_model *model, const int *first_mesh, mr_scope scope,

@@ -21,8 +21,8 @@ static size_t geometry_bytes(const mr_shape *shape)
 
 static void note_bytes(const mr_inspection *at, size_t bytes, const char *what, const char *name)
 {
-    mr_note(at->context, mr_model_place(at->model, 0), "banner-bytes", "%7zu bytes  %s%s", bytes,
-            what, name);
+    mr_note(at->context, mr_model_place(at->model), "banner-bytes", "%7zu bytes  %s%s", bytes, what,
+            name);
 }
 
 /* Only a CGFX has a size to check: converting chooses another format's. */
@@ -45,7 +45,7 @@ static void size(const mr_inspection *at)
     if (counted < model->binary.size)
         note_bytes(at, model->binary.size - counted, "animation, materials, names and padding", "");
     if (model->binary.size > MR_BANNER_BYTES)
-        mr_find(at, 0,
+        mr_find(at,
                 "takes %zu bytes unpacked, and a banner may take 524,288; " CONVERTING
                 " shrinks its textures",
                 model->binary.size);
@@ -63,11 +63,10 @@ static void names(const mr_inspection *at)
 {
     const marrow_model *model = at->model;
     if (model->submodel_count != 1 || !is_banner_name(model->submodels->name))
-        mr_find(at, 0, "must hold one model, named COMMON; " CONVERTING " names it");
+        mr_find(at, "must hold one model, named COMMON; " CONVERTING " names it");
     for (int index = 0; index < model->clip_count && !model->script; index++)
         if (!is_banner_name(model->clips[index].name))
-            mr_find(at, 0,
-                    "has the clip \"%s\", and only COMMON is played; " CONVERTING " names it",
+            mr_find(at, "has the clip \"%s\", and only COMMON is played; " CONVERTING " names it",
                     model->clips[index].name);
 }
 
@@ -79,7 +78,7 @@ static void loop(const mr_inspection *at)
         for (int part = 0; part < MR_PART_COUNT; part++)
             stops |= clip->parts[part].is_present && !clip->parts[part].loops;
         if (stops)
-            mr_find(at, 0, "has the clip \"%s\", which plays only once; " CONVERTING " loops it",
+            mr_find(at, "has the clip \"%s\", which plays only once; " CONVERTING " loops it",
                     clip->name);
     }
 }
@@ -89,13 +88,13 @@ static void light(const mr_inspection *at)
     int set = at->material->light_set;
     if (at->material->fragment_lit && (set < 0 || set >= at->model->light_set_count ||
                                        !at->model->light_sets[set].fragment_light_count))
-        mr_find(at, 0, "is lit, but the file has no light for it; " CONVERTING " adds one");
+        mr_find(at, "is lit, but the file has no light for it; " CONVERTING " adds one");
 }
 
 static void shader(const mr_inspection *at)
 {
     if (at->material->shader.name)
-        mr_find(at, 0,
+        mr_find(at,
                 "names a shader of its own, and known banners use only DefaultShader; remove the "
                 "reference");
 }
@@ -103,16 +102,14 @@ static void shader(const mr_inspection *at)
 static void rgba8(const mr_inspection *at)
 {
     if (at->texture->texels && at->texture->format == MR_RGBA8)
-        mr_find(at, 0,
-                "is RGBA8, which the HOME menu is said to draw wrongly; use RGBA4 or ETC1A4");
+        mr_find(at, "is RGBA8, which the HOME menu is said to draw wrongly; use RGBA4 or ETC1A4");
 }
 
 static void view(const mr_inspection *at)
 {
     if (at->is_whole && mr_banner_reach(at->arena, at->model) > 1)
-        mr_find(at, 0,
-                "has a model that leaves the HOME menu's view; " CONVERTING
-                " --fit scales and centres it");
+        mr_find(at, "has a model that leaves the HOME menu's view; " CONVERTING
+                    " --fit scales and centres it");
 }
 
 #define RULE(...) MR_RULE(BANNER, __VA_ARGS__)

@@ -9,7 +9,7 @@ static void texture_sides(const mr_inspection *at)
 {
     int width = at->texture->width, height = at->texture->height;
     if (mr_console_side(width) != width || mr_console_side(height) != height)
-        mr_find(at, 0,
+        mr_find(at,
                 "is %dx%d, and sides must be powers of two from 8 to 1024; marrow convert resizes "
                 "it to %dx%d",
                 width, height, mr_console_side(width), mr_console_side(height));
@@ -18,7 +18,7 @@ static void texture_sides(const mr_inspection *at)
 static void vertex_count(const mr_inspection *at)
 {
     if (at->shape->vertices->count > MR_MOST_VERTICES)
-        mr_find(at, 0, "has %d vertices, and 16-bit indices reach 65,536; marrow convert splits it",
+        mr_find(at, "has %d vertices, and 16-bit indices reach 65,536; marrow convert splits it",
                 at->shape->vertices->count);
 }
 
@@ -33,7 +33,7 @@ static void vertex_size(const mr_inspection *at)
             bytes = mr_divide_up(bytes, size) * size + size * MR_MIN(attribute->components, 4);
     }
     if (count > MOST_ATTRIBUTES || bytes > WIDEST_VERTEX)
-        mr_find(at, 0,
+        mr_find(at,
                 "has %d attributes in %d bytes a vertex, and the GPU takes 12 in 255; remove some",
                 count, bytes);
 }
@@ -41,9 +41,9 @@ static void vertex_size(const mr_inspection *at)
 static void bones_in_set(const mr_inspection *at)
 {
     if (at->set->bone_count > MR_USUAL_BONES && at->set->skinning != MR_SKIN_NONE)
-        mr_find(at, at->set->table_line,
-                "has a set of %d bones, and the stock shader takes 20; marrow convert splits it",
-                at->set->bone_count);
+        mr_find_at(at, at->set->table_location,
+                   "has a set of %d bones, and the stock shader takes 20; marrow convert splits it",
+                   at->set->bone_count);
 }
 
 static void weight_count(const mr_inspection *at)
@@ -60,7 +60,7 @@ static void weight_count(const mr_inspection *at)
         }
     }
     if (most > MR_CONSOLE_WEIGHTS)
-        mr_find(at, 0,
+        mr_find(at,
                 "has up to %d weights a vertex, and the console takes 4; marrow convert keeps the "
                 "strongest",
                 most);
@@ -69,7 +69,7 @@ static void weight_count(const mr_inspection *at)
 static void not_triangles(const mr_inspection *at)
 {
     if (mr_corners_in(at->set) < 3)
-        mr_find(at, 0,
+        mr_find(at,
                 "has lines or points, and the console draws only triangles; marrow convert makes "
                 "thin bars of them");
 }
@@ -77,7 +77,7 @@ static void not_triangles(const mr_inspection *at)
 static void morph_targets(const mr_inspection *at)
 {
     if (at->shape->vertices->target_count)
-        mr_find(at, 0,
+        mr_find(at,
                 "has morph targets, whose form on the console is not known; marrow convert bakes "
                 "them at rest");
 }
@@ -85,18 +85,17 @@ static void morph_targets(const mr_inspection *at)
 static void bind_pose(const mr_inspection *at)
 {
     if (at->set->inverse_binds && !mr_binds_agree(at->rest, at->placed, at->shape, at->set))
-        mr_find(at, 0,
-                "is bound in another pose than the skeleton's, which the console cannot store; "
-                "marrow convert "
-                "moves the skeleton to the bind pose");
+        mr_find(at, "is bound in another pose than the skeleton's, which the console cannot store; "
+                    "marrow convert "
+                    "moves the skeleton to the bind pose");
 }
 
 static void mirrored_faces(const mr_inspection *at)
 {
-    if (at->model->is_foreign && at->shape->set_count && mr_corners_in(at->shape->sets) == 3 &&
-        at->material->culling != MR_CULL_NONE &&
+    if (at->model->conventions.mirrors_keep_front && at->shape->set_count &&
+        mr_corners_in(at->shape->sets) == 3 && at->material->culling != MR_CULL_NONE &&
         mr_set_is_mirrored(at->rest, at->placed, at->shape, at->shape->sets))
-        mr_find(at, 0,
+        mr_find(at,
                 "is mirrored, so the console would show its inside; marrow convert turns its faces "
                 "over");
 }
@@ -110,7 +109,7 @@ static void texture_unit(const mr_inspection *at)
         if (mapping == MR_MAP_CUBE || mapping >= MR_MAP_SHADOW ||
             (texture != MR_NONE && at->model->textures[texture].is_cube))
             mr_find(
-                at, 0,
+                at,
                 "has a cube or shadow map on unit %d, and only unit 0 can read one; move it there",
                 unit);
     }
@@ -120,7 +119,7 @@ static void first_stage(const mr_inspection *at)
 {
     const mr_stage *stage = at->material->stages;
     if (mr_stage_reads(stage, MR_SOURCE_PREVIOUS) || mr_stage_reads(stage, MR_SOURCE_BUFFER))
-        mr_find(at, 0,
+        mr_find(at,
                 "reads Previous or PreviousBuffer in its first stage, where neither is defined; "
                 "choose another source");
 }
@@ -131,7 +130,7 @@ static void buffer_input(const mr_inspection *at)
         const mr_stage *stage = &at->material->stages[index];
         if (stage->rgb.buffer_input == MR_SOURCE_PREVIOUS ||
             stage->alpha.buffer_input == MR_SOURCE_PREVIOUS)
-            mr_find(at, 0,
+            mr_find(at,
                     "feeds the buffer in stage %d, and only stages 1 to 4 can; set it to "
                     "PreviousBuffer",
                     index);
@@ -145,7 +144,7 @@ static void dot3_alpha(const mr_inspection *at)
         if (stage->alpha.operation == MR_COMBINE_DOT3_RGB ||
             (stage->alpha.operation == MR_COMBINE_DOT3_RGBA &&
              stage->rgb.operation != MR_COMBINE_DOT3_RGBA))
-            mr_find(at, 0,
+            mr_find(at,
                     "has Dot3 for the alpha alone in stage %d, which the GPU lacks; use "
                     "DotProduct3Rgba for both halves",
                     index);
@@ -161,7 +160,7 @@ static void table_outside_layer(const mr_inspection *at)
     for (mr_lookup_slot slot = 0; slot < MR_LOOKUP_COUNT && at->material->fragment_lit; slot++)
         if (names[slot] && mr_lookup_is_active(&every, slot) &&
             !mr_lookup_is_active(&at->material->lighting, slot))
-            mr_find(at, 0,
+            mr_find(at,
                     "turns on its %s table, which its LayerConfig leaves out; choose another, or "
                     "turn it off",
                     names[slot]);
@@ -175,16 +174,16 @@ static void missing_normals(const mr_inspection *at)
         needs |= material->coordinators[index].mapping == MR_MAP_CUBE ||
                  material->coordinators[index].mapping == MR_MAP_SPHERE;
     if (needs && !mr_has_attribute(at->shape->vertices, MR_NORMAL))
-        mr_find(at, 0, "has no normals, which material \"%s\" needs; %s", material->name,
-                at->model->is_foreign ? "marrow convert adds flat ones"
-                                      : "add them, or turn its lighting off");
+        mr_find(at, "has no normals, which material \"%s\" needs; %s", material->name,
+                at->model->conventions.implies_normals ? "marrow convert adds flat ones"
+                                                       : "add them, or turn its lighting off");
 }
 
 static void missing_tangents(const mr_inspection *at)
 {
     if (at->material->fragment_lit && at->material->lighting.bump != MR_BUMP_NONE &&
         !mr_has_attribute(at->shape->vertices, MR_TANGENT))
-        mr_find(at, 0, "has no tangents, which the bump map of material \"%s\" needs; add them",
+        mr_find(at, "has no tangents, which the bump map of material \"%s\" needs; add them",
                 at->material->name);
 }
 

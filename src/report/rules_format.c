@@ -6,17 +6,18 @@
 static void unskinned_table(const mr_inspection *at)
 {
     if (at->set->skinning == MR_SKIN_NONE && at->set->bone_count > 1)
-        mr_find(at, at->set->table_line,
-                "has an unskinned set with %d bones in its table, and follows only the first; keep "
-                "one, or "
-                "make it RigidSkinning",
-                at->set->bone_count);
+        mr_find_at(
+            at, at->set->table_location,
+            "has an unskinned set with %d bones in its table, and follows only the first; keep "
+            "one, or "
+            "make it RigidSkinning",
+            at->set->bone_count);
 }
 
 static void several_models(const mr_inspection *at)
 {
     if (at->index > 0)
-        mr_find(at, 0,
+        mr_find(at,
                 "is not the file's first model, and most tools read only that; give each a file of "
                 "its own");
 }
@@ -29,9 +30,9 @@ static void idle_bone_attributes(const mr_inspection *at)
         skinned |= at->shape->sets[set].skinning != MR_SKIN_NONE;
     mr_usage usage = attributes[MR_BONE_INDEX].numbers ? MR_BONE_INDEX : MR_BONE_WEIGHT;
     if (!skinned && attributes[usage].numbers)
-        mr_find(at, attributes[usage].line,
-                "has bone attributes, but no skinned set to use them; remove them, or set its "
-                "SkinningMode");
+        mr_find_at(at, attributes[usage].location,
+                   "has bone attributes, but no skinned set to use them; remove them, or set its "
+                   "SkinningMode");
 }
 
 /* What one vertex in many gets wrong. */
@@ -64,10 +65,11 @@ static void weight_sum(const mr_inspection *at)
                 sum += influences[k].weight;
             if (fabsf(sum - 1) <= 2e-3F + (float)count * rounding)
                 continue;
-            mr_find(at, weights->line,
-                    "has weights that sum to %.4g, first at vertex %u, which is then pulled %s the "
-                    "origin; normalise them",
-                    sum, walk.corners[corner], sum < 1 ? "toward" : "away from");
+            mr_find_at(
+                at, weights->location,
+                "has weights that sum to %.4g, first at vertex %u, which is then pulled %s the "
+                "origin; normalise them",
+                sum, walk.corners[corner], sum < 1 ? "toward" : "away from");
             return;
         }
     }
@@ -76,7 +78,7 @@ static void weight_sum(const mr_inspection *at)
 static void degenerate_triangle(const mr_inspection *at)
 {
     tally faults = {0};
-    int line = 0;
+    mr_location location = {0};
     uint32_t number = 0;
     for (mr_triangle_walk walk = {.set = at->set};
          mr_corners_in(at->set) == 3 && mr_next_triangle(&walk); number++) {
@@ -90,13 +92,13 @@ static void degenerate_triangle(const mr_inspection *at)
             at->set->skinning != MR_SKIN_RIGID && at->shape->vertices->target_count == 0;
         if (c[0] != c[1] && c[1] != c[2] && c[0] != c[2] && !(has_shape && glms_vec3_eq(across, 0)))
             continue;
-        line = faults.count ? line : at->set->streams[walk.stream].line;
+        location = faults.count ? location : at->set->streams[walk.stream].location;
         count_in(&faults, number, 0);
     }
     if (faults.count)
-        mr_find(at, line,
-                "has %d triangle%s with no area, the first being number %u from 0; remove them",
-                faults.count, mr_plural((size_t)faults.count), faults.first);
+        mr_find_at(at, location,
+                   "has %d triangle%s with no area, the first being number %u from 0; remove them",
+                   faults.count, mr_plural((size_t)faults.count), faults.first);
 }
 
 static void bad_normal(const mr_inspection *at)
@@ -110,16 +112,17 @@ static void bad_normal(const mr_inspection *at)
             count_in(&faults, vertex, length);
     }
     if (faults.count)
-        mr_find(at, vertices->attributes[MR_NORMAL].line,
-                "has %d normal%s not of unit length, such as %.3g at vertex %u; recalculate them",
-                faults.count, mr_plural((size_t)faults.count), faults.value, faults.first);
+        mr_find_at(
+            at, vertices->attributes[MR_NORMAL].location,
+            "has %d normal%s not of unit length, such as %.3g at vertex %u; recalculate them",
+            faults.count, mr_plural((size_t)faults.count), faults.value, faults.first);
 }
 
 static void singular_bone(const mr_inspection *at)
 {
     vec3s scale = at->rest->locals[at->index].scale;
     if (scale.x == 0 || scale.y == 0 || scale.z == 0)
-        mr_find(at, 0,
+        mr_find(at,
                 "has a scale of zero at rest, which flattens all under it and cannot be bound to; "
                 "give it another");
 }
@@ -157,9 +160,8 @@ static void stale_box(const mr_inspection *at)
         comparable &= at->shape->sets[set].skinning != MR_SKIN_RIGID;
     if (comparable && !box_holds(&at->shape->stored_box, at->shape->vertices,
                                  has_attribute_anywhere(at->model->extras.markup, "withkmpe")))
-        mr_find(at, 0,
-                "reaches outside its OrientedBoundingBox, so a game may cull it while it is in "
-                "view; update or remove the box");
+        mr_find(at, "reaches outside its OrientedBoundingBox, so a game may cull it while it is in "
+                    "view; update or remove the box");
 }
 
 /* MR_NONE for a name that is not a count. */
@@ -209,8 +211,8 @@ static void check_notes(const mr_inspection *at, const mr_markup *markup, bool i
             int64_t count = count_named(at, name);
             --*notes_left;
             if (count != MR_NONE && strtoll(value, NULL, 10) != count)
-                mr_find(
-                    at, markup->line,
+                mr_find_at(
+                    at, (mr_location){markup->line},
                     "has a %s of %lld, but its summary says \"%.20s\"; update or remove that note",
                     name, (long long)count, value);
         }
@@ -229,13 +231,15 @@ static void stale_summary(const mr_inspection *at)
 static void unused_shape(const mr_inspection *at)
 {
     if (at->is_whole && at->first_mesh[at->index] == MR_NONE)
-        mr_find(at, 0, "is drawn by no mesh; add one, or remove it");
+        mr_find(at, "is drawn by no mesh; add one, or remove it");
 }
 
 static void unused_vertices(const mr_inspection *at)
 {
     int count = at->shape->vertices->count, unused = count;
-    bool *used = at->is_whole && !at->model->is_foreign ? MR_NEW(at->arena, bool, count) : NULL;
+    bool *used = at->is_whole && !at->model->conventions.has_loose_vertices
+                     ? MR_NEW(at->arena, bool, count)
+                     : NULL;
     for (int index = 0; used && index < at->shape->set_count; index++) {
         const mr_set *set = &at->shape->sets[index];
         for (const mr_stream *stream = set->streams; stream < set->streams + set->stream_count;
@@ -247,8 +251,7 @@ static void unused_vertices(const mr_inspection *at)
         }
     }
     if (used && unused)
-        mr_find(at, 0,
-                "uses only %d of its %d vertices; marrow convert --optimize removes the others",
+        mr_find(at, "uses only %d of its %d vertices; marrow convert --optimize removes the others",
                 count - unused, count);
     mr_release(at->arena, used);
 }
@@ -256,13 +259,13 @@ static void unused_vertices(const mr_inspection *at)
 static void unused_material(const mr_inspection *at)
 {
     if (at->is_whole && at->model->submodel_count && !at->used_materials[at->index])
-        mr_find(at, 0, "is used by no mesh; remove it");
+        mr_find(at, "is used by no mesh; remove it");
 }
 
 static void unused_texture(const mr_inspection *at)
 {
     if (at->is_whole && at->model->material_count && !at->used_textures[at->index])
-        mr_find(at, 0, "is used by no material; remove it");
+        mr_find(at, "is used by no material; remove it");
 }
 
 static void absent_texture(const mr_inspection *at)
@@ -272,7 +275,7 @@ static void absent_texture(const mr_inspection *at)
         const mr_reference *texture = &material->mappers[unit].texture;
         if (mr_material_reads(material, MR_SOURCE_TEXTURE0 + (mr_source)unit) &&
             (unit >= material->mapper_count || (!texture->name && texture->index == MR_NONE)))
-            mr_find(at, 0,
+            mr_find(at,
                     "combines Texture%d, but gives that unit no texture; add a mapper, or change "
                     "the source",
                     unit);
@@ -289,7 +292,7 @@ static void absent_uv_set(const mr_inspection *at)
         if (mr_material_reads(material, MR_SOURCE_TEXTURE0 + (mr_source)unit) &&
             material->mappers[unit].texture.name && coordinator->mapping == MR_MAP_UV &&
             !mr_has_attribute(at->shape->vertices, MR_UV0 + (mr_usage)set))
-            mr_find(at, 0,
+            mr_find(at,
                     "has no UV set %d, which Texture%d of material \"%s\" needs; add that stream, "
                     "or change SourceCoordinate",
                     set, unit, material->name);
@@ -301,9 +304,8 @@ static void absent_light(const mr_inspection *at)
     const mr_material *material = at->material;
     if (!material->fragment_lit && (mr_material_reads(material, MR_SOURCE_FRAGMENT_PRIMARY) ||
                                     mr_material_reads(material, MR_SOURCE_FRAGMENT_SECONDARY)))
-        mr_find(at, 0,
-                "combines the fragment lights, which are off and so black; set "
-                "IsFragmentLightEnabled, or change the source");
+        mr_find(at, "combines the fragment lights, which are off and so black; set "
+                    "IsFragmentLightEnabled, or change the source");
 }
 
 #define WARNING(...) MR_RULE(FORMAT, WARNING, __VA_ARGS__)

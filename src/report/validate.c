@@ -104,7 +104,7 @@ static mr_advice subject_on(const mr_inspection *at, int line)
             const mr_extras *extras =
                 (const void *)((const char *)lists[list].items + (size_t)index * lists[list].size +
                                lists[list].extras);
-            if (extras->file || line < extras->line || line > extras->last_line)
+            if (extras->file || line < extras->location.line || line > extras->last_line)
                 continue;
             if (*subject.text)
                 return (mr_advice){""};

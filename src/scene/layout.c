@@ -265,7 +265,7 @@ bool mr_lay_out(mr_layout *layout, marrow_scene *scene, mr_instance *root, float
     if (layout->paint_arena && mr_on_free(model->arena, free_paints, layout->paint_arena) &&
         mr_add_submodel(model, mr_path_stem(model->arena, scene->path))) {
         builder self = {layout, model, share};
-        model->is_foreign = true;
+        model->conventions = MR_MODELLING_CONVENTIONS;
         layout->texture_names = layout->material_names = (mr_namer){model->arena, true};
         add_instance(&self, root, MR_NONE, NULL);
         if (is_sound(&self)) {

@@ -53,7 +53,7 @@ static void prepare_model(marrow_context *context, mr_file *file)
     bool sound = mr_arena_state(model->arena) == MR_MEMORY_FINE;
     file->pose = sound ? mr_pose_in(model->arena, model) : NULL;
     mr_placed_bone *placed = MR_NEW(model->arena, mr_placed_bone, model->bone_count);
-    if (!file->pose || !placed || model->is_foreign)
+    if (!file->pose || !placed || model->conventions.mirrors_keep_front)
         return;
     mr_place_bones(file->pose, NULL, placed);
     mr_rebuild_shapes(model, turn_mirrored_over, &(mirror_check){file->pose, placed});

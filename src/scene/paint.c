@@ -18,7 +18,8 @@ static void import_material(mr_layout *layout, const mr_material *source, int fi
         return;
     *material = *source;
     material->name = mr_unique_name(&layout->material_names, source->name);
-    material->light_set = material->extras.line = 0;
+    material->light_set = 0;
+    material->extras.location = MR_UNLOCATED;
     for (int unit = 0; unit < material->mapper_count; unit++)
         move_texture(model, &material->mappers[unit].texture, first_texture);
     for (int slot = 0; slot < MR_LOOKUP_COUNT; slot++)

@@ -222,7 +222,7 @@ marrow_model *mr_record_scene(marrow_context *context, const marrow_pose *pose)
     if (model && context->status == MARROW_OK &&
         mr_finish(context, model->arena, model->path) == MARROW_OK) {
         if (self.repainted)
-            mr_warn(context, mr_model_place(model, 0), "dropped-color-changes",
+            mr_warn(context, mr_model_place(model), "dropped-color-changes",
                     "colours that change are kept as they start, since a clip moves only bones; "
                     "--time S writes those of another moment");
         if (mr_free_arena_with(model->arena, self.arena))

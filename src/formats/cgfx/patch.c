@@ -233,7 +233,7 @@ static void change_in_place(patcher *state)
             replace_texture(state, old, at);
     }
     for (const mr_bone *at = model->bones; at < model->bones + model->bone_count; at++)
-        mr_set_word(&state->out, (size_t)at->extras.line + 0xD4 + state->shift, at->billboard);
+        mr_set_word(&state->out, at->extras.location.offset + 0xD4 + state->shift, at->billboard);
 }
 
 static void append_texels(patcher *state)

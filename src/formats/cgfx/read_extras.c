@@ -58,7 +58,7 @@ static void read_datum(mr_record record, mr_datum *datum)
 
 mr_extras mr_cgfx_read_extras(mr_record record, size_t field)
 {
-    mr_extras extras = {.line = (int)record.at};
+    mr_extras extras = {.location = mr_location_of(record)};
     mr_records data = mr_dictionary(record, field, "user data");
     MR_EACH(at, data) {
         mr_record entry = mr_record_at(data, at);

@@ -13,7 +13,8 @@ static int enumerated(mr_record record, size_t field, int first, int limit, cons
 
 static mr_reference reference_to(const char *name, mr_record record)
 {
-    return (mr_reference){*name ? name : NULL, .line = (int)record.at, .index = MR_NONE};
+    return (mr_reference){*name ? name : NULL, .location = mr_location_of(record),
+                          .index = MR_NONE};
 }
 
 static mr_blend_function read_function(mr_record record, int equation_bit, int factor_bit)

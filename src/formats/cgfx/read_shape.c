@@ -27,7 +27,7 @@ static void read_constant(mr_record record, mr_vertices *vertices)
         numbers[at] = mr_f32(mr_element_at(values, at), 0);
     if (values.count)
         *attribute_of(record, vertices) =
-            (mr_attribute){numbers, values.count, true, 1, MR_STORE_FLOAT, (int)record.at};
+            (mr_attribute){numbers, values.count, true, 1, MR_STORE_FLOAT, mr_location_of(record)};
 }
 
 /* A `stride` of 0 is a stream with a tightly packed array of its own. */
@@ -63,7 +63,7 @@ static void read_stream(mr_record record, mr_records blob, size_t stride, mr_ver
                          : type == MR_GL_BYTE  ? MR_STORE_BYTE
                                                : MR_STORE_UBYTE;
     *attribute_of(record, vertices) =
-        (mr_attribute){numbers, components, false, scale, storage, (int)record.at};
+        (mr_attribute){numbers, components, false, scale, storage, mr_location_of(record)};
     vertices->count = MR_MIN(vertices->count, (int)count);
 }
 
@@ -102,7 +102,7 @@ static void read_indices(mr_record record, mr_stream *stream)
     stream->indices = indices;
     stream->index_count = (int)count;
     stream->index_bytes = (int)size;
-    stream->line = (int)record.at;
+    stream->location = mr_location_of(record);
 }
 
 static void read_primitives(mr_records primitives, mr_set *set)
@@ -128,7 +128,7 @@ static void read_set(mr_record record, const mat4s *binds, mr_set *set)
     marrow_model *model = record.reader->model;
     mr_range skeleton = model->submodels[model->submodel_count - 1].bones;
     set->skinning = mr_choice(record, 8, MR_SKIN_SMOOTH + 1, "skinning mode");
-    set->line = set->table_line = (int)record.at;
+    set->location = set->table_location = mr_location_of(record);
     mr_records table = mr_array(record, 0, sizeof(uint32_t), "bone table");
     int *bones = MR_NEW(model->arena, int, table.count);
     mat4s *own_binds = binds && table.count && set->skinning == MR_SKIN_SMOOTH

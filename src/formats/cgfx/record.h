@@ -36,6 +36,11 @@ void mr_record_fault(mr_record record, size_t field, const char *code, const cha
     MR_PRINTF(4, 5);
 void mr_record_unread(mr_record record, size_t field, const char *what);
 
+static inline mr_location mr_location_of(mr_record record)
+{
+    return (mr_location){.offset = (uint32_t)record.at};
+}
+
 mr_record mr_record_within(mr_record record, size_t field, const char *kind);
 /* NULL after a fault. */
 const uint8_t *mr_record_bytes(mr_record record, size_t field, uint64_t size);

@@ -54,7 +54,7 @@ static void hide_unseen_meshes(marrow_model *model)
 static void report_losses(const mr_export *job)
 {
     const marrow_model *model = job->model;
-    mr_place place = mr_model_place(model, 0);
+    mr_place place = mr_model_place(model);
     bool has_markup = model->extras.markup != NULL, needs_other_lights = false;
     for (int at = 0; at < model->submodel_count; at++)
         has_markup |= model->submodels[at].extras.markup != NULL;
@@ -140,7 +140,7 @@ static sizes write_file(mr_export *job, bool has_only_clips, FILE *stream, size_
     mr_finish_cgfx(&out);
     sizes found = {out.size, out.geometry_size, out.texel_size, clips};
     if (out.is_overfull)
-        mr_error(job->context, mr_model_place(job->model, 0), "name-limit",
+        mr_error(job->context, mr_model_place(job->model), "name-limit",
                  "a CGFX dictionary holds 65,535 names, and the model has more things to animate; "
                  "split it, or join its meshes and materials");
     if (out.overflows)
@@ -177,7 +177,7 @@ void mr_cgfx_save_banner(mr_export *job)
     bool fits = used.whole <= MR_BANNER_BYTES;
     if (mr_export_is_sound(job))
         (fits ? mr_note
-              : mr_error)(job->context, mr_model_place(job->model, 0), "banner-size",
+              : mr_error)(job->context, mr_model_place(job->model), "banner-size",
                           "the banner takes %zu of %d bytes: %zu for geometry, %zu for textures, "
                           "%zu for animation and %zu for the rest%s",
                           used.whole, MR_BANNER_BYTES, used.geometry, used.textures, used.clips,

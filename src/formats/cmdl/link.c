@@ -111,7 +111,7 @@ static bool resolve(collection *items, mr_reference *reference)
 static void warn_of_missing(const collection *items, const mr_reference *reference,
                             const char *code, const char *kind, const char *stand_in)
 {
-    mr_warn(items->context, mr_model_place(items->model, reference->line), code,
+    mr_warn(items->context, mr_place_at(items->model, reference->location), code,
             "the %s \"%s\" was not found, so %s stands in; put %s%s beside the model, or name its "
             "folder with --search",
             kind, reference->name, stand_in,
@@ -135,7 +135,7 @@ static void link_lookup(collection *sets, mr_lookup *lookup)
     }
     for (int at = 0; at < set->table_count && !mr_is_flooded(sets->context, "missing-table"); at++)
         mr_suggest(&nearest, set->tables[at].name);
-    mr_warn(sets->context, mr_model_place(sets->model, lookup->set.line), "missing-table",
+    mr_warn(sets->context, mr_place_at(sets->model, lookup->set.location), "missing-table",
             "the set \"%s\" has no table \"%s\", so a plain curve stands in; %s", set->name,
             nearest.word, mr_advise(&nearest, "correct the TableName").text);
 }

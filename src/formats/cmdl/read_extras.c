@@ -171,7 +171,7 @@ static bool keep_element(mr_reader *reader, const mr_element *element, bool know
 
 void mr_read_extras(mr_reader *reader, mr_element *element, mr_extras *extras)
 {
-    extras->line = element->line;
+    extras->location.line = element->line;
     extras->last_line = reader->parser.place.line;
     extras->file = reader->only ? reader->path : NULL;
     for (mr_element *child = element->first_child; child; child = child->next)

@@ -61,7 +61,7 @@ static bool parse_reference(mr_arena *arena, const char *text, size_t length,
 void mr_read_reference(mr_reader *reader, mr_element *element, const char *collection,
                        mr_reference *reference)
 {
-    *reference = (mr_reference){.index = MR_NONE, .line = element ? element->line : 0};
+    *reference = (mr_reference){.index = MR_NONE, .location = {element ? element->line : 0}};
     size_t length = 0;
     const char *text = mr_trim(element ? mr_take_text(element) : "", &length);
     if (length == 0 || parse_reference(reader->arena, text, length, collection, reference))

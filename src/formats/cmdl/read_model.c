@@ -83,9 +83,9 @@ static void report_missing_parent(mr_reader *reader, mr_range range, const mr_bo
     mr_suggestion nearest = {.word = parent};
     for (int at = 0; at < range.count && !mr_is_flooded(reader->context, "missing-parent"); at++)
         mr_suggest(&nearest, reader->model->bones[range.first + at].name);
-    mr_error(reader->context, (mr_place){reader->path, bone->extras.line}, "missing-parent",
-             "the parent \"%s\" of bone \"%s\" does not exist; %s", parent, bone->name,
-             mr_advise(&nearest, "add that bone, or name another").text);
+    mr_error(reader->context, (mr_place){reader->path, bone->extras.location.line},
+             "missing-parent", "the parent \"%s\" of bone \"%s\" does not exist; %s", parent,
+             bone->name, mr_advise(&nearest, "add that bone, or name another").text);
 }
 
 static void link_bones(mr_reader *reader, mr_range range, mr_element *skeleton)
@@ -97,9 +97,9 @@ static void link_bones(mr_reader *reader, mr_range range, mr_element *skeleton)
         if (twin == MR_NONE)
             mr_map_put_name(reader->arena, &by_name, bones[at].name, at);
         else
-            mr_error(reader->context, (mr_place){reader->path, bones[at].extras.line},
+            mr_error(reader->context, (mr_place){reader->path, bones[at].extras.location.line},
                      "duplicate-bone", "bone \"%s\" has the name of the one on line %d; rename one",
-                     bones[at].name, bones[twin].extras.line);
+                     bones[at].name, bones[twin].extras.location.line);
     }
     for (int at = 0; at < range.count && mr_arena_state(reader->arena) == MR_MEMORY_FINE; at++) {
         const char *parent = reader->parent_names[at];
@@ -119,7 +119,7 @@ static int link_shape(mr_reader *reader, mr_range shapes, const mr_reference *li
 {
     if (link->index != MR_NONE && link->index < shapes.count)
         return shapes.first + link->index;
-    mr_place place = {reader->path, link->line};
+    mr_place place = {reader->path, link->location.line};
     if (link->name)
         mr_error(reader->context, place, "missing-shape",
                  "Shapes[\"%s\"] does not exist, since shapes have no names; write its position, "
@@ -135,7 +135,7 @@ static int link_shape(mr_reader *reader, mr_range shapes, const mr_reference *li
 static int link_material(mr_reader *reader, mr_range materials, const mr_map *by_name,
                          const mr_reference *link)
 {
-    mr_place place = {reader->path, link->line};
+    mr_place place = {reader->path, link->location.line};
     if (!link->name) {
         if (link->index >= materials.count)
             mr_error(reader->context, place, "missing-material",
@@ -167,7 +167,7 @@ static void link_meshes(mr_reader *reader, const mr_submodel *submodel)
                             submodel->materials.first + at);
         else
             mr_warn(
-                reader->context, (mr_place){reader->path, material->extras.line},
+                reader->context, (mr_place){reader->path, material->extras.location.line},
                 "duplicate-material",
                 "an earlier material is also called \"%s\", and meshes get that one; rename one",
                 material->name);

@@ -54,7 +54,7 @@ static void read_stream(mr_reader *reader, mr_element *element, mr_stream *strea
 {
     size_t count = element->content.count;
     mr_read_fields(reader, element, mr_stream_fields, stream);
-    stream->line = element->line;
+    stream->location.line = element->line;
     stream->indices = mr_content_take(reader->arena, &element->content);
     stream->index_count = stream->indices ? (int)count : 0;
     fit_index_width(reader, element, stream, vertex_count);
@@ -74,7 +74,7 @@ static void read_bone_table(mr_reader *reader, mr_element *table, mr_set *set)
 {
     int first = mr_open_submodel(reader)->bones.first;
     int *bones = mr_content_take(reader->arena, &table->content);
-    set->table_line = table->line;
+    set->table_location.line = table->line;
     set->bones = bones;
     set->bone_count = bones ? (int)table->content.count : 0;
     for (int entry = 0; entry < set->bone_count; entry++)
@@ -84,7 +84,7 @@ static void read_bone_table(mr_reader *reader, mr_element *table, mr_set *set)
 static void read_set(mr_reader *reader, mr_element *element, mr_set *set, int vertex_count)
 {
     mr_read_fields(reader, element, mr_set_fields, set);
-    set->line = set->table_line = element->line;
+    set->location.line = set->table_location.line = element->line;
     mr_element *table = mr_take_child(element, "BoneIndexTable");
     if (table)
         read_bone_table(reader, table, set);
@@ -139,7 +139,8 @@ static int read_attribute(mr_reader *reader, mr_element *element, mr_usage usage
                           mr_attribute *attribute, int *reach)
 {
     size_t count = element->content.count, components = (size_t)(element->name[6] - '0');
-    *attribute = (mr_attribute){.components = (int)components, .scale = 1, .line = element->line};
+    *attribute =
+        (mr_attribute){.components = (int)components, .scale = 1, .location = {element->line}};
     mr_read_fields(reader, element, mr_vertex_stream_fields, attribute);
     attribute->numbers = mr_content_take(reader->arena, &element->content);
     int64_t claimed = claimed_count(reader, element, "VertexSize", count / components);
@@ -179,10 +180,10 @@ static const mr_word *read_usage(mr_reader *reader, mr_element *element,
     if (!mr_find_attribute(element, "Usage"))
         mr_error(reader->context, mr_at(reader, element), "missing-usage",
                  "this vertex attribute has no Usage; say what it is, such as Usage=\"Position\"");
-    if (usage && vertices->attributes[usage->value].line) {
+    if (usage && vertices->attributes[usage->value].location.line) {
         mr_warn(reader->context, mr_at(reader, element), "duplicate-usage",
                 "the shape already has a %s on line %d, so this one is left out; remove one",
-                usage->spelling, vertices->attributes[usage->value].line);
+                usage->spelling, vertices->attributes[usage->value].location.line);
         usage = NULL;
     }
     if (!usage) {
@@ -198,12 +199,13 @@ static void check_lengths(mr_reader *reader, const int lengths[MR_USAGE_COUNT],
     mr_usage measured = MR_USAGE_COUNT;
     for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++) {
         mr_attribute *attribute = &vertices->attributes[usage];
-        if (!attribute->line || (attribute->constant && lengths[usage] == 0))
+        if (!attribute->location.line || (attribute->constant && lengths[usage] == 0))
             continue;
         if (measured == MR_USAGE_COUNT && lengths[usage] != MR_NONE)
             measured = usage;
         if (lengths[usage] != MR_NONE && lengths[usage] != lengths[measured])
-            mr_error(reader->context, (mr_place){reader->path, attribute->line}, "unequal-streams",
+            mr_error(reader->context, (mr_place){reader->path, attribute->location.line},
+                     "unequal-streams",
                      "%s has %d vertices, but %s has %d; give every stream of a shape the same "
                      "number",
                      mr_spell(mr_usage_words, (int)usage), lengths[usage],
@@ -233,7 +235,7 @@ static mr_vertices *read_vertices(mr_reader *reader, mr_element *shape)
                 read_attribute(reader, element, (mr_usage)usage->value,
                                &vertices->attributes[usage->value], &vertices->count);
     }
-    if (vertices->attributes[MR_POSITION].line) {
+    if (vertices->attributes[MR_POSITION].location.line) {
         check_lengths(reader, lengths, vertices);
         return vertices;
     }

@@ -80,7 +80,7 @@ static bool names_its_author(const mr_markup *markup)
 static void report_losses(const mr_export *job)
 {
     const marrow_model *model = job->model;
-    mr_place place = mr_model_place(model, 0);
+    mr_place place = mr_model_place(model);
     if (names_its_author(model->extras.markup))
         mr_note(job->context, place, "dropped-author",
                 "the author's name and source path are not passed on");
@@ -90,7 +90,7 @@ static void report_losses(const mr_export *job)
 static void save_clips(mr_export *job)
 {
     const char *file = mr_name_beside(job, mr_path_stem(job->arena, job->path), ".bcskla");
-    mr_note(job->context, mr_model_place(job->model, 0), "clips-beside",
+    mr_note(job->context, mr_model_place(job->model), "clips-beside",
             "a .cmdl holds no clips, so they go into %s; play them with --anim %s", file, file);
     mr_cgfx_write_clips(job, mr_open_beside(job, file));
 }
@@ -103,7 +103,7 @@ void mr_cmdl_save(mr_export *job)
     if (!textures || !sets)
         return;
     if (mr_same_ignoring_case(mr_path_extension(job->path), ".cmat") && model->submodel_count) {
-        mr_note(job->context, mr_model_place(model, 0), "materials-only",
+        mr_note(job->context, mr_model_place(model), "materials-only",
                 "a .cmat holds only the materials");
         model->submodel_count = model->clip_count = 0;
     }

@@ -21,10 +21,10 @@ static void bake_morphs(mr_export *job)
         job->model->shapes[at].vertices = morphed ? morphed : job->model->shapes[at].vertices;
     }
     if (rest && job->model->clip_count)
-        mr_warn(job->context, mr_model_place(job->model, 0), "dropped-morphs",
+        mr_warn(job->context, mr_model_place(job->model), "dropped-morphs",
                 "morph targets are baked at their rest weights; a .glb keeps them");
     else if (rest)
-        mr_note(job->context, mr_model_place(job->model, 0), "dropped-morphs",
+        mr_note(job->context, mr_model_place(job->model), "dropped-morphs",
                 "morph targets are baked into the vertices");
 }
 

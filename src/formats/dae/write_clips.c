@@ -89,7 +89,7 @@ void mr_dae_print_clips(const mr_dae_writer *self)
     }
     fputs(moving ? "</library_animation_clips>\n" : "", self->stream);
     if (model->clip_count > 1)
-        mr_note(self->job->context, mr_model_place(model, 0), "joined-clips",
+        mr_note(self->job->context, mr_model_place(model), "joined-clips",
                 "the %d clips follow one another on COLLADA's one timeline, which many importers "
                 "show as one; --clip NAME writes just that one",
                 model->clip_count);

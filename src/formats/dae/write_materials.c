@@ -67,7 +67,7 @@ static void print_effect(const mr_dae_writer *self, int index, const mr_pbr *pbr
         print_channel(self, pbr, "transparent", "base", &pbr->base_texture,
                       (mr_color){1, 1, 1, pbr->base.a});
     if (pbr->alpha_mode == MR_ALPHA_MASK)
-        mr_warn(self->job->context, mr_model_place(self->model, 0), "dropped-mask",
+        mr_warn(self->job->context, mr_model_place(self->model), "dropped-mask",
                 "material \"%s\" is blended, since COLLADA has no alpha cutoff; a .glb has",
                 self->exchange.material_names[index]);
     fputs("</lambert>", self->stream);

@@ -170,7 +170,7 @@ bool mr_dcc_read(mr_input *input, marrow_model *model, const char *wanted)
     mr_bytes reply = import.file.bytes ? ask_child(&import, model->arena) : (mr_bytes){0};
     if (!reply.bytes)
         return false;
-    mr_place place = mr_model_place(model, 0);
+    mr_place place = mr_model_place(model);
     switch (reply.bytes[0]) {
     case MR_IMPORTED:
         return mr_gltf_read_bytes(input->context, (mr_bytes){reply.bytes + 1, reply.size - 1},

@@ -119,7 +119,7 @@ static void check_header(mr_gltf *gltf)
                     json_string_value(name.json));
     }
     if (mr_count_of(gltf, "cameras") && mr_gltf_is_sound(gltf))
-        mr_note(gltf->context, mr_model_place(gltf->model, 0), "dropped-cameras",
+        mr_note(gltf->context, mr_model_place(gltf->model), "dropped-cameras",
                 "the file's cameras are left out; set the view with flags");
 }
 
@@ -130,7 +130,7 @@ static void heed_translator(mr_gltf *gltf)
     size_t at = 0;
     json_array_foreach(json_object_get(extras, "warnings"), at, item)
         if (json_is_string(item))
-            mr_warn(gltf->context, mr_model_place(gltf->model, 0), "import-limit", "%s",
+            mr_warn(gltf->context, mr_model_place(gltf->model), "import-limit", "%s",
                     json_string_value(item));
     json_array_foreach(json_object_get(extras, "files"), at, item) {
         mr_input input;
@@ -157,7 +157,7 @@ static void read_document(mr_gltf *gltf)
     mr_submodel *submodel = mr_add_submodel(gltf->model, mr_path_stem(arena, gltf->model->path));
     if (submodel)
         submodel->bone_capacity = MR_USUAL_BONES;
-    gltf->model->is_foreign = true;
+    gltf->model->conventions = MR_MODELLING_CONVENTIONS;
     for (int at = 0; at < MR_COUNT(steps) && mr_gltf_is_sound(gltf); at++)
         steps[at](gltf);
     if (mr_gltf_is_sound(gltf))

@@ -82,7 +82,7 @@ static void choose_nodes(mr_gltf *gltf, const int *parents, int *waiting)
     }
     if (mr_count_of(gltf, "scenes") > 1)
         mr_warn(
-            gltf->context, mr_model_place(gltf->model, 0), "dropped-scenes",
+            gltf->context, mr_model_place(gltf->model), "dropped-scenes",
             "of the file's %d scenes only the default one is read; export the others on their own",
             mr_count_of(gltf, "scenes"));
 }
@@ -114,7 +114,7 @@ static void add_bones(mr_gltf *gltf, const int *parents, const int *order, int c
         roots += parents[order[at]] == NO_PARENT;
     int added_root = roots != 1;
     if (count + added_root > MR_MAX_BONES) {
-        mr_error(gltf->context, mr_model_place(gltf->model, 0), "bone-limit",
+        mr_error(gltf->context, mr_model_place(gltf->model), "bone-limit",
                  "the file has more nodes than the limit of 65,535 bones; split the model");
         return;
     }

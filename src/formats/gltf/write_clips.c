@@ -75,7 +75,7 @@ void mr_gltf_put_clip(mr_gltf_writer *self, const mr_clip *clip)
         mr_put_item(&self->out, self->out.root, "animations", animation);
         return;
     }
-    mr_warn(self->job->context, mr_model_place(self->model, 0), "dropped-clips",
+    mr_warn(self->job->context, mr_model_place(self->model), "dropped-clips",
             "clip \"%s\" moves nothing, and glTF cannot hold such a clip", clip->name);
     json_decref(animation);
 }

@@ -49,7 +49,7 @@ static void write_materials(mr_export *job, FILE *stream, const mr_exchange *exc
             (wrap[0] == MR_WRAP_MIRROR ||
              (wrap[0] == MR_WRAP_REPEAT) != (wrap[1] == MR_WRAP_REPEAT) ||
              wrap[1] == MR_WRAP_MIRROR))
-            mr_warn(job->context, mr_model_place(job->model, 0), "dropped-wrap",
+            mr_warn(job->context, mr_model_place(job->model), "dropped-wrap",
                     "the texture of material \"%s\" simply repeats, since OBJ has no mirroring and "
                     "no wrap for one axis; a .glb or .dae has",
                     names[at]);
@@ -115,7 +115,7 @@ void mr_obj_write(mr_export *job)
         return;
     write_materials(job, materials, &exchange, names);
     if (job->original->bone_count > 1 || job->original->clip_count)
-        mr_note(job->context, mr_model_place(job->model, 0), "posed-only",
+        mr_note(job->context, mr_model_place(job->model), "posed-only",
                 "an OBJ holds the posed vertices and one UV set, without bones or clips");
     fprintf(job->stream, "mtllib %s", library);
     counts written = {0};
