@@ -110,11 +110,7 @@ libcore_la_SOURCES = \
 	src/formats/cgfx/write_texture.c \
 	src/formats/cgfx/writer.c \
 	src/formats/cgfx/writer.h \
-	src/formats/cmdl/charset.c \
-	src/formats/cmdl/charset.h \
 	src/formats/cmdl/cmdl.h \
-	src/formats/cmdl/content.c \
-	src/formats/cmdl/content.h \
 	src/formats/cmdl/layout.c \
 	src/formats/cmdl/layout.h \
 	src/formats/cmdl/link.c \
@@ -130,8 +126,6 @@ libcore_la_SOURCES = \
 	src/formats/cmdl/write.c \
 	src/formats/cmdl/writer.c \
 	src/formats/cmdl/writer.h \
-	src/formats/cmdl/xml.c \
-	src/formats/cmdl/xml.h \
 	src/formats/conversion.c \
 	src/formats/conversion.h \
 	src/formats/convert.c \
@@ -172,6 +166,12 @@ libcore_la_SOURCES = \
 	src/formats/replace.c \
 	src/formats/settings.c \
 	src/formats/settings.h \
+	src/formats/xml/charset.c \
+	src/formats/xml/charset.h \
+	src/formats/xml/content.c \
+	src/formats/xml/content.h \
+	src/formats/xml/xml.c \
+	src/formats/xml/xml.h \
 	src/image/etc1.c \
 	src/image/etc1.h \
 	src/image/gif.c \

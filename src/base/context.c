@@ -41,6 +41,7 @@ marrow_context *marrow_context_new_sibling(const marrow_context *first)
                                      ++first->ledger->contexts});
     if (!context)
         return NULL;
+    marrow_context_set_encoding(context, first->encoding);
     context->search_folder_count = first->search_folder_count;
     context->search_folders = mr_copy(context->arena, first->search_folders,
                                       (size_t)first->search_folder_count, sizeof(char *));
@@ -71,6 +72,11 @@ void marrow_context_set_threads(marrow_context *context, int threads)
 void marrow_context_set_compression(marrow_context *context, marrow_compression compression)
 {
     context->compression = compression;
+}
+
+void marrow_context_set_encoding(marrow_context *context, const char *name)
+{
+    snprintf(context->encoding, sizeof context->encoding, "%s", name ? name : "");
 }
 
 void marrow_context_allow_scripts(marrow_context *context, bool allow)

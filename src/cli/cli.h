@@ -20,6 +20,7 @@ typedef enum {
     FLAG_FILES_FROM,
     FLAG_MODEL,
     FLAG_SEARCH,
+    FLAG_ENCODING,
     FLAG_MAX_MEMORY,
     FLAG_NO_SCRIPTS,
     FLAG_SCALE,

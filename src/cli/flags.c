@@ -97,6 +97,8 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_MODEL] = {"--model", "NAME", POSING, "Input", "one of several models in the file"},
     [FLAG_SEARCH] = {"--search", "DIR", EVERY, "Input",
                      "also look here for the files that a model names; repeatable"},
+    [FLAG_ENCODING] = {"--encoding", "NAME", EVERY, "Input",
+                       "of text files that declare none or a wrong one, such as Shift_JIS"},
     [FLAG_MAX_MEMORY] =
         {"--max-memory", "SIZE", EVERY, "Input",
          "the most that a model may take, and each stage of drawing it, such as 500M (default 4G)"},

@@ -84,6 +84,7 @@ int configure_context(const arguments *given, marrow_context *context)
         return EXIT_BAD_USE;
     marrow_context_set_compression(context, (marrow_compression)compression);
     marrow_context_set_threads(context, threads);
+    marrow_context_set_encoding(context, value_of(given, FLAG_ENCODING));
     marrow_context_allow_scripts(context, !value_of(given, FLAG_NO_SCRIPTS));
     marrow_context_allow_replacing_inputs(context, value_of(given, FLAG_FORCE) != NULL);
     for (size_t at = 0; at < given->flag_count; at++)

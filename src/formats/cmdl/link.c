@@ -1,8 +1,8 @@
 /* Finds the textures and lookup tables that materials name, in this file or in others. */
 #include "base/path.h"
-#include "formats/cmdl/charset.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/cmdl/reader.h"
+#include "formats/xml/charset.h"
 
 /* Textures, or table sets. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* The file's frame: which element is what, and who reads it. */
 #include "base/path.h"
-#include "formats/cmdl/charset.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/cmdl/reader.h"
+#include "formats/xml/charset.h"
 
 static const struct {
     mr_role parent;

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "formats/cmdl/layout.h"
-#include "formats/cmdl/xml.h"
+#include "formats/xml/xml.h"
 
 /* What an element is, going by its name and its parent's role. */
 typedef enum {

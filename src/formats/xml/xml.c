@@ -1,4 +1,4 @@
-#include "formats/cmdl/xml.h"
+#include "formats/xml/xml.h"
 
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
@@ -8,7 +8,7 @@
 #include "base/library.h"
 #include "base/scan.h"
 #include "base/text.h"
-#include "formats/cmdl/charset.h"
+#include "formats/xml/charset.h"
 
 enum { DEEPEST = 256, MOST_ATTRIBUTES = 1024, FIELDS_OF_AN_ATTRIBUTE = 5 };
 

@@ -1,7 +1,7 @@
 /* Turns an XML file into UTF-8. libxml2 believes the declaration, which an editor leaves stale
  * when it saves in another encoding; this believes the bytes first. */
-#ifndef MR_CMDL_CHARSET_H
-#define MR_CMDL_CHARSET_H
+#ifndef MR_XML_CHARSET_H
+#define MR_XML_CHARSET_H
 
 #include <iconv.h>
 

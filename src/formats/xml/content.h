@@ -1,6 +1,6 @@
 /* An element's text, parsed as it arrives, so that a long list is never held as text. */
-#ifndef MR_CMDL_CONTENT_H
-#define MR_CMDL_CONTENT_H
+#ifndef MR_XML_CONTENT_H
+#define MR_XML_CONTENT_H
 
 #include "base/base64.h"
 #include "base/context.h"

@@ -1,10 +1,10 @@
 /* Streams an XML file through libxml2. Elements are gathered into a tree only until the caller
  * is done with them, so memory follows the largest item and not the file. */
-#ifndef MR_CMDL_XML_H
-#define MR_CMDL_XML_H
+#ifndef MR_XML_XML_H
+#define MR_XML_XML_H
 
 #include "base/input.h"
-#include "formats/cmdl/content.h"
+#include "formats/xml/content.h"
 
 /* How an element or attribute has been dealt with. */
 typedef enum {

@@ -1,4 +1,4 @@
-#include "formats/cmdl/charset.h"
+#include "formats/xml/charset.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "formats/cmdl/content.h"
+#include "formats/xml/content.h"
 
 #include <limits.h>
 #include <math.h>
