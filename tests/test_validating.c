@@ -115,8 +115,11 @@ TEST(the_samples_are_clean)
     ck_assert_msg(result.status == 0, "%.2000s", result.out);
 }
 
+/* The other folders there hold formats and versions that the README says are not read. */
 SHARED_TEST(no_real_file_has_an_error)
 {
-    outcome result = run("marrow validate '%s' | grep -v ': warning: '", shared_path(""));
+    outcome result =
+        run("cd '%s' && marrow validate cgfx cmat cmdl dae fbx gltf poses | grep -v ': warning: '",
+            shared_path(""));
     ck_assert_msg(strstr(result.out, " files: 0 errors"), "%.2000s", result.out);
 }
