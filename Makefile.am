@@ -65,19 +65,19 @@ libcore_la_SOURCES = \
 	src/base/simd.h \
 	src/base/text.c \
 	src/base/text.h \
-	src/fit/banner.c \
-	src/fit/banner.h \
-	src/fit/billboard.c \
-	src/fit/bind.c \
-	src/fit/fit.h \
-	src/fit/for_camera.c \
-	src/fit/freeze.c \
-	src/fit/names.c \
-	src/fit/nearest_pbr.c \
-	src/fit/overflow.c \
-	src/fit/resize.c \
-	src/fit/shapes.c \
-	src/fit/textures.c \
+	src/convert/banner.c \
+	src/convert/banner.h \
+	src/convert/bind_pose.c \
+	src/convert/fit.h \
+	src/convert/fit_shapes.c \
+	src/convert/fit_textures.c \
+	src/convert/for_camera.c \
+	src/convert/nearest_pbr.c \
+	src/convert/xml_names.c \
+	src/edit/billboard.c \
+	src/edit/freeze.c \
+	src/edit/freeze.h \
+	src/edit/resize.c \
 	src/formats/cgfx/cgfx.h \
 	src/formats/cgfx/container.c \
 	src/formats/cgfx/hashes.c \
@@ -126,8 +126,6 @@ libcore_la_SOURCES = \
 	src/formats/cmdl/write.c \
 	src/formats/cmdl/writer.c \
 	src/formats/cmdl/writer.h \
-	src/formats/conversion.c \
-	src/formats/conversion.h \
 	src/formats/convert.c \
 	src/formats/dae/dae.h \
 	src/formats/dae/write.c \
@@ -138,8 +136,12 @@ libcore_la_SOURCES = \
 	src/formats/dae/writer.c \
 	src/formats/dae/writer.h \
 	src/formats/dcc/dcc.h \
+	src/formats/dcc/importer.h \
+	src/formats/dcc/read.c \
 	src/formats/exchange.c \
 	src/formats/exchange.h \
+	src/formats/export.c \
+	src/formats/export.h \
 	src/formats/gltf/buffers.c \
 	src/formats/gltf/builder.c \
 	src/formats/gltf/builder.h \
@@ -229,6 +231,8 @@ libcore_la_SOURCES = \
 	src/model/model.h \
 	src/model/names.c \
 	src/model/names.h \
+	src/model/overflow.c \
+	src/model/overflow.h \
 	src/model/pbr.c \
 	src/model/pbr.h \
 	src/model/shape.c \

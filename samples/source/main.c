@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/output.h"
-#include "fit/fit.h"
+#include "convert/fit.h"
 #include "formats/cmdl/cmdl.h"
 #include "model/check.h"
 #include "samples.h"

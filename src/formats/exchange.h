@@ -3,7 +3,7 @@
 #ifndef MR_FORMATS_EXCHANGE_H
 #define MR_FORMATS_EXCHANGE_H
 
-#include "formats/conversion.h"
+#include "formats/export.h"
 #include "mesh/part.h"
 
 /* A UV set counts from MR_UV0. After our three comes a baked one for each texture of a material,

@@ -2,7 +2,7 @@
 #ifndef MR_FORMATS_PICTURES_H
 #define MR_FORMATS_PICTURES_H
 
-#include "formats/conversion.h"
+#include "formats/export.h"
 
 bool mr_picture_recognise(const mr_input *input);
 bool mr_picture_read(mr_input *input, marrow_model *model, const char *wanted);

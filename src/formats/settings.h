@@ -2,7 +2,7 @@
 #ifndef MR_FORMATS_SETTINGS_H
 #define MR_FORMATS_SETTINGS_H
 
-#include "fit/fit.h"
+#include "convert/fit.h"
 
 struct marrow_conversion {
     marrow_motion motion;

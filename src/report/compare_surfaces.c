@@ -1,6 +1,6 @@
 /* Two models' textures, tables and materials. The console's materials are compared field by field;
  * where either came from elsewhere, only by the PBR material that both can have. */
-#include "fit/fit.h"
+#include "convert/fit.h"
 #include "formats/cmdl/layout.h"
 #include "image/picture.h"
 #include "report/difference.h"

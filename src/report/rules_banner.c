@@ -1,5 +1,5 @@
 /* The banner profile: what the HOME menu asks of a model. */
-#include "fit/banner.h"
+#include "convert/banner.h"
 #include "report/rules.h"
 
 #define CONVERTING "marrow convert --profile banner"

@@ -1,5 +1,5 @@
 /* The console profile: the hardware's limits, and what marrow convert does about each. */
-#include "fit/fit.h"
+#include "convert/fit.h"
 #include "mesh/split.h"
 #include "report/rules.h"
 

@@ -2,7 +2,7 @@
 #ifndef MR_CGFX_CGFX_H
 #define MR_CGFX_CGFX_H
 
-#include "formats/conversion.h"
+#include "formats/export.h"
 
 /* Bare, packed with LZ11, or inside a CBMD banner. */
 bool mr_cgfx_recognise(const mr_input *input);

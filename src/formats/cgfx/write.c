@@ -1,6 +1,6 @@
 /* Writes a whole CGFX file, in the revisions of the official banner converter. */
 #include "anim/curves.h"
-#include "fit/banner.h"
+#include "convert/banner.h"
 #include "formats/cgfx/cgfx.h"
 #include "formats/cgfx/writer.h"
 

@@ -4,7 +4,7 @@
 #define MR_CGFX_WRITER_H
 
 #include "formats/cgfx/layout.h"
-#include "formats/conversion.h"
+#include "formats/export.h"
 
 enum { MR_IMAG_ALIGNMENT = 0x80 };
 

@@ -2,7 +2,7 @@
 #ifndef MR_CMDL_CMDL_H
 #define MR_CMDL_CMDL_H
 
-#include "formats/conversion.h"
+#include "formats/export.h"
 
 bool mr_cmdl_recognise(const mr_input *input);
 

@@ -2,7 +2,7 @@
 #ifndef MR_DAE_DAE_H
 #define MR_DAE_DAE_H
 
-#include "formats/conversion.h"
+#include "formats/export.h"
 
 void mr_dae_write(mr_export *job);
 

@@ -2,7 +2,7 @@
 #ifndef MR_GLTF_GLTF_H
 #define MR_GLTF_GLTF_H
 
-#include "formats/conversion.h"
+#include "formats/export.h"
 
 bool mr_gltf_recognise(const mr_input *input);
 /* Into an empty model. False if it could not be read to the end. */

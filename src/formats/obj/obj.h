@@ -2,7 +2,7 @@
 #ifndef MR_OBJ_OBJ_H
 #define MR_OBJ_OBJ_H
 
-#include "formats/conversion.h"
+#include "formats/export.h"
 
 void mr_obj_write(mr_export *job);
 

@@ -1,9 +1,10 @@
 /* The steps that ready a clone of a model for writing. Each changes only what it must, and says so.
  */
-#ifndef MR_FIT_FIT_H
-#define MR_FIT_FIT_H
+#ifndef MR_CONVERT_FIT_H
+#define MR_CONVERT_FIT_H
 
 #include "model/names.h"
+#include "model/overflow.h"
 #include "model/pbr.h"
 #include "pose/skin.h"
 
@@ -15,11 +16,8 @@ typedef struct {
     size_t texture_room; /* in bytes, for all of them; 0 for no limit */
 } mr_fit_settings;
 
-/* freeze.c: removes what the pose hides. With `freezes`, the pose becomes the rest and bind pose.
+/* bind_pose.c: where skins' inverse binds disagree with the skeleton, moves it to their bind pose.
  */
-void mr_apply_pose(marrow_model *model, const marrow_pose *pose, bool freezes);
-
-/* bind.c: where skins' inverse binds disagree with the skeleton, moves it to their bind pose. */
 void mr_move_to_bind_pose(marrow_context *context, marrow_model *model);
 /* Whether each bone that the set uses would put its vertices in the same place. */
 bool mr_binds_agree(const marrow_pose *rest, const mr_placed_bone *placed, const mr_shape *shape,
@@ -30,22 +28,17 @@ bool mr_binds_agree(const marrow_pose *rest, const mr_placed_bone *placed, const
 void mr_thicken_lines(marrow_context *context, marrow_model *model);
 void mr_bake_projections(marrow_context *context, marrow_model *model);
 
-/* shapes.c and textures.c: the console's limits. */
+/* fit_shapes.c and fit_textures.c: the console's limits. */
 void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
 void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
 /* One face of a cube as a flat texture, which shares its texels. A flat one is its own face 0. */
 mr_texture mr_face_of(const mr_texture *texture, int face);
 
-/* names.c: for the intermediate XML. */
+/* xml_names.c: for the intermediate XML. */
 void mr_fit_names_to_xml(marrow_context *context, marrow_model *model);
 /* Numbers a name that is taken, and warns of that. Returns whether it has. */
 bool mr_rename_repeat(marrow_context *context, const marrow_model *model, mr_namer *taken,
                       const char **name);
-
-/* overflow.c. The first reports it, unless the call has failed already. */
-void mr_refuse_overflow(marrow_context *context, const marrow_model *model);
-bool mr_vertices_are_finite(const mr_vertices *vertices);
-bool mr_model_is_finite(const marrow_model *model);
 
 /* nearest_pbr.c: the nearest PBR material to a material. It may add a texture with the stages baked
  * in, which with `folds_color` takes in the base colour too. */

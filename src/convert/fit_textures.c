@@ -1,5 +1,5 @@
 /* Textures within the console's limits, in formats that suit them. */
-#include "fit/fit.h"
+#include "convert/fit.h"
 #include "image/picture.h"
 #include "image/resample.h"
 #include "image/texels.h"

@@ -1,6 +1,6 @@
 /* What exists only in a picture, made into geometry for the model's own camera: the width of lines
  * and points, and textures that are projected from the screen. */
-#include "fit/fit.h"
+#include "convert/fit.h"
 #include "mesh/rebuild.h"
 #include "pose/camera.h"
 

@@ -1,5 +1,5 @@
 /* The console's formats store no inverse binds, so their skeleton must be the bind pose. */
-#include "fit/fit.h"
+#include "convert/fit.h"
 
 /* Of a skin's size: how far two bones may disagree about a vertex. */
 #define TOLERANCE 2e-4F

@@ -1,5 +1,5 @@
-/* Makes a pose part of the model. */
-#include "fit/fit.h"
+#include "edit/freeze.h"
+
 #include "mesh/rebuild.h"
 #include "mesh/surface.h"
 

@@ -1,8 +1,8 @@
 /* What the HOME menu asks of a banner. */
-#ifndef MR_FIT_BANNER_H
-#define MR_FIT_BANNER_H
+#ifndef MR_CONVERT_BANNER_H
+#define MR_CONVERT_BANNER_H
 
-#include "fit/fit.h"
+#include "convert/fit.h"
 
 enum { MR_BANNER_BYTES = 0x80000 };
 #define MR_BANNER_NAME "COMMON"

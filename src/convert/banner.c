@@ -1,4 +1,4 @@
-#include "fit/banner.h"
+#include "convert/banner.h"
 
 #include "model/builder.h"
 #include "model/check.h"

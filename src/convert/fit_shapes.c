@@ -1,5 +1,5 @@
 /* Geometry within the console's limits. */
-#include "fit/fit.h"
+#include "convert/fit.h"
 #include "mesh/optimize.h"
 #include "mesh/rebuild.h"
 #include "mesh/split.h"

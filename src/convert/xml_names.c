@@ -3,7 +3,7 @@
 #include "model/names.h"
 
 #include "base/text.h"
-#include "fit/fit.h"
+#include "convert/fit.h"
 
 typedef struct {
     marrow_context *context;

@@ -1,5 +1,4 @@
-/* Finite numbers can overflow once multiplied, and no format has a way to write the result. */
-#include "fit/fit.h"
+#include "model/overflow.h"
 
 void mr_refuse_overflow(marrow_context *context, const marrow_model *model)
 {

@@ -1,10 +1,10 @@
 /* One conversion in progress: a clone of the model for the writer to change, and the files so far.
  */
-#ifndef MR_FORMATS_CONVERSION_H
-#define MR_FORMATS_CONVERSION_H
+#ifndef MR_FORMATS_EXPORT_H
+#define MR_FORMATS_EXPORT_H
 
 #include "base/output.h"
-#include "fit/fit.h"
+#include "convert/fit.h"
 #include "model/names.h"
 
 typedef struct {

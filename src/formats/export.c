@@ -1,4 +1,4 @@
-#include "formats/conversion.h"
+#include "formats/export.h"
 
 #include "base/path.h"
 #include "base/text.h"

@@ -2,7 +2,7 @@
  * with each texture white and black. */
 #include <stdlib.h>
 
-#include "fit/fit.h"
+#include "convert/fit.h"
 #include "image/picture.h"
 #include "image/resample.h"
 
