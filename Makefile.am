@@ -83,6 +83,12 @@ libcore_la_SOURCES = \
 	src/formats/cgfx/hashes.c \
 	src/formats/cgfx/layout.c \
 	src/formats/cgfx/layout.h \
+	src/formats/cgfx/layout_file.h \
+	src/formats/cgfx/layout_groups.h \
+	src/formats/cgfx/layout_material.h \
+	src/formats/cgfx/layout_model.h \
+	src/formats/cgfx/layout_scene.h \
+	src/formats/cgfx/layout_texture.h \
 	src/formats/cgfx/lz11.c \
 	src/formats/cgfx/lz11.h \
 	src/formats/cgfx/patch.c \

@@ -1,45 +1,18 @@
-/* What the reader and the writer both know of the bytes. */
+/* What the reader, the writer and the patcher all know of the bytes. In the layout headers,
+ * MR_THING_FIELD is a field's offset in its structure, and MR_THING_SIZE the structure's size. A
+ * field is 32 bits wide unless it says otherwise or holds several values. */
 #ifndef MR_CGFX_LAYOUT_H
 #define MR_CGFX_LAYOUT_H
 
+#include "formats/cgfx/layout_file.h"
+#include "formats/cgfx/layout_groups.h"
+#include "formats/cgfx/layout_material.h"
+#include "formats/cgfx/layout_model.h"
+#include "formats/cgfx/layout_scene.h"
+#include "formats/cgfx/layout_texture.h"
 #include "model/member.h"
 
-/* From the start of a file: the end of its header, and that of a DATA block's first 15 slots. */
-enum { MR_DATA_BLOCK = 0x14, MR_FIFTEEN_SLOTS_END = 0x94 };
-
-/* The dictionaries of the DATA block, in order. */
-typedef enum {
-    MR_SLOT_MODELS,
-    MR_SLOT_TEXTURES,
-    MR_SLOT_TABLE_SETS,
-    MR_SLOT_MATERIALS,
-    MR_SLOT_SHADERS,
-    MR_SLOT_CAMERAS,
-    MR_SLOT_LIGHTS,
-    MR_SLOT_FOGS,
-    MR_SLOT_ENVIRONMENTS,
-    MR_SLOT_SKELETAL_CLIPS,
-    MR_SLOT_MATERIAL_CLIPS,
-    MR_SLOT_VISIBILITY_CLIPS,
-    MR_SLOT_CAMERA_CLIPS,
-    MR_SLOT_LIGHT_CLIPS
-} mr_cgfx_slot;
-
-/* Type words. Many unrelated structures have the plain one. */
-#define MR_PLAIN_TYPE 0x80000000U
-enum {
-    MR_TYPE_STREAM = 0x40000001,
-    MR_TYPE_INTERLEAVED = 0x40000002,
-    MR_TYPE_IMAGE_TEXTURE = 0x20000011,
-    MR_TYPE_CUBE_TEXTURE = 0x20000009,
-    MR_TYPE_FRAGMENT_LIGHT = 0x400000A2,
-    MR_TYPE_HAS_SKELETON = 0x80
-};
-
-enum { MR_GL_BYTE = 0x1400, MR_GL_UBYTE, MR_GL_SHORT, MR_GL_USHORT, MR_GL_FLOAT = 0x1406 };
-enum { MR_BONE_COMPENSATES = 0x20, MR_BONE_NEEDED = 0x40, MR_BONE_SKINS = 0x200 };
-enum { MR_NO_MESH_NODE = 0xFFFF, MR_UNBLENDED = 0x01010000 };
-enum { MR_COORDINATOR_SIZE = 0x58, MR_STAGE_SIZE = 0x1C };
+enum { MR_UNBLENDED = 0x01010000 };
 
 /* The type of an animation member's value. */
 typedef enum {

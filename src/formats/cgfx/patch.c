@@ -6,8 +6,6 @@
 #include "formats/cgfx/reader.h"
 #include "formats/cgfx/writer.h"
 
-enum { EMPTY_DICTIONARY = 0x1C };
-
 /* A pointer to set once it is known how far the old structures move. */
 typedef struct {
     size_t field, target;
@@ -44,9 +42,16 @@ static void keep_pointer(patcher *state, size_t at, mr_record old, size_t field)
         add_mend(state, (mend){at + field, target.at});
 }
 
-static void keep_words(patcher *state, size_t at, mr_record old, size_t field, size_t count)
+static void keep_word(patcher *state, size_t at, mr_record old, size_t field)
 {
-    mr_set_bytes(&state->out, at + field, mr_record_bytes(old, field, 4 * count), 4 * count);
+    mr_set_bytes(&state->out, at + field, mr_record_bytes(old, field, 4), 4);
+}
+
+/* A list or a dictionary. */
+static void keep_counted(patcher *state, size_t at, mr_record old, size_t field)
+{
+    keep_word(state, at, old, field);
+    keep_pointer(state, at, old, field + MR_COUNTED_POINTER);
 }
 
 /* An animation group may name a unit's mapper, so none is taken away where a file has groups. */
@@ -58,21 +63,19 @@ static void write_material(patcher *state, mr_record slot, const mr_material *ma
     mr_cgfx_write_material(&state->out, field, material);
     size_t at = target_of(&state->out, field);
     add_mend(state, (mend){slot.at, at, true});
-    keep_words(state, at, old, 8, 1); /* the revision */
-    if (!material->brings_user_data) {
-        keep_words(state, at, old, 0x10, 1);
-        keep_pointer(state, at, old, 0x14);
-    }
+    keep_word(state, at, old, MR_OBJECT_REVISION);
+    if (!material->brings_user_data)
+        keep_counted(state, at, old, MR_OBJECT_USER_DATA);
     for (int unit = material->mapper_count; unit < MR_TEXTURE_UNITS && has_groups; unit++)
-        keep_pointer(state, at, old, 0x274 + 4 * (size_t)unit);
-    keep_pointer(state, at, old, 0x280); /* the procedural texture */
-    if (!mr_same(material->shader.name ? material->shader.name : "DefaultShader",
-                 mr_string(mr_optional(old, 0x284, "shader reference"), 0x18)))
+        keep_pointer(state, at, old, MR_MATERIAL_MAPPERS + 4 * (size_t)unit);
+    keep_pointer(state, at, old, MR_MATERIAL_PROCEDURAL_MAPPER);
+    if (!mr_same(material->shader.name ? material->shader.name : MR_DEFAULT_SHADER,
+                 mr_string(mr_optional(old, MR_MATERIAL_SHADER_REFERENCE, "shader reference"),
+                           MR_SHADER_REFERENCE_NAME)))
         return;
-    keep_pointer(state, at, old, 0x284); /* the shader, its parameters, and their hash */
-    keep_words(state, at, old, 0x290, 1);
-    keep_pointer(state, at, old, 0x294);
-    keep_words(state, at, old, 0x2A4, 1);
+    keep_pointer(state, at, old, MR_MATERIAL_SHADER_REFERENCE);
+    keep_counted(state, at, old, MR_MATERIAL_SHADER_PARAMETERS);
+    keep_word(state, at, old, MR_MATERIAL_SHADER_PARAMETERS_HASH);
 }
 
 /* `next` is the model's material that the dictionary's first one became. */
@@ -93,8 +96,8 @@ static void write_materials(patcher *state)
     mr_records models = mr_cgfx_contents(state->data, MR_SLOT_MODELS);
     MR_EACH(at, models) {
         mr_record model = mr_record_at(models, at);
-        write_materials_of(state, mr_dictionary(model, 0xBC, "material"), &next,
-                           mr_u32(model, 0x28));
+        write_materials_of(state, mr_dictionary(model, MR_MODEL_MATERIALS, "material"), &next,
+                           mr_u32(model, MR_NODE_ANIMATION_GROUPS));
     }
 }
 
@@ -153,9 +156,10 @@ static void write_new_structures(patcher *state)
     mr_cgfx_writer *out = &state->out;
     /* Programs tell a table of fifteen slots by the dictionary that follows it. */
     if (state->contents_end == MR_FIFTEEN_SLOTS_END) {
-        size_t at = mr_new_block(out, EMPTY_DICTIONARY);
-        mr_set_bytes(out, at, "DICT", 4);
-        MR_SET_WORDS(out, at + 4, EMPTY_DICTIONARY, 0, UINT32_MAX);
+        size_t at = mr_new_block(out, MR_DICT_NODES);
+        mr_set_bytes(out, at + MR_DICT_MAGIC, MR_MAGIC_DICT, 4);
+        mr_set_word(out, at + MR_DICT_LENGTH, MR_DICT_NODES);
+        mr_set_word(out, at + MR_DICT_ROOT + MR_DICT_NODE_BIT, MR_DICT_ROOT_BIT);
     }
     size_t start = out->size;
     write_materials(state);
@@ -176,7 +180,7 @@ static void append_old_structures(patcher *state)
     mr_new_block(out, file.size + state->shift - out->size);
     mr_set_bytes(out, start, file.bytes + state->contents_end, file.size - state->contents_end);
     for (mr_cgfx_slot slot = 0; mr_slot_field(slot) < state->contents_end; slot++) {
-        size_t field = mr_slot_field(slot) + 4;
+        size_t field = mr_slot_field(slot) + MR_COUNTED_POINTER;
         if (target_of(out, field) != field &&
             !(slot <= MR_SLOT_TABLE_SETS && state->has_new_dictionary[slot]))
             mr_set_pointer(out, field, target_of(out, field) + state->shift);
@@ -192,12 +196,13 @@ static bool is_shared(patcher *state, mr_record blob)
     mr_records textures = mr_cgfx_contents(state->data, MR_SLOT_TEXTURES);
     MR_EACH(at, textures) {
         mr_record texture = mr_record_at(textures, at);
-        uint32_t type = mr_u32(texture, 0);
+        uint32_t type = mr_u32(texture, MR_OBJECT_TYPE);
         size_t faces = type == MR_TYPE_CUBE_TEXTURE ? MR_CUBE_FACES : type == MR_TYPE_IMAGE_TEXTURE;
-        for (size_t face = 0; face < faces; face++)
-            users +=
-                mr_optional(mr_optional(texture, 0x38 + 4 * face, "image"), 0xC, "texel data").at ==
-                blob.at;
+        for (size_t face = 0; face < faces; face++) {
+            mr_record image = mr_optional(texture, MR_TEXTURE_IMAGES + 4 * face, "image");
+            users += mr_optional(image, MR_IMAGE_TEXELS + MR_COUNTED_POINTER, "texel data").at ==
+                     blob.at;
+        }
     }
     return users > 1;
 }
@@ -205,21 +210,22 @@ static bool is_shared(patcher *state, mr_record blob)
 /* Texels that fit take the place of the old ones; others go at the end. */
 static void replace_texture(patcher *state, mr_record old, const mr_texture *texture)
 {
-    if (mr_u32(old, 0) != (texture->is_cube ? MR_TYPE_CUBE_TEXTURE : MR_TYPE_IMAGE_TEXTURE))
-        mr_record_fault(old, 0, "bad-replacement",
+    if (mr_u32(old, MR_OBJECT_TYPE) !=
+        (texture->is_cube ? MR_TYPE_CUBE_TEXTURE : MR_TYPE_IMAGE_TEXTURE))
+        mr_record_fault(old, MR_OBJECT_TYPE, "bad-replacement",
                         "is of a kind that no picture can replace; choose another");
     size_t size = mr_level_offset(texture, texture->level_count);
     for (int face = 0; face < mr_face_count(texture) && !old.reader->failed; face++) {
-        mr_record image = mr_required(old, 0x38 + 4 * (size_t)face, "image");
-        mr_records blob = mr_array(image, 8, 1, "texel data");
+        mr_record image = mr_required(old, MR_TEXTURE_IMAGES + 4 * (size_t)face, "image");
+        mr_records blob = mr_array(image, MR_IMAGE_TEXELS, 1, "texel data");
         const uint8_t *texels = texture->texels + (size_t)face * size;
         size_t at = image.at + state->shift;
         mr_cgfx_describe_texture(&state->out, old.at + state->shift, at, texture);
-        mr_set_word(&state->out, at + 8, (uint32_t)size);
+        mr_set_word(&state->out, at + MR_IMAGE_TEXELS, (uint32_t)size);
         if (size <= (size_t)blob.count && !is_shared(state, blob.slots))
             mr_set_bytes(&state->out, blob.slots.at + state->shift, texels, size);
         else
-            mr_set_blob(&state->out, at + 8, texels, size, MR_IMAG_ALIGNMENT);
+            mr_set_blob(&state->out, at + MR_IMAGE_TEXELS, texels, size, MR_IMAG_ALIGNMENT);
     }
 }
 
@@ -233,29 +239,30 @@ static void change_in_place(patcher *state)
             replace_texture(state, old, at);
     }
     for (const mr_bone *at = model->bones; at < model->bones + model->bone_count; at++)
-        mr_set_word(&state->out, at->extras.location.offset + 0xD4 + state->shift, at->billboard);
+        mr_set_word(&state->out, at->extras.location.offset + MR_BONE_BILLBOARD + state->shift,
+                    at->billboard);
 }
 
 static void append_texels(patcher *state)
 {
     mr_cgfx_writer *out = &state->out;
     size_t size = state->data.reader->file.size,
-           images = MR_DATA_BLOCK + (size_t)mr_u32(state->data, 4);
-    bool has_images =
-        images + 8 <= size && mr_has_magic(state->data, images - MR_DATA_BLOCK, "IMAG");
+           images = MR_DATA_BLOCK + (size_t)mr_u32(state->data, MR_BLOCK_LENGTH);
+    bool has_images = images + MR_BLOCK_CONTENT <= size &&
+                      mr_has_magic(state->data, images - MR_DATA_BLOCK, MR_MAGIC_IMAG);
     images += state->shift;
     if (out->blob_count && !has_images) {
-        mr_new_block(out, -(out->size + 8) % MR_IMAG_ALIGNMENT & ~(size_t)3);
-        images = mr_new_block(out, 8);
-        mr_set_bytes(out, images, "IMAG", 4);
-        mr_set_word(out, 0x10, 2);
+        mr_new_block(out, -(out->size + MR_BLOCK_CONTENT) % MR_IMAG_ALIGNMENT & ~(size_t)3);
+        images = mr_new_block(out, MR_BLOCK_CONTENT);
+        mr_set_bytes(out, images, MR_MAGIC_IMAG, 4);
+        mr_set_word(out, MR_FILE_BLOCK_COUNT, 2);
     }
     mr_place_blobs(out);
-    mr_set_word(out, MR_DATA_BLOCK + 4, (uint32_t)(images - MR_DATA_BLOCK));
+    mr_set_word(out, MR_DATA_BLOCK + MR_BLOCK_LENGTH, (uint32_t)(images - MR_DATA_BLOCK));
     if (out->blob_count)
-        mr_set_word(out, images + 4, (uint32_t)(out->size - images));
+        mr_set_word(out, images + MR_BLOCK_LENGTH, (uint32_t)(out->size - images));
     if (out->size != size)
-        mr_set_word(out, 0xC, (uint32_t)out->size);
+        mr_set_word(out, MR_FILE_LENGTH, (uint32_t)out->size);
 }
 
 void mr_cgfx_save_patched(mr_export *job)
@@ -265,7 +272,8 @@ void mr_cgfx_save_patched(mr_export *job)
     mr_record header = {&reader, 0, "header"};
     patcher state = {{job->arena, model}, mr_record_within(header, MR_DATA_BLOCK, "DATA block")};
     state.contents_end =
-        MR_FIFTEEN_SLOTS_END + (mr_has_magic(header, MR_FIFTEEN_SLOTS_END, "DICT") ? 0 : 8);
+        MR_FIFTEEN_SLOTS_END +
+        (mr_has_magic(header, MR_FIFTEEN_SLOTS_END, MR_MAGIC_DICT) ? 0 : MR_COUNTED_SIZE);
     const uint8_t *contents = mr_record_bytes(header, 0, state.contents_end);
     job->fit.only_patches = true;
     mr_fit_textures(job->context, model, &job->fit);

@@ -6,8 +6,6 @@
 #include "formats/cgfx/layout.h"
 #include "formats/export.h"
 
-enum { MR_IMAG_ALIGNMENT = 0x80 };
-
 typedef struct {
     size_t field, size, alignment;
     const void *bytes;
@@ -64,10 +62,6 @@ void mr_set_node(mr_cgfx_writer *out, size_t at, const mr_transform *transform, 
 void mr_set_user_data(mr_cgfx_writer *out, size_t field, const mr_extras *extras);
 
 void mr_begin_cgfx(mr_cgfx_writer *out);
-static inline size_t mr_slot_field(mr_cgfx_slot slot)
-{
-    return 0x1C + 8 * (size_t)slot;
-}
 void mr_place_strings(mr_cgfx_writer *out);
 void mr_place_blobs(mr_cgfx_writer *out);
 /* Appends the strings and the IMAG block. */

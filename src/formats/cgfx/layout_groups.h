@@ -1,0 +1,73 @@
+/* Animation groups, which list what may be animated. */
+#ifndef MR_CGFX_LAYOUT_GROUPS_H
+#define MR_CGFX_LAYOUT_GROUPS_H
+
+#include "formats/cgfx/layout_file.h"
+
+enum {
+    MR_GROUP_FLAGS = 0x04,
+    MR_GROUP_NAME = 0x08,
+    MR_GROUP_MEMBER_KIND = 0x0C,
+    MR_GROUP_MEMBERS = 0x10,
+    MR_GROUP_BLEND_OPERATIONS = 0x18,
+    MR_GROUP_TIMING = 0x20,
+    MR_GROUP_SIZE = 0x24
+};
+enum { MR_GROUP_HAS_TRANSFORMS = 0x01 };
+enum { MR_GROUP_OF_BONES = 1, MR_GROUP_OF_MATERIALS, MR_GROUP_OF_VISIBILITY, MR_GROUP_OF_LIGHT };
+enum { MR_BEFORE_WORLD_UPDATE, MR_AFTER_CULLING };
+
+/* Blend operations, named for the values that official files give them to. */
+enum {
+    MR_BLENDS_BOOLEANS = 0,
+    MR_BLENDS_FLOATS = 2,
+    MR_BLENDS_COLORS = 3,
+    MR_BLENDS_VECTOR2 = 5,
+    MR_BLENDS_VECTOR3 = 6,
+    MR_BLENDS_TEXTURES = 7,
+    MR_BLENDS_TRANSFORMS = 8
+};
+
+/* A member in the old form, which is the one that we write. */
+enum {
+    MR_GROUP_MEMBER_PATH = 0x04,
+    MR_GROUP_MEMBER_NAMES = 0x08, /* of its owner and of its sub-object */
+    MR_GROUP_MEMBER_VALUE_OFFSET = 0x10,
+    MR_GROUP_MEMBER_VALUE_SIZE = 0x14,
+    MR_GROUP_MEMBER_BLEND_INDEX = 0x18,
+    MR_GROUP_MEMBER_OBJECT_KIND = 0x1C,
+    MR_GROUP_MEMBER_NUMBER = 0x20,
+    MR_GROUP_MEMBER_TAIL = 0x28
+};
+
+#define MR_TYPE_COORDINATOR_MEMBER MR_PLAIN_TYPE
+enum {
+    MR_TYPE_BONE_MEMBER = 0x40000000,
+    MR_TYPE_MAPPER_MEMBER = 0x20000000,
+    MR_TYPE_MODEL_MEMBER = 0x10000000,
+    MR_TYPE_COLOR_MEMBER = 0x08000000,
+    MR_TYPE_BLEND_MEMBER = 0x04000000,
+    MR_TYPE_SAMPLER_MEMBER = 0x02000000,
+    MR_TYPE_MESH_MEMBER = 0x01000000,
+    MR_TYPE_TRANSFORM_MEMBER = 0x00800000,
+    MR_TYPE_LIGHT_MEMBER = 0x00100000,
+    MR_TYPE_MESH_NODE_MEMBER = 0x00080000
+};
+
+/* The kind of object that a member's value lies in. */
+enum {
+    MR_IN_BONE,
+    MR_IN_MATERIAL_COLOR,
+    MR_IN_SAMPLER,
+    MR_IN_MAPPER,
+    MR_IN_BLEND_OPERATION,
+    MR_IN_COORDINATOR,
+    MR_IN_MODEL,
+    MR_IN_MESH,
+    MR_IN_MESH_NODE,
+    MR_IN_TRANSFORM,
+    MR_IN_LIGHT = 12,
+    MR_IN_FRAGMENT_LIGHT
+};
+
+#endif

@@ -1,0 +1,101 @@
+/* Cameras, lights, and the scene environments that number them. */
+#ifndef MR_CGFX_LAYOUT_SCENE_H
+#define MR_CGFX_LAYOUT_SCENE_H
+
+#include "formats/cgfx/layout_file.h"
+
+/* ---- Cameras ---- */
+
+#define MR_MAGIC_CAMERA "CCAM"
+enum { MR_TYPE_CAMERA = 0x4000000A, MR_REVISION_CAMERA = 0x06000000 };
+enum {
+    MR_CAMERA_VIEW_KIND = 0xB4,
+    MR_CAMERA_PROJECTION_KIND = 0xB8,
+    MR_CAMERA_VIEW = 0xBC,
+    MR_CAMERA_PROJECTION = 0xC0,
+    MR_CAMERA_W_SCALE = 0xC4,
+    MR_CAMERA_SIZE = 0xC8
+};
+
+#define MR_TYPE_AIM_VIEW MR_PLAIN_TYPE
+enum { MR_TYPE_LOOK_AT_VIEW = 0x40000000, MR_TYPE_ROTATE_VIEW = 0x20000000 };
+enum {
+    MR_CAMERA_VIEW_INHERITANCE = 0x04,
+    MR_CAMERA_VIEW_TARGET = 0x08, /* a rotate view has its rotation here, and ends after it */
+    MR_CAMERA_VIEW_UP = 0x14      /* an aim view has only its twist here */
+};
+
+#define MR_TYPE_FRUSTUM MR_PLAIN_TYPE
+enum { MR_TYPE_PERSPECTIVE = 0x20000000, MR_TYPE_ORTHOGRAPHIC = 0x40000000 };
+enum {
+    MR_PROJECTION_NEAR = 0x04,
+    MR_PROJECTION_FAR = 0x08,
+    MR_PROJECTION_ASPECT = 0x0C,
+    MR_PROJECTION_HEIGHT = 0x10, /* a perspective has its field of view here, and ends after it */
+    MR_PROJECTION_CENTER = 0x14
+};
+
+/* ---- Lights ---- */
+
+#define MR_MAGIC_FRAGMENT_LIGHT "CFLT"
+enum {
+    MR_TYPE_FRAGMENT_LIGHT = 0x400000A2,
+    MR_TYPE_HEMISPHERE_LIGHT = 0x40000122,
+    MR_TYPE_VERTEX_LIGHT = 0x40000222,
+    MR_TYPE_AMBIENT_LIGHT = 0x40000422,
+    MR_REVISION_LIGHT = 0x06000000
+};
+
+/* Every light has the first of these. Fragment and vertex lights have them all. */
+enum {
+    MR_LIGHT_ENABLED = 0xB4,
+    MR_LIGHT_KIND = 0xB8,
+    MR_LIGHT_AMBIENT = 0xBC,
+    MR_LIGHT_DIFFUSE = 0xCC
+};
+enum { MR_DIRECTIONAL_KIND, MR_POINT_KIND, MR_SPOT_KIND };
+
+enum {
+    MR_FRAGMENT_LIGHT_SPECULAR0 = 0x0DC,
+    MR_FRAGMENT_LIGHT_SPECULAR1 = 0x0EC,
+    MR_FRAGMENT_LIGHT_PACKED_COLORS = 0x0FC,
+    MR_FRAGMENT_LIGHT_DIRECTION = 0x10C,
+    MR_FRAGMENT_LIGHT_DISTANCE_TABLE = 0x118,
+    MR_FRAGMENT_LIGHT_ANGLE_TABLE_USE = 0x11C,
+    MR_FRAGMENT_LIGHT_ATTENUATION_START = 0x120,
+    MR_FRAGMENT_LIGHT_ATTENUATION_END = 0x124,
+    MR_FRAGMENT_LIGHT_ATTENUATION_SCALE = 0x128,
+    MR_FRAGMENT_LIGHT_ATTENUATION_BIAS = 0x12C,
+    MR_FRAGMENT_LIGHT_FLAGS = 0x130,
+    MR_FRAGMENT_LIGHT_SIZE = 0x134
+};
+enum { MR_USUAL_LIGHT_FLAGS = 0x01 };
+
+enum {
+    MR_VERTEX_LIGHT_DIRECTION = 0xDC,
+    MR_VERTEX_LIGHT_ATTENUATION = 0xE8, /* constant, linear and quadratic */
+    MR_VERTEX_LIGHT_ATTENUATES = 0xF4   /* a float */
+};
+enum {
+    MR_HEMISPHERE_LIGHT_GROUND = 0xB8,
+    MR_HEMISPHERE_LIGHT_SKY = 0xC8,
+    MR_HEMISPHERE_LIGHT_DIRECTION = 0xD8,
+    MR_HEMISPHERE_LIGHT_BLEND_FACTOR = 0xE4
+};
+enum { MR_AMBIENT_LIGHT_COLOR = 0xB8 };
+
+/* ---- Scene environments ---- */
+
+#define MR_MAGIC_ENVIRONMENT "CENV"
+enum { MR_TYPE_ENVIRONMENT = 0x00800000, MR_REVISION_ENVIRONMENT = 0x01000000 };
+enum {
+    MR_ENVIRONMENT_CAMERAS = 0x18,
+    MR_ENVIRONMENT_LIGHT_SETS = 0x20,
+    MR_ENVIRONMENT_SIZE = 0x30
+};
+enum { MR_LIGHT_SET_INDEX = 0x00, MR_LIGHT_SET_LIGHTS = 0x04, MR_LIGHT_SET_SIZE = 0x0C };
+
+/* An entry gives a number to a camera or a light. */
+enum { MR_ENTRY_INDEX = 0x00, MR_ENTRY_NAME = 0x04, MR_ENTRY_SIZE = 0x0C };
+
+#endif
