@@ -31,7 +31,10 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([timer_create], [rt])
 AC_SEARCH_LIBS([iconv_open], [iconv])
 AC_SEARCH_LIBS([dlopen], [dl])
-PKG_CHECK_MODULES([DEPS], [jansson >= 2.10 libdeflate libpng libjpeg lua5.4 libmd])
+# Debian names Lua's module for its version, and most other systems do not.
+PKG_PROG_PKG_CONFIG
+PKG_CHECK_EXISTS([lua5.4], [lua_module=lua5.4], [lua_module="lua >= 5.4 lua < 5.5"])
+PKG_CHECK_MODULES([DEPS], [jansson >= 2.10 libdeflate libpng libjpeg $lua_module libmd])
 AC_SEARCH_LIBS([EGifOpen], [gif], [], [AC_MSG_ERROR([giflib is needed])])
 
 # MARROW_LOADED_LIBRARY(NAME, FUNCTION, LIBS, IF-MISSING)
