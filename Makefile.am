@@ -174,10 +174,12 @@ libcore_la_SOURCES = \
 	src/formats/replace.c \
 	src/formats/settings.c \
 	src/formats/settings.h \
-	src/formats/xml/charset.c \
-	src/formats/xml/charset.h \
 	src/formats/xml/content.c \
 	src/formats/xml/content.h \
+	src/formats/xml/decoder.c \
+	src/formats/xml/decoder.h \
+	src/formats/xml/libxml.c \
+	src/formats/xml/libxml.h \
 	src/formats/xml/xml.c \
 	src/formats/xml/xml.h \
 	src/image/etc1.c \
@@ -512,6 +514,7 @@ tests_unit_SOURCES = \
 	tests/test_conversion_faults.c \
 	tests/test_converting.c \
 	tests/test_displays.c \
+	tests/test_encodings.c \
 	tests/test_faults.c \
 	tests/test_gltf.c \
 	tests/test_inspecting.c \

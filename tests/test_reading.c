@@ -1,6 +1,4 @@
 /* What a model's XML means, and the forms that real files take. */
-#include <iconv.h>
-
 #include "support.h"
 
 static marrow_image front_picture(const marrow_pose *pose)
@@ -39,7 +37,6 @@ static const struct {
     {"\n", " "},
     {"<?xml version=\"1.0\" encoding=\"utf-8\"?>", ""},
     {" encoding=\"utf-8\"", ""},
-    {"utf-8", "utf-16"},
     {"</NintendoWareIntermediateFile>\n", "</NintendoWareIntermediateFile>\n\x1A"},
     {"1.5 1 0", "1.5 <!-- a\ncomment --> 1 0"},
     {"1.5 1 0", "1.<!-- within a number -->5 <![CDATA[1]]> &#48;"},
@@ -92,42 +89,6 @@ TEST_EACH(files_as_people_save_them_read_as_the_clean_one, MR_COUNT(variants))
     assert_same_as_lamp("variant.cmdl");
     if (variants[_i].warning)
         assert_contains(all_messages(), text_of("[%s]", variants[_i].warning));
-    else
-        assert_no_messages();
-}
-
-static const struct {
-    const char *encoding, *declared, *name, *warning;
-} encodings[] = {
-    {"UTF-16", "utf-16", "骨"},
-    {"UTF-16", "utf-8", "骨"},
-    {"UTF-16BE", "utf-16", "骨"},
-    {"UTF-16LE", "utf-16", "骨"},
-    {"UTF-32", "utf-32", "骨"},
-    {"CP932", "Shift_JIS", "表\\ソ"},
-    {"CP932", "utf-8", "ちょうちん", "guessed-encoding"},
-    {"EUC-JP", "EUC-JP", "提灯"},
-    {"CP1252", "utf-8", "lanterne_éteinte", "guessed-encoding"},
-    {"ISO-8859-1", "iso-8859-1", "Glühbirne"},
-};
-
-TEST_EACH(names_survive_every_encoding, MR_COUNT(encodings))
-{
-    /* The comment puts the name past the first piece that is read. */
-    char *text = replaced(lamp(), "<Bones>", text_of("<!--%s--><Bones>", repeated("pad ", 20000)));
-    text = replaced(replaced(text, "utf-8", encodings[_i].declared), "lantern", encodings[_i].name);
-    size_t left = strlen(text), room = 4 * left + 4;
-    char *bytes = zeroed(room, 1), *end = bytes;
-    iconv_t converter = iconv_open(encodings[_i].encoding, "UTF-8");
-    ck_assert_uint_eq(iconv(converter, &text, &left, &end, &room), 0);
-    iconv_close(converter);
-    write_bytes("model.cmdl", bytes, (size_t)(end - bytes));
-
-    marrow_model *model = load("model.cmdl");
-    ck_assert_str_eq(model->bones[1].name, encodings[_i].name);
-    assert_bounds(pose_of(model), 0, 2, 0, 1.5F, 4, 0);
-    if (encodings[_i].warning)
-        assert_message(encodings[_i].warning, 59);
     else
         assert_no_messages();
 }

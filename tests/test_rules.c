@@ -239,7 +239,7 @@ TEST(every_fault_that_a_reader_finds_is_listed)
 {
     outcome result =
         run("cd '%s' && cat formats/*/read*.c formats/xml/xml.c formats/xml/content.c "
-            "formats/xml/charset.c "
+            "formats/xml/decoder.c "
             "formats/cmdl/link.c formats/gltf/buffers.c formats/gltf/document.c model/check.c | tr "
             "-d '\\n' | "
             "grep -oE 'mr_(error|warn)\\([^\";]*\"[a-z0-9-]+\"' | cut -d'\"' -f2 | sort -u",

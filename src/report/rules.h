@@ -56,6 +56,9 @@ struct mr_rule {
 /* Each ends with a NULL code. */
 extern const mr_rule mr_reading_rules[], mr_format_rules[], mr_console_rules[], mr_banner_rules[];
 
+/* Codes that a release raised and nothing raises now. They may still be ignored. Ends with NULL. */
+extern const char *const mr_retired_codes[];
+
 /* A finding of the present rule. The text goes on from the item's name. Without a location it is
  * about the item as a whole. */
 void mr_find_at(const mr_inspection *at, mr_location location, const char *format, ...)

@@ -22,8 +22,8 @@ const mr_rule mr_reading_rules[] = {
     ERROR("unknown-format", "the file is in no format that Marrow reads"),
     ERROR("bone-limit", "there are more than 65,535 bones"),
     ERROR("side-limit", "a texture is more than 16,384 a side"),
-    ERROR("bad-encoding", "the text is not in the encoding that it declares"),
-    WARNING("guessed-encoding", "the text is not UTF-8, and declares no encoding"),
+    ERROR("bad-encoding",
+          "the text is not in its declared or given encoding, or that is not known"),
     ERROR("malformed-xml", "the XML is not well-formed"),
     ERROR("dtd-forbidden", "the XML has a DTD"),
     ERROR("depth-limit", "elements nest deeper than 256"),
@@ -107,3 +107,5 @@ const mr_rule mr_reading_rules[] = {
     WARNING("endless-scene", "a scene with no length goes on past 60 seconds"),
     {{0}},
 };
+
+const char *const mr_retired_codes[] = {"guessed-encoding", NULL};

@@ -47,7 +47,10 @@ bool marrow_validation_ignore(marrow_validation *validation, const char *code)
     int number = rule_number(code);
     if (number != MR_NONE)
         validation->ignored[number] = true;
-    return number != MR_NONE;
+    const char *const *retired = mr_retired_codes;
+    while (*retired && !mr_same(*retired, code))
+        retired++;
+    return number != MR_NONE || *retired;
 }
 
 static bool note_uses(mr_inspection *at)

@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/cmdl/reader.h"
-#include "formats/xml/charset.h"
+#include "formats/xml/decoder.h"
 
 /* Textures, or table sets. */
 typedef struct {

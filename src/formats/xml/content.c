@@ -70,7 +70,7 @@ static const char *parse_index(mr_content_parser *parser, mr_content *content, c
 }
 
 /* The inner loop's fixed length makes it vector code. */
-static int count_lines(const char *at, const char *end)
+int mr_count_lines(const char *at, const char *end)
 {
     enum { STEP = 64 };
     int lines = 0;
@@ -97,7 +97,7 @@ static bool parse_numbers(mr_content_parser *parser, mr_content *content, const 
             mr_parse_plain_numbers(text, end, as_floats, content->items, &content->count);
         while (token < end && mr_is_space(*token))
             token++;
-        parser->place.line += count_lines(text, token);
+        parser->place.line += mr_count_lines(text, token);
         text = token == end ? end : (as_floats ? parse_float : parse_index)(parser, content, token);
     }
     return true;

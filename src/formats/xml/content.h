@@ -37,6 +37,8 @@ bool mr_content_add(mr_content_parser *parser, mr_content *content, const char *
 /* Called at each tag inside or at the end of the element. */
 bool mr_content_pause(mr_content_parser *parser, mr_content *content);
 
+int mr_count_lines(const char *at, const char *end);
+
 /* Gives up the items, trimmed to size; never NULL unless memory is short. */
 void *mr_content_take(mr_arena *arena, mr_content *content);
 

@@ -1,28 +1,18 @@
 #include "formats/xml/xml.h"
 
-#include <libxml/parser.h>
-#include <libxml/parserInternals.h>
-#include <pthread.h>
 #include <string.h>
 
-#include "base/library.h"
 #include "base/scan.h"
 #include "base/text.h"
-#include "formats/xml/charset.h"
+#include "formats/xml/decoder.h"
 
 enum { DEEPEST = 256, MOST_ATTRIBUTES = 1024, FIELDS_OF_AN_ATTRIBUTE = 5 };
-
-#define LIBXML_FUNCTIONS(f)                                                                        \
-    f(xmlCreatePushParserCtxt) f(xmlCtxtUseOptions) f(xmlDictQLookup) f(xmlFreeParserCtxt)         \
-        f(xmlInitParser) f(xmlParseChunk) f(xmlStopParser)
-#define SLOT(name) MR_FUNCTION_SLOT(libxml_calls, name)
+/* libxml2 holds back text until it has 300 bytes of it. */
+enum { PROBE = 512 };
 
 typedef struct {
-    LIBXML_FUNCTIONS(MR_FUNCTION_POINTER)
-} libxml_calls;
-
-typedef struct {
-    libxml_calls calls;
+    mr_libxml calls;
+    mr_decoder *decoder;
     xmlParserCtxtPtr libxml;
     mr_content_parser *parser;
     const mr_xml_handler *handler;
@@ -30,7 +20,7 @@ typedef struct {
     int depth;
     int skipped_lines; /* that libxml2 has not seen, such as blank ones before the declaration */
     bool stopped, finished;
-    mr_charset charset;
+    size_t text_heard; /* outside CDATA, since the last probe began */
 } xml_stream;
 
 static void stop(xml_stream *xml)
@@ -181,12 +171,18 @@ static void on_end(void *user, const xmlChar *name, const xmlChar *prefix, const
     }
 }
 
-static void on_text(void *user, const xmlChar *text, int length)
+static void on_cdata(void *user, const xmlChar *text, int length)
 {
     xml_stream *xml = user;
     if (xml->open &&
         !mr_content_add(xml->parser, &xml->open->content, (const char *)text, (size_t)length))
         stop(xml);
+}
+
+static void on_text(void *user, const xmlChar *text, int length)
+{
+    ((xml_stream *)user)->text_heard += (size_t)length;
+    on_cdata(user, text, length);
 }
 
 static void on_comment(void *user, const xmlChar *text)
@@ -209,20 +205,25 @@ static void on_dtd(void *user, const xmlChar *name, const xmlChar *public_id,
     stop(xml);
 }
 
-#if LIBXML_VERSION >= 21200
-typedef const xmlError libxml_error;
-#else
-typedef xmlError libxml_error;
-#endif
+/* Older versions give bad UTF-8 the code of a forbidden character, and list its bytes. */
+static bool is_about_bytes(mr_libxml_error *error)
+{
+    return error->code == XML_ERR_INVALID_ENCODING ||
+           (error->code == XML_ERR_INVALID_CHAR && error->str1 &&
+            mr_starts_with(error->str1, "Bytes:"));
+}
 
-static void report_malformed(xml_stream *xml, libxml_error *error)
+static void report_malformed(xml_stream *xml, mr_libxml_error *error)
 {
     marrow_context *context = xml->parser->context;
     mr_place place = {xml->parser->place.file, error->line + xml->skipped_lines};
     const char *cause = error->message ? error->message : "unknown fault";
     if (error->code == XML_ERR_NO_MEMORY)
         mr_finish(context, NULL, place.file);
-    else if (error->code == XML_ERR_DOCUMENT_END && !xml->finished)
+    else if (is_about_bytes(error))
+        mr_report_bad_bytes(xml->decoder, place.line);
+    else if (!xml->finished &&
+             (error->code == XML_ERR_DOCUMENT_END || error->code == XML_ERR_TAG_NOT_FINISHED))
         mr_error(context, place, "malformed-xml",
                  "the XML ends inside <%s>, so the file is cut short; copy or export it again",
                  xml->open ? xml->open->name : "its first tag");
@@ -235,7 +236,7 @@ static void report_malformed(xml_stream *xml, libxml_error *error)
                  (int)strcspn(cause, "\n"), cause);
 }
 
-static void on_error(void *user, libxml_error *error)
+static void on_error(void *user, mr_libxml_error *error)
 {
     xml_stream *xml = user;
     if (xml->stopped || (error->level != XML_ERR_FATAL && error->code != XML_ERR_NO_MEMORY))
@@ -249,10 +250,11 @@ static void on_error(void *user, libxml_error *error)
 static void check_unfinished_tag(xml_stream *xml)
 {
     const xmlParserInput *input = xml->libxml->input;
-    if (xml->stopped || xml->libxml->instate != XML_PARSER_START_TAG)
+    if (xml->stopped || input->end - input->cur < MOST_ATTRIBUTES || input->cur[0] != '<' ||
+        input->cur[1] == '!' || input->cur[1] == '?')
         return;
     int equals = 0;
-    for (const xmlChar *at = input->cur; at < input->end; at++)
+    for (const xmlChar *at = input->cur + 1; at < input->end && *at != '<'; at++)
         equals += *at == '=';
     if (equals <= MOST_ATTRIBUTES)
         return;
@@ -262,79 +264,86 @@ static void check_unfinished_tag(xml_stream *xml)
     xml->stopped = true;
 }
 
-/* DOS editors end a file with Ctrl-Z, and some tools pad it with NULs. */
-static size_t without_padding(const xml_stream *xml, const char *text, size_t length)
-{
-    if (xml->charset.raw_end == MR_CHARSET_CHUNK)
-        return length;
-    while (length && (text[length - 1] == '\0' || text[length - 1] == '\x1A'))
-        length--;
-    return length;
-}
-
-/* How much at the start is ASCII that XML takes as it is, in whole steps. */
+/* How much at the start is ASCII that can neither begin nor end markup, in whole steps. */
 static size_t plain_length(const char *text, size_t length)
 {
     size_t plain = 0;
     for (; plain + sizeof(mr_sixteen) <= length; plain += sizeof(mr_sixteen)) {
         mr_sixteen bytes = mr_sixteen_at(text + plain);
         mr_sixteen spaces = (bytes == '\n') | (bytes == '\r') | (bytes == '\t');
-        if (mr_bits_of(((bytes < ' ') & ~spaces) | (bytes == '<') | (bytes == '&') |
-                       (bytes == ']')))
+        if (mr_bits_of(((bytes < ' ') & ~spaces) | (bytes == '<') | (bytes == '>') |
+                       (bytes == '&') | (bytes == ']')))
             break;
     }
     return plain;
 }
 
+/* Gives libxml2 some plain text. If just that much comes back, the text is an element's content and
+ * not part of a tag or a comment, and none of it is still waiting. */
+static bool probe_comes_back(xml_stream *xml, const char *text)
+{
+    size_t expected = PROBE;
+    for (int at = 1; at < PROBE; at++)
+        expected -= text[at - 1] == '\r' && text[at] == '\n';
+    xml->text_heard = 0;
+    xml->calls.xmlParseChunk(xml->libxml, text, PROBE, 0);
+    return !xml->stopped && xml->text_heard == expected && text[PROBE - 1] != '\r';
+}
+
 /* The middle of a long list goes past libxml2, which would hand it over line by line. Returns how
- * much went. */
+ * much of the text has been dealt with. */
 static size_t take_list_directly(xml_stream *xml, const char *text, size_t length)
 {
-    const xmlParserInput *input = xml->libxml->input;
     mr_content_kind kind = xml->open ? xml->open->content.kind : MR_CONTENT_TEXT;
-    if (kind == MR_CONTENT_TEXT || kind == MR_CONTENT_IGNORED ||
-        xml->libxml->instate != XML_PARSER_CONTENT || input->cur != input->end)
+    if (kind == MR_CONTENT_TEXT || kind == MR_CONTENT_IGNORED)
         return 0;
-    size_t plain = plain_length(text, length);
+    size_t plain = plain_length(text, length), probed = PROBE;
+    if (plain < (size_t)2 * PROBE)
+        return 0;
+    /* The first probe may bring back the end of the last piece too. */
+    if (!probe_comes_back(xml, text)) {
+        probed += PROBE;
+        if (xml->stopped || !probe_comes_back(xml, text + PROBE))
+            return probed;
+    }
     int line = xml->parser->place.line;
-    if (!mr_content_add(xml->parser, &xml->open->content, text, plain))
+    if (!mr_content_add(xml->parser, &xml->open->content, text + probed, plain - probed))
         stop(xml);
     xml->skipped_lines += xml->parser->place.line - line;
     return plain;
 }
 
-static void feed(xml_stream *xml)
+static void feed(xml_stream *xml, const mr_input *input)
 {
     const char *text = NULL;
     bool started = false;
-    for (size_t length;
-         !xml->stopped && (length = mr_charset_read(&xml->charset, here(xml).line, &text));) {
+    for (size_t length = 0; !xml->stopped && mr_decoder_read(xml->decoder, &text, &length);) {
         for (; !started && length && mr_is_space(*text); length--)
             xml->skipped_lines += *text++ == '\n';
+        /* The first byte was '<', but bytes that are taken for UTF-16 convert without a fault. */
+        if (!started && length && (unsigned char)*text >= 0x80) {
+            mr_report_bad_bytes(xml->decoder, here(xml).line);
+            xml->stopped = true;
+            return;
+        }
         started |= length > 0;
-        length = without_padding(xml, text, length);
         size_t taken = take_list_directly(xml, text, length);
-        xml->calls.xmlParseChunk(xml->libxml, text + taken, (int)(length - taken), 0);
+        if (!xml->stopped)
+            xml->calls.xmlParseChunk(xml->libxml, text + taken, (int)(length - taken), 0);
         check_unfinished_tag(xml);
     }
-    xml->stopped |= xml->charset.input->failed;
+    xml->stopped |= input->failed;
     if (!xml->stopped)
         xml->calls.xmlParseChunk(xml->libxml, NULL, 0, 1);
-}
-
-static bool load_libxml(marrow_context *context, libxml_calls *calls)
-{
-    static const mr_function_slot slots[] = {LIBXML_FUNCTIONS(SLOT){0}};
-    static pthread_once_t initialised = PTHREAD_ONCE_INIT;
-    return mr_need_functions(context, LIBXML2_SONAME, slots, calls) &&
-           pthread_once(&initialised, calls->xmlInitParser) == 0;
 }
 
 bool mr_parse_xml(mr_input *input, mr_content_parser *parser, const mr_xml_handler *handler)
 {
     xml_stream *xml = MR_NEW(parser->arena, xml_stream, 1);
-    if (!xml || !load_libxml(parser->context, &xml->calls) ||
-        !mr_charset_open(&xml->charset, input))
+    if (!xml || !mr_load_libxml(parser->context, &xml->calls))
+        return false;
+    xml->decoder = mr_decoder_new(parser->arena, input, &xml->calls);
+    if (!xml->decoder)
         return false;
     xml->parser = parser;
     xml->handler = handler;
@@ -344,7 +353,7 @@ bool mr_parse_xml(mr_input *input, mr_content_parser *parser, const mr_xml_handl
         .endElementNs = on_end,
         .characters = on_text,
         .ignorableWhitespace = on_text,
-        .cdataBlock = on_text,
+        .cdataBlock = on_cdata,
         .comment = on_comment,
         .internalSubset = on_dtd,
         .serror = on_error,
@@ -355,7 +364,7 @@ bool mr_parse_xml(mr_input *input, mr_content_parser *parser, const mr_xml_handl
         /* With no DTD there are only the five built-in entities to substitute. */
         xml->calls.xmlCtxtUseOptions(xml->libxml,
                                      XML_PARSE_NOENT | XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
-        feed(xml);
+        feed(xml, input);
         xml->calls.xmlFreeParserCtxt(xml->libxml);
     }
     bool whole = xml->finished && !xml->stopped;
@@ -364,7 +373,7 @@ bool mr_parse_xml(mr_input *input, mr_content_parser *parser, const mr_xml_handl
         mr_finish(parser->context, NULL, input->path);
     if (xml->root)
         free_element(parser->arena, xml->root);
-    mr_charset_close(&xml->charset);
+    mr_decoder_free(xml->decoder);
     mr_release(parser->arena, xml);
     return whole;
 }
