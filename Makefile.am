@@ -184,12 +184,16 @@ libcore_la_SOURCES = \
 	src/formats/xml/xml.h \
 	src/image/etc1.c \
 	src/image/etc1.h \
+	src/image/exif.c \
+	src/image/exif.h \
 	src/image/gif.c \
 	src/image/gif.h \
 	src/image/huffman.c \
 	src/image/huffman.h \
 	src/image/image.c \
 	src/image/image.h \
+	src/image/jpeg.c \
+	src/image/jpeg.h \
 	src/image/mip_chain.c \
 	src/image/mip_chain.h \
 	src/image/palette.c \
@@ -519,6 +523,7 @@ tests_unit_SOURCES = \
 	tests/test_gltf.c \
 	tests/test_inspecting.c \
 	tests/test_installing.c \
+	tests/test_jpeg.c \
 	tests/test_lighting.c \
 	tests/test_limits.c \
 	tests/test_manual.c \

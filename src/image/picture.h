@@ -2,18 +2,19 @@
 #ifndef MR_IMAGE_PICTURE_H
 #define MR_IMAGE_PICTURE_H
 
-#include "image/image.h"
+#include "image/jpeg.h"
 #include "model/texture.h"
 
 bool mr_is_png(mr_bytes file);
-bool mr_is_jpeg(mr_bytes file);
 
-/* Fills the texture's size, pixels and file; the bytes must outlive it. Returns NULL, or else what
- * is wrong with the file. If memory is short, the arena says so. */
+/* For a picture in its own right: a JPEG is turned as its EXIF data says. Fills the texture's size
+ * and pixels, and its file if that may be passed on as it is; the bytes must outlive it. Returns
+ * NULL, or else what is wrong with the file. If memory is short, the arena says so. */
 const char *mr_texture_from_file(mr_arena *arena, mr_bytes file, mr_texture *texture);
 
-/* The same in steps, for several threads. A large JPEG has several bands, up to `threads`; each
- * must be decoded once, on any thread. The first is NULL if memory is short. */
+/* The same for a glTF's image, which is never turned, and in steps, for several threads. A large
+ * JPEG has several bands, up to `threads`; each must be decoded once, on any thread. The first is
+ * NULL if memory is short. */
 typedef struct mr_decoding mr_decoding;
 
 mr_decoding *mr_begin_decoding(mr_arena *arena, mr_bytes file, int threads, int *band_count);
@@ -25,8 +26,5 @@ bool mr_texture_from_image(mr_arena *arena, marrow_image *image, mr_texture *tex
 
 /* Level 0, in new memory. Its pixels are NULL if memory is short. */
 marrow_image mr_image_of_texture(mr_arena *arena, const mr_texture *texture);
-
-/* Alpha is dropped. False if memory is short. */
-bool mr_jpeg_write(FILE *stream, const marrow_image *image);
 
 #endif
