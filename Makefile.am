@@ -169,6 +169,14 @@ libcore_la_SOURCES = \
 	src/formats/load.h \
 	src/formats/obj/obj.h \
 	src/formats/obj/write.c \
+	src/formats/pica/combiner.c \
+	src/formats/pica/commands.c \
+	src/formats/pica/commands.h \
+	src/formats/pica/lighting.c \
+	src/formats/pica/output.c \
+	src/formats/pica/registers.h \
+	src/formats/pica/state.h \
+	src/formats/pica/units.c \
 	src/formats/pictures.c \
 	src/formats/pictures.h \
 	src/formats/replace.c \
@@ -531,6 +539,7 @@ tests_unit_SOURCES = \
 	tests/test_names.c \
 	tests/test_nearest_pbr.c \
 	tests/test_numbers.c \
+	tests/test_pica.c \
 	tests/test_png.c \
 	tests/test_posing.c \
 	tests/test_properties.c \

@@ -10,6 +10,7 @@ typedef struct {
     const mr_material *material;
 } hasher;
 
+/* Most of what is hashed has the numbers of the official tools, or OpenGL's, and not the GPU's. */
 static const uint32_t renumbered_tests[] = {0, 1, 4, 7, 2, 3, 6, 5};
 
 static void add(hasher *state, const void *bytes, size_t size)
@@ -20,6 +21,12 @@ static void add(hasher *state, const void *bytes, size_t size)
 static void add_written(hasher *state, size_t at, size_t size)
 {
     add(state, state->out->bytes + at, size);
+}
+
+/* From one field of a structure up to another. */
+static void add_span(hasher *state, size_t at, size_t first, size_t end)
+{
+    add_written(state, at + first, end - first);
 }
 
 static void add_word(hasher *state, uint32_t word)
@@ -34,16 +41,19 @@ static void add_float(hasher *state, float value)
 
 static void flags(hasher *state)
 {
-    add_word(state, state->out->bytes[state->at + 0x18] | 0x20U);
+    add_word(state,
+             state->out->bytes[state->at + MR_MATERIAL_FLAGS] | MR_MATERIAL_HAS_POLYGON_OFFSET);
 }
 
 static void coordinators(hasher *state)
 {
     add_word(state, state->material->routing);
     for (int unit = 0; unit < MR_TEXTURE_UNITS; unit++) {
-        size_t at = state->at + 0x16C + (size_t)unit * MR_COORDINATOR_SIZE;
-        add_written(state, at, unit < state->material->coordinator_count ? 0x25 : 0x15);
-        add_written(state, at + 0x28, 0x30);
+        size_t at = state->at + MR_MATERIAL_COORDINATORS + (size_t)unit * MR_COORDINATOR_SIZE;
+        /* An unused one omits its scale and translation, which are zeros like the rest of it. */
+        size_t omitted = unit < state->material->coordinator_count ? 0 : 2 * sizeof(float[2]);
+        add_written(state, at, MR_COORDINATOR_RECOMPUTE + 1 - omitted);
+        add_written(state, at + MR_COORDINATOR_MATRIX, MR_MATRIX_SIZE);
         add_word(state, state->material->routing);
     }
 }
@@ -69,20 +79,21 @@ static void colors(hasher *state)
     for (size_t position = 0; position < MR_COLOR_COUNT; position++) {
         mr_color_slot slot = mr_stored_color(position);
         bool has_alpha = slot != MR_COLOR_EMISSION && slot < MR_COLOR_SPECULAR0;
-        add_written(state, state->at + 0x24 + 0x10 * position, has_alpha ? 0x10 : 0xC);
+        add_written(state, state->at + MR_MATERIAL_COLORS + MR_FLOAT_COLOR_SIZE * position,
+                    has_alpha ? MR_FLOAT_COLOR_SIZE : MR_VECTOR_SIZE);
     }
 }
 
 static void rasterization(hasher *state)
 {
-    add_written(state, state->at + 0x104, 4);
-    add_written(state, state->at + 0x110, 8);
-    add_written(state, state->at + 0x10C, 4);
+    add_written(state, state->at + MR_MATERIAL_RASTER_FLAGS, sizeof(uint32_t));
+    add_written(state, state->at + MR_MATERIAL_CULLING_COMMAND, MR_PICA_LEAST_COMMAND_SIZE);
+    add_written(state, state->at + MR_MATERIAL_POLYGON_OFFSET, sizeof(float));
 }
 
 static void lighting(hasher *state)
 {
-    add_written(state, state->shader + 0x10, 21);
+    add_span(state, state->shader, MR_FRAGMENT_LIGHTING_FLAGS, MR_FRAGMENT_BUMP_RENORMALIZE + 1);
 }
 
 static void lookups(hasher *state)
@@ -98,27 +109,39 @@ static void lookups(hasher *state)
 
 static void add_half(hasher *state, const mr_stage_half *half, bool is_alpha)
 {
-    static const uint32_t sources[] = {0x8577, 0x6210, 0x6211, 0x84C0,
-                                       0x84C1, 0x84C2, 0x84C3, [MR_SOURCE_BUFFER] = 0x8579,
-                                       0x8576, 0x8578};
+    static const uint32_t sources[] = {
+        [MR_SOURCE_PRIMARY] = 0x8577,
+        [MR_SOURCE_FRAGMENT_PRIMARY] = 0x6210,
+        [MR_SOURCE_FRAGMENT_SECONDARY] = 0x6211,
+        [MR_SOURCE_TEXTURE0] = 0x84C0,
+        [MR_SOURCE_TEXTURE1] = 0x84C1,
+        [MR_SOURCE_TEXTURE2] = 0x84C2,
+        [MR_SOURCE_TEXTURE3] = 0x84C3,
+        [MR_SOURCE_BUFFER] = 0x8579,
+        [MR_SOURCE_CONSTANT] = 0x8576,
+        [MR_SOURCE_PREVIOUS] = 0x8578,
+    };
+    /* Red, green and blue follow each other, and then come their three complements. */
+    enum { COLOR_OPERAND = 0x300, RED_OPERAND = 0x8580 };
     for (int at = 0; at < 3; at++)
         add_word(state, sources[half->sources[at]]);
     for (int at = 0; at < 3; at++) {
         uint32_t operand = half->operands[at];
-        add_word(state, operand >= MR_OPERAND_RED ? 0x857F + operand / 4 + operand % 2 * 3
-                                                  : 0x300 + (operand | 2U * is_alpha));
+        add_word(state, operand >= MR_OPERAND_RED ? RED_OPERAND + operand / 4 - 1 + operand % 2 * 3
+                                                  : COLOR_OPERAND + (operand | 2U * is_alpha));
     }
 }
 
 static void combiner(hasher *state)
 {
-    add_written(state, state->shader, 0x10);
+    add_written(state, state->shader + MR_FRAGMENT_BUFFER_COLOR, MR_FLOAT_COLOR_SIZE);
     for (size_t index = 0; index < MR_COMBINER_STAGES; index++) {
         const mr_stage *stage = &state->material->stages[index];
         add_word(state, stage->constant);
         add_half(state, &stage->rgb, false);
         add_half(state, &stage->alpha, true);
-        add_written(state, state->shader + 0x30 + index * MR_STAGE_SIZE, 0x18);
+        add_span(state, state->shader + MR_FRAGMENT_STAGES + index * MR_STAGE_SIZE,
+                 MR_STAGE_COMMAND, MR_STAGE_SIZE);
     }
 }
 
@@ -133,9 +156,30 @@ static void alpha_test(hasher *state)
 
 static void add_function(hasher *state, mr_blend_function function)
 {
-    static const uint32_t factors[] = {0,     1,     0x300,  0x301,  0x306,  0x307,  0x302, 0x303,
-                                       0x304, 0x305, 0x8001, 0x8002, 0x8003, 0x8004, 0x308},
-                          equations[] = {0x8006, 0x800A, 0x800B, 0x8007, 0x8008};
+    static const uint32_t factors[] = {
+        [MR_FACTOR_ZERO] = 0,
+        [MR_FACTOR_ONE] = 1,
+        [MR_FACTOR_SOURCE_COLOR] = 0x300,
+        [MR_FACTOR_ONE_MINUS_SOURCE_COLOR] = 0x301,
+        [MR_FACTOR_DESTINATION_COLOR] = 0x306,
+        [MR_FACTOR_ONE_MINUS_DESTINATION_COLOR] = 0x307,
+        [MR_FACTOR_SOURCE_ALPHA] = 0x302,
+        [MR_FACTOR_ONE_MINUS_SOURCE_ALPHA] = 0x303,
+        [MR_FACTOR_DESTINATION_ALPHA] = 0x304,
+        [MR_FACTOR_ONE_MINUS_DESTINATION_ALPHA] = 0x305,
+        [MR_FACTOR_CONSTANT_COLOR] = 0x8001,
+        [MR_FACTOR_ONE_MINUS_CONSTANT_COLOR] = 0x8002,
+        [MR_FACTOR_CONSTANT_ALPHA] = 0x8003,
+        [MR_FACTOR_ONE_MINUS_CONSTANT_ALPHA] = 0x8004,
+        [MR_FACTOR_SOURCE_ALPHA_SATURATE] = 0x308,
+    };
+    static const uint32_t equations[] = {
+        [MR_EQUATION_ADD] = 0x8006,
+        [MR_EQUATION_SUBTRACT] = 0x800A,
+        [MR_EQUATION_REVERSE_SUBTRACT] = 0x800B,
+        [MR_EQUATION_MIN] = 0x8007,
+        [MR_EQUATION_MAX] = 0x8008,
+    };
     add_word(state, factors[function.source]);
     add_word(state, factors[function.destination]);
     add_word(state, equations[function.equation]);
@@ -144,16 +188,16 @@ static void add_function(hasher *state, mr_blend_function function)
 static void operations(hasher *state)
 {
     const mr_blend *blend = &state->material->blend;
-    add_written(state, state->at + 0x118, 4);
+    add_written(state, state->at + MR_MATERIAL_DEPTH_FLAGS, sizeof(uint32_t));
     add_word(state, renumbered_tests[state->material->depth.test]);
     add_word(state, 0);
-    add_written(state, state->at + 0x12C, 0x14);
+    add_span(state, state->at, MR_MATERIAL_BLEND_MODE, MR_MATERIAL_BLEND_COMMAND);
     /* Only the official number of "copy" is known; the others need only differ. */
     add_word(state, blend->mode == MR_BLEND_LOGIC ? blend->logic ^ 2 : 1);
     add_function(state, blend->rgb);
     add_function(state, blend->mode == MR_BLEND_SEPARATE ? blend->alpha
                                                          : (mr_blend_function){MR_FACTOR_ONE});
-    add_written(state, state->at + 0x158, 0x10);
+    add_span(state, state->at, MR_MATERIAL_STENCIL_TEST_COMMAND, MR_MATERIAL_COORDINATOR_COUNT);
 }
 
 void mr_set_hashes(mr_cgfx_writer *out, size_t at, size_t shader, const mr_material *material)
@@ -162,10 +206,17 @@ void mr_set_hashes(mr_cgfx_writer *out, size_t at, size_t shader, const mr_mater
     static const struct {
         size_t field;
         void (*feed)(hasher *state);
-    } hashes[] = {{0x2A0, flags},      {0x2A4, NULL},      {0x2A8, coordinators},
-                  {0x2AC, mappers},    {0x2B4, colors},    {0x2B8, rasterization},
-                  {0x2BC, lighting},   {0x2C4, lookups},   {0x2C8, combiner},
-                  {0x2CC, alpha_test}, {0x2D0, operations}};
+    } hashes[] = {{MR_MATERIAL_FLAGS_HASH, flags},
+                  {MR_MATERIAL_SHADER_PARAMETERS_HASH, NULL},
+                  {MR_MATERIAL_COORDINATORS_HASH, coordinators},
+                  {MR_MATERIAL_MAPPERS_HASH, mappers},
+                  {MR_MATERIAL_COLORS_HASH, colors},
+                  {MR_MATERIAL_RASTER_HASH, rasterization},
+                  {MR_MATERIAL_LIGHTING_HASH, lighting},
+                  {MR_MATERIAL_TABLE_USES_HASH, lookups},
+                  {MR_MATERIAL_COMBINER_HASH, combiner},
+                  {MR_MATERIAL_ALPHA_TEST_HASH, alpha_test},
+                  {MR_MATERIAL_OPERATIONS_HASH, operations}};
     hasher state = {.out = out, at, shader, material};
     for (int index = 0; index < MR_COUNT(hashes) && mr_arena_state(out->arena) == MR_MEMORY_FINE;
          index++) {

@@ -12,8 +12,6 @@
 #include "formats/cgfx/layout_texture.h"
 #include "model/member.h"
 
-enum { MR_UNBLENDED = 0x01010000 };
-
 /* The type of an animation member's value. */
 typedef enum {
     MR_VALUE_FLOAT,

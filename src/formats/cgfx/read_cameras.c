@@ -4,34 +4,35 @@
 
 static void read_aiming(mr_record view, mr_file_camera *camera)
 {
-    camera->inheritance = mr_u32(view, 4);
-    camera->aim = mr_record_vector(view, 8);
+    camera->inheritance = mr_u32(view, MR_CAMERA_VIEW_INHERITANCE);
+    camera->aim = mr_record_vector(view, MR_CAMERA_VIEW_TARGET);
     if (camera->aiming == MR_CAMERA_LOOK_AT)
-        camera->up = mr_record_vector(view, 0x14);
+        camera->up = mr_record_vector(view, MR_CAMERA_VIEW_UP);
     else if (camera->aiming == MR_CAMERA_AIM)
-        camera->up.x = mr_f32(view, 0x14);
+        camera->up.x = mr_f32(view, MR_CAMERA_VIEW_UP);
 }
 
 static void read_lens(mr_record lens, mr_file_camera *camera)
 {
-    camera->near = mr_f32(lens, 4);
-    camera->far = mr_f32(lens, 8);
-    camera->aspect = mr_f32(lens, 0xC);
-    camera->height = mr_f32(lens, 0x10);
+    camera->near = mr_f32(lens, MR_PROJECTION_NEAR);
+    camera->far = mr_f32(lens, MR_PROJECTION_FAR);
+    camera->aspect = mr_f32(lens, MR_PROJECTION_ASPECT);
+    camera->height = mr_f32(lens, MR_PROJECTION_HEIGHT);
     for (size_t axis = 0; axis < 2 && camera->lens != MR_LENS_PERSPECTIVE; axis++)
-        camera->center[axis] = mr_f32(lens, 0x14 + 4 * axis);
+        camera->center[axis] = mr_f32(lens, MR_PROJECTION_CENTER + 4 * axis);
 }
 
 static mr_file_camera read_camera(mr_record record, const char *name)
 {
-    mr_expect_magic(record, 4, "CCAM");
-    mr_file_camera camera = {name, mr_record_transform(record, 0x30), MR_NONE};
-    camera.aiming = mr_choice(record, 0xB4, MR_CAMERA_ROTATE + 1, "view kind");
-    camera.lens = mr_choice(record, 0xB8, MR_LENS_ORTHOGRAPHIC + 1, "projection kind");
-    read_aiming(mr_required(record, 0xBC, "camera's view"), &camera);
-    read_lens(mr_required(record, 0xC0, "camera's projection"), &camera);
-    camera.w_scale = mr_f32(record, 0xC4);
-    camera.extras = mr_cgfx_read_extras(record, 0x10);
+    mr_expect_magic(record, MR_OBJECT_MAGIC, MR_MAGIC_CAMERA);
+    mr_file_camera camera = {name, mr_record_transform(record, MR_NODE_TRANSFORM), MR_NONE};
+    camera.aiming = mr_choice(record, MR_CAMERA_VIEW_KIND, MR_CAMERA_ROTATE + 1, "view kind");
+    camera.lens =
+        mr_choice(record, MR_CAMERA_PROJECTION_KIND, MR_LENS_ORTHOGRAPHIC + 1, "projection kind");
+    read_aiming(mr_required(record, MR_CAMERA_VIEW, "camera's view"), &camera);
+    read_lens(mr_required(record, MR_CAMERA_PROJECTION, "camera's projection"), &camera);
+    camera.w_scale = mr_f32(record, MR_CAMERA_W_SCALE);
+    camera.extras = mr_cgfx_read_extras(record, MR_OBJECT_USER_DATA);
     return camera;
 }
 
@@ -49,14 +50,14 @@ void mr_cgfx_read_cameras(mr_record data)
         mr_map_put_name(model->arena, &by_name, name, at);
     }
     mr_records environments = mr_cgfx_contents(data, MR_SLOT_ENVIRONMENTS);
-    mr_records entries = environments.count
-                             ? mr_list(mr_record_at(environments, 0), 0x18, "camera entry")
-                             : environments;
+    mr_records entries = environments.count ? mr_list(mr_record_at(environments, 0),
+                                                      MR_ENVIRONMENT_CAMERAS, "camera entry")
+                                            : environments;
     MR_EACH(at, entries) {
         mr_record entry = mr_record_at(entries, at);
-        int camera = mr_map_get_name(&by_name, mr_string(entry, 4));
+        int camera = mr_map_get_name(&by_name, mr_string(entry, MR_ENTRY_NAME));
         if (camera != MR_NONE)
-            model->cameras[camera].number = mr_choice(entry, 0, INT32_MAX, "index");
+            model->cameras[camera].number = mr_choice(entry, MR_ENTRY_INDEX, INT32_MAX, "index");
     }
     mr_map_release(model->arena, &by_name);
 }

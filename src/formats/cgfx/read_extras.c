@@ -3,9 +3,6 @@
 
 #include "formats/cgfx/reader.h"
 
-enum { FLOATS, INTEGERS, STRINGS, COLORS = 4 };
-enum { FIRST_WIDE_ENCODING = 2, ENCODING_COUNT = 4 };
-
 static const char *wide_string(mr_record slot, const char *encoding)
 {
     mr_record text = mr_optional(slot, 0, "string");
@@ -29,30 +26,33 @@ static const char *wide_string(mr_record slot, const char *encoding)
 
 static void read_datum(mr_record record, mr_datum *datum)
 {
-    uint32_t kind = mr_u32(record, 8);
-    int encoding = kind == STRINGS ? mr_choice(record, 0xC, ENCODING_COUNT, "encoding") : 0;
-    int width = kind == COLORS ? 4 : 1;
-    mr_records values =
-        mr_inline_array(record, kind == STRINGS ? 0x10 : 0xC, 4 * (size_t)width, "user data");
+    uint32_t kind = mr_u32(record, MR_USER_DATA_KIND);
+    int encoding = kind == MR_USER_STRINGS
+                       ? mr_choice(record, MR_USER_DATA_ENCODING, MR_USER_UTF16BE + 1, "encoding")
+                       : 0;
+    int width = kind == MR_USER_COLORS ? 4 : 1;
+    size_t count_field =
+        kind == MR_USER_STRINGS ? MR_USER_DATA_STRING_COUNT : MR_USER_DATA_NUMBER_COUNT;
+    mr_records values = mr_inline_array(record, count_field, 4 * (size_t)width, "user data");
     values = (mr_records){values.slots, values.count * width, 4};
-    datum->kind = kind == STRINGS    ? MR_DATUM_STRINGS
-                  : kind == INTEGERS ? MR_DATUM_INTEGERS
-                                     : MR_DATUM_FLOATS;
+    datum->kind = kind == MR_USER_STRINGS    ? MR_DATUM_STRINGS
+                  : kind == MR_USER_INTEGERS ? MR_DATUM_INTEGERS
+                                             : MR_DATUM_FLOATS;
     /* The XML's words for the other encodings are not known. */
-    datum->encoding = encoding == FIRST_WIDE_ENCODING ? "Utf16LittleEndian" : NULL;
+    datum->encoding = encoding == MR_USER_UTF16LE ? "Utf16LittleEndian" : NULL;
     datum->values = MR_NEW(record.reader->model->arena, mr_datum_value, values.count);
     MR_EACH(at, values) {
         mr_record slot = mr_element_at(values, at);
         mr_datum_value *value = &datum->values[datum->value_count++];
-        if (kind == INTEGERS)
+        if (kind == MR_USER_INTEGERS)
             value->integer = (int32_t)mr_u32(slot, 0);
-        else if (kind != STRINGS)
+        else if (kind != MR_USER_STRINGS)
             value->number = mr_f32(slot, 0);
-        else if (encoding < FIRST_WIDE_ENCODING)
+        else if (encoding < MR_USER_UTF16LE)
             value->string = mr_string(slot, 0);
         else
             value->string =
-                wide_string(slot, encoding == FIRST_WIDE_ENCODING ? "UTF-16LE" : "UTF-16BE");
+                wide_string(slot, encoding == MR_USER_UTF16LE ? "UTF-16LE" : "UTF-16BE");
     }
 }
 
@@ -62,8 +62,9 @@ mr_extras mr_cgfx_read_extras(mr_record record, size_t field)
     mr_records data = mr_dictionary(record, field, "user data");
     MR_EACH(at, data) {
         mr_record entry = mr_record_at(data, at);
-        if (mr_u32(entry, 8) > STRINGS && mr_u32(entry, 8) != COLORS) {
-            mr_record_unread(entry, 8, "values of an unknown kind");
+        if (mr_u32(entry, MR_USER_DATA_KIND) > MR_USER_STRINGS &&
+            mr_u32(entry, MR_USER_DATA_KIND) != MR_USER_COLORS) {
+            mr_record_unread(entry, MR_USER_DATA_KIND, "values of an unknown kind");
             continue;
         }
         mr_datum *datum =

@@ -12,19 +12,20 @@ static mat4s read_matrix(mr_record record, size_t field)
 static void read_bone(mr_records bones, int index, int first)
 {
     mr_record record = mr_record_at(bones, index);
-    int parent = (int32_t)mr_u32(record, 0xC) == MR_NONE
+    int parent = (int32_t)mr_u32(record, MR_BONE_PARENT_INDEX) == MR_NONE
                      ? MR_NONE
-                     : first + mr_choice(record, 0xC, bones.count, "parent");
+                     : first + mr_choice(record, MR_BONE_PARENT_INDEX, bones.count, "parent");
     mr_bone *bone = mr_add_bone(record.reader->model, mr_key_at(bones, index), parent);
     if (!bone)
         return;
-    uint32_t flags = mr_u32(record, 4);
+    uint32_t flags = mr_u32(record, MR_BONE_FLAGS);
     bone->compensates_scale = flags & MR_BONE_COMPENSATES;
     bone->needed_for_rendering = flags & MR_BONE_NEEDED;
     bone->has_skinning_matrix = flags & MR_BONE_SKINS;
-    bone->rest = mr_record_transform(record, 0x20);
-    bone->billboard = mr_choice(record, 0xD4, MR_BILLBOARD_Y_AXIAL_VIEWPOINT + 1, "billboard mode");
-    bone->extras = mr_cgfx_read_extras(record, 0xD8);
+    bone->rest = mr_record_transform(record, MR_BONE_TRANSFORM);
+    bone->billboard =
+        mr_choice(record, MR_BONE_BILLBOARD, MR_BILLBOARD_Y_AXIAL_VIEWPOINT + 1, "billboard mode");
+    bone->extras = mr_cgfx_read_extras(record, MR_BONE_USER_DATA);
 }
 
 /* Then each bone's transform turns its own inverse bind matrix into its parent's. */
@@ -48,18 +49,19 @@ static bool is_bound_at_rest(const marrow_model *model, mr_range bones, const ma
 static const mat4s *read_skeleton(mr_record record, mr_submodel *submodel)
 {
     marrow_model *model = record.reader->model;
-    mr_expect_magic(record, 4, "SOBJ");
+    mr_expect_magic(record, MR_OBJECT_MAGIC, MR_MAGIC_MODEL_PART);
     submodel->skeletal = true;
-    submodel->scaling_rule = mr_choice(record, 0x24, MR_SCALING_SOFTIMAGE + 1, "scaling rule");
+    submodel->scaling_rule =
+        mr_choice(record, MR_SKELETON_SCALING_RULE, MR_SCALING_SOFTIMAGE + 1, "scaling rule");
     /* Its flag for animated translation is ignored: released banners clear it, and still move. */
-    mr_records bones = mr_dictionary(record, 0x18, "bone");
+    mr_records bones = mr_dictionary(record, MR_SKELETON_BONES, "bone");
     if (bones.count > MR_MAX_BONES - model->bone_count)
-        mr_record_fault(record, 0x18, "bone-limit",
+        mr_record_fault(record, MR_SKELETON_BONES, "bone-limit",
                         "takes the file past 65,535 bones; split the model");
     mat4s *binds = MR_NEW(model->arena, mat4s, bones.count);
     MR_EACH(at, bones) {
         read_bone(bones, at, submodel->bones.first);
-        binds[at] = read_matrix(mr_record_at(bones, at), 0xA4);
+        binds[at] = read_matrix(mr_record_at(bones, at), MR_BONE_INVERSE_BIND_MATRIX);
     }
     return mr_cgfx_is_sound(record.reader) && !is_bound_at_rest(model, submodel->bones, binds)
                ? binds
@@ -68,22 +70,22 @@ static const mat4s *read_skeleton(mr_record record, mr_submodel *submodel)
 
 static void read_mesh(mr_record record, const mr_submodel *submodel)
 {
-    mr_expect_magic(record, 4, "SOBJ");
-    int shape = mr_choice(record, 0x18, submodel->shapes.count, "shape");
-    int material = mr_choice(record, 0x1C, submodel->materials.count, "material");
+    mr_expect_magic(record, MR_OBJECT_MAGIC, MR_MAGIC_MODEL_PART);
+    int shape = mr_choice(record, MR_MESH_SHAPE, submodel->shapes.count, "shape");
+    int material = mr_choice(record, MR_MESH_MATERIAL, submodel->materials.count, "material");
     mr_mesh *mesh = mr_add_mesh(record.reader->model, submodel->shapes.first + shape,
                                 submodel->materials.first + material);
     if (!mesh)
         return;
-    mesh->visible = mr_u8(record, 0x24);
-    mesh->priority = mr_u8(record, 0x25);
-    mesh->node_name = mr_string(record, 0x70);
-    mesh->extras = mr_cgfx_read_extras(record, 0x10);
-    uint32_t node = mr_u32(record, 0x24) >> 16;
+    mesh->visible = mr_u8(record, MR_MESH_VISIBLE);
+    mesh->priority = mr_u8(record, MR_MESH_PRIORITY);
+    mesh->node_name = mr_string(record, MR_MESH_NAME_OF_NODE);
+    mesh->extras = mr_cgfx_read_extras(record, MR_OBJECT_USER_DATA);
+    uint32_t node = mr_u16(record, MR_MESH_INDEX_OF_NODE);
     if (node == MR_NO_MESH_NODE || submodel->mesh_nodes.count == 0)
         return;
-    mesh->node = submodel->mesh_nodes.first +
-                 mr_one_of(record, 0x26, node, submodel->mesh_nodes.count, "mesh node");
+    mesh->node = submodel->mesh_nodes.first + mr_one_of(record, MR_MESH_INDEX_OF_NODE, node,
+                                                        submodel->mesh_nodes.count, "mesh node");
     mesh->node_name = record.reader->model->mesh_nodes[mesh->node].name;
 }
 
@@ -92,7 +94,8 @@ static const mr_map *read_groups(mr_records groups)
     mr_arena *arena = groups.slots.reader->model->arena;
     mr_map *paths = groups.count ? MR_NEW(arena, mr_map, 1) : NULL;
     MR_EACH(group, groups) {
-        mr_records members = mr_dictionary(mr_record_at(groups, group), 0x10, "group member");
+        mr_records members =
+            mr_dictionary(mr_record_at(groups, group), MR_GROUP_MEMBERS, "group member");
         MR_EACH(at, members)
             mr_map_put_name(arena, paths, mr_key_at(members, at), at);
     }
@@ -103,31 +106,33 @@ void mr_cgfx_read_model(mr_record record, const char *name)
 {
     marrow_model *model = record.reader->model;
     mr_submodel *submodel = mr_add_submodel(model, name);
-    if (!submodel || !mr_expect_magic(record, 4, "CMDL"))
+    if (!submodel || !mr_expect_magic(record, MR_OBJECT_MAGIC, MR_MAGIC_MODEL))
         return;
-    submodel->extras = mr_cgfx_read_extras(record, 0x10);
-    submodel->branch_visible = mr_u32(record, 0x18) & 1;
-    submodel->transform = mr_record_transform(record, 0x30);
-    submodel->visible = mr_u32(record, 0xD4) & 1;
-    submodel->layer_id = (int32_t)mr_u32(record, 0xDC);
-    submodel->animatable = read_groups(mr_dictionary(record, 0x28, "animation group"));
-    const mat4s *binds = mr_u32(record, 0) & MR_TYPE_HAS_SKELETON
-                             ? read_skeleton(mr_required(record, 0xE0, "skeleton"), submodel)
-                             : NULL;
+    submodel->extras = mr_cgfx_read_extras(record, MR_OBJECT_USER_DATA);
+    submodel->branch_visible = mr_u32(record, MR_NODE_FLAGS) & MR_NODE_SHOWS_BRANCH;
+    submodel->transform = mr_record_transform(record, MR_NODE_TRANSFORM);
+    submodel->visible = mr_u32(record, MR_MODEL_FLAGS) & MR_MODEL_IS_VISIBLE;
+    submodel->layer_id = (int32_t)mr_u32(record, MR_MODEL_LAYER_ID);
+    submodel->animatable =
+        read_groups(mr_dictionary(record, MR_NODE_ANIMATION_GROUPS, "animation group"));
+    const mat4s *binds =
+        mr_u32(record, MR_OBJECT_TYPE) & MR_TYPE_HAS_SKELETON
+            ? read_skeleton(mr_required(record, MR_MODEL_SKELETON, "skeleton"), submodel)
+            : NULL;
 
-    mr_records materials = mr_dictionary(record, 0xBC, "material");
+    mr_records materials = mr_dictionary(record, MR_MODEL_MATERIALS, "material");
     MR_EACH(at, materials)
         mr_cgfx_read_material(mr_record_at(materials, at), mr_key_at(materials, at));
-    mr_records shapes = mr_list(record, 0xC4, "shape");
+    mr_records shapes = mr_list(record, MR_MODEL_SHAPES, "shape");
     MR_EACH(at, shapes)
         mr_cgfx_read_shape(mr_record_at(shapes, at), binds);
-    mr_records nodes = mr_dictionary(record, 0xCC, "mesh node");
+    mr_records nodes = mr_dictionary(record, MR_MODEL_MESH_NODES, "mesh node");
     MR_EACH(at, nodes) {
         mr_mesh_node *node = mr_add_mesh_node(model, mr_key_at(nodes, at));
         if (node)
-            node->visible = mr_u8(mr_record_at(nodes, at), 4);
+            node->visible = mr_u8(mr_record_at(nodes, at), MR_MESH_NODE_VISIBLE);
     }
-    mr_records meshes = mr_list(record, 0xB4, "mesh");
+    mr_records meshes = mr_list(record, MR_MODEL_MESHES, "mesh");
     MR_EACH(at, meshes)
         read_mesh(mr_record_at(meshes, at), submodel);
 }

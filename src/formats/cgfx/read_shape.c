@@ -15,12 +15,12 @@ static float number_at(const uint8_t *bytes, uint32_t type)
 
 static mr_attribute *attribute_of(mr_record record, mr_vertices *vertices)
 {
-    return &vertices->attributes[mr_choice(record, 4, MR_USAGE_COUNT, "usage")];
+    return &vertices->attributes[mr_choice(record, MR_ATTRIBUTE_USAGE, MR_USAGE_COUNT, "usage")];
 }
 
 static void read_constant(mr_record record, mr_vertices *vertices)
 {
-    mr_records values = mr_array(record, 0x18, sizeof(float), "constant attribute");
+    mr_records values = mr_array(record, MR_CONSTANT_VALUE, sizeof(float), "constant attribute");
     values.count = MR_MIN(values.count, 4);
     float *numbers = MR_NEW(record.reader->model->arena, float, 4);
     MR_EACH(at, values)
@@ -33,22 +33,23 @@ static void read_constant(mr_record record, mr_vertices *vertices)
 /* A `stride` of 0 is a stream with a tightly packed array of its own. */
 static void read_stream(mr_record record, mr_records blob, size_t stride, mr_vertices *vertices)
 {
-    uint32_t type = mr_u32(record, 0x24);
-    int components = mr_choice(record, 0x28, 5, "component count");
-    size_t offset = stride ? mr_u32(record, 0x30) : 0,
+    uint32_t type = mr_u32(record, MR_STREAM_ELEMENT_TYPE);
+    int components = mr_choice(record, MR_STREAM_COMPONENT_COUNT, 5, "component count");
+    size_t offset = stride ? mr_u32(record, MR_STREAM_OFFSET_IN_VERTEX) : 0,
            width = mr_gl_size(type) * (size_t)components;
     stride = stride ? stride : width;
     if (type != MR_GL_FLOAT && (type < MR_GL_BYTE || type > MR_GL_SHORT))
-        mr_record_fault(record, 0x24, "cgfx-value", "has the unknown element type 0x%X", type);
+        mr_record_fault(record, MR_STREAM_ELEMENT_TYPE, "cgfx-value",
+                        "has the unknown element type 0x%X", type);
     if (!width || offset + width > stride) {
-        mr_record_fault(record, 0x30, "cgfx-value", "has %zu bytes at %zu in a vertex of %zu",
-                        width, offset, stride);
+        mr_record_fault(record, MR_STREAM_OFFSET_IN_VERTEX, "cgfx-value",
+                        "has %zu bytes at %zu in a vertex of %zu", width, offset, stride);
         return;
     }
     size_t count = (size_t)blob.count / stride, total = count * (size_t)components;
     const uint8_t *bytes = mr_record_bytes(blob.slots, 0, count * stride);
     float *numbers = bytes || !count ? MR_NEW(record.reader->model->arena, float, total) : NULL;
-    float scale = mr_f32(record, 0x2C);
+    float scale = mr_f32(record, MR_STREAM_SCALE);
     for (size_t at = 0; numbers && at < total; at++) {
         size_t field =
             at / (size_t)components * stride + offset + at % (size_t)components * mr_gl_size(type);
@@ -69,35 +70,40 @@ static void read_stream(mr_record record, mr_records blob, size_t stride, mr_ver
 
 static void read_attribute(mr_record record, mr_vertices *vertices)
 {
-    uint32_t type = mr_u32(record, 0);
-    if (type == MR_PLAIN_TYPE) {
+    uint32_t type = mr_u32(record, MR_OBJECT_TYPE);
+    if (type == MR_TYPE_CONSTANT) {
         read_constant(record, vertices);
     } else if (type == MR_TYPE_STREAM) {
-        read_stream(record, mr_array(record, 0x14, 1, "vertex data"), 0, vertices);
-    } else if (type == MR_TYPE_INTERLEAVED && mr_u32(record, 0x24)) {
-        mr_records blob = mr_array(record, 0x14, 1, "vertex data");
-        mr_records streams = mr_list(record, 0x28, "vertex stream");
+        read_stream(record, mr_array(record, MR_STREAM_OWN_DATA, 1, "vertex data"), 0, vertices);
+    } else if (type == MR_TYPE_INTERLEAVED && mr_u32(record, MR_INTERLEAVED_STRIDE)) {
+        mr_records blob = mr_array(record, MR_INTERLEAVED_VERTICES, 1, "vertex data");
+        mr_records streams = mr_list(record, MR_INTERLEAVED_STREAMS, "vertex stream");
         MR_EACH(at, streams)
-            read_stream(mr_record_at(streams, at), blob, mr_u32(record, 0x24), vertices);
+            read_stream(mr_record_at(streams, at), blob, mr_u32(record, MR_INTERLEAVED_STRIDE),
+                        vertices);
     } else {
-        mr_record_fault(record, 0, "cgfx-value", "has an unknown type (0x%08X) or no stride", type);
+        mr_record_fault(record, MR_OBJECT_TYPE, "cgfx-value",
+                        "has an unknown type (0x%08X) or no stride", type);
     }
 }
 
 static void read_indices(mr_record record, mr_stream *stream)
 {
-    uint32_t type = mr_u32(record, 0);
+    uint32_t type = mr_u32(record, MR_INDEX_STREAM_TYPE);
     if (type != MR_GL_UBYTE && type != MR_GL_USHORT)
-        mr_record_fault(record, 0, "cgfx-value", "has the unknown index type 0x%X", type);
-    mr_records blob = mr_array(record, 8, 1, "index data");
+        mr_record_fault(record, MR_INDEX_STREAM_TYPE, "cgfx-value",
+                        "has the unknown index type 0x%X", type);
+    mr_records blob = mr_array(record, MR_INDEX_STREAM_INDICES, 1, "index data");
     const uint8_t *bytes = mr_record_bytes(blob.slots, 0, (size_t)blob.count);
     size_t size = mr_gl_size(type), count = bytes ? (size_t)blob.count / size : 0;
     uint32_t *indices = MR_NEW(record.reader->model->arena, uint32_t, count);
     for (size_t at = 0; indices && at < count; at++)
         memcpy(&indices[at], bytes + at * size, size);
-    stream->topology = mr_one_of(record, 4, mr_u8(record, 4), MR_TRIANGLE_FAN + 1, "topology");
+    stream->topology =
+        mr_one_of(record, MR_INDEX_STREAM_TOPOLOGY, mr_u8(record, MR_INDEX_STREAM_TOPOLOGY),
+                  MR_TRIANGLE_FAN + 1, "topology");
     if (stream->topology == MR_TRIANGLES && count % 3)
-        mr_record_fault(record, 8, "partial-triangle",
+        mr_record_fault(record, MR_INDEX_STREAM_INDICES, "partial-triangle",
                         "has %zu indices, which are not whole triangles", count);
     stream->indices = indices;
     stream->index_count = (int)count;
@@ -109,11 +115,12 @@ static void read_primitives(mr_records primitives, mr_set *set)
 {
     mr_stream *streams = NULL;
     MR_EACH(primitive, primitives) {
-        mr_records listed = mr_list(mr_record_at(primitives, primitive), 0, "index stream");
+        mr_records listed = mr_list(mr_record_at(primitives, primitive), MR_PRIMITIVE_INDEX_STREAMS,
+                                    "index stream");
         MR_EACH(at, listed) {
             mr_record record = mr_record_at(listed, at);
-            if (!mr_u8(record, 5)) {
-                mr_record_unread(record, 5, "hidden triangles");
+            if (!mr_u8(record, MR_INDEX_STREAM_VISIBLE)) {
+                mr_record_unread(record, MR_INDEX_STREAM_VISIBLE, "hidden triangles");
             } else if (MR_APPEND(record.reader->model->arena, streams, set->stream_count)) {
                 streams[set->stream_count - 1].primitive = primitive;
                 read_indices(record, &streams[set->stream_count - 1]);
@@ -127,9 +134,11 @@ static void read_set(mr_record record, const mat4s *binds, mr_set *set)
 {
     marrow_model *model = record.reader->model;
     mr_range skeleton = model->submodels[model->submodel_count - 1].bones;
-    set->skinning = mr_choice(record, 8, MR_SKIN_SMOOTH + 1, "skinning mode");
+    set->skinning =
+        mr_choice(record, MR_PRIMITIVE_SET_SKINNING, MR_SKIN_SMOOTH + 1, "skinning mode");
     set->location = set->table_location = mr_location_of(record);
-    mr_records table = mr_array(record, 0, sizeof(uint32_t), "bone table");
+    mr_records table =
+        mr_array(record, MR_PRIMITIVE_SET_BONE_TABLE, sizeof(uint32_t), "bone table");
     int *bones = MR_NEW(model->arena, int, table.count);
     mat4s *own_binds = binds && table.count && set->skinning == MR_SKIN_SMOOTH
                            ? MR_NEW(model->arena, mat4s, table.count)
@@ -142,15 +151,15 @@ static void read_set(mr_record record, const mat4s *binds, mr_set *set)
     }
     set->bones = bones;
     set->inverse_binds = own_binds;
-    read_primitives(mr_list(record, 0xC, "primitive"), set);
+    read_primitives(mr_list(record, MR_PRIMITIVE_SET_PRIMITIVES, "primitive"), set);
 }
 
 static mr_oriented_box read_box(mr_record record)
 {
-    mr_oriented_box box = {record.kind != NULL, mr_record_vector(record, 4)};
+    mr_oriented_box box = {record.kind != NULL, mr_record_vector(record, MR_BOX_CENTER)};
     for (size_t at = 0; at < 9; at++)
-        box.orientation[at / 3][at % 3] = mr_f32(record, 0x10 + 4 * at);
-    box.size = mr_record_vector(record, 0x34);
+        box.orientation[at / 3][at % 3] = mr_f32(record, MR_BOX_ORIENTATION + 4 * at);
+    box.size = mr_record_vector(record, MR_BOX_EDGES);
     return box;
 }
 
@@ -159,22 +168,23 @@ void mr_cgfx_read_shape(mr_record record, const mat4s *binds)
     marrow_model *model = record.reader->model;
     mr_vertices *vertices = MR_NEW(model->arena, mr_vertices, 1);
     mr_shape *shape = vertices ? mr_add_shape(model, vertices) : NULL;
-    if (!shape || !mr_expect_magic(record, 4, "SOBJ"))
+    if (!shape || !mr_expect_magic(record, MR_OBJECT_MAGIC, MR_MAGIC_MODEL_PART))
         return;
-    shape->extras = mr_cgfx_read_extras(record, 0x10);
-    shape->stored_box = read_box(mr_optional(record, 0x1C, "bounding box"));
-    vertices->position_offset = mr_record_vector(record, 0x20);
+    shape->extras = mr_cgfx_read_extras(record, MR_OBJECT_USER_DATA);
+    shape->stored_box = read_box(mr_optional(record, MR_SHAPE_BOX, "bounding box"));
+    vertices->position_offset = mr_record_vector(record, MR_SHAPE_POSITION_OFFSET);
     vertices->count = INT32_MAX;
-    mr_records attributes = mr_list(record, 0x38, "vertex attribute");
+    mr_records attributes = mr_list(record, MR_SHAPE_ATTRIBUTES, "vertex attribute");
     MR_EACH(at, attributes)
         read_attribute(mr_record_at(attributes, at), vertices);
     if (!mr_has_attribute(vertices, MR_POSITION) || vertices->count == INT32_MAX)
-        mr_record_fault(record, 0x38, "missing-position", "has no stream of positions");
+        mr_record_fault(record, MR_SHAPE_ATTRIBUTES, "missing-position",
+                        "has no stream of positions");
 
-    mr_records sets = mr_list(record, 0x2C, "primitive set");
+    mr_records sets = mr_list(record, MR_SHAPE_PRIMITIVE_SETS, "primitive set");
     shape->sets = MR_NEW(model->arena, mr_set, sets.count);
     MR_EACH(at, sets)
         read_set(mr_record_at(sets, at), binds, &shape->sets[shape->set_count++]);
-    if (mr_u32(mr_optional(record, 0x40, "blend shape"), 4))
-        mr_record_unread(record, 0x40, "blend shapes");
+    if (mr_u32(mr_optional(record, MR_SHAPE_BLEND_SHAPE, "blend shape"), MR_BLEND_SHAPE_FIRST_LIST))
+        mr_record_unread(record, MR_SHAPE_BLEND_SHAPE, "blend shapes");
 }

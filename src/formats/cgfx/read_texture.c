@@ -1,15 +1,15 @@
 /* Textures and lookup tables. */
 #include "formats/cgfx/reader.h"
-
-enum { FIRST_TABLE_REGISTER = 0x1C8, TABLE_REGISTERS = 8 };
+#include "formats/pica/commands.h"
+#include "formats/pica/state.h"
 
 static const uint8_t *read_face(mr_record record, int face, size_t size)
 {
-    mr_record image = mr_required(record, 0x38 + 4 * (size_t)face, "image");
-    mr_records blob = mr_array(image, 8, 1, "texel data");
+    mr_record image = mr_required(record, MR_TEXTURE_IMAGES + 4 * (size_t)face, "image");
+    mr_records blob = mr_array(image, MR_IMAGE_TEXELS, 1, "texel data");
     if ((size_t)blob.count < size)
-        mr_record_fault(image, 8, "texture-data", "has %d bytes, but its texture needs %zu",
-                        blob.count, size);
+        mr_record_fault(image, MR_IMAGE_TEXELS, "texture-data",
+                        "has %d bytes, but its texture needs %zu", blob.count, size);
     return mr_record_bytes(blob.slots, 0, size);
 }
 
@@ -31,28 +31,28 @@ static const uint8_t *read_texels(mr_record record, const mr_texture *texture)
 
 void mr_cgfx_read_texture(mr_record record, const char *name)
 {
-    mr_expect_magic(record, 4, "TXOB");
-    uint32_t type = mr_u32(record, 0);
+    mr_expect_magic(record, MR_OBJECT_MAGIC, MR_MAGIC_TEXTURE);
+    uint32_t type = mr_u32(record, MR_OBJECT_TYPE);
     if (type != MR_TYPE_IMAGE_TEXTURE && type != MR_TYPE_CUBE_TEXTURE) {
-        mr_record_unread(record, 0, "procedural or shadow content");
+        mr_record_unread(record, MR_OBJECT_TYPE, "procedural or shadow content");
         return;
     }
     mr_texture texture = {name, .is_cube = type == MR_TYPE_CUBE_TEXTURE};
-    texture.height = mr_choice(record, 0x18, MARROW_MAX_IMAGE_SIDE + 1, "height");
-    texture.width = mr_choice(record, 0x1C, MARROW_MAX_IMAGE_SIDE + 1, "width");
-    texture.format = mr_choice(record, 0x34, MR_TEXEL_FORMAT_COUNT, "format");
-    uint32_t claimed = mr_u32(record, 0x28);
+    texture.height = mr_choice(record, MR_TEXTURE_HEIGHT, MARROW_MAX_IMAGE_SIDE + 1, "height");
+    texture.width = mr_choice(record, MR_TEXTURE_WIDTH, MARROW_MAX_IMAGE_SIDE + 1, "width");
+    texture.format = mr_choice(record, MR_TEXTURE_FORMAT, MR_TEXEL_FORMAT_COUNT, "format");
+    uint32_t claimed = mr_u32(record, MR_TEXTURE_LEVEL_COUNT);
     int most = mr_most_levels(texture.width, texture.height);
     if (most == 0) {
-        mr_record_fault(record, 0x18, "texture-size", "is %dx%d, which is not whole tiles of 8x8",
-                        texture.width, texture.height);
+        mr_record_fault(record, MR_TEXTURE_HEIGHT, "texture-size",
+                        "is %dx%d, which is not whole tiles of 8x8", texture.width, texture.height);
         return;
     }
     if (claimed > (uint32_t)most)
-        mr_record_unread(record, 0x28, "mipmaps smaller than 8x8");
+        mr_record_unread(record, MR_TEXTURE_LEVEL_COUNT, "mipmaps smaller than 8x8");
     texture.level_count = (int)MR_CLAMP(claimed, 1, (uint32_t)most);
     texture.texels = read_texels(record, &texture);
-    texture.extras = mr_cgfx_read_extras(record, 0x10);
+    texture.extras = mr_cgfx_read_extras(record, MR_OBJECT_USER_DATA);
     marrow_model *model = record.reader->model;
     if (MR_APPEND(model->arena, model->textures, model->texture_count))
         model->textures[model->texture_count - 1] = texture;
@@ -61,32 +61,34 @@ void mr_cgfx_read_texture(mr_record record, const char *name)
 /* The entries are the values of GPU commands, which tools split in different ways. */
 static void read_entries(mr_record table, mr_key keys[MR_TABLE_ENTRIES])
 {
-    mr_records blob = mr_array(table, 0xC, 1, "table's commands");
+    mr_records blob = mr_array(table, MR_TABLE_COMMANDS, 1, "table's commands");
     int count = 0;
-    for (size_t at = 0; at + 8 <= (size_t)blob.count && !table.reader->failed;) {
-        uint32_t header = mr_u32(blob.slots, at + 4);
-        size_t further = header >> 20 & 0xFF;
-        bool holds_entries = (header & 0xFFFF) - FIRST_TABLE_REGISTER < TABLE_REGISTERS;
-        for (size_t k = 0; holds_entries && k <= further && count < MR_TABLE_ENTRIES; k++) {
-            uint32_t entry = mr_u32(blob.slots, at + (k ? 4 + 4 * k : 0));
-            keys[count] = (mr_key){(float)count, (float)(entry & 0xFFF) / 0xFFF};
+    for (size_t at = 0;
+         at + MR_PICA_LEAST_COMMAND_SIZE <= (size_t)blob.count && !table.reader->failed;) {
+        mr_pica_command command =
+            mr_pica_decode_header(mr_u32(blob.slots, at + MR_PICA_HEADER_OFFSET));
+        bool holds_entries = mr_pica_is_table_port(command.first_register);
+        for (int k = 0; holds_entries && k < command.count && count < MR_TABLE_ENTRIES; k++) {
+            uint32_t entry = mr_u32(blob.slots, at + mr_pica_value_offset(k));
+            keys[count] = (mr_key){(float)count, mr_pica_decode_table_entry(entry)};
             count++;
         }
-        at += 8 + (further + 1) / 2 * 8;
+        at += mr_pica_command_size(command);
     }
     if (count < MR_TABLE_ENTRIES)
-        mr_record_fault(table, 0xC, "cgfx-structure", "has %d entries, not 256", count);
+        mr_record_fault(table, MR_TABLE_COMMANDS, "cgfx-structure", "has %d entries, not 256",
+                        count);
 }
 
 void mr_cgfx_read_table_set(mr_record record, const char *name)
 {
     marrow_model *model = record.reader->model;
     mr_table_set *set = MR_APPEND(model->arena, model->table_sets, model->table_set_count);
-    if (!set || !mr_expect_magic(record, 4, "LUTS"))
+    if (!set || !mr_expect_magic(record, MR_OBJECT_MAGIC, MR_MAGIC_TABLE_SET))
         return;
-    mr_records tables = mr_dictionary(record, 0x18, "lookup table");
+    mr_records tables = mr_dictionary(record, MR_TABLE_SET_TABLES, "lookup table");
     *set = (mr_table_set){name, name, MR_NEW(model->arena, mr_table, tables.count),
-                          .extras = mr_cgfx_read_extras(record, 0x10)};
+                          .extras = mr_cgfx_read_extras(record, MR_OBJECT_USER_DATA)};
     MR_EACH(at, tables) {
         mr_segment *segment = MR_NEW(model->arena, mr_segment, 1);
         mr_key *keys = MR_NEW(model->arena, mr_key, MR_TABLE_ENTRIES);
@@ -95,7 +97,8 @@ void mr_cgfx_read_table_set(mr_record record, const char *name)
         mr_record table = mr_record_at(tables, at);
         read_entries(table, keys);
         *segment = (mr_segment){MR_LINEAR, keys, MR_TABLE_ENTRIES};
-        set->tables[set->table_count++] = (mr_table){
-            mr_key_at(tables, at), mr_u8(table, 8), .curve = {0, MR_TABLE_ENTRIES - 1, segment, 1}};
+        set->tables[set->table_count++] =
+            (mr_table){mr_key_at(tables, at), mr_u8(table, MR_TABLE_ABSOLUTE),
+                       .curve = {0, MR_TABLE_ENTRIES - 1, segment, 1}};
     }
 }

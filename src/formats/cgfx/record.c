@@ -3,8 +3,7 @@
 #include <stdarg.h>
 
 #include "base/map.h"
-
-enum { DICTIONARY_NODE = 0x10, FIRST_VALUE = 0x28 };
+#include "formats/cgfx/layout_file.h"
 
 bool mr_cgfx_is_sound(const mr_cgfx *reader)
 {
@@ -70,6 +69,12 @@ uint32_t mr_u32(mr_record record, size_t field)
     return word;
 }
 
+uint16_t mr_u16(mr_record record, size_t field)
+{
+    const uint8_t *bytes = mr_record_bytes(record, field, 2);
+    return bytes ? (uint16_t)(bytes[0] | bytes[1] << 8) : 0;
+}
+
 uint8_t mr_u8(mr_record record, size_t field)
 {
     const uint8_t *bytes = mr_record_bytes(record, field, 1);
@@ -109,14 +114,14 @@ vec3s mr_record_vector(mr_record record, size_t field)
 mr_color mr_record_color(mr_record record, size_t field)
 {
     vec3s rgb = mr_record_vector(record, field);
-    return (mr_color){rgb.x, rgb.y, rgb.z, mr_f32(record, field + 0xC)};
+    return (mr_color){rgb.x, rgb.y, rgb.z, mr_f32(record, field + MR_VECTOR_SIZE)};
 }
 
 mr_transform mr_record_transform(mr_record record, size_t field)
 {
-    mr_transform transform = {mr_record_vector(record, field)};
-    transform.rotate = mr_record_vector(record, field + 0xC);
-    transform.translate = mr_record_vector(record, field + 0x18);
+    mr_transform transform = {mr_record_vector(record, field + MR_TRANSFORM_SCALE)};
+    transform.rotate = mr_record_vector(record, field + MR_TRANSFORM_ROTATION);
+    transform.translate = mr_record_vector(record, field + MR_TRANSFORM_TRANSLATION);
     return transform;
 }
 
@@ -172,8 +177,9 @@ static mr_records counted(mr_record slots, uint32_t count, size_t stride)
 mr_records mr_array(mr_record record, size_t field, size_t stride, const char *kind)
 {
     uint32_t count = mr_u32(record, field);
-    return counted(count ? mr_required(record, field + 4, kind) : (mr_record){record.reader}, count,
-                   stride);
+    return counted(count ? mr_required(record, field + MR_COUNTED_POINTER, kind)
+                         : (mr_record){record.reader},
+                   count, stride);
 }
 
 mr_records mr_inline_array(mr_record record, size_t field, size_t stride, const char *kind)
@@ -191,20 +197,23 @@ mr_records mr_dictionary(mr_record record, size_t field, const char *kind)
     uint32_t count = mr_u32(record, field);
     if (!count)
         return (mr_records){{record.reader}};
-    mr_record header = mr_required(record, field + 4, "dictionary");
-    if (mr_expect_magic(header, 0, "DICT") && mr_u32(header, 8) != count)
-        mr_record_fault(header, 8, "cgfx-structure", "has %u entries, but its %s says %u",
-                        mr_u32(header, 8), record.kind, count);
-    mr_record_bytes(header, 0x1C, (uint64_t)count * DICTIONARY_NODE);
-    mr_records items = {mr_record_within(header, FIRST_VALUE, kind),
-                        record.reader->failed ? 0 : (int)count, DICTIONARY_NODE};
+    mr_record header = mr_required(record, field + MR_COUNTED_POINTER, "dictionary");
+    if (mr_expect_magic(header, MR_DICT_MAGIC, MR_MAGIC_DICT) &&
+        mr_u32(header, MR_DICT_COUNT) != count)
+        mr_record_fault(header, MR_DICT_COUNT, "cgfx-structure",
+                        "has %u entries, but its %s says %u", mr_u32(header, MR_DICT_COUNT),
+                        record.kind, count);
+    mr_record_bytes(header, MR_DICT_NODES, (uint64_t)count * MR_DICT_NODE_SIZE);
+    mr_records items = {mr_record_within(header, MR_DICT_NODES + MR_DICT_NODE_OBJECT, kind),
+                        record.reader->failed ? 0 : (int)count, MR_DICT_NODE_SIZE};
     mr_arena *arena = record.reader->model->arena;
     mr_map seen = {0};
     MR_EACH(at, items) {
         const char *key = mr_key_at(items, at);
         if (!*key || mr_map_get_name(&seen, key) != MR_NONE)
-            mr_record_fault(header, 0x24 + (size_t)at * DICTIONARY_NODE, "cgfx-structure",
-                            "has an empty or repeated name \"%.200s\" (%s)", key, kind);
+            mr_record_fault(
+                header, MR_DICT_NODES + MR_DICT_NODE_KEY + (size_t)at * MR_DICT_NODE_SIZE,
+                "cgfx-structure", "has an empty or repeated name \"%.200s\" (%s)", key, kind);
         mr_map_put_name(arena, &seen, key, at);
     }
     mr_map_release(arena, &seen);
@@ -219,12 +228,13 @@ mr_record mr_element_at(mr_records items, int index)
 mr_record mr_record_at(mr_records items, int index)
 {
     mr_record slot = mr_record_within(mr_element_at(items, index), 0,
-                                      items.stride == DICTIONARY_NODE ? "dictionary" : "list");
+                                      items.stride == MR_DICT_NODE_SIZE ? "dictionary" : "list");
     return mr_required(slot, 0, items.slots.kind);
 }
 
 const char *mr_key_at(mr_records dictionary, int index)
 {
     mr_record value = mr_element_at(dictionary, index);
-    return mr_string((mr_record){value.reader, value.at - 4, "dictionary"}, 0);
+    return mr_string((mr_record){value.reader, value.at - MR_DICT_NODE_OBJECT, "dictionary"},
+                     MR_DICT_NODE_KEY);
 }

@@ -45,6 +45,7 @@ mr_record mr_record_within(mr_record record, size_t field, const char *kind);
 /* NULL after a fault. */
 const uint8_t *mr_record_bytes(mr_record record, size_t field, uint64_t size);
 uint32_t mr_u32(mr_record record, size_t field);
+uint16_t mr_u16(mr_record record, size_t field);
 uint8_t mr_u8(mr_record record, size_t field);
 bool mr_has_magic(mr_record record, size_t field, const char magic[4]);
 /* The same, and it is a fault if not. */

@@ -1,15 +1,6 @@
 /* Fragment lights, cameras, and a scene environment that numbers them. */
 #include "formats/cgfx/writer.h"
-
-/* The GPU's 20 bits: a sign, 7 of exponent and 12 of mantissa. */
-static uint32_t short_float(float value)
-{
-    uint32_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    int exponent = (int)(bits >> 23 & 0xFF) - 127 + 63;
-    return bits >> 31 << 19 |
-           (exponent <= 0 ? 0 : (uint32_t)MR_MIN(exponent, 127) << 12 | (bits >> 11 & 0xFFF));
-}
+#include "formats/pica/state.h"
 
 static void write_light_table(mr_cgfx_writer *out, size_t field, const marrow_model *original,
                               const mr_table *table)
@@ -25,40 +16,50 @@ static void write_light_table(mr_cgfx_writer *out, size_t field, const marrow_mo
 static void write_light(mr_cgfx_writer *out, size_t field, const marrow_model *original,
                         mr_light light, mr_color ambient)
 {
-    size_t at = mr_new_child(out, field, 0x134);
+    size_t at = mr_new_child(out, field, MR_FRAGMENT_LIGHT_SIZE);
     mr_transform place = mr_identity_transform();
     place.translate = light.position;
-    mr_set_header(out, at, MR_TYPE_FRAGMENT_LIGHT, "CFLT", 0x06000000, light.name);
+    mr_set_header(out, at, MR_TYPE_FRAGMENT_LIGHT, MR_MAGIC_FRAGMENT_LIGHT, MR_REVISION_LIGHT,
+                  light.name);
     mr_set_node(out, at, &place, true);
-    mr_cgfx_write_light_group(out, at + 0x28);
-    MR_SET_WORDS(out, at + 0xB4, true, light.spot_table ? 2 : light.positional);
+    mr_cgfx_write_light_group(out, at + MR_NODE_ANIMATION_GROUPS);
+    mr_set_word(out, at + MR_LIGHT_ENABLED, true);
+    mr_set_word(out, at + MR_LIGHT_KIND,
+                light.spot_table   ? MR_SPOT_KIND
+                : light.positional ? MR_POINT_KIND
+                                   : MR_DIRECTIONAL_KIND);
     const mr_color colors[] = {{light.ambient.r + ambient.r, light.ambient.g + ambient.g,
                                 light.ambient.b + ambient.b, light.ambient.a},
                                light.diffuse,
                                light.specular[0],
                                light.specular[1]};
-    mr_set_floats(out, at + 0xBC, colors, sizeof colors);
+    mr_set_floats(out, at + MR_LIGHT_AMBIENT, colors, sizeof colors);
     for (size_t index = 0; index < 4; index++)
-        mr_set_word(out, at + 0xFC + 4 * index, mr_pack_color(colors[index]));
-    mr_set_floats(out, at + 0x10C, light.direction.raw, sizeof(vec3));
+        mr_set_word(out, at + MR_FRAGMENT_LIGHT_PACKED_COLORS + 4 * index,
+                    mr_pack_color(colors[index]));
+    mr_set_floats(out, at + MR_FRAGMENT_LIGHT_DIRECTION, light.direction.raw, sizeof(vec3));
     float start = light.distance_start,
           end = light.distance_end > start ? light.distance_end : start + 1;
-    mr_set_floats(out, at + 0x120, (const float[]){start, end}, sizeof(float[2]));
-    MR_SET_WORDS(out, at + 0x128, short_float(1 / (end - start)),
-                 short_float(-start / (end - start)), 1);
-    write_light_table(out, at + 0x118, original, light.distance_table);
+    mr_set_float(out, at + MR_FRAGMENT_LIGHT_ATTENUATION_START, start);
+    mr_set_float(out, at + MR_FRAGMENT_LIGHT_ATTENUATION_END, end);
+    mr_set_word(out, at + MR_FRAGMENT_LIGHT_ATTENUATION_SCALE,
+                mr_pica_encode_float20(1 / (end - start)));
+    mr_set_word(out, at + MR_FRAGMENT_LIGHT_ATTENUATION_BIAS,
+                mr_pica_encode_float20(-start / (end - start)));
+    mr_set_word(out, at + MR_FRAGMENT_LIGHT_FLAGS, MR_USUAL_LIGHT_FLAGS);
+    write_light_table(out, at + MR_FRAGMENT_LIGHT_DISTANCE_TABLE, original, light.distance_table);
     if (light.spot_table) {
-        size_t use = mr_new_child(out, at + 0x11C, 0xC);
-        mr_set_word(out, use, MR_COS_LIGHT_SPOT);
-        write_light_table(out, use + 8, original, light.spot_table);
+        size_t use = mr_new_child(out, at + MR_FRAGMENT_LIGHT_ANGLE_TABLE_USE, MR_TABLE_USE_SIZE);
+        mr_set_word(out, use + MR_TABLE_USE_INPUT, MR_COS_LIGHT_SPOT);
+        write_light_table(out, use + MR_TABLE_USE_REFERENCE, original, light.spot_table);
     }
 }
 
 static void write_entry(mr_cgfx_writer *out, size_t field, uint32_t number, const char *name)
 {
-    size_t at = mr_new_child(out, field, 0xC);
-    mr_set_word(out, at, number);
-    mr_set_string(out, at + 4, name);
+    size_t at = mr_new_child(out, field, MR_ENTRY_SIZE);
+    mr_set_word(out, at + MR_ENTRY_INDEX, number);
+    mr_set_string(out, at + MR_ENTRY_NAME, name);
 }
 
 static void write_lights(mr_cgfx_writer *out, size_t scene, const marrow_model *original)
@@ -80,12 +81,14 @@ static void write_lights(mr_cgfx_writer *out, size_t scene, const marrow_model *
     if (count == 0 || mr_arena_state(out->arena) != MR_MEMORY_FINE)
         return;
     size_t dictionary = MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_LIGHTS), lights, count);
-    size_t sets = mr_new_array(out, scene + 0x20, (size_t)model->light_set_count, 4);
+    size_t sets =
+        mr_new_array(out, scene + MR_ENVIRONMENT_LIGHT_SETS, (size_t)model->light_set_count, 4);
     for (int index = 0, next = 0; index < model->light_set_count; index++) {
         const mr_light_set *set = &model->light_sets[index];
-        size_t at = mr_new_child(out, sets + 4 * (size_t)index, 0xC);
-        size_t entries = mr_new_array(out, at + 4, (size_t)set->fragment_light_count, 4);
-        mr_set_word(out, at, (uint32_t)index);
+        size_t at = mr_new_child(out, sets + 4 * (size_t)index, MR_LIGHT_SET_SIZE);
+        size_t entries =
+            mr_new_array(out, at + MR_LIGHT_SET_LIGHTS, (size_t)set->fragment_light_count, 4);
+        mr_set_word(out, at + MR_LIGHT_SET_INDEX, (uint32_t)index);
         for (size_t k = 0; k < (size_t)set->fragment_light_count; k++, next++) {
             write_entry(out, entries + 4 * k, (uint32_t)k, lights[next].name);
             write_light(out, mr_dictionary_slot(dictionary, next), original, lights[next],
@@ -96,28 +99,34 @@ static void write_lights(mr_cgfx_writer *out, size_t scene, const marrow_model *
 
 static void write_camera(mr_cgfx_writer *out, size_t field, const mr_file_camera *camera)
 {
-    static const uint32_t view_types[] = {MR_PLAIN_TYPE, 0x40000000, 0x20000000},
-                          lens_types[] = {0x20000000, MR_PLAIN_TYPE, 0x40000000};
+    static const uint32_t view_types[] = {MR_TYPE_AIM_VIEW, MR_TYPE_LOOK_AT_VIEW,
+                                          MR_TYPE_ROTATE_VIEW},
+                          lens_types[] = {MR_TYPE_PERSPECTIVE, MR_TYPE_FRUSTUM,
+                                          MR_TYPE_ORTHOGRAPHIC};
     static const size_t up_sizes[] = {sizeof(float), sizeof(vec3), 0};
-    size_t at = mr_new_child(out, field, 0xC8);
-    mr_set_header(out, at, 0x4000000A, "CCAM", 0x06000000, camera->name);
+    size_t at = mr_new_child(out, field, MR_CAMERA_SIZE);
+    mr_set_header(out, at, MR_TYPE_CAMERA, MR_MAGIC_CAMERA, MR_REVISION_CAMERA, camera->name);
     mr_set_node(out, at, &camera->transform, true);
-    MR_SET_WORDS(out, at + 0xB4, camera->aiming, camera->lens);
-    mr_set_float(out, at + 0xC4, camera->w_scale);
+    mr_set_word(out, at + MR_CAMERA_VIEW_KIND, camera->aiming);
+    mr_set_word(out, at + MR_CAMERA_PROJECTION_KIND, camera->lens);
+    mr_set_float(out, at + MR_CAMERA_W_SCALE, camera->w_scale);
 
-    size_t view = mr_new_child(out, at + 0xBC, 0x14 + up_sizes[camera->aiming]);
-    MR_SET_WORDS(out, view, view_types[camera->aiming], camera->inheritance);
-    mr_set_floats(out, view + 8, camera->aim.raw, sizeof(vec3));
-    mr_set_floats(out, view + 0x14, camera->up.raw, up_sizes[camera->aiming]);
+    size_t view =
+        mr_new_child(out, at + MR_CAMERA_VIEW, MR_CAMERA_VIEW_UP + up_sizes[camera->aiming]);
+    mr_set_word(out, view + MR_OBJECT_TYPE, view_types[camera->aiming]);
+    mr_set_word(out, view + MR_CAMERA_VIEW_INHERITANCE, camera->inheritance);
+    mr_set_floats(out, view + MR_CAMERA_VIEW_TARGET, camera->aim.raw, sizeof(vec3));
+    mr_set_floats(out, view + MR_CAMERA_VIEW_UP, camera->up.raw, up_sizes[camera->aiming]);
 
-    const float numbers[] = {camera->near,   camera->far,       camera->aspect,
-                             camera->height, camera->center[0], camera->center[1]};
-    size_t size =
-        sizeof numbers - (camera->lens == MR_LENS_PERSPECTIVE ? sizeof camera->center : 0);
-    size_t lens = mr_new_child(out, at + 0xC0, 4 + size);
-    mr_set_word(out, lens, lens_types[camera->lens]);
-    mr_set_floats(out, lens + 4, numbers, size);
-    mr_set_user_data(out, at + 0x10, &camera->extras);
+    size_t center_size = camera->lens == MR_LENS_PERSPECTIVE ? 0 : sizeof camera->center;
+    size_t lens = mr_new_child(out, at + MR_CAMERA_PROJECTION, MR_PROJECTION_CENTER + center_size);
+    mr_set_word(out, lens + MR_OBJECT_TYPE, lens_types[camera->lens]);
+    mr_set_float(out, lens + MR_PROJECTION_NEAR, camera->near);
+    mr_set_float(out, lens + MR_PROJECTION_FAR, camera->far);
+    mr_set_float(out, lens + MR_PROJECTION_ASPECT, camera->aspect);
+    mr_set_float(out, lens + MR_PROJECTION_HEIGHT, camera->height);
+    mr_set_floats(out, lens + MR_PROJECTION_CENTER, camera->center, center_size);
+    mr_set_user_data(out, at + MR_OBJECT_USER_DATA, &camera->extras);
 }
 
 static void write_cameras(mr_cgfx_writer *out, size_t scene)
@@ -128,7 +137,7 @@ static void write_cameras(mr_cgfx_writer *out, size_t scene)
     size_t numbered = 0;
     for (int at = 0; at < model->camera_count; at++)
         numbered += model->cameras[at].number != MR_NONE;
-    size_t slot = mr_new_array(out, scene + 0x18, numbered, 4);
+    size_t slot = mr_new_array(out, scene + MR_ENVIRONMENT_CAMERAS, numbered, 4);
     for (int at = 0; at < model->camera_count; at++) {
         const mr_file_camera *camera = &model->cameras[at];
         write_camera(out, mr_dictionary_slot(dictionary, at), camera);
@@ -149,8 +158,9 @@ void mr_cgfx_write_environment(mr_cgfx_writer *out, const marrow_model *original
         return;
     const char *name = model->environment ? model->environment : "Scene";
     size_t scenes = mr_new_dictionary(out, mr_slot_field(MR_SLOT_ENVIRONMENTS), &name, 0, 1);
-    size_t scene = mr_new_child(out, mr_dictionary_slot(scenes, 0), 0x30);
-    mr_set_header(out, scene, 0x00800000, "CENV", 0x01000000, name);
+    size_t scene = mr_new_child(out, mr_dictionary_slot(scenes, 0), MR_ENVIRONMENT_SIZE);
+    mr_set_header(out, scene, MR_TYPE_ENVIRONMENT, MR_MAGIC_ENVIRONMENT, MR_REVISION_ENVIRONMENT,
+                  name);
     write_cameras(out, scene);
     write_lights(out, scene, original);
 }

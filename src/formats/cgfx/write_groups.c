@@ -68,14 +68,26 @@ static void list_target(mr_cgfx_writer *out, const mr_submodel *submodel, const 
     }
 }
 
+/* A member as far as its tail, without its owner's and its sub-object's names. */
+static size_t begin_member(mr_cgfx_writer *out, size_t field, const mr_target *target,
+                           const char *path)
+{
+    size_t at = mr_new_child(out, field, MR_GROUP_MEMBER_TAIL);
+    mr_set_word(out, at + MR_OBJECT_TYPE, target->type_word);
+    mr_set_string(out, at + MR_GROUP_MEMBER_PATH, path);
+    mr_set_word(out, at + MR_GROUP_MEMBER_VALUE_OFFSET, target->offset);
+    mr_set_word(out, at + MR_GROUP_MEMBER_VALUE_SIZE, target->size);
+    mr_set_word(out, at + MR_GROUP_MEMBER_BLEND_INDEX, target->blend);
+    mr_set_word(out, at + MR_GROUP_MEMBER_OBJECT_KIND, target->object_kind);
+    mr_set_word(out, at + MR_GROUP_MEMBER_NUMBER, target->number);
+    return at;
+}
+
 static void write_entry(mr_cgfx_writer *out, size_t field, const entry *item)
 {
     const mr_target *target = item->target;
-    size_t at = mr_new_child(out, field, 0x28);
-    MR_SET_WORDS(out, at, target->type_word, 0, 0, 0, target->offset, target->size, target->blend,
-                 target->object_kind, target->number);
-    mr_set_string(out, at + 4, item->name);
-    mr_set_member_names(out, at + 8, target, item->owner, item->slot);
+    size_t at = begin_member(out, field, target, item->name);
+    mr_set_member_names(out, at + MR_GROUP_MEMBER_NAMES, target, item->owner, item->slot);
     if (strchr(target->path, '*'))
         mr_set_string(out, mr_new_block(out, 4), item->owner);
     if (strchr(target->path, '#'))
@@ -108,22 +120,53 @@ static int keep_source_s_entries(mr_cgfx_writer *out, const mr_map *listed, entr
     return kept;
 }
 
+typedef struct {
+    uint32_t flags, member_kind, timing;
+    size_t blend_count;
+    uint32_t blends[5];
+} group_form;
+
+/* A group without its members. */
+static size_t begin_group(mr_cgfx_writer *out, size_t field, const group_form *form,
+                          const char *name)
+{
+    size_t at = mr_new_child(out, field, MR_GROUP_SIZE);
+    mr_set_string(out, at + MR_GROUP_NAME, name);
+    mr_set_word(out, at + MR_OBJECT_TYPE, MR_PLAIN_TYPE);
+    mr_set_word(out, at + MR_GROUP_FLAGS, form->flags);
+    mr_set_word(out, at + MR_GROUP_MEMBER_KIND, form->member_kind);
+    mr_set_word(out, at + MR_GROUP_TIMING, form->timing);
+    size_t blends =
+        mr_new_array(out, at + MR_GROUP_BLEND_OPERATIONS, form->blend_count, sizeof *form->blends);
+    mr_set_bytes(out, blends, form->blends, form->blend_count * sizeof *form->blends);
+    return at;
+}
+
 static void write_group(mr_cgfx_writer *out, size_t field, const mr_submodel *submodel,
                         mr_part_kind part)
 {
-    static const uint32_t blends[MR_PART_COUNT][4] = {{8}, {3, 7, 5, 2}, {0}};
-    size_t at = mr_new_child(out, field, 0x24), blend_count = part == MR_MATERIAL_PART ? 4 : 1;
-    MR_SET_WORDS(out, at, MR_PLAIN_TYPE, part == MR_SKELETAL_PART, 0, part + 1);
-    mr_set_string(out, at + 8, mr_group_names[part]);
-    mr_set_word(out, at + 0x20, part != MR_VISIBILITY_PART);
-    mr_set_bytes(out, mr_new_array(out, at + 0x18, blend_count, 4), blends[part], 4 * blend_count);
+    static const group_form forms[MR_PART_COUNT] = {
+        [MR_SKELETAL_PART] = {MR_GROUP_HAS_TRANSFORMS,
+                              MR_GROUP_OF_BONES,
+                              MR_AFTER_CULLING,
+                              1,
+                              {MR_BLENDS_TRANSFORMS}},
+        [MR_MATERIAL_PART] = {0,
+                              MR_GROUP_OF_MATERIALS,
+                              MR_AFTER_CULLING,
+                              4,
+                              {MR_BLENDS_COLORS, MR_BLENDS_TEXTURES, MR_BLENDS_VECTOR2,
+                               MR_BLENDS_FLOATS}},
+        [MR_VISIBILITY_PART] = {
+            0, MR_GROUP_OF_VISIBILITY, MR_BEFORE_WORLD_UPDATE, 1, {MR_BLENDS_BOOLEANS}}};
+    size_t at = begin_group(out, field, &forms[part], mr_group_names[part]);
     entry *entries = NULL;
     int count = 0;
     for (const mr_target *target = mr_targets; target->path; target++)
         if (mr_part_driving(target->driven) == part)
             list_target(out, submodel, target, &entries, &count);
     count = keep_source_s_entries(out, submodel->animatable, entries, count, part);
-    size_t dictionary = MR_DICTIONARY_OF(out, at + 0x10, entries, count);
+    size_t dictionary = MR_DICTIONARY_OF(out, at + MR_GROUP_MEMBERS, entries, count);
     for (int index = 0; entries && dictionary && index < count; index++)
         write_entry(out, mr_dictionary_slot(dictionary, index), &entries[index]);
     mr_release(out->arena, entries);
@@ -142,36 +185,39 @@ void mr_cgfx_write_groups(mr_cgfx_writer *out, size_t field, const mr_submodel *
         write_group(out, mr_dictionary_slot(dictionary, at - first), submodel, order[at]);
 }
 
+#define OF_LIGHT(name, field, size, blend, number)                                                 \
+    {                                                                                              \
+        name, .type_word = MR_TYPE_LIGHT_MEMBER, field, size, blend, MR_IN_FRAGMENT_LIGHT, number  \
+    }
+
 void mr_cgfx_write_light_group(mr_cgfx_writer *out, size_t field)
 {
-    enum { TRANSFORM = 0x00800000, LIGHT = 0x00100000, MEMBER_KIND = 4 };
     static const char *const name = "LightAnimation";
-    static const uint32_t blends[] = {8, 3, 6, 2, 0};
-    static const struct {
-        const char *name;
-        uint32_t offset, size, blend, object_kind, number;
-    } members[] = {{"Transform", 0x30, 0x24, 0, 9, 0},
-                   {"Ambient", 0xBC, 0x10, 1, 13, 0},
-                   {"Diffuse", 0xCC, 0x10, 1, 13, 1},
-                   {"Specular0", 0xDC, 0x10, 1, 13, 2},
-                   {"Specular1", 0xEC, 0x10, 1, 13, 3},
-                   {"Direction", 0x10C, 0xC, 2, 13, 4},
-                   {"DistanceAttenuationStart", 0x120, 4, 3, 13, 5},
-                   {"DistanceAttenuationEnd", 0x124, 4, 3, 13, 6},
-                   {"IsLightEnabled", 0xB4, 1, 4, 12, 0}};
-    size_t group =
-        mr_new_child(out, mr_dictionary_slot(mr_new_dictionary(out, field, &name, 0, 1), 0), 0x24);
-    MR_SET_WORDS(out, group, MR_PLAIN_TYPE, 0, 0, MEMBER_KIND);
-    mr_set_string(out, group + 8, name);
-    mr_set_bytes(out, mr_new_array(out, group + 0x18, MR_COUNT(blends), 4), blends, sizeof blends);
-    size_t dictionary =
-        mr_new_dictionary(out, group + 0x10, &members->name, sizeof *members, MR_COUNT(members));
+    static const group_form form = {0,
+                                    MR_GROUP_OF_LIGHT,
+                                    MR_BEFORE_WORLD_UPDATE,
+                                    5,
+                                    {MR_BLENDS_TRANSFORMS, MR_BLENDS_COLORS, MR_BLENDS_VECTOR3,
+                                     MR_BLENDS_FLOATS, MR_BLENDS_BOOLEANS}};
+    static const mr_target members[] = {
+        {"Transform", .type_word = MR_TYPE_TRANSFORM_MEMBER, MR_NODE_TRANSFORM, MR_TRANSFORM_SIZE,
+         0, MR_IN_TRANSFORM},
+        OF_LIGHT("Ambient", MR_LIGHT_AMBIENT, MR_FLOAT_COLOR_SIZE, 1, 0),
+        OF_LIGHT("Diffuse", MR_LIGHT_DIFFUSE, MR_FLOAT_COLOR_SIZE, 1, 1),
+        OF_LIGHT("Specular0", MR_FRAGMENT_LIGHT_SPECULAR0, MR_FLOAT_COLOR_SIZE, 1, 2),
+        OF_LIGHT("Specular1", MR_FRAGMENT_LIGHT_SPECULAR1, MR_FLOAT_COLOR_SIZE, 1, 3),
+        OF_LIGHT("Direction", MR_FRAGMENT_LIGHT_DIRECTION, MR_VECTOR_SIZE, 2, 4),
+        OF_LIGHT("DistanceAttenuationStart", MR_FRAGMENT_LIGHT_ATTENUATION_START, sizeof(float), 3,
+                 5),
+        OF_LIGHT("DistanceAttenuationEnd", MR_FRAGMENT_LIGHT_ATTENUATION_END, sizeof(float), 3, 6),
+        {"IsLightEnabled", .type_word = MR_TYPE_LIGHT_MEMBER, MR_LIGHT_ENABLED, 1, 4, MR_IN_LIGHT}};
+    size_t groups = mr_new_dictionary(out, field, &name, 0, 1);
+    size_t group = begin_group(out, mr_dictionary_slot(groups, 0), &form, name);
+    size_t dictionary = mr_new_dictionary(out, group + MR_GROUP_MEMBERS, &members->path,
+                                          sizeof *members, MR_COUNT(members));
     for (int index = 0; index < MR_COUNT(members); index++) {
-        size_t at = mr_new_child(out, mr_dictionary_slot(dictionary, index), 0x28);
-        MR_SET_WORDS(out, at, index ? LIGHT : TRANSFORM, 0, 0, 0, members[index].offset,
-                     members[index].size, members[index].blend, members[index].object_kind,
-                     members[index].number);
-        mr_set_string(out, at + 4, members[index].name);
+        begin_member(out, mr_dictionary_slot(dictionary, index), &members[index],
+                     members[index].path);
         /* Unlike a model's members, only the first repeats its kind. */
         if (index == 0)
             mr_set_word(out, mr_new_block(out, 4), members[index].object_kind);

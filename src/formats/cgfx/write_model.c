@@ -1,25 +1,17 @@
 /* A model, with its skeleton and meshes. */
 #include "formats/cgfx/writer.h"
 
-enum { BONE_SIZE = 0xE0 };
-
 static uint32_t flags_of(const mr_bone *bone)
 {
-    enum {
-        IDENTITY = 1,
-        UNMOVED = 2,
-        UNTURNED = 4,
-        UNSCALED = 8,
-        UNIFORM = 0x10,
-        COMPUTED = 0x180
-    };
+    enum { ALL_THREE = MR_BONE_IS_UNMOVED | MR_BONE_IS_UNTURNED | MR_BONE_IS_UNSCALED };
     const mr_transform *rest = &bone->rest;
-    uint32_t flags = glms_vec3_eq(rest->translate, 0) * UNMOVED |
-                     glms_vec3_eq(rest->rotate, 0) * UNTURNED |
-                     glms_vec3_eq(rest->scale, 1) * UNSCALED;
-    flags |= (flags == (UNMOVED | UNTURNED | UNSCALED)) * IDENTITY |
-             glms_vec3_eq(rest->scale, rest->scale.x) * UNIFORM;
-    return flags | COMPUTED | bone->compensates_scale * MR_BONE_COMPENSATES |
+    uint32_t flags = glms_vec3_eq(rest->translate, 0) * MR_BONE_IS_UNMOVED |
+                     glms_vec3_eq(rest->rotate, 0) * MR_BONE_IS_UNTURNED |
+                     glms_vec3_eq(rest->scale, 1) * MR_BONE_IS_UNSCALED;
+    flags |= (flags == ALL_THREE) * MR_BONE_IS_IDENTITY |
+             glms_vec3_eq(rest->scale, rest->scale.x) * MR_BONE_SCALES_UNIFORMLY;
+    return flags | MR_BONE_COMPUTES_LOCAL | MR_BONE_COMPUTES_WORLD |
+           bone->compensates_scale * MR_BONE_COMPENSATES |
            bone->needed_for_rendering * MR_BONE_NEEDED | bone->has_skinning_matrix * MR_BONE_SKINS;
 }
 
@@ -28,56 +20,62 @@ static void write_skeleton(mr_cgfx_writer *out, size_t field, const mr_submodel 
 {
     const mr_bone *bones = out->model->bones + submodel->bones.first;
     int count = submodel->bones.count;
-    size_t skeleton = mr_new_child(out, field, 0x2C);
-    mr_set_header(out, skeleton, 0x02000000, "SOBJ", 0, "");
-    MR_SET_WORDS(out, skeleton + 0x24, submodel->scaling_rule, 2U * submodel->animates_translation);
-    size_t dictionary = MR_DICTIONARY_OF(out, skeleton + 0x18, bones, count);
-    size_t first = mr_new_block(out, BONE_SIZE * (size_t)count);
+    size_t skeleton = mr_new_child(out, field, MR_SKELETON_SIZE);
+    mr_set_header(out, skeleton, MR_TYPE_SKELETON, MR_MAGIC_MODEL_PART, 0, "");
+    mr_set_word(out, skeleton + MR_SKELETON_SCALING_RULE, submodel->scaling_rule);
+    mr_set_word(out, skeleton + MR_SKELETON_FLAGS,
+                submodel->animates_translation * MR_SKELETON_ANIMATES_TRANSLATION);
+    size_t dictionary = MR_DICTIONARY_OF(out, skeleton + MR_SKELETON_BONES, bones, count);
+    size_t first = mr_new_block(out, MR_BONE_SIZE * (size_t)count);
     /* The first stands for the skeleton, whose children are the roots. */
     size_t *last_children = MR_NEW(out->arena, size_t, count + 1);
     for (int index = 0; last_children && index < count; index++) {
         const mr_bone *bone = &bones[index];
         int parent = bone->parent == MR_NONE ? MR_NONE : bone->parent - submodel->bones.first;
-        size_t at = first + BONE_SIZE * (size_t)index, above = first + BONE_SIZE * (size_t)parent,
-               before = last_children[parent + 1];
+        size_t at = first + MR_BONE_SIZE * (size_t)index,
+               above = first + MR_BONE_SIZE * (size_t)parent, before = last_children[parent + 1];
         mr_set_pointer(out, mr_dictionary_slot(dictionary, index), at);
-        mr_set_string(out, at, bone->name);
-        MR_SET_WORDS(out, at + 4, flags_of(bone), (uint32_t)index, (uint32_t)parent);
+        mr_set_string(out, at + MR_BONE_NAME, bone->name);
+        mr_set_word(out, at + MR_BONE_FLAGS, flags_of(bone));
+        mr_set_word(out, at + MR_BONE_OWN_INDEX, (uint32_t)index);
+        mr_set_word(out, at + MR_BONE_PARENT_INDEX, (uint32_t)parent);
         if (parent != MR_NONE)
-            mr_set_pointer(out, at + 0x10, above);
+            mr_set_pointer(out, at + MR_BONE_PARENT, above);
         if (before)
-            mr_set_pointer(out, at + 0x18, before);
+            mr_set_pointer(out, at + MR_BONE_PREVIOUS_SIBLING, before);
         mr_set_pointer(out,
-                       before              ? before + 0x1C
-                       : parent == MR_NONE ? skeleton + 0x20
-                                           : above + 0x14,
+                       before              ? before + MR_BONE_NEXT_SIBLING
+                       : parent == MR_NONE ? skeleton + MR_SKELETON_ROOT
+                                           : above + MR_BONE_FIRST_CHILD,
                        at);
         last_children[parent + 1] = at;
-        mr_set_transform(out, at + 0x20, &bone->rest);
-        mr_set_matrix(out, at + 0x44, mr_transform_matrix(&bone->rest));
-        mr_set_matrix(out, at + 0x74, glms_mat4_identity());
-        mr_set_matrix(out, at + 0xA4, rest->bone_from_bind[submodel->bones.first + index]);
-        mr_set_word(out, at + 0xD4, bone->billboard);
-        mr_set_user_data(out, at + 0xD8, &bone->extras);
+        mr_set_transform(out, at + MR_BONE_TRANSFORM, &bone->rest);
+        mr_set_matrix(out, at + MR_BONE_LOCAL_MATRIX, mr_transform_matrix(&bone->rest));
+        mr_set_matrix(out, at + MR_BONE_WORLD_MATRIX, glms_mat4_identity());
+        mr_set_matrix(out, at + MR_BONE_INVERSE_BIND_MATRIX,
+                      rest->bone_from_bind[submodel->bones.first + index]);
+        mr_set_word(out, at + MR_BONE_BILLBOARD, bone->billboard);
+        mr_set_user_data(out, at + MR_BONE_USER_DATA, &bone->extras);
     }
 }
 
 static void write_mesh(mr_cgfx_writer *out, size_t field, size_t owner, const mr_submodel *submodel,
                        const mr_mesh *mesh)
 {
-    mr_align_next(out, 8);
-    size_t at = mr_new_child(out, field, 0x80);
-    mr_set_header(out, at, 0x01000000, "SOBJ", 0, "");
+    mr_align_next(out, MR_MESH_ALIGNMENT);
+    size_t at = mr_new_child(out, field, MR_MESH_SIZE);
+    mr_set_header(out, at, MR_TYPE_MESH, MR_MAGIC_MODEL_PART, 0, "");
     int node = mesh->node == MR_NONE ? MR_NO_MESH_NODE : mesh->node - submodel->mesh_nodes.first;
-    MR_SET_WORDS(out, at + 0x18, (uint32_t)(mesh->shape - submodel->shapes.first),
-                 (uint32_t)(mesh->material - submodel->materials.first), 0,
-                 mesh->visible | (uint32_t)MR_CLAMP(mesh->priority, 0, 255) << 8 |
-                     (uint32_t)node << 16);
-    mr_set_pointer(out, at + 0x20, owner);
-    mr_set_string(out, at + 0x70,
+    mr_set_word(out, at + MR_MESH_SHAPE, (uint32_t)(mesh->shape - submodel->shapes.first));
+    mr_set_word(out, at + MR_MESH_MATERIAL, (uint32_t)(mesh->material - submodel->materials.first));
+    mr_set_byte(out, at + MR_MESH_VISIBLE, mesh->visible);
+    mr_set_byte(out, at + MR_MESH_PRIORITY, (uint8_t)MR_CLAMP(mesh->priority, 0, UINT8_MAX));
+    mr_set_half_word(out, at + MR_MESH_INDEX_OF_NODE, (uint16_t)node);
+    mr_set_pointer(out, at + MR_MESH_OWNER, owner);
+    mr_set_string(out, at + MR_MESH_NAME_OF_NODE,
                   mesh->node == MR_NONE ? mesh->node_name
                                         : out->model->mesh_nodes[mesh->node].name);
-    mr_set_user_data(out, at + 0x10, &mesh->extras);
+    mr_set_user_data(out, at + MR_OBJECT_USER_DATA, &mesh->extras);
 }
 
 void mr_cgfx_write_model(mr_cgfx_writer *out, size_t field, const mr_submodel *submodel,
@@ -85,19 +83,22 @@ void mr_cgfx_write_model(mr_cgfx_writer *out, size_t field, const mr_submodel *s
 {
     const marrow_model *model = out->model;
     bool has_skeleton = submodel->bones.count > 0;
-    size_t at = mr_new_child(out, field, has_skeleton ? 0xE4 : 0xE0);
-    mr_set_header(out, at, 0x40000012 | has_skeleton * MR_TYPE_HAS_SKELETON, "CMDL", 0x07000000,
-                  submodel->name);
+    size_t at = mr_new_child(out, field, has_skeleton ? MR_MODEL_SIZE : MR_MODEL_SKELETON);
+    mr_set_header(out, at, MR_TYPE_MODEL | has_skeleton * MR_TYPE_HAS_SKELETON, MR_MAGIC_MODEL,
+                  MR_REVISION_MODEL, submodel->name);
     mr_set_node(out, at, &submodel->transform, submodel->branch_visible);
-    MR_SET_WORDS(out, at + 0xD4, submodel->visible, 0, (uint32_t)submodel->layer_id);
-    mr_align_next(out, 8);
-    size_t meshes = mr_new_array(out, at + 0xB4, (size_t)submodel->meshes.count, 4);
-    size_t shapes = mr_new_array(out, at + 0xC4, (size_t)submodel->shapes.count, 4);
-    mr_cgfx_write_groups(out, at + 0x28, submodel);
+    mr_set_word(out, at + MR_MODEL_FLAGS, submodel->visible * MR_MODEL_IS_VISIBLE);
+    mr_set_word(out, at + MR_MODEL_LAYER_ID, (uint32_t)submodel->layer_id);
+    mr_align_next(out, MR_MESH_ALIGNMENT);
+    size_t meshes = mr_new_array(out, at + MR_MODEL_MESHES, (size_t)submodel->meshes.count, 4);
+    size_t shapes = mr_new_array(out, at + MR_MODEL_SHAPES, (size_t)submodel->shapes.count, 4);
+    mr_cgfx_write_groups(out, at + MR_NODE_ANIMATION_GROUPS, submodel);
     const mr_material *materials = model->materials + submodel->materials.first;
     const mr_mesh_node *nodes = model->mesh_nodes + submodel->mesh_nodes.first;
-    size_t material_names = MR_DICTIONARY_OF(out, at + 0xBC, materials, submodel->materials.count);
-    size_t node_names = MR_DICTIONARY_OF(out, at + 0xCC, nodes, submodel->mesh_nodes.count);
+    size_t material_names =
+        MR_DICTIONARY_OF(out, at + MR_MODEL_MATERIALS, materials, submodel->materials.count);
+    size_t node_names =
+        MR_DICTIONARY_OF(out, at + MR_MODEL_MESH_NODES, nodes, submodel->mesh_nodes.count);
     for (int index = 0; index < submodel->meshes.count; index++)
         write_mesh(out, meshes + 4 * (size_t)index, at, submodel,
                    &model->meshes[submodel->meshes.first + index]);
@@ -107,11 +108,11 @@ void mr_cgfx_write_model(mr_cgfx_writer *out, size_t field, const mr_submodel *s
         mr_cgfx_write_shape(out, shapes + 4 * (size_t)index,
                             &model->shapes[submodel->shapes.first + index], placed);
     for (int index = 0; index < submodel->mesh_nodes.count; index++) {
-        size_t node = mr_new_child(out, mr_dictionary_slot(node_names, index), 8);
-        mr_set_string(out, node, nodes[index].name);
-        mr_set_word(out, node + 4, nodes[index].visible);
+        size_t node = mr_new_child(out, mr_dictionary_slot(node_names, index), MR_MESH_NODE_SIZE);
+        mr_set_string(out, node + MR_MESH_NODE_NAME, nodes[index].name);
+        mr_set_word(out, node + MR_MESH_NODE_VISIBLE, nodes[index].visible);
     }
     if (has_skeleton)
-        write_skeleton(out, at + 0xE0, submodel, rest);
-    mr_set_user_data(out, at + 0x10, &submodel->extras);
+        write_skeleton(out, at + MR_MODEL_SKELETON, submodel, rest);
+    mr_set_user_data(out, at + MR_OBJECT_USER_DATA, &submodel->extras);
 }

@@ -1,8 +1,6 @@
 /* A shape: one interleaved buffer and then the constants, as official files have. */
 #include "formats/cgfx/writer.h"
 
-enum { INTERLEAVED_USAGE = 0x15, INTERLEAVED_FLAG = 2, CONSTANT_FLAG = 1 };
-
 static bool is_streamed(const mr_attribute *attribute)
 {
     return attribute->numbers && !attribute->constant;
@@ -51,21 +49,25 @@ static void write_buffer(mr_cgfx_writer *out, size_t field, const mr_vertices *v
     }
     stride += -stride % 4;
     uint8_t *bytes = mr_alloc(out->arena, (size_t)vertices->count, stride);
-    size_t buffer = mr_new_child(out, field, 0x30),
-           slot = mr_new_array(out, buffer + 0x28, count, 4);
-    MR_SET_WORDS(out, buffer, MR_TYPE_INTERLEAVED, INTERLEAVED_USAGE, INTERLEAVED_FLAG);
-    mr_set_blob(out, buffer + 0x14, bytes, (size_t)vertices->count * stride, 4);
-    mr_set_word(out, buffer + 0x24, (uint32_t)stride);
+    size_t buffer = mr_new_child(out, field, MR_INTERLEAVED_SIZE),
+           slot = mr_new_array(out, buffer + MR_INTERLEAVED_STREAMS, count, 4);
+    mr_set_word(out, buffer + MR_OBJECT_TYPE, MR_TYPE_INTERLEAVED);
+    mr_set_word(out, buffer + MR_ATTRIBUTE_USAGE, MR_USAGE_OF_INTERLEAVED);
+    mr_set_word(out, buffer + MR_ATTRIBUTE_FLAGS, MR_ATTRIBUTE_IS_INTERLEAVED);
+    mr_set_blob(out, buffer + MR_INTERLEAVED_VERTICES, bytes, (size_t)vertices->count * stride, 4);
+    mr_set_word(out, buffer + MR_INTERLEAVED_STRIDE, (uint32_t)stride);
     for (mr_usage usage = 0; bytes && usage < MR_USAGE_COUNT; usage++) {
         const mr_attribute *attribute = &vertices->attributes[usage];
         if (!types[usage])
             continue;
-        size_t at = mr_new_child(out, slot, 0x34);
+        size_t at = mr_new_child(out, slot, MR_STREAM_SIZE);
         slot += 4;
-        MR_SET_WORDS(out, at, MR_TYPE_STREAM, usage);
-        MR_SET_WORDS(out, at + 0x24, types[usage], (uint32_t)attribute->components, 0,
-                     (uint32_t)offsets[usage]);
-        mr_set_float(out, at + 0x2C, attribute->scale);
+        mr_set_word(out, at + MR_OBJECT_TYPE, MR_TYPE_STREAM);
+        mr_set_word(out, at + MR_ATTRIBUTE_USAGE, usage);
+        mr_set_word(out, at + MR_STREAM_ELEMENT_TYPE, types[usage]);
+        mr_set_word(out, at + MR_STREAM_COMPONENT_COUNT, (uint32_t)attribute->components);
+        mr_set_word(out, at + MR_STREAM_OFFSET_IN_VERTEX, (uint32_t)offsets[usage]);
+        mr_set_float(out, at + MR_STREAM_SCALE, attribute->scale);
         interleave(attribute, types[usage], vertices->count, bytes + offsets[usage], stride);
     }
 }
@@ -73,11 +75,15 @@ static void write_buffer(mr_cgfx_writer *out, size_t field, const mr_vertices *v
 static void write_constant(mr_cgfx_writer *out, size_t field, const mr_vertices *vertices,
                            mr_usage usage)
 {
-    size_t at = mr_new_child(out, field, 0x20),
+    size_t at = mr_new_child(out, field, MR_CONSTANT_SIZE),
            count = (size_t)vertices->attributes[usage].components;
-    MR_SET_WORDS(out, at, MR_PLAIN_TYPE, usage, CONSTANT_FLAG, MR_GL_FLOAT, (uint32_t)count);
+    mr_set_word(out, at + MR_OBJECT_TYPE, MR_TYPE_CONSTANT);
+    mr_set_word(out, at + MR_ATTRIBUTE_USAGE, usage);
+    mr_set_word(out, at + MR_ATTRIBUTE_FLAGS, MR_ATTRIBUTE_IS_CONSTANT);
+    mr_set_word(out, at + MR_CONSTANT_ELEMENT_TYPE, MR_GL_FLOAT);
+    mr_set_word(out, at + MR_CONSTANT_COMPONENT_COUNT, (uint32_t)count);
     vec4s value = mr_vertex_value(vertices, usage, 0);
-    mr_set_floats(out, mr_new_array(out, at + 0x18, count, sizeof(float)), value.raw,
+    mr_set_floats(out, mr_new_array(out, at + MR_CONSTANT_VALUE, count, sizeof(float)), value.raw,
                   count * sizeof(float));
 }
 
@@ -89,30 +95,33 @@ static void write_indices(mr_cgfx_writer *out, size_t field, const mr_stream *st
     uint8_t *bytes = mr_alloc(out->arena, count, size);
     for (size_t index = 0; bytes && index < count; index++)
         memcpy(bytes + index * size, &stream->indices[index], size);
-    size_t at = mr_new_child(out, field, 0x2C);
-    MR_SET_WORDS(out, at, size == 1 ? MR_GL_UBYTE : MR_GL_USHORT, stream->topology | 1 << 8);
-    mr_set_blob(out, at + 8, bytes, count * size, 4);
+    size_t at = mr_new_child(out, field, MR_INDEX_STREAM_SIZE);
+    mr_set_word(out, at + MR_INDEX_STREAM_TYPE, size == 1 ? MR_GL_UBYTE : MR_GL_USHORT);
+    mr_set_byte(out, at + MR_INDEX_STREAM_TOPOLOGY, (uint8_t)stream->topology);
+    mr_set_byte(out, at + MR_INDEX_STREAM_VISIBLE, true);
+    mr_set_blob(out, at + MR_INDEX_STREAM_INDICES, bytes, count * size, 4);
 }
 
 static void write_set(mr_cgfx_writer *out, size_t field, const mr_set *set, mr_range skeleton)
 {
-    size_t at = mr_new_child(out, field, 0x14),
-           table = mr_new_array(out, at, (size_t)set->bone_count, 4);
+    size_t at = mr_new_child(out, field, MR_PRIMITIVE_SET_SIZE),
+           table = mr_new_array(out, at + MR_PRIMITIVE_SET_BONE_TABLE, (size_t)set->bone_count, 4);
     for (int entry = 0; entry < set->bone_count; entry++)
         mr_set_word(out, table + 4 * (size_t)entry, (uint32_t)(set->bones[entry] - skeleton.first));
-    mr_set_word(out, at + 8, set->skinning);
+    mr_set_word(out, at + MR_PRIMITIVE_SET_SKINNING, set->skinning);
     size_t primitives = 0;
     for (int index = 0; index < set->stream_count; index++)
         primitives +=
             index == 0 || set->streams[index].primitive != set->streams[index - 1].primitive;
-    size_t slot = mr_new_array(out, at + 0xC, primitives, 4);
+    size_t slot = mr_new_array(out, at + MR_PRIMITIVE_SET_PRIMITIVES, primitives, 4);
     for (int first = 0, end = 0; first < set->stream_count; first = end, slot += 4) {
         while (end < set->stream_count &&
                set->streams[end].primitive == set->streams[first].primitive)
             end++;
-        size_t primitive = mr_new_child(out, slot, 0x18), count = (size_t)(end - first);
-        size_t streams = mr_new_array(out, primitive, count, 4);
-        mr_new_array(out, primitive + 8, count, 4);
+        size_t primitive = mr_new_child(out, slot, MR_PRIMITIVE_SIZE),
+               count = (size_t)(end - first);
+        size_t streams = mr_new_array(out, primitive + MR_PRIMITIVE_INDEX_STREAMS, count, 4);
+        mr_new_array(out, primitive + MR_PRIMITIVE_CONSOLE_WORDS, count, 4);
         for (size_t index = 0; index < count; index++)
             write_indices(out, streams + 4 * index, &set->streams[(size_t)first + index]);
     }
@@ -146,20 +155,20 @@ void mr_cgfx_write_shape(mr_cgfx_writer *out, size_t field, const mr_shape *shap
                          const mr_placed_bone *placed)
 {
     const mr_vertices *vertices = shape->vertices;
-    size_t at = mr_new_child(out, field, 0x44), constants = 0;
-    mr_set_header(out, at, 0x10000001, "SOBJ", 0, "");
-    mr_set_floats(out, at + 0x20, vertices->position_offset.raw, sizeof(vec3));
+    size_t at = mr_new_child(out, field, MR_SHAPE_SIZE), constants = 0;
+    mr_set_header(out, at, MR_TYPE_SHAPE, MR_MAGIC_MODEL_PART, 0, "");
+    mr_set_floats(out, at + MR_SHAPE_POSITION_OFFSET, vertices->position_offset.raw, sizeof(vec3));
     for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++)
         constants += mr_has_attribute(vertices, usage) && vertices->attributes[usage].constant;
-    size_t sets = mr_new_array(out, at + 0x2C, (size_t)shape->set_count, 4);
-    size_t slot = mr_new_array(out, at + 0x38, 1 + constants, 4);
+    size_t sets = mr_new_array(out, at + MR_SHAPE_PRIMITIVE_SETS, (size_t)shape->set_count, 4);
+    size_t slot = mr_new_array(out, at + MR_SHAPE_ATTRIBUTES, 1 + constants, 4);
 
     mr_oriented_box box = box_of(shape, placed);
-    size_t stored = mr_new_child(out, at + 0x1C, 0x40);
-    mr_set_word(out, stored, MR_PLAIN_TYPE);
-    mr_set_floats(out, stored + 4, box.center.raw, sizeof(vec3));
-    mr_set_floats(out, stored + 0x10, box.orientation, sizeof box.orientation);
-    mr_set_floats(out, stored + 0x34, box.size.raw, sizeof(vec3));
+    size_t stored = mr_new_child(out, at + MR_SHAPE_BOX, MR_BOX_SIZE);
+    mr_set_word(out, stored + MR_OBJECT_TYPE, MR_PLAIN_TYPE);
+    mr_set_floats(out, stored + MR_BOX_CENTER, box.center.raw, sizeof(vec3));
+    mr_set_floats(out, stored + MR_BOX_ORIENTATION, box.orientation, sizeof box.orientation);
+    mr_set_floats(out, stored + MR_BOX_EDGES, box.size.raw, sizeof(vec3));
 
     for (int index = 0; index < shape->set_count; index++)
         write_set(out, sets + 4 * (size_t)index, &shape->sets[index],
@@ -168,5 +177,5 @@ void mr_cgfx_write_shape(mr_cgfx_writer *out, size_t field, const mr_shape *shap
     for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++)
         if (mr_has_attribute(vertices, usage) && vertices->attributes[usage].constant)
             write_constant(out, slot += 4, vertices, usage);
-    mr_set_user_data(out, at + 0x10, &shape->extras);
+    mr_set_user_data(out, at + MR_OBJECT_USER_DATA, &shape->extras);
 }

@@ -2,8 +2,6 @@
 
 #include "base/map.h"
 
-enum { NODE_SIZE = 0x10 };
-
 static size_t append(mr_cgfx_writer *out, size_t size)
 {
     size_t at = out->size;
@@ -38,13 +36,23 @@ size_t mr_new_child(mr_cgfx_writer *out, size_t field, size_t size)
 size_t mr_new_array(mr_cgfx_writer *out, size_t field, size_t count, size_t size)
 {
     mr_set_word(out, field, (uint32_t)count);
-    return count ? mr_new_child(out, field + 4, count * size) : 0;
+    return count ? mr_new_child(out, field + MR_COUNTED_POINTER, count * size) : 0;
 }
 
 void mr_set_bytes(mr_cgfx_writer *out, size_t at, const void *bytes, size_t size)
 {
     if (size && bytes && at + size <= out->size)
         memcpy(out->bytes + at, bytes, size);
+}
+
+void mr_set_byte(mr_cgfx_writer *out, size_t at, uint8_t byte)
+{
+    mr_set_bytes(out, at, &byte, sizeof byte);
+}
+
+void mr_set_half_word(mr_cgfx_writer *out, size_t at, uint16_t half)
+{
+    mr_set_bytes(out, at, &half, sizeof half);
 }
 
 void mr_set_word(mr_cgfx_writer *out, size_t at, uint32_t word)
@@ -79,7 +87,8 @@ void mr_set_blob(mr_cgfx_writer *out, size_t field, const void *bytes, size_t si
 {
     mr_set_word(out, field, (uint32_t)size);
     if (size && MR_APPEND(out->arena, out->blobs, out->blob_count))
-        out->blobs[out->blob_count - 1] = (mr_deferred){field + 4, size, alignment, bytes};
+        out->blobs[out->blob_count - 1] =
+            (mr_deferred){field + MR_COUNTED_POINTER, size, alignment, bytes};
 }
 
 void mr_set_matrix(mr_cgfx_writer *out, size_t at, mat4s matrix)
@@ -90,31 +99,45 @@ void mr_set_matrix(mr_cgfx_writer *out, size_t at, mat4s matrix)
 
 void mr_set_transform(mr_cgfx_writer *out, size_t at, const mr_transform *transform)
 {
-    mr_set_floats(out, at, transform->scale.raw, sizeof(vec3));
-    mr_set_floats(out, at + 0xC, transform->rotate.raw, sizeof(vec3));
-    mr_set_floats(out, at + 0x18, transform->translate.raw, sizeof(vec3));
+    mr_set_floats(out, at + MR_TRANSFORM_SCALE, transform->scale.raw, sizeof(vec3));
+    mr_set_floats(out, at + MR_TRANSFORM_ROTATION, transform->rotate.raw, sizeof(vec3));
+    mr_set_floats(out, at + MR_TRANSFORM_TRANSLATION, transform->translate.raw, sizeof(vec3));
+}
+
+void mr_set_command(mr_cgfx_writer *out, size_t at, mr_pica_command command, const uint32_t *values)
+{
+    uint32_t words[MR_PICA_MOST_WORDS];
+    mr_pica_encode_command(command, values, words);
+    mr_set_bytes(out, at, words, mr_pica_command_size(command));
 }
 
 void mr_set_header(mr_cgfx_writer *out, size_t at, uint32_t type, const char magic[4],
                    uint32_t revision, const char *name)
 {
-    MR_SET_WORDS(out, at, type, 0, revision);
-    mr_set_bytes(out, at + 4, magic, 4);
-    mr_set_string(out, at + 0xC, name);
+    mr_set_word(out, at + MR_OBJECT_TYPE, type);
+    mr_set_word(out, at + MR_OBJECT_REVISION, revision);
+    mr_set_bytes(out, at + MR_OBJECT_MAGIC, magic, 4);
+    mr_set_string(out, at + MR_OBJECT_NAME, name);
 }
 
 void mr_set_node(mr_cgfx_writer *out, size_t at, const mr_transform *transform, bool is_shown)
 {
-    MR_SET_WORDS(out, at + 0x18, is_shown, is_shown);
-    mr_set_transform(out, at + 0x30, transform);
-    mr_set_matrix(out, at + 0x54, glms_mat4_identity());
-    mr_set_matrix(out, at + 0x84, glms_mat4_identity());
+    mr_set_word(out, at + MR_NODE_FLAGS, is_shown * MR_NODE_SHOWS_BRANCH);
+    mr_set_word(out, at + MR_NODE_BRANCH_VISIBLE, is_shown);
+    mr_set_transform(out, at + MR_NODE_TRANSFORM, transform);
+    mr_set_matrix(out, at + MR_NODE_LOCAL_MATRIX, glms_mat4_identity());
+    mr_set_matrix(out, at + MR_NODE_WORLD_MATRIX, glms_mat4_identity());
 }
 
 void mr_set_user_data(mr_cgfx_writer *out, size_t field, const mr_extras *extras)
 {
-    enum { UTF8 = 1 };
-    static const uint32_t types[] = {0x20000000, MR_PLAIN_TYPE, 0x10000000}, kinds[] = {1, 0, 2};
+    static const struct {
+        uint32_t type, kind;
+        size_t count_field;
+    } forms[] = {
+        [MR_DATUM_INTEGERS] = {MR_TYPE_USER_INTEGERS, MR_USER_INTEGERS, MR_USER_DATA_NUMBER_COUNT},
+        [MR_DATUM_FLOATS] = {MR_TYPE_USER_FLOATS, MR_USER_FLOATS, MR_USER_DATA_NUMBER_COUNT},
+        [MR_DATUM_STRINGS] = {MR_TYPE_USER_STRINGS, MR_USER_STRINGS, MR_USER_DATA_STRING_COUNT}};
     mr_datum *data =
         extras->user_data_count
             ? mr_copy(out->arena, extras->user_data, (size_t)extras->user_data_count, sizeof *data)
@@ -129,12 +152,15 @@ void mr_set_user_data(mr_cgfx_writer *out, size_t field, const mr_extras *extras
         mr_new_dictionary(out, field, &data->key, sizeof *data, extras->user_data_count);
     for (int index = 0; index < extras->user_data_count; index++) {
         const mr_datum *datum = &data[index];
-        size_t first = datum->kind == MR_DATUM_STRINGS ? 0x14 : 0x10,
+        size_t count_field = forms[datum->kind].count_field, first = count_field + sizeof(uint32_t),
                count = (size_t)datum->value_count;
         size_t at = mr_new_child(out, mr_dictionary_slot(dictionary, index), first + 4 * count);
-        MR_SET_WORDS(out, at, types[datum->kind], 0, kinds[datum->kind], UTF8);
-        mr_set_string(out, at + 4, datum->key);
-        mr_set_word(out, at + first - 4, (uint32_t)count);
+        mr_set_word(out, at + MR_OBJECT_TYPE, forms[datum->kind].type);
+        mr_set_word(out, at + MR_USER_DATA_KIND, forms[datum->kind].kind);
+        if (datum->kind == MR_DATUM_STRINGS)
+            mr_set_word(out, at + MR_USER_DATA_ENCODING, MR_USER_UTF8);
+        mr_set_string(out, at + MR_USER_DATA_NAME, datum->key);
+        mr_set_word(out, at + count_field, (uint32_t)count);
         for (size_t value = 0; value < count; value++) {
             if (datum->kind == MR_DATUM_STRINGS)
                 mr_set_string(out, at + first + 4 * value, datum->values[value].string);
@@ -191,11 +217,13 @@ size_t mr_new_dictionary(mr_cgfx_writer *out, size_t field, const char *const *k
     node *nodes = is_needed ? MR_NEW(out->arena, node, count + 1) : NULL;
     if (!nodes)
         return 0;
-    size_t size = 0x1C + NODE_SIZE * (size_t)count, at = mr_new_child(out, field + 4, size);
+    size_t size = MR_DICT_NODES + MR_DICT_NODE_SIZE * (size_t)count,
+           at = mr_new_child(out, field + MR_COUNTED_POINTER, size);
     mr_set_word(out, field, (uint32_t)count);
-    mr_set_bytes(out, at, "DICT", 4);
-    MR_SET_WORDS(out, at + 4, (uint32_t)size, (uint32_t)count);
-    nodes->bit = UINT32_MAX;
+    mr_set_bytes(out, at + MR_DICT_MAGIC, MR_MAGIC_DICT, 4);
+    mr_set_word(out, at + MR_DICT_LENGTH, (uint32_t)size);
+    mr_set_word(out, at + MR_DICT_COUNT, (uint32_t)count);
+    nodes->bit = MR_DICT_ROOT_BIT;
     for (int index = 1; index <= count && !out->is_overfull; index++) {
         memcpy((void *)&nodes[index].key, (const char *)keys + stride * (size_t)(index - 1),
                sizeof *keys);
@@ -204,9 +232,10 @@ size_t mr_new_dictionary(mr_cgfx_writer *out, size_t field, const char *const *k
     }
     for (size_t index = 0; index <= (size_t)count; index++) {
         const node *item = &nodes[index];
-        MR_SET_WORDS(out, at + 0xC + NODE_SIZE * index, item->bit,
-                     item->sides[0] | (uint32_t)item->sides[1] << 16);
-        mr_set_string(out, at + 0x14 + NODE_SIZE * index, item->key);
+        size_t stored = at + MR_DICT_ROOT + MR_DICT_NODE_SIZE * index;
+        mr_set_word(out, stored + MR_DICT_NODE_BIT, item->bit);
+        mr_set_bytes(out, stored + MR_DICT_NODE_SIDES, item->sides, sizeof item->sides);
+        mr_set_string(out, stored + MR_DICT_NODE_KEY, item->key);
     }
     mr_release(out->arena, nodes);
     return at;
@@ -214,15 +243,17 @@ size_t mr_new_dictionary(mr_cgfx_writer *out, size_t field, const char *const *k
 
 size_t mr_dictionary_slot(size_t dictionary, int index)
 {
-    return dictionary + 0x28 + NODE_SIZE * (size_t)index;
+    return dictionary + MR_DICT_NODES + MR_DICT_NODE_SIZE * (size_t)index + MR_DICT_NODE_OBJECT;
 }
 
 void mr_begin_cgfx(mr_cgfx_writer *out)
 {
     mr_new_block(out, MR_FIFTEEN_SLOTS_END);
-    mr_set_bytes(out, 0, "CGFX", 4);
-    MR_SET_WORDS(out, 4, MR_DATA_BLOCK << 16 | 0xFEFF, 0x05000000);
-    mr_set_bytes(out, MR_DATA_BLOCK, "DATA", 4);
+    mr_set_bytes(out, MR_FILE_MAGIC, MR_MAGIC_FILE, 4);
+    mr_set_half_word(out, MR_FILE_BYTE_ORDER, MR_BYTE_ORDER_MARK);
+    mr_set_half_word(out, MR_FILE_HEADER_SIZE, MR_DATA_BLOCK);
+    mr_set_word(out, MR_FILE_REVISION, MR_REVISION_FILE);
+    mr_set_bytes(out, MR_DATA_BLOCK + MR_BLOCK_MAGIC, MR_MAGIC_DATA, 4);
 }
 
 static size_t place(mr_cgfx_writer *out, const mr_deferred *item)
@@ -270,12 +301,13 @@ void mr_finish_cgfx(mr_cgfx_writer *out)
 {
     mr_place_strings(out);
     /* It is the byte after the IMAG header that is aligned. */
-    size_t header = out->blob_count ? 8 : 0;
+    size_t header = out->blob_count ? MR_BLOCK_CONTENT : 0;
     append(out, -(out->size + header) % MR_IMAG_ALIGNMENT);
     size_t images = append(out, header);
     mr_place_blobs(out);
-    mr_set_bytes(out, images, "IMAG", 4);
-    mr_set_word(out, images + 4, (uint32_t)(out->size - images));
-    MR_SET_WORDS(out, 0xC, (uint32_t)out->size, out->blob_count ? 2 : 1);
-    mr_set_word(out, MR_DATA_BLOCK + 4, (uint32_t)(images - MR_DATA_BLOCK));
+    mr_set_bytes(out, images + MR_BLOCK_MAGIC, MR_MAGIC_IMAG, 4);
+    mr_set_word(out, images + MR_BLOCK_LENGTH, (uint32_t)(out->size - images));
+    mr_set_word(out, MR_FILE_LENGTH, (uint32_t)out->size);
+    mr_set_word(out, MR_FILE_BLOCK_COUNT, out->blob_count ? 2 : 1);
+    mr_set_word(out, MR_DATA_BLOCK + MR_BLOCK_LENGTH, (uint32_t)(images - MR_DATA_BLOCK));
 }

@@ -5,6 +5,7 @@
 
 #include "formats/cgfx/layout.h"
 #include "formats/export.h"
+#include "formats/pica/commands.h"
 
 typedef struct {
     size_t field, size, alignment;
@@ -41,6 +42,8 @@ size_t mr_dictionary_slot(size_t dictionary, int index);
     mr_new_dictionary(out, field, (count) ? &(items)->name : NULL, sizeof *(items), count)
 
 void mr_set_bytes(mr_cgfx_writer *out, size_t at, const void *bytes, size_t size);
+void mr_set_byte(mr_cgfx_writer *out, size_t at, uint8_t byte);
+void mr_set_half_word(mr_cgfx_writer *out, size_t at, uint16_t half);
 void mr_set_word(mr_cgfx_writer *out, size_t at, uint32_t word);
 /* `size` is in bytes. */
 void mr_set_floats(mr_cgfx_writer *out, size_t at, const void *floats, size_t size);
@@ -54,6 +57,9 @@ void mr_set_blob(mr_cgfx_writer *out, size_t field, const void *bytes, size_t si
                  size_t alignment);
 void mr_set_matrix(mr_cgfx_writer *out, size_t at, mat4s matrix);
 void mr_set_transform(mr_cgfx_writer *out, size_t at, const mr_transform *transform);
+/* A command for the GPU, with as many values as it counts. */
+void mr_set_command(mr_cgfx_writer *out, size_t at, mr_pica_command command,
+                    const uint32_t *values);
 /* The header that most objects start with. */
 void mr_set_header(mr_cgfx_writer *out, size_t at, uint32_t type, const char magic[4],
                    uint32_t revision, const char *name);
