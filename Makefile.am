@@ -23,12 +23,18 @@ libmarrow_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '
 noinst_LTLIBRARIES = libcore.la libbaseline.la
 libcore_la_LIBADD = libbaseline.la $(DEPS_LIBS)
 libcore_la_SOURCES = \
-	src/anim/clips.c \
+	src/anim/borrow.c \
 	src/anim/clips.h \
 	src/anim/curves.c \
 	src/anim/curves.h \
-	src/anim/members.c \
-	src/anim/members.h \
+	src/anim/for_console.c \
+	src/anim/for_exchange.c \
+	src/anim/join.c \
+	src/anim/reduce.c \
+	src/anim/reduce.h \
+	src/anim/resize.c \
+	src/anim/sampling.c \
+	src/anim/sampling.h \
 	src/anim/standard_skeleton.c \
 	src/anim/standard_skeleton.h \
 	src/base/algebra.c \
@@ -83,6 +89,7 @@ libcore_la_SOURCES = \
 	src/formats/cgfx/hashes.c \
 	src/formats/cgfx/layout.c \
 	src/formats/cgfx/layout.h \
+	src/formats/cgfx/layout_clips.h \
 	src/formats/cgfx/layout_file.h \
 	src/formats/cgfx/layout_groups.h \
 	src/formats/cgfx/layout_material.h \
@@ -231,6 +238,7 @@ libcore_la_SOURCES = \
 	src/mesh/split.h \
 	src/mesh/surface.c \
 	src/mesh/surface.h \
+	src/model/binding.c \
 	src/model/builder.c \
 	src/model/builder.h \
 	src/model/check.c \
@@ -245,8 +253,6 @@ libcore_la_SOURCES = \
 	src/model/light.h \
 	src/model/material.c \
 	src/model/material.h \
-	src/model/member.c \
-	src/model/member.h \
 	src/model/model.c \
 	src/model/model.h \
 	src/model/names.c \
@@ -265,9 +271,9 @@ libcore_la_SOURCES = \
 	src/pose/bones.h \
 	src/pose/camera.c \
 	src/pose/camera.h \
+	src/pose/channels.c \
+	src/pose/channels.h \
 	src/pose/edits.c \
-	src/pose/members.c \
-	src/pose/members.h \
 	src/pose/player.h \
 	src/pose/pose.c \
 	src/pose/pose.h \

@@ -60,7 +60,7 @@ static void add_ellipsoid(marrow_model *model, int triangles, vec3s radii)
 static void add_clip(marrow_model *model)
 {
     float *times = need(MR_NEW(model->arena, float, KEYS));
-    mr_track *tracks = need(MR_NEW(model->arena, mr_track, BONES));
+    mr_clip *clip = need(MR_APPEND(model->arena, model->clips, model->clip_count));
     for (int bone = 0; bone < BONES; bone++) {
         versors *turns = need(MR_NEW(model->arena, versors, KEYS));
         for (int key = 0; key < KEYS; key++) {
@@ -69,11 +69,11 @@ static void add_clip(marrow_model *model)
             turns[key] = glms_mat3_quat(
                 mr_rotation_from_euler(0.008 * cos(phase), 0.01 * sin(phase), 0.012 * sin(phase)));
         }
-        tracks[bone] =
-            (mr_track){bone, MR_ANIMATES_ROTATION, MR_LINEAR, 4, KEYS, times, turns->raw};
+        need(mr_add_bone_keys(model->arena, clip, bone, MR_ANIMATES_ROTATION,
+                              (mr_segment){MR_LINEAR, 4, KEYS, times, turns->raw}));
     }
-    *(mr_clip *)need(MR_APPEND(model->arena, model->clips, model->clip_count)) =
-        (mr_clip){"sway", times[KEYS - 1], tracks, BONES};
+    clip->name = "sway";
+    clip->seconds = times[KEYS - 1];
 }
 
 void build_ellipsoid(scene *made)

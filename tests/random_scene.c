@@ -156,8 +156,8 @@ static void add_resources(marrow_model *model)
             texels[byte] = (uint8_t)random_bits();
         texture->texels = texels;
     }
-    static mr_key keys[] = {{-256, 0.9F}, {0, 0.1F}, {200, 0.3F}, {256, 1}};
-    static mr_segment segment = {MR_LINEAR, keys, MR_COUNT(keys)};
+    static const float frames[] = {-256, 0, 200, 256}, values[] = {0.9F, 0.1F, 0.3F, 1};
+    static mr_segment segment = {MR_LINEAR, 1, MR_COUNT(frames), frames, values};
     static mr_table tables[] = {{"absolute", true, .curve = {-256, 256, &segment, 1}},
                                 {"signed", false, .curve = {-256, 256, &segment, 1}}};
     *(mr_table_set *)MR_APPEND(model->arena, model->table_sets, model->table_set_count) =

@@ -65,7 +65,7 @@ TEST_EACH(packed_keys_are_unpacked, MR_COUNT(packed_keys))
                         4,
                         0,
                         ONE,
-                        packed_keys[_i].format << 5,
+                        packed_keys[_i].format << 5 | MR_HERMITE << 2,
                         1,
                         ONE,
                         TWO,
@@ -75,30 +75,28 @@ TEST_EACH(packed_keys_are_unpacked, MR_COUNT(packed_keys))
                         (uint32_t)(packed_keys[_i].bits >> 32)};
     mr_cgfx reader = {
         context, new_stage().model, "keys", {(const uint8_t *)words, sizeof words}, 1000};
-    const mr_key *key = mr_cgfx_read_curve((mr_record){&reader, 0, "member"}, 0)->segments->keys;
+    mr_curve curve = mr_cgfx_read_curve((mr_record){&reader, 0, "member"}, 0);
     assert_no_messages();
-    ck_assert(key->frame == 4 && key->value == 7 && key->out_slope == packed_keys[_i].out_slope);
-    ck_assert(key->in_slope == (packed_keys[_i].format == 7 ? 0 : -2));
+    mr_key key = mr_key_of(curve.segments, 0, 0);
+    ck_assert(key.frame == 4 && key.value == 7 && key.out_slope == packed_keys[_i].out_slope);
+    ck_assert(key.in_slope == (packed_keys[_i].format == 7 ? 0 : -2));
 }
 
-static mr_curve *ramp(mr_interpolation interpolation, float from, float to, float frames)
+static mr_curve ramp(mr_interpolation interpolation, float from, float to, float frames)
 {
-    mr_curve *curve = mr_new_curve(context->arena, interpolation, 2);
-    curve->segments->keys[0].value = from;
-    curve->segments->keys[1] = (mr_key){frames, to};
-    curve->end = frames;
-    return curve;
+    const mr_key keys[] = {{0, from}, {frames, to}};
+    return mr_curve_of(context->arena, mr_segment_of(context->arena, interpolation, keys, 2));
 }
 
 TEST(curves_hold_repeat_and_mirror)
 {
-    mr_curve *curve = ramp(MR_LINEAR, 0, 8, 8);
-    ck_assert_float_eq(mr_curve_value(curve, 10), 8);
-    curve->after = MR_REPEAT;
-    ck_assert_float_eq(mr_curve_value(curve, 10), 2);
-    curve->after = curve->before = MR_MIRROR;
-    ck_assert_float_eq(mr_curve_value(curve, 10), 6);
-    ck_assert_float_eq(mr_curve_value(curve, -3), 3);
+    mr_curve curve = ramp(MR_LINEAR, 0, 8, 8);
+    ck_assert_float_eq(mr_curve_value(&curve, 10), 8);
+    curve.after = MR_REPEAT;
+    ck_assert_float_eq(mr_curve_value(&curve, 10), 2);
+    curve.after = curve.before = MR_MIRROR;
+    ck_assert_float_eq(mr_curve_value(&curve, 10), 6);
+    ck_assert_float_eq(mr_curve_value(&curve, -3), 3);
 }
 
 /* A sheet, red until its texture turns blue at frame 60, and hidden from frame 90. */
@@ -111,28 +109,26 @@ static marrow_model *animated_sheet(void)
     show_source(material, MR_SOURCE_TEXTURE0);
     add_sheet(&set, 0, MR_WITH(MR_UV0), NULL);
     static mr_reference textures[] = {{"red"}, {"blue"}};
-    mr_curve *shown = ramp(MR_STEP, 1, 0, 90);
-    shown->end = 120;
-    const mr_clip_member members[] = {
-        {MR_DRIVES_BONE, set.model->bones->name,
-         .curves[MR_CURVE_TRANSLATION + 2] = ramp(MR_HERMITE, 0, 4, 40)},
-        {MR_DRIVES_TEXTURE, material->name, 0, 0, {ramp(MR_STEP, 0, 1, 60)}, textures, 2},
-        {MR_DRIVES_COLOR,
-         material->name,
-         0,
-         MR_COLOR_CONSTANT2,
-         {NULL, ramp(MR_LINEAR, 0, 1, 120)}},
-        {MR_DRIVES_UV_TRANSLATION, material->name, 0, 0, {ramp(MR_LINEAR, 0, 4, 120)}},
-        {MR_DRIVES_MESH, "", 0, 0, {shown}}};
+    mr_curve shown = ramp(MR_STEP, 1, 0, 90);
+    shown.end = 120;
+    const mr_clip_channel channels[] = {
+        {{MR_ANIMATES_TRANSLATION, .component = 2, set.model->bones->name},
+         ramp(MR_HERMITE, 0, 4, 40)},
+        {{MR_ANIMATES_TEXTURE, .name = material->name}, ramp(MR_STEP, 0, 1, 60), textures, 2},
+        {{MR_ANIMATES_COLOR, 0, MR_COLOR_CONSTANT2, 1, material->name}, ramp(MR_LINEAR, 0, 1, 120)},
+        {{MR_ANIMATES_UV_TRANSLATION, .name = material->name}, ramp(MR_LINEAR, 0, 4, 120)},
+        {{MR_ANIMATES_MESH_VISIBILITY, .name = ""}, shown}};
     mr_clip clip = {"play",
                     2,
-                    .members = mr_copy(context->arena, members, 5, sizeof *members),
+                    mr_copy(context->arena, channels, 5, sizeof *channels),
                     5,
+                    .counts_frames = true,
                     {{true, true, 40}, {true, false, 120}, {true, false, 120}}};
     set.model->clips = mr_copy(context->arena, &clip, 1, sizeof clip);
     set.model->clip_count = 1;
     mr_order_bones(context, set.model);
-    ck_assert_int_eq(mr_bind_members(set.model, set.model->clips), 0);
+    mr_bind_clips(context->arena, set.model, set.model->clips, 1);
+    ck_assert_int_eq(mr_count_entries(set.model->clips, true), 0);
     return converted(pose_of(set.model), NULL, "sheet.cgfx");
 }
 
@@ -187,7 +183,9 @@ TEST(a_steady_turn_needs_two_keys_and_passes_through_a_right_angle)
                                     (const char *[]){"VEC3 0 0 0 1 0 0 0 1 0", "SCALAR 0 1",
                                                      "VEC4 0 0 0 1 0 .9659258 0 .258819", NULL});
     model = converted(pose_of(model), NULL, "turn.cgfx");
-    ck_assert_int_le(model->clips->members->curves[MR_CURVE_ROTATION + 1]->segments->key_count, 4);
+    const mr_clip_channel *about_y = &model->clips->channels[1];
+    ck_assert(about_y->target.property == MR_ANIMATES_EULER && about_y->target.component == 1);
+    ck_assert_int_le(about_y->curve.segments->key_count, 4);
     assert_points(playing(model, NULL, 0.8), "v 0 0 0\nv -.5 0 -.8660254\nv 0 1 0\n", 4e-4);
 }
 

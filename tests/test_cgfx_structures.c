@@ -110,7 +110,7 @@ TEST(a_spot_light_keeps_its_table)
     size_t at = begin_light(0x400000A2);
     mr_set_word(&out, at + 0xB8, 2);
     mr_cgfx_write_table_reference(&out, mr_new_child(&out, at + 0x11C, 0xC) + 8, "set", "cone");
-    mr_table cone = {"cone", true, .curve = *mr_constant_curve(context->arena, 1)};
+    mr_table cone = {"cone", true, .curve = mr_constant_curve(context->arena, 1)};
     size_t sets = mr_new_dictionary(&out, 0x2C, (const char *[]){"set"}, 0, 1);
     mr_cgfx_write_table_set(&out, mr_dictionary_slot(sets, 0),
                             &(mr_table_set){"set", "set", &cone, 1});

@@ -39,7 +39,7 @@ static mr_table *power_table(float power, bool absolute)
     for (int at = 0; at <= 256; at++)
         keys[at] = (mr_key){(float)(absolute ? at : 2 * at - 256), powf((float)at / 256, power)};
     mr_segment *segment = zeroed(1, sizeof *segment);
-    *segment = (mr_segment){MR_LINEAR, keys, 257};
+    *segment = mr_segment_of(context->arena, MR_LINEAR, keys, 257);
     mr_table *table = zeroed(1, sizeof *table);
     *table = (mr_table){"power", absolute, .curve = {-256, 256, segment, 1}};
     return table;

@@ -199,7 +199,7 @@ TEST(each_lookup_has_four_bits_of_three_registers)
 TEST(a_table_s_entry_is_a_value_and_a_step)
 {
     mr_key keys[] = {{0, 1}, {256, 0}};
-    mr_segment segment = {MR_LINEAR, keys, MR_COUNT(keys)};
+    mr_segment segment = mr_segment_of(context->arena, MR_LINEAR, keys, MR_COUNT(keys));
     const mr_table table = {"falling", true, .curve = {0, 256, &segment, 1}};
     uint32_t entries[MR_TABLE_ENTRIES];
     mr_pica_encode_table(&table, entries);

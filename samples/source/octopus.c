@@ -94,7 +94,8 @@ static int add_skin(marrow_model *model, const char *name, int width, int height
 static void add_shine(marrow_model *model)
 {
     static mr_key keys[] = {{0, 0}, {224, 0}, {248, 0.3F, 0.04F, 0.04F}, {256, 1, 0.12F}};
-    static mr_segment segment = {MR_HERMITE, keys, MR_COUNT(keys)};
+    static mr_segment segment;
+    segment = mr_segment_of(model->arena, MR_HERMITE, keys, MR_COUNT(keys));
     static mr_table table = {"wet", true, true, false, {-256, 256, &segment, 1}};
     mr_table_set *set = need(MR_APPEND(model->arena, model->table_sets, model->table_set_count));
     *set = (mr_table_set){"octopus_shine", "octopus_shine", &table, 1};

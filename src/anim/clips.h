@@ -1,18 +1,28 @@
-/* Moving clips between models, and sampling them for formats that cannot hold them as they are. */
+/* What is done to whole clips. */
 #ifndef MR_ANIM_CLIPS_H
 #define MR_ANIM_CLIPS_H
 
-#include "pose/pose.h"
+#include "model/model.h"
 
-/* Copies the donor's clips to the front of the model's, bound by the bones' names. What a clip
- * leaves alone is held at the donor's own rest pose. */
+/* Leaves clips that count frames, in curves of one number each, with as few keys as will do.
+ * `original` is the model before fitting. */
+void mr_ready_clips_for_console(marrow_context *context, marrow_model *model,
+                                const marrow_model *original);
+
+/* Leaves clips as glTF has them: in seconds, and each channel one segment that gives the whole
+ * translation, quaternion, scale or weights of a bone. It says what it leaves out. */
+void mr_ready_clips_for_exchange(marrow_context *context, marrow_model *model);
+
+/* Copies the donor's clips to the front of the model's, bound by name. It reports a failure, which
+ * leaves the model as it was. */
 void mr_borrow_clips(marrow_context *context, marrow_model *model, const marrow_model *donor);
 
-/* The times of all the clip's keys, with more between them wherever they are further apart than 1 /
- * `rate` seconds, and just before each step. NULL if memory is short. */
-float *mr_sample_times(mr_arena *arena, const mr_clip *clip, float rate, int *count);
+/* Makes the model's clips one, in which they play together, unless two change the same thing or
+ * one is empty. A shorter clip repeats if it loops. Returns whether it did. */
+bool mr_join_clips(marrow_model *model);
 
-/* What a track of that property holds for the bone to stand so. Not for weights. */
-vec4s mr_track_value_of(const mr_local *local, mr_property property);
+/* Gives the clip new channels in that arena, with its lengths multiplied. False if one overflows.
+ */
+bool mr_resize_clip(mr_arena *arena, mr_clip *clip, float factor);
 
 #endif

@@ -1,11 +1,12 @@
-/* Tracks become the console's curves: Euler angles over frames, with as few keys as will do. */
+/* Curves that are made from others. Where memory is short, the arena says so. */
 #ifndef MR_ANIM_CURVES_H
 #define MR_ANIM_CURVES_H
 
-#include "model/model.h"
+#include "model/curve.h"
 
-/* Gives each clip members in place of its tracks. `original` is the model before fitting. */
-void mr_curves_from_tracks(marrow_context *context, marrow_model *model,
-                           const marrow_model *original);
+/* A copy that shares nothing, with its times and its values multiplied. */
+mr_curve mr_scaled_curve(mr_arena *arena, mr_curve curve, float time_factor, float value_factor);
+
+mr_curve mr_curve_of_component(mr_arena *arena, mr_curve curve, int component);
 
 #endif

@@ -3,7 +3,7 @@
  * parent's scale. */
 #include "anim/standard_skeleton.h"
 
-#include "anim/clips.h"
+#include "anim/sampling.h"
 #include "model/check.h"
 #include "model/names.h"
 #include "pose/skin.h"
@@ -52,9 +52,9 @@ static int add_helpers(standardizer *state)
 {
     const marrow_model *before = &state->before;
     for (int clip = 0; clip < before->clip_count; clip++)
-        for (int at = 0; at < before->clips[clip].track_count; at++)
-            state->rescaled[before->clips[clip].tracks[at].bone] |=
-                before->clips[clip].tracks[at].property == MR_ANIMATES_SCALE;
+        for (int at = 0; at < before->clips[clip].channel_count; at++)
+            state->rescaled[before->clips[clip].channels[at].target.item] |=
+                before->clips[clip].channels[at].target.property == MR_ANIMATES_SCALE;
     int count = 0;
     for (int at = 0; at < before->bone_count; at++) {
         int index = before->bone_order[at];
@@ -79,51 +79,67 @@ static int add_helpers(standardizer *state)
     return count;
 }
 
+static double samples_if_it_scales(const marrow_model *model, const mr_clip *clip)
+{
+    for (int at = 0; at < clip->channel_count; at++)
+        if (clip->channels[at].target.property == MR_ANIMATES_SCALE)
+            return mr_samples_in_a_pose(model, clip);
+    return 0;
+}
+
 /* Scales are sampled, since neither an inverse nor a product of lines is a line. */
-static void convert_clip(standardizer *state, int index, mr_clip *clip)
+static void convert_clip(standardizer *state, int index, mr_moments moments, mr_clip *clip)
 {
     mr_arena *arena = state->model->arena;
-    mr_track *tracks = NULL;
-    int track_count = 0, key_count = 0;
-    bool scales = false;
-    for (int at = 0; at < clip->track_count; at++) {
-        mr_track track = clip->tracks[at];
-        scales |= track.property == MR_ANIMATES_SCALE;
-        if (track.property == MR_ANIMATES_TRANSLATION && state->helper_of[track.bone] != MR_NONE)
-            track.bone = state->helper_of[track.bone];
-        if (track.property != MR_ANIMATES_SCALE && MR_APPEND(arena, tracks, track_count))
-            tracks[track_count - 1] = track;
+    mr_clip converted = {clip->name, clip->seconds};
+    for (int at = 0; at < clip->channel_count; at++) {
+        mr_clip_target target = clip->channels[at].target;
+        if (target.property == MR_ANIMATES_TRANSLATION && state->helper_of[target.item] != MR_NONE)
+            target = (mr_clip_target){target.property, state->helper_of[target.item]};
+        if (target.property != MR_ANIMATES_SCALE)
+            mr_add_channel(arena, &converted, target, clip->channels[at].curve);
     }
-    float *times = scales ? mr_sample_times(arena, clip, SAMPLES_A_SECOND, &key_count) : NULL;
-    vec3s **values = times ? MR_NEW(arena, vec3s *, 2 * (size_t)state->before.bone_count) : NULL;
+    vec3s **values =
+        moments.count ? MR_NEW(arena, vec3s *, 2 * (size_t)state->before.bone_count) : NULL;
     for (int at = 0; values && at < 2 * state->before.bone_count; at++) {
         int bone = at % 2 ? state->helper_of[at / 2] : state->rescaled[at / 2] ? at / 2 : MR_NONE;
-        values[at] = bone == MR_NONE ? NULL : MR_NEW(arena, vec3s, key_count);
-        if (values[at] && MR_APPEND(arena, tracks, track_count))
-            tracks[track_count - 1] = (mr_track){bone,  MR_ANIMATES_SCALE, MR_LINEAR, 3, key_count,
-                                                 times, values[at]->raw};
+        values[at] = bone == MR_NONE ? NULL : MR_NEW(arena, vec3s, moments.count);
+        if (values[at])
+            mr_add_bone_keys(
+                arena, &converted, bone, MR_ANIMATES_SCALE,
+                (mr_segment){MR_LINEAR, 3, moments.count, moments.times, values[at]->raw});
     }
-    for (int key = 0; values && key < key_count; key++) {
-        mr_pose_at(state->pose, index, times[key]);
+    for (int key = 0; values && key < moments.count; key++) {
+        mr_pose_at(state->pose, index, moments.times[key]);
         mr_place_bones_in_model(state->pose, state->placed);
         for (int at = 0; at < 2 * state->before.bone_count; at++)
             if (values[at])
                 values[at][key] = standard_scale(state, at / 2, at % 2);
     }
-    clip->tracks = tracks;
-    clip->track_count = track_count;
+    *clip = converted;
 }
 
-static void drop_ignored_tracks(marrow_model *model, mr_clip *clip)
+static void convert_clips(marrow_context *context, standardizer *state)
 {
-    mr_track *kept = MR_NEW(model->arena, mr_track, clip->track_count);
+    const mr_moments *plan =
+        mr_plan_samples(context, &state->before,
+                        (mr_sampling){SAMPLES_A_SECOND, samples_if_it_scales, mr_moments_of});
+    for (int at = 0; plan && at < state->model->clip_count; at++)
+        convert_clip(state, at, plan[at], &state->model->clips[at]);
+}
+
+static void drop_ignored_channels(marrow_model *model, mr_clip *clip)
+{
+    mr_clip_channel *kept = MR_NEW(model->arena, mr_clip_channel, clip->channel_count);
     int count = 0;
-    for (int at = 0; kept && at < clip->track_count; at++)
-        if (clip->tracks[at].property != MR_ANIMATES_TRANSLATION ||
-            model->submodels[model->bones[clip->tracks[at].bone].submodel].animates_translation)
-            kept[count++] = clip->tracks[at];
-    clip->tracks = kept;
-    clip->track_count = count;
+    for (int at = 0; kept && at < clip->channel_count; at++) {
+        const mr_clip_target *target = &clip->channels[at].target;
+        if (target->property != MR_ANIMATES_TRANSLATION ||
+            model->submodels[model->bones[target->item].submodel].animates_translation)
+            kept[count++] = clip->channels[at];
+    }
+    clip->channels = kept;
+    clip->channel_count = count;
 }
 
 /* The model's own transform becomes a bone, which also holds the sets that had none. */
@@ -174,7 +190,7 @@ int mr_standardize_skeleton(marrow_context *context, marrow_model *model)
 {
     mr_arena *arena = model->arena;
     for (int at = 0; at < model->clip_count; at++)
-        drop_ignored_tracks(model, &model->clips[at]);
+        drop_ignored_channels(model, &model->clips[at]);
     standardizer state = {model,
                           *model,
                           .placed = MR_NEW(arena, mr_placed_bone, model->bone_count),
@@ -192,8 +208,8 @@ int mr_standardize_skeleton(marrow_context *context, marrow_model *model)
     for (int at = 0; at < model->bone_count; at++)
         model->bones[at].name = mr_unique_name(&state.names, model->bones[at].name);
     int helpers = add_helpers(&state);
-    for (int at = 0; helpers && at < model->clip_count; at++)
-        convert_clip(&state, at, &model->clips[at]);
+    if (helpers)
+        convert_clips(context, &state);
 
     int top = model->submodel_count > 1
                   ? append_bone(&state, "root", MR_NONE, mr_identity_transform())

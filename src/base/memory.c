@@ -136,6 +136,26 @@ static void detach(mr_arena *arena, header *block)
     arena->used -= block->bytes;
 }
 
+mr_arena *mr_draft_of(const mr_arena *arena)
+{
+    mr_arena *draft = mr_arena_new(arena->limit);
+    if (draft)
+        draft->used = arena->used;
+    return draft;
+}
+
+void mr_keep_draft(mr_arena *arena, mr_arena *draft)
+{
+    lock(arena);
+    while (draft->blocks.next != &draft->blocks) {
+        header *block = draft->blocks.next;
+        detach(draft, block);
+        attach(arena, block);
+    }
+    unlock(arena);
+    mr_arena_free(draft);
+}
+
 static void *allocate(mr_arena *arena, header *old, size_t count, size_t size, bool zeroed)
 {
     size_t bytes = 0;

@@ -12,6 +12,11 @@ typedef enum { MR_MEMORY_FINE, MR_MEMORY_OVER_LIMIT, MR_MEMORY_EXHAUSTED } mr_me
 mr_arena *mr_arena_new(size_t limit);
 void mr_arena_free(mr_arena *arena);
 
+/* For a change that may fail: an arena with the room that is left in another, or NULL. Freeing it
+ * leaves no trace there. Keeping it hands over its blocks, and frees the rest of it. */
+mr_arena *mr_draft_of(const mr_arena *arena);
+void mr_keep_draft(mr_arena *arena, mr_arena *draft);
+
 /* Calls `release` when the arena is freed, before its blocks go; at once if that cannot be
  * arranged. */
 bool mr_on_free(mr_arena *arena, void (*release)(void *data), void *data);

@@ -1,5 +1,6 @@
 #include "convert/banner.h"
 
+#include "anim/clips.h"
 #include "model/builder.h"
 #include "model/check.h"
 
@@ -70,31 +71,18 @@ static void add_light(marrow_context *context, marrow_model *model)
             "a directional light is added for the lit materials");
 }
 
-/* Blender exports a clip for each object that moves. Those that share no bone play together. */
+/* Blender exports a clip for each object that moves. Those that share nothing play together. */
 static void join_clips(marrow_context *context, marrow_model *model)
 {
-    int *mover = MR_NEW(model->arena, int, model->bone_count); /* counting from 1 */
-    mr_track *tracks = NULL;
-    mr_clip joined = {model->clips->name};
-    for (int index = 0; mover && index < model->clip_count; index++) {
-        const mr_clip *clip = &model->clips[index];
-        if (clip->track_count == 0)
-            return;
-        for (const mr_track *track = clip->tracks; track < clip->tracks + clip->track_count;
-             track++) {
-            if ((mover[track->bone] && mover[track->bone] != index + 1) ||
-                !MR_APPEND(model->arena, tracks, joined.track_count))
-                return;
-            mover[track->bone] = index + 1;
-            tracks[joined.track_count - 1] = *track;
-        }
-        joined.seconds = MR_MAX(joined.seconds, clip->seconds);
-    }
-    mr_note(context, mr_model_place(model), "joined-clips",
-            "the %d clips move different bones, and become one", model->clip_count);
-    joined.tracks = tracks;
-    model->clips[0] = joined;
-    model->clip_count = 1;
+    int count = model->clip_count;
+    if (!mr_join_clips(model))
+        return;
+    const mr_clip_part *parts = model->clips->parts;
+    mr_note(context, mr_model_place(model), "joined-clips", "the %d clips %s, and become one",
+            count,
+            parts[MR_MATERIAL_PART].is_present || parts[MR_VISIBILITY_PART].is_present
+                ? "change different things"
+                : "move different bones");
 }
 
 void mr_ready_banner(marrow_context *context, marrow_model *model)

@@ -1,5 +1,5 @@
 /* Multiplies a model's lengths, and leaves its bones' scales alone. */
-#include "anim/members.h"
+#include "anim/clips.h"
 #include "pose/player.h"
 
 typedef struct {
@@ -62,7 +62,8 @@ static void resize_shape(resizer *state, mr_shape *shape)
     shape->vertices = resized_vertices(state, shape->vertices);
     shape->stored_box.center = scaled_vector(state, shape->stored_box.center);
     shape->stored_box.size = scaled_vector(state, shape->stored_box.size);
-    for (int at = 0; at < shape->set_count; at++) {
+    shape->sets = mr_copy(state->arena, shape->sets, (size_t)shape->set_count, sizeof *shape->sets);
+    for (int at = 0; shape->sets && at < shape->set_count; at++) {
         mr_set *set = &shape->sets[at];
         mat4s *binds = set->inverse_binds ? mr_copy(state->arena, set->inverse_binds,
                                                     (size_t)set->bone_count, sizeof *binds)
@@ -71,17 +72,6 @@ static void resize_shape(resizer *state, mr_shape *shape)
             binds[entry].col[3] = glms_vec4(scaled_vector(state, mr_column(&binds[entry], 3)), 1);
         set->inverse_binds = binds ? binds : set->inverse_binds;
     }
-}
-
-static void resize_clip(resizer *state, mr_clip *clip)
-{
-    mr_track *tracks =
-        mr_copy(state->arena, clip->tracks, (size_t)clip->track_count, sizeof *tracks);
-    for (int at = 0; tracks && at < clip->track_count; at++)
-        if (tracks[at].property == MR_ANIMATES_TRANSLATION)
-            tracks[at].values = scaled(state, tracks[at].values, mr_track_value_count(&tracks[at]));
-    clip->tracks = tracks ? tracks : clip->tracks;
-    mr_copy_members(state->arena, clip, state->factor);
 }
 
 static void resize_lights(resizer *state, mr_light_set *set)
@@ -112,31 +102,80 @@ static void resize_camera(resizer *state, mr_file_camera *camera)
     camera->height = window.z;
 }
 
+static void resize_items(resizer *state, marrow_model *model)
+{
+    for (int at = 0; at < model->submodel_count; at++)
+        model->submodels[at].transform.translate =
+            scaled_vector(state, model->submodels[at].transform.translate);
+    for (int at = 0; at < model->bone_count; at++)
+        model->bones[at].rest.translate = scaled_vector(state, model->bones[at].rest.translate);
+    for (int at = 0; at < model->shape_count; at++)
+        resize_shape(state, &model->shapes[at]);
+    for (int at = 0; at < model->clip_count; at++)
+        state->finite &= mr_resize_clip(state->arena, &model->clips[at], state->factor);
+    for (int at = 0; at < model->light_set_count; at++)
+        resize_lights(state, &model->light_sets[at]);
+    for (int at = 0; at < model->camera_count; at++)
+        resize_camera(state, &model->cameras[at]);
+}
+
+#define EACH_ARRAY(DO)                                                                             \
+    DO(submodels, submodel_count);                                                                 \
+    DO(bones, bone_count);                                                                         \
+    DO(shapes, shape_count);                                                                       \
+    DO(clips, clip_count);                                                                         \
+    DO(light_sets, light_set_count);                                                               \
+    DO(cameras, camera_count)
+
+/* The model, with copies of the items that have lengths. */
+static marrow_model copy_items(mr_arena *arena, const marrow_model *model)
+{
+    marrow_model copy = *model;
+#define COPY(array, count)                                                                         \
+    copy.array = mr_copy(arena, model->array, (size_t)model->count, sizeof *model->array)
+    EACH_ARRAY(COPY);
+    return copy;
+}
+
+static void put_back(mr_arena *arena, void *items, void *copy, size_t size)
+{
+    if (size)
+        memcpy(items, copy, size);
+    mr_release(arena, copy);
+}
+
+static void put_items_back(mr_arena *arena, marrow_model *model, const marrow_model *copy)
+{
+#define PUT_BACK(array, count)                                                                     \
+    put_back(arena, model->array, copy->array, (size_t)model->count * sizeof *model->array)
+    EACH_ARRAY(PUT_BACK);
+}
+
+/* It works on copies, so that a failure leaves the model as it was. */
 marrow_status marrow_model_resize(marrow_context *context, marrow_model *model, double factor)
 {
     mr_begin(context);
-    resizer state = {model->arena, factor > 1e-30 && factor < 1e30 ? (float)factor : 1};
+    resizer state = {mr_draft_of(model->arena),
+                     factor > 1e-30 && factor < 1e30 ? (float)factor : 1};
+    if (!state.arena)
+        return mr_finish(context, NULL, model->path);
     state.finite = state.factor != 1 || fabs(factor - 1) < 1e-6;
-    for (int at = 0; at < model->submodel_count; at++)
-        model->submodels[at].transform.translate =
-            scaled_vector(&state, model->submodels[at].transform.translate);
-    for (int at = 0; at < model->bone_count; at++)
-        model->bones[at].rest.translate = scaled_vector(&state, model->bones[at].rest.translate);
-    for (int at = 0; at < model->shape_count; at++)
-        resize_shape(&state, &model->shapes[at]);
-    for (int at = 0; at < model->clip_count; at++)
-        resize_clip(&state, &model->clips[at]);
-    for (int at = 0; at < model->light_set_count; at++)
-        resize_lights(&state, &model->light_sets[at]);
-    for (int at = 0; at < model->camera_count; at++)
-        resize_camera(&state, &model->cameras[at]);
-    model->outgrew_binary = true;
-    if (model->script)
-        model->script->scale *= state.factor;
+    marrow_model resized = copy_items(state.arena, model);
+    if (mr_arena_state(state.arena) == MR_MEMORY_FINE)
+        resize_items(&state, &resized);
     if (!state.finite)
         mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model), "bad-value",
                 "a scale of %g is out of range for this model; give a factor above 0 that keeps "
                 "its lengths finite",
                 factor);
-    return mr_finish(context, model->arena, model->path);
+    if (mr_finish(context, state.arena, model->path) != MARROW_OK) {
+        mr_arena_free(state.arena);
+        return context->status;
+    }
+    put_items_back(state.arena, model, &resized);
+    mr_keep_draft(model->arena, state.arena);
+    model->outgrew_binary = true;
+    if (model->script)
+        model->script->scale *= state.factor;
+    return MARROW_OK;
 }

@@ -1,5 +1,5 @@
 /* Finds the writer for a path, readies the model for it, and commits its files together. */
-#include "anim/members.h"
+#include "anim/clips.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "convert/banner.h"
@@ -149,7 +149,7 @@ static void ready_model(mr_export *job, const marrow_pose *pose,
         model->clip_count = 1;
     }
     if (!freezes && chosen->holds_clips && !chosen->for_console)
-        mr_bake_members(job->context, model);
+        mr_ready_clips_for_exchange(job->context, model);
     mr_apply_pose(model, pose, freezes);
     if (is_banner(conversion) && mr_export_is_sound(job))
         ready_banner(job, conversion);

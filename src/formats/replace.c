@@ -66,8 +66,7 @@ static mr_texture *add_missing_texture(marrow_model *model, const char *name)
 static marrow_status finish_patching(marrow_context *context, marrow_model *model)
 {
     model->has_patches |= context->status == MARROW_OK;
-    for (int at = 0; at < model->clip_count; at++)
-        mr_bind_members(model, &model->clips[at]);
+    mr_bind_clips(model->arena, model, model->clips, model->clip_count);
     return mr_finish(context, model->arena, model->path);
 }
 

@@ -5,7 +5,7 @@
 static const struct {
     size_t offset;
     int components;
-} members[MR_USER0] = {
+} fields[MR_USER0] = {
     [MR_POSITION] = {offsetof(mr_vertex, position), 3},
     [MR_NORMAL] = {offsetof(mr_vertex, normal), 3},
     [MR_TANGENT] = {offsetof(mr_vertex, tangent), 3},
@@ -20,11 +20,11 @@ static const struct {
 uint32_t mr_add_vertex(mr_shape_builder *builder, const mr_vertex *vertex)
 {
     for (mr_usage usage = 0; usage < MR_USER0; usage++) {
-        size_t components = (size_t)members[usage].components;
+        size_t components = (size_t)fields[usage].components;
         size_t first = (size_t)builder->vertex_count * components;
         if ((builder->attributes | MR_WITH(MR_POSITION)) & MR_WITH(usage) &&
             MR_RESERVE(builder->model->arena, builder->numbers[usage], first + components))
-            memcpy(builder->numbers[usage] + first, (const char *)vertex + members[usage].offset,
+            memcpy(builder->numbers[usage] + first, (const char *)vertex + fields[usage].offset,
                    components * sizeof(float));
     }
     return (uint32_t)builder->vertex_count++;
@@ -69,9 +69,8 @@ int mr_finish_shape(mr_shape_builder *builder, mr_skinning skinning, const int *
     marrow_model *model = builder->model;
     mr_vertices vertices = {.count = builder->vertex_count};
     for (mr_usage usage = 0; usage < MR_USER0; usage++)
-        vertices.attributes[usage] = (mr_attribute){.numbers = builder->numbers[usage],
-                                                    .components = members[usage].components,
-                                                    .scale = 1};
+        vertices.attributes[usage] = (mr_attribute){
+            .numbers = builder->numbers[usage], .components = fields[usage].components, .scale = 1};
     mr_stream stream = {MR_TRIANGLES, builder->indices, builder->index_count,
                         mr_index_bytes_for(builder->vertex_count)};
     mr_set set = {.skinning = skinning,

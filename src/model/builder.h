@@ -13,7 +13,7 @@ typedef struct {
 
 #define MR_WITH(usage) (1U << (usage))
 
-/* Set the first two members and zero the rest. If memory runs short, the model's arena says so and
+/* Set the first two fields and zero the rest. If memory runs short, the model's arena says so and
  * mr_finish_shape fails. */
 typedef struct {
     marrow_model *model;

@@ -2,54 +2,87 @@
 
 #include <math.h>
 
-static int last_key_at_or_before(const mr_track *track, float seconds)
+#include "base/text.h"
+
+#define LONGEST_PLAY 1e12 /* seconds, so that the frame is finite */
+
+mr_clip_channel *mr_add_channel(mr_arena *arena, mr_clip *clip, mr_clip_target target,
+                                mr_curve curve)
 {
-    int low = 0, high = track->key_count - 1;
-    while (low < high) {
-        int middle = high - (high - low) / 2;
-        if (track->times[middle] <= seconds)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return low;
+    mr_clip_channel *channel = mr_arena_state(arena) == MR_MEMORY_FINE
+                                   ? MR_APPEND(arena, clip->channels, clip->channel_count)
+                                   : NULL;
+    if (channel)
+        *channel = (mr_clip_channel){target, curve};
+    return channel;
 }
 
-/* cglm's slerp stops turning between keys that are very close. */
-static void slerp(const float *from, const float *to, double t, float *value)
+mr_clip_channel *mr_add_bone_keys(mr_arena *arena, mr_clip *clip, int bone, mr_property property,
+                                  mr_segment keys)
 {
-    double cosine = 0;
-    for (int at = 0; at < 4; at++)
-        cosine += (double)from[at] * to[at];
-    double angle = acos(fmin(fabs(cosine), 1)), before = 1 - t, after = t;
-    if (angle > 1e-3) {
-        before = sin(before * angle) / sin(angle);
-        after = sin(after * angle) / sin(angle);
-    }
-    for (int at = 0; at < 4; at++)
-        value[at] = (float)(before * from[at] + copysign(after, cosine) * to[at]);
+    return mr_add_channel(arena, clip, (mr_clip_target){property, bone}, mr_curve_of(arena, keys));
 }
 
-void mr_sample_track(const mr_track *track, float seconds, float *value)
+static bool share_an_item(const mr_clip_target *a, const mr_clip_target *b)
 {
-    int key = last_key_at_or_before(track, seconds);
-    ptrdiff_t n = track->components, stride = track->interpolation == MR_HERMITE ? 3 * n : n;
-    const float *from = track->values + key * stride + (stride - n) / 2;
-    if (key == track->key_count - 1 || seconds <= track->times[key] ||
-        track->interpolation == MR_STEP) {
-        for (int at = 0; at < n; at++)
-            value[at] = from[at];
-        return;
-    }
-    const float *to = from + stride, start = track->times[key], end = track->times[key + 1];
-    if (track->interpolation == MR_LINEAR && track->property == MR_ANIMATES_ROTATION) {
-        slerp(from, to, (seconds - start) / (end - start), value);
-        return;
-    }
-    bool sloped = track->interpolation == MR_HERMITE;
-    for (int at = 0; at < n; at++) {
-        mr_key keys[2] = {{start, from[at], 0, sloped ? from[at + n] : 0},
-                          {end, to[at], sloped ? to[at - n] : 0}};
-        value[at] = mr_between_keys(track->interpolation, &keys[0], &keys[1], seconds);
-    }
+    return a->item == b->item && a->slot == b->slot &&
+           (a->item != MR_NONE || mr_same(a->name, b->name));
+}
+
+mr_channels mr_value_at(const mr_clip *clip, const mr_clip_channel *first)
+{
+    mr_channels run = {first, first};
+    if (!first || first == clip->channels + clip->channel_count)
+        return run;
+    /* A component that comes again starts another value. */
+    do
+        run.end++;
+    while (run.end < clip->channels + clip->channel_count &&
+           run.end->target.component > run.end[-1].target.component &&
+           run.end->target.property == first->target.property &&
+           share_an_item(&run.end->target, &first->target));
+    return run;
+}
+
+mr_channels mr_entry_at(const mr_clip *clip, const mr_clip_channel *first)
+{
+    mr_channels entry = mr_value_at(clip, first);
+    while (clip->counts_frames && entry.end != first &&
+           entry.end < clip->channels + clip->channel_count &&
+           mr_part_with(first->target.property) == MR_SKELETAL_PART &&
+           mr_part_with(entry.end->target.property) == MR_SKELETAL_PART &&
+           share_an_item(&entry.end->target, &first->target))
+        entry.end++;
+    return entry;
+}
+
+int mr_count_entries(const mr_clip *clip, bool only_unbound)
+{
+    int count = 0;
+    for (mr_channels entry = mr_entry_at(clip, clip->channels); entry.first != entry.end;
+         entry = mr_entry_at(clip, entry.end))
+        count += !only_unbound || entry.first->target.item == MR_NONE;
+    return count;
+}
+
+float mr_curve_time(const mr_clip *clip, mr_part_kind part, double seconds)
+{
+    if (!clip->counts_frames)
+        return (float)MR_CLAMP(seconds, 0, clip->seconds);
+    /* Seconds cannot name a frame exactly, and a step must not come one frame late. */
+    double frame = MR_CLAMP(seconds, 0, LONGEST_PLAY) * MR_FRAMES_A_SECOND, whole = round(frame);
+    frame = fabs(frame - whole) < 1e-3 ? whole : frame;
+    float length = clip->parts[part].frames;
+    if (frame <= length)
+        return (float)frame;
+    return clip->parts[part].loops && length > 0 ? (float)fmod(frame, length) : length;
+}
+
+void mr_sample_value(mr_channels value, float time, float *components)
+{
+    for (const mr_clip_channel *channel = value.first; channel < value.end; channel++)
+        mr_sample_curve(&channel->curve, time,
+                        channel->target.property == MR_ANIMATES_ROTATION &&
+                            mr_curve_components(&channel->curve) == 4,
+                        components + channel->target.component);
 }

@@ -1,59 +1,117 @@
-/* Animation clips: tracks of keys, each for one property of one bone. */
+/* Animation clips. A clip is a list of channels, and a channel is a target and a curve. */
 #ifndef MR_MODEL_CLIP_H
 #define MR_MODEL_CLIP_H
 
-#include "model/member.h"
+#include "model/curve.h"
+#include "model/material.h"
+
+enum { MR_FRAMES_A_SECOND = 60 };  /* no file of the console's stores a rate; this is its menu's */
+enum { MR_MOST_FRAMES = 1 << 24 }; /* as many as a float can count */
 
 typedef enum {
+    /* Of a bone. */
     MR_ANIMATES_TRANSLATION,
     MR_ANIMATES_ROTATION, /* a quaternion: x, y, z, w */
     MR_ANIMATES_SCALE,
-    MR_ANIMATES_WEIGHTS, /* as many as the bone has */
-    MR_PROPERTY_COUNT
+    MR_ANIMATES_WEIGHTS, /* of morph targets: as many as the bone has */
+    MR_ANIMATES_EULER,   /* the rotation again, as a bone's rest has it */
+    /* Of a material. A colour is red, green, blue and alpha. */
+    MR_ANIMATES_COLOR,
+    MR_ANIMATES_BORDER,
+    MR_ANIMATES_TEXTURE, /* an index into the channel's textures */
+    MR_ANIMATES_BLEND_COLOR,
+    MR_ANIMATES_UV_SCALE,
+    MR_ANIMATES_UV_ROTATION,
+    MR_ANIMATES_UV_TRANSLATION,
+    /* Whether it is shown, which it is unless the value is 0. */
+    MR_ANIMATES_MODEL_VISIBILITY,
+    MR_ANIMATES_BRANCH_VISIBILITY,
+    MR_ANIMATES_MESH_VISIBILITY,
+    MR_ANIMATES_NODE_VISIBILITY
 } mr_property;
 
 typedef struct {
-    int bone;
     mr_property property;
-    mr_interpolation interpolation;
-    int components, key_count; /* at least one key */
-    const float *times;        /* seconds, never falling */
-    /* A Hermite key is three values: its slope in (per second), itself, and its slope out. */
-    const float *values;
-} mr_track;
+    int item;         /* the bone, material, submodel, mesh or mesh node; MR_NONE if not found */
+    int slot;         /* the colour, the texture unit, or the mesh's number in its submodel */
+    int component;    /* the first that the curve gives; the others stay as they are */
+    const char *name; /* what the item was sought by; NULL if the file gave the item itself */
+} mr_clip_target;
+
+typedef struct {
+    mr_clip_target target;
+    mr_curve curve;         /* empty where a file names a target and leaves it alone */
+    mr_reference *textures; /* what a texture swap selects from */
+    int texture_count;
+} mr_clip_channel;
+
+typedef enum { MR_SKELETAL_PART, MR_MATERIAL_PART, MR_VISIBILITY_PART, MR_PART_COUNT } mr_part_kind;
+
+/* The console plays a clip's bones, materials and visibility together, each at its own length. */
+typedef struct {
+    bool is_present, loops;
+    float frames;
+} mr_clip_part;
 
 typedef struct {
     const char *name;
     float seconds;
-    const mr_track *tracks;
-    int track_count;
-    /* A clip from the console has these in place of tracks. */
-    mr_clip_member *members;
-    int member_count;
+    /* Those of one value are neighbours, in order of component. Of two alike, the later acts. */
+    mr_clip_channel *channels;
+    int channel_count;
+    /* Its curves are over frames, within `parts`. Otherwise they are over seconds, and play once.
+     */
+    bool counts_frames;
     mr_clip_part parts[MR_PART_COUNT];
+    /* It is made for any model with the right names, and not for one skeleton and its rest pose. */
+    bool binds_by_name;
 } mr_clip;
 
-static inline int mr_first_curve_of(mr_property property)
+/* Neighbouring channels of a clip. */
+typedef struct {
+    const mr_clip_channel *first, *end;
+} mr_channels;
+
+static inline mr_part_kind mr_part_with(mr_property property)
 {
-    return property == MR_ANIMATES_TRANSLATION ? MR_CURVE_TRANSLATION
-           : property == MR_ANIMATES_ROTATION  ? MR_CURVE_ROTATION
-                                               : MR_CURVE_SCALE;
+    return property < MR_ANIMATES_COLOR              ? MR_SKELETAL_PART
+           : property < MR_ANIMATES_MODEL_VISIBILITY ? MR_MATERIAL_PART
+                                                     : MR_VISIBILITY_PART;
 }
 
-/* Of any property but weights. */
+/* Of a bone's translation, rotation or scale. */
 static inline int mr_components_of(mr_property property)
 {
     return property == MR_ANIMATES_ROTATION ? 4 : 3;
 }
 
-static inline size_t mr_track_value_count(const mr_track *track)
+/* The unit of its curves' times. */
+static inline float mr_ticks_a_second(const mr_clip *clip)
 {
-    return (size_t)track->key_count * (size_t)track->components *
-           (track->interpolation == MR_HERMITE ? 3 : 1);
+    return clip->counts_frames ? MR_FRAMES_A_SECOND : 1;
 }
 
-/* Holds the nearest key outside the keys. A rotation takes the shorter arc, and may not be of unit
- * length. */
-void mr_sample_track(const mr_track *track, float seconds, float *value);
+/* NULL once memory has run short, so that no clip keeps a curve that is empty for that reason. */
+mr_clip_channel *mr_add_channel(mr_arena *arena, mr_clip *clip, mr_clip_target target,
+                                mr_curve curve);
+/* The same for keys that give the whole of a bone's property. */
+mr_clip_channel *mr_add_bone_keys(mr_arena *arena, mr_clip *clip, int bone, mr_property property,
+                                  mr_segment keys);
+
+/* The channels from `first` on that make up one value. There are none at the clip's end. */
+mr_channels mr_value_at(const mr_clip *clip, const mr_clip_channel *first);
+#define MR_EACH_VALUE(value, clip)                                                                 \
+    for (mr_channels value = mr_value_at(clip, (clip)->channels); (value).first != (value).end;    \
+         (value) = mr_value_at(clip, (value).end))
+
+/* The same for one entry of the clip's file, where the console has all of a bone in one. */
+mr_channels mr_entry_at(const mr_clip *clip, const mr_clip_channel *first);
+int mr_count_entries(const mr_clip *clip, bool only_unbound);
+
+/* The time on the curves of that part, so far into the clip. */
+float mr_curve_time(const mr_clip *clip, mr_part_kind part, double seconds);
+
+/* Replaces those of the value's components that have a curve. */
+void mr_sample_value(mr_channels value, float time, float *components);
 
 #endif

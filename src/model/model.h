@@ -194,9 +194,11 @@ mr_material *mr_add_material(marrow_model *model, const char *name);
 mr_mesh *mr_add_mesh(marrow_model *model, int shape, int material);
 mr_mesh_node *mr_add_mesh_node(marrow_model *model, const char *name);
 
-/* Finds what the clip's members name: in the submodel that has the clip's name, or else anywhere.
- * Returns how many find nothing. */
-int mr_bind_members(const marrow_model *model, mr_clip *clip);
+/* Finds what the clips' targets name. One that binds by name looks only in the submodel that has
+ * its own name, if there is one. The arena is for scratch. */
+void mr_bind_clips(mr_arena *arena, const marrow_model *model, mr_clip *clips, int count);
+/* The name that its bone, material or mesh node has now; empty for a submodel or a mesh. */
+const char *mr_target_name(const marrow_model *model, const mr_clip_target *target);
 
 /* The table that a material's lookup names, or NULL. */
 const mr_table *mr_lookup_table(const marrow_model *model, const mr_lookup *lookup);

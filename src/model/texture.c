@@ -72,7 +72,7 @@ static bool lists_gpu_entries(const mr_curve *curve)
     if (curve->segment_count != 1 || curve->segments[0].key_count != MR_TABLE_ENTRIES)
         return false;
     for (int at = 0; at < MR_TABLE_ENTRIES; at++)
-        if (curve->segments[0].keys[at].frame != (float)at)
+        if (curve->segments[0].times[at] != (float)at)
             return false;
     return true;
 }

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "pose/bones.h"
-#include "pose/members.h"
+#include "pose/channels.h"
 #include "pose/player.h"
 
 /* The console's formats store no inverse bind matrices: their skeleton is the bind pose. */
@@ -42,26 +42,6 @@ static void warn_of_singular_bones(marrow_context *context, marrow_pose *pose)
     }
 }
 
-static void apply_track(marrow_pose *pose, const mr_track *track, float seconds)
-{
-    mr_local *local = &pose->locals[track->bone];
-    if (track->property == MR_ANIMATES_WEIGHTS) {
-        mr_sample_track(track, seconds,
-                        pose->weights + pose->model->bones[track->bone].weights.first);
-    } else if (track->property == MR_ANIMATES_ROTATION) {
-        vec4s quaternion;
-        mr_sample_track(track, seconds, quaternion.raw);
-        local->rotation = mr_rotation_from_quaternion(quaternion);
-    } else if (track->property == MR_ANIMATES_SCALE) {
-        mr_sample_track(track, seconds, local->scale.raw);
-    } else if (pose->model->submodels[pose->model->bones[track->bone].submodel]
-                   .animates_translation) {
-        mr_sample_track(track, seconds, local->translate.raw);
-    }
-}
-
-#define LONGEST_PLAY 1e12 /* seconds, so that the frame is finite */
-
 void mr_apply_bends(marrow_pose *pose)
 {
     for (int bone = 0; pose->bends && bone < pose->model->bone_count; bone++)
@@ -81,11 +61,8 @@ void mr_pose_at(marrow_pose *pose, int clip, double seconds)
     }
     for (int at = 0; at < model->weight_count; at++)
         pose->weights[at] = model->weights[at];
-    for (int at = 0; clip != MR_NONE && at < model->clips[clip].track_count; at++)
-        apply_track(pose, &model->clips[clip].tracks[at],
-                    (float)MR_CLAMP(seconds, 0, model->clips[clip].seconds));
     if (clip != MR_NONE)
-        mr_play_members(pose, &model->clips[clip], MR_CLAMP(seconds, 0, LONGEST_PLAY));
+        mr_play_clip(pose, &model->clips[clip], seconds);
     mr_apply_bends(pose);
 }
 

@@ -1,5 +1,6 @@
 /* Two models' bones, posed geometry and clips. Items are paired by name, so order does not count.
  */
+#include "anim/sampling.h"
 #include "report/difference.h"
 
 enum { BONE_SAMPLES = 96, BONE_SAMPLES_FOR_A_SKIN = 32, MOST_MATERIALS_APART = 64 };
@@ -203,15 +204,31 @@ static void compare_motion(comparison *self, marrow_pose *const poses[2], const 
     }
 }
 
+static double count_samples(const comparison *self, const int *partners)
+{
+    enum { VERTICES_IN_A_SAMPLE = 10, SKINS = BONE_SAMPLES / BONE_SAMPLES_FOR_A_SKIN };
+    double samples = 0, vertices = (double)self->clouds[0].count + self->clouds[1].count;
+    for (int at = 0; at < self->models[0]->clip_count; at++)
+        if (partners[at] != MR_NONE)
+            samples +=
+                SKINS * vertices / VERTICES_IN_A_SAMPLE +
+                BONE_SAMPLES *
+                    (mr_samples_in_a_pose(self->models[0], &self->models[0]->clips[at]) +
+                     mr_samples_in_a_pose(self->models[1], &self->models[1]->clips[partners[at]]));
+    return samples;
+}
+
 /* A scene's motion is its script's, which is compared one moment at a time. */
-static void compare_clips(comparison *self, bool plays)
+static void compare_clips(marrow_context *context, comparison *self, bool plays)
 {
     const marrow_model *const *models = self->models;
     marrow_pose *const poses[2] = {mr_pose_in(self->arena, models[0]),
                                    mr_pose_in(self->arena, models[1])};
     int *partners[2];
     if (!mr_pair_names(self->arena, MR_NAMES(models[0]->clips, models[0]->clip_count),
-                       MR_NAMES(models[1]->clips, models[1]->clip_count), partners))
+                       MR_NAMES(models[1]->clips, models[1]->clip_count), partners) ||
+        !mr_allow_samples(context, models[0], count_samples(self, partners[0]),
+                          MR_MOST_SAMPLES_PLAYED))
         return;
     for (int side = 0; side < 2; side++)
         for (int at = 0; at < models[side]->clip_count; at++)
@@ -248,6 +265,6 @@ void mr_compare_models(marrow_context *context, marrow_difference *self,
         mr_place_bones(poses[side], NULL, state.placed[side]);
     compare_geometry(&state, poses);
     compare_bones(&state);
-    compare_clips(&state, !poses[0]->player && !poses[1]->player);
+    compare_clips(context, &state, !poses[0]->player && !poses[1]->player);
     mr_compare_surfaces(context, self, models);
 }

@@ -236,7 +236,7 @@ static void print_clips(const printer *out)
         fprintf(out->stream, "  %d ", at);
         print_name(out, clip->name);
         fprintf(out->stream, ": %s s", mr_format_float(roundf(clip->seconds * 1000) / 1000).text);
-        print_count(out, ", ", (size_t)clip->track_count + (size_t)clip->member_count, "track");
+        print_count(out, ", ", (size_t)mr_count_entries(clip, false), "track");
         fputc('\n', out->stream);
     }
 }

@@ -75,10 +75,10 @@ static bool note_uses(mr_inspection *at)
             if (model->materials[index].mappers[unit].texture.index != MR_NONE)
                 at->used_textures[model->materials[index].mappers[unit].texture.index] = true;
     for (const mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++)
-        for (int member = 0; member < clip->member_count; member++)
-            for (int swap = 0; swap < clip->members[member].texture_count; swap++)
-                if (clip->members[member].textures[swap].index != MR_NONE)
-                    at->used_textures[clip->members[member].textures[swap].index] = true;
+        for (int channel = 0; channel < clip->channel_count; channel++)
+            for (int swap = 0; swap < clip->channels[channel].texture_count; swap++)
+                if (clip->channels[channel].textures[swap].index != MR_NONE)
+                    at->used_textures[clip->channels[channel].textures[swap].index] = true;
     return true;
 }
 

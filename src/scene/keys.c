@@ -1,6 +1,6 @@
 #include "scene/keys.h"
 
-#include "anim/clips.h"
+#include "anim/sampling.h"
 #include "scene/layout.h"
 
 /* In steps: how long it takes to appear or vanish. */
@@ -56,7 +56,7 @@ static float *values_of(mr_arena *arena, const mr_local *locals, size_t count, m
     float *values = MR_NEW(arena, float, count *components);
     vec4s previous = glms_vec4_zero();
     for (size_t key = 0; values && key < count; key++) {
-        vec4s value = mr_track_value_of(&locals[2 * key], property);
+        vec4s value = mr_value_of_local(&locals[2 * key], property);
         if (property == MR_ANIMATES_ROTATION && glms_vec4_dot(value, previous) < 0)
             value = glms_vec4_negate(value);
         previous = value;
@@ -68,9 +68,8 @@ static float *values_of(mr_arena *arena, const mr_local *locals, size_t count, m
     return NULL;
 }
 
-void mr_keys_to_tracks(mr_arena *arena, mr_keys *keys, int last_step, float seconds_a_step,
-                       const mr_spot *spot, marrow_model *model, mr_track **tracks,
-                       int *track_count)
+void mr_keys_to_channels(mr_arena *arena, mr_keys *keys, int last_step, float seconds_a_step,
+                         const mr_spot *spot, marrow_model *model, mr_clip *clip)
 {
     if (keys->last_step < last_step)
         hold(arena, keys, true);
@@ -90,12 +89,12 @@ void mr_keys_to_tracks(mr_arena *arena, mr_keys *keys, int last_step, float seco
         model->bones[bone].rest =
             (mr_transform){locals[half].scale, mr_euler_from_rotation(locals[half].rotation),
                            locals[half].translate};
-        for (mr_property property = 0; property < MR_ANIMATES_WEIGHTS; property++) {
+        for (mr_property property = 0; property <= MR_ANIMATES_SCALE; property++) {
             const float *values = values_of(model->arena, locals + half, count, property);
-            if (values && MR_APPEND(model->arena, *tracks, *track_count))
-                (*tracks)[*track_count - 1] =
-                    (mr_track){bone,        property, MR_LINEAR, mr_components_of(property),
-                               keys->count, times,    values};
+            if (values)
+                mr_add_bone_keys(model->arena, clip, bone, property,
+                                 (mr_segment){MR_LINEAR, mr_components_of(property), keys->count,
+                                              times, values});
         }
     }
     mr_release(arena, locals);

@@ -1,4 +1,4 @@
-/* One spot's matrices over a whole run, and the tracks that play them. */
+/* One spot's matrices over a whole run, and the channels that play them. */
 #ifndef MR_SCENE_KEYS_H
 #define MR_SCENE_KEYS_H
 
@@ -18,10 +18,9 @@ typedef struct {
 /* For rising steps. The spot is absent in any that are left out, and then shrinks to nothing. */
 void mr_add_key(mr_arena *arena, mr_keys *keys, int step, const mat4s *matrix);
 
-/* Sets the rest pose of the spot's bones, and appends a track for each of their properties that
+/* Sets the rest pose of the spot's bones, and appends a channel for each of their properties that
  * changes. Uses up the keys. */
-void mr_keys_to_tracks(mr_arena *arena, mr_keys *keys, int last_step, float seconds_a_step,
-                       const mr_spot *spot, marrow_model *model, mr_track **tracks,
-                       int *track_count);
+void mr_keys_to_channels(mr_arena *arena, mr_keys *keys, int last_step, float seconds_a_step,
+                         const mr_spot *spot, marrow_model *model, mr_clip *clip);
 
 #endif

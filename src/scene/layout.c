@@ -23,9 +23,7 @@ static mr_local glide(const mr_spot *spot, float share)
     const vec4s ends[2] = {mr_quaternion_from_rotation(from.rotation),
                            mr_quaternion_from_rotation(to.rotation)};
     vec4s rotation;
-    mr_sample_track(&(mr_track){0, MR_ANIMATES_ROTATION, MR_LINEAR, 4, 2, (const float[]){0, 1},
-                                (const float *)ends},
-                    share, rotation.raw);
+    mr_slerp(ends[0].raw, ends[1].raw, share, rotation.raw);
     return (mr_local){glms_vec3_lerp(from.scale, to.scale, share),
                       glms_vec3_lerp(from.translate, to.translate, share),
                       mr_rotation_from_quaternion(rotation)};

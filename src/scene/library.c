@@ -1,6 +1,6 @@
 #include "scene/library.h"
 
-#include "anim/members.h"
+#include "anim/clips.h"
 #include "anim/standard_skeleton.h"
 #include "image/picture.h"
 #include "mesh/rebuild.h"
@@ -48,7 +48,7 @@ static int turn_mirrored_over(void *user, int index, mr_shape **replacements)
 static void prepare_model(marrow_context *context, mr_file *file)
 {
     marrow_model *model = file->model;
-    mr_bake_members(context, model);
+    mr_ready_clips_for_exchange(context, model);
     mr_standardize_skeleton(context, model);
     bool sound = mr_arena_state(model->arena) == MR_MEMORY_FINE;
     file->pose = sound ? mr_pose_in(model->arena, model) : NULL;

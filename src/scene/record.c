@@ -1,5 +1,6 @@
 /* Bakes a whole run into a clip. Everything that is ever there gets a stand-in, in one tree that is
  * flattened like any moment's. What changes parents hangs from the root throughout. */
+#include "anim/sampling.h"
 #include "scene/keys.h"
 #include "scene/owning.h"
 #include "scene/run.h"
@@ -35,10 +36,12 @@ typedef struct {
     mr_map takes_by_key;
     morphing *morphings; /* for each import */
     int morphing_count;
+    double samples; /* one for each take in each step that it is there */
 } recorder;
 
 static take *take_of(recorder *self, take wanted, const mr_slot *slot)
 {
+    self->samples++;
     int found = mr_map_get(&self->takes_by_key, &wanted.key, sizeof wanted.key);
     if (found != MR_NONE && self->takes)
         return self->takes[found];
@@ -119,8 +122,8 @@ static void observe_weights(recorder *self)
     }
 }
 
-static void add_weight_track(const recorder *self, const struct mr_morphed *morphed,
-                             marrow_model *model, mr_track **tracks, int *track_count)
+static void add_weight_channel(const recorder *self, const struct mr_morphed *morphed,
+                               marrow_model *model, mr_clip *clip)
 {
     int index = 0;
     while (self->scene->imports[index] != morphed->import)
@@ -130,14 +133,14 @@ static void add_weight_track(const recorder *self, const struct mr_morphed *morp
     size_t components = (size_t)range.count,
            stride = (size_t)morphed->import->file->model->weight_count;
     float *values = MR_NEW(model->arena, float, (size_t)own->count *components);
-    if (!values || !MR_APPEND(model->arena, *tracks, *track_count))
+    if (!values)
         return;
     for (size_t at = 0; at < (size_t)own->count * components; at++)
         values[at] = own->weights[at / components * stride + (size_t)morphed->first_in_file +
                                   at % components];
     memcpy(model->weights + range.first, values, components * sizeof *values);
-    (*tracks)[*track_count - 1] = (mr_track){
-        morphed->bone, MR_ANIMATES_WEIGHTS, MR_LINEAR, range.count, own->count, own->times, values};
+    mr_add_bone_keys(model->arena, clip, morphed->bone, MR_ANIMATES_WEIGHTS,
+                     (mr_segment){MR_LINEAR, range.count, own->count, own->times, values});
 }
 
 /* NULL for a primitive that needs no bone of its own. */
@@ -164,20 +167,32 @@ static marrow_model *flatten_takes(recorder *self, const mr_scene_script *script
     if (!layout || !mr_lay_out(layout, self->scene, self->takes[0]->stand_in, 1))
         return layout ? layout->model : NULL;
     marrow_model *model = layout->model;
-    mr_track *tracks = NULL;
-    int track_count = 0;
+    mr_clip clip = {0};
     for (int at = 0; at < self->take_count; at++)
         if (spot_of(self->takes[at]))
-            mr_keys_to_tracks(self->arena, &self->takes[at]->keys, self->scene->step,
-                              self->seconds_a_step, spot_of(self->takes[at]), model, &tracks,
-                              &track_count);
+            mr_keys_to_channels(self->arena, &self->takes[at]->keys, self->scene->step,
+                                self->seconds_a_step, spot_of(self->takes[at]), model, &clip);
     for (int at = 0; at < layout->morphed_count; at++)
-        add_weight_track(self, &layout->morphed[at], model, &tracks, &track_count);
+        add_weight_channel(self, &layout->morphed[at], model, &clip);
     mr_stage_model(model, script, at_start, 1);
     if (model->clip_count)
-        *model->clips = (mr_clip){model->clips->name, model->clips->seconds, tracks, track_count};
-    model->clip_count &= track_count > 0;
+        *model->clips =
+            (mr_clip){model->clips->name, model->clips->seconds, clip.channels, clip.channel_count};
+    model->clip_count &= clip.channel_count > 0;
     return model;
+}
+
+/* The steps to come are taken to hold as much as this one, so that the limit is met at once. */
+static bool observe_step(marrow_context *context, const mr_player *player, recorder *self,
+                         int last_step)
+{
+    double before = self->samples;
+    observe(self, self->scene->troupe->root, NULL);
+    observe_weights(self);
+    double to_come = (self->samples - before) * (last_step - self->scene->step);
+    return mr_scene_is_sound(self->scene) &&
+           mr_allow_samples(context, player->script->model, self->samples + to_come,
+                            MR_MOST_SAMPLES_PLAYED);
 }
 
 static bool record_run(marrow_context *context, mr_player *player, recorder *self,
@@ -188,12 +203,10 @@ static bool record_run(marrow_context *context, mr_player *player, recorder *sel
         return false;
     self->arena = self->scene->arena;
     *at_start = *self->scene;
-    do {
-        observe(self, self->scene->troupe->root, NULL);
-        observe_weights(self);
-    } while (mr_scene_is_sound(self->scene) &&
-             self->scene->step < mr_step_at(player->script->length) &&
-             mr_take_step(player, self->scene));
+    int last_step = mr_step_at(player->script->length);
+    while (observe_step(context, player, self, last_step) && self->scene->step < last_step &&
+           mr_take_step(player, self->scene))
+        continue;
     return context->status == MARROW_OK &&
            mr_finish(context, self->arena, self->scene->path) == MARROW_OK &&
            mr_finish(context, self->wanderer_arena, self->scene->path) == MARROW_OK;

@@ -10,7 +10,7 @@
 #include "formats/cgfx/layout_model.h"
 #include "formats/cgfx/layout_scene.h"
 #include "formats/cgfx/layout_texture.h"
-#include "model/member.h"
+#include "model/clip.h"
 
 /* The type of an animation member's value. */
 typedef enum {
@@ -25,8 +25,8 @@ typedef enum {
 
 /* Something that can be animated, as animation groups describe it. */
 typedef struct {
-    const char *path; /* with * for the owner's name and # for the slot */
-    mr_driven driven;
+    const char *path;     /* with * for the owner's name and # for the slot */
+    mr_property property; /* for a bone, any of its own */
     mr_value_type value_type;
     int slot; /* of a colour */
     uint32_t type_word, offset, size, blend, object_kind, number;
@@ -34,7 +34,7 @@ typedef struct {
 
 /* In the official order. The last has a NULL path. */
 extern const mr_target mr_targets[];
-const mr_target *mr_target_of(const mr_clip_member *member);
+const mr_target *mr_target_of(const mr_clip_target *wanted);
 
 static inline int mr_slots_of(mr_value_type type)
 {

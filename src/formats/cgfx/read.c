@@ -75,7 +75,6 @@ bool mr_cgfx_read(mr_input *input, marrow_model *model, const char *wanted)
     if (!mr_cgfx_is_sound(&reader) || !mr_cgfx_search(input->context, model))
         return false;
     mr_link_materials(input->context, model);
-    for (int at = 0; at < model->clip_count; at++)
-        mr_bind_members(model, &model->clips[at]);
+    mr_bind_clips(model->arena, model, model->clips, model->clip_count);
     return true;
 }

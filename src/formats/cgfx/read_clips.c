@@ -1,11 +1,10 @@
 /* Skeletal, material and visibility animations. Those of one name are parts of one clip. */
 #include "base/map.h"
+#include "formats/cgfx/layout_clips.h"
 #include "formats/cgfx/reader.h"
 
-enum { LAST_OLD_REVISION = 0x06000000 };
-
 /* From both ends inward, since the name in the middle may hold anything. */
-static bool matches(mr_arena *arena, const char *path, const char *pattern, mr_clip_member *member)
+static bool matches(mr_arena *arena, const char *path, const char *pattern, mr_clip_target *found)
 {
     const char *star = strchr(pattern, '*'), *rest = star ? star + 1 : pattern;
     size_t before = star ? (size_t)(star - pattern) : 0, end = strlen(path);
@@ -25,100 +24,137 @@ static bool matches(mr_arena *arena, const char *path, const char *pattern, mr_c
     }
     if (!star && end)
         return false;
-    member->owner = star ? mr_copy_text(arena, path + before, end - before) : "";
-    member->slot = number;
+    found->name = star ? mr_copy_text(arena, path + before, end - before) : "";
+    found->slot = number;
     return true;
 }
 
-static bool find_target(mr_arena *arena, const char *path, uint32_t type, mr_clip_member *member)
+static bool find_target(mr_arena *arena, const char *path, uint32_t type, mr_clip_target *found)
 {
     for (const mr_target *target = mr_targets; target->path; target++) {
-        if (target->value_type != type || !matches(arena, path, target->path, member))
+        if (target->value_type != type || !matches(arena, path, target->path, found))
             continue;
-        bool is_there = member->slot < MR_TEXTURE_UNITS || target->driven == MR_DRIVES_MESH;
-        member->driven = target->driven;
-        member->slot += target->slot;
+        bool is_there =
+            found->slot < MR_TEXTURE_UNITS || target->property == MR_ANIMATES_MESH_VISIBILITY;
+        found->property = target->property;
+        found->slot += target->slot;
         return is_there;
     }
     return false;
 }
 
 /* The flags have a bit for each constant slot, and then one for each absent slot. */
-static void read_slots(mr_record slots, uint32_t flags, int count, mr_clip_member *member)
+static void read_slots(mr_record slots, uint32_t flags, int count, mr_curve *curves)
 {
     for (int at = 0; at < count; at++) {
-        size_t field = 4 * (size_t)at;
+        size_t field = MR_CANM_SLOT_SIZE * (size_t)at;
         if (flags >> (count + at) & 1)
             continue;
-        member->curves[at] =
-            flags >> at & 1 ? mr_constant_curve(slots.reader->model->arena, mr_f32(slots, field))
-                            : mr_cgfx_read_curve(slots, field);
+        curves[at] = flags >> at & 1
+                         ? mr_constant_curve(slots.reader->model->arena, mr_f32(slots, field))
+                         : mr_cgfx_read_curve(slots, field);
     }
 }
 
-static void read_baked(mr_record slots, uint32_t flags, float length, mr_clip_member *member)
+static void read_baked(mr_record slots, uint32_t flags, float length, mr_curve *curves)
 {
-    if (!(flags & 0x10))
-        mr_cgfx_read_samples(slots, 0, length, 4, member->curves + MR_CURVE_ROTATION);
-    if (!(flags & 0x08))
-        mr_cgfx_read_samples(slots, 4, length, 3, member->curves + MR_CURVE_TRANSLATION);
-    if (!(flags & 0x20))
-        mr_cgfx_read_samples(slots, 8, length, 3, member->curves + MR_CURVE_SCALE);
+    for (size_t at = 0; at < MR_BAKED_SLOTS; at++)
+        if (!(flags & mr_baked_slots[at].absent))
+            mr_cgfx_read_samples(slots, MR_CANM_SLOT_SIZE * at, length,
+                                 mr_baked_slots[at].components, curves + mr_baked_slots[at].first);
 }
 
-static void read_patterns(mr_records references, mr_clip_member *member)
+static void read_textures(mr_records references, mr_clip_channel *channel)
 {
-    member->textures =
+    channel->textures =
         MR_NEW(references.slots.reader->model->arena, mr_reference, references.count);
     MR_EACH(at, references)
-        member->textures[member->texture_count++] =
-            (mr_reference){mr_string(mr_record_at(references, at), 0x18), .index = MR_NONE};
+        channel->textures[channel->texture_count++] = (mr_reference){
+            mr_string(mr_record_at(references, at), MR_TEXTURE_REFERENCE_NAME), .index = MR_NONE};
 }
 
-static bool read_member(mr_record record, size_t type_field, mr_part_kind part, const mr_clip *clip,
-                        mr_clip_member *member)
+static void add_channels(mr_arena *arena, mr_clip *clip, mr_clip_target target,
+                         const mr_curve *curves, int count)
 {
-    uint32_t flags = mr_u32(record, 0), type = mr_u32(record, type_field);
-    mr_record slots = mr_record_within(record, type_field + 4, record.kind);
-    const char *path = mr_string(record, 4);
-    *member = (mr_clip_member){MR_DRIVES_BONE, path, MR_NONE};
-    if (part == MR_SKELETAL_PART && type == MR_VALUE_TRANSFORM)
-        read_slots(slots, flags >> 6 | 1U << (MR_MEMBER_CURVES + MR_CURVE_W), MR_MEMBER_CURVES,
-                   member);
-    else if (part == MR_SKELETAL_PART && type == MR_VALUE_BAKED)
-        read_baked(slots, flags, clip->parts[part].frames, member);
-    else if (!find_target(record.reader->model->arena, path, type, member) ||
-             mr_part_driving(member->driven) != part)
-        return false;
-    else if (type == MR_VALUE_BOOLEAN && !(flags & 3))
-        member->curves[0] = mr_cgfx_read_switches(slots, 0);
-    else if (type == MR_VALUE_BOOLEAN && !(flags & 2))
-        member->curves[0] = mr_constant_curve(record.reader->model->arena, mr_u32(slots, 0) != 0);
+    for (target.component = 0; target.component < count; target.component++)
+        if (curves[target.component].segment_count)
+            mr_add_channel(arena, clip, target, curves[target.component]);
+}
+
+static void read_bone(mr_record slots, uint32_t flags, bool is_baked, const char *name,
+                      mr_clip *clip)
+{
+    mr_curve curves[MR_TRANSFORM_SLOTS] = {0};
+    if (is_baked)
+        read_baked(slots, flags, clip->parts[MR_SKELETAL_PART].frames, curves);
     else
-        read_slots(slots, flags, mr_slots_of(type), member);
-    if (type == MR_VALUE_TEXTURE)
-        read_patterns(mr_list(slots, 4, "texture reference"), member);
+        read_slots(slots,
+                   flags >> MR_TRANSFORM_FLAGS_SHIFT |
+                       1U << (MR_TRANSFORM_SLOTS + MR_TRANSFORM_W_SLOT),
+                   MR_TRANSFORM_SLOTS, curves);
+    const mr_property properties[] = {MR_ANIMATES_TRANSLATION,
+                                      is_baked ? MR_ANIMATES_ROTATION : MR_ANIMATES_EULER,
+                                      MR_ANIMATES_SCALE};
+    for (int at = 0; at < MR_COUNT(properties); at++)
+        add_channels(slots.reader->model->arena, clip,
+                     (mr_clip_target){properties[at], MR_NONE, .name = name},
+                     curves + mr_first_slot_of(properties[at]), mr_components_of(properties[at]));
+}
+
+static void read_value(mr_record slots, uint32_t flags, mr_value_type type, mr_clip_target target,
+                       mr_clip *clip)
+{
+    mr_arena *arena = slots.reader->model->arena;
+    mr_curve curves[4] = {0};
+    if (type != MR_VALUE_BOOLEAN)
+        read_slots(slots, flags, mr_slots_of(type), curves);
+    else if (!(flags & MR_SWITCH_IS_ABSENT))
+        curves[0] = flags & MR_SWITCH_IS_CONSTANT ? mr_constant_curve(arena, mr_u32(slots, 0) != 0)
+                                                  : mr_cgfx_read_switches(slots, 0);
+    add_channels(arena, clip, target, curves, mr_slots_of(type));
+}
+
+/* False if it is of a kind that is not known. */
+static bool read_member(mr_record record, bool is_old, mr_part_kind part, mr_clip *clip)
+{
+    mr_arena *arena = record.reader->model->arena;
+    uint32_t flags = mr_u32(record, MR_CANM_MEMBER_FLAGS),
+             type = mr_u32(record, is_old ? MR_CANM_MEMBER_OLD_TYPE : MR_CANM_MEMBER_NEW_TYPE);
+    mr_record slots = mr_record_within(
+        record, is_old ? MR_CANM_MEMBER_OLD_SLOTS : MR_CANM_MEMBER_NEW_SLOTS, record.kind);
+    const char *path = mr_string(record, MR_CANM_MEMBER_PATH);
+    mr_clip_target target = {MR_ANIMATES_TRANSLATION, MR_NONE, .name = path};
+    int count_before = clip->channel_count;
+    if (part == MR_SKELETAL_PART && (type == MR_VALUE_TRANSFORM || type == MR_VALUE_BAKED))
+        read_bone(slots, flags, type == MR_VALUE_BAKED, path, clip);
+    else if (find_target(arena, path, type, &target) && mr_part_with(target.property) == part)
+        read_value(slots, flags, type, target, clip);
+    else
+        return false;
+    if (clip->channel_count == count_before)
+        mr_add_channel(arena, clip, target, (mr_curve){0});
+    if (type == MR_VALUE_TEXTURE && clip->channel_count > count_before)
+        read_textures(mr_list(slots, MR_SWAP_TEXTURES, "texture reference"),
+                      &clip->channels[count_before]);
     return true;
 }
 
 static void read_part(mr_record record, mr_part_kind part, mr_clip *clip)
 {
-    mr_arena *arena = record.reader->model->arena;
-    mr_expect_magic(record, 0, "CANM");
-    float frames = mr_f32(record, 0x14);
+    mr_expect_magic(record, MR_CANM_MAGIC, MR_MAGIC_ANIMATION);
+    float frames = mr_f32(record, MR_CANM_FRAMES);
     if (frames < 0 || frames > MR_MOST_FRAMES)
-        mr_record_fault(record, 0x14, "cgfx-value", "is %g frames long", frames);
-    clip->parts[part] = (mr_clip_part){true, mr_u32(record, 0x10) & 1, frames};
+        mr_record_fault(record, MR_CANM_FRAMES, "cgfx-value", "is %g frames long%s", frames,
+                        frames < 0 ? "" : ", and the limit is 16,777,216");
+    clip->parts[part] = (mr_clip_part){true, mr_u32(record, MR_CANM_LOOPS) & 1, frames};
     clip->seconds = MR_MAX(clip->seconds, frames / MR_FRAMES_A_SECOND);
-    size_t type_field = mr_u32(record, 4) <= LAST_OLD_REVISION ? 0x10 : 8;
-    mr_records members = mr_dictionary(record, 0x18, "animation member");
+    bool is_old = mr_u32(record, MR_CANM_REVISION) <= MR_CANM_LAST_OLD_REVISION;
+    mr_records members = mr_dictionary(record, MR_CANM_MEMBERS, "animation member");
     MR_EACH(at, members) {
-        mr_record from = mr_record_at(members, at);
-        mr_clip_member member;
-        if (!read_member(from, type_field, part, clip, &member))
-            mr_record_unread(from, type_field, "baked matrices or an unknown target");
-        else if (MR_APPEND(arena, clip->members, clip->member_count))
-            clip->members[clip->member_count - 1] = member;
+        mr_record member = mr_record_at(members, at);
+        if (!read_member(member, is_old, part, clip))
+            mr_record_unread(member, is_old ? MR_CANM_MEMBER_OLD_TYPE : MR_CANM_MEMBER_NEW_TYPE,
+                             "baked matrices or an unknown target");
     }
 }
 
@@ -133,7 +169,7 @@ void mr_cgfx_read_clips(mr_record data)
             int index = mr_map_get_name(&by_name, name);
             if (index == MR_NONE && MR_APPEND(model->arena, model->clips, model->clip_count)) {
                 index = model->clip_count - 1;
-                model->clips[index].name = name;
+                model->clips[index] = (mr_clip){name, .counts_frames = true, .binds_by_name = true};
                 mr_map_put_name(model->arena, &by_name, name, index);
             }
             if (index != MR_NONE)

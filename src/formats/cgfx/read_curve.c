@@ -1,4 +1,5 @@
 /* Curves in each of their stored forms. */
+#include "formats/cgfx/layout_clips.h"
 #include "formats/cgfx/reader.h"
 
 /* The bits of each field, from the lowest up. 32 is a float. */
@@ -37,9 +38,10 @@ static mr_key read_key(mr_record segment, mr_record record, const key_format *fo
         uint64_t bits = 0;
         for (size_t at = 0; at < size; at++)
             bits |= (uint64_t)mr_u8(record, at) << 8 * at;
-        key.frame = take(&bits, format->frame, false) * format->frame_unit * mr_f32(segment, 0x1C);
-        key.value = take(&bits, format->value, false) * mr_f32(segment, 0x14);
-        key.value += mr_f32(segment, 0x18);
+        key.frame = take(&bits, format->frame, false) * format->frame_unit *
+                    mr_f32(segment, MR_SEGMENT_FRAME_SCALE);
+        key.value = take(&bits, format->value, false) * mr_f32(segment, MR_SEGMENT_VALUE_SCALE);
+        key.value += mr_f32(segment, MR_SEGMENT_VALUE_OFFSET);
         key.in_slope = take(&bits, format->in_slope, true) * format->slope_unit;
         key.out_slope = take(&bits, format->out_slope, true) * format->slope_unit;
     }
@@ -50,114 +52,135 @@ static mr_key read_key(mr_record segment, mr_record record, const key_format *fo
     return key;
 }
 
+/* Uses up the keys. */
+static mr_segment pack_keys(mr_arena *arena, mr_interpolation interpolation, mr_key *keys,
+                            int count)
+{
+    mr_segment segment = mr_segment_of(arena, interpolation, keys, keys ? count : 0);
+    mr_release(arena, keys);
+    return segment;
+}
+
 static mr_segment read_segment(mr_record record)
 {
-    uint32_t flags = mr_u32(record, 8);
-    bool is_single = flags & 1;
-    const key_format *format = &key_formats[flags >> 5 & 7];
+    uint32_t flags = mr_u32(record, MR_SEGMENT_FLAGS);
+    bool is_single = flags & MR_SEGMENT_HAS_ONE_VALUE;
+    const key_format *format = &key_formats[flags >> MR_KEY_FORMAT_SHIFT & 7];
     size_t size =
         (size_t)(format->frame + format->value + format->in_slope + format->out_slope) / 8;
-    mr_records keys = {mr_record_within(record, format->frame == 32 ? 0x14 : 0x20, "key"), 1, size};
+    mr_records stored = {
+        mr_record_within(
+            record, format->frame == 32 ? MR_SEGMENT_FLOAT_KEYS : MR_SEGMENT_PACKED_KEYS, "key"),
+        1, size};
     if (!is_single) {
-        uint32_t count = mr_u32(record, 0xC);
+        uint32_t count = mr_u32(record, MR_SEGMENT_KEY_COUNT);
         if (count == 0)
-            mr_record_fault(record, 0xC, "cgfx-structure", "has no keys");
-        keys.count = mr_record_bytes(keys.slots, 0, (uint64_t)count * size) ? (int)count : 0;
+            mr_record_fault(record, MR_SEGMENT_KEY_COUNT, "cgfx-structure", "has no keys");
+        stored.count = mr_record_bytes(stored.slots, 0, (uint64_t)count * size) ? (int)count : 0;
     }
-    mr_segment segment = {
-        mr_one_of(record, 8, flags >> 2 & 7, MR_INTERPOLATION_COUNT, "interpolation"),
-        MR_NEW(record.reader->model->arena, mr_key, keys.count), keys.count};
-    MR_EACH(at, keys) {
-        segment.keys[at] = is_single ? (mr_key){mr_f32(record, 0), mr_f32(record, 0xC)}
-                                     : read_key(record, mr_element_at(keys, at), format, size);
-        if (at && segment.keys[at].frame < segment.keys[at - 1].frame)
-            mr_record_fault(mr_element_at(keys, at), 0, "cgfx-structure",
+    mr_interpolation interpolation =
+        mr_one_of(record, MR_SEGMENT_FLAGS, flags >> MR_INTERPOLATION_SHIFT & 7,
+                  MR_INTERPOLATION_COUNT, "interpolation");
+    mr_key *keys = MR_NEW(record.reader->model->arena, mr_key, stored.count);
+    float start = mr_f32(record, MR_SEGMENT_START);
+    MR_EACH(at, stored) {
+        keys[at] = is_single ? (mr_key){start, mr_f32(record, MR_SEGMENT_ONLY_VALUE)}
+                             : read_key(record, mr_element_at(stored, at), format, size);
+        if (at && keys[at].frame < keys[at - 1].frame)
+            mr_record_fault(mr_element_at(stored, at), 0, "cgfx-structure",
                             "is earlier than the one before it");
     }
     /* Tools count a key's frame from the animation's start. One that lies before its own segment
      * can only count from that segment's. */
-    float start = mr_f32(record, 0);
-    bool is_relative = mr_cgfx_is_sound(record.reader) && segment.keys[0].frame == 0 && start > 0;
-    for (int at = 0; is_relative && at < keys.count; at++)
-        segment.keys[at].frame += start;
-    return segment;
+    bool is_relative = mr_cgfx_is_sound(record.reader) && keys[0].frame == 0 && start > 0;
+    for (int at = 0; is_relative && at < stored.count; at++)
+        keys[at].frame += start;
+    return pack_keys(record.reader->model->arena, interpolation, keys, stored.count);
 }
 
-static void read_extent(mr_record record, mr_curve *curve)
+/* Gives the curve that record's span, and what it does outside. It is empty after a fault. */
+static mr_curve with_extent(mr_record record, mr_curve curve)
 {
-    curve->start = mr_f32(record, 0);
-    curve->end = mr_f32(record, 4);
-    curve->before = mr_one_of(record, 8, mr_u8(record, 8), MR_BEYOND_COUNT, "repeat mode");
-    curve->after = mr_one_of(record, 9, mr_u8(record, 9), MR_BEYOND_COUNT, "repeat mode");
+    curve.start = mr_f32(record, MR_CURVE_START);
+    curve.end = mr_f32(record, MR_CURVE_END);
+    curve.before = mr_one_of(record, MR_CURVE_BEFORE, mr_u8(record, MR_CURVE_BEFORE),
+                             MR_BEYOND_COUNT, "repeat mode");
+    curve.after = mr_one_of(record, MR_CURVE_AFTER, mr_u8(record, MR_CURVE_AFTER), MR_BEYOND_COUNT,
+                            "repeat mode");
+    return mr_cgfx_is_sound(record.reader) ? curve : (mr_curve){0};
 }
 
-const mr_curve *mr_cgfx_read_curve(mr_record record, size_t field)
+mr_curve mr_cgfx_read_curve(mr_record record, size_t field)
 {
-    mr_record from = mr_required(record, field, "curve");
-    if (mr_u32(from, 0xC) & 2)
-        return mr_constant_curve(record.reader->model->arena, mr_f32(from, 0x10));
     mr_arena *arena = record.reader->model->arena;
-    mr_records segments = mr_inline_array(from, 0x10, sizeof(int32_t), "curve segment");
+    mr_record from = mr_required(record, field, "curve");
+    if (mr_u32(from, MR_CURVE_FLAGS) & MR_CURVE_HAS_ONE_VALUE)
+        return mr_constant_curve(arena, mr_f32(from, MR_CURVE_BODY));
+    mr_records segments = mr_inline_array(from, MR_CURVE_BODY, sizeof(int32_t), "curve segment");
     mr_curve curve = {.segments = MR_NEW(arena, mr_segment, segments.count)};
-    read_extent(from, &curve);
     MR_EACH(at, segments)
         curve.segments[curve.segment_count++] = read_segment(mr_record_at(segments, at));
-    return segments.count ? mr_copy(arena, &curve, 1, sizeof curve) : NULL;
+    return with_extent(from, curve);
 }
 
-/* How many frames lie from the curve's first to `last`, or 0 if the file has no room for them. */
+/* How many frames lie from the curve's first to `last`, or 0 after a fault. */
 static int count_frames(mr_record record, float last, int bits_each)
 {
-    float frames = MR_CLAMP(last - mr_f32(record, 0), 0, 1e9F) + 1;
+    float span = MR_MAX(last - mr_f32(record, MR_CURVE_START), 0);
+    if (span > MR_MOST_FRAMES) {
+        mr_record_fault(record, MR_CURVE_END, "cgfx-value",
+                        "is %g frames long, and the limit is 16,777,216", span);
+        return 0;
+    }
+    int frames = (int)span + 1;
     uint64_t size = ((uint64_t)frames * (uint64_t)bits_each + 7) / 8;
-    return mr_record_bytes(record, 0x10, size) ? (int)frames : 0;
+    return mr_record_bytes(record, MR_CURVE_BODY, size) ? frames : 0;
 }
 
-const mr_curve *mr_cgfx_read_switches(mr_record record, size_t field)
+mr_curve mr_cgfx_read_switches(mr_record record, size_t field)
 {
+    mr_arena *arena = record.reader->model->arena;
     mr_record from = mr_required(record, field, "visibility curve");
     /* Whether the last frame has a bit of its own is not known, so it holds the one before. */
-    int frames = count_frames(from, mr_f32(from, 4) - 1, 1), count = 0;
-    mr_curve *curve = mr_new_curve(record.reader->model->arena, MR_STEP, 1);
-    if (!curve)
-        return NULL;
-    read_extent(from, curve);
-    mr_key **keys = &curve->segments->keys;
+    int frames = count_frames(from, mr_f32(from, MR_CURVE_END) - 1, 1), count = 0;
+    float start = mr_f32(from, MR_CURVE_START);
+    mr_key *keys = NULL;
     for (int at = 0; at < frames && mr_cgfx_is_sound(record.reader); at++) {
-        float value = (float)(mr_u8(from, 0x10 + (size_t)at / 8) >> at % 8 & 1);
-        if ((at == 0 || value != (*keys)[count - 1].value) &&
-            MR_RESERVE(record.reader->model->arena, *keys, (size_t)count + 1))
-            (*keys)[count++] = (mr_key){curve->start + (float)at, value};
+        float value = (float)(mr_u8(from, MR_CURVE_BODY + (size_t)at / 8) >> at % 8 & 1);
+        if ((!keys || value != keys[count - 1].value) && MR_APPEND(arena, keys, count))
+            keys[count - 1] = (mr_key){start + (float)at, value};
     }
-    curve->segments->key_count = count;
-    return curve;
+    return with_extent(from, mr_curve_of(arena, pack_keys(arena, MR_STEP, keys, count)));
 }
 
 void mr_cgfx_read_samples(mr_record record, size_t field, float length, int components,
-                          const mr_curve **curves)
+                          mr_curve *curves)
 {
+    mr_arena *arena = record.reader->model->arena;
     mr_record from = mr_required(record, field, "baked curve");
     size_t size = 4 * ((size_t)components + 1);
-    float end = mr_f32(from, 4);
-    int count = mr_u32(from, 0xC) & 1 ? 1 : count_frames(from, MR_MIN(end, length), 8 * (int)size);
-    mr_key *keys[4] = {0};
-    for (int axis = 0; axis < components; axis++) {
-        mr_curve *curve = mr_new_curve(record.reader->model->arena, MR_LINEAR, count);
-        if (!curve)
-            return;
-        read_extent(from, curve);
-        keys[axis] = curve->segments->keys;
-        curves[axis] = curve;
-    }
-    for (int at = 0; at < count; at++) {
+    float start = mr_f32(from, MR_CURVE_START), end = mr_f32(from, MR_CURVE_END);
+    size_t count = mr_u32(from, MR_CURVE_FLAGS) & MR_CURVE_HAS_ONE_SAMPLE
+                       ? 1
+                       : (size_t)count_frames(from, MR_MIN(end, length), 8 * (int)size);
+    float *times = MR_NEW(arena, float, count *(1 + (size_t)components));
+    if (!times)
+        return;
+    float *values = times + count; /* all of one component, and then all of the next */
+    for (size_t at = 0; at < count; at++) {
+        times[at] = start + (float)at;
         float agreement = 0;
-        for (int axis = 0; axis < components; axis++) {
-            keys[axis][at] = (mr_key){curves[0]->start + (float)at,
-                                      mr_f32(from, 0x10 + (size_t)at * size + 4 * (size_t)axis)};
-            agreement += at ? keys[axis][at].value * keys[axis][at - 1].value : 0;
+        for (size_t axis = 0; axis < (size_t)components; axis++) {
+            float *value = &values[axis * count + at];
+            *value = mr_f32(from, MR_CURVE_BODY + at * size + 4 * axis);
+            agreement += at ? *value * value[-1] : 0;
         }
         /* A quaternion and its negative are one rotation: keep to the shorter arc. */
-        for (int axis = 0; components == 4 && agreement < 0 && axis < components; axis++)
-            keys[axis][at].value *= -1;
+        for (size_t axis = 0; components == 4 && agreement < 0 && axis < 4; axis++)
+            values[axis * count + at] *= -1;
     }
+    for (size_t axis = 0; axis < (size_t)components; axis++)
+        curves[axis] =
+            with_extent(from, mr_curve_of(arena, (mr_segment){MR_LINEAR, 1, (int)count, times,
+                                                              values + axis * count}));
 }

@@ -90,15 +90,12 @@ void mr_cgfx_read_table_set(mr_record record, const char *name)
     *set = (mr_table_set){name, name, MR_NEW(model->arena, mr_table, tables.count),
                           .extras = mr_cgfx_read_extras(record, MR_OBJECT_USER_DATA)};
     MR_EACH(at, tables) {
-        mr_segment *segment = MR_NEW(model->arena, mr_segment, 1);
-        mr_key *keys = MR_NEW(model->arena, mr_key, MR_TABLE_ENTRIES);
-        if (!segment || !keys)
-            return;
+        mr_key keys[MR_TABLE_ENTRIES] = {0};
         mr_record table = mr_record_at(tables, at);
         read_entries(table, keys);
-        *segment = (mr_segment){MR_LINEAR, keys, MR_TABLE_ENTRIES};
+        mr_segment segment = mr_segment_of(model->arena, MR_LINEAR, keys, MR_TABLE_ENTRIES);
         set->tables[set->table_count++] =
             (mr_table){mr_key_at(tables, at), mr_u8(table, MR_TABLE_ABSOLUTE),
-                       .curve = {0, MR_TABLE_ENTRIES - 1, segment, 1}};
+                       .curve = mr_curve_of(model->arena, segment)};
     }
 }

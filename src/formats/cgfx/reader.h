@@ -27,11 +27,11 @@ void mr_cgfx_read_lights(mr_record data);
 void mr_cgfx_read_cameras(mr_record data);
 void mr_cgfx_read_clips(mr_record data);
 /* The pointer at `field` leads to a curve of floats. */
-const mr_curve *mr_cgfx_read_curve(mr_record record, size_t field);
-const mr_curve *mr_cgfx_read_switches(mr_record record, size_t field);
+mr_curve mr_cgfx_read_curve(mr_record record, size_t field);
+mr_curve mr_cgfx_read_switches(mr_record record, size_t field);
 /* A sample for each frame up to `length`, which gives a curve for each of its components. */
 void mr_cgfx_read_samples(mr_record record, size_t field, float length, int components,
-                          const mr_curve **curves);
+                          mr_curve *curves);
 
 /* ---- search.c ---- */
 

@@ -41,9 +41,9 @@ static void list_names(search *state)
             want(state, TABLE_SETS, model->materials[at].lighting.lookups[slot].set.name);
     }
     for (const mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++)
-        for (int member = 0; member < clip->member_count; member++)
-            for (int at = 0; at < clip->members[member].texture_count; at++)
-                want(state, TEXTURES, clip->members[member].textures[at].name);
+        for (int channel = 0; channel < clip->channel_count; channel++)
+            for (int at = 0; at < clip->channels[channel].texture_count; at++)
+                want(state, TEXTURES, clip->channels[channel].textures[at].name);
 }
 
 /* Returns whether it had any that were wanted. */

@@ -1,5 +1,5 @@
 /* Writes a whole CGFX file, in the revisions of the official banner converter. */
-#include "anim/curves.h"
+#include "anim/clips.h"
 #include "convert/banner.h"
 #include "formats/cgfx/cgfx.h"
 #include "formats/cgfx/writer.h"
@@ -80,7 +80,7 @@ static void report_losses(const mr_export *job)
 
 static void ready_clips(mr_export *job)
 {
-    mr_curves_from_tracks(job->context, job->model, job->original);
+    mr_ready_clips_for_console(job->context, job->model, job->original);
     MAKE_UNIQUE(job->model->clips, 0, job->model->clip_count);
 }
 

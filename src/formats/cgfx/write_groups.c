@@ -26,9 +26,9 @@ void mr_set_member_names(mr_cgfx_writer *out, size_t field, const mr_target *tar
                          const char *owner, int slot)
 {
     const char *number = mr_format(out->arena, "%d", slot);
-    if (target->driven == MR_DRIVES_MESH || strchr(target->path, '*'))
-        mr_set_string(out, field, target->driven == MR_DRIVES_MESH ? number : owner);
-    if (mr_part_driving(target->driven) != MR_MATERIAL_PART)
+    if (target->property == MR_ANIMATES_MESH_VISIBILITY || strchr(target->path, '*'))
+        mr_set_string(out, field, target->property == MR_ANIMATES_MESH_VISIBILITY ? number : owner);
+    if (mr_part_with(target->property) != MR_MATERIAL_PART)
         return;
     const char *start = strchr(target->path, '.') + 1;
     mr_set_string(out, field + 4,
@@ -39,29 +39,29 @@ void mr_set_member_names(mr_cgfx_writer *out, size_t field, const mr_target *tar
 
 static int slots_in(const mr_material *material, const mr_target *target)
 {
-    return !strchr(target->path, '#')             ? 1
-           : target->driven >= MR_DRIVES_UV_SCALE ? material->coordinator_count
-                                                  : material->mapper_count;
+    return !strchr(target->path, '#')                 ? 1
+           : target->property >= MR_ANIMATES_UV_SCALE ? material->coordinator_count
+                                                      : material->mapper_count;
 }
 
 static void list_target(mr_cgfx_writer *out, const mr_submodel *submodel, const mr_target *target,
                         entry **entries, int *count)
 {
     const marrow_model *model = out->model;
-    mr_driven driven = target->driven;
-    bool is_material = mr_part_driving(driven) == MR_MATERIAL_PART;
-    mr_range owners = is_material                     ? submodel->materials
-                      : driven == MR_DRIVES_BONE      ? submodel->bones
-                      : driven == MR_DRIVES_MESH_NODE ? submodel->mesh_nodes
-                                                      : (mr_range){0, 1};
+    mr_property property = target->property;
+    bool is_material = mr_part_with(property) == MR_MATERIAL_PART;
+    mr_range owners = is_material                                  ? submodel->materials
+                      : mr_part_with(property) == MR_SKELETAL_PART ? submodel->bones
+                      : property == MR_ANIMATES_NODE_VISIBILITY    ? submodel->mesh_nodes
+                                                                   : (mr_range){0, 1};
     for (int at = owners.first; at < owners.first + owners.count; at++) {
-        const char *owner = is_material                     ? model->materials[at].name
-                            : driven == MR_DRIVES_BONE      ? model->bones[at].name
-                            : driven == MR_DRIVES_MESH_NODE ? model->mesh_nodes[at].name
-                                                            : "";
-        int slots = is_material                ? slots_in(&model->materials[at], target)
-                    : driven == MR_DRIVES_MESH ? submodel->meshes.count
-                                               : 1;
+        const char *owner = is_material                                  ? model->materials[at].name
+                            : mr_part_with(property) == MR_SKELETAL_PART ? model->bones[at].name
+                            : property == MR_ANIMATES_NODE_VISIBILITY ? model->mesh_nodes[at].name
+                                                                      : "";
+        int slots = is_material ? slots_in(&model->materials[at], target)
+                    : property == MR_ANIMATES_MESH_VISIBILITY ? submodel->meshes.count
+                                                              : 1;
         for (int slot = 0; slot < slots && MR_APPEND(out->arena, *entries, *count); slot++)
             (*entries)[*count - 1] =
                 (entry){mr_member_path(out->arena, target, owner, slot), owner, target, slot};
@@ -103,12 +103,11 @@ static int keep_source_s_entries(mr_cgfx_writer *out, const mr_map *listed, entr
     if (!listed || !entries || mr_arena_state(out->arena) != MR_MEMORY_FINE)
         return count;
     for (const mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++) {
-        if (clip->track_count)
-            return count;
-        for (const mr_clip_member *at = clip->members; at < clip->members + clip->member_count;
-             at++) {
-            const char *path = mr_member_path(out->arena, mr_target_of(at), at->owner, at->slot);
-            if (mr_part_driving(at->driven) == part &&
+        for (int index = 0; index < clip->channel_count; index++) {
+            const mr_clip_target *at = &clip->channels[index].target;
+            const char *path =
+                mr_member_path(out->arena, mr_target_of(at), mr_target_name(model, at), at->slot);
+            if (mr_part_with(at->property) == part &&
                 (!path || mr_map_get_name(listed, path) == MR_NONE))
                 return count;
         }
@@ -163,7 +162,7 @@ static void write_group(mr_cgfx_writer *out, size_t field, const mr_submodel *su
     entry *entries = NULL;
     int count = 0;
     for (const mr_target *target = mr_targets; target->path; target++)
-        if (mr_part_driving(target->driven) == part)
+        if (mr_part_with(target->property) == part)
             list_target(out, submodel, target, &entries, &count);
     count = keep_source_s_entries(out, submodel->animatable, entries, count, part);
     size_t dictionary = MR_DICTIONARY_OF(out, at + MR_GROUP_MEMBERS, entries, count);

@@ -5,11 +5,13 @@
 static void read_keys(mr_reader *reader, mr_element *element, mr_segment *segment, float latest)
 {
     const mr_segment_layout *layout = &mr_segment_layouts[segment->interpolation];
+    mr_key *read = NULL;
+    int count = 0;
     mr_element *keys = mr_take_child(element, "Keys");
     for (mr_element *item = keys ? keys->first_child : NULL; item; item = item->next) {
         if (!mr_same(item->name, layout->key))
             continue;
-        mr_key *key = MR_APPEND(reader->arena, segment->keys, segment->key_count);
+        mr_key *key = MR_APPEND(reader->arena, read, count);
         if (!key)
             return;
         item->handling = MR_UNDERSTOOD;
@@ -19,6 +21,8 @@ static void read_keys(mr_reader *reader, mr_element *element, mr_segment *segmen
                      "this key's Frame is before an earlier key's; list keys in order of Frame");
         latest = key->frame;
     }
+    *segment = mr_segment_of(reader->arena, segment->interpolation, read, count);
+    mr_release(reader->arena, read);
 }
 
 static void read_curve(mr_reader *reader, mr_element *element, mr_curve *curve)
@@ -40,7 +44,7 @@ static void read_curve(mr_reader *reader, mr_element *element, mr_curve *curve)
                                 : NULL;
         if (added) {
             *added = segment;
-            latest = segment.keys[0].frame;
+            latest = segment.times[0];
         }
     }
 }

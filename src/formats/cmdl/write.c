@@ -260,8 +260,10 @@ static void write_table(mr_writer *writer, const mr_table *table)
         const mr_segment_layout *layout = &mr_segment_layouts[segment->interpolation];
         mr_open(writer, layout->segment);
         mr_open(writer, "Keys");
-        for (int key = 0; key < segment->key_count; key++)
-            mr_write_element(writer, layout->key, layout->key_fields, &segment->keys[key]);
+        for (int index = 0; index < segment->key_count; index++) {
+            const mr_key key = mr_key_of(segment, index, 0);
+            mr_write_element(writer, layout->key, layout->key_fields, &key);
+        }
         mr_close(writer);
         mr_close(writer);
     }

@@ -1,5 +1,5 @@
 /* Clips, sampled as matrices on one timeline. */
-#include "anim/clips.h"
+#include "anim/sampling.h"
 #include "base/number.h"
 #include "formats/dae/writer.h"
 
@@ -36,19 +36,23 @@ static int sample_clips(const mr_dae_writer *self, float **timeline, mat4s **mat
 {
     mr_arena *arena = self->job->arena;
     marrow_pose *pose = self->exchange.rest;
+    const mr_moments *plan =
+        mr_plan_samples(self->job->context, self->model,
+                        (mr_sampling){KEYS_A_SECOND, mr_samples_in_a_pose, mr_moments_of});
+    if (!plan)
+        return 0;
     int total = 0;
     for (int clip = 0; clip < self->model->clip_count; clip++)
-        for (int at = 0; at < self->model->clips[clip].track_count; at++)
-            MR_RESERVE(arena, matrices[self->model->clips[clip].tracks[at].bone], 1);
+        for (int at = 0; at < self->model->clips[clip].channel_count; at++)
+            MR_RESERVE(arena, matrices[self->model->clips[clip].channels[at].target.item], 1);
     /* Blender leaves a joint without keys in its bind pose, and not where its node is. */
     for (int bone = 0; self->model->clip_count && bone < self->model->bone_count; bone++)
         if (self->exchange.is_joint[bone])
             MR_RESERVE(arena, matrices[bone], 1);
     float start = 0;
     for (int clip = 0; clip < self->model->clip_count; clip++) {
-        int count = 0;
-        float *times = mr_sample_times(arena, &self->model->clips[clip], KEYS_A_SECOND, &count);
-        for (int key = 0; times && key < count && MR_APPEND(arena, *timeline, total); key++) {
+        const float *times = plan[clip].times;
+        for (int key = 0; key < plan[clip].count && MR_APPEND(arena, *timeline, total); key++) {
             (*timeline)[total - 1] = start + times[key];
             mr_pose_at(pose, clip, times[key]);
             for (int bone = 0; bone < self->model->bone_count; bone++)

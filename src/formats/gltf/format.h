@@ -25,8 +25,8 @@ static const int gl_wraps[] = {33071, 33071, 10497, 33648};
 
 static const char *const gl_types[17] = {[1] = "SCALAR", "VEC2",       "VEC3",
                                          "VEC4",         [9] = "MAT3", [16] = "MAT4"};
-static const char *const gl_paths[MR_PROPERTY_COUNT] = {"translation", "rotation", "scale",
-                                                        "weights"};
+static const char *const gl_paths[MR_ANIMATES_WEIGHTS + 1] = {"translation", "rotation", "scale",
+                                                              "weights"};
 static const char *const gl_interpolations[MR_INTERPOLATION_COUNT] = {"STEP", "LINEAR",
                                                                       "CUBICSPLINE"};
 

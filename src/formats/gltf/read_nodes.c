@@ -160,62 +160,70 @@ static int word_in(const mr_value *object, const char *key, const char *const *w
     return otherwise;
 }
 
-/* False for a channel that moves nothing of ours, or is broken. */
-static bool read_track(mr_gltf *gltf, const mr_value *animation, const mr_value *channel,
-                       mr_track *track)
+/* Channels may share their keys, so a small file could hold endless ones. */
+static bool allow_keys(mr_gltf *gltf, const mr_value *channel, const mr_segment *keys,
+                       size_t *numbers)
+{
+    enum { MOST_NUMBERS = 50000000 };
+    *numbers += (size_t)keys->key_count + mr_value_count(keys);
+    if (*numbers > MOST_NUMBERS)
+        mr_error(gltf->context, mr_place_of(gltf, channel), "bad-gltf",
+                 "the clips' keys hold more than the limit of 50 million numbers; export fewer "
+                 "clips, or fewer keys");
+    return *numbers <= MOST_NUMBERS;
+}
+
+/* Passes over one that moves nothing of ours, or is broken. False past the limit. */
+static bool read_channel(mr_gltf *gltf, const mr_value *animation, const mr_value *channel,
+                         mr_clip *clip, size_t *numbers)
 {
     mr_value target = mr_member(channel, "target"), samplers = mr_member(animation, "samplers");
     int node = mr_link(gltf, &target, "node", "nodes"),
-        property = word_in(&target, "path", gl_paths, MR_PROPERTY_COUNT, MR_NONE);
+        property = word_in(&target, "path", gl_paths, MR_COUNT(gl_paths), MR_NONE);
     if (node == MR_NONE || property == MR_NONE || gltf->bone_of_node[node] == OUTSIDE)
-        return false;
+        return true;
     mr_value sampler = mr_item(&samplers, mr_whole(gltf, channel, "sampler", -1));
     mr_value input = mr_member(&sampler, "input"), output = mr_member(&sampler, "output");
     int bone = gltf->bone_of_node[node], components = mr_components_of(property);
     mr_floats times = mr_read_floats(gltf, &input, 1);
     mr_floats values =
         mr_read_floats(gltf, &output, property == MR_ANIMATES_WEIGHTS ? 1 : components);
-    *track = (mr_track){bone,
-                        (mr_property)property,
-                        (mr_interpolation)word_in(&sampler, "interpolation", gl_interpolations,
-                                                  MR_INTERPOLATION_COUNT, MR_LINEAR),
-                        property == MR_ANIMATES_WEIGHTS ? gltf->model->bones[bone].weights.count
-                                                        : components,
-                        times.count,
-                        times.numbers,
-                        values.numbers};
-    if (!times.numbers || !values.numbers || times.count == 0 || track->components == 0)
+    mr_segment keys = {(mr_interpolation)word_in(&sampler, "interpolation", gl_interpolations,
+                                                 MR_INTERPOLATION_COUNT, MR_LINEAR),
+                       property == MR_ANIMATES_WEIGHTS ? gltf->model->bones[bone].weights.count
+                                                       : components,
+                       times.count, times.numbers, values.numbers};
+    if (!times.numbers || !values.numbers || times.count == 0 || keys.components == 0)
+        return true;
+    if (!allow_keys(gltf, channel, &keys, numbers))
         return false;
     bool rises = times.numbers[0] >= 0;
     for (int at = 1; at < times.count; at++)
         rises &= times.numbers[at] >= times.numbers[at - 1];
-    bool matches = mr_track_value_count(track) == (size_t)values.count * (size_t)values.components;
+    bool matches = mr_value_count(&keys) == (size_t)values.count * (size_t)values.components;
     if (!rises || !matches)
         mr_expected(gltf, rises ? &output : &input,
                     rises ? "one value for each key" : "times that rise from 0 or later");
-    return rises && matches;
+    else if (mr_add_bone_keys(gltf->arena, clip, bone, (mr_property)property, keys))
+        clip->seconds = MR_MAX(clip->seconds, times.numbers[times.count - 1]);
+    return true;
 }
 
 void mr_read_clips(mr_gltf *gltf)
 {
     mr_namer names = {gltf->arena};
+    size_t numbers = 0;
     for (int index = 0; index < mr_count_of(gltf, "animations"); index++) {
         mr_value animation = mr_entry(gltf, "animations", index),
                  channels = mr_member(&animation, "channels");
-        mr_track *tracks = MR_NEW(gltf->arena, mr_track, mr_length(&channels));
-        mr_clip *clip =
-            tracks ? MR_APPEND(gltf->arena, gltf->model->clips, gltf->model->clip_count) : NULL;
+        mr_clip *clip = MR_APPEND(gltf->arena, gltf->model->clips, gltf->model->clip_count);
         if (!clip)
             return;
-        *clip = (mr_clip){mr_unique_name(&names, mr_name_of(gltf, &animation, "clip", index)),
-                          .tracks = tracks};
+        clip->name = mr_unique_name(&names, mr_name_of(gltf, &animation, "clip", index));
         for (int at = 0; at < mr_length(&channels); at++) {
             mr_value channel = mr_item(&channels, at);
-            mr_track *track = &tracks[clip->track_count];
-            if (!read_track(gltf, &animation, &channel, track))
-                continue;
-            clip->seconds = MR_MAX(clip->seconds, track->times[track->key_count - 1]);
-            clip->track_count++;
+            if (!read_channel(gltf, &animation, &channel, clip, &numbers))
+                return;
         }
     }
 }
