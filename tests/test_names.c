@@ -165,8 +165,9 @@ TEST_EACH(a_hostile_name_stays_text_in_every_output, SOURCES *MR_COUNT(hostile))
     const char *name = hostile[_i / SOURCES].name, *twin = hostile[_i / SOURCES].twin;
     int source = _i % SOURCES;
     const char *path = write_source(source, name, twin);
-    /* XML cannot hold that control character, nor JSON that byte. */
-    if ((source == FROM_XML && *name == '\x1B') || (source == FROM_GLTF && strchr(name, '\xFF')) ||
+    /* XML cannot hold that control character, nor XML or JSON that byte. */
+    if ((source == FROM_XML && *name == '\x1B') ||
+        ((source == FROM_XML || source == FROM_GLTF) && strchr(name, '\xFF')) ||
         (source == FROM_XML && strstr(name, "@file:"))) {
         ck_assert_int_eq(try_loading(path), MARROW_BAD_INPUT);
         assert_harmless(all_messages(), "the messages");
