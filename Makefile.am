@@ -526,6 +526,7 @@ tests_unit_SOURCES = \
 	tests/test_batches.c \
 	tests/test_cgfx.c \
 	tests/test_cgfx_structures.c \
+	tests/test_clips.c \
 	tests/test_combiner.c \
 	tests/test_command.c \
 	tests/test_comparing.c \

@@ -207,3 +207,48 @@ TEST_EACH(a_failed_allocation_is_reported_or_changes_nothing, MR_COUNT(jobs))
     ck_assert_int_gt(refusals, 0);
     ck_assert_int_eq(lowest_free_descriptor(), descriptor);
 }
+
+static marrow_status resize(subject *on, const char *output)
+{
+    (void)output;
+    return marrow_model_resize(context, on->model, 3);
+}
+
+static marrow_status borrow(subject *on, const char *output)
+{
+    (void)output;
+    return marrow_model_add_clips(context, on->model, on->path);
+}
+
+static uint32_t state_of(const marrow_model *model)
+{
+    marrow_pose *pose = NULL;
+    ck_assert_int_eq(marrow_pose_new(context, model, &pose), MARROW_OK);
+    ck_assert_int_eq(marrow_convert(context, pose, NULL, "out/state.cgfx"), MARROW_OK);
+    marrow_pose_free(pose);
+    return take_outputs();
+}
+
+/* One model meets every failure in turn, and must then take the change as a fresh one does. */
+TEST_EACH(a_change_that_runs_out_of_memory_leaves_the_model_as_it_was, 4)
+{
+    action *change = _i / 2 ? borrow : resize;
+    const char *path = source_path(_i % 2 ? GLTF : CGFX);
+    subject fresh = {path, load(path)}, on = {path, load(path)};
+    ck_assert_int_eq(change(&fresh, NULL), MARROW_OK);
+    uint32_t before = state_of(on.model), after = state_of(fresh.model);
+    ck_assert_uint_ne(before, after);
+    long failing = 1;
+    for (;; failing++) {
+        marrow_context_clear_messages(context);
+        countdown = failing;
+        marrow_status status = change(&on, NULL);
+        countdown = 0;
+        if (status == MARROW_OK)
+            break;
+        ck_assert_int_eq(status, MARROW_NO_MEMORY);
+        ck_assert_msg(state_of(on.model) == before, "allocation %ld changed it", failing);
+    }
+    ck_assert_int_gt(failing, 10);
+    ck_assert_uint_eq(state_of(on.model), after);
+}

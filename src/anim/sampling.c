@@ -48,7 +48,8 @@ static mr_moments sorted_keys(mr_arena *arena, const mr_clip *clip)
         const mr_curve *curve = &clip->channels[index].curve;
         for (int at = 0; at < curve->segment_count; at++) {
             const mr_segment *segment = &curve->segments[at];
-            if (segment->times == last.times && segment->key_count == last.key_count &&
+            if (last.times && segment->times == last.times &&
+                segment->key_count == last.key_count &&
                 segment->interpolation == last.interpolation)
                 continue;
             last = *segment;
