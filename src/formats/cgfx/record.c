@@ -71,8 +71,11 @@ uint32_t mr_u32(mr_record record, size_t field)
 
 uint16_t mr_u16(mr_record record, size_t field)
 {
-    const uint8_t *bytes = mr_record_bytes(record, field, 2);
-    return bytes ? (uint16_t)(bytes[0] | bytes[1] << 8) : 0;
+    uint16_t half = 0;
+    const uint8_t *bytes = mr_record_bytes(record, field, sizeof half);
+    if (bytes)
+        memcpy(&half, bytes, sizeof half);
+    return half;
 }
 
 uint8_t mr_u8(mr_record record, size_t field)
