@@ -134,10 +134,9 @@ static bool start_converting(mr_decoder *self)
         return false;
     }
     self->unconverted = self->calls->xmlBufferCreateSize((size_t)2 * PIECE);
-    self->converted = self->calls->xmlBufferCreateSize((size_t)(LONGEST_CHARACTER + 1) * PIECE);
-    if (!self->unconverted || !self->converted)
+    if (!self->unconverted)
         mr_arena_fail(self->arena, MR_MEMORY_EXHAUSTED);
-    return self->unconverted && self->converted;
+    return self->unconverted != NULL;
 }
 
 mr_decoder *mr_decoder_new(mr_arena *arena, mr_input *input, const mr_libxml *calls)
@@ -199,8 +198,11 @@ static void on_conversion_error(void *user, mr_libxml_error *error)
 static size_t convert(mr_decoder *self, size_t size, const char **text)
 {
     const mr_libxml *calls = self->calls;
-    calls->xmlBufferEmpty(self->converted);
-    if (calls->xmlBufferAdd(self->unconverted, (const xmlChar *)self->piece, (int)size) != 0) {
+    /* A new buffer costs less than emptying the old one, which clears every byte. */
+    calls->xmlBufferFree(self->converted);
+    self->converted = calls->xmlBufferCreateSize((size_t)(LONGEST_CHARACTER + 1) * PIECE);
+    if (!self->converted ||
+        calls->xmlBufferAdd(self->unconverted, (const xmlChar *)self->piece, (int)size) != 0) {
         mr_arena_fail(self->arena, MR_MEMORY_EXHAUSTED);
         self->input->failed = true;
         return 0;

@@ -9,10 +9,9 @@
 #define MR_LIBXML_FUNCTIONS(f)                                                                     \
     f(xmlCreatePushParserCtxt) f(xmlCtxtUseOptions) f(xmlDictQLookup) f(xmlFreeParserCtxt)         \
         f(xmlInitParser) f(xmlParseChunk) f(xmlStopParser) f(xmlBufferAdd) f(xmlBufferContent)     \
-            f(xmlBufferCreateSize) f(xmlBufferEmpty) f(xmlBufferFree) f(xmlBufferLength)           \
-                f(xmlCharEncCloseFunc) f(xmlCharEncInFunc) f(xmlFindCharEncodingHandler)           \
-                    f(xmlSetStructuredErrorFunc) f(__xmlStructuredError)                           \
-                        f(__xmlStructuredErrorContext)
+            f(xmlBufferCreateSize) f(xmlBufferFree) f(xmlBufferLength) f(xmlCharEncCloseFunc)      \
+                f(xmlCharEncInFunc) f(xmlFindCharEncodingHandler) f(xmlSetStructuredErrorFunc)     \
+                    f(__xmlStructuredError) f(__xmlStructuredErrorContext)
 
 typedef struct {
     MR_LIBXML_FUNCTIONS(MR_FUNCTION_POINTER)

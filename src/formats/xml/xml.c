@@ -328,7 +328,7 @@ static void feed(xml_stream *xml, const mr_input *input)
         }
         started |= length > 0;
         size_t taken = take_list_directly(xml, text, length);
-        if (!xml->stopped)
+        if (!xml->stopped && taken < length)
             xml->calls.xmlParseChunk(xml->libxml, text + taken, (int)(length - taken), 0);
         check_unfinished_tag(xml);
     }
