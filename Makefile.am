@@ -267,6 +267,10 @@ libcore_la_SOURCES = \
 	src/model/texture.h \
 	src/model/words.c \
 	src/model/words.h \
+	src/os/deadline.c \
+	src/os/deadline.h \
+	src/os/locale.c \
+	src/os/locale.h \
 	src/pose/bones.c \
 	src/pose/bones.h \
 	src/pose/camera.c \
@@ -351,18 +355,23 @@ libcore_la_SOURCES = \
 	src/scene/layout.h \
 	src/scene/library.c \
 	src/scene/library.h \
+	src/scene/lua/calls.c \
 	src/scene/lua/drawing.c \
 	src/scene/lua/host.h \
 	src/scene/lua/limits.c \
+	src/scene/lua/lists.c \
 	src/scene/lua/logic.c \
 	src/scene/lua/models.c \
 	src/scene/lua/order.c \
+	src/scene/lua/pattern.c \
+	src/scene/lua/pattern.h \
 	src/scene/lua/pens.c \
 	src/scene/lua/puppets.c \
 	src/scene/lua/sandbox.c \
 	src/scene/lua/script.c \
 	src/scene/lua/script.h \
 	src/scene/lua/settings.c \
+	src/scene/lua/strings.c \
 	src/scene/lua/tasks.c \
 	src/scene/lua/values.c \
 	src/scene/lua/vectors.c \
@@ -541,6 +550,7 @@ tests_unit_SOURCES = \
 	tests/test_jpeg.c \
 	tests/test_lighting.c \
 	tests/test_limits.c \
+	tests/test_locales.c \
 	tests/test_manual.c \
 	tests/test_merging.c \
 	tests/test_names.c \
@@ -560,10 +570,13 @@ tests_unit_SOURCES = \
 	tests/test_replacing.c \
 	tests/test_rules.c \
 	tests/test_sampling.c \
+	tests/test_scene_arguments.c \
+	tests/test_scene_library.c \
 	tests/test_scene_models.c \
 	tests/test_scene_motion.c \
 	tests/test_scene_safety.c \
 	tests/test_scene_samples.c \
+	tests/test_scene_time.c \
 	tests/test_schemas.c \
 	tests/test_textures.c \
 	tests/test_threads.c \

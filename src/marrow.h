@@ -119,9 +119,10 @@ MARROW_API const char *marrow_closest_word(const char *word, const char *const *
 typedef struct marrow_model marrow_model;
 
 /* Reads a file of any supported kind, told by its content, and the files that it names. A path that
- * ends in .lua is run as a scene script; that takes over the signal SIGVTALRM, for its time limit.
- * FBX, COLLADA and OBJ are read in a forked child, whose end raises SIGCHLD.
- * Where a file holds several models, `name` picks one and NULL takes them all. */
+ * ends in .lua is run as a scene script, in the "C" locale. It takes over no signal: a thread of
+ * the library's watches its time limit while it runs. FBX, COLLADA and OBJ are read in a forked
+ * child, whose end raises SIGCHLD. Where a file holds several models, `name` picks one and NULL
+ * takes them all. */
 MARROW_API marrow_status marrow_model_load(marrow_context *context, const char *path,
                                            const char *name, marrow_model **model);
 MARROW_API void marrow_model_free(marrow_model *model);
@@ -226,6 +227,9 @@ MARROW_API void marrow_view_set_size(marrow_view *view, int width, int height);
 MARROW_API void marrow_view_set_samples(marrow_view *view, int samples);
 /* NULL is transparent. */
 MARROW_API void marrow_view_set_background(marrow_view *view, const uint8_t rgb[3]);
+/* Lists the colours that a scene knows by name: returns the name at that index and sets `rgb`, or
+ * returns NULL past the last. */
+MARROW_API const char *marrow_named_color(size_t index, uint8_t rgb[3]);
 MARROW_API void marrow_view_set_lights(marrow_view *view, marrow_lights lights);
 
 typedef enum {

@@ -100,7 +100,9 @@ static const struct {
     {"render lamp.cmdl --size 16385x1", "16,384", 2},
     {"render lamp.cmdl --aa 2", "1|4", 2},
     {"render lamp.cmdl --view frnot", "did you mean front?", 2},
-    {"render lamp.cmdl --background blue", "#RRGGBB", 2},
+    {"render lamp.cmdl --background '#12345'", "#RRGGBB", 2},
+    {"render lamp.cmdl --background skybleu", "did you mean skyblue?", 2},
+    {"render lamp.cmdl --background transparnet", "did you mean transparent?", 2},
     {"render lamp.cmdl --fov 180", "[bad-value]", 2},
     {"render lamp.cmdl --zoom nan", "[bad-value]", 2},
     {"render lamp.cmdl --threads 0", "[bad-value]", 2},
@@ -227,4 +229,12 @@ TEST_EACH(the_json_tree_is_as_its_schema_describes, 3)
     static const char *const files[] = {"octopus.cmdl", "windmill.cmdl", "octopus_shine.clts"};
     marrow_pose *pose = pose_of(load(source_path(text_of("samples/%s", files[_i]))));
     described_by("tree", tree_of(pose, MARROW_TREE_JSON));
+}
+
+TEST(a_background_may_be_a_colours_name)
+{
+    write_text("lamp.cmdl", lamp());
+    ck_assert_int_eq(run("marrow render lamp.cmdl --size 32 --background SkyBlue").status, 0);
+    marrow_image picture = read_png("lamp.png");
+    assert_color(pixel_at(&picture, 0, 0), 135, 206, 235, 255);
 }

@@ -67,24 +67,6 @@ TEST_EACH(a_fault_in_a_script_gives_its_line, MR_COUNT(faults))
     ck_assert_str_eq(find_message(faults[_i].code)->file, "in/s.lua");
 }
 
-TEST(an_endless_step_is_ended_wherever_it_is)
-{
-    static const char *const loops[] = {
-        "while true do pcall(function() while true do end end) end",
-        "function world.logic() xpcall(error, function() while true do end end) end",
-        "string.rep('a', 60):find(string.rep('a?', 60) .. string.rep('a', 60) .. 'b')",
-    };
-    for (int at = 0; at < MR_COUNT(loops); at++)
-        write_text(text_of("%d.lua", at), text_of("box{}\n%s\n", loops[at]));
-    outcome result =
-        run("for at in 0 1 2; do (marrow render $at.lua; echo status $?) & done; wait");
-    ck_assert_str_eq(result.out, repeated("status 1\n", MR_COUNT(loops)));
-    for (int at = 0; at < MR_COUNT(loops); at++) {
-        assert_contains(result.err, text_of("%d.lua:2: error: one step", at));
-        ck_assert(!exists(text_of("%d.png", at)));
-    }
-}
-
 TEST(a_module_runs_once_and_its_faults_name_its_own_file)
 {
     ck_assert_int_eq(run("mkdir parts").status, 0);

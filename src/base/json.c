@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "os/locale.h"
 
 json_t *mr_json_text(const char *text)
 {
@@ -81,7 +82,18 @@ static int add_to_dump(const char *part, size_t size, void *data)
 char *mr_json_dump(mr_arena *arena, const json_t *value, size_t flags)
 {
     dump to = {arena};
-    if (json_dump_callback(value, add_to_dump, &to, flags) != 0 && !to.failed)
+    os_locale *locale = os_enter_c_locale();
+    int status = json_dump_callback(value, add_to_dump, &to, flags);
+    os_leave_c_locale(locale);
+    if (status != 0 && !to.failed)
         return mr_arena_fail(arena, MR_MEMORY_EXHAUSTED);
     return to.failed ? NULL : to.text;
+}
+
+bool mr_json_print(const json_t *value, FILE *stream, size_t flags)
+{
+    os_locale *locale = os_enter_c_locale();
+    int status = json_dumpf(value, stream, flags);
+    os_leave_c_locale(locale);
+    return status == 0;
 }

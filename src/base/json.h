@@ -24,5 +24,7 @@ void mr_json_append(json_t **array, json_t *item);
 
 /* NULL on failure. json_dumps would instead leave out a key for which memory was short. */
 char *mr_json_dump(mr_arena *arena, const json_t *value, size_t flags);
+/* Both write numbers alike in every locale. */
+bool mr_json_print(const json_t *value, FILE *stream, size_t flags);
 
 #endif

@@ -1,8 +1,8 @@
 #include "base/memory.h"
+#include "os/locale.h"
 
 #include <limits.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -29,7 +29,6 @@ struct mr_arena {
     pthread_mutex_t lock;
     size_t used, limit;
     _Atomic mr_memory_state state;
-    volatile sig_atomic_t busy;
     cleanup *cleanups;
 };
 
@@ -98,20 +97,13 @@ size_t mr_arena_limit(const mr_arena *arena)
     return arena->limit;
 }
 
-bool mr_arena_is_busy(const mr_arena *arena)
-{
-    return arena->busy;
-}
-
 static void lock(mr_arena *arena)
 {
     pthread_mutex_lock(&arena->lock);
-    arena->busy = true;
 }
 
 static void unlock(mr_arena *arena)
 {
-    arena->busy = false;
     pthread_mutex_unlock(&arena->lock);
 }
 
@@ -256,14 +248,14 @@ char *mr_format(mr_arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
+    int length = os_vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
 
     /* A length past INT_MAX comes back negative, and then fails as too large. */
     char *text = mr_alloc(arena, length < 0 ? SIZE_MAX : (size_t)length + 1, 1);
     if (text) {
         va_start(arguments, format);
-        vsnprintf(text, (size_t)length + 1, format, arguments);
+        os_vsnprintf(text, (size_t)length + 1, format, arguments);
         va_end(arguments);
     }
     return text;

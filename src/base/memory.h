@@ -31,8 +31,6 @@ void *mr_arena_fail(mr_arena *arena, mr_memory_state state);
 bool mr_pass_on_failure(const mr_arena *from, mr_arena *to);
 void mr_arena_forget_failure(mr_arena *arena);
 size_t mr_arena_limit(const mr_arena *arena);
-/* For a signal handler: whether it has interrupted a change to the arena's blocks. */
-bool mr_arena_is_busy(const mr_arena *arena);
 
 /* Zeroed and 16-byte aligned; NULL on failure. */
 void *mr_alloc(mr_arena *arena, size_t count, size_t size);

@@ -5,6 +5,7 @@
 
 #include "base/context.h"
 #include "base/text.h"
+#include "os/locale.h"
 
 enum { KEPT_OF_ONE_CODE = 20, LONGEST_MESSAGE = 1024 };
 
@@ -109,7 +110,7 @@ static void report(marrow_context *context, marrow_severity severity, marrow_sta
         return;
     }
     char raw[LONGEST_MESSAGE + 1], text[LONGEST_MESSAGE], offset[24];
-    vsnprintf(raw, sizeof raw, format, arguments);
+    os_vsnprintf(raw, sizeof raw, format, arguments);
     snprintf(offset, sizeof offset, "0x%zX", place.offset);
     marrow_message message = {
         .severity = severity,

@@ -124,8 +124,8 @@ const flag flags[FLAG_COUNT] = {
 
     [FLAG_SIZE] = {"--size", "WxH", SHOWING, "Picture",
                    "in pixels; one number is a square (default 512x512)"},
-    [FLAG_BACKGROUND] = {"--background", "transparent|#RRGGBB", SHOWING, "Picture",
-                         "transparent by default"},
+    [FLAG_BACKGROUND] = {"--background", "transparent|NAME|#RRGGBB", SHOWING, "Picture",
+                         "transparent by default; a name is one such as white or navy"},
     [FLAG_AA] = {"--aa", "1|4", SHOWING, "Picture", "samples a pixel (default 4)"},
     [FLAG_LIGHTS] = {"--lights", "auto|default", SHOWING, "Picture",
                      "auto uses the file's lights if it has any; default is fixed to the camera"},

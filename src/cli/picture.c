@@ -24,6 +24,27 @@ static bool configure_size(const arguments *given, marrow_view *view)
     return true;
 }
 
+static bool name_background(const char *value, marrow_view *view)
+{
+    enum { MOST_NAMES = 256 };
+    const char *names[MOST_NAMES] = {"transparent"};
+    uint8_t rgb[3];
+    size_t count = 1;
+    for (; count < MOST_NAMES && (names[count] = marrow_named_color(count - 1, rgb)); count++) {
+        if (strcasecmp(value, names[count]) == 0) {
+            marrow_view_set_background(view, rgb);
+            return true;
+        }
+    }
+    const char *nearest = marrow_closest_word(value, names, count);
+    return nearest ? complain("bad-value", "--background cannot be \"%s\"; did you mean %s?", value,
+                              nearest)
+                   : complain("bad-value",
+                              "--background cannot be \"%s\"; give transparent, #RRGGBB or a "
+                              "colour's name, such as white or navy",
+                              value);
+}
+
 /* The '#' may be left out, since a shell takes it for a comment. */
 static bool configure_background(const arguments *given, marrow_view *view)
 {
@@ -36,7 +57,7 @@ static bool configure_background(const arguments *given, marrow_view *view)
     }
     const char *digits = value + (*value == '#');
     if (strlen(digits) != 6 || strspn(digits, "0123456789abcdefABCDEF") != 6)
-        return complain_of_value(FLAG_BACKGROUND, value);
+        return name_background(value, view);
     unsigned long color = strtoul(digits, NULL, 16);
     marrow_view_set_background(
         view, (const uint8_t[]){(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color});

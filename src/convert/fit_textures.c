@@ -3,6 +3,7 @@
 #include "image/picture.h"
 #include "image/resample.h"
 #include "image/texels.h"
+#include "os/locale.h"
 
 enum { GOOD_PSNR = 38, GOOD_PSNR_FOR_NORMALS = 46, TEXTURE_ALIGNMENT = 0x80 };
 
@@ -159,7 +160,7 @@ static void encode(marrow_context *context, marrow_model *model, mr_texture *tex
                 : "the console needs sides that are powers of two from 8 to 1024");
     char loss[40] = "without loss";
     if (isfinite(psnr))
-        snprintf(loss, sizeof loss, "at a PSNR of %.1f dB", psnr);
+        os_snprintf(loss, sizeof loss, "at a PSNR of %.1f dB", psnr);
     mr_note(context, place, "encoded-texture",
             "texture \"%s\" is encoded as %s with %d level%s, %s", texture->name,
             mr_texel_format_name(texture->format), texture->level_count,

@@ -8,6 +8,9 @@ typedef struct {
     float r, g, b, a;
 } mr_color;
 
+/* How many marrow_named_color has. */
+enum { MR_NAMED_COLORS = 21 };
+
 /* Red in the low byte, each channel rounded to the nearest of 256 steps. */
 uint32_t mr_pack_color(mr_color color);
 uint8_t mr_unit_to_byte(float value);

@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/output.h"
 #include "image/picture.h"
+#include "os/locale.h"
 
 enum { KEPT_OF_ONE_ASPECT = 20 };
 
@@ -39,7 +40,7 @@ void mr_note_change(marrow_difference *self, mr_aspect aspect, const char *forma
     char raw[1024], shown[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(raw, sizeof raw, format, arguments);
+    os_vsnprintf(raw, sizeof raw, format, arguments);
     va_end(arguments);
     const char *text = mr_copy_string(self->arena, mr_printable(shown, sizeof shown, raw));
     if (text && MR_APPEND(self->arena, self->changes, self->change_count))

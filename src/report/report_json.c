@@ -28,7 +28,7 @@ static void add(marrow_report *report, const mr_entry_of_report *entry)
                              (json_int_t)entry->counts.warnings, "messages", messages);
     fputs(report->totals.files ? ",\n " : "\n ", report->stream);
     report->is_short_of_memory |=
-        (!file || json_dumpf(file, report->stream, MR_JSON_STYLE) != 0) && !ferror(report->stream);
+        (!file || !mr_json_print(file, report->stream, MR_JSON_STYLE)) && !ferror(report->stream);
     json_decref(file);
 }
 

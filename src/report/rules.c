@@ -1,5 +1,6 @@
 /* Lists the rules, and calls each on its items. */
 #include "report/rules.h"
+#include "os/locale.h"
 
 #include <stdarg.h>
 
@@ -55,7 +56,7 @@ void mr_find_at(const mr_inspection *at, mr_location location, const char *forma
     char text[768];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    os_vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     mr_advice subject = mr_subject_of(at->model, at->first_mesh, at->rule->scope, at->index);
     if (!mr_is_located(location))

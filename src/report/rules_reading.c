@@ -103,9 +103,9 @@ const mr_rule mr_reading_rules[] = {
     ERROR("bad-parent", "a part cannot be handed to that parent"),
     ERROR("part-limit", "a scene has too many parts"),
     ERROR("time-limit", "a step of a scene takes more than 4 seconds"),
-    ERROR("no-timer", "the system gives no timer to limit a script with"),
+    WARNING("stray-argument", "a script gives a call an argument that it has no use for"),
     WARNING("endless-scene", "a scene with no length goes on past 60 seconds"),
     {{0}},
 };
 
-const char *const mr_retired_codes[] = {"guessed-encoding", NULL};
+const char *const mr_retired_codes[] = {"guessed-encoding", "no-timer", NULL};

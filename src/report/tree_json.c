@@ -169,7 +169,7 @@ static json_t *describe_bounds(const mr_box *bounds)
 static bool write_value(FILE *stream, const char *before, json_t *value)
 {
     fputs(before, stream);
-    bool written = value && (json_dumpf(value, stream, MR_JSON_STYLE) == 0 || ferror(stream));
+    bool written = value && (mr_json_print(value, stream, MR_JSON_STYLE) || ferror(stream));
     json_decref(value);
     return written;
 }

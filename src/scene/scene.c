@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 
+#include "os/locale.h"
 #include "scene/forms.h"
 #include "scene/instance.h"
 #include "scene/timeline.h"
@@ -50,7 +51,7 @@ bool mr_scene_fail(marrow_scene *scene, mr_place place, const char *code, const 
     char text[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    os_vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     mr_error(scene->context, place, code, "%s", text);
     scene->failed = true;

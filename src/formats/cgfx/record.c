@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "formats/cgfx/layout_file.h"
+#include "os/locale.h"
 
 bool mr_cgfx_is_sound(const mr_cgfx *reader)
 {
@@ -20,7 +21,7 @@ void mr_record_fault(mr_record record, size_t field, const char *code, const cha
     char text[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    os_vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     if (!record.reader->failed && record.reader->context)
         mr_error(record.reader->context, place_of(record, field), code, "the %s %s%s",

@@ -8,6 +8,7 @@
 #include "formats/gltf/gltf.h"
 #include "mesh/flatten.h"
 #include "model/check.h"
+#include "os/locale.h"
 
 /* Jansson allocates outside the arena: at most about this much for each value. */
 enum { BYTES_A_JSON_VALUE = 300, COPIES_OF_A_STRING = 3 };
@@ -73,8 +74,10 @@ static json_t *parse(mr_gltf *gltf, mr_bytes text)
                      BYTES_A_JSON_VALUE))
         return NULL;
     json_error_t error;
+    os_locale *locale = os_enter_c_locale();
     errno = 0;
     json_t *root = json_loadb((const char *)text.bytes, text.size, JSON_DECODE_INT_AS_REAL, &error);
+    os_leave_c_locale(locale);
     if (!root &&
         (errno == ENOMEM || !*error.text || json_error_code(&error) == json_error_out_of_memory))
         mr_arena_fail(gltf->arena, MR_MEMORY_EXHAUSTED);

@@ -5,9 +5,9 @@
 #include <lauxlib.h>
 #include <lua.h>
 #include <setjmp.h>
-#include <signal.h>
-#include <time.h>
+#include <stdatomic.h>
 
+#include "os/deadline.h"
 #include "scene/scene.h"
 
 typedef struct {
@@ -16,18 +16,19 @@ typedef struct {
     mr_arena *heap;
     uint64_t objects_made;
     lua_State *main, *logic_thread;
-    lua_State *volatile running; /* NULL outside the script */
-    struct mr_task *task;        /* that is running; NULL in a logic function */
+    lua_State *_Atomic running; /* NULL outside the script */
+    struct mr_task *task;       /* that is running; NULL in a logic function */
 
     struct mr_source {
         const char *label, *path; /* the label is its chunk's name */
     } * sources;
     int source_count;
 
-    sigjmp_buf way_out;
-    timer_t timer;
-    struct itimerspec time_left;
-    volatile sig_atomic_t ticks; /* since the time ran out */
+    jmp_buf way_out;
+    os_deadline *deadline;
+    double seconds_left; /* while the clock is stopped */
+    bool is_watched;     /* by the deadline's thread, so that nothing here need read the clock */
+    atomic_bool is_late;
 } mr_host;
 
 static inline mr_host *mr_host_of(lua_State *lua)
@@ -42,12 +43,45 @@ lua_State *mr_new_limited_state(mr_host *host);
 /* When a table or a closure was made. */
 uint64_t mr_birth_of(const void *object);
 
-/* mr_step, with a limit on its time. */
+/* mr_step, in the "C" locale and with a limit on its time. */
 void mr_limited_step(mr_host *host);
 /* Stops its clock, or lets that go on from where it was. */
 void mr_run_clock(void *host, bool runs);
 /* Leaves the step if the scene has failed or the time is up. No pcall can catch that. */
 void mr_leave_if_failed(mr_host *host);
+/* Makes it the thread that is running, and that is stopped when the time is up. */
+void mr_watch_thread(mr_host *host, lua_State *thread);
+
+/* Nothing can interrupt a C function, so one whose loop may be long calls this in every round. */
+static inline void mr_keep_time(lua_State *lua, lua_Integer round)
+{
+    if (round % 256 == 255)
+        mr_leave_if_failed(mr_host_of(lua));
+}
+
+/* Lua's compiler is such a function, so it is given no more text than this at a time. */
+enum { MR_PIECE_OF_SOURCE = 256 };
+
+/* ---- calls.c ---- */
+
+/* A function or a method of the script API. Its signature has a letter for each argument:
+ *   m  the value that a method is called on     v  any one value
+ *   p  a point or an axis, or three numbers     c  a colour, or up to four numbers
+ *   k  a point, three numbers or one factor     n  a point, or up to three other values
+ *   l  a list */
+typedef struct {
+    const char *name;
+    lua_CFunction call;
+    const char *signature;
+    int variant; /* for a C function that serves several names */
+} mr_function;
+
+/* Puts them in the table on top of the stack. Each warns of what it is given beyond its signature.
+ * The list ends in a zeroed entry, and must last. */
+void mr_set_functions(lua_State *lua, const mr_function *functions);
+void mr_set_globals(lua_State *lua, const mr_function *functions);
+/* The one that is running. */
+const mr_function *mr_function_called(lua_State *lua);
 
 /* ---- script.c ---- */
 
@@ -120,12 +154,14 @@ void mr_call_logic(marrow_scene *scene, marrow_group *group, marrow_group *list,
 
 void mr_open_sandbox(lua_State *lua);
 void mr_open_order(lua_State *lua);
+void mr_open_lists(lua_State *lua);
+void mr_open_strings(lua_State *lua);
 void mr_open_vectors(lua_State *lua);
 void mr_open_models(lua_State *lua);
 void mr_open_logic(lua_State *lua);
 void mr_open_tasks(lua_State *lua);
 void mr_open_settings(lua_State *lua);
-extern const luaL_Reg mr_drawing_methods[], mr_pen_methods[], mr_puppet_methods[];
+extern const mr_function mr_drawing_methods[], mr_pen_methods[], mr_puppet_methods[];
 
 /* drawing.c: adds the solid that a table of options describes. With `as_a_whole`, it lies about the
  * group's origin, which moves to its place. */

@@ -31,12 +31,11 @@ static int import(lua_State *lua)
     return 1;
 }
 
-/* Its upvalues are the solid and its name. */
 static int make_solid(lua_State *lua)
 {
     marrow_scene *scene = mr_host_of(lua)->scene;
-    marrow_group *group = marrow_group_new(scene, lua_tostring(lua, lua_upvalueindex(2)));
-    mr_add_solid(lua, group, (marrow_solid)lua_tointeger(lua, lua_upvalueindex(1)), 1, true);
+    marrow_group *group = marrow_group_new(scene, mr_function_called(lua)->name);
+    mr_add_solid(lua, group, (marrow_solid)mr_function_called(lua)->variant, 1, true);
     marrow_group_add(scene->world, group, NULL);
     mr_push_object(lua, MR_MODEL, group);
     return 1;
@@ -44,8 +43,8 @@ static int make_solid(lua_State *lua)
 
 static int add_solid(lua_State *lua)
 {
-    mr_add_solid(lua, mr_check_model_at(lua, 1),
-                 (marrow_solid)lua_tointeger(lua, lua_upvalueindex(1)), 2, false);
+    mr_add_solid(lua, mr_check_model_at(lua, 1), (marrow_solid)mr_function_called(lua)->variant, 2,
+                 false);
     return mr_chain(lua);
 }
 
@@ -139,40 +138,35 @@ static int describe(lua_State *lua)
     return 1;
 }
 
+#define SOLIDS(call, signature)                                                                    \
+    {"sphere", call, signature, MARROW_ELLIPSOID},                                                 \
+        {"ellipsoid", call, signature, MARROW_ELLIPSOID}, {"box", call, signature, MARROW_BOX},    \
+        {"cylinder", call, signature, MARROW_CYLINDER},                                            \
+    {                                                                                              \
+        "cone", call, signature, MARROW_CONE                                                       \
+    }
+
 void mr_open_models(lua_State *lua)
 {
-    static const luaL_Reg methods[] = {
-        {"add", add}, {"remove", take_out}, {"clear", clear}, {"find", find}, {0}};
-    static const struct {
-        const char *name;
-        marrow_solid solid;
-    } solids[] = {{"sphere", MARROW_ELLIPSOID},
-                  {"ellipsoid", MARROW_ELLIPSOID},
-                  {"box", MARROW_BOX},
-                  {"cylinder", MARROW_CYLINDER},
-                  {"cone", MARROW_CONE}};
+    static const mr_function methods[] = {{"add", add, "mvv"},     {"remove", take_out, "mv"},
+                                          {"clear", clear, "m"},   {"find", find, "mv"},
+                                          SOLIDS(add_solid, "mv"), {0}};
+    static const mr_function globals[] = {{"model", make, "v"},
+                                          {"import", import, "v"},
+                                          {"bendjoint", mr_bend_joint, "vvvvv"},
+                                          SOLIDS(make_solid, "v"),
+                                          {0}};
     mr_define_type(lua, MR_MODEL,
                    (const luaL_Reg[]){{"__newindex", set}, {"__tostring", describe}, {0}});
-    luaL_newlibtable(lua, methods);
-    luaL_setfuncs(lua, methods, 0);
-    luaL_setfuncs(lua, mr_drawing_methods, 0);
-    luaL_setfuncs(lua, mr_pen_methods, 0);
-    luaL_setfuncs(lua, mr_puppet_methods, 0);
-    for (int at = 0; at < MR_COUNT(solids); at++) {
-        lua_pushinteger(lua, solids[at].solid);
-        lua_pushcclosure(lua, add_solid, 1);
-        lua_setfield(lua, -2, solids[at].name);
-        lua_pushinteger(lua, solids[at].solid);
-        lua_pushstring(lua, solids[at].name);
-        lua_pushcclosure(lua, make_solid, 2);
-        lua_setglobal(lua, solids[at].name);
-    }
+    lua_newtable(lua);
+    mr_set_functions(lua, methods);
+    mr_set_functions(lua, mr_drawing_methods);
+    mr_set_functions(lua, mr_pen_methods);
+    mr_set_functions(lua, mr_puppet_methods);
     lua_pushcclosure(lua, get, 1);
     lua_setfield(lua, -2, "__index");
     lua_pop(lua, 1);
-    lua_register(lua, "model", make);
-    lua_register(lua, "import", import);
-    lua_register(lua, "bendjoint", mr_bend_joint);
+    mr_set_globals(lua, globals);
     mr_push_object(lua, MR_MODEL, mr_host_of(lua)->scene->world);
     lua_setglobal(lua, "world");
 }

@@ -27,6 +27,9 @@ static key key_at(lua_State *lua, int at)
         own = (key){BOOLEAN, .tie = lua_toboolean(lua, at)};
     } else if (type == LUA_TUSERDATA) {
         own.tie = (lua_Integer)((const mr_handle *)lua_touserdata(lua, at))->birth;
+    } else if (lua_iscfunction(lua, at) && lua_getupvalue(lua, at, 1)) {
+        lua_pop(lua, 1);
+        own = (key){BUILT_IN, .tie = (lua_Integer)mr_birth_of(lua_topointer(lua, at))};
     } else if (lua_iscfunction(lua, at)) {
         own = (key){BUILT_IN, .tie = (lua_Integer)(uintptr_t)lua_topointer(lua, at)};
     } else {
@@ -119,8 +122,12 @@ int mr_ordered_pairs(lua_State *lua)
 /* Of the two values on top, whether the upper belongs first. */
 static bool upper_precedes(lua_State *lua)
 {
-    if (lua_isnil(lua, 2))
+    if (lua_isnil(lua, 2)) {
+        /* One comparison of two long strings can take a good part of a second. */
+        if (lua_type(lua, -1) == LUA_TSTRING)
+            mr_leave_if_failed(mr_host_of(lua));
         return lua_compare(lua, -1, -2, LUA_OPLT);
+    }
     lua_pushvalue(lua, 2);
     lua_pushvalue(lua, -2);
     lua_pushvalue(lua, -4);
@@ -139,10 +146,12 @@ static void sort_range(lua_State *lua, lua_Integer first, lua_Integer end)
     sort_range(lua, first, middle);
     sort_range(lua, middle, end);
     for (lua_Integer at = first; at < middle; at++) {
+        mr_keep_time(lua, at);
         lua_geti(lua, 1, at);
         lua_rawseti(lua, 3, at - first + 1);
     }
     for (lua_Integer to = first; left < middle; to++) {
+        mr_keep_time(lua, to);
         lua_rawgeti(lua, 3, left - first + 1);
         bool takes_right = right < end && (lua_geti(lua, 1, right), upper_precedes(lua));
         lua_settop(lua, takes_right ? 5 : 4);

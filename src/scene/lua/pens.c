@@ -107,17 +107,17 @@ static int clear_pattern(lua_State *lua)
     return mr_chain(lua);
 }
 
-const luaL_Reg mr_pen_methods[] = {
-    {"color", color},
-    {"alpha", alpha},
-    {"width", width},
-    {"lit", lit},
-    {"gradient", gradient},
-    {"clear_gradient", clear_gradient},
-    {"pattern", pattern},
-    {"pattern_origin", pattern_origin},
-    {"enable_pattern", enable_pattern},
-    {"disable_pattern", disable_pattern},
-    {"clear_pattern", clear_pattern},
+const mr_function mr_pen_methods[] = {
+    {"color", color, "mc"},
+    {"alpha", alpha, "mv"},
+    {"width", width, "mv"},
+    {"lit", lit, "mv"},
+    {"gradient", gradient, "mvvv"},
+    {"clear_gradient", clear_gradient, "m"},
+    {"pattern", pattern, "mvv"},
+    {"pattern_origin", pattern_origin, "mvv"},
+    {"enable_pattern", enable_pattern, "m"},
+    {"disable_pattern", disable_pattern, "m"},
+    {"clear_pattern", clear_pattern, "m"},
     {0},
 };

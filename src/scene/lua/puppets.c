@@ -127,6 +127,7 @@ int mr_bend_joint(lua_State *lua)
     double *degrees = lua_newuserdatauv(lua, count * sizeof(double[4]), 0), *axes = degrees + count;
     marrow_group **joints = lua_newuserdatauv(lua, count * sizeof *joints, 0);
     for (size_t at = 0; at < count; at++) {
+        mr_keep_time(lua, (lua_Integer)at);
         push_entry(lua, 1, at, count);
         joints[at] = joint_on_top(lua);
         push_entry(lua, 2, at, count);
@@ -140,7 +141,9 @@ int mr_bend_joint(lua_State *lua)
     return mr_see_through(lua, seconds, 0);
 }
 
-const luaL_Reg mr_puppet_methods[] = {
-    {"joint", joint},     {"to_world", to_world}, {"turn", turn}, {"move", move},
-    {"recolor", recolor}, {"reparent", reparent}, {"play", play}, {0},
+const mr_function mr_puppet_methods[] = {
+    {"joint", joint, "mvp"},     {"to_world", to_world, "mp"},
+    {"turn", turn, "mvpv"},      {"move", move, "mpv"},
+    {"recolor", recolor, "mvv"}, {"reparent", reparent, "mv"},
+    {"play", play, "mvv"},       {0},
 };

@@ -14,10 +14,41 @@ static int pass_on(lua_State *lua)
     return lua_gettop(lua);
 }
 
+/* Its upvalues are what load was given, the text in hand, and how much of that is handed over. */
+static int next_piece(lua_State *lua)
+{
+    mr_leave_if_failed(mr_host_of(lua));
+    size_t length = 0, done = (size_t)lua_tointeger(lua, lua_upvalueindex(3));
+    const char *text = lua_tolstring(lua, lua_upvalueindex(2), &length);
+    if (done == length && lua_isfunction(lua, lua_upvalueindex(1))) {
+        lua_pushvalue(lua, lua_upvalueindex(1));
+        lua_call(lua, 0, 1);
+        text = lua_tolstring(lua, -1, &length);
+        if (!text)
+            return 1;
+        lua_replace(lua, lua_upvalueindex(2));
+        done = 0;
+    }
+    size_t size = MR_MIN(length - done, MR_PIECE_OF_SOURCE);
+    lua_pushinteger(lua, (lua_Integer)(done + size));
+    lua_replace(lua, lua_upvalueindex(3));
+    lua_pushlstring(lua, text + done, size);
+    return 1;
+}
+
 static int load_text(lua_State *lua)
 {
     bool has_environment = lua_gettop(lua) >= 4;
     lua_settop(lua, has_environment ? 4 : 3);
+    if (lua_isstring(lua, 1) || lua_isfunction(lua, 1)) {
+        lua_pushvalue(lua, 1);
+        lua_pushliteral(lua, "");
+        if (lua_isstring(lua, 1))
+            lua_copy(lua, 1, -1);
+        lua_pushinteger(lua, 0);
+        lua_pushcclosure(lua, next_piece, 3);
+        lua_replace(lua, 1);
+    }
     lua_pushliteral(lua, "=(load)");
     lua_replace(lua, 2);
     lua_pushliteral(lua, "t");
@@ -191,9 +222,6 @@ void mr_open_sandbox(lua_State *lua)
         {LUA_STRLIBNAME, "format", format},
         {LUA_GNAME, "print", print},
         {LUA_GNAME, "require", require},
-        {LUA_GNAME, "uniform", uniform},
-        {LUA_MATHLIBNAME, "random", random_number},
-        {LUA_MATHLIBNAME, "randomseed", seed_random},
     };
     for (int at = 0; at < MR_COUNT(libraries); at++) {
         luaL_requiref(lua, libraries[at].name, libraries[at].func, true);
@@ -210,4 +238,12 @@ void mr_open_sandbox(lua_State *lua)
         lua_setfield(lua, -2, changes[at].name);
         lua_pop(lua, 1);
     }
+    static const mr_function globals[] = {{"uniform", uniform, "vv"}, {0}},
+                             in_math[] = {{"random", random_number, "vv"},
+                                          {"randomseed", seed_random, "v"},
+                                          {0}};
+    mr_set_globals(lua, globals);
+    lua_getglobal(lua, LUA_MATHLIBNAME);
+    mr_set_functions(lua, in_math);
+    lua_pop(lua, 1);
 }

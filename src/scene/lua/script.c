@@ -70,14 +70,23 @@ bool mr_resume(mr_host *host, lua_State *thread, int arguments)
 {
     int results = 0;
     mr_leave_if_failed(host);
-    host->running = thread;
+    mr_watch_thread(host, thread);
     int status = lua_resume(thread, NULL, arguments, &results);
     if (status != LUA_OK && status != LUA_YIELD)
         report_error(host, thread, status);
     mr_leave_if_failed(host);
-    host->running = NULL;
+    mr_watch_thread(host, NULL);
     lua_pop(thread, results);
     return status == LUA_YIELD;
+}
+
+static const char *read_piece(lua_State *lua, void *data, size_t *size)
+{
+    mr_bytes *rest = data;
+    mr_leave_if_failed(mr_host_of(lua));
+    *size = MR_MIN(rest->size, MR_PIECE_OF_SOURCE);
+    *rest = (mr_bytes){rest->bytes + *size, rest->size - *size};
+    return (const char *)rest->bytes - *size;
 }
 
 void mr_push_chunk(lua_State *lua, const char *path, mr_bytes text)
@@ -97,7 +106,8 @@ void mr_push_chunk(lua_State *lua, const char *path, mr_bytes text)
     if (*start == LUA_SIGNATURE[0])
         luaL_error(lua, "%s:1: this is a binary chunk, which is never run; give its source",
                    label + 1);
-    if (luaL_loadbufferx(lua, start, (size_t)(end - start), label, "t") != LUA_OK)
+    mr_bytes source = {(const uint8_t *)start, (size_t)(end - start)};
+    if (lua_load(lua, read_piece, &source, label, "t") != LUA_OK)
         lua_error(lua);
 }
 
@@ -109,6 +119,8 @@ static int set_up(lua_State *lua)
     luaL_ref(lua, LUA_REGISTRYINDEX);
     mr_open_sandbox(lua);
     mr_open_order(lua);
+    mr_open_lists(lua);
+    mr_open_strings(lua);
     mr_open_vectors(lua);
     mr_open_models(lua);
     mr_open_logic(lua);

@@ -94,7 +94,8 @@ static int together(lua_State *lua)
 
 void mr_open_tasks(lua_State *lua)
 {
-    lua_register(lua, "wait", wait_for);
-    lua_register(lua, "start", start);
+    static const mr_function globals[] = {{"wait", wait_for, "v"}, {"start", start, "v"}, {0}};
+    mr_set_globals(lua, globals);
+    /* It takes any number of arguments, so none is stray. */
     lua_register(lua, "together", together);
 }

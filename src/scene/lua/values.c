@@ -111,31 +111,30 @@ int mr_raise_unknown(lua_State *lua, const char *kind, const char *word, const c
                       mr_advise(&nearest, lua_tostring(lua, -1)).text);
 }
 
-/* The values are those of CSS. */
-static const char *hex_of_name(lua_State *lua, const char *name)
+static void read_color_name(lua_State *lua, const char *name, double color[3])
 {
-    static const char *const names[] = {"black",  "white",  "gray",    "grey",   "silver",  "red",
-                                        "green",  "lime",   "blue",    "yellow", "magenta", "cyan",
-                                        "orange", "purple", "pink",    "brown",  "tan",     "gold",
-                                        "navy",   "teal",   "skyblue", NULL};
-    static const char *const values[] = {"000000", "ffffff", "808080", "808080", "c0c0c0", "ff0000",
-                                         "008000", "00ff00", "0000ff", "ffff00", "ff00ff", "00ffff",
-                                         "ffa500", "800080", "ffc0cb", "a52a2a", "d2b48c", "ffd700",
-                                         "000080", "008080", "87ceeb"};
-    for (int at = 0; names[at]; at++)
-        if (mr_same_ignoring_case(name, names[at]))
-            return values[at];
-    mr_raise_unknown(lua, "colour", name, names);
-    return "";
+    const char *names[MR_NAMED_COLORS + 1] = {0};
+    uint8_t rgb[3];
+    size_t at = 0;
+    while ((names[at] = marrow_named_color(at, rgb)) && !mr_same_ignoring_case(name, names[at]))
+        at++;
+    if (!names[at])
+        mr_raise_unknown(lua, "colour", name, names);
+    for (int channel = 0; channel < 3; channel++)
+        color[channel] = rgb[channel] / 255.0;
 }
 
 bool mr_to_color(lua_State *lua, int at, double color[4])
 {
     color[3] = 1;
     int count = to_numbers(lua, at, color);
-    if (lua_type(lua, at) == LUA_TSTRING) {
-        const char *text = lua_tostring(lua, at),
-                   *digits = *text == '#' ? text + 1 : hex_of_name(lua, text);
+    const char *text = lua_type(lua, at) == LUA_TSTRING ? lua_tostring(lua, at) : NULL;
+    if (text && *text != '#') {
+        read_color_name(lua, text, color);
+        return false;
+    }
+    if (text) {
+        const char *digits = text + 1;
         size_t length = strlen(digits);
         count = (length == 6 || length == 8) && strspn(digits, "0123456789abcdefABCDEF") == length
                     ? (int)length / 2

@@ -108,10 +108,9 @@ static int describe(lua_State *lua)
     return 1;
 }
 
+/* Its upvalue is the table of methods. */
 static int get(lua_State *lua)
 {
-    static const luaL_Reg methods[] = {
-        {"length", length}, {"unit", unit}, {"dot", dot}, {"cross", cross}};
     const mr_handle *self = luaL_checkudata(lua, 1, MR_VECTOR);
     const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
     lua_Integer place = *name && !name[1] ? *name - 'x' + 1 : lua_tointeger(lua, 2);
@@ -119,13 +118,8 @@ static int get(lua_State *lua)
         lua_pushnumber(lua, self->vector[place - 1]);
         return 1;
     }
-    for (int at = 0; at < MR_COUNT(methods); at++) {
-        if (strcmp(name, methods[at].name) == 0) {
-            lua_pushcfunction(lua, methods[at].func);
-            return 1;
-        }
-    }
-    return 0;
+    lua_getfield(lua, lua_upvalueindex(1), name);
+    return 1;
 }
 
 static int set(lua_State *lua)
@@ -147,13 +141,21 @@ static int hsv(lua_State *lua)
 
 void mr_open_vectors(lua_State *lua)
 {
-    static const luaL_Reg metamethods[] = {{"__add", add},           {"__sub", subtract},
-                                           {"__unm", negate},        {"__mul", multiply},
-                                           {"__div", divide},        {"__eq", equal},
-                                           {"__tostring", describe}, {"__index", get},
-                                           {"__newindex", set},      {0}};
+    static const luaL_Reg metamethods[] = {
+        {"__add", add},           {"__sub", subtract}, {"__unm", negate},
+        {"__mul", multiply},      {"__div", divide},   {"__eq", equal},
+        {"__tostring", describe}, {"__newindex", set}, {0}};
+    static const mr_function methods[] = {{"length", length, "m"},
+                                          {"unit", unit, "m"},
+                                          {"dot", dot, "mv"},
+                                          {"cross", cross, "mv"},
+                                          {0}};
+    static const mr_function globals[] = {{"vec", make, "n"}, {"hsv", hsv, "vvv"}, {0}};
     mr_define_type(lua, MR_VECTOR, metamethods);
+    lua_newtable(lua);
+    mr_set_functions(lua, methods);
+    lua_pushcclosure(lua, get, 1);
+    lua_setfield(lua, -2, "__index");
     lua_pop(lua, 1);
-    lua_register(lua, "vec", make);
-    lua_register(lua, "hsv", hsv);
+    mr_set_globals(lua, globals);
 }
