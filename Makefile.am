@@ -41,13 +41,12 @@ libcore_la_SOURCES = \
 	src/base/algebra.h \
 	src/base/base64.c \
 	src/base/base64.h \
+	src/base/bytes.h \
 	src/base/common.h \
 	src/base/context.c \
 	src/base/context.h \
 	src/base/cpu.c \
 	src/base/cpu.h \
-	src/base/input.c \
-	src/base/input.h \
 	src/base/json.c \
 	src/base/json.h \
 	src/base/ledger.c \
@@ -59,10 +58,10 @@ libcore_la_SOURCES = \
 	src/base/memory.c \
 	src/base/memory.h \
 	src/base/messages.c \
+	src/base/names.c \
+	src/base/names.h \
 	src/base/number.c \
 	src/base/number.h \
-	src/base/output.c \
-	src/base/output.h \
 	src/base/path.c \
 	src/base/path.h \
 	src/base/pool.c \
@@ -74,15 +73,25 @@ libcore_la_SOURCES = \
 	src/convert/banner.c \
 	src/convert/banner.h \
 	src/convert/bind_pose.c \
+	src/convert/driver.c \
+	src/convert/earlier.c \
+	src/convert/earlier.h \
+	src/convert/exchange.c \
 	src/convert/fit.h \
 	src/convert/fit_shapes.c \
 	src/convert/fit_textures.c \
 	src/convert/for_camera.c \
 	src/convert/nearest_pbr.c \
-	src/convert/xml_names.c \
+	src/convert/ready.c \
+	src/convert/ready.h \
+	src/convert/settings.c \
+	src/convert/settings.h \
+	src/edit/add_clips.c \
 	src/edit/billboard.c \
+	src/edit/edit.h \
 	src/edit/freeze.c \
 	src/edit/freeze.h \
+	src/edit/replace.c \
 	src/edit/resize.c \
 	src/formats/cgfx/cgfx.h \
 	src/formats/cgfx/container.c \
@@ -96,8 +105,6 @@ libcore_la_SOURCES = \
 	src/formats/cgfx/layout_model.h \
 	src/formats/cgfx/layout_scene.h \
 	src/formats/cgfx/layout_texture.h \
-	src/formats/cgfx/lz11.c \
-	src/formats/cgfx/lz11.h \
 	src/formats/cgfx/patch.c \
 	src/formats/cgfx/read.c \
 	src/formats/cgfx/read_cameras.c \
@@ -112,7 +119,6 @@ libcore_la_SOURCES = \
 	src/formats/cgfx/reader.h \
 	src/formats/cgfx/record.c \
 	src/formats/cgfx/record.h \
-	src/formats/cgfx/search.c \
 	src/formats/cgfx/write.c \
 	src/formats/cgfx/write_clips.c \
 	src/formats/cgfx/write_environment.c \
@@ -126,7 +132,7 @@ libcore_la_SOURCES = \
 	src/formats/cmdl/cmdl.h \
 	src/formats/cmdl/layout.c \
 	src/formats/cmdl/layout.h \
-	src/formats/cmdl/link.c \
+	src/formats/cmdl/names.c \
 	src/formats/cmdl/read.c \
 	src/formats/cmdl/read_extras.c \
 	src/formats/cmdl/read_fields.c \
@@ -139,7 +145,6 @@ libcore_la_SOURCES = \
 	src/formats/cmdl/write.c \
 	src/formats/cmdl/writer.c \
 	src/formats/cmdl/writer.h \
-	src/formats/convert.c \
 	src/formats/dae/dae.h \
 	src/formats/dae/write.c \
 	src/formats/dae/write_clips.c \
@@ -155,6 +160,7 @@ libcore_la_SOURCES = \
 	src/formats/exchange.h \
 	src/formats/export.c \
 	src/formats/export.h \
+	src/formats/format.h \
 	src/formats/gltf/buffers.c \
 	src/formats/gltf/builder.c \
 	src/formats/gltf/builder.h \
@@ -172,8 +178,10 @@ libcore_la_SOURCES = \
 	src/formats/gltf/write_materials.c \
 	src/formats/gltf/write_meshes.c \
 	src/formats/gltf/writer.h \
+	src/formats/link.c \
 	src/formats/load.c \
 	src/formats/load.h \
+	src/formats/neighbours.c \
 	src/formats/obj/obj.h \
 	src/formats/obj/write.c \
 	src/formats/pica/combiner.c \
@@ -186,9 +194,9 @@ libcore_la_SOURCES = \
 	src/formats/pica/units.c \
 	src/formats/pictures.c \
 	src/formats/pictures.h \
-	src/formats/replace.c \
-	src/formats/settings.c \
-	src/formats/settings.h \
+	src/formats/scripts.c \
+	src/formats/scripts.h \
+	src/formats/table.c \
 	src/formats/xml/content.c \
 	src/formats/xml/content.h \
 	src/formats/xml/decoder.c \
@@ -226,6 +234,26 @@ libcore_la_SOURCES = \
 	src/image/sheet.c \
 	src/image/texels.c \
 	src/image/texels.h \
+	src/io/callback_store.c \
+	src/io/commit.c \
+	src/io/disk_store.c \
+	src/io/find.c \
+	src/io/find.h \
+	src/io/guard.c \
+	src/io/guard.h \
+	src/io/input.c \
+	src/io/input.h \
+	src/io/leftovers.c \
+	src/io/leftovers.h \
+	src/io/lz11.c \
+	src/io/lz11.h \
+	src/io/output.c \
+	src/io/output.h \
+	src/io/output_set.c \
+	src/io/output_set.h \
+	src/io/store.h \
+	src/io/wrappers.c \
+	src/io/wrappers.h \
 	src/mesh/flatten.c \
 	src/mesh/flatten.h \
 	src/mesh/optimize.c \
@@ -255,8 +283,8 @@ libcore_la_SOURCES = \
 	src/model/material.h \
 	src/model/model.c \
 	src/model/model.h \
-	src/model/names.c \
-	src/model/names.h \
+	src/model/origin.c \
+	src/model/origin.h \
 	src/model/overflow.c \
 	src/model/overflow.h \
 	src/model/pbr.c \
@@ -269,8 +297,18 @@ libcore_la_SOURCES = \
 	src/model/words.h \
 	src/os/deadline.c \
 	src/os/deadline.h \
+	src/os/files.c \
+	src/os/files.h \
 	src/os/locale.c \
 	src/os/locale.h \
+	src/os/process.c \
+	src/os/process.h \
+	src/os/signals.c \
+	src/os/signals.h \
+	src/os/text.c \
+	src/os/text.h \
+	src/os/threads.c \
+	src/os/threads.h \
 	src/pose/bones.c \
 	src/pose/bones.h \
 	src/pose/camera.c \
@@ -376,8 +414,6 @@ libcore_la_SOURCES = \
 	src/scene/lua/values.c \
 	src/scene/lua/vectors.c \
 	src/scene/motions.c \
-	src/scene/owning.c \
-	src/scene/owning.h \
 	src/scene/paint.c \
 	src/scene/pen.c \
 	src/scene/player.c \
@@ -446,7 +482,9 @@ marrow_SOURCES = \
 	src/cli/diff.c \
 	src/cli/documents.c \
 	src/cli/flags.c \
+	src/cli/formats.c \
 	src/cli/help.c \
+	src/cli/hints.c \
 	src/cli/inputs.c \
 	src/cli/main.c \
 	src/cli/names.c \

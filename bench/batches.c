@@ -1,8 +1,8 @@
 /* A folder of 1,000 files beside one of 10,000: time should grow in step, and memory not at all. */
 #include <sys/stat.h>
 
-#include "base/input.h"
 #include "bench.h"
+#include "io/input.h"
 
 enum { FILES_IN_A_FOLDER = 100 };
 

@@ -86,8 +86,12 @@ typedef enum {
 /* For every PNG and APNG that is encoded. */
 MARROW_API void marrow_context_set_compression(marrow_context *context,
                                                marrow_compression compression);
-/* By default, no output may replace a file that was read through this context. */
+/* By default, no output may replace a file that was read through this context or that such a file
+ * names, and the files written beside an output leave those of others alone. */
 MARROW_API void marrow_context_allow_replacing_inputs(marrow_context *context, bool allow);
+/* Tells of a file that this context or a sibling will read, so that no output replaces it, or a
+ * file that it names, before its turn. If an output could, the file is read early to find out. */
+MARROW_API marrow_status marrow_context_expect_input(marrow_context *context, const char *path);
 /* By default, a file whose name ends in .lua is run, in a sandbox. */
 MARROW_API void marrow_context_allow_scripts(marrow_context *context, bool allow);
 /* For text files that declare no encoding, or a wrong one: a name such as "Shift_JIS" or
@@ -101,6 +105,8 @@ MARROW_API marrow_status marrow_context_add_search_folder(marrow_context *contex
  * last. It lasts as long as the context. */
 MARROW_API const char *marrow_context_file_read(const marrow_context *context, size_t index);
 
+/* By default, notes are kept with the warnings and errors. */
+MARROW_API void marrow_context_keep_notes(marrow_context *context, bool keep);
 /* The messages so far, oldest first; NULL past the last. Valid until the next call that
  * takes this context and can fail, or until they are cleared. */
 MARROW_API const marrow_message *marrow_context_message(const marrow_context *context,
@@ -110,9 +116,64 @@ MARROW_API void marrow_context_clear_messages(marrow_context *context);
  * NO_COLOR is set. */
 MARROW_API void marrow_message_print(const marrow_message *message, FILE *stream);
 
+/* Returns words to put in brackets after a message's text, or NULL. A program can so name its own
+ * flag or menu for what the message advises. */
+typedef const char *marrow_hinter(const marrow_message *message);
+/* NULL, the default, adds nothing. */
+MARROW_API void marrow_context_set_hinter(marrow_context *context, marrow_hinter *hint);
+
 /* The candidate that `word` is most likely a slip for, or NULL if none is close. */
 MARROW_API const char *marrow_closest_word(const char *word, const char *const *candidates,
                                            size_t count);
+
+/* ---- Files: memory in place of the disk, and the formats -------------------------------- */
+
+/* Each of these may be called on any thread that uses the context or a sibling. */
+
+/* Gives the whole file at a path, or returns false if there is none. The path has forward slashes
+ * and no "." or "..". The bytes need last only until the next callback. It may be asked twice. */
+typedef bool marrow_reader(void *user, const char *path, const void **bytes, size_t *size);
+/* The name of a file or folder in `folder`, which is "" at the top; NULL past the last. */
+typedef const char *marrow_lister(void *user, const char *folder, size_t index);
+/* Takes a whole file, whose bytes last only for the call. False makes the call that wrote it fail.
+ */
+typedef bool marrow_writer(void *user, const char *path, const void *bytes, size_t size);
+
+/* Every file that the context reads then comes from `read`; NULL goes back to the disk. `list` may
+ * be NULL. With it, names are matched in any letter case, and a CGFX finds textures nearby. */
+MARROW_API void marrow_context_set_reader(marrow_context *context, marrow_reader *read,
+                                          marrow_lister *list, void *user);
+/* Every file that the context writes then goes to `write`, once all the files of that call are
+ * whole, and with the one that was asked for last. NULL goes back to the disk. */
+MARROW_API void marrow_context_set_writer(marrow_context *context, marrow_writer *write,
+                                          void *user);
+
+enum {
+    MARROW_HOLDS_MODELS = 1 << 0,
+    MARROW_HOLDS_MATERIALS = 1 << 1,
+    MARROW_HOLDS_TEXTURES = 1 << 2,
+    MARROW_HOLDS_TABLES = 1 << 3, /* lookup tables for lighting */
+    MARROW_HOLDS_CLIPS = 1 << 4,
+    MARROW_HOLDS_PICTURE = 1 << 5, /* a picture file, or one texture and no model */
+    MARROW_HOLDS_SCRIPT = 1 << 6
+};
+
+/* Later versions may add fields at the end. */
+typedef struct {
+    const char *extension; /* with its dot */
+    const char *description;
+    unsigned holds; /* the bits above: what it can hold, with the files beside it */
+    bool is_read, is_written;
+    const char *media_type; /* of a format for models; otherwise NULL */
+    const char *signature;  /* the bytes that a file of that type starts with, or NULL */
+} marrow_format;
+
+/* NULL past the last. */
+MARROW_API const marrow_format *marrow_format_at(size_t index);
+
+/* What a file chiefly holds, as the bits above, from a quick look at its content; 0 if Marrow does
+ * not read it. A file whose content tells nothing, as when it is broken, goes by its extension. */
+MARROW_API unsigned marrow_probe(const marrow_context *context, const char *path);
 
 /* ---- Models ---------------------------------------------------------------------------- */
 
@@ -125,6 +186,12 @@ typedef struct marrow_model marrow_model;
  * takes them all. */
 MARROW_API marrow_status marrow_model_load(marrow_context *context, const char *path,
                                            const char *name, marrow_model **model);
+/* The same for a file in memory. `path` names it in messages, and the files that it names are
+ * sought beside that. If it is NULL, they are sought only from the context's reader and in its
+ * search folders. */
+MARROW_API marrow_status marrow_model_load_memory(marrow_context *context, const void *bytes,
+                                                  size_t size, const char *path, const char *name,
+                                                  marrow_model **model);
 MARROW_API void marrow_model_free(marrow_model *model);
 
 /* NULL, or 0, past the last clip. The name belongs to the model. */
@@ -335,6 +402,8 @@ MARROW_API marrow_status marrow_sequence_render(marrow_context *context, marrow_
 
 typedef void marrow_progress(void *user, int done, int total);
 
+/* "gif" or "apng", in place of the path's extension below. NULL is the default. */
+MARROW_API void marrow_sequence_set_format(marrow_sequence *sequence, const char *extension);
 /* Writes frames `first` to `last` as a looping GIF if the path ends in .gif, and otherwise as an
  * APNG. Memory does not grow with their number. `progress` may be NULL. */
 MARROW_API marrow_status marrow_sequence_save(marrow_context *context, marrow_sequence *sequence,
@@ -385,6 +454,9 @@ MARROW_API void marrow_conversion_set_quantize(marrow_conversion *conversion, bo
  * textures. */
 MARROW_API void marrow_conversion_set_texture_format(marrow_conversion *conversion,
                                                      const char *format);
+
+/* An extension, with or without its dot, in place of the path's own. NULL is the default. */
+MARROW_API void marrow_conversion_set_format(marrow_conversion *conversion, const char *extension);
 
 /* Writes the pose's model in the format of the path's extension, with the files that it needs
  * beside it, and says what it drops or changes. A path that ends in a slash is a folder for its

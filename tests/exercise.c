@@ -166,7 +166,7 @@ const char *exercise_file(const char *path, bool thoroughly, uint32_t choice)
     if (succeeded(&state, marrow_model_load(state.context, path, NULL, &model)) &&
         succeeded(&state, marrow_pose_new(state.context, model, &pose)))
         use_model(&state, model, pose, thoroughly, choice);
-    if (pose && model->binary.size && (thoroughly || choice >> 29 == 0))
+    if (pose && model->origin.bytes.size && (thoroughly || choice >> 29 == 0))
         patch(&state, model, pose, path);
     marrow_pose_free(pose);
     marrow_model_free(model);

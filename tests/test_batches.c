@@ -55,9 +55,8 @@ TEST(messages_come_in_the_order_of_the_inputs)
             text_of("%03d.cmdl", at),
             replaced(lamp(), "0 2 3<",
                      text_of("0 2 %d<%s", 4 + at, at % 50 ? "" : repeated("!-- --><", 9000))));
-    ck_assert_int_eq(run("marrow render . --threads 1 2>one; marrow render . --threads 4 2>four; "
-                         "cmp one four && "
-                         "grep index one | sort -c && test $(wc -l <one) = 301")
+    ck_assert_int_eq(run("marrow render . --threads 1 2>.one; marrow render . --threads 4 2>.four; "
+                         "cmp .one .four && grep index .one | sort -c && test $(wc -l <.one) = 301")
                          .status,
                      0);
 }
@@ -142,8 +141,8 @@ TEST_EACH(a_mishap_leaves_earlier_outputs_whole_and_nothing_else, MR_COUNT(misha
     ck_assert_str_eq(run("ls -A out; cat out/a.cmdl").out, "a.cmdl\nold\n");
 }
 
-/* Past a hundred files, a model's textures wait under temporary names. The last is a pipe, which
- * holds the conversion up. */
+/* Past a hundred files, a model's textures wait under temporary names. The output is a full pipe,
+ * which holds the conversion up. */
 TEST(an_interrupt_removes_files_that_wait_under_temporary_names)
 {
     const char *textures = "";
@@ -155,8 +154,9 @@ TEST(an_interrupt_removes_files_that_wait_under_temporary_names)
     write_text("in.cmdl",
                replaced(lamp(), "<Models>", text_of("<Textures>%s</Textures><Models>", textures)));
     outcome result =
-        run("mkdir out; mkfifo out/t109.ctex; marrow convert in.cmdl -o out/a.cmdl & "
+        run("mkdir out; mkfifo out/a.cmdl; exec 3<>out/a.cmdl; head -c 65536 /dev/zero >&3; marrow "
+            "convert in.cmdl -o out/a.cmdl & "
             "until [ $(ls -A out | wc -l) -gt 9 ]; do sleep 0.02; done; kill $!; wait $!; echo $?");
     ck_assert_str_eq(result.out, "143\n");
-    ck_assert_str_eq(run("ls -A out").out, "t109.ctex\n");
+    ck_assert_str_eq(run("ls -A out").out, "a.cmdl\n");
 }

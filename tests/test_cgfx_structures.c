@@ -250,6 +250,6 @@ TEST(a_banner_s_language_is_picked_by_name)
     mr_set_word(&out, 8, (uint32_t)append_packed("common.cgfx"));
     mr_set_word(&out, 0x10, (uint32_t)append_packed("french.cgfx"));
     write_bytes("banner.bin", out.bytes, out.size);
-    assert_contains(run("marrow tree banner.bin").err, "--model EUR_FR");
+    assert_contains(run("marrow tree banner.bin").err, "such as EUR_FR (--model NAME)");
     assert_contains(run("marrow tree banner.bin --model EUR_FR").out, "EUR_FR: ");
 }

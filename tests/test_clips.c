@@ -141,7 +141,7 @@ TEST_EACH(a_resize_that_overflows_changes_nothing, 2)
     add_console_clip(model, "far", (mr_clip_target){MR_ANIMATES_TRANSLATION, 0}, 1e30F, 60);
     const char *before = as_glb(model);
     ck_assert_int_eq(marrow_model_resize(context, model, _i ? 1e20 : -1), MARROW_BAD_ARGUMENT);
-    ck_assert(!model->outgrew_binary);
+    ck_assert(!model->origin.is_outgrown);
     ck_assert_str_eq(as_glb(model), before);
 }
 

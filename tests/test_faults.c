@@ -164,7 +164,7 @@ TEST(a_file_past_2_gib_is_refused_unread)
 }
 
 /* Each step fails somewhere else, so this walks the paths that run out of memory. */
-TEST(any_memory_limit_gives_a_picture_or_names_the_flag)
+TEST(any_memory_limit_gives_a_picture_or_names_the_limit)
 {
     int pictures = 0, refusals = 0;
     marrow_view *view = new_view();
@@ -183,7 +183,7 @@ TEST(any_memory_limit_gives_a_picture_or_names_the_flag)
             marrow_render(context, renderer, pose, view, &picture);
         if (failed)
             ck_assert_str_eq(marrow_context_message(context, 0)->code, "memory-limit");
-        refusals += failed && strstr(all_messages(), "--max-memory");
+        refusals += failed && strstr(all_messages(), "memory limit");
         pictures += !failed && mr_channel(pixel_at(picture, 32, 32), 3) == 255;
         marrow_renderer_free(renderer);
         marrow_pose_free(pose);

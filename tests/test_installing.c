@@ -59,9 +59,8 @@ TEST(the_thumbnailer_draws_models_and_never_runs_a_script)
 
 TEST(the_file_types_are_accepted_by_the_desktop_s_database)
 {
-    assert_runs(run("mkdir -p mime/packages && cp '%s' mime/packages && XDG_DATA_HOME=$PWD "
-                    "update-mime-database mime",
-                    source_path("install/marrow.xml")));
+    assert_runs(run("mkdir -p mime/packages && marrow help mime >mime/packages/marrow.xml && "
+                    "XDG_DATA_HOME=$PWD update-mime-database mime"));
     assert_contains(read_file("mime/globs2", NULL), "model/x-cgfx:*.bcmdl");
 }
 

@@ -104,7 +104,7 @@ static const struct {
     const char *said;
 } excesses[] = {
     {write_huge_file, "", 1, "limit of 2 GiB"},
-    {write_lamp, "--size 16384x16384 --max-memory 512M", 1, "raise it with --max-memory"},
+    {write_lamp, "--size 16384x16384 --max-memory 512M", 1, "raise that limit (--max-memory SIZE)"},
     {write_boastful_count, "", 1, "[wrong-count]"},
     {write_boastful_accessor, "", 1, "no longer than the file could hold"},
     {write_deep_xml, "", 1, "limit of 256"},

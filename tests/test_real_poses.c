@@ -40,7 +40,7 @@ SHARED_TEST_EACH(a_cmdl_is_animated_by_the_file_that_it_came_from, GLTF_ROWS + 3
 {
     row wanted = row_of(_i);
     marrow_model *model = converted(pose_of(load(wanted.file)), NULL, "out.cmdl");
-    assert_contains(find_message("clips-beside")->text, "--anim");
+    assert_contains(find_message("clips-beside")->text, "out.bcskla");
     ck_assert_int_eq(marrow_model_add_clips(context, model, wanted.file), MARROW_OK);
     assert_points(playing(model, wanted.clip, wanted.seconds), wanted.truth, 5e-3);
 }

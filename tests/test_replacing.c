@@ -49,7 +49,8 @@ TEST(a_larger_texture_goes_at_the_end)
     ck_assert(word_at(file + 0xC) == size && images + word_at(images + 4) == file + size);
     const marrow_model *model = load("a.cgfx");
     ck_assert(model->textures[0].format == MR_RGB565 && model->textures[1].format == MR_RGBA8);
-    ck_assert_uint_eq(model->textures->texels - model->binary.bytes, size - (size_t)32 * 32 * 2);
+    ck_assert_uint_eq(model->textures->texels - model->origin.bytes.bytes,
+                      size - (size_t)32 * 32 * 2);
     ck_assert_uint_eq((size - (size_t)32 * 32 * 2) % 0x80, 0);
     ck_assert_uint_eq(first_texel(model, 0), mr_rgba(0, 255, 0, 255));
     ck_assert_uint_eq(first_texel(model, 1), mr_rgba(0, 0, 255, 255));

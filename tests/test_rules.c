@@ -209,7 +209,7 @@ TEST_EACH(the_console_profile_tells_what_convert_would_change, MR_COUNT(foreign_
                   foreign_cases[_i].accessors[0] ? foreign_cases[_i].accessors : many);
     const marrow_message *found = finding("source.gltf", foreign_cases[_i].code);
     ck_assert_msg(found, "%s", all_messages());
-    assert_contains(found->text, "marrow convert");
+    assert_contains(found->text, "; converting ");
     ck_assert_int_eq(marrow_validate(context, "source.gltf", NULL), MARROW_OK);
     converted(pose_of(model), NULL, "out.cmdl");
     finding("out.cmdl", "");
@@ -240,7 +240,8 @@ TEST(every_fault_that_a_reader_finds_is_listed)
     outcome result =
         run("cd '%s' && cat formats/*/read*.c formats/xml/xml.c formats/xml/content.c "
             "formats/xml/decoder.c "
-            "formats/cmdl/link.c formats/gltf/buffers.c formats/gltf/document.c model/check.c | tr "
+            "formats/link.c io/wrappers.c formats/gltf/buffers.c formats/gltf/document.c "
+            "model/check.c | tr "
             "-d '\\n' | "
             "grep -oE 'mr_(error|warn)\\([^\";]*\"[a-z0-9-]+\"' | cut -d'\"' -f2 | sort -u",
             source_path("src"));

@@ -1,6 +1,7 @@
 /* The limit on a step's time, which must hold wherever a script is and whatever its host does. */
 #include <signal.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "os/deadline.h"

@@ -79,12 +79,12 @@ TEST_EACH(two_threads_at_once_do_as_one_alone, 2 * MR_COUNT(errands))
 
 static void hold_ledger(void)
 {
-    pthread_mutex_lock(&context->ledger->lock);
+    os_lock(&context->ledger->lock);
 }
 
 static void release_ledger(void)
 {
-    pthread_mutex_unlock(&context->ledger->lock);
+    os_unlock(&context->ledger->lock);
 }
 
 /* In the child, no thread would ever release it. */

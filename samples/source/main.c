@@ -1,9 +1,9 @@
 /* Usage: make-samples FOLDER */
 #include <stdlib.h>
 
-#include "base/output.h"
 #include "convert/fit.h"
 #include "formats/cmdl/cmdl.h"
+#include "io/output.h"
 #include "model/check.h"
 #include "samples.h"
 

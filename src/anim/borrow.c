@@ -153,5 +153,5 @@ void mr_borrow_clips(marrow_context *context, marrow_model *model, const marrow_
     mr_keep_draft(model->arena, draft);
     model->clips = clips;
     model->clip_count += donor->clip_count;
-    model->outgrew_binary = true;
+    model->origin.is_outgrown = true;
 }

@@ -125,6 +125,6 @@ void mr_ready_clips_for_exchange(marrow_context *context, marrow_model *model)
     if (lossy)
         mr_warn(context, mr_model_place(model), "dropped-animation",
                 "only the motion of bones is kept, and clip \"%s\" also changes materials or "
-                "visibility; marrow render --animate shows all of it",
+                "visibility; a rendered sequence shows all of it",
                 lossy);
 }

@@ -4,8 +4,8 @@
 #include "anim/standard_skeleton.h"
 
 #include "anim/sampling.h"
+#include "base/names.h"
 #include "model/check.h"
-#include "model/names.h"
 #include "pose/skin.h"
 
 enum { SAMPLES_A_SECOND = 120 };

@@ -1,7 +1,5 @@
 #include "base/context.h"
 
-#include <unistd.h>
-
 const char *marrow_version(void)
 {
     return PACKAGE_VERSION;
@@ -13,10 +11,7 @@ static marrow_context *new_context(marrow_context settings)
     marrow_context *context =
         settings.arena ? mr_copy(settings.arena, &settings, 1, sizeof settings) : NULL;
     if (context && !context->ledger)
-        context->ledger = mr_copy(settings.arena,
-                                  &(mr_ledger){settings.arena, PTHREAD_MUTEX_INITIALIZER,
-                                               .is_held = ATOMIC_FLAG_INIT, .process = getpid()},
-                                  1, sizeof(mr_ledger));
+        context->ledger = mr_ledger_new(settings.arena);
     if (context && context->ledger)
         return context;
     mr_arena_free(settings.arena);
@@ -29,7 +24,7 @@ marrow_context *marrow_context_new(void)
         (marrow_context){.memory_limit = (size_t)MR_MIN(UINT64_C(4) << 30, SIZE_MAX)});
 }
 
-marrow_context *marrow_context_new_sibling(const marrow_context *first)
+static marrow_context *new_like(const marrow_context *first, mr_ledger *ledger)
 {
     marrow_context *context =
         new_context((marrow_context){.memory_limit = first->memory_limit,
@@ -37,8 +32,11 @@ marrow_context *marrow_context_new_sibling(const marrow_context *first)
                                      first->compression,
                                      .may_replace_inputs = first->may_replace_inputs,
                                      first->refuses_scripts,
-                                     .ledger = first->ledger,
-                                     ++first->ledger->contexts});
+                                     first->drops_notes,
+                                     first->callbacks,
+                                     first->hint,
+                                     .ledger = ledger,
+                                     ledger ? ++ledger->contexts : 0});
     if (!context)
         return NULL;
     marrow_context_set_encoding(context, first->encoding);
@@ -49,6 +47,16 @@ marrow_context *marrow_context_new_sibling(const marrow_context *first)
         return context;
     marrow_context_free(context);
     return NULL;
+}
+
+marrow_context *marrow_context_new_sibling(const marrow_context *first)
+{
+    return new_like(first, first->ledger);
+}
+
+marrow_context *mr_context_new_apart(const marrow_context *first)
+{
+    return new_like(first, NULL);
 }
 
 void marrow_context_free(marrow_context *context)
@@ -94,18 +102,26 @@ void marrow_context_allow_replacing_inputs(marrow_context *context, bool allow)
     context->may_replace_inputs = allow;
 }
 
-marrow_status marrow_context_add_search_folder(marrow_context *context, const char *folder)
+void marrow_context_set_reader(marrow_context *context, marrow_reader *read, marrow_lister *list,
+                               void *user)
 {
-    mr_begin(context);
-    struct stat facts;
-    if (stat(folder, &facts) != 0 || !S_ISDIR(facts.st_mode))
-        return mr_fail(context, MARROW_BAD_PATH, (mr_place){folder, 0}, "cannot-read",
-                       "there is no such folder to search; check the path");
-    const char *copy = mr_copy_string(context->arena, folder);
-    const char **slot =
-        copy ? MR_APPEND(context->arena, context->search_folders, context->search_folder_count)
-             : NULL;
-    if (slot)
-        *slot = copy;
-    return mr_finish(context, context->arena, NULL);
+    context->callbacks.read = read;
+    context->callbacks.list = list;
+    context->callbacks.reader_data = user;
+}
+
+void marrow_context_set_writer(marrow_context *context, marrow_writer *write, void *user)
+{
+    context->callbacks.write = write;
+    context->callbacks.writer_data = user;
+}
+
+void marrow_context_set_hinter(marrow_context *context, marrow_hinter *hint)
+{
+    context->hint = hint;
+}
+
+void marrow_context_keep_notes(marrow_context *context, bool keep)
+{
+    context->drops_notes = !keep;
 }

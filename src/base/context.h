@@ -5,6 +5,14 @@
 #include "base/ledger.h"
 #include "marrow.h"
 
+/* The caller's stand-ins for the disk. Zeroed is the disk. */
+typedef struct {
+    marrow_reader *read;
+    marrow_lister *list;
+    marrow_writer *write;
+    void *reader_data, *writer_data;
+} mr_callbacks;
+
 struct marrow_context {
     mr_arena *arena;
     size_t memory_limit;
@@ -13,7 +21,10 @@ struct marrow_context {
     char encoding[48]; /* of text files, in place of what they declare; or empty */
     const char **search_folders;
     int search_folder_count;
-    bool may_replace_inputs, refuses_scripts;
+    bool may_replace_inputs, refuses_scripts, drops_notes;
+    mr_callbacks callbacks;
+    marrow_hinter *hint;
+
     mr_file_set files_read;
     const char **paths_read; /* one for each of those, and for each that was sought in vain */
     int path_count;
@@ -32,6 +43,9 @@ struct marrow_context {
     /* Once an allocation in it fails, the faults that follow are not the file's, and go unsaid. */
     const mr_arena *reading_into;
 };
+
+/* With the same settings, but what it reads does not count as an input. NULL if memory is short. */
+marrow_context *mr_context_new_apart(const marrow_context *first);
 
 /* What a message is about. Any part may be empty. */
 typedef struct {

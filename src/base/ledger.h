@@ -2,46 +2,54 @@
 #ifndef MR_BASE_LEDGER_H
 #define MR_BASE_LEDGER_H
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
-#include <sys/stat.h>
 
 #include "base/map.h"
+#include "marrow.h"
+#include "os/files.h"
+#include "os/threads.h"
 
 /* Files by their identity on the disk, each with a number. Zeroed is empty. */
 typedef struct {
     mr_map by_identity;
-    struct mr_identity *spare;
+    os_identity *spare;
     int spare_count;
 } mr_file_set;
 
 /* MR_NONE if it is not there. */
-int mr_file_number(const mr_file_set *set, const struct stat *file);
-bool mr_number_file(mr_arena *arena, mr_file_set *set, const struct stat *file, int number);
+int mr_file_number(const mr_file_set *set, os_identity file);
+bool mr_number_file(mr_arena *arena, mr_file_set *set, os_identity file, int number);
 
-/* A file that exists under a temporary name. */
-typedef struct mr_leftover {
-    const char *path;
-    struct mr_leftover *previous, *next;
-} mr_leftover;
+/* Inputs whose turn may have yet to come: see io/guard.h. */
+typedef struct {
+    const char **paths;
+    int count, indexed, surveys_begun, surveys_ended;
+    mr_file_set folders; /* of the indexed ones */
+    mr_file_set loaded;
+    /* Reads one with a sibling of the context, only to learn which files it names. */
+    void (*survey)(const marrow_context *context, const char *path);
+    os_condition survey_ended;
+} mr_expected_inputs;
 
 typedef struct {
     mr_arena *arena;
-    pthread_mutex_t lock;      /* for the two sets */
-    mr_file_set read, written; /* each written file with the number of its context */
     atomic_int contexts;
 
+    os_mutex lock;             /* for the sets */
+    mr_file_set read, written; /* each written file with the number of its context */
+    mr_expected_inputs expected;
+
+    /* See io/leftovers.h. */
     atomic_flag is_held;
-    mr_leftover *leftovers;
-    pid_t process;
+    struct mr_leftover *leftovers;
+    long process;
 } mr_ledger;
 
-/* Temporary names come and go only between these two, where nothing may allocate: a signal handler
- * can then wait its turn and remove them all. */
-void mr_hold_leftovers(mr_ledger *ledger, sigset_t *signals);
-void mr_release_leftovers(mr_ledger *ledger, const sigset_t *signals);
-void mr_add_leftover(mr_ledger *ledger, mr_leftover *leftover, const char *path);
-void mr_drop_leftover(mr_ledger *ledger, mr_leftover *leftover);
+/* It lasts as long as the arena. NULL if memory is short. */
+mr_ledger *mr_ledger_new(mr_arena *arena);
+
+/* The two calls above, under the ledger's lock. */
+int mr_ledger_number(mr_ledger *ledger, const mr_file_set *set, os_identity file);
+bool mr_ledger_note(mr_ledger *ledger, mr_file_set *set, os_identity file, int number);
 
 #endif

@@ -2,14 +2,14 @@
 #include "os/locale.h"
 
 #include <limits.h>
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
+
+#include "os/process.h"
+#include "os/threads.h"
 
 /* Every block is its own malloc, so that it can grow in place and sanitizers see its ends. */
 typedef struct header {
@@ -26,7 +26,7 @@ typedef struct cleanup {
 
 struct mr_arena {
     header blocks; /* the head of a ring */
-    pthread_mutex_t lock;
+    os_mutex lock;
     size_t used, limit;
     _Atomic mr_memory_state state;
     cleanup *cleanups;
@@ -39,7 +39,7 @@ mr_arena *mr_arena_new(size_t limit)
         return NULL;
     arena->blocks.previous = arena->blocks.next = &arena->blocks;
     arena->limit = limit;
-    pthread_mutex_init(&arena->lock, NULL);
+    os_mutex_init(&arena->lock);
     return arena;
 }
 
@@ -54,7 +54,7 @@ void mr_arena_free(mr_arena *arena)
         free(block);
         block = next;
     }
-    pthread_mutex_destroy(&arena->lock);
+    os_mutex_destroy(&arena->lock);
     free(arena);
 }
 
@@ -66,6 +66,16 @@ bool mr_on_free(mr_arena *arena, void (*release)(void *data), void *data)
     else
         release(data);
     return added != NULL;
+}
+
+static void free_arena(void *arena)
+{
+    mr_arena_free(arena);
+}
+
+bool mr_free_arena_with(mr_arena *owner, mr_arena *arena)
+{
+    return mr_on_free(owner, free_arena, arena);
 }
 
 mr_memory_state mr_arena_state(const mr_arena *arena)
@@ -95,16 +105,6 @@ void mr_arena_forget_failure(mr_arena *arena)
 size_t mr_arena_limit(const mr_arena *arena)
 {
     return arena->limit;
-}
-
-static void lock(mr_arena *arena)
-{
-    pthread_mutex_lock(&arena->lock);
-}
-
-static void unlock(mr_arena *arena)
-{
-    pthread_mutex_unlock(&arena->lock);
 }
 
 static header *header_of(void *block)
@@ -138,13 +138,13 @@ mr_arena *mr_draft_of(const mr_arena *arena)
 
 void mr_keep_draft(mr_arena *arena, mr_arena *draft)
 {
-    lock(arena);
+    os_lock(&arena->lock);
     while (draft->blocks.next != &draft->blocks) {
         header *block = draft->blocks.next;
         detach(draft, block);
         attach(arena, block);
     }
-    unlock(arena);
+    os_unlock(&arena->lock);
     mr_arena_free(draft);
 }
 
@@ -154,7 +154,7 @@ static void *allocate(mr_arena *arena, header *old, size_t count, size_t size, b
     bool overflows = __builtin_mul_overflow(count, size, &bytes) ||
                      __builtin_add_overflow(bytes, sizeof(header), &bytes);
 
-    lock(arena);
+    os_lock(&arena->lock);
     if (old)
         detach(arena, old);
     bool allowed = !overflows && bytes <= arena->limit - arena->used;
@@ -169,7 +169,7 @@ static void *allocate(mr_arena *arena, header *old, size_t count, size_t size, b
         if (old)
             attach(arena, old);
     }
-    unlock(arena);
+    os_unlock(&arena->lock);
     return block ? block + 1 : NULL;
 }
 
@@ -187,10 +187,10 @@ void mr_release(mr_arena *arena, void *block)
 {
     if (!block)
         return;
-    lock(arena);
+    os_lock(&arena->lock);
     detach(arena, header_of(block));
     free(header_of(block));
-    unlock(arena);
+    os_unlock(&arena->lock);
 }
 
 void *mr_alloc_aligned(mr_arena *arena, size_t count, size_t size, void **block)
@@ -204,16 +204,8 @@ void *mr_alloc_aligned(mr_arena *arena, size_t count, size_t size, void **block)
     *block = mr_resize(arena, NULL, 1, bytes + alignment);
     char *start = *block ? (char *)*block + -(uintptr_t)*block % alignment : NULL;
     if (start && bytes >= HUGE_PAGE)
-        madvise(start, bytes, MADV_HUGEPAGE);
+        os_prefer_huge_pages(start, bytes);
     return start;
-}
-
-void mr_take_pages(void *start, size_t bytes)
-{
-    enum { WORTH_A_CALL = 1 << 17, POPULATE_WRITE = 23 /* since Linux 5.14; harmless before */ };
-    size_t before = -(uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
-    if (start && bytes >= WORTH_A_CALL)
-        madvise((char *)start + before, bytes - before, POPULATE_WRITE);
 }
 
 bool mr_has_room(mr_arena *arena, size_t count, size_t size)

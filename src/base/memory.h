@@ -20,6 +20,8 @@ void mr_keep_draft(mr_arena *arena, mr_arena *draft);
 /* Calls `release` when the arena is freed, before its blocks go; at once if that cannot be
  * arranged. */
 bool mr_on_free(mr_arena *arena, void (*release)(void *data), void *data);
+/* The same for another arena, such as a model's. */
+bool mr_free_arena_with(mr_arena *owner, mr_arena *arena);
 
 /* Why an allocation last failed. It sticks, so that code deep down need only give up, and the
  * public call reports the cause once. */
@@ -41,8 +43,6 @@ void mr_release(mr_arena *arena, void *block);
 /* Not zeroed, and aligned for any vector; if it is large, for huge pages. `*block`, which may be
  * NULL, is the one to release, and is replaced. NULL on failure. */
 void *mr_alloc_aligned(mr_arena *arena, size_t count, size_t size, void **block);
-/* For memory that is about to be filled: several times as fast as a fault for each page. */
-void mr_take_pages(void *start, size_t bytes);
 
 /* Whether that much could be allocated now; a failure sticks. It goes before a call to a library
  * that cannot survive a failed allocation of its own. */

@@ -1,13 +1,13 @@
 /* The errors, warnings and notes that collect in a context. */
 #include <stdarg.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/context.h"
 #include "base/text.h"
+#include "os/files.h"
 #include "os/locale.h"
 
-enum { KEPT_OF_ONE_CODE = 20, LONGEST_MESSAGE = 1024 };
+enum { KEPT_OF_ONE_CODE = 20, LONGEST_MESSAGE = 1024, LONGEST_HINTED = 900 };
 
 const marrow_message *marrow_context_message(const marrow_context *context, size_t index)
 {
@@ -40,7 +40,7 @@ static bool takes_color(FILE *stream)
 {
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return !(refusal && *refusal) && terminal && !mr_same(terminal, "dumb") &&
-           isatty(fileno(stream));
+           os_is_terminal(stream);
 }
 
 void marrow_message_print(const marrow_message *message, FILE *stream)
@@ -102,6 +102,8 @@ static void report(marrow_context *context, marrow_severity severity, marrow_sta
 {
     if (context->reading_into && mr_arena_state(context->reading_into) != MR_MEMORY_FINE)
         return;
+    if (severity == MARROW_NOTE && context->drops_notes)
+        return;
     context->status = MR_MAX(context->status, status);
     context->error_count += status != MARROW_OK;
     marrow_message *flooded = flooded_message(context, code);
@@ -121,6 +123,11 @@ static void report(marrow_context *context, marrow_severity severity, marrow_sta
         .subject = place.subject,
         .text = mr_printable(text, sizeof text, raw),
     };
+    const char *hint = context->hint ? context->hint(&message) : NULL;
+    if (hint) {
+        snprintf(raw, sizeof raw, "%.*s (%s)", LONGEST_HINTED, text, hint);
+        mr_printable(text, sizeof text, raw);
+    }
     if (!keep_message(context, message)) {
         context->lost_a_message = true;
         context->status = MR_MAX(context->status, MARROW_NO_MEMORY);
@@ -175,8 +182,7 @@ marrow_status mr_finish(marrow_context *context, const mr_arena *arena, const ch
     mr_memory_state state = arena ? mr_arena_state(arena) : MR_MEMORY_EXHAUSTED;
     if (state == MR_MEMORY_OVER_LIMIT)
         return mr_fail(context, MARROW_NO_MEMORY, place, "memory-limit",
-                       "this needs more than the memory limit of %.6g MiB; raise it with "
-                       "--max-memory",
+                       "this needs more than the memory limit of %.6g MiB; raise that limit",
                        (double)mr_arena_limit(arena) / (1 << 20));
     if (state != MR_MEMORY_FINE || mr_arena_state(context->arena) != MR_MEMORY_FINE)
         return mr_fail(context, MARROW_NO_MEMORY, place, "out-of-memory",

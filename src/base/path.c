@@ -1,13 +1,5 @@
 #include "base/path.h"
 
-#include <dirent.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "base/input.h"
 #include "base/text.h"
 
 const char *mr_path_name(const char *path)
@@ -27,7 +19,8 @@ const char *mr_path_extension(const char *path)
 
 char *mr_path_stem(mr_arena *arena, const char *path)
 {
-    const char *name = mr_path_name(path);
+    bool is_nameless = mr_same(path, MR_STANDARD_STREAM) || mr_same(path, MR_IN_MEMORY);
+    const char *name = is_nameless ? "model" : mr_path_name(path);
     return mr_copy_text(arena, name, (size_t)(mr_path_extension(name) - name));
 }
 
@@ -39,102 +32,10 @@ char *mr_path_folder(mr_arena *arena, const char *path)
     return mr_copy_text(arena, path, slash == path ? 1 : (size_t)(slash - path));
 }
 
-/* Of several spellings it takes the first in byte order, so that every run agrees. */
-static bool respell(const char *folder, char *name)
+char *mr_path_beside(mr_arena *arena, const char *path, const char *name)
 {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return false;
-    bool found = false;
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        if (mr_same_ignoring_case(entry->d_name, name) &&
-            (!found || strcmp(entry->d_name, name) < 0)) {
-            memcpy(name, entry->d_name, strlen(name) + 1);
-            found = true;
-        }
-    }
-    closedir(listing);
-    return found;
-}
-
-/* Extends `path` by each part of `relative` in turn, as the disk spells it. */
-static bool descend(char path[PATH_MAX], const char *relative)
-{
-    while (*relative) {
-        size_t length = strlen(path), part = strcspn(relative, "/\\");
-        if (length + part + 2 > PATH_MAX)
-            return false;
-        char *name = path + length + 1;
-        memcpy(name, relative, part);
-        name[part] = '\0';
-        path[length] = '/';
-        if (access(path, F_OK) != 0) {
-            path[length] = '\0';
-            if (!respell(path, name))
-                return false;
-            path[length] = '/';
-        }
-        relative += part + (relative[part] != '\0');
-    }
-    return true;
-}
-
-static bool lies_under(const char *real_path, const char *folder)
-{
-    char real_folder[PATH_MAX];
-    if (!realpath(folder, real_folder))
-        return false;
-    return mr_same(real_folder, "/") ||
-           (mr_starts_with(real_path, real_folder) && real_path[strlen(real_folder)] == '/');
-}
-
-typedef struct {
-    const marrow_context *context;
-    const char *own_folder;
-    char path[PATH_MAX];
-} search;
-
-static bool is_permitted(const search *state)
-{
-    char real_path[PATH_MAX];
-    struct stat facts;
-    if (!realpath(state->path, real_path) || stat(real_path, &facts) != 0 ||
-        !S_ISREG(facts.st_mode))
-        return false;
-    for (int at = 0; at < state->context->search_folder_count; at++)
-        if (lies_under(real_path, state->context->search_folders[at]))
-            return true;
-    return lies_under(real_path, state->own_folder);
-}
-
-static bool try_path(search *state, const char *folder, const char *subfolder, const char *name)
-{
-    return snprintf(state->path, PATH_MAX, "%s", folder) < PATH_MAX &&
-           descend(state->path, subfolder) && descend(state->path, name) && is_permitted(state);
-}
-
-char *mr_find_named_file(marrow_context *context, mr_arena *arena, const char *referrer,
-                         const char *named, const char *usual_folder)
-{
-    char *own_folder = mr_path_folder(arena, referrer);
-    if (!own_folder)
-        return NULL;
-    search state = {.context = context, .own_folder = own_folder};
-    bool found = named[0] == '/' && try_path(&state, "/", "", named + 1);
-    for (int at = -1; at < context->search_folder_count && !found; at++) {
-        const char *folder = at < 0 ? own_folder : context->search_folders[at];
-        found = try_path(&state, folder, "", named) ||
-                try_path(&state, folder, "", mr_path_name(named)) ||
-                try_path(&state, folder, usual_folder, mr_path_name(named));
-    }
-    for (int at = 0; at < 2 && !found; at++)
-        if (snprintf(state.path, PATH_MAX, "%s/%s", own_folder, at ? mr_path_name(named) : named) <
-            PATH_MAX)
-            mr_list_path(context, state.path);
-    mr_release(arena, own_folder);
-    if (!found)
-        return NULL;
-    return mr_copy_string(arena, state.path + (mr_starts_with(state.path, "./") ? 2 : 0));
+    const char *slash = strrchr(path, '/');
+    return mr_format(arena, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
 }
 
 static int hex_digit(char c)

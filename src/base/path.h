@@ -1,8 +1,12 @@
-/* Paths, and finding the files that a model names without leaving the permitted folders. */
+/* Paths, as text. */
 #ifndef MR_BASE_PATH_H
 #define MR_BASE_PATH_H
 
-#include "base/context.h"
+#include "base/memory.h"
+
+/* What stands for a path where there is none. The stem of each is "model". */
+#define MR_STANDARD_STREAM "-"
+#define MR_IN_MEMORY "(memory)"
 
 /* The part after the last slash of either kind. */
 const char *mr_path_name(const char *path);
@@ -11,16 +15,11 @@ const char *mr_path_extension(const char *path);
 char *mr_path_stem(mr_arena *arena, const char *path);
 /* "." if the path has no folder. */
 char *mr_path_folder(mr_arena *arena, const char *path);
+/* The path with another last part. */
+char *mr_path_beside(mr_arena *arena, const char *path, const char *name);
 
 /* Between a path and a relative URI. */
 char *mr_percent_decoded(mr_arena *arena, const char *text);
 const char *mr_percent_encoded(mr_arena *arena, const char *text);
-
-/* Looks for the file that `referrer` calls `named`: in the referrer's folder and then in each
- * search folder, by the whole path, by its last part, and by that inside `usual_folder`. Either
- * slash will do, and letter case is ignored where nothing matches exactly. The result is a
- * regular file that lies, links resolved, under one of those folders; or NULL. */
-char *mr_find_named_file(marrow_context *context, mr_arena *arena, const char *referrer,
-                         const char *named, const char *usual_folder);
 
 #endif

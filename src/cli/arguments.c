@@ -3,11 +3,12 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "cli/cli.h"
 
 enum { MOST_CHOICES = 16, LONGEST_WORD = 128 };
+
+bool is_quiet;
 
 /* The command is built with the library, so it alone may make a message of its own. */
 __attribute__((format(printf, 2, 0))) static void print_message(marrow_message message,
@@ -16,7 +17,8 @@ __attribute__((format(printf, 2, 0))) static void print_message(marrow_message m
     char text[1024];
     vsnprintf(text, sizeof text, format, values);
     message.text = text;
-    marrow_message_print(&message, stderr);
+    if (message.severity != MARROW_NOTE || !is_quiet)
+        marrow_message_print(&message, stderr);
 }
 
 bool complain(const char *code, const char *format, ...)
@@ -113,6 +115,7 @@ bool parse_arguments(int count, char **words, arguments *given)
         if (!used)
             return false;
     }
+    is_quiet = value_of(given, FLAG_QUIET) != NULL;
     return true;
 }
 
@@ -177,7 +180,7 @@ bool parse_choice(flag_id id, const char *value, int *position)
     int count = 0;
     for (; rest && count < MOST_CHOICES; count++) {
         choices[count] = strsep(&rest, "|");
-        if (strcasecmp(choices[count], value) == 0) {
+        if (os_compare_words(choices[count], value) == 0) {
             *position = count;
             return true;
         }

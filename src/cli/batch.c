@@ -1,11 +1,9 @@
 /* Runs a task for each input. Workers stay within a window of the oldest unfinished one, so that
  * messages can come in order while memory stays flat. */
-#include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "cli/cli.h"
+#include "os/threads.h"
 
 enum {
     WINDOW_FOR_A_WORKER = 64,
@@ -25,8 +23,8 @@ typedef struct {
     const batch *work;
     int threads_for_a_task;
 
-    pthread_mutex_t lock;
-    pthread_cond_t window_moved;
+    os_mutex lock;
+    os_condition window_moved;
     slot *slots;
     size_t window, started, told, failed;
     int worst;
@@ -53,7 +51,7 @@ static void tell(crew *self, slot *own)
         for (size_t kept = 0; kept < MOST_KEPT_DIFFERENCES && own->work.differences[kept]; kept++)
             marrow_report_add_difference(work->reports[at], own->work.differences[kept]);
     }
-    if (own->work.context && !work->is_quiet)
+    if (own->work.context && !work->is_reported)
         report(own->work.context, MARROW_OK);
     for (size_t kept = 0; kept < MOST_KEPT_DIFFERENCES; kept++)
         marrow_difference_free(own->work.differences[kept]);
@@ -63,21 +61,21 @@ static void tell(crew *self, slot *own)
     *own = (slot){0};
 }
 
-static void *work_on(void *argument)
+static void work_on(void *argument)
 {
     crew *self = argument;
     char label[] = "files";
-    pthread_mutex_lock(&self->lock);
+    os_lock(&self->lock);
     while (self->started < self->list->count) {
         if (self->started - self->told == self->window) {
-            pthread_cond_wait(&self->window_moved, &self->lock);
+            os_wait(&self->window_moved, &self->lock);
             continue;
         }
         size_t index = self->started++;
         slot *own = &self->slots[index % self->window];
-        pthread_mutex_unlock(&self->lock);
+        os_unlock(&self->lock);
         run_task(self, index, own);
-        pthread_mutex_lock(&self->lock);
+        os_lock(&self->lock);
         own->is_done = true;
         if (index != self->told)
             continue;
@@ -86,16 +84,14 @@ static void *work_on(void *argument)
             tell(self, &self->slots[self->told % self->window]);
         show_progress(self->list->count > 1 ? label : NULL, (int)self->told,
                       (int)self->list->count);
-        pthread_cond_broadcast(&self->window_moved);
+        os_wake_all(&self->window_moved);
     }
-    pthread_mutex_unlock(&self->lock);
-    return NULL;
+    os_unlock(&self->lock);
 }
 
 static int count_threads(const arguments *given)
 {
-    cpu_set_t allowed;
-    int threads = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    int threads = os_core_count();
     read_whole_number(given, FLAG_THREADS, 1, 65536, &threads);
     return threads < MARROW_MAX_THREADS ? threads : MARROW_MAX_THREADS;
 }
@@ -112,24 +108,26 @@ int run_batch(const arguments *given, marrow_context *context, const input_list 
                  list,
                  work,
                  (int)(threads / workers),
-                 PTHREAD_MUTEX_INITIALIZER,
-                 PTHREAD_COND_INITIALIZER,
-                 calloc(workers * WINDOW_FOR_A_WORKER, sizeof(slot)),
+                 .slots = calloc(workers * WINDOW_FOR_A_WORKER, sizeof(slot)),
                  workers * WINDOW_FOR_A_WORKER,
                  .worst = list->exit_status};
     if (!self.slots) {
         complain_of_memory();
         return EXIT_BAD_INPUT;
     }
+    os_mutex_init(&self.lock);
+    os_condition_init(&self.window_moved);
     /* A worker that cannot start is done without. */
-    pthread_t others[MOST_WORKERS];
-    while (started < workers && pthread_create(&others[started], NULL, work_on, &self) == 0)
+    os_thread others[MOST_WORKERS];
+    while (started < workers && os_start_thread(&others[started], work_on, &self, 0))
         started++;
     work_on(&self);
     while (--started > 0)
-        pthread_join(others[started], NULL);
+        os_join(&others[started]);
+    os_condition_destroy(&self.window_moved);
+    os_mutex_destroy(&self.lock);
     free(self.slots);
-    if (list->is_batch && !work->is_quiet)
+    if (list->is_batch && !work->is_reported && (!is_quiet || self.failed))
         fprintf(stderr, "marrow: %zu file%s, %zu failed\n", list->count,
                 list->count == 1 ? "" : "s", self.failed);
     return self.worst;
@@ -137,7 +135,7 @@ int run_batch(const arguments *given, marrow_context *context, const input_list 
 
 void show_progress(void *label, int done, int total)
 {
-    if (!label || !isatty(STDERR_FILENO))
+    if (!label || is_quiet || !os_is_terminal(stderr))
         return;
     /* The cursor goes back to the margin, so that a message covers the line. */
     fputs("\033[K", stderr);

@@ -1,8 +1,10 @@
-/* The marrow command. It uses only the public API. */
+/* The marrow command. It uses only the public API, and os/. */
 #ifndef MARROW_CLI_H
 #define MARROW_CLI_H
 
 #include "marrow.h"
+#include "os/files.h"
+#include "os/text.h"
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -12,11 +14,13 @@ enum { EXIT_FINE = 0, EXIT_BAD_INPUT = 1, EXIT_BAD_USE = 2 };
 
 typedef enum {
     FLAG_OUTPUT,
+    FLAG_OUTPUT_FORMAT,
     FLAG_FORMAT,
     FLAG_FINDINGS_FORMAT,
     FLAG_DIFF_FORMAT,
     FLAG_COMPRESSION,
     FLAG_FORCE,
+    FLAG_QUIET,
     FLAG_FILES_FROM,
     FLAG_MODEL,
     FLAG_SEARCH,
@@ -120,6 +124,8 @@ const char *value_of(const arguments *given, flag_id id);
 
 /* Prints an error and returns false. */
 bool complain(const char *code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Whether --quiet was given, which drops notes and progress. */
+extern bool is_quiet;
 /* Prints a message about a file. */
 void remark(marrow_severity severity, const char *file, const char *code, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
@@ -174,15 +180,29 @@ typedef struct {
     int exit_status; /* of finding them */
 } input_list;
 
-/* From folders it takes the files with one of the extensions, which have a space after each. */
-bool gather_inputs(const arguments *given, const char *extensions, input_list *list);
-void free_inputs(input_list *list);
+/* What a command takes from a folder, in MARROW_HOLDS_ bits. */
+typedef struct {
+    unsigned any_of, all_of;
+    const char *description;
+} wanted_files;
 
-#define MODEL_EXTENSIONS ".cmdl .cgfx .bcmdl .bcres .cbmd .bnr .glb .gltf .fbx .dae .obj "
+/* It also tells the context to expect them. */
+bool gather_inputs(const arguments *given, marrow_context *context, wanted_files wanted,
+                   input_list *list);
+void free_inputs(input_list *list);
 
 /* ---- names.c: where outputs go ---- */
 
 bool has_extension(const char *path, const char *extension);
+/* Whether an output is of that kind: by --output-format, or else by its name, which may be NULL. */
+bool goes_as(const arguments *given, const char *path, const char *extension);
+typedef struct {
+    char text[16];
+} dotted;
+/* That of --output-format, with a dot; or else the usual one. */
+dotted output_extension(const arguments *given, const char *usual);
+/* Refuses an --output-format that is not among the extensions, which have a space after each. */
+bool check_output_format(const arguments *given, const char *extensions);
 bool is_folder(const char *path);
 bool numbers_frames(const char *pattern);
 /* How much of a pattern is the folder that all its outputs lie under. */
@@ -226,7 +246,7 @@ typedef struct {
     marrow_status (*run)(task *work, const void *settings);
     const void *settings;
     marrow_report *reports[2]; /* each may be NULL */
-    bool is_quiet;             /* a report says it all */
+    bool is_reported;          /* a report says it all */
 } batch;
 
 /* Goes on after a failure, gives messages in the order of the inputs, and returns the worst exit
@@ -260,7 +280,7 @@ marrow_status check_reference(task *work, const references *kept, const marrow_i
 enum { MOST_VIEWS = 16 };
 
 typedef struct {
-    const char *extension;
+    dotted extension;
     references kept;
     double frames_a_second;
     int turntable_frames, first, last; /* last is -1 for the end */
@@ -276,7 +296,7 @@ bool check_picture_output(const arguments *given, const char *path);
 bool is_sequence(const arguments *given);
 /* Whether each frame gets a file. */
 bool is_numbered(const arguments *given);
-bool is_film(const char *path);
+bool is_film(const arguments *given, const char *path);
 
 /* ---- picture.c ---- */
 
@@ -293,6 +313,16 @@ bool read_shading(const arguments *given, marrow_shading *shading, const char **
 
 /* "man", "bash", "zsh" or "fish". False if it is none of those. */
 bool print_document(const char *kind);
+
+/* ---- formats.c: the same, from the table of formats ---- */
+
+/* "formats", "mime" or "types". False if it is none of those. */
+bool print_format_document(const char *kind);
+
+/* ---- hints.c ---- */
+
+/* The flag or command for what a message of the library's advises. */
+const char *hint_for(const marrow_message *message);
 
 /* ---- A file each ---- */
 

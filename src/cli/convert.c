@@ -6,20 +6,40 @@
 
 enum { PROFILE_CONSOLE, PROFILE_BANNER };
 
-static bool check_output(const arguments *given, const char *path)
+static bool is_for_textures(const arguments *given)
 {
     const char *pattern = value_of(given, FLAG_OUTPUT);
-    return (pattern && (has_extension(pattern, "/") || !has_extension(path, ".?"))) ||
-           complain("bad-output", "convert takes the format from the output's name; write -o "
-                                  "model.cmdl, or -o 'folder/{name}.glb'");
+    return pattern && has_extension(pattern, "/") && !value_of(given, FLAG_OUTPUT_FORMAT);
+}
+
+static bool check_output(const arguments *given, const char *path)
+{
+    bool is_piped = strcmp(path, "-") == 0;
+    if (!value_of(given, FLAG_OUTPUT_FORMAT) && !is_for_textures(given) &&
+        (is_piped || has_extension(path, ".?")))
+        return complain("bad-output",
+                        "convert takes the format from the output's name; write -o "
+                        "model.cmdl or -o 'folder/{name}.glb', or add --output-format");
+    return !is_piped || !os_is_terminal(stdout) ||
+           complain("bad-output", "a model would garble the terminal; redirect it or name a file");
+}
+
+static bool check_format(const arguments *given)
+{
+    char written[512] = "";
+    const marrow_format *format = NULL;
+    for (size_t at = 0; (format = marrow_format_at(at)); at++)
+        if (format->is_written)
+            snprintf(written + strlen(written), sizeof written - strlen(written), "%s ",
+                     format->extension);
+    return check_output_format(given, written);
 }
 
 static bool configure_conversion(const arguments *given, marrow_conversion *conversion)
 {
     int max_bones = 0, profile = -1;
     double turn = 0;
-    if (!read_numbers(given, FLAG_TURN, 1, &turn) ||
-
+    if (!read_numbers(given, FLAG_TURN, 1, &turn) || !check_format(given) ||
         !read_whole_number(given, FLAG_MAX_BONES, 3, 256, &max_bones) ||
         !read_choice(given, FLAG_PROFILE, &profile))
         return false;
@@ -28,6 +48,7 @@ static bool configure_conversion(const arguments *given, marrow_conversion *conv
     if ((value_of(given, FLAG_FIT) || value_of(given, FLAG_TURN)) && profile != PROFILE_BANNER)
         return complain("bad-value", "--fit and --turn place a banner; add --profile banner");
     marrow_conversion_set_turn(conversion, turn);
+    marrow_conversion_set_format(conversion, value_of(given, FLAG_OUTPUT_FORMAT));
     marrow_conversion_set_profile(conversion, (marrow_profile)(MARROW_PROFILE_CONSOLE + profile));
     marrow_conversion_set_framing(conversion, value_of(given, FLAG_FIT) != NULL);
     marrow_conversion_set_optimize(conversion, value_of(given, FLAG_OPTIMIZE) != NULL);
@@ -51,25 +72,20 @@ static marrow_conversion *new_conversion(const arguments *given)
     return NULL;
 }
 
-typedef struct {
-    const char *pattern;
-    bool is_batch;
-} destination;
-
 /* In a batch, each input's textures get a folder of their own. */
-static char *output_for(const destination *to, const input *from)
+static char *output_for(const arguments *given, const input *from, bool is_batch)
 {
-    bool is_for_textures = has_extension(to->pattern, "/");
-    return is_for_textures && !to->is_batch
-               ? strdup(to->pattern)
-               : output_path(to->pattern, from, is_for_textures ? "/" : "", 0);
+    const char *pattern = value_of(given, FLAG_OUTPUT);
+    return is_for_textures(given) && !is_batch
+               ? strdup(pattern)
+               : output_path(pattern, from, output_extension(given, "/").text, 0);
 }
 
-static marrow_status convert_file(task *work, const void *to)
+static marrow_status convert_file(task *work, const void *is_batch)
 {
     subject opened = {0};
     marrow_conversion *conversion = new_conversion(work->given);
-    char *output = conversion ? output_for(to, work->from) : NULL;
+    char *output = conversion ? output_for(work->given, work->from, *(const bool *)is_batch) : NULL;
     marrow_status status = output
                                ? open_subject(work->given, work->context, work->from->path, &opened)
                                : MARROW_NO_MEMORY;
@@ -83,15 +99,23 @@ static marrow_status convert_file(task *work, const void *to)
     return status;
 }
 
-static const char *extensions_for(const char *pattern)
+static wanted_files wanted_for(const arguments *given)
 {
-    if (pattern && has_extension(pattern, ".ctex"))
-        return ".png .jpg .jpeg .ctex ";
-    if (pattern && (has_extension(pattern, ".png") || has_extension(pattern, ".jpg") ||
-                    has_extension(pattern, ".jpeg")))
-        return ".ctex ";
-    return pattern && has_extension(pattern, "/") ? MODEL_EXTENSIONS ".bctex .ctex "
-                                                  : MODEL_EXTENSIONS;
+    const char *pattern = value_of(given, FLAG_OUTPUT);
+    const marrow_format *format = NULL;
+    for (size_t at = 0;
+         (format = marrow_format_at(at)) && !goes_as(given, pattern, format->extension);)
+        at++;
+    unsigned holds = format ? format->holds : 0;
+    if (is_for_textures(given))
+        return (wanted_files){MARROW_HOLDS_MODELS | MARROW_HOLDS_TEXTURES, 0,
+                              "models and textures"};
+    if (holds == MARROW_HOLDS_PICTURE)
+        return (wanted_files){MARROW_HOLDS_PICTURE, MARROW_HOLDS_TEXTURES,
+                              "the console's single textures"};
+    return holds & MARROW_HOLDS_PICTURE
+               ? (wanted_files){MARROW_HOLDS_PICTURE, 0, "pictures and single textures"}
+               : (wanted_files){MARROW_HOLDS_MODELS, 0, "models"};
 }
 
 int run_convert(const arguments *given, marrow_context *context)
@@ -100,10 +124,9 @@ int run_convert(const arguments *given, marrow_context *context)
     marrow_conversion *trial = new_conversion(given);
     input_list list = {0};
     int status = EXIT_BAD_USE;
-    if (trial && gather_inputs(given, extensions_for(pattern), &list) &&
-        plan_outputs(given, &list, pattern, ".?", check_output))
-        status = run_batch(given, context, &list,
-                           &(batch){convert_file, &(destination){pattern, list.is_batch}});
+    if (trial && gather_inputs(given, context, wanted_for(given), &list) &&
+        plan_outputs(given, &list, pattern, output_extension(given, ".?").text, check_output))
+        status = run_batch(given, context, &list, &(batch){convert_file, &list.is_batch});
     free_inputs(&list);
     marrow_conversion_free(trial);
     return status;

@@ -29,8 +29,7 @@ const command commands[] = {
      "  marrow render models/ -o pictures/\n"
      "  marrow render models/ --reference approved/   fails if a picture has changed\n",
      0, run_render},
-    {"convert", CONVERT, "IN... -o OUT",
-     "Write models as .cmdl, .cgfx, .glb, .gltf, .dae or .obj; pictures as .ctex or .png",
+    {"convert", CONVERT, "IN... -o OUT", "Write models, textures and clips in another format",
      "  marrow convert hero.fbx -o hero.cmdl          also writes its .ctex textures\n"
      "  marrow convert hero.cmdl --anim hero.fbx -o hero.glb\n"
      "  marrow convert hero.glb --clip Walk --time 0.5 -o posed.obj\n"
@@ -78,9 +77,11 @@ const size_t command_count = COUNT(commands);
 const flag flags[FLAG_COUNT] = {
     [FLAG_OUTPUT] =
         {"--output", "OUT", WRITING, "Output",
-         "a file; {name} stands for the input's name. Except for convert, also - for standard "
-         "output; also DIR/, where convert puts the textures",
+         "a file, where {name} stands for the input's name; - for standard output; or DIR/, where "
+         "convert puts the textures unless it is given a format",
          "-o"},
+    [FLAG_OUTPUT_FORMAT] = {"--output-format", "EXT", WRITING, "Output",
+                            "the kind of output, such as png or glb, in place of OUT's extension"},
     [FLAG_FORMAT] = {"--format", "text|json|dot", TREE, "Output",
                      "by default from OUT's extension, or else text"},
     [FLAG_FINDINGS_FORMAT] = {"--format", "text|json|junit", VALIDATE, "Output",
@@ -89,7 +90,11 @@ const flag flags[FLAG_COUNT] = {
                           "by default from OUT's extension, or else text"},
     [FLAG_COMPRESSION] = {"--compression", "fast|best", RENDER | CONVERT | DIFF, "Output",
                           "of PNGs: best is slow, and about a quarter smaller (default fast)"},
-    [FLAG_FORCE] = {"--force", NULL, WRITING, "Output", "allow an output to replace an input"},
+    [FLAG_FORCE] =
+        {"--force", NULL, WRITING, "Output",
+         "allow an output to replace an input, and a file beside it to replace any other"},
+    [FLAG_QUIET] = {"--quiet", NULL, EVERY, "Output", "give only warnings and errors, and no notes",
+                    "-q"},
 
     [FLAG_FILES_FROM] =
         {"--files-from", "LIST", BATCH, "Input",

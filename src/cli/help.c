@@ -10,14 +10,26 @@ void print_overview(FILE *stream)
     fprintf(stream, "Marrow %s.\n\nUsage: marrow COMMAND FILE [FLAGS]\n\nCommands:\n", purpose);
     for (size_t at = 0; at < command_count; at++)
         fprintf(stream, "  %-10s%s\n", commands[at].name, commands[at].summary);
-    fputs("\nExamples:\n", stream);
+    for (int writes = 0; writes < 2; writes++) {
+        const marrow_format *format = NULL;
+        int column = fprintf(stream, writes ? "\nWrites:" : "\nReads: ");
+        for (size_t at = 0; (format = marrow_format_at(at)); at++) {
+            if (column + (int)strlen(format->extension) >= LINE_WIDTH)
+                column = fprintf(stream, "\n       ");
+            if (writes ? format->is_written : format->is_read)
+                column += fprintf(stream, " %s", format->extension);
+        }
+    }
+    fputs("\n\nExamples:\n", stream);
     for (size_t at = 0; at < command_count; at++)
         fprintf(stream, "%.*s\n", (int)strcspn(commands[at].examples, "\n"), commands[at].examples);
-    fprintf(stream,
-            "\nmarrow COMMAND --help lists a command's flags; marrow --version gives the version.\n"
-            "marrow help man|bash|zsh|fish prints the manual page, or completions for a shell.\n"
-            "Exit status: %s.\n",
-            exit_statuses);
+    fprintf(
+        stream,
+        "\nmarrow COMMAND --help lists a command's flags; marrow --version gives the version.\n"
+        "An input may be - for standard input. marrow help formats says what each format holds.\n"
+        "marrow help man|bash|zsh|fish prints the manual page, or completions for a shell.\n"
+        "Exit status: %s.\n",
+        exit_statuses);
 }
 
 static void print_flag(const flag *shown)

@@ -1,11 +1,9 @@
-#include <malloc.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "cli/cli.h"
+#include "os/process.h"
+#include "os/signals.h"
 
 static const command *find_command(const char *name)
 {
@@ -19,7 +17,7 @@ static const command *find_command(const char *name)
     const char *nearest = marrow_closest_word(name, known, count);
     if (nearest)
         complain("unknown-command", "there is no command \"%s\"; did you mean %s?", name, nearest);
-    else if (access(name, F_OK) == 0)
+    else if (os_look(name).kind != OS_NOTHING)
         complain("unknown-command", "a command comes first; try marrow render %s", name);
     else
         complain("unknown-command", "there is no command \"%s\"; see marrow --help", name);
@@ -39,27 +37,33 @@ static bool check_input_count(const arguments *given)
                     given->inputs[chosen->inputs]);
 }
 
+static bool reads_standard_input_once(const arguments *given)
+{
+    size_t uses = 0;
+    for (size_t at = 0; at < given->input_count; at++)
+        uses += strcmp(given->inputs[at], "-") == 0;
+    bool is_an_input = uses;
+    for (const given_flag *at = given->flags; at < given->flags + given->flag_count; at++) {
+        bool names_a_file =
+            at->id == FLAG_ANIM || at->id == FLAG_MATERIAL || at->id == FLAG_FILES_FROM;
+        uses += (names_a_file && strcmp(at->value, "-") == 0) ||
+                (at->id == FLAG_REPLACE_TEXTURE && has_extension(at->value, "=-"));
+    }
+    if (is_an_input && os_is_terminal(stdin))
+        return complain("missing-input", "- stands for standard input, and that is a terminal; "
+                                         "pipe a file in, or write ./- for a file of that name");
+    return uses <= 1 ||
+           complain("extra-input",
+                    "standard input can be read only once; name a file in place of one -");
+}
+
 static marrow_context *_Atomic interruptible;
 
-static void end_cleanly(int number)
+static void abandon_outputs(void)
 {
     marrow_context *context = interruptible;
     if (context)
         marrow_context_abandon_outputs(context);
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-/* A signal that the caller has us ignore, as nohup does, stays ignored. */
-static void catch_endings(marrow_context *context)
-{
-    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-    struct sigaction action = {.sa_handler = end_cleanly}, before;
-    sigfillset(&action.sa_mask);
-    interruptible = context;
-    for (size_t at = 0; at < COUNT(endings); at++)
-        if (sigaction(endings[at], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(endings[at], &action, NULL);
 }
 
 static int run_command(const arguments *given, marrow_context *context)
@@ -68,8 +72,10 @@ static int run_command(const arguments *given, marrow_context *context)
         print_command_help(given->command);
         return after_printing();
     }
-    catch_endings(context);
-    int status = check_input_count(given) ? configure_context(given, context) : EXIT_BAD_USE;
+    interruptible = context;
+    int status = check_input_count(given) && reads_standard_input_once(given)
+                     ? configure_context(given, context)
+                     : EXIT_BAD_USE;
     return status == EXIT_FINE ? given->command->run(given, context) : status;
 }
 
@@ -78,21 +84,10 @@ static bool is_one_of(const char *word, const char *a, const char *b, const char
     return strcmp(word, a) == 0 || strcmp(word, b) == 0 || strcmp(word, c) == 0;
 }
 
-/* glibc reserves 64 MiB of address space for each thread's heap, which would use up ulimit -v. */
-static void share_heaps_if_capped(void)
-{
-#ifdef M_ARENA_MAX
-    struct rlimit cap;
-    if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur >> 30 < MARROW_MAX_THREADS)
-        mallopt(M_ARENA_MAX, 1 + (int)(cap.rlim_cur >> 30));
-#endif
-}
-
 int main(int argc, char **argv)
 {
-    /* Then a file size limit is an error that can be explained. */
-    signal(SIGXFSZ, SIG_IGN);
-    share_heaps_if_capped();
+    os_catch_endings(abandon_outputs);
+    os_share_heaps_if_capped(MARROW_MAX_THREADS);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     if (argc < 2) {
         print_overview(stderr);
@@ -107,7 +102,7 @@ int main(int argc, char **argv)
         print_overview(stdout);
         return after_printing();
     }
-    if (helps && print_document(argv[2]))
+    if (helps && (print_document(argv[2]) || print_format_document(argv[2])))
         return after_printing();
     arguments given = {.command = find_command(argv[helps ? 2 : 1])};
     if (!given.command)

@@ -1,8 +1,6 @@
 /* The names of outputs. */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 #include "cli/cli.h"
 
@@ -10,7 +8,36 @@ bool has_extension(const char *path, const char *extension)
 {
     size_t length = strlen(path), extension_length = strlen(extension);
     return length >= extension_length &&
-           strcasecmp(path + length - extension_length, extension) == 0;
+           os_compare_words(path + length - extension_length, extension) == 0;
+}
+
+dotted output_extension(const arguments *given, const char *usual)
+{
+    const char *format = value_of(given, FLAG_OUTPUT_FORMAT);
+    dotted extension;
+    snprintf(extension.text, sizeof extension.text, "%s%s", format && *format != '.' ? "." : "",
+             format ? format : usual);
+    return extension;
+}
+
+bool goes_as(const arguments *given, const char *path, const char *extension)
+{
+    return value_of(given, FLAG_OUTPUT_FORMAT)
+               ? os_compare_words(output_extension(given, "").text, extension) == 0
+               : path && has_extension(path, extension);
+}
+
+bool check_output_format(const arguments *given, const char *extensions)
+{
+    const char *format = value_of(given, FLAG_OUTPUT_FORMAT);
+    const dotted wanted = output_extension(given, "");
+    size_t length = strlen(wanted.text);
+    for (const char *at = extensions; format && *at; at += strcspn(at, " ") + 1)
+        if (strcspn(at, " ") == length && os_compare_beginnings(at, wanted.text, length) == 0)
+            return true;
+    return !format ||
+           complain("bad-value", "--output-format cannot be \"%s\"; %s writes %.*s", format,
+                    given->command->name, (int)strlen(extensions) - 1, extensions);
 }
 
 static const char *name_in(const char *path)
@@ -21,7 +48,8 @@ static const char *name_in(const char *path)
 
 static void print_stem(FILE *stream, const input *from)
 {
-    const char *name = name_in(from->path), *dot = strrchr(name, '.');
+    const char *name = strcmp(from->path, "-") == 0 ? "model" : name_in(from->path),
+               *dot = strrchr(name, '.');
     fwrite(name, 1, dot && dot != name ? (size_t)(dot - name) : strlen(name), stream);
     if (from->twin)
         fprintf(stream, "-%d", from->twin);
@@ -36,8 +64,7 @@ static void print_kept_folders(FILE *stream, const input *from)
 
 bool is_folder(const char *path)
 {
-    struct stat facts;
-    return has_extension(path, "/") || (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode));
+    return has_extension(path, "/") || os_look(path).kind == OS_FOLDER;
 }
 
 size_t fixed_folder_length(const char *pattern)
@@ -94,9 +121,8 @@ static void expand(FILE *stream, const char *pattern, const input *from, int fra
 
 char *output_path(const char *pattern, const input *from, const char *extension, int frame)
 {
-    char *path = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&path, &size);
+    os_buffer path;
+    FILE *stream = os_open_buffer(&path);
     if (stream && pattern)
         expand(stream, pattern, from, frame);
     if (stream && (!pattern || is_folder(pattern))) {
@@ -106,11 +132,9 @@ char *output_path(const char *pattern, const input *from, const char *extension,
         print_stem(stream, from);
         fputs(extension, stream);
     }
-    if (stream && fclose(stream) == 0 && path)
-        return path;
-    free(path);
-    complain_of_memory();
-    return NULL;
+    if (!os_close_buffer(&path))
+        complain_of_memory();
+    return path.bytes;
 }
 
 char *document_path(const arguments *given, const char *extension)

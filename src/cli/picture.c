@@ -1,7 +1,6 @@
 /* The flags that set up a picture and its camera. */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "cli/cli.h"
 
@@ -51,7 +50,7 @@ static bool configure_background(const arguments *given, marrow_view *view)
     const char *value = value_of(given, FLAG_BACKGROUND);
     if (!value)
         return true;
-    if (strcasecmp(value, "transparent") == 0) {
+    if (os_compare_words(value, "transparent") == 0) {
         marrow_view_set_background(view, NULL);
         return true;
     }
@@ -105,7 +104,7 @@ static bool configure_camera(const arguments *given, marrow_view *view)
         look_from(view, named);
     /* On a sheet it may be any of the views. */
     for (const given_flag *at = given->flags; at < given->flags + given->flag_count; at++) {
-        if (at->id == FLAG_VIEW && strcasecmp(at->value, "banner") == 0) {
+        if (at->id == FLAG_VIEW && os_compare_words(at->value, "banner") == 0) {
             marrow_view_set_perspective(view, 30);
             marrow_view_set_size(view, 400, 240);
         }
@@ -118,8 +117,9 @@ bool read_shading(const arguments *given, marrow_shading *shading, const char **
     static const char weights[] = "weights:";
     const char *value = value_of(given, FLAG_SHADING);
     int position = MARROW_SHADING_WEIGHTS;
-    *bone =
-        value && strncasecmp(value, weights, strlen(weights)) == 0 ? value + strlen(weights) : NULL;
+    *bone = value && os_compare_beginnings(value, weights, strlen(weights)) == 0
+                ? value + strlen(weights)
+                : NULL;
     if (!*bone && !parse_choice(FLAG_SHADING, value ? value : "material", &position))
         return false;
     *shading = (marrow_shading)position;

@@ -1,8 +1,6 @@
 /* Keeps a batch's outputs apart from each other and from its inputs, before any is written. */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 #include "cli/cli.h"
 
@@ -27,7 +25,7 @@ static int by_name(const void *left, const void *right)
 {
     const char *a = ((const planned *)left)->output, *b = ((const planned *)right)->output;
     return folder_length(a) != folder_length(b) ? (folder_length(a) < folder_length(b) ? -1 : 1)
-                                                : strcasecmp(a, b);
+                                                : os_compare_words(a, b);
 }
 
 static int by_name_and_order(const void *left, const void *right)
@@ -81,36 +79,32 @@ static void find_crowds(const planned *plans, size_t count)
 }
 
 typedef struct {
-    dev_t device;
-    ino_t inode;
+    os_identity file;
     const input *from;
 } identity;
 
 static int by_identity(const void *left, const void *right)
 {
-    const identity *a = left, *b = right;
-    return a->device != b->device ? (a->device > b->device) - (a->device < b->device)
-                                  : (a->inode > b->inode) - (a->inode < b->inode);
+    return memcmp(left, right, sizeof(os_identity));
 }
 
-/* The library sees to an input that has been read, but not to one whose turn has yet to come. */
+/* The library would refuse each such output in its turn; this refuses before any work is done. */
 bool spare_inputs(const input_list *list, const char *pattern, const char *extension)
 {
     identity *inputs = calloc(list->count, sizeof *inputs);
     if (!inputs)
         return complain_of_memory();
-    struct stat facts;
     for (size_t at = 0; at < list->count; at++)
-        if (stat(list->items[at].path, &facts) == 0 && S_ISREG(facts.st_mode))
-            inputs[at] = (identity){facts.st_dev, facts.st_ino, &list->items[at]};
+        inputs[at] = (identity){os_look(list->items[at].path).identity, &list->items[at]};
     qsort(inputs, list->count, sizeof *inputs, by_identity);
     bool fine = true;
     for (size_t at = 0; fine && at < list->count; at++) {
         char *output = output_path(pattern, &list->items[at], extension, 0);
-        const identity *found = output && stat(output, &facts) == 0
-                                    ? bsearch(&(identity){facts.st_dev, facts.st_ino}, inputs,
-                                              list->count, sizeof *inputs, by_identity)
-                                    : NULL;
+        os_facts facts = output ? os_look(output) : (os_facts){0};
+        const identity *found =
+            facts.kind == OS_FILE
+                ? bsearch(&facts.identity, inputs, list->count, sizeof *inputs, by_identity)
+                : NULL;
         fine = output && (!found || complain("would-replace-input",
                                              "the output of %s would replace the input %s; choose "
                                              "another name, or add --force",

@@ -1,7 +1,6 @@
 /* Checking renders against kept pictures, and the reports that a failure leaves. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/cli.h"
 
@@ -66,7 +65,7 @@ int close_reports(marrow_context *context, const references *kept, batch *work, 
     for (int at = 0; at < 2 && work->reports[at]; at++) {
         /* One left by an earlier failure would now mislead. */
         if (exit_status == EXIT_FINE)
-            unlink(kept->report_paths[at]);
+            os_remove(kept->report_paths[at]);
         else if (report(context, marrow_report_finish(work->reports[at])) != EXIT_FINE)
             worst = EXIT_BAD_USE;
         else if (at == 1)

@@ -22,7 +22,7 @@ typedef struct {
 static char *path_of(const job *self, const char *pattern, int frame)
 {
     static const char *const walls[] = {"", "front", "back", "left", "right", "top", "bottom"};
-    char *path = output_path(pattern, self->work->from, self->chosen->extension, frame);
+    char *path = output_path(pattern, self->work->from, self->chosen->extension.text, frame);
     if (self->shown.wall != MARROW_NO_WALL)
         path = with_word(path, "{wall}", walls[self->shown.wall]);
     if (self->shown.stereo >= MARROW_LEFT_EYE)
@@ -81,8 +81,9 @@ static marrow_status save_sequence(job *self, marrow_sequence *sequence)
         last = self->chosen->last < 0 ? marrow_sequence_length(sequence) - 1 : self->chosen->last;
     if (value_of(self->work->given, FLAG_SHEET))
         return save_sheet(self, sequence, first, last);
-    if (!is_numbered(self->work->given) || (pattern && is_film(pattern))) {
+    if (!is_numbered(self->work->given) || (pattern && is_film(self->work->given, pattern))) {
         char *path = path_of(self, pattern, 0);
+        marrow_sequence_set_format(sequence, value_of(self->work->given, FLAG_OUTPUT_FORMAT));
         marrow_status status = path ? marrow_sequence_save(context, sequence, self->renderer, first,
                                                            last, path, show_progress, label)
                                     : MARROW_NO_MEMORY;
@@ -158,8 +159,8 @@ int run_render(const arguments *given, marrow_context *context)
     batch work = {render_file, &chosen};
     int status = EXIT_BAD_USE;
     if (trial && configure_render(given, &chosen) &&
-        gather_inputs(given, MODEL_EXTENSIONS, &list) &&
-        plan_outputs(given, &list, pattern ? pattern : chosen.kept.pattern, chosen.extension,
+        gather_inputs(given, context, (wanted_files){MARROW_HOLDS_MODELS, 0, "models"}, &list) &&
+        plan_outputs(given, &list, pattern ? pattern : chosen.kept.pattern, chosen.extension.text,
                      check_picture_output))
         status = open_reports(context, &chosen.kept, &work);
     if (status == EXIT_FINE)

@@ -1,8 +1,6 @@
 /* What the flags of marrow render ask for. */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 #include "cli/cli.h"
 
@@ -19,9 +17,9 @@ static bool has_many_pictures(const arguments *given)
     return is_sequence(given) && !value_of(given, FLAG_SHEET);
 }
 
-bool is_film(const char *path)
+bool is_film(const arguments *given, const char *path)
 {
-    return has_extension(path, ".gif") || has_extension(path, ".apng");
+    return goes_as(given, path, ".gif") || goes_as(given, path, ".apng");
 }
 
 bool is_numbered(const arguments *given)
@@ -33,27 +31,29 @@ bool is_numbered(const arguments *given)
 bool check_picture_output(const arguments *given, const char *path)
 {
     const char *stereo = value_of(given, FLAG_STEREO);
-    if ((value_of(given, FLAG_WALLS) || (stereo && strcasecmp(stereo, "pair") == 0)) &&
+    if ((value_of(given, FLAG_WALLS) || (stereo && os_compare_words(stereo, "pair") == 0)) &&
         (strcmp(path, "-") == 0 || strncmp(path, "/dev/", 5) == 0))
         return complain("bad-output",
                         "--walls and --stereo pair write several files; give -o a name for them");
-    if (strcmp(path, "-") == 0 && !value_of(given, FLAG_REFERENCE))
-        return !isatty(STDOUT_FILENO) ||
-               complain("bad-output",
-                        "a PNG would garble the terminal; redirect it or name a file");
-    if (value_of(given, FLAG_REFERENCE) && !has_extension(path, ".png"))
+    bool is_piped = strcmp(path, "-") == 0 && !value_of(given, FLAG_REFERENCE);
+    if (is_piped && os_is_terminal(stdout))
+        return complain("bad-output",
+                        "a picture would garble the terminal; redirect it or name a file");
+    if (is_piped && !is_film(given, path))
+        return true;
+    if (value_of(given, FLAG_REFERENCE) && !goes_as(given, path, ".png"))
         return complain(
             "bad-output",
             "only PNG files are kept as references; end -o in .png, with {frame} for a sequence");
-    if (is_film(path) && value_of(given, FLAG_SHEET))
+    if (is_film(given, path) && value_of(given, FLAG_SHEET))
         return complain("bad-output", "a sheet is one picture; end \"%s\" in .png", path);
-    if (is_film(path))
+    if (is_film(given, path))
         return is_sequence(given) ||
                complain(
                    "bad-output",
                    "\"%s\" is for a sequence; add --animate or --turntable N, or end it in .png",
                    path);
-    if (has_extension(path, ".png"))
+    if (goes_as(given, path, ".png"))
         return !has_many_pictures(given) || is_numbered(given) ||
                complain("bad-output",
                         "every frame would go to \"%s\"; put {frame} or {frame:4} in its name, end "
@@ -141,9 +141,10 @@ static bool configure_sheet(const arguments *given, render_settings *chosen)
 
 bool configure_render(const arguments *given, render_settings *chosen)
 {
-    *chosen = (render_settings){has_many_pictures(given) && !is_numbered(given) ? ".gif" : ".png",
-                                .frames_a_second = 30, .last = -1};
-    return configure_sequence(given, chosen) && configure_displays(given, chosen) &&
-           configure_sheet(given, chosen) &&
+    *chosen = (render_settings){
+        output_extension(given, has_many_pictures(given) && !is_numbered(given) ? ".gif" : ".png"),
+        .frames_a_second = 30, .last = -1};
+    return check_output_format(given, ".png .gif .apng ") && configure_sequence(given, chosen) &&
+           configure_displays(given, chosen) && configure_sheet(given, chosen) &&
            configure_references(given, has_many_pictures(given), &chosen->kept);
 }

@@ -2,7 +2,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "cli/cli.h"
 
@@ -33,7 +32,8 @@ static bool parse_bytes(const char *text, size_t *bytes)
         size *= (double)(UINT64_C(1) << 10 * (unit - units + 1));
         end++;
     }
-    if (!(size >= 1) || (*end && strcasecmp(end, "B") != 0 && strcasecmp(end, "iB") != 0))
+    if (!(size >= 1) ||
+        (*end && os_compare_words(end, "B") != 0 && os_compare_words(end, "iB") != 0))
         return false;
     *bytes = size < (double)(SIZE_MAX / 2) ? (size_t)size : SIZE_MAX / 2;
     return true;
@@ -84,6 +84,8 @@ int configure_context(const arguments *given, marrow_context *context)
         return EXIT_BAD_USE;
     marrow_context_set_compression(context, (marrow_compression)compression);
     marrow_context_set_threads(context, threads);
+    marrow_context_set_hinter(context, hint_for);
+    marrow_context_keep_notes(context, !is_quiet);
     marrow_context_set_encoding(context, value_of(given, FLAG_ENCODING));
     marrow_context_allow_scripts(context, !value_of(given, FLAG_NO_SCRIPTS));
     marrow_context_allow_replacing_inputs(context, value_of(given, FLAG_FORCE) != NULL);

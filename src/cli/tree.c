@@ -8,9 +8,10 @@ int run_tree(const arguments *given, marrow_context *context)
     static const char *const extensions[] = {".txt", ".json", ".dot"};
     const char *pattern = value_of(given, FLAG_OUTPUT);
     int format = MARROW_TREE_TEXT;
-    for (int at = 0; pattern && at < (int)COUNT(extensions); at++)
-        format = has_extension(pattern, extensions[at]) ? at : format;
-    if (!read_choice(given, FLAG_FORMAT, &format))
+    for (int at = 0; at < (int)COUNT(extensions); at++)
+        format = goes_as(given, pattern, extensions[at]) ? at : format;
+    if (!check_output_format(given, ".txt .json .dot ") ||
+        !read_choice(given, FLAG_FORMAT, &format))
         return EXIT_BAD_USE;
     char *output = document_path(given, extensions[format]);
     if (!output)

@@ -69,7 +69,7 @@ static int validate_all(const arguments *given, marrow_context *context, const i
 {
     static const char *const extensions[] = {".txt", ".json", ".xml"};
     char *output = document_path(given, extensions[format]);
-    batch work = {validate_file, validation, .is_quiet = true};
+    batch work = {validate_file, validation, .is_reported = true};
     int status = EXIT_BAD_USE;
     if (output && (!value_of(given, FLAG_OUTPUT) || value_of(given, FLAG_FORCE) ||
                    spare_inputs(list, output, "")))
@@ -87,19 +87,23 @@ static int validate_all(const arguments *given, marrow_context *context, const i
 int run_validate(const arguments *given, marrow_context *context)
 {
     const char *output = value_of(given, FLAG_OUTPUT);
-    int format = !output                          ? MARROW_REPORT_TEXT
-                 : has_extension(output, ".json") ? MARROW_REPORT_JSON
-                 : has_extension(output, ".xml")  ? MARROW_REPORT_JUNIT
+    int format = goes_as(given, output, ".json")  ? MARROW_REPORT_JSON
+                 : goes_as(given, output, ".xml") ? MARROW_REPORT_JUNIT
                                                   : MARROW_REPORT_TEXT;
-    if (!read_choice(given, FLAG_FINDINGS_FORMAT, &format))
+    if (!check_output_format(given, ".txt .json .xml ") ||
+        !read_choice(given, FLAG_FINDINGS_FORMAT, &format))
         return EXIT_BAD_USE;
     if (value_of(given, FLAG_LIST_RULES))
         return list_rules((marrow_report_format)format);
+    static const wanted_files wanted = {MARROW_HOLDS_MODELS | MARROW_HOLDS_MATERIALS |
+                                            MARROW_HOLDS_TEXTURES | MARROW_HOLDS_TABLES |
+                                            MARROW_HOLDS_CLIPS,
+                                        0, "models and the console's other files"};
     marrow_validation *validation = marrow_validation_new();
     input_list list = {0};
     int status = EXIT_BAD_USE;
     if ((validation ? configure_validation(given, validation) : complain_of_memory()) &&
-        gather_inputs(given, MODEL_EXTENSIONS ".cmat .ctex .clts ", &list))
+        gather_inputs(given, context, wanted, &list))
         status = validate_all(given, context, &list, validation, (marrow_report_format)format);
     free_inputs(&list);
     marrow_validation_free(validation);

@@ -89,10 +89,10 @@ void mr_ready_banner(marrow_context *context, marrow_model *model)
 {
     mr_place place = mr_model_place(model);
     if (model->submodel_count != 1) {
-        mr_error(
-            context, place, "banner-models",
-            "a banner is one model or one picture, and the file has %d models; choose with --model",
-            model->submodel_count);
+        mr_error(context, place, "banner-models",
+                 "a banner is one model or one picture, and the file has %d models; ask for one by "
+                 "its name",
+                 model->submodel_count);
         return;
     }
     model->submodels->name = MR_BANNER_NAME;
@@ -100,7 +100,7 @@ void mr_ready_banner(marrow_context *context, marrow_model *model)
         join_clips(context, model);
     if (model->clip_count > 1)
         mr_warn(context, place, "dropped-clips",
-                "a banner plays one clip, so only \"%s\" is kept; choose another with --clip",
+                "a banner plays one clip, so only \"%s\" is kept; choose the clip to keep",
                 model->clips->name);
     model->clip_count = MR_MIN(model->clip_count, 1);
     if (model->clip_count)

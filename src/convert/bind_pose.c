@@ -105,5 +105,5 @@ void mr_move_to_bind_pose(marrow_context *context, marrow_model *model)
     mr_warn(context, mr_model_place(model), "moved-to-bind-pose",
             "the skeleton is saved in its bind pose and not its rest pose, since the console's "
             "formats store no inverse binds; "
-            "clips play as before, and --time 0 saves a clip's pose instead");
+            "clips play as before, and freezing a moment of one saves its pose instead");
 }

@@ -3,7 +3,8 @@
 #ifndef MR_CONVERT_FIT_H
 #define MR_CONVERT_FIT_H
 
-#include "model/names.h"
+#include "base/names.h"
+#include "formats/exchange.h"
 #include "model/overflow.h"
 #include "model/pbr.h"
 #include "pose/skin.h"
@@ -11,7 +12,7 @@
 typedef struct {
     int max_bones;
     bool optimize, quantize;
-    bool only_patches;   /* other textures are left as they are */
+    bool only_edited;    /* other textures are left as they are */
     int texture_format;  /* an mr_texel_format, or MR_NONE to go by content */
     size_t texture_room; /* in bytes, for all of them; 0 for no limit */
 } mr_fit_settings;
@@ -31,18 +32,17 @@ void mr_bake_projections(marrow_context *context, marrow_model *model);
 /* fit_shapes.c and fit_textures.c: the console's limits. */
 void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
 void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
-/* One face of a cube as a flat texture, which shares its texels. A flat one is its own face 0. */
-mr_texture mr_face_of(const mr_texture *texture, int face);
-
-/* xml_names.c: for the intermediate XML. */
-void mr_fit_names_to_xml(marrow_context *context, marrow_model *model);
-/* Numbers a name that is taken, and warns of that. Returns whether it has. */
-bool mr_rename_repeat(marrow_context *context, const marrow_model *model, mr_namer *taken,
-                      const char **name);
+/* Only those that were put in. If none was, a format in the settings is for all that the file
+ * itself holds, and those that it changes become edits. */
+void mr_fit_textures_for_patch(marrow_context *context, marrow_model *model,
+                               mr_fit_settings settings);
 
 /* nearest_pbr.c: the nearest PBR material to a material. It may add a texture with the stages baked
  * in, which with `folds_color` takes in the base colour too. */
 mr_pbr mr_nearest_pbr(marrow_context *context, marrow_model *model, int index,
                       bool has_vertex_colors, bool folds_color);
+
+/* exchange.c. The traits are the format's. False after a failure. */
+bool mr_prepare_exchange(mr_export *job, unsigned traits, mr_exchange *exchange);
 
 #endif

@@ -179,7 +179,7 @@ static void report_changes(marrow_context *context, const fitter *state)
     } changes[] = {
         {state->baked_morphs, true, "dropped-morphs",
          "morph targets are baked at their rest weights, since the console's form for them is not "
-         "known; choose a moment with --time"},
+         "known; choose their weights by freezing a moment"},
         {state->inexact_skins, true, "inexact-skin",
          "a skin's bind pose cannot be the skeleton's, so it is bound as it stands and bends a "
          "little differently; give all skins one bind pose, without shear"},

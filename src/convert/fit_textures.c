@@ -97,15 +97,6 @@ static marrow_image sized_picture(mr_arena *arena, const mr_texture *texture, co
     return sized;
 }
 
-mr_texture mr_face_of(const mr_texture *texture, int face)
-{
-    mr_texture flat = *texture;
-    if (texture->is_cube)
-        flat.texels += (size_t)face * mr_level_offset(texture, texture->level_count);
-    flat.is_cube = false;
-    return flat;
-}
-
 /* Gives `result` its format and texels. `psnr` gets the worst face's. False if memory is short. */
 static bool encode_faces(marrow_context *context, mr_arena *arena, const mr_texture *source,
                          const use *how, mr_texture *result, double *psnr)
@@ -139,13 +130,9 @@ static bool encode_faces(marrow_context *context, mr_arena *arena, const mr_text
 static void encode(marrow_context *context, marrow_model *model, mr_texture *texture, use how)
 {
     const mr_texture source = *texture;
-    mr_texture encoded = {source.name,
-                          how.width,
-                          how.height,
-                          count_levels(&source, &how),
-                          .source_path = "",
-                          .is_patch = source.is_patch,
-                          .extras = source.extras};
+    mr_texture encoded = {source.name,       how.width,
+                          how.height,        count_levels(&source, &how),
+                          .source_path = "", .extras = source.extras};
     double psnr = 0;
     if (!encode_faces(context, model->arena, &source, &how, &encoded, &psnr))
         return;
@@ -252,17 +239,35 @@ void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_
         uses[at].width = mr_console_side(model->textures[at].width);
         uses[at].height = mr_console_side(model->textures[at].height);
         uses[at].format = settings->texture_format;
-        uses[at].replaces = model->textures[at].replaces;
+        const mr_model_edit *edit = mr_edit_of(&model->origin, MR_EDITED_TEXTURE, at);
+        uses[at].replaces = edit ? edit->former : NULL;
     }
     if (uses && settings->texture_room)
         plan_within(context, model, uses, settings);
     for (int at = 0; uses && at < model->texture_count; at++) {
         mr_texture *texture = &model->textures[at];
         const use *how = &uses[at];
-        if (settings->only_patches && !texture->is_patch)
+        if (settings->only_edited && !mr_edit_of(&model->origin, MR_EDITED_TEXTURE, at))
             continue;
         if (texture->pixels || (how->format != MR_NONE && how->format != (int)texture->format) ||
             how->width != texture->width || how->height != texture->height)
             encode(context, model, texture, *how);
     }
+}
+
+void mr_fit_textures_for_patch(marrow_context *context, marrow_model *model,
+                               mr_fit_settings settings)
+{
+    bool has_new_textures = false;
+    for (int at = 0; at < model->origin.edit_count; at++)
+        has_new_textures |= model->origin.edits[at].kind == MR_EDITED_TEXTURE;
+    for (int at = 0;
+         !has_new_textures && settings.texture_format != MR_NONE && at < model->texture_count;
+         at++) {
+        const mr_texture *texture = &model->textures[at];
+        if (!texture->extras.file && (int)texture->format != settings.texture_format)
+            mr_record_edit(model->arena, &model->origin, (mr_model_edit){MR_EDITED_TEXTURE, at});
+    }
+    settings.only_edited = true;
+    mr_fit_textures(context, model, &settings);
 }

@@ -1,5 +1,5 @@
 /* Changes which way a bone faces. */
-#include "model/model.h"
+#include "edit/edit.h"
 #include "model/words.h"
 
 marrow_status marrow_model_set_billboard(marrow_context *context, marrow_model *model,
@@ -13,9 +13,8 @@ marrow_status marrow_model_set_billboard(marrow_context *context, marrow_model *
                        "Screen, ScreenViewpoint, YAxial or YAxialViewpoint",
                        mode);
     int found = mr_find_bone(context, model, bone, "to make a billboard");
-    if (found != MR_NONE) {
+    if (found != MR_NONE &&
+        mr_record_edit(model->arena, &model->origin, (mr_model_edit){MR_EDITED_BILLBOARD, found}))
         model->bones[found].billboard = (mr_billboard)word->value;
-        model->has_patches = true;
-    }
-    return context->status;
+    return mr_finish_editing(context, model);
 }

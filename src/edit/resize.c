@@ -174,7 +174,7 @@ marrow_status marrow_model_resize(marrow_context *context, marrow_model *model, 
     }
     put_items_back(state.arena, model, &resized);
     mr_keep_draft(model->arena, state.arena);
-    model->outgrew_binary = true;
+    model->origin.is_outgrown = true;
     if (model->script)
         model->script->scale *= state.factor;
     return MARROW_OK;

@@ -5,6 +5,7 @@
 
 #include "formats/export.h"
 #include "mesh/part.h"
+#include "model/pbr.h"
 
 /* A UV set counts from MR_UV0. After our three comes a baked one for each texture of a material,
  * where user attributes were. Their places number them all without that gap. */
@@ -37,7 +38,7 @@ typedef struct {
     int count;
 } mr_skin;
 
-typedef struct {
+typedef struct mr_exchange {
     /* The texture matrices of these are baked into the pieces' UV sets. Their names are unique. */
     mr_pbr *pbr_materials;
     const char **material_names;
@@ -49,9 +50,6 @@ typedef struct {
     mr_placed_bone *placed; /* at rest */
 } mr_exchange;
 
-/* With `folds_color`, a textured material is white. False after a failure. */
-bool mr_prepare_exchange(mr_export *job, bool folds_color, mr_exchange *exchange);
-
 static inline const mr_part *mr_part_of(const mr_exchange *exchange, const mr_piece *piece)
 {
     return piece->same_as == MR_NONE ? &piece->part : &exchange->pieces[piece->same_as].part;
@@ -59,6 +57,6 @@ static inline const mr_part *mr_part_of(const mr_exchange *exchange, const mr_pi
 
 /* For each texture, the PNG that it has written beside the output; NULL for those that no material
  * uses. */
-const char **mr_write_pbr_textures(mr_export *job, const mr_exchange *exchange);
+const char **mr_write_pbr_textures(mr_export *job);
 
 #endif

@@ -1,42 +1,43 @@
-/* One conversion in progress: a clone of the model for the writer to change, and the files so far.
- */
+/* What a writer is handed: a clone of the model, readied for its format and free to be changed, and
+ * the files to write it to. */
 #ifndef MR_FORMATS_EXPORT_H
 #define MR_FORMATS_EXPORT_H
 
-#include "base/output.h"
-#include "convert/fit.h"
-#include "model/names.h"
+#include "io/output_set.h"
+#include "model/overflow.h"
+#include "pose/skin.h"
 
-typedef struct {
+typedef struct mr_export {
     marrow_context *context;
     marrow_model *model;
     const marrow_model *original;
-    bool is_scene, names_after_output;
     mr_arena *arena;
-    mr_fit_settings fit;
-    const char *path;
-    FILE *stream; /* of that path */
+    const struct mr_exchange *exchange; /* for a format with MR_FOR_EXCHANGE */
 
-    mr_output **outputs; /* they are committed together */
-    int output_count;
-    mr_namer file_names;
+    const char *path, *extension;
+    const char *stem; /* that side files are named after */
+    bool names_after_output;
+    FILE *stream; /* of that path */
+    mr_output_set files;
+    /* For a format with a side file for clips: writes that, and returns its name. */
+    const char *(*save_clips_beside)(struct mr_export *job);
+    const void *driver_data;
 } mr_export;
 
 bool mr_export_is_sound(const mr_export *job);
 
-/* A safe name for a file beside the output, unlike any before it. */
-const char *mr_name_beside(mr_export *job, const char *stem, const char *extension);
-/* The same for a texture, led by the model's name so that two models' textures do not collide. */
+/* As mr_name_side_file, led by the model's name so that two models' textures seldom meet. */
 const char *mr_name_texture_file(mr_export *job, const char *texture, const char *extension);
-const char *mr_path_beside(mr_export *job, const char *name);
-/* These return NULL after a failure, which they report. The main file is opened first. */
-FILE *mr_open_output(mr_export *job, const char *path);
-FILE *mr_open_beside(mr_export *job, const char *name);
-/* Puts every file in its place; after a failure, none. */
-void mr_commit_outputs(mr_export *job);
 
 /* Writes the texture's own file if that will do, and otherwise a PNG. */
 void mr_write_picture(mr_export *job, FILE *stream, const mr_texture *texture, bool jpeg_will_do);
+/* The same as a side file. Returns the name that it gets. */
+const char *mr_write_picture_beside(mr_export *job, const char *name, const mr_texture *texture,
+                                    bool jpeg_will_do);
+
+/* Numbers a name that is taken, and warns of that. Returns whether it has. */
+bool mr_rename_repeat(marrow_context *context, const marrow_model *model, mr_namer *taken,
+                      const char **name);
 
 /* For the console's formats. */
 void mr_report_lost_finish(const mr_export *job);

@@ -1,30 +1,12 @@
 /* Finds the reader for a file, by its content. */
 #include "formats/load.h"
 
-#include "anim/clips.h"
+#include "base/path.h"
 #include "base/text.h"
-#include "formats/cgfx/cgfx.h"
-#include "formats/cmdl/cmdl.h"
-#include "formats/dcc/dcc.h"
-#include "formats/gltf/gltf.h"
-#include "formats/pictures.h"
+#include "io/guard.h"
+#include "io/store.h"
+#include "io/wrappers.h"
 #include "model/check.h"
-#include "scene/lua/script.h"
-
-typedef struct {
-    bool (*recognise)(const mr_input *input);
-    bool (*read)(mr_input *input, marrow_model *model, const char *wanted);
-} format;
-
-static const format formats[] = {
-    {mr_script_recognise, mr_script_read}, /* by its name, so before any guess from content */
-    {mr_cgfx_recognise, mr_cgfx_read},
-    {mr_gltf_recognise, mr_gltf_read},
-    {mr_picture_recognise, mr_picture_read},
-    /* After those, since it looks for words that a name may hold; before other XML, for COLLADA. */
-    {mr_dcc_recognise, mr_dcc_read},
-    {mr_cmdl_recognise, mr_cmdl_read},
-};
 
 /* Files that people bring by mistake, often because they share an extension with ours. */
 static const struct {
@@ -45,69 +27,122 @@ static void report_unknown(const mr_input *input)
         if (mr_input_starts_with(input, strangers[at].magic))
             description = strangers[at].description;
     mr_error(input->context, (mr_place){input->path, 1}, "unknown-format",
-             "this file is %s; give NintendoWare XML, CGFX, glTF, FBX, COLLADA, OBJ, PNG, JPEG or "
-             "a .lua "
-             "scene",
-             description);
+             "this file is %s; give one of these kinds: %s", description,
+             mr_list_extensions(~0U, false).text);
 }
 
-static bool read_input(mr_input *input, marrow_model *model, const char *wanted)
+static bool link_by_name(marrow_context *context, marrow_model *model, const mr_codec *codec)
 {
-    const format *found = formats;
-    while (found < formats + MR_COUNT(formats) && !found->recognise(input))
-        found++;
-    if (found == formats + MR_COUNT(formats)) {
+    if (codec->read_neighbour && !mr_search_neighbours(context, model, codec))
+        return false;
+    mr_link_materials(context, model);
+    mr_bind_clips(model->arena, model, model->clips, model->clip_count);
+    return true;
+}
+
+static bool read_unwrapped(mr_input *input, marrow_model *model, const char *wanted)
+{
+    marrow_context *context = input->context;
+    const mr_codec *codec = mr_recognise(input);
+    if (!codec) {
         report_unknown(input);
         return false;
     }
-    bool is_whole =
-        found->read(input, model, wanted) && mr_arena_state(model->arena) == MR_MEMORY_FINE;
+    model->origin.codec = codec;
+    bool is_whole = codec->read(input, model, wanted) &&
+                    (!codec->links_by_name || link_by_name(context, model, codec)) &&
+                    mr_arena_state(model->arena) == MR_MEMORY_FINE;
     if (is_whole)
-        mr_check_model(input->context, model);
-    if (wanted && input->context->status == MARROW_OK && !mr_same(mr_model_name(model), wanted))
-        mr_fail(input->context, MARROW_BAD_ARGUMENT, mr_model_place(model), "no-such-model",
-                "the file has no model \"%s\", only \"%s\"; leave out --model", wanted,
+        mr_check_model(context, model);
+    if (wanted && context->status == MARROW_OK && !mr_same(mr_model_name(model), wanted))
+        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model), "no-such-model",
+                "the file has no model \"%s\", only \"%s\"; ask for none by name", wanted,
                 mr_model_name(model));
     return is_whole && mr_arena_state(model->arena) == MR_MEMORY_FINE;
+}
+
+static bool read_and_close(mr_input *input, marrow_model *model, const char *wanted)
+{
+    marrow_context *context = input->context;
+    const mr_arena *outer = context->reading_into;
+    context->reading_into = model->arena;
+    bool is_whole = mr_unwrap(input, wanted) && read_unwrapped(input, model, wanted);
+    context->reading_into = outer;
+    if (!wanted)
+        mr_note_loaded(context, input->facts);
+    mr_input_close(input);
+    return is_whole;
 }
 
 bool mr_read_model(marrow_context *context, marrow_model *model, const char *wanted)
 {
     mr_input input;
-    if (!mr_input_open(&input, context, model->path))
-        return false;
-    context->reading_into = model->arena;
-    bool is_whole = read_input(&input, model, wanted);
-    context->reading_into = NULL;
-    mr_input_close(&input);
-    return is_whole;
+    return mr_input_open(&input, context, model->path) && read_and_close(&input, model, wanted);
+}
+
+static marrow_model *unless_failed(marrow_context *context, marrow_model *model, const char *path)
+{
+    if (mr_finish(context, model ? model->arena : NULL, path) == MARROW_OK)
+        return model;
+    marrow_model_free(model);
+    return NULL;
+}
+
+marrow_model *mr_load_model(marrow_context *context, const char *path, const char *wanted)
+{
+    marrow_model *model = mr_model_new(context, path);
+    if (model)
+        mr_read_model(context, model, wanted);
+    return unless_failed(context, model, path);
 }
 
 marrow_status marrow_model_load(marrow_context *context, const char *path, const char *name,
                                 marrow_model **model)
 {
     mr_begin(context);
-    *model = mr_model_new(context, path);
-    if (*model)
-        mr_read_model(context, *model, name);
-    marrow_status status = mr_finish(context, *model ? (*model)->arena : NULL, path);
-    if (status != MARROW_OK) {
-        marrow_model_free(*model);
-        *model = NULL;
-    }
-    return status;
+    *model = mr_load_model(context, path, name);
+    return context->status;
 }
 
-marrow_status marrow_model_add_clips(marrow_context *context, marrow_model *model, const char *path)
+marrow_status marrow_model_load_memory(marrow_context *context, const void *bytes, size_t size,
+                                       const char *path, const char *name, marrow_model **model)
 {
-    marrow_model *donor = NULL;
-    if (marrow_model_load(context, path, NULL, &donor) != MARROW_OK)
-        return context->status;
-    if (model->script || donor->script)
-        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model->script ? model : donor),
-                "scene-clips", "a scene neither takes nor lends clips; convert it to .glb first");
-    else
-        mr_borrow_clips(context, model, donor);
-    marrow_model_free(donor);
-    return mr_finish(context, model->arena, model->path);
+    mr_begin(context);
+    path = path ? path : MR_IN_MEMORY;
+    marrow_model *loaded = mr_model_new(context, path);
+    mr_input input;
+    if (loaded && mr_input_open_bytes(&input, context, loaded->path, (mr_bytes){bytes, size}))
+        read_and_close(&input, loaded, name);
+    *model = unless_failed(context, loaded, path);
+    return context->status;
+}
+
+static void survey(const marrow_context *context, const char *path)
+{
+    marrow_context *quiet = marrow_context_new_sibling(context);
+    if (quiet)
+        marrow_model_free(mr_load_model(quiet, path, NULL));
+    marrow_context_free(quiet);
+}
+
+marrow_status marrow_context_expect_input(marrow_context *context, const char *path)
+{
+    mr_begin(context);
+    return mr_expect_input(context, path, survey) ? MARROW_OK : mr_finish(context, NULL, path);
+}
+
+unsigned marrow_probe(const marrow_context *context, const char *path)
+{
+    const mr_file_format *named = mr_format_with_extension(mr_path_extension(path));
+    marrow_context *quiet =
+        mr_store_of(context)->look(context, path) == OS_FILE ? mr_context_new_apart(context) : NULL;
+    unsigned holds = 0;
+    mr_input input;
+    if (quiet && mr_input_open(&input, quiet, path)) {
+        const mr_codec *codec = mr_unwrap(&input, NULL) ? mr_recognise(&input) : NULL;
+        holds = codec ? codec->probe(&input) : 0;
+        mr_input_close(&input);
+    }
+    marrow_context_free(quiet);
+    return holds || !named ? holds : named->usually_holds;
 }

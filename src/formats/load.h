@@ -2,9 +2,21 @@
 #ifndef MR_FORMATS_LOAD_H
 #define MR_FORMATS_LOAD_H
 
-#include "model/model.h"
+#include "formats/format.h"
 
-/* Returns whether the file was read to its end and the model checked, with or without errors. */
+/* Reads the file at the model's path. Returns whether it was read to its end and the model checked,
+ * with or without errors. */
 bool mr_read_model(marrow_context *context, marrow_model *model, const char *wanted);
+
+/* A new model for the caller to free; NULL after any error. */
+marrow_model *mr_load_model(marrow_context *context, const char *path, const char *wanted);
+
+/* neighbours.c: looks in the nearby files of that codec for the textures and tables that the model
+ * names and lacks. False after a fault in one that has any. */
+bool mr_search_neighbours(marrow_context *context, marrow_model *model, const mr_codec *codec);
+
+/* link.c: binds materials to their textures and tables, loading the files that they name, or
+ * warns. */
+void mr_link_materials(marrow_context *context, marrow_model *model);
 
 #endif

@@ -3,13 +3,19 @@
 #include "base/path.h"
 #include "image/picture.h"
 
-bool mr_picture_recognise(const mr_input *input)
+static bool recognise(const mr_input *input)
 {
     mr_bytes head = {input->head, input->head_size};
     return mr_is_png(head) || mr_is_jpeg(head);
 }
 
-bool mr_picture_read(mr_input *input, marrow_model *model, const char *wanted)
+static unsigned probe(mr_input *input)
+{
+    (void)input;
+    return MARROW_HOLDS_PICTURE;
+}
+
+static bool read_picture(mr_input *input, marrow_model *model, const char *wanted)
 {
     (void)wanted;
     mr_bytes file = mr_input_read_all(input, model->arena);
@@ -24,6 +30,8 @@ bool mr_picture_read(mr_input *input, marrow_model *model, const char *wanted)
                  "the picture cannot be read: %s; save it again", fault);
     return !fault;
 }
+
+const mr_codec mr_picture_codec = {recognise, probe, read_picture};
 
 static const mr_texture *top_level_of(mr_export *job)
 {
@@ -65,10 +73,6 @@ void mr_png_folder_save(mr_export *job)
         mr_note(
             job->context, place, "textures-only",
             "a folder gets only the textures: the largest level of each, and a cube's first face");
-    for (const mr_texture *texture = model->textures;
-         texture < model->textures + model->texture_count; texture++) {
-        FILE *stream = mr_open_beside(job, mr_name_beside(job, texture->name, ".png"));
-        if (stream)
-            mr_write_picture(job, stream, texture, false);
-    }
+    for (const mr_texture *at = model->textures; at < model->textures + model->texture_count; at++)
+        mr_write_picture_beside(job, mr_name_side_file(&job->files, at->name, ".png"), at, false);
 }

@@ -2,10 +2,9 @@
 #ifndef MR_FORMATS_PICTURES_H
 #define MR_FORMATS_PICTURES_H
 
-#include "formats/export.h"
+#include "formats/format.h"
 
-bool mr_picture_recognise(const mr_input *input);
-bool mr_picture_read(mr_input *input, marrow_model *model, const char *wanted);
+extern const mr_codec mr_picture_codec;
 
 void mr_png_folder_save(mr_export *job);
 void mr_png_save(mr_export *job);

@@ -2,7 +2,7 @@
 #ifndef MR_IMAGE_EXIF_H
 #define MR_IMAGE_EXIF_H
 
-#include "base/input.h"
+#include "io/input.h"
 
 /* What makes the stored picture upright: first the mirrorings, and then the swap. */
 typedef struct {

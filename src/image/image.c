@@ -1,7 +1,7 @@
 #include "image/image.h"
 
-#include "base/output.h"
 #include "image/png.h"
+#include "io/output.h"
 
 int marrow_image_width(const marrow_image *image)
 {

@@ -7,6 +7,7 @@
 
 #include "image/mip_chain.h"
 #include "image/texels.h"
+#include "os/process.h"
 
 /* Neither format can pack pixels tighter than this, so a file that claims more is lying. */
 enum { MOST_PIXELS_A_BYTE = 8 * 1100 };
@@ -61,7 +62,7 @@ static mr_texture texture_of(const canvas *filled, const char *name)
 
 static void take_pages_of(mr_rows rows, int first, int end)
 {
-    mr_take_pages(rows.top + (end - 1) * rows.stride,
+    os_take_pages(rows.top + (end - 1) * rows.stride,
                   (size_t)(end - first - 1) * (size_t)-rows.stride * sizeof *rows.top);
 }
 

@@ -40,10 +40,11 @@ static void lay_out(marrow_context *context, marrow_sheet *sheet, const marrow_i
 {
     if (first->width > MARROW_MAX_IMAGE_SIDE / sheet->columns ||
         first->height > MARROW_MAX_IMAGE_SIDE / rows_of(sheet)) {
-        mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "side-limit",
-                "a sheet of %d pictures of %dx%d is past the limit of 16,384 a side; lower --size, "
-                "or ask for fewer",
-                sheet->count, first->width, first->height);
+        mr_fail(
+            context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "side-limit",
+            "a sheet of %d pictures of %dx%d is past the limit of 16,384 a side; lower their size, "
+            "or ask for fewer",
+            sheet->count, first->width, first->height);
         return;
     }
     marrow_image *whole = &sheet->picture;
@@ -67,7 +68,7 @@ marrow_status marrow_sheet_add(marrow_context *context, marrow_sheet *sheet,
         picture->height != whole->height / rows_of(sheet))
         return mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
                        "the sheet is full, or the picture is not the size of its first; give them "
-                       "all one --size");
+                       "all one size");
     size_t width = (size_t)picture->width, column = (size_t)(sheet->added % sheet->columns),
            top = (size_t)(sheet->added / sheet->columns) * (size_t)picture->height;
     for (size_t y = 0; y < (size_t)picture->height; y++)

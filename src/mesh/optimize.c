@@ -7,17 +7,17 @@
 #define OPTIMIZER_FUNCTIONS(f)                                                                     \
     f(meshopt_generateShadowIndexBufferMulti) f(meshopt_optimizeVertexCache)                       \
         f(meshopt_optimizeVertexCacheFifo)
-#define SLOT(name) MR_FUNCTION_SLOT(optimizer, name)
+#define SLOT(name) OS_FUNCTION_SLOT(optimizer, name)
 
 typedef struct {
-    OPTIMIZER_FUNCTIONS(MR_FUNCTION_POINTER)
+    OPTIMIZER_FUNCTIONS(OS_FUNCTION_POINTER)
 } optimizer;
 
 /* meshoptimizer ends the process if it cannot allocate. It takes at most four words for each vertex
  * and three for each index. */
 static bool ready_optimizer(marrow_context *context, const mr_part *part, optimizer *calls)
 {
-    static const mr_function_slot slots[] = {OPTIMIZER_FUNCTIONS(SLOT){0}};
+    static const os_function_slot slots[] = {OPTIMIZER_FUNCTIONS(SLOT){0}};
     return context->status == MARROW_OK &&
            mr_need_functions(context, MESHOPTIMIZER_SONAME, slots, calls) &&
            mr_has_room(part->arena, (size_t)part->vertices.count + (size_t)part->index_count,

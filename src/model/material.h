@@ -329,8 +329,7 @@ typedef struct {
     mr_depth_test depth;
     mr_blend blend;
     mr_stencil stencil;
-    bool is_patch, brings_user_data; /* it replaced another after the model was read */
-    const struct mr_pbr *pbr;        /* what it was made from, if anything */
+    const struct mr_pbr *pbr; /* what it was made from, if anything */
     mr_extras extras;
 } mr_material;
 

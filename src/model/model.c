@@ -1,12 +1,11 @@
 #include "model/model.h"
 
-#include <limits.h>
-
 #include "base/path.h"
+#include "os/files.h"
 
 marrow_model *mr_model_new(const marrow_context *context, const char *path)
 {
-    mr_arena *arena = mr_arena_new(MR_MAX(context->memory_limit, 2 * PATH_MAX));
+    mr_arena *arena = mr_arena_new(MR_MAX(context->memory_limit, 2 * OS_LONGEST_PATH));
     marrow_model *model = arena ? MR_NEW(arena, marrow_model, 1) : NULL;
     if (model) {
         model->arena = arena;
@@ -42,6 +41,7 @@ marrow_model *mr_model_clone(const marrow_context *context, const marrow_model *
     CLONE(cameras, camera_count);
     CLONE(clips, clip_count);
     CLONE(weights, weight_count);
+    CLONE(origin.edits, origin.edit_count);
     if (mr_arena_state(arena) == MR_MEMORY_FINE)
         return clone;
     mr_arena_free(arena);
@@ -82,7 +82,7 @@ int mr_find_bone(marrow_context *context, const marrow_model *model, const char 
             "there is no bone \"%s\" %s; %s", name, purpose,
             mr_advise(&nearest, model->script && !model->bone_count
                                     ? "convert the scene to a model first"
-                                    : "marrow tree lists the bones")
+                                    : "the model's tree lists the bones")
                 .text);
     return MR_NONE;
 }

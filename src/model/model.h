@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "model/clip.h"
 #include "model/light.h"
+#include "model/origin.h"
 #include "model/shape.h"
 
 enum { MR_MAX_BONES = 65535 };
@@ -135,9 +136,7 @@ struct marrow_model {
     int camera_count, fog_count;
 
     mr_conventions conventions;
-    mr_bytes binary; /* its CGFX, unpacked, or empty. */
-    /* Whether it differs from that by changes that can be made in place, and by any others. */
-    bool has_patches, outgrew_binary;
+    mr_origin origin;
 
     marrow_view *view; /* the camera, size and background that it asks for; may be NULL */
     /* Of a scene, which makes a model of each moment as it plays: see pose/player.h. */

@@ -97,3 +97,12 @@ int mr_console_side(int side)
         fitted *= 2;
     return fitted;
 }
+
+mr_texture mr_face_of(const mr_texture *texture, int face)
+{
+    mr_texture flat = *texture;
+    if (texture->is_cube)
+        flat.texels += (size_t)face * mr_level_offset(texture, texture->level_count);
+    flat.is_cube = false;
+    return flat;
+}

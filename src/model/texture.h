@@ -2,7 +2,7 @@
 #ifndef MR_MODEL_TEXTURE_H
 #define MR_MODEL_TEXTURE_H
 
-#include "base/input.h"
+#include "base/bytes.h"
 #include "model/curve.h"
 #include "model/extras.h"
 
@@ -27,7 +27,7 @@ typedef enum {
 
 enum { MR_TEXEL_TILE = 8, MR_CUBE_FACES = 6 };
 
-typedef struct mr_texture {
+typedef struct {
     const char *name;
     int width, height; /* of level 0; in `texels`, every level's sides are multiples of 8 */
     int level_count;
@@ -39,11 +39,12 @@ typedef struct mr_texture {
      * JPEG that it was, or empty. */
     const uint32_t *pixels;
     mr_bytes file;
-    const char *source_path;           /* on its author's machine: never opened; may be NULL */
-    bool is_patch;                     /* it was put in after the model was read */
-    const struct mr_texture *replaces; /* a console texture, whose format it takes if it can */
+    const char *source_path; /* on its author's machine: never opened; may be NULL */
     mr_extras extras;
 } mr_texture;
+
+/* One face of a cube as a flat texture, which shares its texels. A flat one is its own face 0. */
+mr_texture mr_face_of(const mr_texture *texture, int face);
 
 /* The GPU's usual name, such as "ETC1A4". */
 const char *mr_texel_format_name(mr_texel_format format);
@@ -87,7 +88,6 @@ typedef struct {
     const char *name, *alias; /* the XML names a set twice, and a reference may use either */
     mr_table *tables;
     int table_count;
-    bool is_patch; /* it was put in after the model was read */
     mr_extras extras;
 } mr_table_set;
 

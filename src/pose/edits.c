@@ -102,5 +102,5 @@ marrow_status marrow_pose_hide(marrow_context *context, marrow_pose *pose, const
         mr_suggest(&nearest, model->materials[at].name);
     return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model), "no-such-name",
                    "there is no bone, mesh node or material \"%s\" to hide; %s", name,
-                   mr_advise(&nearest, "marrow tree lists them").text);
+                   mr_advise(&nearest, "the model's tree lists them").text);
 }

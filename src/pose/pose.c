@@ -158,11 +158,11 @@ int mr_find_clip(marrow_context *context, const marrow_model *model, const char 
         return found;
     if (model->clip_count == 0)
         mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model), "no-such-clip",
-                "the model has no clips; take them from another file with --anim FILE");
+                "the model has no clips; add another file's clips");
     else
         mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model), "no-such-clip",
                 "there is no clip \"%s\"; %s", name,
-                mr_advise(&nearest, "marrow tree lists the clips").text);
+                mr_advise(&nearest, "the model's tree lists the clips").text);
     return MR_NONE;
 }
 
@@ -176,8 +176,7 @@ marrow_status marrow_pose_play(marrow_context *context, marrow_pose *pose, const
     /* So that one command suits a batch in which some models are still. */
     if (pose->model->clip_count == 0 && (!clip || mr_same(clip, "0"))) {
         mr_warn(context, mr_model_place(pose->model), "no-clips",
-                "the model has no clips, so it stays at rest; take them from another file with "
-                "--anim FILE");
+                "the model has no clips, so it stays at rest; add another file's clips");
         return context->status;
     }
     int index = mr_find_clip(context, pose->model, clip);

@@ -1,9 +1,9 @@
 /* A sequence as a GIF or an APNG. */
-#include "base/output.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "image/gif.h"
 #include "image/png.h"
+#include "io/output.h"
 #include "render/sequence.h"
 
 enum { FRAMES_FOR_A_PALETTE = 16, FASTEST_GIF = 50 };
@@ -13,7 +13,8 @@ static mr_palette *gather_palette(marrow_context *context, marrow_sequence *sequ
 {
     if (sequence->frames_a_second > FASTEST_GIF)
         mr_warn(context, MR_NOWHERE, "gif-rate",
-                "a GIF shows at most 50 frames a second, so this one plays slowly; lower --fps, or "
+                "a GIF shows at most 50 frames a second, so this one plays slowly; lower the frame "
+                "rate, or "
                 "write an .apng");
     mr_palette *palette = mr_palette_new(sequence->arena);
     int samples = MR_MIN(count, FRAMES_FOR_A_PALETTE);
@@ -27,6 +28,12 @@ static mr_palette *gather_palette(marrow_context *context, marrow_sequence *sequ
     return palette;
 }
 
+void marrow_sequence_set_format(marrow_sequence *sequence, const char *extension)
+{
+    snprintf(sequence->extension, sizeof sequence->extension, "%s",
+             extension ? extension + (*extension == '.') : "");
+}
+
 marrow_status marrow_sequence_save(marrow_context *context, marrow_sequence *sequence,
                                    marrow_renderer *renderer, int first, int last, const char *path,
                                    marrow_progress *progress, void *user)
@@ -36,7 +43,8 @@ marrow_status marrow_sequence_save(marrow_context *context, marrow_sequence *seq
     if (!mr_check_frames(context, first, last) || !mr_output_open(&output, context, path))
         return context->status;
     int count = last - first + 1;
-    bool is_gif = mr_same_ignoring_case(mr_path_extension(path), ".gif");
+    bool is_gif = *sequence->extension ? mr_same_ignoring_case(sequence->extension, "gif")
+                                       : mr_same_ignoring_case(mr_path_extension(path), ".gif");
     mr_apng apng = {output.stream, mr_png_effort_in(context, MR_PNG_FAST), count,
                     sequence->frames_a_second};
     mr_gif gif = {output.stream,

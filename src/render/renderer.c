@@ -3,6 +3,7 @@
 #include "render/renderer.h"
 
 #include "base/pool.h"
+#include "os/process.h"
 #include "render/debug_view.h"
 #include "render/draws.h"
 
@@ -182,7 +183,7 @@ static bool ready_pixels(marrow_renderer *renderer, mr_frame *frame)
                                            sizeof *picture->pixels, &renderer->pixel_memory);
         if (!picture->pixels)
             return false;
-        mr_take_pages(picture->pixels, mr_pixel_count(picture) * sizeof *picture->pixels);
+        os_take_pages(picture->pixels, mr_pixel_count(picture) * sizeof *picture->pixels);
         memset(picture->pixels + mr_pixel_count(picture), false, tiles);
     }
     frame->pixels = picture->pixels;
@@ -331,12 +332,13 @@ static void report_nothing_to_draw(marrow_context *context, const marrow_pose *p
             length += snprintf(holds + length, sizeof holds - (size_t)length, "%s%d %s%s",
                                length ? ", " : "", contents[at].count, contents[at].noun,
                                mr_plural((size_t)contents[at].count));
-    mr_error(context, mr_model_place(model), "nothing-to-draw",
-             "there is nothing to draw: the file holds %s, and no meshes; %s",
-             *holds ? holds : "no shapes",
-             pose->player
-                 ? "put something in the world, as with world:add(model), or choose a later --time"
-                 : "render the model that uses it, or look inside with marrow tree");
+    mr_error(
+        context, mr_model_place(model), "nothing-to-draw",
+        "there is nothing to draw: the file holds %s, and no meshes; %s",
+        *holds ? holds : "no shapes",
+        pose->player
+            ? "put something in the world, as with world:add(model), or choose its time later on"
+            : "render the model that uses it, or see what the model's tree lists");
 }
 
 const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer,
@@ -366,7 +368,7 @@ const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer
         if (renderer->job_count == 1 && !may_fill_later)
             mr_warn(context, mr_model_place(model), "empty-picture",
                     "the picture is empty, since every mesh is hidden, culled or without "
-                    "triangles; see marrow tree");
+                    "triangles; see what the model's tree lists");
     }
     return mr_finish(context, renderer->arena, model->path) == MARROW_OK ? picture : NULL;
 }

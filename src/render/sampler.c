@@ -3,12 +3,13 @@
 #include <math.h>
 
 #include "image/texels.h"
+#include "os/process.h"
 
 static const uint32_t *decode(mr_arena *arena, const mr_texture *texture, const mr_mapper *mapper,
                               const mr_mip_chain *chain)
 {
     uint32_t *texels = mr_allocate_mip_chain(arena, chain, mr_face_count(texture));
-    mr_take_pages(texels, (size_t)chain->stride * (size_t)chain->height * sizeof *texels);
+    os_take_pages(texels, (size_t)chain->stride * (size_t)chain->height * sizeof *texels);
     for (int face = 0; texels && face < mr_face_count(texture); face++) {
         for (int level = 0; level < chain->level_count; level++) {
             mr_rows rows =

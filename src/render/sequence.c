@@ -166,9 +166,10 @@ static void warn_of_what_never_came(marrow_context *context, marrow_sequence *se
         mr_warn(context, mr_model_place(model), "empty-picture",
                 "every frame is empty; put something in the world, as with world:add(model)");
     if (!sequence->has_had_bone)
-        mr_warn(context, mr_model_place(model), "no-such-bone",
-                "no frame has a bone \"%s\" to show the weights of; marrow tree lists the bones",
-                view->bone);
+        mr_warn(
+            context, mr_model_place(model), "no-such-bone",
+            "no frame has a bone \"%s\" to show the weights of; the model's tree lists the bones",
+            view->bone);
     sequence->has_had_mesh = sequence->has_had_bone = true;
 }
 

@@ -17,6 +17,7 @@ struct marrow_sequence {
     vec3s pivot;       /* the turntable's axis is upright through here */
     mr_placed_bone *placed;
     bool has_had_mesh, has_had_bone; /* in a frame that was drawn */
+    char extension[8];               /* of a movie, without its dot; empty to go by the path */
 };
 
 /* These report their failures. */

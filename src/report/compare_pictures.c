@@ -1,9 +1,8 @@
 /* Two pictures pixel by pixel, and a render against the one that was kept. */
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "image/picture.h"
+#include "io/store.h"
 #include "report/difference.h"
+#include <stdlib.h>
 
 /* What agrees is a pale grey; what differs runs from red to yellow as it differs more. */
 static uint32_t mark_of(uint32_t pixel, int gap)
@@ -61,16 +60,16 @@ void mr_compare_pictures(marrow_difference *self)
 static void read_reference(marrow_context *context, marrow_difference *self, const char *path)
 {
     mr_texture texture = {0};
-    if (access(path, F_OK) != 0) {
+    if (mr_store_of(context)->look(context, path) == OS_NOTHING) {
         mr_error(context, (mr_place){path}, "missing-reference",
-                 "there is no such reference picture; make it with --update");
+                 "there is no such reference picture; renew the references to make it");
         return;
     }
     mr_bytes file = mr_read_file(context, self->arena, path);
     const char *fault = file.bytes ? mr_texture_from_file(self->arena, file, &texture) : NULL;
     if (fault)
         mr_error(context, (mr_place){path}, "bad-image",
-                 "the reference picture cannot be read: %s; renew it with --update", fault);
+                 "the reference picture cannot be read: %s; renew the references", fault);
     else if (texture.pixels)
         self->pictures[0] = mr_image_of_texture(self->arena, &texture);
 }
@@ -91,8 +90,7 @@ marrow_status marrow_image_check(marrow_context *context, const marrow_image *im
     mr_compare_pictures(self);
     if (marrow_differs(self))
         mr_error(context, (mr_place){reference}, "picture-differs",
-                 "%s; if the new picture is right, renew this one with --update",
-                 self->changes->text);
+                 "%s; if the new picture is right, renew the references", self->changes->text);
     if (mr_finish(context, self->arena, reference) == MARROW_BAD_INPUT)
         *difference = self;
     else

@@ -4,8 +4,8 @@
 #include <stdarg.h>
 
 #include "base/json.h"
-#include "base/output.h"
 #include "image/picture.h"
+#include "io/output.h"
 #include "os/locale.h"
 
 enum { KEPT_OF_ONE_ASPECT = 20 };

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/output.h"
+#include "io/output.h"
 #include "pose/skin.h"
 
 const char *mr_skinning_label(mr_skinning skinning)

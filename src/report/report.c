@@ -21,7 +21,7 @@ marrow_status marrow_report_new(marrow_context *context, marrow_report_format fo
     self->style = styles[format];
     self->path = strdup(path);
     if (self->path && self->style->is_buffered) {
-        self->stream = open_memstream(&self->body, &self->body_size);
+        self->stream = os_open_buffer(&self->body);
     } else if (self->path && mr_output_open(&self->output, context, self->path)) {
         self->is_open = true;
         self->stream = self->output.stream;
@@ -55,14 +55,13 @@ marrow_status marrow_report_finish(marrow_report *report)
     marrow_context *context = report->context;
     mr_begin(context);
     if (report->style->is_buffered) {
-        report->is_short_of_memory |=
-            (ferror(report->stream) | fclose(report->stream)) != 0 || !report->body;
+        report->is_short_of_memory |= !os_close_buffer(&report->body);
         report->is_open =
             !report->is_short_of_memory && mr_output_open(&report->output, context, report->path);
         report->stream = report->is_open ? report->output.stream : NULL;
         if (report->is_open) {
             report->style->begin(report);
-            fwrite(report->body, 1, report->body_size, report->stream);
+            fwrite(report->body.bytes, 1, report->body.size, report->stream);
         }
     }
     if (report->is_short_of_memory)
@@ -83,21 +82,20 @@ void marrow_report_free(marrow_report *report)
     if (report->is_open)
         mr_output_abandon(&report->output);
     else if (report->stream)
-        fclose(report->stream);
-    free(report->body);
+        os_close_buffer(&report->body);
+    free(report->body.bytes);
     free(report->path);
     free(report);
 }
 
 void mr_print_messages_as_xml(marrow_report *report, const marrow_context *findings)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
+    os_buffer text;
+    FILE *stream = os_open_buffer(&text);
     const marrow_message *message = NULL;
     for (size_t at = 0; stream && (message = marrow_context_message(findings, at)); at++)
         marrow_message_print(message, stream);
-    report->is_short_of_memory |= !stream || (ferror(stream) | fclose(stream)) != 0 || !text;
-    mr_print_xml(report->stream, text ? text : "", false);
-    free(text);
+    report->is_short_of_memory |= !os_close_buffer(&text);
+    mr_print_xml(report->stream, text.bytes ? text.bytes : "", false);
+    free(text.bytes);
 }

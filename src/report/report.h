@@ -2,7 +2,8 @@
 #ifndef MR_REPORT_REPORT_H
 #define MR_REPORT_REPORT_H
 
-#include "base/output.h"
+#include "io/output.h"
+#include "os/text.h"
 
 typedef struct {
     size_t files, failed_files, errors, warnings;
@@ -30,8 +31,7 @@ struct marrow_report {
     mr_output output;
     bool is_open, is_short_of_memory;
     FILE *stream; /* for the style to write to */
-    char *body;
-    size_t body_size;
+    os_buffer body;
     mr_totals totals; /* of the entries before the present one */
     int pictures;
 };

@@ -44,18 +44,17 @@ static void print_figure(marrow_report *report, const char *caption, const marro
 {
     fprintf(report->stream, "<figure><figcaption>%s%s</figcaption>", caption,
             image->pixels ? "" : ": none");
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *stream = image->pixels ? open_memstream(&bytes, &size) : NULL;
     if (image->pixels) {
-        report->is_short_of_memory |= !stream || !mr_png_write(stream, image, MR_PNG_FAST);
-        report->is_short_of_memory |= stream && (ferror(stream) | fclose(stream)) != 0;
+        os_buffer png;
+        report->is_short_of_memory |=
+            !os_open_buffer(&png) || !mr_png_write(png.stream, image, MR_PNG_FAST);
+        report->is_short_of_memory |= !os_close_buffer(&png);
         fprintf(report->stream, "<img alt=\"%s\" src=\"data:image/png;base64,", caption);
-        mr_base64_print(report->stream, (const uint8_t *)bytes, bytes ? size : 0);
+        mr_base64_print(report->stream, (const uint8_t *)png.bytes, png.size);
         fputs("\"/>", report->stream);
+        free(png.bytes);
     }
     fputs("</figure>\n", report->stream);
-    free(bytes);
 }
 
 void marrow_report_add_difference(marrow_report *report, const marrow_difference *difference)

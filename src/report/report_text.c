@@ -1,9 +1,8 @@
 /* Findings as a compiler gives them. On a terminal, each has its line of the file under it. */
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/text.h"
+#include "os/files.h"
 #include "report/report.h"
 
 enum { SHOWN_BYTES = 120, BYTES_BEFORE_THE_FAULT = 40 };
@@ -20,17 +19,15 @@ typedef struct {
 
 static bool go_to_line(source *self, const char *path, int line)
 {
-    struct stat facts;
     if (!self->path || !mr_same(self->path, path) || line < self->line) {
         if (self->stream)
             fclose(self->stream);
-        self->stream =
-            stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
+        self->stream = os_look(path).kind == OS_FILE ? os_open_stream(path, "rb") : NULL;
         self->path = path;
         self->line = 0;
     }
-    for (ssize_t length; self->stream && self->line < line &&
-                         (length = getline(&self->text, &self->room, self->stream)) > 0;
+    for (ptrdiff_t length; self->stream && self->line < line &&
+                           (length = getline(&self->text, &self->room, self->stream)) > 0;
          self->line++)
         self->is_text = strlen(self->text) == (size_t)length;
     return self->stream && self->line == line && self->is_text;
@@ -101,7 +98,7 @@ static void begin(marrow_report *report)
 
 static void add(marrow_report *report, const mr_entry_of_report *entry)
 {
-    bool is_terminal = isatty(fileno(report->stream));
+    bool is_terminal = os_is_terminal(report->stream);
     source file = {0};
     const marrow_message *message = NULL;
     for (size_t at = 0; (message = marrow_context_message(entry->findings, at)); at++) {

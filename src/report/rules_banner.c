@@ -2,7 +2,7 @@
 #include "convert/banner.h"
 #include "report/rules.h"
 
-#define CONVERTING "marrow convert --profile banner"
+#define CONVERTING "converting with the banner profile"
 
 static size_t geometry_bytes(const mr_shape *shape)
 {
@@ -29,12 +29,12 @@ static void note_bytes(const mr_inspection *at, size_t bytes, const char *what, 
 static void size(const mr_inspection *at)
 {
     const marrow_model *model = at->model;
-    if (!model->binary.size)
+    if (!model->origin.bytes.size)
         return;
     size_t counted = 0;
     for (int index = 0; index < model->shape_count; index++)
         counted += geometry_bytes(&model->shapes[index]);
-    note_bytes(at, model->binary.size, "in all, of 524288", "");
+    note_bytes(at, model->origin.bytes.size, "in all, of 524288", "");
     note_bytes(at, counted, "geometry, with what shapes share counted for each", "");
     for (const mr_texture *texture = model->textures;
          texture < model->textures + model->texture_count; texture++) {
@@ -42,13 +42,14 @@ static void size(const mr_inspection *at)
         note_bytes(at, bytes, "texture ", texture->name);
         counted += bytes;
     }
-    if (counted < model->binary.size)
-        note_bytes(at, model->binary.size - counted, "animation, materials, names and padding", "");
-    if (model->binary.size > MR_BANNER_BYTES)
+    if (counted < model->origin.bytes.size)
+        note_bytes(at, model->origin.bytes.size - counted,
+                   "animation, materials, names and padding", "");
+    if (model->origin.bytes.size > MR_BANNER_BYTES)
         mr_find(at,
                 "takes %zu bytes unpacked, and a banner may take 524,288; " CONVERTING
                 " shrinks its textures",
-                model->binary.size);
+                model->origin.bytes.size);
 }
 
 /* A model for one language has that language's name, such as EUR_FR. */
@@ -108,8 +109,8 @@ static void rgba8(const mr_inspection *at)
 static void view(const mr_inspection *at)
 {
     if (at->is_whole && mr_banner_reach(at->arena, at->model) > 1)
-        mr_find(at, "has a model that leaves the HOME menu's view; " CONVERTING
-                    " --fit scales and centres it");
+        mr_find(at, "has a model that leaves the HOME menu's view; "
+                    "framing the banner scales and centres it");
 }
 
 #define RULE(...) MR_RULE(BANNER, __VA_ARGS__)

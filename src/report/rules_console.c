@@ -1,4 +1,4 @@
-/* The console profile: the hardware's limits, and what marrow convert does about each. */
+/* The console profile: the hardware's limits, and what converting does about each. */
 #include "convert/fit.h"
 #include "mesh/split.h"
 #include "report/rules.h"
@@ -10,7 +10,7 @@ static void texture_sides(const mr_inspection *at)
     int width = at->texture->width, height = at->texture->height;
     if (mr_console_side(width) != width || mr_console_side(height) != height)
         mr_find(at,
-                "is %dx%d, and sides must be powers of two from 8 to 1024; marrow convert resizes "
+                "is %dx%d, and sides must be powers of two from 8 to 1024; converting resizes "
                 "it to %dx%d",
                 width, height, mr_console_side(width), mr_console_side(height));
 }
@@ -18,7 +18,7 @@ static void texture_sides(const mr_inspection *at)
 static void vertex_count(const mr_inspection *at)
 {
     if (at->shape->vertices->count > MR_MOST_VERTICES)
-        mr_find(at, "has %d vertices, and 16-bit indices reach 65,536; marrow convert splits it",
+        mr_find(at, "has %d vertices, and 16-bit indices reach 65,536; converting splits it",
                 at->shape->vertices->count);
 }
 
@@ -42,7 +42,7 @@ static void bones_in_set(const mr_inspection *at)
 {
     if (at->set->bone_count > MR_USUAL_BONES && at->set->skinning != MR_SKIN_NONE)
         mr_find_at(at, at->set->table_location,
-                   "has a set of %d bones, and the stock shader takes 20; marrow convert splits it",
+                   "has a set of %d bones, and the stock shader takes 20; converting splits it",
                    at->set->bone_count);
 }
 
@@ -61,7 +61,7 @@ static void weight_count(const mr_inspection *at)
     }
     if (most > MR_CONSOLE_WEIGHTS)
         mr_find(at,
-                "has up to %d weights a vertex, and the console takes 4; marrow convert keeps the "
+                "has up to %d weights a vertex, and the console takes 4; converting keeps the "
                 "strongest",
                 most);
 }
@@ -69,24 +69,22 @@ static void weight_count(const mr_inspection *at)
 static void not_triangles(const mr_inspection *at)
 {
     if (mr_corners_in(at->set) < 3)
-        mr_find(at,
-                "has lines or points, and the console draws only triangles; marrow convert makes "
-                "thin bars of them");
+        mr_find(at, "has lines or points, and the console draws only triangles; converting makes "
+                    "thin bars of them");
 }
 
 static void morph_targets(const mr_inspection *at)
 {
     if (at->shape->vertices->target_count)
-        mr_find(at,
-                "has morph targets, whose form on the console is not known; marrow convert bakes "
-                "them at rest");
+        mr_find(at, "has morph targets, whose form on the console is not known; converting bakes "
+                    "them at rest");
 }
 
 static void bind_pose(const mr_inspection *at)
 {
     if (at->set->inverse_binds && !mr_binds_agree(at->rest, at->placed, at->shape, at->set))
         mr_find(at, "is bound in another pose than the skeleton's, which the console cannot store; "
-                    "marrow convert "
+                    "converting "
                     "moves the skeleton to the bind pose");
 }
 
@@ -95,9 +93,8 @@ static void mirrored_faces(const mr_inspection *at)
     if (at->model->conventions.mirrors_keep_front && at->shape->set_count &&
         mr_corners_in(at->shape->sets) == 3 && at->material->culling != MR_CULL_NONE &&
         mr_set_is_mirrored(at->rest, at->placed, at->shape, at->shape->sets))
-        mr_find(at,
-                "is mirrored, so the console would show its inside; marrow convert turns its faces "
-                "over");
+        mr_find(at, "is mirrored, so the console would show its inside; converting turns its faces "
+                    "over");
 }
 
 static void texture_unit(const mr_inspection *at)
@@ -175,7 +172,7 @@ static void missing_normals(const mr_inspection *at)
                  material->coordinators[index].mapping == MR_MAP_SPHERE;
     if (needs && !mr_has_attribute(at->shape->vertices, MR_NORMAL))
         mr_find(at, "has no normals, which material \"%s\" needs; %s", material->name,
-                at->model->conventions.implies_normals ? "marrow convert adds flat ones"
+                at->model->conventions.implies_normals ? "converting adds flat ones"
                                                        : "add them, or turn its lighting off");
 }
 

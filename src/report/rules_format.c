@@ -251,7 +251,7 @@ static void unused_vertices(const mr_inspection *at)
         }
     }
     if (used && unused)
-        mr_find(at, "uses only %d of its %d vertices; marrow convert --optimize removes the others",
+        mr_find(at, "uses only %d of its %d vertices; an optimizing conversion removes the others",
                 count - unused, count);
     mr_release(at->arena, used);
 }

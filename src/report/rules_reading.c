@@ -17,7 +17,7 @@
 const mr_rule mr_reading_rules[] = {
     ERROR("cannot-read", "the file cannot be opened"),
     ERROR("file-limit", "the file is larger than 2 GiB"),
-    ERROR("memory-limit", "the model needs more than --max-memory"),
+    ERROR("memory-limit", "the model needs more than the memory limit"),
     ERROR("out-of-memory", "the machine has too little memory"),
     ERROR("unknown-format", "the file is in no format that Marrow reads"),
     ERROR("bone-limit", "there are more than 65,535 bones"),
@@ -92,7 +92,7 @@ const mr_rule mr_reading_rules[] = {
     ERROR("import-failed", "assimp cannot read the file, crashed or ran past its limits"),
     WARNING("import-limit", "the file has a feature that assimp does not pass on"),
     ERROR("library-missing", "a library that the file needs is not installed"),
-    ERROR("script-refused", "the file is a script, and --no-scripts is given"),
+    ERROR("script-refused", "the file is a script, and scripts are turned off"),
     ERROR("script-error", "a script has a Lua error"),
     ERROR("scene-value", "a scene is given a value that it cannot use"),
     ERROR("missing-file", "a file that a scene names is not found"),

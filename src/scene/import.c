@@ -1,6 +1,7 @@
 /* Model files and pictures within a scene. A file's bones become ordinary joints. */
 #include "base/path.h"
 #include "base/text.h"
+#include "io/find.h"
 #include "scene/scene.h"
 
 static const mr_file *read_off_the_clock(marrow_scene *scene, const char *name, const char *path)
@@ -22,7 +23,8 @@ static const mr_file *file_named(marrow_scene *scene, const char *name)
     if (!path)
         mr_scene_fail(
             scene, mr_scene_place(scene), "missing-file",
-            "there is no \"%s\" under the scene's folder; put it there, or add --search DIR", name);
+            "there is no \"%s\" under the scene's folder; put it there, or add a search folder",
+            name);
     else if (mr_same_ignoring_case(mr_path_extension(path), ".lua"))
         mr_scene_fail(scene, mr_scene_place(scene), "scene-value",
                       "\"%s\" is a script, not a model or a picture; use require for a module",
@@ -108,7 +110,7 @@ void marrow_group_play(marrow_group *group, const char *clip, bool loops)
     if (import->clip == MR_NONE) {
         mr_scene_fail(scene, mr_scene_place(scene), "no-such-clip", "%s has no clip \"%s\"; %s",
                       mr_path_name(model->path), clip ? clip : "0",
-                      mr_advise(&nearest, "marrow tree lists its clips").text);
+                      mr_advise(&nearest, "the model's tree lists its clips").text);
         return;
     }
     import->started = scene->now;

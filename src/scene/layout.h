@@ -3,7 +3,7 @@
 #ifndef MR_SCENE_LAYOUT_H
 #define MR_SCENE_LAYOUT_H
 
-#include "model/names.h"
+#include "base/names.h"
 #include "scene/instance.h"
 
 /* Where a file's textures and materials begin in the model, each plus one; 0 until they are there.

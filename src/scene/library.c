@@ -6,7 +6,6 @@
 #include "mesh/rebuild.h"
 #include "mesh/surface.h"
 #include "pose/skin.h"
-#include "scene/owning.h"
 
 enum { RAMP_SIDE = 256, RAMP_ROWS = 8 };
 
@@ -76,12 +75,8 @@ static void know_as(mr_library *library, const char *name, const mr_file *file)
 
 static const mr_file *read_file(marrow_context *context, mr_library *library, const char *path)
 {
-    /* Loading is a public call, here within another. */
-    int first_message = context->first_message;
-    marrow_model *model = NULL;
-    marrow_model_load(context, path, NULL, &model);
-    context->first_message = first_message;
-    if (!model || !mr_free_model_with(library->arena, model))
+    marrow_model *model = library->load(context, path, NULL);
+    if (!model || !mr_free_arena_with(library->arena, model->arena))
         return NULL;
     mr_file *file = mr_copy(library->arena, &(mr_file){library->count + 1, model}, 1, sizeof *file);
     if (file && model->submodel_count)

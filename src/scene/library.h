@@ -11,9 +11,13 @@ typedef struct {
     bool is_translucent; /* of a picture */
 } mr_file;
 
-/* Zeroed apart from the arena. */
+/* Returns a model for the caller to free, or NULL after a failure, which it reports. */
+typedef marrow_model *mr_loader(marrow_context *context, const char *path, const char *wanted);
+
+/* Zeroed apart from the arena and the loader. */
 typedef struct {
     mr_arena *arena;
+    mr_loader *load;
     mr_file **files;
     int count;
     mr_map by_name; /* as asked for, and as found */

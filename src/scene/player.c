@@ -60,7 +60,9 @@ static mr_player *new_player(marrow_context *context, mr_scene_script *script)
 {
     mr_arena *arena = mr_arena_new(context->memory_limit);
     mr_player *player =
-        arena ? mr_copy(arena, &(mr_player){arena, script, {arena}}, 1, sizeof *player) : NULL;
+        arena ? mr_copy(arena, &(mr_player){arena, script, {arena, script->program.load}}, 1,
+                        sizeof *player)
+              : NULL;
     if (!player) {
         mr_finish(context, arena, script->model->path);
         mr_arena_free(arena);
@@ -213,18 +215,4 @@ void mr_give_script(marrow_context *context, marrow_model *model, mr_program_of_
     script->length =
         player->scene->length >= 0 ? player->scene->length : guess_length(context, player);
     model->clips[0] = (mr_clip){"scene", (float)(script->length / script->speed)};
-}
-
-marrow_status marrow_model_build(marrow_context *context, const char *path, marrow_cue *build,
-                                 void *user, marrow_model **model)
-{
-    mr_begin(context);
-    *model = mr_model_new(context, path);
-    if (*model)
-        mr_give_script(context, *model, (mr_program_of_scene){build, user});
-    if (mr_finish(context, *model ? (*model)->arena : NULL, path) != MARROW_OK) {
-        marrow_model_free(*model);
-        *model = NULL;
-    }
-    return context->status;
 }

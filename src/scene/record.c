@@ -2,7 +2,6 @@
  * flattened like any moment's. What changes parents hangs from the root throughout. */
 #include "anim/sampling.h"
 #include "scene/keys.h"
-#include "scene/owning.h"
 #include "scene/run.h"
 
 /* Of an instance, or of one form in one slot of it. */
@@ -237,7 +236,7 @@ marrow_model *mr_record_scene(marrow_context *context, const marrow_pose *pose)
         if (self.repainted)
             mr_warn(context, mr_model_place(model), "dropped-color-changes",
                     "colours that change are kept as they start, since a clip moves only bones; "
-                    "--time S writes those of another moment");
+                    "freezing a moment writes those of that moment");
         if (mr_free_arena_with(model->arena, self.arena))
             return model;
         self.arena = NULL;

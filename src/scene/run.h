@@ -10,6 +10,7 @@ typedef struct {
     void *user;
     /* Takes a step in place of mr_step, within a script's limits; may be NULL. */
     void (*guarded_step)(marrow_scene *scene);
+    mr_loader *load; /* for the files that it imports */
 } mr_program_of_scene;
 
 typedef struct {

@@ -1,13 +1,13 @@
 /* One row for each parser. Its seeds are made by seed_NAME in tests/fuzz/run. */
 #include <libdeflate.h>
 
-#include "formats/cgfx/cgfx.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/dcc/dcc.h"
 #include "formats/dcc/importer.h"
 #include "formats/gltf/format.h"
 #include "formats/gltf/gltf.h"
 #include "formats/pictures.h"
+#include "io/lz11.h"
 #include "targets.h"
 
 static void put_word(uint8_t *at, size_t value)
@@ -46,9 +46,9 @@ static void mend_png(uint8_t *bytes, size_t size)
 /* Of FBX, COLLADA and OBJ only the sniffing is ours; assimp reads them in a process of its own. */
 static bool sniff_or_recognise_picture(const mr_input *input)
 {
-    if (mr_dcc_recognise(input))
+    if (mr_dcc_codec.recognise(input))
         mr_fbx_compensates_scale((mr_bytes){input->head, input->head_size});
-    return mr_picture_recognise(input);
+    return mr_picture_codec.recognise(input);
 }
 
 static bool is_bare_cgfx(const mr_input *input)
@@ -58,12 +58,22 @@ static bool is_bare_cgfx(const mr_input *input)
 
 static bool is_packed_cgfx(const mr_input *input)
 {
-    return mr_cgfx_recognise(input) && !is_bare_cgfx(input);
+    return mr_input_starts_with(input, "CBMD") || mr_looks_like_lz11(mr_head_of(input));
+}
+
+static bool is_xml(const mr_input *input)
+{
+    return mr_cmdl_codec.recognise(input);
+}
+
+static bool is_gltf(const mr_input *input)
+{
+    return mr_gltf_codec.recognise(input);
 }
 
 const fuzz_target fuzz_targets[] = {
-    {"xml", mr_cmdl_recognise},
-    {"gltf", mr_gltf_recognise, mend_glb},
+    {"xml", is_xml},
+    {"gltf", is_gltf, mend_glb},
     {"pictures", sniff_or_recognise_picture, mend_png},
     {"cgfx", is_bare_cgfx},
     {"lz11", is_packed_cgfx},

@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_TARGETS_H
 #define TESTS_FUZZ_TARGETS_H
 
-#include "base/input.h"
+#include "io/input.h"
 
 typedef struct {
     const char *name;

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/view/view.h"
 
@@ -86,8 +85,9 @@ static void print_flags(const viewer *self)
 static void save_picture(const viewer *self)
 {
     char *model = strdup(self->given->inputs[0]), *path = NULL;
-    for (int number = 1;
-         model && self->picture && (number == 1 || (path && access(path, F_OK) == 0)); number++) {
+    for (int number = 1; model && self->picture &&
+                         (number == 1 || (path && os_look_at_name(path).kind != OS_NOTHING));
+         number++) {
         free(path);
         path = output_path("{name}-{frame}.png", &(input){model, strlen(model)}, "", number);
     }

@@ -1,19 +1,12 @@
 /* marrow view: the loop of events and frames. */
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "cli/view/view.h"
+#include "os/process.h"
 
 #define SECONDS_A_FRAME (1.0 / 60)
 #define SECONDS_BETWEEN_LOOKS 0.15
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static void show(const viewer *self, window *shown)
 {
@@ -51,14 +44,14 @@ static bool take_events(viewer *self, window *shown, double wait, bool *needs_dr
 static void run_loop(viewer *self, window *shown)
 {
     show(self, shown);
-    for (double drawn = seconds_now(), looked = drawn;;) {
+    for (double drawn = os_seconds(), looked = drawn;;) {
         bool was_playing = self->is_playing, needs_drawing = false;
         if (!take_events(self, shown,
                          (was_playing ? drawn + SECONDS_A_FRAME : looked + SECONDS_BETWEEN_LOOKS) -
-                             seconds_now(),
+                             os_seconds(),
                          &needs_drawing))
             return;
-        double now = seconds_now();
+        double now = os_seconds();
         if (now - looked >= SECONDS_BETWEEN_LOOKS) {
             looked = now;
             if (have_changed(&self->files)) {

@@ -2,12 +2,12 @@
  * remote. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "cli/view/view.h"
 
 typedef struct {
-    int64_t inode, size, seconds, nanoseconds;
+    uint64_t number, size;
+    int64_t changed;
 } stamp;
 
 struct watched_file {
@@ -17,11 +17,9 @@ struct watched_file {
 
 static stamp stamp_of(const char *path)
 {
-    struct stat facts;
-    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
-        return (stamp){0};
-    return (stamp){(int64_t)facts.st_ino, facts.st_size, facts.st_ctim.tv_sec,
-                   facts.st_ctim.tv_nsec};
+    os_facts facts = os_look(path);
+    return facts.kind == OS_FILE ? (stamp){facts.identity.number, facts.size, facts.changed}
+                                 : (stamp){0};
 }
 
 void watch_file(watch *self, const char *path)

@@ -3,9 +3,10 @@
 
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "os/process.h"
 
 #define SDL_FUNCTIONS(f)                                                                           \
     f(SDL_Init) f(SDL_Quit) f(SDL_GetError) f(SDL_SetHint) f(SDL_GetCurrentVideoDriver)            \
@@ -17,24 +18,21 @@
 enum { BAR_HEIGHT = 14, MILLISECONDS_A_NAP = 5 };
 
 struct window {
-#define POINTER(name) __typeof__(name) *name;
-    SDL_FUNCTIONS(POINTER)
+    SDL_FUNCTIONS(OS_FUNCTION_POINTER)
     SDL_Window *shown;
     bool has_bar, is_scrubbing;
 };
 
 static bool load_sdl(window *self)
 {
-    void *library = dlopen(SDL2_SONAME, RTLD_LAZY), *address = library;
-#define FIND(name)                                                                                 \
-    address = address ? dlsym(library, #name) : NULL;                                              \
-    memcpy((void *)&self->name, (void *)&address, sizeof address);
-    SDL_FUNCTIONS(FIND)
-    return address ||
+#define SLOT(name) OS_FUNCTION_SLOT(window, name)
+    static const os_function_slot slots[] = {SDL_FUNCTIONS(SLOT){0}};
+    const char *reason = os_load_functions(SDL2_SONAME, slots, self);
+    return !reason ||
            complain(
                "library-missing",
                "view needs SDL2, which could not be loaded (%s); install it, or use marrow render",
-               dlerror());
+               reason);
 }
 
 /* Without a display, SDL falls back on a driver that shows nothing. */

@@ -1,75 +1,63 @@
-/* From a file to the DATA block of the CGFX in it. */
+/* The file's header and its table of contents. */
 #include "formats/cgfx/cgfx.h"
-#include "formats/cgfx/lz11.h"
 #include "formats/cgfx/reader.h"
 
 /* Shapes may share their vertices, so the least work allowed is that of a large scene. */
-enum { REVISION = 5, WORK_FOR_A_BYTE = 256, LEAST_WORK = 1 << 24 };
+enum { WORK_FOR_A_BYTE = 256, LEAST_WORK = 1 << 24 };
 
-bool mr_cgfx_recognise(const mr_input *input)
+static bool recognise(const mr_input *input)
 {
-    return mr_input_starts_with(input, "CGFX") || mr_input_starts_with(input, "CBMD") ||
-           mr_lz11_starts_with((mr_bytes){input->head, input->head_size}, "CGFX");
+    return mr_input_starts_with(input, MR_MAGIC_FILE);
 }
 
-static mr_record start_of(mr_cgfx *reader, mr_bytes file, const char *kind)
-{
-    reader->file = file;
-    reader->work_left = (uint64_t)file.size * WORK_FOR_A_BYTE + LEAST_WORK;
-    reader->failed |= !file.bytes;
-    return (mr_record){reader, 0, kind};
-}
+const mr_codec mr_cgfx_codec = {recognise,
+                                mr_cgfx_probe,
+                                mr_cgfx_read,
+                                .links_by_name = true,
+                                .read_neighbour = mr_cgfx_read_neighbour,
+                                mr_cgfx_prepare,
+                                mr_cgfx_measure,
+                                mr_cgfx_patch};
 
-static size_t offset_in_banner(mr_record banner, const char *language)
+unsigned mr_cgfx_probe(mr_input *input)
 {
-    static const char *const languages[] = {"EUR_EN", "EUR_FR", "EUR_GE", "EUR_IT", "EUR_SP",
-                                            "EUR_DU", "EUR_PO", "EUR_RU", "JPN_JP", "USA_EN",
-                                            "USA_FR", "USA_SP", "USA_PO"};
-    const char *other = NULL;
-    for (int at = MR_COUNT(languages) - 1; at >= 0; at--) {
-        uint32_t offset = mr_u32(banner, 0xC + 4 * (size_t)at);
-        if (offset && language && mr_same(language, languages[at]))
-            return offset;
-        other = offset ? languages[at] : other;
+    static const unsigned holds[] = {[MR_SLOT_MODELS] = MARROW_HOLDS_MODELS,
+                                     [MR_SLOT_TEXTURES] = MARROW_HOLDS_TEXTURES,
+                                     [MR_SLOT_TABLE_SETS] = MARROW_HOLDS_TABLES,
+                                     [MR_SLOT_MATERIALS] = MARROW_HOLDS_MATERIALS,
+                                     [MR_SLOT_SKELETAL_CLIPS] = MARROW_HOLDS_CLIPS,
+                                     [MR_SLOT_MATERIAL_CLIPS] = MARROW_HOLDS_CLIPS,
+                                     [MR_SLOT_VISIBILITY_CLIPS] = MARROW_HOLDS_CLIPS};
+    if (input->head_size < MR_FIFTEEN_SLOTS_END ||
+        memcmp(input->head + MR_DATA_BLOCK, MR_MAGIC_DATA, 4) != 0)
+        return 0;
+    uint32_t counts[MR_COUNT(holds)];
+    unsigned found = 0;
+    for (mr_cgfx_slot slot = 0; slot < MR_COUNT(holds); slot++) {
+        memcpy(&counts[slot], input->head + mr_slot_field(slot), sizeof *counts);
+        found |= counts[slot] ? holds[slot] : 0;
     }
-    if (other && banner.reader->context)
-        mr_note(banner.reader->context, (mr_place){banner.reader->path}, "banner-languages",
-                "the banner also has models for single languages; open one with --model %s", other);
-    return mr_u32(banner, 8);
+    return found |
+           (counts[MR_SLOT_TEXTURES] == 1 && !counts[MR_SLOT_MODELS] ? MARROW_HOLDS_PICTURE : 0);
 }
 
-static mr_bytes unpacked(mr_record stream)
+mr_record mr_cgfx_open(mr_cgfx *reader, mr_input *input)
 {
-    mr_cgfx *reader = stream.reader;
-    const uint8_t *start = mr_record_bytes(stream, 0, 1);
-    if (!start)
-        return (mr_bytes){0};
-    mr_unpacked result =
-        mr_lz11_unpack(reader->model->arena, (mr_bytes){start, reader->file.size - stream.at});
-    if (result.fault)
-        mr_record_fault(stream, result.fault_at, "bad-packing", "%s", result.fault);
-    mr_release_bytes(reader->model->arena, reader->file);
-    return result.content;
-}
-
-mr_record mr_cgfx_open(mr_cgfx *reader, mr_input *input, const char *language)
-{
-    mr_record header = start_of(reader, mr_input_read_all(input, reader->model->arena), "header");
-    if (!mr_has_magic(header, 0, "CGFX")) {
-        size_t offset = mr_has_magic(header, 0, "CBMD") ? offset_in_banner(header, language) : 0;
-        header = start_of(reader, unpacked((mr_record){reader, offset, "LZ11 stream"}), "header");
-    }
-    mr_expect_magic(header, 0, "CGFX");
-    if (mr_u8(header, 4) != 0xFF)
-        mr_record_fault(header, 4, "cgfx-revision",
+    reader->file = mr_input_read_all(input, reader->model->arena);
+    reader->work_left = (uint64_t)reader->file.size * WORK_FOR_A_BYTE + LEAST_WORK;
+    reader->failed |= !reader->file.bytes;
+    mr_record header = {reader, 0, "header"};
+    if (mr_u8(header, MR_FILE_BYTE_ORDER) != (uint8_t)MR_BYTE_ORDER_MARK)
+        mr_record_fault(header, MR_FILE_BYTE_ORDER, "cgfx-revision",
                         "is not little-endian; give a file made for the 3DS");
-    if (mr_u8(header, 0xB) != REVISION)
-        mr_record_fault(header, 8, "cgfx-revision",
-                        "is of CGFX revision 0x%08X, and only 0x05000000 is read; export the model "
+    uint32_t revision = mr_u32(header, MR_FILE_REVISION);
+    if (revision >> 24 != MR_REVISION_FILE >> 24)
+        mr_record_fault(header, MR_FILE_REVISION, "cgfx-revision",
+                        "is of CGFX revision 0x%08X, and only 0x%08X is read; export the model "
                         "with a tool that writes that revision",
-                        mr_u32(header, 8));
+                        revision, MR_REVISION_FILE);
     mr_record data = mr_record_within(header, MR_DATA_BLOCK, "DATA block");
-    mr_expect_magic(data, 0, "DATA");
+    mr_expect_magic(data, MR_BLOCK_MAGIC, MR_MAGIC_DATA);
     return data;
 }
 
@@ -78,5 +66,5 @@ mr_records mr_cgfx_contents(mr_record data, mr_cgfx_slot slot)
     static const char *const kinds[] = {
         "model", "texture",     "table set", "material",  "shader",    "camera",    "light",
         "fog",   "environment", "animation", "animation", "animation", "animation", "animation"};
-    return mr_dictionary(data, 8 + 8 * (size_t)slot, kinds[slot]);
+    return mr_dictionary(data, mr_slot_field(slot) - MR_DATA_BLOCK, kinds[slot]);
 }

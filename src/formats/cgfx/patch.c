@@ -55,16 +55,17 @@ static void keep_counted(patcher *state, size_t at, mr_record old, size_t field)
 }
 
 /* An animation group may name a unit's mapper, so none is taken away where a file has groups. */
-static void write_material(patcher *state, mr_record slot, const mr_material *material,
-                           bool has_groups)
+static void write_material(patcher *state, mr_record slot, int index, bool has_groups)
 {
+    const marrow_model *model = state->out.model;
+    const mr_material *material = &model->materials[index];
     mr_record old = mr_required(slot, 0, "material");
     size_t field = mr_new_block(&state->out, 4);
     mr_cgfx_write_material(&state->out, field, material);
     size_t at = target_of(&state->out, field);
     add_mend(state, (mend){slot.at, at, true});
     keep_word(state, at, old, MR_OBJECT_REVISION);
-    if (!material->brings_user_data)
+    if (!mr_edit_of(&model->origin, MR_EDITED_USER_DATA, index))
         keep_counted(state, at, old, MR_OBJECT_USER_DATA);
     for (int unit = material->mapper_count; unit < MR_TEXTURE_UNITS && has_groups; unit++)
         keep_pointer(state, at, old, MR_MATERIAL_MAPPERS + 4 * (size_t)unit);
@@ -83,9 +84,9 @@ static void write_materials_of(patcher *state, mr_records materials, int *next, 
 {
     const marrow_model *model = state->out.model;
     MR_EACH(at, materials) {
-        const mr_material *material = &model->materials[(*next)++];
-        if (material->is_patch)
-            write_material(state, mr_element_at(materials, at), material, has_groups);
+        int index = (*next)++;
+        if (mr_edit_of(&model->origin, MR_EDITED_MATERIAL, index))
+            write_material(state, mr_element_at(materials, at), index, has_groups);
     }
 }
 
@@ -116,9 +117,9 @@ static const char *name_if_added(patcher *state, mr_cgfx_slot slot, int index)
     const marrow_model *model = state->out.model;
     bool is_texture = slot == MR_SLOT_TEXTURES;
     const char *name = is_texture ? model->textures[index].name : model->table_sets[index].name;
-    bool is_patch =
-        is_texture ? model->textures[index].is_patch : model->table_sets[index].is_patch;
-    return is_patch && !find_old(state, slot, name).kind ? name : NULL;
+    bool is_edited =
+        mr_edit_of(&model->origin, is_texture ? MR_EDITED_TEXTURE : MR_EDITED_TABLE_SET, index);
+    return is_edited && !find_old(state, slot, name).kind ? name : NULL;
 }
 
 static void write_additions(patcher *state, mr_cgfx_slot slot, int count)
@@ -234,7 +235,9 @@ static void change_in_place(patcher *state)
     const marrow_model *model = state->out.model;
     for (const mr_texture *at = model->textures; at < model->textures + model->texture_count;
          at++) {
-        mr_record old = at->is_patch ? find_old(state, MR_SLOT_TEXTURES, at->name) : (mr_record){0};
+        mr_record old = mr_edit_of(&model->origin, MR_EDITED_TEXTURE, (int)(at - model->textures))
+                            ? find_old(state, MR_SLOT_TEXTURES, at->name)
+                            : (mr_record){0};
         if (old.kind)
             replace_texture(state, old, at);
     }
@@ -265,18 +268,16 @@ static void append_texels(patcher *state)
         mr_set_word(out, MR_FILE_LENGTH, (uint32_t)out->size);
 }
 
-void mr_cgfx_save_patched(mr_export *job)
+void mr_cgfx_patch(mr_export *job)
 {
     marrow_model *model = job->model;
-    mr_cgfx reader = {job->context, model, model->path, model->binary, UINT64_MAX};
+    mr_cgfx reader = {job->context, model, model->path, model->origin.bytes, UINT64_MAX};
     mr_record header = {&reader, 0, "header"};
     patcher state = {{job->arena, model}, mr_record_within(header, MR_DATA_BLOCK, "DATA block")};
     state.contents_end =
         MR_FIFTEEN_SLOTS_END +
         (mr_has_magic(header, MR_FIFTEEN_SLOTS_END, MR_MAGIC_DICT) ? 0 : MR_COUNTED_SIZE);
     const uint8_t *contents = mr_record_bytes(header, 0, state.contents_end);
-    job->fit.only_patches = true;
-    mr_fit_textures(job->context, model, &job->fit);
     if (!mr_export_is_sound(job))
         return;
     mr_set_bytes(&state.out, mr_new_block(&state.out, state.contents_end), contents,

@@ -1,7 +1,6 @@
 /* User data. */
-#include <iconv.h>
-
 #include "formats/cgfx/reader.h"
+#include "os/text.h"
 
 static const char *wide_string(mr_record slot, const char *encoding)
 {
@@ -9,19 +8,12 @@ static const char *wide_string(mr_record slot, const char *encoding)
     size_t size = 0;
     while (mr_u8(text, size) || mr_u8(text, size + 1))
         size += 2;
-    size_t room = 2 * size;
     const uint8_t *bytes = mr_record_bytes(text, 0, size);
-    char *from = bytes ? mr_copy(slot.reader->model->arena, bytes, size, 1) : NULL;
-    char *narrow = from ? mr_alloc(slot.reader->model->arena, room + 1, 1) : NULL, *to = narrow;
-    if (!narrow)
-        return "";
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    bool is_open = (intptr_t)converter != -1;
-    if (!is_open || iconv(converter, &from, &size, &to, &room) == (size_t)-1)
+    char *narrow =
+        bytes ? mr_alloc(slot.reader->model->arena, size + 1, OS_MOST_UTF8_FOR_A_BYTE) : NULL;
+    if (narrow && os_decode(encoding, bytes, size, narrow, &(size_t){0}) != OS_DECODED)
         mr_record_fault(text, 0, "bad-encoding", "is not %s", encoding);
-    if (is_open)
-        iconv_close(converter);
-    return narrow;
+    return narrow ? narrow : "";
 }
 
 static void read_datum(mr_record record, mr_datum *datum)

@@ -4,12 +4,12 @@
 
 #include "formats/cgfx/layout.h"
 #include "formats/cgfx/record.h"
+#include "io/input.h"
 
 /* ---- container.c ---- */
 
-/* Reads and unpacks the file, and returns its DATA block. A banner gives the CGFX for `language`,
- * which may be NULL, if it has one. Set the reader's context, model and path first. */
-mr_record mr_cgfx_open(mr_cgfx *reader, mr_input *input, const char *language);
+/* Reads the file, and returns its DATA block. Set the reader's context, model and path first. */
+mr_record mr_cgfx_open(mr_cgfx *reader, mr_input *input);
 mr_records mr_cgfx_contents(mr_record data, mr_cgfx_slot slot);
 
 /* ---- read_*.c ---- */
@@ -32,11 +32,5 @@ mr_curve mr_cgfx_read_switches(mr_record record, size_t field);
 /* A sample for each frame up to `length`, which gives a curve for each of its components. */
 void mr_cgfx_read_samples(mr_record record, size_t field, float length, int components,
                           mr_curve *curves);
-
-/* ---- search.c ---- */
-
-/* Looks in other CGFX files for the textures and tables that the model names but lacks. False
- * after a fault in one of those. */
-bool mr_cgfx_search(marrow_context *context, marrow_model *model);
 
 #endif

@@ -4,7 +4,7 @@
 #ifndef MR_CGFX_RECORD_H
 #define MR_CGFX_RECORD_H
 
-#include "base/input.h"
+#include "io/input.h"
 #include "model/model.h"
 
 typedef struct {

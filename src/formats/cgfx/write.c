@@ -1,6 +1,5 @@
 /* Writes a whole CGFX file, in the revisions of the official banner converter. */
 #include "anim/clips.h"
-#include "convert/banner.h"
 #include "formats/cgfx/cgfx.h"
 #include "formats/cgfx/writer.h"
 
@@ -84,7 +83,7 @@ static void ready_clips(mr_export *job)
     MAKE_UNIQUE(job->model->clips, 0, job->model->clip_count);
 }
 
-static void ready_everything(mr_export *job)
+void mr_cgfx_prepare(mr_export *job)
 {
     make_names_unique(job);
     hide_unseen_meshes(job->model);
@@ -122,12 +121,8 @@ static void write_contents(mr_export *job, mr_cgfx_writer *out)
     mr_cgfx_write_environment(out, job->original);
 }
 
-typedef struct {
-    size_t whole, geometry, textures, clips;
-} sizes;
-
 /* With no stream it only measures. */
-static sizes write_file(mr_export *job, bool has_only_clips, FILE *stream, size_t limit)
+static mr_file_sizes write_file(mr_export *job, bool has_only_clips, FILE *stream)
 {
     mr_cgfx_writer out = {job->arena, job->model};
     mr_begin_cgfx(&out);
@@ -138,49 +133,31 @@ static sizes write_file(mr_export *job, bool has_only_clips, FILE *stream, size_
         mr_cgfx_write_animations(&out);
     size_t clips = out.size - before_clips;
     mr_finish_cgfx(&out);
-    sizes found = {out.size, out.geometry_size, out.texel_size, clips};
+    mr_file_sizes found = {out.size, out.geometry_size, out.texel_size, clips};
     if (out.is_overfull)
         mr_error(job->context, mr_model_place(job->model), "name-limit",
                  "a CGFX dictionary holds 65,535 names, and the model has more things to animate; "
                  "split it, or join its meshes and materials");
     if (out.overflows)
         mr_refuse_overflow(job->context, job->model);
-    if (stream && out.size <= limit && mr_export_is_sound(job))
+    if (stream && mr_export_is_sound(job))
         fwrite(out.bytes, 1, out.size, stream);
     mr_release(job->arena, out.bytes);
     return found;
 }
 
-void mr_cgfx_write_clips(mr_export *job, FILE *stream)
+void mr_cgfx_save_clips(mr_export *job)
 {
     ready_clips(job);
-    write_file(job, true, stream, SIZE_MAX);
+    write_file(job, true, job->stream);
 }
 
 void mr_cgfx_save(mr_export *job)
 {
-    ready_everything(job);
-    write_file(job, false, job->stream, SIZE_MAX);
+    write_file(job, false, job->stream);
 }
 
-void mr_cgfx_save_banner(mr_export *job)
+mr_file_sizes mr_cgfx_measure(mr_export *job)
 {
-    enum { MOST_PADDING = 0x100 };
-    ready_everything(job);
-    sizes used = write_file(job, false, NULL, 0);
-    size_t rest = used.whole - used.textures + MOST_PADDING;
-    job->fit.texture_room = rest < MR_BANNER_BYTES ? MR_BANNER_BYTES - rest : 1;
-    if (mr_export_is_sound(job) && used.whole - used.textures <= MR_BANNER_BYTES) {
-        mr_fit_textures(job->context, job->model, &job->fit);
-        used = write_file(job, false, job->stream, MR_BANNER_BYTES);
-    }
-    bool fits = used.whole <= MR_BANNER_BYTES;
-    if (mr_export_is_sound(job))
-        (fits ? mr_note
-              : mr_error)(job->context, mr_model_place(job->model), "banner-size",
-                          "the banner takes %zu of %d bytes: %zu for geometry, %zu for textures, "
-                          "%zu for animation and %zu for the rest%s",
-                          used.whole, MR_BANNER_BYTES, used.geometry, used.textures, used.clips,
-                          used.whole - used.geometry - used.textures - used.clips,
-                          fits ? "" : "; try --quantize, or fewer triangles, parts or keys");
+    return write_file(job, false, NULL);
 }

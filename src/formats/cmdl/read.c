@@ -172,7 +172,7 @@ static mr_xml_verdict on_closed(void *user, mr_element *element)
     return MR_XML_DISCARD;
 }
 
-bool mr_read_document(mr_input *input, marrow_model *model, mr_role only, const char *wanted)
+static bool read_document(mr_input *input, marrow_model *model, mr_role only, const char *wanted)
 {
     mr_reader reader = {
         .context = input->context,
@@ -191,19 +191,44 @@ bool mr_read_document(mr_input *input, marrow_model *model, mr_role only, const 
     if (whole && wanted && model->submodel_count == 0)
         mr_fail(reader.context, MARROW_BAD_ARGUMENT, (mr_place){input->path, 0}, "no-such-model",
                 "the file has no model \"%s\"; %s", wanted,
-                mr_advise(&reader.wanted_model, "marrow tree lists its models").text);
+                mr_advise(&reader.wanted_model, "the file's tree lists its models").text);
     return whole;
 }
 
-bool mr_cmdl_recognise(const mr_input *input)
+static bool read_whole(mr_input *input, marrow_model *model, const char *wanted)
 {
-    return mr_looks_like_xml(input);
+    return read_document(input, model, MR_ROLE_NONE, wanted);
 }
 
-bool mr_cmdl_read(mr_input *input, marrow_model *model, const char *wanted)
+static void read_named(mr_input *input, marrow_model *model, mr_resource_kind kind)
 {
-    if (!mr_read_document(input, model, MR_ROLE_NONE, wanted))
-        return false;
-    mr_link_materials(input->context, model);
-    return true;
+    read_document(input, model, kind == MR_TEXTURES ? MR_ROLE_TEXTURES : MR_ROLE_TABLE_SETS, NULL);
 }
+
+/* The containers may follow a good deal of edit data. */
+static unsigned probe(mr_input *input)
+{
+    static const struct {
+        const char *tag;
+        unsigned holds;
+    } containers[] = {{"<Models>", MARROW_HOLDS_MODELS},
+                      {"<Materials>", MARROW_HOLDS_MATERIALS},
+                      {"<Textures>", MARROW_HOLDS_TEXTURES | MARROW_HOLDS_PICTURE},
+                      {"<LookupTableSetContents>", MARROW_HOLDS_TABLES}};
+    uint8_t start[1 << 15];
+    size_t size = mr_input_read(input, start, sizeof start), kept = 0;
+    for (size_t at = 0; at < size;
+         at++) /* Without its zeros, the markup of UTF-16 reads as ASCII. */
+        if (start[at])
+            start[kept++] = start[at];
+    mr_bytes text = {start, kept};
+    for (int at = 0;
+         at < MR_COUNT(containers) && mr_bytes_hold(text, "<NintendoWareIntermediateFile"); at++)
+        if (mr_bytes_hold(text, containers[at].tag))
+            return containers[at].holds;
+    return 0;
+}
+
+const mr_codec mr_cmdl_codec = {mr_looks_like_xml, probe,
+                                read_whole,        .links_by_name = true,
+                                read_named,        .lists_side_file = mr_cmdl_lists_side_file};

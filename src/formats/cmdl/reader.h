@@ -74,9 +74,6 @@ static inline mr_submodel *mr_open_submodel(const mr_reader *reader)
     return &reader->model->submodels[reader->model->submodel_count - 1];
 }
 
-/* read.c */
-bool mr_read_document(mr_input *input, marrow_model *model, mr_role only, const char *wanted);
-
 /* read_fields.c: whatever the element lacks keeps its value. A NULL element is empty. */
 void mr_read_fields(mr_reader *reader, mr_element *element, const mr_field *fields, void *base);
 void mr_read_reference(mr_reader *reader, mr_element *element, const char *collection,

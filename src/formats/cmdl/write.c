@@ -270,18 +270,22 @@ static void write_table(mr_writer *writer, const mr_table *table)
     close_to_depth(writer, depth);
 }
 
-void mr_cmdl_write_table_set(FILE *stream, const mr_table_set *set)
+void mr_cmdl_write_table_sets(FILE *stream, const mr_table_set *sets, int count)
 {
     mr_writer writer;
     open_document(&writer, stream, &no_extras);
     mr_open(&writer, "LookupTableSetContents");
-    mr_open_item(&writer, "LookupTableSetContentCtr", &set->extras);
-    mr_write_string(&writer, "Name", set->name);
-    mr_write_extras(&writer, &set->extras);
-    mr_open(&writer, "LookupTableSet");
-    mr_write_string(&writer, "Name", set->alias);
-    mr_open(&writer, "Samplers");
-    for (int at = 0; at < set->table_count; at++)
-        write_table(&writer, &set->tables[at]);
+    int depth = writer.depth;
+    for (const mr_table_set *set = sets; set < sets + count; set++) {
+        mr_open_item(&writer, "LookupTableSetContentCtr", &set->extras);
+        mr_write_string(&writer, "Name", set->name);
+        mr_write_extras(&writer, &set->extras);
+        mr_open(&writer, "LookupTableSet");
+        mr_write_string(&writer, "Name", set->alias);
+        mr_open(&writer, "Samplers");
+        for (int at = 0; at < set->table_count; at++)
+            write_table(&writer, &set->tables[at]);
+        close_to_depth(&writer, depth);
+    }
     close_to_depth(&writer, 0);
 }

@@ -13,27 +13,9 @@ static void extend_joints_to_root(const mr_dae_writer *self)
     }
 }
 
-static void bake_morphs(mr_export *job)
-{
-    marrow_pose *rest = job->model->weight_count ? mr_pose_in(job->arena, job->model) : NULL;
-    for (int at = 0; rest && at < job->model->shape_count; at++) {
-        const mr_vertices *morphed = mr_morph(job->arena, rest, &job->model->shapes[at]);
-        job->model->shapes[at].vertices = morphed ? morphed : job->model->shapes[at].vertices;
-    }
-    if (rest && job->model->clip_count)
-        mr_warn(job->context, mr_model_place(job->model), "dropped-morphs",
-                "morph targets are baked at their rest weights; a .glb keeps them");
-    else if (rest)
-        mr_note(job->context, mr_model_place(job->model), "dropped-morphs",
-                "morph targets are baked into the vertices");
-}
-
 void mr_dae_write(mr_export *job)
 {
-    mr_dae_writer self = {job, job->model, job->stream};
-    bake_morphs(job);
-    if (!mr_prepare_exchange(job, true, &self.exchange))
-        return;
+    mr_dae_writer self = {job, job->model, job->stream, .exchange = *job->exchange};
     extend_joints_to_root(&self);
     /* The dates are required, and fixed so that the same input gives the same bytes. */
     fputs("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<COLLADA "

@@ -95,6 +95,6 @@ void mr_dae_print_clips(const mr_dae_writer *self)
     if (model->clip_count > 1)
         mr_note(self->job->context, mr_model_place(model), "joined-clips",
                 "the %d clips follow one another on COLLADA's one timeline, which many importers "
-                "show as one; --clip NAME writes just that one",
+                "show as one; choose the clip to keep, and just that one is written",
                 model->clip_count);
 }

@@ -85,7 +85,7 @@ static void print_effect(const mr_dae_writer *self, int index, const mr_pbr *pbr
 
 void mr_dae_print_materials(const mr_dae_writer *self)
 {
-    const char **files = mr_write_pbr_textures(self->job, &self->exchange);
+    const char **files = mr_write_pbr_textures(self->job);
     bool any = false;
     for (int at = 0; files && at < self->model->texture_count; at++) {
         if (files[at])

@@ -2,10 +2,8 @@
 #ifndef MR_DCC_DCC_H
 #define MR_DCC_DCC_H
 
-#include "base/input.h"
-#include "model/model.h"
+#include "formats/format.h"
 
-bool mr_dcc_recognise(const mr_input *input);
-bool mr_dcc_read(mr_input *input, marrow_model *model, const char *wanted);
+extern const mr_codec mr_dcc_codec;
 
 #endif

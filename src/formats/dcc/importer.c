@@ -12,6 +12,7 @@
 #include "base/library.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "io/find.h"
 
 /* assimp goes by the extension, so it is told one that suits the content. */
 static const char *const stand_in_names[] = {
@@ -91,7 +92,7 @@ static struct aiFile *open_named(struct aiFileIO *files, const char *name, const
             mr_import_warn(import,
                            mr_format(import->arena,
                                      "the material library \"%.200s\" was not found; put it beside "
-                                     "the model, or name its folder with --search",
+                                     "the model, or add its folder as a search folder",
                                      mr_path_name(name)));
     }
     /* assimp would skip a first line that has a byte order mark. */
@@ -128,18 +129,18 @@ void mr_import_warn(mr_import *import, const char *text)
 #define ASSIMP_FUNCTIONS(f)                                                                        \
     f(aiCreatePropertyStore) f(aiSetImportPropertyInteger) f(aiImportFileExWithProperties)         \
         f(aiGetErrorString)
-#define SLOT(name) MR_FUNCTION_SLOT(assimp_calls, name)
+#define SLOT(name) OS_FUNCTION_SLOT(assimp_calls, name)
 
 typedef struct {
-    ASSIMP_FUNCTIONS(MR_FUNCTION_POINTER)
+    ASSIMP_FUNCTIONS(OS_FUNCTION_POINTER)
 } assimp_calls;
 
 /* Returns the kind of reply, and for a failure its reason. */
 static int load_scene(mr_import *import, const char **reason)
 {
-    static const mr_function_slot slots[] = {ASSIMP_FUNCTIONS(SLOT){0}};
+    static const os_function_slot slots[] = {ASSIMP_FUNCTIONS(SLOT){0}};
     assimp_calls calls;
-    *reason = mr_load_functions(ASSIMP_SONAME, slots, &calls);
+    *reason = os_load_functions(ASSIMP_SONAME, slots, &calls);
     if (*reason)
         return MR_IMPORTER_MISSING;
     struct aiPropertyStore *settings = calls.aiCreatePropertyStore();

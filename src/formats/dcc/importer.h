@@ -3,8 +3,8 @@
 #ifndef MR_DCC_IMPORTER_H
 #define MR_DCC_IMPORTER_H
 
-#include "base/input.h"
 #include "formats/gltf/builder.h"
+#include "io/input.h"
 
 struct aiScene;
 struct aiNode;

@@ -121,6 +121,17 @@ static bool put_texture(mr_import *import, mr_map *images, const struct aiMateri
     return true;
 }
 
+/* No output may replace a map, whether or not it is drawn. */
+static void list_maps(mr_import *import, const struct aiMaterial *material)
+{
+    for (unsigned at = 0; at < material->mNumProperties; at++) {
+        const struct aiMaterialProperty *found = material->mProperties[at];
+        if (found->mType == aiPTI_String && mr_same(found->mKey.data, _AI_MATKEY_TEXTURE_BASE))
+            mr_put_item(&import->out, import->extras, "files",
+                        mr_json_text(found->mData + sizeof(uint32_t)));
+    }
+}
+
 void mr_translate_materials(mr_import *import)
 {
     mr_gltf_builder *out = &import->out;
@@ -154,6 +165,7 @@ void mr_translate_materials(mr_import *import)
             mr_import_warn(
                 import,
                 "specular and height maps are left out; bake them into the colour or a normal map");
+        list_maps(import, material);
         mr_put_item(out, out->root, "materials", entry);
     }
 }

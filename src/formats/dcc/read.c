@@ -41,7 +41,7 @@ static mr_dcc_format format_of(const mr_input *input)
                                                                                  : MR_DCC_NONE;
 }
 
-bool mr_dcc_recognise(const mr_input *input)
+static bool recognise(const mr_input *input)
 {
     return format_of(input) != MR_DCC_NONE;
 }
@@ -160,7 +160,7 @@ static mr_bytes ask_child(mr_import *import, mr_arena *arena)
     return (mr_bytes){(const uint8_t *)"", 0};
 }
 
-bool mr_dcc_read(mr_input *input, marrow_model *model, const char *wanted)
+static bool read_through_assimp(mr_input *input, marrow_model *model, const char *wanted)
 {
     static const char *const names[] = {
         [MR_DCC_FBX] = "FBX", [MR_DCC_COLLADA] = "COLLADA", [MR_DCC_OBJ] = "OBJ"};
@@ -193,3 +193,18 @@ bool mr_dcc_read(mr_input *input, marrow_model *model, const char *wanted)
     }
     return false;
 }
+
+/* Any text may have a line that starts with a v. */
+static unsigned probe(mr_input *input)
+{
+    char head[sizeof input->head + 2] = "\n";
+    memcpy(head + 1, input->head, input->head_size);
+    bool is_sure = format_of(input) != MR_DCC_OBJ || strstr(head, "\nmtllib ");
+    for (const char *line = head; !is_sure && (line = strstr(line, "\nv ")); line++) {
+        size_t numbers = strspn(line + 2, " 0123456789+-.eE");
+        is_sure = numbers >= strlen(" 0 0 0") && strchr("\r\n", line[2 + numbers]);
+    }
+    return is_sure ? MARROW_HOLDS_MODELS : 0;
+}
+
+const mr_codec mr_dcc_codec = {recognise, probe, read_through_assimp};

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "formats/gltf/document.h"
 #include "formats/gltf/format.h"
+#include "io/find.h"
 
 static mr_bytes decode_data_uri(mr_gltf *gltf, const mr_value *uri, const char *text)
 {
@@ -51,8 +52,8 @@ static mr_bytes buffer_at(mr_gltf *gltf, int index)
                                                             : mr_fetch_uri(gltf, &uri, &found);
     if (!found)
         mr_error(gltf->context, mr_place_of(gltf, &uri), "missing-buffer",
-                 "the buffer \"%.200s\" was not found; put it beside the model, or name its folder "
-                 "with --search",
+                 "the buffer \"%.200s\" was not found; put it beside the model, or add its folder "
+                 "as a search folder",
                  json_string_value(uri.json));
     gltf->bytes_seen += buffer->bytes ? buffer->size : 0;
     buffer->size = buffer->bytes ? buffer->size : tried;

@@ -5,9 +5,9 @@
 
 #include <jansson.h>
 
+#include "base/names.h"
 #include "base/text.h"
 #include "model/model.h"
-#include "model/names.h"
 #include "model/pbr.h"
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "formats/gltf/document.h"
 #include "formats/gltf/format.h"
 #include "formats/gltf/gltf.h"
+#include "io/find.h"
 #include "mesh/flatten.h"
 #include "model/check.h"
 #include "os/locale.h"
@@ -13,7 +14,7 @@
 /* Jansson allocates outside the arena: at most about this much for each value. */
 enum { BYTES_A_JSON_VALUE = 300, COPIES_OF_A_STRING = 3 };
 
-bool mr_gltf_recognise(const mr_input *input)
+static bool recognise(const mr_input *input)
 {
     mr_bytes head = mr_without_mark((mr_bytes){input->head, input->head_size});
     size_t at = 0;
@@ -135,14 +136,26 @@ static void heed_translator(mr_gltf *gltf)
         if (json_is_string(item))
             mr_warn(gltf->context, mr_model_place(gltf->model), "import-limit", "%s",
                     json_string_value(item));
-    json_array_foreach(json_object_get(extras, "files"), at, item) {
-        mr_input input;
-        const char *path = json_is_string(item)
-                               ? mr_find_named_file(gltf->context, gltf->arena, gltf->model->path,
-                                                    json_string_value(item), "")
-                               : NULL;
-        if (path && mr_input_open(&input, gltf->context, path))
-            mr_input_close(&input);
+    json_array_foreach(json_object_get(extras, "files"), at, item)
+        if (json_is_string(item))
+            mr_spare_named_file(gltf->context, gltf->arena, gltf->model->path,
+                                json_string_value(item), "textures");
+}
+
+/* Those that are not used are the artist's all the same. */
+static void spare_named_files(mr_gltf *gltf, const char *list)
+{
+    json_t *item = NULL;
+    size_t at = 0;
+    json_array_foreach(json_object_get(gltf->root.json, list), at, item) {
+        const char *uri = json_string_value(json_object_get(item, "uri"));
+        char *name =
+            uri && !mr_starts_with(uri, "data:") ? mr_percent_decoded(gltf->arena, uri) : NULL;
+        if (name)
+            mr_spare_named_file(gltf->context, gltf->arena, gltf->model->path, name, "textures");
+        if (name && !mr_same(name, uri))
+            mr_spare_named_file(gltf->context, gltf->arena, gltf->model->path, uri, "textures");
+        mr_release(gltf->arena, name);
     }
 }
 
@@ -165,6 +178,8 @@ static void read_document(mr_gltf *gltf)
         steps[at](gltf);
     if (mr_gltf_is_sound(gltf))
         mr_check_model(gltf->context, gltf->model);
+    spare_named_files(gltf, "buffers");
+    spare_named_files(gltf, "images");
     if (gltf->translated)
         heed_translator(gltf);
     if (mr_gltf_is_sound(gltf))
@@ -185,9 +200,21 @@ bool mr_gltf_read_bytes(marrow_context *context, mr_bytes file, marrow_model *mo
     return mr_gltf_is_sound(&gltf);
 }
 
-bool mr_gltf_read(mr_input *input, marrow_model *model, const char *wanted)
+static bool read_gltf(mr_input *input, marrow_model *model, const char *wanted)
 {
     (void)wanted;
     mr_bytes file = mr_input_read_all(input, model->arena);
     return file.bytes && mr_gltf_read_bytes(input->context, file, model, false);
 }
+
+/* Most JSON is not glTF, and its members may come in any order. */
+static unsigned probe(mr_input *input)
+{
+    mr_bytes head = mr_head_of(input);
+    bool is_gltf = mr_bytes_start_with(head, "glTF") || mr_bytes_hold(head, "\"bufferView") ||
+                   mr_bytes_hold(head, "\"componentType\"") ||
+                   (mr_bytes_hold(head, "\"asset\"") && mr_bytes_hold(head, "\"2.0\""));
+    return is_gltf ? MARROW_HOLDS_MODELS : 0;
+}
+
+const mr_codec mr_gltf_codec = {recognise, probe, read_gltf};

@@ -58,7 +58,7 @@ static int load_image(mr_gltf *gltf, const mr_value *image, const char *name)
     if (!found)
         mr_warn(gltf->context, mr_place_of(gltf, image), "missing-texture",
                 "the texture \"%.200s\" was not found, so white stands in; put it beside the "
-                "model, or name its folder with --search",
+                "model, or add its folder as a search folder",
                 json_string_value(uri.json));
     else if (file.bytes && !is_picture)
         mr_warn(gltf->context, mr_place_of(gltf, image), "missing-texture",

@@ -5,10 +5,8 @@
 
 static void write_document(mr_export *job, bool is_binary)
 {
-    mr_gltf_writer self = {job, job->model, .is_binary = is_binary};
+    mr_gltf_writer self = {job, job->model, .exchange = *job->exchange, .is_binary = is_binary};
     const marrow_model *model = job->model;
-    if (!mr_prepare_exchange(job, false, &self.exchange))
-        return;
     self.image_of = MR_NEW(job->arena, int, model->texture_count);
     self.primitives = MR_NEW(job->arena, json_t *, self.exchange.piece_count);
     self.holders = MR_NEW(job->arena, struct mr_mesh_holder, self.exchange.piece_count);
@@ -38,11 +36,10 @@ static void write_document(mr_export *job, bool is_binary)
     if (!self.out.finite)
         mr_refuse_overflow(job->context, model);
 
-    const char *buffer_file =
-        is_binary ? NULL : mr_name_beside(job, mr_path_stem(job->arena, job->path), ".bin");
-    FILE *buffer = buffer_file && self.out.size ? mr_open_beside(job, buffer_file) : NULL;
-    if (buffer)
-        fwrite(self.out.buffer, 1, self.out.size, buffer);
+    const char *buffer_file = is_binary ? NULL : mr_name_side_file(&job->files, job->stem, ".bin");
+    if (buffer_file && self.out.size)
+        buffer_file =
+            mr_add_side_file(&job->files, buffer_file, (mr_bytes){self.out.buffer, self.out.size});
     mr_finish_gltf(&self.out, job->stream,
                    buffer_file ? mr_percent_encoded(job->arena, buffer_file) : NULL);
 }

@@ -4,31 +4,28 @@
 #include "base/path.h"
 #include "formats/gltf/writer.h"
 #include "image/picture.h"
+#include "os/text.h"
 
 static int put_image(mr_gltf_writer *self, const mr_texture *texture)
 {
     bool is_jpeg = mr_is_jpeg(texture->file);
     json_t *image = json_pack("{so}", "name", mr_json_text(texture->name));
     if (!self->is_binary) {
-        const char *file =
-            mr_name_texture_file(self->job, texture->name, is_jpeg ? ".jpg" : ".png");
-        FILE *stream = mr_open_beside(self->job, file);
-        if (stream)
-            mr_write_picture(self->job, stream, texture, true);
+        const char *file = mr_write_picture_beside(
+            self->job, mr_name_texture_file(self->job, texture->name, is_jpeg ? ".jpg" : ".png"),
+            texture, true);
         mr_put(&self->out, image, "uri", json_string(mr_percent_encoded(self->job->arena, file)));
         return mr_put_item(&self->out, self->out.root, "images", image);
     }
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&bytes, &size);
-    if (stream)
-        mr_write_picture(self->job, stream, texture, true);
-    if (!stream || ferror(stream) | fclose(stream))
+    os_buffer file;
+    if (os_open_buffer(&file))
+        mr_write_picture(self->job, file.stream, texture, true);
+    if (!os_close_buffer(&file))
         mr_arena_fail(self->job->arena, MR_MEMORY_EXHAUSTED);
     mr_put(&self->out, image, "bufferView",
-           json_integer(mr_put_view(&self->out, bytes, size, GL_NO_TARGET)));
+           json_integer(mr_put_view(&self->out, file.bytes, file.size, GL_NO_TARGET)));
     mr_put(&self->out, image, "mimeType", json_string(is_jpeg ? "image/jpeg" : "image/png"));
-    free(bytes);
+    free(file.bytes);
     return mr_put_item(&self->out, self->out.root, "images", image);
 }
 

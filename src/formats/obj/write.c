@@ -1,5 +1,4 @@
 #include "base/number.h"
-#include "base/path.h"
 #include "formats/exchange.h"
 #include "formats/obj/obj.h"
 #include "mesh/surface.h"
@@ -23,12 +22,15 @@ static void print_map(FILE *stream, const char *keyword, const mr_pbr_texture *t
                 files[texture->mapper.texture.index]);
 }
 
-static void write_materials(mr_export *job, FILE *stream, const mr_exchange *exchange,
-                            const char **names)
+/* Returns the name of their file. */
+static const char *write_materials(mr_export *job, const char **names)
 {
-    const char **files = mr_write_pbr_textures(job, exchange);
+    const mr_exchange *exchange = job->exchange;
+    const char *library = mr_name_side_file(&job->files, job->stem, ".mtl"),
+               **files = mr_write_pbr_textures(job);
+    FILE *stream = mr_begin_side_file(&job->files);
     mr_namer namer = {job->arena};
-    for (int at = 0; files && at < job->model->material_count; at++) {
+    for (int at = 0; stream && names && files && at < job->model->material_count; at++) {
         const mr_pbr *pbr = &exchange->pbr_materials[at];
         names[at] = mr_unique_name(&namer, mr_plain_name(job->arena, exchange->material_names[at]));
         fprintf(stream, "newmtl %s\nillum %d\nKs 0 0 0", names[at], !pbr->unlit);
@@ -54,6 +56,7 @@ static void write_materials(mr_export *job, FILE *stream, const mr_exchange *exc
                     "no wrap for one axis; a .glb or .dae has",
                     names[at]);
     }
+    return mr_end_side_file(&job->files, library);
 }
 
 /* How many of each have been written. */
@@ -106,25 +109,20 @@ static mat4s world_from_piece(const mr_exchange *exchange, const mr_piece *piece
 
 void mr_obj_write(mr_export *job)
 {
-    mr_exchange exchange;
+    const mr_exchange *exchange = job->exchange;
     const char **names = MR_NEW(job->arena, const char *, job->model->material_count);
-    const char *library = mr_name_beside(job, mr_path_stem(job->arena, job->path), ".mtl");
-    FILE *materials =
-        mr_prepare_exchange(job, true, &exchange) ? mr_open_beside(job, library) : NULL;
-    if (!materials)
-        return;
-    write_materials(job, materials, &exchange, names);
+    const char *library = write_materials(job, names);
     if (job->original->bone_count > 1 || job->original->clip_count)
         mr_note(job->context, mr_model_place(job->model), "posed-only",
                 "an OBJ holds the posed vertices and one UV set, without bones or clips");
     fprintf(job->stream, "mtllib %s", library);
     counts written = {0};
-    for (int at = 0; at < exchange.piece_count && mr_export_is_sound(job); at++) {
-        const mr_piece *piece = &exchange.pieces[at];
-        mr_part shared = *mr_part_of(&exchange, piece);
+    for (int at = 0; at < exchange->piece_count && mr_export_is_sound(job); at++) {
+        const mr_piece *piece = &exchange->pieces[at];
+        mr_part shared = *mr_part_of(exchange, piece);
         shared.bone_count = 0;
         mr_part part = mr_piece_of(&shared, shared.indices, shared.index_count);
-        mat4s world_from_vertex = world_from_piece(&exchange, piece);
+        mat4s world_from_vertex = world_from_piece(exchange, piece);
         mr_transform_part(&part, &world_from_vertex);
         if (mr_mirrors(&world_from_vertex))
             mr_turn_part_over(&part);
@@ -136,7 +134,7 @@ void mr_obj_write(mr_export *job)
         print_part(
             job->stream, &part,
             MR_UV0 +
-                (mr_usage)exchange.pbr_materials[piece->material].base_texture.coordinator.uv_set,
+                (mr_usage)exchange->pbr_materials[piece->material].base_texture.coordinator.uv_set,
             &written);
         mr_release_part(&part);
     }

@@ -6,8 +6,8 @@
 #ifndef MR_XML_DECODER_H
 #define MR_XML_DECODER_H
 
-#include "base/input.h"
 #include "formats/xml/libxml.h"
+#include "io/input.h"
 
 typedef struct mr_decoder mr_decoder;
 

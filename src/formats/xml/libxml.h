@@ -14,7 +14,7 @@
                     f(__xmlStructuredError) f(__xmlStructuredErrorContext)
 
 typedef struct {
-    MR_LIBXML_FUNCTIONS(MR_FUNCTION_POINTER)
+    MR_LIBXML_FUNCTIONS(OS_FUNCTION_POINTER)
 } mr_libxml;
 
 #if LIBXML_VERSION >= 21200

@@ -3,8 +3,8 @@
 #ifndef MR_XML_XML_H
 #define MR_XML_XML_H
 
-#include "base/input.h"
 #include "formats/xml/content.h"
+#include "io/input.h"
 
 /* How an element or attribute has been dealt with. */
 typedef enum {

@@ -3,7 +3,6 @@
  * thread. No hook stops a C function: see mr_keep_time. */
 #include "os/locale.h"
 #include "scene/lua/host.h"
-#include "scene/owning.h"
 #include "scene/timeline.h"
 
 enum { SECONDS_FOR_A_STEP = 4, INSTRUCTIONS_BETWEEN_LOOKS = 1000, SHARE_OF_MEMORY = 8 };

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "io/find.h"
 #include "scene/lua/host.h"
 
 /* Calls the library's own function, which is the upvalue, with what is on the stack. */
@@ -154,10 +155,10 @@ static int require(lua_State *lua)
                            : lua_pushfstring(lua, "%s.lua", luaL_gsub(lua, name, ".", "/"));
     const char *path = mr_find_named_file(scene->context, scene->arena, scene->path, file, "");
     if (!path)
-        return luaL_error(
-            lua,
-            "there is no module \"%s\" under the scene's folder; put it there, or add --search DIR",
-            file);
+        return luaL_error(lua,
+                          "there is no module \"%s\" under the scene's folder; put it there, or "
+                          "add a search folder",
+                          file);
     mr_bytes text = mr_read_file(scene->context, scene->arena, path);
     scene->failed |= !text.bytes && mr_scene_is_sound(scene);
     mr_leave_if_failed(host);

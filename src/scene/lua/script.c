@@ -58,7 +58,7 @@ static void report_error(mr_host *host, lua_State *thread, int status)
         mr_scene_fail(
             host->scene, locate(host), "memory-limit",
             "the script needs more memory than the machine has, or than its limit of %.6g MiB; "
-            "that is an eighth of --max-memory",
+            "that is an eighth of the memory limit",
             (double)mr_arena_limit(host->heap) / (1 << 20));
         return;
     }
@@ -157,23 +157,16 @@ static void take_step(marrow_scene *scene)
         mr_limited_step(scene->host);
 }
 
-bool mr_script_recognise(const mr_input *input)
+bool mr_script_read(mr_input *input, marrow_model *model, mr_loader *load)
 {
-    return mr_same_ignoring_case(mr_path_extension(input->path), ".lua");
-}
-
-bool mr_script_read(mr_input *input, marrow_model *model, const char *wanted)
-{
-    (void)wanted;
     if (input->context->refuses_scripts) {
-        mr_error(
-            input->context, (mr_place){input->path}, "script-refused",
-            "this is a scene script, and scripts are turned off; leave out --no-scripts to run it");
+        mr_error(input->context, (mr_place){input->path}, "script-refused",
+                 "this is a scene script, and scripts are turned off; allow scripts to run it");
         return false;
     }
     mr_bytes text = mr_input_read_all(input, model->arena);
     mr_bytes *kept = text.bytes ? mr_copy(model->arena, &text, 1, sizeof text) : NULL;
     if (kept)
-        mr_give_script(input->context, model, (mr_program_of_scene){build, kept, take_step});
+        mr_give_script(input->context, model, (mr_program_of_scene){build, kept, take_step, load});
     return kept != NULL;
 }

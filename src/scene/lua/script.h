@@ -2,11 +2,10 @@
 #ifndef MR_SCENE_LUA_SCRIPT_H
 #define MR_SCENE_LUA_SCRIPT_H
 
-#include "base/input.h"
-#include "model/model.h"
+#include "io/input.h"
+#include "scene/library.h"
 
-/* Only by its name, so that no other file is ever run. */
-bool mr_script_recognise(const mr_input *input);
-bool mr_script_read(mr_input *input, marrow_model *model, const char *wanted);
+/* Makes an empty model that of the script, and tries it out. */
+bool mr_script_read(mr_input *input, marrow_model *model, mr_loader *load);
 
 #endif

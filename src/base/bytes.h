@@ -1,0 +1,39 @@
+/* A run of bytes that someone else owns. */
+#ifndef MR_BASE_BYTES_H
+#define MR_BASE_BYTES_H
+
+#include "base/memory.h"
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+} mr_bytes;
+
+static inline bool mr_bytes_start_with(mr_bytes whole, const char *start)
+{
+    return whole.size >= strlen(start) && memcmp(whole.bytes, start, strlen(start)) == 0;
+}
+
+static inline bool mr_bytes_hold(mr_bytes whole, const char *text)
+{
+    return whole.size && memmem(whole.bytes, whole.size, text, strlen(text));
+}
+
+/* What follows a UTF-8 byte order mark, if it starts with one. */
+static inline mr_bytes mr_without_mark(mr_bytes text)
+{
+    return mr_bytes_start_with(text, "\xEF\xBB\xBF") ? (mr_bytes){text.bytes + 3, text.size - 3}
+                                                     : text;
+}
+
+/* For bytes that are a whole block of that arena. */
+static inline void mr_release_bytes(mr_arena *arena, mr_bytes bytes)
+{
+    union {
+        const uint8_t *lent;
+        void *owned;
+    } block = {bytes.bytes};
+    mr_release(arena, block.owned);
+}
+
+#endif

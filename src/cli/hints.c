@@ -1,0 +1,45 @@
+/* The library's messages give advice in words that suit any caller. This adds the way to follow it
+ * on a command line. */
+#include <string.h>
+
+#include "cli/cli.h"
+
+static const struct {
+    const char *advice, *hint;
+} hints[] = {
+    {"allow replacing", "--force"},
+    {"allow scripts", "leave out --no-scripts"},
+    {"memory limit", "--max-memory SIZE"},
+    {"search folder", "--search DIR"},
+    {"give its encoding", "--encoding NAME"},
+    {"give its true encoding", "--encoding NAME"},
+    {"ask for one by its name", "--model NAME"},
+    {"ask for none by name", "leave out --model"},
+    {"tree lists", "marrow tree"},
+    {"file's clips", "--anim FILE"},
+    {"choose the clip", "--clip NAME"},
+    {"choose its time", "--time SECONDS"},
+    {"freezing a moment", "--time SECONDS"},
+    {"leave it unposed", "no --time or --bend, but --turn DEG"},
+    {"console's profile", "--profile console"},
+    {"banner profile", "marrow convert --profile banner"},
+    {"framing the banner", "marrow convert --profile banner --fit"},
+    {"optimizing conversion", "marrow convert --optimize"},
+    {"quantize it", "--quantize"},
+    {"converting a model to .cmat", "marrow convert -o NAME.cmat"},
+    {"convert it to a folder", "marrow render, or -o DIR/"},
+    {"a folder of its own", "-o 'out/{name}/{name}.glb'"},
+    {"rendered sequence", "marrow render --animate"},
+    {"frame rate", "--fps N"},
+    {"lower their size", "--size WxH"},
+    {"renew the references", "--update"},
+    {"; converting ", "marrow convert"},
+};
+
+const char *hint_for(const marrow_message *message)
+{
+    for (size_t at = 0; at < COUNT(hints); at++)
+        if (strstr(message->text, hints[at].advice))
+            return hints[at].hint;
+    return NULL;
+}

@@ -1,0 +1,179 @@
+#include "convert/ready.h"
+
+#include "anim/clips.h"
+#include "convert/banner.h"
+#include "edit/freeze.h"
+#include "pose/player.h"
+#include "pose/view.h"
+
+static void report_staging(const mr_export *job, bool holds_staging)
+{
+    const marrow_model *model = job->model;
+    bool wide_lines = false;
+    for (int at = 0; at < model->material_count; at++)
+        wide_lines |= model->materials[at].line_width > 0;
+    bool has_staging = model->light_set_count || model->camera_count || model->fog_count;
+    if ((has_staging && !holds_staging) || (model->view && model->view->given))
+        mr_note(job->context, mr_model_place(model), "dropped-staging",
+                "the camera%s%s and background are left out", holds_staging ? "" : ", lights",
+                model->fog_count ? ", fog" : "");
+    for (int at = 0; wide_lines && at < model->shape_count; at++) {
+        if (model->shapes[at].set_count && mr_corners_in(model->shapes[at].sets) < 3) {
+            mr_note(
+                job->context, mr_model_place(model), "dropped-line-width",
+                "lines and points lose their width; the console's profile makes thin bars of them");
+            return;
+        }
+    }
+}
+
+static void report_lost_faces(const mr_export *job)
+{
+    const marrow_model *model = job->model;
+    for (int at = 0; at < model->texture_count; at++)
+        if (model->textures[at].is_cube)
+            mr_warn(job->context, mr_model_place(model), "dropped-faces",
+                    "texture \"%s\" is a cube, and this format gets at most its first face; a "
+                    ".cgfx holds all six",
+                    model->textures[at].name);
+}
+
+static void ready_banner(mr_export *job, const marrow_conversion *conversion)
+{
+    marrow_model *model = job->model;
+    if (model->submodel_count == 0 && model->texture_count == 1)
+        mr_make_flat_banner(job->context, model);
+    if (mr_export_is_sound(job))
+        mr_ready_banner(job->context, model);
+    if (mr_export_is_sound(job) && conversion->turn != 0)
+        mr_turn_banner(model, conversion->turn);
+    if (mr_export_is_sound(job) && conversion->frames)
+        mr_frame_banner(job->context, model);
+    if (mr_export_is_sound(job) && mr_banner_reach(job->arena, model) > 1)
+        mr_warn(job->context, mr_model_place(model), "outside-view",
+                "the model leaves the HOME menu's view; framing the banner scales and centres it");
+}
+
+static void ready_motion(mr_export *job, const mr_order *order)
+{
+    marrow_model *model = job->model;
+    const marrow_pose *pose = order->pose;
+    marrow_motion motion = order->asked->motion;
+    bool is_posed = order->format->traits & MR_IS_POSED,
+         freezes = motion == MARROW_FREEZE_POSE || is_posed || pose->player;
+    if (pose->player && model->clips->seconds > 0 && motion != MARROW_FREEZE_POSE && !is_posed)
+        mr_note(job->context, mr_model_place(model), "one-moment",
+                "this format holds one moment of the scene; choose its time, or write a .glb "
+                "or .cgfx for the motion");
+    else if (freezes && model->clip_count && mr_is_banner(order) && !pose->player)
+        mr_warn(job->context, mr_model_place(model), "frozen-pose",
+                "the pose is the new rest pose, so the banner will not move; leave it unposed, and "
+                "give the banner a turn instead");
+    else if (freezes && model->clip_count && !is_posed && !pose->player)
+        mr_note(job->context, mr_model_place(model), "frozen-pose",
+                "the pose is the new rest and bind pose, so the clips are left out");
+    if (!freezes && motion == MARROW_KEEP_ONE_CLIP && pose->clip != MR_NONE) {
+        model->clips[0] = model->clips[pose->clip];
+        model->clip_count = 1;
+    }
+    if (!freezes && order->format->traits & MR_FOR_EXCHANGE)
+        mr_ready_clips_for_exchange(job->context, model);
+    mr_apply_pose(model, pose, freezes);
+}
+
+static void fit_to_console(mr_export *job, const mr_order *order)
+{
+    const mr_fit_settings *fit = &order->fit;
+    if (!(order->format->traits & MR_FOR_CONSOLE) &&
+        order->asked->profile == MARROW_PROFILE_FORMAT) {
+        if (fit->optimize || fit->quantize || fit->texture_format != MR_NONE)
+            mr_warn(job->context, (mr_place){job->path}, "ignored-setting",
+                    "optimizing, quantizing and texture formats belong to fitting, which this "
+                    "format does not need; ask for the console's profile");
+        return;
+    }
+    if (mr_export_is_sound(job))
+        mr_fit_shapes(job->context, job->model, fit);
+    if (mr_export_is_sound(job) && !mr_is_banner(order))
+        mr_fit_textures(job->context, job->model, fit);
+}
+
+/* The textures get the room that the rest leaves. */
+static void fit_to_banner_size(mr_export *job, const mr_order *order)
+{
+    enum { MOST_PADDING = 0x100 };
+    mr_file_sizes used = order->format->codec->measure(job);
+    size_t rest = used.whole - used.textures + MOST_PADDING;
+    mr_fit_settings fit = order->fit;
+    fit.texture_room = rest < MR_BANNER_BYTES ? MR_BANNER_BYTES - rest : 1;
+    if (mr_export_is_sound(job) && used.whole - used.textures <= MR_BANNER_BYTES) {
+        mr_fit_textures(job->context, job->model, &fit);
+        used = order->format->codec->measure(job);
+    }
+    bool fits = used.whole <= MR_BANNER_BYTES;
+    if (mr_export_is_sound(job))
+        (fits ? mr_note
+              : mr_error)(job->context, mr_model_place(job->model), "banner-size",
+                          "the banner takes %zu of %d bytes: %zu for geometry, %zu for textures, "
+                          "%zu for animation and %zu for the rest%s",
+                          used.whole, MR_BANNER_BYTES, used.geometry, used.textures, used.clips,
+                          used.whole - used.geometry - used.textures - used.clips,
+                          fits ? "" : "; quantize it, or use fewer triangles, parts or keys");
+}
+
+/* For a format that holds only clips, or only lookup tables. */
+static void write_one_part(mr_export *job, const mr_order *order)
+{
+    const marrow_model *model = job->model;
+    bool is_clips = order->format->shown.holds == MARROW_HOLDS_CLIPS;
+    const char *part = is_clips ? "clips" : "lookup tables";
+    if (is_clips)
+        ready_motion(job, order);
+    if ((is_clips ? model->clip_count : model->table_set_count) == 0) {
+        mr_fail(job->context, MARROW_BAD_ARGUMENT, mr_model_place(model), "wrong-output",
+                "a %s holds only %s, and there are none to write; choose another format",
+                job->extension, part);
+        return;
+    }
+    if (model->shape_count || model->material_count || model->texture_count ||
+        (is_clips ? model->table_set_count : model->clip_count))
+        mr_note(job->context, mr_model_place(model), "part-only", "a %s holds only the %s",
+                job->extension, part);
+    if (is_clips && mr_export_is_sound(job))
+        mr_move_to_bind_pose(job->context, job->model);
+    if (mr_export_is_sound(job))
+        order->format->write(job);
+}
+
+static void write_whole(mr_export *job, const mr_order *order)
+{
+    const mr_file_format *format = order->format;
+    mr_exchange exchange;
+    ready_motion(job, order);
+    if (mr_is_banner(order) && mr_export_is_sound(job))
+        ready_banner(job, order->asked);
+    if (order->is_scene && mr_export_is_sound(job))
+        mr_bake_projections(job->context, job->model);
+    fit_to_console(job, order);
+    if (mr_export_is_sound(job))
+        report_staging(job, format->traits & MR_HOLDS_STAGING);
+    if (mr_export_is_sound(job) && format->traits & MR_FOR_EXCHANGE &&
+        mr_prepare_exchange(job, format->traits, &exchange))
+        job->exchange = &exchange;
+    if (mr_export_is_sound(job) && format->codec->prepare)
+        format->codec->prepare(job);
+    if (mr_export_is_sound(job) && mr_is_banner(order))
+        fit_to_banner_size(job, order);
+    if (mr_export_is_sound(job))
+        format->write(job);
+    if (mr_export_is_sound(job) && !(format->traits & MR_HOLDS_CUBES))
+        report_lost_faces(job);
+    job->exchange = NULL;
+}
+
+void mr_ready_and_write(mr_export *job, const mr_order *order)
+{
+    unsigned holds = order->format->shown.holds;
+    (holds == MARROW_HOLDS_CLIPS || holds == MARROW_HOLDS_TABLES ? write_one_part
+                                                                 : write_whole)(job, order);
+}

@@ -1,0 +1,158 @@
+/* The one table of formats. */
+#include "formats/cgfx/cgfx.h"
+#include "formats/cmdl/cmdl.h"
+#include "formats/dae/dae.h"
+#include "formats/dcc/dcc.h"
+#include "formats/gltf/gltf.h"
+#include "formats/obj/obj.h"
+#include "formats/pictures.h"
+#include "formats/scripts.h"
+
+enum {
+    MODELS = MARROW_HOLDS_MODELS,
+    MATERIALS = MARROW_HOLDS_MATERIALS,
+    TEXTURES = MARROW_HOLDS_TEXTURES,
+    TABLES = MARROW_HOLDS_TABLES,
+    CLIPS = MARROW_HOLDS_CLIPS,
+    PICTURE = MARROW_HOLDS_PICTURE,
+    SCRIPT = MARROW_HOLDS_SCRIPT,
+    STILL = MODELS | MATERIALS | TEXTURES,
+    MOVING = STILL | CLIPS,
+    EVERYTHING = MOVING | TABLES,
+
+    CGFX_TRAITS = MR_FOR_CONSOLE | MR_HOLDS_STAGING | MR_HOLDS_CUBES | MR_MAKES_BANNERS,
+    EXCHANGE_TRAITS = MR_FOR_EXCHANGE | MR_NEEDS_MODEL,
+    GLTF_TRAITS = EXCHANGE_TRAITS | MR_HOLDS_MORPHS | MR_HOLDS_TINTS
+};
+
+#define READ true, false
+#define WRITTEN true, true
+#define CGFX_TYPE "model/x-cgfx", "CGFX\xFF\xFE"
+#define BANNER_TYPE "model/x-3ds-banner", "CBMD"
+
+static const mr_file_format formats[] = {
+    {{".cmdl", "3DS model source", STILL | TABLES, WRITTEN, "model/x-nintendoware-cmdl+xml"},
+     &mr_cmdl_codec,
+     mr_cmdl_save,
+     MR_FOR_CONSOLE | MR_NEEDS_MODEL,
+     MODELS,
+     ".bcskla"},
+    {{".cmat", "3DS material source", MATERIALS | TEXTURES | TABLES, WRITTEN},
+     &mr_cmdl_codec,
+     mr_cmat_save,
+     MR_FOR_CONSOLE,
+     MATERIALS},
+    {{".ctex", "3DS texture source", TEXTURES | PICTURE, WRITTEN},
+     &mr_cmdl_codec,
+     mr_ctex_save,
+     MR_FOR_CONSOLE,
+     TEXTURES | PICTURE},
+    {{".clts", "3DS lookup table source", TABLES, WRITTEN},
+     &mr_cmdl_codec,
+     mr_clts_save,
+     MR_FOR_CONSOLE,
+     TABLES},
+    {{".cgfx", "3DS graphics (CGFX)", EVERYTHING, WRITTEN, CGFX_TYPE},
+     &mr_cgfx_codec,
+     mr_cgfx_save,
+     CGFX_TRAITS,
+     MODELS},
+    {{".bcmdl", "3DS model (CGFX)", EVERYTHING, WRITTEN, CGFX_TYPE},
+     &mr_cgfx_codec,
+     mr_cgfx_save,
+     CGFX_TRAITS | MR_NEEDS_MODEL,
+     MODELS},
+    {{".bcres", "3DS resources (CGFX)", EVERYTHING, WRITTEN, CGFX_TYPE},
+     &mr_cgfx_codec,
+     mr_cgfx_save,
+     CGFX_TRAITS,
+     MODELS | TEXTURES},
+    {{".bctex", "3DS textures (CGFX)", EVERYTHING, WRITTEN},
+     &mr_cgfx_codec,
+     mr_cgfx_save,
+     CGFX_TRAITS,
+     TEXTURES},
+    {{".bcskla", "3DS animation (CGFX)", CLIPS, WRITTEN},
+     &mr_cgfx_codec,
+     mr_cgfx_save_clips,
+     MR_FOR_CONSOLE,
+     CLIPS},
+    {{".bclts", "3DS lookup tables (CGFX)", TABLES, READ}, &mr_cgfx_codec, .usually_holds = TABLES},
+    {{".bnr", "3DS HOME menu banner", EVERYTHING, READ, BANNER_TYPE},
+     &mr_cgfx_codec,
+     .usually_holds = MODELS},
+    {{".cbmd", "3DS HOME menu banner", EVERYTHING, READ, BANNER_TYPE},
+     &mr_cgfx_codec,
+     .usually_holds = MODELS},
+    {{".glb", "glTF 2.0 binary", MOVING, WRITTEN, "model/gltf-binary", "glTF"},
+     &mr_gltf_codec,
+     mr_glb_write,
+     GLTF_TRAITS,
+     MODELS},
+    {{".gltf", "glTF 2.0", MOVING, WRITTEN, "model/gltf+json"},
+     &mr_gltf_codec,
+     mr_gltf_write,
+     GLTF_TRAITS,
+     MODELS},
+    {{".fbx", "FBX model", MOVING, READ, "model/x-fbx", "Kaydara FBX Binary"},
+     &mr_dcc_codec,
+     .usually_holds = MODELS},
+    {{".dae", "COLLADA model", MOVING, WRITTEN, "model/vnd.collada+xml"},
+     &mr_dcc_codec,
+     mr_dae_write,
+     EXCHANGE_TRAITS,
+     MODELS},
+    {{".obj", "Wavefront OBJ model", STILL, WRITTEN, "model/obj"},
+     &mr_dcc_codec,
+     mr_obj_write,
+     EXCHANGE_TRAITS | MR_IS_POSED,
+     MODELS},
+    {{".png", "PNG picture", PICTURE, WRITTEN}, &mr_picture_codec, mr_png_save, 0, PICTURE},
+    {{".jpg", "JPEG picture", PICTURE, WRITTEN}, &mr_picture_codec, mr_jpeg_save, 0, PICTURE},
+    {{".jpeg", "JPEG picture", PICTURE, WRITTEN}, &mr_picture_codec, mr_jpeg_save, 0, PICTURE},
+    {{".lua", "scene script", SCRIPT, READ}, &mr_script_codec, .usually_holds = SCRIPT},
+};
+
+/* In the order in which they are asked. */
+static const mr_codec *const codecs[] = {
+    &mr_script_codec, /* by its name, so before any guess from content */
+    &mr_cgfx_codec,
+    &mr_gltf_codec,
+    &mr_picture_codec,
+    /* After those, since it looks for words that a name may hold; before other XML, for COLLADA. */
+    &mr_dcc_codec,
+    &mr_cmdl_codec,
+};
+
+const marrow_format *marrow_format_at(size_t index)
+{
+    return index < MR_COUNT(formats) ? &formats[index].shown : NULL;
+}
+
+const mr_file_format *mr_format_with_extension(const char *extension)
+{
+    for (const mr_file_format *at = formats; at < formats + MR_COUNT(formats); at++)
+        if (mr_same_ignoring_case(at->shown.extension, extension))
+            return at;
+    return NULL;
+}
+
+const mr_codec *mr_recognise(const mr_input *input)
+{
+    for (int at = 0; at < MR_COUNT(codecs); at++)
+        if (codecs[at]->recognise(input))
+            return codecs[at];
+    return NULL;
+}
+
+mr_advice mr_list_extensions(unsigned holds, bool are_written)
+{
+    mr_advice list = {""};
+    for (const mr_file_format *at = formats; at < formats + MR_COUNT(formats); at++) {
+        size_t length = strlen(list.text);
+        if (at->shown.holds & holds && (at->write || !are_written))
+            snprintf(list.text + length, sizeof list.text - length, "%s%s", length ? ", " : "",
+                     at->shown.extension);
+    }
+    return list;
+}

@@ -1,0 +1,25 @@
+/* Files on the disk, and standard input. */
+#include "base/path.h"
+#include "base/text.h"
+#include "io/store.h"
+
+static os_kind look(const marrow_context *context, const char *path)
+{
+    (void)context;
+    return os_look(path).kind;
+}
+
+static void list(const marrow_context *context, const char *folder, os_visitor *visit, void *user)
+{
+    (void)context;
+    os_list(folder, visit, user);
+}
+
+static bool open_file(mr_input *input)
+{
+    input->handle = mr_same(input->path, MR_STANDARD_STREAM) ? os_open_standard_input(&input->facts)
+                                                             : os_open(input->path, &input->facts);
+    return input->handle != OS_NO_FILE;
+}
+
+const mr_store mr_disk_store = {look, list, os_resolve, open_file};

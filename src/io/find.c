@@ -1,0 +1,146 @@
+#include "io/find.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "io/guard.h"
+#include "io/store.h"
+
+marrow_status marrow_context_add_search_folder(marrow_context *context, const char *folder)
+{
+    mr_begin(context);
+    if (!context->callbacks.read && os_look(folder).kind != OS_FOLDER)
+        return mr_fail(context, MARROW_BAD_PATH, (mr_place){folder, 0}, "cannot-read",
+                       "there is no such folder to search; check the path");
+    const char *copy = mr_copy_string(context->arena, folder);
+    const char **slot =
+        copy ? MR_APPEND(context->arena, context->search_folders, context->search_folder_count)
+             : NULL;
+    if (slot)
+        *slot = copy;
+    return mr_finish(context, context->arena, NULL);
+}
+
+typedef struct {
+    const marrow_context *context;
+    const mr_store *store;
+    const char *own_folder; /* NULL if it has none */
+    char path[OS_LONGEST_PATH];
+} search;
+
+/* Bytes that came without a path have no neighbours on the disk. */
+static char *own_folder_of(const marrow_context *context, mr_arena *arena, const char *referrer)
+{
+    return mr_same(referrer, MR_IN_MEMORY) && !context->callbacks.read
+               ? NULL
+               : mr_path_folder(arena, referrer);
+}
+
+typedef struct {
+    char *name;
+    bool is_found;
+} spelling;
+
+/* Of several spellings it takes the first, so that every run agrees. */
+static bool respell(void *user, const char *entry)
+{
+    spelling *wanted = user;
+    wanted->is_found = mr_same_ignoring_case(entry, wanted->name);
+    if (wanted->is_found)
+        memcpy(wanted->name, entry, strlen(entry));
+    return !wanted->is_found;
+}
+
+/* Extends the path by each part of `relative` in turn, as the store spells it. A part that is not
+ * found stays as it is, since a store need not show its folders. */
+static bool descend(search *state, const char *relative)
+{
+    char *path = state->path;
+    while (*relative) {
+        size_t length = strlen(path), part = strcspn(relative, "/\\");
+        if (length + part + 2 > OS_LONGEST_PATH)
+            return false;
+        char *name = path + length + 1;
+        memcpy(name, relative, part);
+        name[part] = '\0';
+        path[length] = '/';
+        if (state->store->look(state->context, path) == OS_NOTHING) {
+            path[length] = '\0';
+            state->store->list(state->context, path, respell, &(spelling){name});
+            path[length] = '/';
+        }
+        relative += part + (relative[part] != '\0');
+    }
+    return true;
+}
+
+static bool lies_under(const search *state, const char *resolved, const char *folder)
+{
+    char top[OS_LONGEST_PATH];
+    if (!folder || !state->store->resolve(folder, top))
+        return false;
+    if (!*top)
+        return *resolved != '/';
+    return mr_starts_with(resolved, top) && (mr_same(top, "/") || resolved[strlen(top)] == '/');
+}
+
+static bool is_permitted(const search *state)
+{
+    char resolved[OS_LONGEST_PATH];
+    if (!state->store->resolve(state->path, resolved))
+        return false;
+    bool is_inside = lies_under(state, resolved, state->own_folder);
+    for (int at = 0; !is_inside && at < state->context->search_folder_count; at++)
+        is_inside = lies_under(state, resolved, state->context->search_folders[at]);
+    return is_inside && state->store->look(state->context, state->path) == OS_FILE;
+}
+
+static bool try_path(search *state, const char *folder, const char *subfolder, const char *name)
+{
+    return folder && snprintf(state->path, OS_LONGEST_PATH, "%s", folder) < OS_LONGEST_PATH &&
+           descend(state, subfolder) && descend(state, name) && is_permitted(state);
+}
+
+char *mr_find_named_file(marrow_context *context, mr_arena *arena, const char *referrer,
+                         const char *named, const char *usual_folder)
+{
+    char *own_folder = own_folder_of(context, arena, referrer);
+    search state = {context, mr_store_of(context), own_folder};
+    bool found = named[0] == '/' && try_path(&state, "/", "", named + 1);
+    for (int at = -1; at < context->search_folder_count && !found; at++) {
+        const char *folder = at < 0 ? own_folder : context->search_folders[at];
+        found = try_path(&state, folder, "", named) ||
+                try_path(&state, folder, "", mr_path_name(named)) ||
+                try_path(&state, folder, usual_folder, mr_path_name(named));
+    }
+    for (int at = 0; at < 2 && !found && own_folder; at++)
+        if (snprintf(state.path, OS_LONGEST_PATH, "%s/%s", own_folder,
+                     at ? mr_path_name(named) : named) < OS_LONGEST_PATH)
+            mr_list_path(context, state.path);
+    mr_release(arena, own_folder);
+    if (!found)
+        return NULL;
+    bool has_needless_dot = mr_starts_with(state.path, "./") && !mr_same(state.path, "./-");
+    return mr_copy_string(arena, state.path + (has_needless_dot ? 2 : 0));
+}
+
+void mr_spare_named_file(marrow_context *context, mr_arena *arena, const char *referrer,
+                         const char *named, const char *usual_folder)
+{
+    char *path = context->callbacks.read
+                     ? NULL
+                     : mr_find_named_file(context, arena, referrer, named, usual_folder);
+    if (path)
+        mr_note_input(context, path, os_look(path));
+    mr_release(arena, path);
+}
+
+void mr_list_neighbours(const marrow_context *context, mr_arena *arena, const char *referrer,
+                        os_visitor *visit, void *user)
+{
+    char *own_folder = own_folder_of(context, arena, referrer);
+    if (own_folder)
+        mr_store_of(context)->list(context, own_folder, visit, user);
+    for (int at = 0; at < context->search_folder_count; at++)
+        mr_store_of(context)->list(context, context->search_folders[at], visit, user);
+    mr_release(arena, own_folder);
+}

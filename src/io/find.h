@@ -1,0 +1,22 @@
+/* Finding the files that a model names, without leaving the permitted folders. */
+#ifndef MR_IO_FIND_H
+#define MR_IO_FIND_H
+
+#include "io/input.h"
+
+/* Looks for the file that `referrer` calls `named`: in the referrer's folder and then in each
+ * search folder, by the whole path, by its last part, and by that inside `usual_folder`. Either
+ * slash will do, and letter case is ignored where nothing matches exactly. The result is a
+ * regular file that lies, links resolved, under one of those folders; or NULL. */
+char *mr_find_named_file(marrow_context *context, mr_arena *arena, const char *referrer,
+                         const char *named, const char *usual_folder);
+
+/* For a file that a model names and that is not read: no output will replace it. */
+void mr_spare_named_file(marrow_context *context, mr_arena *arena, const char *referrer,
+                         const char *named, const char *usual_folder);
+
+/* Visits the names in the referrer's folder, and then those in each search folder. */
+void mr_list_neighbours(const marrow_context *context, mr_arena *arena, const char *referrer,
+                        os_visitor *visit, void *user);
+
+#endif

@@ -1,0 +1,51 @@
+/* A source: a file that is read once, from start to end, with a look at its first bytes beforehand.
+ * Its bytes come from a stream or from memory, and io/find.h reaches the files beside it. */
+#ifndef MR_IO_INPUT_H
+#define MR_IO_INPUT_H
+
+#include "base/bytes.h"
+#include "base/context.h"
+
+typedef struct {
+    marrow_context *context;
+    const char *path;
+    bool failed;             /* already reported */
+    uint64_t position, size; /* the size of a pipe is 0 */
+    size_t head_size;
+    unsigned char head[1024];
+
+    int handle;          /* of a stream */
+    os_facts facts;      /* of a file on the disk */
+    mr_bytes content;    /* in place of a stream */
+    mr_arena *own_arena; /* which holds the content, unless that is borrowed */
+} mr_input;
+
+/* Opens a file of the context's store, and reports why not. Pipes will do. */
+bool mr_input_open(mr_input *input, marrow_context *context, const char *path);
+/* The bytes must last until it is closed. */
+bool mr_input_open_bytes(mr_input *input, marrow_context *context, const char *path,
+                         mr_bytes bytes);
+void mr_input_close(mr_input *input);
+
+/* Starts it again with other content, and hands it the arena that holds that. */
+void mr_input_replace(mr_input *input, mr_arena *arena, mr_bytes content);
+
+/* Fills the buffer unless the file ends or fails first. */
+size_t mr_input_read(mr_input *input, void *buffer, size_t size);
+
+/* The rest of the file, with a NUL after it. Its bytes are NULL after a failure. */
+mr_bytes mr_input_read_all(mr_input *input, mr_arena *arena);
+/* The same for a whole file. */
+mr_bytes mr_read_file(marrow_context *context, mr_arena *arena, const char *path);
+
+static inline mr_bytes mr_head_of(const mr_input *input)
+{
+    return (mr_bytes){input->head, input->head_size};
+}
+
+static inline bool mr_input_starts_with(const mr_input *input, const char *magic)
+{
+    return mr_bytes_start_with(mr_head_of(input), magic);
+}
+
+#endif

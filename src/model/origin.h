@@ -1,0 +1,35 @@
+/* Where a model came from, and what has been done to it since. A format that can be patched writes
+ * those same bytes again, changed only by the edits. */
+#ifndef MR_MODEL_ORIGIN_H
+#define MR_MODEL_ORIGIN_H
+
+#include "model/texture.h"
+
+typedef enum {
+    MR_EDITED_TEXTURE, /* each of these three was put in, in another's place or after the last */
+    MR_EDITED_TABLE_SET,
+    MR_EDITED_MATERIAL,
+    MR_EDITED_USER_DATA, /* of a material */
+    MR_EDITED_BILLBOARD  /* of a bone */
+} mr_model_edit_kind;
+
+typedef struct {
+    mr_model_edit_kind kind;
+    int item;
+    const mr_texture *former; /* a console texture, whose format its replacement takes if it can */
+} mr_model_edit;
+
+typedef struct {
+    const struct mr_codec *codec; /* that read it; NULL if it was built */
+    mr_bytes bytes;               /* unwrapped; kept only by a codec that patches */
+    bool is_outgrown;             /* the model differs from them by more than its edits */
+    mr_model_edit *edits;
+    int edit_count;
+} mr_origin;
+
+/* False if memory is short. */
+bool mr_record_edit(mr_arena *arena, mr_origin *origin, mr_model_edit edit);
+/* The latest, or NULL. */
+const mr_model_edit *mr_edit_of(const mr_origin *origin, mr_model_edit_kind kind, int item);
+
+#endif

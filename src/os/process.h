@@ -1,0 +1,32 @@
+/* The running process: its number, its clock, its pages, and the libraries that it loads. */
+#ifndef OS_PROCESS_H
+#define OS_PROCESS_H
+
+#include <stddef.h>
+
+long os_process_number(void);
+/* On a clock that never goes back. */
+double os_seconds(void);
+
+/* These only advise. The first is for memory that starts on a huge page's edge. */
+void os_prefer_huge_pages(void *start, size_t bytes);
+/* For memory that is about to be filled: several times as fast as a fault for each page. */
+void os_take_pages(void *start, size_t bytes);
+/* For a whole program: keeps that many threads' heaps from using up a cap on address space. */
+void os_share_heaps_if_capped(int most_threads);
+
+/* A pointer to a function of a library, by its place in a structure of such pointers. */
+typedef struct {
+    const char *name;
+    size_t offset;
+} os_function_slot;
+
+/* For a structure with a pointer to each function, under its own name. */
+#define OS_FUNCTION_POINTER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#define OS_FUNCTION_SLOT(type, name) {#name, offsetof(type, name)},
+
+/* Fills the structure; the slots end with a NULL name. Returns NULL, or else why it could not. The
+ * library stays loaded. */
+const char *os_load_functions(const char *file, const os_function_slot *slots, void *structure);
+
+#endif

@@ -1,0 +1,53 @@
+#include "os/text.h"
+
+#include <iconv.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <strings.h>
+
+FILE *os_open_buffer(os_buffer *buffer)
+{
+    *buffer = (os_buffer){0};
+    return buffer->stream = open_memstream(&buffer->bytes, &buffer->size);
+}
+
+bool os_close_buffer(os_buffer *buffer)
+{
+    bool is_whole = buffer->stream && !ferror(buffer->stream);
+    is_whole &= buffer->stream && fclose(buffer->stream) == 0 && buffer->bytes;
+    buffer->stream = NULL;
+    if (!is_whole) {
+        free(buffer->bytes);
+        *buffer = (os_buffer){0};
+    }
+    return is_whole;
+}
+
+os_decoding os_decode(const char *encoding, const void *bytes, size_t size, char *text,
+                      size_t *length)
+{
+    *length = 0;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return OS_UNKNOWN_ENCODING;
+    union {
+        const void *given;
+        char *as_iconv_wants;
+    } from = {bytes};
+    char *end = text;
+    size_t room = size * OS_MOST_UTF8_FOR_A_BYTE;
+    bool is_valid = iconv(converter, &from.as_iconv_wants, &size, &end, &room) != (size_t)-1;
+    iconv_close(converter);
+    *length = (size_t)(end - text);
+    return is_valid ? OS_DECODED : OS_INVALID_BYTES;
+}
+
+int os_compare_words(const char *a, const char *b)
+{
+    return strcasecmp(a, b);
+}
+
+int os_compare_beginnings(const char *a, const char *b, size_t length)
+{
+    return strncasecmp(a, b, length);
+}
