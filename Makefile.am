@@ -18,7 +18,7 @@ lib_LTLIBRARIES = libmarrow.la
 libmarrow_la_SOURCES =
 libmarrow_la_LIBADD = libcore.la
 # For a release that adds functions, raise the first and last numbers. None may be removed.
-libmarrow_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^marrow_'
+libmarrow_la_LDFLAGS = -version-info 2:0:1 -no-undefined -export-symbols-regex '^marrow_'
 
 noinst_LTLIBRARIES = libcore.la libbaseline.la
 libcore_la_LIBADD = libbaseline.la $(DEPS_LIBS)
@@ -635,7 +635,7 @@ check-local:
 endif
 
 EXTRA_DIST += dev .clang-format .clang-tidy .luacheckrc src/marrow.symbols tests/fixtures \
-	tests/releases
+	tests/releases samples/source/octopus.cmat samples/source/octopus_shine.clts
 
 # What ./dev lint gives clang-tidy, for every file.
 lint-flags:

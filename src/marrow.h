@@ -222,6 +222,55 @@ MARROW_API marrow_status marrow_model_replace_materials(marrow_context *context,
 MARROW_API marrow_status marrow_model_set_billboard(marrow_context *context, marrow_model *model,
                                                     const char *bone, const char *mode);
 
+/* ---- Building: a model from the caller's own arrays ------------------------------------- */
+
+/* The calls that add return the new item's index, or -1. They return no status: the first fault is
+ * kept, and marrow_builder_finish reports it. Items are added before those that refer to them. */
+typedef struct marrow_builder marrow_builder;
+
+/* It takes its memory limit from the context. */
+MARROW_API marrow_status marrow_builder_new(marrow_context *context, const char *name,
+                                            marrow_builder **builder);
+MARROW_API void marrow_builder_free(marrow_builder *builder);
+
+/* The fields of a marrow_bone; a NULL one changes nothing. A parent of -1 makes a root. */
+MARROW_API int marrow_builder_add_bone(marrow_builder *builder, const char *name, int parent,
+                                       const float translation[3], const float rotation[3],
+                                       const float scale[3]);
+/* The pixels lie as in a marrow_image. */
+MARROW_API int marrow_builder_add_texture(marrow_builder *builder, const char *name, int width,
+                                          int height, const uint8_t *pixels);
+/* A lit material, which blends if its alpha is below 1. The colour multiplies the texture, which
+ * may be -1, and `emission` may be NULL. marrow_model_replace_materials can make it any other. */
+MARROW_API int marrow_builder_add_material(marrow_builder *builder, const char *name,
+                                           const float color[4], const float emission[3],
+                                           int texture);
+/* Triangles, anticlockwise, with positions in that bone's space. */
+MARROW_API int marrow_builder_add_shape(marrow_builder *builder, const char *name, int material,
+                                        int bone, size_t vertex_count, const float *positions,
+                                        size_t index_count, const uint32_t *indices);
+
+typedef enum {
+    MARROW_NORMALS,
+    MARROW_COLORS,
+    MARROW_UVS_0,
+    MARROW_UVS_1,
+    MARROW_UVS_2
+} marrow_attribute;
+
+/* The values lie as in a marrow_shape. Without normals, a shape is shaded flat. */
+MARROW_API void marrow_builder_set_attribute(marrow_builder *builder, int shape,
+                                             marrow_attribute attribute, const float *values);
+/* Makes it a smooth skin, with up to 16 bones and weights for each vertex, as in a marrow_shape.
+ * Its positions are then in the model's space, with the bones at rest. Each vertex's weights are
+ * scaled to sum to 1. */
+MARROW_API void marrow_builder_set_skin(marrow_builder *builder, int shape, int influences,
+                                        const int *bones, const float *weights);
+
+/* Call it once, last. The model is the caller's, and outlasts the builder. */
+MARROW_API marrow_status marrow_builder_finish(marrow_context *context, marrow_builder *builder,
+                                               marrow_model **model);
+
 /* ---- Poses ----------------------------------------------------------------------------- */
 
 typedef struct marrow_pose marrow_pose;
@@ -251,6 +300,92 @@ typedef enum { MARROW_TREE_TEXT, MARROW_TREE_JSON, MARROW_TREE_DOT } marrow_tree
 MARROW_API marrow_status marrow_tree_save(marrow_context *context, const marrow_pose *pose,
                                           marrow_tree_format format, const char *path);
 
+/* ---- Snapshots: a posed model's data, to read ------------------------------------------ */
+
+/* A copy of all that is below, at the pose's present moment. It owns what its calls return. Only
+ * the library makes these structures, since later versions may add fields at their ends. An index
+ * of -1 is none. */
+typedef struct marrow_snapshot marrow_snapshot;
+
+/* The model must outlive it; the pose may move on or be freed. */
+MARROW_API marrow_status marrow_snapshot_new(marrow_context *context, const marrow_pose *pose,
+                                             marrow_snapshot **snapshot);
+MARROW_API void marrow_snapshot_free(marrow_snapshot *snapshot);
+
+typedef struct {
+    const char *name;
+    int parent; /* it may come later in the list */
+    /* At rest, in the parent's space. The rotation is about X, then Y, then Z. */
+    float translation[3], rotation[3], scale[3];
+    float world[16]; /* as posed, by columns; billboards are not turned */
+} marrow_bone;
+
+/* Geometry with one material. Each array runs vertex by vertex, and is NULL if the shape lacks it.
+ */
+typedef struct {
+    const char *name; /* of its mesh node; it may be empty */
+    int material;
+    bool is_shown;
+    size_t vertex_count, index_count;
+    const uint32_t *indices;
+    int corners; /* indices for each primitive: 3, anticlockwise; or 2 for lines, or 1 for points */
+    /* Three numbers each, as stored: in the space of the vertex's one bone, or for a smooth skin in
+     * that of the bind pose. */
+    const float *positions, *normals;
+    const float *posed_positions, *posed_normals; /* in the world, morphed and skinned */
+    const float *colors;                          /* R, G, B and A, from 0 to 1 */
+    const float *uvs[3];                          /* two numbers each; V runs up */
+    int influences; /* bones and weights for each vertex; the spare ones are -1 and 0 */
+    const int *bones;
+    const float *weights;
+} marrow_shape;
+
+typedef struct {
+    const char *name;
+    float diffuse[4], emission[4], specular[4]; /* R, G, B and A, from 0 to 1 */
+    int textures[3];                            /* of its three units */
+    bool is_lit, is_two_sided, blends;
+} marrow_material;
+
+typedef struct {
+    const char *name;
+    int width, height;
+    const char *format; /* such as "ETC1A4"; NULL for a picture that is not in a console format */
+    int levels, faces;  /* a cube has six faces: +X, -X, +Y, -Y, +Z, -Z */
+} marrow_texture;
+
+typedef enum { MARROW_KEYS_STEP, MARROW_KEYS_LINEAR, MARROW_KEYS_HERMITE } marrow_interpolation;
+
+/* A run of keys for one property of one item. A curve that changes its interpolation is several. */
+typedef struct {
+    /* Of a bone: "translation", "quaternion" (X, Y, Z, W), "rotation", "scale" or "weights" (of
+     * morph targets). Of a material: "color", "border-color", "blend-color", "texture" (an index),
+     * "uv-scale", "uv-rotation" or "uv-translation". Or "visibility". Later versions may add more.
+     */
+    const char *property;
+    const char *target; /* the item's name, which may be empty */
+    int bone, material; /* its index, if it is one of those and was found */
+    int slot; /* the texture unit; or for a colour, its place among the material's eleven */
+    int first_component, components;
+    marrow_interpolation interpolation;
+    size_t key_count;
+    const float *times;
+    /* `components` for each key. A Hermite key has thrice that: slopes in, values, and slopes out,
+     * each for one second. */
+    const float *values;
+} marrow_channel;
+
+/* These return NULL past the last. Clips are numbered as for marrow_model_clip_name; a scene's has
+ * no channels. */
+MARROW_API const marrow_bone *marrow_snapshot_bone(const marrow_snapshot *snapshot, size_t index);
+MARROW_API const marrow_shape *marrow_snapshot_shape(const marrow_snapshot *snapshot, size_t index);
+MARROW_API const marrow_material *marrow_snapshot_material(const marrow_snapshot *snapshot,
+                                                           size_t index);
+MARROW_API const marrow_texture *marrow_snapshot_texture(const marrow_snapshot *snapshot,
+                                                         size_t index);
+MARROW_API const marrow_channel *marrow_snapshot_channel(const marrow_snapshot *snapshot,
+                                                         size_t clip, size_t index);
+
 /* ---- Images ---------------------------------------------------------------------------- */
 
 typedef struct marrow_image marrow_image;
@@ -262,6 +397,12 @@ MARROW_API const uint8_t *marrow_image_pixels(const marrow_image *image);
 /* Writes a PNG, whole or not at all. The path "-" is standard output. */
 MARROW_API marrow_status marrow_image_save(marrow_context *context, const marrow_image *image,
                                            const char *path);
+
+/* Decodes one level of one face of a texture. The image belongs to the snapshot, and lasts until
+ * this is called on it again. */
+MARROW_API marrow_status marrow_snapshot_texels(marrow_context *context, marrow_snapshot *snapshot,
+                                                size_t texture, int face, int level,
+                                                const marrow_image **texels);
 
 /* Pictures of one size in rows, as near to a square as they go. */
 typedef struct marrow_sheet marrow_sheet;

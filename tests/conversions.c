@@ -1,3 +1,4 @@
+#include "image/picture.h"
 #include "support.h"
 
 static json_t *accessor_from(const char *text, int view, FILE *buffer)
@@ -135,4 +136,43 @@ double gap_between(points found, points truth)
         mr_box_add(&box, truth.at[at]);
     return fmaxf(farthest(found, truth), farthest(truth, found)) /
            glms_vec3_distance(box.min, box.max);
+}
+
+void write_flag(const char *path, uint32_t color)
+{
+    uint32_t pixels[8 * 8];
+    for (int at = 0; at < MR_COUNT(pixels); at++)
+        pixels[at] = color;
+    marrow_context *own = marrow_context_new();
+    marrow_builder *builder = NULL;
+    marrow_model *model = NULL;
+    ck_assert_int_eq(marrow_builder_new(own, "flag", &builder), MARROW_OK);
+    int texture = marrow_builder_add_texture(builder, "cloth", 8, 8, (const uint8_t *)pixels);
+    int shape = marrow_builder_add_shape(
+        builder, "flag",
+        marrow_builder_add_material(builder, "dye", (const float[]){1, 1, 1, 1}, NULL, texture),
+        marrow_builder_add_bone(builder, "pole", -1, NULL, NULL, NULL), 3,
+        (const float[]){0, 0, 0, 1, 0, 0, 0, 1, 0}, 3, (const uint32_t[]){0, 1, 2});
+    marrow_builder_set_attribute(builder, shape, MARROW_UVS_0, (const float[]){0, 0, 1, 0, 0, 1});
+    ck_assert_int_eq(marrow_builder_finish(own, builder, &model), MARROW_OK);
+    marrow_pose *pose = NULL;
+    marrow_conversion *conversion = new_conversion();
+    marrow_conversion_set_texture_format(conversion, "RGB8");
+    ck_assert(!marrow_pose_new(own, model, &pose) && !marrow_convert(own, pose, conversion, path));
+    marrow_pose_free(pose);
+    marrow_model_free(model);
+    marrow_builder_free(builder);
+    marrow_context_free(own);
+}
+
+uint32_t color_of_flag(const char *path)
+{
+    marrow_context *own = marrow_context_new();
+    marrow_model *model = NULL;
+    ck_assert_msg(!marrow_model_load(own, path, NULL, &model) && model->texture_count,
+                  "%s has no texture", path);
+    uint32_t color = *mr_image_of_texture(model->arena, model->textures).pixels;
+    marrow_model_free(model);
+    marrow_context_free(own);
+    return color;
 }

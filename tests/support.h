@@ -43,6 +43,9 @@
 
 void register_test(const TTest *test, int count, bool needs_shared);
 
+#define PURE_RED 0xFF0000FFU
+#define PURE_BLUE 0xFFFF0000U
+
 /* ---- support.c ---- */
 
 extern marrow_context *context;
@@ -105,6 +108,11 @@ float random_between(float low, float high);
 
 #define assert_contains(text, part)                                                                \
     ck_assert_msg(strstr(text, part), "\"%s\" is not in: %.2000s", part, text)
+#define assert_runs(command)                                                                       \
+    do {                                                                                           \
+        outcome ran = (command);                                                                   \
+        ck_assert_msg(ran.status == 0, "%.1500s%.1500s", ran.out, ran.err);                        \
+    } while (0)
 #define assert_no_messages() ck_assert_str_eq(all_messages(), "")
 #define assert_message(code, expected_line)                                                        \
     ck_assert_msg(find_message(code) && find_message(code)->line == (expected_line),               \
@@ -130,6 +138,10 @@ marrow_model *load_gltf(const char *members, const char *const *accessors);
 marrow_model *converted(const marrow_pose *pose, const marrow_conversion *conversion,
                         const char *path);
 marrow_conversion *new_conversion(void);
+/* Writes a triangle called "flag", whose texture "cloth" is all of one colour, in that format. */
+void write_flag(const char *path, uint32_t color);
+/* The texel of the file's first texture. */
+uint32_t color_of_flag(const char *path);
 marrow_pose *playing(const marrow_model *model, const char *clip, double seconds);
 marrow_pose *bent(const marrow_model *model, const char *bone, double degrees_about_z);
 

@@ -1,11 +1,6 @@
 /* What make install leaves, and the documents that come from the table of flags. */
 #include "support.h"
 
-static void assert_runs(outcome result)
-{
-    ck_assert_msg(result.status == 0, "%.1500s%.1500s", result.out, result.err);
-}
-
 TEST(the_library_exports_its_list_and_nothing_else)
 {
     const char *list = source_path("src/marrow.symbols");
@@ -32,6 +27,13 @@ TEST(a_program_is_built_against_the_installed_copy)
                     "--cflags --libs marrow) && ./a.out $samples/octopus.cmdl a.png",
                     finding));
     ck_assert_int_eq(read_png("a.png").width, 320);
+    outcome in_memory =
+        run("%s && " COMPILER " -std=c99 -Wall -Wextra -pedantic -Werror $samples/in_memory.c "
+                              "$(pkg-config --cflags --libs marrow) && ./a.out",
+            finding);
+    assert_contains(in_memory.out, "0.5 0 0\n1.5 0 0\n0.5 1 0\nsail.cgfx: ");
+    assert_contains(in_memory.out, "bytes that begin CGFX\n");
+    ck_assert(in_memory.status == 0 && !exists("sail.cgfx"));
     /* The names that it asks for would be mangled without extern "C". */
     assert_runs(
         run("%s && c++ -x c++ -std=c++11 -Wall -Wextra -pedantic -Werror -c $samples/example.c "

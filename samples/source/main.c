@@ -1,10 +1,6 @@
-/* Usage: make-samples FOLDER */
+/* Usage: make-samples FOLDER, where FOLDER/source has the octopus's materials. */
 #include <stdlib.h>
 
-#include "convert/fit.h"
-#include "formats/cmdl/cmdl.h"
-#include "io/output.h"
-#include "model/check.h"
 #include "samples.h"
 
 void *need(void *pointer)
@@ -16,11 +12,10 @@ void *need(void *pointer)
     return pointer;
 }
 
-mr_color color_of(uint32_t rrggbb)
+vec4s color_of(uint32_t rrggbb)
 {
     vec3s rgb = {{(float)(rrggbb >> 16), (float)(rrggbb >> 8 & 255), (float)(rrggbb & 255)}};
-    rgb = rounded(glms_vec3_divs(rgb, 255));
-    return (mr_color){rgb.x, rgb.y, rgb.z, 1};
+    return glms_vec4(rounded(glms_vec3_divs(rgb, 255)), 1);
 }
 
 vec3s rounded(vec3s v)
@@ -30,63 +25,67 @@ vec3s rounded(vec3s v)
     return v;
 }
 
-int add_bone(marrow_model *model, const char *name, int parent, vec3s place, vec3s degrees)
+mat4s turned(vec3s degrees)
 {
-    mr_bone *bone = need(mr_add_bone(model, name, parent));
-    bone->rest.translate = rounded(place);
-    bone->rest.rotate = glms_vec3_scale(degrees, TURN / 360);
-    return model->bone_count - 1;
+    return glms_euler_zyx(glms_vec3_scale(degrees, TURN / 360));
 }
 
-int add_material(marrow_model *model, const char *name, const mr_pbr *pbr)
+int add_bone(marrow_builder *model, const char *name, int parent, vec3s place, vec3s degrees)
 {
-    mr_apply_pbr(pbr, need(mr_add_material(model, name)));
-    return model->material_count - 1;
+    place = rounded(place);
+    return marrow_builder_add_bone(model, name, parent, place.raw, degrees.raw, NULL);
 }
 
-void add_mesh(marrow_model *model, int shape, int material, const char *node)
+uint32_t add_vertex(mesh *part, vec3s position)
 {
-    mr_mesh *mesh = need(shape == MR_NONE ? NULL : mr_add_mesh(model, shape, material));
-    mesh->node_name = node;
+    need(part->vertex_count < MOST_VERTICES ? part : NULL);
+    part->positions[part->vertex_count] = rounded(position);
+    return part->vertex_count++;
 }
 
-static FILE *open_file(mr_output *output, marrow_context *context, const char *folder,
-                       const char *name, const char *extension)
+/* One with two corners in one place, as at a pole, is left out. */
+void add_triangle(mesh *part, uint32_t a, uint32_t b, uint32_t c)
 {
-    if (!mr_output_open(output, context,
-                        need(mr_format(context->arena, "%s/%s%s", folder, name, extension)))) {
-        marrow_message_print(marrow_context_message(context, 0), stderr);
-        exit(EXIT_FAILURE);
-    }
-    return output->stream;
+    const vec3s *at = part->positions;
+    if (glms_vec3_eqv(at[a], at[b]) || glms_vec3_eqv(at[b], at[c]) || glms_vec3_eqv(at[a], at[c]))
+        return;
+    need(part->index_count < COUNT(part->indices) ? part : NULL);
+    part->indices[part->index_count++] = a;
+    part->indices[part->index_count++] = b;
+    part->indices[part->index_count++] = c;
 }
 
-static void save(marrow_context *context, const char *folder, const char *name,
-                 void (*make)(marrow_model *model))
+int add_shape(marrow_builder *model, mesh *part, const char *name, int material, int bone)
 {
-    marrow_model *model = need(mr_model_new(context, name));
-    mr_submodel *submodel = need(mr_add_submodel(model, name));
-    submodel->bone_capacity = 20;
-    make(model);
-    mr_check_model(context, model);
-    /* As for any model from outside: welded, and with the normals that the console needs. */
-    model->is_foreign = true;
-    mr_fit_shapes(context, model, &(mr_fit_settings){submodel->bone_capacity});
+    int shape =
+        marrow_builder_add_shape(model, name, material, bone, part->vertex_count,
+                                 (const float *)part->positions, part->index_count, part->indices);
+    part->vertex_count = part->index_count = 0;
+    return shape;
+}
 
-    mr_output output;
-    mr_cmdl_write_models(open_file(&output, context, folder, name, ".cmdl"), model);
-    mr_output_commit(&output);
-    for (int at = 0; at < model->texture_count; at++) {
-        const mr_texture *texture = &model->textures[at];
-        mr_cmdl_write_texture(open_file(&output, context, folder, texture->name, ".ctex"), texture);
-        mr_output_commit(&output);
-    }
-    for (int at = 0; at < model->table_set_count; at++) {
-        const mr_table_set *set = &model->table_sets[at];
-        mr_cmdl_write_table_set(open_file(&output, context, folder, set->name, ".clts"), set);
-        mr_output_commit(&output);
-    }
+static bool save(marrow_context *context, const char *folder, const char *name,
+                 void (*make)(marrow_builder *model), bool has_cmat)
+{
+    char output[4096], materials[4096];
+    snprintf(output, sizeof output, "%s/%s.cmdl", folder, name);
+    snprintf(materials, sizeof materials, "%s/source/%s.cmat", folder, name);
+    marrow_conversion *conversion = need(marrow_conversion_new());
+    marrow_conversion_set_texture_format(conversion, "RGB8");
+    marrow_builder *builder = NULL;
+    marrow_model *model = NULL;
+    marrow_pose *pose = NULL;
+    if (marrow_builder_new(context, name, &builder) == MARROW_OK)
+        make(builder);
+    bool failed = !builder || marrow_builder_finish(context, builder, &model) ||
+                  (has_cmat && marrow_model_replace_materials(context, model, materials)) ||
+                  marrow_pose_new(context, model, &pose) ||
+                  marrow_convert(context, pose, conversion, output);
+    marrow_pose_free(pose);
     marrow_model_free(model);
+    marrow_builder_free(builder);
+    marrow_conversion_free(conversion);
+    return !failed;
 }
 
 int main(int argc, char **argv)
@@ -96,13 +95,13 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
     marrow_context *context = need(marrow_context_new());
-    save(context, argv[1], "windmill", make_windmill);
-    save(context, argv[1], "octopus", make_octopus);
+    marrow_context_keep_notes(context, false);
+    marrow_context_allow_replacing_inputs(context, true);
+    bool is_saved = save(context, argv[1], "windmill", make_windmill, false) &&
+                    save(context, argv[1], "octopus", make_octopus, true);
     const marrow_message *message = NULL;
     for (size_t at = 0; (message = marrow_context_message(context, at)); at++)
-        if (message->severity != MARROW_NOTE)
-            marrow_message_print(message, stderr);
-    bool failed = context->status != MARROW_OK;
+        marrow_message_print(message, stderr);
     marrow_context_free(context);
-    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return is_saved ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,5 +1,7 @@
 /* A windmill on a floating island: rigid objects on a hierarchy of bones, each object one shape for
  * each of its materials. The shapes have no normals, so they are shaded flat. */
+#include <stdlib.h>
+
 #include "samples.h"
 
 enum { GRASS, SOIL, STONE, PLASTER, WOOD, ROOF, CLOTH, LEAVES, GLASS, WATER, WOOL, COAL, PAINTS };
@@ -14,8 +16,8 @@ static const struct {
 };
 
 typedef struct {
-    marrow_model *model;
-    mr_shape_builder parts[PAINTS];
+    marrow_builder *model;
+    mesh parts[PAINTS];
 } workshop;
 
 typedef struct {
@@ -24,36 +26,34 @@ typedef struct {
 
 static mat4s placed(vec3s place, vec3s degrees, vec3s size)
 {
-    vec3s angles = glms_vec3_scale(degrees, TURN / 360);
-    return mr_compose(place, mr_rotation_from_euler(angles.x, angles.y, angles.z), size);
+    return glms_scale(glms_mat4_mul(glms_translate_make(place), turned(degrees)), size);
 }
 
-#define V mr_vec3
+#define V vector
 #define UPRIGHT V(0, 0, 0)
 #define AT(x, y, z) placed(V(x, y, z), UPRIGHT, V(1, 1, 1))
 #define LATHE(shop, paint, matrix, sides, ...)                                                     \
     lathe(&(shop)->parts[paint], matrix, sides, (const ring[]){__VA_ARGS__},                       \
-          MR_COUNT(((const ring[]){__VA_ARGS__})))
+          COUNT(((const ring[]){__VA_ARGS__})))
 
 /* Turns a profile, listed from the bottom up, about Y. A flat side faces +Z. */
-static void lathe(mr_shape_builder *part, mat4s matrix, int sides, const ring *rings, int count)
+static void lathe(mesh *part, mat4s matrix, int sides, const ring *rings, int count)
 {
     uint32_t below = 0;
     for (int at = 0; at < count; at++) {
-        uint32_t first = (uint32_t)part->vertex_count, n = (uint32_t)sides;
+        uint32_t first = part->vertex_count, n = (uint32_t)sides;
         for (int side = 0; side < (rings[at].radius > 0 ? sides : 1); side++) {
             float angle = TURN * ((float)side + 0.5F) / (float)sides, radius = rings[at].radius;
             vec3s point = V(radius * sinf(angle), rings[at].height, radius * cosf(angle));
-            mr_add_vertex(part,
-                          &(mr_vertex){.position = rounded(mr_transform_point(&matrix, point))});
+            add_vertex(part, glms_mat4_mulv3(matrix, point, 1));
         }
         for (uint32_t side = 0; at > 0 && side < n; side++) {
             bool wide_below = rings[at - 1].radius > 0, wide_above = rings[at].radius > 0;
             uint32_t next = (side + 1) % n, corner = below + (wide_below ? side : 0);
             if (wide_below)
-                mr_add_triangle(part, corner, below + next, first + (wide_above ? next : 0));
+                add_triangle(part, corner, below + next, first + (wide_above ? next : 0));
             if (wide_above)
-                mr_add_triangle(part, corner, first + next, first + side);
+                add_triangle(part, corner, first + next, first + side);
         }
         below = first;
     }
@@ -78,8 +78,7 @@ static int finish(workshop *shop, const char *name, int parent, vec3s place, vec
     int bone = add_bone(shop->model, name, parent, place, degrees);
     for (int paint = 0; paint < PAINTS; paint++)
         if (shop->parts[paint].vertex_count)
-            add_mesh(shop->model, mr_finish_shape(&shop->parts[paint], MR_SKIN_NONE, &bone, 1),
-                     paint, name);
+            add_shape(shop->model, &shop->parts[paint], name, paint, bone);
     return bone;
 }
 
@@ -96,7 +95,7 @@ static int island(workshop *shop)
              V(0.34F, 0.06F, 0.26F));
     LATHE(shop, WATER, placed(V(2.1F, 0, 2.0F), V(0, 30, 0), V(1.25F, 1, 0.85F)), 9, {1, 0.03F},
           {0, 0.03F});
-    return finish(shop, "island", MR_NONE, V(0, 0, 0), UPRIGHT);
+    return finish(shop, "island", -1, V(0, 0, 0), UPRIGHT);
 }
 
 static void mill(workshop *shop, int ground)
@@ -151,24 +150,20 @@ static void sheep(workshop *shop, int ground)
     finish(shop, "sheep_head", body, V(0, 0.72F, 0.4F), V(15, -20, 0));
 }
 
-void make_windmill(marrow_model *model)
+void make_windmill(marrow_builder *model)
 {
-    workshop shop = {model};
+    workshop *shop = need(calloc(1, sizeof *shop));
+    shop->model = model;
     for (int paint = 0; paint < PAINTS; paint++) {
-        mr_pbr pbr = mr_default_pbr();
-        pbr.base = color_of(paints[paint].color);
-        if (paint == WATER) {
-            pbr.alpha_mode = MR_ALPHA_BLEND;
-            pbr.base.a = 0.85F;
-            pbr.emission = color_of(0x102840);
-        }
-        add_material(model, paints[paint].name, &pbr);
-        shop.parts[paint].model = model;
+        vec4s color = color_of(paints[paint].color), glow = color_of(paint == WATER ? 0x102840 : 0);
+        color.w = paint == WATER ? 0.85F : 1;
+        marrow_builder_add_material(model, paints[paint].name, color.raw, glow.raw, -1);
     }
-    int ground = island(&shop);
-    mill(&shop, ground);
-    pine(&shop, "tall_pine", ground, V(2.3F, 0, -2.3F), 1.3F);
-    pine(&shop, "small_pine", ground, V(3.3F, 0, -1.0F), 0.8F);
-    pine(&shop, "lone_pine", ground, V(-3.3F, 0, 0.9F), 0.85F);
-    sheep(&shop, ground);
+    int ground = island(shop);
+    mill(shop, ground);
+    pine(shop, "tall_pine", ground, V(2.3F, 0, -2.3F), 1.3F);
+    pine(shop, "small_pine", ground, V(3.3F, 0, -1.0F), 0.8F);
+    pine(shop, "lone_pine", ground, V(-3.3F, 0, 0.9F), 0.85F);
+    sheep(shop, ground);
+    free(shop);
 }

@@ -1,0 +1,84 @@
+/* A clip's keys in seconds and degrees. */
+#include "report/snapshot.h"
+
+static const char *const properties[] = {
+    [MR_ANIMATES_TRANSLATION] = "translation",
+    [MR_ANIMATES_ROTATION] = "quaternion",
+    [MR_ANIMATES_SCALE] = "scale",
+    [MR_ANIMATES_WEIGHTS] = "weights",
+    [MR_ANIMATES_EULER] = "rotation",
+    [MR_ANIMATES_COLOR] = "color",
+    [MR_ANIMATES_BORDER] = "border-color",
+    [MR_ANIMATES_TEXTURE] = "texture",
+    [MR_ANIMATES_BLEND_COLOR] = "blend-color",
+    [MR_ANIMATES_UV_SCALE] = "uv-scale",
+    [MR_ANIMATES_UV_ROTATION] = "uv-rotation",
+    [MR_ANIMATES_UV_TRANSLATION] = "uv-translation",
+};
+
+static marrow_channel show_target(mr_arena *arena, const marrow_model *model,
+                                  const mr_clip_target *target)
+{
+    mr_part_kind part = mr_part_with(target->property);
+    int bone = part == MR_SKELETAL_PART ? target->item : MR_NONE,
+        material = part == MR_MATERIAL_PART ? target->item : MR_NONE;
+    const char *name = bone != MR_NONE       ? model->bones[bone].name
+                       : material != MR_NONE ? model->materials[material].name
+                                             : target->name;
+    return (marrow_channel){part == MR_VISIBILITY_PART ? "visibility"
+                                                       : properties[target->property],
+                            mr_copy_string(arena, name ? name : ""),
+                            bone,
+                            material,
+                            target->slot,
+                            target->component};
+}
+
+static float show_value(const mr_clip_channel *channel, float value)
+{
+    mr_property property = channel->target.property;
+    if (property == MR_ANIMATES_TEXTURE)
+        return value >= 0 && value < (float)channel->texture_count
+                   ? (float)channel->textures[(int)value].index
+                   : MR_NONE;
+    return property == MR_ANIMATES_EULER || property == MR_ANIMATES_UV_ROTATION
+               ? (float)(value * MR_DEGREES_A_RADIAN)
+               : value;
+}
+
+static void show_keys(mr_arena *arena, const mr_clip_channel *channel, const mr_segment *keys,
+                      float ticks_a_second, marrow_channel *shown)
+{
+    static const marrow_interpolation kinds[] = {[MR_STEP] = MARROW_KEYS_STEP,
+                                                 [MR_LINEAR] = MARROW_KEYS_LINEAR,
+                                                 [MR_HERMITE] = MARROW_KEYS_HERMITE};
+    float *times = MR_NEW(arena, float, keys->key_count),
+          *values = MR_NEW(arena, float, mr_value_count(keys));
+    for (int at = 0; times && at < keys->key_count; at++)
+        times[at] = keys->times[at] / ticks_a_second;
+    for (size_t at = 0; values && at < mr_value_count(keys); at++) {
+        bool is_slope = keys->interpolation == MR_HERMITE && at / (size_t)keys->components % 3 != 1;
+        values[at] = show_value(channel, keys->values[at]) * (is_slope ? ticks_a_second : 1);
+    }
+    shown->components = keys->components;
+    shown->interpolation = kinds[keys->interpolation];
+    shown->key_count = (size_t)keys->key_count;
+    shown->times = times;
+    shown->values = values;
+}
+
+mr_shown_clip mr_show_clip(mr_arena *arena, const marrow_model *model, const mr_clip *clip)
+{
+    mr_shown_clip shown = {0};
+    for (int index = 0; index < clip->channel_count; index++) {
+        const mr_clip_channel *channel = &clip->channels[index];
+        for (int at = 0; at < channel->curve.segment_count; at++) {
+            marrow_channel *added = MR_APPEND(arena, shown.channels, shown.count);
+            if (!added)
+                return shown;
+            *added = show_target(arena, model, &channel->target);
+            show_keys(arena, channel, &channel->curve.segments[at], mr_ticks_a_second(clip), added);
+        }
+    }
+    return shown;
+}
