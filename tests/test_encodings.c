@@ -186,3 +186,16 @@ TEST(a_long_comment_is_no_flood_of_attributes)
     load_text(replaced(lamp(), "<Bones>", text_of("<!--%s--><Bones>", repeated("=", 200000))));
     assert_no_messages();
 }
+
+/* In Shift_JIS the second byte of this character is a backslash. */
+TEST(a_script_and_an_obj_follow_the_given_encoding)
+{
+    write_text("s.lua", "world:add(model('\x95\x5C'))\n");
+    write_text("a.obj", "o \x95\x5C"
+                        "a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    assert_contains(run("marrow tree s.lua --encoding Shift_JIS").out, "表");
+    assert_contains(run("marrow tree a.obj --encoding Shift_JIS").out, "表a");
+    assert_contains(run("iconv -f CP932 -t UTF-16 s.lua >wide.lua && marrow tree wide.lua").out,
+                    "表");
+    assert_contains(run("marrow tree s.lua --encoding ASCII").err, "s.lua:1: error");
+}

@@ -177,21 +177,19 @@ TEST(a_report_spares_its_list_and_what_its_inputs_name)
 static int renames_before_trouble = -1;
 static bool trouble_is_a_signal;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, cert-*) */
-int __real_rename(const char *from, const char *to);
-int __wrap_rename(const char *from, const char *to);
+int real_rename(const char *from, const char *to) __asm__("__real_rename");
+int troubled_rename(const char *from, const char *to) __asm__("__wrap_rename");
 
-int __wrap_rename(const char *from, const char *to)
+int troubled_rename(const char *from, const char *to)
 {
     bool is_troubled = renames_before_trouble >= 0 && renames_before_trouble-- == 0;
     if (is_troubled && trouble_is_a_signal)
         raise(SIGTERM);
     if (!is_troubled || trouble_is_a_signal)
-        return __real_rename(from, to);
+        return real_rename(from, to);
     errno = EACCES;
     return -1;
 }
-/* NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, cert-*) */
 
 /* The picture, the material library and the model are renamed in turn. */
 TEST_EACH(a_refused_rename_leaves_every_old_file, 3)

@@ -4,11 +4,6 @@
 #define RELEASE SOURCE_FOLDER "/tests/releases/1.0"
 #define LIBRARY BUILD_FOLDER "/.libs"
 
-static void assert_runs(outcome result)
-{
-    ck_assert_msg(result.status == 0, "%.1500s%.1500s", result.out, result.err);
-}
-
 /* NULL past the last. */
 static char *next_line(char **rest)
 {

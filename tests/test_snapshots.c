@@ -173,7 +173,7 @@ TEST_EACH(keys_come_in_seconds_and_degrees, 2)
 TEST(a_snapshot_of_a_scene_outlasts_its_moment)
 {
     marrow_pose *pose = scene_at(
-        "local m = model('m') m:box({0, 0, 0}, {2, 2, 2}) world:add(m) m:move({4, 0, 0}, 1)", 0.5);
+        "local m = model('m') m:box{size = {2, 2, 2}} world:add(m) m:move({4, 0, 0}, 1)", 0.5);
     marrow_snapshot *snapshot = snapshot_of(pose);
     go_to(pose, 0);
     const marrow_shape *shape = marrow_snapshot_shape(snapshot, 0);

@@ -175,7 +175,7 @@ TEST_EACH(a_model_goes_into_memory_and_comes_back_without_the_disk, MR_COUNT(who
     const held_file *main_file = &held.files[held.count - 1];
     ck_assert_str_eq(main_file->path, path);
     marrow_context_set_reader(context, give, NULL, &held);
-    ck_assert_int_eq(load(path)->texture_count, 1);
+    ck_assert_msg(load(path)->texture_count == 1, "%s", all_messages());
     ck_assert_int_eq(load_bytes(main_file->bytes, main_file->size, path)->texture_count, 1);
 }
 

@@ -3,6 +3,7 @@
 #include <iconv.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 FILE *os_open_buffer(os_buffer *buffer)
@@ -27,6 +28,8 @@ os_decoding os_decode(const char *encoding, const void *bytes, size_t size, char
                       size_t *length)
 {
     *length = 0;
+    if (strchr(encoding, '/')) /* iconv would take what follows for options. */
+        return OS_UNKNOWN_ENCODING;
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
         return OS_UNKNOWN_ENCODING;

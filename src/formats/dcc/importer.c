@@ -12,6 +12,7 @@
 #include "base/library.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "io/encodings.h"
 #include "io/find.h"
 
 /* assimp goes by the extension, so it is told one that suits the content. */
@@ -86,6 +87,8 @@ static struct aiFile *open_named(struct aiFileIO *files, const char *name, const
         const char *path =
             mr_find_named_file(import->context, import->arena, import->path, name, "");
         content = path ? mr_read_file(import->context, import->arena, path) : (mr_bytes){0};
+        if (path && import->format == MR_DCC_OBJ)
+            content = mr_decode_text(import->context, import->arena, path, content);
         if (path)
             mr_put_item(&import->out, import->extras, "files", mr_json_text(name));
         else if (import->format == MR_DCC_OBJ && !mr_same(mr_path_name(name), "model.mtl"))

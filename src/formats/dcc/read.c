@@ -16,6 +16,7 @@
 #include "formats/dcc/dcc.h"
 #include "formats/dcc/importer.h"
 #include "formats/gltf/gltf.h"
+#include "io/encodings.h"
 
 static bool head_holds(const mr_input *input, const char *text)
 {
@@ -71,14 +72,8 @@ static void limit_child(const mr_import *import)
  */
 static bool take_own_context(mr_import *import)
 {
-    const marrow_context *parent = import->context;
-    import->context = marrow_context_new();
-    if (!import->context)
-        return false;
-    import->context->memory_limit = parent->memory_limit;
-    import->context->search_folders = parent->search_folders;
-    import->context->search_folder_count = parent->search_folder_count;
-    return true;
+    import->context = mr_context_new_apart(import->context);
+    return import->context != NULL;
 }
 
 static pid_t start_child(mr_import *import, int *from_child)
@@ -167,6 +162,8 @@ static bool read_through_assimp(mr_input *input, marrow_model *model, const char
     (void)wanted;
     mr_import import = {input->context, input->path, .format = format_of(input)};
     import.file = mr_input_read_all(input, model->arena);
+    if (import.format == MR_DCC_OBJ)
+        import.file = mr_decode_text(input->context, model->arena, input->path, import.file);
     mr_bytes reply = import.file.bytes ? ask_child(&import, model->arena) : (mr_bytes){0};
     if (!reply.bytes)
         return false;

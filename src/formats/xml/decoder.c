@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "formats/xml/content.h"
+#include "io/encodings.h"
 
 enum { PIECE = 1 << 16, LONGEST_CHARACTER = 4 };
 
@@ -78,29 +79,16 @@ static void read_declaration(mr_decoder *self)
         choose(self, BY_DECLARATION, value + 1, strcspn(value + 1, "\"'"));
 }
 
-/* By Shift_JIS, Windows means its own code page, in which a backslash is not a yen sign. */
-static const char *converter_name(const char *encoding)
-{
-    static const char *const aliases[][2] = {
-        {"Shift_JIS", "CP932"}, {"Shift-JIS", "CP932"},  {"SJIS", "CP932"}, {"x-sjis", "CP932"},
-        {"MS_Kanji", "CP932"},  {"csShiftJIS", "CP932"}, {"UTF8", "UTF-8"},
-    };
-    for (int at = 0; at < MR_COUNT(aliases); at++)
-        if (mr_same_ignoring_case(encoding, aliases[at][0]))
-            return aliases[at][1];
-    return encoding;
-}
-
 static bool same_encoding(const char *a, const char *b)
 {
-    return mr_same_ignoring_case(converter_name(a), converter_name(b));
+    return mr_same_ignoring_case(mr_converter_name(a), mr_converter_name(b));
 }
 
 static xmlCharEncodingHandler *open_converter(const mr_decoder *self, const char *encoding)
 {
     /* After a slash, iconv takes options, such as to skip what it cannot convert. */
     return *encoding && !strchr(encoding, '/')
-               ? self->calls->xmlFindCharEncodingHandler(converter_name(encoding))
+               ? self->calls->xmlFindCharEncodingHandler(mr_converter_name(encoding))
                : NULL;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "io/encodings.h"
 #include "io/find.h"
 #include "scene/lua/host.h"
 
@@ -159,7 +160,8 @@ static int require(lua_State *lua)
                           "there is no module \"%s\" under the scene's folder; put it there, or "
                           "add a search folder",
                           file);
-    mr_bytes text = mr_read_file(scene->context, scene->arena, path);
+    mr_bytes text = mr_decode_text(scene->context, scene->arena, path,
+                                   mr_read_file(scene->context, scene->arena, path));
     scene->failed |= !text.bytes && mr_scene_is_sound(scene);
     mr_leave_if_failed(host);
     lua_settop(lua, 2);

@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "io/encodings.h"
 #include "scene/lua/host.h"
 #include "scene/run.h"
 
@@ -99,9 +100,6 @@ void mr_push_chunk(lua_State *lua, const char *path, mr_bytes text)
         host->sources[host->source_count - 1] = (struct mr_source){label, path};
     mr_leave_if_failed(host);
     const char *start = (const char *)text.bytes, *end = start + text.size;
-    if (mr_starts_with(start, "\xFF\xFE") || mr_starts_with(start, "\xFE\xFF"))
-        luaL_error(lua, "%s:1: the script is in UTF-16; save it as UTF-8", label + 1);
-    start = (const char *)mr_without_mark(text).bytes;
     start += *start == '#' ? strcspn(start, "\n") : 0;
     if (*start == LUA_SIGNATURE[0])
         luaL_error(lua, "%s:1: this is a binary chunk, which is never run; give its source",
@@ -164,7 +162,8 @@ bool mr_script_read(mr_input *input, marrow_model *model, mr_loader *load)
                  "this is a scene script, and scripts are turned off; allow scripts to run it");
         return false;
     }
-    mr_bytes text = mr_input_read_all(input, model->arena);
+    mr_bytes text = mr_decode_text(input->context, model->arena, input->path,
+                                   mr_input_read_all(input, model->arena));
     mr_bytes *kept = text.bytes ? mr_copy(model->arena, &text, 1, sizeof text) : NULL;
     if (kept)
         mr_give_script(input->context, model, (mr_program_of_scene){build, kept, take_step, load});
