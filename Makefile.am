@@ -88,6 +88,7 @@ libcore_la_SOURCES = \
 	src/convert/settings.h \
 	src/edit/add_clips.c \
 	src/edit/billboard.c \
+	src/edit/build.c \
 	src/edit/edit.h \
 	src/edit/freeze.c \
 	src/edit/freeze.h \
@@ -237,6 +238,8 @@ libcore_la_SOURCES = \
 	src/io/callback_store.c \
 	src/io/commit.c \
 	src/io/disk_store.c \
+	src/io/encodings.c \
+	src/io/encodings.h \
 	src/io/find.c \
 	src/io/find.h \
 	src/io/guard.c \
@@ -375,6 +378,10 @@ libcore_la_SOURCES = \
 	src/report/rules_console.c \
 	src/report/rules_format.c \
 	src/report/rules_reading.c \
+	src/report/snapshot.c \
+	src/report/snapshot.h \
+	src/report/snapshot_clips.c \
+	src/report/snapshot_shapes.c \
 	src/report/tree_dot.c \
 	src/report/tree_json.c \
 	src/report/tree_text.c \
@@ -594,6 +601,7 @@ tests_unit_SOURCES = \
 	tests/test_names.c \
 	tests/test_nearest_pbr.c \
 	tests/test_numbers.c \
+	tests/test_outputs.c \
 	tests/test_pica.c \
 	tests/test_png.c \
 	tests/test_posing.c \
@@ -616,6 +624,8 @@ tests_unit_SOURCES = \
 	tests/test_scene_samples.c \
 	tests/test_scene_time.c \
 	tests/test_schemas.c \
+	tests/test_snapshots.c \
+	tests/test_sources.c \
 	tests/test_textures.c \
 	tests/test_threads.c \
 	tests/test_validating.c \

@@ -83,6 +83,15 @@ TEST(every_link_leads_to_a_file)
     globfree(&pages);
 }
 
+TEST(the_table_of_formats_is_the_one_that_help_prints)
+{
+    outcome help = run("marrow help formats");
+    ck_assert_int_eq(help.status, 0);
+    assert_contains(help.out, "\n| `.cmdl` | ");
+    /* The blank lines show that the page's table has no further rows. */
+    assert_contains(read_file(source_path("docs/formats.md"), NULL), text_of("\n\n%s\n", help.out));
+}
+
 TEST(every_flag_is_in_the_manual)
 {
     const char *manual = run("cat '%s'/*.md", source_path("docs")).out;
