@@ -298,6 +298,8 @@ libcore_la_SOURCES = \
 	src/model/texture.h \
 	src/model/words.c \
 	src/model/words.h \
+	src/model/workload.c \
+	src/model/workload.h \
 	src/os/deadline.c \
 	src/os/deadline.h \
 	src/os/files.c \
@@ -549,6 +551,7 @@ bench_bench_SOURCES = \
 	bench/scenes.c \
 	bench/sequence.c \
 	bench/shaders.c \
+	bench/splitting.c \
 	bench/targets.c
 endif
 
@@ -645,7 +648,7 @@ check-local:
 endif
 
 EXTRA_DIST += dev .clang-format .clang-tidy .luacheckrc src/marrow.symbols tests/fixtures \
-	tests/releases samples/source/octopus.cmat samples/source/octopus_shine.clts
+	tests/releases
 
 # What ./dev lint gives clang-tidy, for every file.
 lint-flags:

@@ -39,6 +39,7 @@ int main(int argc, char **argv)
     } parts[] = {{"picture", compare_first_picture},
                  {"reading", compare_reading},
                  {"convert", compare_conversions},
+                 {"split", compare_splitting},
                  {"etc1", compare_etc1},
                  {"batch", compare_batches},
                  {"balloons", compare_balloons},

@@ -67,6 +67,27 @@ static void write_many_nodes(void)
                              repeated("{},", 65535)));
 }
 
+static void write_instances(int copies, int primitives, int triangles)
+{
+    const char *primitive = "{'attributes':{'POSITION':0},'indices':1}";
+    write_gltf("in",
+               text_of("'nodes':[%s{'mesh':0}],'meshes':[{'primitives':[%s%s]}]",
+                       repeated("{'mesh':0},", copies - 1),
+                       repeated(text_of("%s,", primitive), primitives - 1), primitive),
+               (const char *[]){"VEC3 0 0 0 1 0 0 0 1 0",
+                                text_of("uSCALAR%s", repeated(" 0 1 2", triangles)), NULL});
+}
+
+static void write_many_triangles(void)
+{
+    write_instances(14000, 1, 14000);
+}
+
+static void write_many_meshes(void)
+{
+    write_instances(2000, 2000, 1);
+}
+
 static void write_wide_texture(void)
 {
     char *text = read_file(source_path("tests/fuzz/seeds/everything.cmdl"), NULL);
@@ -111,6 +132,8 @@ static const struct {
     {write_entity, "", 1, "[dtd-forbidden]"},
     {write_many_bones, "", 1, "limit of 65,535 bones"},
     {write_many_nodes, "", 1, "limit of 65,535 bones"},
+    {write_many_triangles, "", 1, "limit of 50 million triangles"},
+    {write_many_meshes, "", 1, "limit of 1 million meshes"},
     {write_wide_texture, "", 1, "limit of 16,384"},
     {write_wide_png, "", 1, "limit of 16,384"},
     {write_vast_png, "", 1, "limit of 16,384"},

@@ -69,7 +69,7 @@ static bool save(marrow_context *context, const char *folder, const char *name,
 {
     char output[4096], materials[4096];
     snprintf(output, sizeof output, "%s/%s.cmdl", folder, name);
-    snprintf(materials, sizeof materials, "%s/source/%s.cmat", folder, name);
+    snprintf(materials, sizeof materials, "%s/%s.cmat", folder, name);
     marrow_conversion *conversion = need(marrow_conversion_new());
     marrow_conversion_set_texture_format(conversion, "RGB8");
     marrow_builder *builder = NULL;

@@ -1,5 +1,5 @@
 /* An octopus: smooth skin on 35 bones, and two textures. Its materials, with a highlight from a
- * lookup table, are in octopus.cmat. */
+ * lookup table, are in ../octopus.cmat. */
 #include <stdlib.h>
 
 #include "samples.h"

@@ -7,6 +7,7 @@
 #include "io/store.h"
 #include "io/wrappers.h"
 #include "model/check.h"
+#include "model/workload.h"
 
 /* Files that people bring by mistake, often because they share an extension with ours. */
 static const struct {
@@ -49,7 +50,7 @@ static bool read_unwrapped(mr_input *input, marrow_model *model, const char *wan
         return false;
     }
     model->origin.codec = codec;
-    bool is_whole = codec->read(input, model, wanted) &&
+    bool is_whole = codec->read(input, model, wanted) && mr_allow_workload(context, model) &&
                     (!codec->links_by_name || link_by_name(context, model, codec)) &&
                     mr_arena_state(model->arena) == MR_MEMORY_FINE;
     if (is_whole)

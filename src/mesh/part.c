@@ -118,40 +118,66 @@ static int sorted_influences(const mr_vertices *from, const mr_set *set, uint32_
     return count;
 }
 
+/* The entries of a bone table that are in use. Bits, so that a small piece of a skin with
+ * thousands of bones does not cost them all. */
+typedef struct {
+    uint64_t bits;
+    int before; /* how many are in use in the earlier words */
+} entry_word;
+
+static int place_among_used(const entry_word *used, int entry)
+{
+    const entry_word *word = &used[entry / 64];
+    return word->before + __builtin_popcountll(word->bits & ((UINT64_C(1) << entry % 64) - 1));
+}
+
+static void gather_table(mr_part *part, const mr_set *set, entry_word *used, int words)
+{
+    int count = 0;
+    for (int word = 0; word < words; word++) {
+        used[word].before = count;
+        count += used[word].bits ? __builtin_popcountll(used[word].bits) : 0;
+    }
+    part->bones = MR_NEW(part->arena, int, count);
+    part->inverse_binds = set->inverse_binds ? MR_NEW(part->arena, mat4s, count) : NULL;
+    for (int word = 0; word < words && set->bone_count && !failed(part->arena); word++) {
+        for (uint64_t left = used[word].bits; left; left &= left - 1) {
+            int entry = 64 * word + __builtin_ctzll(left);
+            if (part->inverse_binds)
+                part->inverse_binds[part->bone_count] = set->inverse_binds[entry];
+            part->bones[part->bone_count++] = set->bones[entry];
+        }
+    }
+}
+
 static void gather_skin(mr_part *part, const mr_vertices *from, const mr_set *set,
                         const uint32_t *sources)
 {
-    int *renumbered = MR_NEW(part->arena, int, set->bone_count + 1), most = 1;
+    int words = set->bone_count / 64 + 1, most = 1;
+    entry_word *used = MR_NEW(part->arena, entry_word, words);
+    if (!used)
+        return;
     mr_influence influences[MR_MAX_INFLUENCES];
-    for (int at = 0; renumbered && at < part->vertices.count; at++) {
+    for (int at = 0; at < part->vertices.count; at++) {
         int count = sorted_influences(from, set, sources[at], influences);
         most = MR_MAX(most, count);
-        renumbered[count ? influences[0].entry : 0] = true;
-        while (--count > 0)
-            renumbered[influences[count].entry] = true;
+        used[0].bits |= count == 0;
+        while (count-- > 0)
+            used[influences[count].entry / 64].bits |= UINT64_C(1) << influences[count].entry % 64;
     }
-    part->bones = MR_NEW(part->arena, int, set->bone_count);
-    part->inverse_binds = set->inverse_binds ? MR_NEW(part->arena, mat4s, set->bone_count) : NULL;
-    for (int entry = 0; !failed(part->arena) && renumbered && entry < set->bone_count; entry++) {
-        if (!renumbered[entry])
-            continue;
-        if (part->inverse_binds)
-            part->inverse_binds[part->bone_count] = set->inverse_binds[entry];
-        part->bones[part->bone_count] = set->bones[entry];
-        renumbered[entry] = part->bone_count++;
-    }
+    gather_table(part, set, used, words);
     if (part->skinning != MR_SKIN_NONE) {
         float *entries = mr_give_attribute(part, MR_BONE_INDEX, most),
               *weights = mr_give_attribute(part, MR_BONE_WEIGHT, most);
-        for (size_t at = 0; renumbered && entries && weights && at < (size_t)part->vertices.count;
-             at++) {
+        for (size_t at = 0; entries && weights && at < (size_t)part->vertices.count; at++) {
             for (int k = sorted_influences(from, set, sources[at], influences); k-- > 0;) {
-                entries[at * (size_t)most + (size_t)k] = (float)renumbered[influences[k].entry];
+                entries[at * (size_t)most + (size_t)k] =
+                    (float)place_among_used(used, influences[k].entry);
                 weights[at * (size_t)most + (size_t)k] = influences[k].weight;
             }
         }
     }
-    mr_release(part->arena, renumbered);
+    mr_release(part->arena, used);
 }
 
 mr_part mr_take_part(mr_arena *arena, const mr_vertices *vertices, const mr_set *set)

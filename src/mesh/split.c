@@ -132,9 +132,11 @@ static bool admit(piece *next, const mr_part *part, const uint32_t *corners)
 void mr_split_part(const mr_part *part, int max_bones, bool keeps_order, mr_part **pieces,
                    int *count)
 {
-    /* Past this many triangles that do not fit, the search for more would make the time quadratic.
-     */
-    enum { MOST_PASSED_OVER = 3 * 100000 };
+    /* Looking further for triangles that fit makes fuller pieces, but would make the time
+     * quadratic. So the whole split may pass over only so many, and each piece after that only a
+     * few. */
+    enum { FEW = 3 * 64, MANY = 3 * 100000 };
+    size_t may_pass = 10 * (size_t)MANY + 16 * (size_t)part->index_count;
     mr_arena *arena = part->arena;
     uint32_t *waiting = mr_copy(arena, part->indices, (size_t)part->index_count, sizeof *waiting);
     uint32_t *taken = MR_NEW(arena, uint32_t, part->index_count);
@@ -148,7 +150,8 @@ void mr_split_part(const mr_part *part, int max_bones, bool keeps_order, mr_part
          waiting && taken && next.bone_marks && next.vertex_marks && first < part->index_count;) {
         next = (piece){next.number + 1, 0, 0, max_bones, next.bone_marks, next.vertex_marks};
         int size = 0, passed = 0, at = first;
-        for (; at < part->index_count && passed < (keeps_order ? 3 : MOST_PASSED_OVER); at += 3) {
+        int most_passed = keeps_order ? 3 : (int)MR_CLAMP(may_pass, FEW, MANY);
+        for (; at < part->index_count && passed < most_passed; at += 3) {
             bool fits = admit(&next, part, waiting + at);
             memmove(fits ? taken + size : waiting + first + passed, waiting + at,
                     sizeof(uint32_t[3]));
@@ -156,6 +159,7 @@ void mr_split_part(const mr_part *part, int max_bones, bool keeps_order, mr_part
         }
         memmove(waiting + at - passed, waiting + first, (size_t)passed * sizeof *waiting);
         first = at - passed;
+        may_pass -= MR_MIN(may_pass, (size_t)passed);
         if (!MR_APPEND(arena, *pieces, *count))
             break;
         (*pieces)[*count - 1] = mr_piece_of(part, taken, size);

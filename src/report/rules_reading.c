@@ -21,6 +21,7 @@ const mr_rule mr_reading_rules[] = {
     ERROR("out-of-memory", "the machine has too little memory"),
     ERROR("unknown-format", "the file is in no format that Marrow reads"),
     ERROR("bone-limit", "there are more than 65,535 bones"),
+    ERROR("geometry-limit", "with its instances, the model has too many triangles or meshes"),
     ERROR("side-limit", "a texture is more than 16,384 a side"),
     ERROR("bad-encoding",
           "the text is not in its declared or given encoding, or that is not known"),

@@ -5,6 +5,7 @@
 #include "formats/gltf/document.h"
 #include "formats/gltf/format.h"
 #include "model/builder.h"
+#include "model/workload.h"
 
 typedef struct {
     const mr_vertices *vertices;
@@ -228,7 +229,8 @@ static void add_weights(mr_gltf *gltf, const mr_value *node, const mr_value *mes
         mr_reals(gltf, mesh_entry, "weights", model->weights + bone->weights.first, count);
 }
 
-static void add_shapes(mr_gltf *gltf, int bone, const mesh *source, const skin *binding)
+static void add_shapes(mr_gltf *gltf, int bone, const mesh *source, const skin *binding,
+                       mr_workload *load)
 {
     marrow_model *model = gltf->model;
     const char *name = model->bones[bone].name;
@@ -251,6 +253,8 @@ static void add_shapes(mr_gltf *gltf, int bone, const mesh *source, const skin *
         shape->morph_bone = bone;
         added->node_name = name;
         added->node = model->mesh_node_count - 1;
+        if (!mr_allow_mesh(gltf->context, model, load, shape))
+            return;
     }
 }
 
@@ -258,6 +262,7 @@ void mr_read_meshes(mr_gltf *gltf)
 {
     mesh *meshes = MR_NEW(gltf->arena, mesh, mr_count_of(gltf, "meshes"));
     skin *skins = MR_NEW(gltf->arena, skin, mr_count_of(gltf, "skins"));
+    mr_workload load = {0};
     for (int at = 0; meshes && skins && at < mr_count_of(gltf, "nodes"); at++) {
         mr_value node = mr_entry(gltf, "nodes", at);
         int index = mr_link(gltf, &node, "mesh", "meshes"),
@@ -269,10 +274,11 @@ void mr_read_meshes(mr_gltf *gltf)
             read_mesh(gltf, &entry, &meshes[index]);
         if (skin_index != MR_NONE && !skins[skin_index].bones)
             read_skin(gltf, skin_index, &skins[skin_index]);
-        add_weights(gltf, &node, &entry, meshes[index].target_count,
-                    &gltf->model->bones[gltf->bone_of_node[at]]);
+        if (mr_gltf_is_sound(gltf))
+            add_weights(gltf, &node, &entry, meshes[index].target_count,
+                        &gltf->model->bones[gltf->bone_of_node[at]]);
         if (mr_gltf_is_sound(gltf))
             add_shapes(gltf, gltf->bone_of_node[at], &meshes[index],
-                       skin_index == MR_NONE ? NULL : &skins[skin_index]);
+                       skin_index == MR_NONE ? NULL : &skins[skin_index], &load);
     }
 }
