@@ -86,6 +86,8 @@ libcore_la_SOURCES = \
 	src/convert/ready.h \
 	src/convert/settings.c \
 	src/convert/settings.h \
+	src/convert/sharers.c \
+	src/convert/sharers.h \
 	src/edit/add_clips.c \
 	src/edit/billboard.c \
 	src/edit/build.c \

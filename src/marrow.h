@@ -94,8 +94,9 @@ MARROW_API void marrow_context_allow_replacing_inputs(marrow_context *context, b
 MARROW_API marrow_status marrow_context_expect_input(marrow_context *context, const char *path);
 /* By default, a file whose name ends in .lua is run, in a sandbox. */
 MARROW_API void marrow_context_allow_scripts(marrow_context *context, bool allow);
-/* For text files that declare no encoding, or a wrong one: a name such as "Shift_JIS" or
- * "Windows-1252". NULL, the default, believes each file. A byte order mark always prevails. */
+/* For text files that declare no encoding, or one that their bytes do not fit: a name such as
+ * "Shift_JIS" or "Windows-1252". NULL, the default, believes each file. A byte order mark always
+ * prevails. */
 MARROW_API void marrow_context_set_encoding(marrow_context *context, const char *name);
 /* A further folder in which to look for the files that a model names. */
 MARROW_API marrow_status marrow_context_add_search_folder(marrow_context *context,

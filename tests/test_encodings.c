@@ -44,7 +44,7 @@ static const struct {
     {"CP932", NULL, "表\\ソ", false, "shift_jis"},
     {"CP932", "SJIS", "表\\ソ", false, "Shift_JIS"},
     {"CP1252", "utf-8", "Bob’s", false, "Windows-1252", true},
-    {"CP1252", "Shift_JIS", "Bob’s", false, "Windows-1252", true},
+    {"CP1252", "Shift_JIS", "café", false, "Windows-1252", true},
     {"CP1252", "klingon", "Bob’s", false, "Windows-1252", true},
     {"UTF-8", "utf-16", "骨", false, "UTF-8", true},
     {"UTF-8", "utf-8", "骨", true, "Windows-1252"},
@@ -114,6 +114,14 @@ TEST(an_unknown_encoding_cannot_be_given)
         ck_assert_int_eq(try_loading("model.cmdl"), MARROW_BAD_ARGUMENT);
         assert_contains(all_messages(), text_of("no encoding called \"%s\"", names[at]));
     }
+}
+
+TEST(a_true_declaration_prevails_over_the_given_encoding)
+{
+    save(lamp_with_bone("腕"), "UTF-8", "utf-8", false);
+    marrow_context_set_encoding(context, "Windows-1252");
+    ck_assert_str_eq(load("model.cmdl")->bones[1].name, "腕");
+    assert_message("declared-encoding", 1);
 }
 
 TEST(the_command_takes_an_encoding_and_libxml2_prints_nothing)

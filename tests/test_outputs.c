@@ -82,6 +82,18 @@ TEST(identical_side_files_are_shared)
     ck_assert_str_eq(run("ls out").out, "a.cmdl\nb.cmdl\ncloth.ctex\n");
 }
 
+TEST_EACH(a_shared_side_file_outlasts_a_change_to_one_model, MR_COUNT(with_side_files))
+{
+    const char *first = text_of("out/a.%s", with_side_files[_i]),
+               *second = text_of("out/b.%s", with_side_files[_i]);
+    write_red_and_blue();
+    assert_runs(run("marrow convert red.cgfx -o %s && marrow convert %s -o %s && "
+                    "marrow convert blue.cgfx -o %s",
+                    first, first, second, second));
+    ck_assert_uint_eq(color_of_flag(first), PURE_RED);
+    ck_assert_uint_eq(color_of_flag(second), PURE_BLUE);
+}
+
 static void write_slide(const char *path, const char *distance)
 {
     write_gltf(
@@ -153,6 +165,14 @@ TEST_EACH(a_picture_spares_a_map_that_is_not_drawn, 2)
                "images':[{'uri':'z.png'}]",
                (const char *const[]){"VEC3 0 0 0 1 0 0 0 1 0", NULL});
     assert_spared("z.png", _i ? "render z.gltf" : "render z.obj");
+}
+
+TEST(a_picture_spares_a_map_that_may_not_be_read)
+{
+    write_blue_picture("z.png");
+    assert_runs(run("mkdir model"));
+    write_obj("model/z", "map_Kd ../z.png");
+    assert_spared("z.png", "render model/z.obj");
 }
 
 TEST_EACH(a_batch_spares_a_later_input, 2)

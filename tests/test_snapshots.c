@@ -199,3 +199,19 @@ SHARED_TEST(a_snapshot_of_a_split_skin_has_the_drawn_vertices)
             found.at[found.count++] = vertex_of(shape->posed_positions, shape->indices[at]);
     ck_assert_double_le(gap_between(found, points_of(pose)), 1e-5);
 }
+
+TEST(a_snapshot_has_lines_and_points)
+{
+    const marrow_snapshot *snapshot =
+        snapshot_of(scene_at("local path = {}; for at = 1, 500 do path[at] = {at, at % 2} end\n"
+                             "world:polyline(path):point(1, 2, 3)",
+                             0));
+    const marrow_shape *lines = marrow_snapshot_shape(snapshot, 0),
+                       *point = marrow_snapshot_shape(snapshot, 1);
+    ck_assert_int_eq(lines->corners, 2);
+    ck_assert_uint_eq(lines->index_count, 998);
+    assert_near(vertex_of(lines->posed_positions, lines->indices[997]), 500, 0, 0);
+    ck_assert_int_eq(point->corners, 1);
+    ck_assert_uint_eq(point->index_count, 1);
+    assert_near(vertex_of(point->posed_positions, point->indices[0]), 1, 2, 3);
+}

@@ -25,6 +25,7 @@ typedef struct {
     const char **paths;
     int count, indexed, surveys_begun, surveys_ended;
     mr_file_set folders; /* of the indexed ones */
+    char *clear_folder;  /* the last that was found to lie under none of those; may be NULL */
     mr_file_set loaded;
     /* Reads one with a sibling of the context, only to learn which files it names. */
     void (*survey)(const marrow_context *context, const char *path);

@@ -98,7 +98,7 @@ static mr_commit_result attempt(marrow_context *context, const mr_order *order, 
         return MR_COMMIT_FAILED;
     }
     bool is_piped = mr_same(path, MR_STANDARD_STREAM);
-    mr_earlier_output earlier = {context, model->arena, path};
+    mr_earlier_output earlier = {context, model->arena, path, order->asked->names_after_output};
     mr_export job = {context,
                      model,
                      original,

@@ -19,6 +19,7 @@ static void read_earlier(mr_earlier_output *self)
         return;
     }
     self->reader = reader;
+    self->sharers = (mr_sharers){self->arena, self->path};
     marrow_context_allow_scripts(reader, false);
     marrow_context_set_threads(reader, self->context->threads);
     marrow_context_set_memory_limit(reader, self->context->memory_limit);
@@ -35,8 +36,10 @@ bool mr_earlier_output_names(void *earlier, const char *name, os_facts facts)
     if (!self->reader && !mr_same(self->path, MR_STANDARD_STREAM) &&
         os_look(self->path).kind == OS_FILE)
         read_earlier(self);
-    if (!self->codec || mr_was_read(self->reader, facts))
-        return self->codec != NULL;
+    if (!self->codec)
+        return false;
+    if (mr_was_read(self->reader, facts))
+        return self->leads_names || !mr_is_shared(&self->sharers, self->reader, name);
     if (self->codec->lists_side_file && !self->bytes.bytes)
         self->bytes = mr_read_file(self->reader, self->arena, self->path);
     return self->bytes.bytes && self->codec->lists_side_file &&

@@ -21,7 +21,7 @@ marrow_status marrow_context_add_search_folder(marrow_context *context, const ch
 }
 
 typedef struct {
-    const marrow_context *context;
+    marrow_context *context;
     const mr_store *store;
     const char *own_folder; /* NULL if it has none */
     char path[OS_LONGEST_PATH];
@@ -91,6 +91,11 @@ static bool is_permitted(const search *state)
     bool is_inside = lies_under(state, resolved, state->own_folder);
     for (int at = 0; !is_inside && at < state->context->search_folder_count; at++)
         is_inside = lies_under(state, resolved, state->context->search_folders[at]);
+    /* A file that is named and may not be read is still someone's, and no output may replace it. */
+    os_facts facts =
+        is_inside || state->context->callbacks.read ? (os_facts){0} : os_look(state->path);
+    if (facts.kind == OS_FILE)
+        mr_note_input(state->context, state->path, facts);
     return is_inside && state->store->look(state->context, state->path) == OS_FILE;
 }
 

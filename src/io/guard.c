@@ -1,6 +1,7 @@
 #include "io/guard.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
 bool mr_list_path(marrow_context *context, const char *path)
 {
@@ -77,12 +78,17 @@ static bool could_be_named(const marrow_context *context, const char *path)
         if (!index_folder(ledger, context->search_folders[at]))
             return true;
     for (; expected->indexed < expected->count; expected->indexed++) {
+        expected->clear_folder = NULL;
         char *folder = mr_path_folder(ledger->arena, expected->paths[expected->indexed]);
         bool is_indexed = index_folder(ledger, folder);
         mr_release(ledger->arena, folder);
         if (!is_indexed)
             return true;
     }
+    size_t folder_length = (size_t)(mr_path_name(path) - path);
+    if (expected->clear_folder && strlen(expected->clear_folder) == folder_length &&
+        mr_starts_with(path, expected->clear_folder) && os_look_at_name(path).kind == OS_FILE)
+        return false;
     char above[OS_LONGEST_PATH];
     if (!os_resolve(path, above))
         return true;
@@ -91,6 +97,10 @@ static bool could_be_named(const marrow_context *context, const char *path)
         if (mr_file_number(&expected->folders, os_look(above).identity) != MR_NONE)
             return true;
     }
+    mr_release(ledger->arena, expected->clear_folder);
+    expected->clear_folder = os_look_at_name(path).kind == OS_FILE
+                                 ? mr_copy_text(ledger->arena, path, folder_length)
+                                 : NULL;
     return false;
 }
 

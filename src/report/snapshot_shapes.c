@@ -23,7 +23,8 @@ static void gather_indices(showing *self)
     int count = shape->vertices->count;
     size_t room = 0;
     for (int at = 0; at < shape->set_count; at++)
-        room += mr_count_triangles(&shape->sets[at]) * 3;
+        for (mr_triangle_walk walk = {.set = &shape->sets[at]}; mr_next_triangle(&walk);)
+            room += (size_t)self->shown.corners;
     uint32_t *indices = MR_NEW(self->arena, uint32_t, room),
              *latest = MR_NEW(self->arena, uint32_t, count);
     if (!indices || !latest || !MR_RESERVE(self->arena, self->uses, (size_t)count + 1))

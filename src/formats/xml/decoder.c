@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formats/xml/content.h"
 #include "io/encodings.h"
+#include "os/text.h"
 
 enum { PIECE = 1 << 16, LONGEST_CHARACTER = 4 };
 
@@ -92,6 +93,27 @@ static xmlCharEncodingHandler *open_converter(const mr_decoder *self, const char
                : NULL;
 }
 
+/* The whole file must be seen for that, so it is then read from memory. */
+static bool keeps_its_declaration(mr_decoder *self)
+{
+    mr_arena *arena = mr_arena_new(self->input->context->memory_limit);
+    mr_bytes file = arena ? mr_input_read_all(self->input, arena) : (mr_bytes){0};
+    char *text = file.bytes ? mr_alloc(arena, file.size + 1, OS_MOST_UTF8_FOR_A_BYTE) : NULL;
+    if (mr_pass_on_failure(arena, self->arena) || !text) {
+        self->input->failed = true;
+        mr_arena_free(arena);
+        return true;
+    }
+    size_t length = 0;
+    bool is_valid = os_decode(mr_converter_name(self->encoding), file.bytes, file.size, text,
+                              &length) == OS_DECODED;
+    /* Text that declares UTF-16 in single bytes can be valid UTF-16, but says something else. */
+    is_valid = is_valid && text[strspn(text, " \t\r\n")] == '<';
+    mr_release(arena, text);
+    mr_input_replace(self->input, arena, file);
+    return is_valid;
+}
+
 static bool take_given_encoding(mr_decoder *self, const char *given)
 {
     const mr_input *input = self->input;
@@ -103,11 +125,21 @@ static bool take_given_encoding(mr_decoder *self, const char *given)
         return false;
     }
     self->calls->xmlCharEncCloseFunc(trial);
-    if (self->chosen == BY_DECLARATION && !same_encoding(self->encoding, given))
+    bool differs = self->chosen == BY_DECLARATION && !same_encoding(self->encoding, given);
+    if (self->chosen == BY_MARK)
+        return true;
+    if (differs && keeps_its_declaration(self)) {
+        mr_note(input->context, (mr_place){input->path, 1}, "declared-encoding",
+                "the file is read as %s, which it declares and fits, and not as %s; if that is "
+                "wrong, correct the declaration",
+                self->encoding, given);
+        return !input->failed;
+    }
+    if (differs)
         mr_note(input->context, (mr_place){input->path, 1}, "overridden-encoding",
-                "the file declares %s, and is read as %s, which was given", self->encoding, given);
-    if (self->chosen != BY_MARK)
-        choose(self, BY_CALLER, given, strlen(given));
+                "the file is not in %s, which it declares, and is read as %s, which was given",
+                self->encoding, given);
+    choose(self, BY_CALLER, given, strlen(given));
     return true;
 }
 
