@@ -37,6 +37,8 @@ libcore_la_SOURCES = \
 	src/anim/sampling.h \
 	src/anim/standard_skeleton.c \
 	src/anim/standard_skeleton.h \
+	src/anim/trace.c \
+	src/anim/trace.h \
 	src/base/algebra.c \
 	src/base/algebra.h \
 	src/base/base64.c \
@@ -181,6 +183,13 @@ libcore_la_SOURCES = \
 	src/formats/gltf/write_materials.c \
 	src/formats/gltf/write_meshes.c \
 	src/formats/gltf/writer.h \
+	src/formats/import/clips.c \
+	src/formats/import/import.c \
+	src/formats/import/import.h \
+	src/formats/import/materials.c \
+	src/formats/import/nodes.c \
+	src/formats/import/opacity.c \
+	src/formats/import/uv_sets.c \
 	src/formats/link.c \
 	src/formats/load.c \
 	src/formats/load.h \
@@ -200,6 +209,8 @@ libcore_la_SOURCES = \
 	src/formats/scripts.c \
 	src/formats/scripts.h \
 	src/formats/table.c \
+	src/formats/texture_queue.c \
+	src/formats/texture_queue.h \
 	src/formats/xml/content.c \
 	src/formats/xml/content.h \
 	src/formats/xml/decoder.c \
@@ -261,16 +272,22 @@ libcore_la_SOURCES = \
 	src/io/wrappers.h \
 	src/mesh/flatten.c \
 	src/mesh/flatten.h \
+	src/mesh/normals.c \
 	src/mesh/optimize.c \
 	src/mesh/optimize.h \
 	src/mesh/part.c \
 	src/mesh/part.h \
+	src/mesh/polygons.c \
+	src/mesh/polygons.h \
 	src/mesh/rebuild.c \
 	src/mesh/rebuild.h \
 	src/mesh/split.c \
 	src/mesh/split.h \
 	src/mesh/surface.c \
 	src/mesh/surface.h \
+	src/mesh/triangulate.c \
+	src/mesh/triangulate.h \
+	src/mesh/weights.c \
 	src/model/binding.c \
 	src/model/builder.c \
 	src/model/builder.h \

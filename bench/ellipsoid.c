@@ -80,7 +80,7 @@ void build_ellipsoid(scene *made)
 {
     const frame_case *which = made->which;
     mr_pbr pbr = mr_default_pbr();
-    pbr.base_texture = add_texture(made, checks);
+    pbr.maps[MR_BASE_MAP] = add_texture(made, checks);
     add_material(made, pbr);
     add_ellipsoid(made->model, which->triangles,
                   mr_vec3(0.8F * (float)which->width / (float)which->height, 1, 0.8F));

@@ -177,7 +177,7 @@ static void make_batch(peer *gl, const scene *shown, int material, const GLuint 
                                                           : ONE_MATRIX,
                                  draw->matrix_count);
     draw->texture =
-        pbr->base_texture.present ? textures[pbr->base_texture.mapper.texture.index] : 0;
+        pbr->maps[MR_BASE_MAP].present ? textures[pbr->maps[MR_BASE_MAP].mapper.texture.index] : 0;
     draw->bones_location = glGetUniformLocation(draw->program, "bones");
     glUseProgram(draw->program);
     glUniform1f(glGetUniformLocation(draw->program, "cutoff"), pbr->cutoff);

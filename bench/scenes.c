@@ -133,7 +133,7 @@ void build_shapes(scene *made)
         mr_pbr pbr = mr_default_pbr();
         pbr.base = (mr_color){0.4F + 0.6F * scatter(at, 3), 0.4F + 0.6F * scatter(at, 4),
                               0.4F + 0.6F * scatter(at, 5), 1};
-        pbr.base_texture = at % 2 ? texture : pbr.base_texture;
+        pbr.maps[MR_BASE_MAP] = at % 2 ? texture : pbr.maps[MR_BASE_MAP];
         add_material(made, pbr);
     }
     add_bone(made->model, glms_vec3_zero());
@@ -160,7 +160,7 @@ static void turn_each_layer(scene *made, int frame)
 void build_layers(scene *made)
 {
     mr_pbr pbr = mr_default_pbr();
-    pbr.base_texture = add_texture(made, mist);
+    pbr.maps[MR_BASE_MAP] = add_texture(made, mist);
     pbr.unlit = true;
     pbr.alpha_mode = MR_ALPHA_BLEND;
     int material = add_material(made, pbr);
@@ -184,8 +184,8 @@ static void turn_the_room(scene *made, int frame)
 void build_room(scene *made)
 {
     mr_pbr wall = mr_default_pbr(), plant = wall;
-    wall.base_texture = add_texture(made, checks);
-    plant.base_texture = add_texture(made, leaves);
+    wall.maps[MR_BASE_MAP] = add_texture(made, checks);
+    plant.maps[MR_BASE_MAP] = add_texture(made, leaves);
     plant.alpha_mode = MR_ALPHA_MASK;
     plant.two_sided = true;
     int root = add_bone(made->model, glms_vec3_zero());

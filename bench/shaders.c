@@ -61,7 +61,7 @@ unsigned make_program(const mr_pbr *pbr, skinning_kind skinning, int matrices)
     const char *settings =
         text_of("#version 330 core\n#define SKINNING %d\n#define MATRICES %d\n#define TEXTURED %d\n"
                 "#define LIT %d\n#define ALPHA_MODE %d\n#define BASE vec4(%f, %f, %f, %f)\n",
-                skinning, matrices, pbr->base_texture.present, !pbr->unlit, pbr->alpha_mode,
+                skinning, matrices, pbr->maps[MR_BASE_MAP].present, !pbr->unlit, pbr->alpha_mode,
                 pbr->base.r, pbr->base.g, pbr->base.b, pbr->base.a);
     GLuint program = glCreateProgram();
     attach_shader(program, GL_VERTEX_SHADER, settings, vertex_source);

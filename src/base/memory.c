@@ -27,6 +27,7 @@ typedef struct cleanup {
 struct mr_arena {
     header blocks; /* the head of a ring */
     os_mutex lock;
+    mr_arena *account; /* whose lock, room and state it uses: itself, unless it is for scratch */
     size_t used, limit;
     _Atomic mr_memory_state state;
     cleanup *cleanups;
@@ -38,6 +39,7 @@ mr_arena *mr_arena_new(size_t limit)
     if (!arena)
         return NULL;
     arena->blocks.previous = arena->blocks.next = &arena->blocks;
+    arena->account = arena;
     arena->limit = limit;
     os_mutex_init(&arena->lock);
     return arena;
@@ -49,11 +51,14 @@ void mr_arena_free(mr_arena *arena)
         return;
     for (const cleanup *at = arena->cleanups; at; at = at->next)
         at->release(at->data);
+    os_lock(&arena->account->lock);
     for (header *block = arena->blocks.next; block != &arena->blocks;) {
         header *next = block->next;
+        arena->account->used -= block->bytes;
         free(block);
         block = next;
     }
+    os_unlock(&arena->account->lock);
     os_mutex_destroy(&arena->lock);
     free(arena);
 }
@@ -80,26 +85,26 @@ bool mr_free_arena_with(mr_arena *owner, mr_arena *arena)
 
 mr_memory_state mr_arena_state(const mr_arena *arena)
 {
-    return arena->state;
+    return arena->account->state;
 }
 
 void *mr_arena_fail(mr_arena *arena, mr_memory_state state)
 {
-    arena->state = state;
+    arena->account->state = state;
     return NULL;
 }
 
 bool mr_pass_on_failure(const mr_arena *from, mr_arena *to)
 {
-    mr_memory_state state = from ? from->state : MR_MEMORY_EXHAUSTED;
+    mr_memory_state state = from ? from->account->state : MR_MEMORY_EXHAUSTED;
     if (state != MR_MEMORY_FINE)
-        to->state = state;
+        to->account->state = state;
     return state != MR_MEMORY_FINE;
 }
 
 void mr_arena_forget_failure(mr_arena *arena)
 {
-    arena->state = MR_MEMORY_FINE;
+    arena->account->state = MR_MEMORY_FINE;
 }
 
 size_t mr_arena_limit(const mr_arena *arena)
@@ -118,33 +123,42 @@ static void attach(mr_arena *arena, header *block)
     block->next = arena->blocks.next;
     block->next->previous = block;
     arena->blocks.next = block;
-    arena->used += block->bytes;
+    arena->account->used += block->bytes;
 }
 
 static void detach(mr_arena *arena, header *block)
 {
     block->previous->next = block->next;
     block->next->previous = block->previous;
-    arena->used -= block->bytes;
+    arena->account->used -= block->bytes;
+}
+
+mr_arena *mr_scratch_of(mr_arena *arena)
+{
+    mr_arena *scratch = mr_arena_new(arena->limit);
+    if (!scratch)
+        return mr_arena_fail(arena, MR_MEMORY_EXHAUSTED);
+    scratch->account = arena->account;
+    return scratch;
 }
 
 mr_arena *mr_draft_of(const mr_arena *arena)
 {
     mr_arena *draft = mr_arena_new(arena->limit);
     if (draft)
-        draft->used = arena->used;
+        draft->used = arena->account->used;
     return draft;
 }
 
 void mr_keep_draft(mr_arena *arena, mr_arena *draft)
 {
-    os_lock(&arena->lock);
+    os_lock(&arena->account->lock);
     while (draft->blocks.next != &draft->blocks) {
         header *block = draft->blocks.next;
         detach(draft, block);
         attach(arena, block);
     }
-    os_unlock(&arena->lock);
+    os_unlock(&arena->account->lock);
     mr_arena_free(draft);
 }
 
@@ -154,10 +168,10 @@ static void *allocate(mr_arena *arena, header *old, size_t count, size_t size, b
     bool overflows = __builtin_mul_overflow(count, size, &bytes) ||
                      __builtin_add_overflow(bytes, sizeof(header), &bytes);
 
-    os_lock(&arena->lock);
+    os_lock(&arena->account->lock);
     if (old)
         detach(arena, old);
-    bool allowed = !overflows && bytes <= arena->limit - arena->used;
+    bool allowed = !overflows && bytes <= arena->limit - arena->account->used;
     header *block = NULL;
     if (allowed)
         block = zeroed ? calloc(1, bytes) : realloc(old, bytes);
@@ -165,11 +179,11 @@ static void *allocate(mr_arena *arena, header *old, size_t count, size_t size, b
         block->bytes = bytes;
         attach(arena, block);
     } else {
-        arena->state = allowed ? MR_MEMORY_EXHAUSTED : MR_MEMORY_OVER_LIMIT;
+        arena->account->state = allowed ? MR_MEMORY_EXHAUSTED : MR_MEMORY_OVER_LIMIT;
         if (old)
             attach(arena, old);
     }
-    os_unlock(&arena->lock);
+    os_unlock(&arena->account->lock);
     return block ? block + 1 : NULL;
 }
 
@@ -187,10 +201,10 @@ void mr_release(mr_arena *arena, void *block)
 {
     if (!block)
         return;
-    os_lock(&arena->lock);
+    os_lock(&arena->account->lock);
     detach(arena, header_of(block));
     free(header_of(block));
-    os_unlock(&arena->lock);
+    os_unlock(&arena->account->lock);
 }
 
 void *mr_alloc_aligned(mr_arena *arena, size_t count, size_t size, void **block)

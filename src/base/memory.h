@@ -12,6 +12,10 @@ typedef enum { MR_MEMORY_FINE, MR_MEMORY_OVER_LIMIT, MR_MEMORY_EXHAUSTED } mr_me
 mr_arena *mr_arena_new(size_t limit);
 void mr_arena_free(mr_arena *arena);
 
+/* For blocks that are to go sooner than the rest: it shares that arena's limit and its failures,
+ * and must be freed first. NULL if memory is short. */
+mr_arena *mr_scratch_of(mr_arena *arena);
+
 /* For a change that may fail: an arena with the room that is left in another, or NULL. Freeing it
  * leaves no trace there. Keeping it hands over its blocks, and frees the rest of it. */
 mr_arena *mr_draft_of(const mr_arena *arena);

@@ -24,8 +24,8 @@ void mr_make_flat_banner(marrow_context *context, marrow_model *model)
     *pbr = mr_default_pbr();
     pbr->unlit = true;
     pbr->alpha_mode = MR_ALPHA_BLEND;
-    pbr->base_texture = mr_pbr_texture_of(model->textures->name, 0);
-    mr_mapper *mapper = &pbr->base_texture.mapper;
+    pbr->maps[MR_BASE_MAP] = mr_pbr_texture_of(model->textures->name, 0);
+    mr_mapper *mapper = &pbr->maps[MR_BASE_MAP].mapper;
     mapper->minify = MR_FILTER_LINEAR;
     mapper->wrap[0] = mapper->wrap[1] = MR_WRAP_EDGE;
     mr_apply_pbr(pbr, material);

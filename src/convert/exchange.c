@@ -35,14 +35,12 @@ static void choose_pbr_materials(preparer *state, bool folds_color)
         mr_pbr *pbr = &result->pbr_materials[at];
         *pbr = mr_nearest_pbr(state->job->context, model, at, painted[at], folds_color);
         result->material_names[at] = mr_unique_name(&names, model->materials[at].name);
-        for (int which = 0; which < MR_PBR_TEXTURES; which++)
-            mr_texture_in_pbr(pbr, which)->present &=
-                mr_texture_in_pbr(pbr, which)->mapper.texture.index != MR_NONE;
+        for (int which = 0; which < MR_DRAWN_MAPS; which++)
+            pbr->maps[which].present &= pbr->maps[which].mapper.texture.index != MR_NONE;
         state->unbaked[at] = *pbr;
-        for (int which = 0; which < MR_PBR_TEXTURES; which++)
-            if (mr_texture_in_pbr(pbr, which)->present &&
-                !is_plain(&mr_texture_in_pbr(pbr, which)->coordinator))
-                mr_texture_in_pbr(pbr, which)->coordinator =
+        for (int which = 0; which < MR_DRAWN_MAPS; which++)
+            if (pbr->maps[which].present && !is_plain(&pbr->maps[which].coordinator))
+                pbr->maps[which].coordinator =
                     (mr_coordinator){mr_uv_set_in_place(MR_UV_SETS + which), .scale = {1, 1}};
     }
 }
@@ -51,15 +49,15 @@ static void finish_surface(preparer *state, int material, mr_part *part)
 {
     for (mr_usage usage = MR_USER0; usage < MR_USAGE_COUNT; usage++)
         mr_drop_attribute(part, usage);
-    for (int which = 0; which < MR_PBR_TEXTURES; which++) {
-        const mr_pbr_texture *texture = mr_texture_in_pbr(&state->unbaked[material], which);
+    for (int which = 0; which < MR_DRAWN_MAPS; which++) {
+        const mr_pbr_texture *texture = &state->unbaked[material].maps[which];
         float matrix[2][3];
         mr_texture_matrix(&texture->coordinator, matrix);
         if (texture->present)
-            mr_bake_uv(
-                part, MR_UV0 + (mr_usage)texture->coordinator.uv_set, matrix,
-                MR_UV0 + (mr_usage)mr_texture_in_pbr(&state->result->pbr_materials[material], which)
-                             ->coordinator.uv_set);
+            mr_bake_uv(part, MR_UV0 + (mr_usage)texture->coordinator.uv_set, matrix,
+                       MR_UV0 + (mr_usage)state->result->pbr_materials[material]
+                                    .maps[which]
+                                    .coordinator.uv_set);
     }
     if (!state->result->pbr_materials[material].vertex_colors)
         mr_drop_attribute(part, MR_VERTEX_COLOR);
@@ -232,7 +230,7 @@ static void report_losses(const mr_export *job, int hidden_meshes)
                      mr_has_attribute(model->shapes[model->meshes[at].shape].vertices, MR_USER0);
     for (int at = 0; at < model->material_count; at++) {
         user_data += model->materials[at].extras.user_data_count;
-        lost_maps += model->materials[at].pbr && model->materials[at].pbr->lost_textures;
+        lost_maps += model->materials[at].pbr && mr_has_undrawn_maps(model->materials[at].pbr);
     }
     for (int at = 0; at < model->submodel_count; at++)
         user_data += model->submodels[at].extras.user_data_count;
@@ -243,7 +241,8 @@ static void report_losses(const mr_export *job, int hidden_meshes)
         {hidden_meshes, "dropped-hidden", "hidden meshes are left out"},
         {billboards, "dropped-billboards", "billboard bones become ordinary ones"},
         {user_data, "dropped-user-data", "user data and user attributes are left out"},
-        {lost_maps, "dropped-finish", "maps of metalness, roughness and occlusion are left out"},
+        {lost_maps, "dropped-finish",
+         "maps other than those of colour, opacity, emission and normals are left out"},
     };
     for (int at = 0; at < MR_COUNT(losses); at++)
         if (losses[at].count)

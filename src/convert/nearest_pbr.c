@@ -190,7 +190,7 @@ static mr_pbr_texture texture_of_unit(const mr_material *material, int unit)
 
 static void bake(marrow_model *model, const probe *test, uint32_t emission, mr_pbr *pbr)
 {
-    mr_reference *reference = &pbr->base_texture.mapper.texture;
+    mr_reference *reference = &pbr->maps[MR_BASE_MAP].mapper.texture;
     marrow_image image = mr_image_of_texture(model->arena, &model->textures[reference->index]);
     mr_texture baked = {.name =
                             mr_format(model->arena, "%s_%s", model->textures[reference->index].name,
@@ -230,7 +230,7 @@ static bool assign_textures(probe *test, mr_pbr *pbr)
     const mr_material *material = test->material;
     bool placed_all = true;
     if (!pbr->unlit && material->lighting.bump == MR_BUMP_NORMAL)
-        pbr->normal_texture = texture_of_unit(material, material->lighting.bump_unit);
+        pbr->maps[MR_NORMAL_MAP] = texture_of_unit(material, material->lighting.bump_unit);
     for (int unit = 0; unit < material->mapper_count; unit++) {
         mr_pbr_texture texture = texture_of_unit(material, unit);
         if (!mr_material_reads(material, MR_SOURCE_TEXTURE0 + (mr_source)unit) ||
@@ -241,7 +241,7 @@ static bool assign_textures(probe *test, mr_pbr *pbr)
                        with_texture(test, &test->dark, unit, BLACK)) &
                       ~BLACK) &&
                      (mr_pack_color(material->colors[MR_COLOR_EMISSION]) & ~BLACK) == 0;
-        mr_pbr_texture *place = glows ? &pbr->emission_texture : &pbr->base_texture;
+        mr_pbr_texture *place = glows ? &pbr->maps[MR_EMISSION_MAP] : &pbr->maps[MR_BASE_MAP];
         placed_all &= texture.present && !place->present;
         if (!texture.present || place->present)
             continue;
@@ -282,7 +282,7 @@ static mr_alpha_mode needed_alpha_mode(const marrow_model *model, const probe *t
         test->base_unit == MR_NONE
             ? (marrow_image){1, 1, &white}
             : mr_image_of_texture(model->arena,
-                                  &model->textures[pbr->base_texture.mapper.texture.index]);
+                                  &model->textures[pbr->maps[MR_BASE_MAP].mapper.texture.index]);
     mr_alpha_mode mode = MR_ALPHA_OPAQUE;
     if (mr_channel(test->paint, 3) < 255 && mr_material_reads(test->material, MR_SOURCE_PRIMARY))
         mode = MR_ALPHA_BLEND;
@@ -377,7 +377,7 @@ mr_pbr mr_nearest_pbr(marrow_context *context, marrow_model *model, int index,
                       bool has_vertex_colors, bool folds_color)
 {
     const mr_material *material = &model->materials[index];
-    if (material->pbr && (!folds_color || !material->pbr->base_texture.present ||
+    if (material->pbr && (!folds_color || !material->pbr->maps[MR_BASE_MAP].present ||
                           mr_pack_color(material->pbr->base) == WHITE))
         return *material->pbr;
     probe test = begin_probe(model, material, has_vertex_colors);
@@ -395,7 +395,7 @@ mr_pbr mr_nearest_pbr(marrow_context *context, marrow_model *model, int index,
     uint32_t emission = pbr.unlit ? 0
                                   : with_texture(&test, &test.dark, test.base_unit,
                                                  test.base_unit == MR_NONE ? WHITE : BLACK);
-    pbr.emission = pbr.emission_texture.present ? pbr.emission : unpack(emission);
+    pbr.emission = pbr.maps[MR_EMISSION_MAP].present ? pbr.emission : unpack(emission);
     pbr.base = unpack(base_of(&test, test.base_unit == MR_NONE ? 0 : WHITE, emission));
     /* White in full light is clamped, which would hide the colour under the emission. */
     uint32_t half = base_of(&test, 0xFF808080, emission);

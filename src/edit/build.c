@@ -129,7 +129,7 @@ int marrow_builder_add_material(marrow_builder *builder, const char *name, const
     if (emission)
         pbr.emission = (mr_color){emission[0], emission[1], emission[2], 1};
     if (texture != MR_NONE)
-        pbr.base_texture = mr_pbr_texture_of(model->textures[texture].name, texture);
+        pbr.maps[MR_BASE_MAP] = mr_pbr_texture_of(model->textures[texture].name, texture);
     mr_material *material = mr_add_material(model, mr_copy_string(model->arena, name));
     if (material) {
         mr_apply_pbr(&pbr, material);

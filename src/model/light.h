@@ -38,4 +38,25 @@ typedef struct {
     mr_hemisphere hemisphere;
 } mr_light_set;
 
+typedef enum {
+    MR_LAMP_POINT,
+    MR_LAMP_DIRECTIONAL,
+    MR_LAMP_SPOT,
+    MR_LAMP_AREA,
+    MR_LAMP_VOLUME,
+    MR_LAMP_AMBIENT
+} mr_lamp_kind;
+
+/* A modelling program's light, at a bone's origin. Pictures do not use it. */
+typedef struct {
+    const char *name;
+    mr_lamp_kind kind;
+    int bone;
+    vec3s direction;              /* in which it shines, in the bone's space */
+    vec3s color;                  /* linear */
+    float intensity;              /* 1 is full strength, and 0 is off */
+    float decay;                  /* the power of the distance by which it falls off */
+    float inner_cone, outer_cone; /* of a spot, in radians from its axis */
+} mr_lamp;
+
 #endif

@@ -38,6 +38,7 @@ marrow_model *mr_model_clone(const marrow_context *context, const marrow_model *
     CLONE(textures, texture_count);
     CLONE(table_sets, table_set_count);
     CLONE(light_sets, light_set_count);
+    CLONE(lamps, lamp_count);
     CLONE(cameras, camera_count);
     CLONE(clips, clip_count);
     CLONE(weights, weight_count);

@@ -69,6 +69,7 @@ typedef struct {
     const char *name;
     mr_transform transform;
     int number; /* in the scene environment, or MR_NONE */
+    int bone;   /* in whose space a modelling program's camera stands and aims; or MR_NONE */
     mr_camera_aiming aiming;
     uint32_t inheritance;
     vec3s aim; /* the target, or the rotation in radians */
@@ -126,6 +127,7 @@ struct marrow_model {
     mr_texture *textures;
     mr_table_set *table_sets;
     mr_light_set *light_sets;
+    mr_lamp *lamps;
     mr_file_camera *cameras;
     mr_fog *fogs;
     const char *environment; /* the name of the light sets together; may be NULL */
@@ -133,7 +135,7 @@ struct marrow_model {
     float *weights; /* of morph targets, at rest */
     int submodel_count, bone_count, shape_count, material_count, mesh_count, mesh_node_count;
     int texture_count, table_set_count, light_set_count, clip_count, weight_count;
-    int camera_count, fog_count;
+    int lamp_count, camera_count, fog_count;
 
     mr_conventions conventions;
     mr_origin origin;

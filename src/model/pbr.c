@@ -4,9 +4,25 @@
 
 static const mr_color white = {1, 1, 1, 1};
 
+const char *mr_map_role_name(mr_map_role role)
+{
+    static const char *const names[MR_MAP_ROLES] = {
+        "base",      "normal",   "emission", "opacity",    "metalness", "roughness",
+        "occlusion", "specular", "ambient",  "reflection", "height"};
+    return names[role];
+}
+
+bool mr_has_undrawn_maps(const mr_pbr *pbr)
+{
+    bool found = false;
+    for (mr_map_role role = MR_OPACITY_MAP + 1; role < MR_MAP_ROLES; role++)
+        found |= pbr->maps[role].present;
+    return found;
+}
+
 mr_pbr mr_default_pbr(void)
 {
-    return (mr_pbr){.base = white, .cutoff = 0.5F, .roughness = 1};
+    return (mr_pbr){.base = white, .cutoff = 0.5F, .roughness = 1, .emission_strength = 1};
 }
 
 mr_pbr_texture mr_pbr_texture_of(const char *name, int index)
@@ -62,10 +78,10 @@ static void apply_base(const mr_pbr *pbr, mr_material *material)
     material->fragment_lit = !pbr->unlit;
 
     mr_stage *first = &material->stages[0];
-    if (pbr->base_texture.present)
+    if (pbr->maps[MR_BASE_MAP].present)
         first->rgb = first->alpha =
             mr_combining(MR_COMBINE_MODULATE, MR_SOURCE_PRIMARY,
-                         add_texture(material, &pbr->base_texture), MR_SOURCE_CONSTANT);
+                         add_texture(material, &pbr->maps[MR_BASE_MAP]), MR_SOURCE_CONSTANT);
     if (!pbr->unlit && !pbr->vertex_colors)
         first->rgb.sources[0] = MR_SOURCE_FRAGMENT_PRIMARY;
     if (!pbr->vertex_colors)
@@ -84,9 +100,9 @@ static void apply_emission(const mr_pbr *pbr, mr_material *material)
     if (emission.r + emission.g + emission.b <= 0)
         return;
     material->colors[MR_COLOR_CONSTANT1] = emission;
-    if (pbr->emission_texture.present)
+    if (pbr->maps[MR_EMISSION_MAP].present)
         mr_add_color_stage(material, MR_COMBINE_MULTIPLY_ADD,
-                           add_texture(material, &pbr->emission_texture), MR_SOURCE_CONSTANT,
+                           add_texture(material, &pbr->maps[MR_EMISSION_MAP]), MR_SOURCE_CONSTANT,
                            MR_COLOR_CONSTANT1);
     else
         mr_add_color_stage(material, MR_COMBINE_ADD, MR_SOURCE_CONSTANT, MR_SOURCE_CONSTANT,
@@ -96,10 +112,10 @@ static void apply_emission(const mr_pbr *pbr, mr_material *material)
 void mr_apply_pbr(const mr_pbr *pbr, mr_material *material)
 {
     apply_base(pbr, material);
-    if (pbr->normal_texture.present && !pbr->unlit) {
+    if (pbr->maps[MR_NORMAL_MAP].present && !pbr->unlit) {
         material->lighting.bump = MR_BUMP_NORMAL;
         material->lighting.bump_unit =
-            (int)(add_texture(material, &pbr->normal_texture) - MR_SOURCE_TEXTURE0);
+            (int)(add_texture(material, &pbr->maps[MR_NORMAL_MAP]) - MR_SOURCE_TEXTURE0);
     }
     apply_emission(pbr, material);
 

@@ -2,36 +2,68 @@
 #ifndef MR_MODEL_PBR_H
 #define MR_MODEL_PBR_H
 
+#include "base/bytes.h"
 #include "model/material.h"
+
+/* A picture as a modelling program's file names it. */
+typedef struct {
+    const char *name;     /* of its file, as written; NULL if it has none */
+    const char *referrer; /* the file that names it; NULL for the model's own */
+    mr_bytes content;     /* if it is embedded */
+    mr_location location;
+} mr_picture_source;
 
 typedef struct {
     bool present;
     mr_mapper mapper;
     mr_coordinator coordinator;
+    mr_picture_source source;
+    float (*matrix)[3]; /* while it is being read: a placement that its coordinator cannot hold */
+    bool is_inverted;   /* white is smooth in a map of roughness, or clear in one of opacity */
 } mr_pbr_texture;
+
+typedef enum {
+    MR_BASE_MAP,
+    MR_NORMAL_MAP,
+    MR_EMISSION_MAP,
+    MR_DRAWN_MAPS,
+    MR_OPACITY_MAP = MR_DRAWN_MAPS, /* it is drawn as the base map's alpha */
+    MR_METALNESS_MAP,
+    MR_ROUGHNESS_MAP,
+    MR_OCCLUSION_MAP,
+    MR_SPECULAR_MAP,
+    MR_AMBIENT_MAP,
+    MR_REFLECTION_MAP,
+    MR_HEIGHT_MAP,
+    MR_MAP_ROLES
+} mr_map_role;
+
+/* Such as "base" or "roughness". */
+const char *mr_map_role_name(mr_map_role role);
 
 typedef enum { MR_ALPHA_OPAQUE, MR_ALPHA_MASK, MR_ALPHA_BLEND } mr_alpha_mode;
 
-/* Colours are as displayed, not linear. */
+/* How its author's program lit it. */
+typedef enum { MR_PHYSICAL, MR_LAMBERT, MR_PHONG } mr_reflectance;
+
+/* Colours are as displayed, not linear. Each value is multiplied by its map. */
 typedef struct mr_pbr {
     mr_color base, emission;
-    mr_pbr_texture base_texture, normal_texture, emission_texture;
+    mr_pbr_texture maps[MR_MAP_ROLES];
     bool vertex_colors; /* they multiply the base */
     bool unlit, two_sided;
     mr_alpha_mode alpha_mode;
-    float metallic, roughness; /* not drawn; kept for formats that have them */
-    bool lost_textures;        /* its file had maps of metalness, roughness or occlusion */
-    float cutoff;              /* a masked surface shows where its alpha is at least this */
+    float cutoff; /* a masked surface shows where its alpha is at least this */
+
+    /* These are not drawn. */
+    mr_reflectance reflectance;
+    float metallic, roughness, transmission;
+    float emission_strength; /* in linear light, for an emission that is brighter than white */
+    mr_color specular;       /* of a Phong highlight */
+    float shininess;         /* its exponent */
 } mr_pbr;
 
-enum { MR_PBR_TEXTURES = 3 };
-
-static inline mr_pbr_texture *mr_texture_in_pbr(mr_pbr *pbr, int which)
-{
-    return which == 0   ? &pbr->base_texture
-           : which == 1 ? &pbr->normal_texture
-                        : &pbr->emission_texture;
-}
+bool mr_has_undrawn_maps(const mr_pbr *pbr);
 
 /* White, opaque and lit. */
 mr_pbr mr_default_pbr(void);

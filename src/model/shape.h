@@ -18,7 +18,10 @@ typedef enum {
     MR_BONE_INDEX,
     MR_BONE_WEIGHT,
     MR_USER0,
-    MR_USAGE_COUNT = MR_USER0 + 12
+    MR_CONSOLE_USAGES = MR_USER0 + 12,
+    /* How far, from 0 to 1, a smooth skin follows dual quaternions and not matrices. */
+    MR_DUAL_SHARE = MR_CONSOLE_USAGES,
+    MR_USAGE_COUNT
 } mr_usage;
 
 typedef enum { MR_STORE_FLOAT, MR_STORE_SHORT, MR_STORE_BYTE, MR_STORE_UBYTE } mr_storage;

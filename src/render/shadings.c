@@ -81,11 +81,12 @@ static mr_pbr pbr_of(mr_debug_view *debug, paint kind)
     } else if (kind == EDGES) {
         pbr.base = (mr_color){0.1F, 0.1F, 0.15F, 1};
     } else if (kind == CHART) {
-        pbr.base_texture = add_texture(debug, (marrow_image){CHART_SIDE, CHART_SIDE}, chart_texel);
+        pbr.maps[MR_BASE_MAP] =
+            add_texture(debug, (marrow_image){CHART_SIDE, CHART_SIDE}, chart_texel);
     } else if (kind == WEIGHT_RAMP) {
-        pbr.base_texture = add_texture(debug, (marrow_image){RAMP_SIDE, 1}, ramp_texel);
-        pbr.base_texture.mapper.minify = MR_FILTER_LINEAR;
-        pbr.base_texture.mapper.wrap[0] = MR_WRAP_EDGE;
+        pbr.maps[MR_BASE_MAP] = add_texture(debug, (marrow_image){RAMP_SIDE, 1}, ramp_texel);
+        pbr.maps[MR_BASE_MAP].mapper.minify = MR_FILTER_LINEAR;
+        pbr.maps[MR_BASE_MAP].mapper.wrap[0] = MR_WRAP_EDGE;
     } else if (kind >= NO_WEIGHT) {
         pbr.base =
             kind >= FIRST_HUE ? mr_color_of_hue((int)kind - FIRST_HUE) : heat(kind == FULL_WEIGHT);

@@ -231,9 +231,10 @@ static void compare_pbr_materials(const comparison *self, marrow_context *quiet,
         {a.alpha_mode == b.alpha_mode &&
              (a.alpha_mode != MR_ALPHA_MASK || fabsf(a.cutoff - b.cutoff) < 0.005F),
          "transparency"},
-        {show_alike(self, clones, &a.base_texture, &b.base_texture), "base texture"},
-        {show_alike(self, clones, &a.normal_texture, &b.normal_texture), "normal map"},
-        {show_alike(self, clones, &a.emission_texture, &b.emission_texture), "emission texture"},
+        {show_alike(self, clones, &a.maps[MR_BASE_MAP], &b.maps[MR_BASE_MAP]), "base texture"},
+        {show_alike(self, clones, &a.maps[MR_NORMAL_MAP], &b.maps[MR_NORMAL_MAP]), "normal map"},
+        {show_alike(self, clones, &a.maps[MR_EMISSION_MAP], &b.maps[MR_EMISSION_MAP]),
+         "emission texture"},
     };
     for (int at = 0; at < MR_COUNT(traits); at++)
         if (!traits[at].agrees)

@@ -7,7 +7,7 @@
 static size_t geometry_bytes(const mr_shape *shape)
 {
     size_t stride = 0, indices = 0;
-    for (mr_usage usage = 0; shape->vertices && usage < MR_USAGE_COUNT; usage++) {
+    for (mr_usage usage = 0; shape->vertices && usage < MR_CONSOLE_USAGES; usage++) {
         const mr_attribute *attribute = &shape->vertices->attributes[usage];
         if (attribute->numbers && !attribute->constant)
             stride += (size_t)mr_facts_of_storage(attribute->storage).bytes *

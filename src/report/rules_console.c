@@ -25,7 +25,7 @@ static void vertex_count(const mr_inspection *at)
 static void vertex_size(const mr_inspection *at)
 {
     int count = 0, bytes = 0;
-    for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++) {
+    for (mr_usage usage = 0; usage < MR_CONSOLE_USAGES; usage++) {
         const mr_attribute *attribute = &at->shape->vertices->attributes[usage];
         int size = mr_facts_of_storage(attribute->storage).bytes;
         count += attribute->numbers != NULL;

@@ -27,8 +27,8 @@ static void import_material(mr_layout *layout, const mr_material *source, int fi
             material->lighting.lookups[slot].set.index += first_set;
     mr_pbr *pbr = source->pbr ? mr_copy(model->arena, source->pbr, 1, sizeof *pbr) : NULL;
     material->pbr = pbr;
-    for (int at = 0; pbr && at < MR_PBR_TEXTURES; at++) {
-        mr_pbr_texture *use = mr_texture_in_pbr(pbr, at);
+    for (int at = 0; pbr && at < MR_DRAWN_MAPS; at++) {
+        mr_pbr_texture *use = &pbr->maps[at];
         if (use->present)
             move_texture(model, &use->mapper.texture, first_texture);
     }
@@ -85,14 +85,15 @@ static bool show_picture(mr_layout *layout, const mr_pen *pen, mr_pbr *pbr)
     const mr_file_use *use = mr_use_file(layout, file);
     if (!use)
         return false;
-    pbr->base_texture = mr_pbr_texture_of(layout->model->textures[use->first_texture - 1].name,
-                                          use->first_texture - 1);
+    pbr->maps[MR_BASE_MAP] = mr_pbr_texture_of(layout->model->textures[use->first_texture - 1].name,
+                                               use->first_texture - 1);
     const float *tile = pen->pattern.tile, *origin = pen->pattern_origin;
     if (pen->image)
-        pbr->base_texture.mapper.wrap[0] = pbr->base_texture.mapper.wrap[1] = MR_WRAP_EDGE;
+        pbr->maps[MR_BASE_MAP].mapper.wrap[0] = pbr->maps[MR_BASE_MAP].mapper.wrap[1] =
+            MR_WRAP_EDGE;
     else
-        project(&pbr->base_texture, (float[2][3]){{1 / tile[0], 0, -origin[0] / tile[0]},
-                                                  {0, 1 / tile[1], -origin[1] / tile[1]}});
+        project(&pbr->maps[MR_BASE_MAP], (float[2][3]){{1 / tile[0], 0, -origin[0] / tile[0]},
+                                                       {0, 1 / tile[1], -origin[1] / tile[1]}});
     return file->is_translucent;
 }
 
@@ -104,7 +105,7 @@ static void show_ramp(mr_layout *layout, const struct mr_pen_gradient *gradient,
         *ramp = layout->model->texture_count;
     if (!*ramp)
         return;
-    mr_pbr_texture *use = &pbr->base_texture;
+    mr_pbr_texture *use = &pbr->maps[MR_BASE_MAP];
     *use = mr_pbr_texture_of(layout->model->textures[*ramp - 1].name, *ramp - 1);
     use->mapper.minify = MR_FILTER_LINEAR;
     use->mapper.wrap[0] = use->mapper.wrap[1] =

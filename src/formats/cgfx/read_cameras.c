@@ -25,7 +25,8 @@ static void read_lens(mr_record lens, mr_file_camera *camera)
 static mr_file_camera read_camera(mr_record record, const char *name)
 {
     mr_expect_magic(record, MR_OBJECT_MAGIC, MR_MAGIC_CAMERA);
-    mr_file_camera camera = {name, mr_record_transform(record, MR_NODE_TRANSFORM), MR_NONE};
+    mr_file_camera camera = {name, mr_record_transform(record, MR_NODE_TRANSFORM), MR_NONE,
+                             MR_NONE};
     camera.aiming = mr_choice(record, MR_CAMERA_VIEW_KIND, MR_CAMERA_ROTATE + 1, "view kind");
     camera.lens =
         mr_choice(record, MR_CAMERA_PROJECTION_KIND, MR_LENS_ORTHOGRAPHIC + 1, "projection kind");

@@ -15,7 +15,7 @@ static float number_at(const uint8_t *bytes, uint32_t type)
 
 static mr_attribute *attribute_of(mr_record record, mr_vertices *vertices)
 {
-    return &vertices->attributes[mr_choice(record, MR_ATTRIBUTE_USAGE, MR_USAGE_COUNT, "usage")];
+    return &vertices->attributes[mr_choice(record, MR_ATTRIBUTE_USAGE, MR_CONSOLE_USAGES, "usage")];
 }
 
 static void read_constant(mr_record record, mr_vertices *vertices)

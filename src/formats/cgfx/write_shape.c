@@ -36,9 +36,9 @@ static void interleave(const mr_attribute *attribute, uint32_t type, int count, 
 
 static void write_buffer(mr_cgfx_writer *out, size_t field, const mr_vertices *vertices)
 {
-    uint32_t types[MR_USAGE_COUNT] = {0};
-    size_t offsets[MR_USAGE_COUNT] = {0}, stride = 0, count = 0;
-    for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++) {
+    uint32_t types[MR_CONSOLE_USAGES] = {0};
+    size_t offsets[MR_CONSOLE_USAGES] = {0}, stride = 0, count = 0;
+    for (mr_usage usage = 0; usage < MR_CONSOLE_USAGES; usage++) {
         if (!is_streamed(&vertices->attributes[usage]))
             continue;
         types[usage] = type_for(&vertices->attributes[usage], vertices->count);
@@ -56,7 +56,7 @@ static void write_buffer(mr_cgfx_writer *out, size_t field, const mr_vertices *v
     mr_set_word(out, buffer + MR_ATTRIBUTE_FLAGS, MR_ATTRIBUTE_IS_INTERLEAVED);
     mr_set_blob(out, buffer + MR_INTERLEAVED_VERTICES, bytes, (size_t)vertices->count * stride, 4);
     mr_set_word(out, buffer + MR_INTERLEAVED_STRIDE, (uint32_t)stride);
-    for (mr_usage usage = 0; bytes && usage < MR_USAGE_COUNT; usage++) {
+    for (mr_usage usage = 0; bytes && usage < MR_CONSOLE_USAGES; usage++) {
         const mr_attribute *attribute = &vertices->attributes[usage];
         if (!types[usage])
             continue;
@@ -158,7 +158,7 @@ void mr_cgfx_write_shape(mr_cgfx_writer *out, size_t field, const mr_shape *shap
     size_t at = mr_new_child(out, field, MR_SHAPE_SIZE), constants = 0;
     mr_set_header(out, at, MR_TYPE_SHAPE, MR_MAGIC_MODEL_PART, 0, "");
     mr_set_floats(out, at + MR_SHAPE_POSITION_OFFSET, vertices->position_offset.raw, sizeof(vec3));
-    for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++)
+    for (mr_usage usage = 0; usage < MR_CONSOLE_USAGES; usage++)
         constants += mr_has_attribute(vertices, usage) && vertices->attributes[usage].constant;
     size_t sets = mr_new_array(out, at + MR_SHAPE_PRIMITIVE_SETS, (size_t)shape->set_count, 4);
     size_t slot = mr_new_array(out, at + MR_SHAPE_ATTRIBUTES, 1 + constants, 4);
@@ -174,7 +174,7 @@ void mr_cgfx_write_shape(mr_cgfx_writer *out, size_t field, const mr_shape *shap
         write_set(out, sets + 4 * (size_t)index, &shape->sets[index],
                   out->model->submodels[shape->submodel].bones);
     write_buffer(out, slot, vertices);
-    for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++)
+    for (mr_usage usage = 0; usage < MR_CONSOLE_USAGES; usage++)
         if (mr_has_attribute(vertices, usage) && vertices->attributes[usage].constant)
             write_constant(out, slot += 4, vertices, usage);
     mr_set_user_data(out, at + MR_OBJECT_USER_DATA, &shape->extras);

@@ -193,15 +193,15 @@ static const mr_word *read_usage(mr_reader *reader, mr_element *element,
     return usage;
 }
 
-static void check_lengths(mr_reader *reader, const int lengths[MR_USAGE_COUNT],
+static void check_lengths(mr_reader *reader, const int lengths[MR_CONSOLE_USAGES],
                           mr_vertices *vertices)
 {
-    mr_usage measured = MR_USAGE_COUNT;
-    for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++) {
+    mr_usage measured = MR_CONSOLE_USAGES;
+    for (mr_usage usage = 0; usage < MR_CONSOLE_USAGES; usage++) {
         mr_attribute *attribute = &vertices->attributes[usage];
         if (!attribute->location.line || (attribute->constant && lengths[usage] == 0))
             continue;
-        if (measured == MR_USAGE_COUNT && lengths[usage] != MR_NONE)
+        if (measured == MR_CONSOLE_USAGES && lengths[usage] != MR_NONE)
             measured = usage;
         if (lengths[usage] != MR_NONE && lengths[usage] != lengths[measured])
             mr_error(reader->context, (mr_place){reader->path, attribute->location.line},
@@ -217,7 +217,8 @@ static void check_lengths(mr_reader *reader, const int lengths[MR_USAGE_COUNT],
                 usage == MR_POSITION || usage == MR_BONE_INDEX || usage == MR_BONE_WEIGHT;
         }
     }
-    vertices->count = measured == MR_USAGE_COUNT ? MR_MAX(vertices->count, 1) : lengths[measured];
+    vertices->count =
+        measured == MR_CONSOLE_USAGES ? MR_MAX(vertices->count, 1) : lengths[measured];
 }
 
 static mr_vertices *read_vertices(mr_reader *reader, mr_element *shape)
@@ -227,7 +228,7 @@ static mr_vertices *read_vertices(mr_reader *reader, mr_element *shape)
         return NULL;
     mr_read_fields(reader, mr_take_child(shape, "PositionOffset"), mr_vector_fields,
                    &vertices->position_offset);
-    int lengths[MR_USAGE_COUNT] = {0};
+    int lengths[MR_CONSOLE_USAGES] = {0};
     FOR_EACH_ITEM(element, shape, MR_ROLE_ATTRIBUTES) {
         const mr_word *usage = read_usage(reader, element, vertices);
         if (usage)

@@ -115,7 +115,7 @@ static void write_shape(mr_writer *writer, const mr_shape *shape, int first_bone
         write_set(writer, &shape->sets[at], first_bone);
     mr_close(writer);
     mr_open(writer, "VertexAttributes");
-    for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++)
+    for (mr_usage usage = 0; usage < MR_CONSOLE_USAGES; usage++)
         if (mr_has_attribute(shape->vertices, usage))
             write_attribute(writer, shape->vertices, usage);
     mr_close(writer);

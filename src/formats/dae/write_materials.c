@@ -23,7 +23,7 @@ static void print_sampler(const mr_dae_writer *self, const char *role, const mr_
  * binding. */
 int mr_dae_uv_digit(const mr_pbr *pbr, int set)
 {
-    int base = pbr->base_texture.coordinator.uv_set;
+    int base = pbr->maps[MR_BASE_MAP].coordinator.uv_set;
     return set == base ? 0 : set + (set < base);
 }
 
@@ -56,24 +56,24 @@ static void print_channel(const mr_dae_writer *self, const mr_pbr *pbr, const ch
 static void print_effect(const mr_dae_writer *self, int index, const mr_pbr *pbr)
 {
     fprintf(self->stream, "<effect id=\"effect%d\"><profile_COMMON>\n", index);
-    print_sampler(self, "base", &pbr->base_texture);
-    print_sampler(self, "emission", &pbr->emission_texture);
-    print_sampler(self, "normal", &pbr->normal_texture);
+    print_sampler(self, "base", &pbr->maps[MR_BASE_MAP]);
+    print_sampler(self, "emission", &pbr->maps[MR_EMISSION_MAP]);
+    print_sampler(self, "normal", &pbr->maps[MR_NORMAL_MAP]);
     fputs("<technique sid=\"common\"><lambert>\n", self->stream);
-    print_channel(self, pbr, "emission", "emission", &pbr->emission_texture,
+    print_channel(self, pbr, "emission", "emission", &pbr->maps[MR_EMISSION_MAP],
                   (mr_color){pbr->emission.r, pbr->emission.g, pbr->emission.b, 1});
-    print_channel(self, pbr, "diffuse", "base", &pbr->base_texture, pbr->base);
+    print_channel(self, pbr, "diffuse", "base", &pbr->maps[MR_BASE_MAP], pbr->base);
     if (pbr->alpha_mode != MR_ALPHA_OPAQUE)
-        print_channel(self, pbr, "transparent", "base", &pbr->base_texture,
+        print_channel(self, pbr, "transparent", "base", &pbr->maps[MR_BASE_MAP],
                       (mr_color){1, 1, 1, pbr->base.a});
     if (pbr->alpha_mode == MR_ALPHA_MASK)
         mr_warn(self->job->context, mr_model_place(self->model), "dropped-mask",
                 "material \"%s\" is blended, since COLLADA has no alpha cutoff; a .glb has",
                 self->exchange.material_names[index]);
     fputs("</lambert>", self->stream);
-    if (pbr->normal_texture.present) {
+    if (pbr->maps[MR_NORMAL_MAP].present) {
         fputs("<extra><technique profile=\"FCOLLADA\">", self->stream);
-        print_channel(self, pbr, "bump", "normal", &pbr->normal_texture, pbr->base);
+        print_channel(self, pbr, "bump", "normal", &pbr->maps[MR_NORMAL_MAP], pbr->base);
         fputs("</technique></extra>", self->stream);
     }
     fprintf(self->stream,

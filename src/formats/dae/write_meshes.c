@@ -5,7 +5,7 @@
 int mr_dae_list_uv_sets(const mr_dae_writer *self, const mr_piece *piece, int sets[MR_UV_PLACES])
 {
     const mr_part *part = mr_part_of(&self->exchange, piece);
-    int base = self->exchange.pbr_materials[piece->material].base_texture.coordinator.uv_set,
+    int base = self->exchange.pbr_materials[piece->material].maps[MR_BASE_MAP].coordinator.uv_set,
         count = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (int place = 0; place < MR_UV_PLACES; place++) {

@@ -7,6 +7,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "formats/texture_queue.h"
 #include "model/model.h"
 #include "model/pbr.h"
 
@@ -44,8 +45,7 @@ typedef struct {
         *uv_plans)[MR_UV_SETS]; /* for each material: where each of our UV sets comes from */
     int *bone_of_node;          /* MR_NONE if it is left out */
     bool *in_scene;             /* a joint or an ancestor may be a bone without that */
-    mr_namer texture_names;
-    struct mr_decoders *decoders; /* NULL until there is a texture */
+    mr_texture_queue textures;
 } mr_gltf;
 
 mr_value mr_member(const mr_value *object, const char *key);
@@ -80,11 +80,9 @@ uint32_t *mr_read_indices(mr_gltf *gltf, const mr_value *link, int *count);
 
 void mr_read_materials(mr_gltf *gltf);
 
-/* read_images.c. A texture has only its name until the decoding is finished; other threads do that
- * while the rest of the file is read. */
+/* read_images.c */
 mr_pbr_texture mr_load_image(mr_gltf *gltf, int index);
-void mr_start_decoding_images(mr_gltf *gltf);
-void mr_finish_decoding_images(mr_gltf *gltf);
+
 void mr_read_nodes(mr_gltf *gltf);
 void mr_read_meshes(mr_gltf *gltf);
 void mr_read_clips(mr_gltf *gltf);

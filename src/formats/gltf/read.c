@@ -184,13 +184,13 @@ static void read_document(mr_gltf *gltf)
         heed_translator(gltf);
     if (mr_gltf_is_sound(gltf))
         mr_flatten(gltf->context, gltf->model, gltf->translated);
-    mr_finish_decoding_images(gltf);
+    mr_finish_decoding_textures(&gltf->textures);
 }
 
 bool mr_gltf_read_bytes(marrow_context *context, mr_bytes file, marrow_model *model,
                         bool translated)
 {
-    mr_gltf gltf = {context, model, model->arena, translated, .texture_names = {model->arena}};
+    mr_gltf gltf = {context, model, model->arena, translated, .textures = {context, model}};
     bool is_binary = file.size >= 4 && memcmp(file.bytes, "glTF", 4) == 0;
     mr_bytes text = is_binary ? split_glb(&gltf, file) : file;
     gltf.root.json = text.bytes ? parse(&gltf, text) : NULL;

@@ -86,6 +86,7 @@ static mr_pbr read_pbr(mr_gltf *gltf, const mr_value *material, mr_uv_plan plans
     mr_reals(gltf, material, "emissiveFactor", emission, 3);
     mr_pbr pbr = {
         .base = displayed(base),
+        .emission_strength = 1,
         .unlit =
             json_object_get(json_object_get(material->json, "extensions"), "KHR_materials_unlit"),
         .two_sided = json_is_true(json_object_get(material->json, "doubleSided")),
@@ -96,15 +97,16 @@ static mr_pbr read_pbr(mr_gltf *gltf, const mr_value *material, mr_uv_plan plans
     pbr.cutoff = mr_real(gltf, material, "alphaCutoff", 0.5F);
     pbr.metallic = mr_real(gltf, &metal_rough, "metallicFactor", 1);
     pbr.roughness = mr_real(gltf, &metal_rough, "roughnessFactor", 1);
-    pbr.base_texture = read_texture(gltf, &metal_rough, "baseColorTexture", plans);
+    pbr.maps[MR_BASE_MAP] = read_texture(gltf, &metal_rough, "baseColorTexture", plans);
     if (!pbr.unlit) {
         pbr.emission = displayed(emission);
-        pbr.normal_texture = read_texture(gltf, material, "normalTexture", plans);
+        pbr.maps[MR_NORMAL_MAP] = read_texture(gltf, material, "normalTexture", plans);
         if (emission[0] + emission[1] + emission[2] > 0)
-            pbr.emission_texture = read_texture(gltf, material, "emissiveTexture", plans);
+            pbr.maps[MR_EMISSION_MAP] = read_texture(gltf, material, "emissiveTexture", plans);
     }
-    pbr.lost_textures = json_object_get(metal_rough.json, "metallicRoughnessTexture") ||
-                        json_object_get(material->json, "occlusionTexture");
+    pbr.maps[MR_METALNESS_MAP].present = pbr.maps[MR_ROUGHNESS_MAP].present =
+        json_object_get(metal_rough.json, "metallicRoughnessTexture");
+    pbr.maps[MR_OCCLUSION_MAP].present = json_object_get(material->json, "occlusionTexture");
     return pbr;
 }
 
@@ -144,5 +146,5 @@ void mr_read_materials(mr_gltf *gltf)
         mr_apply_pbr(&pbr, material);
         material->pbr = mr_copy(gltf->arena, &pbr, 1, sizeof pbr);
     }
-    mr_start_decoding_images(gltf);
+    mr_start_decoding_textures(&gltf->textures);
 }

@@ -57,13 +57,13 @@ void mr_gltf_put_material(mr_gltf_writer *self, const char *name, const mr_pbr *
         json_pack("{sososo}", "baseColorFactor", mr_gltf_color(pbr->base, 4), "metallicFactor",
                   mr_json_float(MR_CLAMP(pbr->metallic, 0, 1)), "roughnessFactor",
                   mr_json_float(MR_CLAMP(pbr->roughness, 0, 1)));
-    put_texture(self, metal_rough, "baseColorTexture", &pbr->base_texture);
+    put_texture(self, metal_rough, "baseColorTexture", &pbr->maps[MR_BASE_MAP]);
     json_t *material =
         json_pack("{sosososssb}", "name", mr_json_text(name), "pbrMetallicRoughness", metal_rough,
                   "emissiveFactor", mr_gltf_color(pbr->emission, 3), "alphaMode",
                   modes[pbr->alpha_mode], "doubleSided", pbr->two_sided);
-    put_texture(self, material, "normalTexture", &pbr->normal_texture);
-    put_texture(self, material, "emissiveTexture", &pbr->emission_texture);
+    put_texture(self, material, "normalTexture", &pbr->maps[MR_NORMAL_MAP]);
+    put_texture(self, material, "emissiveTexture", &pbr->maps[MR_EMISSION_MAP]);
     if (pbr->alpha_mode == MR_ALPHA_MASK)
         mr_put(&self->out, material, "alphaCutoff", mr_json_float(MR_MAX(pbr->cutoff, 0)));
     if (pbr->unlit) {

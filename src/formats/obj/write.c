@@ -40,14 +40,14 @@ static const char *write_materials(mr_export *job, const char **names)
         print_numbers(stream, "\nd",
                       (const float[]){pbr->alpha_mode == MR_ALPHA_OPAQUE ? 1 : pbr->base.a}, 1);
         fputc('\n', stream);
-        print_map(stream, "map_Kd", &pbr->base_texture, files);
-        print_map(stream, "map_Ke", &pbr->emission_texture, files);
-        print_map(stream, "norm", &pbr->normal_texture, files);
+        print_map(stream, "map_Kd", &pbr->maps[MR_BASE_MAP], files);
+        print_map(stream, "map_Ke", &pbr->maps[MR_EMISSION_MAP], files);
+        print_map(stream, "norm", &pbr->maps[MR_NORMAL_MAP], files);
         if (pbr->alpha_mode != MR_ALPHA_OPAQUE)
-            print_map(stream, "map_d", &pbr->base_texture, files);
+            print_map(stream, "map_d", &pbr->maps[MR_BASE_MAP], files);
         fputc('\n', stream);
-        const mr_wrap *wrap = pbr->base_texture.mapper.wrap;
-        if (pbr->base_texture.present &&
+        const mr_wrap *wrap = pbr->maps[MR_BASE_MAP].mapper.wrap;
+        if (pbr->maps[MR_BASE_MAP].present &&
             (wrap[0] == MR_WRAP_MIRROR ||
              (wrap[0] == MR_WRAP_REPEAT) != (wrap[1] == MR_WRAP_REPEAT) ||
              wrap[1] == MR_WRAP_MIRROR))
@@ -131,11 +131,11 @@ void mr_obj_write(mr_export *job)
         fprintf(job->stream, "\no %s\nusemtl %s",
                 mr_plain_name(job->arena, *piece->name ? piece->name : names[piece->material]),
                 names[piece->material]);
-        print_part(
-            job->stream, &part,
-            MR_UV0 +
-                (mr_usage)exchange->pbr_materials[piece->material].base_texture.coordinator.uv_set,
-            &written);
+        print_part(job->stream, &part,
+                   MR_UV0 + (mr_usage)exchange->pbr_materials[piece->material]
+                                .maps[MR_BASE_MAP]
+                                .coordinator.uv_set,
+                   &written);
         mr_release_part(&part);
     }
     fputc('\n', job->stream);
