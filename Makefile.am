@@ -7,7 +7,7 @@ warnings = -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wshadow -
 	-Wno-missing-field-initializers $(WERROR)
 
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(XML_CFLAGS) $(CGLM_CFLAGS) \
-	$(ASSIMP_CFLAGS) $(SDL2_CFLAGS)
+	$(WEBP_CFLAGS) $(ASSIMP_CFLAGS) $(SDL2_CFLAGS)
 # Fused multiply-adds would make pictures differ between processors.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden $(warnings)
 
@@ -219,12 +219,17 @@ libcore_la_SOURCES = \
 	src/formats/xml/libxml.h \
 	src/formats/xml/xml.c \
 	src/formats/xml/xml.h \
+	src/image/bc.c \
+	src/image/bc.h \
+	src/image/bmp.c \
+	src/image/dds.c \
 	src/image/etc1.c \
 	src/image/etc1.h \
 	src/image/exif.c \
 	src/image/exif.h \
 	src/image/gif.c \
 	src/image/gif.h \
+	src/image/gif_read.c \
 	src/image/huffman.c \
 	src/image/huffman.h \
 	src/image/image.c \
@@ -243,11 +248,19 @@ libcore_la_SOURCES = \
 	src/image/png_fast.h \
 	src/image/png_filter.c \
 	src/image/png_filter.h \
+	src/image/psd.c \
+	src/image/raster.c \
+	src/image/raster.h \
 	src/image/resample.c \
 	src/image/resample.h \
 	src/image/sheet.c \
+	src/image/stb.c \
+	src/image/stb.h \
 	src/image/texels.c \
 	src/image/texels.h \
+	src/image/tga.c \
+	src/image/webp.c \
+	src/image/webp.h \
 	src/io/callback_store.c \
 	src/io/commit.c \
 	src/io/disk_store.c \

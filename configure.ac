@@ -35,7 +35,9 @@ AC_SEARCH_LIBS([dlopen], [dl])
 PKG_PROG_PKG_CONFIG
 PKG_CHECK_EXISTS([lua5.4], [lua_module=lua5.4], [lua_module="lua >= 5.4 lua < 5.5"])
 PKG_CHECK_MODULES([DEPS], [jansson >= 2.10 libdeflate libpng libjpeg $lua_module libmd])
-AC_SEARCH_LIBS([EGifOpen], [gif], [], [AC_MSG_ERROR([giflib is needed])])
+AC_SEARCH_LIBS([DGifGetImageHeader], [gif], [], [AC_MSG_ERROR([giflib 5.2 or later is needed])])
+# It is compiled in.
+AC_CHECK_HEADER([stb/stb_image.h], [], [AC_MSG_ERROR([stb_image is needed])])
 
 # MARROW_LOADED_LIBRARY(NAME, FUNCTION, LIBS, IF-MISSING)
 # For one that is loaded only when it is needed: defines NAME_SONAME, the file to ask for.
@@ -55,6 +57,9 @@ PKG_CHECK_MODULES([XML], [libxml-2.0 >= 2.9])
 MARROW_LOADED_LIBRARY([LIBXML2], [xmlParseChunk], [$XML_LIBS], [AC_MSG_ERROR([libxml2 is needed])])
 MARROW_LOADED_LIBRARY([MESHOPTIMIZER], [meshopt_optimizeVertexCache], [-lmeshoptimizer],
   [AC_MSG_ERROR([meshoptimizer is needed])])
+PKG_CHECK_MODULES([WEBP], [libwebpdemux])
+MARROW_LOADED_LIBRARY([WEBPDEMUX], [WebPDemuxInternal], [$WEBP_LIBS],
+  [AC_MSG_ERROR([libwebp is needed])])
 
 # MARROW_OPTIONAL_LIBRARY(NAME, OPTION, MODULE, FUNCTION, PURPOSE)
 AC_DEFUN([MARROW_OPTIONAL_LIBRARY], [
@@ -78,7 +83,7 @@ PKG_CHECK_MODULES([OSMESA], [osmesa], [have_osmesa=yes], [have_osmesa=no])
 AM_CONDITIONAL([HAVE_OSMESA], [test "$have_osmesa" = yes])
 
 # Warnings are for our own code.
-for name in DEPS XML ASSIMP SDL2 CGLM TEST OSMESA; do
+for name in DEPS XML WEBP ASSIMP SDL2 CGLM TEST OSMESA; do
   eval "${name}_CFLAGS=\$(echo \" \$${name}_CFLAGS\" | sed 's/ -I/ -isystem /g')"
 done
 

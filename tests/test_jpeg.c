@@ -192,7 +192,7 @@ TEST_EACH(a_jpeg_may_lack_its_end_marker_and_nothing_more, 2 * MR_COUNT(codings)
     for (size_t kept = 3; kept < size; kept++) {
         mr_bytes file = {memcpy(zeroed(size, 2), bytes, kept), _i % 2 ? 2 * size : kept};
         mr_texture texture = {0};
-        const char *fault = mr_texture_from_file(context->arena, file, &texture);
+        const char *fault = mr_texture_from_file(context->arena, file, &texture, NULL);
         bool opens = kept >= size - 2 && !codings[_i / 2].arithmetic;
         ck_assert_msg(!fault == opens, "%zu of %zu bytes: %s", kept, size, fault ? fault : "read");
         if (opens) {

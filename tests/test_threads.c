@@ -134,7 +134,7 @@ TEST(a_jpeg_decoded_in_bands_has_the_same_pixels)
         while (bands-- > 0)
             mr_decode_band(whole, bands);
         mr_texture texture = {0};
-        ck_assert_ptr_null(mr_finish_decoding(whole, &texture));
+        ck_assert_ptr_null(mr_finish_decoding(whole, &texture, NULL));
         results[threads - 1] = mr_image_of_texture(context->arena, &texture);
         ck_assert(mr_same_bytes(results->pixels, results[threads - 1].pixels,
                                 mr_pixel_count(&noise) * 4));

@@ -93,8 +93,8 @@ marrow_status marrow_model_replace_texture(marrow_context *context, marrow_model
                                   : texture_named(donor, &(mr_suggestion){.word = name});
     if (!given)
         return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(donor), "bad-replacement",
-                       "the file holds neither one texture nor one named \"%s\"; give a PNG, a "
-                       "JPEG or a .ctex",
+                       "the file holds neither one texture nor one named \"%s\"; give a picture "
+                       "file or a .ctex",
                        name);
     mr_suggestion nearest = {.word = name};
     mr_texture *place = texture_named(model, &nearest);

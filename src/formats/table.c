@@ -110,6 +110,12 @@ static const mr_file_format formats[] = {
     {{".png", "PNG picture", PICTURE, WRITTEN}, &mr_picture_codec, mr_png_save, 0, PICTURE},
     {{".jpg", "JPEG picture", PICTURE, WRITTEN}, &mr_picture_codec, mr_jpeg_save, 0, PICTURE},
     {{".jpeg", "JPEG picture", PICTURE, WRITTEN}, &mr_picture_codec, mr_jpeg_save, 0, PICTURE},
+    {{".tga", "TGA picture", PICTURE, READ}, &mr_picture_codec, .usually_holds = PICTURE},
+    {{".bmp", "BMP picture", PICTURE, READ}, &mr_picture_codec, .usually_holds = PICTURE},
+    {{".dds", "DirectDraw surface", PICTURE, READ}, &mr_picture_codec, .usually_holds = PICTURE},
+    {{".gif", "GIF picture", PICTURE, READ}, &mr_picture_codec, .usually_holds = PICTURE},
+    {{".psd", "Photoshop picture", PICTURE, READ}, &mr_picture_codec, .usually_holds = PICTURE},
+    {{".webp", "WebP picture", PICTURE, READ}, &mr_picture_codec, .usually_holds = PICTURE},
     {{".lua", "scene script", SCRIPT, READ}, &mr_script_codec, .usually_holds = SCRIPT},
 };
 

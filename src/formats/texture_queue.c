@@ -1,10 +1,16 @@
 #include "formats/texture_queue.h"
 
+#include "base/path.h"
 #include "base/pool.h"
+#include "formats/pictures.h"
 #include "image/picture.h"
+#include "io/find.h"
+#include "io/guard.h"
 
 struct mr_queued_picture {
     mr_place place;
+    mr_picture_source source;
+    const char *path;
     int texture;
     mr_decoding *decoding;
 };
@@ -14,33 +20,146 @@ struct mr_queued_band {
     int band;
 };
 
-void mr_warn_of_missing_texture(marrow_context *context, mr_place place, const char *named)
+typedef struct mr_queued_picture queued_picture;
+
+const char *mr_find_picture(const mr_texture_queue *queue, const mr_picture_source *source)
 {
-    mr_warn(context, place, "missing-texture",
-            "the texture \"%.200s\" was not found, so white stands in; put it beside the model, or "
-            "add its folder as a search folder",
-            named);
+    const char *referrers[] = {source->referrer, queue->model->path},
+               *folders[] = {queue->picture_folder, "textures"}, *path = NULL;
+    for (int at = 0; at < 4 && !path && source->name; at++)
+        if (referrers[at / 2] && folders[at % 2])
+            path = mr_find_named_file(queue->context, queue->model->arena, referrers[at / 2],
+                                      source->name, folders[at % 2]);
+    return path;
 }
 
-int mr_queue_texture(mr_texture_queue *queue, mr_place place, const char *name, mr_bytes file)
+/* Another file may yet serve, so a failure goes unsaid. Either way, no output will replace it. */
+static mr_bytes read_quietly(const mr_texture_queue *queue, const char *path)
+{
+    marrow_context *quiet = mr_context_new_apart(queue->context);
+    mr_bytes file = {0};
+    mr_input input;
+    if (quiet && mr_input_open(&input, quiet, path)) {
+        file = mr_input_read_all(&input, queue->model->arena);
+        mr_input_close(&input);
+    }
+    os_facts facts = queue->context->callbacks.read ? (os_facts){0} : os_look(path);
+    if (!quiet || quiet->status == MARROW_NO_MEMORY || !mr_note_input(queue->context, path, facts))
+        mr_arena_fail(queue->model->arena, MR_MEMORY_EXHAUSTED);
+    marrow_context_free(quiet);
+    return file;
+}
+
+/* A file that fails leaves nothing behind in the model's memory. */
+static bool try_stand_in(const mr_texture_queue *queue, const char *path, mr_texture *texture,
+                         mr_picture_remarks *remarks)
+{
+    mr_arena *arena = queue->model->arena;
+    mr_bytes file = read_quietly(queue, path);
+    if (!file.bytes)
+        return false;
+    mr_arena *draft = mr_draft_of(arena);
+    int bands = 0;
+    mr_decoding *whole = draft ? mr_begin_decoding(draft, file, 1, &bands) : NULL;
+    if (bands)
+        mr_decode_band(whole, 0);
+    if (!mr_finish_decoding(whole, texture, remarks)) {
+        mr_keep_draft(arena, draft);
+        return true;
+    }
+    mr_pass_on_failure(draft, arena);
+    mr_arena_free(draft);
+    mr_release_bytes(arena, file);
+    return false;
+}
+
+/* People convert a model's pictures and leave the model as it is. `fault` is NULL for a picture
+ * that was not found. */
+static bool find_stand_in(const mr_texture_queue *queue, const queued_picture *picture,
+                          const char *fault, mr_texture *texture)
+{
+    /* Those that lose nothing come first, after the file that an embedded picture was made from. */
+    static const char *const endings[] = {NULL,   ".png",  ".tga", ".bmp",  ".psd",
+                                          ".dds", ".webp", ".jpg", ".jpeg", ".gif"};
+    mr_arena *arena = queue->model->arena;
+    const char *named = picture->source.name;
+    bool is_embedded = !picture->path && picture->source.content.size;
+    for (int at = !is_embedded; named && at < MR_COUNT(endings); at++) {
+        const char *own_ending = mr_path_extension(named);
+        if (at && mr_same_ignoring_case(own_ending, endings[at]))
+            continue;
+        char *name = mr_format(arena, "%.*s%s", (int)(own_ending - named), named,
+                               at ? endings[at] : own_ending);
+        const char *path =
+            mr_find_picture(queue, &(mr_picture_source){name, picture->source.referrer});
+        mr_release(arena, name);
+        mr_picture_remarks remarks = {0};
+        if (path && try_stand_in(queue, path, texture, &remarks)) {
+            mr_note(queue->context, picture->place, "substitute-texture",
+                    "the %stexture \"%.200s\" %s%s%s, so \"%.200s\" serves in its place",
+                    is_embedded ? "embedded " : "", named,
+                    fault ? "cannot be read (" : "was not found", fault ? fault : "",
+                    fault ? ")" : "", path);
+            mr_report_picture_remarks(queue->context, picture->place, mr_path_name(path), &remarks);
+            return true;
+        }
+    }
+    return false;
+}
+
+static int add_texture(mr_texture_queue *queue, mr_texture texture)
 {
     marrow_model *model = queue->model;
-    if (!mr_is_png(file) && !mr_is_jpeg(file)) {
-        mr_warn(queue->context, place, "missing-texture",
-                "the texture \"%s\" is neither a PNG nor a JPEG, so white stands in; save it as "
-                "one of those",
-                name);
+    if (!MR_APPEND(model->arena, model->textures, model->texture_count))
         return MR_NONE;
-    }
-    place.pointer = place.pointer ? mr_copy_string(model->arena, place.pointer) : NULL;
-    if (!MR_RESERVE(model->arena, queue->pictures, queue->picture_count + 1) ||
-        !MR_APPEND(model->arena, model->textures, model->texture_count))
-        return MR_NONE;
-    int index = model->texture_count - 1;
     queue->names.arena = model->arena;
-    model->textures[index] = (mr_texture){mr_unique_name(&queue->names, name), .file = file};
-    queue->pictures[queue->picture_count++] = (struct mr_queued_picture){place, index};
-    return index;
+    texture.name = mr_unique_name(&queue->names, texture.name);
+    model->textures[model->texture_count - 1] = texture;
+    return model->texture_count - 1;
+}
+
+/* For a picture that is not found, cannot be opened, or is of a kind that is not read. */
+static int do_without(mr_texture_queue *queue, const queued_picture *picture, const char *name,
+                      mr_bytes file)
+{
+    const char *fault = file.bytes      ? mr_refuse_picture(file)
+                        : picture->path ? "it does not open"
+                                        : NULL;
+    mr_texture texture = {name};
+    if (find_stand_in(queue, picture, fault, &texture))
+        return add_texture(queue, texture);
+    if (file.bytes)
+        mr_warn(queue->context, picture->place, "missing-texture",
+                "the texture \"%s\" cannot be read, so white stands in: %s; save it as a PNG", name,
+                fault);
+    else if (picture->path) /* this time the failure is reported */
+        mr_read_file(queue->context, queue->model->arena, picture->path);
+    else
+        mr_warn(queue->context, picture->place, "missing-texture",
+                "the texture \"%.200s\" was not found, so white stands in; put it beside the "
+                "model, or add its folder as a search folder",
+                picture->source.name ? picture->source.name : name);
+    return MR_NONE;
+}
+
+int mr_queue_texture(mr_texture_queue *queue, mr_place place, const char *name,
+                     const mr_picture_source *source, const char *path)
+{
+    mr_arena *arena = queue->model->arena;
+    place.pointer = place.pointer ? mr_copy_string(arena, place.pointer) : NULL;
+    queued_picture picture = {place, *source, path};
+    mr_bytes file = path                                    ? read_quietly(queue, path)
+                    : source->content.size || !source->name ? source->content
+                                                            : (mr_bytes){0};
+    if (!file.bytes || mr_refuse_picture(file))
+        return do_without(queue, &picture, name, file);
+    if (!mr_ready_decoder(queue->context, file) ||
+        !MR_RESERVE(arena, queue->pictures, queue->picture_count + 1))
+        return MR_NONE;
+    picture.texture = add_texture(queue, (mr_texture){name, .file = file});
+    if (picture.texture != MR_NONE)
+        queue->pictures[queue->picture_count++] = picture;
+    return picture.texture;
 }
 
 static void decode_band(void *bands, int job, int worker)
@@ -57,7 +176,7 @@ void mr_start_decoding_textures(mr_texture_queue *queue)
         return;
     queue->pool = mr_pool_new(queue->context->threads);
     for (int at = 0; queue->pool && at < queue->picture_count; at++) {
-        struct mr_queued_picture *picture = &queue->pictures[at];
+        queued_picture *picture = &queue->pictures[at];
         int bands = 0;
         picture->decoding =
             mr_begin_decoding(arena, queue->model->textures[picture->texture].file,
@@ -80,11 +199,14 @@ void mr_finish_decoding_textures(mr_texture_queue *queue)
     mr_pool_finish(queue->pool);
     mr_pool_free(queue->pool);
     for (int at = 0; at < queue->picture_count; at++) {
-        mr_texture *texture = &queue->model->textures[queue->pictures[at].texture];
-        const char *fault = mr_finish_decoding(queue->pictures[at].decoding, texture);
-        if (!fault)
+        const queued_picture *picture = &queue->pictures[at];
+        mr_texture *texture = &queue->model->textures[picture->texture];
+        mr_picture_remarks remarks = {0};
+        const char *fault = mr_finish_decoding(picture->decoding, texture, &remarks);
+        mr_report_picture_remarks(queue->context, picture->place, texture->name, &remarks);
+        if (!fault || find_stand_in(queue, picture, fault, texture))
             continue;
-        mr_error(queue->context, queue->pictures[at].place, "bad-image",
+        mr_error(queue->context, picture->place, "bad-image",
                  "the texture \"%s\" cannot be read: %s; save it again", texture->name, fault);
         /* Validating goes on past a fault, so something must stand in. */
         *texture = (mr_texture){texture->name,   MR_TEXEL_TILE,  MR_TEXEL_TILE, 1,

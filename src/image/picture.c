@@ -5,12 +5,10 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "image/mip_chain.h"
 #include "image/texels.h"
+#include "image/webp.h"
 #include "os/process.h"
 
-/* Neither format can pack pixels tighter than this, so a file that claims more is lying. */
-enum { MOST_PIXELS_A_BYTE = 8 * 1100 };
 /* A band must still unpack the bits of those above it, so more gain little. */
 enum { MOST_BANDS = 4, LEAST_PIXELS_A_BAND = 1 << 18 };
 
@@ -19,26 +17,37 @@ bool mr_is_png(mr_bytes file)
     return file.size >= 8 && png_sig_cmp(file.bytes, 0, 8) == 0;
 }
 
-/* A texture whose first level is being filled. */
-typedef struct {
-    mr_mip_chain chain;
-    uint32_t *pixels;
-    mr_rows first;
-} canvas;
-
-static canvas new_canvas(mr_arena *arena, int width, int height)
+/* PNG and JPEG are apart, since they may be passed on as they are. */
+static const mr_picture_kind *other_kind_of(mr_bytes file)
 {
-    int levels = 0;
-    while (MR_MAX(width, height) >> levels)
-        levels++;
-    canvas made = {mr_mip_chain_of(width, height, levels)};
-    made.pixels = mr_allocate_mip_chain(arena, &made.chain, 1);
-    if (made.pixels)
-        made.first = mr_mip_level(&made.chain, made.pixels, 0);
-    return made;
+    /* TGA is last, for it has no signature. */
+    static const mr_picture_kind *const kinds[] = {&mr_bmp_kind, &mr_dds_kind,  &mr_gif_kind,
+                                                   &mr_psd_kind, &mr_webp_kind, &mr_tga_kind};
+    for (int at = 0; at < MR_COUNT(kinds); at++)
+        if (kinds[at]->recognise(file))
+            return kinds[at];
+    return NULL;
 }
 
-static void add_smaller_levels(const canvas *filled)
+bool mr_is_picture(mr_bytes file)
+{
+    return mr_is_png(file) || mr_is_jpeg(file) || other_kind_of(file);
+}
+
+const char *mr_refuse_picture(mr_bytes file)
+{
+    const mr_picture_kind *kind = other_kind_of(file);
+    if (!mr_is_picture(file))
+        return "it is not a " MR_PICTURE_KINDS;
+    return kind && kind->refuse ? kind->refuse(file) : NULL;
+}
+
+bool mr_ready_decoder(marrow_context *context, mr_bytes file)
+{
+    return !mr_webp_kind.recognise(file) || mr_need_webp(context);
+}
+
+static void add_smaller_levels(const mr_raster *filled)
 {
     const mr_mip_chain *chain = &filled->chain;
     for (int level = 0; level < chain->level_count; level++) {
@@ -49,7 +58,7 @@ static void add_smaller_levels(const canvas *filled)
     }
 }
 
-static mr_texture texture_of(const canvas *filled, const char *name)
+static mr_texture texture_of(const mr_raster *filled, const char *name)
 {
     const mr_mip_chain *chain = &filled->chain;
     return (mr_texture){name,
@@ -67,25 +76,14 @@ static void take_pages_of(mr_rows rows, int first, int end)
 }
 
 struct mr_decoding {
-    mr_arena *arena;
-    mr_bytes file;
+    mr_raster image;
+    const mr_picture_kind *other_kind;
     mr_jpeg_header jpeg;
     bool may_keep_file; /* any program would see these pixels in it */
-    canvas image;
     int band_count;
     atomic_int bands_left;
     const char *faults[MOST_BANDS];
 };
-
-static const char *allocate_pixels(mr_decoding *whole, size_t width, size_t height)
-{
-    if (MR_MAX(width, height) > MARROW_MAX_IMAGE_SIDE)
-        return "it is past the limit of 16,384 pixels a side";
-    if (width * height / MOST_PIXELS_A_BYTE > whole->file.size)
-        return "it is far too short for the size that it claims";
-    whole->image = new_canvas(whole->arena, (int)width, (int)height);
-    return whole->image.pixels ? NULL : "memory is short";
-}
 
 typedef struct {
     mr_decoding *whole;
@@ -95,8 +93,8 @@ typedef struct {
 
 static __attribute__((noreturn)) void give_up(png_reader *state, const char *fault)
 {
-    const char *copy = mr_copy_string(state->whole->arena, fault);
-    state->whole->faults[0] = copy ? copy : "memory is short";
+    const char *copy = mr_copy_string(state->whole->image.arena, fault);
+    state->whole->faults[0] = copy ? copy : MR_SHORT_OF_MEMORY;
     longjmp(state->escape, 1);
 }
 
@@ -115,7 +113,7 @@ static void read_png_bytes(png_structp png, png_bytep bytes, size_t count)
 {
     png_reader *state = png_get_io_ptr(png);
     if (count > state->rest.size)
-        give_up(state, "it is cut short");
+        give_up(state, MR_CUT_SHORT);
     memcpy(bytes, state->rest.bytes, count);
     state->rest = (mr_bytes){state->rest.bytes + count, state->rest.size - count};
 }
@@ -126,7 +124,7 @@ static void read_png_rows(png_reader *state, png_structp png, png_infop info)
     png_set_read_fn(png, state, read_png_bytes);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* ours has the better message */
     png_read_info(png, info);
-    const char *fault = allocate_pixels(state->whole, png_get_image_width(png, info),
+    const char *fault = mr_claim_raster(&state->whole->image, png_get_image_width(png, info),
                                         png_get_image_height(png, info));
     if (fault)
         give_up(state, fault);
@@ -136,7 +134,7 @@ static void read_png_rows(png_reader *state, png_structp png, png_infop info)
     png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    mr_rows rows = state->whole->image.first;
+    mr_rows rows = state->whole->image.rows;
     take_pages_of(rows, 0, rows.height);
     for (int row = 0; row < rows.height * passes; row++)
         png_read_row(png, (png_bytep)(rows.top + row % rows.height * rows.stride), NULL);
@@ -148,7 +146,7 @@ static void decode_png(png_reader *state)
         png_create_read_struct(PNG_LIBPNG_VER_STRING, state, on_png_error, on_png_warning);
     png_infop info = png ? png_create_info_struct(png) : NULL;
     if (!info)
-        mr_arena_fail(state->whole->arena, MR_MEMORY_EXHAUSTED);
+        mr_arena_fail(state->whole->image.arena, MR_MEMORY_EXHAUSTED);
     else if (setjmp(state->escape) == 0)
         read_png_rows(state, png, info);
     png_destroy_read_struct(&png, &info, NULL);
@@ -157,7 +155,7 @@ static void decode_png(png_reader *state)
 static const char *begin_jpeg(mr_decoding *whole, int threads, bool stands_upright)
 {
     mr_jpeg_header *header = &whole->jpeg;
-    const char *fault = mr_jpeg_read_header(whole->arena, whole->file, header);
+    const char *fault = mr_jpeg_read_header(whole->image.arena, whole->image.file, header);
     if (fault)
         return fault;
     if (!stands_upright)
@@ -167,8 +165,8 @@ static const char *begin_jpeg(mr_decoding *whole, int threads, bool stands_uprig
     int worth_having = MR_MIN((int)(width * height / LEAST_PIXELS_A_BAND), MOST_BANDS);
     if (!header->has_several_scans)
         whole->band_count = MR_MAX(MR_MIN(worth_having, threads), 1);
-    return header->orientation.swaps_axes ? allocate_pixels(whole, height, width)
-                                          : allocate_pixels(whole, width, height);
+    return header->orientation.swaps_axes ? mr_claim_raster(&whole->image, height, width)
+                                          : mr_claim_raster(&whole->image, width, height);
 }
 
 static void decode_jpeg(mr_decoding *whole, int band)
@@ -178,9 +176,9 @@ static void decode_jpeg(mr_decoding *whole, int band)
     int first = whole->jpeg.height * from_top / whole->band_count,
         end = whole->jpeg.height * (from_top + 1) / whole->band_count;
     if (mr_is_upright(whole->jpeg.orientation))
-        take_pages_of(whole->image.first, first, end);
-    whole->faults[band] =
-        mr_jpeg_read_rows(whole->arena, whole->file, &whole->jpeg, first, end, whole->image.first);
+        take_pages_of(whole->image.rows, first, end);
+    whole->faults[band] = mr_jpeg_read_rows(whole->image.arena, whole->image.file, &whole->jpeg,
+                                            first, end, whole->image.rows);
 }
 
 static mr_decoding *begin(mr_arena *arena, mr_bytes file, int threads, bool stands_upright,
@@ -190,11 +188,10 @@ static mr_decoding *begin(mr_arena *arena, mr_bytes file, int threads, bool stan
     *band_count = 0;
     if (!whole)
         return NULL;
-    *whole = (mr_decoding){arena, file, .may_keep_file = true, .band_count = 1};
-    if (mr_is_jpeg(file))
-        whole->faults[0] = begin_jpeg(whole, threads, stands_upright);
-    else if (!mr_is_png(file))
-        whole->faults[0] = "it is neither a PNG nor a JPEG";
+    *whole = (mr_decoding){
+        {arena, file}, other_kind_of(file), .may_keep_file = mr_is_png(file), .band_count = 1};
+    whole->faults[0] =
+        mr_is_jpeg(file) ? begin_jpeg(whole, threads, stands_upright) : mr_refuse_picture(file);
     whole->bands_left = *band_count = whole->faults[0] ? 0 : whole->band_count;
     return whole;
 }
@@ -209,46 +206,51 @@ static const char *fault_of(const mr_decoding *whole)
     for (int band = 0; band < MOST_BANDS; band++)
         if (whole->faults[band])
             return whole->faults[band];
-    return whole->image.pixels ? NULL : "memory is short";
+    return whole->image.pixels ? NULL : MR_SHORT_OF_MEMORY;
 }
 
 void mr_decode_band(mr_decoding *whole, int band)
 {
-    if (mr_is_png(whole->file))
-        decode_png(&(png_reader){whole, whole->file});
+    if (whole->other_kind)
+        whole->faults[0] = whole->other_kind->decode(&whole->image);
+    else if (mr_is_png(whole->image.file))
+        decode_png(&(png_reader){whole, whole->image.file});
     else
         decode_jpeg(whole, band);
     if (--whole->bands_left == 0 && !fault_of(whole))
         add_smaller_levels(&whole->image);
 }
 
-const char *mr_finish_decoding(mr_decoding *whole, mr_texture *texture)
+const char *mr_finish_decoding(mr_decoding *whole, mr_texture *texture, mr_picture_remarks *remarks)
 {
-    const char *fault = whole ? fault_of(whole) : "memory is short";
+    const char *fault = whole ? fault_of(whole) : MR_SHORT_OF_MEMORY;
     if (!fault) {
         *texture = texture_of(&whole->image, texture->name);
         if (whole->may_keep_file)
-            texture->file = whole->file;
+            texture->file = whole->image.file;
+        if (remarks)
+            *remarks = whole->image.remarks;
     }
     if (whole)
-        mr_release(whole->arena, whole);
+        mr_release(whole->image.arena, whole);
     return fault;
 }
 
-const char *mr_texture_from_file(mr_arena *arena, mr_bytes file, mr_texture *texture)
+const char *mr_texture_from_file(mr_arena *arena, mr_bytes file, mr_texture *texture,
+                                 mr_picture_remarks *remarks)
 {
     int band_count = 0;
     mr_decoding *whole = begin(arena, file, 1, true, &band_count);
     if (band_count)
         mr_decode_band(whole, 0);
-    return mr_finish_decoding(whole, texture);
+    return mr_finish_decoding(whole, texture, remarks);
 }
 
 bool mr_texture_from_image(mr_arena *arena, marrow_image *image, mr_texture *texture)
 {
-    canvas copy = new_canvas(arena, image->width, image->height);
-    if (copy.pixels) {
-        mr_resample_rows(mr_rows_of(image), copy.first);
+    mr_raster copy = {arena};
+    if (!mr_allocate_raster(&copy, (size_t)image->width, (size_t)image->height)) {
+        mr_resample_rows(mr_rows_of(image), copy.rows);
         add_smaller_levels(&copy);
         *texture = texture_of(&copy, texture->name);
     }

@@ -1,5 +1,6 @@
 #include "io/wrappers.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "io/lz11.h"
 
@@ -72,6 +73,9 @@ static const wrapper *wrapper_of(const mr_input *input)
 {
     static const wrapper wrappers[] = {{looks_like_banner, open_banner},
                                        {mr_looks_like_lz11, open_lz11}};
+    /* A TGA starts with the length of its comment, which may happen to be LZ11's one-byte tag. */
+    if (mr_same_ignoring_case(mr_path_extension(input->path), ".tga"))
+        return NULL;
     for (const wrapper *at = wrappers; at < wrappers + MR_COUNT(wrappers); at++)
         if (at->recognise(mr_head_of(input)))
             return at;

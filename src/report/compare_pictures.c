@@ -66,7 +66,7 @@ static void read_reference(marrow_context *context, marrow_difference *self, con
         return;
     }
     mr_bytes file = mr_read_file(context, self->arena, path);
-    const char *fault = file.bytes ? mr_texture_from_file(self->arena, file, &texture) : NULL;
+    const char *fault = file.bytes ? mr_texture_from_file(self->arena, file, &texture, NULL) : NULL;
     if (fault)
         mr_error(context, (mr_place){path}, "bad-image",
                  "the reference picture cannot be read: %s; renew the references", fault);

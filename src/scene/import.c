@@ -1,6 +1,7 @@
 /* Model files and pictures within a scene. A file's bones become ordinary joints. */
 #include "base/path.h"
 #include "base/text.h"
+#include "image/picture.h"
 #include "io/find.h"
 #include "scene/scene.h"
 
@@ -42,7 +43,7 @@ int mr_scene_picture(marrow_scene *scene, const char *path)
     const mr_file *file = file_named(scene, path);
     return file && mr_require(scene,
                               file->model->submodel_count == 0 && file->model->texture_count > 0,
-                              "that file is no picture; give a PNG, a JPEG or a .ctex")
+                              "that file is no picture; give a .ctex, or a " MR_PICTURE_KINDS)
                ? file->number
                : 0;
 }

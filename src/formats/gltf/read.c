@@ -91,7 +91,7 @@ static json_t *parse(mr_gltf *gltf, mr_bytes text)
 static bool is_supported(const char *extension)
 {
     static const char *const supported[] = {"KHR_texture_transform", "KHR_materials_unlit",
-                                            "KHR_mesh_quantization"};
+                                            "KHR_mesh_quantization", "EXT_texture_webp"};
     for (int at = 0; extension && at < MR_COUNT(supported); at++)
         if (mr_same(extension, supported[at]))
             return true;

@@ -11,19 +11,30 @@ static const char *image_name(mr_gltf *gltf, const mr_value *image, int index)
                                                          : stem;
 }
 
+/* Some exporters do not escape their paths, so a real "%20" is tried as well. */
+static int load_named_image(mr_gltf *gltf, const mr_value *image, const char *name, const char *uri)
+{
+    mr_picture_source source = {mr_percent_decoded(gltf->arena, uri)};
+    if (!source.name)
+        return MR_NONE;
+    const char *path = mr_find_picture(&gltf->textures, &source);
+    if (!path && !mr_same(source.name, uri))
+        path = mr_find_picture(&gltf->textures, &(mr_picture_source){uri});
+    return mr_queue_texture(&gltf->textures, mr_place_of(gltf, image), name, &source, path);
+}
+
 /* MR_NONE for one that is missing or of an unknown kind, which is a warning. */
 static int load_image(mr_gltf *gltf, const mr_value *image, const char *name)
 {
     mr_value uri = mr_member(image, "uri"), view = mr_member(image, "bufferView");
-    bool found = true;
-    int stride = 0;
-    mr_bytes file =
-        view.json ? mr_buffer_view(gltf, &view, &stride) : mr_fetch_uri(gltf, &uri, &found);
-    if (!found)
-        mr_warn_of_missing_texture(gltf->context, mr_place_of(gltf, image),
-                                   json_string_value(uri.json));
-    return file.bytes ? mr_queue_texture(&gltf->textures, mr_place_of(gltf, image), name, file)
-                      : MR_NONE;
+    const char *text = json_string_value(uri.json);
+    if (!view.json && text && !mr_starts_with(text, "data:"))
+        return load_named_image(gltf, image, name, text);
+    mr_picture_source source = {.content = view.json ? mr_buffer_view(gltf, &view, &(int){0})
+                                                     : mr_fetch_uri(gltf, &uri, &(bool){true})};
+    return source.content.bytes
+               ? mr_queue_texture(&gltf->textures, mr_place_of(gltf, image), name, &source, NULL)
+               : MR_NONE;
 }
 
 mr_pbr_texture mr_load_image(mr_gltf *gltf, int index)

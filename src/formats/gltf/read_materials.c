@@ -63,7 +63,11 @@ static mr_pbr_texture read_texture(mr_gltf *gltf, const mr_value *owner, const c
     mr_value use = mr_member(owner, key), link = mr_member(&use, "index");
     mr_value texture =
         mr_entry(gltf, "textures", use.json ? mr_index_in(gltf, &link, "textures") : MR_NONE);
-    int index = mr_link(gltf, &texture, "source", "images");
+    mr_value extensions = mr_member(&texture, "extensions");
+    mr_value webp = mr_member(&extensions, "EXT_texture_webp");
+    /* The PNG or JPEG is taken where there is one, since it can be passed on as it is. */
+    int index = mr_link(gltf, json_object_get(texture.json, "source") ? &texture : &webp, "source",
+                        "images");
     if (index == MR_NONE)
         return (mr_pbr_texture){0};
     mr_pbr_texture result = mr_load_image(gltf, index);

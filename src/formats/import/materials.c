@@ -87,22 +87,10 @@ typedef struct {
     mr_map textures; /* by path, by name if it was not found, or by address if it is embedded */
 } loader;
 
-/* Beside the file that names it, beside the model, and in their usual subfolders. */
-static const char *find_picture(const mr_import *import, const mr_picture_source *source)
-{
-    const char *referrers[] = {source->referrer, import->model->path},
-               *folders[] = {import->picture_folder, "textures"}, *path = NULL;
-    for (int at = 0; at < 4 && !path && source->name; at++)
-        if (referrers[at / 2] && folders[at % 2])
-            path = mr_find_named_file(import->context, import->scratch, referrers[at / 2],
-                                      source->name, folders[at % 2]);
-    return path;
-}
-
 static int load_picture(loader *state, const mr_picture_source *source, const char *name)
 {
     mr_import *import = state->import;
-    const char *path = source->content.size ? NULL : find_picture(import, source);
+    const char *path = source->content.size ? NULL : mr_find_picture(&state->queue, source);
     const char *key = source->content.size
                           ? mr_format(import->scratch, "\1%p", (const void *)source->content.bytes)
                       : path ? path
@@ -111,12 +99,7 @@ static int load_picture(loader *state, const mr_picture_source *source, const ch
     int known = key ? mr_map_get_name(&state->textures, key) : 0;
     if (known != MR_NONE)
         return known - 1;
-    mr_bytes file = path ? mr_read_file(import->context, import->arena, path) : source->content;
-    if (!path && !file.size)
-        mr_warn_of_missing_texture(import->context, place_of(import, source), source->name);
-    int index = file.bytes && (path || file.size)
-                    ? mr_queue_texture(&state->queue, place_of(import, source), name, file)
-                    : MR_NONE;
+    int index = mr_queue_texture(&state->queue, place_of(import, source), name, source, path);
     mr_map_put_name(import->scratch, &state->textures, key, index + 1);
     return index;
 }
@@ -165,7 +148,7 @@ static void load_maps(loader *state, mr_pbr *surface, const mr_material *materia
 void mr_finish_materials(mr_import *import)
 {
     marrow_model *model = import->model;
-    loader state = {import, {import->context, model}};
+    loader state = {import, {import->context, model, import->picture_folder}};
     for (int at = 0; at < model->material_count && mr_import_has_memory(import); at++)
         load_maps(&state, &import->surfaces[at], &model->materials[at]);
     mr_start_decoding_textures(&state.queue);
