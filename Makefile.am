@@ -638,6 +638,8 @@ tests_unit_SOURCES = \
 	tests/test_numbers.c \
 	tests/test_outputs.c \
 	tests/test_pica.c \
+	tests/test_picture_uses.c \
+	tests/test_pictures.c \
 	tests/test_png.c \
 	tests/test_posing.c \
 	tests/test_properties.c \

@@ -142,6 +142,10 @@ static int lowest_free_descriptor(void)
 #define CGFX "tests/fuzz/seeds/everything.cgfx"
 #define XML "tests/fuzz/seeds/everything.cmdl"
 #define GLTF "tests/fuzz/seeds/everything.gltf"
+#define PICTURE(name)                                                                              \
+    {                                                                                              \
+        "tests/fixtures/pictures/" name, load_and_pose, "out/a.png"                                \
+    }
 #define SCENE "tests/fuzz/seeds/scene.lua"
 
 static const struct {
@@ -149,18 +153,37 @@ static const struct {
     action *act;
     const char *output;
 } jobs[] = {
-    {XML, load_and_pose, "out/a.glb"},   {GLTF, load_and_pose, "out/a.glb"},
-    {SCENE, load_and_pose, "out/a.glb"}, {XML, render, "out/a.png"},
-    {GLTF, render, "out/a.gif"},         {SCENE, render, "out/a.apng"},
-    {XML, tree, "out/a.json"},           {GLTF, tree, "out/a.txt"},
-    {GLTF, tree, "out/a.dot"},           {SCENE, tree, "out/a.dot"},
-    {XML, convert, "out/a.cmdl"},        {XML, convert, "out/a.gltf"},
-    {XML, convert, "out/a.dae"},         {XML, convert, "out/a.obj"},
-    {GLTF, convert, "out/a.cmdl"},       {GLTF, convert, "out/a.glb"},
-    {XML, validate, "out/a.json"},       {SCENE, convert, "out/a.dae"},
-    {CGFX, render, "out/a.gif"},         {CGFX, convert, "out/a.cgfx"},
-    {CGFX, convert, "out/a.glb"},        {XML, convert, "out/a.cgfx"},
-    {XML, inspect, "out/a.png"},         {SCENE, inspect, "out/a.gif"},
+    {XML, load_and_pose, "out/a.glb"},
+    {GLTF, load_and_pose, "out/a.glb"},
+    {SCENE, load_and_pose, "out/a.glb"},
+    {XML, render, "out/a.png"},
+    {GLTF, render, "out/a.gif"},
+    {SCENE, render, "out/a.apng"},
+    {XML, tree, "out/a.json"},
+    {GLTF, tree, "out/a.txt"},
+    {GLTF, tree, "out/a.dot"},
+    {SCENE, tree, "out/a.dot"},
+    {XML, convert, "out/a.cmdl"},
+    {XML, convert, "out/a.gltf"},
+    {XML, convert, "out/a.dae"},
+    {XML, convert, "out/a.obj"},
+    {GLTF, convert, "out/a.cmdl"},
+    {GLTF, convert, "out/a.glb"},
+    {XML, validate, "out/a.json"},
+    {SCENE, convert, "out/a.dae"},
+    {CGFX, render, "out/a.gif"},
+    {CGFX, convert, "out/a.cgfx"},
+    {CGFX, convert, "out/a.glb"},
+    {XML, convert, "out/a.cgfx"},
+    {XML, inspect, "out/a.png"},
+    {SCENE, inspect, "out/a.gif"},
+    PICTURE("runs.tga"),
+    PICTURE("runs.bmp"),
+    PICTURE("bc3.dds"),
+    PICTURE("animated.gif"),
+    PICTURE("runs.psd"),
+    PICTURE("lossy.webp"),
+    {"tests/fixtures/pictures/stand-ins.gltf", load_and_pose, "out/a.glb"},
 };
 
 /* Returns whether there were that many allocations. What is loaded is shown by converting it. */

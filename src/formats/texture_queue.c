@@ -44,7 +44,9 @@ static mr_bytes read_quietly(const mr_texture_queue *queue, const char *path)
         mr_input_close(&input);
     }
     os_facts facts = queue->context->callbacks.read ? (os_facts){0} : os_look(path);
-    if (!quiet || quiet->status == MARROW_NO_MEMORY || !mr_note_input(queue->context, path, facts))
+    if (!quiet || quiet->status == MARROW_NO_MEMORY ||
+        mr_arena_state(quiet->arena) != MR_MEMORY_FINE ||
+        !mr_note_input(queue->context, path, facts))
         mr_arena_fail(queue->model->arena, MR_MEMORY_EXHAUSTED);
     marrow_context_free(quiet);
     return file;

@@ -7,6 +7,7 @@
 #include "formats/gltf/format.h"
 #include "formats/gltf/gltf.h"
 #include "formats/pictures.h"
+#include "image/picture.h"
 #include "io/lz11.h"
 #include "targets.h"
 
@@ -48,7 +49,30 @@ static bool sniff_or_recognise_picture(const mr_input *input)
 {
     if (mr_dcc_codec.recognise(input))
         mr_fbx_compensates_scale((mr_bytes){input->head, input->head_size});
-    return mr_picture_codec.recognise(input);
+    return mr_is_png(mr_head_of(input)) || mr_is_jpeg(mr_head_of(input));
+}
+
+#define RECOGNISER(kind)                                                                           \
+    static bool is_##kind(const mr_input *input)                                                   \
+    {                                                                                              \
+        return mr_##kind##_kind.recognise(mr_head_of(input));                                      \
+    }
+
+RECOGNISER(tga)
+RECOGNISER(bmp)
+RECOGNISER(dds)
+RECOGNISER(gif)
+RECOGNISER(psd)
+RECOGNISER(webp)
+
+/* The length of the file, and that of its chunk if it has only one. */
+static void mend_webp(uint8_t *bytes, size_t size)
+{
+    if (size < 20)
+        return;
+    put_word(bytes + 4, size - 8);
+    if (bytes[15] != 'X')
+        put_word(bytes + 16, (size - 20) / 2 * 2);
 }
 
 static bool is_bare_cgfx(const mr_input *input)
@@ -75,6 +99,12 @@ const fuzz_target fuzz_targets[] = {
     {"xml", is_xml},
     {"gltf", is_gltf, mend_glb},
     {"pictures", sniff_or_recognise_picture, mend_png},
+    {"tga", is_tga},
+    {"bmp", is_bmp},
+    {"dds", is_dds},
+    {"gif", is_gif},
+    {"psd", is_psd},
+    {"webp", is_webp, mend_webp},
     {"cgfx", is_bare_cgfx},
     {"lz11", is_packed_cgfx},
     {0},
