@@ -166,3 +166,18 @@ TEST_EACH(a_picture_of_the_same_stem_serves_for_one_that_is_wanting, 2 * MR_COUN
             run("marrow render %s --output-format png -o %s", model, at ? named : "Wood.PSD").err,
             "would-replace-input");
 }
+
+TEST_EACH(a_picture_that_serves_is_sought_where_the_named_one_is, 5)
+{
+    static const char *const places[][2] = {{"art/wood.tif", "m/Art/wood.tga"},
+                                            {"C:\\\\art\\\\wood.tif", "m/Textures/wood.tga"},
+                                            {"art/wood.tif", "m/wood.tga"},
+                                            {"wood", "searched/wood.tga"},
+                                            {"../wood.tif", "wood.tga"}};
+    write_model(places[_i][0], NULL);
+    assert_runs(run("mkdir -p m/Art m/Textures searched && mv a.gltf *.bin m"));
+    copy_fixture("runs.tga", places[_i][1]);
+    marrow_context_add_search_folder(context, "searched");
+    /* The last lies outside the folders that may be read. */
+    ck_assert_int_eq(load("m/a.gltf")->texture_count, _i < 4);
+}

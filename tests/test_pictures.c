@@ -5,11 +5,11 @@
 /* Each string is pairs of hexadecimal digits, in which "xN;" repeats the last byte to N of them. */
 static void write_hex(const char *path, const char *hex)
 {
-    uint8_t content[2048];
+    uint8_t content[2048] = {0};
     size_t size = 0;
     for (char *end = NULL; *hex; hex++) {
         if (*hex == 'x') {
-            for (long count = strtol(hex + 1, &end, 10); count > 1; count--, size++)
+            for (long count = strtol(hex + 1, &end, 10); size && count > 1; count--, size++)
                 content[size] = content[size - 1];
             hex = end;
         } else if (*hex != ' ') {

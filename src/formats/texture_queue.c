@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/pool.h"
+#include "base/text.h"
 #include "formats/pictures.h"
 #include "image/picture.h"
 #include "io/find.h"
@@ -75,14 +76,61 @@ static bool try_stand_in(const mr_texture_queue *queue, const char *path, mr_tex
     return false;
 }
 
+/* Those that lose nothing come first, after the file that an embedded picture was made from. */
+static const char *const endings[] = {"",     ".png",  ".tga", ".bmp",  ".psd",
+                                      ".dds", ".webp", ".jpg", ".jpeg", ".gif"};
+
+static char *in_lower_case(char *name)
+{
+    for (char *at = name; at && *at; at++)
+        *at = mr_lower(*at);
+    return name;
+}
+
+static bool note_nearby(void *user, const char *name)
+{
+    mr_texture_queue *queue = user;
+    bool may_serve = false;
+    for (int at = 1; at < MR_COUNT(endings); at++)
+        may_serve |= mr_same_ignoring_case(mr_path_extension(name), endings[at]);
+    if (!may_serve)
+        return true;
+    char *kept = in_lower_case(mr_copy_string(queue->model->arena, name));
+    return kept && mr_map_put_name(queue->model->arena, &queue->nearby_names, kept, true);
+}
+
+/* A search that fails reads whole folders, so each is read once for all the endings and pictures.
+ */
+static bool may_be_nearby(mr_texture_queue *queue, const mr_picture_source *source)
+{
+    mr_arena *arena = queue->model->arena;
+    if (queue->context->callbacks.read) /* such a store need not list its files */
+        return true;
+    const char *name = mr_path_name(source->name);
+    const char *folder = mr_copy_text(arena, source->name, (size_t)(name - source->name));
+    const char *key =
+        folder ? mr_format(arena, "%s\n%s", source->referrer ? source->referrer : "", folder)
+               : NULL;
+    const char *wanted = in_lower_case(mr_copy_string(arena, name));
+    if (!key || !wanted)
+        return false;
+    if (mr_map_get_name(&queue->listed_folders, key) == MR_NONE) {
+        const char *referrers[] = {source->referrer, queue->model->path},
+                   *folders[] = {queue->picture_folder, "textures"};
+        for (int at = 0; at < 4; at++)
+            if (referrers[at / 2] && folders[at % 2])
+                mr_list_places(queue->context, arena, referrers[at / 2], folder, folders[at % 2],
+                               note_nearby, queue);
+        mr_map_put_name(arena, &queue->listed_folders, key, true);
+    }
+    return mr_map_get_name(&queue->nearby_names, wanted) != MR_NONE;
+}
+
 /* People convert a model's pictures and leave the model as it is. `fault` is NULL for a picture
  * that was not found. */
-static bool find_stand_in(const mr_texture_queue *queue, const queued_picture *picture,
-                          const char *fault, mr_texture *texture)
+static bool find_stand_in(mr_texture_queue *queue, const queued_picture *picture, const char *fault,
+                          mr_texture *texture)
 {
-    /* Those that lose nothing come first, after the file that an embedded picture was made from. */
-    static const char *const endings[] = {NULL,   ".png",  ".tga", ".bmp",  ".psd",
-                                          ".dds", ".webp", ".jpg", ".jpeg", ".gif"};
     mr_arena *arena = queue->model->arena;
     const char *named = picture->source.name;
     bool is_embedded = !picture->path && picture->source.content.size;
@@ -92,8 +140,9 @@ static bool find_stand_in(const mr_texture_queue *queue, const queued_picture *p
             continue;
         char *name = mr_format(arena, "%.*s%s", (int)(own_ending - named), named,
                                at ? endings[at] : own_ending);
+        mr_picture_source other = {name, picture->source.referrer};
         const char *path =
-            mr_find_picture(queue, &(mr_picture_source){name, picture->source.referrer});
+            name && (!at || may_be_nearby(queue, &other)) ? mr_find_picture(queue, &other) : NULL;
         mr_release(arena, name);
         mr_picture_remarks remarks = {0};
         if (path && try_stand_in(queue, path, texture, &remarks)) {

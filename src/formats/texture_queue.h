@@ -14,6 +14,7 @@ typedef struct {
     const char *picture_folder; /* a subfolder to look in before "textures" */
 
     mr_namer names;
+    mr_map listed_folders, nearby_names; /* the names are in lower case */
     struct mr_queued_picture *pictures;
     struct mr_queued_band *bands;
     int picture_count, band_count;

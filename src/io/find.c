@@ -113,9 +113,10 @@ char *mr_find_named_file(marrow_context *context, mr_arena *arena, const char *r
     bool found = named[0] == '/' && try_path(&state, "/", "", named + 1);
     for (int at = -1; at < context->search_folder_count && !found; at++) {
         const char *folder = at < 0 ? own_folder : context->search_folders[at];
-        found = try_path(&state, folder, "", named) ||
-                try_path(&state, folder, "", mr_path_name(named)) ||
-                try_path(&state, folder, usual_folder, mr_path_name(named));
+        found =
+            try_path(&state, folder, "", named) ||
+            (mr_path_name(named) != named && try_path(&state, folder, "", mr_path_name(named))) ||
+            try_path(&state, folder, usual_folder, mr_path_name(named));
     }
     for (int at = 0; at < 2 && !found && own_folder; at++)
         if (snprintf(state.path, OS_LONGEST_PATH, "%s/%s", own_folder,
@@ -137,6 +138,32 @@ void mr_spare_named_file(marrow_context *context, mr_arena *arena, const char *r
     if (path)
         mr_note_input(context, path, os_look(path));
     mr_release(arena, path);
+}
+
+static void list_path(search *state, const char *folder, const char *subfolder, os_visitor *visit,
+                      void *user)
+{
+    if (folder && snprintf(state->path, OS_LONGEST_PATH, "%s", folder) < OS_LONGEST_PATH &&
+        descend(state, subfolder))
+        state->store->list(state->context, state->path, visit, user);
+}
+
+void mr_list_places(marrow_context *context, mr_arena *arena, const char *referrer,
+                    const char *named_folder, const char *usual_folder, os_visitor *visit,
+                    void *user)
+{
+    char *own_folder = own_folder_of(context, arena, referrer);
+    search state = {context, mr_store_of(context), own_folder};
+    if (named_folder[0] == '/')
+        list_path(&state, "/", named_folder + 1, visit, user);
+    for (int at = -1; at < context->search_folder_count; at++) {
+        const char *folder = at < 0 ? own_folder : context->search_folders[at];
+        if (*named_folder)
+            list_path(&state, folder, named_folder, visit, user);
+        list_path(&state, folder, "", visit, user);
+        list_path(&state, folder, usual_folder, visit, user);
+    }
+    mr_release(arena, own_folder);
 }
 
 void mr_list_neighbours(const marrow_context *context, mr_arena *arena, const char *referrer,

@@ -15,6 +15,12 @@ char *mr_find_named_file(marrow_context *context, mr_arena *arena, const char *r
 void mr_spare_named_file(marrow_context *context, mr_arena *arena, const char *referrer,
                          const char *named, const char *usual_folder);
 
+/* Visits the names in each folder where mr_find_named_file looks for a file in `named_folder`,
+ * which is empty or ends in a slash. Not all of them may be read. */
+void mr_list_places(marrow_context *context, mr_arena *arena, const char *referrer,
+                    const char *named_folder, const char *usual_folder, os_visitor *visit,
+                    void *user);
+
 /* Visits the names in the referrer's folder, and then those in each search folder. */
 void mr_list_neighbours(const marrow_context *context, mr_arena *arena, const char *referrer,
                         os_visitor *visit, void *user);
