@@ -186,15 +186,25 @@ libcore_la_SOURCES = \
 	src/formats/import/clips.c \
 	src/formats/import/import.c \
 	src/formats/import/import.h \
+	src/formats/import/lines.c \
+	src/formats/import/lines.h \
 	src/formats/import/materials.c \
 	src/formats/import/nodes.c \
 	src/formats/import/opacity.c \
 	src/formats/import/uv_sets.c \
+	src/formats/import/words.c \
 	src/formats/link.c \
 	src/formats/load.c \
 	src/formats/load.h \
 	src/formats/neighbours.c \
+	src/formats/obj/build.c \
 	src/formats/obj/obj.h \
+	src/formats/obj/read.c \
+	src/formats/obj/read_geometry.c \
+	src/formats/obj/read_libraries.c \
+	src/formats/obj/read_maps.c \
+	src/formats/obj/read_mtl.c \
+	src/formats/obj/reader.h \
 	src/formats/obj/write.c \
 	src/formats/pica/combiner.c \
 	src/formats/pica/commands.c \
@@ -206,8 +216,27 @@ libcore_la_SOURCES = \
 	src/formats/pica/units.c \
 	src/formats/pictures.c \
 	src/formats/pictures.h \
+	src/formats/ply/add_rows.c \
+	src/formats/ply/build.c \
+	src/formats/ply/ply.h \
+	src/formats/ply/read.c \
+	src/formats/ply/read_rows.c \
+	src/formats/ply/reader.h \
 	src/formats/scripts.c \
 	src/formats/scripts.h \
+	src/formats/smd/read.c \
+	src/formats/smd/read_skeleton.c \
+	src/formats/smd/read_triangles.c \
+	src/formats/smd/reader.h \
+	src/formats/smd/smd.h \
+	src/formats/smd/write.c \
+	src/formats/smd/write_skeleton.c \
+	src/formats/smd/writer.h \
+	src/formats/stl/read.c \
+	src/formats/stl/read_binary.c \
+	src/formats/stl/read_text.c \
+	src/formats/stl/reader.h \
+	src/formats/stl/stl.h \
 	src/formats/table.c \
 	src/formats/texture_queue.c \
 	src/formats/texture_queue.h \
@@ -636,10 +665,12 @@ tests_unit_SOURCES = \
 	tests/test_names.c \
 	tests/test_nearest_pbr.c \
 	tests/test_numbers.c \
+	tests/test_obj.c \
 	tests/test_outputs.c \
 	tests/test_pica.c \
 	tests/test_picture_uses.c \
 	tests/test_pictures.c \
+	tests/test_ply.c \
 	tests/test_png.c \
 	tests/test_posing.c \
 	tests/test_properties.c \
@@ -661,12 +692,15 @@ tests_unit_SOURCES = \
 	tests/test_scene_samples.c \
 	tests/test_scene_time.c \
 	tests/test_schemas.c \
+	tests/test_smd.c \
 	tests/test_snapshots.c \
 	tests/test_sources.c \
+	tests/test_stl.c \
 	tests/test_textures.c \
 	tests/test_threads.c \
 	tests/test_validating.c \
-	tests/test_window.c
+	tests/test_window.c \
+	tests/text_formats.h
 
 # The widest kernels without intrinsics, so that any processor can check them.
 check_LTLIBRARIES = libportable.la

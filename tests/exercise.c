@@ -75,7 +75,7 @@ static void read_back(trial *state, const char *path)
         if (!document)
             fail(state, "COLLADA is well-formed");
         xmlFreeDoc(document);
-    } else if (!mr_ends_with(path, ".obj")) {
+    } else {
         marrow_model *model = NULL;
         marrow_status status = marrow_model_load(state->context, path, NULL, &model);
         if (status == MARROW_BAD_INPUT)
@@ -105,9 +105,9 @@ static void write_format(trial *state, const marrow_pose *pose, const char *path
 static void use_model(trial *state, const marrow_model *model, marrow_pose *pose, bool thoroughly,
                       uint32_t choice)
 {
-    static const char *const outputs[] = {"out/a.cgfx", "out/a.cmdl", "out/a.glb",
-                                          "out/a.gltf", "out/a.dae",  "out/a.obj",
-                                          "out/a.cmat", "out/a.ctex", "out/a.png"};
+    static const char *const outputs[] = {"out/a.cgfx", "out/a.cmdl", "out/a.glb",  "out/a.gltf",
+                                          "out/a.dae",  "out/a.obj",  "out/a.cmat", "out/a.ctex",
+                                          "out/a.png",  "out/a.smd"};
     uint32_t output = choice % CHOICES, settings = choice / CHOICES;
     if (model->clip_count)
         succeeded(state, marrow_pose_play(state->context, pose, NULL, 0.4));

@@ -146,6 +146,7 @@ static int lowest_free_descriptor(void)
     {                                                                                              \
         "tests/fixtures/pictures/" name, load_and_pose, "out/a.png"                                \
     }
+#define POLYGONS "tests/fixtures/polygons/"
 #define SCENE "tests/fuzz/seeds/scene.lua"
 
 static const struct {
@@ -177,6 +178,14 @@ static const struct {
     {XML, convert, "out/a.cgfx"},
     {XML, inspect, "out/a.png"},
     {SCENE, inspect, "out/a.gif"},
+    {POLYGONS "everything.obj", load_and_pose, "out/a.glb"},
+    {POLYGONS "everything.obj", convert, "out/a.obj"},
+    {POLYGONS "everything.smd", load_and_pose, "out/a.glb"},
+    {POLYGONS "everything.ply", load_and_pose, "out/a.glb"},
+    {POLYGONS "big-endian.ply", load_and_pose, "out/a.glb"},
+    {POLYGONS "everything.stl", load_and_pose, "out/a.glb"},
+    {POLYGONS "binary.stl", load_and_pose, "out/a.glb"},
+    {GLTF, convert, "out/a.smd"},
     PICTURE("runs.tga"),
     PICTURE("runs.bmp"),
     PICTURE("bc3.dds"),

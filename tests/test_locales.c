@@ -69,7 +69,7 @@ static void do_everything(const char *folder)
     static const char *const inputs[] = {"tests/fuzz/seeds/everything.gltf",
                                          "tests/fuzz/seeds/everything.cmdl",
                                          "samples/windmill.cmdl", "samples/horse.lua"};
-    static const char *const extensions[] = {"cmdl", "cgfx", "gltf", "glb", "dae", "obj"};
+    static const char *const extensions[] = {"cmdl", "cgfx", "gltf", "glb", "dae", "obj", "smd"};
     ck_assert_int_eq(run("mkdir out").status, 0);
     FILE *said = fopen("out/said", "w");
     for (int input = 0; input < MR_COUNT(inputs); input++) {

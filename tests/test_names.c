@@ -161,7 +161,7 @@ static void report_messages(const char *path)
 
 TEST_EACH(a_hostile_name_stays_text_in_every_output, SOURCES *MR_COUNT(hostile))
 {
-    static const char *const outputs[] = {"a.cmdl", "b.glb", "c.gltf", "d.dae", "e.obj"};
+    static const char *const outputs[] = {"a.cmdl", "b.glb", "c.gltf", "d.dae", "e.obj", "f.smd"};
     const char *name = hostile[_i / SOURCES].name, *twin = hostile[_i / SOURCES].twin;
     int source = _i % SOURCES;
     const char *path = write_source(source, name, twin);
@@ -197,5 +197,53 @@ TEST_EACH(a_hostile_name_stays_text_in_every_output, SOURCES *MR_COUNT(hostile))
     ck_assert_msg(!find_message("missing-texture"), "%.2000s", all_messages());
     assert_harmless(all_messages(), "the messages");
     report_messages(path);
+    assert_files_are_harmless();
+}
+
+/* Each %1$s is the name and each %2$s its twin. */
+static const char *const by_lines[] = {
+    "mtllib x.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\no %1$s\nusemtl %1$s\nf 1 2 3\ng %2$s\nusemtl %2$s\nf "
+    "3 2 1\nx%1$s\n",
+    "version 1\nnodes\n0 \"%1$s\" -1\n1 \"%2$s\" 0\nend\nskeleton\ntime 0\ntime 1\n1 0 0 1 0 0 "
+    "0\nend\ntriangles\n%1$s\n"
+    "0 0 0 0 0 0 1 0 0\n1 1 0 0 0 0 1 0 0\n1 0 1 0 0 0 1 0 0\nend\nx%2$s\nend\n",
+    "ply\nformat ascii 1.0\ncomment TextureFile %1$s\nelement vertex 1\nproperty float x\nproperty "
+    "float y\n"
+    "property float u\nproperty float %2$s\nend_header\n1 2 3 4\n",
+    "solid %1$s\nfacet\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendfacet\nendsolid\nsolid "
+    "%2$s\nendsolid\n",
+};
+
+static char *on_one_line(const char *name)
+{
+    char *text = text_of("%s", name);
+    for (char *end = text; (end = strpbrk(end, "\r\n"));)
+        *end = *end == '\n' ? '\v' : '\f';
+    return text;
+}
+
+TEST_EACH(a_hostile_name_from_an_obj_smd_ply_or_stl_stays_text,
+          MR_COUNT(by_lines) * MR_COUNT(hostile))
+{
+    static const char *const outputs[] = {"a.cmdl", "c.gltf", "d.dae", "e.obj", "f.smd"};
+    const char *name = on_one_line(hostile[_i / MR_COUNT(by_lines)].name),
+               *twin = on_one_line(hostile[_i / MR_COUNT(by_lines)].twin);
+    write_text("x.mtl", text_of("newmtl %s\nmap_Kd %s\nnewmtl %s\n", name, name, twin));
+    write_text("x.model", replaced_everywhere(
+                              replaced_everywhere(by_lines[_i % MR_COUNT(by_lines)], "%1$s", name),
+                              "%2$s", twin));
+    marrow_pose *pose = pose_of(load("x.model"));
+    for (marrow_tree_format format = 0; format <= MARROW_TREE_DOT; format++)
+        ck_assert_int_eq(
+            marrow_tree_save(context, pose, format, text_of("deep/er/out/tree%d", format)),
+            MARROW_OK);
+    assert_labels_are_closed(read_file(text_of("deep/er/out/tree%d", MARROW_TREE_DOT), NULL));
+    for (int at = 0; at < MR_COUNT(outputs); at++)
+        ck_assert_int_eq(
+            marrow_convert(context, pose, NULL, text_of("deep/er/out/%s", outputs[at])), MARROW_OK);
+    ck_assert_int_eq(load("deep/er/out/f.smd")->bone_count, pose->model->bone_count);
+    ck_assert_int_eq(load("deep/er/out/e.obj")->mesh_count, pose->model->mesh_count);
+    assert_harmless(all_messages(), "the messages");
+    report_messages("x.model");
     assert_files_are_harmless();
 }

@@ -15,6 +15,7 @@ TEST(the_fuzzers_seeds_and_findings_do_no_harm)
 {
     glob_t found;
     ck_assert_int_eq(glob(source_path("tests/fuzz/*/*"), 0, NULL, &found), 0);
+    ck_assert_int_eq(glob(source_path("tests/fixtures/polygons/*"), GLOB_APPEND, NULL, &found), 0);
     for (size_t at = 0; at < found.gl_pathc; at++) {
         size_t size = 0;
         const char *content = read_file(found.gl_pathv[at], &size);
@@ -23,7 +24,8 @@ TEST(the_fuzzers_seeds_and_findings_do_no_harm)
     globfree(&found);
 }
 
-static const char *const formats[] = {"a.cmdl", "a.glb", "a.gltf", "a.dae", "a.obj", "a.cgfx"};
+static const char *const formats[] = {"a.cmdl", "a.glb",  "a.gltf", "a.dae",
+                                      "a.obj",  "a.cgfx", "a.smd"};
 
 static json_int_t triangles_in(const marrow_pose *pose)
 {
@@ -67,6 +69,10 @@ static const struct {
     {"tests/fuzz/seeds/everything.cmdl", NULL, sizeof "\n" - 1},
     {"tests/fuzz/seeds/everything.cgfx", NULL, 0},
     {"tests/fuzz/seeds/lamp.bnr", NULL, 0},
+    {"tests/fixtures/polygons/everything.ply", NULL, sizeof ".5\n" - 1},
+    {"tests/fixtures/polygons/big-endian.ply", NULL, 0},
+    {"tests/fixtures/polygons/everything.stl", NULL, sizeof " roof\n" - 1},
+    {"tests/fixtures/polygons/binary.stl", NULL, 0},
     {"tests/fixtures/lamp.cmdl", "whole.glb", 0},
     {"tests/fixtures/lamp.cmdl", "whole.png", 20}, /* two checksums and the closing chunk */
     {"tests/fixtures/lamp.cmdl", "whole.jpg", 2},

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "base/ledger.h"
 #include "image/picture.h"
 #include "support.h"
 
@@ -75,47 +74,6 @@ TEST_EACH(two_threads_at_once_do_as_one_alone, 2 * MR_COUNT(errands))
         ck_assert_uint_eq(each[at].checksum, each[THREADS].checksum);
         ck_assert_int_eq(run("diff -r %d %d", at, THREADS).status, 0);
     }
-}
-
-static void hold_ledger(void)
-{
-    os_lock(&context->ledger->lock);
-}
-
-static void release_ledger(void)
-{
-    os_unlock(&context->ledger->lock);
-}
-
-/* In the child, no thread would ever release it. */
-TEST(the_importer_needs_no_lock_that_a_sibling_held_as_it_started)
-{
-    write_text("a.obj", "mtllib a.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-    write_text("a.mtl", "newmtl red\nKd 1 0 0\n");
-    ck_assert_int_eq(pthread_atfork(hold_ledger, release_ledger, NULL), 0);
-    assert_contains(tree_of(pose_of(load("a.obj")), MARROW_TREE_TEXT), "red");
-    assert_no_messages();
-}
-
-static int forks;
-
-static void count_fork(void)
-{
-    forks++;
-}
-
-static void stall_the_first_child(void)
-{
-    if (forks == 1)
-        pause();
-}
-
-TEST(an_importer_that_waits_for_ever_is_started_again)
-{
-    write_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n");
-    ck_assert_int_eq(pthread_atfork(count_fork, NULL, stall_the_first_child), 0);
-    assert_bounds(pose_of(load("a.obj")), 0, 0, 0, 1, 2, 0);
-    ck_assert_int_ge(forks, 2);
 }
 
 /* Its colour is at half size, so each band's edge needs rows of the next. */

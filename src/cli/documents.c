@@ -65,7 +65,8 @@ static void print_manual(void)
         puts("\n.br");
     }
     puts(".B marrow help\n[COMMAND|man|bash|zsh|fish]\n.SH COMMANDS\n"
-         "Each reads NintendoWare XML, CGFX, glTF, FBX, COLLADA, OBJ and Lua scenes.\n"
+         "Each reads NintendoWare XML, CGFX, glTF, FBX, COLLADA, OBJ, SMD, PLY, STL and Lua "
+         "scenes.\n"
          "Angles are degrees, and times seconds.");
     EACH_COMMAND(at)
     {

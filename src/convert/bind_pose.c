@@ -103,7 +103,7 @@ void mr_move_to_bind_pose(marrow_context *context, marrow_model *model)
         return;
     move_bones(model, targets);
     mr_warn(context, mr_model_place(model), "moved-to-bind-pose",
-            "the skeleton is saved in its bind pose and not its rest pose, since the console's "
-            "formats store no inverse binds; "
+            "the skeleton is saved in its bind pose and not its rest pose, since this format "
+            "stores no inverse binds; "
             "clips play as before, and freezing a moment of one saves its pose instead");
 }

@@ -154,6 +154,8 @@ static void write_whole(mr_export *job, const mr_order *order)
         ready_banner(job, order->asked);
     if (order->is_scene && mr_export_is_sound(job))
         mr_bake_projections(job->context, job->model);
+    if (format->traits & MR_RESTS_AS_BOUND && mr_export_is_sound(job))
+        mr_move_to_bind_pose(job->context, job->model);
     fit_to_console(job, order);
     if (mr_export_is_sound(job))
         report_staging(job, format->traits & MR_HOLDS_STAGING);

@@ -21,6 +21,20 @@ const char *mr_name_texture_file(mr_export *job, const char *texture, const char
                              extension);
 }
 
+static void write_png(mr_export *job, FILE *stream, const marrow_image *image)
+{
+    if (image->pixels && !mr_png_write(stream, image, mr_png_effort_in(job->context, MR_PNG_GOOD)))
+        mr_arena_fail(job->arena, MR_MEMORY_EXHAUSTED);
+}
+
+const char *mr_write_image_beside(mr_export *job, const char *name, const marrow_image *image)
+{
+    FILE *stream = mr_begin_side_file(&job->files);
+    if (stream && mr_export_is_sound(job))
+        write_png(job, stream, image);
+    return mr_end_side_file(&job->files, name);
+}
+
 void mr_write_picture(mr_export *job, FILE *stream, const mr_texture *texture, bool jpeg_will_do)
 {
     if (mr_is_png(texture->file) || (jpeg_will_do && texture->file.size)) {
@@ -28,8 +42,7 @@ void mr_write_picture(mr_export *job, FILE *stream, const mr_texture *texture, b
         return;
     }
     marrow_image image = mr_image_of_texture(job->arena, texture);
-    if (image.pixels && !mr_png_write(stream, &image, mr_png_effort_in(job->context, MR_PNG_GOOD)))
-        mr_arena_fail(job->arena, MR_MEMORY_EXHAUSTED);
+    write_png(job, stream, &image);
     mr_release(job->arena, image.pixels);
 }
 

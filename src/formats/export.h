@@ -34,6 +34,8 @@ void mr_write_picture(mr_export *job, FILE *stream, const mr_texture *texture, b
 /* The same as a side file. Returns the name that it gets. */
 const char *mr_write_picture_beside(mr_export *job, const char *name, const mr_texture *texture,
                                     bool jpeg_will_do);
+/* The same for pixels that are no texture's, as a PNG. */
+const char *mr_write_image_beside(mr_export *job, const char *name, const marrow_image *image);
 
 /* Numbers a name that is taken, and warns of that. Returns whether it has. */
 bool mr_rename_repeat(marrow_context *context, const marrow_model *model, mr_namer *taken,

@@ -64,7 +64,8 @@ enum {
     MR_HOLDS_CUBES = 1 << 5,
     MR_HOLDS_MORPHS = 1 << 6,
     MR_HOLDS_TINTS = 1 << 7, /* a colour that multiplies a texture */
-    MR_MAKES_BANNERS = 1 << 8
+    MR_MAKES_BANNERS = 1 << 8,
+    MR_RESTS_AS_BOUND = 1 << 9 /* an exchange format that stores no inverse binds */
 };
 
 typedef struct {

@@ -6,7 +6,10 @@
 #include "formats/gltf/gltf.h"
 #include "formats/obj/obj.h"
 #include "formats/pictures.h"
+#include "formats/ply/ply.h"
 #include "formats/scripts.h"
+#include "formats/smd/smd.h"
+#include "formats/stl/stl.h"
 
 enum {
     MODELS = MARROW_HOLDS_MODELS,
@@ -103,10 +106,19 @@ static const mr_file_format formats[] = {
      EXCHANGE_TRAITS,
      MODELS},
     {{".obj", "Wavefront OBJ model", STILL, WRITTEN, "model/obj"},
-     &mr_dcc_codec,
+     &mr_obj_codec,
      mr_obj_write,
      EXCHANGE_TRAITS | MR_IS_POSED,
      MODELS},
+    {{".smd", "Valve SMD model or animation", MOVING, WRITTEN, "model/x-valve-smd"},
+     &mr_smd_codec,
+     mr_smd_write,
+     EXCHANGE_TRAITS | MR_RESTS_AS_BOUND,
+     MODELS},
+    {{".ply", "Stanford PLY model", STILL, READ, "model/x-ply"},
+     &mr_ply_codec,
+     .usually_holds = MODELS},
+    {{".stl", "STL model", MODELS, READ, "model/stl"}, &mr_stl_codec, .usually_holds = MODELS},
     {{".png", "PNG picture", PICTURE, WRITTEN}, &mr_picture_codec, mr_png_save, 0, PICTURE},
     {{".jpg", "JPEG picture", PICTURE, WRITTEN}, &mr_picture_codec, mr_jpeg_save, 0, PICTURE},
     {{".jpeg", "JPEG picture", PICTURE, WRITTEN}, &mr_picture_codec, mr_jpeg_save, 0, PICTURE},
@@ -125,6 +137,10 @@ static const mr_codec *const codecs[] = {
     &mr_cgfx_codec,
     &mr_gltf_codec,
     &mr_picture_codec,
+    &mr_ply_codec,
+    &mr_smd_codec,
+    &mr_stl_codec,
+    &mr_obj_codec,
     /* After those, since it looks for words that a name may hold; before other XML, for COLLADA. */
     &mr_dcc_codec,
     &mr_cmdl_codec,

@@ -6,7 +6,11 @@
 #include "formats/dcc/importer.h"
 #include "formats/gltf/format.h"
 #include "formats/gltf/gltf.h"
+#include "formats/obj/obj.h"
 #include "formats/pictures.h"
+#include "formats/ply/ply.h"
+#include "formats/smd/smd.h"
+#include "formats/stl/stl.h"
 #include "image/picture.h"
 #include "io/lz11.h"
 #include "targets.h"
@@ -95,6 +99,32 @@ static bool is_gltf(const mr_input *input)
     return mr_gltf_codec.recognise(input);
 }
 
+static bool is_obj(const mr_input *input)
+{
+    return mr_obj_codec.recognise(input);
+}
+
+/* An OBJ that is its own library. Each of the two readers passes over the other's statements. */
+static bool is_mtl(const mr_input *input)
+{
+    return mr_input_starts_with(input, "mtllib input\n");
+}
+
+static bool is_smd(const mr_input *input)
+{
+    return mr_smd_codec.recognise(input);
+}
+
+static bool is_ply(const mr_input *input)
+{
+    return mr_ply_codec.recognise(input);
+}
+
+static bool is_stl(const mr_input *input)
+{
+    return mr_stl_codec.recognise(input);
+}
+
 const fuzz_target fuzz_targets[] = {
     {"xml", is_xml},
     {"gltf", is_gltf, mend_glb},
@@ -105,6 +135,11 @@ const fuzz_target fuzz_targets[] = {
     {"gif", is_gif},
     {"psd", is_psd},
     {"webp", is_webp, mend_webp},
+    {"obj", is_obj},
+    {"mtl", is_mtl},
+    {"smd", is_smd},
+    {"ply", is_ply},
+    {"stl", is_stl},
     {"cgfx", is_bare_cgfx},
     {"lz11", is_packed_cgfx},
     {0},

@@ -29,17 +29,7 @@ static mr_dcc_format format_of(const mr_input *input)
     if (mr_input_starts_with(input, "Kaydara FBX Binary") ||
         (has_fbx_words && !head_holds(input, "<?xml")))
         return MR_DCC_FBX;
-    if (head_holds(input, "<COLLADA"))
-        return MR_DCC_COLLADA;
-    /* OBJ has no signature, and may open with a long comment. */
-    bool is_text = input->head_size && !memchr(input->head, 0, input->head_size);
-    bool has_statement = mr_input_starts_with(input, "v ") ||
-                         mr_input_starts_with(input, "mtllib ") || head_holds(input, "\nv ") ||
-                         head_holds(input, "\nmtllib ");
-    bool has_name = mr_input_starts_with(input, "#") &&
-                    mr_same_ignoring_case(mr_path_extension(input->path), ".obj");
-    return is_text && (has_statement || has_name) && !head_holds(input, "<?xml") ? MR_DCC_OBJ
-                                                                                 : MR_DCC_NONE;
+    return head_holds(input, "<COLLADA") ? MR_DCC_COLLADA : MR_DCC_NONE;
 }
 
 static bool recognise(const mr_input *input)

@@ -57,7 +57,7 @@ const char *mr_import_name(mr_import *import, mr_location location, const char *
         at += MR_MAX(size, 1);
     }
     if (is_mended)
-        mr_warn(import->context, mr_place_at(import->model, location), "name-encoding",
+        mr_warn(import->context, mr_import_place(import, location), "name-encoding",
                 "the name \"%.200s\" is not UTF-8, so some of its characters are replaced; save "
                 "the file as UTF-8, or give its true encoding",
                 name);
@@ -72,6 +72,6 @@ void mr_import_leaves_out(mr_import *import, mr_location location, const char *a
     va_start(arguments, what);
     vsnprintf(text, sizeof text, what, arguments);
     va_end(arguments);
-    mr_warn(import->context, mr_place_at(import->model, location), "unread-content",
+    mr_warn(import->context, mr_import_place(import, location), "unread-content",
             "%s is left out; %s", text, advice);
 }

@@ -23,6 +23,7 @@ typedef struct {
     mr_workload workload;
     double key_budget;          /* for mr_import_motion */
     const char *picture_folder; /* a further subfolder in which textures are sought; may be NULL */
+    const char *file;           /* that locations are in, if it is not the model's own */
 } mr_import;
 
 /* False if memory is short. Otherwise it must be finished, which returns what a codec's reader
@@ -36,6 +37,12 @@ bool mr_import_is_sound(const mr_import *import);
 static inline bool mr_import_has_memory(const mr_import *import)
 {
     return mr_arena_state(import->arena) == MR_MEMORY_FINE;
+}
+
+static inline mr_place mr_import_place(const mr_import *import, mr_location location)
+{
+    return (mr_place){import->file ? import->file : import->model->path, location.line,
+                      .offset = location.offset};
 }
 
 /* A copy for the model. Bytes that are not UTF-8 are replaced, with a warning. Never NULL. */
@@ -115,6 +122,8 @@ void mr_set_highlight(mr_pbr *surface, mr_color color, double shininess);
 /* A map of that picture, repeating on the first UV set. The source's texts and bytes must last as
  * long as the model. Its texture is named for its file. */
 mr_pbr_texture mr_map_of(mr_picture_source source);
+/* No output will replace that picture, even if no material keeps it. */
+void mr_spare_picture(const mr_import *import, const mr_picture_source *source);
 /* It is sampled at matrix * (u, v, 1). */
 void mr_place_map(mr_import *import, mr_pbr_texture *map, float matrix[2][3]);
 

@@ -104,19 +104,21 @@ static int load_picture(loader *state, const mr_picture_source *source, const ch
     return index;
 }
 
-static void spare_picture(const mr_import *import, const mr_picture_source *source)
+void mr_spare_picture(const mr_import *import, const mr_picture_source *source)
 {
-    const char *folders[] = {import->picture_folder, "textures"};
-    for (int at = 0; at < 2 && source->name; at++)
-        if (folders[at])
-            mr_spare_named_file(import->context, import->scratch, place_of(import, source).file,
-                                source->name, folders[at]);
+    const char *referrers[] = {source->referrer, import->model->path},
+               *folders[] = {import->picture_folder, "textures"};
+    for (int at = 0; at < 4 && source->name; at++)
+        if (referrers[at / 2] && folders[at % 2])
+            mr_spare_named_file(import->context, import->scratch, referrers[at / 2], source->name,
+                                folders[at % 2]);
 }
 
 static void load_maps(loader *state, mr_pbr *surface, const mr_material *material)
 {
     mr_import *import = state->import;
     char undrawn[128] = "", *end = undrawn;
+    import->file = material->extras.file;
     for (mr_map_role role = 0; role < MR_MAP_ROLES; role++) {
         mr_pbr_texture *map = &surface->maps[role];
         const mr_picture_source *source = &map->source;
@@ -129,7 +131,7 @@ static void load_maps(loader *state, mr_pbr *surface, const mr_material *materia
         if (stem && *stem)
             texture->name = mr_import_name(import, MR_UNLOCATED, stem, strlen(stem));
         if (role > MR_OPACITY_MAP || source->content.size)
-            spare_picture(import, source);
+            mr_spare_picture(import, source);
         if (role > MR_OPACITY_MAP)
             end = stpcpy(stpcpy(end, end > undrawn ? ", " : ""), mr_map_role_name(role));
         else
@@ -138,8 +140,7 @@ static void load_maps(loader *state, mr_pbr *surface, const mr_material *materia
             texture->name = import->model->textures[texture->index].name;
     }
     if (*undrawn)
-        mr_warn(import->context, mr_place_at(import->model, material->extras.location),
-                "undrawn-map",
+        mr_warn(import->context, mr_import_place(import, material->extras.location), "undrawn-map",
                 "material \"%s\" has maps that are not drawn (%s); bake what matters into its "
                 "colour or its normal map",
                 material->name, undrawn);

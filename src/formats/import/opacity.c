@@ -98,6 +98,7 @@ static void fold_for(mr_import *import, mr_map *done, folded *results, int mater
         fold(import, own);
     if (own->texture == MR_NONE)
         return;
+    import->file = import->model->materials[material].extras.file;
     if (has_base && !lie_alike(base, mask))
         mr_import_leaves_out(import, import->model->materials[material].extras.location,
                              "give it the UVs of the colour map",

@@ -1,6 +1,7 @@
 #include "base/number.h"
 #include "formats/exchange.h"
 #include "formats/obj/obj.h"
+#include "image/picture.h"
 #include "mesh/surface.h"
 
 static void print_numbers(FILE *stream, const char *keyword, const float *numbers, int count)
@@ -13,38 +14,90 @@ static void print_numbers(FILE *stream, const char *keyword, const float *number
 }
 
 static void print_map(FILE *stream, const char *keyword, const mr_pbr_texture *texture,
-                      const char *const *files)
+                      const char *file)
 {
     bool clamps =
         texture->mapper.wrap[0] <= MR_WRAP_BORDER && texture->mapper.wrap[1] <= MR_WRAP_BORDER;
-    if (texture->present)
-        fprintf(stream, "%s %s%s\n", keyword, clamps ? "-clamp on " : "",
-                files[texture->mapper.texture.index]);
+    fprintf(stream, "%s %s%s\n", keyword, clamps ? "-clamp on " : "", file);
+}
+
+/* What a mask is made from. */
+typedef struct {
+    int texture;
+    int least_alpha; /* of what an alpha test lets through; MR_NONE where the surface blends */
+} mask_recipe;
+
+static mask_recipe recipe_for(const mr_pbr *pbr)
+{
+    float least = pbr->cutoff <= 0 ? 0 : 255 * pbr->cutoff / fmaxf(pbr->base.a, 1e-6F);
+    return (mask_recipe){pbr->maps[MR_BASE_MAP].mapper.texture.index,
+                         pbr->alpha_mode == MR_ALPHA_MASK ? (int)ceilf(fminf(least, 256))
+                                                          : MR_NONE};
+}
+
+/* Most programs take map_d's grey and not its alpha, so the colour map cannot serve as both. */
+static const char *write_mask(mr_export *job, mask_recipe recipe)
+{
+    const mr_texture *texture = &job->model->textures[recipe.texture];
+    marrow_image image = mr_image_of_texture(job->arena, texture);
+    for (size_t at = 0; image.pixels && at < mr_pixel_count(&image); at++) {
+        int alpha = mr_channel(image.pixels[at], 3),
+            grey = recipe.least_alpha == MR_NONE ? alpha : 255 * (alpha >= recipe.least_alpha);
+        image.pixels[at] = mr_rgba(grey, grey, grey, 255);
+    }
+    const char *stem = mr_format(job->arena, "%s_mask", texture->name);
+    const char *file =
+        mr_write_image_beside(job, mr_name_texture_file(job, stem ? stem : "", ".png"), &image);
+    mr_release(job->arena, image.pixels);
+    return file;
+}
+
+/* For each material, the file of its mask, or NULL. */
+static const char **write_masks(mr_export *job)
+{
+    const char **files = MR_NEW(job->arena, const char *, job->model->material_count);
+    mask_recipe *recipes = MR_NEW(job->arena, mask_recipe, job->model->material_count);
+    mr_map written = {0};
+    for (int at = 0; files && recipes && at < job->model->material_count; at++) {
+        const mr_pbr *pbr = &job->exchange->pbr_materials[at];
+        if (pbr->alpha_mode == MR_ALPHA_OPAQUE || !pbr->maps[MR_BASE_MAP].present)
+            continue;
+        recipes[at] = recipe_for(pbr);
+        int earlier = mr_map_get(&written, &recipes[at], sizeof *recipes);
+        files[at] = earlier == MR_NONE ? write_mask(job, recipes[at]) : files[earlier];
+        mr_map_put(job->arena, &written, &recipes[at], sizeof *recipes, at);
+    }
+    return files;
 }
 
 /* Returns the name of their file. */
 static const char *write_materials(mr_export *job, const char **names)
 {
+    static const char *const keywords[MR_DRAWN_MAPS] = {
+        [MR_BASE_MAP] = "map_Kd", [MR_NORMAL_MAP] = "norm", [MR_EMISSION_MAP] = "map_Ke"};
     const mr_exchange *exchange = job->exchange;
     const char *library = mr_name_side_file(&job->files, job->stem, ".mtl"),
-               **files = mr_write_pbr_textures(job);
+               **files = mr_write_pbr_textures(job), **masks = write_masks(job);
     FILE *stream = mr_begin_side_file(&job->files);
     mr_namer namer = {job->arena};
-    for (int at = 0; stream && names && files && at < job->model->material_count; at++) {
+    for (int at = 0; stream && names && files && masks && at < job->model->material_count; at++) {
         const mr_pbr *pbr = &exchange->pbr_materials[at];
         names[at] = mr_unique_name(&namer, mr_plain_name(job->arena, exchange->material_names[at]));
         fprintf(stream, "newmtl %s\nillum %d\nKs 0 0 0", names[at], !pbr->unlit);
         print_numbers(stream, "\nKd", (const float[]){pbr->base.r, pbr->base.g, pbr->base.b}, 3);
         print_numbers(stream, "\nKe",
                       (const float[]){pbr->emission.r, pbr->emission.g, pbr->emission.b}, 3);
-        print_numbers(stream, "\nd",
-                      (const float[]){pbr->alpha_mode == MR_ALPHA_OPAQUE ? 1 : pbr->base.a}, 1);
+        bool is_cut_out = masks[at] && pbr->alpha_mode == MR_ALPHA_MASK;
+        print_numbers(
+            stream, "\nd",
+            (const float[]){pbr->alpha_mode == MR_ALPHA_OPAQUE || is_cut_out ? 1 : pbr->base.a}, 1);
         fputc('\n', stream);
-        print_map(stream, "map_Kd", &pbr->maps[MR_BASE_MAP], files);
-        print_map(stream, "map_Ke", &pbr->maps[MR_EMISSION_MAP], files);
-        print_map(stream, "norm", &pbr->maps[MR_NORMAL_MAP], files);
-        if (pbr->alpha_mode != MR_ALPHA_OPAQUE)
-            print_map(stream, "map_d", &pbr->maps[MR_BASE_MAP], files);
+        for (int which = 0; which < MR_DRAWN_MAPS; which++)
+            if (pbr->maps[which].present)
+                print_map(stream, keywords[which], &pbr->maps[which],
+                          files[pbr->maps[which].mapper.texture.index]);
+        if (masks[at])
+            print_map(stream, "map_d", &pbr->maps[MR_BASE_MAP], masks[at]);
         fputc('\n', stream);
         const mr_wrap *wrap = pbr->maps[MR_BASE_MAP].mapper.wrap;
         if (pbr->maps[MR_BASE_MAP].present &&

@@ -1,0 +1,216 @@
+/* The model's own file, and those beside it. */
+#include "anim/sampling.h"
+#include "formats/smd/smd.h"
+#include "formats/smd/writer.h"
+#include "image/picture.h"
+
+static uint32_t tinted(uint32_t texel, const mr_pbr *pbr)
+{
+    float alpha = pbr->base.a * (float)mr_channel(texel, 3) / 255;
+    return mr_pack_color(
+        (mr_color){pbr->base.r * (float)mr_channel(texel, 0) / 255,
+                   pbr->base.g * (float)mr_channel(texel, 1) / 255,
+                   pbr->base.b * (float)mr_channel(texel, 2) / 255,
+                   pbr->alpha_mode == MR_ALPHA_BLEND
+                       ? alpha
+                       : (float)(pbr->alpha_mode == MR_ALPHA_OPAQUE || alpha >= pbr->cutoff)});
+}
+
+/* A material is only the name of a picture, so even a plain colour becomes one. */
+static const char *write_picture(mr_export *job, int material)
+{
+    enum { PLAIN_SIDE = 8 };
+    const mr_pbr *pbr = &job->exchange->pbr_materials[material];
+    const mr_pbr_texture *map = &pbr->maps[MR_BASE_MAP];
+    marrow_image image =
+        map->present
+            ? mr_image_of_texture(job->arena, &job->model->textures[map->mapper.texture.index])
+            : (marrow_image){PLAIN_SIDE, PLAIN_SIDE,
+                             MR_NEW(job->arena, uint32_t, (size_t)PLAIN_SIDE * PLAIN_SIDE)};
+    for (size_t at = 0; image.pixels && at < mr_pixel_count(&image); at++)
+        image.pixels[at] = tinted(map->present ? image.pixels[at] : UINT32_MAX, pbr);
+    const char *name = job->exchange->material_names[material];
+    const char *file = mr_write_image_beside(job,
+                                             job->names_after_output
+                                                 ? mr_name_texture_file(job, name, ".png")
+                                                 : mr_name_side_file(&job->files, name, ".png"),
+                                             &image);
+    mr_release(job->arena, image.pixels);
+    return file;
+}
+
+static void report_lost_look(mr_export *job, int material)
+{
+    const mr_pbr *pbr = &job->exchange->pbr_materials[material];
+    const mr_pbr_texture *map = &pbr->maps[MR_BASE_MAP];
+    const struct {
+        bool is_lost;
+        const char *text;
+    } parts[] = {
+        {pbr->vertex_colors, ", vertex colours"},
+        {pbr->emission.r + pbr->emission.g + pbr->emission.b > 0, ", emission"},
+        {pbr->maps[MR_NORMAL_MAP].present, ", normal map"},
+        {pbr->two_sided, ", second side"},
+        {pbr->unlit, ", lack of lighting"},
+        {map->present &&
+             (map->mapper.wrap[0] != MR_WRAP_REPEAT || map->mapper.wrap[1] != MR_WRAP_REPEAT),
+         ", clamping or mirroring"},
+    };
+    char list[128] = "", *end = list;
+    for (int at = 0; at < MR_COUNT(parts); at++)
+        end = parts[at].is_lost ? stpcpy(end, parts[at].text) : end;
+    if (*list)
+        mr_warn(job->context, mr_model_place(job->model), "dropped-look",
+                "an SMD's material is only a picture, so \"%.200s\" loses its%s; a .glb keeps more",
+                job->exchange->material_names[material], list + 1);
+}
+
+typedef struct {
+    int bones[MR_MAX_INFLUENCES], count;
+    float weights[MR_MAX_INFLUENCES];
+    mat4s world_from_vertex;
+} binding;
+
+static binding binding_of(const mr_exchange *exchange, const mr_piece *piece, size_t vertex)
+{
+    if (piece->skin == MR_NONE)
+        return (binding){{piece->bone}, 1, {1}, exchange->placed[piece->bone].world_from_bone};
+    const mr_part *part = mr_part_of(exchange, piece);
+    const mr_skin *skin = &exchange->skins[piece->skin];
+    size_t room = (size_t)mr_influence_count(part);
+    binding own = {0};
+    for (size_t at = vertex * room; at < (vertex + 1) * room; at++) {
+        int joint = (int)part->numbers[MR_BONE_INDEX][at];
+        float weight = part->numbers[MR_BONE_WEIGHT][at];
+        if (weight <= 0)
+            continue;
+        mat4s moved = glms_mat4_mul(exchange->placed[skin->joints[joint]].world_from_bone,
+                                    skin->inverse_binds[joint]);
+        for (int column = 0; column < 4; column++)
+            own.world_from_vertex.col[column] =
+                glms_vec4_muladds(moved.col[column], weight, own.world_from_vertex.col[column]);
+        own.bones[own.count] = skin->joints[joint];
+        own.weights[own.count++] = weight;
+    }
+    return own;
+}
+
+static vec3s unit_or_up(vec3s v)
+{
+    float length = glms_vec3_norm(v);
+    return length > 1e-18F && isfinite(length) ? glms_vec3_divs(v, length) : mr_vec3(0, 1, 0);
+}
+
+static void print_triangle(const mr_smd_writer *writer, const mr_piece *piece,
+                           const uint32_t *indices)
+{
+    mr_export *job = writer->job;
+    const mr_vertices *vertices = &mr_part_of(job->exchange, piece)->vertices;
+    int uv_set = job->exchange->pbr_materials[piece->material].maps[MR_BASE_MAP].coordinator.uv_set;
+    binding bound[3];
+    vec3s at[3];
+    for (int corner = 0; corner < 3; corner++) {
+        bound[corner] = binding_of(job->exchange, piece, indices[corner]);
+        at[corner] = mr_transform_point(&bound[corner].world_from_vertex,
+                                        mr_vertex_position(vertices, indices[corner]));
+    }
+    bool mirrors = mr_mirrors(&bound->world_from_vertex);
+    vec3s flat =
+        glms_vec3_scale(glms_vec3_cross(glms_vec3_sub(at[1], at[0]), glms_vec3_sub(at[2], at[0])),
+                        mirrors ? -1 : 1);
+    for (int turn = 0; turn < 3; turn++) {
+        int corner = mirrors ? (3 - turn) % 3 : turn;
+        const binding *own = &bound[corner];
+        vec3s normal =
+            mr_has_attribute(vertices, MR_NORMAL)
+                ? glms_mat3_mulv(mr_normal_matrix(&own->world_from_vertex),
+                                 glms_vec3(mr_vertex_value(vertices, MR_NORMAL, indices[corner])))
+                : flat;
+        vec4s uv = mr_vertex_value(vertices, MR_UV0 + (mr_usage)uv_set, indices[corner]);
+        if (!mr_is_finite(at[corner]) || !mr_are_finite(uv.raw, 2))
+            mr_refuse_overflow(job->context, job->model);
+        fprintf(job->stream, "%d", writer->numbers[own->bones[0]]);
+        mr_smd_print_numbers(job->stream, at[corner].raw, 3);
+        mr_smd_print_numbers(job->stream, unit_or_up(normal).raw, 3);
+        mr_smd_print_numbers(job->stream, uv.raw, 2);
+        fprintf(job->stream, " %d", own->count);
+        for (int link = 0; link < own->count; link++) {
+            fprintf(job->stream, " %d", writer->numbers[own->bones[link]]);
+            mr_smd_print_numbers(job->stream, &own->weights[link], 1);
+        }
+        fputc('\n', job->stream);
+    }
+}
+
+static void print_triangles(const mr_smd_writer *writer)
+{
+    mr_export *job = writer->job;
+    const char **files = MR_NEW(job->arena, const char *, job->model->material_count);
+    bool has_lines = false;
+    fputs("triangles\n", job->stream);
+    for (int index = 0; index < job->exchange->piece_count && mr_export_is_sound(job); index++) {
+        const mr_piece *piece = &job->exchange->pieces[index];
+        const mr_part *part = mr_part_of(job->exchange, piece);
+        has_lines |= part->corners < 3;
+        if (part->corners == 3 && !files[piece->material]) {
+            files[piece->material] = write_picture(job, piece->material);
+            report_lost_look(job, piece->material);
+        }
+        for (int at = 0; part->corners == 3 && at < part->index_count && mr_export_is_sound(job);
+             at += 3) {
+            fprintf(job->stream, "%s\n", files[piece->material]);
+            print_triangle(writer, piece, part->indices + at);
+        }
+    }
+    fputs("end\n", job->stream);
+    if (has_lines)
+        mr_warn(job->context, mr_model_place(job->model), "dropped-lines",
+                "lines and points are left out, since an SMD has only triangles; the console's "
+                "profile makes thin bars of them");
+}
+
+static void write_clips_beside(mr_smd_writer *writer)
+{
+    mr_export *job = writer->job;
+    const marrow_model *model = job->model;
+    const char *first = NULL;
+    for (int clip = 0; clip < model->clip_count && mr_export_is_sound(job); clip++) {
+        const char *name = mr_name_side_file(
+            &job->files, mr_format(job->arena, "%s_%s", job->stem, model->clips[clip].name),
+            ".smd");
+        FILE *stream = mr_begin_side_file(&job->files);
+        if (stream) {
+            fputs("version 1\n", stream);
+            mr_smd_print_skeleton(writer, stream, clip);
+        }
+        name = mr_end_side_file(&job->files, name);
+        if (mr_export_is_sound(job))
+            fprintf(job->stream, MR_SMD_CLIP_COMMENT "%s\n", name);
+        first = first ? first : name;
+    }
+    if (first && mr_export_is_sound(job))
+        mr_note(job->context, mr_model_place(model), "clips-beside",
+                "each clip goes into an SMD of its own, %s %s; add that file's clips to play it",
+                model->clip_count > 1 ? "such as" : "here", first);
+}
+
+void mr_smd_write(mr_export *job)
+{
+    const marrow_model *model = job->model;
+    mr_smd_writer writer = {job};
+    double frames = 0;
+    for (int clip = 0; clip < model->clip_count; clip++)
+        frames += mr_smd_count_frames(&model->clips[clip]);
+    if (!mr_allow_samples(job->context, model, frames * MR_MAX(model->bone_count, 1),
+                          MR_MOST_SAMPLES_KEPT) ||
+        !mr_smd_number_bones(&writer))
+        return;
+    fputs("version 1\n", job->stream);
+    if (job->exchange->piece_count == 0 && model->clip_count == 1) {
+        mr_smd_print_skeleton(&writer, job->stream, 0);
+        return;
+    }
+    write_clips_beside(&writer);
+    mr_smd_print_skeleton(&writer, job->stream, MR_NONE);
+    print_triangles(&writer);
+}
