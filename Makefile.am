@@ -83,6 +83,7 @@ libcore_la_SOURCES = \
 	src/convert/fit_shapes.c \
 	src/convert/fit_textures.c \
 	src/convert/for_camera.c \
+	src/convert/linear_skins.c \
 	src/convert/nearest_pbr.c \
 	src/convert/ready.c \
 	src/convert/ready.h \
@@ -165,6 +166,40 @@ libcore_la_SOURCES = \
 	src/formats/exchange.h \
 	src/formats/export.c \
 	src/formats/export.h \
+	src/formats/fbx/arrays.c \
+	src/formats/fbx/blend_shapes.c \
+	src/formats/fbx/clips.c \
+	src/formats/fbx/curves.c \
+	src/formats/fbx/curves.h \
+	src/formats/fbx/document.c \
+	src/formats/fbx/document.h \
+	src/formats/fbx/fbx.h \
+	src/formats/fbx/geometry.c \
+	src/formats/fbx/keys.c \
+	src/formats/fbx/layers.c \
+	src/formats/fbx/materials.c \
+	src/formats/fbx/nodes.c \
+	src/formats/fbx/objects.c \
+	src/formats/fbx/omissions.c \
+	src/formats/fbx/parse_binary.c \
+	src/formats/fbx/parse_text.c \
+	src/formats/fbx/physical.c \
+	src/formats/fbx/properties.c \
+	src/formats/fbx/read.c \
+	src/formats/fbx/reader.h \
+	src/formats/fbx/record.c \
+	src/formats/fbx/record.h \
+	src/formats/fbx/rotations.c \
+	src/formats/fbx/rotations.h \
+	src/formats/fbx/skins.c \
+	src/formats/fbx/stacks.c \
+	src/formats/fbx/stacks.h \
+	src/formats/fbx/staging.c \
+	src/formats/fbx/takes.c \
+	src/formats/fbx/tangents.c \
+	src/formats/fbx/text_values.c \
+	src/formats/fbx/textures.c \
+	src/formats/fbx/transforms.c \
 	src/formats/format.h \
 	src/formats/gltf/buffers.c \
 	src/formats/gltf/builder.c \
@@ -381,6 +416,8 @@ libcore_la_SOURCES = \
 	src/pose/camera.h \
 	src/pose/channels.c \
 	src/pose/channels.h \
+	src/pose/dual.c \
+	src/pose/dual.h \
 	src/pose/edits.c \
 	src/pose/player.h \
 	src/pose/pose.c \
@@ -403,6 +440,8 @@ libcore_la_SOURCES = \
 	src/render/debug_view.h \
 	src/render/draws.c \
 	src/render/draws.h \
+	src/render/emptiness.c \
+	src/render/emptiness.h \
 	src/render/eyes.c \
 	src/render/eyes.h \
 	src/render/frame.h \
@@ -447,6 +486,7 @@ libcore_la_SOURCES = \
 	src/report/snapshot_shapes.c \
 	src/report/tree_dot.c \
 	src/report/tree_json.c \
+	src/report/tree_surfaces.c \
 	src/report/tree_text.c \
 	src/report/validate.c \
 	src/scene/chart.c \
@@ -632,6 +672,8 @@ tests_unit_SOURCES = \
 	tests/conversions.c \
 	tests/exercise.c \
 	tests/exercise.h \
+	tests/fbx_text.c \
+	tests/fbx_text.h \
 	tests/json_schema.c \
 	tests/main.c \
 	tests/random_scene.c \
@@ -651,8 +693,13 @@ tests_unit_SOURCES = \
 	tests/test_conversion_faults.c \
 	tests/test_converting.c \
 	tests/test_displays.c \
+	tests/test_empty_pictures.c \
 	tests/test_encodings.c \
 	tests/test_faults.c \
+	tests/test_fbx_clips.c \
+	tests/test_fbx_faults.c \
+	tests/test_fbx_nodes.c \
+	tests/test_fbx_surfaces.c \
 	tests/test_gltf.c \
 	tests/test_inspecting.c \
 	tests/test_installing.c \
@@ -677,6 +724,7 @@ tests_unit_SOURCES = \
 	tests/test_rasterizing.c \
 	tests/test_reading.c \
 	tests/test_real_cgfx.c \
+	tests/test_real_fbx.c \
 	tests/test_real_files.c \
 	tests/test_real_poses.c \
 	tests/test_release_files.c \
@@ -698,6 +746,7 @@ tests_unit_SOURCES = \
 	tests/test_stl.c \
 	tests/test_textures.c \
 	tests/test_threads.c \
+	tests/test_triangulating.c \
 	tests/test_validating.c \
 	tests/test_window.c \
 	tests/text_formats.h

@@ -29,7 +29,7 @@ TEST(a_program_is_built_against_the_installed_copy)
     ck_assert_int_eq(read_png("a.png").width, 320);
     outcome in_memory =
         run("%s && " COMPILER " -std=c99 -Wall -Wextra -pedantic -Werror $samples/in_memory.c "
-                              "$(pkg-config --cflags --libs marrow) && ./a.out",
+            "$(pkg-config --cflags --libs marrow) && ./a.out",
             finding);
     assert_contains(in_memory.out, "0.5 0 0\n1.5 0 0\n0.5 1 0\nsail.cgfx: ");
     assert_contains(in_memory.out, "bytes that begin CGFX\n");

@@ -73,6 +73,9 @@ static const struct {
     {"tests/fixtures/polygons/big-endian.ply", NULL, 0},
     {"tests/fixtures/polygons/everything.stl", NULL, sizeof " roof\n" - 1},
     {"tests/fixtures/polygons/binary.stl", NULL, 0},
+    {"tests/fixtures/fbx/rig.fbx", NULL, sizeof "\n" - 1},
+    {"tests/fixtures/fbx/rig-binary.fbx", NULL, 0},
+    {"tests/fixtures/fbx/rig-6100-binary.fbx", NULL, 0},
     {"tests/fixtures/lamp.cmdl", "whole.glb", 0},
     {"tests/fixtures/lamp.cmdl", "whole.png", 20}, /* two checksums and the closing chunk */
     {"tests/fixtures/lamp.cmdl", "whole.jpg", 2},

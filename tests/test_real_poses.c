@@ -22,18 +22,12 @@ static row row_of(int index)
                  read_file(shared_path(fields[3]), NULL)};
 }
 
-SHARED_TEST_EACH(poses_match_or_are_warned_of, ALL_ROWS)
+/* The exporter's own answer for the pivots is good only to the looser tolerance. */
+SHARED_TEST_EACH(poses_match, ALL_ROWS)
 {
     row wanted = row_of(_i);
-    marrow_pose *pose = playing(load(wanted.file), wanted.clip, wanted.seconds);
-    if (strstr(wanted.file, "transformed_skin"))
-        assert_contains(all_messages(), "the motion of its own node is lost");
-    else if (strstr(wanted.file, "instanced_skin"))
-        assert_contains(all_messages(), "every instance of a skinned mesh");
-    else if (strstr(wanted.file, "mixed_inherit"))
-        assert_contains(all_messages(), "segment scale compensation");
-    else
-        assert_points(pose, wanted.truth, strstr(wanted.file, "pivot") ? 1e-3 : 1e-4);
+    assert_points(playing(load(wanted.file), wanted.clip, wanted.seconds), wanted.truth,
+                  strstr(wanted.file, "pivot") ? 1e-3 : 1e-4);
 }
 
 SHARED_TEST_EACH(a_cmdl_is_animated_by_the_file_that_it_came_from, GLTF_ROWS + 3)

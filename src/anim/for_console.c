@@ -108,6 +108,12 @@ static void convert_other(converter *state, const mr_clip_channel *channel)
             one.curve = mr_curve_of_component(arena, one.curve, at);
         if (!state->clip->counts_frames)
             one.curve = mr_scaled_curve(arena, one.curve, MR_FRAMES_A_SECOND, 1);
+        /* A CGFX has a switch for each frame before the curve's end, and so none for its last key.
+         */
+        if (!state->clip->counts_frames &&
+            mr_part_with(one.target.property) == MR_VISIBILITY_PART &&
+            !mr_curve_is_constant(&one.curve))
+            one.curve.end = MR_MAX(one.curve.end, state->clip->seconds * MR_FRAMES_A_SECOND);
         mr_clip_channel *added = mr_add_channel(arena, &state->ready, one.target, one.curve);
         if (added)
             *added = one;
@@ -175,8 +181,7 @@ static double count_samples(const marrow_model *model, const mr_clip *clip)
             samples += fmax(frames, count_keys(curve));
         else if (target->property == MR_ANIMATES_ROTATION ||
                  mr_part_with(target->property) == MR_VISIBILITY_PART)
-            samples += fmax(0, (double)curve->end - curve->start) * MR_FRAMES_A_SECOND /
-                       mr_ticks_a_second(clip);
+            samples += clip->counts_frames ? fmax(0, (double)curve->end - curve->start) : frames;
     }
     return samples;
 }

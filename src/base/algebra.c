@@ -202,3 +202,12 @@ void mr_split_shear(const mat4s *matrix, vec3s *translation, mat3s *rotation, ve
     mr_decompose(&outer, translation, rotation, scale);
     *inner = glms_mat3_transpose(back);
 }
+
+mat3s mr_unit_normal_matrix(const mat4s *matrix)
+{
+    mat3s normal = mr_normal_matrix(matrix);
+    float sum = 0;
+    for (int column = 0; column < 3; column++)
+        sum += glms_vec3_norm(normal.col[column]);
+    return sum > 0 ? glms_mat3_scale(normal, 3 / sum) : normal;
+}

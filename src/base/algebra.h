@@ -121,6 +121,8 @@ bool mr_invert(const mat4s *matrix, mat4s *inverse);
 /* What normals go through: the inverse transpose, up to a positive factor. It exists for a
  * matrix that flattens, too. */
 mat3s mr_normal_matrix(const mat4s *matrix);
+/* The same, scaled to keep their lengths as nearly as it can. */
+mat3s mr_unit_normal_matrix(const mat4s *matrix);
 
 typedef struct {
     vec3s min, max;

@@ -59,22 +59,36 @@ static void claim_bones(const mr_placed_bone *placed, const mr_set *set, bool mo
     }
 }
 
-static void move_bones(marrow_model *model, target *targets)
+/* Models with inverse binds are under the Standard rule or Maya's. */
+static void move_bone(const mr_placed_bone *parent, bool on_frame, mat4s world_from_bone,
+                      mr_transform *rest)
 {
+    mat4s parent_from_world;
+    if (!mr_invert(on_frame ? &parent->world_from_frame : &parent->world_from_bone,
+                   &parent_from_world))
+        return;
+    mat4s local = glms_mat4_mul(parent_from_world, world_from_bone);
+    mr_transform_from_matrix(&local, rest);
+    for (int axis = 0; on_frame && axis < 3; axis++)
+        rest->translate.raw[axis] /= parent->scale.raw[axis] != 0 ? parent->scale.raw[axis] : 1;
+}
+
+static void move_bones(marrow_model *model, target *targets, mr_placed_bone *placed)
+{
+    const mr_placed_bone origin = {glms_mat4_identity(), glms_mat4_identity(), glms_vec3_one()};
     for (int at = 0; at < model->bone_count; at++) {
-        mr_bone *bone = &model->bones[model->bone_order[at]];
-        target *own = &targets[model->bone_order[at]],
-               above = {.world_from_bone = glms_mat4_identity()};
-        if (bone->parent != MR_NONE)
-            above = targets[bone->parent];
-        mat4s parent_from_world;
-        own->moves |= above.moves;
-        if (own->claimed && own->moves && mr_invert(&above.world_from_bone, &parent_from_world)) {
-            mat4s local = glms_mat4_mul(parent_from_world, own->world_from_bone);
-            mr_transform_from_matrix(&local, &bone->rest);
-        }
-        own->world_from_bone =
-            glms_mat4_mul(above.world_from_bone, mr_transform_matrix(&bone->rest));
+        int index = model->bone_order[at];
+        mr_bone *bone = &model->bones[index];
+        mr_scaling_rule rule = model->submodels[bone->submodel].scaling_rule;
+        const mr_placed_bone *parent = bone->parent == MR_NONE ? &origin : &placed[bone->parent];
+        target *own = &targets[index];
+        own->moves |= bone->parent != MR_NONE && targets[bone->parent].moves;
+        if (own->claimed && own->moves)
+            move_bone(parent, mr_builds_on_frame(rule, bone->compensates_scale),
+                      own->world_from_bone, &bone->rest);
+        mr_local local = {bone->rest.scale, bone->rest.translate,
+                          mr_transform_rotation(&bone->rest)};
+        placed[index] = mr_place_child(parent, &local, rule, bone->compensates_scale);
     }
 }
 
@@ -101,7 +115,7 @@ void mr_move_to_bind_pose(marrow_context *context, marrow_model *model)
     }
     if (!any_moves)
         return;
-    move_bones(model, targets);
+    move_bones(model, targets, placed);
     mr_warn(context, mr_model_place(model), "moved-to-bind-pose",
             "the skeleton is saved in its bind pose and not its rest pose, since this format "
             "stores no inverse binds; "

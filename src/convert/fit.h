@@ -24,6 +24,9 @@ void mr_move_to_bind_pose(marrow_context *context, marrow_model *model);
 bool mr_binds_agree(const marrow_pose *rest, const mr_placed_bone *placed, const mr_shape *shape,
                     const mr_set *set);
 
+/* linear_skins.c: it says how far that moves the vertices. */
+void mr_make_skins_linear(marrow_context *context, marrow_model *model);
+
 /* for_camera.c: lines and points become bars as wide as the model's camera shows them, and a
  * texture that is projected from the screen gets UVs. */
 void mr_thicken_lines(marrow_context *context, marrow_model *model);

@@ -27,6 +27,20 @@ static void report_staging(const mr_export *job, bool holds_staging)
     }
 }
 
+/* A modelling program's lights and cameras mean nothing to the console, and no writer has them. */
+static void drop_lamps_and_cameras(const mr_export *job)
+{
+    marrow_model *model = job->model;
+    int cameras = model->camera_count && model->cameras->bone != MR_NONE ? model->camera_count : 0;
+    if (cameras || model->lamp_count)
+        mr_note(job->context, mr_model_place(model), "dropped-staging",
+                "the file's %d camera%s and %d light%s are left out, but their nodes are kept",
+                cameras, mr_plural((size_t)cameras), model->lamp_count,
+                mr_plural((size_t)model->lamp_count));
+    model->camera_count -= cameras;
+    model->lamp_count = 0;
+}
+
 static void report_lost_faces(const mr_export *job)
 {
     const marrow_model *model = job->model;
@@ -79,6 +93,8 @@ static void ready_motion(mr_export *job, const mr_order *order)
     if (!freezes && order->format->traits & MR_FOR_EXCHANGE)
         mr_ready_clips_for_exchange(job->context, model);
     mr_apply_pose(model, pose, freezes);
+    if (mr_export_is_sound(job) && order->format->shown.holds & MARROW_HOLDS_MODELS)
+        mr_make_skins_linear(job->context, model);
 }
 
 static void fit_to_console(mr_export *job, const mr_order *order)
@@ -149,6 +165,7 @@ static void write_whole(mr_export *job, const mr_order *order)
 {
     const mr_file_format *format = order->format;
     mr_exchange exchange;
+    drop_lamps_and_cameras(job);
     ready_motion(job, order);
     if (mr_is_banner(order) && mr_export_is_sound(job))
         ready_banner(job, order->asked);

@@ -72,7 +72,7 @@ static int pose_shape(void *user, int index, mr_shape **replacements)
     if (!is_touched(state, shape))
         return 1;
     const mr_vertices *vertices =
-        state->freezes ? mr_morph(arena, state->pose, shape) : shape->vertices;
+        state->freezes ? mr_deform(arena, state->pose, state->placed, shape) : shape->vertices;
     return vertices && mr_edit_parts(arena, vertices, *replacements, pose_part, user);
 }
 

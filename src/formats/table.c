@@ -3,6 +3,7 @@
 #include "formats/cmdl/cmdl.h"
 #include "formats/dae/dae.h"
 #include "formats/dcc/dcc.h"
+#include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
 #include "formats/obj/obj.h"
 #include "formats/pictures.h"
@@ -98,7 +99,7 @@ static const mr_file_format formats[] = {
      GLTF_TRAITS,
      MODELS},
     {{".fbx", "FBX model", MOVING, READ, "model/x-fbx", "Kaydara FBX Binary"},
-     &mr_dcc_codec,
+     &mr_fbx_codec,
      .usually_holds = MODELS},
     {{".dae", "COLLADA model", MOVING, WRITTEN, "model/vnd.collada+xml"},
      &mr_dcc_codec,
@@ -136,6 +137,7 @@ static const mr_codec *const codecs[] = {
     &mr_script_codec, /* by its name, so before any guess from content */
     &mr_cgfx_codec,
     &mr_gltf_codec,
+    &mr_fbx_codec,
     &mr_picture_codec,
     &mr_ply_codec,
     &mr_smd_codec,

@@ -100,7 +100,8 @@ static void add_face(const mr_polygons *mesh, uint32_t polygon, uint32_t *leader
         &(mr_polygon){mesh->points ? mesh->positions : mesh->positions + 3 * (size_t)first,
                       mesh->points ? mesh->points + first : NULL, end - first},
         across);
-    vec3s normal = unit(across), in = direction(mesh, end - 1, first);
+    vec3s normal = glms_vec3_scale(unit(across), mesh->is_mirrored ? -1 : 1),
+          in = direction(mesh, end - 1, first);
     for (uint32_t corner = first; corner < end; corner++) {
         vec3s out = direction(mesh, corner, corner + 1 < end ? corner + 1 : first),
               *sum = &sums[leader_of(leaders, corner)];

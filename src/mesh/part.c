@@ -125,7 +125,7 @@ typedef struct {
     int before; /* how many are in use in the earlier words */
 } entry_word;
 
-static int place_among_used(const entry_word *used, int entry)
+static int place_among_used(const entry_word *used, unsigned entry)
 {
     const entry_word *word = &used[entry / 64];
     return word->before + __builtin_popcountll(word->bits & ((UINT64_C(1) << entry % 64) - 1));
@@ -162,8 +162,10 @@ static void gather_skin(mr_part *part, const mr_vertices *from, const mr_set *se
         int count = sorted_influences(from, set, sources[at], influences);
         most = MR_MAX(most, count);
         used[0].bits |= count == 0;
-        while (count-- > 0)
-            used[influences[count].entry / 64].bits |= UINT64_C(1) << influences[count].entry % 64;
+        while (count-- > 0) {
+            unsigned entry = (unsigned)influences[count].entry;
+            used[entry / 64].bits |= UINT64_C(1) << entry % 64;
+        }
     }
     gather_table(part, set, used, words);
     if (part->skinning != MR_SKIN_NONE) {
@@ -172,7 +174,7 @@ static void gather_skin(mr_part *part, const mr_vertices *from, const mr_set *se
         for (size_t at = 0; entries && weights && at < (size_t)part->vertices.count; at++) {
             for (int k = sorted_influences(from, set, sources[at], influences); k-- > 0;) {
                 entries[at * (size_t)most + (size_t)k] =
-                    (float)place_among_used(used, influences[k].entry);
+                    (float)place_among_used(used, (unsigned)influences[k].entry);
                 weights[at * (size_t)most + (size_t)k] = influences[k].weight;
             }
         }

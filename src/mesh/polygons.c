@@ -193,6 +193,12 @@ static bool split_batch(splitter *state, const batch *own, mr_primitives *result
         next = add_polygon(state, polygon, next, &ring);
     if (!state->vertices || !next)
         return false;
+    for (size_t at = 0; state->mesh.is_mirrored && own->corners == 3 && at < own->index_count;
+         at += 3) {
+        uint32_t second = indices[at + 1];
+        indices[at + 1] = indices[at + 2];
+        indices[at + 2] = second;
+    }
     mr_stream stream = mr_stream_of(own->corners, indices, (int)own->index_count);
     stream.index_bytes = mr_index_bytes_for((int)(state->vertex_end - state->first_vertex));
     *result = (mr_primitives){gather_vertices(state),

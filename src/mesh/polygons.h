@@ -48,6 +48,7 @@ typedef struct {
 
     const mr_point_offsets *targets;
     int target_count;
+    bool is_mirrored; /* its polygons run clockwise, and are turned over */
 } mr_polygons;
 
 static inline uint32_t mr_first_corner(const mr_polygons *mesh, uint32_t polygon)

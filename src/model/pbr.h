@@ -18,7 +18,7 @@ typedef struct {
     mr_mapper mapper;
     mr_coordinator coordinator;
     mr_picture_source source;
-    float (*matrix)[3]; /* while it is being read: a placement that its coordinator cannot hold */
+    float (*matrix)[3]; /* a placement that no coordinator holds, and its UV set has been through */
     bool is_inverted;   /* white is smooth in a map of roughness, or clear in one of opacity */
 } mr_pbr_texture;
 

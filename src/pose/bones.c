@@ -9,10 +9,10 @@ static mat4s scaled(mat4s matrix, vec3s scale)
 
 /* Where the parent's scale is not inherited as a matrix, the child builds on the parent's frame
  * and only its offset is scaled. That needs no division, so a zero scale does no harm. */
-static mr_placed_bone place_child(const mr_placed_bone *parent, const mr_local *local,
-                                  mr_scaling_rule rule, bool compensates)
+mr_placed_bone mr_place_child(const mr_placed_bone *parent, const mr_local *local,
+                              mr_scaling_rule rule, bool compensates)
 {
-    bool on_frame = rule == MR_SCALING_SOFTIMAGE || (rule == MR_SCALING_MAYA && compensates);
+    bool on_frame = mr_builds_on_frame(rule, compensates);
     vec3s offset = on_frame ? glms_vec3_mul(parent->scale, local->translate) : local->translate;
     mr_placed_bone child = {
         .world_from_frame =
@@ -71,7 +71,8 @@ static void place_bones(const marrow_pose *pose, bool in_world, const mr_viewer 
                 in_world ? mr_transform_matrix(&submodel->transform) : glms_mat4_identity();
         }
         mr_placed_bone *own = &placed[index];
-        *own = place_child(bone->parent == MR_NONE ? &above_root : &placed[bone->parent],
+        *own =
+            mr_place_child(bone->parent == MR_NONE ? &above_root : &placed[bone->parent],
                            &pose->locals[index], submodel->scaling_rule, bone->compensates_scale);
         if (viewer && bone->billboard != MR_BILLBOARD_OFF) {
             mat3s axes = billboard_axes(bone->billboard, viewer, &pose->locals[index],

@@ -16,6 +16,15 @@ typedef struct {
     float focus; /* the distance of what it looks at */
 } mr_viewer;
 
+/* Whether a bone takes its parent's frame, and the parent's scale only for its own offset. */
+static inline bool mr_builds_on_frame(mr_scaling_rule rule, bool compensates)
+{
+    return rule == MR_SCALING_SOFTIMAGE || (rule == MR_SCALING_MAYA && compensates);
+}
+
+mr_placed_bone mr_place_child(const mr_placed_bone *parent, const mr_local *local,
+                              mr_scaling_rule rule, bool compensates);
+
 /* Fills `placed` for every bone, the model's own transform included. With a viewer, billboards
  * turn to it and carry their children along; with NULL they stay. Allocates nothing. */
 void mr_place_bones(const marrow_pose *pose, const mr_viewer *viewer, mr_placed_bone *placed);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "pose/dual.h"
+
 mat4s mr_world_from_vertex(const marrow_pose *pose, const mr_placed_bone *placed,
                            const mr_shape *shape, const mr_set *set, int entry)
 {
@@ -37,17 +39,20 @@ static void add_offsets(float *values, const float *offsets, float weight, size_
         values[at] += weight * offsets[at];
 }
 
-mr_vertices *mr_morph(mr_arena *arena, const marrow_pose *pose, const mr_shape *shape)
+/* With `spare` floats after the block's own, it always has positions of its own. */
+static mr_vertices *morph(mr_arena *arena, const marrow_pose *pose, const mr_shape *shape,
+                          size_t spare)
 {
     const mr_vertices *rest = shape->vertices;
     size_t count = 3 * (size_t)rest->count;
-    mr_vertices *morphed = mr_resize(
-        arena, NULL, 1, sizeof *rest + (rest->target_count ? 2 * count * sizeof(float) : 0));
+    bool copies = rest->target_count || spare;
+    mr_vertices *morphed =
+        mr_resize(arena, NULL, 1, sizeof *rest + (copies ? 2 * count + spare : 0) * sizeof(float));
     if (!morphed)
         return NULL;
     *morphed = *rest;
     morphed->target_count = 0;
-    for (mr_usage usage = MR_POSITION; usage <= MR_NORMAL && rest->target_count; usage++) {
+    for (mr_usage usage = MR_POSITION; usage <= MR_NORMAL && copies; usage++) {
         if (!mr_has_attribute(rest, usage))
             continue;
         float *values = (float *)(morphed + 1) + usage * count;
@@ -61,6 +66,28 @@ mr_vertices *mr_morph(mr_arena *arena, const marrow_pose *pose, const mr_shape *
         morphed->attributes[usage] = (mr_attribute){values, 3, .scale = 1};
     }
     return morphed;
+}
+
+mr_vertices *mr_morph(mr_arena *arena, const marrow_pose *pose, const mr_shape *shape)
+{
+    return morph(arena, pose, shape, 0);
+}
+
+mr_vertices *mr_deform(mr_arena *arena, const marrow_pose *pose, const mr_placed_bone *placed,
+                       const mr_shape *shape)
+{
+    const mr_attribute *given = &shape->vertices->attributes[MR_BONE_WEIGHT];
+    size_t count = (size_t)shape->vertices->count,
+           weight_count = mr_follows_duals(shape) ? count * (size_t)given->components : 0;
+    mr_vertices *deformed = morph(arena, pose, shape, weight_count);
+    if (!deformed || !weight_count)
+        return deformed;
+    vec3s *positions = (vec3s *)(deformed + 1);
+    float *weights = memcpy(positions + 2 * count, given->numbers, weight_count * sizeof *weights);
+    deformed->attributes[MR_BONE_WEIGHT].numbers = weights;
+    deformed->attributes[MR_DUAL_SHARE] = (mr_attribute){0};
+    return mr_follow_dual_quaternions(arena, pose, placed, shape, positions, weights) ? deformed
+                                                                                      : NULL;
 }
 
 typedef struct {
@@ -147,7 +174,7 @@ bool mr_visit_drawn_points(mr_arena *arena, const marrow_pose *pose, const mr_pl
             continue;
         visited_shapes[index] = true;
         const mr_shape *shape = &model->shapes[index];
-        mr_vertices *morphed = mr_morph(arena, pose, shape);
+        mr_vertices *morphed = mr_deform(arena, pose, placed, shape);
         skin.vertices = morphed;
         ready = morphed != NULL;
         for (int set = 0; ready && set < shape->set_count; set++) {

@@ -22,6 +22,23 @@ bool mr_entry_is_hidden(const marrow_pose *pose, const mr_set *set, int entry);
  * short. */
 mr_vertices *mr_morph(mr_arena *arena, const marrow_pose *pose, const mr_shape *shape);
 
+static inline bool mr_follows_duals(const mr_shape *shape)
+{
+    return mr_has_attribute(shape->vertices, MR_DUAL_SHARE) &&
+           mr_has_attribute(shape->vertices, MR_BONE_WEIGHT) && shape->set_count == 1 &&
+           shape->sets->skinning == MR_SKIN_SMOOTH;
+}
+
+/* Whether its vertices depend on the pose even before they go through their bones' matrices. */
+static inline bool mr_is_deformed(const mr_shape *shape)
+{
+    return shape->vertices->target_count || mr_follows_duals(shape);
+}
+
+/* As mr_morph, and then as pose/dual.h says: all that comes before the matrices. */
+mr_vertices *mr_deform(mr_arena *arena, const marrow_pose *pose, const mr_placed_bone *placed,
+                       const mr_shape *shape);
+
 /* Whether the set's triangles are drawn mirrored. */
 bool mr_set_is_mirrored(const marrow_pose *pose, const mr_placed_bone *placed,
                         const mr_shape *shape, const mr_set *set);

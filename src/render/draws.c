@@ -143,14 +143,14 @@ static const mr_geometry *geometry_for(lister *state, const mr_shape *shape, con
 {
     bool faceted =
         needs_normals && !mr_has_attribute(shape->vertices, MR_NORMAL) && mr_corners_in(set) == 3;
-    if (shape->vertices->target_count == 0)
+    if (!mr_is_deformed(shape))
         return mr_geometry_of(state->list->cache, shape->vertices, set, faceted);
     mr_cache *cache = &state->list->morphed;
     if (!cache->arena)
         cache->arena = mr_arena_new(mr_arena_limit(state->arena));
     if (!cache->arena)
         return mr_arena_fail(state->arena, MR_MEMORY_EXHAUSTED);
-    const mr_vertices *vertices = mr_morph(cache->arena, state->pose, shape);
+    const mr_vertices *vertices = mr_deform(cache->arena, state->pose, state->placed, shape);
     const mr_geometry *geometry = vertices ? mr_geometry_of(cache, vertices, set, faceted) : NULL;
     return geometry ? geometry : mr_arena_fail(state->arena, mr_arena_state(cache->arena));
 }

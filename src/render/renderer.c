@@ -6,6 +6,7 @@
 #include "os/process.h"
 #include "render/debug_view.h"
 #include "render/draws.h"
+#include "render/emptiness.h"
 
 enum { TRIANGLES_IN_A_JOB = 1024, CACHE_LINE = 64, PIXELS_IN_A_JOB_ROW = 256 };
 
@@ -365,10 +366,9 @@ const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer
         renderer->has_warned = true;
         for (int at = 0; at < model->material_count; at++)
             mr_warn_of_stand_ins(context, model, &model->materials[at]);
-        if (renderer->job_count == 1 && !may_fill_later)
-            mr_warn(context, mr_model_place(model), "empty-picture",
-                    "the picture is empty, since every mesh is hidden, culled or without "
-                    "triangles; see what the model's tree lists");
+        if (picture && !may_fill_later)
+            mr_warn_if_empty(context, renderer->arena, picture, pose, renderer->placed,
+                             &renderer->camera);
     }
     return mr_finish(context, renderer->arena, model->path) == MARROW_OK ? picture : NULL;
 }

@@ -44,6 +44,22 @@ typedef struct {
 
 /* `index` counts through the fragment and vertex lights of every set. False past the last. */
 bool mr_light_at(const marrow_model *model, int index, mr_listed_light *listed);
+const char *mr_lamp_label(mr_lamp_kind kind);
+
+/* Where a camera or a lamp on a bone stands, with two of its directions in the world. */
+typedef struct {
+    vec3s position, direction, up;
+} mr_stance;
+
+mr_stance mr_stance_of(const mr_outline *outline, int bone, vec3s direction, vec3s up);
+vec3s mr_camera_position(const mr_outline *outline, const mr_file_camera *camera);
 const char *mr_lens_label(mr_camera_lens lens);
+
+/* tree_surfaces.c. Colours are linear for a physically based material, and otherwise as displayed.
+ */
+struct json_t *mr_describe_surface(const struct mr_pbr *surface);
+struct json_t *mr_describe_lamp(const mr_outline *outline, int index);
+/* Adds to the item of a camera that is on a bone. */
+void mr_describe_aim(const mr_outline *outline, const mr_file_camera *camera, struct json_t **item);
 
 #endif

@@ -130,8 +130,9 @@ static mat4s world_from_use(const showing *self, vertex_use use)
 
 static void show_posed(showing *self)
 {
-    mr_vertices *morphed =
-        self->shape->vertices->target_count ? mr_morph(self->arena, self->pose, self->shape) : NULL;
+    mr_vertices *morphed = mr_is_deformed(self->shape)
+                               ? mr_deform(self->arena, self->pose, self->placed, self->shape)
+                               : NULL;
     const mr_vertices *vertices = morphed ? morphed : self->shape->vertices;
     vec3s *positions = (vec3s *)copy_attribute(self, vertices, MR_POSITION, 3),
           *normals = (vec3s *)copy_attribute(self, vertices, MR_NORMAL, 3);

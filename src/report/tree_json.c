@@ -104,9 +104,11 @@ static json_t *describe_material(const mr_outline *outline, int index)
                                         ? texture->name
                                         : outline->model->textures[texture->index].name));
     }
-    return with_user_data(json_pack("{so si so}", "name", mr_json_text(material->name), "layer",
-                                    material->layer, "textures", textures),
-                          &material->extras);
+    json_t *item = json_pack("{so si so}", "name", mr_json_text(material->name), "layer",
+                             material->layer, "textures", textures);
+    if (material->pbr)
+        mr_json_set(&item, "surface", mr_describe_surface(material->pbr));
+    return with_user_data(item, &material->extras);
 }
 
 static json_t *describe_texture(const mr_outline *outline, int index)
@@ -129,8 +131,10 @@ static json_t *describe_table_set(const mr_outline *outline, int index)
 
 static json_t *describe_light(const mr_outline *outline, int index)
 {
+    if (index < outline->model->lamp_count)
+        return mr_describe_lamp(outline, index);
     mr_listed_light light = {0};
-    mr_light_at(outline->model, index, &light);
+    mr_light_at(outline->model, index - outline->model->lamp_count, &light);
     return json_pack("{so ss ss si}", "name", mr_json_text(light.name), "lighting", light.lighting,
                      "kind", light.kind, "set", light.set);
 }
@@ -138,11 +142,13 @@ static json_t *describe_light(const mr_outline *outline, int index)
 static json_t *describe_camera(const mr_outline *outline, int index)
 {
     const mr_file_camera *camera = &outline->model->cameras[index];
-    return with_user_data(json_pack("{so ss so so so}", "name", mr_json_text(camera->name),
-                                    "projection", mr_lens_label(camera->lens), "position",
-                                    mr_json_floats(camera->transform.translate.raw, 3), "near",
-                                    mr_json_float(camera->near), "far", mr_json_float(camera->far)),
-                          &camera->extras);
+    json_t *item = json_pack("{so ss so so so}", "name", mr_json_text(camera->name), "projection",
+                             mr_lens_label(camera->lens), "position",
+                             mr_json_floats(mr_camera_position(outline, camera).raw, 3), "near",
+                             mr_json_float(camera->near), "far", mr_json_float(camera->far));
+    if (camera->bone != MR_NONE)
+        mr_describe_aim(outline, camera, &item);
+    return with_user_data(item, &camera->extras);
 }
 
 static json_t *describe_fog(const mr_outline *outline, int index)
@@ -192,7 +198,7 @@ bool mr_write_tree_json(FILE *stream, mr_outline *outline)
         {"materials", model->material_count, describe_material},
         {"textures", model->texture_count, describe_texture},
         {"lookup_tables", model->table_set_count, describe_table_set},
-        {"lights", light_count, describe_light},
+        {"lights", model->lamp_count + light_count, describe_light},
         {"cameras", model->camera_count, describe_camera},
         {"fogs", model->fog_count, describe_fog},
         {"clips", model->clip_count, describe_clip},

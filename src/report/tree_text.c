@@ -212,13 +212,20 @@ static void print_environment(const printer *out)
         print_name(out, light.name);
         fprintf(out->stream, ": %s %s light, set %d\n", light.kind, light.lighting, light.set);
     }
+    for (int at = 0; at < model->lamp_count; at++) {
+        fputs(at ? "  " : "\nLights\n  ", out->stream);
+        print_name(out, model->lamps[at].name);
+        fprintf(out->stream, ": %s light\n", mr_lamp_label(model->lamps[at].kind));
+    }
     for (int at = 0; at < model->camera_count; at++) {
         fputs(at ? "  " : "\nCameras\n  ", out->stream);
         print_name(out, model->cameras[at].name);
         fprintf(out->stream, ": %s", mr_lens_label(model->cameras[at].lens));
         for (int axis = 0; axis < 3; axis++)
-            fprintf(out->stream, "%s%s", axis ? ", " : ", at (",
-                    mr_format_float(model->cameras[at].transform.translate.raw[axis] + 0).text);
+            fprintf(
+                out->stream, "%s%s", axis ? ", " : ", at (",
+                mr_format_float(mr_camera_position(out->outline, &model->cameras[at]).raw[axis] + 0)
+                    .text);
         fputs(")\n", out->stream);
     }
     for (int at = 0; at < model->fog_count; at++) {

@@ -4,6 +4,7 @@
 #include "formats/cmdl/cmdl.h"
 #include "formats/dcc/dcc.h"
 #include "formats/dcc/importer.h"
+#include "formats/fbx/fbx.h"
 #include "formats/gltf/format.h"
 #include "formats/gltf/gltf.h"
 #include "formats/obj/obj.h"
@@ -125,7 +126,19 @@ static bool is_stl(const mr_input *input)
     return mr_stl_codec.recognise(input);
 }
 
+static bool is_binary_fbx(const mr_input *input)
+{
+    return mr_input_starts_with(input, "Kaydara FBX Binary");
+}
+
+static bool is_text_fbx(const mr_input *input)
+{
+    return !is_binary_fbx(input) && mr_fbx_codec.recognise(input);
+}
+
 const fuzz_target fuzz_targets[] = {
+    {"fbx_binary", is_binary_fbx},
+    {"fbx_text", is_text_fbx},
     {"xml", is_xml},
     {"gltf", is_gltf, mend_glb},
     {"pictures", sniff_or_recognise_picture, mend_png},

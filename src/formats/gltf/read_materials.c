@@ -108,9 +108,10 @@ static mr_pbr read_pbr(mr_gltf *gltf, const mr_value *material, mr_uv_plan plans
         if (emission[0] + emission[1] + emission[2] > 0)
             pbr.maps[MR_EMISSION_MAP] = read_texture(gltf, material, "emissiveTexture", plans);
     }
-    pbr.maps[MR_METALNESS_MAP].present = pbr.maps[MR_ROUGHNESS_MAP].present =
-        json_object_get(metal_rough.json, "metallicRoughnessTexture");
-    pbr.maps[MR_OCCLUSION_MAP].present = json_object_get(material->json, "occlusionTexture");
+    if (json_object_get(metal_rough.json, "metallicRoughnessTexture"))
+        pbr.maps[MR_METALNESS_MAP] = pbr.maps[MR_ROUGHNESS_MAP] = mr_pbr_texture_of("", MR_NONE);
+    if (json_object_get(material->json, "occlusionTexture"))
+        pbr.maps[MR_OCCLUSION_MAP] = mr_pbr_texture_of("", MR_NONE);
     return pbr;
 }
 

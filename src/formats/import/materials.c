@@ -130,11 +130,14 @@ static void load_maps(loader *state, mr_pbr *surface, const mr_material *materia
         mr_reference *texture = &map->mapper.texture;
         if (stem && *stem)
             texture->name = mr_import_name(import, MR_UNLOCATED, stem, strlen(stem));
-        if (role > MR_OPACITY_MAP || source->content.size)
+        bool is_idle =
+            (role == MR_EMISSION_MAP && !(mr_pack_color(surface->emission) & 0xFFFFFF)) ||
+            (role == MR_NORMAL_MAP && surface->unlit);
+        if (role > MR_OPACITY_MAP || source->content.size || is_idle)
             mr_spare_picture(import, source);
         if (role > MR_OPACITY_MAP)
             end = stpcpy(stpcpy(end, end > undrawn ? ", " : ""), mr_map_role_name(role));
-        else
+        else if (!is_idle)
             texture->index = load_picture(state, source, texture->name);
         if (texture->index != MR_NONE)
             texture->name = import->model->textures[texture->index].name;

@@ -114,28 +114,25 @@ static void fold_for(mr_import *import, mr_map *done, folded *results, int mater
 static void drop_unused_textures(mr_import *import)
 {
     marrow_model *model = import->model;
-    int *places = MR_NEW(import->scratch, int, model->texture_count), kept = 0;
+    const mr_texture *all =
+        mr_copy(import->scratch, model->textures, (size_t)model->texture_count, sizeof *all);
+    int *places = MR_NEW(import->scratch, int, model->texture_count); /* each plus one */
     mr_namer names = {import->arena};
-    for (int pass = 0; places && pass < 2; pass++) {
-        for (int at = 0; at < model->material_count * MR_DRAWN_MAPS; at++) {
-            mr_pbr_texture *map = &import->surfaces[at / MR_DRAWN_MAPS].maps[at % MR_DRAWN_MAPS];
-            mr_reference *texture = &map->mapper.texture;
-            if (!map->present || texture->index == MR_NONE)
-                continue;
-            if (pass == 0)
-                places[texture->index] = true;
-            else
-                *texture = (mr_reference){model->textures[places[texture->index]].name,
-                                          .index = places[texture->index]};
+    if (!all || !places)
+        return;
+    model->texture_count = 0;
+    for (int at = 0; at < model->material_count * MR_DRAWN_MAPS; at++) {
+        mr_pbr_texture *map = &import->surfaces[at / MR_DRAWN_MAPS].maps[at % MR_DRAWN_MAPS];
+        int index = map->present ? map->mapper.texture.index : MR_NONE;
+        if (index == MR_NONE)
+            continue;
+        if (!places[index]) {
+            model->textures[model->texture_count] = all[index];
+            model->textures[model->texture_count].name = mr_unique_name(&names, all[index].name);
+            places[index] = ++model->texture_count;
         }
-        for (int at = 0; pass == 0 && at < model->texture_count; at++) {
-            if (!places[at])
-                continue;
-            model->textures[kept] = model->textures[at];
-            model->textures[kept].name = mr_unique_name(&names, model->textures[kept].name);
-            places[at] = kept++;
-        }
-        model->texture_count = kept;
+        map->mapper.texture =
+            (mr_reference){model->textures[places[index] - 1].name, .index = places[index] - 1};
     }
 }
 

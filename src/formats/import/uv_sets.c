@@ -40,7 +40,6 @@ static plan plan_sets(mr_import *import, int material)
         made.from[set] = map->coordinator.uv_set;
         made.matrix[set] = map->matrix;
         map->coordinator.uv_set = set;
-        map->matrix = NULL;
     }
     return made;
 }
