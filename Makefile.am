@@ -648,6 +648,7 @@ bench_bench_SOURCES = \
 	bench/main.c \
 	bench/measure.c \
 	bench/png.c \
+	bench/readers.c \
 	bench/reading.c \
 	bench/scenes.c \
 	bench/sequence.c \

@@ -134,6 +134,7 @@ bool compare_frames(int threads, const char *folder);
 
 void compare_first_picture(int threads);
 void compare_reading(int threads);
+void compare_readers(int threads);
 void compare_png(int threads);
 void compare_sequence(int threads);
 void compare_conversions(int threads);

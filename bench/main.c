@@ -38,6 +38,7 @@ int main(int argc, char **argv)
         void (*compare)(int threads);
     } parts[] = {{"picture", compare_first_picture},
                  {"reading", compare_reading},
+                 {"readers", compare_readers},
                  {"convert", compare_conversions},
                  {"split", compare_splitting},
                  {"etc1", compare_etc1},

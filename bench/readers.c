@@ -1,0 +1,48 @@
+/* Each reader of a modelling program's format beside assimp info, at two sizes. */
+#include <sys/stat.h>
+
+#include "bench.h"
+
+/* assimp writes those that Marrow does not, from Marrow's OBJ. */
+static const struct {
+    const char *name, *extension, *assimp_format;
+} kinds[] = {{"OBJ", "obj"},
+             {"COLLADA", "dae"},
+             {"SMD", "smd"},
+             {"FBX, binary", "fbx", "fbx"},
+             {"FBX, text", "fbx", "fbxa"},
+             {"PLY, binary", "ply", "plyb"},
+             {"PLY, text", "ply", "ply"},
+             {"STL, binary", "stl", "stlb"},
+             {"STL, text", "stl", "stl"}};
+
+static void compare_reader(int kind, int triangles, int threads)
+{
+    const char *path = text_of(WORK_FOLDER "read.%s", kinds[kind].extension);
+    if (kinds[kind].assimp_format)
+        run_command(text_of("assimp export " WORK_FOLDER "read.obj %s -f%s -jiv", path,
+                            kinds[kind].assimp_format));
+    else
+        write_ellipsoid(triangles, path);
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        give_up(path);
+    race result = race_commands(text_of(MARROW_COMMAND " tree %s --threads %d", path, threads),
+                                text_of("assimp info %s", path), triangles > 200000 ? 1 : 3);
+    printf("| %s | %d | %.0f | %.0f | %.0f | %.1f | %.0f | %.0f |\n", kinds[kind].name, triangles,
+           (double)facts.st_size / 1e6, result.seconds.median * 1e3,
+           result.peer_seconds.median * 1e3, result.ratio.median, result.memory,
+           result.peer_memory);
+    if (kind > 0)
+        remove(path);
+}
+
+void compare_readers(int threads)
+{
+    puts("\n| Format | Triangles | MB | Marrow ms | assimp ms | Ratio | Marrow MiB | assimp MiB |\n"
+         "|---|--:|--:|--:|--:|--:|--:|--:|");
+    for (int triangles = 200000; triangles <= 2000000; triangles *= 10)
+        for (int kind = 0; kind < MR_COUNT(kinds); kind++)
+            compare_reader(kind, triangles, threads);
+    remove(WORK_FOLDER "read.obj");
+}
