@@ -84,6 +84,7 @@ libcore_la_SOURCES = \
 	src/convert/fit_textures.c \
 	src/convert/for_camera.c \
 	src/convert/linear_skins.c \
+	src/convert/losses.c \
 	src/convert/nearest_pbr.c \
 	src/convert/ready.c \
 	src/convert/ready.h \

@@ -165,3 +165,10 @@ TEST_EACH(every_version_and_encoding_gives_the_same_pose, MR_COUNT(rigs))
     assert_points(playing(model, NULL, 0.25), "v 0 0 0\nv 1 0 0\nv 2 1 1.5625\nv 0 1 0.78125\n",
                   1e-5);
 }
+
+TEST(fitting_says_how_far_a_lost_blend_shape_moved_its_vertices)
+{
+    marrow_pose *pose = pose_of(load(source_path("tests/fixtures/fbx/rig.fbx")));
+    ck_assert_int_eq(marrow_convert(context, pose, NULL, "out.cgfx"), MARROW_OK);
+    assert_contains(find_message("dropped-morphs")->text, "(vertices stray by up to 4)");
+}

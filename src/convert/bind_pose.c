@@ -4,8 +4,8 @@
 /* Of a skin's size: how far two bones may disagree about a vertex. */
 #define TOLERANCE 2e-4F
 
-bool mr_binds_agree(const marrow_pose *rest, const mr_placed_bone *placed, const mr_shape *shape,
-                    const mr_set *set)
+float mr_bind_disagreement(const marrow_pose *rest, const mr_placed_bone *placed,
+                           const mr_shape *shape, const mr_set *set)
 {
     mr_box box = mr_empty_box();
     mat4s *matrices = MR_NEW(rest->arena, mat4s, set->bone_count);
@@ -30,7 +30,7 @@ bool mr_binds_agree(const marrow_pose *rest, const mr_placed_bone *placed, const
         }
     }
     mr_release(rest->arena, matrices);
-    return !first || widest <= TOLERANCE * glms_vec3_distance(box.min, box.max);
+    return !first || widest <= TOLERANCE * glms_vec3_distance(box.min, box.max) ? 0 : widest;
 }
 
 typedef struct {
@@ -108,7 +108,7 @@ void mr_move_to_bind_pose(marrow_context *context, marrow_model *model)
             const mr_set *set = &model->shapes[index].sets[at];
             if (!set->inverse_binds)
                 continue;
-            bool moves = !mr_binds_agree(rest, placed, &model->shapes[index], set);
+            bool moves = mr_bind_disagreement(rest, placed, &model->shapes[index], set) > 0;
             claim_bones(placed, set, moves, targets);
             any_moves |= moves;
         }

@@ -20,9 +20,14 @@ typedef struct {
 /* bind_pose.c: where skins' inverse binds disagree with the skeleton, moves it to their bind pose.
  */
 void mr_move_to_bind_pose(marrow_context *context, marrow_model *model);
-/* Whether each bone that the set uses would put its vertices in the same place. */
-bool mr_binds_agree(const marrow_pose *rest, const mr_placed_bone *placed, const mr_shape *shape,
-                    const mr_set *set);
+/* How far apart the bones that the set uses would put its vertices; 0 if they agree. */
+float mr_bind_disagreement(const marrow_pose *rest, const mr_placed_bone *placed,
+                           const mr_shape *shape, const mr_set *set);
+
+typedef enum { MR_MORPHS, MR_DUAL_QUATERNIONS } mr_deformation;
+
+/* losses.c: the farthest that a vertex strays without that, at moments spread over the clips. */
+float mr_measure_loss(marrow_model *model, mr_deformation lost);
 
 /* linear_skins.c: it says how far that moves the vertices. */
 void mr_make_skins_linear(marrow_context *context, marrow_model *model);

@@ -4,6 +4,7 @@
 #include "mesh/rebuild.h"
 #include "mesh/split.h"
 #include "mesh/surface.h"
+#include "os/locale.h"
 
 typedef struct {
     marrow_context *context;
@@ -18,7 +19,7 @@ typedef struct {
     /* What was changed, to be said once. */
     int baked_morphs, inexact_skins, split_sets, turned_over, given_normals, smooth_parts;
     int left_handed;
-    float lost_weight, errors[MR_UV2 + 1];
+    float lost_weight, morph_gap, bind_gap, errors[MR_UV2 + 1];
     bool overflows;
 } fitter;
 
@@ -77,7 +78,9 @@ static void choose_storage(fitter *state, mr_shape *shape)
 
 static void bake_binds(fitter *state, const mr_shape *shape, const mr_set *set, mr_part *part)
 {
-    state->inexact_skins += !mr_binds_agree(state->rest, state->placed, shape, set);
+    float gap = mr_bind_disagreement(state->rest, state->placed, shape, set);
+    state->inexact_skins += gap > 0;
+    state->bind_gap = fmaxf(state->bind_gap, gap);
     for (int entry = 0; entry < part->bone_count; entry++)
         part->inverse_binds[entry] = glms_mat4_mul(
             state->placed[part->bones[entry]].world_from_bone, part->inverse_binds[entry]);
@@ -176,13 +179,16 @@ static void report_changes(marrow_context *context, const fitter *state)
         int count;
         bool loses;
         const char *code, *text;
+        float gap; /* how far it moves a vertex */
     } changes[] = {
         {state->baked_morphs, true, "dropped-morphs",
          "morph targets are baked at their rest weights, since the console's form for them is not "
-         "known; choose their weights by freezing a moment"},
+         "known; choose their weights by freezing a moment",
+         state->morph_gap},
         {state->inexact_skins, true, "inexact-skin",
          "a skin's bind pose cannot be the skeleton's, so it is bound as it stands and bends a "
-         "little differently; give all skins one bind pose, without shear"},
+         "little differently; give all skins one bind pose, without shear",
+         state->bind_gap},
         {state->left_handed, true, "dropped-handedness",
          "tangents lose their handedness, which the console lacks, so a normal map is lit upside "
          "down where its UVs are mirrored; unwrap those faces without mirroring"},
@@ -194,11 +200,17 @@ static void report_changes(marrow_context *context, const fitter *state)
          "flat normals are added, since the console needs normals to light a surface"},
         {state->smooth_parts, false, "rounded-weights", "weights are rounded to whole percentages"},
     };
-    for (int at = 0; at < MR_COUNT(changes); at++)
+    for (int at = 0; at < MR_COUNT(changes); at++) {
+        char error[64] = "";
+        if (changes[at].gap > 0)
+            os_snprintf(error, sizeof error, " (vertices stray by up to %.3g)", changes[at].gap);
+        const char *text = changes[at].text;
+        int cause = (int)strcspn(text, ";");
         if (changes[at].count)
             (changes[at].loses ? mr_warn : mr_note)(
-                context, place, changes[at].code, "in %d shape%s, %s", changes[at].count,
-                mr_plural((size_t)changes[at].count), changes[at].text);
+                context, place, changes[at].code, "in %d shape%s, %.*s%s%s", changes[at].count,
+                mr_plural((size_t)changes[at].count), cause, text, error, text + cause);
+    }
     if (state->lost_weight > 0)
         mr_warn(context, place, "dropped-weights",
                 "weights of up to %.1f%% are dropped, since a vertex may have four and a triangle "
@@ -251,6 +263,7 @@ void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_se
         use->needs_normals |= material->fragment_lit;
         lights_backs |= material->fragment_lit && material->culling == MR_CULL_NONE;
     }
+    state.morph_gap = model->weight_count ? mr_measure_loss(model, MR_MORPHS) : 0;
     mr_rebuild_shapes(model, fit_shape, &state);
     if (mr_arena_state(model->arena) == MR_MEMORY_FINE &&
         (state.overflows || !mr_model_is_finite(model)))

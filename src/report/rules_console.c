@@ -82,7 +82,8 @@ static void morph_targets(const mr_inspection *at)
 
 static void bind_pose(const mr_inspection *at)
 {
-    if (at->set->inverse_binds && !mr_binds_agree(at->rest, at->placed, at->shape, at->set))
+    if (at->set->inverse_binds &&
+        mr_bind_disagreement(at->rest, at->placed, at->shape, at->set) > 0)
         mr_find(at, "is bound in another pose than the skeleton's, which the console cannot store; "
                     "converting "
                     "moves the skeleton to the bind pose");
