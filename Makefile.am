@@ -152,7 +152,30 @@ libcore_la_SOURCES = \
 	src/formats/cmdl/write.c \
 	src/formats/cmdl/writer.c \
 	src/formats/cmdl/writer.h \
+	src/formats/dae/curves.c \
 	src/formats/dae/dae.h \
+	src/formats/dae/motion.h \
+	src/formats/dae/read.c \
+	src/formats/dae/read_bindings.c \
+	src/formats/dae/read_channels.c \
+	src/formats/dae/read_clips.c \
+	src/formats/dae/read_controllers.c \
+	src/formats/dae/read_corners.c \
+	src/formats/dae/read_geometry.c \
+	src/formats/dae/read_holes.c \
+	src/formats/dae/read_index.c \
+	src/formats/dae/read_maps.c \
+	src/formats/dae/read_materials.c \
+	src/formats/dae/read_meshes.c \
+	src/formats/dae/read_nodes.c \
+	src/formats/dae/read_objects.c \
+	src/formats/dae/read_samplers.c \
+	src/formats/dae/read_sources.c \
+	src/formats/dae/read_staging.c \
+	src/formats/dae/read_takes.c \
+	src/formats/dae/read_values.c \
+	src/formats/dae/reader.h \
+	src/formats/dae/transforms.c \
 	src/formats/dae/write.c \
 	src/formats/dae/write_clips.c \
 	src/formats/dae/write_materials.c \
@@ -671,6 +694,7 @@ tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(TEST_CFLAGS) -DSOURCE_FOLDER='"$(abs_srcd
 	-DBUILD_FOLDER='"$(abs_builddir)"' -DCOMPILER='"$(CC) $(CFLAGS)"'
 tests_unit_LDADD = libcore.la libportable.la $(TEST_LIBS) $(XML_LIBS)
 tests_unit_SOURCES = \
+	tests/collada.h \
 	tests/conversions.c \
 	tests/exercise.c \
 	tests/exercise.h \
@@ -689,6 +713,9 @@ tests_unit_SOURCES = \
 	tests/test_cgfx.c \
 	tests/test_cgfx_structures.c \
 	tests/test_clips.c \
+	tests/test_collada.c \
+	tests/test_collada_materials.c \
+	tests/test_collada_motion.c \
 	tests/test_combiner.c \
 	tests/test_command.c \
 	tests/test_comparing.c \

@@ -147,6 +147,7 @@ static int lowest_free_descriptor(void)
         "tests/fixtures/pictures/" name, load_and_pose, "out/a.png"                                \
     }
 #define POLYGONS "tests/fixtures/polygons/"
+#define DAE "tests/fuzz/seeds/everything.dae"
 #define SCENE "tests/fuzz/seeds/scene.lua"
 
 static const struct {
@@ -154,6 +155,7 @@ static const struct {
     action *act;
     const char *output;
 } jobs[] = {
+    {DAE, load_and_pose, "out/a.glb"},
     {XML, load_and_pose, "out/a.glb"},
     {GLTF, load_and_pose, "out/a.glb"},
     {SCENE, load_and_pose, "out/a.glb"},

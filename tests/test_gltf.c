@@ -195,11 +195,3 @@ TEST(an_obj_reads_no_library_outside_its_folder)
     load("in/model.obj");
     assert_contains(all_messages(), "\"outside.mtl\" was not found");
 }
-
-TEST_EACH(what_assimp_cannot_read_is_an_error, 2)
-{
-    static const char *const texts[] = {"Kaydara FBX Binary  ", "<COLLADA><library_geometries>"};
-    write_text("in", texts[_i]);
-    ck_assert_int_eq(try_loading("in"), MARROW_BAD_INPUT);
-    ck_assert(find_message("import-failed"));
-}

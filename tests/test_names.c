@@ -43,7 +43,7 @@ static char *seed_with(const char *seed, const char *const *old_names, const cha
     return text;
 }
 
-enum { FROM_XML, FROM_GLTF, FROM_LUA, FROM_MEMORY, SOURCES };
+enum { FROM_XML, FROM_COLLADA, FROM_GLTF, FROM_LUA, FROM_MEMORY, SOURCES };
 
 static const char *write_source(int source, const char *name, const char *twin)
 {
@@ -57,6 +57,9 @@ static const char *write_source(int source, const char *name, const char *twin)
     const char *path = text_of("x%sx.%s", stem, source == FROM_LUA ? "lua" : "model");
     if (source == FROM_XML)
         write_text(path, seed_with("everything.cmdl", in_xml, escaped(name, "&", false),
+                                   escaped(twin, "&", false)));
+    else if (source == FROM_COLLADA)
+        write_text(path, seed_with("everything.dae", in_gltf, escaped(name, "&", false),
                                    escaped(twin, "&", false)));
     else if (source == FROM_GLTF)
         write_text(path, seed_with("everything.gltf", in_gltf, escaped(name, "u", false),
@@ -166,8 +169,8 @@ TEST_EACH(a_hostile_name_stays_text_in_every_output, SOURCES *MR_COUNT(hostile))
     int source = _i % SOURCES;
     const char *path = write_source(source, name, twin);
     /* XML cannot hold that control character, nor XML or JSON that byte. */
-    if ((source == FROM_XML && *name == '\x1B') ||
-        ((source == FROM_XML || source == FROM_GLTF) && strchr(name, '\xFF')) ||
+    bool is_xml = source == FROM_XML || source == FROM_COLLADA;
+    if ((is_xml && *name == '\x1B') || ((is_xml || source == FROM_GLTF) && strchr(name, '\xFF')) ||
         (source == FROM_XML && strstr(name, "@file:"))) {
         ck_assert_int_eq(try_loading(path), MARROW_BAD_INPUT);
         assert_harmless(all_messages(), "the messages");
@@ -186,7 +189,7 @@ TEST_EACH(a_hostile_name_stays_text_in_every_output, SOURCES *MR_COUNT(hostile))
     ck_assert_int_eq(marrow_pose_hide(context, pose, text_of("%s?", name)), MARROW_BAD_ARGUMENT);
     for (int at = 0; at < MR_COUNT(outputs); at++) {
         const char *output = text_of("deep/er/out/%s", outputs[at]);
-        if (at >= 3) { /* assimp is slow to start, and not ours */
+        if (at >= 4) { /* these do not keep all bones and materials */
             ck_assert_int_eq(marrow_convert(context, pose, NULL, output), MARROW_OK);
             continue;
         }

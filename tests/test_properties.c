@@ -67,6 +67,7 @@ static const struct {
 } wholes[] = {
     {"tests/fuzz/seeds/everything.gltf", NULL, sizeof "\n" - 1},
     {"tests/fuzz/seeds/everything.cmdl", NULL, sizeof "\n" - 1},
+    {"tests/fuzz/seeds/everything.dae", NULL, sizeof "\n" - 1},
     {"tests/fuzz/seeds/everything.cgfx", NULL, 0},
     {"tests/fuzz/seeds/lamp.bnr", NULL, 0},
     {"tests/fixtures/polygons/everything.ply", NULL, sizeof ".5\n" - 1},

@@ -20,6 +20,7 @@ typedef struct {
     mr_picture_source source;
     float (*matrix)[3]; /* a placement that no coordinator holds, and its UV set has been through */
     bool is_inverted;   /* white is smooth in a map of roughness, or clear in one of opacity */
+    bool inverts_alpha; /* full alpha is clear, in a map of opacity */
 } mr_pbr_texture;
 
 typedef enum {

@@ -2,6 +2,7 @@
 #include <libdeflate.h>
 
 #include "formats/cmdl/cmdl.h"
+#include "formats/dae/dae.h"
 #include "formats/dcc/dcc.h"
 #include "formats/dcc/importer.h"
 #include "formats/fbx/fbx.h"
@@ -92,7 +93,12 @@ static bool is_packed_cgfx(const mr_input *input)
 
 static bool is_xml(const mr_input *input)
 {
-    return mr_cmdl_codec.recognise(input);
+    return mr_cmdl_codec.recognise(input) && !mr_dae_codec.recognise(input);
+}
+
+static bool is_collada(const mr_input *input)
+{
+    return mr_dae_codec.recognise(input);
 }
 
 static bool is_gltf(const mr_input *input)
@@ -140,6 +146,7 @@ const fuzz_target fuzz_targets[] = {
     {"fbx_binary", is_binary_fbx},
     {"fbx_text", is_text_fbx},
     {"xml", is_xml},
+    {"collada", is_collada},
     {"gltf", is_gltf, mend_glb},
     {"pictures", sniff_or_recognise_picture, mend_png},
     {"tga", is_tga},

@@ -1,4 +1,5 @@
-/* Everything is identified by number, so a file's names appear only in `name` attributes. */
+/* Everything is identified by number, so a file's names appear only in `name` attributes and
+ * extras. */
 #include "formats/dae/dae.h"
 #include "formats/dae/writer.h"
 

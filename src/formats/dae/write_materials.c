@@ -104,7 +104,9 @@ void mr_dae_print_materials(const mr_dae_writer *self)
     for (int at = 0; at < self->model->material_count; at++) {
         fprintf(self->stream, "<material id=\"material%d\"", at);
         mr_dae_print_name(self, self->exchange.material_names[at]);
-        fprintf(self->stream, "><instance_effect url=\"#effect%d\"/></material>\n", at);
+        fprintf(self->stream, "><instance_effect url=\"#effect%d\"/>", at);
+        mr_dae_print_original(self, self->exchange.material_names[at]);
+        fputs("</material>\n", self->stream);
     }
     fputs("</library_materials>\n", self->stream);
 }

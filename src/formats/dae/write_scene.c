@@ -32,21 +32,29 @@ static void print_instance(const mr_dae_writer *self, int index)
             kind);
 }
 
+static void end_node(const mr_dae_writer *self, const char *name)
+{
+    mr_dae_print_original(self, name);
+    fputs("</node>\n", self->stream);
+}
+
 /* Importers want a skin in a node outside its skeleton, and a joint's geometry in a child. */
 static void print_pieces(const mr_dae_writer *self, int first, const int *next, bool in_own_nodes)
 {
     for (int at = first; at != MR_NONE; at = next[at]) {
         const mr_piece *piece = &self->exchange.pieces[at];
-        if (in_own_nodes) {
-            const char *name =
-                mr_format(self->job->arena, "%s_mesh%d",
-                          *piece->name ? piece->name : mr_model_name(self->model), at);
+        const char *name =
+            in_own_nodes ? mr_format(self->job->arena, "%s_mesh%d",
+                                     *piece->name ? piece->name : mr_model_name(self->model), at)
+                         : NULL;
+        if (name) {
             fprintf(self->stream, "<node id=\"piece%d\" type=\"NODE\"", at);
-            mr_dae_print_name(self, name ? name : "");
+            mr_dae_print_name(self, name);
             fputc('>', self->stream);
         }
         print_instance(self, at);
-        fputs(in_own_nodes ? "</node>\n" : "", self->stream);
+        if (name)
+            end_node(self, name);
     }
 }
 
@@ -68,7 +76,7 @@ void mr_dae_print_scene(const mr_dae_writer *self)
         int bone = at < model->bone_count ? model->bone_order[at] : MR_NONE;
         for (; open != (bone == MR_NONE ? MR_NONE : model->bones[bone].parent);
              open = model->bones[open].parent)
-            fputs("</node>\n", self->stream);
+            end_node(self, model->bones[open].name);
         if (bone == MR_NONE)
             break;
         open = bone;

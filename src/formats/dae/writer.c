@@ -3,11 +3,56 @@
 #include "base/number.h"
 #include "base/text.h"
 
+/* A name is an NCName of XML 1.0's second edition. These are the larger runs of its letters. */
+static bool is_allowed(uint32_t c, bool is_first)
+{
+    static const uint16_t letters[][2] = {
+        {'A', 'Z'},      {'_', '_'},     {'a', 'z'},       {0xC0, 0xD6},     {0xD8, 0xF6},
+        {0xF8, 0x131},   {0x134, 0x13E}, {0x141, 0x148},   {0x14A, 0x17E},   {0x38E, 0x3A1},
+        {0x3A3, 0x3CE},  {0x401, 0x40C}, {0x40E, 0x44F},   {0x451, 0x45C},   {0x5D0, 0x5EA},
+        {0x621, 0x63A},  {0x641, 0x64A}, {0x3041, 0x3094}, {0x30A1, 0x30FA}, {0x4E00, 0x9FA5},
+        {0xAC00, 0xD7A3}};
+    for (int at = 0; at < MR_COUNT(letters); at++)
+        if (c >= letters[at][0] && c <= letters[at][1])
+            return true;
+    return !is_first &&
+           ((c >= '0' && c <= '9') || c == '.' || c == '-' || c == 0x3005 || c == 0x30FC);
+}
+
+/* With no stream it only tells whether the name stays as it is. */
+static bool spell_name(FILE *stream, const char *name)
+{
+    bool stays = true;
+    for (const char *at = name; *at;) {
+        uint32_t c = 0;
+        size_t size = (size_t)mr_decode_utf8(at, strnlen(at, 4), &c);
+        bool fits = size && is_allowed(c, at == name);
+        stays &= fits;
+        if (stream && !fits)
+            fputc('_', stream);
+        if (stream && size && is_allowed(c, false))
+            fwrite(at, 1, size, stream);
+        at += MR_MAX(size, 1);
+    }
+    return stays;
+}
+
 void mr_dae_print_name(const mr_dae_writer *self, const char *name)
 {
+    if (!*name)
+        return;
     fputs(" name=\"", self->stream);
-    mr_print_xml(self->stream, name, true);
+    spell_name(self->stream, name);
     fputc('"', self->stream);
+}
+
+void mr_dae_print_original(const mr_dae_writer *self, const char *name)
+{
+    if (spell_name(NULL, name))
+        return;
+    fputs("<extra><technique profile=\"Marrow\"><original text=\"", self->stream);
+    mr_print_xml(self->stream, name, true);
+    fputs("\"/></technique></extra>", self->stream);
 }
 
 void mr_dae_print_floats(const mr_dae_writer *self, const float *numbers, size_t count)

@@ -16,7 +16,10 @@ typedef struct {
 } mr_dae_id;
 
 /* writer.c */
+/* As an attribute, with '_' for whatever the schema forbids there. */
 void mr_dae_print_name(const mr_dae_writer *self, const char *name);
+/* If that changed it, the name as it was, in an <extra> that our reader knows. */
+void mr_dae_print_original(const mr_dae_writer *self, const char *name);
 void mr_dae_print_floats(const mr_dae_writer *self, const float *numbers, size_t count);
 void mr_dae_end_source(const mr_dae_writer *self, const char *id, size_t count, int stride,
                        const char *parameters, const char *type);

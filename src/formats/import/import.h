@@ -130,7 +130,7 @@ void mr_place_map(mr_import *import, mr_pbr_texture *map, float matrix[2][3]);
 /* Returns its index, or MR_NONE. The rest follows when the import is finished: pictures are read,
  * vertex colours multiply the base, and the surface blends if its alpha or opacity map asks for
  * that. An opacity map gives its alpha if it has any or is the base map's picture, and otherwise
- * its grey; only that is ever inverted. */
+ * its grey; `is_inverted` is only about that. */
 int mr_import_material(mr_import *import, const char *name, mr_location location,
                        const mr_pbr *surface);
 

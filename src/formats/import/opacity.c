@@ -4,7 +4,7 @@
 #include "image/resample.h"
 
 typedef struct {
-    int base, mask, is_inverted;
+    int base, mask, is_inverted, inverts_alpha;
 } recipe;
 
 typedef struct {
@@ -47,16 +47,17 @@ static void fold(mr_import *import, folded *result)
     if (!mask.pixels)
         return;
     mr_alpha_mode own = mode_for(&mask);
-    if (asked.base == asked.mask) {
+    if (asked.base == asked.mask && !asked.inverts_alpha) {
         *result = (folded){asked, asked.base, own};
         mr_release(arena, mask.pixels);
         return;
     }
     for (size_t at = 0; at < mr_pixel_count(&mask); at++) {
-        int grey = mr_luma(mask.pixels[at]);
-        mask.pixels[at] = (uint32_t)(own != MR_ALPHA_OPAQUE ? mr_channel(mask.pixels[at], 3)
-                                     : asked.is_inverted    ? 255 - grey
-                                                            : grey);
+        int grey = mr_luma(mask.pixels[at]), alpha = mr_channel(mask.pixels[at], 3);
+        mask.pixels[at] = (uint32_t)(asked.inverts_alpha      ? 255 - alpha
+                                     : own != MR_ALPHA_OPAQUE ? alpha
+                                     : asked.is_inverted      ? 255 - grey
+                                                              : grey);
     }
     const mr_texture *base = asked.base == MR_NONE ? NULL : &model->textures[asked.base];
     int width = MR_MAX(mask.width, base ? base->width : 0),
@@ -89,7 +90,7 @@ static void fold_for(mr_import *import, mr_map *done, folded *results, int mater
     bool has_base = base->present && base->mapper.texture.index != MR_NONE;
     folded *own = &results[material];
     *own = (folded){{has_base ? base->mapper.texture.index : MR_NONE, mask->mapper.texture.index,
-                     mask->is_inverted},
+                     mask->is_inverted, mask->inverts_alpha},
                     MR_NONE};
     int earlier = mr_map_get(done, &own->asked, sizeof own->asked);
     if (earlier != MR_NONE)

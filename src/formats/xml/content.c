@@ -11,7 +11,7 @@ enum { LONGEST_QUOTED = 40 };
 
 static size_t item_size(const mr_content *content)
 {
-    return content->kind == MR_CONTENT_FLOATS || content->kind == MR_CONTENT_INDICES ? 4 : 1;
+    return content->kind == MR_CONTENT_TEXT || content->kind >= MR_CONTENT_BASE64 ? 1 : 4;
 }
 
 static bool make_room(mr_content_parser *parser, mr_content *content, size_t more)
@@ -60,6 +60,11 @@ static const char *parse_float(mr_content_parser *parser, mr_content *content, c
 
 static const char *parse_index(mr_content_parser *parser, mr_content *content, const char *token)
 {
+    if (content->kind == MR_CONTENT_OPTIONAL_INDICES && token[0] == '-' && token[1] == '1' &&
+        mr_is_space(token[2])) {
+        ((uint32_t *)content->items)[content->count++] = UINT32_MAX;
+        return token + 2;
+    }
     uint64_t value = 0;
     const char *after = token;
     for (; mr_is_digit(*after) && value <= INT32_MAX; after++)

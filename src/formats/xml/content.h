@@ -6,10 +6,11 @@
 #include "base/context.h"
 
 typedef enum {
-    MR_CONTENT_TEXT,    /* char, with a NUL after the last */
-    MR_CONTENT_FLOATS,  /* float, all finite */
-    MR_CONTENT_INDICES, /* uint32_t, up to INT32_MAX */
-    MR_CONTENT_BASE64,  /* uint8_t */
+    MR_CONTENT_TEXT,             /* char, with a NUL after the last */
+    MR_CONTENT_FLOATS,           /* float, all finite */
+    MR_CONTENT_INDICES,          /* uint32_t, up to INT32_MAX */
+    MR_CONTENT_OPTIONAL_INDICES, /* the same, or -1 for none, which becomes UINT32_MAX */
+    MR_CONTENT_BASE64,           /* uint8_t */
     MR_CONTENT_IGNORED
 } mr_content_kind;
 
