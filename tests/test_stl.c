@@ -27,6 +27,17 @@ TEST(each_solid_is_a_bone)
     ck_assert_int_eq(model->material_count, 1);
 }
 
+TEST(a_line_that_repeats_gives_the_same_vertex_in_any_solid)
+{
+    marrow_model *model = load_as(
+        "a.stl", "solid a\n" FACET("0.0 0.0 0", "2.0 0.0 0", "0.0 3.0 0")
+                     FACET("2.0 0.0 0", "2.0 3.0 0", "0.0 3.0 0") "endsolid\nsolid b\n" FACET(
+                         "2.0 3.0 0", "0.0 0.0 0", "4.0 0.0 0") "endsolid\n");
+    ck_assert_int_eq(model->shapes->vertices->count, 4);
+    ck_assert_double_eq(area_of(model, 0), 6);
+    ck_assert_double_eq(area_of(model, 1), 6);
+}
+
 enum { BINARY_SIZE = 84 + 2 * 50 };
 
 /* Two facets make a rectangle of 2 by 3. */

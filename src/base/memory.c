@@ -271,9 +271,11 @@ bool mr_reserve(mr_arena *arena, void *array, size_t count, size_t size)
 {
     void *block = NULL;
     memcpy(&block, array, sizeof block);
-    size_t capacity = block ? (header_of(block)->bytes - sizeof(header)) / size : 0;
-    if (block && count <= capacity)
+    /* Readers call this for every item, so the usual case does without a division. */
+    size_t room = block ? header_of(block)->bytes - sizeof(header) : 0, needed = 0;
+    if (block && !__builtin_mul_overflow(count, size, &needed) && needed <= room)
         return true;
+    size_t capacity = room / size;
     block = mr_resize(arena, block, MR_MAX(count, capacity + capacity / 2), size);
     if (block)
         memcpy(array, &block, sizeof block);

@@ -31,7 +31,9 @@ bool mr_decode_lines(mr_lines *lines)
 bool mr_end_lines(mr_lines *lines)
 {
     mr_release(lines->import->scratch, lines->buffer);
+    mr_release(lines->import->scratch, lines->remembered);
     lines->buffer = NULL;
+    lines->remembered = NULL;
     return !lines->input->failed && mr_import_has_memory(lines->import);
 }
 
@@ -115,10 +117,35 @@ static void tell_of_comma(mr_lines *lines)
             "other programs will misread them");
 }
 
+/* Nearly every line ends in LF or CR LF within the block, and is neither blank nor continued. */
+static inline bool read_plain_line(mr_lines *lines)
+{
+    char *first = lines->buffer + lines->next, *end = first;
+    uint64_t found = 0;
+    for (; !found; end += found ? (size_t)__builtin_ctzll(found) : sizeof(mr_sixteen)) {
+        mr_sixteen bytes = mr_sixteen_at(end);
+        found = mr_bits_of((bytes == '\n') | (bytes == '\r') | (bytes == 0));
+    }
+    size_t next = (size_t)(end - lines->buffer) + 1 + (*end == '\r');
+    if (next > lines->filled || lines->buffer[next - 1] != '\n' || end == first ||
+        mr_is_blank(end[-1]) || end[-1] == '\\' || lines->lines_ended >= INT_MAX - 1)
+        return false;
+    while (mr_is_blank(*first))
+        first++;
+    *end = '\0';
+    lines->at = first;
+    lines->end = end;
+    lines->next = next;
+    lines->line = ++lines->lines_ended;
+    return true;
+}
+
 bool mr_next_line(mr_lines *lines)
 {
     if (lines->saw_comma && !lines->has_told_of_comma)
         tell_of_comma(lines);
+    if (lines->buffer && !lines->nul_line && !lines->input->failed && read_plain_line(lines))
+        return true;
     for (int nul_line = lines->nul_line; !lines->input->failed && read_line(lines);
          nul_line = lines->nul_line) {
         while (mr_is_blank(*lines->at))
@@ -143,6 +170,35 @@ bool mr_next_statement(mr_lines *lines)
         if (!mr_ends_statement(lines, lines->at))
             return true;
     return false;
+}
+
+typedef struct {
+    uint32_t number, length;
+    char text[];
+} memory;
+
+uint32_t *mr_recall_line(mr_lines *lines, size_t longest)
+{
+    enum { BITS = 13 };
+    size_t length = (size_t)(lines->end - lines->at);
+    uint64_t hash = 0, word = 0;
+    if (!lines->remembered)
+        lines->remembered = mr_alloc(lines->import->scratch, 1 << BITS, sizeof(memory) + longest);
+    lines->unremembered = 0;
+    if (!lines->remembered || length < sizeof word || length > longest)
+        return &lines->unremembered;
+    for (size_t at = 0; at < length; at += sizeof word) {
+        memcpy(&word, lines->at + MR_MIN(at, length - sizeof word), sizeof word);
+        hash = (hash << 29 | hash >> 35) + word * UINT64_C(0x9E3779B97F4A7C15);
+    }
+    size_t place = (size_t)(hash * UINT64_C(0x9E3779B97F4A7C15) >> (64 - BITS));
+    memory *own = (memory *)(lines->remembered + place * (sizeof(memory) + longest));
+    if (own->length != length || !mr_same_bytes(own->text, lines->at, length)) {
+        own->number = 0;
+        own->length = (uint32_t)length;
+        memcpy(own->text, lines->at, length);
+    }
+    return &own->number;
 }
 
 const uint8_t *mr_take_bytes(mr_lines *lines, size_t count)

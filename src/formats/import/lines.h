@@ -28,7 +28,9 @@ typedef struct {
 
     mr_input decoded;
     char *buffer;
+    char *remembered;
     size_t room, next, filled;
+    uint32_t unremembered;
     int lines_ended, nul_line;
     bool is_drained, saw_comma, has_told_of_comma;
 } mr_lines;
@@ -42,6 +44,12 @@ bool mr_end_lines(mr_lines *lines);
 bool mr_next_line(mr_lines *lines);
 /* The same, but it passes over comments too. */
 bool mr_next_statement(mr_lines *lines);
+
+/* For a format that spells a vertex out for each of its triangles, so that it is parsed just once.
+ * Returns a number to keep with the rest of the line, which is 0 unless it was set for the same
+ * text a short while ago. It lasts until the next call. `longest`, the most text that is kept, is a
+ * multiple of 8 and never changes. */
+uint32_t *mr_recall_line(mr_lines *lines, size_t longest);
 
 /* For binary data: that many of the bytes that follow the line, or NULL if there are too few. */
 const uint8_t *mr_take_bytes(mr_lines *lines, size_t count);
@@ -103,6 +111,18 @@ static inline bool mr_word_is(mr_word word, const char *text)
     return at == word.length && !text[at];
 }
 
+/* Takes that text if the line goes on with just it. It is for the usual spelling, and is quicker.
+ */
+static inline bool mr_take_exactly(mr_lines *lines, const char *text)
+{
+    size_t length = strlen(text);
+    bool is_next = (size_t)(lines->end - lines->at) >= length &&
+                   mr_same_bytes(lines->at, text, length) &&
+                   (unsigned char)lines->at[length] <= ' ';
+    lines->at += is_next ? length : 0;
+    return is_next;
+}
+
 /* Whether it is one of a list that has a space between its words. */
 bool mr_word_is_among(mr_word word, const char *list);
 
@@ -136,7 +156,16 @@ static inline const char *mr_parse_integer(const char *text, int64_t *value)
     return at;
 }
 
-bool mr_take_integer(mr_lines *lines, int64_t *value);
+static inline bool mr_take_integer(mr_lines *lines, int64_t *value)
+{
+    const char *end = mr_has_word(lines) ? mr_parse_integer(lines->at, value) : NULL;
+    if (end && *end == '.') /* some programs write every number with decimals */
+        end += 1 + strspn(end + 1, "0");
+    if (!end || !(mr_is_blank(*end) || mr_ends_statement(lines, end)))
+        return false;
+    lines->at = end;
+    return true;
+}
 
 /* Takes as many as there are, up to `most`, and returns that count. */
 int mr_take_floats(mr_lines *lines, float *values, int most);

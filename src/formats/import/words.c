@@ -41,17 +41,6 @@ mr_word mr_take_name(mr_lines *lines)
     return (mr_word){first, (size_t)(end - first)};
 }
 
-bool mr_take_integer(mr_lines *lines, int64_t *value)
-{
-    const char *end = mr_has_word(lines) ? mr_parse_integer(lines->at, value) : NULL;
-    if (end && *end == '.') /* some programs write every number with decimals */
-        end += 1 + strspn(end + 1, "0");
-    if (!end || !(mr_is_blank(*end) || mr_ends_statement(lines, end)))
-        return false;
-    lines->at = end;
-    return true;
-}
-
 int mr_take_floats(mr_lines *lines, float *values, int most)
 {
     int count = 0;

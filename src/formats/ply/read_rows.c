@@ -32,7 +32,17 @@ static inline double value_of(uint64_t bits, mr_ply_type type)
     return (double)(int64_t)((bits ^ sign) - sign);
 }
 
-static bool take_text(mr_lines *lines, mr_ply_type type, double *value)
+/* It is a fault only in a property that cannot do without a number. */
+static bool take_non_number(mr_lines *lines)
+{
+    const char *start = lines->at;
+    if (mr_word_is_among(mr_take_word(lines), "nan -nan -nan(ind) inf -inf 1.#QNAN -1.#IND"))
+        return true;
+    lines->at = start;
+    return false;
+}
+
+static inline bool take_text(mr_lines *lines, mr_ply_type type, double *value)
 {
     int64_t whole = 0;
     float real = 0;
@@ -40,14 +50,8 @@ static bool take_text(mr_lines *lines, mr_ply_type type, double *value)
         *value = type.is_real ? real : (double)whole;
         return true;
     }
-    /* It is a fault only in a property that cannot do without a number. */
-    const char *start = lines->at;
     *value = NAN;
-    if (type.is_real &&
-        mr_word_is_among(mr_take_word(lines), "nan -nan -nan(ind) inf -inf 1.#QNAN -1.#IND"))
-        return true;
-    lines->at = start;
-    return false;
+    return type.is_real && take_non_number(lines);
 }
 
 static inline bool take_value(mr_ply_reader *reader, mr_ply_type type, double *value)

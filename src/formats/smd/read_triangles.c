@@ -5,6 +5,7 @@
 #include "model/check.h"
 
 enum { NUMBERS = 8 }; /* a position, a normal and a UV */
+enum { LONGEST_RECALLED = 184 };
 
 /* Valve's tools drop any ending, and the console's tools write that of the picture. */
 static bool names_picture(const char *name)
@@ -164,6 +165,9 @@ static bool take_normal(mr_lines *lines, float normal[3])
 static uint32_t read_corner(mr_smd_reader *reader)
 {
     mr_lines *lines = &reader->lines;
+    uint32_t *known = mr_recall_line(lines, LONGEST_RECALLED);
+    if (*known)
+        return *known - 1;
     int64_t parent = 0;
     float numbers[NUMBERS] = {0};
     if (mr_take_integer(lines, &parent) && mr_take_floats(lines, numbers, 3) == 3 &&
@@ -172,7 +176,10 @@ static uint32_t read_corner(mr_smd_reader *reader)
         mr_report_excess(lines, "a vertex's weights");
     else
         mr_report_number(lines, "a vertex");
-    return point_for(reader, numbers);
+    uint32_t point = point_for(reader, numbers);
+    /* A fault is reported on every line that has it. */
+    *known = reader->import.context->status == MARROW_OK ? point + 1 : 0;
+    return point;
 }
 
 /* A triangle without a texture has a blank line for its name, and so starts with a corner. */

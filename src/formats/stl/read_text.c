@@ -1,13 +1,16 @@
 /* Solids of facets, each a loop of vertices. Only a solid's name needs a line of its own. */
 #include "formats/stl/reader.h"
 
+enum { LONGEST_RECALLED = 56 };
+
 typedef struct {
     mr_stl_reader *reader;
     mr_lines *lines;
     const char *name;         /* NULL between solids */
     mr_location solid, facet; /* the second is nowhere between facets */
     float normal[3], *positions;
-    uint32_t *ends, corner_count, polygon_count;
+    uint32_t *points, *ends, point_count, corner_count, polygon_count;
+    uint32_t earlier_points; /* those of the solids before */
 } text_reader;
 
 static void complain(text_reader *state, mr_word word, const char *fault)
@@ -33,22 +36,34 @@ static bool end_facet(text_reader *state)
     }
     if (!MR_RESERVE(import->scratch, state->ends, (size_t)state->polygon_count + 1))
         return false;
+    vec3s corners[3];
+    for (size_t at = 0; at < 3; at++)
+        memcpy(corners[at].raw, state->positions + 3 * (size_t)state->points[first + at],
+               sizeof *corners);
     if (state->corner_count - first == 3)
-        mr_stl_check_facet(state->reader, location, state->normal,
-                           state->positions + 3 * (size_t)first);
+        mr_stl_check_facet(state->reader, location, state->normal, (const float *)corners);
     state->ends[state->polygon_count++] = state->corner_count;
     return true;
+}
+
+static bool begin_facet(text_reader *state)
+{
+    bool is_sound = end_facet(state);
+    state->facet = mr_line_location(state->lines);
+    memset(state->normal, 0, sizeof state->normal);
+    return is_sound;
 }
 
 static bool end_solid(text_reader *state)
 {
     if (!state->name || !end_facet(state))
         return !state->name;
-    mr_polygons mesh = {state->positions, state->corner_count, state->corner_count,
-                        state->polygon_count, .ends = state->ends};
+    mr_polygons mesh = {state->positions,     state->point_count, state->corner_count,
+                        state->polygon_count, state->points,      state->ends};
     const char *name = state->name;
     state->name = NULL;
-    state->corner_count = state->polygon_count = 0;
+    state->earlier_points += state->point_count;
+    state->point_count = state->corner_count = state->polygon_count = 0;
     return mr_stl_add_solid(state->reader, name, state->solid, &mesh);
 }
 
@@ -64,15 +79,27 @@ static bool begin_solid(text_reader *state)
 
 static bool read_vertex(text_reader *state)
 {
-    size_t at = 3 * (size_t)state->corner_count;
-    if (!MR_RESERVE(state->reader->import.scratch, state->positions, at + 3))
+    mr_lines *lines = state->lines;
+    mr_arena *scratch = state->reader->import.scratch;
+    size_t at = 3 * (size_t)state->point_count;
+    uint32_t *known = mr_recall_line(lines, LONGEST_RECALLED);
+    if (!MR_RESERVE(scratch, state->points, (size_t)state->corner_count + 1))
         return false;
-    if (mr_take_floats(state->lines, state->positions + at, 3) < 3) {
-        mr_report_number(state->lines, "a vertex");
-        memset(state->positions + at, 0, sizeof(float[3]));
-        state->lines->at = state->lines->end;
+    if (*known > state->earlier_points) {
+        state->points[state->corner_count++] = *known - state->earlier_points - 1;
+        lines->at = lines->end;
+        return true;
     }
-    state->corner_count++;
+    if (!MR_RESERVE(scratch, state->positions, at + 3))
+        return false;
+    state->points[state->corner_count++] = state->point_count++;
+    if (mr_take_floats(lines, state->positions + at, 3) < 3) {
+        mr_report_number(lines, "a vertex");
+        memset(state->positions + at, 0, sizeof(float[3]));
+        lines->at = lines->end;
+    } else if (!mr_has_word(lines)) {
+        *known = state->earlier_points + state->point_count;
+    }
     return true;
 }
 
@@ -97,12 +124,8 @@ static bool read_word(text_reader *state, mr_word word)
         return true;
     if (mr_word_is(word, "endfacet"))
         return end_facet(state);
-    if (mr_word_is(word, "facet") && state->name) {
-        bool is_sound = end_facet(state);
-        state->facet = mr_line_location(state->lines);
-        memset(state->normal, 0, sizeof state->normal);
-        return is_sound;
-    }
+    if (mr_word_is(word, "facet") && state->name)
+        return begin_facet(state);
     if (mr_word_is(word, "solid"))
         return begin_solid(state);
     if (mr_word_is(word, "endsolid") ||
@@ -123,6 +146,23 @@ static bool read_word(text_reader *state, mr_word word)
     return true;
 }
 
+/* The usual spellings come first, since most of a file is made of them. */
+static bool read_next(text_reader *state)
+{
+    mr_lines *lines = state->lines;
+    if (mr_is_located(state->facet) && mr_take_exactly(lines, "vertex"))
+        return read_vertex(state);
+    if (mr_take_exactly(lines, "outer loop") || mr_take_exactly(lines, "endloop"))
+        return true;
+    if (mr_take_exactly(lines, "endfacet"))
+        return end_facet(state);
+    if (!state->name || !mr_take_exactly(lines, "facet normal"))
+        return read_word(state, mr_take_word(lines));
+    bool is_sound = begin_facet(state);
+    read_normal(state);
+    return is_sound;
+}
+
 bool mr_stl_read_text(mr_stl_reader *reader)
 {
     text_reader state = {reader, &reader->lines};
@@ -130,7 +170,7 @@ bool mr_stl_read_text(mr_stl_reader *reader)
         return false;
     while (mr_next_line(state.lines))
         while (mr_has_word(state.lines))
-            if (!read_word(&state, mr_take_word(state.lines)))
+            if (!read_next(&state))
                 return false;
     if (state.name)
         mr_report_cut(state.lines, mr_line_location(state.lines), "a solid, before its endsolid");
