@@ -7,7 +7,7 @@ warnings = -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wshadow -
 	-Wno-missing-field-initializers $(WERROR)
 
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(XML_CFLAGS) $(CGLM_CFLAGS) \
-	$(WEBP_CFLAGS) $(ASSIMP_CFLAGS) $(SDL2_CFLAGS)
+	$(WEBP_CFLAGS) $(SDL2_CFLAGS)
 # Fused multiply-adds would make pictures differ between processors.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden $(warnings)
 
@@ -183,9 +183,6 @@ libcore_la_SOURCES = \
 	src/formats/dae/write_scene.c \
 	src/formats/dae/writer.c \
 	src/formats/dae/writer.h \
-	src/formats/dcc/dcc.h \
-	src/formats/dcc/importer.h \
-	src/formats/dcc/read.c \
 	src/formats/exchange.c \
 	src/formats/exchange.h \
 	src/formats/export.c \
@@ -561,17 +558,6 @@ libcore_la_SOURCES = \
 	src/scene/timeline.c \
 	src/scene/timeline.h \
 	src/scene/walk.c
-
-if HAVE_ASSIMP
-libcore_la_SOURCES += \
-	src/formats/dcc/fbx_limits.c \
-	src/formats/dcc/importer.c \
-	src/formats/dcc/materials.c \
-	src/formats/dcc/meshes.c \
-	src/formats/dcc/nodes.c
-else
-libcore_la_SOURCES += src/formats/dcc/absent.c
-endif
 
 # The kernels, once for each vector width. src/base/cpu.c checks for these same features.
 kernel_sources = \

@@ -71,8 +71,6 @@ AC_DEFUN([MARROW_OPTIONAL_LIBRARY], [
     [AC_MSG_WARN([building without $2, and so without $5])])
   AM_CONDITIONAL([HAVE_$1], [test -n "$$1_SONAME"])])
 
-MARROW_OPTIONAL_LIBRARY([ASSIMP], [assimp], [assimp >= 5], [aiImportFileEx],
-  [reading FBX, COLLADA and OBJ])
 MARROW_OPTIONAL_LIBRARY([SDL2], [sdl2], [sdl2 >= 2.0.5], [SDL_Init], [marrow view])
 # Only its headers are used.
 PKG_CHECK_MODULES([CGLM], [cglm >= 0.8])
@@ -83,7 +81,7 @@ PKG_CHECK_MODULES([OSMESA], [osmesa], [have_osmesa=yes], [have_osmesa=no])
 AM_CONDITIONAL([HAVE_OSMESA], [test "$have_osmesa" = yes])
 
 # Warnings are for our own code.
-for name in DEPS XML WEBP ASSIMP SDL2 CGLM TEST OSMESA; do
+for name in DEPS XML WEBP SDL2 CGLM TEST OSMESA; do
   eval "${name}_CFLAGS=\$(echo \" \$${name}_CFLAGS\" | sed 's/ -I/ -isystem /g')"
 done
 

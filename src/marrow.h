@@ -182,9 +182,8 @@ typedef struct marrow_model marrow_model;
 
 /* Reads a file of any supported kind, told by its content, and the files that it names. A path that
  * ends in .lua is run as a scene script, in the "C" locale. It takes over no signal: a thread of
- * the library's watches its time limit while it runs. FBX and COLLADA are read in a forked
- * child, whose end raises SIGCHLD. Where a file holds several models, `name` picks one and NULL
- * takes them all. */
+ * the library's watches its time limit while it runs. Where a file holds several models, `name`
+ * picks one and NULL takes them all. */
 MARROW_API marrow_status marrow_model_load(marrow_context *context, const char *path,
                                            const char *name, marrow_model **model);
 /* The same for a file in memory. `path` names it in messages, and the files that it names are

@@ -1,4 +1,4 @@
-/* The glTF reader, on files made by hand, and the guards around assimp. */
+/* The glTF reader, on files made by hand. */
 #include "support.h"
 
 #define TRIANGLE "VEC3 0 0 0  1 0 0  0 1 0"

@@ -205,6 +205,10 @@ TEST_EACH(a_hostile_name_stays_text_in_every_output, SOURCES *MR_COUNT(hostile))
 
 /* Each %1$s is the name and each %2$s its twin. */
 static const char *const by_lines[] = {
+    "; FBX 7.4.0\nObjects: {\nModel: 1,\"Model::%1$s\",\"\" {\n}\nMaterial: "
+    "2,\"Material::%2$s\",\"\" {\n}\n"
+    "Geometry: 3,\"\",\"Mesh\" {\nVertices: 0,0,0,1,0,0,0,1,0\nPolygonVertexIndex: 0,1,-3\n}\n"
+    "Constraint: 4,\"%1$s\",\"\" {\n}\n}\nConnections: {\nC: \"OO\",2,1\nC: \"OO\",3,1\n}\n",
     "mtllib x.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\no %1$s\nusemtl %1$s\nf 1 2 3\ng %2$s\nusemtl %2$s\nf "
     "3 2 1\nx%1$s\n",
     "version 1\nnodes\n0 \"%1$s\" -1\n1 \"%2$s\" 0\nend\nskeleton\ntime 0\ntime 1\n1 0 0 1 0 0 "

@@ -58,7 +58,6 @@ SHARED_TEST_EACH(clips_survive_a_cgfx_and_a_bcskla, GLTF_ROWS + 3)
     assert_points(playing(model, wanted.clip, wanted.seconds), wanted.truth, 5e-3);
 }
 
-/* assimp is the one that reads it. */
 SHARED_TEST_EACH(a_dae_keeps_a_clip, 5)
 {
     row wanted = row_of(_i);

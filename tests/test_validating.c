@@ -118,8 +118,8 @@ TEST(the_samples_are_clean)
 /* The other folders there hold formats and versions that the README says are not read. */
 SHARED_TEST(no_real_file_has_an_error)
 {
-    outcome result =
-        run("cd '%s' && marrow validate cgfx cmat cmdl dae fbx gltf poses | grep -v ': warning: '",
-            shared_path(""));
+    outcome result = run("cd '%s' && marrow validate cgfx cmat cmdl dae fbx fbx-corpus gltf "
+                         "interchange poses | grep -v ': warning: '",
+                         shared_path(""));
     ck_assert_msg(strstr(result.out, " files: 0 errors"), "%.2000s", result.out);
 }

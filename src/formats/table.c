@@ -2,7 +2,6 @@
 #include "formats/cgfx/cgfx.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/dae/dae.h"
-#include "formats/dcc/dcc.h"
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
 #include "formats/obj/obj.h"
@@ -135,18 +134,8 @@ static const mr_file_format formats[] = {
 /* In the order in which they are asked. */
 static const mr_codec *const codecs[] = {
     &mr_script_codec, /* by its name, so before any guess from content */
-    &mr_cgfx_codec,
-    &mr_gltf_codec,
-    &mr_fbx_codec,
-    &mr_dae_codec,
-    &mr_picture_codec,
-    &mr_ply_codec,
-    &mr_smd_codec,
-    &mr_stl_codec,
-    &mr_obj_codec,
-    /* After those, since it looks for words that a name may hold; before other XML, for COLLADA. */
-    &mr_dcc_codec,
-    &mr_cmdl_codec,
+    &mr_cgfx_codec,   &mr_gltf_codec, &mr_fbx_codec, &mr_dae_codec, &mr_picture_codec,
+    &mr_ply_codec,    &mr_smd_codec,  &mr_stl_codec, &mr_obj_codec, &mr_cmdl_codec,
 };
 
 const marrow_format *marrow_format_at(size_t index)

@@ -1,15 +1,12 @@
 #include "mesh/flatten.h"
 
-#include "mesh/optimize.h"
 #include "mesh/rebuild.h"
 #include "mesh/surface.h"
 
 typedef struct {
-    marrow_context *context;
     marrow_model *model;
     int *next_alike; /* for each shape: the next that joins it, or MR_NONE */
     bool *absorbed;
-    bool welds;
 } flattener;
 
 /* Shapes with the same key are one object's triangles in one material. */
@@ -87,7 +84,7 @@ static int flatten_shape(void *user, int index, mr_shape **replacements)
     bool needs_tangents = material->lighting.bump != MR_BUMP_NONE &&
                           !mr_has_attribute(shape->vertices, MR_TANGENT) &&
                           mr_has_attribute(shape->vertices, MR_NORMAL);
-    if (!state->welds && !is_rigid && !needs_tangents && state->next_alike[index] == MR_NONE)
+    if (!is_rigid && !needs_tangents && state->next_alike[index] == MR_NONE)
         return 1;
 
     mr_part *parts = NULL;
@@ -100,8 +97,6 @@ static int flatten_shape(void *user, int index, mr_shape **replacements)
             mr_release_part(&parts[--count]);
             continue;
         }
-        if (state->welds)
-            mr_weld_part(state->context, part);
         if (needs_tangents)
             mr_add_tangents(
                 part,
@@ -117,10 +112,10 @@ static int flatten_shape(void *user, int index, mr_shape **replacements)
     return 1;
 }
 
-void mr_flatten(marrow_context *context, marrow_model *model, bool welds)
+void mr_flatten(marrow_model *model)
 {
-    flattener state = {context, model, MR_NEW(model->arena, int, model->shape_count),
-                       MR_NEW(model->arena, bool, model->shape_count), welds};
+    flattener state = {model, MR_NEW(model->arena, int, model->shape_count),
+                       MR_NEW(model->arena, bool, model->shape_count)};
     if (state.next_alike && state.absorbed && find_alike(&state))
         mr_rebuild_shapes(model, flatten_shape, &state);
     mr_release(model->arena, state.next_alike);

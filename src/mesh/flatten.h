@@ -6,7 +6,7 @@
 
 /* For a checked model in which each shape has one set and one mesh, and an object's shapes lie
  * together. Gives an unskinned object one shape for each material, each skin the cheapest mode that
- * is exact, and normal maps their tangents. With `welds`, it also joins equal vertices. */
-void mr_flatten(marrow_context *context, marrow_model *model, bool welds);
+ * is exact, and normal maps their tangents. */
+void mr_flatten(marrow_model *model);
 
 #endif

@@ -107,10 +107,6 @@ const mr_rule mr_reading_rules[] = {
     WARNING("name-encoding", "a name is not UTF-8"),
     WARNING("undrawn-map", "a material has a map that Marrow does not draw"),
     ERROR("sample-limit", "following the clips' curves takes too many samples"),
-    ERROR("importer-missing", "assimp is not installed"),
-    ERROR("importer-failed", "no process could be started for assimp"),
-    ERROR("import-failed", "assimp cannot read the file, crashed or ran past its limits"),
-    WARNING("import-limit", "the file has a feature that assimp does not pass on"),
     ERROR("library-missing", "a library that the file needs is not installed"),
     ERROR("script-refused", "the file is a script, and scripts are turned off"),
     ERROR("script-error", "a script has a Lua error"),
@@ -128,4 +124,10 @@ const mr_rule mr_reading_rules[] = {
     {{0}},
 };
 
-const char *const mr_retired_codes[] = {"guessed-encoding", "no-timer", NULL};
+const char *const mr_retired_codes[] = {"guessed-encoding",
+                                        "import-failed",
+                                        "import-limit",
+                                        "importer-failed",
+                                        "importer-missing",
+                                        "no-timer",
+                                        NULL};

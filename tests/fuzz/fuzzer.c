@@ -7,7 +7,6 @@
 
 #include "../exercise.h"
 #include "base/text.h"
-#include "formats/dcc/dcc.h"
 #include "targets.h"
 
 /* NOLINTBEGIN(readability-identifier-naming) */
@@ -65,7 +64,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     mr_input start = {.path = "input", .head_size = MR_MIN(size, sizeof start.head)};
     memcpy(start.head, bytes, start.head_size);
-    if (!target->recognise(&start) || mr_dcc_codec.recognise(&start))
+    if (!target->recognise(&start))
         return 0;
     remove(start.path); /* some file systems flush a file that is overwritten */
     FILE *file = fopen(start.path, "wb");

@@ -3,8 +3,6 @@
 
 #include "formats/cmdl/cmdl.h"
 #include "formats/dae/dae.h"
-#include "formats/dcc/dcc.h"
-#include "formats/dcc/importer.h"
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/format.h"
 #include "formats/gltf/gltf.h"
@@ -50,11 +48,8 @@ static void mend_png(uint8_t *bytes, size_t size)
     }
 }
 
-/* Of FBX, COLLADA and OBJ only the sniffing is ours; assimp reads them in a process of its own. */
-static bool sniff_or_recognise_picture(const mr_input *input)
+static bool is_png_or_jpeg(const mr_input *input)
 {
-    if (mr_dcc_codec.recognise(input))
-        mr_fbx_compensates_scale((mr_bytes){input->head, input->head_size});
     return mr_is_png(mr_head_of(input)) || mr_is_jpeg(mr_head_of(input));
 }
 
@@ -148,7 +143,7 @@ const fuzz_target fuzz_targets[] = {
     {"xml", is_xml},
     {"collada", is_collada},
     {"gltf", is_gltf, mend_glb},
-    {"pictures", sniff_or_recognise_picture, mend_png},
+    {"pictures", is_png_or_jpeg, mend_png},
     {"tga", is_tga},
     {"bmp", is_bmp},
     {"dds", is_dds},

@@ -191,9 +191,9 @@ static void read_maps(mr_fbx_reader *reader, const source *from, mr_fbx_material
                                      name_for(from, spoken->map[0], stem, spoken->map[1]).text)
                  : NULL;
         if (texture && spoken->map_switch[0] &&
-            !mr_fbx_real(from->fbx, from->object,
-                         name_for(from, spoken->map_switch[0], stem, spoken->map_switch[1]).text,
-                         1))
+            !mr_fbx_whole(from->fbx, from->object,
+                          name_for(from, spoken->map_switch[0], stem, spoken->map_switch[1]).text,
+                          1))
             texture->made = material;
         else
             mr_fbx_read_map(reader, texture, role, material);

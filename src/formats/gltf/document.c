@@ -34,14 +34,13 @@ mr_value mr_entry(const mr_gltf *gltf, const char *collection, int index)
 
 mr_place mr_place_of(const mr_gltf *gltf, const mr_value *value)
 {
-    return (mr_place){gltf->model->path, 0, gltf->translated ? NULL : value->pointer};
+    return (mr_place){gltf->model->path, 0, value->pointer};
 }
 
 void mr_expected(mr_gltf *gltf, const mr_value *value, const char *expected)
 {
     mr_error(gltf->context, mr_place_of(gltf, value), "bad-gltf",
-             "%s %s %s; correct it, or export the file again",
-             gltf->translated ? value->pointer : "this",
+             "this %s %s; correct it, or export the file again",
              value->json ? "should be" : "is missing, and should be", expected);
 }
 

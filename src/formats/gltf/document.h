@@ -32,7 +32,6 @@ typedef struct {
     marrow_context *context;
     marrow_model *model;
     mr_arena *arena;
-    bool translated;
     mr_value root;
     mr_bytes binary; /* a .glb's own buffer */
     size_t bytes_seen;

@@ -127,21 +127,6 @@ static void check_header(mr_gltf *gltf)
                 "the file's cameras are left out; set the view with flags");
 }
 
-/* Passes on its warnings, and notes the files that it read, so that no output replaces them. */
-static void heed_translator(mr_gltf *gltf)
-{
-    json_t *extras = json_object_get(gltf->root.json, "extras"), *item = NULL;
-    size_t at = 0;
-    json_array_foreach(json_object_get(extras, "warnings"), at, item)
-        if (json_is_string(item))
-            mr_warn(gltf->context, mr_model_place(gltf->model), "import-limit", "%s",
-                    json_string_value(item));
-    json_array_foreach(json_object_get(extras, "files"), at, item)
-        if (json_is_string(item))
-            mr_spare_named_file(gltf->context, gltf->arena, gltf->model->path,
-                                json_string_value(item), "textures");
-}
-
 /* Those that are not used are the artist's all the same. */
 static void spare_named_files(mr_gltf *gltf, const char *list)
 {
@@ -180,17 +165,18 @@ static void read_document(mr_gltf *gltf)
         mr_check_model(gltf->context, gltf->model);
     spare_named_files(gltf, "buffers");
     spare_named_files(gltf, "images");
-    if (gltf->translated)
-        heed_translator(gltf);
     if (mr_gltf_is_sound(gltf))
-        mr_flatten(gltf->context, gltf->model, gltf->translated);
+        mr_flatten(gltf->model);
     mr_finish_decoding_textures(&gltf->textures);
 }
 
-bool mr_gltf_read_bytes(marrow_context *context, mr_bytes file, marrow_model *model,
-                        bool translated)
+static bool read_gltf(mr_input *input, marrow_model *model, const char *wanted)
 {
-    mr_gltf gltf = {context, model, model->arena, translated, .textures = {context, model}};
+    (void)wanted;
+    mr_bytes file = mr_input_read_all(input, model->arena);
+    if (!file.bytes)
+        return false;
+    mr_gltf gltf = {input->context, model, model->arena, .textures = {input->context, model}};
     bool is_binary = file.size >= 4 && memcmp(file.bytes, "glTF", 4) == 0;
     mr_bytes text = is_binary ? split_glb(&gltf, file) : file;
     gltf.root.json = text.bytes ? parse(&gltf, text) : NULL;
@@ -198,13 +184,6 @@ bool mr_gltf_read_bytes(marrow_context *context, mr_bytes file, marrow_model *mo
         read_document(&gltf);
     json_decref(gltf.root.json);
     return mr_gltf_is_sound(&gltf);
-}
-
-static bool read_gltf(mr_input *input, marrow_model *model, const char *wanted)
-{
-    (void)wanted;
-    mr_bytes file = mr_input_read_all(input, model->arena);
-    return file.bytes && mr_gltf_read_bytes(input->context, file, model, false);
 }
 
 /* Most JSON is not glTF, and its members may come in any order. */

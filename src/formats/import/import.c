@@ -41,7 +41,7 @@ bool mr_finish_import(mr_import *import, bool is_whole)
         mr_finish_materials(import);
     mr_arena_free(import->scratch);
     if (is_whole && mr_import_is_sound(import))
-        mr_flatten(import->context, import->model, false);
+        mr_flatten(import->model);
     return is_whole && mr_import_has_memory(import);
 }
 
