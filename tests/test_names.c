@@ -229,12 +229,15 @@ static char *on_one_line(const char *name)
     return text;
 }
 
-TEST_EACH(a_hostile_name_from_an_obj_smd_ply_or_stl_stays_text,
-          MR_COUNT(by_lines) * MR_COUNT(hostile))
+TEST_EACH(a_hostile_name_from_a_text_format_stays_text, MR_COUNT(by_lines) * MR_COUNT(hostile))
 {
     static const char *const outputs[] = {"a.cmdl", "c.gltf", "d.dae", "e.obj", "f.smd"};
     const char *name = on_one_line(hostile[_i / MR_COUNT(by_lines)].name),
                *twin = on_one_line(hostile[_i / MR_COUNT(by_lines)].twin);
+    if (mr_starts_with(by_lines[_i % MR_COUNT(by_lines)], "; FBX")) {
+        name = replaced_everywhere(name, "\"", "&quot;");
+        twin = replaced_everywhere(twin, "\"", "&quot;");
+    }
     write_text("x.mtl", text_of("newmtl %s\nmap_Kd %s\nnewmtl %s\n", name, name, twin));
     write_text("x.model", replaced_everywhere(
                               replaced_everywhere(by_lines[_i % MR_COUNT(by_lines)], "%1$s", name),
