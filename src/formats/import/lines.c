@@ -41,7 +41,7 @@ bool mr_end_lines(mr_lines *lines)
 static bool read_block(mr_lines *lines)
 {
     size_t kept = lines->filled - lines->next;
-    if (kept)
+    if (lines->buffer)
         memmove(lines->buffer, lines->buffer + lines->next, kept);
     lines->next = 0;
     lines->filled = kept;
@@ -57,8 +57,10 @@ static bool read_block(mr_lines *lines)
 /* Lengthens `*length` up to a line end or a NUL, with the byte after that in the buffer too. */
 static bool find_break(mr_lines *lines, size_t *length)
 {
+    if (!lines->buffer && !read_block(lines))
+        return false;
     for (;;) {
-        for (uint64_t found = !lines->buffer; !found;) {
+        for (uint64_t found = 0; !found;) {
             mr_sixteen bytes = mr_sixteen_at(lines->buffer + lines->next + *length);
             found = mr_bits_of((bytes == '\n') | (bytes == '\r') | (bytes == 0));
             *length += found ? (size_t)__builtin_ctzll(found) : sizeof bytes;

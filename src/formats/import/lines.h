@@ -95,11 +95,12 @@ static inline bool mr_has_word(mr_lines *lines)
 /* Empty if there is none. */
 static inline mr_word mr_take_word(mr_lines *lines)
 {
-    const char *at = mr_has_word(lines) ? lines->at : NULL, *first = lines->at;
-    while (at && (unsigned char)*at > ' ')
-        at++;
-    lines->at = at ? at : first;
-    return (mr_word){first, (size_t)(lines->at - first)};
+    bool has_word = mr_has_word(lines);
+    const char *first = lines->at, *end = first;
+    while (has_word && (unsigned char)*end > ' ')
+        end++;
+    lines->at = end;
+    return (mr_word){first, (size_t)(end - first)};
 }
 
 /* Whatever the case of either. */

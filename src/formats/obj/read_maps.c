@@ -11,15 +11,16 @@ typedef struct {
 /* The last word is the file's, even if it is a number. */
 static int take_values(mr_lines *lines, float *values, int most)
 {
-    int count = 0;
-    for (float value = 0; count < most; values[count++] = value) {
+    for (int count = 0; count < most; count++) {
         const char *before = lines->at;
+        float value = 0;
         if (!mr_take_float(lines, &value) || !mr_has_word(lines)) {
             lines->at = before;
-            break;
+            return count;
         }
+        values[count] = value;
     }
-    return count;
+    return most;
 }
 
 /* Returns false if it would change the picture, and is not followed. */
