@@ -73,7 +73,7 @@ static void decode_block(mr_bc_format format, bool is_signed, const uint8_t *blo
     if (format == MR_BC5)
         decode_ramp(last, is_signed, ramps[1]);
     for (int at = 0; at < TEXELS && format != MR_BC1; at++) {
-        unsigned value = format == MR_BC2 ? 17 * (first >> 4 * at & 15) : ramps[0][at];
+        unsigned value = format == MR_BC2 ? 17 * (unsigned)(first >> 4 * at & 15) : ramps[0][at];
         texels[at] = format == MR_BC5   ? normal_of(ramps[0][at], ramps[1][at])
                      : format == MR_BC4 ? mr_rgba(value, value, value, 255)
                                         : (texels[at] & 0xFFFFFF) | value << 24;
