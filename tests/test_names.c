@@ -235,8 +235,8 @@ TEST_EACH(a_hostile_name_from_a_text_format_stays_text, MR_COUNT(by_lines) * MR_
     const char *name = on_one_line(hostile[_i / MR_COUNT(by_lines)].name),
                *twin = on_one_line(hostile[_i / MR_COUNT(by_lines)].twin);
     if (mr_starts_with(by_lines[_i % MR_COUNT(by_lines)], "; FBX")) {
-        name = replaced_everywhere(name, "\"", "&quot;");
-        twin = replaced_everywhere(twin, "\"", "&quot;");
+        name = strchr(name, '"') ? replaced_everywhere(name, "\"", "&quot;") : name;
+        twin = strchr(twin, '"') ? replaced_everywhere(twin, "\"", "&quot;") : twin;
     }
     write_text("x.mtl", text_of("newmtl %s\nmap_Kd %s\nnewmtl %s\n", name, name, twin));
     write_text("x.model", replaced_everywhere(
