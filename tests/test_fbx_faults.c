@@ -16,6 +16,8 @@ static const struct {
     {MODEL GEOMETRY(2, "Vertices: 0,0,0,1,0\n"), JOIN(2, 1), "bad-fbx", "5 coordinates", 7, true},
     {MODEL GEOMETRY(2, "Vertices: 0,0,0.5.1\n"), JOIN(2, 1), "bad-fbx", "\"0.5.1\" where number 3",
      7, true},
+    {"Model: 1,'a','' {\nVersion: 1\n\xC2\xA0Shading: T\n}\n", "", "bad-fbx", "no-break space", 5,
+     true},
     {MODEL, JOIN(1, 1), "bone-cycle", "\"a\" is its own ancestor", 3, true},
     {MODEL GEOMETRY(2, "Vertices: 0,0,-1.#IND\n"), JOIN(2, 1), "not-finite", "Vertices", 7},
     {MODEL GEOMETRY(2, "Vertices: *6 {a: 0,0,0}\n"), JOIN(2, 1), "stated-count",

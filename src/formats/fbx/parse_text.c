@@ -79,6 +79,10 @@ static bool skip_values(scanner *text)
                    (!is_in_array && name_here(text, &after).bytes)) {
             return !is_in_array || mr_fbx_fault(text->file, (mr_location){text->line},
                                                 "an array is not closed, so the file may be cut");
+        } else if (c & 0x80) {
+            return mr_fbx_fault(
+                text->file, (mr_location){text->line},
+                "a character that is not ASCII, such as a no-break space, stands outside quotes");
         } else if (c == '"' && !end_of_token(text)) {
             return mr_fbx_fault(text->file, (mr_location){text->line},
                                 "a string has no closing quote");
@@ -92,12 +96,14 @@ static mr_fbx_record *parse_record(scanner *text)
 {
     const char *after = NULL;
     mr_bytes name = name_here(text, &after);
-    if (!name.bytes) {
+    if (!name.bytes && !*text->at)
+        mr_fbx_fault(text->file, (mr_location){text->line}, "the text has a NUL character");
+    else if (!name.bytes)
         mr_fbx_fault(text->file, (mr_location){text->line},
                      "a name and a colon should begin a record here, and not \"%.*s\"",
                      (int)MR_MIN(strcspn(text->at, "\r\n"), 40), text->at);
+    if (!name.bytes)
         return NULL;
-    }
     mr_location location = {text->line};
     advance(text, after);
     mr_fbx_record *record = skip_values(text) ? mr_fbx_new_record(text->file) : NULL;
