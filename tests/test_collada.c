@@ -233,7 +233,7 @@ TEST_EACH(a_collada_file_opens_however_it_was_saved, MR_COUNT(savings))
     assert_bounds(pose_of(model), 0, 0, 0, 1, 1, 0);
 }
 
-enum { UNRESOLVED = 3 }; /* so many come first */
+enum { UNRESOLVED = 4 }; /* so many come first */
 
 static const struct {
     const char *libraries, *content, *named;
@@ -242,6 +242,7 @@ static const struct {
     {"", "<instance_controller url='#zz'/>", "#zz", 3},
     {"", "<instance_node url='other.dae#tree'/>", "into one file", 3},
     {"", "<instance_light url='#sun'/>", "#sun", 3},
+    {"<extra><geometry id='g'/></extra>", SHOWN, "#g", 3},
     {"", "<shear>1</shear>", "<shear>", 3},
     {"", "<matrix>1 0 0 0 0 1 0 0 0 0 1 0 5 0 0 1</matrix>", "last row", 3},
     {"", "<asset><up_axis>Z_UP</up_axis></asset>", "<up_axis>", 3},

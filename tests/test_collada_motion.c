@@ -266,6 +266,18 @@ TEST(a_collada_skin_may_rest_on_a_morph)
         "v 0 1 3\nv 2 1 3\nv 0 2 0", 1e-5);
 }
 
+TEST(a_collada_mesh_from_blender_has_its_shape_keys_without_naming_them)
+{
+    const char *asset =
+        "<asset><contributor><authoring_tool>Blender 3.4.1</authoring_tool></contributor></asset>";
+    assert_points(pose_of(load_collada(text_of("%s%s", asset, morph("NORMALIZED")),
+                                       "<node>" SHOWN "</node>")),
+                  "v 0 0 2\nv 2 0 0\nv 0 1 0", 1e-6);
+    assert_points(pose_of(load_collada(text_of("%s%s%s", asset, morph("NORMALIZED"), skin("g")),
+                                       RIG SKINNED)),
+                  "v 0 1 3\nv 2 1 3\nv 0 2 0", 1e-5);
+}
+
 TEST(several_clips_come_back_from_collada_apart)
 {
     marrow_model *model = load_collada(triangle(), "<node name='n'>" SHOWN "</node>");

@@ -100,7 +100,7 @@ static void read_authors(mr_dae_reader *self, const mr_element *asset)
 {
     MR_DAE_EACH(contributor, self, asset, "contributor") {
         const char *tool = mr_dae_text(mr_dae_child(self, contributor, "authoring_tool"));
-        self->has_linear_colors |= strstr(tool, "Blender") != NULL;
+        self->is_from_blender |= strstr(tool, "Blender") != NULL;
         self->counts_transparency_from_zero |= strstr(tool, "FBX COLLADA exporter") ||
                                                mr_starts_with(tool, "Google SketchUp 5") ||
                                                mr_starts_with(tool, "Google SketchUp 6");

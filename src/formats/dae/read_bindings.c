@@ -82,11 +82,12 @@ int mr_dae_bind(mr_dae_reader *self, mr_element *instance, const mr_dae_geometry
 {
     for (int set = 0; set < MR_UV_SETS; set++)
         uvs[set] = set < primitive->uv_count ? set : MR_NONE;
-    if (primitive->uv_count > MR_UV_SETS && !mr_dae_facts_of(self, primitive->element)->was_read)
+    if (primitive->uv_count > MR_UV_SETS &&
+        !mr_dae_facts_of(self, primitive->element)->is_accounted_for)
         mr_import_leaves_out(
             &self->import, mr_dae_line(primitive->element), "those that textures use are kept",
             "each UV set past three of \"%.200s\"", mr_dae_label(geometry->element));
-    mr_dae_facts_of(self, primitive->element)->was_read = true;
+    mr_dae_facts_of(self, primitive->element)->is_accounted_for = true;
 
     const char *symbol = mr_dae_attribute(primitive->element, "material");
     mr_element *binding = binding_for(self, instance, geometry, symbol),

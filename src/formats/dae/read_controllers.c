@@ -217,7 +217,8 @@ static const mr_dae_mesh *read_base(mr_dae_reader *self, mr_element *deformer)
                              "the <%s> of controller \"%.200s\"", deformer->name, url);
         return NULL;
     }
-    return mr_dae_read_mesh(self, base);
+    return mr_dae_is(deformer, "skin") ? mr_dae_read_mesh(self, base)
+                                       : mr_dae_read_geometry(self, base);
 }
 
 static void *read_controller(mr_dae_reader *self, mr_element *controller)
@@ -241,6 +242,14 @@ static void *read_controller(mr_dae_reader *self, mr_element *controller)
 
 mr_dae_mesh *mr_dae_read_mesh(mr_dae_reader *self, mr_element *element)
 {
+    /* Blender names the bare geometry, and means it with its shape keys. */
+    const mr_element *morph =
+        self->is_from_blender && mr_dae_is(element, "geometry")
+            ? mr_dae_find(self, self->root, MR_DAE_MORPHED, mr_dae_attribute(element, "id"))
+            : NULL;
+    if (morph && mr_dae_is(morph->parent, "controller") &&
+        deformer_of(self, morph->parent) == morph)
+        element = morph->parent;
     return mr_dae_is(element, "controller") ? mr_dae_once(self, element, read_controller)
                                             : mr_dae_read_geometry(self, element);
 }

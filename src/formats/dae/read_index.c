@@ -33,8 +33,14 @@ bool mr_dae_index(mr_dae_reader *self, mr_element *element)
     bool is_tagged = self->foreign_depth || mr_dae_is(element->parent, "asset") ||
                      mr_dae_is(element, "image") || mr_dae_is(element, "bump") ||
                      mr_dae_is(element, "double_sided");
-    const char *id = mr_dae_attribute(element, "id"), *sid = mr_dae_attribute(element, "sid");
+    /* Foreign lists are not parsed, so no reference may lead to them. */
+    const char *id = self->foreign_depth ? "" : mr_dae_attribute(element, "id"),
+               *sid = mr_dae_attribute(element, "sid");
+    const char *morphed = mr_dae_is(element, "morph") && !self->foreign_depth
+                              ? mr_dae_attribute(element, "source")
+                              : "";
     return enter(self, element, element->name, id, own) &&
+           enter(self, element, MR_DAE_MORPHED, morphed + (*morphed == '#'), own) &&
            enter(self, element, MR_DAE_ANY_ID, id, own) &&
            enter(self, element, MR_DAE_SID, sid, own) &&
            enter(self, element, CHILD_SID, sid, element->parent ? element->parent->role : 0) &&

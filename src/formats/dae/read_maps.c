@@ -140,7 +140,7 @@ mr_pbr_texture mr_dae_read_map(mr_dae_reader *self, mr_dae_material *material, m
     mr_element *texture = mr_dae_child(self, channel, "texture");
     if (!texture)
         return (mr_pbr_texture){0};
-    mr_dae_facts_of(self, texture)->was_read = true;
+    mr_dae_facts_of(self, texture)->is_accounted_for = true;
     const char *name = mr_dae_attribute(texture, "texture");
     /* A material of 1.5 may give the sampler another image, and leave the rest of it. */
     mr_element *parameter = mr_dae_parameter(self, material, name),

@@ -58,7 +58,7 @@ static mr_color color_of(const builder *state, const char *name, mr_color otherw
     double n[4] = {0};
     if (!read_numbers(state, name, n))
         return otherwise;
-    return state->reader->has_linear_colors
+    return state->reader->is_from_blender
                ? mr_color_from_linear(n)
                : (mr_color){(float)MR_CLAMP(n[0], 0, 1), (float)MR_CLAMP(n[1], 0, 1),
                             (float)MR_CLAMP(n[2], 0, 1), 1};
@@ -127,7 +127,7 @@ static void read_lit_surface(builder *state)
     surface->base = read_channel(state, "diffuse", MR_BASE_MAP, (mr_color){0.6F, 0.6F, 0.6F, 1});
     surface->emission = read_channel(state, "emission", MR_EMISSION_MAP, (mr_color){0});
     double glow[4] = {0};
-    if (self->has_linear_colors && read_numbers(state, "emission", glow))
+    if (self->is_from_blender && read_numbers(state, "emission", glow))
         mr_set_linear_emission(surface, glow);
     if (!mr_dae_is(state->shading, "lambert"))
         mr_set_highlight(surface,
@@ -174,14 +174,15 @@ static mr_element *shading_of(mr_dae_reader *self, mr_element *effect)
 static void warn_of_other_textures(mr_dae_reader *self, mr_element *element)
 {
     mr_dae_facts *facts = mr_dae_facts_of(self, element);
-    if (mr_dae_is(element, "texture") && !facts->was_read)
+    if (mr_dae_is(element, "texture") && !facts->is_accounted_for)
         mr_import_leaves_out(&self->import, mr_dae_line(element),
                              "bake what matters into the material's colour or normal map",
                              "the texture \"%.200s\" in <%.100s>",
                              mr_dae_attribute(element, "texture"), element->parent->name);
-    for (mr_element *part = element->first_child; part && !facts->was_read; part = part->next)
+    for (mr_element *part = element->first_child; part && !facts->is_accounted_for;
+         part = part->next)
         warn_of_other_textures(self, part);
-    facts->was_read = true;
+    facts->is_accounted_for = true;
 }
 
 static void *read_material(mr_dae_reader *self, mr_element *element)

@@ -70,7 +70,7 @@ static void read_color(mr_dae_reader *self, mr_element *color, mr_lamp *lamp)
     float strength = rgb ? fmaxf(fmaxf(rgb[0], rgb[1]), fmaxf(rgb[2], 1)) : 1;
     for (int at = 0; at < 3; at++) {
         float share = rgb ? fmaxf(rgb[at], 0) / strength : 1;
-        lamp->color.raw[at] = self->has_linear_colors ? share : mr_linear_from_displayed(share);
+        lamp->color.raw[at] = self->is_from_blender ? share : mr_linear_from_displayed(share);
     }
     lamp->intensity = MR_CLAMP(lamp->intensity * strength, 0, FLT_MAX);
 }

@@ -44,7 +44,7 @@ static void read_clip(mr_dae_reader *self, mr_element *element)
         const mr_element *animation = mr_dae_follow(self, part, "url", "animation");
         if (!animation)
             continue;
-        mr_dae_facts_of(self, animation)->was_read = true;
+        mr_dae_facts_of(self, animation)->is_accounted_for = true;
         add_run(self, &clip, mr_dae_channels_in(self, animation));
     }
     double end = time_of(self, element, "end", clip.end);
@@ -58,7 +58,7 @@ static void read_clip(mr_dae_reader *self, mr_element *element)
 static void warn_of_unplayed(mr_dae_reader *self, mr_element *parent)
 {
     MR_DAE_EACH(animation, self, parent, "animation") {
-        if (mr_dae_facts_of(self, animation)->was_read)
+        if (mr_dae_facts_of(self, animation)->is_accounted_for)
             continue;
         if (mr_dae_child(self, animation, "channel"))
             mr_import_leaves_out(&self->import, mr_dae_line(animation), "add it to a clip",

@@ -9,10 +9,10 @@
 
 /* An element's role is its number in the order of the file, and these go by that. */
 typedef struct {
-    int last; /* the number of its last descendant, or its own */
-    bool was_read;
-    void *made;        /* what reading it gave; NULL after a fault */
-    mr_dae_step *step; /* if a channel can drive it */
+    int last;                        /* the number of its last descendant, or its own */
+    bool was_read, is_accounted_for; /* the second: it has been used, or warned of */
+    void *made;                      /* what reading it gave; NULL after a fault */
+    mr_dae_step *step;               /* if a channel can drive it */
 } mr_dae_facts;
 
 typedef struct {
@@ -57,7 +57,8 @@ typedef struct {
     size_t steps;      /* of searching, which the size of the file does not bound */
     bool is_refused;   /* it is past a limit */
 
-    bool has_linear_colors, counts_transparency_from_zero;
+    bool is_from_blender; /* its colours are linear, and it instances no morphs */
+    bool counts_transparency_from_zero;
 
     mr_node *nodes;
     mr_dae_place *places; /* one for each of those */
@@ -77,6 +78,7 @@ typedef struct {
 #define MR_DAE_TAG                                                                                 \
     "#tag" /* the names of elements: those within <extra> or <asset>, and a few more */
 #define MR_DAE_NODE_NAME "#name"
+#define MR_DAE_MORPHED "#morphed" /* the id of the geometry that a <morph> rests on */
 #define MR_DAE_BINDING "#binding" /* a material's symbol, a parameter or the name of a UV set */
 
 bool mr_dae_index(mr_dae_reader *self, mr_element *element);
