@@ -155,6 +155,7 @@ libcore_la_SOURCES = \
 	src/formats/dae/curves.c \
 	src/formats/dae/dae.h \
 	src/formats/dae/motion.h \
+	src/formats/dae/playing.h \
 	src/formats/dae/read.c \
 	src/formats/dae/read_bindings.c \
 	src/formats/dae/read_channels.c \
@@ -173,6 +174,7 @@ libcore_la_SOURCES = \
 	src/formats/dae/read_sources.c \
 	src/formats/dae/read_staging.c \
 	src/formats/dae/read_takes.c \
+	src/formats/dae/read_tangles.c \
 	src/formats/dae/read_values.c \
 	src/formats/dae/reader.h \
 	src/formats/dae/transforms.c \

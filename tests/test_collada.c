@@ -219,8 +219,7 @@ static const char *const savings[] = {
     "iconv -f UTF-8 -t UTF-16BE in.dae >saved.xml",
     "(printf '\\357\\273\\277<!-- <a> -->' && cat in.dae) | sed 's/$/\\r/' >saved.xml",
     "(printf '<!--%05000d-->' 0 && cat in.dae) >saved.DAE",
-    "sed \"s/<\\(\\/*\\)/<\\1c:/g; s/COLLADA>/COLLADA xmlns:c='c'>/; "
-    "s/<.c:COLLADA.*/<\\/c:COLLADA>/\" in.dae >saved.xml",
+    "sed 's,<\\(/*\\),<\\1c:,g; 1s,>, xmlns:c=\"c\">,' in.dae >saved.xml",
 };
 
 TEST_EACH(a_collada_file_opens_however_it_was_saved, MR_COUNT(savings))

@@ -82,6 +82,22 @@ TEST_EACH(each_kind_of_collada_key_is_right_between_keys, MR_COUNT(curves))
                            curves[_i].value, 1e-4F);
 }
 
+TEST(collada_keys_that_almost_meet_make_a_jump)
+{
+    marrow_model *model =
+        load_collada(animations(animation("n.1/t.X", "0 1e-30 2", "0 8 0", NULL, NULL)), MOVED);
+    assert_near(point_on(playing(model, NULL, 0.5), "n", 0, 0, 0), 6, 0, 0);
+    ck_assert_int_eq(model->clips->channels->curve.segments->key_count, 3);
+}
+
+TEST(a_collada_node_that_turns_millions_of_times_is_refused)
+{
+    ck_assert_int_eq(try_collada(animations(animation("n.1/r.ANGLE", "0 1", "0 1e9", NULL, NULL)),
+                                 NODE("<rotate sid='r'>0 0 1 0</rotate>")),
+                     MARROW_BAD_INPUT);
+    ck_assert(find_message("sample-limit"));
+}
+
 static char *clips(const char *all)
 {
     return text_of("<library_animation_clips>%s</library_animation_clips>", all);

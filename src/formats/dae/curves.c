@@ -1,8 +1,8 @@
 /* The value of a <sampler> at any time. */
 #include "formats/dae/motion.h"
 
-/* A time that has been through a cycle may miss its key by a rounding. */
-#define NEARLY 1e-10
+/* A time that has been through a cycle may miss its key by this share of a lap. */
+#define NEARLY 1e-9
 
 /* How many keys lie before that time. */
 static size_t keys_before(const mr_dae_curve *curve, double time)
@@ -36,7 +36,8 @@ static bool runs_backward_in(const mr_dae_curve *curve, double lap)
 mr_dae_moment mr_dae_locate(const mr_dae_curve *curve, double time, bool just_before)
 {
     mr_dae_moment moment = {0};
-    double first = curve->times[0], span = span_of(curve), lean = just_before ? -NEARLY : NEARLY;
+    double first = curve->times[0], span = span_of(curve),
+           lean = (just_before ? -NEARLY : NEARLY) * span;
     double lap = span > 0 ? floor((time + lean - first) / span) : 0;
     if (repeats_in(curve, lap)) {
         time -= lap * span;
@@ -48,7 +49,9 @@ mr_dae_moment mr_dae_locate(const mr_dae_curve *curve, double time, bool just_be
     } else if (lap != 0 && curve->beyond[lap > 0] == MR_DAE_GRADIENT) {
         moment.excess = time - (lap > 0 ? first + span : first);
     }
-    size_t passed = keys_before(curve, time + lean);
+    size_t passed = keys_before(curve, repeats_in(curve, lap) ? time + lean
+                                       : just_before          ? time
+                                                              : nextafter(time, INFINITY));
     moment.key = passed ? passed - 1 : 0;
     if (passed && passed < curve->count && curve->ways[moment.key] != MR_DAE_STEP) {
         double from = curve->times[moment.key];

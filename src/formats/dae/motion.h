@@ -66,6 +66,7 @@ typedef struct mr_dae_step {
     size_t first, count; /* of the track's numbers */
     struct mr_dae_step *next;
     int driver_count; /* in the clip that is cued */
+    double angle;     /* of a rotation, when its turns were last counted */
 
     /* Of a matrix: whether it lies between these two keys just now, and how far. */
     bool is_between;

@@ -25,7 +25,7 @@ static double turn(spot a, spot b, spot c)
 
 static spot spot_at(const outline *ring, size_t place)
 {
-    return ring->spots[ring->order[place % ring->count]];
+    return ring->spots[ring->order[place < ring->count ? place : place - ring->count]];
 }
 
 /* A corner that a cut has doubled opens to a different side each time. */
@@ -50,7 +50,7 @@ static size_t visible_corner(const outline *ring, spot from)
         double x = a.x + (from.y - a.y) * (b.x - a.x) / (b.y - a.y);
         if (x >= from.x && x < hit.x) {
             hit.x = x;
-            best = (at + (b.x > a.x)) % ring->count;
+            best = b.x <= a.x ? at : at + 1 < ring->count ? at + 1 : 0;
         }
     }
     spot end = spot_at(ring, best);

@@ -126,7 +126,7 @@ void *mr_dae_once(mr_dae_reader *self, mr_element *element,
 
 static inline mr_location mr_dae_line(const mr_element *element)
 {
-    return (mr_location){element->line};
+    return (mr_location){element ? element->line : 0};
 }
 
 static inline mr_place mr_dae_at(const mr_dae_reader *self, const mr_element *element)
