@@ -172,3 +172,20 @@ TEST(fitting_says_how_far_a_lost_blend_shape_moved_its_vertices)
     ck_assert_int_eq(marrow_convert(context, pose, NULL, "out.cgfx"), MARROW_OK);
     assert_contains(find_message("dropped-morphs")->text, "(vertices stray by up to 4)");
 }
+
+/* The child undoes its parent's scale, so in other formats a speck times a million stands for it.
+ */
+TEST_EACH(a_child_outlasts_its_parent_s_scale_of_zero_in_other_formats, 2)
+{
+    marrow_model *model =
+        load_fbx("",
+                 NODE(1, "a", PROPERTY("Lcl Scaling", "2,2,0"))
+                     NODE(3, "b", PROPERTY("InheritType", "2") PROPERTY("Lcl Rotation", "0,-90,0"))
+                         GEOMETRY(2, TRIANGLE) STACK(TICKS_1) LAYER(11, "")
+                             CURVE_NODE(12, "") "AnimationCurve: 13,'','' {\n" KEYS(
+                                 "0," TICKS_1, "0,0.000004", "4", "0,0,0,0") "}\n",
+                 JOIN(3, 1) JOIN(2, 3) JOIN(11, 10) JOIN(12, 11) DRIVE(12, 1, "Lcl Scaling")
+                     DRIVE(13, 12, "d|Z"));
+    model = converted(pose_of(model), NULL, _i ? "out.dae" : "out.glb");
+    assert_points(playing(model, NULL, 0.5), "v 0 0 0\nv 0 0 1\nv 0 1 0\n", 1e-3);
+}

@@ -226,3 +226,29 @@ TEST(cameras_and_lights_are_listed_where_their_nodes_put_them)
     ck_assert_int_eq(marrow_convert(context, pose_of(model), NULL, "out.cgfx"), MARROW_OK);
     assert_contains(find_message("dropped-staging")->text, "1 camera and 1 light are left out");
 }
+
+TEST(a_joint_s_copy_follows_its_bends_and_the_clips_of_other_files)
+{
+    marrow_model *model = load_skin(MAYA, MOVED("5,0,0"), "", "");
+    const char *turned = "v 5 0 0\nv 5 1 0\nv 4.5 0.5 0\n";
+    assert_points(bent(model, "moving", 90), turned, 1e-6);
+    write_gltf("turn.gltf",
+               "'nodes':[{'name':'moving'}],'animations':[{'samplers':[{'input':0,'output':1}],"
+               "'channels':[{'sampler':0,'target':{'node':0,'path':'rotation'}}]}]",
+               (const char *const[]){"SCALAR 0", "VEC4 0 0 0.70710678 0.70710678", NULL});
+    ck_assert_int_eq(marrow_model_add_clips(context, model, "turn.gltf"), MARROW_OK);
+    assert_points(playing(model, NULL, 0), turned, 1e-6);
+    ck_assert(!find_message("other-skeleton"));
+}
+
+TEST_EACH(clips_for_a_skeleton_of_another_scale_or_other_axes_are_warned_of, 2)
+{
+    marrow_model *model = load_fbx("",
+                                   _i ? NODE(1, "rig", SCALED("100,100,100")) NODE(2, "arm", "")
+                                      : NODE(1, "rig", TURNED("90,0,0")) NODE(2, "arm", ""),
+                                   JOIN(2, 1));
+    write_text("arm.smd",
+               "version 1\nnodes\n0 \"arm\" -1\nend\nskeleton\ntime 0\n0 0 0 0 0 0 0\nend\n");
+    ck_assert_int_eq(marrow_model_add_clips(context, model, "arm.smd"), MARROW_OK);
+    assert_contains(find_message("other-skeleton")->text, _i ? "another scale" : "other axes");
+}

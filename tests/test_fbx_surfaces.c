@@ -94,8 +94,8 @@ static marrow_model *load_material(const char *header, const char *properties, c
     PROPERTY("DiffuseColor", "1,0.5,0")                                                            \
     PROPERTY("DiffuseFactor", "0.5")                                                               \
     PROPERTY("TransparentColor", "0.5,0.5,0.5")                                                    \
-    PROPERTY("TransparencyFactor", "0.5") PROPERTY("ShininessExponent", "25")                      \
-        PROPERTY("ReflectionFactor", "0.3")
+    PROPERTY("TransparencyFactor", "0.5")                                                          \
+    PROPERTY("ShininessExponent", "25") PROPERTY("ReflectionFactor", "0.3")
 
 TEST(a_phong_material_is_its_colours_times_their_factors)
 {
@@ -207,4 +207,17 @@ TEST(of_layers_the_first_that_covers_is_taken_and_the_rest_are_named)
     assert_contains(all_messages(), "all but one layer of the texture \"pile\"");
     assert_contains(find_message("undrawn-map")->text, "(specular)");
     assert_contains(run("marrow render model.fbx -o shade.png").err, "[would-replace-input]");
+}
+
+TEST(each_instance_s_material_finds_the_uv_set_that_it_names)
+{
+    write_picture("paint.png", PURE_RED, PURE_BLUE);
+    marrow_model *model = load_material("", "",
+                                        NODE(6, "b", "") MATERIAL(7, "n", "")
+                                            TEXTURE(4, "paint.png", PROPERTY("UVSet", "'b'")),
+                                        JOIN(2, 6) JOIN(7, 6) DRIVE(4, 7, "DiffuseColor"));
+    ck_assert_float_eq(
+        at_corner(&model->shapes[1], MR_UV0 + (mr_usage)model->materials[1].coordinators->uv_set, 1)
+            .x,
+        2);
 }

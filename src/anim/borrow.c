@@ -2,6 +2,7 @@
 #include "anim/clips.h"
 #include "anim/curves.h"
 #include "anim/sampling.h"
+#include "pose/bones.h"
 
 typedef struct {
     marrow_context *context;
@@ -109,6 +110,59 @@ static int *pair_bones(mr_arena *arena, const marrow_model *model, const marrow_
     return bone_of;
 }
 
+static const mr_placed_bone *placed_at_rest(mr_arena *arena, const marrow_model *model)
+{
+    const marrow_pose *rest = mr_pose_in(arena, model);
+    mr_placed_bone *placed = rest ? MR_NEW(arena, mr_placed_bone, model->bone_count) : NULL;
+    if (placed)
+        mr_place_bones_in_model(rest, placed);
+    return placed;
+}
+
+static bool differ_in_size(const mat4s *a, const mat4s *b)
+{
+    float first = fabsf(glms_mat3_det(glms_mat4_pick3(*a))),
+          second = fabsf(glms_mat3_det(glms_mat4_pick3(*b)));
+    return first > 0 && second > 0 && fmaxf(first, second) > 8 * fminf(first, second);
+}
+
+static bool differ_in_axes(const mr_placed_bone *ours, int our_bone, const mr_placed_bone *theirs,
+                           int their_bone)
+{
+    mat4s a = our_bone == MR_NONE ? glms_mat4_identity() : ours[our_bone].world_from_bone,
+          b = their_bone == MR_NONE ? glms_mat4_identity() : theirs[their_bone].world_from_bone;
+    bool differ = false;
+    for (int axis = 0; axis < 3; axis++)
+        differ |= glms_vec3_dot(glms_vec3_normalize(mr_column(&a, axis)),
+                                glms_vec3_normalize(mr_column(&b, axis))) < 0.5F;
+    return differ;
+}
+
+/* Exports of one rig to two formats often differ in a scale, or in a turn above their top bone. */
+static void warn_of_other_skeleton(const borrowing *state)
+{
+    mr_arena *scratch = mr_scratch_of(state->arena);
+    const mr_placed_bone *ours = scratch ? placed_at_rest(scratch, state->model) : NULL,
+                         *theirs = ours ? placed_at_rest(scratch, state->donor) : NULL;
+    for (int at = 0; theirs && at < state->donor->bone_count; at++) {
+        int bone = state->bone_of[at], parent = state->donor->bones[at].parent;
+        if (bone == MR_NONE)
+            continue;
+        bool is_top = parent == MR_NONE || state->bone_of[parent] == MR_NONE,
+             is_sized = differ_in_size(&ours[bone].world_from_bone, &theirs[at].world_from_bone);
+        if (!is_sized &&
+            !(is_top && differ_in_axes(ours, state->model->bones[bone].parent, theirs, parent)))
+            continue;
+        mr_warn(state->context, mr_model_place(state->donor), "other-skeleton",
+                "bone \"%s\" %s here than in the model, so the clips will distort or turn it; "
+                "export the model and its clips to one format, with the same settings",
+                state->donor->bones[at].name,
+                is_sized ? "has quite another scale" : "hangs under other axes");
+        break;
+    }
+    mr_arena_free(scratch);
+}
+
 /* The donor's clips, and then the model's. */
 static mr_clip *gather_clips(borrowing state)
 {
@@ -127,7 +181,9 @@ static mr_clip *gather_clips(borrowing state)
         settle_unbound(&state, &clips[at]);
         if (!clips[at].binds_by_name)
             hold_rest_pose(&state, &donor->clips[at], &clips[at]);
+        mr_share_with_copies(state.arena, model, &clips[at]);
     }
+    warn_of_other_skeleton(&state);
     mr_release(state.arena, state.bone_of);
     return clips;
 }

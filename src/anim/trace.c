@@ -46,12 +46,26 @@ static void evaluate(tracer *state, double time, bool just_before, const double 
     turn_toward(state, near, value);
 }
 
-static bool are_close(const tracer *state, const double *a, const double *b)
+/* For one component, between those two values. */
+static double allowed_error(const tracer *state, double from, double to)
+{
+    return state->motion->is_scale
+               ? TOLERANCE * MR_MAX(MR_MAX(fabs(from), fabs(to)), state->tolerance)
+               : state->tolerance;
+}
+
+static bool are_close_between(const tracer *state, const double *a, const double *b,
+                              const double *from, const double *to)
 {
     for (size_t at = 0; at < state->n; at++)
-        if (fabs(a[at] - b[at]) > state->tolerance)
+        if (fabs(a[at] - b[at]) > allowed_error(state, from[at], to[at]))
             return false;
     return true;
+}
+
+static bool are_close(const tracer *state, const double *a, const double *b)
+{
+    return are_close_between(state, a, b, a, b);
 }
 
 static double *side(const tracer *state, size_t time, bool just_before)
@@ -100,7 +114,7 @@ static mr_interpolation simplest_interpolation(tracer *state)
             mix(state, from, to, probes[probe], expected);
             evaluate(state, times[at - 1] + probes[probe] * (times[at] - times[at - 1]), false,
                      expected, found);
-            if (!are_close(state, expected, found))
+            if (!are_close_between(state, expected, found, from, to))
                 return MR_HERMITE;
         }
     }
@@ -145,7 +159,8 @@ static bool fit_cubic(tracer *state, double start, double end, const double *fro
         for (size_t at = 0; at < state->n; at++) {
             double cubic = from[at] + (to[at] - from[at]) * t * t * (3 - 2 * t) +
                            t * (1 - t) * ((1 - t) * out[at] - t * in[at]);
-            if (fabs(cubic - found[at]) > state->tolerance + TOLERANCE * fabs(found[at]))
+            if (fabs(cubic - found[at]) >
+                allowed_error(state, from[at], to[at]) + TOLERANCE * fabs(found[at]))
                 return false;
         }
     }

@@ -15,7 +15,8 @@ typedef struct {
     /* Rising from 0 to the end, with every moment at which it may jump or turn a corner. */
     const double *times;
     size_t time_count;
-    double cost; /* of one evaluation, in the units of the budget */
+    double cost;   /* of one evaluation, in the units of the budget */
+    bool is_scale; /* each component is kept to its own size, since a child may undo it */
 } mr_motion;
 
 /* A value that never changes gets one key. It spends `*budget`, and has no keys if that runs out or

@@ -98,6 +98,7 @@ typedef struct {
 
 typedef struct {
     bool has_unweighted; /* those points follow the joint `fallback` */
+    bool has_negative;   /* those were passed over */
     bool has_excess;     /* a point had more than MR_MAX_INFLUENCES, and kept the heaviest */
 } mr_weighing;
 

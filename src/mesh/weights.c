@@ -33,6 +33,7 @@ mr_weighing mr_weigh_points(mr_arena *arena, mr_polygons *mesh, const mr_point_w
     for (const mr_point_weight *at = weights; uses && count && at < weights + count; at++) {
         uses[at->point] = (uint8_t)MR_MIN(uses[at->point] + counts(at), MR_MAX_INFLUENCES);
         room = MR_MAX(room, uses[at->point]);
+        result.has_negative |= at->weight < -1e-4F;
     }
     mr_release(arena, uses);
     float *joints = MR_NEW(arena, float, room * mesh->point_count),

@@ -40,6 +40,7 @@ typedef struct {
     mr_billboard billboard;
     mr_range weights; /* of the morph targets of its shapes, in the model's `weights` */
     bool compressible, needed_for_rendering, has_skinning_matrix; /* hints for other tools */
+    int copy_of;      /* the bone whose motion it repeats under another parent; 0 for none */
     bool only_places; /* in a scene: it holds one solid of its parent, and is no joint */
     mr_extras extras;
 } mr_bone;

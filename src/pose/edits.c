@@ -12,7 +12,9 @@ static bool bend_bones(marrow_pose *pose, const char *name, mat3s turn)
     }
     bool found = false;
     for (int at = 0; pose->bends && at < model->bone_count; at++) {
-        if (mr_same(model->bones[at].name, name)) {
+        int original = model->bones[at].copy_of;
+        if (mr_same(model->bones[at].name, name) ||
+            (original && mr_same(model->bones[original].name, name))) {
             pose->bends[at] = glms_mat3_mul(pose->bends[at], turn);
             pose->locals[at].rotation = glms_mat3_mul(pose->locals[at].rotation, turn);
             found = true;

@@ -91,7 +91,7 @@ const mr_rule mr_reading_rules[] = {
     WARNING("assumed-opaque", "a transparency of 0 is read as opaque"),
     WARNING("dropped-scenes", "a file has further scenes"),
     WARNING("dropped-shear", "a node's matrix shears"),
-    WARNING("dropped-weights", "a vertex has more than 16 weights"),
+    WARNING("dropped-weights", "a vertex has more than 16 weights, or a negative one"),
     ERROR("cut-short", "the file ends before its content does"),
     ERROR("bad-statement", "a line of a PLY, STL or SMD does not belong there"),
     WARNING("missing-library", "an OBJ's material library is not found"),

@@ -1,6 +1,8 @@
 /* Each stack becomes a clip. Its channels are traced from the properties that make them up. */
 #include "formats/fbx/reader.h"
 
+#include "anim/clips.h"
+
 /* One channel of one node. */
 typedef struct {
     mr_fbx_reader *reader;
@@ -153,20 +155,6 @@ static void trace_mesh(tracing *state)
           (mr_motion){give_visibility, .components = 1}, &(float){!node->is_hidden});
 }
 
-static void share_with_copies(const tracing *state, int first_channel)
-{
-    const mr_fbx_reader *reader = state->reader;
-    int end = state->clip->channel_count;
-    for (int copy = state->node->first_copy; copy != MR_NONE; copy = reader->copies[copy].next) {
-        for (int at = first_channel; at < end && mr_import_allows_samples(reader->import, 10);
-             at++) {
-            mr_clip_channel channel = state->clip->channels[at];
-            channel.target.item = reader->copies[copy].bone;
-            mr_add_channel(reader->import->arena, state->clip, channel.target, channel.curve);
-        }
-    }
-}
-
 void mr_fbx_read_clips(mr_fbx_reader *reader)
 {
     enum { COST_OF_A_NODE = 20 };
@@ -181,12 +169,14 @@ void mr_fbx_read_clips(mr_fbx_reader *reader)
              state.clip && state.stack->driver_count && at < reader->node_count &&
              mr_import_has_memory(import) && mr_import_allows_samples(import, COST_OF_A_NODE);
              at++) {
-            int first_channel = state.clip->channel_count;
             state.node = reader->nodes[at];
             trace_bone(&state);
-            share_with_copies(&state, first_channel);
             if (state.node->mesh_node != MR_NONE)
                 trace_mesh(&state);
         }
+        if (state.clip && state.clip->channel_count &&
+            mr_import_allows_samples(import, (double)COST_OF_A_NODE *
+                                                 (reader->model->bone_count - reader->node_count)))
+            mr_share_with_copies(import->arena, reader->model, state.clip);
     }
 }

@@ -60,13 +60,17 @@ static double value_within(mr_fbx_curve *curve, double time)
         return key->value;
     if (key->flags & MR_FBX_CONSTANT)
         return holds_next(key) && time >= end_of_instant(curve, key) ? next->value : key->value;
-    double share = (time - key->time) / (next->time - key->time), rise = next->value - key->value;
+    double share = (time - key->time) / (next->time - key->time),
+           rise = (double)next->value - key->value;
     if (!(key->flags & MR_FBX_CUBIC))
         return key->value + rise * share;
+    bool is_weighted = key->out_weight != 1.0F / 3 || key->in_weight != 1.0F / 3;
     double seconds = (next->time - key->time) / curve->ticks_a_second;
     return key->value + bezier(key->out_weight * seconds * key->out_slope,
                                rise - key->in_weight * seconds * key->in_slope, rise,
-                               bezier_parameter(key->out_weight, 1 - key->in_weight, share));
+                               is_weighted
+                                   ? bezier_parameter(key->out_weight, 1.0 - key->in_weight, share)
+                                   : share);
 }
 
 double mr_fbx_curve_value(mr_fbx_curve *curve, double time)
@@ -91,8 +95,9 @@ double mr_fbx_curve_value(mr_fbx_curve *curve, double time)
     bool is_turned = beyond.type == 'M' && fmod(laps, 2) != 0;
     double value =
         value_within(curve, is_early != is_turned ? last->time - into : first->time + into);
-    return value +
-           (beyond.type == 'A' ? (is_early ? -laps : laps) * (last->value - first->value) : 0);
+    return value + (beyond.type == 'A'
+                        ? (is_early ? -laps : laps) * ((double)last->value - first->value)
+                        : 0);
 }
 
 /* How many periods past that end the clip reaches. */

@@ -20,11 +20,12 @@ enum {
 
 /* All but its time and value describe the segment from it to the next key. */
 typedef struct {
-    double time, value;
+    double time;
+    float value;
     uint32_t flags;
     float data[3]; /* as stored: slopes, biases, or tension, continuity and bias */
-    double out_weight, in_weight;
-    double out_slope, in_slope; /* for each second */
+    float out_weight, in_weight;
+    float out_slope, in_slope; /* for each second */
 } mr_fbx_key;
 
 typedef struct {

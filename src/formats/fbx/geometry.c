@@ -72,10 +72,8 @@ static mr_layer read_layer(const mr_fbx *fbx, const mr_polygons *mesh, const mr_
 {
     mr_fbx_array items =
         mr_fbx_read_array(&fbx->file, mr_fbx_child(element, names[0]), MR_FBX_FLOATS);
-    bool is_direct = mr_fbx_says(
-        mr_fbx_text(&fbx->file, mr_fbx_child(element, "ReferenceInformationType")), "Direct");
-    mr_fbx_array indices = mr_fbx_read_array(
-        &fbx->file, is_direct ? NULL : mr_fbx_child(element, names[1]), MR_FBX_INTEGERS);
+    mr_fbx_array indices =
+        mr_fbx_read_array(&fbx->file, mr_fbx_child(element, names[1]), MR_FBX_INTEGERS);
     mr_layer layer = {items.floats, components, items.count / (uint32_t)components, true,
                       indices.count ? indices.indices : NULL};
     uint32_t count = indices.count ? indices.count : layer.count;

@@ -46,7 +46,7 @@ static mr_fbx_node *list_nodes(mr_fbx *fbx, int *count)
     for (int at = 0; at < fbx->link_count + fbx->object_count; at++) {
         if (!models[at])
             continue;
-        *next = (mr_fbx_node){models[at], .first_copy = MR_NONE, MR_NONE, MR_NONE};
+        *next = (mr_fbx_node){models[at], .mesh_node = MR_NONE, MR_NONE};
         models[at]->made = next++;
     }
     for (int at = 0; at < fbx->link_count; at++)

@@ -8,6 +8,8 @@ typedef struct {
     mr_box bounds;
     mr_fbx_skin skin;
     mr_fbx_sliders morphs;
+    mr_fbx_geometry geometry; /* only its UV sets last */
+    int uv_sets[MR_UV_SETS];  /* which of those it has, or MR_NONE */
 } made_mesh;
 
 typedef struct {
@@ -99,9 +101,8 @@ static bool claim_uv_sets(const mr_fbx_geometry *geometry, mr_fbx_material *mate
 }
 
 static void read_uv_sets(mr_fbx_reader *reader, const mr_fbx_node *node, mr_fbx_geometry *geometry,
-                         object_list materials)
+                         object_list materials, int chosen[MR_UV_SETS])
 {
-    int chosen[MR_UV_SETS] = {MR_NONE, MR_NONE, MR_NONE};
     for (int at = 0; at < materials.count; at++) {
         mr_fbx_material *material = mr_fbx_material_of(reader, materials.items[at]);
         if (material && !claim_uv_sets(geometry, material, chosen))
@@ -177,7 +178,8 @@ static void make_mesh(mr_fbx_reader *reader, const mr_fbx_node *node, mr_fbx_obj
         return;
     }
     read_polygon_textures(reader, node, &geometry, materials);
-    read_uv_sets(reader, node, &geometry, materials);
+    read_uv_sets(reader, node, &geometry, materials, made->uv_sets);
+    made->geometry = geometry;
     made->skin = mr_fbx_read_skin(reader, node, holder_of_skin(reader, owner), &geometry.mesh);
     made->morphs = mr_fbx_read_blend_shapes(reader->fbx, owner, &made->transform, &geometry.mesh);
     if (mr_import_has_memory(reader->import))
@@ -186,15 +188,30 @@ static void make_mesh(mr_fbx_reader *reader, const mr_fbx_node *node, mr_fbx_obj
     mr_release(reader->import->scratch, geometry.normals);
 }
 
+static bool suits_materials(mr_fbx_reader *reader, const made_mesh *made, object_list materials)
+{
+    int chosen[MR_UV_SETS];
+    bool fits = true;
+    memcpy(chosen, made->uv_sets, sizeof chosen);
+    for (int at = 0; at < materials.count; at++) {
+        mr_fbx_material *material = mr_fbx_material_of(reader, materials.items[at]);
+        fits &= material && claim_uv_sets(&made->geometry, material, chosen);
+    }
+    return fits && mr_same_bytes(chosen, made->uv_sets, sizeof chosen);
+}
+
 static const made_mesh *mesh_for(mr_fbx_reader *reader, const mr_fbx_node *node,
                                  mr_fbx_object *owner, object_list materials)
 {
     mat4s transform = mr_fbx_geometric_transform(reader->fbx, node->object);
     made_mesh *made = owner->kind == MR_FBX_GEOMETRY ? owner->made : NULL;
     if (made &&
-        (made->split.count == 0 || mr_same_bytes(&made->transform, &transform, sizeof transform)))
+        (made->split.count == 0 || (mr_same_bytes(&made->transform, &transform, sizeof transform) &&
+                                    suits_materials(reader, made, materials))))
         return made;
-    made = mr_copy(reader->import->scratch, &(made_mesh){transform}, 1, sizeof *made);
+    made =
+        mr_copy(reader->import->scratch,
+                &(made_mesh){transform, .uv_sets = {MR_NONE, MR_NONE, MR_NONE}}, 1, sizeof *made);
     if (made)
         make_mesh(reader, node, owner, materials, made);
     if (owner->kind == MR_FBX_GEOMETRY)

@@ -52,8 +52,9 @@ typedef struct mr_fbx_node {
     bool is_uneven; /* that scale differs between the axes at some time */
     bool moves;     /* a clip moves it or an ancestor */
     bool is_hidden, inherits_visibility, is_in_hidden_layer;
-    mat4s world;    /* at rest, in the file's own axes */
-    int first_copy; /* among the reader's copies, or MR_NONE */
+    mat4s world;                          /* at rest, in the file's own axes */
+    int copy;                             /* the latest copy of its bone, */
+    const struct mr_fbx_node *copied_for; /* and the mesh that it is for; or NULL */
     int mesh_node, morph_bone;
     mr_fbx_sliders morphs;
 } mr_fbx_node;
@@ -66,12 +67,6 @@ typedef struct {
     int stack_count;
     mr_fbx_node **nodes; /* depth first */
     int node_count;
-    /* Bones that move as a node's does, under another parent. */
-    struct mr_fbx_copy {
-        int bone, next;
-        const mr_fbx_node *made_for;
-    } * copies;
-    int copy_count;
     mr_map skinned_instances;         /* of 6100: by a mesh's name, the model that has its skin */
     mr_map embedded_files;            /* by a picture's name, the video that holds it */
     const mr_fbx_record **bind_poses; /* for each object: its matrix there, or NULL */

@@ -101,7 +101,7 @@ static void read_dual_shares(const mr_fbx *fbx, const mr_fbx_record *skin, mr_po
 {
     mr_bytes type = mr_fbx_text(&fbx->file, mr_fbx_child(skin, "SkinningType"));
     bool is_dual = mr_fbx_says(type, "DualQuaternion"), has_any = is_dual;
-    if (!is_dual && !mr_fbx_says(type, "Blend"))
+    if (!is_dual && !mr_fbx_child(skin, "BlendWeights"))
         return;
     mr_fbx_array points =
                      mr_fbx_read_array(&fbx->file, mr_fbx_child(skin, "Indexes"), MR_FBX_INTEGERS),
@@ -193,36 +193,28 @@ static int add_bind_space(mr_fbx_reader *reader, const mr_fbx_skin *skin, const 
                       add_helper(reader, name, "bind_shear", node->bone, outer), inner);
 }
 
-static int copy_made_for(const mr_fbx_reader *reader, const mr_fbx_node *joint,
-                         const mr_fbx_node *node)
-{
-    return joint->first_copy != MR_NONE && reader->copies[joint->first_copy].made_for == node
-               ? reader->copies[joint->first_copy].bone
-               : MR_NONE;
-}
-
 /* Copies the joint and its ancestors, where that has not been done. MR_NONE after a failure. */
 static int copy_joint(mr_fbx_reader *reader, mr_fbx_node *joint, const mr_fbx_node *node, int top)
 {
     mr_arena *scratch = reader->import->scratch;
     mr_fbx_node **path = NULL;
     int count = 0;
-    for (; joint && copy_made_for(reader, joint, node) == MR_NONE; joint = joint->parent) {
+    for (; joint && joint->copied_for != node; joint = joint->parent) {
         if (!MR_APPEND(scratch, path, count))
             return MR_NONE;
         path[count - 1] = joint;
     }
-    int bone = joint ? copy_made_for(reader, joint, node) : top;
+    int bone = joint ? joint->copy : top;
     while (count-- > 0 && bone != MR_NONE) {
         mr_bone original = reader->model->bones[path[count]->bone];
         bone = add_helper(reader, original.name, reader->model->bones[node->bone].name, bone,
                           original.rest);
-        if (bone == MR_NONE || !MR_APPEND(scratch, reader->copies, reader->copy_count))
+        if (bone == MR_NONE)
             return MR_NONE;
         reader->model->bones[bone].compensates_scale = original.compensates_scale;
-        reader->copies[reader->copy_count - 1] =
-            (struct mr_fbx_copy){bone, path[count]->first_copy, node};
-        path[count]->first_copy = reader->copy_count - 1;
+        reader->model->bones[bone].copy_of = path[count]->bone;
+        path[count]->copy = bone;
+        path[count]->copied_for = node;
     }
     mr_release(scratch, path);
     return bone;

@@ -13,10 +13,11 @@ static neighbourhood around(const mr_fbx_curve *curve, int index)
     neighbourhood at = {index > 0 ? key - 1 : NULL, key, index + 1 < curve->count ? key + 1 : NULL};
     at.time_before = at.before ? (key->time - at.before->time) / curve->ticks_a_second : 0;
     at.time_after = at.after ? (at.after->time - key->time) / curve->ticks_a_second : 0;
-    at.slope_before =
-        at.before && at.time_before > 0 ? (key->value - at.before->value) / at.time_before : 0;
+    at.slope_before = at.before && at.time_before > 0
+                          ? ((double)key->value - at.before->value) / at.time_before
+                          : 0;
     at.slope_after =
-        at.after && at.time_after > 0 ? (at.after->value - key->value) / at.time_after : 0;
+        at.after && at.time_after > 0 ? ((double)at.after->value - key->value) / at.time_after : 0;
     return at;
 }
 
@@ -66,8 +67,8 @@ static double automatic_slope(const neighbourhood *at, double bias, double clamp
 {
     const mr_fbx_key *key = at->key;
     if (key->flags & MR_FBX_CLAMPED &&
-        ((at->before && fabs(at->before->value - key->value) <= clamp_margin) ||
-         (at->after && fabs(at->after->value - key->value) <= clamp_margin)))
+        ((at->before && fabsf(at->before->value - key->value) <= clamp_margin) ||
+         (at->after && fabsf(at->after->value - key->value) <= clamp_margin)))
         return 0;
     if (at->before && at->after && at->time_before + at->time_after > 0) {
         double slope = biased_slope(at, bias);
@@ -84,6 +85,11 @@ static bool is_cubic(const mr_fbx_key *key)
     return (key->flags & (MR_FBX_CONSTANT | MR_FBX_CUBIC)) == MR_FBX_CUBIC;
 }
 
+static float narrowed(double slope)
+{
+    return (float)MR_CLAMP(slope, -1e30, 1e30);
+}
+
 void mr_fbx_set_slopes(mr_fbx_curve *curve, double clamp_margin)
 {
     for (int index = 0; index < curve->count; index++) {
@@ -91,18 +97,20 @@ void mr_fbx_set_slopes(mr_fbx_curve *curve, double clamp_margin)
         neighbourhood at = around(curve, index);
         bool is_tcb = key->flags & MR_FBX_TCB;
         if (!is_cubic(key)) {
-            key->out_slope = key->in_slope = key->flags & MR_FBX_CONSTANT ? 0 : at.slope_after;
+            key->out_slope = key->in_slope =
+                key->flags & MR_FBX_CONSTANT ? 0 : narrowed(at.slope_after);
             continue;
         }
         key->out_slope = key->data[0];
         key->in_slope = is_tcb ? 0 : key->data[1];
         if (!is_tcb && key->flags & MR_FBX_USER_TANGENTS)
             continue;
-        key->out_slope =
-            is_tcb ? tcb_slope(&at, false) : automatic_slope(&at, key->data[0], clamp_margin);
+        key->out_slope = narrowed(is_tcb ? tcb_slope(&at, false)
+                                         : automatic_slope(&at, key->data[0], clamp_margin));
         if (index > 0 && is_cubic(key - 1))
-            key[-1].in_slope = is_tcb ? tcb_slope(&at, true)
-                                      : automatic_slope(&at, -key[-1].data[1], clamp_margin);
+            key[-1].in_slope =
+                narrowed(is_tcb ? tcb_slope(&at, true)
+                                : automatic_slope(&at, -key[-1].data[1], clamp_margin));
     }
     for (int index = 0; index + 1 < curve->count; index++)
         curve->has_slopes |= curve->keys[index].out_slope != 0 || curve->keys[index].in_slope != 0;

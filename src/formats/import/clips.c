@@ -44,7 +44,9 @@ bool mr_import_motion(mr_import *import, mr_clip *clip, mr_property property, in
 {
     if (import->key_budget < 0)
         return false;
-    mr_segment keys = mr_trace(import->arena, motion, &import->key_budget);
+    mr_motion traced = *motion;
+    traced.is_scale = property == MR_ANIMATES_SCALE;
+    mr_segment keys = mr_trace(import->arena, &traced, &import->key_budget);
     if (!is_within_budget(import, true) || keys.key_count == 0)
         return false;
     if (stays_at(&keys, motion->is_quaternion, rest))

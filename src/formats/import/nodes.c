@@ -143,6 +143,9 @@ bool mr_import_weights(mr_import *import, mr_location location, mr_polygons *mes
                        const mr_point_weight *weights, size_t count, int fallback)
 {
     mr_weighing result = mr_weigh_points(import->scratch, mesh, weights, count, fallback);
+    if (result.has_negative)
+        mr_warn(import->context, mr_place_at(import->model, location), "dropped-weights",
+                "weights below zero are left out; normalize the skin's weights before exporting");
     if (result.has_excess)
         mr_warn(import->context, mr_place_at(import->model, location), "dropped-weights",
                 "only the 16 heaviest weights of a vertex are read; limit them before exporting");
