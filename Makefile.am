@@ -25,6 +25,7 @@ libcore_la_LIBADD = libbaseline.la $(DEPS_LIBS)
 libcore_la_SOURCES = \
 	src/anim/borrow.c \
 	src/anim/clips.h \
+	src/anim/copies.c \
 	src/anim/curves.c \
 	src/anim/curves.h \
 	src/anim/for_console.c \

@@ -75,14 +75,13 @@ static void read_back(trial *state, const char *path)
         if (!document)
             fail(state, "COLLADA is well-formed");
         xmlFreeDoc(document);
-    } else {
-        marrow_model *model = NULL;
-        marrow_status status = marrow_model_load(state->context, path, NULL, &model);
-        if (status == MARROW_BAD_INPUT)
-            fail(state, "what is written can be read");
-        succeeded(state, status);
-        marrow_model_free(model);
     }
+    marrow_model *model = NULL;
+    marrow_status status = marrow_model_load(state->context, path, NULL, &model);
+    if (status == MARROW_BAD_INPUT)
+        fail(state, "what is written can be read");
+    succeeded(state, status);
+    marrow_model_free(model);
 }
 
 static void write_format(trial *state, const marrow_pose *pose, const char *path, uint32_t choice)

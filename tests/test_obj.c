@@ -346,3 +346,12 @@ TEST_EACH(every_prefix_of_an_obj_or_its_library_opens_or_is_refused_with_a_line,
     }
     ck_assert_int_gt(refusals, 20);
 }
+
+TEST(a_model_without_meshes_gives_an_obj_that_says_so_and_opens)
+{
+    marrow_model *bare =
+        load_gltf("'nodes':[{'name':'n'}]", (const char *const[]){"SCALAR 0", NULL});
+    ck_assert_int_eq(marrow_convert(context, pose_of(bare), NULL, "out.obj"), MARROW_OK);
+    assert_contains(find_message("empty-output")->text, "no vertices");
+    ck_assert_int_eq(load("out.obj")->mesh_count, 0);
+}

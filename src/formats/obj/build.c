@@ -239,7 +239,8 @@ static bool add_objects(mr_obj_reader *reader, const int *materials)
 bool mr_obj_build(mr_obj_reader *reader)
 {
     mr_import *import = &reader->import;
-    if (reader->lists->count == 0 && !reader->lists->awaited)
+    /* One that names a library is what an empty scene is exported as. */
+    if (reader->lists->count == 0 && !reader->lists->awaited && reader->libraries.count == 0)
         mr_error(import->context, place_of(reader, reader->lines.line), "missing-position",
                  "the file has no vertices; export it again, with the model selected");
     if (reader->lists->count && reader->slot_count == 0 && !reader->has_curves)

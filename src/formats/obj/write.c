@@ -162,6 +162,9 @@ static mat4s world_from_piece(const mr_exchange *exchange, const mr_piece *piece
 
 void mr_obj_write(mr_export *job)
 {
+    if (job->exchange->piece_count == 0)
+        mr_warn(job->context, mr_model_place(job->model), "empty-output",
+                "no mesh is shown, so the OBJ has no vertices; a .glb holds a bare skeleton");
     const mr_exchange *exchange = job->exchange;
     const char **names = MR_NEW(job->arena, const char *, job->model->material_count);
     const char *library = write_materials(job, names);
