@@ -15,8 +15,9 @@ typedef struct {
 /* Twice its area long, and toward the side from which it runs anticlockwise. */
 void mr_polygon_normal(const mr_polygon *polygon, double normal[3]);
 
-/* For three corners or more, gives count - 2 triangles that wind as it does, as places among its corners. Some have no area
- * where it has none. The arena is for scratch; false if that is short. */
+/* For three corners or more, gives count - 2 triangles that wind as it does, as places among its
+ * corners. Some have no area where it has none. The arena is for scratch; false if that is short.
+ */
 bool mr_triangulate(mr_arena *arena, const mr_polygon *polygon, uint32_t *triangles);
 
 #endif
