@@ -62,8 +62,10 @@ TEST(azimuth_moves_the_eye_toward_x_and_elevation_toward_y)
 {
     ck_assert(
         pixel_at((marrow_image[]){render("--size 9x9 --view right --bend post=0,90,0")}, 4, 6));
-    ck_assert(
-        !pixel_at((marrow_image[]){render("--size 9x9 --view left --bend post=0,90,0")}, 4, 6));
+    assert_contains(
+        run("marrow render lamp.cmdl -o back.png --size 9x9 --view left --bend post=0,90,0").err,
+        "seen from behind");
+    ck_assert(!pixel_at((marrow_image[]){read_png("back.png")}, 4, 6));
     ck_assert(
         pixel_at((marrow_image[]){render("--size 9x9 --view top --bend post=-90,0,0")}, 4, 6));
 }
