@@ -103,7 +103,12 @@ points points_of(const marrow_pose *pose)
 points points_in(const char *obj_text)
 {
     points all = {zeroed(strlen(obj_text) / 7 + 1, sizeof(vec3s))};
-    for (char *next = text_of("\n%s", obj_text); (next = strstr(next, "\nv "));) {
+    /* The sanitizer's strstr measures all the rest of the text at each call. */
+    for (char *next = text_of("\n%s", obj_text); *next;) {
+        if (next[0] != '\n' || next[1] != 'v' || next[2] != ' ') {
+            next++;
+            continue;
+        }
         vec3s point;
         next += 2;
         for (int axis = 0; axis < 3; axis++)
