@@ -16,7 +16,7 @@ static const struct {
              {"STL, binary", "stl", "stlb"},
              {"STL, text", "stl", "stl"}};
 
-static void compare_reader(int kind, int triangles, int threads)
+static void compare_reader(int kind, int triangles)
 {
     const char *path = text_of(WORK_FOLDER "read.%s", kinds[kind].extension);
     if (kinds[kind].assimp_format)
@@ -27,7 +27,7 @@ static void compare_reader(int kind, int triangles, int threads)
     struct stat facts;
     if (stat(path, &facts) != 0)
         give_up(path);
-    race result = race_commands(text_of(MARROW_COMMAND " tree %s --threads %d", path, threads),
+    race result = race_commands(text_of(MARROW_COMMAND " tree %s", path),
                                 text_of("assimp info %s", path), triangles > 200000 ? 1 : 3);
     printf("| %s | %d | %.0f | %.0f | %.0f | %.1f | %.0f | %.0f |\n", kinds[kind].name, triangles,
            (double)facts.st_size / 1e6, result.seconds.median * 1e3,
@@ -39,10 +39,11 @@ static void compare_reader(int kind, int triangles, int threads)
 
 void compare_readers(int threads)
 {
+    (void)threads; /* neither command takes a number of threads */
     puts("\n| Format | Triangles | MB | Marrow ms | assimp ms | Ratio | Marrow MiB | assimp MiB |\n"
          "|---|--:|--:|--:|--:|--:|--:|--:|");
     for (int triangles = 200000; triangles <= 2000000; triangles *= 10)
         for (int kind = 0; kind < MR_COUNT(kinds); kind++)
-            compare_reader(kind, triangles, threads);
+            compare_reader(kind, triangles);
     remove(WORK_FOLDER "read.obj");
 }
