@@ -422,8 +422,9 @@ MARROW_API const marrow_image *marrow_sheet_picture(const marrow_sheet *sheet);
 typedef struct marrow_view marrow_view;
 
 typedef enum {
-    MARROW_LIGHTS_AUTO,   /* the model's own, if it has any */
-    MARROW_LIGHTS_DEFAULT /* ours, fixed to the camera */
+    MARROW_LIGHTS_AUTO,    /* a console model's or a scene's own, if it has any; otherwise ours */
+    MARROW_LIGHTS_DEFAULT, /* ours, fixed to the camera */
+    MARROW_LIGHTS_FILE     /* only the model's own, a modelling program's too */
 } marrow_lights;
 
 /* 512 x 512, 4 samples, transparent, orbit 35,20, a 30 degree lens. NULL if memory is short. */
@@ -440,6 +441,21 @@ MARROW_API void marrow_view_set_background(marrow_view *view, const uint8_t rgb[
 MARROW_API const char *marrow_named_color(size_t index, uint8_t rgb[3]);
 MARROW_API void marrow_view_set_lights(marrow_view *view, marrow_lights lights);
 
+/* The light that comes from all around a physically based material. */
+typedef struct marrow_environment marrow_environment;
+
+/* Reads an equirectangular Radiance picture (.hdr). Its top is +Y and its middle +X. */
+MARROW_API marrow_status marrow_environment_load(marrow_context *context, const char *path,
+                                                 marrow_environment **environment);
+MARROW_API void marrow_environment_free(marrow_environment *environment);
+/* It must outlive the view. NULL is the default: our studio, which is fixed to the camera. */
+MARROW_API void marrow_view_set_environment(marrow_view *view,
+                                            const marrow_environment *environment);
+/* Multiplies the light of physically based materials. The default is 1. */
+MARROW_API void marrow_view_set_exposure(marrow_view *view, double factor);
+/* Soft shadows from the main light, on the model and on an unseen ground below it. */
+MARROW_API void marrow_view_set_shadow(marrow_view *view, bool is_cast);
+
 typedef enum {
     MARROW_SHADING_MATERIAL, /* the model's own: the default */
     MARROW_SHADING_CLAY,
@@ -447,7 +463,8 @@ typedef enum {
     MARROW_SHADING_UV,      /* checks whose red rises with U, and green with V */
     MARROW_SHADING_BONES,   /* a hue for each, mixed by weight */
     MARROW_SHADING_WEIGHTS, /* of one bone, from blue to red */
-    MARROW_SHADING_WIRE
+    MARROW_SHADING_WIRE,
+    MARROW_SHADING_CONSOLE /* the nearest console material in place of a physically based one */
 } marrow_shading;
 
 /* `bone` is for MARROW_SHADING_WEIGHTS, and may otherwise be NULL. */

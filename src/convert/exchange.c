@@ -35,10 +35,10 @@ static void choose_pbr_materials(preparer *state, bool folds_color)
         mr_pbr *pbr = &result->pbr_materials[at];
         *pbr = mr_nearest_pbr(state->job->context, model, at, painted[at], folds_color);
         result->material_names[at] = mr_unique_name(&names, model->materials[at].name);
-        for (int which = 0; which < MR_DRAWN_MAPS; which++)
+        for (int which = 0; which < MR_CONSOLE_MAPS; which++)
             pbr->maps[which].present &= pbr->maps[which].mapper.texture.index != MR_NONE;
         state->unbaked[at] = *pbr;
-        for (int which = 0; which < MR_DRAWN_MAPS; which++)
+        for (int which = 0; which < MR_CONSOLE_MAPS; which++)
             if (pbr->maps[which].present && !is_plain(&pbr->maps[which].coordinator))
                 pbr->maps[which].coordinator =
                     (mr_coordinator){mr_uv_set_in_place(MR_UV_SETS + which), .scale = {1, 1}};
@@ -49,7 +49,7 @@ static void finish_surface(preparer *state, int material, mr_part *part)
 {
     for (mr_usage usage = MR_USER0; usage < MR_USAGE_COUNT; usage++)
         mr_drop_attribute(part, usage);
-    for (int which = 0; which < MR_DRAWN_MAPS; which++) {
+    for (int which = 0; which < MR_CONSOLE_MAPS; which++) {
         const mr_pbr_texture *texture = &state->unbaked[material].maps[which];
         float matrix[2][3];
         mr_texture_matrix(&texture->coordinator, matrix);
@@ -230,7 +230,7 @@ static void report_losses(const mr_export *job, int hidden_meshes)
                      mr_has_attribute(model->shapes[model->meshes[at].shape].vertices, MR_USER0);
     for (int at = 0; at < model->material_count; at++) {
         user_data += model->materials[at].extras.user_data_count;
-        lost_maps += model->materials[at].pbr && mr_has_undrawn_maps(model->materials[at].pbr);
+        lost_maps += model->materials[at].pbr && mr_has_further_maps(model->materials[at].pbr);
     }
     for (int at = 0; at < model->submodel_count; at++)
         user_data += model->submodels[at].extras.user_data_count;

@@ -3,9 +3,9 @@
 const char **mr_write_pbr_textures(mr_export *job)
 {
     const char **files = MR_NEW(job->arena, const char *, job->model->texture_count);
-    for (int at = 0; files && at < MR_DRAWN_MAPS * job->model->material_count; at++) {
+    for (int at = 0; files && at < MR_CONSOLE_MAPS * job->model->material_count; at++) {
         const mr_pbr_texture *use =
-            &job->exchange->pbr_materials[at / MR_DRAWN_MAPS].maps[at % MR_DRAWN_MAPS];
+            &job->exchange->pbr_materials[at / MR_CONSOLE_MAPS].maps[at % MR_CONSOLE_MAPS];
         if (!use->present || files[use->mapper.texture.index])
             continue;
         const mr_texture *texture = &job->model->textures[use->mapper.texture.index];

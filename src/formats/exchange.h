@@ -9,7 +9,7 @@
 
 /* A UV set counts from MR_UV0. After our three comes a baked one for each texture of a material,
  * where user attributes were. Their places number them all without that gap. */
-enum { MR_UV_PLACES = MR_UV_SETS + MR_DRAWN_MAPS, MR_UV_GAP = MR_USER0 - MR_UV0 - MR_UV_SETS };
+enum { MR_UV_PLACES = MR_UV_SETS + MR_CONSOLE_MAPS, MR_UV_GAP = MR_USER0 - MR_UV0 - MR_UV_SETS };
 
 static inline int mr_uv_set_in_place(int place)
 {

@@ -76,7 +76,7 @@ void mr_report_lost_finish(const mr_export *job)
     for (int at = 0; at < model->material_count; at++) {
         const mr_pbr *pbr = model->materials[at].pbr;
         shiny += pbr && !pbr->unlit &&
-                 (mr_has_undrawn_maps(pbr) || pbr->metallic > 0 || pbr->roughness < 1);
+                 (mr_has_further_maps(pbr) || pbr->metallic > 0 || pbr->roughness < 1);
     }
     if (shiny)
         mr_note(job->context, mr_model_place(model), "dropped-finish",

@@ -47,16 +47,24 @@ typedef enum {
     MR_LAMP_AMBIENT
 } mr_lamp_kind;
 
-/* A modelling program's light, at a bone's origin. Pictures do not use it. */
+/* A modelling program's light, at a bone's origin. */
 typedef struct {
     const char *name;
     mr_lamp_kind kind;
     int bone;
     vec3s direction;              /* in which it shines, in the bone's space */
     vec3s color;                  /* linear */
-    float intensity;              /* 1 is full strength, and 0 is off */
+    float intensity;              /* 0 is off */
     float decay;                  /* the power of the distance by which it falls off */
     float inner_cone, outer_cone; /* of a spot, in radians from its axis */
+    float range;                  /* at which it has faded out; 0 for endless */
+    bool is_photometric; /* its intensity is in lux or candela; otherwise 1 is full strength */
 } mr_lamp;
+
+/* In lux or candela. A lamp at full strength shows a white, matte face as white. */
+static inline float mr_photometric_intensity(const mr_lamp *lamp)
+{
+    return lamp->intensity * (lamp->is_photometric ? 1 : GLM_PIf);
+}
 
 #endif

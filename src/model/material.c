@@ -102,7 +102,11 @@ void mr_texture_matrix(const mr_coordinator *coordinator, float matrix[2][3])
         offset_u = 0.5 - su * (c * (tu + 0.5) + s * (tv - 0.5));
         offset_v = 0.5 + sv * (c * (tv - 0.5) - s * (tu + 0.5));
     }
-    const double rows[2][3] = {{su * c, -su * s, offset_u}, {sv * s, sv * c, offset_v}};
+    const double turned_first[2][3] = {{su * c, -su * s, offset_u}, {sv * s, sv * c, offset_v}},
+                 scaled_first[2][3] = {{su * c, -sv * s, tu + sv * s},
+                                       {su * s, sv * c, 1 - tv - sv * c}};
+    const double(*rows)[3] =
+        coordinator->matrix_mode == MR_MATRIX_GLTF ? scaled_first : turned_first;
     for (int at = 0; at < 6; at++)
         matrix[at / 3][at % 3] = (float)rows[at / 3][at % 3];
 }

@@ -48,7 +48,8 @@ typedef enum {
     MR_MAP_SHADOW_CUBE
 } mr_mapping;
 
-typedef enum { MR_MATRIX_MAYA, MR_MATRIX_SOFTIMAGE, MR_MATRIX_MAX } mr_matrix_mode;
+/* The console lacks the last, which scales, turns and then moves, with V downward. */
+typedef enum { MR_MATRIX_MAYA, MR_MATRIX_SOFTIMAGE, MR_MATRIX_MAX, MR_MATRIX_GLTF } mr_matrix_mode;
 
 /* The digits are the coordinators that feed units 0 to 3. */
 typedef enum {

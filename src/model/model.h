@@ -111,9 +111,10 @@ typedef struct {
     bool has_loose_vertices; /* their number and order mean nothing, so fitting may change both */
     bool has_pbr_materials;  /* the console's materials here are only made from those */
     bool has_invented_root;  /* its root bone may stand for the whole file, not for a node of it */
+    bool shades_physically;  /* pictures show the PBR materials, and not the console's */
 } mr_conventions;
 
-#define MR_MODELLING_CONVENTIONS ((mr_conventions){true, true, true, true, true, true})
+#define MR_MODELLING_CONVENTIONS ((mr_conventions){true, true, true, true, true, true, true})
 
 struct marrow_model {
     mr_arena *arena;

@@ -1,18 +1,74 @@
 #include "model/pbr.h"
 
 #include <assert.h>
+#include <stddef.h>
+#include <string.h>
 
 static const mr_color white = {1, 1, 1, 1};
 
 const char *mr_map_role_name(mr_map_role role)
 {
     static const char *const names[MR_MAP_ROLES] = {
-        "base",      "normal",   "emission", "opacity",    "metalness", "roughness",
-        "occlusion", "specular", "ambient",  "reflection", "height"};
+        "base",           "normal",      "emission",   "opacity",         "metalness",
+        "roughness",      "occlusion",   "specular",   "specular amount", "coat",
+        "coat roughness", "coat normal", "sheen",      "sheen roughness", "transmission",
+        "thickness",      "ambient",     "reflection", "height"};
     return names[role];
 }
 
-bool mr_has_undrawn_maps(const mr_pbr *pbr)
+static const struct {
+    const char *name;
+    size_t offset;
+    int count;
+} values[MR_PBR_VALUES] = {
+    {"base colour", offsetof(mr_pbr, base), 4},
+    {"emission", offsetof(mr_pbr, emission), 3},
+    {"alpha cutoff", offsetof(mr_pbr, cutoff), 1},
+    {"metalness", offsetof(mr_pbr, metallic), 1},
+    {"roughness", offsetof(mr_pbr, roughness), 1},
+    {"emission strength", offsetof(mr_pbr, emission_strength), 1},
+    {"normal scale", offsetof(mr_pbr, normal_scale), 1},
+    {"occlusion strength", offsetof(mr_pbr, occlusion_strength), 1},
+    {"index of refraction", offsetof(mr_pbr, ior), 1},
+    {"specular amount", offsetof(mr_pbr, specular_amount), 1},
+    {"specular tint", offsetof(mr_pbr, specular_tint), 3},
+    {"coat", offsetof(mr_pbr, coat), 1},
+    {"coat roughness", offsetof(mr_pbr, coat_roughness), 1},
+    {"coat normal scale", offsetof(mr_pbr, coat_normal_scale), 1},
+    {"sheen", offsetof(mr_pbr, sheen), 3},
+    {"sheen roughness", offsetof(mr_pbr, sheen_roughness), 1},
+    {"transmission", offsetof(mr_pbr, transmission), 1},
+    {"thickness", offsetof(mr_pbr, thickness), 1},
+    {"attenuation colour", offsetof(mr_pbr, attenuation), 3},
+    {"attenuation distance", offsetof(mr_pbr, attenuation_distance), 1},
+};
+
+const char *mr_pbr_value_name(mr_pbr_value which)
+{
+    return values[which].name;
+}
+
+int mr_get_pbr_value(const mr_pbr *pbr, mr_pbr_value which, float numbers[4])
+{
+    memcpy(numbers, (const char *)pbr + values[which].offset,
+           (size_t)values[which].count * sizeof *numbers);
+    for (int at = 0; which <= MR_PBR_EMISSION && at < 3; at++)
+        numbers[at] = mr_linear_from_displayed(numbers[at]);
+    return values[which].count;
+}
+
+void mr_set_pbr_value(mr_pbr *pbr, mr_pbr_value which, const float numbers[4])
+{
+    float stored[4];
+    for (int at = 0; at < values[which].count; at++)
+        stored[at] = which > MR_PBR_EMISSION ? numbers[at]
+                     : at == 3               ? MR_CLAMP(numbers[at], 0, 1)
+                                             : mr_displayed_from_linear(numbers[at]);
+    memcpy((char *)pbr + values[which].offset, stored,
+           (size_t)values[which].count * sizeof *stored);
+}
+
+bool mr_has_further_maps(const mr_pbr *pbr)
 {
     bool found = false;
     for (mr_map_role role = MR_OPACITY_MAP + 1; role < MR_MAP_ROLES; role++)
@@ -22,7 +78,17 @@ bool mr_has_undrawn_maps(const mr_pbr *pbr)
 
 mr_pbr mr_default_pbr(void)
 {
-    return (mr_pbr){.base = white, .cutoff = 0.5F, .roughness = 1, .emission_strength = 1};
+    return (mr_pbr){.base = white,
+                    .cutoff = 0.5F,
+                    .roughness = 1,
+                    .emission_strength = 1,
+                    .normal_scale = 1,
+                    .occlusion_strength = 1,
+                    .ior = 1.5F,
+                    .specular_amount = 1,
+                    .specular_tint = {1, 1, 1},
+                    .coat_normal_scale = 1,
+                    .attenuation = {1, 1, 1}};
 }
 
 mr_pbr_texture mr_pbr_texture_of(const char *name, int index)
@@ -122,7 +188,8 @@ void mr_apply_pbr(const mr_pbr *pbr, mr_material *material)
     material->culling = pbr->two_sided ? MR_CULL_NONE : MR_CULL_BACK;
     if (pbr->alpha_mode == MR_ALPHA_MASK)
         material->alpha_test =
-            (mr_alpha_test){true, MR_TEST_GREATER_EQUAL, MR_CLAMP(pbr->cutoff, 0, 1)};
+            (mr_alpha_test){true, pbr->cutoff > 1 ? MR_TEST_NEVER : MR_TEST_GREATER_EQUAL,
+                            MR_CLAMP(pbr->cutoff, 0, 1)};
     if (pbr->alpha_mode == MR_ALPHA_BLEND) {
         material->layer = 1;
         material->blend.mode = MR_BLEND_COMMON;

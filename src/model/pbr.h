@@ -19,6 +19,7 @@ typedef struct {
     mr_coordinator coordinator;
     mr_picture_source source;
     float (*matrix)[3]; /* a placement that no coordinator holds, and its UV set has been through */
+    int channel;        /* that a map of one number is in: 0 for red, to 3 for alpha */
     bool is_inverted;   /* white is smooth in a map of roughness, or clear in one of opacity */
     bool inverts_alpha; /* full alpha is clear, in a map of opacity */
 } mr_pbr_texture;
@@ -27,13 +28,22 @@ typedef enum {
     MR_BASE_MAP,
     MR_NORMAL_MAP,
     MR_EMISSION_MAP,
-    MR_DRAWN_MAPS,
-    MR_OPACITY_MAP = MR_DRAWN_MAPS, /* it is drawn as the base map's alpha */
+    MR_CONSOLE_MAPS,                  /* those above are all that the console's material takes */
+    MR_OPACITY_MAP = MR_CONSOLE_MAPS, /* it is drawn as the base map's alpha */
     MR_METALNESS_MAP,
     MR_ROUGHNESS_MAP,
     MR_OCCLUSION_MAP,
-    MR_SPECULAR_MAP,
-    MR_AMBIENT_MAP,
+    MR_SPECULAR_MAP, /* of the tint */
+    MR_SPECULAR_AMOUNT_MAP,
+    MR_COAT_MAP,
+    MR_COAT_ROUGHNESS_MAP,
+    MR_COAT_NORMAL_MAP,
+    MR_SHEEN_MAP,
+    MR_SHEEN_ROUGHNESS_MAP,
+    MR_TRANSMISSION_MAP,
+    MR_THICKNESS_MAP,
+    MR_DRAWN_MAPS,
+    MR_AMBIENT_MAP = MR_DRAWN_MAPS,
     MR_REFLECTION_MAP,
     MR_HEIGHT_MAP,
     MR_MAP_ROLES
@@ -42,12 +52,20 @@ typedef enum {
 /* Such as "base" or "roughness". */
 const char *mr_map_role_name(mr_map_role role);
 
+/* Whether its red, green and blue are encoded as sRGB. Other maps hold plain numbers. */
+static inline bool mr_is_color_map(mr_map_role role)
+{
+    return role == MR_BASE_MAP || role == MR_EMISSION_MAP || role == MR_SPECULAR_MAP ||
+           role == MR_SHEEN_MAP;
+}
+
 typedef enum { MR_ALPHA_OPAQUE, MR_ALPHA_MASK, MR_ALPHA_BLEND } mr_alpha_mode;
 
 /* How its author's program lit it. */
-typedef enum { MR_PHYSICAL, MR_LAMBERT, MR_PHONG } mr_reflectance;
+typedef enum { MR_PHYSICAL, MR_LAMBERT, MR_PHONG, MR_SPECULAR_GLOSSINESS } mr_reflectance;
 
-/* Colours are as displayed, not linear. Each value is multiplied by its map. */
+/* An mr_color is as displayed, and an array of three is linear. Each value is multiplied by its
+ * map, but an inverted map of roughness multiplies 1 - roughness. */
 typedef struct mr_pbr {
     mr_color base, emission;
     mr_pbr_texture maps[MR_MAP_ROLES];
@@ -56,15 +74,57 @@ typedef struct mr_pbr {
     mr_alpha_mode alpha_mode;
     float cutoff; /* a masked surface shows where its alpha is at least this */
 
-    /* These are not drawn. */
-    mr_reflectance reflectance;
-    float metallic, roughness, transmission;
+    /* The console's material has none of these. */
+    float metallic, roughness;
     float emission_strength; /* in linear light, for an emission that is brighter than white */
-    mr_color specular;       /* of a Phong highlight */
-    float shininess;         /* its exponent */
+    float normal_scale, occlusion_strength;
+    float ior; /* 0 stands for infinity, which makes the tint the reflectance itself */
+    float specular_amount, specular_tint[3];
+    float coat, coat_roughness, coat_normal_scale;
+    float sheen[3], sheen_roughness;
+    float transmission;
+    float thickness;                            /* in the shape's own units; 0 for a thin wall */
+    float attenuation[3], attenuation_distance; /* in the world's units; 0 for endless */
+
+    /* How the file put it. The values above are what is drawn. */
+    mr_reflectance reflectance;
+    mr_color specular; /* of a Phong highlight */
+    float shininess;   /* its exponent */
 } mr_pbr;
 
-bool mr_has_undrawn_maps(const mr_pbr *pbr);
+/* The numbers of a surface, so that they can be animated, compared and written alike. */
+typedef enum {
+    MR_PBR_BASE,
+    MR_PBR_EMISSION,
+    MR_PBR_CUTOFF,
+    MR_PBR_METALLIC,
+    MR_PBR_ROUGHNESS,
+    MR_PBR_EMISSION_STRENGTH,
+    MR_PBR_NORMAL_SCALE,
+    MR_PBR_OCCLUSION_STRENGTH,
+    MR_PBR_IOR,
+    MR_PBR_SPECULAR_AMOUNT,
+    MR_PBR_SPECULAR_TINT,
+    MR_PBR_COAT,
+    MR_PBR_COAT_ROUGHNESS,
+    MR_PBR_COAT_NORMAL_SCALE,
+    MR_PBR_SHEEN,
+    MR_PBR_SHEEN_ROUGHNESS,
+    MR_PBR_TRANSMISSION,
+    MR_PBR_THICKNESS,
+    MR_PBR_ATTENUATION,
+    MR_PBR_ATTENUATION_DISTANCE,
+    MR_PBR_VALUES
+} mr_pbr_value;
+
+/* Such as "coat roughness". */
+const char *mr_pbr_value_name(mr_pbr_value which);
+/* Colours are linear here. It returns how many numbers the value has: 1, 3 or 4. */
+int mr_get_pbr_value(const mr_pbr *pbr, mr_pbr_value which, float numbers[4]);
+void mr_set_pbr_value(mr_pbr *pbr, mr_pbr_value which, const float numbers[4]);
+
+/* Other than those of colour, opacity, emission and normals. */
+bool mr_has_further_maps(const mr_pbr *pbr);
 
 /* White, opaque and lit. */
 mr_pbr mr_default_pbr(void);

@@ -13,7 +13,8 @@ marrow_view mr_default_view(void)
                          .azimuth = 35,
                          .elevation = 20,
                          .field_of_view = 30,
-                         .zoom = 1};
+                         .zoom = 1,
+                         .exposure = 1};
 }
 
 marrow_view *marrow_view_new(void)
@@ -50,6 +51,21 @@ void marrow_view_set_background(marrow_view *view, const uint8_t rgb[3])
 void marrow_view_set_lights(marrow_view *view, marrow_lights lights)
 {
     view->lights = lights;
+}
+
+void marrow_view_set_environment(marrow_view *view, const marrow_environment *environment)
+{
+    view->environment = environment;
+}
+
+void marrow_view_set_exposure(marrow_view *view, double factor)
+{
+    view->exposure = factor;
+}
+
+void marrow_view_set_shadow(marrow_view *view, bool is_cast)
+{
+    view->casts_shadow = is_cast;
 }
 
 void marrow_view_set_shading(marrow_view *view, marrow_shading shading, const char *bone)
@@ -133,7 +149,7 @@ marrow_view mr_view_of(const marrow_view *view, const marrow_model *model)
     /* A zoom suits only the camera that it was chosen for. */
     if (left & MR_GIVEN_ZOOM && !(view->given & MR_GIVEN_PLACE))
         both.zoom = own->zoom;
-    if (both.shading != MARROW_SHADING_MATERIAL)
+    if (mr_is_debug_shading(both.shading))
         both.lights = MARROW_LIGHTS_DEFAULT;
     return both;
 }
@@ -164,6 +180,7 @@ const char *mr_view_fault(const marrow_view *view)
         {view->samples == 1 || view->samples == 4,
          "that number of samples a pixel is not offered; choose 1 or 4"},
         {is_moderate(view->zoom), "the zoom is out of range; give a factor above 0"},
+        {is_moderate(view->exposure), "the exposure is out of range; give a factor above 0"},
         {!view->orthographic || is_moderate(view->ortho_height),
          "the height of the view is out of range; give a length above 0"},
         {view->orthographic || (view->field_of_view >= 1e-3 && view->field_of_view < 180),
@@ -173,7 +190,7 @@ const char *mr_view_fault(const marrow_view *view)
                        "up must not lie along the line between them"
                      : "the orbit's angles are not finite; give degrees"},
         {(unsigned)view->stereo <= MARROW_RIGHT_EYE && (unsigned)view->wall <= MARROW_WALL_BOTTOM &&
-             (unsigned)view->shading <= MARROW_SHADING_WIRE,
+             (unsigned)view->shading <= MARROW_SHADING_CONSOLE,
          "there is no such stereo mode, wall or shading; choose one from marrow.h"},
         {view->eye_distance == 0 || is_moderate(view->eye_distance),
          "the distance between the eyes is out of range; give a length above 0"},

@@ -18,6 +18,9 @@ struct marrow_view {
     int width, height, samples;
     uint32_t background; /* 0 is transparent */
     marrow_lights lights;
+    const marrow_environment *environment; /* NULL for the studio */
+    double exposure;
+    bool casts_shadow;
     marrow_shading shading;
     char bone[256]; /* the start of its name */
     bool shows_skeleton;
@@ -39,6 +42,11 @@ marrow_view mr_default_view(void);
 
 /* The view, with the model's own settings for those that were not given. */
 marrow_view mr_view_of(const marrow_view *view, const marrow_model *model);
+
+static inline bool mr_is_debug_shading(marrow_shading shading)
+{
+    return shading != MARROW_SHADING_MATERIAL && shading != MARROW_SHADING_CONSOLE;
+}
 
 /* As asked, or for want of anything else. */
 static inline bool mr_shows_skeleton(const marrow_view *view, const marrow_pose *pose)

@@ -279,7 +279,7 @@ static const marrow_image *draw_debug_view(marrow_renderer *renderer, const marr
         return mr_arena_fail(renderer->arena, MR_MEMORY_EXHAUSTED);
     mr_debug_view debug;
     mr_begin_debug_view(&debug, arena, &renderer->cache, pose, renderer->placed);
-    if (!mr_pass_on_failure(arena, renderer->arena) && view->shading != MARROW_SHADING_MATERIAL)
+    if (!mr_pass_on_failure(arena, renderer->arena) && mr_is_debug_shading(view->shading))
         mr_shade_debug_view(&debug, pose, view->shading, renderer->bone);
     if (!mr_pass_on_failure(arena, renderer->arena) && mr_shows_skeleton(view, pose))
         mr_add_skeleton(&debug, view->shading == MARROW_SHADING_BONES);
@@ -301,7 +301,7 @@ static const marrow_image *draw_frame(marrow_renderer *renderer, const marrow_po
         return NULL;
     renderer->camera = mr_camera_of(view, &viewer);
     mr_place_bones(pose, &viewer, renderer->placed);
-    if (view->shading != MARROW_SHADING_MATERIAL || mr_shows_skeleton(view, pose))
+    if (mr_is_debug_shading(view->shading) || mr_shows_skeleton(view, pose))
         return draw_debug_view(renderer, pose, view, &viewer);
     return draw_eyes(renderer, pose, renderer->placed, view, &viewer);
 }

@@ -31,9 +31,11 @@ static json_t *describe_color(mr_color color, bool as_linear, float strength)
 
 json_t *mr_describe_surface(const mr_pbr *surface)
 {
-    static const char *const kinds[] = {
-        [MR_PHYSICAL] = "physical", [MR_LAMBERT] = "lambert", [MR_PHONG] = "phong"};
-    bool is_physical = surface->reflectance == MR_PHYSICAL;
+    static const char *const kinds[] = {[MR_PHYSICAL] = "physical",
+                                        [MR_LAMBERT] = "lambert",
+                                        [MR_PHONG] = "phong",
+                                        [MR_SPECULAR_GLOSSINESS] = "physical"};
+    bool is_physical = surface->reflectance != MR_LAMBERT && surface->reflectance != MR_PHONG;
     json_t *maps = json_array();
     for (mr_map_role role = 0; role < MR_MAP_ROLES; role++)
         if (surface->maps[role].present)

@@ -264,6 +264,7 @@ bool mr_lay_out(mr_layout *layout, marrow_scene *scene, mr_instance *root, float
         mr_add_submodel(model, mr_path_stem(model->arena, scene->path))) {
         builder self = {layout, model, share};
         model->conventions = MR_MODELLING_CONVENTIONS;
+        model->conventions.shades_physically = false;
         layout->texture_names = layout->material_names = (mr_namer){model->arena, true};
         add_instance(&self, root, MR_NONE, NULL);
         if (is_sound(&self)) {

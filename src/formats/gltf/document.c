@@ -9,6 +9,19 @@ mr_value mr_member(const mr_value *object, const char *key)
     return member;
 }
 
+mr_value mr_descendant(const mr_value *object, const char *path)
+{
+    mr_value found = *object;
+    while (*path && found.json) {
+        char key[64];
+        size_t length = strcspn(path, "/");
+        snprintf(key, sizeof key, "%.*s", (int)length, path);
+        found = mr_member(&found, key);
+        path += length + (path[length] == '/');
+    }
+    return found;
+}
+
 mr_value mr_item(const mr_value *array, int index)
 {
     mr_value item = {json_array_get(array->json, (size_t)index)};

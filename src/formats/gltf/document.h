@@ -23,9 +23,8 @@ typedef struct {
 } mr_floats;
 
 typedef struct {
-    bool needed, baked; /* a baked set holds the file's set `from`, through the matrix */
-    int from;
-    float matrix[2][3];
+    bool needed;
+    int from; /* the set in the file */
 } mr_uv_plan;
 
 typedef struct {
@@ -48,6 +47,8 @@ typedef struct {
 } mr_gltf;
 
 mr_value mr_member(const mr_value *object, const char *key);
+/* Through members whose keys each end in a slash, but for the last. */
+mr_value mr_descendant(const mr_value *object, const char *path);
 mr_value mr_item(const mr_value *array, int index);
 int mr_length(const mr_value *array);
 int mr_count_of(const mr_gltf *gltf, const char *collection);

@@ -3,7 +3,7 @@
 #define MR_GLTF_FORMAT_H
 
 #include "model/clip.h"
-#include "model/material.h"
+#include "model/pbr.h"
 
 enum { GLB_HEADER = 12, GLB_CHUNK_HEADER = 8, GLB_JSON = 0x4E4F534A, GLB_BINARY = 0x004E4942 };
 
@@ -29,5 +29,54 @@ static const char *const gl_paths[MR_ANIMATES_WEIGHTS + 1] = {"translation", "ro
                                                               "weights"};
 static const char *const gl_interpolations[MR_INTERPOLATION_COUNT] = {"STEP", "LINEAR",
                                                                       "CUBICSPLINE"};
+
+#define GL_METAL_ROUGH "pbrMetallicRoughness/"
+#define GL_MATERIALS(name) "extensions/KHR_materials_" #name "/"
+
+/* Where a material keeps each value. */
+static const char *const gl_values[MR_PBR_VALUES] = {
+    [MR_PBR_BASE] = GL_METAL_ROUGH "baseColorFactor",
+    [MR_PBR_EMISSION] = "emissiveFactor",
+    [MR_PBR_CUTOFF] = "alphaCutoff",
+    [MR_PBR_METALLIC] = GL_METAL_ROUGH "metallicFactor",
+    [MR_PBR_ROUGHNESS] = GL_METAL_ROUGH "roughnessFactor",
+    [MR_PBR_EMISSION_STRENGTH] = GL_MATERIALS(emissive_strength) "emissiveStrength",
+    [MR_PBR_NORMAL_SCALE] = "normalTexture/scale",
+    [MR_PBR_OCCLUSION_STRENGTH] = "occlusionTexture/strength",
+    [MR_PBR_IOR] = GL_MATERIALS(ior) "ior",
+    [MR_PBR_SPECULAR_AMOUNT] = GL_MATERIALS(specular) "specularFactor",
+    [MR_PBR_SPECULAR_TINT] = GL_MATERIALS(specular) "specularColorFactor",
+    [MR_PBR_COAT] = GL_MATERIALS(clearcoat) "clearcoatFactor",
+    [MR_PBR_COAT_ROUGHNESS] = GL_MATERIALS(clearcoat) "clearcoatRoughnessFactor",
+    [MR_PBR_COAT_NORMAL_SCALE] = GL_MATERIALS(clearcoat) "clearcoatNormalTexture/scale",
+    [MR_PBR_SHEEN] = GL_MATERIALS(sheen) "sheenColorFactor",
+    [MR_PBR_SHEEN_ROUGHNESS] = GL_MATERIALS(sheen) "sheenRoughnessFactor",
+    [MR_PBR_TRANSMISSION] = GL_MATERIALS(transmission) "transmissionFactor",
+    [MR_PBR_THICKNESS] = GL_MATERIALS(volume) "thicknessFactor",
+    [MR_PBR_ATTENUATION] = GL_MATERIALS(volume) "attenuationColor",
+    [MR_PBR_ATTENUATION_DISTANCE] = GL_MATERIALS(volume) "attenuationDistance",
+};
+
+/* And each map. Opacity has none of its own. */
+static const struct {
+    const char *path;
+    int channel;
+} gl_maps[MR_DRAWN_MAPS] = {
+    [MR_BASE_MAP] = {GL_METAL_ROUGH "baseColorTexture"},
+    [MR_NORMAL_MAP] = {"normalTexture"},
+    [MR_EMISSION_MAP] = {"emissiveTexture"},
+    [MR_METALNESS_MAP] = {GL_METAL_ROUGH "metallicRoughnessTexture", 2},
+    [MR_ROUGHNESS_MAP] = {GL_METAL_ROUGH "metallicRoughnessTexture", 1},
+    [MR_OCCLUSION_MAP] = {"occlusionTexture", 0},
+    [MR_SPECULAR_MAP] = {GL_MATERIALS(specular) "specularColorTexture"},
+    [MR_SPECULAR_AMOUNT_MAP] = {GL_MATERIALS(specular) "specularTexture", 3},
+    [MR_COAT_MAP] = {GL_MATERIALS(clearcoat) "clearcoatTexture", 0},
+    [MR_COAT_ROUGHNESS_MAP] = {GL_MATERIALS(clearcoat) "clearcoatRoughnessTexture", 1},
+    [MR_COAT_NORMAL_MAP] = {GL_MATERIALS(clearcoat) "clearcoatNormalTexture"},
+    [MR_SHEEN_MAP] = {GL_MATERIALS(sheen) "sheenColorTexture"},
+    [MR_SHEEN_ROUGHNESS_MAP] = {GL_MATERIALS(sheen) "sheenRoughnessTexture", 3},
+    [MR_TRANSMISSION_MAP] = {GL_MATERIALS(transmission) "transmissionTexture", 0},
+    [MR_THICKNESS_MAP] = {GL_MATERIALS(volume) "thicknessTexture", 1},
+};
 
 #endif

@@ -90,8 +90,20 @@ static json_t *parse(mr_gltf *gltf, mr_bytes text)
 
 static bool is_supported(const char *extension)
 {
-    static const char *const supported[] = {"KHR_texture_transform", "KHR_materials_unlit",
-                                            "KHR_mesh_quantization", "EXT_texture_webp"};
+    static const char *const supported[] = {
+        "EXT_texture_webp",
+        "KHR_materials_clearcoat",
+        "KHR_materials_emissive_strength",
+        "KHR_materials_ior",
+        "KHR_materials_pbrSpecularGlossiness",
+        "KHR_materials_sheen",
+        "KHR_materials_specular",
+        "KHR_materials_transmission",
+        "KHR_materials_unlit",
+        "KHR_materials_volume",
+        "KHR_mesh_quantization",
+        "KHR_texture_transform",
+    };
     for (int at = 0; extension && at < MR_COUNT(supported); at++)
         if (mr_same(extension, supported[at]))
             return true;

@@ -1,4 +1,6 @@
 /* Samplers and materials. */
+#include <string.h>
+
 #include "formats/gltf/document.h"
 #include "formats/gltf/format.h"
 
@@ -24,43 +26,38 @@ static void read_sampler(mr_gltf *gltf, const mr_value *texture, mr_mapper *mapp
             MR_WRAP_REPEAT);
 }
 
-/* glTF scales, turns and then moves, with V downward; the result is for our V, which runs upward.
- */
-static mr_uv_plan read_placement(mr_gltf *gltf, const mr_value *use)
+/* A set past our three takes the place of one that the material does not need. */
+static int own_uv_set(int wanted, mr_uv_plan plans[MR_UV_SETS])
 {
-    mr_value extensions = mr_member(use, "extensions"),
-             transform = mr_member(&extensions, "KHR_texture_transform");
-    float offset[2] = {0, 0}, scale[2] = {1, 1}, angle = mr_real(gltf, &transform, "rotation", 0);
-    mr_reals(gltf, &transform, "offset", offset, 2);
-    mr_reals(gltf, &transform, "scale", scale, 2);
-    float c = cosf(angle), s = sinf(angle);
-    return (mr_uv_plan){true,
-                        false,
-                        mr_whole(gltf, &transform, "texCoord", mr_whole(gltf, use, "texCoord", 0)),
-                        {{c * scale[0], -s * scale[1], offset[0] + s * scale[1]},
-                         {s * scale[0], c * scale[1], 1 - offset[1] - c * scale[1]}}};
-}
-
-/* Where a coordinator cannot do it, or the set is past our three, a free set gets the result. */
-static void place_texture(mr_uv_plan wanted, mr_uv_plan plans[MR_UV_SETS],
-                          mr_coordinator *coordinator)
-{
-    bool direct = wanted.from < MR_UV_SETS && !plans[wanted.from].baked &&
-                  mr_coordinator_from_matrix(wanted.matrix, coordinator);
-    int set = direct ? wanted.from : MR_UV_SETS - 1;
-    while (!direct && set > 0 && plans[set].needed)
+    for (int set = 0; set < MR_UV_SETS; set++)
+        if (plans[set].needed && plans[set].from == wanted)
+            return set;
+    int set = MR_MIN(wanted, MR_UV_SETS - 1);
+    while (set > 0 && plans[set].needed)
         set--;
-    wanted.baked = !direct;
-    if (!direct)
-        *coordinator = mr_default_material("").coordinators[0];
-    coordinator->uv_set = set;
-    plans[set] = wanted;
+    if (!plans[set].needed)
+        plans[set] = (mr_uv_plan){true, wanted};
+    return set;
 }
 
-static mr_pbr_texture read_texture(mr_gltf *gltf, const mr_value *owner, const char *key,
+static void read_placement(mr_gltf *gltf, const mr_value *use, mr_uv_plan plans[MR_UV_SETS],
+                           mr_coordinator *coordinator)
+{
+    mr_value transform = mr_descendant(use, "extensions/KHR_texture_transform");
+    coordinator->uv_set = own_uv_set(
+        mr_whole(gltf, &transform, "texCoord", mr_whole(gltf, use, "texCoord", 0)), plans);
+    if (!transform.json)
+        return;
+    coordinator->matrix_mode = MR_MATRIX_GLTF;
+    coordinator->rotate = mr_real(gltf, &transform, "rotation", 0);
+    mr_reals(gltf, &transform, "offset", coordinator->translate, 2);
+    mr_reals(gltf, &transform, "scale", coordinator->scale, 2);
+}
+
+static mr_pbr_texture read_texture(mr_gltf *gltf, const mr_value *owner, const char *path,
                                    mr_uv_plan plans[MR_UV_SETS])
 {
-    mr_value use = mr_member(owner, key), link = mr_member(&use, "index");
+    mr_value use = mr_descendant(owner, path), link = mr_member(&use, "index");
     mr_value texture =
         mr_entry(gltf, "textures", use.json ? mr_index_in(gltf, &link, "textures") : MR_NONE);
     mr_value extensions = mr_member(&texture, "extensions");
@@ -72,46 +69,73 @@ static mr_pbr_texture read_texture(mr_gltf *gltf, const mr_value *owner, const c
         return (mr_pbr_texture){0};
     mr_pbr_texture result = mr_load_image(gltf, index);
     read_sampler(gltf, &texture, &result.mapper);
-    place_texture(read_placement(gltf, &use), plans, &result.coordinator);
+    read_placement(gltf, &use, plans, &result.coordinator);
     return result;
 }
 
-static mr_color displayed(const float linear[4])
+static void read_value(mr_gltf *gltf, const mr_value *owner, const char *path, mr_pbr_value which,
+                       mr_pbr *pbr)
 {
-    return (mr_color){mr_displayed_from_linear(linear[0]), mr_displayed_from_linear(linear[1]),
-                      mr_displayed_from_linear(linear[2]), MR_CLAMP(linear[3], 0, 1)};
+    const char *slash = strrchr(path, '/'), *key = slash ? slash + 1 : path;
+    char outer[80];
+    snprintf(outer, sizeof outer, "%.*s", (int)(key - path), path);
+    mr_value object = mr_descendant(owner, outer);
+    if (!json_object_get(object.json, key))
+        return;
+    float numbers[4];
+    int count = mr_get_pbr_value(pbr, which, numbers);
+    if (count == 1)
+        numbers[0] = mr_real(gltf, &object, key, numbers[0]);
+    else
+        mr_reals(gltf, &object, key, numbers, count);
+    mr_set_pbr_value(pbr, which, numbers);
+}
+
+/* It is a dielectric whose reflectance is its tint. */
+static void read_specular_glossiness(mr_gltf *gltf, const mr_value *terms, mr_pbr *pbr,
+                                     mr_uv_plan plans[MR_UV_SETS])
+{
+    pbr->reflectance = MR_SPECULAR_GLOSSINESS;
+    pbr->metallic = pbr->ior = 0;
+    read_value(gltf, terms, "diffuseFactor", MR_PBR_BASE, pbr);
+    read_value(gltf, terms, "specularFactor", MR_PBR_SPECULAR_TINT, pbr);
+    pbr->roughness = 1 - mr_real(gltf, terms, "glossinessFactor", 1);
+    pbr->maps[MR_BASE_MAP] = read_texture(gltf, terms, "diffuseTexture", plans);
+    pbr->maps[MR_SPECULAR_MAP] = pbr->maps[MR_ROUGHNESS_MAP] =
+        read_texture(gltf, terms, "specularGlossinessTexture", plans);
+    pbr->maps[MR_ROUGHNESS_MAP].channel = 3;
+    pbr->maps[MR_ROUGHNESS_MAP].is_inverted = true;
+}
+
+static bool is_replaced_by_specular_glossiness(const char *path)
+{
+    return mr_starts_with(path, GL_METAL_ROUGH) || mr_starts_with(path, GL_MATERIALS(specular)) ||
+           mr_starts_with(path, GL_MATERIALS(ior));
 }
 
 static mr_pbr read_pbr(mr_gltf *gltf, const mr_value *material, mr_uv_plan plans[MR_UV_SETS])
 {
-    mr_value metal_rough = mr_member(material, "pbrMetallicRoughness");
-    float base[4] = {1, 1, 1, 1}, emission[4] = {0, 0, 0, 1};
-    mr_reals(gltf, &metal_rough, "baseColorFactor", base, 4);
-    mr_reals(gltf, material, "emissiveFactor", emission, 3);
-    mr_pbr pbr = {
-        .base = displayed(base),
-        .emission_strength = 1,
-        .unlit =
-            json_object_get(json_object_get(material->json, "extensions"), "KHR_materials_unlit"),
-        .two_sided = json_is_true(json_object_get(material->json, "doubleSided")),
-        .alpha_mode = mr_says(material, "alphaMode", "MASK")    ? MR_ALPHA_MASK
-                      : mr_says(material, "alphaMode", "BLEND") ? MR_ALPHA_BLEND
-                                                                : MR_ALPHA_OPAQUE,
-    };
-    pbr.cutoff = mr_real(gltf, material, "alphaCutoff", 0.5F);
-    pbr.metallic = mr_real(gltf, &metal_rough, "metallicFactor", 1);
-    pbr.roughness = mr_real(gltf, &metal_rough, "roughnessFactor", 1);
-    pbr.maps[MR_BASE_MAP] = read_texture(gltf, &metal_rough, "baseColorTexture", plans);
-    if (!pbr.unlit) {
-        pbr.emission = displayed(emission);
-        pbr.maps[MR_NORMAL_MAP] = read_texture(gltf, material, "normalTexture", plans);
-        if (emission[0] + emission[1] + emission[2] > 0)
-            pbr.maps[MR_EMISSION_MAP] = read_texture(gltf, material, "emissiveTexture", plans);
+    mr_pbr pbr = mr_default_pbr();
+    pbr.metallic = 1;
+    pbr.unlit = mr_descendant(material, GL_MATERIALS(unlit)).json;
+    pbr.two_sided = json_is_true(json_object_get(material->json, "doubleSided"));
+    pbr.alpha_mode = mr_says(material, "alphaMode", "MASK")    ? MR_ALPHA_MASK
+                     : mr_says(material, "alphaMode", "BLEND") ? MR_ALPHA_BLEND
+                                                               : MR_ALPHA_OPAQUE;
+    mr_value older = mr_descendant(material, GL_MATERIALS(pbrSpecularGlossiness));
+    if (older.json)
+        read_specular_glossiness(gltf, &older, &pbr, plans);
+    for (mr_pbr_value which = 0; which < MR_PBR_VALUES; which++)
+        if ((!older.json || !is_replaced_by_specular_glossiness(gl_values[which])) &&
+            (!pbr.unlit || which == MR_PBR_BASE || which == MR_PBR_CUTOFF))
+            read_value(gltf, material, gl_values[which], which, &pbr);
+    for (mr_map_role role = 0; role < (pbr.unlit ? MR_BASE_MAP + 1 : MR_DRAWN_MAPS); role++) {
+        const char *path = gl_maps[role].path;
+        if (!path || (older.json && is_replaced_by_specular_glossiness(path)))
+            continue;
+        pbr.maps[role] = read_texture(gltf, material, path, plans);
+        pbr.maps[role].channel = gl_maps[role].channel;
     }
-    if (json_object_get(metal_rough.json, "metallicRoughnessTexture"))
-        pbr.maps[MR_METALNESS_MAP] = pbr.maps[MR_ROUGHNESS_MAP] = mr_pbr_texture_of("", MR_NONE);
-    if (json_object_get(material->json, "occlusionTexture"))
-        pbr.maps[MR_OCCLUSION_MAP] = mr_pbr_texture_of("", MR_NONE);
     return pbr;
 }
 
@@ -140,7 +164,7 @@ void mr_read_materials(mr_gltf *gltf)
         find_uses(gltf, uses);
     for (int at = 0; uses && at < count + (uses[count] != 0); at++) {
         mr_value entry = mr_entry(gltf, "materials", at);
-        mr_pbr pbr = at < count ? read_pbr(gltf, &entry, gltf->uv_plans[at]) : mr_default_pbr();
+        mr_pbr pbr = read_pbr(gltf, &entry, gltf->uv_plans[at]);
         pbr.vertex_colors = uses[at] & 2;
         mr_material *material = mr_add_material(
             gltf->model,

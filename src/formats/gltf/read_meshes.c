@@ -55,15 +55,12 @@ static float *new_attribute(mr_gltf *gltf, mr_vertices *vertices, mr_usage usage
 static void read_uv_set(mr_gltf *gltf, const mr_value *attributes, const mr_uv_plan *plan, int set,
                         mr_vertices *vertices)
 {
-    mr_floats source = read_attribute(gltf, attributes, "TEXCOORD", plan->baked ? plan->from : set,
+    mr_floats source = read_attribute(gltf, attributes, "TEXCOORD", plan->needed ? plan->from : set,
                                       2, vertices->count);
     float *next = source.numbers ? new_attribute(gltf, vertices, MR_UV0 + (mr_usage)set, 2) : NULL;
     for (size_t at = 0; next && at < (size_t)source.count; at++) {
-        const float uv[2] = {source.numbers[2 * at], 1 - source.numbers[2 * at + 1]};
-        for (int row = 0; row < 2; row++)
-            *next++ = plan->baked ? plan->matrix[row][0] * uv[0] + plan->matrix[row][1] * uv[1] +
-                                        plan->matrix[row][2]
-                                  : uv[row];
+        *next++ = source.numbers[2 * at];
+        *next++ = 1 - source.numbers[2 * at + 1];
     }
 }
 

@@ -73,7 +73,7 @@ static const char **write_masks(mr_export *job)
 /* Returns the name of their file. */
 static const char *write_materials(mr_export *job, const char **names)
 {
-    static const char *const keywords[MR_DRAWN_MAPS] = {
+    static const char *const keywords[MR_CONSOLE_MAPS] = {
         [MR_BASE_MAP] = "map_Kd", [MR_NORMAL_MAP] = "norm", [MR_EMISSION_MAP] = "map_Ke"};
     const mr_exchange *exchange = job->exchange;
     const char *library = mr_name_side_file(&job->files, job->stem, ".mtl"),
@@ -92,7 +92,7 @@ static const char *write_materials(mr_export *job, const char **names)
             stream, "\nd",
             (const float[]){pbr->alpha_mode == MR_ALPHA_OPAQUE || is_cut_out ? 1 : pbr->base.a}, 1);
         fputc('\n', stream);
-        for (int which = 0; which < MR_DRAWN_MAPS; which++)
+        for (int which = 0; which < MR_CONSOLE_MAPS; which++)
             if (pbr->maps[which].present)
                 print_map(stream, keywords[which], &pbr->maps[which],
                           files[pbr->maps[which].mapper.texture.index]);
