@@ -337,6 +337,8 @@ libcore_la_SOURCES = \
 	src/image/png_filter.c \
 	src/image/png_filter.h \
 	src/image/psd.c \
+	src/image/radiance.c \
+	src/image/radiance.h \
 	src/image/raster.c \
 	src/image/raster.h \
 	src/image/resample.c \
@@ -466,6 +468,8 @@ libcore_la_SOURCES = \
 	src/render/draws.h \
 	src/render/emptiness.c \
 	src/render/emptiness.h \
+	src/render/environment.c \
+	src/render/environment.h \
 	src/render/eyes.c \
 	src/render/eyes.h \
 	src/render/frame.h \

@@ -220,18 +220,34 @@ static void decode_band(void *bands, int job, int worker)
     mr_decode_band(own->decoding, own->band);
 }
 
+/* The renderer makes a texture's levels again for any use that they do not suit. */
+static void foresee_uses(marrow_model *model)
+{
+    for (int at = 0; at < model->material_count; at++) {
+        const mr_pbr *pbr = model->materials[at].pbr;
+        for (mr_map_role role = MR_DRAWN_MAPS; pbr && role-- > 0;) {
+            int texture = pbr->maps[role].mapper.texture.index;
+            if (pbr->maps[role].present && texture != MR_NONE)
+                model->textures[texture].averaging = mr_averaging_for(pbr, role);
+        }
+    }
+}
+
 void mr_start_decoding_textures(mr_texture_queue *queue)
 {
     mr_arena *arena = queue->model->arena;
     if (queue->picture_count == 0)
         return;
+    foresee_uses(queue->model);
     queue->pool = mr_pool_new(queue->context->threads);
     for (int at = 0; queue->pool && at < queue->picture_count; at++) {
         queued_picture *picture = &queue->pictures[at];
         int bands = 0;
-        picture->decoding =
-            mr_begin_decoding(arena, queue->model->textures[picture->texture].file,
-                              mr_pool_size(queue->pool) / queue->picture_count, &bands);
+        const mr_texture *texture = &queue->model->textures[picture->texture];
+        picture->decoding = mr_begin_decoding(
+            arena, texture->file, mr_pool_size(queue->pool) / queue->picture_count, &bands);
+        if (bands)
+            mr_choose_averaging(picture->decoding, texture->averaging);
         for (int band = 0; band < bands && MR_APPEND(arena, queue->bands, queue->band_count);
              band++)
             queue->bands[queue->band_count - 1] = (struct mr_queued_band){picture->decoding, band};

@@ -47,15 +47,10 @@ bool mr_ready_decoder(marrow_context *context, mr_bytes file)
     return !mr_webp_kind.recognise(file) || mr_need_webp(context);
 }
 
-static void add_smaller_levels(const mr_raster *filled)
+static void add_smaller_levels(const mr_raster *filled, mr_averaging averaging)
 {
-    const mr_mip_chain *chain = &filled->chain;
-    for (int level = 0; level < chain->level_count; level++) {
-        mr_rows rows = mr_mip_level(chain, filled->pixels, level);
-        if (level)
-            mr_resample_rows(mr_mip_level(chain, filled->pixels, level - 1), rows);
-        mr_fill_margins(rows, (const mr_wrap[]){MR_WRAP_REPEAT, MR_WRAP_REPEAT}, 0);
-    }
+    mr_complete_mip_chain(&filled->chain, filled->pixels, averaging,
+                          (const mr_wrap[]){MR_WRAP_REPEAT, MR_WRAP_REPEAT}, 0);
 }
 
 static mr_texture texture_of(const mr_raster *filled, const char *name)
@@ -83,6 +78,7 @@ struct mr_decoding {
     int band_count;
     atomic_int bands_left;
     const char *faults[MOST_BANDS];
+    mr_averaging averaging;
 };
 
 typedef struct {
@@ -201,6 +197,11 @@ mr_decoding *mr_begin_decoding(mr_arena *arena, mr_bytes file, int threads, int 
     return begin(arena, file, threads, false, band_count);
 }
 
+void mr_choose_averaging(mr_decoding *whole, mr_averaging averaging)
+{
+    whole->averaging = averaging;
+}
+
 static const char *fault_of(const mr_decoding *whole)
 {
     for (int band = 0; band < MOST_BANDS; band++)
@@ -218,7 +219,7 @@ void mr_decode_band(mr_decoding *whole, int band)
     else
         decode_jpeg(whole, band);
     if (--whole->bands_left == 0 && !fault_of(whole))
-        add_smaller_levels(&whole->image);
+        add_smaller_levels(&whole->image, whole->averaging);
 }
 
 const char *mr_finish_decoding(mr_decoding *whole, mr_texture *texture, mr_picture_remarks *remarks)
@@ -226,6 +227,7 @@ const char *mr_finish_decoding(mr_decoding *whole, mr_texture *texture, mr_pictu
     const char *fault = whole ? fault_of(whole) : MR_SHORT_OF_MEMORY;
     if (!fault) {
         *texture = texture_of(&whole->image, texture->name);
+        texture->averaging = whole->averaging;
         if (whole->may_keep_file)
             texture->file = whole->image.file;
         if (remarks)
@@ -251,7 +253,7 @@ bool mr_texture_from_image(mr_arena *arena, marrow_image *image, mr_texture *tex
     mr_raster copy = {arena};
     if (!mr_allocate_raster(&copy, (size_t)image->width, (size_t)image->height)) {
         mr_resample_rows(mr_rows_of(image), copy.rows);
-        add_smaller_levels(&copy);
+        add_smaller_levels(&copy, MR_AVERAGE_STORED_BY_ALPHA);
         *texture = texture_of(&copy, texture->name);
     }
     mr_release(arena, image->pixels);

@@ -32,6 +32,8 @@ const char *mr_texture_from_file(mr_arena *arena, mr_bytes file, mr_texture *tex
 typedef struct mr_decoding mr_decoding;
 
 mr_decoding *mr_begin_decoding(mr_arena *arena, mr_bytes file, int threads, int *band_count);
+/* Before any band, in place of the console's way. */
+void mr_choose_averaging(mr_decoding *whole, mr_averaging averaging);
 void mr_decode_band(mr_decoding *whole, int band);
 const char *mr_finish_decoding(mr_decoding *whole, mr_texture *texture,
                                mr_picture_remarks *remarks);

@@ -3,6 +3,7 @@
 #define MR_IMAGE_RESAMPLE_H
 
 #include "image/image.h"
+#include "model/texture.h"
 
 /* Fills `to`, whose size is set. Shrinking averages areas and enlarging is bilinear. Colours are
  * weighted by alpha, so that what is transparent does not bleed. A halving may be done in place. */
@@ -21,5 +22,8 @@ static inline mr_rows mr_rows_of(const marrow_image *image)
 }
 
 void mr_resample_rows(mr_rows from, mr_rows to);
+
+/* The same for each of a picture's levels after the first, from the one before. */
+void mr_average_levels(const mr_rows *levels, int count, mr_averaging averaging);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "model/material.h"
+#include "model/texture.h"
 
 /* A picture as a modelling program's file names it. */
 typedef struct {
@@ -125,6 +126,14 @@ void mr_set_pbr_value(mr_pbr *pbr, mr_pbr_value which, const float numbers[4]);
 
 /* Other than those of colour, opacity, emission and normals. */
 bool mr_has_further_maps(const mr_pbr *pbr);
+
+/* What that map's smaller levels should be. */
+static inline mr_averaging mr_averaging_for(const mr_pbr *pbr, mr_map_role role)
+{
+    if (role == MR_BASE_MAP && pbr->alpha_mode != MR_ALPHA_OPAQUE)
+        return MR_AVERAGE_LIGHT_BY_ALPHA;
+    return mr_is_color_map(role) ? MR_AVERAGE_LIGHT : MR_AVERAGE_STORED;
+}
 
 /* White, opaque and lit. */
 mr_pbr mr_default_pbr(void);

@@ -27,6 +27,14 @@ typedef enum {
 
 enum { MR_TEXEL_TILE = 8, MR_CUBE_FACES = 6 };
 
+/* How a picture's smaller levels are made from its first. */
+typedef enum {
+    MR_AVERAGE_STORED_BY_ALPHA, /* the bytes as they are, as for the console */
+    MR_AVERAGE_STORED,          /* four unrelated numbers */
+    MR_AVERAGE_LIGHT_BY_ALPHA,  /* the light that sRGB bytes stand for */
+    MR_AVERAGE_LIGHT
+} mr_averaging;
+
 typedef struct {
     const char *name;
     int width, height; /* of level 0; in `texels`, every level's sides are multiples of 8 */
@@ -41,6 +49,7 @@ typedef struct {
     mr_bytes file;
     const char *source_path; /* on its author's machine: never opened; may be NULL */
     mr_extras extras;
+    mr_averaging averaging; /* of `pixels` */
 } mr_texture;
 
 /* One face of a cube as a flat texture, which shares its texels. A flat one is its own face 0. */

@@ -134,7 +134,7 @@ static bool plan_unit(const mr_program_setting *setting, mr_program *program, in
     if (coordinates->kind == MR_COORDINATES_UNUSED)
         plan_coordinates(program, plan->coordinates);
     if (!mr_make_sampler(setting->cache, &setting->model->textures[mapper->texture.index], mapper,
-                         &plan->sampler))
+                         MR_AVERAGE_STORED_BY_ALPHA, &plan->sampler))
         return false;
     if (plan->sampler.needs_lod)
         program->sloped_fields |= ((1U << coordinate_count(coordinates->kind)) - 1)

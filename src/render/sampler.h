@@ -19,6 +19,6 @@ typedef struct {
 
 /* Decodes the texture the first time. False if memory is short. */
 bool mr_make_sampler(mr_cache *cache, const mr_texture *texture, const mr_mapper *mapper,
-                     mr_sampler *sampler);
+                     mr_averaging averaging, mr_sampler *sampler);
 
 #endif

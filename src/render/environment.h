@@ -1,0 +1,27 @@
+/* The light of a Radiance picture, blurred beforehand for each roughness. */
+#ifndef MR_RENDER_ENVIRONMENT_H
+#define MR_RENDER_ENVIRONMENT_H
+
+#include "base/algebra.h"
+#include "base/context.h"
+
+/* Level k is for a roughness of k / 8. The last is also the light on a matte surface. */
+enum { MR_ROUGHNESS_STEPS = 8 };
+
+/* A level is a square: an octahedron, unfolded about +Y, with X across and Z down. It has a margin
+ * of one texel. A texel is two words that hold the upper halves of three floats: red below green,
+ * and then blue in the upper half. */
+struct marrow_environment {
+    mr_arena *arena;
+    uint32_t *words;
+    struct {
+        int32_t side, first_texel;
+    } levels[MR_ROUGHNESS_STEPS + 1];
+
+    /* For shadows: where most of the light from above comes from, and what comes from elsewhere as
+     * a share of it. */
+    vec3s toward_key;
+    float fill;
+};
+
+#endif
