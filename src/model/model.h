@@ -52,6 +52,10 @@ typedef struct {
     mr_extras extras;
 } mr_mesh_node;
 
+typedef struct {
+    int variant, material;
+} mr_variant_choice;
+
 /* A shape drawn with a material. */
 typedef struct {
     int shape, material;
@@ -60,7 +64,17 @@ typedef struct {
     const char *node_name;
     int node; /* MR_NONE if no node has that name */
     mr_extras extras;
+    const mr_variant_choice *choices; /* the material that it takes in some of the variants */
+    int choice_count;
 } mr_mesh;
+
+static inline int mr_material_in_variant(const mr_mesh *mesh, int variant)
+{
+    for (int at = 0; at < mesh->choice_count; at++)
+        if (mesh->choices[at].variant == variant)
+            return mesh->choices[at].material;
+    return mesh->material;
+}
 
 typedef enum { MR_CAMERA_AIM, MR_CAMERA_LOOK_AT, MR_CAMERA_ROTATE } mr_camera_aiming;
 typedef enum { MR_LENS_PERSPECTIVE, MR_LENS_FRUSTUM, MR_LENS_ORTHOGRAPHIC } mr_camera_lens;
@@ -134,10 +148,11 @@ struct marrow_model {
     mr_fog *fogs;
     const char *environment; /* the name of the light sets together; may be NULL */
     mr_clip *clips;
-    float *weights; /* of morph targets, at rest */
+    float *weights;              /* of morph targets, at rest */
+    const char *const *variants; /* the names of other ways to give the meshes their materials */
     int submodel_count, bone_count, shape_count, material_count, mesh_count, mesh_node_count;
     int texture_count, table_set_count, light_set_count, clip_count, weight_count;
-    int lamp_count, camera_count, fog_count;
+    int lamp_count, camera_count, fog_count, variant_count;
 
     mr_conventions conventions;
     mr_origin origin;

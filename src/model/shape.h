@@ -60,6 +60,7 @@ typedef struct {
 /* What a morph target adds, at full weight: three numbers a vertex, or NULL. */
 typedef struct {
     const float *offsets[MR_NORMAL + 1]; /* to the position, and to the normal */
+    const char *name;                    /* may be NULL */
 } mr_morph_target;
 
 /* Shapes may share one of these. */
