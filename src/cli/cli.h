@@ -39,10 +39,13 @@ typedef enum {
     FLAG_SIZE,
     FLAG_BACKGROUND,
     FLAG_AA,
-    FLAG_LIGHTS,
     FLAG_SHADING,
     FLAG_SKELETON,
     FLAG_SHEET,
+    FLAG_LIGHTS,
+    FLAG_ENVIRONMENT,
+    FLAG_EXPOSURE,
+    FLAG_SHADOW,
     FLAG_VIEW,
     FLAG_ORBIT,
     FLAG_ZOOM,
@@ -282,6 +285,7 @@ enum { MOST_VIEWS = 16 };
 typedef struct {
     dotted extension;
     references kept;
+    marrow_environment *environment; /* shared by the whole batch */
     double frames_a_second;
     int turntable_frames, first, last; /* last is -1 for the end */
     marrow_stereo stereo;              /* the left eye stands for a pair */
@@ -305,6 +309,9 @@ enum { VIEW_ISO, VIEW_FRONT, VIEW_BACK, VIEW_LEFT, VIEW_RIGHT, VIEW_TOP, VIEW_BO
 
 /* NULL once an error is printed. */
 marrow_view *new_view(const arguments *given);
+/* NULL for the studio. */
+marrow_status load_environment(const arguments *given, marrow_context *context,
+                               marrow_environment **environment);
 void look_from(marrow_view *view, int named);
 /* The bone is NULL unless the shading is weights. */
 bool read_shading(const arguments *given, marrow_shading *shading, const char **bone);

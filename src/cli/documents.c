@@ -102,7 +102,8 @@ static value_kind kind_of(const flag *shown)
     const char *form = shown->value;
     if (!form)
         return NO_VALUE;
-    if (strcmp(form, "OUT") == 0 || strcmp(form, "FILE") == 0 || strcmp(form, "LIST") == 0)
+    if (strcmp(form, "OUT") == 0 || strcmp(form, "FILE") == 0 || strstr(form, "|FILE") ||
+        strcmp(form, "LIST") == 0)
         return A_FILE;
     return strcmp(form, "DIR") == 0 ? A_FOLDER : literal_length(form) ? A_CHOICE : ANY_TEXT;
 }

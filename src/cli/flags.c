@@ -22,6 +22,7 @@ const command commands[] = {
      "  marrow render model.cmdl                      writes model.png\n"
      "  marrow render model.cmdl -o front.png --view front --size 800x600\n"
      "  marrow render model.cmdl --bend head=0,30,0 --hide hat --background '#ffffff'\n"
+     "  marrow render model.glb --environment sunset.hdr --exposure 1.5 --shadow\n"
      "  marrow render model.glb --clip Walk --animate -o walk.gif\n"
      "  marrow render model.glb --shading weights:head --skeleton --sheet\n"
      "  marrow render model.cmdl --turntable 60 -o 'turn/{frame:3}.png'\n"
@@ -132,17 +133,27 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_BACKGROUND] = {"--background", "transparent|NAME|#RRGGBB", SHOWING, "Picture",
                          "transparent by default; a name is one such as white or navy"},
     [FLAG_AA] = {"--aa", "1|4", SHOWING, "Picture", "samples a pixel (default 4)"},
-    [FLAG_LIGHTS] = {"--lights", "auto|default", SHOWING, "Picture",
-                     "auto uses the file's lights if it has any; default is fixed to the camera"},
-    [FLAG_SHADING] = {"--shading", "material|clay|normals|uv|bones|weights:BONE|wire", SHOWING,
-                      "Picture",
-                      "the model's own materials by default; the others show what is inside"},
+    [FLAG_SHADING] = {"--shading", "material|clay|normals|uv|bones|weights:BONE|wire|console",
+                      SHOWING, "Picture",
+                      "the model's own materials by default; console is the look after conversion, "
+                      "and the others show what is inside"},
     [FLAG_SKELETON] = {"--skeleton", NULL, SHOWING, "Picture", "draw the bones over the model"},
     [FLAG_SHEET] = {"--sheet", NULL, RENDER, "Picture",
                     "one picture of six views, of each --view given, or of a sequence's frames; "
                     "--size is that of each"},
     [FLAG_THREADS] = {"--threads", "N", BATCH | VIEW, "Work",
                       "all cores by default; it never changes the result"},
+
+    [FLAG_LIGHTS] = {"--lights", "auto|default|file", SHOWING, "Light",
+                     "auto uses a console file's or a scene's own lights; default is fixed to the "
+                     "camera; file is only the file's own, in any format"},
+    [FLAG_ENVIRONMENT] =
+        {"--environment", "studio|FILE.hdr", SHOWING, "Light",
+         "the light around physically based materials; a file is equirectangular (default studio)"},
+    [FLAG_EXPOSURE] = {"--exposure", "K", SHOWING, "Light",
+                       "multiply the light of physically based materials by K"},
+    [FLAG_SHADOW] = {"--shadow", NULL, SHOWING, "Light",
+                     "cast soft shadows, on the model and on an unseen ground"},
 
     [FLAG_VIEW] = {"--view", "iso|front|back|left|right|top|bottom|banner", SHOWING, "Camera",
                    "framed on the model (default iso); banner is the HOME menu's camera"},

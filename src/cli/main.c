@@ -44,8 +44,8 @@ static bool reads_standard_input_once(const arguments *given)
         uses += strcmp(given->inputs[at], "-") == 0;
     bool is_an_input = uses;
     for (const given_flag *at = given->flags; at < given->flags + given->flag_count; at++) {
-        bool names_a_file =
-            at->id == FLAG_ANIM || at->id == FLAG_MATERIAL || at->id == FLAG_FILES_FROM;
+        bool names_a_file = at->id == FLAG_ANIM || at->id == FLAG_MATERIAL ||
+                            at->id == FLAG_FILES_FROM || at->id == FLAG_ENVIRONMENT;
         uses += (names_a_file && strcmp(at->value, "-") == 0) ||
                 (at->id == FLAG_REPLACE_TEXTURE && has_extension(at->value, "=-"));
     }

@@ -153,7 +153,13 @@ static bool configure_view(const arguments *given, marrow_view *view)
     marrow_view_set_skeleton(view, value_of(given, FLAG_SKELETON) != NULL);
     marrow_view_set_samples(view, many_samples ? 4 : 1);
     marrow_view_set_lights(view, (marrow_lights)lights);
-    return configure_camera(given, view) && configure_size(given, view) &&
+    marrow_view_set_shadow(view, value_of(given, FLAG_SHADOW) != NULL);
+    if (lights == MARROW_LIGHTS_FILE && value_of(given, FLAG_ENVIRONMENT))
+        return complain(
+            "conflicting-flags",
+            "--lights file and --environment each ask to be the only light; give only one");
+    return configure_number(given, FLAG_EXPOSURE, 1e30, view, marrow_view_set_exposure) &&
+           configure_camera(given, view) && configure_size(given, view) &&
            configure_background(given, view) && exclude_each_other(given, FLAG_FOV, FLAG_ORTHO) &&
            configure_number(given, FLAG_FOV, 180, view, marrow_view_set_perspective) &&
            configure_number(given, FLAG_ORTHO, 1e30, view, marrow_view_set_orthographic) &&
@@ -167,4 +173,14 @@ marrow_view *new_view(const arguments *given)
         return view;
     marrow_view_free(view);
     return NULL;
+}
+
+marrow_status load_environment(const arguments *given, marrow_context *context,
+                               marrow_environment **environment)
+{
+    const char *path = value_of(given, FLAG_ENVIRONMENT);
+    *environment = NULL;
+    return path && os_compare_words(path, "studio") != 0
+               ? marrow_environment_load(context, path, environment)
+               : MARROW_OK;
 }

@@ -106,6 +106,7 @@ static marrow_status render_aspect(job *self)
     const render_settings *chosen = self->chosen;
     const task *work = self->work;
     marrow_view_set_stereo(self->view, self->shown.stereo, chosen->eye_distance);
+    marrow_view_set_environment(self->view, chosen->environment);
     marrow_view_set_wall(self->view, self->shown.wall);
     if (chosen->view_count)
         return save_sheet(self, NULL, 0, chosen->view_count - 1);
@@ -162,12 +163,15 @@ int run_render(const arguments *given, marrow_context *context)
         gather_inputs(given, context, (wanted_files){MARROW_HOLDS_MODELS, 0, "models"}, &list) &&
         plan_outputs(given, &list, pattern ? pattern : chosen.kept.pattern, chosen.extension.text,
                      check_picture_output))
+        status = report(context, load_environment(given, context, &chosen.environment));
+    if (status == EXIT_FINE)
         status = open_reports(context, &chosen.kept, &work);
     if (status == EXIT_FINE)
         status = run_batch(given, context, &list, &work);
     status = close_reports(context, &chosen.kept, &work, status);
     free_inputs(&list);
     free_references(&chosen.kept);
+    marrow_environment_free(chosen.environment);
     marrow_view_free(trial);
     return status;
 }

@@ -65,6 +65,7 @@ void free_watch(watch *self);
 typedef struct {
     marrow_context *context;
     subject opened;
+    marrow_environment *environment;
     marrow_renderer *renderer;
     size_t files_watched;
 } reading;

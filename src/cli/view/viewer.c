@@ -7,6 +7,7 @@ static void close_reading(reading *self)
 {
     marrow_renderer_free(self->renderer);
     close_subject(&self->opened);
+    marrow_environment_free(self->environment);
     marrow_context_free(self->context);
 }
 
@@ -20,6 +21,8 @@ static int open_reading(viewer *self, reading *next)
     }
     marrow_status status =
         open_subject(self->given, next->context, self->given->inputs[0], &next->opened);
+    if (status == MARROW_OK)
+        status = load_environment(self->given, next->context, &next->environment);
     if (status == MARROW_OK)
         status = marrow_renderer_new(next->context, next->opened.model, &next->renderer);
     watch_files_read(&self->files, next->context, &next->files_watched);
@@ -74,6 +77,7 @@ static int draw(viewer *self)
     reading *shown = &self->shown;
     char number[16];
     marrow_view_set_shading(self->view, self->shading, self->bone);
+    marrow_view_set_environment(self->view, shown->environment);
     marrow_view_set_skeleton(self->view, self->shows_skeleton);
     self->picture = NULL;
     marrow_status status = self->clip == AT_REST
