@@ -473,10 +473,16 @@ libcore_la_SOURCES = \
 	src/render/eyes.c \
 	src/render/eyes.h \
 	src/render/frame.h \
+	src/render/glass.c \
+	src/render/glass.h \
+	src/render/illumination.c \
+	src/render/illumination.h \
 	src/render/kernels.h \
 	src/render/lighting.c \
 	src/render/lighting.h \
 	src/render/movie.c \
+	src/render/painter.c \
+	src/render/painter.h \
 	src/render/program.c \
 	src/render/program.h \
 	src/render/renderer.c \
@@ -486,7 +492,11 @@ libcore_la_SOURCES = \
 	src/render/sequence.c \
 	src/render/sequence.h \
 	src/render/shadings.c \
+	src/render/shadow.c \
+	src/render/shadow.h \
 	src/render/skeleton.c \
+	src/render/surface.c \
+	src/render/surface.h \
 	src/report/compare_models.c \
 	src/report/compare_pictures.c \
 	src/report/compare_surfaces.c \
@@ -569,14 +579,22 @@ libcore_la_SOURCES = \
 # The kernels, once for each vector width. src/base/cpu.c checks for these same features.
 kernel_sources = \
 	src/image/kernels/etc1_encode.c \
+	src/render/kernels/brdf.h \
 	src/render/kernels/colors.h \
 	src/render/kernels/combine.c \
+	src/render/kernels/curves.h \
 	src/render/kernels/interpolate.c \
+	src/render/kernels/layers.c \
 	src/render/kernels/light.c \
+	src/render/kernels/maps.c \
 	src/render/kernels/merge.c \
+	src/render/kernels/physical.c \
 	src/render/kernels/raster.c \
 	src/render/kernels/shade.c \
+	src/render/kernels/shadows.c \
 	src/render/kernels/stages.h \
+	src/render/kernels/surroundings.c \
+	src/render/kernels/taps.h \
 	src/render/kernels/texture.c \
 	src/render/kernels/tile.c \
 	src/render/kernels/triangles.c \
@@ -655,6 +673,7 @@ bench_bench_SOURCES = \
 	bench/balloons.c \
 	bench/batches.c \
 	bench/bench.h \
+	bench/binary_fbx.c \
 	bench/chart.c \
 	bench/converting.c \
 	bench/ellipsoid.c \
@@ -664,6 +683,8 @@ bench_bench_SOURCES = \
 	bench/llvmpipe.c \
 	bench/main.c \
 	bench/measure.c \
+	bench/physical_scenes.c \
+	bench/physical_shader.c \
 	bench/png.c \
 	bench/readers.c \
 	bench/reading.c \

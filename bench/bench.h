@@ -52,6 +52,7 @@ typedef enum {
     TARGET_FRAME,
     TARGET_AVX2,
     TARGET_THREADS,
+    TARGET_PHYSICAL,
     TARGET_PICTURE,
     TARGET_READING,
     TARGET_PNG,
@@ -98,11 +99,21 @@ void free_scene(scene *made);
 void pose_scene(scene *made, int frame);
 /* Converts the ellipsoid, with its clip of 120 frames, in a process of its own. */
 void write_ellipsoid(int triangles, const char *path);
+/* binary_fbx.c: the same without its skin. */
+void write_ellipsoid_as_fbx(int triangles, const char *path);
+
+/* physical_scenes.c: in the studio's light. */
+void build_urn(scene *made);
+void build_spheres(scene *made);
 
 /* 256 x 256, trilinear. */
 mr_pbr_texture add_texture(scene *made, uint32_t (*texel)(unsigned x, unsigned y));
 uint32_t checks(unsigned x, unsigned y);
 int add_material(scene *made, mr_pbr pbr);
+/* The first is the root, and the rest are its children. */
+int add_bone(marrow_model *model, vec3s place);
+void finish_object(mr_shape_builder *builder, int bone, int material);
+void spin_each_bone(scene *made, int frame);
 
 /* ---- llvmpipe.c: the same scene through OpenGL ---- */
 
@@ -123,7 +134,15 @@ double peer_overdraw(peer *gl, const scene *shown);
 typedef enum { ONE_MATRIX, MATRIX_BY_VERTEX, FOUR_WEIGHTS } skinning_kind;
 
 /* An OpenGL program, with nothing in it that the material does not need. */
-unsigned make_program(const mr_pbr *pbr, skinning_kind skinning, int matrices);
+unsigned make_program(const mr_pbr *pbr, bool is_physical, skinning_kind skinning, int matrices);
+
+/* physical_shader.c: a fragment shader with the formulas of our kernels, and its settings. */
+const char *physical_shader(const mr_pbr *pbr);
+
+/* The maps that it samples, in the order of their texture units. */
+enum { PEER_MAPS = 4 };
+static const mr_map_role peer_maps[PEER_MAPS] = {MR_BASE_MAP, MR_NORMAL_MAP, MR_EMISSION_MAP,
+                                                 MR_ROUGHNESS_MAP};
 
 /* ---- A file each ---- */
 

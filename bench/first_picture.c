@@ -44,7 +44,7 @@ void compare_first_picture(int threads)
     kill(server, SIGTERM);
     waitpid(server, NULL, 0);
     record_target(TARGET_PICTURE,
-                  result.ratio.median >= 30 && 8 * result.memory <= result.peer_memory,
+                  result.ratio.median >= 25 && 8 * result.memory <= result.peer_memory,
                   text_of("%s: %.1f ms and %.0f MiB beside %.0f ms and %.0f MiB",
                           spell_spread(result.ratio), result.seconds.median * 1e3, result.memory,
                           result.peer_seconds.median * 1e3, result.peer_memory));

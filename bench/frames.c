@@ -27,6 +27,8 @@ static const frame_case cases[] = {
     {build_shapes, "shapes", 1280, 720, 4},
     {build_layers, "layers", 1280, 720, 1},
     {build_room, "room", 1280, 720, 1},
+    {build_urn, "physical urn", 1024, 1024, 4},
+    {build_spheres, "physical spheres", 1024, 1024, 4},
 };
 
 typedef enum { OURS, PEER, OURS_CAPPED, OURS_ALONE, SIDES } side_kind;
@@ -159,7 +161,7 @@ static spread add_ratios(tally *sum, const double slower[ROUNDS], const double f
 typedef struct {
     int threads;
     const char *folder;
-    tally all, capped, threaded;
+    tally all, capped, threaded, physical;
     bool disagrees;
 } contest;
 
@@ -169,7 +171,7 @@ static void run_case(contest *run, const frame_case *which, const double memory[
     double times[SIDES][ROUNDS], medians[SIDES];
     for (side_kind kind = 0; kind < SIDES; kind++)
         sides[kind] = open_side(&(entrant){which, run->threads, kind});
-    if (run->all.count == 0)
+    if (run->all.count + run->physical.count == 0)
         printf("\nPeer: %s\n\n| Case | Marrow ms | llvmpipe ms | Ratio (quartiles) | With AVX2 | "
                "Over one thread | PSNR dB | Overdraw | "
                "Marrow MiB | llvmpipe MiB |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n",
@@ -181,11 +183,13 @@ static void run_case(contest *run, const frame_case *which, const double memory[
         double sorted[ROUNDS];
         medians[kind] = spread_of(memcpy(sorted, times[kind], sizeof sorted), ROUNDS).median;
     }
-    spread ratio = add_ratios(&run->all, times[PEER], times[OURS]);
-    spread capped = add_ratios(&run->capped, times[PEER], times[OURS_CAPPED]);
-    spread threaded =
-        add_ratios(medians[OURS_ALONE] >= HEAVY_MILLISECONDS ? &run->threaded : &(tally){0},
-                   times[OURS_ALONE], times[OURS]);
+    const bool is_physical = mr_shades_physically(sides[OURS].shown.view, sides[OURS].shown.model);
+    spread ratio = add_ratios(is_physical ? &run->physical : &run->all, times[PEER], times[OURS]);
+    spread capped =
+        add_ratios(is_physical ? &(tally){0} : &run->capped, times[PEER], times[OURS_CAPPED]);
+    spread threaded = add_ratios(
+        medians[OURS_ALONE] >= HEAVY_MILLISECONDS && !is_physical ? &run->threaded : &(tally){0},
+        times[OURS_ALONE], times[OURS]);
     double psnr = check_agreement(&sides[OURS], &sides[PEER], run->folder);
     run->disagrees |= psnr < LEAST_PSNR;
     printf("| %s | %.2f | %.2f | %s | %.1f | %.2f | %.1f | %.1f | %.0f | %.0f |\n", name_of(which),
@@ -239,6 +243,7 @@ bool compare_frames(int threads, const char *folder)
         return false;
     }
     record_mean(TARGET_FRAME, &run.all, 5, 2);
+    record_mean(TARGET_PHYSICAL, &run.physical, 3, 3);
     if (mr_simd_supported() >= MR_SIMD_AVX2)
         record_mean(TARGET_AVX2, &run.capped, 3, 0);
     if (threads == 2)

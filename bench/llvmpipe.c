@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     const mr_pbr *pbr;
-    GLuint program, array, texture;
+    GLuint program, array, textures[PEER_MAPS];
     GLint bones_location;
     int index_count, matrix_count;
     matrix_source matrices[MOST_MATRICES];
@@ -126,7 +126,7 @@ static void upload_vertices(batch *draw, const joined_shapes *all)
     }
 }
 
-static GLuint upload_texture(const mr_texture *texture)
+static GLuint upload_texture(const mr_texture *texture, bool is_srgb)
 {
     GLuint name = 0;
     glGenTextures(1, &name);
@@ -135,8 +135,8 @@ static GLuint upload_texture(const mr_texture *texture)
         ptrdiff_t width = texture->width >> level, height = texture->height >> level;
         uint32_t *pixels = need(malloc(sizeof *pixels * (size_t)(width * height)));
         mr_decode_level(texture, 0, level, pixels + (height - 1) * width, -width);
-        glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, (GLsizei)width, (GLsizei)height, 0, GL_RGBA,
-                     GL_UNSIGNED_BYTE, pixels);
+        glTexImage2D(GL_TEXTURE_2D, level, is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, (GLsizei)width,
+                     (GLsizei)height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
         free(pixels);
     }
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, texture->level_count - 1);
@@ -157,7 +157,7 @@ static void set_camera_and_light(const peer *gl, GLuint program, const scene *sh
                  glms_vec3_normalize(glms_vec3_negate(shining)).raw);
 }
 
-static void make_batch(peer *gl, const scene *shown, int material, const GLuint *textures)
+static void make_batch(peer *gl, const scene *shown, int material, GLuint *textures)
 {
     const marrow_model *model = shown->model;
     batch *draw = &gl->batches[material];
@@ -171,15 +171,23 @@ static void make_batch(peer *gl, const scene *shown, int material, const GLuint 
 
     const mr_pbr *pbr = draw->pbr = model->materials[material].pbr;
     bool is_smooth = model->shapes->sets->skinning == MR_SKIN_SMOOTH;
-    draw->program = make_program(pbr,
+    bool is_physical = mr_shades_physically(shown->view, model);
+    draw->program = make_program(pbr, is_physical,
                                  is_smooth                ? FOUR_WEIGHTS
                                  : draw->matrix_count > 1 ? MATRIX_BY_VERTEX
                                                           : ONE_MATRIX,
                                  draw->matrix_count);
-    draw->texture =
-        pbr->maps[MR_BASE_MAP].present ? textures[pbr->maps[MR_BASE_MAP].mapper.texture.index] : 0;
     draw->bones_location = glGetUniformLocation(draw->program, "bones");
     glUseProgram(draw->program);
+    for (int unit = 0; unit < PEER_MAPS && pbr->maps[peer_maps[unit]].present; unit++) {
+        static const char *const names[PEER_MAPS] = {"picture", "normals", "glow", "finish"};
+        int index = pbr->maps[peer_maps[unit]].mapper.texture.index;
+        if (!textures[index])
+            textures[index] = upload_texture(&model->textures[index],
+                                             is_physical && mr_is_color_map(peer_maps[unit]));
+        draw->textures[unit] = textures[index];
+        glUniform1i(glGetUniformLocation(draw->program, names[unit]), unit);
+    }
     glUniform1f(glGetUniformLocation(draw->program, "cutoff"), pbr->cutoff);
     set_camera_and_light(gl, draw->program, shown);
 }
@@ -220,8 +228,6 @@ peer *peer_new(const scene *shown, int threads)
     mr_orient_viewer(shown->view, &viewer);
     gl->view_from_world = mr_view_from_world(&viewer);
     GLuint *textures = need(MR_NEW(model->arena, GLuint, model->texture_count));
-    for (int at = 0; at < model->texture_count; at++)
-        textures[at] = upload_texture(&model->textures[at]);
     for (int at = 0; at < model->material_count; at++)
         make_batch(gl, shown, at, textures);
     glViewport(0, 0, gl->width, gl->height);
@@ -259,7 +265,10 @@ static void draw_batch(const peer *gl, const batch *draw, const marrow_pose *pos
     glUseProgram(draw->program);
     glUniformMatrix3x4fv(draw->bones_location, draw->matrix_count, GL_FALSE, rows[0]);
     glBindVertexArray(draw->array);
-    glBindTexture(GL_TEXTURE_2D, draw->texture);
+    for (int unit = 0; unit < PEER_MAPS && draw->textures[unit]; unit++) {
+        glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+        glBindTexture(GL_TEXTURE_2D, draw->textures[unit]);
+    }
     (draw->pbr->two_sided ? glDisable : glEnable)(GL_CULL_FACE);
     (draw->pbr->alpha_mode == MR_ALPHA_BLEND ? glEnable : glDisable)(GL_BLEND);
     glDrawElements(GL_TRIANGLES, draw->index_count, GL_UNSIGNED_INT, NULL);

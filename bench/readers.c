@@ -3,13 +3,14 @@
 
 #include "bench.h"
 
-/* assimp writes those that Marrow does not, from Marrow's OBJ. */
+/* All but the binary FBX are made from the OBJ, and so have no skin, over which assimp takes a time
+ * that grows with the square of the size. assimp writes those that Marrow does not. */
 static const struct {
     const char *name, *extension, *assimp_format;
 } kinds[] = {{"OBJ", "obj"},
              {"COLLADA", "dae"},
              {"SMD", "smd"},
-             {"FBX, binary", "fbx", "fbx"},
+             {"FBX, binary", "fbx"},
              {"FBX, text", "fbx", "fbxa"},
              {"PLY, binary", "ply", "plyb"},
              {"PLY, text", "ply", "ply"},
@@ -22,8 +23,12 @@ static void compare_reader(int kind, int triangles)
     if (kinds[kind].assimp_format)
         run_command(text_of("assimp export " WORK_FOLDER "read.obj %s -f%s -jiv", path,
                             kinds[kind].assimp_format));
-    else
+    else if (kind == 0)
         write_ellipsoid(triangles, path);
+    else if (mr_same(kinds[kind].extension, "fbx"))
+        write_ellipsoid_as_fbx(triangles, path);
+    else
+        run_command(text_of(MARROW_COMMAND " convert " WORK_FOLDER "read.obj -o %s", path));
     struct stat facts;
     if (stat(path, &facts) != 0)
         give_up(path);
@@ -33,6 +38,7 @@ static void compare_reader(int kind, int triangles)
            (double)facts.st_size / 1e6, result.seconds.median * 1e3,
            result.peer_seconds.median * 1e3, result.ratio.median, result.memory,
            result.peer_memory);
+    fflush(stdout);
     if (kind > 0)
         remove(path);
 }

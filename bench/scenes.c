@@ -61,7 +61,7 @@ int add_material(scene *made, mr_pbr pbr)
     return model->material_count - 1;
 }
 
-static int add_bone(marrow_model *model, vec3s place)
+int add_bone(marrow_model *model, vec3s place)
 {
     const char *name = need(mr_format(model->arena, "bone%d", model->bone_count));
     ((mr_bone *)need(mr_add_bone(model, name, model->bone_count ? 0 : MR_NONE)))->rest.translate =
@@ -69,7 +69,7 @@ static int add_bone(marrow_model *model, vec3s place)
     return model->bone_count - 1;
 }
 
-static void finish_object(mr_shape_builder *builder, int bone, int material)
+void finish_object(mr_shape_builder *builder, int bone, int material)
 {
     int shape = mr_finish_shape(builder, MR_SKIN_NONE, &bone, 1);
     need(shape == MR_NONE ? NULL : mr_add_mesh(builder->model, shape, material));
@@ -92,11 +92,12 @@ void build_walker(scene *made)
 {
     marrow_model_free(made->model);
     need_success(made->context, marrow_model_load(made->context, CESIUM_MAN, NULL, &made->model));
+    marrow_view_set_shading(made->view, MARROW_SHADING_CONSOLE, NULL);
     marrow_view_look_at(made->view, (const double[]){1.8, 1.7, 2.6}, (const double[]){0, 0.75, 0},
                         NULL);
 }
 
-static void spin_each_bone(scene *made, int frame)
+void spin_each_bone(scene *made, int frame)
 {
     mat3s turns[16];
     for (int at = 0; at < MR_COUNT(turns); at++)

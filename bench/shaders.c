@@ -14,6 +14,7 @@ static const char vertex_source[] =
     "uniform mat3x4 bones[MATRICES];\n"
     "uniform vec4 lens;\n"
     "out vec3 view_normal;\n"
+    "out vec3 view_position;\n"
     "out vec2 texture_uv;\n"
     "void main() {\n"
     "    ivec4 e = ivec4(entries);\n"
@@ -23,6 +24,7 @@ static const char vertex_source[] =
     "               bones[e.z] * weights.z + bones[e.w] * weights.w;\n"
     "    vec3 view = vec4(position, 1) * skin;\n"
     "    view_normal = vec4(normal, 0) * skin;\n"
+    "    view_position = view;\n"
     "    texture_uv = uv;\n"
     "    gl_Position = vec4(view.xy * lens.xy, view.z * lens.z + lens.w, -view.z);\n"
     "}\n";
@@ -56,16 +58,20 @@ static void attach_shader(GLuint program, GLenum kind, const char *settings, con
     glAttachShader(program, shader);
 }
 
-unsigned make_program(const mr_pbr *pbr, skinning_kind skinning, int matrices)
+unsigned make_program(const mr_pbr *pbr, bool is_physical, skinning_kind skinning, int matrices)
 {
+    float base[4] = {pbr->base.r, pbr->base.g, pbr->base.b, pbr->base.a};
+    if (is_physical)
+        mr_get_pbr_value(pbr, MR_PBR_BASE, base);
     const char *settings =
         text_of("#version 330 core\n#define SKINNING %d\n#define MATRICES %d\n#define TEXTURED %d\n"
                 "#define LIT %d\n#define ALPHA_MODE %d\n#define BASE vec4(%f, %f, %f, %f)\n",
                 skinning, matrices, pbr->maps[MR_BASE_MAP].present, !pbr->unlit, pbr->alpha_mode,
-                pbr->base.r, pbr->base.g, pbr->base.b, pbr->base.a);
+                base[0], base[1], base[2], base[3]);
     GLuint program = glCreateProgram();
     attach_shader(program, GL_VERTEX_SHADER, settings, vertex_source);
-    attach_shader(program, GL_FRAGMENT_SHADER, settings, fragment_source);
+    attach_shader(program, GL_FRAGMENT_SHADER, settings,
+                  is_physical ? physical_shader(pbr) : fragment_source);
     glLinkProgram(program);
     return program;
 }

@@ -21,6 +21,8 @@ struct marrow_view {
     const marrow_environment *environment; /* NULL for the studio */
     double exposure;
     bool casts_shadow;
+    bool has_ground; /* which is otherwise just below the pose */
+    float ground;
     marrow_shading shading;
     char bone[256]; /* the start of its name */
     bool shows_skeleton;
@@ -46,6 +48,11 @@ marrow_view mr_view_of(const marrow_view *view, const marrow_model *model);
 static inline bool mr_is_debug_shading(marrow_shading shading)
 {
     return shading != MARROW_SHADING_MATERIAL && shading != MARROW_SHADING_CONSOLE;
+}
+
+static inline bool mr_shades_physically(const marrow_view *view, const marrow_model *model)
+{
+    return model->conventions.shades_physically && view->shading == MARROW_SHADING_MATERIAL;
 }
 
 /* As asked, or for want of anything else. */

@@ -12,7 +12,7 @@ enum {
 };
 
 static const int components_of[MR_UV2 + 1] = {
-    [MR_NORMAL] = 3, [MR_TANGENT] = 3, [MR_VERTEX_COLOR] = 4,
+    [MR_NORMAL] = 3, [MR_TANGENT] = 4, [MR_VERTEX_COLOR] = 4,
     [MR_UV0] = 2,    [MR_UV1] = 2,     [MR_UV2] = 2,
 };
 

@@ -22,6 +22,7 @@ typedef struct {
     const marrow_pose *pose;
     const mr_placed_bone *placed;
     const mat4s *view_from_world;
+    mr_program_setting setting;
     int light_set_count;
 } lister;
 
@@ -36,7 +37,7 @@ static bool place_lights(lister *state, const mr_eye *eye)
 {
     const marrow_model *model = state->pose->model;
     const mr_light_set ours = mr_default_lights();
-    bool own = eye->view.lights == MARROW_LIGHTS_AUTO && model->light_set_count > 0;
+    bool own = eye->view.lights != MARROW_LIGHTS_DEFAULT && model->light_set_count > 0;
     state->light_set_count = own ? model->light_set_count : 1;
     if (!MR_RESERVE(state->arena, state->list->lights, state->light_set_count))
         return false;
@@ -49,7 +50,7 @@ static bool place_lights(lister *state, const mr_eye *eye)
 
 static bool forget_programs(mr_draw_list *list, int material_count)
 {
-    while (list->program_count < 2 * material_count)
+    while (list->program_count < MR_VERTEX_KINDS * material_count)
         if (!MR_APPEND(list->arena, list->programs, list->program_count))
             return false;
     for (int at = 0; at < list->program_count; at++)
@@ -57,19 +58,18 @@ static bool forget_programs(mr_draw_list *list, int material_count)
     return true;
 }
 
-static const mr_program *program_for(lister *state, int material_index, bool has_vertex_colors)
+static const mr_program *program_for(lister *state, int material_index, int vertex_kind)
 {
     mr_draw_list *list = state->list;
-    struct mr_program_slot *slot = &list->programs[2 * material_index + has_vertex_colors];
+    struct mr_program_slot *slot = &list->programs[MR_VERTEX_KINDS * material_index + vertex_kind];
     if (!slot->compiled) {
         const mr_material *material = &state->pose->model->materials[material_index];
         int set = material->light_set;
-        mr_program_setting setting = {
-            list->cache, state->pose->model,
-            &list->lights[set >= 0 && set < state->light_set_count ? set : 0], list->keeps_alpha};
-        slot->compiled = MR_RESERVE(state->arena, slot->memory, mr_program_size(setting.lights)) &&
-                         mr_compile_program(&setting, material, has_vertex_colors,
-                                            (mr_program *)(void *)slot->memory);
+        mr_program_setting setting = state->setting;
+        setting.lights = &list->lights[set >= 0 && set < state->light_set_count ? set : 0];
+        slot->compiled =
+            MR_RESERVE(state->arena, slot->memory, mr_program_size(&setting)) &&
+            mr_compile_program(&setting, material, vertex_kind, (mr_program *)(void *)slot->memory);
     }
     return slot->compiled ? (const mr_program *)(void *)slot->memory : NULL;
 }
@@ -170,8 +170,11 @@ static bool add_draw(lister *state, const mr_mesh *mesh, const mr_set *set, mr_d
             list->palettes[at].normal[k / 3][k % 3] *= -1;
 
     draw.culling = side ? side > 0 ? MR_CULL_BACK : MR_CULL_FRONT : draw.program->material->culling;
-    if (state->pose->model->conventions.mirrors_keep_front && draw.culling != MR_CULL_NONE &&
-        mr_set_is_mirrored(state->pose, state->placed, shape, set))
+    bool is_mirrored = state->pose->model->conventions.mirrors_keep_front &&
+                       mr_set_is_mirrored(state->pose, state->placed, shape, set);
+    draw.side = side < 0 ? -1 : 1;
+    draw.handedness = is_mirrored ? -1 : 1;
+    if (is_mirrored && draw.culling != MR_CULL_NONE)
         draw.culling = draw.culling == MR_CULL_BACK ? MR_CULL_FRONT : MR_CULL_BACK;
     struct mr_unsorted_draw *added = MR_APPEND(state->arena, list->unsorted, list->count);
     if (added)
@@ -189,7 +192,8 @@ static bool add_set(lister *state, const mr_mesh *mesh, const mr_set *set,
         return false;
     bool lights_each_side = state->pose->model->conventions.lights_backs &&
                             program->material->culling == MR_CULL_NONE && program->needs_normals &&
-                            !draw.geometry->faceted && draw.geometry->corners == 3;
+                            (!draw.geometry->faceted || program->handedness_field != MR_NONE) &&
+                            draw.geometry->corners == 3;
     if (!lights_each_side)
         return add_draw(state, mesh, set, draw, 0, range);
     return add_draw(state, mesh, set, draw, -1, range) &&
@@ -200,8 +204,9 @@ static bool add_mesh(lister *state, const mr_mesh *mesh, distances *scene)
 {
     mr_draw_list *list = state->list;
     const mr_shape *shape = &state->pose->model->shapes[mesh->shape];
-    const mr_program *program =
-        program_for(state, mesh->material, mr_has_attribute(shape->vertices, MR_VERTEX_COLOR));
+    if (!mr_is_in_pass(&state->setting, &state->pose->model->materials[mesh->material]))
+        return true;
+    const mr_program *program = program_for(state, mesh->material, mr_vertex_kind(shape->vertices));
     if (!program)
         return false;
     int first = list->count;
@@ -249,10 +254,9 @@ void mr_free_draw_list(mr_draw_list *list)
 }
 
 bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_bone *placed,
-                   const mr_eye *eye)
+                   const mr_eye *eye, mr_pass_kind pass)
 {
     const marrow_model *model = pose->model;
-    lister state = {list, list->arena, pose, placed, &eye->view_from_world};
     mr_free_draw_list(list);
     list->count = list->palette_count = 0;
     list->keeps_alpha = list->uses_stencil = false;
@@ -260,6 +264,13 @@ bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_
         list->keeps_alpha |= mr_reads_framebuffer_alpha(&model->materials[at]);
         list->uses_stencil |= model->materials[at].stencil.enabled;
     }
+    lister state = {list,
+                    list->arena,
+                    pose,
+                    placed,
+                    &eye->view_from_world,
+                    {list->cache, model, NULL, list->keeps_alpha,
+                     mr_shades_physically(&eye->view, model), eye->view.casts_shadow, pass}};
     if (!place_lights(&state, eye) || !forget_programs(list, model->material_count))
         return false;
 
@@ -270,4 +281,15 @@ bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_
     list->nearest = scene.nearest;
     list->farthest = scene.farthest;
     return sort_draws(list);
+}
+
+bool mr_shows_glass(const marrow_pose *pose, const marrow_view *view)
+{
+    const marrow_model *model = pose->model;
+    for (int mesh = 0; mr_shades_physically(view, model) && mesh < model->mesh_count; mesh++) {
+        const mr_pbr *pbr = model->materials[model->meshes[mesh].material].pbr;
+        if (pbr && mr_is_glass(pbr) && is_drawn(pose, mesh))
+            return true;
+    }
+    return false;
 }

@@ -19,7 +19,7 @@ typedef struct {
     mr_palette_entry *palettes;
     int palette_count;
     mr_light_set *lights;
-    struct mr_program_slot *programs; /* for each material, without and with vertex colours */
+    struct mr_program_slot *programs; /* for each material, and each kind of vertices */
     int program_count;
 } mr_draw_list;
 
@@ -27,6 +27,9 @@ void mr_free_draw_list(mr_draw_list *list);
 
 /* False if memory is short. */
 bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_bone *placed,
-                   const mr_eye *eye);
+                   const mr_eye *eye, mr_pass_kind pass);
+
+/* Whether the picture needs what lies behind glass. */
+bool mr_shows_glass(const marrow_pose *pose, const marrow_view *view);
 
 #endif

@@ -3,6 +3,7 @@
 #define MR_RENDER_FRAME_H
 
 #include "render/cluster.h"
+#include "render/illumination.h"
 #include "render/program.h"
 
 enum {
@@ -35,20 +36,43 @@ typedef struct {
     const mr_palette_entry *palette;
     mr_culling culling;
     bool hides_some;
+    float side;       /* -1 where backs are drawn as fronts, and otherwise 1 */
+    float handedness; /* -1 where it is mirrored, and otherwise 1 */
 } mr_draw;
 
 typedef struct mr_binner mr_binner;
 
+/* What the key light sees. Its space has X and Y in texels, and Z in as many away from the light.
+ */
 typedef struct {
+    const float *depths; /* MR_NO_CASTER where there is nothing */
+    int side;
+    float from_view[3][4];
+    float toward[3]; /* the light, in view space */
+    float nearest;   /* of the casters */
+    float fill;      /* the other light as a share of the key, where the two cannot be told apart */
+    float ground[4]; /* its upward normal in view space, and the eye's height above it */
+} mr_shadow_map;
+
+#define MR_NO_CASTER 1e30F
+
+/* The picture behind glass holds this share of its light, so that little of it is cut off. */
+#define MR_SHARE_BEHIND 0.25F
+
+typedef struct {
+    mr_pass_kind pass;
     mr_projection projection;
     int width, height, samples;
     int tile_shift; /* a tile's side is 2 to this power, in pixels */
     int tiles_across, tiles_down;
     uint32_t background; /* premultiplied */
     bool keeps_alpha, uses_stencil;
-    mr_binner *const *binners; /* of the workers that took part */
+    const mr_illumination *illumination;
+    const mr_shadow_map *shadow; /* may be NULL */
+    const mr_sampler *behind;    /* where there is glass */
+    mr_binner *const *binners;   /* of the workers that took part */
     int binner_count;
-    uint32_t *pixels;
+    uint32_t *pixels;  /* of a shadow map, its depths */
     bool *blank_tiles; /* those whose pixels hold only the background already */
 } mr_frame;
 

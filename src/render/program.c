@@ -164,7 +164,7 @@ static bool plan_lighting(const mr_program_setting *setting, mr_program *program
     if (!reads[MR_SOURCE_FRAGMENT_PRIMARY] && !reads[MR_SOURCE_FRAGMENT_SECONDARY])
         return true;
     program->normal_field = add_fields(program, 3);
-    program->needs_normals = true;
+    program->needs_normals = program->is_fragment_lit = true;
     program->bumped = uses_bump_map(program);
     if (program->bumped || material->lighting.layer_config == 7)
         program->tangent_field = add_fields(program, 3);
@@ -173,21 +173,31 @@ static bool plan_lighting(const mr_program_setting *setting, mr_program *program
                                    &program->fragment_lights);
 }
 
-size_t mr_program_size(const mr_light_set *lights)
+static bool is_solid_or_blended_over(const mr_material *material)
 {
-    return sizeof(mr_program) +
-           (size_t)(lights->fragment_light_count + lights->vertex_light_count) *
-               sizeof(mr_light_plan);
+    mr_blend blend = simplified_blend(material->blend, false);
+    return material->depth.enabled && (blend.mode == MR_BLEND_NONE ||
+                                       (blend.mode == MR_BLEND_SEPARATE &&
+                                        blend.rgb.destination == MR_FACTOR_ONE_MINUS_SOURCE_ALPHA));
 }
 
-bool mr_compile_program(const mr_program_setting *setting, const mr_material *material,
-                        bool has_vertex_colors, mr_program *program)
+static bool is_physical(const mr_program_setting *setting, const mr_material *material)
 {
-    memset(program, 0, sizeof *program);
-    program->material = material;
-    program->normal_field = program->tangent_field = program->color_field = MR_NONE;
-    program->field_count = MR_FIRST_VARYING;
-    plan_output(program, setting->keeps_alpha);
+    return setting->shades_physically && material->pbr;
+}
+
+bool mr_is_in_pass(const mr_program_setting *setting, const mr_material *material)
+{
+    if (setting->pass == MR_SHADOW_PASS)
+        return is_solid_or_blended_over(material);
+    return setting->pass == MR_PICTURE_PASS ||
+           (is_physical(setting, material) && !mr_is_glass(material->pbr));
+}
+
+static bool compile_combiner(const mr_program_setting *setting, mr_program *program,
+                             bool has_vertex_colors)
+{
+    const mr_material *material = program->material;
     find_known_inputs(material, has_vertex_colors, &program->known);
     bool needs_alpha =
         setting->keeps_alpha || program->tests_alpha || program->blend.mode != MR_BLEND_NONE;
@@ -198,8 +208,113 @@ bool mr_compile_program(const mr_program_setting *setting, const mr_material *ma
         if (program->combiner.reads[MR_SOURCE_TEXTURE0 + unit] ||
             (program->bumped && material->lighting.bump_unit == unit))
             planned = plan_unit(setting, program, unit);
-    bool needs_distance = program->normal_field != MR_NONE && !program->fragment_lights.is_plain;
-    program->first_field = needs_distance ? MR_FIELD_Q : MR_FIRST_VARYING;
+    program->is_dimmed_by_shadow =
+        setting->has_shadow && is_solid_or_blended_over(material) && !material->shows_normals;
+    if (program->is_dimmed_by_shadow && !program->is_fragment_lit)
+        program->normal_field = add_fields(program, 3);
+    program->needs_normals |= program->is_dimmed_by_shadow;
+    if (program->is_dimmed_by_shadow ||
+        (program->is_fragment_lit && !program->fragment_lights.is_plain))
+        program->first_field = MR_FIELD_Q;
+    return planned;
+}
+
+static int add_sloped_fields(mr_program *program, int count)
+{
+    program->sloped_fields |= ((1U << count) - 1) << program->field_count;
+    return add_fields(program, count);
+}
+
+/* The vertices pass on their UV sets as they are, since there may be many more maps than sets. */
+static bool compile_surface(const mr_program_setting *setting, mr_program *program, int vertex_kind,
+                            mr_surface_plan *surface)
+{
+    const mr_pbr *pbr = program->material->pbr;
+    if (!mr_plan_surface(setting->cache, setting->model, pbr, surface))
+        return false;
+    program->surface = surface;
+    program->cuts_samples = pbr->alpha_mode == MR_ALPHA_MASK;
+    program->blends_by_depth = program->blends_over && program->tests_depth_early;
+    for (int at = 0; at < surface->fetch_count; at++) {
+        int set = surface->fetches[at].uv_set;
+        if (program->coordinates[set].kind == MR_COORDINATES_UNUSED)
+            program->coordinates[set] = (mr_coordinates_plan){
+                MR_COORDINATES_UV, set, add_sloped_fields(program, 2), {{1, 0, 0}, {0, 1, 0}}};
+    }
+    if (pbr->vertex_colors && vertex_kind & MR_HAS_COLORS)
+        program->color_field = add_fields(program, 4);
+    if (pbr->unlit)
+        return true;
+    program->first_field = MR_FIELD_Q;
+    program->needs_normals = true;
+    program->normal_field = add_sloped_fields(program, 3);
+    if (mr_has_map(surface, MR_NORMAL_MAP) || mr_has_map(surface, MR_COAT_NORMAL_MAP)) {
+        program->handedness_field = add_fields(program, 1);
+        if (vertex_kind & MR_HAS_TANGENTS)
+            program->tangent_field = add_fields(program, 3);
+        else
+            program->sloped_fields |= 1U << MR_FIELD_Q;
+    }
+    if (surface->transmits && surface->values.thickness > 0)
+        program->scale_field = add_fields(program, 1);
+    return true;
+}
+
+/* A tangent with no fourth number cannot tell where its UVs are mirrored. */
+int mr_vertex_kind(const mr_vertices *vertices)
+{
+    bool has_tangents = mr_has_attribute(vertices, MR_NORMAL) &&
+                        mr_has_attribute(vertices, MR_TANGENT) &&
+                        vertices->attributes[MR_TANGENT].components == 4;
+    return (mr_has_attribute(vertices, MR_VERTEX_COLOR) ? MR_HAS_COLORS : 0) |
+           (has_tangents ? MR_HAS_TANGENTS : 0);
+}
+
+/* After a program's lights comes a surface, or a caster of shadows. */
+static size_t size_with_lights(const mr_light_set *lights)
+{
+    return sizeof(mr_program) +
+           (size_t)(lights->fragment_light_count + lights->vertex_light_count) *
+               sizeof(mr_light_plan);
+}
+
+size_t mr_program_size(const mr_program_setting *setting)
+{
+    return size_with_lights(setting->lights) +
+           (setting->pass == MR_SHADOW_PASS ? sizeof(mr_material)
+            : setting->shades_physically    ? sizeof(mr_surface_plan)
+                                            : 0);
+}
+
+/* What is blended casts a shadow where it is more than half there. */
+static mr_material caster_of(const mr_material *material)
+{
+    mr_material caster = *material;
+    if (simplified_blend(material->blend, false).mode != MR_BLEND_NONE)
+        caster.alpha_test = (mr_alpha_test){true, MR_TEST_GREATER_EQUAL, 0.5F};
+    caster.blend.mode = MR_BLEND_NONE;
+    caster.depth = (mr_depth_test){true, true, MR_TEST_LESS};
+    caster.stencil.enabled = caster.has_polygon_offset = false;
+    return caster;
+}
+
+bool mr_compile_program(const mr_program_setting *setting, const mr_material *material,
+                        int vertex_kind, mr_program *program)
+{
+    void *room = (char *)program + size_with_lights(setting->lights);
+    const bool casts = setting->pass == MR_SHADOW_PASS;
+    if (casts)
+        material = memcpy(room, (mr_material[]){caster_of(material)}, sizeof *material);
+    memset(program, 0, sizeof *program);
+    program->material = material;
+    program->normal_field = program->tangent_field = program->color_field = MR_NONE;
+    program->handedness_field = program->scale_field = MR_NONE;
+    program->first_field = program->field_count = MR_FIRST_VARYING;
+    plan_output(program, setting->keeps_alpha);
+    bool planned = (casts && program->deferred) ||
+                   (!casts && is_physical(setting, material)
+                        ? compile_surface(setting, program, vertex_kind, room)
+                        : compile_combiner(setting, program, vertex_kind & MR_HAS_COLORS));
     program->stride = mr_divide_up(program->field_count, 4) * 4;
     return planned;
 }

@@ -4,11 +4,14 @@
 
 #include "render/combiner.h"
 #include "render/lighting.h"
-#include "render/sampler.h"
+#include "render/surface.h"
 
 /* A vertex's record is its place on the screen and then the program's varyings. X and Y are whole
  * subpixels. Q is 1 / distance in perspective, and the distance itself otherwise. */
-enum { MR_FIELD_X, MR_FIELD_Y, MR_FIELD_Q, MR_FIRST_VARYING, MR_MAX_FIELDS = 20 };
+enum { MR_FIELD_X, MR_FIELD_Y, MR_FIELD_Q, MR_FIRST_VARYING, MR_MAX_FIELDS = 24 };
+
+/* A picture may need the last two to be drawn before it. */
+typedef enum { MR_PICTURE_PASS, MR_BEHIND_GLASS_PASS, MR_SHADOW_PASS } mr_pass_kind;
 
 typedef enum {
     MR_COORDINATES_UNUSED,
@@ -33,13 +36,17 @@ typedef struct {
 
 typedef struct {
     const mr_material *material;
+    const mr_surface_plan *surface; /* in place of its combiner and lighting; may be NULL */
 
     /* Where each varying starts in a record, or MR_NONE. */
     int normal_field, tangent_field, color_field;
+    int handedness_field;    /* of the frame that a surface's normal map is in */
+    int scale_field;         /* of a surface's thickness */
     int first_field;         /* to be interpolated: Q, or the one after */
     int field_count, stride; /* the stride is a multiple of 4 */
     uint32_t sloped_fields;  /* those whose slopes on the screen are needed, a bit each */
-    bool needs_normals, bumped;
+    bool needs_normals, is_fragment_lit, bumped;
+    bool is_dimmed_by_shadow; /* after its combiner */
 
     mr_coordinates_plan coordinates[MR_TEXTURE_UNITS];
     mr_unit_plan units[MR_TEXTURE_UNITS];
@@ -51,8 +58,10 @@ typedef struct {
     /* Opaque under an ordinary depth test, so its pixels are shaded only if they stay visible. */
     bool deferred;
     bool tests_depth_early, tests_alpha;
-    mr_blend blend;   /* the mode is NONE if it only overwrites, and never COMMON */
-    bool blends_over; /* by source alpha, with no framebuffer alpha to keep */
+    mr_blend blend;       /* the mode is NONE if it only overwrites, and never COMMON */
+    bool blends_over;     /* by source alpha, with no framebuffer alpha to keep */
+    bool blends_by_depth; /* and not in the order of drawing */
+    bool cuts_samples;    /* its alpha is a bit for each sample, which says whether that shows */
     float depth_offset;
 
     mr_light_plan light_room[];
@@ -63,13 +72,23 @@ typedef struct {
     const marrow_model *model;
     const mr_light_set *lights; /* in view space */
     bool keeps_alpha;           /* some material in the frame reads the framebuffer's alpha */
+    bool shades_physically, has_shadow;
+    mr_pass_kind pass;
 } mr_program_setting;
 
-size_t mr_program_size(const mr_light_set *lights);
+/* What the vertices have that makes for another program. */
+enum { MR_HAS_COLORS = 1, MR_HAS_TANGENTS = 2, MR_VERTEX_KINDS = 4 };
+
+int mr_vertex_kind(const mr_vertices *vertices);
+
+size_t mr_program_size(const mr_program_setting *setting);
 
 /* `program` has mr_program_size bytes. False if memory is short. */
 bool mr_compile_program(const mr_program_setting *setting, const mr_material *material,
-                        bool has_vertex_colors, mr_program *program);
+                        int vertex_kind, mr_program *program);
+
+/* Glows and overlays cast no shadow, and glass is not behind itself. */
+bool mr_is_in_pass(const mr_program_setting *setting, const mr_material *material);
 
 bool mr_reads_framebuffer_alpha(const mr_material *material);
 

@@ -1,33 +1,16 @@
-/* A frame is two parallel loops: over runs of clusters, which fill the bins, and over tiles. Work
- * is cut the same way whatever the number of threads, so the pixels never depend on it. */
+/* A picture is up to three passes: what the key light sees, what lies behind glass, and itself. */
 #include "render/renderer.h"
 
-#include "base/pool.h"
-#include "os/process.h"
 #include "render/debug_view.h"
-#include "render/draws.h"
 #include "render/emptiness.h"
-
-enum { TRIANGLES_IN_A_JOB = 1024, CACHE_LINE = 64, PIXELS_IN_A_JOB_ROW = 256 };
-
-typedef struct {
-    mr_binner binner;
-    bool binned; /* in this frame */
-    void *scratch;
-    char apart[CACHE_LINE]; /* from the next worker's counters */
-} worker;
-
-/* A run of clusters, up to the next job's first. */
-typedef struct {
-    int draw, cluster;
-} job;
+#include "render/glass.h"
+#include "render/painter.h"
+#include "render/shadow.h"
 
 struct marrow_renderer {
     mr_arena *arena;
     const marrow_model *model;
-    const mr_kernels *kernels;
-    mr_pool *pool;
-    worker *workers;
+    mr_painter *painter;
     bool has_warned;
 
     mr_cache cache; /* has an arena of its own, which lasts for one generation of the model */
@@ -36,12 +19,11 @@ struct marrow_renderer {
     int bone;               /* and for this */
     mr_placed_bone *placed;
     mr_draw_list list;
-    job *jobs;
-    int job_count;
-    mr_binner *binners[MARROW_MAX_THREADS];
-    mr_frame frame;
-    void *pixel_memory;
-    marrow_image picture, stereo;
+    mr_illumination *illumination;
+    mr_shadow shadow;
+    mr_backdrop backdrop;
+    mr_canvas canvas, behind, depths;
+    marrow_image stereo;
     marrow_camera camera;
 };
 
@@ -59,19 +41,15 @@ marrow_status mr_renderer_new(marrow_context *context, const marrow_model *model
                               const mr_kernels *kernels, marrow_renderer **renderer)
 {
     mr_arena *arena = mr_arena_new(context->memory_limit);
-    mr_pool *pool = mr_pool_new(context->threads);
-    worker *workers = arena && pool ? MR_NEW(arena, worker, mr_pool_size(pool)) : NULL;
-    marrow_renderer *made = workers ? MR_NEW(arena, marrow_renderer, 1) : NULL;
+    mr_painter *painter = arena ? mr_painter_new(arena, kernels, context->threads) : NULL;
+    marrow_renderer *made = painter ? MR_NEW(arena, marrow_renderer, 1) : NULL;
     *renderer = made;
     if (!made) {
-        marrow_status status = mr_finish(context, pool ? arena : NULL, model->path);
-        mr_pool_free(pool);
+        marrow_status status = mr_finish(context, arena, model->path);
         mr_arena_free(arena);
         return status;
     }
-    *made = (marrow_renderer){arena, model, kernels, pool, workers, .list = {arena, &made->cache}};
-    for (int at = 0; at < mr_pool_size(pool); at++)
-        workers[at].binner.arena = arena;
+    *made = (marrow_renderer){arena, model, painter, .list = {arena, &made->cache}};
     return MARROW_OK;
 }
 
@@ -86,151 +64,72 @@ void marrow_renderer_free(marrow_renderer *renderer)
 {
     if (!renderer)
         return;
-    mr_pool_free(renderer->pool);
     mr_free_draw_list(&renderer->list);
     mr_arena_free(renderer->cache.arena);
     mr_arena_free(renderer->arena);
 }
 
-static void *aligned(char *memory)
+static bool list_draws(marrow_renderer *renderer, const marrow_pose *pose,
+                       const mr_placed_bone *placed, const mr_eye *eye, mr_frame *frame)
 {
-    return memory ? memory + -(uintptr_t)memory % CACHE_LINE : NULL;
+    mr_draw_list *list = &renderer->list;
+    bool listed = mr_list_draws(list, pose, placed, eye, frame->pass);
+    mr_pass_on_failure(renderer->cache.arena, renderer->arena);
+    frame->projection = mr_fit_projection(eye, list->nearest, list->farthest);
+    return listed;
 }
 
-/* NULL once any allocation has failed, so that the remaining jobs end at once. */
-static worker *ready_worker(marrow_renderer *renderer, int number)
+static bool draw_shadow_map(marrow_renderer *renderer, const marrow_pose *pose,
+                            const mr_placed_bone *placed, const marrow_view *view,
+                            const mr_viewer *viewer)
 {
-    worker *self = &renderer->workers[number];
-    if (!self->scratch)
-        self->scratch =
-            aligned(mr_alloc(renderer->arena, renderer->kernels->scratch_size + CACHE_LINE, 1));
-    return mr_arena_state(renderer->arena) == MR_MEMORY_FINE ? self : NULL;
+    mr_shadow *shadow = &renderer->shadow;
+    mr_frame frame = {MR_SHADOW_PASS};
+    memcpy(&frame.background, &(float){MR_NO_CASTER}, sizeof frame.background);
+    return mr_aim_shadow(renderer->arena, pose, placed, view, viewer, shadow) &&
+           list_draws(renderer, pose, placed, &shadow->eye, &frame) &&
+           mr_paint(renderer->painter, &renderer->list, &shadow->eye.view, frame,
+                    &renderer->depths);
 }
 
-static void bin_job(void *data, int number, int worker_number)
-{
-    marrow_renderer *renderer = data;
-    worker *self = ready_worker(renderer, worker_number);
-    if (self && !self->binned)
-        self->binned = mr_reset_binner(&self->binner, &renderer->frame);
-    if (!self || !self->binned)
-        return;
-    self->binner.job = number;
-    const job end = renderer->jobs[number + 1];
-    for (job at = renderer->jobs[number]; at.draw <= end.draw && at.draw < renderer->list.count;
-         at = (job){at.draw + 1, 0}) {
-        const mr_draw *draw = &renderer->list.draws[at.draw];
-        int last = at.draw == end.draw ? end.cluster : draw->geometry->cluster_count;
-        for (; at.cluster < last; at.cluster++)
-            renderer->kernels->bin_cluster(self->scratch, &renderer->frame, draw,
-                                           &draw->geometry->clusters[at.cluster], &self->binner);
-    }
-}
-
-/* A job is a few tiles side by side, so that threads seldom write to the same page. */
-static int jobs_across(const mr_frame *frame)
-{
-    return mr_divide_up(frame->width, PIXELS_IN_A_JOB_ROW);
-}
-
-static void tile_job(void *data, int number, int worker_number)
-{
-    marrow_renderer *renderer = data;
-    const mr_frame *frame = &renderer->frame;
-    worker *self = ready_worker(renderer, worker_number);
-    int tiles = PIXELS_IN_A_JOB_ROW >> frame->tile_shift;
-    int row = number / jobs_across(frame), first = number % jobs_across(frame) * tiles;
-    for (int x = first; self && x < MR_MIN(first + tiles, frame->tiles_across); x++)
-        renderer->kernels->draw_tile(self->scratch, frame, row * frame->tiles_across + x);
-}
-
-static bool add_job(marrow_renderer *renderer, job start)
-{
-    job *added = MR_APPEND(renderer->arena, renderer->jobs, renderer->job_count);
-    if (added)
-        *added = start;
-    return added != NULL;
-}
-
-/* Ends with one more entry, which marks the end of the last job. */
-static bool cut_into_jobs(marrow_renderer *renderer)
-{
-    int triangles = TRIANGLES_IN_A_JOB;
-    renderer->job_count = 0;
-    for (int draw = 0; draw < renderer->list.count; draw++) {
-        const mr_geometry *geometry = renderer->list.draws[draw].geometry;
-        for (int cluster = 0; cluster < geometry->cluster_count; cluster++) {
-            if (triangles >= TRIANGLES_IN_A_JOB) {
-                if (!add_job(renderer, (job){draw, cluster}))
-                    return false;
-                triangles = 0;
-            }
-            triangles += geometry->clusters[cluster].corner_stride;
-        }
-    }
-    return add_job(renderer, (job){renderer->list.count, 0});
-}
-
-/* A frame like the last keeps its pixels, so that tiles which stay empty need no clearing. */
-static bool ready_pixels(marrow_renderer *renderer, mr_frame *frame)
-{
-    const mr_frame *last = &renderer->frame;
-    marrow_image *picture = &renderer->picture;
-    if (!picture->pixels || frame->width != last->width || frame->height != last->height ||
-        frame->samples != last->samples || frame->background != last->background) {
-        *picture = (marrow_image){frame->width, frame->height, .background = frame->background};
-        size_t tiles = (size_t)frame->tiles_across * (size_t)frame->tiles_down;
-        picture->pixels = mr_alloc_aligned(renderer->arena, mr_pixel_count(picture) + tiles,
-                                           sizeof *picture->pixels, &renderer->pixel_memory);
-        if (!picture->pixels)
-            return false;
-        os_take_pages(picture->pixels, mr_pixel_count(picture) * sizeof *picture->pixels);
-        memset(picture->pixels + mr_pixel_count(picture), false, tiles);
-    }
-    frame->pixels = picture->pixels;
-    frame->blank_tiles = (bool *)(picture->pixels + mr_pixel_count(picture));
-    return true;
-}
-
-static bool set_up_frame(marrow_renderer *renderer, const mr_eye *eye)
+static bool draw_pass(marrow_renderer *renderer, const marrow_pose *pose,
+                      const mr_placed_bone *placed, const mr_eye *eye, mr_frame frame,
+                      mr_canvas *canvas)
 {
     const marrow_view *view = &eye->view;
-    int shift = view->samples == 1 ? 6 : 5;
-    mr_frame frame = {
-        .projection = mr_fit_projection(eye, renderer->list.nearest, renderer->list.farthest),
-        .width = view->width,
-        .height = view->height,
-        .samples = view->samples,
-        .tile_shift = shift,
-        .tiles_across = mr_divide_up(view->width, 1 << shift),
-        .tiles_down = mr_divide_up(view->height, 1 << shift),
-        .background = view->background,
-        .keeps_alpha = renderer->list.keeps_alpha,
-        .uses_stencil = renderer->list.uses_stencil,
-        .binners = renderer->binners,
-    };
-    bool is_ready = ready_pixels(renderer, &frame);
-    renderer->frame = frame;
-    return is_ready;
+    if (mr_shades_physically(view, pose->model)) {
+        if (!MR_RESERVE(renderer->arena, renderer->illumination, 1))
+            return false;
+        float exposure = (float)fmin(view->exposure, 1e9) *
+                         (frame.pass == MR_BEHIND_GLASS_PASS ? MR_SHARE_BEHIND : 1);
+        mr_plan_illumination(pose, placed, view, &eye->view_from_world, &eye->view_from_camera,
+                             exposure, view->casts_shadow ? renderer->shadow.lamp : MR_NONE,
+                             renderer->illumination);
+        frame.illumination = renderer->illumination;
+    }
+    return list_draws(renderer, pose, placed, eye, &frame) &&
+           mr_paint(renderer->painter, &renderer->list, view, frame, canvas);
 }
 
 static void draw_eye(marrow_renderer *renderer, const marrow_pose *pose,
                      const mr_placed_bone *placed, mr_eye eye)
 {
-    bool listed = mr_list_draws(&renderer->list, pose, placed, &eye);
-    mr_pass_on_failure(renderer->cache.arena, renderer->arena);
-    if (!listed || !set_up_frame(renderer, &eye) || !cut_into_jobs(renderer))
-        return;
-
-    mr_frame *frame = &renderer->frame;
-    mr_pool_run(renderer->pool, renderer->job_count - 1, bin_job, renderer);
-    for (worker *at = renderer->workers; at < renderer->workers + mr_pool_size(renderer->pool);
-         at++) {
-        if (at->binned)
-            renderer->binners[frame->binner_count++] = &at->binner;
-        at->binned = false;
+    mr_frame frame = {MR_PICTURE_PASS, .background = eye.view.background};
+    mr_shadow_map map;
+    if (eye.view.casts_shadow) {
+        map = mr_shadow_for_eye(&renderer->shadow, &renderer->depths.picture, &eye);
+        frame.shadow = &map;
     }
-    mr_pool_run(renderer->pool, jobs_across(frame) * frame->tiles_down, tile_job, renderer);
+    if (mr_shows_glass(pose, &eye.view)) {
+        mr_frame behind = {MR_BEHIND_GLASS_PASS,
+                           .background = mr_background_behind(frame.background),
+                           .shadow = frame.shadow};
+        if (!draw_pass(renderer, pose, placed, &eye, behind, &renderer->behind) ||
+            !mr_make_backdrop(renderer->arena, &renderer->behind.picture, &renderer->backdrop))
+            return;
+        frame.behind = &renderer->backdrop.sampler;
+    }
+    draw_pass(renderer, pose, placed, &eye, frame, &renderer->canvas);
 }
 
 static bool ready_cache(marrow_renderer *renderer, const marrow_model *model,
@@ -252,21 +151,23 @@ static const marrow_image *draw_eyes(marrow_renderer *renderer, const marrow_pos
                                      const mr_placed_bone *placed, const marrow_view *view,
                                      const mr_viewer *viewer)
 {
+    if (view->casts_shadow && !draw_shadow_map(renderer, pose, placed, view, viewer))
+        return NULL;
     if (view->stereo != MARROW_SIDE_BY_SIDE && view->stereo != MARROW_ANAGLYPH) {
         int side = (view->stereo == MARROW_RIGHT_EYE) - (view->stereo == MARROW_LEFT_EYE);
         draw_eye(renderer, pose, placed, mr_eye_of(view, viewer, side));
-        return &renderer->picture;
+        return &renderer->canvas.picture;
     }
     marrow_image *both = &renderer->stereo;
     for (int side = -1; side <= 1; side += 2) {
         draw_eye(renderer, pose, placed, mr_eye_of(view, viewer, side));
-        both->width = renderer->picture.width * (view->stereo == MARROW_ANAGLYPH ? 1 : 2);
-        both->height = renderer->picture.height;
+        both->width = renderer->canvas.picture.width * (view->stereo == MARROW_ANAGLYPH ? 1 : 2);
+        both->height = renderer->canvas.picture.height;
         both->background = view->background;
         if (mr_arena_state(renderer->arena) != MR_MEMORY_FINE ||
             !MR_RESERVE(renderer->arena, both->pixels, mr_pixel_count(both)))
             return NULL;
-        mr_add_eye(both, &renderer->picture, side);
+        mr_add_eye(both, &renderer->canvas.picture, side);
     }
     return both;
 }
@@ -366,6 +267,7 @@ const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer
         renderer->has_warned = true;
         for (int at = 0; at < model->material_count; at++)
             mr_warn_of_stand_ins(context, model, &model->materials[at]);
+        mr_report_unused_lights(context, model, &view);
         if (picture && !may_fill_later)
             mr_warn_if_empty(context, renderer->arena, picture, pose, renderer->placed,
                              &renderer->camera);
@@ -384,5 +286,5 @@ marrow_status marrow_render(marrow_context *context, marrow_renderer *renderer,
 
 const marrow_camera *marrow_renderer_camera(const marrow_renderer *renderer)
 {
-    return renderer->picture.pixels ? &renderer->camera : NULL;
+    return renderer->canvas.picture.pixels ? &renderer->camera : NULL;
 }

@@ -80,7 +80,11 @@ INLINE vh add_halves(vh a, vh b)
 
 INLINE vh subtract_halves(vh a, vh b)
 {
+#if X86_LANES
+    return (vh)X86(subs_epu16)((native)a, (native)b);
+#else
     return ~add_halves(~a, b);
+#endif
 }
 
 /* Rounded to the nearest; right up to 255 * 255. */
@@ -132,6 +136,30 @@ INLINE vh mix_halves(vh from, vh to, vh weight)
     return from + (vh)vqrdmulhq_s16((int16x8_t)(to - from), (int16x8_t)weight);
 #else
     return ((from << 8) + (to - from) * (weight >> 7) + 128) >> 8;
+#endif
+}
+
+/* The same for values of 15 bits. */
+INLINE vh mix_fine_halves(vh from, vh to, vh weight)
+{
+#if X86_LANES > 4 || NEON
+    return mix_halves(from, to, weight);
+#else
+    typedef int16_t signed_halves __attribute__((vector_size(4 * W)));
+    vh rise = to - from;
+    return from + (vh)((signed_halves)rise >> 8) * (weight >> 7) +
+           (((rise & 255) * (weight >> 7) + 128) >> 8);
+#endif
+}
+
+/* The upper 16 bits of each product. */
+INLINE vh upper_product(vh a, vh b)
+{
+#if X86_LANES
+    return (vh)X86(mulhi_epu16)((native)a, (native)b);
+#else
+    return (vh)((((vu)a & 0xFFFF) * ((vu)b & 0xFFFF)) >> 16 |
+                (((vu)a >> 16) * ((vu)b >> 16) & 0xFFFF0000));
 #endif
 }
 

@@ -36,15 +36,6 @@ static void light_plainly(fragment_batch *batch, const mr_program *program)
     }
 }
 
-INLINE v3 position_in_view(const fragment_batch *batch, ptrdiff_t fragment,
-                           const mr_projection *lens)
-{
-    v3 screen = load3(&batch->fields[MR_FIELD_X][fragment], SHADED_TOGETHER);
-    vf grow = lens->perspective ? screen.z : splat(1);
-    return (v3){(screen.x - lens->center[0]) * (1 / lens->scale[0]) * grow,
-                (screen.y - lens->center[1]) * (1 / lens->scale[1]) * grow, -screen.z};
-}
-
 INLINE void apply_tangent_frame(surface *point, const fragment_batch *batch, ptrdiff_t fragment,
                                 const mr_program *program)
 {

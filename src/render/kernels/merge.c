@@ -164,8 +164,9 @@ static vu blend_generally(const mr_blend *blend, vu constant, vu *source, vu sto
 
 /* The commonest cases, which are compiled with all else left out. */
 typedef enum {
-    CUTTING_OUT,   /* opaque, with an alpha test and an ordinary depth test */
-    BLENDING_OVER, /* by source alpha, with an ordinary depth test and no other */
+    CUTTING_OUT,     /* opaque, with an alpha test and an ordinary depth test */
+    CUTTING_SAMPLES, /* the same, where the alpha names the samples that show */
+    BLENDING_OVER,   /* by source alpha, with an ordinary depth test and no other */
     IN_ANY_WAY
 } merging;
 
@@ -194,6 +195,7 @@ INLINE void merge_spans(tile_state *tile, const uint32_t *colors, merging way)
     const mr_test alpha_test = program->tests_alpha ? material->alpha_test.test : MR_TEST_ALWAYS;
     const mr_depth_test depth = material->depth;
     const bool is_multisampled = tile->frame->samples > 1;
+    const vi sample_bits = 1 << (lane_numbers() & 3);
     for (const span *next = tile->queue.spans, *end = next + tile->queue.span_count; next < end;
          next++) {
         const ptrdiff_t sample = next->sample;
@@ -202,7 +204,9 @@ INLINE void merge_spans(tile_state *tile, const uint32_t *colors, merging way)
             source = SHUFFLE(source, source, FOUR_TIMES);
         vi live = next->covered, stored = load_int(tile->depth + sample);
         if (way != BLENDING_OVER) { /* which writes no depth, so the early test stands */
-            live &= passes(alpha_test, channel_of(source, 3), alpha_reference);
+            live &= way == CUTTING_SAMPLES
+                        ? (channel_of(source, 3) & sample_bits) != 0
+                        : passes(alpha_test, channel_of(source, 3), alpha_reference);
             vi nearer = passes(depth.enabled ? depth.test : MR_TEST_ALWAYS, next->depth, stored);
             if (way == IN_ANY_WAY && material->stencil.enabled)
                 live = test_stencil(&material->stencil, tile->stencil + sample, live, nearer);
@@ -225,7 +229,11 @@ void merge_queue(tile_state *tile)
     store_bits(queue->places + count, splat_bits(queue->places[count - 1]));
     const uint32_t *colors = shade(tile, program, queue->triangles, queue->places, count);
     bool is_ordinary = program->tests_depth_early && !tile->frame->keeps_alpha;
-    if (is_ordinary && program->blend.mode == MR_BLEND_NONE)
+    if (program->blends_by_depth)
+        add_to_layers(tile, colors);
+    else if (program->cuts_samples)
+        merge_spans(tile, colors, CUTTING_SAMPLES);
+    else if (is_ordinary && program->blend.mode == MR_BLEND_NONE)
         merge_spans(tile, colors, CUTTING_OUT);
     else if (is_ordinary && program->blends_over && !program->tests_alpha &&
              !program->material->depth.writes)

@@ -96,14 +96,18 @@ INLINE vi lane_offsets(int axis, int samples)
 
 /* Snapping moves two coplanar triangles apart by up to a subpixel's worth of depth, and rounding by
  * a few steps. An offset is widened by as much, so that even the smallest one settles a tie. */
+static float depth_slack(const setup *ready, int lane)
+{
+    return fabsf(ready->depth_across[lane]) + fabsf(ready->depth_down[lane]) + 8;
+}
+
 static float offset_depth(const setup *ready, int lane, float offset)
 {
-    float slack = fabsf(ready->depth_across[lane]) + fabsf(ready->depth_down[lane]) + 8;
-    return ready->depth[lane] + offset + copysignf(slack, offset);
+    return ready->depth[lane] + offset + copysignf(depth_slack(ready, lane), offset);
 }
 
 INLINE void queue_span(tile_state *tile, uint32_t triangle, int sample, vi inside, vi live,
-                       vi depth, int samples)
+                       vi depth, int slack, int samples)
 {
     unsigned lanes = mask_bits(live);
     if (!lanes)
@@ -113,7 +117,7 @@ INLINE void queue_span(tile_state *tile, uint32_t triangle, int sample, vi insid
         merge_queue(tile);
     int first = __builtin_ctz(lanes) / samples, last = (31 - __builtin_clz(lanes)) / samples;
     int at = queue->fragment_count;
-    queue->spans[queue->span_count++] = (span){live, depth, sample, at - first};
+    queue->spans[queue->span_count++] = (span){live, depth, sample, at - first, slack};
     queue->fragment_count += last - first + 1;
 
     /* Where a fragment is shaded must not depend on the early depth test, since that may lag. */
@@ -141,6 +145,7 @@ INLINE void walk(tile_state *tile, const setup *ready, int lane, uint32_t triang
     const float corner_depth = program->depth_offset == 0
                                    ? ready->depth[lane]
                                    : offset_depth(ready, lane, program->depth_offset);
+    const int slack = deferred ? 0 : (int)MR_MIN(depth_slack(ready, lane), 0x1p16F);
     const vf depth_down = splat(ready->depth_down[lane]);
     vi top_edges[3], row_step[3];
     UNROLLED for (int at = 0; at < 3; at++)
@@ -169,7 +174,7 @@ INLINE void walk(tile_state *tile, const setup *ready, int lane, uint32_t triang
                 store_bits(tile->owner + sample,
                            pick_bits(live, splat_bits(triangle), load_bits(tile->owner + sample)));
             } else {
-                queue_span(tile, triangle, sample, inside, live, depth, samples);
+                queue_span(tile, triangle, sample, inside, live, depth, slack, samples);
             }
             e0 += row_step[0];
             e1 += row_step[1];
@@ -185,6 +190,8 @@ static int switch_program(tile_state *tile, const mr_program *program)
 {
     merge_queue(tile);
     tile->queue.program = program;
+    if (tile->has_layers && !program->blends_by_depth)
+        blend_layers(tile);
     if (!program->deferred) {
         if (program->blend.mode != MR_BLEND_NONE)
             shade_visible(tile);

@@ -16,13 +16,18 @@ const uint32_t *shade(tile_state *tile, const mr_program *program, const uint32_
     batch->count = mr_divide_up(count, W) * W;
     if (program->field_count > program->first_field || program->units[0].sampled)
         interpolate_fields(tile, program, triangles, places);
+    if (program->surface) {
+        shade_physically(tile, program);
+        return batch->registers[0];
+    }
     if (program->color_field != MR_NONE)
         pack_primary_color(batch, program->color_field);
     for (int unit = 0; unit < MR_TEXTURE_UNITS; unit++)
         if (program->units[unit].sampled)
             sample_texture(batch, tile->frame, program, unit);
-    if (program->normal_field != MR_NONE)
+    if (program->is_fragment_lit)
         light_fragments(batch, tile->frame, program);
     run_combiner(batch, &program->combiner);
-    return batch->registers[program->combiner.result];
+    const uint32_t *colors = batch->registers[program->combiner.result];
+    return program->is_dimmed_by_shadow ? dim_by_shadow(tile, program, colors) : colors;
 }

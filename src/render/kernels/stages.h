@@ -6,7 +6,11 @@
  *   raster.c     finds the samples that each triangle covers
  *   visible.c    shades the opaque pixels that are still visible, once each
  *   shade.c      calls interpolate.c, texture.c, light.c and combine.c
+ *   physical.c   takes the place of those last three for a physically based material, with maps.c
+ *                and surroundings.c
+ *   shadows.c    finds how much of the key light reaches them, and the unseen ground
  *   merge.c      tests and blends all other pixels, in order
+ *   layers.c     blends a modelling program's surfaces by depth instead
  */
 #ifndef MR_KERNELS_STAGES_H
 #define MR_KERNELS_STAGES_H
@@ -27,6 +31,17 @@
 #define sample_texture KERNEL(sample_texture)
 #define light_fragments KERNEL(light_fragments)
 #define run_combiner KERNEL(run_combiner)
+#define shade_physically KERNEL(shade_physically)
+#define fetch_maps KERNEL(fetch_maps)
+#define fetch_sample_alphas KERNEL(fetch_sample_alphas)
+#define fetch_behind KERNEL(fetch_behind)
+#define gather_irradiance KERNEL(gather_irradiance)
+#define gather_radiance KERNEL(gather_radiance)
+#define find_shadows KERNEL(find_shadows)
+#define dim_by_shadow KERNEL(dim_by_shadow)
+#define shade_ground KERNEL(shade_ground)
+#define add_to_layers KERNEL(add_to_layers)
+#define blend_layers KERNEL(blend_layers)
 
 enum {
     SHADED_TOGETHER = 128,
@@ -34,6 +49,7 @@ enum {
     TILE_TRIANGLES = 8192,
     TILE_PROGRAMS = 64,
     QUEUED_SPANS = 64,
+    SORTED_LAYERS = 8,
     PIXELS_OF_A_LARGE_TRIANGLE = 8,
     TABULATED_TRIANGLES = MR_TILE_SAMPLES / PIXELS_OF_A_LARGE_TRIANGLE,
     /* A fragment's place is its pixel in the tile, and above that the samples it covers. */
@@ -62,10 +78,28 @@ typedef struct {
     uint32_t registers[MR_MAX_STEPS + 1][SHADED_TOGETHER];
 } fragment_batch;
 
+/* An array for each component. */
+typedef float batch_vectors[3][SHADED_TOGETHER];
+typedef float batch_texels[4][SHADED_TOGETHER];
+
+/* The same fragments, as a physically based material needs them. */
+typedef struct {
+    _Alignas(64) batch_texels texels[MR_DRAWN_MAPS]; /* of each fetch: linear, from 0 to 1 */
+    float key_light[SHADED_TOGETHER];                /* the share of it that is in no shadow */
+    batch_vectors eye, irradiance;
+    struct lobe {
+        batch_vectors normal, radiance;
+        float roughness[SHADED_TOGETHER];
+    } base, coat;
+    batch_texels behind;
+    float sample_alphas[4][SHADED_TOGETHER];
+} surface_batch;
+
 /* W samples in a row that one triangle may cover. */
 typedef struct {
     vi covered, depth;
     int sample, fragment; /* those of lane 0 */
+    int slack;            /* depths that are this close may be of one plane */
 } span;
 
 typedef struct {
@@ -100,6 +134,12 @@ typedef struct {
     _Alignas(64) float planes[(1 + TABULATED_TRIANGLES + MR_BLOCK) * 4 * MR_MAX_FIELDS];
     mr_bin_reader reader;
     mr_triangle triangles[1 + TILE_TRIANGLES + MR_BLOCK]; /* from 1 */
+
+    surface_batch surface;
+    /* Blended samples that are still waiting, nearest first. A nearness of 0 is none. */
+    bool has_layers;
+    _Alignas(64) int32_t layer_nearness[SORTED_LAYERS][MR_TILE_SAMPLES + STAGGER];
+    uint32_t layer_colors[SORTED_LAYERS][MR_TILE_SAMPLES + STAGGER];
 } tile_state;
 
 typedef struct {
@@ -147,6 +187,20 @@ INLINE v3 toward_eye(const mr_projection *projection, v3 position)
     return normalize3((v3){-position.x, -position.y, -position.z});
 }
 
+INLINE v3 position_in_view(const fragment_batch *batch, ptrdiff_t fragment,
+                           const mr_projection *lens)
+{
+    v3 screen = load3(&batch->fields[MR_FIELD_X][fragment], SHADED_TOGETHER);
+    vf grow = lens->perspective ? screen.z : splat(1);
+    return (v3){(screen.x - lens->center[0]) * (1 / lens->scale[0]) * grow,
+                (screen.y - lens->center[1]) * (1 / lens->scale[1]) * grow, -screen.z};
+}
+
+INLINE vf row_times(const float row[3], v3 v)
+{
+    return row[0] * v.x + row[1] * v.y + row[2] * v.z;
+}
+
 /* One row of a texture matrix. */
 INLINE vf through_matrix(const float row[3], vf u, vf v)
 {
@@ -177,5 +231,33 @@ void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_progr
                     int unit);
 void light_fragments(fragment_batch *batch, const mr_frame *frame, const mr_program *program);
 void run_combiner(fragment_batch *batch, const mr_combiner *combiner);
+
+/* Leaves the colours in the first register. */
+void shade_physically(tile_state *tile, const mr_program *program);
+void fetch_maps(tile_state *tile, const mr_program *program);
+/* The base map's, at each of a pixel's four samples. */
+void fetch_sample_alphas(tile_state *tile, const mr_program *program);
+/* In place: from a U, a V and a level of the picture behind glass to its texels. */
+void fetch_behind(tile_state *tile);
+void gather_irradiance(tile_state *tile);
+void gather_radiance(tile_state *tile, struct lobe *lobe);
+
+/* Sets the surface's `key_light`. */
+void find_shadows(tile_state *tile, const mr_program *program);
+/* For a console material. Returns the colours. */
+const uint32_t *dim_by_shadow(tile_state *tile, const mr_program *program, const uint32_t *colors);
+/* Fills the tile's colours with the background, and the shadow that falls on the ground. */
+void shade_ground(tile_state *tile);
+
+/* The queue's spans, in those colours. */
+void add_to_layers(tile_state *tile, const uint32_t *colors);
+void blend_layers(tile_state *tile);
+
+/* What is left of light that includes the key, where that cannot be told from the rest. */
+INLINE vf left_in_shadow(const mr_shadow_map *map, v3 normal, vf key_light)
+{
+    vf key = maximum(row_times(map->toward, normal), splat(0));
+    return 1 - (1 - key_light) * key / (map->fill + key);
+}
 
 #endif

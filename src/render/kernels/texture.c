@@ -1,24 +1,6 @@
-/* Texture sampling. Every choice of level and filter is made for each lane on its own. The batch
- * goes through several short loops, which the processor overlaps far better than one long one. */
-#include "render/kernels/stages.h"
-
-typedef struct {
-    vf uv[2], slopes[2][2]; /* [coordinate][axis], per subpixel */
-    vi first_row;           /* of a cube's face */
-} lookup;
-
-INLINE lookup from_varyings(const fragment_batch *batch, ptrdiff_t fragment, int field, bool sloped)
-{
-    lookup at = {0};
-    UNROLLED for (int k = 0; k < 2; k++)
-    {
-        at.uv[k] = load(&batch->fields[field + k][fragment]);
-        if (sloped)
-            UNROLLED for (int axis = 0; axis < 2; axis++) at.slopes[k][axis] =
-                load(&batch->slopes[field + k][axis][fragment]);
-    }
-    return at;
-}
+/* The console's texture units. The batch goes through several short loops, which the processor
+ * overlaps far better than one long one. */
+#include "render/kernels/taps.h"
 
 INLINE lookup from_screen(const fragment_batch *batch, ptrdiff_t fragment, const mr_frame *frame,
                           const float matrix[2][3])
@@ -72,107 +54,6 @@ INLINE lookup from_cube(const fragment_batch *batch, ptrdiff_t fragment, int fie
     return at;
 }
 
-/* Within 0.001, and exact at powers of two. */
-INLINE vf logarithm2(vf value)
-{
-    vi bits = (vi)clamp(value, 0x1p-40F, 0x1p40F);
-    vf m = (vf)((bits & 0x7FFFFF) | (vi)splat(1)) - 1;
-    return to_float((bits >> 23) - 127) + m + m * (1 - m) * (0.42286F - 0.15638F * m);
-}
-
-/* Texels to a pixel: the largest single slope, as on the console. */
-INLINE vf footprint(const mr_sampler *sampler, const lookup *at)
-{
-    vf u = maximum(absolute(at->slopes[0][0]), absolute(at->slopes[0][1]));
-    vf v = maximum(absolute(at->slopes[1][0]), absolute(at->slopes[1][1]));
-    return maximum(u * (float)(sampler->width * MR_SUBPIXELS),
-                   v * (float)(sampler->height * MR_SUBPIXELS));
-}
-
-/* Into 0 to 1 for the modes that repeat; the others end in the margin. */
-INLINE vf fold(vf coordinate, mr_wrap wrap)
-{
-    if (wrap == MR_WRAP_REPEAT)
-        return fraction(coordinate);
-    if (wrap == MR_WRAP_MIRROR)
-        return 1 - absolute(2 * fraction(coordinate * 0.5F) - 1);
-    return coordinate;
-}
-
-typedef struct {
-    _Alignas(64) float uv[2][SHADED_TOGETHER], footprints[SHADED_TOGETHER];
-    int32_t first_rows[SHADED_TOGETHER], linear[SHADED_TOGETHER];
-    int32_t lods[SHADED_TOGETHER]; /* in 256ths of a level */
-    uint32_t indices[SHADED_TOGETHER];
-    uint32_t weights[2][SHADED_TOGETHER];
-} taps;
-
-/* Returns the lanes that are minified. */
-INLINE vi note_lookup(taps *work, ptrdiff_t fragment, const mr_sampler *sampler, lookup at)
-{
-    store(&work->uv[0][fragment], fold(at.uv[0], sampler->wrap[0]));
-    store(&work->uv[1][fragment], fold(at.uv[1], sampler->wrap[1]));
-    store_int(&work->first_rows[fragment], at.first_row);
-    store_int(&work->linear[fragment], splat_int(-sampler->linear_magnify));
-    vf texels = footprint(sampler, &at);
-    store(&work->footprints[fragment], texels);
-    return texels > 1;
-}
-
-/* Returns all the lods ORed together. */
-static vi choose_levels(taps *work, const mr_sampler *sampler, int count)
-{
-    const vi magnify = splat_int(-sampler->linear_magnify),
-             minify = splat_int(-sampler->linear_minify);
-    const vf bias = splat(sampler->lod_bias), least = splat(sampler->min_lod),
-             most = splat(sampler->max_lod);
-    const bool rounds = !sampler->linear_between_levels;
-    vi all = {0};
-    for (ptrdiff_t at = 0; at < count; at += W) {
-        vf wanted = maximum(logarithm2(load(&work->footprints[at])) + bias, least);
-        vi lod = to_int(minimum(wanted, most) * 256);
-        lod = rounds ? (lod + 128) & ~255 : lod;
-        store_int(&work->linear[at], pick_int(wanted > 0, minify, magnify));
-        store_int(&work->lods[at], lod);
-        all |= lod;
-    }
-    return all;
-}
-
-/* In 256ths of a texel, from the centre of the one in the margin. */
-INLINE vi texel_position(vf coordinate, vf size, vi linear)
-{
-    vf steps = size * 256, position = coordinate * steps + pick(linear, splat(128.5F), splat(256));
-    return to_int(minimum(maximum(position, splat(0)), steps + 256)) & (linear | ~255);
-}
-
-typedef enum { BASE_LEVEL, FINER_LEVEL, COARSER_LEVEL } level_choice;
-
-INLINE void locate_taps(taps *work, const mr_sampler *sampler, int count, level_choice choice)
-{
-    const int stride = sampler->stride, full_width = sampler->width, full_height = sampler->height;
-    const vf base_width = splat((float)full_width), base_height = splat((float)full_height);
-    for (ptrdiff_t at = 0; at < count; at += W) {
-        vf width = base_width, height = base_height;
-        vi row = load_int(&work->first_rows[at]), column = {0},
-           linear = load_int(&work->linear[at]);
-        if (choice != BASE_LEVEL) {
-            vi level = (load_int(&work->lods[at]) + (choice == COARSER_LEVEL ? 255 : 0)) >> 8;
-            vf shrink = (vf)((127 - level) << 23);
-            row += (level > 0) & (full_height + MR_MARGINS);
-            column = (level > 0) &
-                     (full_width - to_int(2 * width * shrink) + MR_LEVEL_SPACING * (level - 1));
-            width = maximum(to_float(to_int(width * shrink)), splat(1));
-            height = maximum(to_float(to_int(height * shrink)), splat(1));
-        }
-        vi x = texel_position(load(&work->uv[0][at]), width, linear);
-        vi y = texel_position(load(&work->uv[1][at]), height, linear);
-        store_int(&work->indices[at], (row + (y >> 8)) * stride + column + (x >> 8));
-        store_bits(&work->weights[0][at], (vu)mix_weight(x));
-        store_bits(&work->weights[1][at], (vu)mix_weight(y));
-    }
-}
-
 INLINE wide filter_row(const uint32_t *texels, const taps *work, ptrdiff_t at)
 {
     vi left, right;
@@ -223,12 +104,12 @@ void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_progr
 
     uint32_t *colors = batch->registers[MR_SOURCE_TEXTURE0 + unit];
     if (mask_bits(lods > 255))
-        locate_taps(&work, &sampler, count, FINER_LEVEL);
+        locate_taps(&work, &work, &sampler, count, FINER_LEVEL);
     else
-        locate_taps(&work, &sampler, count, BASE_LEVEL);
+        locate_taps(&work, &work, &sampler, count, BASE_LEVEL);
     filter_taps(&work, &sampler, count, false, colors);
     if (mask_bits((lods & 255) > 0)) {
-        locate_taps(&work, &sampler, count, COARSER_LEVEL);
+        locate_taps(&work, &work, &sampler, count, COARSER_LEVEL);
         filter_taps(&work, &sampler, count, true, colors);
     }
 }

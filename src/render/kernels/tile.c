@@ -15,7 +15,10 @@ static void clear(tile_state *tile)
 {
     const mr_frame *frame = tile->frame;
     fill(tile->depth, MR_TILE_SAMPLES, MR_FARTHEST_DEPTH);
-    fill(tile->color, MR_TILE_SAMPLES, frame->background);
+    if (frame->shadow)
+        shade_ground(tile);
+    else
+        fill(tile->color, MR_TILE_SAMPLES, frame->background);
     if (frame->keeps_alpha)
         fill(tile->alpha, MR_TILE_SAMPLES, frame->background);
     if (frame->uses_stencil)
@@ -50,13 +53,24 @@ INLINE vu resolve(const uint32_t *colors, int pixel, int samples)
                      mean);
 }
 
+/* In texels of the shadow map. */
+INLINE vu caster_depths(const tile_state *tile, int pixel)
+{
+    const mr_projection *lens = &tile->frame->projection;
+    const float texels = lens->scale[0] / MR_SUBPIXELS;
+    vi depth = load_int(tile->depth + pixel);
+    return (vu)pick(depth == MR_FARTHEST_DEPTH, splat(MR_NO_CASTER),
+                    to_float(depth) * (texels / lens->depth_scale) + texels * lens->depth_origin);
+}
+
 INLINE void write_pixels(const tile_state *tile, uint32_t *corner, int width, int height,
-                         int samples)
+                         int samples, bool are_depths)
 {
     const int shift = tile->frame->tile_shift;
     for (int y = 0; y < height; y++, corner += tile->frame->width) {
         for (int x = 0; x < width; x += W) {
-            vu pixels = resolve(tile->color, (y << shift) + x, samples);
+            vu pixels = are_depths ? caster_depths(tile, (y << shift) + x)
+                                   : resolve(tile->color, (y << shift) + x, samples);
             if (x + W <= width)
                 store_bits(corner + x, pixels);
             else
@@ -78,8 +92,8 @@ static void draw_tile(void *scratch, const mr_frame *frame, int number)
     mr_open_bins(&tile->reader, frame, number);
     int count = mr_read_bins(&tile->reader, tile->triangles + 1, TILE_TRIANGLES);
     bool was_blank = frame->blank_tiles[number];
-    frame->blank_tiles[number] = count == 0;
-    if (count == 0) {
+    frame->blank_tiles[number] = count == 0 && !frame->shadow;
+    if (frame->blank_tiles[number]) {
         for (int y = 0; y < height && !was_blank; y++, corner += frame->width)
             fill(corner, width, frame->background);
         return;
@@ -87,10 +101,14 @@ static void draw_tile(void *scratch, const mr_frame *frame, int number)
     clear(tile);
     for (; count; count = mr_read_bins(&tile->reader, tile->triangles + 1, TILE_TRIANGLES))
         rasterize(tile, count);
-    if (frame->samples == 1)
-        write_pixels(tile, corner, width, height, 1);
+    if (tile->has_layers)
+        blend_layers(tile);
+    if (frame->pass == MR_SHADOW_PASS)
+        write_pixels(tile, corner, width, height, 1, true);
+    else if (frame->samples == 1)
+        write_pixels(tile, corner, width, height, 1, false);
     else
-        write_pixels(tile, corner, width, height, 4);
+        write_pixels(tile, corner, width, height, 4, false);
 }
 
 const mr_kernels KERNEL(kernels) = {sizeof(scratch_memory), bin_cluster, draw_tile};

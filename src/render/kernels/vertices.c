@@ -2,14 +2,10 @@
 #include <float.h>
 
 #include "pose/skin.h"
+#include "render/kernels/curves.h"
 #include "render/kernels/stages.h"
 
 typedef enum { AS_POINT, AS_DIRECTION, AS_NORMAL, AS_HIDING } transform_kind;
-
-INLINE vf row_times(const float row[3], v3 v)
-{
-    return row[0] * v.x + row[1] * v.y + row[2] * v.z;
-}
 
 INLINE v3 transform(const mr_palette_entry *entry, v3 v, transform_kind kind)
 {
@@ -191,6 +187,34 @@ INLINE v3 tangent_at(const mr_draw *draw, const mr_cluster *cluster, int vertex)
     return normalize3(skin(draw, cluster, vertex, tangent, AS_DIRECTION));
 }
 
+/* The varyings that only a physically based material has. */
+static void store_surface_fields(cluster_state *state, const mr_draw *draw,
+                                 const mr_cluster *cluster, int vertex)
+{
+    const mr_program *program = draw->program;
+    float(*fields)[MR_CLUSTER_VERTICES] = state->posed.fields;
+    for (ptrdiff_t channel = 0; program->color_field != MR_NONE && channel < 4; channel++) {
+        vf shown = load(attribute_at(draw, cluster, MR_VERTEX_COLOR, vertex) + channel * MR_BLOCK);
+        store(&fields[program->color_field + channel][vertex],
+              channel < 3 ? decode(shown) : saturate(shown));
+    }
+    if (program->handedness_field != MR_NONE) {
+        vf sign = splat(draw->side);
+        if (program->tangent_field != MR_NONE) {
+            float *tangents = &fields[program->tangent_field][vertex];
+            store3(tangents, MR_CLUSTER_VERTICES,
+                   scale3(load3(tangents, MR_CLUSTER_VERTICES), sign));
+            sign *= draw->handedness *
+                    load(attribute_at(draw, cluster, MR_TANGENT, vertex) + (ptrdiff_t)3 * MR_BLOCK);
+        }
+        store(&fields[program->handedness_field][vertex], sign);
+    }
+    if (program->scale_field != MR_NONE) {
+        v3 diagonal = skin(draw, cluster, vertex, all3(splat(0.57735F)), AS_DIRECTION);
+        store(&fields[program->scale_field][vertex], square_root(dot3(diagonal, diagonal)));
+    }
+}
+
 void compute_varyings(cluster_state *state, const mr_frame *frame, const mr_draw *draw,
                       const mr_cluster *cluster)
 {
@@ -207,7 +231,9 @@ void compute_varyings(cluster_state *state, const mr_frame *frame, const mr_draw
         if (program->tangent_field != MR_NONE)
             store3(&fields[program->tangent_field][vertex], MR_CLUSTER_VERTICES,
                    tangent_at(draw, cluster, vertex));
-        if (program->color_field != MR_NONE)
+        if (program->surface)
+            store_surface_fields(state, draw, cluster, vertex);
+        else if (program->color_field != MR_NONE)
             store_primary_color(&fields[program->color_field][vertex], &program->vertex_lights,
                                 attribute_at(draw, cluster, MR_VERTEX_COLOR, vertex), position,
                                 normal);

@@ -73,7 +73,7 @@ static void write_colors(uint32_t *buffer, int samples, const uint32_t *places,
 /* What follows the list is spoiled for up to W entries. */
 static void shade_list(tile_state *tile, const mr_program *program, fragment_list list)
 {
-    if (list.count == 0)
+    if (list.count == 0 || tile->frame->pass == MR_SHADOW_PASS)
         return;
     store_bits(list.triangles + list.count, splat_bits(list.triangles[list.count - 1]));
     store_bits(list.places + list.count, splat_bits(list.places[list.count - 1]));
@@ -82,7 +82,8 @@ static void shade_list(tile_state *tile, const mr_program *program, fragment_lis
         int count = MR_MIN(list.count - first, SHADED_TOGETHER);
         const uint32_t *places = list.places + first;
         const uint32_t *colors = shade(tile, program, list.triangles + first, places, count);
-        write_colors(tile->color, samples, places, colors, ALPHA_BITS, count);
+        write_colors(tile->color, samples, places, colors, program->surface ? 0 : ALPHA_BITS,
+                     count);
         if (tile->frame->keeps_alpha)
             write_colors(tile->alpha, samples, places, colors, 0, count);
     }

@@ -1,0 +1,170 @@
+/* Soft shadows. A search of the shadow map finds how far away the casters are, and that sets how
+ * widely it is filtered, so a shadow is sharp where things touch. */
+#include "render/kernels/curves.h"
+#include "render/kernels/stages.h"
+
+enum { SEARCHED_TAPS = 24, FILTERED_TAPS = 48 };
+
+/* How far a shadow's edge spreads to each side, for each unit from its caster. */
+#define SOFTNESS 0.11F
+/* And at most, as a share of the map's side. */
+#define WIDEST 0.045F
+#define GROUND_DARKNESS 0.45F
+/* The ground's shadow fades out over this share of the picture, or its edge would cut that off. */
+#define FADING_BORDER 0.06F
+
+/* In the map's space. */
+typedef struct {
+    v3 place;
+    vf slopes[2];
+} receiver;
+
+/* A spiral, which covers a disc evenly at any count. */
+typedef struct {
+    float x, y;
+} spoke;
+
+static spoke next_spoke(spoke last)
+{
+    const float cosine = -0.73736888F, sine = 0.67549029F; /* of the golden angle */
+    return (spoke){last.x * cosine - last.y * sine, last.x * sine + last.y * cosine};
+}
+
+/* How far the four texels around a tap lie before the receiver's plane. */
+INLINE void heights_at(const mr_shadow_map *map, const receiver *point, vf radius, spoke way,
+                       int rows, vf heights[2][2], vf shares[2])
+{
+    const float last = (float)map->side - 1.001F;
+    const vf wanted[2] = {point->place.x + radius * way.x - 0.5F,
+                          point->place.y + radius * way.y - 0.5F};
+    const vf x = clamp(wanted[0], 0, last), y = clamp(wanted[1], 0, last);
+    const vi column = to_int(x), row = to_int(y), is_inside = (x == wanted[0]) & (y == wanted[1]);
+    shares[0] = x - to_float(column);
+    shares[1] = y - to_float(row);
+    /* The surface may curve toward the light, the more so the farther from the point. */
+    const vf depth =
+        pick(is_inside,
+             point->place.z + radius * (point->slopes[0] * way.x + point->slopes[1] * way.y - 0.4F),
+             splat(0));
+    uint32_t indices[W];
+    store_int(indices, row * map->side + column);
+    keep_in_memory(indices);
+    UNROLLED for (ptrdiff_t at = 0; at < rows; at++)
+    {
+        vi left, right;
+        gather_pairs(map->depths + at * map->side, indices, &left, &right);
+        heights[at][0] = depth - (vf)left;
+        heights[at][1] = depth - (vf)right;
+    }
+}
+
+static vf unshadowed(const mr_shadow_map *map, v3 position, v3 normal)
+{
+    const float(*rows)[4] = map->from_view;
+    const v3 tilt = normalize3(
+        (v3){row_times(rows[0], normal), row_times(rows[1], normal), row_times(rows[2], normal)});
+    const vf steepness = 1 / maximum(-tilt.z, splat(0.25F));
+    receiver point = {{row_times(rows[0], position) + rows[0][3],
+                       row_times(rows[1], position) + rows[1][3],
+                       row_times(rows[2], position) + rows[2][3]},
+                      {tilt.x * steepness, tilt.y * steepness}};
+    point.place = add3(point.place, scale3(tilt, splat(2)));
+    const vf widest =
+        clamp((point.place.z - map->nearest) * SOFTNESS, 1, WIDEST * (float)map->side);
+
+    vf heights[2][2], shares[2], total = {0}, count = {0};
+    spoke way = {1, 0};
+    for (int tap = 0; tap < SEARCHED_TAPS; tap++, way = next_spoke(way)) {
+        /* These crowd toward the middle, where a thin caster would be missed. */
+        const vf radius = widest * ((float)tap / (SEARCHED_TAPS - 1));
+        heights_at(map, &point, radius, way, 1, heights, shares);
+        const vi blocks = heights[0][0] * (2 * SOFTNESS) > radius;
+        total += pick(blocks, heights[0][0], splat(0));
+        count += pick(blocks, splat(1), splat(0));
+    }
+    if (!mask_bits(count > 0))
+        return splat(1);
+
+    const vf reach = minimum(maximum(total / count * SOFTNESS, splat(1.5F)), widest);
+    vf blocked = {0};
+    float weights = 0;
+    for (int tap = 0; tap < FILTERED_TAPS; tap++, way = next_spoke(way)) {
+        const float area = ((float)tap + 0.5F) / FILTERED_TAPS, weight = 1 - area;
+        heights_at(map, &point, reach * sqrtf(area), way, 2, heights, shares);
+        blocked += weight * lerp(lerp(saturate(heights[0][0]), saturate(heights[0][1]), shares[0]),
+                                 lerp(saturate(heights[1][0]), saturate(heights[1][1]), shares[0]),
+                                 shares[1]);
+        weights += weight;
+    }
+    return pick(count > 0, saturate(1 - blocked / weights), splat(1));
+}
+
+void find_shadows(tile_state *tile, const mr_program *program)
+{
+    const fragment_batch *batch = &tile->batch;
+    for (ptrdiff_t at = 0; at < batch->count; at += W)
+        store(&tile->surface.key_light[at],
+              unshadowed(tile->frame->shadow, position_in_view(batch, at, &tile->frame->projection),
+                         load3(&batch->fields[program->normal_field][at], SHADED_TOGETHER)));
+}
+
+const uint32_t *dim_by_shadow(tile_state *tile, const mr_program *program, const uint32_t *colors)
+{
+    fragment_batch *batch = &tile->batch;
+    find_shadows(tile, program);
+    for (ptrdiff_t at = 0; at < batch->count; at += W) {
+        v3 normal = normalize3(load3(&batch->fields[program->normal_field][at], SHADED_TOGETHER));
+        vu left = to_byte(
+            255 * left_in_shadow(tile->frame->shadow, normal, load(&tile->surface.key_light[at])));
+        store_bits(&batch->registers[0][at],
+                   modulate(load_bits(colors + at), grey((vi)left) | ALPHA_BITS));
+    }
+    return batch->registers[0];
+}
+
+INLINE vf away_from_border(vf place, int size)
+{
+    vf inside = saturate(minimum(place, (float)size - place) / (FADING_BORDER * (float)size));
+    return inside * inside * (3 - 2 * inside);
+}
+
+/* From 0 to 1, at pixels' centres. */
+static vf ground_shadow(const mr_frame *frame, vf x, vf y)
+{
+    const mr_projection *lens = &frame->projection;
+    const float *ground = frame->shadow->ground;
+    const v3 across = {(x * (float)MR_SUBPIXELS - lens->center[0]) / lens->scale[0],
+                       (y * (float)MR_SUBPIXELS - lens->center[1]) / lens->scale[1]};
+    const v3 start = lens->perspective ? (v3){0} : across;
+    const v3 ray = lens->perspective ? (v3){across.x, across.y, splat(-1)} : (v3){.z = splat(-1)};
+    const vf fall = -row_times(ground, ray),
+             distance = (row_times(ground, start) + ground[3]) / fall;
+    const vi meets = (fall > 1e-6F) & ((distance > 0) | -!lens->perspective);
+    const float *toward = frame->shadow->toward;
+    if (!mask_bits(meets) ||
+        toward[0] * ground[0] + toward[1] * ground[1] + toward[2] * ground[2] <= 0)
+        return splat(0);
+    const vf shadow =
+        1 - unshadowed(frame->shadow, add3(start, scale3(ray, distance)), splat3(ground));
+    return pick(meets,
+                shadow * away_from_border(x, frame->width) * away_from_border(y, frame->height),
+                splat(0));
+}
+
+void shade_ground(tile_state *tile)
+{
+    const mr_frame *frame = tile->frame;
+    const int shift = frame->tile_shift;
+    for (int first = 0; first < 1 << 2 * shift; first += W) {
+        const vf x = to_float(tile->left + (first & ((1 << shift) - 1)) + lane_numbers()) + 0.5F;
+        const vf shadow =
+            ground_shadow(frame, x, splat((float)(tile->top + (first >> shift)) + 0.5F));
+        const vu colors = interpolate(splat_bits(ALPHA_BITS), splat_bits(frame->background),
+                                      grey((vi)to_byte(shadow * (255 * GROUND_DARKNESS))));
+        if (frame->samples == 1)
+            store_bits(tile->color + first, colors);
+        else
+            store_fields(tile->color + (ptrdiff_t)4 * first, 4,
+                         (vf[]){(vf)colors, (vf)colors, (vf)colors, (vf)colors});
+    }
+}
