@@ -233,10 +233,13 @@ libcore_la_SOURCES = \
 	src/formats/gltf/format.h \
 	src/formats/gltf/gltf.h \
 	src/formats/gltf/read.c \
+	src/formats/gltf/read_extensions.c \
 	src/formats/gltf/read_images.c \
+	src/formats/gltf/read_instances.c \
 	src/formats/gltf/read_materials.c \
 	src/formats/gltf/read_meshes.c \
 	src/formats/gltf/read_nodes.c \
+	src/formats/gltf/read_staging.c \
 	src/formats/gltf/write.c \
 	src/formats/gltf/write_clips.c \
 	src/formats/gltf/write_materials.c \

@@ -360,8 +360,10 @@ typedef enum { MARROW_KEYS_STEP, MARROW_KEYS_LINEAR, MARROW_KEYS_HERMITE } marro
 typedef struct {
     /* Of a bone: "translation", "quaternion" (X, Y, Z, W), "rotation", "scale" or "weights" (of
      * morph targets). Of a material: "color", "border-color", "blend-color", "texture" (an index),
-     * "uv-scale", "uv-rotation" or "uv-translation". Or "visibility". Later versions may add more.
-     */
+     * "uv-scale", "uv-rotation" or "uv-translation". Or "visibility". Of a PBR material, a light
+     * or a camera: a name that begins with "surface-", "map-", "light-" or "camera-", such as
+     * "surface-roughness" or "map-offset-base", whose colours are linear. Later versions may add
+     * more. */
     const char *property;
     const char *target; /* the item's name, which may be empty */
     int bone, material; /* its index, if it is one of those and was found */

@@ -7,6 +7,7 @@ typedef struct {
     marrow_model *model;
     int *next_alike; /* for each shape: the next that joins it, or MR_NONE */
     bool *absorbed;
+    bool keeps_skins; /* or a joint that is invisible would take its vertices with it */
 } flattener;
 
 /* Shapes with the same key are one object's triangles in one material. */
@@ -80,7 +81,7 @@ static int flatten_shape(void *user, int index, mr_shape **replacements)
     if (state->absorbed[index])
         return 0;
     const mr_material *material = &model->materials[model->meshes[index].material];
-    bool is_rigid = follows_single_bones(shape);
+    bool is_rigid = !state->keeps_skins && follows_single_bones(shape);
     bool needs_tangents = material->lighting.bump != MR_BUMP_NONE &&
                           !mr_has_attribute(shape->vertices, MR_TANGENT) &&
                           mr_has_attribute(shape->vertices, MR_NORMAL);
@@ -115,7 +116,8 @@ static int flatten_shape(void *user, int index, mr_shape **replacements)
 void mr_flatten(marrow_model *model)
 {
     flattener state = {model, MR_NEW(model->arena, int, model->shape_count),
-                       MR_NEW(model->arena, bool, model->shape_count)};
+                       MR_NEW(model->arena, bool, model->shape_count),
+                       mr_has_invisible_bones(model)};
     if (state.next_alike && state.absorbed && find_alike(&state))
         mr_rebuild_shapes(model, flatten_shape, &state);
     mr_release(model->arena, state.next_alike);

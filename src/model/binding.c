@@ -1,12 +1,10 @@
 /* Finds the bones, materials, meshes and textures that clips name. */
 #include "model/model.h"
 
-enum { BONES, MATERIALS, MESH_NODES, KINDS };
-
 typedef struct {
     int submodel;
     mr_range meshes;
-    mr_map names[KINDS];
+    mr_map names[MR_NAMED_OWNERS];
 } scope;
 
 /* Of items with one name, the first is found. */
@@ -18,33 +16,42 @@ static scope scope_of(mr_arena *arena, const marrow_model *model, const mr_submo
                       int submodel)
 {
     scope made = {submodel, ranges->meshes};
-    INDEX(&made.names[BONES], bones, ranges->bones);
-    INDEX(&made.names[MATERIALS], materials, ranges->materials);
-    INDEX(&made.names[MESH_NODES], mesh_nodes, ranges->mesh_nodes);
+    INDEX(&made.names[MR_OF_BONE], bones, ranges->bones);
+    INDEX(&made.names[MR_OF_MATERIAL], materials, ranges->materials);
+    INDEX(&made.names[MR_OF_MESH_NODE], mesh_nodes, ranges->mesh_nodes);
+    INDEX(&made.names[MR_OF_LAMP], lamps, ((mr_range){0, model->lamp_count}));
+    INDEX(&made.names[MR_OF_CAMERA], cameras, ((mr_range){0, model->camera_count}));
     return made;
 }
 
 static void release_scope(mr_arena *arena, scope *made)
 {
-    for (int kind = 0; kind < KINDS; kind++)
+    for (int kind = 0; kind < MR_NAMED_OWNERS; kind++)
         mr_map_release(arena, &made->names[kind]);
 }
 
 static int find_item(const scope *within, const mr_clip_target *target)
 {
-    switch (target->property) {
-    case MR_ANIMATES_MODEL_VISIBILITY:
-    case MR_ANIMATES_BRANCH_VISIBILITY:
-        return within->submodel;
-    case MR_ANIMATES_MESH_VISIBILITY:
+    mr_owner owner = mr_owner_of(target->property);
+    if (owner == MR_OF_MESH)
         return target->slot < within->meshes.count ? within->meshes.first + target->slot : MR_NONE;
-    case MR_ANIMATES_NODE_VISIBILITY:
-        return mr_map_get_name(&within->names[MESH_NODES], target->name);
-    default:
-        return mr_map_get_name(
-            &within->names[mr_part_with(target->property) == MR_SKELETAL_PART ? BONES : MATERIALS],
-            target->name);
+    return owner == MR_OF_SUBMODEL ? within->submodel
+                                   : mr_map_get_name(&within->names[owner], target->name);
+}
+
+/* Whether the item that was found has the value that the channel gives. */
+static bool has_value(const marrow_model *model, const mr_clip_channel *channel)
+{
+    const mr_clip_target *target = &channel->target;
+    if (target->property == MR_ANIMATES_WEIGHTS) {
+        int count = model->bones[target->item].weights.count;
+        return target->slot == MR_ONE_WEIGHT ? target->component < count
+                                             : count == mr_curve_components(&channel->curve);
     }
+    if (target->property == MR_ANIMATES_CAMERA && target->slot < MR_CAMERA_NEAR)
+        return (model->cameras[target->item].lens == MR_LENS_PERSPECTIVE) ==
+               (target->slot <= MR_CAMERA_ASPECT);
+    return !mr_is_of_pbr(target->property) || model->materials[target->item].pbr;
 }
 
 static void bind_clip(const marrow_model *model, const scope *within, const mr_map *textures,
@@ -55,8 +62,7 @@ static void bind_clip(const marrow_model *model, const scope *within, const mr_m
         mr_clip_target *target = &channel->target;
         if (target->name)
             target->item = find_item(within, target);
-        if (target->property == MR_ANIMATES_WEIGHTS && target->item != MR_NONE &&
-            model->bones[target->item].weights.count != mr_curve_components(&channel->curve))
+        if (target->item != MR_NONE && !has_value(model, channel))
             target->item = MR_NONE;
         for (int at = 0; at < channel->texture_count; at++)
             channel->textures[at].index = mr_map_get_name(textures, channel->textures[at].name);
@@ -90,10 +96,12 @@ void mr_bind_clips(mr_arena *arena, const marrow_model *model, mr_clip *clips, i
 
 const char *mr_target_name(const marrow_model *model, const mr_clip_target *target)
 {
-    mr_part_kind part = mr_part_with(target->property);
-    return target->item == MR_NONE                           ? target->name
-           : part == MR_SKELETAL_PART                        ? model->bones[target->item].name
-           : part == MR_MATERIAL_PART                        ? model->materials[target->item].name
-           : target->property == MR_ANIMATES_NODE_VISIBILITY ? model->mesh_nodes[target->item].name
-                                                             : "";
+    mr_owner owner = mr_owner_of(target->property);
+    return target->item == MR_NONE    ? target->name
+           : owner == MR_OF_BONE      ? model->bones[target->item].name
+           : owner == MR_OF_MATERIAL  ? model->materials[target->item].name
+           : owner == MR_OF_MESH_NODE ? model->mesh_nodes[target->item].name
+           : owner == MR_OF_LAMP      ? model->lamps[target->item].name
+           : owner == MR_OF_CAMERA    ? model->cameras[target->item].name
+                                      : "";
 }

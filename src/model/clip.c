@@ -23,6 +23,25 @@ mr_clip_channel *mr_add_bone_keys(mr_arena *arena, mr_clip *clip, int bone, mr_p
     return mr_add_channel(arena, clip, (mr_clip_target){property, bone}, mr_curve_of(arena, keys));
 }
 
+mr_owner mr_owner_of(mr_property property)
+{
+    switch (property) {
+    case MR_ANIMATES_LAMP:
+        return MR_OF_LAMP;
+    case MR_ANIMATES_CAMERA:
+        return MR_OF_CAMERA;
+    case MR_ANIMATES_MODEL_VISIBILITY:
+    case MR_ANIMATES_BRANCH_VISIBILITY:
+        return MR_OF_SUBMODEL;
+    case MR_ANIMATES_MESH_VISIBILITY:
+        return MR_OF_MESH;
+    case MR_ANIMATES_NODE_VISIBILITY:
+        return MR_OF_MESH_NODE;
+    default:
+        return mr_part_with(property) == MR_MATERIAL_PART ? MR_OF_MATERIAL : MR_OF_BONE;
+    }
+}
+
 static bool share_an_item(const mr_clip_target *a, const mr_clip_target *b)
 {
     return a->item == b->item && a->slot == b->slot &&

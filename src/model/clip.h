@@ -23,16 +23,59 @@ typedef enum {
     MR_ANIMATES_UV_SCALE,
     MR_ANIMATES_UV_ROTATION,
     MR_ANIMATES_UV_TRANSLATION,
+    /* Of a PBR material, which the console's then follows. */
+    MR_ANIMATES_PBR_VALUE, /* the slot is an mr_pbr_value */
+    MR_ANIMATES_MAP_SCALE, /* the slot is an mr_map_role, and the numbers are glTF's */
+    MR_ANIMATES_MAP_ROTATION,
+    MR_ANIMATES_MAP_OFFSET,
+    /* These keep time with the materials. */
+    MR_ANIMATES_LAMP,   /* the slot is an mr_lamp_value */
+    MR_ANIMATES_CAMERA, /* the slot is an mr_camera_value */
     /* Whether it is shown, which it is unless the value is 0. */
     MR_ANIMATES_MODEL_VISIBILITY,
     MR_ANIMATES_BRANCH_VISIBILITY,
     MR_ANIMATES_MESH_VISIBILITY,
-    MR_ANIMATES_NODE_VISIBILITY
+    MR_ANIMATES_NODE_VISIBILITY,
+    MR_ANIMATES_BONE_VISIBILITY
 } mr_property;
+
+typedef enum {
+    MR_LAMP_COLOR,
+    MR_LAMP_INTENSITY,
+    MR_LAMP_RANGE,
+    MR_LAMP_INNER_CONE,
+    MR_LAMP_OUTER_CONE,
+    MR_LAMP_VALUES
+} mr_lamp_value;
+
+typedef enum {
+    MR_CAMERA_FIELD_OF_VIEW, /* this and the aspect are of a camera with perspective */
+    MR_CAMERA_ASPECT,
+    MR_CAMERA_HALF_WIDTH, /* this and the half height are of one without */
+    MR_CAMERA_HALF_HEIGHT,
+    MR_CAMERA_NEAR,
+    MR_CAMERA_FAR,
+    MR_CAMERA_VALUES
+} mr_camera_value;
+
+/* The slot of a channel that gives a single morph weight, which is its `component`. */
+enum { MR_ONE_WEIGHT = 1 };
+
+/* The list that a target's item is in. */
+typedef enum {
+    MR_OF_BONE,
+    MR_OF_MATERIAL,
+    MR_OF_MESH_NODE,
+    MR_OF_LAMP,
+    MR_OF_CAMERA,
+    MR_NAMED_OWNERS,
+    MR_OF_SUBMODEL = MR_NAMED_OWNERS,
+    MR_OF_MESH
+} mr_owner;
 
 typedef struct {
     mr_property property;
-    int item;         /* the bone, material, submodel, mesh or mesh node; MR_NONE if not found */
+    int item;         /* in its owner's list; MR_NONE if not found */
     int slot;         /* the colour, the texture unit, or the mesh's number in its submodel */
     int component;    /* the first that the curve gives; the others stay as they are */
     const char *name; /* what the item was sought by; NULL if the file gave the item itself */
@@ -77,6 +120,13 @@ static inline mr_part_kind mr_part_with(mr_property property)
     return property < MR_ANIMATES_COLOR              ? MR_SKELETAL_PART
            : property < MR_ANIMATES_MODEL_VISIBILITY ? MR_MATERIAL_PART
                                                      : MR_VISIBILITY_PART;
+}
+
+mr_owner mr_owner_of(mr_property property);
+
+static inline bool mr_is_of_pbr(mr_property property)
+{
+    return property >= MR_ANIMATES_PBR_VALUE && property <= MR_ANIMATES_MAP_OFFSET;
 }
 
 /* Of a bone's translation, rotation or scale. */

@@ -88,6 +88,17 @@ int mr_find_bone(marrow_context *context, const marrow_model *model, const char 
     return MR_NONE;
 }
 
+bool mr_has_invisible_bones(const marrow_model *model)
+{
+    bool found = false;
+    for (int at = 0; at < model->bone_count; at++)
+        found |= model->bones[at].is_invisible;
+    for (const mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++)
+        for (int at = 0; at < clip->channel_count; at++)
+            found |= clip->channels[at].target.property == MR_ANIMATES_BONE_VISIBILITY;
+    return found;
+}
+
 int mr_most_vertices(const marrow_model *model)
 {
     int most = 0;
@@ -196,7 +207,8 @@ mr_mesh_node *mr_add_mesh_node(marrow_model *model, const char *name)
     mr_mesh_node *node = MR_APPEND(model->arena, model->mesh_nodes, model->mesh_node_count);
     if (!node)
         return NULL;
-    *node = (mr_mesh_node){.name = name, .visible = true, .submodel = model->submodel_count - 1};
+    *node = (mr_mesh_node){
+        .name = name, .visible = true, .submodel = model->submodel_count - 1, .bone = MR_NONE};
     last_submodel(model)->mesh_nodes.count++;
     return node;
 }

@@ -37,6 +37,7 @@ typedef struct {
     int submodel;
     mr_transform rest; /* in the parent's space; also the bind pose */
     bool compensates_scale;
+    bool is_invisible; /* so are the mesh nodes and lamps on it, and on the bones below it */
     mr_billboard billboard;
     mr_range weights; /* of the morph targets of its shapes, in the model's `weights` */
     bool compressible, needed_for_rendering, has_skinning_matrix; /* hints for other tools */
@@ -50,6 +51,7 @@ typedef struct {
     bool visible;
     int submodel;
     mr_extras extras;
+    int bone; /* with which it becomes invisible, or MR_NONE */
 } mr_mesh_node;
 
 typedef struct {
@@ -90,8 +92,9 @@ typedef struct {
     vec3s aim; /* the target, or the rotation in radians */
     vec3s up;  /* of an aiming camera, x is its twist */
     mr_camera_lens lens;
-    float near, far, aspect, w_scale;
-    float height; /* with perspective, the field of view in radians */
+    float near, far;       /* a far of 0 is endless */
+    float aspect, w_scale; /* an aspect of 0 is the picture's */
+    float height;          /* with perspective, the field of view in radians */
     float center[2];
     mr_extras extras;
 } mr_file_camera;
@@ -192,6 +195,9 @@ static inline mr_place mr_model_place(const marrow_model *model)
  * such as "to bend". */
 int mr_find_bone(marrow_context *context, const marrow_model *model, const char *name,
                  const char *purpose);
+
+/* Whether any bone is invisible, at rest or in a clip. */
+bool mr_has_invisible_bones(const marrow_model *model);
 
 /* Of any one shape. */
 int mr_most_vertices(const marrow_model *model);

@@ -196,3 +196,12 @@ void mr_apply_pbr(const mr_pbr *pbr, mr_material *material)
         material->depth.writes = false;
     }
 }
+
+void mr_reapply_pbr(const mr_pbr *pbr, mr_material *material)
+{
+    const mr_material plain = mr_default_material("");
+    memcpy(material->stages, plain.stages, sizeof plain.stages);
+    material->mapper_count = plain.mapper_count;
+    material->coordinator_count = plain.coordinator_count;
+    mr_apply_pbr(pbr, material);
+}

@@ -143,6 +143,9 @@ mr_pbr_texture mr_pbr_texture_of(const char *name, int index);
 /* Sets the colours, textures, stages and blending of a default material. */
 void mr_apply_pbr(const mr_pbr *pbr, mr_material *material);
 
+/* Does so again for a material that was made by that, after its numbers have changed. */
+void mr_reapply_pbr(const mr_pbr *pbr, mr_material *material);
+
 /* Appends a stage that combines the colour so far with `a` and `b`, and leaves the alpha. */
 void mr_add_color_stage(mr_material *material, mr_combine operation, mr_source a, mr_source b,
                         mr_color_slot constant);

@@ -7,7 +7,10 @@
 /* The value must be the translation, rotation or scale of one of the model's bones. */
 void mr_move_bone(const marrow_model *model, mr_channels value, float time, mr_local *local);
 
-/* Moves the pose's bones and morph weights. If the clip also changes materials or what is shown,
+/* The value must be one of a PBR material's. */
+void mr_change_pbr(mr_channels value, float time, struct mr_pbr *pbr);
+
+/* Moves the pose's bones and morph weights. If the clip also changes anything else,
  * the pose's model becomes a copy of its own with those changes. */
 void mr_play_clip(marrow_pose *pose, const mr_clip *clip, double seconds);
 

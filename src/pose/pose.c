@@ -48,6 +48,18 @@ void mr_apply_bends(marrow_pose *pose)
         pose->locals[bone].rotation = glms_mat3_mul(pose->locals[bone].rotation, pose->bends[bone]);
 }
 
+static void inherit_visibility(marrow_pose *pose)
+{
+    const marrow_model *model = pose->model;
+    bool is_needed = false;
+    for (int bone = 0; bone < model->bone_count; bone++)
+        is_needed |= pose->invisible_bones[bone] = model->bones[bone].is_invisible;
+    for (int at = 0; is_needed && at < model->bone_count; at++) {
+        int bone = model->bone_order[at], parent = model->bones[bone].parent;
+        pose->invisible_bones[bone] |= parent != MR_NONE && pose->invisible_bones[parent];
+    }
+}
+
 void mr_pose_at(marrow_pose *pose, int clip, double seconds)
 {
     if (pose->model == &pose->changed)
@@ -63,6 +75,7 @@ void mr_pose_at(marrow_pose *pose, int clip, double seconds)
         pose->weights[at] = model->weights[at];
     if (clip != MR_NONE)
         mr_play_clip(pose, &model->clips[clip], seconds);
+    inherit_visibility(pose);
     mr_apply_bends(pose);
 }
 
@@ -95,6 +108,7 @@ bool mr_pose_onto(marrow_pose *pose, const marrow_model *model)
     RENEW(bone_from_bind, bone_count);
     RENEW(singular, bone_count);
     RENEW(hidden_bones, bone_count);
+    RENEW(invisible_bones, bone_count);
     RENEW(hidden_meshes, mesh_count);
     RENEW(weights, weight_count);
     mr_release(arena, pose->bends);
@@ -196,6 +210,11 @@ const char *marrow_pose_bone_name(const marrow_pose *pose, size_t index)
     return index < (size_t)pose->model->bone_count ? pose->model->bones[index].name : NULL;
 }
 
+static bool node_is_shown(const marrow_pose *pose, const mr_mesh_node *node)
+{
+    return node->visible && (node->bone == MR_NONE || !pose->invisible_bones[node->bone]);
+}
+
 bool mr_mesh_is_shown(const marrow_pose *pose, int mesh)
 {
     const marrow_model *model = pose->model;
@@ -203,5 +222,12 @@ bool mr_mesh_is_shown(const marrow_pose *pose, int mesh)
     const mr_submodel *submodel = &model->submodels[model->shapes[item->shape].submodel];
     return item->visible && !pose->hidden_meshes[mesh] && submodel->visible &&
            submodel->branch_visible &&
-           (item->node == MR_NONE || model->mesh_nodes[item->node].visible);
+           (item->node == MR_NONE || node_is_shown(pose, &model->mesh_nodes[item->node]));
+}
+
+bool mr_lamp_is_shown(const marrow_pose *pose, int lamp)
+{
+    int bone = pose->model->lamps[lamp].bone;
+    return bone < 0 || bone >= pose->model->bone_count ||
+           !(pose->invisible_bones[bone] || pose->hidden_bones[bone]);
 }

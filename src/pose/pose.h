@@ -23,12 +23,14 @@ struct marrow_pose {
     const marrow_model *source;
     const marrow_model *model; /* the same, or a scene's of this moment, or `changed` */
     marrow_model changed; /* the source, with the materials and visibility that a clip gives it */
-    struct mr_player *player; /* of a scene; otherwise NULL */
-    mr_local *locals;         /* for each bone */
-    mat4s *bone_from_bind;    /* for each bone: the inverse bind matrix */
+    struct mr_pbr **changed_pbrs; /* for each of its materials, once a clip has needed one */
+    struct mr_player *player;     /* of a scene; otherwise NULL */
+    mr_local *locals;             /* for each bone */
+    mat4s *bone_from_bind;        /* for each bone: the inverse bind matrix */
     bool *singular; /* bones for which that is the identity, and that have not been warned of */
-    bool *hidden_bones, *hidden_meshes;
-    float *weights; /* of morph targets */
+    bool *hidden_bones, *hidden_meshes; /* by edits */
+    bool *invisible_bones;              /* by the model's own switches, or an ancestor's */
+    float *weights;                     /* of morph targets */
 
     /* What `locals` and `weights` were made from. */
     int clip; /* MR_NONE for the rest pose */
@@ -62,5 +64,7 @@ int mr_find_clip(marrow_context *context, const marrow_model *model, const char 
 
 /* Whether a mesh is drawn, as far as its own and its model's switches go. */
 bool mr_mesh_is_shown(const marrow_pose *pose, int mesh);
+/* Whether a lamp shines: not if its bone is invisible, or has been hidden. */
+bool mr_lamp_is_shown(const marrow_pose *pose, int lamp);
 
 #endif

@@ -1,4 +1,5 @@
 /* A clip's keys in seconds and degrees. */
+#include "model/pbr.h"
 #include "report/snapshot.h"
 
 static const char *const properties[] = {
@@ -14,23 +15,48 @@ static const char *const properties[] = {
     [MR_ANIMATES_UV_SCALE] = "uv-scale",
     [MR_ANIMATES_UV_ROTATION] = "uv-rotation",
     [MR_ANIMATES_UV_TRANSLATION] = "uv-translation",
+    [MR_ANIMATES_PBR_VALUE] = "surface",
+    [MR_ANIMATES_MAP_SCALE] = "map-scale",
+    [MR_ANIMATES_MAP_ROTATION] = "map-rotation",
+    [MR_ANIMATES_MAP_OFFSET] = "map-offset",
+    [MR_ANIMATES_LAMP] = "light",
+    [MR_ANIMATES_CAMERA] = "camera",
 };
+
+/* Those that have several values are named with the value, as in "light-intensity". */
+static const char *name_of_property(mr_arena *arena, const mr_clip_target *target)
+{
+    static const char *const of_lamp[MR_LAMP_VALUES] = {"color", "intensity", "range", "inner-cone",
+                                                        "outer-cone"};
+    static const char *const of_camera[MR_CAMERA_VALUES] = {"fov",         "aspect", "half-width",
+                                                            "half-height", "near",   "far"};
+    mr_property property = target->property;
+    if (mr_part_with(property) == MR_VISIBILITY_PART)
+        return "visibility";
+    if (property < MR_ANIMATES_PBR_VALUE)
+        return properties[property];
+    char *name = mr_format(arena, "%s-%s", properties[property],
+                           property == MR_ANIMATES_LAMP     ? of_lamp[target->slot]
+                           : property == MR_ANIMATES_CAMERA ? of_camera[target->slot]
+                           : property == MR_ANIMATES_PBR_VALUE
+                               ? mr_pbr_value_name((mr_pbr_value)target->slot)
+                               : mr_map_role_name((mr_map_role)target->slot));
+    for (char *at = name; at && *at; at++)
+        if (*at == ' ')
+            *at = '-';
+    return name;
+}
 
 static marrow_channel show_target(mr_arena *arena, const marrow_model *model,
                                   const mr_clip_target *target)
 {
-    mr_part_kind part = mr_part_with(target->property);
-    int bone = part == MR_SKELETAL_PART ? target->item : MR_NONE,
-        material = part == MR_MATERIAL_PART ? target->item : MR_NONE;
-    const char *name = bone != MR_NONE       ? model->bones[bone].name
-                       : material != MR_NONE ? model->materials[material].name
-                                             : target->name;
-    return (marrow_channel){part == MR_VISIBILITY_PART ? "visibility"
-                                                       : properties[target->property],
+    mr_owner owner = mr_owner_of(target->property);
+    const char *name = owner < MR_NAMED_OWNERS ? mr_target_name(model, target) : target->name;
+    return (marrow_channel){name_of_property(arena, target),
                             mr_copy_string(arena, name ? name : ""),
-                            bone,
-                            material,
-                            target->slot,
+                            owner == MR_OF_BONE ? target->item : MR_NONE,
+                            owner == MR_OF_MATERIAL ? target->item : MR_NONE,
+                            target->property <= MR_ANIMATES_EULER ? 0 : target->slot,
                             target->component};
 }
 
@@ -41,9 +67,12 @@ static float show_value(const mr_clip_channel *channel, float value)
         return value >= 0 && value < (float)channel->texture_count
                    ? (float)channel->textures[(int)value].index
                    : MR_NONE;
-    return property == MR_ANIMATES_EULER || property == MR_ANIMATES_UV_ROTATION
-               ? (float)(value * MR_DEGREES_A_RADIAN)
-               : value;
+    bool is_angle =
+        property == MR_ANIMATES_EULER || property == MR_ANIMATES_UV_ROTATION ||
+        property == MR_ANIMATES_MAP_ROTATION ||
+        (property == MR_ANIMATES_LAMP && channel->target.slot >= MR_LAMP_INNER_CONE) ||
+        (property == MR_ANIMATES_CAMERA && channel->target.slot == MR_CAMERA_FIELD_OF_VIEW);
+    return is_angle ? (float)(value * MR_DEGREES_A_RADIAN) : value;
 }
 
 static void show_keys(mr_arena *arena, const mr_clip_channel *channel, const mr_segment *keys,

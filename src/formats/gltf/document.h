@@ -44,6 +44,7 @@ typedef struct {
     int *bone_of_node;          /* MR_NONE if it is left out */
     bool *in_scene;             /* a joint or an ancestor may be a bone without that */
     mr_texture_queue textures;
+    int *light_of_lamp, *source_of_camera; /* for each of ours: the file's, which nodes may share */
 } mr_gltf;
 
 mr_value mr_member(const mr_value *object, const char *key);
@@ -86,5 +87,14 @@ mr_pbr_texture mr_load_image(mr_gltf *gltf, int index);
 void mr_read_nodes(mr_gltf *gltf);
 void mr_read_meshes(mr_gltf *gltf);
 void mr_read_clips(mr_gltf *gltf);
+
+/* read_extensions.c */
+void mr_check_extensions(mr_gltf *gltf);
+
+/* read_staging.c: cameras, lights, and what is invisible. The meshes come first. */
+void mr_read_staging(mr_gltf *gltf);
+
+/* read_instances.c. It comes last, so that the instances share what was made of their mesh. */
+void mr_read_instances(mr_gltf *gltf);
 
 #endif

@@ -30,6 +30,12 @@ static const char *const gl_paths[MR_ANIMATES_WEIGHTS + 1] = {"translation", "ro
 static const char *const gl_interpolations[MR_INTERPOLATION_COUNT] = {"STEP", "LINEAR",
                                                                       "CUBICSPLINE"};
 
+#define GL_LIGHTS "extensions/KHR_lights_punctual"
+#define GL_VISIBILITY "extensions/KHR_node_visibility"
+
+/* By mr_lamp_kind. */
+static const char *const gl_light_types[] = {"point", "directional", "spot"};
+
 #define GL_METAL_ROUGH "pbrMetallicRoughness/"
 #define GL_MATERIALS(name) "extensions/KHR_materials_" #name "/"
 

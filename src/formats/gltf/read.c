@@ -77,7 +77,8 @@ static json_t *parse(mr_gltf *gltf, mr_bytes text)
     json_error_t error;
     os_locale *locale = os_enter_c_locale();
     errno = 0;
-    json_t *root = json_loadb((const char *)text.bytes, text.size, JSON_DECODE_INT_AS_REAL, &error);
+    json_t *root = json_loadb((const char *)text.bytes, text.size,
+                              JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
     os_leave_c_locale(locale);
     if (!root &&
         (errno == ENOMEM || !*error.text || json_error_code(&error) == json_error_out_of_memory))
@@ -88,28 +89,6 @@ static json_t *parse(mr_gltf *gltf, mr_bytes text)
     return root;
 }
 
-static bool is_supported(const char *extension)
-{
-    static const char *const supported[] = {
-        "EXT_texture_webp",
-        "KHR_materials_clearcoat",
-        "KHR_materials_emissive_strength",
-        "KHR_materials_ior",
-        "KHR_materials_pbrSpecularGlossiness",
-        "KHR_materials_sheen",
-        "KHR_materials_specular",
-        "KHR_materials_transmission",
-        "KHR_materials_unlit",
-        "KHR_materials_volume",
-        "KHR_mesh_quantization",
-        "KHR_texture_transform",
-    };
-    for (int at = 0; extension && at < MR_COUNT(supported); at++)
-        if (mr_same(extension, supported[at]))
-            return true;
-    return !extension;
-}
-
 static void check_header(mr_gltf *gltf)
 {
     mr_value asset = mr_member(&gltf->root, "asset"), version = mr_member(&asset, "version");
@@ -117,26 +96,6 @@ static void check_header(mr_gltf *gltf)
         mr_error(gltf->context, mr_place_of(gltf, &version), "gltf-version",
                  "this JSON does not say that it is glTF 2, the only version that is read; export "
                  "it as glTF 2.0");
-    mr_value required = mr_member(&gltf->root, "extensionsRequired"),
-             used = mr_member(&gltf->root, "extensionsUsed");
-    for (int at = 0; at < mr_length(&required); at++) {
-        mr_value name = mr_item(&required, at);
-        if (!is_supported(json_string_value(name.json)))
-            mr_error(
-                gltf->context, mr_place_of(gltf, &name), "unsupported-extension",
-                "the file requires the extension %s, which Marrow lacks; export it without that",
-                json_string_value(name.json));
-    }
-    for (int at = 0; at < mr_length(&used) && mr_gltf_is_sound(gltf); at++) {
-        mr_value name = mr_item(&used, at);
-        if (!is_supported(json_string_value(name.json)))
-            mr_warn(gltf->context, mr_place_of(gltf, &name), "ignored-extension",
-                    "the extension %s is left out; the model may look plainer without it",
-                    json_string_value(name.json));
-    }
-    if (mr_count_of(gltf, "cameras") && mr_gltf_is_sound(gltf))
-        mr_note(gltf->context, mr_model_place(gltf->model), "dropped-cameras",
-                "the file's cameras are left out; set the view with flags");
 }
 
 /* Those that are not used are the artist's all the same. */
@@ -158,8 +117,9 @@ static void spare_named_files(mr_gltf *gltf, const char *list)
 
 static void read_document(mr_gltf *gltf)
 {
-    static void (*const steps[])(mr_gltf *) = {check_header, mr_read_materials, mr_read_nodes,
-                                               mr_read_meshes, mr_read_clips};
+    static void (*const steps[])(mr_gltf *) = {
+        check_header,   mr_check_extensions, mr_read_materials, mr_read_nodes,
+        mr_read_meshes, mr_read_staging,     mr_read_clips};
     mr_arena *arena = gltf->arena;
     gltf->buffers = MR_NEW(arena, mr_bytes, mr_count_of(gltf, "buffers"));
     gltf->accessors = MR_NEW(arena, mr_floats, mr_count_of(gltf, "accessors"));
@@ -179,6 +139,8 @@ static void read_document(mr_gltf *gltf)
     spare_named_files(gltf, "images");
     if (mr_gltf_is_sound(gltf))
         mr_flatten(gltf->model);
+    if (mr_gltf_is_sound(gltf))
+        mr_read_instances(gltf);
     mr_finish_decoding_textures(&gltf->textures);
 }
 
