@@ -1,6 +1,5 @@
 #include "render/illumination.h"
 
-#define mr_lamp_is_shown(p, l) true
 /* docs/drawing.md states these numbers. Angles are those of an orbit. */
 static const struct {
     double azimuth, elevation;
