@@ -81,6 +81,7 @@ libcore_la_SOURCES = \
 	src/convert/earlier.h \
 	src/convert/exchange.c \
 	src/convert/fit.h \
+	src/convert/fit_materials.c \
 	src/convert/fit_shapes.c \
 	src/convert/fit_textures.c \
 	src/convert/for_camera.c \
@@ -101,6 +102,7 @@ libcore_la_SOURCES = \
 	src/edit/freeze.h \
 	src/edit/replace.c \
 	src/edit/resize.c \
+	src/edit/variant.c \
 	src/formats/cgfx/cgfx.h \
 	src/formats/cgfx/container.c \
 	src/formats/cgfx/hashes.c \
@@ -224,6 +226,8 @@ libcore_la_SOURCES = \
 	src/formats/fbx/text_values.c \
 	src/formats/fbx/textures.c \
 	src/formats/fbx/transforms.c \
+	src/formats/finish.c \
+	src/formats/finish.h \
 	src/formats/format.h \
 	src/formats/gltf/buffers.c \
 	src/formats/gltf/builder.c \
@@ -240,10 +244,12 @@ libcore_la_SOURCES = \
 	src/formats/gltf/read_meshes.c \
 	src/formats/gltf/read_nodes.c \
 	src/formats/gltf/read_staging.c \
+	src/formats/gltf/read_variants.c \
 	src/formats/gltf/write.c \
 	src/formats/gltf/write_clips.c \
 	src/formats/gltf/write_materials.c \
 	src/formats/gltf/write_meshes.c \
+	src/formats/gltf/write_textures.c \
 	src/formats/gltf/writer.h \
 	src/formats/import/clips.c \
 	src/formats/import/import.c \
@@ -421,6 +427,8 @@ libcore_la_SOURCES = \
 	src/model/shape.h \
 	src/model/texture.c \
 	src/model/texture.h \
+	src/model/texture_uses.c \
+	src/model/texture_uses.h \
 	src/model/words.c \
 	src/model/words.h \
 	src/model/workload.c \

@@ -208,6 +208,9 @@ MARROW_API marrow_status marrow_model_add_clips(marrow_context *context, marrow_
 /* Multiplies every length. */
 MARROW_API marrow_status marrow_model_resize(marrow_context *context, marrow_model *model,
                                              double factor);
+/* Gives the meshes the materials of one of a glTF's variants. The model then has no variants. */
+MARROW_API marrow_status marrow_model_choose_variant(marrow_context *context, marrow_model *model,
+                                                     const char *name);
 
 /* A CGFX that has had only the next three done to it is converted to CGFX by patching its bytes,
  * which keeps even what Marrow does not read. */

@@ -118,8 +118,13 @@ TEST_EACH(each_kind_of_picture_serves_every_command, KINDS)
     write_obj(name);
     assert_quarters(texture_in("a.obj"));
     write_model(name, NULL);
-    assert_runs(run("marrow convert a.gltf -o gltf/a.gltf && mv gltf/*.png map.png"));
-    assert_quarters(read_png("map.png"));
+    assert_runs(run("marrow convert a.gltf -o gltf/a.gltf"));
+    if (strstr(name, ".webp")) {
+        assert_runs(run("cmp gltf/*.webp %s && grep -q EXT_texture_webp gltf/a.gltf", name));
+    } else {
+        assert_runs(run("mv gltf/*.png map.png"));
+        assert_quarters(read_png("map.png"));
+    }
     marrow_image scene = draw_script(text_of("world:image('%s', {height = 2})", name), 0);
     assert_color(pixel_at(&scene, 16, 16), 255, 0, 0, 255);
     assert_color(pixel_at(&scene, 16, 48), 0, 0, 255, 255);

@@ -111,6 +111,8 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_NO_SCRIPTS] = {"--no-scripts", NULL, EVERY, "Input",
                          "refuse .lua scenes, and so run nothing"},
 
+    [FLAG_VARIANT] = {"--variant", "NAME", POSING, "Input",
+                      "take the materials of one of a glTF's variants"},
     [FLAG_SCALE] = {"--scale", "K", POSING, "Input", "multiply every length by K"},
     [FLAG_BILLBOARD] = {"--billboard", "BONE=MODE", POSING, "Input",
                         "turn a bone to the camera, as YAxial, Screen or World; repeatable"},

@@ -146,6 +146,8 @@ static marrow_status load(const arguments *given, marrow_context *context, subje
 {
     marrow_status status =
         marrow_model_load(context, opened->path, value_of(given, FLAG_MODEL), &opened->model);
+    if (status == MARROW_OK && value_of(given, FLAG_VARIANT))
+        status = marrow_model_choose_variant(context, opened->model, value_of(given, FLAG_VARIANT));
     /* Each file's clips go first, so going backwards leaves them in the order given. */
     for (size_t at = given->flag_count; at-- > 0 && status == MARROW_OK;)
         if (given->flags[at].id == FLAG_ANIM)

@@ -22,44 +22,110 @@ static bool is_plain(const mr_coordinator *coordinator)
            m[1][2] == 0;
 }
 
-static void choose_pbr_materials(preparer *state, bool folds_color)
+/* The console's own matrices are baked, since every viewer understands that. */
+static bool becomes_transform(const marrow_model *model, int material, mr_coordinator *coordinator)
+{
+    float matrix[2][3];
+    mr_texture_matrix(coordinator, matrix);
+    return coordinator->matrix_mode == MR_MATRIX_GLTF ||
+           ((model->materials[material].pbr || model->variant_count) &&
+            mr_gltf_coordinator_from_matrix(matrix, coordinator));
+}
+
+/* Maps that lie alike share a baked set. One for which no set is left is dropped. */
+static void place_maps(preparer *state, int material, bool holds_transforms)
+{
+    mr_pbr_texture *maps = state->result->pbr_materials[material].maps;
+    const mr_pbr_texture *given = state->unbaked[material].maps;
+    int spare = MR_UV_SETS + MR_CONSOLE_MAPS;
+    for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++) {
+        mr_coordinator *coordinator = &maps[role].coordinator;
+        if (!maps[role].present || is_plain(coordinator) ||
+            (holds_transforms && becomes_transform(state->job->model, material, coordinator)))
+            continue;
+        mr_map_role first = 0;
+        while (first < role &&
+               !(maps[first].present && mr_lie_alike(&given[first].coordinator, coordinator)))
+            first++;
+        int place = first < role             ? mr_place_of_uv_set(maps[first].coordinator.uv_set)
+                    : role < MR_CONSOLE_MAPS ? MR_UV_SETS + (int)role
+                                             : spare++;
+        maps[role].present = place < MR_UV_PLACES;
+        *coordinator = (mr_coordinator){mr_uv_set_in_place(place), .scale = {1, 1}};
+    }
+}
+
+/* Its own first, at -1, and then those of its variants. */
+static int material_of(const mr_mesh *mesh, int choice)
+{
+    return choice < 0 ? mesh->material : mesh->choices[choice].material;
+}
+
+static void choose_pbr_materials(preparer *state, unsigned traits)
 {
     marrow_model *model = state->job->model;
     mr_exchange *result = state->result;
     bool *painted = MR_NEW(model->arena, bool, model->material_count);
-    for (int at = 0; painted && at < model->mesh_count; at++)
-        painted[model->meshes[at].material] |=
-            mr_has_attribute(model->shapes[model->meshes[at].shape].vertices, MR_VERTEX_COLOR);
+    for (const mr_mesh *mesh = model->meshes; painted && mesh < model->meshes + model->mesh_count;
+         mesh++)
+        for (int at = -1; at < mesh->choice_count; at++)
+            painted[material_of(mesh, at)] |=
+                mr_has_attribute(model->shapes[mesh->shape].vertices, MR_VERTEX_COLOR);
     mr_namer names = {model->arena};
     for (int at = 0; painted && at < model->material_count; at++) {
         mr_pbr *pbr = &result->pbr_materials[at];
-        *pbr = mr_nearest_pbr(state->job->context, model, at, painted[at], folds_color);
+        *pbr =
+            mr_nearest_pbr(state->job->context, model, at, painted[at], !(traits & MR_HOLDS_TINTS));
         result->material_names[at] = mr_unique_name(&names, model->materials[at].name);
-        for (int which = 0; which < MR_CONSOLE_MAPS; which++)
-            pbr->maps[which].present &= pbr->maps[which].mapper.texture.index != MR_NONE;
+        for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++)
+            pbr->maps[role].present &= pbr->maps[role].mapper.texture.index != MR_NONE;
         state->unbaked[at] = *pbr;
-        for (int which = 0; which < MR_CONSOLE_MAPS; which++)
-            if (pbr->maps[which].present && !is_plain(&pbr->maps[which].coordinator))
-                pbr->maps[which].coordinator =
-                    (mr_coordinator){mr_uv_set_in_place(MR_UV_SETS + which), .scale = {1, 1}};
+        place_maps(state, at, traits & MR_HOLDS_LOOKS);
     }
 }
 
-static void finish_surface(preparer *state, int material, mr_part *part)
+/* Gives the part each UV set that the material names. */
+static void supply_uv_sets(const preparer *state, int material, mr_part *part)
+{
+    const mr_pbr_texture *maps = state->result->pbr_materials[material].maps;
+    for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++) {
+        const mr_coordinator *given = &state->unbaked[material].maps[role].coordinator;
+        mr_usage set = MR_UV0 + (mr_usage)maps[role].coordinator.uv_set;
+        if (!maps[role].present || part->numbers[set])
+            continue;
+        float matrix[2][3];
+        mr_texture_matrix(given, matrix);
+        if (set >= MR_USER0)
+            mr_bake_uv(part, MR_UV0 + (mr_usage)given->uv_set, matrix, set);
+        else
+            mr_give_attribute(part, set, 2);
+    }
+}
+
+/* A viewer works tangents out for the base's normal map, but not for a coat's alone. */
+static void supply_tangents(const mr_pbr *pbr, mr_part *part)
+{
+    const mr_pbr_texture *coat = &pbr->maps[MR_COAT_NORMAL_MAP];
+    if (!coat->present || pbr->maps[MR_NORMAL_MAP].present || part->corners < 3)
+        return;
+    if (!part->numbers[MR_NORMAL] && part->vertices.target_count == 0)
+        mr_add_flat_normals(part);
+    if (part->numbers[MR_NORMAL] && !part->numbers[MR_TANGENT])
+        mr_add_tangents(part, MR_UV0 + (mr_usage)coat->coordinator.uv_set);
+}
+
+static void finish_surface(preparer *state, const mr_mesh *mesh, mr_part *part)
 {
     for (mr_usage usage = MR_USER0; usage < MR_USAGE_COUNT; usage++)
         mr_drop_attribute(part, usage);
-    for (int which = 0; which < MR_CONSOLE_MAPS; which++) {
-        const mr_pbr_texture *texture = &state->unbaked[material].maps[which];
-        float matrix[2][3];
-        mr_texture_matrix(&texture->coordinator, matrix);
-        if (texture->present)
-            mr_bake_uv(part, MR_UV0 + (mr_usage)texture->coordinator.uv_set, matrix,
-                       MR_UV0 + (mr_usage)state->result->pbr_materials[material]
-                                    .maps[which]
-                                    .coordinator.uv_set);
+    bool shows_colors = false;
+    for (int at = -1; at < mesh->choice_count; at++) {
+        const mr_pbr *pbr = &state->result->pbr_materials[material_of(mesh, at)];
+        supply_uv_sets(state, material_of(mesh, at), part);
+        supply_tangents(pbr, part);
+        shows_colors |= pbr->vertex_colors;
     }
-    if (!state->result->pbr_materials[material].vertex_colors)
+    if (!shows_colors)
         mr_drop_attribute(part, MR_VERTEX_COLOR);
     vec3s *normals = (vec3s *)part->numbers[MR_NORMAL];
     for (int at = 0; normals && at < part->vertices.count; at++) {
@@ -164,7 +230,8 @@ static void add_piece(preparer *state, const mr_mesh *mesh, const mr_set *set)
     bool turns_over = (mirrored && !model->conventions.mirrors_keep_front) !=
                       (model->materials[mesh->material].culling == MR_CULL_FRONT);
     const uintptr_t source[] = {(uintptr_t)shape->vertices, (uintptr_t)set->streams,
-                                (uintptr_t)mesh->material * 2 + turns_over};
+                                (uintptr_t)mesh->material * 2 + turns_over,
+                                (uintptr_t)mesh->choices};
     mr_piece piece = {.same_as = set->skinning == MR_SKIN_NONE
                                      ? mr_map_get(&state->pieces_by_source, source, sizeof source)
                                      : MR_NONE,
@@ -173,7 +240,8 @@ static void add_piece(preparer *state, const mr_mesh *mesh, const mr_set *set)
                       shape->morph_bone,
                       shape->vertices->target_count,
                       set->bones[0],
-                      MR_NONE};
+                      MR_NONE,
+                      mesh};
     if (piece.same_as == MR_NONE) {
         mr_part *part = &piece.part;
         *part = mr_take_part(model->arena, shape->vertices, set);
@@ -187,7 +255,7 @@ static void add_piece(preparer *state, const mr_mesh *mesh, const mr_set *set)
         }
         if (turns_over)
             mr_turn_part_over(part);
-        finish_surface(state, mesh->material, part);
+        finish_surface(state, mesh, part);
         piece.bone = follows_one ? part->bones[0] : MR_NONE;
         piece.skin = follows_one || !part->inverse_binds ? MR_NONE : join_skin(state, part);
         const void *key =
@@ -220,7 +288,7 @@ static void adopt_idle_bones(preparer *state)
 static void report_losses(const mr_export *job, int hidden_meshes)
 {
     const marrow_model *model = job->model;
-    int billboards = 0, user_data = 0, lost_maps = 0;
+    int billboards = 0, user_data = 0;
     for (int at = 0; at < model->bone_count; at++) {
         billboards += model->bones[at].billboard != MR_BILLBOARD_OFF;
         user_data += model->bones[at].extras.user_data_count;
@@ -228,10 +296,8 @@ static void report_losses(const mr_export *job, int hidden_meshes)
     for (int at = 0; at < model->mesh_count; at++)
         user_data += model->meshes[at].extras.user_data_count +
                      mr_has_attribute(model->shapes[model->meshes[at].shape].vertices, MR_USER0);
-    for (int at = 0; at < model->material_count; at++) {
+    for (int at = 0; at < model->material_count; at++)
         user_data += model->materials[at].extras.user_data_count;
-        lost_maps += model->materials[at].pbr && mr_has_further_maps(model->materials[at].pbr);
-    }
     for (int at = 0; at < model->submodel_count; at++)
         user_data += model->submodels[at].extras.user_data_count;
     const struct {
@@ -241,8 +307,6 @@ static void report_losses(const mr_export *job, int hidden_meshes)
         {hidden_meshes, "dropped-hidden", "hidden meshes are left out"},
         {billboards, "dropped-billboards", "billboard bones become ordinary ones"},
         {user_data, "dropped-user-data", "user data and user attributes are left out"},
-        {lost_maps, "dropped-finish",
-         "maps other than those of colour, opacity, emission and normals are left out"},
     };
     for (int at = 0; at < MR_COUNT(losses); at++)
         if (losses[at].count)
@@ -269,6 +333,8 @@ static void bake_morphs(mr_export *job)
 bool mr_prepare_exchange(mr_export *job, unsigned traits, mr_exchange *exchange)
 {
     marrow_model *model = job->model;
+    if (!(traits & MR_HOLDS_LOOKS))
+        mr_drop_variants(job->context, model);
     if (!(traits & (MR_HOLDS_MORPHS | MR_IS_POSED)))
         bake_morphs(job);
     int helpers = mr_standardize_skeleton(job->context, model);
@@ -289,7 +355,7 @@ bool mr_prepare_exchange(mr_export *job, unsigned traits, mr_exchange *exchange)
     if (!exchange->rest)
         return false;
     mr_place_bones(exchange->rest, NULL, exchange->placed);
-    choose_pbr_materials(&state, !(traits & MR_HOLDS_TINTS));
+    choose_pbr_materials(&state, traits);
     int hidden = 0;
     for (int at = 0; at < model->mesh_count; at++) {
         const mr_mesh *mesh = &model->meshes[at];

@@ -37,6 +37,11 @@ void mr_make_skins_linear(marrow_context *context, marrow_model *model);
 void mr_thicken_lines(marrow_context *context, marrow_model *model);
 void mr_bake_projections(marrow_context *context, marrow_model *model);
 
+/* fit_materials.c. The first leaves only what the console's materials use: it drops the other maps
+ * with their textures, and makes glTF's texture transforms the console's. Writers report that. */
+void mr_fit_materials(marrow_context *context, marrow_model *model);
+void mr_drop_variants(marrow_context *context, marrow_model *model);
+
 /* fit_shapes.c and fit_textures.c: the console's limits. */
 void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);
 void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_settings *settings);

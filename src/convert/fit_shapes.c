@@ -98,17 +98,21 @@ static void fit_set(fitter *state, int index, const mr_vertices *vertices, const
     mr_part part = mr_take_part(state->model->arena, vertices, set);
     if (part.index_count == 0)
         return;
-    if (given->implies_normals && state->uses[index].needs_normals && !part.numbers[MR_NORMAL]) {
+    bool is_bound = part.inverse_binds, lacks_normals = given->implies_normals &&
+                                                        state->uses[index].needs_normals &&
+                                                        !part.numbers[MR_NORMAL];
+    state->given_normals += lacks_normals;
+    if (lacks_normals && !is_bound)
         mr_add_flat_normals(&part);
-        state->given_normals++;
-    }
-    if (part.inverse_binds)
+    if (is_bound)
         bake_binds(state, shape, set, &part);
     state->left_handed += mr_drop_handedness(&part);
     if (given->mirrors_keep_front && mr_set_is_mirrored(state->rest, state->placed, shape, set)) {
         mr_turn_part_over(&part);
         state->turned_over++;
     }
+    if (lacks_normals && is_bound) /* only now, since baking bends its faces */
+        mr_add_flat_normals(&part);
     state->smooth_parts += part.skinning == MR_SKIN_SMOOTH;
     float lost = mr_limit_weights(&part, state->settings->max_bones);
     state->lost_weight = MR_MAX(state->lost_weight, lost);

@@ -416,5 +416,10 @@ mr_pbr mr_nearest_pbr(marrow_context *context, marrow_model *model, int index,
                 "the colours of material \"%s\" are baked into a copy of its texture",
                 material->name);
     }
-    return pbr;
+    if (!material->pbr)
+        return pbr;
+    mr_pbr own = *material->pbr;
+    own.base = pbr.base;
+    own.maps[MR_BASE_MAP] = pbr.maps[MR_BASE_MAP];
+    return own;
 }

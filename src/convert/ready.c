@@ -109,6 +109,8 @@ static void fit_to_console(mr_export *job, const mr_order *order)
         return;
     }
     if (mr_export_is_sound(job))
+        mr_fit_materials(job->context, job->model);
+    if (mr_export_is_sound(job))
         mr_fit_shapes(job->context, job->model, fit);
     if (mr_export_is_sound(job) && !mr_is_banner(order))
         mr_fit_textures(job->context, job->model, fit);

@@ -3,13 +3,13 @@
 #ifndef MR_FORMATS_EXCHANGE_H
 #define MR_FORMATS_EXCHANGE_H
 
-#include "formats/export.h"
+#include "formats/finish.h"
 #include "mesh/part.h"
 #include "model/pbr.h"
 
-/* A UV set counts from MR_UV0. After our three comes a baked one for each texture of a material,
- * where user attributes were. Their places number them all without that gap. */
-enum { MR_UV_PLACES = MR_UV_SETS + MR_CONSOLE_MAPS, MR_UV_GAP = MR_USER0 - MR_UV0 - MR_UV_SETS };
+/* A UV set counts from MR_UV0. After our three come baked ones for a material's maps, where user
+ * attributes were. Their places number them all without that gap. */
+enum { MR_UV_PLACES = 10, MR_UV_GAP = MR_USER0 - MR_UV0 - MR_UV_SETS };
 
 static inline int mr_uv_set_in_place(int place)
 {
@@ -29,7 +29,8 @@ typedef struct {
                   */
     const char *name;
     int material, morph_bone, target_count;
-    int bone, skin; /* one of them is MR_NONE */
+    int bone, skin;      /* one of them is MR_NONE */
+    const mr_mesh *mesh; /* that it is of */
 } mr_piece;
 
 typedef struct {
@@ -39,7 +40,8 @@ typedef struct {
 } mr_skin;
 
 typedef struct mr_exchange {
-    /* The texture matrices of these are baked into the pieces' UV sets. Their names are unique. */
+    /* Their texture matrices are baked into the pieces' UV sets, but for those of MR_MATRIX_GLTF in
+     * a format that holds them. Their names are unique. */
     mr_pbr *pbr_materials;
     const char **material_names;
     mr_piece *pieces;
@@ -56,7 +58,26 @@ static inline const mr_part *mr_part_of(const mr_exchange *exchange, const mr_pi
 }
 
 /* For each texture, the PNG that it has written beside the output; NULL for those that no material
- * uses. */
+ * uses as one of the console's maps, or as the map of its highlights. */
 const char **mr_write_pbr_textures(mr_export *job);
+
+/* Where a channel of a new picture comes from: a texture's, times `scale`, plus `bias`. */
+typedef struct {
+    int texture; /* MR_NONE for a channel that is full */
+    int channel;
+    float scale, bias;
+} mr_channel_source;
+
+#define MR_FULL_CHANNEL ((mr_channel_source){MR_NONE})
+
+/* The channel that holds a map of one number, with that factor multiplied in. */
+mr_channel_source mr_channel_of_map(const mr_pbr_texture *map, float factor);
+/* As large as the largest of its sources. It has no pixels if memory is short. */
+marrow_image mr_mix_channels(mr_export *job, const mr_channel_source sources[4]);
+
+static inline bool mr_lie_alike(const mr_coordinator *a, const mr_coordinator *b)
+{
+    return mr_same_bytes(a, b, sizeof *a);
+}
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "image/picture.h"
 #include "image/png.h"
-#include "model/pbr.h"
 
 bool mr_export_is_sound(const mr_export *job)
 {
@@ -37,7 +36,7 @@ const char *mr_write_image_beside(mr_export *job, const char *name, const marrow
 
 void mr_write_picture(mr_export *job, FILE *stream, const mr_texture *texture, bool jpeg_will_do)
 {
-    if (mr_is_png(texture->file) || (jpeg_will_do && texture->file.size)) {
+    if (mr_is_png(texture->file) || (jpeg_will_do && mr_is_jpeg(texture->file))) {
         fwrite(texture->file.bytes, 1, texture->file.size, stream);
         return;
     }
@@ -67,21 +66,6 @@ bool mr_rename_repeat(marrow_context *context, const marrow_model *model, mr_nam
             *name, unique);
     *name = unique;
     return true;
-}
-
-void mr_report_lost_finish(const mr_export *job)
-{
-    const marrow_model *model = job->model;
-    int shiny = 0;
-    for (int at = 0; at < model->material_count; at++) {
-        const mr_pbr *pbr = model->materials[at].pbr;
-        shiny += pbr && !pbr->unlit &&
-                 (mr_has_further_maps(pbr) || pbr->metallic > 0 || pbr->roughness < 1);
-    }
-    if (shiny)
-        mr_note(job->context, mr_model_place(model), "dropped-finish",
-                "metalness, roughness and occlusion are left out of %d material%s", shiny,
-                mr_plural((size_t)shiny));
 }
 
 const mr_texture *mr_sole_texture(mr_export *job)

@@ -41,9 +41,6 @@ const char *mr_write_image_beside(mr_export *job, const char *name, const marrow
 bool mr_rename_repeat(marrow_context *context, const marrow_model *model, mr_namer *taken,
                       const char **name);
 
-/* For the console's formats. */
-void mr_report_lost_finish(const mr_export *job);
-
 /* The model's only texture; NULL if it has none or several, which it reports. */
 const mr_texture *mr_sole_texture(mr_export *job);
 

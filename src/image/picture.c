@@ -184,8 +184,10 @@ static mr_decoding *begin(mr_arena *arena, mr_bytes file, int threads, bool stan
     *band_count = 0;
     if (!whole)
         return NULL;
-    *whole = (mr_decoding){
-        {arena, file}, other_kind_of(file), .may_keep_file = mr_is_png(file), .band_count = 1};
+    *whole = (mr_decoding){{arena, file},
+                           other_kind_of(file),
+                           .may_keep_file = mr_is_png(file) || mr_is_webp(file),
+                           .band_count = 1};
     whole->faults[0] =
         mr_is_jpeg(file) ? begin_jpeg(whole, threads, stands_upright) : mr_refuse_picture(file);
     whole->bands_left = *band_count = whole->faults[0] ? 0 : whole->band_count;

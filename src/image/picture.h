@@ -9,8 +9,9 @@
 /* For messages. */
 #define MR_PICTURE_KINDS "PNG, JPEG, TGA, BMP, DDS, GIF, PSD or WebP"
 
-/* These two need only the first bytes. */
+/* These need only the first bytes. */
 bool mr_is_png(mr_bytes file);
+bool mr_is_webp(mr_bytes file);
 bool mr_is_picture(mr_bytes file);
 
 /* NULL, or else why a file of this kind or variant is never read, however sound it is. */

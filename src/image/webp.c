@@ -1,4 +1,5 @@
 #include "image/webp.h"
+#include "image/picture.h"
 
 #include <stdlib.h>
 #include <webp/decode.h>
@@ -30,7 +31,7 @@ bool mr_need_webp(marrow_context *context)
     return mr_need_functions(context, WEBPDEMUX_SONAME, slots, &(webp_calls){0});
 }
 
-static bool recognise(mr_bytes file)
+bool mr_is_webp(mr_bytes file)
 {
     return mr_bytes_start_with(file, "RIFF") && mr_bytes_start_with(mr_bytes_from(file, 8), "WEBP");
 }
@@ -82,4 +83,4 @@ static const char *decode(mr_raster *raster)
     return fault;
 }
 
-const mr_picture_kind mr_webp_kind = {recognise, NULL, decode};
+const mr_picture_kind mr_webp_kind = {mr_is_webp, NULL, decode};

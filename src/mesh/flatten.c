@@ -24,7 +24,8 @@ static bool find_alike(flattener *state)
     for (int at = 0; keys && at < model->shape_count; at++) {
         const mr_shape *shape = &model->shapes[at];
         state->next_alike[at] = MR_NONE;
-        if (shape->sets->skinning != MR_SKIN_NONE || shape->vertices->target_count)
+        if (shape->sets->skinning != MR_SKIN_NONE || shape->vertices->target_count ||
+            model->meshes[at].choice_count)
             continue;
         keys[at] = (likeness){shape->sets->bones[0], model->meshes[at].material,
                               mr_corners_in(shape->sets)};
@@ -73,6 +74,23 @@ static void make_rigid(mr_part *part)
         mr_drop_attribute(part, MR_BONE_INDEX);
 }
 
+/* That of its normal map. MR_NONE if it has none, or if its variants disagree. */
+static int uv_set_for_tangents(const marrow_model *model, const mr_mesh *mesh)
+{
+    int found = MR_NONE;
+    for (int at = -1; at < mesh->choice_count; at++) {
+        const mr_material *material =
+            &model->materials[at < 0 ? mesh->material : mesh->choices[at].material];
+        if (material->lighting.bump == MR_BUMP_NONE)
+            continue;
+        int set = material->coordinators[material->lighting.bump_unit].uv_set;
+        if (found != MR_NONE && found != set)
+            return MR_NONE;
+        found = set;
+    }
+    return found;
+}
+
 static int flatten_shape(void *user, int index, mr_shape **replacements)
 {
     flattener *state = user;
@@ -80,10 +98,9 @@ static int flatten_shape(void *user, int index, mr_shape **replacements)
     const mr_shape *shape = &model->shapes[index];
     if (state->absorbed[index])
         return 0;
-    const mr_material *material = &model->materials[model->meshes[index].material];
+    int uv_set = uv_set_for_tangents(model, &model->meshes[index]);
     bool is_rigid = !state->keeps_skins && follows_single_bones(shape);
-    bool needs_tangents = material->lighting.bump != MR_BUMP_NONE &&
-                          !mr_has_attribute(shape->vertices, MR_TANGENT) &&
+    bool needs_tangents = uv_set != MR_NONE && !mr_has_attribute(shape->vertices, MR_TANGENT) &&
                           mr_has_attribute(shape->vertices, MR_NORMAL);
     if (!is_rigid && !needs_tangents && state->next_alike[index] == MR_NONE)
         return 1;
@@ -99,9 +116,7 @@ static int flatten_shape(void *user, int index, mr_shape **replacements)
             continue;
         }
         if (needs_tangents)
-            mr_add_tangents(
-                part,
-                MR_UV0 + (mr_usage)material->coordinators[material->lighting.bump_unit].uv_set);
+            mr_add_tangents(part, MR_UV0 + (mr_usage)uv_set);
         if (is_rigid)
             make_rigid(part);
     }

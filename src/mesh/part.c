@@ -88,6 +88,7 @@ static void gather_targets(mr_part *part, const mr_vertices *from, const uint32_
     part->vertices.targets = targets;
     part->vertices.target_count = from->target_count;
     for (int target = 0; target < from->target_count; target++) {
+        targets[target].name = from->targets[target].name;
         for (mr_usage usage = MR_POSITION; usage <= MR_NORMAL; usage++) {
             const float *offsets = from->targets[target].offsets[usage];
             float *copy =
@@ -256,7 +257,8 @@ bool mr_remake_part(mr_part *part, const mr_mixture *mixtures, size_t count, uin
         part->vertices.attributes[usage].numbers = part->numbers[usage] =
             mixed(arena, part->numbers[usage], (size_t)part->vertices.attributes[usage].components,
                   mixtures, count);
-    mr_morph_target *targets = MR_NEW(arena, mr_morph_target, part->vertices.target_count);
+    mr_morph_target *targets = mr_copy(arena, part->vertices.targets,
+                                       (size_t)part->vertices.target_count, sizeof *targets);
     for (int target = 0; targets && target < part->vertices.target_count; target++)
         for (mr_usage usage = MR_POSITION; usage <= MR_NORMAL; usage++)
             targets[target].offsets[usage] = part->offsets[target][usage] =

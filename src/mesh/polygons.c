@@ -173,7 +173,8 @@ static const mr_vertices *gather_vertices(const splitter *state)
         targets[made.target_count++] = (mr_morph_target){
             {gather_offsets(state, target, target->offsets),
              mesh->layers[MR_NORMAL].items ? gather_offsets(state, target, target->normal_offsets)
-                                           : NULL}};
+                                           : NULL},
+            target->name};
     }
     return mr_copy(state->arena, &made, 1, sizeof made);
 }

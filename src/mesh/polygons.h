@@ -23,6 +23,7 @@ typedef struct {
     uint32_t count;
     const uint32_t *points; /* NULL for the first `count`; one past the last is passed over */
     const float *offsets, *normal_offsets; /* three numbers for each; the second may be NULL */
+    const char *name;                      /* may be NULL; it must last as long as the model */
 } mr_point_offsets;
 
 typedef struct {

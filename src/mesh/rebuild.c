@@ -26,6 +26,7 @@ static mr_morph_target *join_targets(mr_arena *arena, const mr_part *parts, int 
 {
     mr_morph_target *targets = MR_NEW(arena, mr_morph_target, parts->vertices.target_count);
     for (int target = 0; targets && target < parts->vertices.target_count; target++) {
+        targets[target].name = parts->vertices.targets[target].name;
         for (mr_usage usage = MR_POSITION; usage <= MR_NORMAL; usage++) {
             float *next = parts->offsets[target][usage]
                               ? MR_NEW(arena, float, 3 * (size_t)vertex_count)

@@ -143,3 +143,23 @@ bool mr_coordinator_from_matrix(float matrix[2][3], mr_coordinator *coordinator)
     coordinator->translate[1] = (1 - s - c) / 2 - m[1][2] / sv;
     return isfinite(coordinator->translate[0]) && isfinite(coordinator->translate[1]);
 }
+
+bool mr_gltf_coordinator_from_matrix(float matrix[2][3], mr_coordinator *coordinator)
+{
+    float(*m)[3] = matrix;
+    float flip = m[0][0] < 0 ? -1 : 1, angle = atan2f(m[1][0] * flip, m[0][0] * flip) + 0;
+    float c = cosf(angle), s = sinf(angle);
+    float su = m[0][0] * c + m[1][0] * s, sv = m[1][1] * c - m[0][1] * s;
+    const float offset[2] = {m[0][2] - sv * s, 1 - m[1][2] - sv * c};
+    if (!(fabsf(m[0][1] * c + m[1][1] * s) <= 1e-5F * fabsf(sv)) || !isfinite(su) ||
+        !isfinite(offset[0]) || !isfinite(offset[1]))
+        return false;
+    *coordinator = (mr_coordinator){coordinator->uv_set,
+                                    coordinator->mapping,
+                                    coordinator->camera,
+                                    MR_MATRIX_GLTF,
+                                    {su, sv},
+                                    angle,
+                                    {offset[0], offset[1]}};
+    return true;
+}

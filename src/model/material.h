@@ -361,6 +361,8 @@ void mr_texture_matrix(const mr_coordinator *coordinator, float matrix[2][3]);
 
 /* The reverse. False if no coordinator gives that matrix, as when it shears. */
 bool mr_coordinator_from_matrix(float matrix[2][3], mr_coordinator *coordinator);
+/* The same for MR_MATRIX_GLTF. It changes nothing if it fails. */
+bool mr_gltf_coordinator_from_matrix(float matrix[2][3], mr_coordinator *coordinator);
 
 /* Whether the material turns the table on and its layer configuration includes it. */
 bool mr_lookup_is_active(const mr_fragment_lighting *lighting, mr_lookup_slot slot);

@@ -99,6 +99,15 @@ bool mr_has_invisible_bones(const marrow_model *model)
     return found;
 }
 
+void mr_forget_variants(marrow_model *model)
+{
+    model->variant_count = 0;
+    for (int at = 0; at < model->mesh_count; at++) {
+        model->meshes[at].choices = NULL;
+        model->meshes[at].choice_count = 0;
+    }
+}
+
 int mr_most_vertices(const marrow_model *model)
 {
     int most = 0;

@@ -199,6 +199,9 @@ int mr_find_bone(marrow_context *context, const marrow_model *model, const char 
 /* Whether any bone is invisible, at rest or in a clip. */
 bool mr_has_invisible_bones(const marrow_model *model);
 
+/* Leaves each mesh only the material that it has now. */
+void mr_forget_variants(marrow_model *model);
+
 /* Of any one shape. */
 int mr_most_vertices(const marrow_model *model);
 

@@ -68,14 +68,6 @@ void mr_set_pbr_value(mr_pbr *pbr, mr_pbr_value which, const float numbers[4])
            (size_t)values[which].count * sizeof *stored);
 }
 
-bool mr_has_further_maps(const mr_pbr *pbr)
-{
-    bool found = false;
-    for (mr_map_role role = MR_OPACITY_MAP + 1; role < MR_MAP_ROLES; role++)
-        found |= pbr->maps[role].present;
-    return found;
-}
-
 mr_pbr mr_default_pbr(void)
 {
     return (mr_pbr){.base = white,

@@ -124,9 +124,6 @@ const char *mr_pbr_value_name(mr_pbr_value which);
 int mr_get_pbr_value(const mr_pbr *pbr, mr_pbr_value which, float numbers[4]);
 void mr_set_pbr_value(mr_pbr *pbr, mr_pbr_value which, const float numbers[4]);
 
-/* Other than those of colour, opacity, emission and normals. */
-bool mr_has_further_maps(const mr_pbr *pbr);
-
 /* What that map's smaller levels should be. */
 static inline mr_averaging mr_averaging_for(const mr_pbr *pbr, mr_map_role role)
 {

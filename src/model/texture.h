@@ -43,8 +43,8 @@ typedef struct {
     mr_texel_format format;
     const uint8_t *texels; /* tiled; the levels follow one another, largest first */
     /* In place of `texels`, for a picture from elsewhere: of any size, with every level down to
-     * 1 x 1, laid out as image/mip_chain.h says for a texture that repeats. `file` is the PNG or
-     * JPEG that it was, or empty. */
+     * 1 x 1, laid out as image/mip_chain.h says for a texture that repeats. `file` is the PNG,
+     * JPEG or WebP that it was, or empty. */
     const uint32_t *pixels;
     mr_bytes file;
     const char *source_path; /* on its author's machine: never opened; may be NULL */

@@ -85,6 +85,10 @@ static void check_item(mr_inspection at, int index)
 {
     const marrow_model *model = at.model;
     mr_scope scope = at.rule->scope;
+    /* Converting leaves such a texture out. */
+    if (scope == MR_EACH_TEXTURE && at.rule->facts.profile != MARROW_PROFILE_FORMAT &&
+        at.texture_uses[index] == MR_USED_BY_PBR)
+        return;
     at.index = index;
     at.submodel = scope == MR_EACH_MODEL ? &model->submodels[index] : NULL;
     at.bone = scope == MR_EACH_BONE ? &model->bones[index] : NULL;

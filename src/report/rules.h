@@ -3,6 +3,7 @@
 #ifndef MR_REPORT_RULES_H
 #define MR_REPORT_RULES_H
 
+#include "model/texture_uses.h"
 #include "pose/skin.h"
 
 /* What a rule is called for, each in turn. */
@@ -29,7 +30,8 @@ typedef struct {
     const mr_placed_bone *placed; /* in the model's space */
     bool is_whole;                /* nothing broken has been left out */
     int *first_mesh;              /* of each shape, or MR_NONE */
-    bool *used_materials, *used_textures;
+    bool *used_materials;
+    const uint8_t *texture_uses; /* see model/texture_uses.h */
 
     const mr_rule *rule;
     int index;

@@ -264,7 +264,7 @@ static void unused_material(const mr_inspection *at)
 
 static void unused_texture(const mr_inspection *at)
 {
-    if (at->is_whole && at->model->material_count && !at->used_textures[at->index])
+    if (at->is_whole && at->model->material_count && !at->texture_uses[at->index])
         mr_find(at, "is used by no material; remove it");
 }
 

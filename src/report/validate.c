@@ -58,8 +58,8 @@ static bool note_uses(mr_inspection *at)
     const marrow_model *model = at->model;
     at->first_mesh = MR_NEW(at->arena, int, model->shape_count);
     at->used_materials = MR_NEW(at->arena, bool, model->material_count);
-    at->used_textures = MR_NEW(at->arena, bool, model->texture_count);
-    if (!at->first_mesh || !at->used_materials || !at->used_textures)
+    at->texture_uses = mr_find_texture_uses(at->arena, model);
+    if (!at->first_mesh || !at->used_materials || !at->texture_uses)
         return false;
     for (int shape = 0; shape < model->shape_count; shape++)
         at->first_mesh[shape] = MR_NONE;
@@ -69,16 +69,9 @@ static bool note_uses(mr_inspection *at)
             at->first_mesh[mesh->shape] = index;
         if (mesh->material != MR_NONE)
             at->used_materials[mesh->material] = true;
+        for (int choice = 0; choice < mesh->choice_count; choice++)
+            at->used_materials[mesh->choices[choice].material] = true;
     }
-    for (int index = 0; index < model->material_count; index++)
-        for (int unit = 0; unit < model->materials[index].mapper_count; unit++)
-            if (model->materials[index].mappers[unit].texture.index != MR_NONE)
-                at->used_textures[model->materials[index].mappers[unit].texture.index] = true;
-    for (const mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++)
-        for (int channel = 0; channel < clip->channel_count; channel++)
-            for (int swap = 0; swap < clip->channels[channel].texture_count; swap++)
-                if (clip->channels[channel].textures[swap].index != MR_NONE)
-                    at->used_textures[clip->channels[channel].textures[swap].index] = true;
     return true;
 }
 

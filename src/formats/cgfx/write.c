@@ -2,6 +2,7 @@
 #include "anim/clips.h"
 #include "formats/cgfx/cgfx.h"
 #include "formats/cgfx/writer.h"
+#include "formats/finish.h"
 
 static void rename_item(mr_export *job, mr_namer *taken, const char **name)
 {
@@ -74,7 +75,7 @@ static void report_losses(const mr_export *job)
     if (model->fog_count)
         mr_warn(job->context, place, "dropped-fog",
                 "fog is left out, since its bytes are not known; keep the original file");
-    mr_report_lost_finish(job);
+    mr_report_lost_finish(job, 0);
 }
 
 static void ready_clips(mr_export *job)

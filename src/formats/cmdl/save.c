@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/cmdl/writer.h"
+#include "formats/finish.h"
 
 /* The file of one texture or table set. */
 typedef struct {
@@ -139,7 +140,7 @@ static void report_losses(const mr_export *job)
     if (names_its_author(model->extras.markup))
         mr_note(job->context, place, "dropped-author",
                 "the author's name and source path are not passed on");
-    mr_report_lost_finish(job);
+    mr_report_lost_finish(job, 0);
 }
 
 void mr_cmdl_save(mr_export *job)

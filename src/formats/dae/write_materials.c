@@ -59,10 +59,20 @@ static void print_effect(const mr_dae_writer *self, int index, const mr_pbr *pbr
     print_sampler(self, "base", &pbr->maps[MR_BASE_MAP]);
     print_sampler(self, "emission", &pbr->maps[MR_EMISSION_MAP]);
     print_sampler(self, "normal", &pbr->maps[MR_NORMAL_MAP]);
-    fputs("<technique sid=\"common\"><lambert>\n", self->stream);
+    const char *shading = mr_has_highlights(pbr) ? "phong" : "lambert";
+    if (mr_has_highlights(pbr))
+        print_sampler(self, "specular", &pbr->maps[MR_SPECULAR_MAP]);
+    fprintf(self->stream, "<technique sid=\"common\"><%s>\n", shading);
     print_channel(self, pbr, "emission", "emission", &pbr->maps[MR_EMISSION_MAP],
                   (mr_color){pbr->emission.r, pbr->emission.g, pbr->emission.b, 1});
     print_channel(self, pbr, "diffuse", "base", &pbr->maps[MR_BASE_MAP], pbr->base);
+    if (mr_has_highlights(pbr)) {
+        print_channel(self, pbr, "specular", "specular", &pbr->maps[MR_SPECULAR_MAP],
+                      (mr_color){pbr->specular.r, pbr->specular.g, pbr->specular.b, 1});
+        fputs("<shininess><float>", self->stream);
+        mr_dae_print_floats(self, &pbr->shininess, 1);
+        fputs("</float></shininess>\n", self->stream);
+    }
     if (pbr->alpha_mode != MR_ALPHA_OPAQUE)
         print_channel(self, pbr, "transparent", "base", &pbr->maps[MR_BASE_MAP],
                       (mr_color){1, 1, 1, pbr->base.a});
@@ -70,7 +80,7 @@ static void print_effect(const mr_dae_writer *self, int index, const mr_pbr *pbr
         mr_warn(self->job->context, mr_model_place(self->model), "dropped-mask",
                 "material \"%s\" is blended, since COLLADA has no alpha cutoff; a .glb has",
                 self->exchange.material_names[index]);
-    fputs("</lambert>", self->stream);
+    fprintf(self->stream, "</%s>", shading);
     if (pbr->maps[MR_NORMAL_MAP].present) {
         fputs("<extra><technique profile=\"FCOLLADA\">", self->stream);
         print_channel(self, pbr, "bump", "normal", &pbr->maps[MR_NORMAL_MAP], pbr->base);
@@ -86,6 +96,7 @@ static void print_effect(const mr_dae_writer *self, int index, const mr_pbr *pbr
 void mr_dae_print_materials(const mr_dae_writer *self)
 {
     const char **files = mr_write_pbr_textures(self->job);
+    mr_report_lost_finish(self->job, MR_FINISH_HIGHLIGHTS);
     bool any = false;
     for (int at = 0; files && at < self->model->texture_count; at++) {
         if (files[at])

@@ -24,6 +24,39 @@ int mr_put_item(mr_gltf_builder *builder, json_t *object, const char *key, json_
     return (int)json_array_size(json_object_get(object, key)) - 1;
 }
 
+void mr_list_extension(mr_gltf_builder *builder, const char *list, const char *name)
+{
+    size_t at = 0;
+    json_t *listed = NULL;
+    json_array_foreach(json_object_get(builder->root, list), at, listed) {
+        if (mr_same(json_string_value(listed), name))
+            return;
+    }
+    mr_put_item(builder, builder->root, list, json_string(name));
+}
+
+json_t *mr_make_way(mr_gltf_builder *builder, json_t *object, const char *path)
+{
+    bool is_extension = false;
+    for (const char *end = NULL; (end = strchr(path, '/')); path = end + 1) {
+        char key[64];
+        snprintf(key, sizeof key, "%.*s", (int)(end - path), path);
+        if (!json_object_get(object, key))
+            mr_put(builder, object, key, json_object());
+        if (is_extension)
+            mr_list_extension(builder, "extensionsUsed", key);
+        object = json_object_get(object, key);
+        is_extension = mr_same(key, "extensions");
+    }
+    return object;
+}
+
+void mr_put_at(mr_gltf_builder *builder, json_t *object, const char *path, json_t *value)
+{
+    const char *slash = strrchr(path, '/');
+    mr_put(builder, mr_make_way(builder, object, path), slash ? slash + 1 : path, value);
+}
+
 int mr_put_view(mr_gltf_builder *builder, const void *bytes, size_t size, int target)
 {
     size_t offset = builder->size, padded = (size + 3) / 4 * 4;

@@ -22,6 +22,14 @@ mr_gltf_builder mr_begin_gltf(mr_arena *arena);
 int mr_put_item(mr_gltf_builder *builder, json_t *object, const char *key, json_t *value);
 void mr_put(mr_gltf_builder *builder, json_t *object, const char *key, json_t *value);
 
+/* The object that the last key of `path` belongs in, such as "a/b/" or "a/b/key". It makes those on
+ * the way, and lists any extension among them as used. NULL if memory is short. */
+json_t *mr_make_way(mr_gltf_builder *builder, json_t *object, const char *path);
+/* As mr_put, at the end of such a path. */
+void mr_put_at(mr_gltf_builder *builder, json_t *object, const char *path, json_t *value);
+/* Adds to "extensionsUsed" or "extensionsRequired", unless it is there. */
+void mr_list_extension(mr_gltf_builder *builder, const char *list, const char *name);
+
 enum { GL_NO_TARGET = 0, GL_VERTICES = 34962, GL_INDICES = 34963 };
 
 /* These return the index of the view, and of the accessor. With `bounded`, it has a min and a max.

@@ -81,6 +81,10 @@ uint32_t *mr_read_indices(mr_gltf *gltf, const mr_value *link, int *count);
 
 void mr_read_materials(mr_gltf *gltf);
 
+/* read_variants.c. The names come first. */
+void mr_read_variant_names(mr_gltf *gltf);
+const mr_variant_choice *mr_read_choices(mr_gltf *gltf, const mr_value *primitive, int *count);
+
 /* read_images.c */
 mr_pbr_texture mr_load_image(mr_gltf *gltf, int index);
 

@@ -2,6 +2,7 @@
 #ifndef MR_GLTF_FORMAT_H
 #define MR_GLTF_FORMAT_H
 
+#include "base/text.h"
 #include "model/clip.h"
 #include "model/pbr.h"
 
@@ -38,6 +39,8 @@ static const char *const gl_light_types[] = {"point", "directional", "spot"};
 
 #define GL_METAL_ROUGH "pbrMetallicRoughness/"
 #define GL_MATERIALS(name) "extensions/KHR_materials_" #name "/"
+#define GL_SPECULAR_GLOSSINESS GL_MATERIALS(pbrSpecularGlossiness)
+#define GL_TRANSFORM "extensions/KHR_texture_transform/"
 
 /* Where a material keeps each value. */
 static const char *const gl_values[MR_PBR_VALUES] = {
@@ -84,5 +87,23 @@ static const struct {
     [MR_TRANSMISSION_MAP] = {GL_MATERIALS(transmission) "transmissionTexture", 0},
     [MR_THICKNESS_MAP] = {GL_MATERIALS(volume) "thicknessTexture", 1},
 };
+
+static inline bool gl_yields_to_specular_glossiness(const char *path)
+{
+    return mr_starts_with(path, GL_METAL_ROUGH) || mr_starts_with(path, GL_MATERIALS(specular)) ||
+           mr_starts_with(path, GL_MATERIALS(ior));
+}
+
+/* NULL if such a material has no such map. */
+static inline const char *gl_path_of_map(mr_map_role role, bool is_specular_glossiness)
+{
+    const char *path = gl_maps[role].path;
+    if (!path || !is_specular_glossiness || !gl_yields_to_specular_glossiness(path))
+        return path;
+    return role == MR_BASE_MAP ? GL_SPECULAR_GLOSSINESS "diffuseTexture"
+           : role == MR_ROUGHNESS_MAP || role == MR_SPECULAR_MAP ? GL_SPECULAR_GLOSSINESS
+               "specularGlossinessTexture"
+                                                                 : NULL;
+}
 
 #endif

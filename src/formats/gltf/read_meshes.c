@@ -11,6 +11,8 @@ typedef struct {
     const mr_vertices *vertices;
     const mr_stream *stream;
     int material;
+    const mr_variant_choice *choices;
+    int choice_count;
 } primitive;
 
 typedef struct {
@@ -104,7 +106,8 @@ static void read_influences(mr_gltf *gltf, const mr_value *attributes, mr_vertic
     }
 }
 
-static void read_targets(mr_gltf *gltf, const mr_value *entry, mr_vertices *vertices)
+static void read_targets(mr_gltf *gltf, const mr_value *entry, const char *const *names,
+                         mr_vertices *vertices)
 {
     mr_value list = mr_member(entry, "targets");
     mr_morph_target *targets =
@@ -114,11 +117,13 @@ static void read_targets(mr_gltf *gltf, const mr_value *entry, mr_vertices *vert
         mr_value target = mr_item(&list, vertices->target_count);
         targets[vertices->target_count] = (mr_morph_target){
             {read_attribute(gltf, &target, "POSITION", -1, 3, vertices->count).numbers,
-             read_attribute(gltf, &target, "NORMAL", -1, 3, vertices->count).numbers}};
+             read_attribute(gltf, &target, "NORMAL", -1, 3, vertices->count).numbers},
+            names[vertices->target_count]};
     }
 }
 
-static const mr_vertices *read_vertices(mr_gltf *gltf, const mr_value *entry, int material)
+static const mr_vertices *read_vertices(mr_gltf *gltf, const mr_value *entry, int material,
+                                        const char *const *target_names)
 {
     mr_value attributes = mr_member(entry, "attributes"), link = mr_member(&attributes, "POSITION");
     mr_floats positions = link.json ? mr_read_floats(gltf, &link, 3) : (mr_floats){0};
@@ -133,7 +138,7 @@ static const mr_vertices *read_vertices(mr_gltf *gltf, const mr_value *entry, in
         read_uv_set(gltf, &attributes, &gltf->uv_plans[material][set], set, &vertices);
     read_colors(gltf, &attributes, &vertices);
     read_influences(gltf, &attributes, &vertices);
-    read_targets(gltf, entry, &vertices);
+    read_targets(gltf, entry, target_names, &vertices);
     return mr_copy(gltf->arena, &vertices, 1, sizeof vertices);
 }
 
@@ -175,16 +180,34 @@ static const mr_stream *read_stream(mr_gltf *gltf, const mr_value *entry, int ve
     return mr_copy(gltf->arena, &stream, 1, sizeof stream);
 }
 
+/* One for each target of any of its primitives; NULL for those that have none. */
+static const char **read_target_names(mr_gltf *gltf, const mr_value *entry)
+{
+    size_t at = 0, count = 0;
+    json_t *item = NULL, *list = mr_descendant(entry, "extras/targetNames").json;
+    json_array_foreach(json_object_get(entry->json, "primitives"), at, item) {
+        count = MR_MAX(count, json_array_size(json_object_get(item, "targets")));
+    }
+    const char **names = MR_NEW(gltf->arena, const char *, count);
+    for (at = 0; names && at < count; at++) {
+        const char *name = json_string_value(json_array_get(list, at));
+        names[at] = name && *name ? mr_copy_string(gltf->arena, name) : NULL;
+    }
+    return names;
+}
+
 static void read_mesh(mr_gltf *gltf, const mr_value *entry, mesh *result)
 {
     mr_value list = mr_member(entry, "primitives");
     *result = (mesh){true, MR_NEW(gltf->arena, primitive, mr_length(&list))};
-    for (int at = 0; result->primitives && at < mr_length(&list); at++) {
+    const char **target_names = read_target_names(gltf, entry);
+    for (int at = 0; result->primitives && target_names && at < mr_length(&list); at++) {
         mr_value item = mr_item(&list, at);
         int material = mr_link(gltf, &item, "material", "materials");
         primitive next = {.material =
                               material == MR_NONE ? mr_count_of(gltf, "materials") : material};
-        next.vertices = read_vertices(gltf, &item, next.material);
+        next.choices = mr_read_choices(gltf, &item, &next.choice_count);
+        next.vertices = read_vertices(gltf, &item, next.material, target_names);
         next.stream = next.vertices ? read_stream(gltf, &item, next.vertices->count) : NULL;
         if (!next.stream)
             continue;
@@ -248,6 +271,8 @@ static void add_shapes(mr_gltf *gltf, int bone, const mesh *source, const skin *
         shape->sets = sets;
         shape->set_count = 1;
         shape->morph_bone = bone;
+        added->choices = next->choices;
+        added->choice_count = next->choice_count;
         added->node_name = name;
         added->node = model->mesh_node_count - 1;
         if (!mr_allow_mesh(gltf->context, model, load, shape))

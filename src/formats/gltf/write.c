@@ -28,9 +28,7 @@ static void write_document(mr_export *job, bool is_binary)
     mr_gltf_put_meshes(&self);
     for (int at = 0; at < self.exchange.skin_count; at++)
         mr_gltf_put_skin(&self, &self.exchange.skins[at]);
-    for (int at = 0; at < model->material_count; at++)
-        mr_gltf_put_material(&self, self.exchange.material_names[at],
-                             &self.exchange.pbr_materials[at]);
+    mr_gltf_put_materials(&self);
     for (int at = 0; at < model->clip_count; at++)
         mr_gltf_put_clip(&self, &model->clips[at]);
     if (!self.out.finite)

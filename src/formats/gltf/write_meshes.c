@@ -95,6 +95,11 @@ static json_t *make_primitive(mr_gltf_writer *self, mr_piece *piece)
                                   part->corners == 3   ? GL_TRIANGLES
                                   : part->corners == 2 ? GL_LINES
                                                        : GL_POINTS);
+    for (int at = 0; at < piece->mesh->choice_count; at++)
+        mr_put_item(&self->out, mr_make_way(&self->out, primitive, GL_MATERIALS(variants)),
+                    "mappings",
+                    json_pack("{sis[i]}", "material", piece->mesh->choices[at].material, "variants",
+                              piece->mesh->choices[at].variant));
     memset(scratch, 0, 4 * (size_t)part->vertices.count * sizeof *scratch);
     for (int at = 0; at < part->vertices.target_count; at++) {
         float *const *offsets = part->offsets[at];
@@ -112,6 +117,16 @@ static json_t *make_primitive(mr_gltf_writer *self, mr_piece *piece)
     mr_release(self->job->arena, scratch);
     mr_release_part(part);
     return primitive;
+}
+
+static void name_targets(mr_gltf_writer *self, json_t *mesh, const mr_vertices *vertices)
+{
+    bool has_names = false;
+    for (int at = 0; at < vertices->target_count; at++)
+        has_names |= vertices->targets[at].name != NULL;
+    for (int at = 0; has_names && at < vertices->target_count; at++)
+        mr_put_item(&self->out, mr_make_way(&self->out, mesh, "extras/"), "targetNames",
+                    mr_json_text(vertices->targets[at].name ? vertices->targets[at].name : ""));
 }
 
 /* A bone's own node holds the first mesh that hangs from it; any other gets a child. */
@@ -134,6 +149,8 @@ static void add_holder(mr_gltf_writer *self, const mr_piece *piece, struct mr_me
     if (piece->skin != MR_NONE)
         mr_put(&self->out, mr_gltf_item_of(self, "nodes", holder->node), "skin",
                json_integer(piece->skin));
+    name_targets(self, mr_gltf_item_of(self, "meshes", holder->mesh),
+                 self->model->shapes[piece->mesh->shape].vertices);
     if (piece->target_count)
         mr_put(&self->out, mr_gltf_item_of(self, "meshes", holder->mesh), "weights",
                mr_json_floats(self->model->weights +

@@ -12,6 +12,7 @@ typedef struct {
     mr_gltf_builder out;
     bool is_binary;
     int *image_of;       /* for each texture: one more than its image, or 0 */
+    mr_map mixed_images; /* by the four mr_channel_source that each was made from */
     json_t **primitives; /* for each piece that has a part */
     struct mr_mesh_holder {
         int key[4]; /* bone, skin, morph bone, targets */
@@ -38,8 +39,14 @@ static inline void mr_gltf_add_child(mr_gltf_writer *self, int parent, int child
                 json_integer(child));
 }
 
-/* write_materials.c */
-void mr_gltf_put_material(mr_gltf_writer *self, const char *name, const mr_pbr *pbr);
+/* write_materials.c. Materials keep their order. */
+void mr_gltf_put_materials(mr_gltf_writer *self);
+
+/* write_textures.c. These return what a material's slot holds. The second makes a new picture,
+ * which lies as `map` does. */
+json_t *mr_gltf_use_map(mr_gltf_writer *self, const mr_pbr_texture *map);
+json_t *mr_gltf_use_mixture(mr_gltf_writer *self, const mr_pbr_texture *map,
+                            const mr_channel_source sources[4]);
 
 /* write_meshes.c */
 void mr_gltf_put_meshes(mr_gltf_writer *self);

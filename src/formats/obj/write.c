@@ -70,20 +70,121 @@ static const char **write_masks(mr_export *job)
     return files;
 }
 
+/* Most programs read a map as grey, and in place of its factor, so that is multiplied in. */
+static const char *write_grey_map(mr_export *job, const mr_pbr *pbr, mr_map_role role,
+                                  mr_map *written, const char **files, int place)
+{
+    if (!pbr->maps[role].present || pbr->unlit)
+        return NULL;
+    mr_channel_source grey = mr_channel_of_map(
+        &pbr->maps[role], role == MR_METALNESS_MAP ? pbr->metallic : pbr->roughness);
+    int earlier = mr_map_get(written, &grey, sizeof grey);
+    if (earlier != MR_NONE)
+        return files[earlier];
+    const void *key = mr_copy(job->arena, &grey, 1, sizeof grey);
+    const char *stem = mr_format(job->arena, "%s_%s", job->model->textures[grey.texture].name,
+                                 mr_map_role_name(role));
+    if (!key || !stem || !mr_map_put(job->arena, written, key, sizeof grey, place))
+        return NULL;
+    marrow_image image =
+        mr_mix_channels(job, (mr_channel_source[]){grey, grey, grey, MR_FULL_CHANNEL});
+    const char *file = mr_write_image_beside(job, mr_name_texture_file(job, stem, ".png"), &image);
+    mr_release(job->arena, image.pixels);
+    return file;
+}
+
+/* For each material, the files of its metalness and its roughness, or NULL. */
+static const char **write_grey_maps(mr_export *job)
+{
+    int count = 2 * job->model->material_count;
+    const char **files = MR_NEW(job->arena, const char *, count);
+    mr_map written = {0};
+    for (int at = 0; files && at < count; at++)
+        files[at] =
+            write_grey_map(job, &job->exchange->pbr_materials[at / 2],
+                           at % 2 ? MR_ROUGHNESS_MAP : MR_METALNESS_MAP, &written, files, at);
+    return files;
+}
+
+static bool is_physical(const mr_pbr *pbr)
+{
+    return mr_finish_of(pbr) & (MR_FINISH_METALNESS | MR_FINISH_ROUGHNESS);
+}
+
+/* Programs without Pr get a highlight of about that size. Half is their usual strength. */
+static void print_finish(FILE *stream, const mr_pbr *pbr, const char *const greys[2])
+{
+    float smoothness = 1 - MR_CLAMP(pbr->roughness, 0, 1);
+    if (mr_has_highlights(pbr)) {
+        print_numbers(stream, "illum 2\nKs",
+                      (const float[]){pbr->specular.r, pbr->specular.g, pbr->specular.b}, 3);
+        print_numbers(stream, "\nNs", &pbr->shininess, 1);
+    } else if (is_physical(pbr)) {
+        print_numbers(stream, "illum 2\nKs 0.5 0.5 0.5\nNs",
+                      (const float[]){1000 * smoothness * smoothness}, 1);
+    } else {
+        fprintf(stream, "illum %d\nKs 0 0 0", !pbr->unlit);
+    }
+    if (!is_physical(pbr))
+        return;
+    print_numbers(stream, "\nPm", greys[0] ? &(float){1} : &pbr->metallic, 1);
+    print_numbers(stream, "\nPr", greys[1] ? &(float){1} : &pbr->roughness, 1);
+}
+
+static bool is_written(const mr_pbr *pbr, mr_map_role role)
+{
+    return pbr->maps[role].present &&
+           (role < MR_CONSOLE_MAPS || (role == MR_SPECULAR_MAP && mr_has_highlights(pbr)) ||
+            ((role == MR_METALNESS_MAP || role == MR_ROUGHNESS_MAP) && !pbr->unlit));
+}
+
+/* That of its first map. */
+static int uv_set_of(const mr_pbr *pbr)
+{
+    for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++)
+        if (is_written(pbr, role))
+            return pbr->maps[role].coordinator.uv_set;
+    return 0;
+}
+
+static void print_maps(mr_export *job, FILE *stream, int material, const char *const *files,
+                       const char *const greys[2])
+{
+    static const char *const keywords[MR_DRAWN_MAPS] = {
+        [MR_BASE_MAP] = "map_Kd",      [MR_NORMAL_MAP] = "norm",      [MR_EMISSION_MAP] = "map_Ke",
+        [MR_METALNESS_MAP] = "map_Pm", [MR_ROUGHNESS_MAP] = "map_Pr", [MR_SPECULAR_MAP] = "map_Ks"};
+    const mr_pbr *pbr = &job->exchange->pbr_materials[material];
+    for (mr_map_role role = 0; role < MR_DRAWN_MAPS && mr_export_is_sound(job); role++) {
+        const mr_pbr_texture *map = &pbr->maps[role];
+        if (!is_written(pbr, role))
+            continue;
+        print_map(stream, keywords[role], map,
+                  role == MR_METALNESS_MAP   ? greys[0]
+                  : role == MR_ROUGHNESS_MAP ? greys[1]
+                                             : files[map->mapper.texture.index]);
+        if (map->coordinator.uv_set != uv_set_of(pbr))
+            mr_warn(job->context, mr_model_place(job->model), "dropped-uv-set",
+                    "the %s map of material \"%.200s\" now lies as its first map does, since an "
+                    "OBJ has one UV set; a .glb has more",
+                    mr_map_role_name(role), job->exchange->material_names[material]);
+    }
+}
+
 /* Returns the name of their file. */
 static const char *write_materials(mr_export *job, const char **names)
 {
-    static const char *const keywords[MR_CONSOLE_MAPS] = {
-        [MR_BASE_MAP] = "map_Kd", [MR_NORMAL_MAP] = "norm", [MR_EMISSION_MAP] = "map_Ke"};
     const mr_exchange *exchange = job->exchange;
     const char *library = mr_name_side_file(&job->files, job->stem, ".mtl"),
-               **files = mr_write_pbr_textures(job), **masks = write_masks(job);
+               **files = mr_write_pbr_textures(job), **masks = write_masks(job),
+               **greys = write_grey_maps(job);
     FILE *stream = mr_begin_side_file(&job->files);
     mr_namer namer = {job->arena};
-    for (int at = 0; stream && names && files && masks && at < job->model->material_count; at++) {
+    for (int at = 0; stream && names && files && masks && greys && at < job->model->material_count;
+         at++) {
         const mr_pbr *pbr = &exchange->pbr_materials[at];
         names[at] = mr_unique_name(&namer, mr_plain_name(job->arena, exchange->material_names[at]));
-        fprintf(stream, "newmtl %s\nillum %d\nKs 0 0 0", names[at], !pbr->unlit);
+        fprintf(stream, "newmtl %s\n", names[at]);
+        print_finish(stream, pbr, &greys[2 * (size_t)at]);
         print_numbers(stream, "\nKd", (const float[]){pbr->base.r, pbr->base.g, pbr->base.b}, 3);
         print_numbers(stream, "\nKe",
                       (const float[]){pbr->emission.r, pbr->emission.g, pbr->emission.b}, 3);
@@ -92,10 +193,7 @@ static const char *write_materials(mr_export *job, const char **names)
             stream, "\nd",
             (const float[]){pbr->alpha_mode == MR_ALPHA_OPAQUE || is_cut_out ? 1 : pbr->base.a}, 1);
         fputc('\n', stream);
-        for (int which = 0; which < MR_CONSOLE_MAPS; which++)
-            if (pbr->maps[which].present)
-                print_map(stream, keywords[which], &pbr->maps[which],
-                          files[pbr->maps[which].mapper.texture.index]);
+        print_maps(job, stream, at, files, &greys[2 * (size_t)at]);
         if (masks[at])
             print_map(stream, "map_d", &pbr->maps[MR_BASE_MAP], masks[at]);
         fputc('\n', stream);
@@ -168,6 +266,7 @@ void mr_obj_write(mr_export *job)
     const mr_exchange *exchange = job->exchange;
     const char **names = MR_NEW(job->arena, const char *, job->model->material_count);
     const char *library = write_materials(job, names);
+    mr_report_lost_finish(job, MR_FINISH_METALNESS | MR_FINISH_ROUGHNESS | MR_FINISH_HIGHLIGHTS);
     if (job->original->bone_count > 1 || job->original->clip_count)
         mr_note(job->context, mr_model_place(job->model), "posed-only",
                 "an OBJ holds the posed vertices and one UV set, without bones or clips");
@@ -188,9 +287,7 @@ void mr_obj_write(mr_export *job)
                 mr_plain_name(job->arena, *piece->name ? piece->name : names[piece->material]),
                 names[piece->material]);
         print_part(job->stream, &part,
-                   MR_UV0 + (mr_usage)exchange->pbr_materials[piece->material]
-                                .maps[MR_BASE_MAP]
-                                .coordinator.uv_set,
+                   MR_UV0 + (mr_usage)uv_set_of(&exchange->pbr_materials[piece->material]),
                    &written);
         mr_release_part(&part);
     }

@@ -213,4 +213,5 @@ void mr_smd_write(mr_export *job)
     write_clips_beside(&writer);
     mr_smd_print_skeleton(&writer, job->stream, MR_NONE);
     print_triangles(&writer);
+    mr_report_lost_finish(job, 0);
 }
