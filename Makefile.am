@@ -671,6 +671,7 @@ endif
 EXTRA_PROGRAMS = samples/make-samples
 samples_make_samples_LDADD = libcore.la
 samples_make_samples_SOURCES = \
+	samples/source/hourglass.c \
 	samples/source/main.c \
 	samples/source/octopus.c \
 	samples/source/samples.h \
@@ -733,6 +734,8 @@ tests_unit_SOURCES = \
 	tests/stage.c \
 	tests/support.c \
 	tests/support.h \
+	tests/swatch.c \
+	tests/swatch.h \
 	tests/test_allocations.c \
 	tests/test_batches.c \
 	tests/test_cgfx.c \
@@ -749,6 +752,7 @@ tests_unit_SOURCES = \
 	tests/test_displays.c \
 	tests/test_empty_pictures.c \
 	tests/test_encodings.c \
+	tests/test_environments.c \
 	tests/test_faults.c \
 	tests/test_fbx_clips.c \
 	tests/test_fbx_faults.c \
@@ -768,6 +772,7 @@ tests_unit_SOURCES = \
 	tests/test_numbers.c \
 	tests/test_obj.c \
 	tests/test_outputs.c \
+	tests/test_physical.c \
 	tests/test_pica.c \
 	tests/test_picture_uses.c \
 	tests/test_pictures.c \
@@ -794,12 +799,14 @@ tests_unit_SOURCES = \
 	tests/test_scene_samples.c \
 	tests/test_scene_time.c \
 	tests/test_schemas.c \
+	tests/test_shadows.c \
 	tests/test_smd.c \
 	tests/test_snapshots.c \
 	tests/test_sources.c \
 	tests/test_stl.c \
 	tests/test_textures.c \
 	tests/test_threads.c \
+	tests/test_transparency.c \
 	tests/test_triangulating.c \
 	tests/test_validating.c \
 	tests/test_window.c \

@@ -48,6 +48,8 @@ static void draw(trial *state, const marrow_model *model, marrow_pose *pose, uin
         marrow_view_set_samples(view, choice & 1 ? 1 : 4);
         marrow_view_set_shading(view, shading, bone);
         marrow_view_set_skeleton(view, (choice & 0x44) == 0x44);
+        marrow_view_set_lights(view, choice & 0x80 ? MARROW_LIGHTS_FILE : MARROW_LIGHTS_AUTO);
+        marrow_view_set_shadow(view, (choice & 0x700) == 0x700);
         if (choice & 2) /* from close by, so that triangles are clipped */
             marrow_view_look_at(view, (double[]){0.3, 1, 0.5}, (double[]){0.5, 2, 0}, NULL);
         succeeded(state, marrow_render(state->context, renderer, pose, view, &picture));
@@ -150,6 +152,13 @@ uint32_t choice_for(const void *content, size_t size)
     return libdeflate_crc32(0, content, size);
 }
 
+static void load_as_environment(trial *state, const char *path)
+{
+    marrow_environment *environment = NULL;
+    succeeded(state, marrow_environment_load(state->context, path, &environment));
+    marrow_environment_free(environment);
+}
+
 const char *exercise_file(const char *path, bool thoroughly, uint32_t choice)
 {
     trial state = {marrow_context_new()};
@@ -160,6 +169,7 @@ const char *exercise_file(const char *path, bool thoroughly, uint32_t choice)
     marrow_context_allow_replacing_inputs(state.context, true);
     if (thoroughly || choice >> 31)
         validate(&state, path);
+    load_as_environment(&state, path);
     marrow_model *model = NULL;
     marrow_pose *pose = NULL;
     if (succeeded(&state, marrow_model_load(state.context, path, NULL, &model)) &&

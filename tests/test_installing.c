@@ -79,7 +79,7 @@ static const struct {
 } completions[] = {
     {"marrow v", "validate", "render"},
     {"marrow render --sh", "--sheet", "--size"},
-    {"marrow view --sh", "--shading", "--sheet"},
+    {"marrow view --s", "--shading", "--sheet"},
     {"marrow render --shading w", "wire", "BONE"},
     {"marrow validate --format j", "junit", "dot"},
     {"marrow help f", "fish", "--"},

@@ -65,10 +65,10 @@ int add_shape(marrow_builder *model, mesh *part, const char *name, int material,
 }
 
 static bool save(marrow_context *context, const char *folder, const char *name,
-                 void (*make)(marrow_builder *model), bool has_cmat)
+                 const char *extension, void (*make)(marrow_builder *model), bool has_cmat)
 {
     char output[4096], materials[4096];
-    snprintf(output, sizeof output, "%s/%s.cmdl", folder, name);
+    snprintf(output, sizeof output, "%s/%s.%s", folder, name, extension);
     snprintf(materials, sizeof materials, "%s/%s.cmat", folder, name);
     marrow_conversion *conversion = need(marrow_conversion_new());
     marrow_conversion_set_texture_format(conversion, "RGB8");
@@ -97,8 +97,12 @@ int main(int argc, char **argv)
     marrow_context *context = need(marrow_context_new());
     marrow_context_keep_notes(context, false);
     marrow_context_allow_replacing_inputs(context, true);
-    bool is_saved = save(context, argv[1], "windmill", make_windmill, false) &&
-                    save(context, argv[1], "octopus", make_octopus, true);
+    char hourglass[4096];
+    snprintf(hourglass, sizeof hourglass, "%s/hourglass.gltf", argv[1]);
+    bool is_saved = save(context, argv[1], "windmill", "cmdl", make_windmill, false) &&
+                    save(context, argv[1], "octopus", "cmdl", make_octopus, true) &&
+                    save(context, argv[1], "hourglass", "gltf", make_hourglass, false) &&
+                    finish_hourglass(hourglass);
     const marrow_message *message = NULL;
     for (size_t at = 0; (message = marrow_context_message(context, at)); at++)
         marrow_message_print(message, stderr);

@@ -43,5 +43,8 @@ int add_shape(marrow_builder *model, mesh *part, const char *name, int material,
 
 void make_windmill(marrow_builder *model);
 void make_octopus(marrow_builder *model);
+void make_hourglass(marrow_builder *model);
+/* The builder has only plain colours, so metal and glass are put into the written glTF. */
+bool finish_hourglass(const char *gltf_path);
 
 #endif

@@ -23,7 +23,7 @@ marrow_status marrow_builder_new(marrow_context *context, const char *name,
     if (submodel) {
         submodel->bone_capacity = MR_USUAL_BONES;
         model->conventions = MR_MODELLING_CONVENTIONS;
-        model->conventions.has_invented_root = false;
+        model->conventions.has_invented_root = model->conventions.shades_physically = false;
         (*builder)->model = model;
         return MARROW_OK;
     }

@@ -65,10 +65,10 @@ static survey survey_frames(marrow_context *context, marrow_sequence *sequence)
             break;
         state.turn_back = glms_mat3_transpose(turn_at(sequence, frame));
         mr_place_bones(sequence->pose, &viewer, sequence->placed);
-        bool turns = sequence->turntable_frames > 0;
+        bool needs_bounds = sequence->turntable_frames > 0 || sequence->view.casts_shadow;
         mr_visit_shown_points(sequence->arena, &sequence->view, sequence->pose, sequence->placed,
-                              turns ? survey_point : mr_enclose,
-                              turns ? (void *)&state : &state.framing);
+                              needs_bounds ? survey_point : mr_enclose,
+                              needs_bounds ? (void *)&state : &state.framing);
     }
     return state;
 }
@@ -88,6 +88,16 @@ static void place_camera(marrow_context *context, marrow_sequence *sequence)
         survey state = survey_frames(context, sequence);
         sequence->viewer = mr_framed_viewer(&state.framing);
     }
+}
+
+/* Under the lowest of all frames, so that a model can leap from it. */
+static void place_ground(marrow_context *context, marrow_sequence *sequence)
+{
+    if (!sequence->view.casts_shadow || !sequence->animates)
+        return;
+    const mr_box bounds = survey_frames(context, sequence).bounds;
+    sequence->view.has_ground = !mr_box_is_empty(&bounds);
+    sequence->view.ground = bounds.min.y;
 }
 
 static int count_frames(marrow_context *context, const marrow_sequence *plan)
@@ -132,6 +142,7 @@ marrow_status marrow_sequence_new(marrow_context *context, marrow_pose *pose,
     plan.arena = mr_arena_new(context->memory_limit);
     if (plan.arena) {
         place_camera(context, &plan);
+        place_ground(context, &plan);
         *sequence = mr_copy(plan.arena, &plan, 1, sizeof plan);
     }
     if (mr_finish(context, plan.arena, pose->model->path) != MARROW_OK) {

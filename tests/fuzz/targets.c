@@ -12,6 +12,7 @@
 #include "formats/smd/smd.h"
 #include "formats/stl/stl.h"
 #include "image/picture.h"
+#include "image/radiance.h"
 #include "io/lz11.h"
 #include "targets.h"
 
@@ -74,6 +75,11 @@ static void mend_webp(uint8_t *bytes, size_t size)
     put_word(bytes + 4, size - 8);
     if (bytes[15] != 'X')
         put_word(bytes + 16, (size - 20) / 2 * 2);
+}
+
+static bool is_radiance(const mr_input *input)
+{
+    return mr_is_radiance(mr_head_of(input));
 }
 
 static bool is_bare_cgfx(const mr_input *input)
@@ -150,6 +156,7 @@ const fuzz_target fuzz_targets[] = {
     {"gif", is_gif},
     {"psd", is_psd},
     {"webp", is_webp, mend_webp},
+    {"radiance", is_radiance},
     {"obj", is_obj},
     {"mtl", is_mtl},
     {"smd", is_smd},

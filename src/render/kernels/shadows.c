@@ -11,7 +11,7 @@ enum { SEARCHED_TAPS = 24, FILTERED_TAPS = 48 };
 #define WIDEST 0.045F
 #define GROUND_DARKNESS 0.45F
 /* The ground's shadow fades out over this share of the picture, or its edge would cut that off. */
-#define FADING_BORDER 0.06F
+#define FADING_BORDER 0.14F
 
 /* In the map's space. */
 typedef struct {
