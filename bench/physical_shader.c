@@ -38,13 +38,14 @@ static const char source[] =
     "    float a = rough * rough, nv = clamp(dot(n, v), 1e-4, 1.0), g = 1 - nv;\n"
     "    vec3 r = normalize(mix(reflect(-v, n), n, a * a));\n"
     "    float blur = 0.03 + 1.2 * a, spread = min(1.4 * a, 1.0);\n"
-    "    float irradiance = dot(DOME, vec3(1, n.y, n.z * 2 / 3)) + matte(dot(n, AXES0[2]), BOX0.w) "
-    "+\n"
-    "        matte(dot(n, AXES1[2]), BOX1.w) + matte(dot(n, AXES2[2]), BOX2.w);\n"
+    "    float irradiance = dot(DOME, vec3(1, n.y, n.z * 2 / 3)) +\n"
+    "        matte(dot(n, AXES0[2]), BOX0.w) + matte(dot(n, AXES1[2]), BOX1.w) +\n"
+    "        matte(dot(n, AXES2[2]), BOX2.w);\n"
+    "    float side = clamp(r.y / blur, -1, 1), level = (1 - abs(r.y)) * (1 - abs(r.y));\n"
     "    float radiance = softbox(AXES0, BOX0, r, blur, spread) +\n"
     "        softbox(AXES1, BOX1, r, blur, spread) + softbox(AXES2, BOX2, r, blur, spread) +\n"
-    "        dot(DOME, vec3(1, mix(clamp(r.y / blur, -1, 1), r.y, spread), (1 - spread / 3) * "
-    "r.z));\n"
+    "        dot(DOME, vec3(1, mix(side, r.y, spread), (1 - spread / 3) * r.z)) *\n"
+    "        (1 + HORIZON * side * level * level * (1 - spread));\n"
     "    float masked = a / (a + nv), u = 1 - masked;\n"
     "    float lost = max(0.84481 * a + 0.37958 * masked -\n"
     "        rough * (0.33938 + 0.83345 * g * masked * masked), 0.0);\n"
@@ -74,8 +75,9 @@ const char *physical_shader(const mr_pbr *pbr)
     const mat4s identity = glms_mat4_identity();
     const mr_studio studio = mr_plan_studio(&identity, 1);
     const char *settings =
-        text_of("#define ROUGHNESS %f\n#define METALLIC %f\n#define DOME %s\n", pbr->roughness,
-                pbr->metallic, spell_vector((float[]){studio.mean, studio.rise, studio.glow}));
+        text_of("#define ROUGHNESS %f\n#define METALLIC %f\n#define HORIZON %f\n#define DOME %s\n",
+                pbr->roughness, pbr->metallic, studio.horizon,
+                spell_vector((float[]){studio.mean, studio.rise, studio.glow}));
     for (int at = 0; at < MR_SOFTBOXES; at++) {
         const mr_softbox *box = &studio.boxes[at];
         settings = text_of(

@@ -12,16 +12,16 @@ static const struct {
     double metallic, roughness;
     const char *extensions;
 } materials[MATERIALS] = {
-    {"brass", 0xF2CB7C, 1, 0.24, "{}"},
+    {"brass", 0xF2C774, 1, 0.2, "{}"},
     {"glass", 0xF4FCFF, 0, 0.03, "{\"KHR_materials_transmission\": {\"transmissionFactor\": 1}}"},
-    {"sand", 0xE2653C, 0, 1, "{}"},
+    {"sand", 0xE88A4E, 0, 1, "{}"},
     {"walnut", 0x4A2415, 0, 0.5,
      "{\"KHR_materials_clearcoat\": {\"clearcoatFactor\": 1, \"clearcoatRoughnessFactor\": 0.08}}"},
     {"steel", 0xD8DCE0, 1, 0.06, "{}"},
     {"blue_glass", 0xFFFFFF, 0, 0.02,
      "{\"KHR_materials_transmission\": {\"transmissionFactor\": 1}, \"KHR_materials_volume\": "
      "{\"thicknessFactor\": 0.6, \"attenuationDistance\": 0.6, "
-     "\"attenuationColor\": [0.3, 0.75, 0.95]}}"},
+     "\"attenuationColor\": [0.45, 0.85, 1]}}"},
 };
 
 enum { MOST_POINTS = 41 };
@@ -129,7 +129,7 @@ static void add_pillars(marrow_builder *model)
     add_bead(&line, 0.035F, 1.12F, 0.07F, 6);
     const char *names[] = {"pillar1", "pillar2", "pillar3"};
     for (int at = 0; at < COUNT(names); at++) {
-        float angle = TURN * (0.26F + (float)at / 3);
+        float angle = TURN * (0.3F + (float)at / 3);
         turn(model, names[at], BRASS, vector(0.77F * sinf(angle), MIDDLE, 0.77F * cosf(angle)),
              &line, 16);
     }
@@ -154,8 +154,8 @@ void make_hourglass(marrow_builder *model)
     add_disc(model, "lid", WALNUT, 2.68F, 0.66F, 0.04F);
     add_bulbs(model);
     add_pillars(model);
-    add_marble(model, "steel_marble", STEEL, vector(-0.75F, 0.27F, 1.2F));
-    add_marble(model, "blue_marble", BLUE_GLASS, vector(1.1F, 0.36F, 0.85F));
+    add_marble(model, "steel_marble", STEEL, vector(-0.4F, 0.27F, 1.3F));
+    add_marble(model, "blue_marble", BLUE_GLASS, vector(1.25F, 0.36F, 0.6F));
 }
 
 bool finish_hourglass(const char *gltf_path)

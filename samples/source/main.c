@@ -1,5 +1,6 @@
 /* Usage: make-samples FOLDER, where FOLDER/source has the octopus's materials. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "samples.h"
 
@@ -71,7 +72,8 @@ static bool save(marrow_context *context, const char *folder, const char *name,
     snprintf(output, sizeof output, "%s/%s.%s", folder, name, extension);
     snprintf(materials, sizeof materials, "%s/%s.cmat", folder, name);
     marrow_conversion *conversion = need(marrow_conversion_new());
-    marrow_conversion_set_texture_format(conversion, "RGB8");
+    if (strcmp(extension, "cmdl") == 0)
+        marrow_conversion_set_texture_format(conversion, "RGB8");
     marrow_builder *builder = NULL;
     marrow_model *model = NULL;
     marrow_pose *pose = NULL;

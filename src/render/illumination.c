@@ -6,8 +6,8 @@ static const struct {
     float half_sizes[2], radiance;
 } softboxes[MR_SOFTBOXES] = {
     {-38, 38, {0.33F, 0.26F}, 5.6F},
-    {62, 4, {0.16F, 0.46F}, 2.0F},
-    {160, 42, {0.5F, 0.16F}, 3.0F},
+    {58, -12, {0.15F, 0.62F}, 1.9F},
+    {150, 74, {0.5F, 0.14F}, 3.0F},
 };
 
 static mat3s axes_of_softbox(int box)
@@ -28,8 +28,10 @@ static void put(float to[3], vec3s value)
 
 mr_studio mr_plan_studio(const mat4s *view_from_camera, float exposure)
 {
-    mr_studio studio = {
-        .mean = 0.41F * exposure, .rise = 0.15F * exposure, .glow = 0.2F * exposure};
+    mr_studio studio = {.mean = 0.41F * exposure,
+                        .rise = 0.15F * exposure,
+                        .glow = 0.2F * exposure,
+                        .horizon = 0.65F};
     put(studio.up, mr_column(view_from_camera, 1));
     put(studio.front, mr_column(view_from_camera, 2));
     for (int at = 0; at < MR_SOFTBOXES; at++) {

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     float up[3], front[3];
     float mean, rise, glow; /* of the dome: all over, above the horizon, and behind the camera */
+    float horizon;          /* its contrast, which only polished surfaces show, and metal needs */
     mr_softbox boxes[MR_SOFTBOXES]; /* the key is first */
 } mr_studio;
 

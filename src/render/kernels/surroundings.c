@@ -37,9 +37,11 @@ INLINE vf studio_irradiance(const mr_studio *studio, v3 normal, vf key_light)
 INLINE vf studio_radiance(const mr_studio *studio, v3 direction, vf alpha, vf key_light)
 {
     const vf blur = 0.03F + 1.2F * alpha, spread = minimum(1.4F * alpha, splat(1));
-    const vf height = row_times(studio->up, direction);
-    vf light = studio->mean + studio->rise * lerp(clamp(height / blur, -1, 1), height, spread) +
+    const vf height = row_times(studio->up, direction), side = clamp(height / blur, -1, 1),
+             level = (1 - absolute(height)) * (1 - absolute(height));
+    vf light = studio->mean + studio->rise * lerp(side, height, spread) +
                studio->glow * (1 - spread * (1.0F / 3)) * row_times(studio->front, direction);
+    light *= 1 + studio->horizon * side * (level * level) * (1 - spread);
     UNROLLED for (int at = 0; at < MR_SOFTBOXES; at++)
     {
         const mr_softbox *box = &studio->boxes[at];
