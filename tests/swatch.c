@@ -1,6 +1,6 @@
 #include "swatch.h"
 
-#include "image/png.h"
+#include <png.h>
 
 static const char *or_empty(const char *text)
 {
@@ -75,11 +75,9 @@ uint32_t swatch_color(swatch square, const marrow_view *view)
 
 void write_pixels(const char *path, int width, int height, const uint32_t *pixels)
 {
-    marrow_image image = {width, height, zeroed((size_t)width * (size_t)height, sizeof *pixels)};
-    memcpy(image.pixels, pixels, mr_pixel_count(&image) * sizeof *pixels);
-    FILE *file = fopen(path, "wb");
-    ck_assert(file && mr_png_write(file, &image, MR_PNG_FAST));
-    ck_assert_int_eq(fclose(file), 0);
+    png_image png = {
+        .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA};
+    ck_assert(png_image_write_to_file(&png, path, 0, pixels, 0, NULL));
 }
 
 void write_environment(const char *path, bool (*is_lit)(vec3s direction, int channel))
