@@ -1,6 +1,6 @@
 #include "render/illumination.h"
 
-/* docs/drawing.md states these numbers. Angles are those of an orbit. */
+/* docs/shading.md states these numbers. Angles are those of an orbit. */
 static const struct {
     double azimuth, elevation;
     float half_sizes[2], radiance;
