@@ -785,6 +785,7 @@ tests_unit_SOURCES = \
 	tests/test_real_cgfx.c \
 	tests/test_real_fbx.c \
 	tests/test_real_files.c \
+	tests/test_real_looks.c \
 	tests/test_real_poses.c \
 	tests/test_release_files.c \
 	tests/test_release_interface.c \

@@ -5,8 +5,8 @@ static const struct {
     double azimuth, elevation;
     float half_sizes[2], radiance;
 } softboxes[MR_SOFTBOXES] = {
-    {-38, 38, {0.33F, 0.26F}, 5.6F},
-    {58, -12, {0.15F, 0.62F}, 1.9F},
+    {-38, 38, {0.33F, 0.26F}, 6.2F},
+    {58, -12, {0.15F, 0.62F}, 1.6F},
     {150, 74, {0.5F, 0.14F}, 3.0F},
 };
 
@@ -28,7 +28,7 @@ static void put(float to[3], vec3s value)
 
 mr_studio mr_plan_studio(const mat4s *view_from_camera, float exposure)
 {
-    mr_studio studio = {.mean = 0.41F * exposure,
+    mr_studio studio = {.mean = 0.37F * exposure,
                         .rise = 0.15F * exposure,
                         .glow = 0.2F * exposure,
                         .horizon = 0.65F};
