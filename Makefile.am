@@ -7,7 +7,7 @@ warnings = -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wshadow -
 	-Wno-missing-field-initializers $(WERROR)
 
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(XML_CFLAGS) $(CGLM_CFLAGS) \
-	$(WEBP_CFLAGS) $(SDL2_CFLAGS)
+	$(WEBP_CFLAGS) $(SDL2_CFLAGS) -DMODULE_FOLDER='"$(pkglibdir)"'
 # Fused multiply-adds would make pictures differ between processors.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden $(warnings)
 
@@ -237,14 +237,17 @@ libcore_la_SOURCES = \
 	src/formats/gltf/format.h \
 	src/formats/gltf/gltf.h \
 	src/formats/gltf/read.c \
+	src/formats/gltf/read_draco.c \
 	src/formats/gltf/read_extensions.c \
 	src/formats/gltf/read_images.c \
 	src/formats/gltf/read_instances.c \
 	src/formats/gltf/read_materials.c \
 	src/formats/gltf/read_meshes.c \
+	src/formats/gltf/read_meshopt.c \
 	src/formats/gltf/read_nodes.c \
 	src/formats/gltf/read_staging.c \
 	src/formats/gltf/read_variants.c \
+	src/formats/gltf/shim_draco.h \
 	src/formats/gltf/write.c \
 	src/formats/gltf/write_clips.c \
 	src/formats/gltf/write_materials.c \
@@ -709,6 +712,26 @@ endif
 
 CLEANFILES = $(EXTRA_PROGRAMS)
 
+# ---- The module that unpacks Draco, and a link to it beside each program that may load it ----
+
+if HAVE_DRACO
+pkglib_LTLIBRARIES = marrow-draco.la
+marrow_draco_la_SOURCES = src/formats/gltf/shim_draco.cpp
+marrow_draco_la_CXXFLAGS = -std=c++17 -Wall -Wextra $(WERROR) $(DRACO_CFLAGS)
+marrow_draco_la_LDFLAGS = -module -avoid-version -shared -no-undefined \
+	-export-symbols-regex '^mr_draco_'
+marrow_draco_la_LIBADD = $(DRACO_LIBS)
+
+module_links = marrow-draco.so tests/marrow-draco.so tests/fuzz/marrow-draco.so
+EXTRA_marrow_DEPENDENCIES = $(module_links)
+CLEANFILES += $(module_links)
+$(module_links): marrow-draco.la
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && ln -sf '$(abs_builddir)/.libs/marrow-draco.so' $@
+endif
+
+# It holds the folder that modules are installed in.
+src/os/process.lo: config.status
+
 include install/install.am
 include tests/robustness.am
 
@@ -834,5 +857,5 @@ lint-flags:
 	@echo -I$(abs_builddir) -I$(abs_srcdir)/src $(AM_CPPFLAGS) \
 		$(TEST_CFLAGS) $(OSMESA_CFLAGS) $(AM_CFLAGS) -fwrapv -Wno-psabi $(avx2_flags) \
 		-DMR_LANES=8 -DMR_KERNEL_SUFFIX=lint '-DSOURCE_FOLDER="."' '-DBUILD_FOLDER="."' \
-		'-DCOMPILER="cc"'
+		'-DCOMPILER="cc"' -UMODULE_FOLDER '-DMODULE_FOLDER="."'
 .PHONY: lint-flags

@@ -13,6 +13,8 @@ AS_CASE(["$prefix$exec_prefix$bindir$libdir"], [*" "*],
 
 AC_CANONICAL_HOST
 AC_PROG_CC
+# Only for Draco.
+AC_PROG_CXX
 AC_PROG_SED
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
@@ -72,6 +74,19 @@ AC_DEFUN([MARROW_OPTIONAL_LIBRARY], [
   AM_CONDITIONAL([HAVE_$1], [test -n "$$1_SONAME"])])
 
 MARROW_OPTIONAL_LIBRARY([SDL2], [sdl2], [sdl2 >= 2.0.5], [SDL_Init], [marrow view])
+
+AC_ARG_WITH([draco], [AS_HELP_STRING([--without-draco], [do without Draco-compressed glTF])])
+have_draco=no
+AS_IF([test "$with_draco" != no], [PKG_CHECK_MODULES([DRACO], [draco >= 1.5], [
+  AC_LANG_PUSH([C++])
+  AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [have_draco=yes])
+  AC_LANG_POP], [:])])
+AS_IF([test "$have_draco" = yes],
+  [AC_DEFINE([HAVE_DRACO], [1], [Whether the module that unpacks Draco is built.])],
+  [test "$with_draco" = yes], [AC_MSG_ERROR([draco 1.5 or a C++ compiler was not found])],
+  [AC_MSG_WARN([building without draco, and so without Draco-compressed glTF])])
+AM_CONDITIONAL([HAVE_DRACO], [test "$have_draco" = yes])
+
 # Only its headers are used.
 PKG_CHECK_MODULES([CGLM], [cglm >= 0.8])
 
@@ -81,7 +96,7 @@ PKG_CHECK_MODULES([OSMESA], [osmesa], [have_osmesa=yes], [have_osmesa=no])
 AM_CONDITIONAL([HAVE_OSMESA], [test "$have_osmesa" = yes])
 
 # Warnings are for our own code.
-for name in DEPS XML WEBP SDL2 CGLM TEST OSMESA; do
+for name in DEPS XML WEBP SDL2 DRACO CGLM TEST OSMESA; do
   eval "${name}_CFLAGS=\$(echo \" \$${name}_CFLAGS\" | sed 's/ -I/ -isystem /g')"
 done
 

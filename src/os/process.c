@@ -1,8 +1,12 @@
 #include "os/process.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <malloc.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -53,5 +57,18 @@ const char *os_load_functions(const char *file, const os_function_slot *slots, v
         memcpy((char *)structure + slots->offset, (void *)&address, sizeof address);
     }
     const char *reason = address ? NULL : dlerror();
-    return address || reason ? reason : file;
+    return address || reason ? reason : "a function is missing";
+}
+
+const char *os_load_module(const char *name, const os_function_slot *slots, void *structure)
+{
+    static const char program[] = "/proc/self/exe";
+    Dl_info own = {0};
+    bool is_shared = dladdr(program, &own) && own.dli_fname && strstr(own.dli_fname, "libmarrow.");
+    char file[PATH_MAX], path[2 * PATH_MAX] = "";
+    if (realpath(is_shared ? own.dli_fname : program, file))
+        snprintf(path, sizeof path, "%.*s/%s", (int)(strrchr(file, '/') - file), file, name);
+    if (access(path, R_OK) != 0)
+        snprintf(path, sizeof path, "%s/%s", MODULE_FOLDER, name);
+    return os_load_functions(path, slots, structure);
 }

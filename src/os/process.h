@@ -28,5 +28,8 @@ typedef struct {
 /* Fills the structure; the slots end with a NULL name. Returns NULL, or else why it could not. The
  * library stays loaded. */
 const char *os_load_functions(const char *file, const os_function_slot *slots, void *structure);
+/* The same for a module of our own. It lies beside the running program or library in a build's
+ * folder, and otherwise where it was installed. */
+const char *os_load_module(const char *name, const os_function_slot *slots, void *structure);
 
 #endif

@@ -84,6 +84,8 @@ const mr_rule mr_reading_rules[] = {
     ERROR("bad-gltf", "a glTF's member is missing or wrong"),
     ERROR("missing-buffer", "a glTF's buffer is not found"),
     ERROR("buffer-range", "a glTF's data runs past its buffer"),
+    ERROR("bad-compression", "a glTF's Draco or meshopt data does not unpack"),
+    WARNING("dropped-uv-set", "a glTF material's maps lie on more than three UV sets"),
     ERROR("unsupported-extension", "a glTF requires an extension that Marrow lacks"),
     WARNING("ignored-extension", "a glTF uses such an extension"),
     ERROR("bad-collada", "a COLLADA element lacks a part that it needs"),

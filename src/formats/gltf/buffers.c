@@ -60,25 +60,34 @@ static mr_bytes buffer_at(mr_gltf *gltf, int index)
     return *buffer;
 }
 
+mr_bytes mr_part_of_buffer(mr_gltf *gltf, const mr_value *view)
+{
+    mr_value link = mr_member(view, "buffer");
+    int index = mr_index_in(gltf, &link, "buffers");
+    mr_bytes buffer = index == MR_NONE ? (mr_bytes){0} : buffer_at(gltf, index);
+    size_t offset = (size_t)mr_whole(gltf, view, "byteOffset", 0),
+           size = (size_t)mr_whole(gltf, view, "byteLength", -1);
+    if (buffer.bytes && offset + size <= buffer.size)
+        return (mr_bytes){buffer.bytes + offset, size};
+    if (buffer.bytes)
+        mr_error(gltf->context, mr_place_of(gltf, view), "buffer-range",
+                 "this view ends at byte %zu, but its buffer has %zu; the file is cut short or its "
+                 "buffer is another's",
+                 offset + size, buffer.size);
+    return (mr_bytes){0};
+}
+
 mr_bytes mr_buffer_view(mr_gltf *gltf, const mr_value *link, int *stride)
 {
     int index = mr_index_in(gltf, link, "bufferViews");
     if (index == MR_NONE)
         return (mr_bytes){0};
-    mr_value view = mr_entry(gltf, "bufferViews", index), buffer_link = mr_member(&view, "buffer");
-    int buffer_index = mr_index_in(gltf, &buffer_link, "buffers");
-    mr_bytes buffer = buffer_index == MR_NONE ? (mr_bytes){0} : buffer_at(gltf, buffer_index);
-    size_t offset = (size_t)mr_whole(gltf, &view, "byteOffset", 0),
-           size = (size_t)mr_whole(gltf, &view, "byteLength", -1);
+    mr_value view = mr_entry(gltf, "bufferViews", index);
+    mr_bytes *kept = &gltf->views[index];
+    if (!kept->bytes && !mr_unpack_meshopt(gltf, &view, kept))
+        *kept = mr_part_of_buffer(gltf, &view);
     *stride = mr_whole(gltf, &view, "byteStride", 0);
-    if (buffer.bytes && offset + size <= buffer.size)
-        return (mr_bytes){buffer.bytes + offset, size};
-    if (buffer.bytes)
-        mr_error(gltf->context, mr_place_of(gltf, &view), "buffer-range",
-                 "this view ends at byte %zu, but its buffer has %zu; the file is cut short or its "
-                 "buffer is another's",
-                 offset + size, buffer.size);
-    return (mr_bytes){0};
+    return *kept;
 }
 
 /* Elements in memory, known to lie within their view. */
@@ -189,24 +198,36 @@ static bool apply_sparse(mr_gltf *gltf, const mr_value *sparse, int type, expans
     return places.first && replacements.first;
 }
 
-static bool expand(mr_gltf *gltf, const mr_value *accessor, expansion *to)
+int mr_width_of_accessor(const mr_value *accessor)
+{
+    int components = MR_COUNT(gl_types) - 1;
+    while (components > 0 &&
+           !(gl_types[components] && mr_says(accessor, "type", gl_types[components])))
+        components--;
+    return components;
+}
+
+double mr_divisor_of(mr_gltf *gltf, const mr_value *accessor)
 {
     static const double divisors[] = {127, 255, 32767, 65535};
+    if (!json_is_true(json_object_get(accessor->json, "normalized")))
+        return 0;
+    int type = mr_whole(gltf, accessor, "componentType", -1);
+    return type >= GL_BYTE && type <= GL_USHORT ? divisors[type - GL_BYTE] : 0;
+}
+
+static bool expand(mr_gltf *gltf, const mr_value *accessor, expansion *to)
+{
     int type = mr_whole(gltf, accessor, "componentType", -1);
     to->count = mr_whole(gltf, accessor, "count", -1);
     to->finite = true;
-    while (++to->components < MR_COUNT(gl_types) &&
-           !(gl_types[to->components] && mr_says(accessor, "type", gl_types[to->components]))) {
-    }
-    if (to->components == MR_COUNT(gl_types) ||
-        (to->as_indices && (to->components != 1 || !is_index_type(type)))) {
+    to->components = mr_width_of_accessor(accessor);
+    if (to->components == 0 || (to->as_indices && (to->components != 1 || !is_index_type(type)))) {
         mr_expected(gltf, accessor,
                     to->as_indices ? "a list of unsigned SCALARs" : "of a known type");
         return false;
     }
-    if (json_is_true(json_object_get(accessor->json, "normalized")) && type >= GL_BYTE &&
-        type <= GL_USHORT)
-        to->divisor = divisors[type - GL_BYTE];
+    to->divisor = mr_divisor_of(gltf, accessor);
 
     /* Without a view it is all zeros, and nothing but the rest of the file can vouch for its count.
      */
@@ -239,14 +260,19 @@ mr_floats mr_read_floats(mr_gltf *gltf, const mr_value *link, int components)
         *kept = expand(gltf, &accessor, &to) ? (mr_floats){to.numbers, to.count, to.components}
                                              : (mr_floats){.components = -1};
     }
-    if (kept->numbers && (components ? kept->components != components : kept->components > 4)) {
+    return mr_with_components(gltf, link, *kept, components);
+}
+
+mr_floats mr_with_components(mr_gltf *gltf, const mr_value *link, mr_floats values, int components)
+{
+    if (values.numbers && (components ? values.components != components : values.components > 4)) {
         char expected[40];
         snprintf(expected, sizeof expected, "an accessor of type %s",
                  gl_types[components ? components : 4]);
         mr_expected(gltf, link, expected);
         return (mr_floats){0};
     }
-    return *kept;
+    return values;
 }
 
 uint32_t *mr_read_indices(mr_gltf *gltf, const mr_value *link, int *count)

@@ -36,7 +36,7 @@ typedef struct {
     size_t bytes_seen;
 
     /* What has been read, by its index in the file. */
-    mr_bytes *buffers;
+    mr_bytes *buffers, *views;
     mr_floats *accessors;
     int *texture_of_image; /* 0 until it is tried; then its index plus 2 */
     mr_uv_plan (
@@ -74,10 +74,30 @@ bool mr_says(const mr_value *object, const char *key, const char *text);
 
 /* buffers.c. Bytes are NULL after a failure. A file that is not found is not reported. */
 mr_bytes mr_fetch_uri(mr_gltf *gltf, const mr_value *uri, bool *found);
+/* The bytes that its "buffer", "byteOffset" and "byteLength" give, packed or not. */
+mr_bytes mr_part_of_buffer(mr_gltf *gltf, const mr_value *view);
 mr_bytes mr_buffer_view(mr_gltf *gltf, const mr_value *link, int *stride);
 /* `components` is what the use needs; 0 allows any. */
 mr_floats mr_read_floats(mr_gltf *gltf, const mr_value *link, int components);
+/* The same check, for values from elsewhere. */
+mr_floats mr_with_components(mr_gltf *gltf, const mr_value *link, mr_floats values, int components);
 uint32_t *mr_read_indices(mr_gltf *gltf, const mr_value *link, int *count);
+/* The first gives 0 for an unknown type, and the second unless its integers are normalised. */
+int mr_width_of_accessor(const mr_value *accessor);
+double mr_divisor_of(mr_gltf *gltf, const mr_value *accessor);
+
+/* read_meshopt.c. False if the view is to be read plainly. A failure leaves `unpacked` alone. */
+bool mr_unpack_meshopt(mr_gltf *gltf, const mr_value *view, mr_bytes *unpacked);
+
+/* read_draco.c. What stands in for a primitive's accessors; all zeros if it is not packed. */
+typedef struct {
+    mr_map names; /* into the attributes */
+    mr_floats *attributes;
+    uint32_t *indices;
+    int index_count;
+} mr_unpacked;
+
+mr_unpacked mr_unpack_draco(mr_gltf *gltf, const mr_value *primitive);
 
 void mr_read_materials(mr_gltf *gltf);
 
@@ -94,6 +114,7 @@ void mr_read_clips(mr_gltf *gltf);
 
 /* read_extensions.c */
 void mr_check_extensions(mr_gltf *gltf);
+bool mr_requires(const mr_gltf *gltf, const char *extension);
 
 /* read_staging.c: cameras, lights, and what is invisible. The meshes come first. */
 void mr_read_staging(mr_gltf *gltf);

@@ -122,6 +122,7 @@ static void read_document(mr_gltf *gltf)
         mr_read_meshes, mr_read_staging,     mr_read_clips};
     mr_arena *arena = gltf->arena;
     gltf->buffers = MR_NEW(arena, mr_bytes, mr_count_of(gltf, "buffers"));
+    gltf->views = MR_NEW(arena, mr_bytes, mr_count_of(gltf, "bufferViews"));
     gltf->accessors = MR_NEW(arena, mr_floats, mr_count_of(gltf, "accessors"));
     gltf->texture_of_image = MR_NEW(arena, int, mr_count_of(gltf, "images"));
     gltf->bone_of_node = MR_NEW(arena, int, mr_count_of(gltf, "nodes"));

@@ -44,11 +44,11 @@ static bool only_changes_look(const char *extension)
     return false;
 }
 
-static bool lists(const mr_gltf *gltf, const char *list, const char *extension)
+bool mr_requires(const mr_gltf *gltf, const char *extension)
 {
     json_t *name = NULL;
     size_t at = 0;
-    json_array_foreach(json_object_get(gltf->root.json, list), at, name) {
+    json_array_foreach(json_object_get(gltf->root.json, "extensionsRequired"), at, name) {
         if (mr_same(json_string_value(name), extension))
             return true;
     }
@@ -65,7 +65,7 @@ static void check_fallbacks(mr_gltf *gltf)
                   {"EXT_texture_avif", "AVIF", true},
                   {"MSFT_texture_dds", "DDS", true}};
     for (int kind = 0; kind < MR_COUNT(unread); kind++) {
-        if (unread[kind].is_excused && !lists(gltf, "extensionsRequired", unread[kind].extension))
+        if (unread[kind].is_excused && !mr_requires(gltf, unread[kind].extension))
             continue;
         for (int at = 0; at < mr_count_of(gltf, "textures") && mr_gltf_is_sound(gltf); at++) {
             mr_value texture = mr_entry(gltf, "textures", at);

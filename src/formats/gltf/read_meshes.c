@@ -27,15 +27,28 @@ typedef struct {
     int count;
 } skin;
 
+/* The attributes of a primitive, or of a morph target. */
+typedef struct {
+    mr_value links;
+    mr_unpacked unpacked;
+} attribute_list;
+
+enum { ANY_COUNT = -1 };
+
 /* Empty if the primitive lacks it. */
-static mr_floats read_attribute(mr_gltf *gltf, const mr_value *attributes, const char *stem,
+static mr_floats read_attribute(mr_gltf *gltf, const attribute_list *attributes, const char *stem,
                                 int number, int components, int count)
 {
     char key[32];
     snprintf(key, sizeof key, number < 0 ? "%s" : "%s_%d", stem, number);
-    mr_value link = mr_member(attributes, key);
-    mr_floats values = link.json ? mr_read_floats(gltf, &link, components) : (mr_floats){0};
-    if (!values.numbers || values.count == count)
+    mr_value link = mr_member(&attributes->links, key);
+    int packed = mr_map_get_name(&attributes->unpacked.names, key);
+    mr_floats values =
+        packed != MR_NONE
+            ? mr_with_components(gltf, &link, attributes->unpacked.attributes[packed], components)
+        : link.json ? mr_read_floats(gltf, &link, components)
+                    : (mr_floats){0};
+    if (!values.numbers || values.count == count || count == ANY_COUNT)
         return values;
     mr_expected(gltf, &link, "an accessor with as many elements as POSITION");
     return (mr_floats){0};
@@ -54,8 +67,8 @@ static float *new_attribute(mr_gltf *gltf, mr_vertices *vertices, mr_usage usage
     return numbers;
 }
 
-static void read_uv_set(mr_gltf *gltf, const mr_value *attributes, const mr_uv_plan *plan, int set,
-                        mr_vertices *vertices)
+static void read_uv_set(mr_gltf *gltf, const attribute_list *attributes, const mr_uv_plan *plan,
+                        int set, mr_vertices *vertices)
 {
     mr_floats source = read_attribute(gltf, attributes, "TEXCOORD", plan->needed ? plan->from : set,
                                       2, vertices->count);
@@ -66,7 +79,7 @@ static void read_uv_set(mr_gltf *gltf, const mr_value *attributes, const mr_uv_p
     }
 }
 
-static void read_colors(mr_gltf *gltf, const mr_value *attributes, mr_vertices *vertices)
+static void read_colors(mr_gltf *gltf, const attribute_list *attributes, mr_vertices *vertices)
 {
     mr_floats source = read_attribute(gltf, attributes, "COLOR", 0, 0, vertices->count);
     float *colors =
@@ -78,7 +91,7 @@ static void read_colors(mr_gltf *gltf, const mr_value *attributes, mr_vertices *
 }
 
 /* Joins the sets of four, and makes each vertex's weights sum to one, as glTF's viewers do. */
-static void read_influences(mr_gltf *gltf, const mr_value *attributes, mr_vertices *vertices)
+static void read_influences(mr_gltf *gltf, const attribute_list *attributes, mr_vertices *vertices)
 {
     mr_floats joints[MR_MAX_INFLUENCES / 4], weights[MR_MAX_INFLUENCES / 4];
     size_t sets = 0;
@@ -88,8 +101,8 @@ static void read_influences(mr_gltf *gltf, const mr_value *attributes, mr_vertic
         if (!joints[sets].numbers || !weights[sets].numbers)
             break;
     }
-    if (json_object_get(attributes->json, "JOINTS_4"))
-        mr_warn(gltf->context, mr_place_of(gltf, attributes), "dropped-weights",
+    if (json_object_get(attributes->links.json, "JOINTS_4"))
+        mr_warn(gltf->context, mr_place_of(gltf, &attributes->links), "dropped-weights",
                 "only the first 16 weights of a vertex are read; limit them before exporting");
     float *entries = sets ? new_attribute(gltf, vertices, MR_BONE_INDEX, 4 * (int)sets) : NULL;
     float *shares = sets ? new_attribute(gltf, vertices, MR_BONE_WEIGHT, 4 * (int)sets) : NULL;
@@ -114,7 +127,7 @@ static void read_targets(mr_gltf *gltf, const mr_value *entry, const char *const
         mr_length(&list) ? MR_NEW(gltf->arena, mr_morph_target, mr_length(&list)) : NULL;
     vertices->targets = targets;
     for (; targets && vertices->target_count < mr_length(&list); vertices->target_count++) {
-        mr_value target = mr_item(&list, vertices->target_count);
+        attribute_list target = {mr_item(&list, vertices->target_count)};
         targets[vertices->target_count] = (mr_morph_target){
             {read_attribute(gltf, &target, "POSITION", -1, 3, vertices->count).numbers,
              read_attribute(gltf, &target, "NORMAL", -1, 3, vertices->count).numbers},
@@ -123,10 +136,11 @@ static void read_targets(mr_gltf *gltf, const mr_value *entry, const char *const
 }
 
 static const mr_vertices *read_vertices(mr_gltf *gltf, const mr_value *entry, int material,
+                                        const mr_unpacked *unpacked,
                                         const char *const *target_names)
 {
-    mr_value attributes = mr_member(entry, "attributes"), link = mr_member(&attributes, "POSITION");
-    mr_floats positions = link.json ? mr_read_floats(gltf, &link, 3) : (mr_floats){0};
+    attribute_list attributes = {mr_member(entry, "attributes"), *unpacked};
+    mr_floats positions = read_attribute(gltf, &attributes, "POSITION", -1, 3, ANY_COUNT);
     if (!positions.numbers)
         return NULL;
     mr_vertices vertices = {.count = positions.count};
@@ -152,20 +166,27 @@ static void unroll_line_strip(mr_gltf *gltf, mr_stream *stream, bool closes)
     *stream = (mr_stream){MR_LINES, pairs, pairs ? 2 * (int)lines : 0, stream->index_bytes};
 }
 
-static const mr_stream *read_stream(mr_gltf *gltf, const mr_value *entry, int vertex_count)
+static const mr_stream *read_stream(mr_gltf *gltf, const mr_value *entry,
+                                    const mr_unpacked *unpacked, int vertex_count)
 {
     static const mr_topology topologies[] = {
         MR_POINTS, MR_LINES, MR_LINES, MR_LINES, MR_TRIANGLES, MR_TRIANGLE_STRIP, MR_TRIANGLE_FAN};
     mr_value link = mr_member(entry, "indices");
     int mode = mr_whole(gltf, entry, "mode", GL_TRIANGLES), count = vertex_count;
-    uint32_t *indices =
-        link.json ? mr_read_indices(gltf, &link, &count) : MR_NEW(gltf->arena, uint32_t, count);
+    uint32_t *indices = unpacked->indices;
+    if (indices) { /* Draco gives triangles, even for a strip */
+        count = unpacked->index_count;
+        mode = mode == GL_TRIANGLE_STRIP ? GL_TRIANGLES : mode;
+    } else {
+        indices =
+            link.json ? mr_read_indices(gltf, &link, &count) : MR_NEW(gltf->arena, uint32_t, count);
+    }
     if (mode > GL_TRIANGLE_FAN)
         mr_expected(gltf, entry, "a primitive whose mode is from 0 to 6");
     if (!indices || mode > GL_TRIANGLE_FAN)
         return NULL;
     for (int at = 0; at < count; at++) {
-        indices[at] = link.json ? indices[at] : (uint32_t)at;
+        indices[at] = link.json || unpacked->indices ? indices[at] : (uint32_t)at;
         if (indices[at] < (uint32_t)vertex_count)
             continue;
         mr_error(gltf->context, mr_place_of(gltf, &link), "index-range",
@@ -207,8 +228,11 @@ static void read_mesh(mr_gltf *gltf, const mr_value *entry, mesh *result)
         primitive next = {.material =
                               material == MR_NONE ? mr_count_of(gltf, "materials") : material};
         next.choices = mr_read_choices(gltf, &item, &next.choice_count);
-        next.vertices = read_vertices(gltf, &item, next.material, target_names);
-        next.stream = next.vertices ? read_stream(gltf, &item, next.vertices->count) : NULL;
+        mr_unpacked unpacked = mr_unpack_draco(gltf, &item);
+        next.vertices = read_vertices(gltf, &item, next.material, &unpacked, target_names);
+        next.stream =
+            next.vertices ? read_stream(gltf, &item, &unpacked, next.vertices->count) : NULL;
+        mr_map_release(gltf->arena, &unpacked.names);
         if (!next.stream)
             continue;
         result->primitives[result->count++] = next;
