@@ -83,7 +83,7 @@ static void put_values(FILE *file, const char *name, const mr_vertices *vertices
                        const int32_t *corners, size_t count)
 {
     size_t components = usage == MR_UV0 ? 2 : 3;
-    double *numbers = need(calloc(count * components, sizeof *numbers));
+    double *numbers = need(calloc(count * components + 1, sizeof *numbers));
     for (size_t at = 0; at < count * components; at++) {
         size_t item = at / components;
         int32_t vertex = corners ? MR_MAX(corners[item], ~corners[item]) : (int32_t)item;

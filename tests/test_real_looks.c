@@ -44,11 +44,9 @@ SHARED_TEST_EACH(a_sample_looks_as_it_does_in_three_js, ROWS)
     for (int at = 0; at < FIELDS; at++)
         fields[at] = strsep(&line, "\t");
     const char *folder = shared_path("gltf-looks");
-    outcome drawn = run(
-        "marrow render '%s/%s' %s --size %d --background 808080 -o ours.png", folder, fields[MODEL],
-        replaced_everywhere(fields[FLAGS], "studio.hdr",
-                            text_of("'%s'", shared_path("environments/studio.hdr"))),
-        SIDE);
+    outcome drawn =
+        run("cp '%s' . && marrow render '%s/%s' %s --size %d --background 808080 -o ours.png",
+            shared_path("environments/studio.hdr"), folder, fields[MODEL], fields[FLAGS], SIDE);
     ck_assert_msg(drawn.status == 0, "%s", drawn.err);
     const marrow_image pictures[2] = {read_png("ours.png"),
                                       read_png(text_of("%s/%s", folder, fields[REFERENCE]))};
