@@ -116,3 +116,15 @@ TEST(a_scenes_ball_darkens_its_floor_and_nothing_is_brighter)
     ck_assert_int_gt(darkened, 25);
     ck_assert_int_lt(darkened, 100);
 }
+
+TEST(a_scenes_unlit_floor_takes_no_shadow)
+{
+    write_text("ball.lua", "ellipsoid{position = {0, 2, 0}, size = {2, 2, 2}}\n"
+                           "world:lit(false):ellipsoid{size = {14, 0.02, 14}}\n");
+    marrow_view *view = view_of_yard();
+    marrow_view_set_lights(view, MARROW_LIGHTS_AUTO);
+    const marrow_image picture = draw_pose(pose_of(load("ball.lua")), view);
+    for (int step = 0; step < 16; step++)
+        assert_color(seen_at(&picture, 1.5 * cos(step * 0.4), 1.5 * sin(step * 0.4)), 255, 255, 255,
+                     255);
+}

@@ -181,6 +181,14 @@ static bool is_solid_or_blended_over(const mr_material *material)
                                         blend.rgb.destination == MR_FACTOR_ONE_MINUS_SOURCE_ALPHA));
 }
 
+/* A console's own material without lighting is mostly a surface whose light is painted on. */
+static bool takes_shadows(const marrow_model *model, const mr_material *material)
+{
+    const bool is_lit = material->fragment_lit || material->vertex_lit || material->hemisphere_lit;
+    return is_solid_or_blended_over(material) && !material->shows_normals &&
+           (is_lit || !model->conventions.has_pbr_materials);
+}
+
 static bool is_physical(const mr_program_setting *setting, const mr_material *material)
 {
     return setting->shades_physically && material->pbr;
@@ -208,8 +216,7 @@ static bool compile_combiner(const mr_program_setting *setting, mr_program *prog
         if (program->combiner.reads[MR_SOURCE_TEXTURE0 + unit] ||
             (program->bumped && material->lighting.bump_unit == unit))
             planned = plan_unit(setting, program, unit);
-    program->is_dimmed_by_shadow =
-        setting->has_shadow && is_solid_or_blended_over(material) && !material->shows_normals;
+    program->is_dimmed_by_shadow = setting->has_shadow && takes_shadows(setting->model, material);
     if (program->is_dimmed_by_shadow && !program->is_fragment_lit)
         program->normal_field = add_fields(program, 3);
     program->needs_normals |= program->is_dimmed_by_shadow;
