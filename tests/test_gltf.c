@@ -116,7 +116,7 @@ TEST_EACH(a_tangent_that_is_worked_out_has_the_hand_of_its_uvs, 2)
 }
 
 static const char *const broken[][2] = {
-    {ONE_MESH ",'extensionsRequired':['KHR_draco_mesh_compression']", "KHR_draco_mesh_compression"},
+    {ONE_MESH ",'extensionsRequired':['ACME_geometry']", "ACME_geometry"},
     {"'nodes':[{'mesh':3}]", "/nodes/0/mesh"},
     {"'nodes':[{'children':[1]},{'children':[0]}]", "its own ancestor"},
     {"'nodes':[{'translation':[1,'x',3]}]", "/nodes/0/translation"},
@@ -194,4 +194,31 @@ TEST(an_obj_reads_no_library_outside_its_folder)
                "mtllib ../outside.mtl\nv 0 0 0\nv 1 0 0\nv 1 2 0\nusemtl red\nf 1 2 3\n");
     load("in/model.obj");
     assert_contains(all_messages(), "\"outside.mtl\" was not found");
+}
+
+/* The triangle faces +Z, and its last corner follows a second joint, wholly or in part. That joint
+ * is moved, turned and stretched. In the last case the skin's bind pose cannot be the skeleton's.
+ */
+TEST_EACH(normals_that_are_added_to_a_skin_agree_with_its_faces, 3)
+{
+    marrow_model *model = load_gltf(
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}]"
+        "}],'skins':[{'joints':[1,2],'inverseBindMatrices':3}],'nodes':[{'mesh':0,'skin':0}"
+        ",{'children':[2]},{'translation':[0,0,5],'rotation':[0.7071068,0,0,0.7071068],"
+        "'scale':[1,2,4]}]",
+        (const char *[]){TRIANGLE, "uVEC4 0 0 0 0  0 0 0 0  1 0 0 0",
+                         _i ? "VEC4 1 0 0 0  1 0 0 0  .5 .5 0 0" : "VEC4 1 0 0 0  1 0 0 0  1 0 0 0",
+                         text_of("MAT4 1 0 0 0  0 1 0 0  0 0 1 0  0 0 0 1   "
+                                 "1 0 0 0  %d %d -.25 0  0 .5 0 0  0 -2.5 0 1",
+                                 _i / 2, _i / 2),
+                         NULL});
+    converted(pose_of(converted(pose_of(model), NULL, "out.cmdl")), NULL, "out.obj");
+    const mr_vertices *posed = load("out.obj")->shapes->vertices;
+    vec3s first = mr_vertex_position(posed, 0),
+          face = glms_vec3_normalize(
+              glms_vec3_cross(glms_vec3_sub(mr_vertex_position(posed, 1), first),
+                              glms_vec3_sub(mr_vertex_position(posed, 2), first)));
+    for (uint32_t at = 0; at < 3; at++)
+        ck_assert_float_gt(glms_vec3_dot(glms_vec3(mr_vertex_value(posed, MR_NORMAL, at)), face),
+                           0.9999F);
 }

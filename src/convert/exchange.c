@@ -109,7 +109,7 @@ static void supply_tangents(const mr_pbr *pbr, mr_part *part)
     if (!coat->present || pbr->maps[MR_NORMAL_MAP].present || part->corners < 3)
         return;
     if (!part->numbers[MR_NORMAL] && part->vertices.target_count == 0)
-        mr_add_flat_normals(part);
+        mr_add_flat_normals(part, NULL);
     if (part->numbers[MR_NORMAL] && !part->numbers[MR_TANGENT])
         mr_add_tangents(part, MR_UV0 + (mr_usage)coat->coordinator.uv_set);
 }

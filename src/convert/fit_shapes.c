@@ -89,6 +89,17 @@ static void bake_binds(fitter *state, const mr_shape *shape, const mr_set *set, 
     part->inverse_binds = NULL;
 }
 
+/* They are those of its faces as they stand at rest, so this comes after its binds are baked. */
+static void give_skin_normals(const fitter *state, mr_part *part)
+{
+    mat4s *spaces =
+        part->skinning == MR_SKIN_RIGID ? MR_NEW(part->arena, mat4s, part->bone_count) : NULL;
+    for (int entry = 0; spaces && entry < part->bone_count; entry++)
+        spaces[entry] = state->placed[part->bones[entry]].world_from_bone;
+    mr_add_flat_normals(part, spaces);
+    mr_release(part->arena, spaces);
+}
+
 static void fit_set(fitter *state, int index, const mr_vertices *vertices, const mr_set *set,
                     mr_part **pieces, int *count)
 {
@@ -98,21 +109,20 @@ static void fit_set(fitter *state, int index, const mr_vertices *vertices, const
     mr_part part = mr_take_part(state->model->arena, vertices, set);
     if (part.index_count == 0)
         return;
-    bool is_bound = part.inverse_binds, lacks_normals = given->implies_normals &&
-                                                        state->uses[index].needs_normals &&
-                                                        !part.numbers[MR_NORMAL];
+    bool lacks_normals =
+        given->implies_normals && state->uses[index].needs_normals && !part.numbers[MR_NORMAL];
     state->given_normals += lacks_normals;
-    if (lacks_normals && !is_bound)
-        mr_add_flat_normals(&part);
-    if (is_bound)
+    if (lacks_normals && part.skinning == MR_SKIN_NONE)
+        mr_add_flat_normals(&part, NULL);
+    if (part.inverse_binds)
         bake_binds(state, shape, set, &part);
     state->left_handed += mr_drop_handedness(&part);
     if (given->mirrors_keep_front && mr_set_is_mirrored(state->rest, state->placed, shape, set)) {
         mr_turn_part_over(&part);
         state->turned_over++;
     }
-    if (lacks_normals && is_bound) /* only now, since baking bends its faces */
-        mr_add_flat_normals(&part);
+    if (lacks_normals && part.skinning != MR_SKIN_NONE)
+        give_skin_normals(state, &part);
     state->smooth_parts += part.skinning == MR_SKIN_SMOOTH;
     float lost = mr_limit_weights(&part, state->settings->max_bones);
     state->lost_weight = MR_MAX(state->lost_weight, lost);

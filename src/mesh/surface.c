@@ -12,7 +12,33 @@ static vec3s side_of(const mr_part *part, mr_usage usage, const uint32_t *corner
     return glms_vec3_sub(value_at(part, usage, corners[to]), value_at(part, usage, corners[0]));
 }
 
-void mr_add_flat_normals(mr_part *part)
+static const mat4s *space_of(const mr_part *part, const mat4s *spaces, uint32_t vertex)
+{
+    size_t first = vertex * (size_t)mr_influence_count(part);
+    return &spaces[(int)part->numbers[MR_BONE_INDEX][first]];
+}
+
+/* In the space of that corner. */
+static vec3s face_normal(const mr_part *part, const mat4s *spaces, const uint32_t *corners,
+                         int corner)
+{
+    vec3s points[3];
+    for (int at = 0; at < 3; at++) {
+        points[at] = value_at(part, MR_POSITION, corners[at]);
+        if (spaces)
+            points[at] = mr_transform_point(space_of(part, spaces, corners[at]), points[at]);
+    }
+    vec3s normal = glms_vec3_cross(glms_vec3_normalize(glms_vec3_sub(points[1], points[0])),
+                                   glms_vec3_normalize(glms_vec3_sub(points[2], points[0])));
+    if (spaces) { /* normals leave that space by the inverse transpose */
+        mat3s back = mr_normal_matrix(space_of(part, spaces, corners[corner]));
+        normal = glms_mat3_mulv(glms_mat3_inv(back), normal);
+    }
+    return mr_is_finite(normal) && glms_vec3_norm(normal) > 0 ? glms_vec3_normalize(normal)
+                                                              : mr_vec3(0, 1, 0);
+}
+
+void mr_add_flat_normals(mr_part *part, const mat4s *spaces)
 {
     mr_part flat = *part;
     flat.vertices.count = part->index_count;
@@ -29,10 +55,7 @@ void mr_add_flat_normals(mr_part *part)
     if (mr_arena_state(part->arena) != MR_MEMORY_FINE)
         return;
     for (int at = 0; at < part->index_count; at++) {
-        const uint32_t *corners = part->indices + at - at % 3;
-        vec3s normal = glms_vec3_cross(glms_vec3_normalize(side_of(part, MR_POSITION, corners, 1)),
-                                       glms_vec3_normalize(side_of(part, MR_POSITION, corners, 2)));
-        normal = glms_vec3_norm(normal) > 0 ? glms_vec3_normalize(normal) : mr_vec3(0, 1, 0);
+        vec3s normal = face_normal(part, spaces, part->indices + at - at % 3, at % 3);
         memcpy(normals + 3 * (size_t)at, glms_vec3_adds(normal, 0).raw, sizeof normal);
     }
     for (int at = 0; at < part->index_count; at++)

@@ -4,8 +4,10 @@
 
 #include "mesh/part.h"
 
-/* Gives each triangle vertices of its own, with its face's normal. */
-void mr_add_flat_normals(mr_part *part);
+/* Gives each triangle vertices of its own, with its face's normal. The corners of a rigid skin's
+ * face may lie in different bones' spaces, and `spaces` then takes each table entry's to a common
+ * one; otherwise it is NULL. */
+void mr_add_flat_normals(mr_part *part, const mat4s *spaces);
 /* The direction in which U grows, on that UV set. The part must have normals. */
 void mr_add_tangents(mr_part *part, mr_usage uv_set);
 /* Leaves tangents three numbers. Returns whether any was left-handed. */
