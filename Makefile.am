@@ -772,6 +772,7 @@ tests_unit_SOURCES = \
 	tests/test_comparing.c \
 	tests/test_conversion_faults.c \
 	tests/test_converting.c \
+	tests/test_converting_materials.c \
 	tests/test_displays.c \
 	tests/test_empty_pictures.c \
 	tests/test_encodings.c \
@@ -782,6 +783,7 @@ tests_unit_SOURCES = \
 	tests/test_fbx_nodes.c \
 	tests/test_fbx_surfaces.c \
 	tests/test_gltf.c \
+	tests/test_gltf_compression.c \
 	tests/test_inspecting.c \
 	tests/test_installing.c \
 	tests/test_jpeg.c \

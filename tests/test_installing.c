@@ -34,6 +34,9 @@ TEST(a_program_is_built_against_the_installed_copy)
     assert_contains(in_memory.out, "0.5 0 0\n1.5 0 0\n0.5 1 0\nsail.cgfx: ");
     assert_contains(in_memory.out, "bytes that begin CGFX\n");
     ck_assert(in_memory.status == 0 && !exists("sail.cgfx"));
+#ifdef HAVE_DRACO
+    assert_runs(run("find stage -path '*/marrow/marrow-draco.so' | grep -q ."));
+#endif
     /* The names that it asks for would be mangled without extern "C". */
     assert_runs(
         run("%s && c++ -x c++ -std=c++11 -Wall -Wextra -pedantic -Werror -c $samples/example.c "

@@ -15,6 +15,7 @@ static const struct {
     {"give its true encoding", "--encoding NAME"},
     {"ask for one by its name", "--model NAME"},
     {"ask for none by name", "leave out --model"},
+    {"choose one to have it", "--variant NAME"},
     {"tree lists", "marrow tree"},
     {"file's clips", "--anim FILE"},
     {"choose the clip", "--clip NAME"},
