@@ -25,6 +25,7 @@ libcore_la_LIBADD = libbaseline.la $(DEPS_LIBS)
 libcore_la_SOURCES = \
 	src/anim/borrow.c \
 	src/anim/clips.h \
+	src/anim/console_materials.c \
 	src/anim/copies.c \
 	src/anim/curves.c \
 	src/anim/curves.h \
@@ -40,6 +41,7 @@ libcore_la_SOURCES = \
 	src/anim/standard_skeleton.h \
 	src/anim/trace.c \
 	src/anim/trace.h \
+	src/anim/visibility.c \
 	src/base/algebra.c \
 	src/base/algebra.h \
 	src/base/base64.c \
@@ -94,6 +96,8 @@ libcore_la_SOURCES = \
 	src/convert/settings.h \
 	src/convert/sharers.c \
 	src/convert/sharers.h \
+	src/convert/staging.c \
+	src/convert/staging.h \
 	src/edit/add_clips.c \
 	src/edit/billboard.c \
 	src/edit/build.c \
@@ -236,8 +240,15 @@ libcore_la_SOURCES = \
 	src/formats/gltf/document.h \
 	src/formats/gltf/format.h \
 	src/formats/gltf/gltf.h \
+	src/formats/gltf/pointers.c \
+	src/formats/gltf/pointers.h \
 	src/formats/gltf/read.c \
+	src/formats/gltf/write_instances.c \
+	src/formats/gltf/write_staging.c \
+	src/scene/tints.c \
+	src/scene/tints.h
 	src/formats/gltf/read_draco.c \
+	src/formats/gltf/read_clips.c \
 	src/formats/gltf/read_extensions.c \
 	src/formats/gltf/read_images.c \
 	src/formats/gltf/read_instances.c \

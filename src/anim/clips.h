@@ -9,9 +9,24 @@
 void mr_ready_clips_for_console(marrow_context *context, marrow_model *model,
                                 const marrow_model *original);
 
-/* Leaves clips as glTF has them: in seconds, and each channel one segment that gives the whole
- * translation, quaternion, scale or weights of a bone. It says what it leaves out. */
-void mr_ready_clips_for_exchange(marrow_context *context, marrow_model *model);
+/* These are sets of properties, with a bit for each. */
+enum {
+    MR_MAP_MOTION =
+        1 << MR_ANIMATES_MAP_SCALE | 1 << MR_ANIMATES_MAP_ROTATION | 1 << MR_ANIMATES_MAP_OFFSET,
+    MR_POINTED_AT = MR_MAP_MOTION | 1 << MR_ANIMATES_PBR_VALUE | 1 << MR_ANIMATES_LAMP |
+                    1 << MR_ANIMATES_CAMERA | 1 << MR_ANIMATES_BONE_VISIBILITY
+};
+
+/* Leaves clips as glTF has them: in seconds, and each channel one segment that gives a whole value.
+ * Besides the bones' motion it keeps the properties in `kept`, and says what it leaves out. */
+void mr_ready_clips_for_exchange(marrow_context *context, marrow_model *model, unsigned kept);
+
+/* Has the clips change the console's materials in place of the PBR ones, as far as those can
+ * follow. It says what it leaves out, as it does for lamps and cameras. */
+void mr_animate_console_materials(marrow_context *context, marrow_model *model);
+
+/* Has the mesh nodes hide themselves, at rest and in clips, in place of the bones above them. */
+void mr_hide_by_mesh_nodes(marrow_context *context, marrow_model *model);
 
 /* Copies the donor's clips to the front of the model's, bound by name. It reports a failure, which
  * leaves the model as it was. */

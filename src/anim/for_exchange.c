@@ -9,6 +9,12 @@ static bool moves_a_bone(mr_channels value)
            value.first->target.item != MR_NONE && value.first->curve.segment_count;
 }
 
+static bool is_kept(const mr_clip *clip, const mr_clip_channel *channel, unsigned kept)
+{
+    return kept >> channel->target.property & 1 && !clip->counts_frames &&
+           channel->target.item != MR_NONE;
+}
+
 static bool can_stay(const mr_clip *clip, mr_channels value)
 {
     const mr_curve *curve = &value.first->curve;
@@ -96,19 +102,21 @@ static void bake_value(const marrow_model *model, const mr_clip *clip, mr_channe
     mr_add_bone_keys(model->arena, baked, target->item, property, keys);
 }
 
-static mr_clip bake_clip(const marrow_model *model, const mr_clip *clip, mr_moments moments)
+static mr_clip bake_clip(const marrow_model *model, const mr_clip *clip, mr_moments moments,
+                         unsigned kept)
 {
     mr_clip baked = {clip->name, clip->seconds};
     MR_EACH_VALUE(value, clip) {
-        if (moves_a_bone(value) && can_stay(clip, value))
-            mr_add_channel(model->arena, &baked, value.first->target, value.first->curve);
-        else if (moves_a_bone(value))
+        bool stays = moves_a_bone(value) ? can_stay(clip, value) : is_kept(clip, value.first, kept);
+        for (const mr_clip_channel *channel = value.first; stays && channel < value.end; channel++)
+            mr_add_channel(model->arena, &baked, channel->target, channel->curve);
+        if (!stays && moves_a_bone(value))
             bake_value(model, clip, value, moments, &baked);
     }
     return baked;
 }
 
-void mr_ready_clips_for_exchange(marrow_context *context, marrow_model *model)
+void mr_ready_clips_for_exchange(marrow_context *context, marrow_model *model, unsigned kept)
 {
     const mr_moments *plan = mr_plan_samples(
         context, model, (mr_sampling){MR_FRAMES_A_SECOND, count_values_to_bake, baking_moments});
@@ -118,13 +126,15 @@ void mr_ready_clips_for_exchange(marrow_context *context, marrow_model *model)
     for (int index = 0; plan && index < model->clip_count; index++) {
         mr_clip *clip = &model->clips[index];
         for (int at = 0; !lossy && at < clip->channel_count; at++)
-            if (mr_part_with(clip->channels[at].target.property) != MR_SKELETAL_PART)
+            if (mr_part_with(clip->channels[at].target.property) != MR_SKELETAL_PART &&
+                !is_kept(clip, &clip->channels[at], kept))
                 lossy = clip->name;
-        *clip = bake_clip(model, clip, plan[index]);
+        *clip = bake_clip(model, clip, plan[index], kept);
     }
     if (lossy)
-        mr_warn(context, mr_model_place(model), "dropped-animation",
-                "only the motion of bones is kept, and clip \"%s\" also changes materials or "
-                "visibility; a rendered sequence shows all of it",
-                lossy);
+        mr_warn(
+            context, mr_model_place(model), "dropped-animation",
+            "clip \"%s\" changes materials, visibility, lights or cameras in ways that are left "
+            "out here, though the motion of its bones is kept; a rendered sequence shows all of it",
+            lossy);
 }

@@ -73,29 +73,19 @@ static void sample_up_to(sampler *state, float seconds, int halvings)
         state->samples[state->count - 1] = next;
 }
 
-static mr_key key_at(const sampler *state, int index, int axis)
+/* Each key is followed by the farthest one that a line reaches within the tolerance of all between.
+ */
+mr_curve mr_reduce_keys(mr_arena *arena, mr_key *keys, int given, float tolerance)
 {
-    return (mr_key){state->samples[index].seconds * MR_FRAMES_A_SECOND,
-                    state->samples[index].value.raw[axis]};
-}
-
-/* Each key is followed by the farthest sample that a line reaches within the tolerance of all
- * between. */
-static mr_curve reduce(const sampler *state, int axis, float tolerance)
-{
-    mr_key *keys = MR_NEW(state->arena, mr_key, state->count);
-    if (!keys)
-        return (mr_curve){0};
     int count = 1;
     bool moves = false;
     float least = -INFINITY, most = INFINITY; /* slopes from the last key */
-    keys[0] = key_at(state, 0, axis);
-    for (int at = 1; at < state->count; at++) {
-        mr_key next = key_at(state, at, axis);
+    for (int at = 1; at < given; at++) {
+        mr_key next = keys[at];
         moves |= fabsf(next.value - keys[0].value) > tolerance;
         float slope = (next.value - keys[count - 1].value) / (next.frame - keys[count - 1].frame);
         if (at > 1 && !(slope >= least && slope <= most)) {
-            keys[count++] = key_at(state, at - 1, axis);
+            keys[count++] = keys[at - 1];
             least = -INFINITY;
             most = INFINITY;
         }
@@ -104,11 +94,22 @@ static mr_curve reduce(const sampler *state, int axis, float tolerance)
         most = fminf(most, (rise + tolerance) / run);
     }
     if (moves)
-        keys[count++] = key_at(state, state->count - 1, axis);
-    mr_curve curve =
-        mr_curve_of(state->arena, mr_segment_of(state->arena, MR_LINEAR, keys, moves ? count : 1));
+        keys[count++] = keys[given - 1];
+    mr_curve curve = mr_curve_of(arena, mr_segment_of(arena, MR_LINEAR, keys, moves ? count : 1));
+    curve.end = keys[given - 1].frame;
+    return curve;
+}
+
+static mr_curve reduce(const sampler *state, int axis, float tolerance)
+{
+    mr_key *keys = MR_NEW(state->arena, mr_key, state->count);
+    if (!keys)
+        return (mr_curve){0};
+    for (int at = 0; at < state->count; at++)
+        keys[at] = (mr_key){state->samples[at].seconds * MR_FRAMES_A_SECOND,
+                            state->samples[at].value.raw[axis]};
+    mr_curve curve = mr_reduce_keys(state->arena, keys, state->count, tolerance);
     mr_release(state->arena, keys);
-    curve.end = key_at(state, state->count - 1, axis).frame;
     return curve;
 }
 

@@ -13,4 +13,8 @@
 int mr_reduce_value(mr_arena *arena, const mr_clip *clip, mr_channels value, vec3s rest, int most,
                     mr_curve curves[3]);
 
+/* Straight lines through as few of the keys as will do. It changes `keys`, of which there must be
+ * some. */
+mr_curve mr_reduce_keys(mr_arena *arena, mr_key *keys, int given, float tolerance);
+
 #endif

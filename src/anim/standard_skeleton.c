@@ -53,8 +53,8 @@ static int add_helpers(standardizer *state)
     const marrow_model *before = &state->before;
     for (int clip = 0; clip < before->clip_count; clip++)
         for (int at = 0; at < before->clips[clip].channel_count; at++)
-            state->rescaled[before->clips[clip].channels[at].target.item] |=
-                before->clips[clip].channels[at].target.property == MR_ANIMATES_SCALE;
+            if (before->clips[clip].channels[at].target.property == MR_ANIMATES_SCALE)
+                state->rescaled[before->clips[clip].channels[at].target.item] = true;
     int count = 0;
     for (int at = 0; at < before->bone_count; at++) {
         int index = before->bone_order[at];

@@ -68,6 +68,19 @@ static void ready_banner(mr_export *job, const marrow_conversion *conversion)
                 "the model leaves the HOME menu's view; framing the banner scales and centres it");
 }
 
+static void ready_clips(mr_export *job, const mr_order *order)
+{
+    const mr_file_format *format = order->format;
+    /* Fitting restates the maps' placements, which a clip could then not change one by one. */
+    unsigned kept = order->asked->profile == MARROW_PROFILE_FORMAT ? MR_POINTED_AT
+                                                                   : MR_POINTED_AT & ~MR_MAP_MOTION;
+    if (format->traits & MR_FOR_EXCHANGE)
+        mr_ready_clips_for_exchange(job->context, job->model,
+                                    format->traits & MR_HOLDS_LAMPS ? kept : 0);
+    else if (format->shown.holds & MARROW_HOLDS_CLIPS || format->clips_extension)
+        mr_animate_console_materials(job->context, job->model);
+}
+
 static void ready_motion(mr_export *job, const mr_order *order)
 {
     marrow_model *model = job->model;
@@ -90,8 +103,10 @@ static void ready_motion(mr_export *job, const mr_order *order)
         model->clips[0] = model->clips[pose->clip];
         model->clip_count = 1;
     }
-    if (!freezes && order->format->traits & MR_FOR_EXCHANGE)
-        mr_ready_clips_for_exchange(job->context, model);
+    if (!(order->format->traits & MR_HOLDS_LAMPS))
+        mr_hide_by_mesh_nodes(job->context, model);
+    if (!freezes)
+        ready_clips(job, order);
     mr_apply_pose(model, pose, freezes);
     if (mr_export_is_sound(job) && order->format->shown.holds & MARROW_HOLDS_MODELS)
         mr_make_skins_linear(job->context, model);

@@ -47,7 +47,7 @@ static int turn_mirrored_over(void *user, int index, mr_shape **replacements)
 static void prepare_model(marrow_context *context, mr_file *file)
 {
     marrow_model *model = file->model;
-    mr_ready_clips_for_exchange(context, model);
+    mr_ready_clips_for_exchange(context, model, 0);
     mr_standardize_skeleton(context, model);
     bool sound = mr_arena_state(model->arena) == MR_MEMORY_FINE;
     file->pose = sound ? mr_pose_in(model->arena, model) : NULL;

@@ -74,11 +74,12 @@ int mr_put_view(mr_gltf_builder *builder, const void *bytes, size_t size, int ta
 int mr_put_accessor(mr_gltf_builder *builder, const void *elements, size_t count, int components,
                     int type, int target, bool bounded)
 {
-    size_t numbers = count * (size_t)components;
-    json_t *accessor =
-        json_pack("{sisisIss}", "bufferView",
-                  mr_put_view(builder, elements, numbers * (type == GL_USHORT ? 2 : 4), target),
-                  "componentType", type, "count", (json_int_t)count, "type", gl_types[components]);
+    size_t numbers = count * (size_t)components, size = type == GL_UBYTE    ? 1
+                                                        : type == GL_USHORT ? 2
+                                                                            : 4;
+    json_t *accessor = json_pack(
+        "{sisisIss}", "bufferView", mr_put_view(builder, elements, numbers * size, target),
+        "componentType", type, "count", (json_int_t)count, "type", gl_types[components]);
     float bounds[2][16];
     for (size_t at = 0; elements && type == GL_FLOAT && at < numbers; at++) {
         float number = ((const float *)elements)[at];

@@ -4,25 +4,16 @@
 static bool is_supported(const char *extension)
 {
     static const char *const supported[] = {
-        "EXT_mesh_gpu_instancing",
-        "EXT_meshopt_compression",
-        "EXT_texture_webp",
-        "KHR_draco_mesh_compression",
-        "KHR_lights_punctual",
-        "KHR_materials_clearcoat",
-        "KHR_materials_emissive_strength",
-        "KHR_materials_ior",
-        "KHR_materials_pbrSpecularGlossiness",
-        "KHR_materials_sheen",
-        "KHR_materials_specular",
-        "KHR_materials_transmission",
-        "KHR_materials_unlit",
-        "KHR_materials_variants",
-        "KHR_materials_volume",
-        "KHR_mesh_quantization",
-        "KHR_meshopt_compression",
-        "KHR_node_visibility",
-        "KHR_texture_transform",
+        "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",
+        "EXT_texture_webp",           "KHR_animation_pointer",
+        "KHR_draco_mesh_compression", "KHR_lights_punctual",
+        "KHR_materials_clearcoat",    "KHR_materials_emissive_strength",
+        "KHR_materials_ior",          "KHR_materials_pbrSpecularGlossiness",
+        "KHR_materials_sheen",        "KHR_materials_specular",
+        "KHR_materials_transmission", "KHR_materials_unlit",
+        "KHR_materials_variants",     "KHR_materials_volume",
+        "KHR_mesh_quantization",      "KHR_meshopt_compression",
+        "KHR_node_visibility",        "KHR_texture_transform",
     };
     for (int at = 0; extension && at < MR_COUNT(supported); at++)
         if (mr_same(extension, supported[at]))

@@ -1,6 +1,5 @@
-/* The node tree becomes the one skeleton, and animations its clips. */
+/* The node tree becomes the one skeleton. */
 #include "formats/gltf/document.h"
-#include "formats/gltf/format.h"
 
 enum { NO_PARENT = -1, OUTSIDE = -1, INSIDE = 0 };
 
@@ -149,81 +148,4 @@ void mr_read_nodes(mr_gltf *gltf)
     choose_nodes(gltf, parents, order);
     if (mr_gltf_is_sound(gltf))
         add_bones(gltf, parents, order, order_nodes(gltf, parents, order));
-}
-
-static int word_in(const mr_value *object, const char *key, const char *const *words, int count,
-                   int otherwise)
-{
-    for (int at = 0; at < count; at++)
-        if (mr_says(object, key, words[at]))
-            return at;
-    return otherwise;
-}
-
-/* Channels may share their keys, so a small file could hold endless ones. */
-static bool allow_keys(mr_gltf *gltf, const mr_value *channel, const mr_segment *keys,
-                       size_t *numbers)
-{
-    enum { MOST_NUMBERS = 50000000 };
-    *numbers += (size_t)keys->key_count + mr_value_count(keys);
-    if (*numbers > MOST_NUMBERS)
-        mr_error(gltf->context, mr_place_of(gltf, channel), "bad-gltf",
-                 "the clips' keys hold more than the limit of 50 million numbers; export fewer "
-                 "clips, or fewer keys");
-    return *numbers <= MOST_NUMBERS;
-}
-
-/* Passes over one that moves nothing of ours, or is broken. False past the limit. */
-static bool read_channel(mr_gltf *gltf, const mr_value *animation, const mr_value *channel,
-                         mr_clip *clip, size_t *numbers)
-{
-    mr_value target = mr_member(channel, "target"), samplers = mr_member(animation, "samplers");
-    int node = mr_link(gltf, &target, "node", "nodes"),
-        property = word_in(&target, "path", gl_paths, MR_COUNT(gl_paths), MR_NONE);
-    if (node == MR_NONE || property == MR_NONE || gltf->bone_of_node[node] == OUTSIDE)
-        return true;
-    mr_value sampler = mr_item(&samplers, mr_whole(gltf, channel, "sampler", -1));
-    mr_value input = mr_member(&sampler, "input"), output = mr_member(&sampler, "output");
-    int bone = gltf->bone_of_node[node], components = mr_components_of(property);
-    mr_floats times = mr_read_floats(gltf, &input, 1);
-    mr_floats values =
-        mr_read_floats(gltf, &output, property == MR_ANIMATES_WEIGHTS ? 1 : components);
-    mr_segment keys = {(mr_interpolation)word_in(&sampler, "interpolation", gl_interpolations,
-                                                 MR_INTERPOLATION_COUNT, MR_LINEAR),
-                       property == MR_ANIMATES_WEIGHTS ? gltf->model->bones[bone].weights.count
-                                                       : components,
-                       times.count, times.numbers, values.numbers};
-    if (!times.numbers || !values.numbers || times.count == 0 || keys.components == 0)
-        return true;
-    if (!allow_keys(gltf, channel, &keys, numbers))
-        return false;
-    bool rises = times.numbers[0] >= 0;
-    for (int at = 1; at < times.count; at++)
-        rises &= times.numbers[at] >= times.numbers[at - 1];
-    bool matches = mr_value_count(&keys) == (size_t)values.count * (size_t)values.components;
-    if (!rises || !matches)
-        mr_expected(gltf, rises ? &output : &input,
-                    rises ? "one value for each key" : "times that rise from 0 or later");
-    else if (mr_add_bone_keys(gltf->arena, clip, bone, (mr_property)property, keys))
-        clip->seconds = MR_MAX(clip->seconds, times.numbers[times.count - 1]);
-    return true;
-}
-
-void mr_read_clips(mr_gltf *gltf)
-{
-    mr_namer names = {gltf->arena};
-    size_t numbers = 0;
-    for (int index = 0; index < mr_count_of(gltf, "animations"); index++) {
-        mr_value animation = mr_entry(gltf, "animations", index),
-                 channels = mr_member(&animation, "channels");
-        mr_clip *clip = MR_APPEND(gltf->arena, gltf->model->clips, gltf->model->clip_count);
-        if (!clip)
-            return;
-        clip->name = mr_unique_name(&names, mr_name_of(gltf, &animation, "clip", index));
-        for (int at = 0; at < mr_length(&channels); at++) {
-            mr_value channel = mr_item(&channels, at);
-            if (!read_channel(gltf, &animation, &channel, clip, &numbers))
-                return;
-        }
-    }
 }
