@@ -103,6 +103,15 @@ TEST_EACH(a_gltf_keeps_every_value_and_map_of_a_material, MR_COUNT(whole_materia
     }
 }
 
+TEST(resizing_scales_the_lengths_of_glass)
+{
+    marrow_model *model = load_triangle(whole_materials[2], "", "");
+    ck_assert_int_eq(marrow_model_resize(context, model, 10), MARROW_OK);
+    json_t *volume = json_at(written_as_gltf(model), "materials.0.extensions.KHR_materials_volume");
+    ck_assert_double_eq(json_number_value(json_at(volume, "thicknessFactor")), 20);
+    ck_assert_double_eq(json_number_value(json_at(volume, "attenuationDistance")), 30);
+}
+
 TEST(a_coat_with_its_own_normal_map_is_given_tangents)
 {
     json_t *root = written_as_gltf(load_triangle(whole_materials[1], "", ""));

@@ -1,6 +1,7 @@
 /* Multiplies the lengths in a clip. */
 #include "anim/clips.h"
 #include "anim/curves.h"
+#include "model/pbr.h"
 
 static bool is_finite(const mr_curve *curve)
 {
@@ -11,6 +12,13 @@ static bool is_finite(const mr_curve *curve)
     return true;
 }
 
+static bool is_length(const mr_clip_target *target)
+{
+    return target->property == MR_ANIMATES_TRANSLATION ||
+           (target->property == MR_ANIMATES_PBR_VALUE &&
+            (target->slot == MR_PBR_THICKNESS || target->slot == MR_PBR_ATTENUATION_DISTANCE));
+}
+
 bool mr_resize_clip(mr_arena *arena, mr_clip *clip, float factor)
 {
     mr_clip_channel *channels =
@@ -19,7 +27,7 @@ bool mr_resize_clip(mr_arena *arena, mr_clip *clip, float factor)
         return true;
     clip->channels = channels;
     for (int at = 0; at < clip->channel_count; at++) {
-        if (channels[at].target.property != MR_ANIMATES_TRANSLATION)
+        if (!is_length(&channels[at].target))
             continue;
         channels[at].curve = mr_scaled_curve(arena, channels[at].curve, 1, factor);
         if (!is_finite(&channels[at].curve))

@@ -1,5 +1,6 @@
 /* Multiplies a model's lengths, and leaves its bones' scales alone. */
 #include "anim/clips.h"
+#include "model/pbr.h"
 #include "pose/player.h"
 
 typedef struct {
@@ -74,6 +75,20 @@ static void resize_shape(resizer *state, mr_shape *shape)
     }
 }
 
+static void resize_volume(resizer *state, mr_material *material)
+{
+    if (!material->pbr ||
+        (material->pbr->thickness == 0 && material->pbr->attenuation_distance == 0))
+        return;
+    mr_pbr *pbr = mr_copy(state->arena, material->pbr, 1, sizeof *pbr);
+    if (!pbr)
+        return;
+    vec3s lengths = scaled_vector(state, mr_vec3(pbr->thickness, pbr->attenuation_distance, 0));
+    pbr->thickness = lengths.x;
+    pbr->attenuation_distance = lengths.y;
+    material->pbr = pbr;
+}
+
 static void resize_lights(resizer *state, mr_light_set *set)
 {
     for (int at = 0; at < 2 * MR_MAX_LIGHTS; at++) {
@@ -111,6 +126,8 @@ static void resize_items(resizer *state, marrow_model *model)
         model->bones[at].rest.translate = scaled_vector(state, model->bones[at].rest.translate);
     for (int at = 0; at < model->shape_count; at++)
         resize_shape(state, &model->shapes[at]);
+    for (int at = 0; at < model->material_count; at++)
+        resize_volume(state, &model->materials[at]);
     for (int at = 0; at < model->clip_count; at++)
         state->finite &= mr_resize_clip(state->arena, &model->clips[at], state->factor);
     for (int at = 0; at < model->light_set_count; at++)
@@ -123,6 +140,7 @@ static void resize_items(resizer *state, marrow_model *model)
     DO(submodels, submodel_count);                                                                 \
     DO(bones, bone_count);                                                                         \
     DO(shapes, shape_count);                                                                       \
+    DO(materials, material_count);                                                                 \
     DO(clips, clip_count);                                                                         \
     DO(light_sets, light_set_count);                                                               \
     DO(cameras, camera_count)
