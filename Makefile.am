@@ -96,8 +96,6 @@ libcore_la_SOURCES = \
 	src/convert/settings.h \
 	src/convert/sharers.c \
 	src/convert/sharers.h \
-	src/convert/staging.c \
-	src/convert/staging.h \
 	src/edit/add_clips.c \
 	src/edit/billboard.c \
 	src/edit/build.c \
@@ -243,12 +241,8 @@ libcore_la_SOURCES = \
 	src/formats/gltf/pointers.c \
 	src/formats/gltf/pointers.h \
 	src/formats/gltf/read.c \
-	src/formats/gltf/write_instances.c \
-	src/formats/gltf/write_staging.c \
-	src/scene/tints.c \
-	src/scene/tints.h
-	src/formats/gltf/read_draco.c \
 	src/formats/gltf/read_clips.c \
+	src/formats/gltf/read_draco.c \
 	src/formats/gltf/read_extensions.c \
 	src/formats/gltf/read_images.c \
 	src/formats/gltf/read_instances.c \
