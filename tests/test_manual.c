@@ -33,8 +33,9 @@ static int run_block(char *lines)
     return count;
 }
 
-static const char *const pages_with_commands[] = {"README.md", "docs/batches.md", "docs/cgfx.md",
-                                                  "docs/inspecting.md", "docs/schemas.md"};
+static const char *const pages_with_commands[] = {"README.md",       "docs/batches.md",
+                                                  "docs/cgfx.md",    "docs/inspecting.md",
+                                                  "docs/schemas.md", "docs/shading.md"};
 
 TEST_EACH(the_manuals_commands_run, MR_COUNT(pages_with_commands))
 {
