@@ -255,8 +255,10 @@ libcore_la_SOURCES = \
 	src/formats/gltf/shim_draco.h \
 	src/formats/gltf/write.c \
 	src/formats/gltf/write_clips.c \
+	src/formats/gltf/write_instances.c \
 	src/formats/gltf/write_materials.c \
 	src/formats/gltf/write_meshes.c \
+	src/formats/gltf/write_staging.c \
 	src/formats/gltf/write_textures.c \
 	src/formats/gltf/writer.h \
 	src/formats/import/clips.c \
@@ -464,6 +466,8 @@ libcore_la_SOURCES = \
 	src/pose/dual.c \
 	src/pose/dual.h \
 	src/pose/edits.c \
+	src/pose/file_camera.c \
+	src/pose/file_camera.h \
 	src/pose/player.h \
 	src/pose/pose.c \
 	src/pose/pose.h \
@@ -593,6 +597,8 @@ libcore_la_SOURCES = \
 	src/scene/solids.c \
 	src/scene/timeline.c \
 	src/scene/timeline.h \
+	src/scene/tints.c \
+	src/scene/tints.h \
 	src/scene/walk.c
 
 # The kernels, once for each vector width. src/base/cpu.c checks for these same features.

@@ -146,7 +146,12 @@ static void convert(marrow_context *context, const mr_order *order, const char *
 static void convert_recording(marrow_context *context, mr_order order, const char *path)
 {
     const marrow_pose *pose = order.pose;
-    marrow_model *recording = pose->source->script->calls->record(context, pose);
+    unsigned traits = order.format->traits;
+    marrow_model *recording =
+        pose->source->script->calls->record(context, pose,
+                                            traits & MR_HOLDS_LAMPS    ? MR_RECORD_STAGING
+                                            : traits & MR_FOR_EXCHANGE ? MR_RECORD_BONES
+                                                                       : MR_RECORD_COLORS);
     if (!recording)
         return;
     marrow_pose *rest = mr_pose_in(recording->arena, recording);

@@ -1,6 +1,7 @@
 /* Readies a model for the open formats. */
 #include "anim/standard_skeleton.h"
 #include "convert/fit.h"
+#include "convert/staging.h"
 #include "formats/format.h"
 #include "mesh/surface.h"
 
@@ -343,6 +344,8 @@ bool mr_prepare_exchange(mr_export *job, unsigned traits, mr_exchange *exchange)
                 "%d helper node%s, named BONE_unscale, carry the Maya or Softimage scaling that "
                 "this format lacks",
                 helpers, mr_plural((size_t)helpers));
+    if (traits & MR_HOLDS_LAMPS && mr_export_is_sound(job))
+        mr_stage_on_bones(job->context, model);
     *exchange = (mr_exchange){
         .pbr_materials = MR_NEW(job->arena, mr_pbr, model->material_count),
         .material_names = MR_NEW(job->arena, const char *, model->material_count),
@@ -356,6 +359,8 @@ bool mr_prepare_exchange(mr_export *job, unsigned traits, mr_exchange *exchange)
         return false;
     mr_place_bones(exchange->rest, NULL, exchange->placed);
     choose_pbr_materials(&state, traits);
+    /* Any bone that is still invisible is written so, with its meshes. */
+    memset(exchange->rest->invisible_bones, 0, (size_t)model->bone_count * sizeof(bool));
     int hidden = 0;
     for (int at = 0; at < model->mesh_count; at++) {
         const mr_mesh *mesh = &model->meshes[at];

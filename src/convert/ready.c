@@ -2,18 +2,21 @@
 
 #include "anim/clips.h"
 #include "convert/banner.h"
+#include "convert/staging.h"
 #include "edit/freeze.h"
 #include "pose/player.h"
 #include "pose/view.h"
 
-static void report_staging(const mr_export *job, bool holds_staging)
+static void report_staging(const mr_export *job, unsigned traits)
 {
     const marrow_model *model = job->model;
+    bool holds_staging = traits & MR_HOLDS_STAGING;
     bool wide_lines = false;
     for (int at = 0; at < model->material_count; at++)
         wide_lines |= model->materials[at].line_width > 0;
     bool has_staging = model->light_set_count || model->camera_count || model->fog_count;
-    if ((has_staging && !holds_staging) || (model->view && model->view->given))
+    if (!(traits & MR_HOLDS_LAMPS) &&
+        ((has_staging && !holds_staging) || (model->view && model->view->given)))
         mr_note(job->context, mr_model_place(model), "dropped-staging",
                 "the camera%s%s and background are left out", holds_staging ? "" : ", lights",
                 model->fog_count ? ", fog" : "");
@@ -27,7 +30,7 @@ static void report_staging(const mr_export *job, bool holds_staging)
     }
 }
 
-/* A modelling program's lights and cameras mean nothing to the console, and no writer has them. */
+/* A modelling program's lights and cameras mean nothing to the console. */
 static void drop_lamps_and_cameras(const mr_export *job)
 {
     marrow_model *model = job->model;
@@ -182,8 +185,11 @@ static void write_whole(mr_export *job, const mr_order *order)
 {
     const mr_file_format *format = order->format;
     mr_exchange exchange;
-    drop_lamps_and_cameras(job);
     ready_motion(job, order);
+    if (format->traits & MR_HOLDS_LAMPS)
+        mr_choose_lamps(job->context, job->model, order->pose);
+    else
+        drop_lamps_and_cameras(job);
     if (mr_is_banner(order) && mr_export_is_sound(job))
         ready_banner(job, order->asked);
     if (order->is_scene && mr_export_is_sound(job))
@@ -192,7 +198,7 @@ static void write_whole(mr_export *job, const mr_order *order)
         mr_move_to_bind_pose(job->context, job->model);
     fit_to_console(job, order);
     if (mr_export_is_sound(job))
-        report_staging(job, format->traits & MR_HOLDS_STAGING);
+        report_staging(job, format->traits);
     if (mr_export_is_sound(job) && format->traits & MR_FOR_EXCHANGE &&
         mr_prepare_exchange(job, format->traits, &exchange))
         job->exchange = &exchange;

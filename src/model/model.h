@@ -43,6 +43,7 @@ typedef struct {
     bool compressible, needed_for_rendering, has_skinning_matrix; /* hints for other tools */
     int copy_of;      /* the bone whose motion it repeats under another parent; 0 for none */
     bool only_places; /* in a scene: it holds one solid of its parent, and is no joint */
+    bool is_instance; /* it places one copy of its parent's mesh; such bones come last */
     mr_extras extras;
 } mr_bone;
 
@@ -133,6 +134,13 @@ typedef struct {
 
 #define MR_MODELLING_CONVENTIONS ((mr_conventions){true, true, true, true, true, true, true})
 
+/* A scene's camera and lights at one moment of its recording. */
+typedef struct {
+    float seconds;
+    const marrow_view *view;
+    const mr_light_set *lights;
+} mr_stage_key;
+
 struct marrow_model {
     mr_arena *arena;
     const char *path;
@@ -160,7 +168,9 @@ struct marrow_model {
     mr_conventions conventions;
     mr_origin origin;
 
-    marrow_view *view; /* the camera, size and background that it asks for; may be NULL */
+    marrow_view *view;        /* the camera, size and background that it asks for; may be NULL */
+    mr_stage_key *stage_keys; /* how that and the first light set change in the first clip */
+    int stage_key_count;
     /* Of a scene, which makes a model of each moment as it plays: see pose/player.h. */
     struct mr_script *script;
     /* Changes whenever vertices or texels of an earlier moment may have been freed. */

@@ -100,3 +100,25 @@ void mr_keys_to_channels(mr_arena *arena, mr_keys *keys, int last_step, float se
     mr_release(arena, locals);
     mr_release(arena, keys->keys);
 }
+
+void mr_keys_to_switch(const mr_keys *keys, int last_step, float seconds_a_step, int bone,
+                       marrow_model *model, mr_clip *clip)
+{
+    mr_key *switches = NULL;
+    int count = 0;
+    for (int at = 0; at < keys->count + (keys->last_step < last_step); at++) {
+        bool is_past = at == keys->count;
+        mr_key key = {(is_past ? (float)keys->last_step + BLINK : keys->keys[at].step) *
+                          seconds_a_step,
+                      !is_past && !keys->keys[at].is_absent};
+        if ((count == 0 || switches[count - 1].value != key.value) &&
+            MR_APPEND(model->arena, switches, count))
+            switches[count - 1] = key;
+    }
+    if (count > 1) {
+        model->bones[bone].is_invisible = switches->value == 0;
+        mr_add_bone_keys(model->arena, clip, bone, MR_ANIMATES_BONE_VISIBILITY,
+                         mr_segment_of(model->arena, MR_STEP, switches, count));
+    }
+    mr_release(model->arena, switches);
+}

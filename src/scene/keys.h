@@ -23,4 +23,8 @@ void mr_add_key(mr_arena *arena, mr_keys *keys, int step, const mat4s *matrix);
 void mr_keys_to_channels(mr_arena *arena, mr_keys *keys, int last_step, float seconds_a_step,
                          const mr_spot *spot, marrow_model *model, mr_clip *clip);
 
+/* Before that: makes the bone invisible while the spot is absent, if it ever is. */
+void mr_keys_to_switch(const mr_keys *keys, int last_step, float seconds_a_step, int bone,
+                       marrow_model *model, mr_clip *clip);
+
 #endif

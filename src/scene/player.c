@@ -88,7 +88,7 @@ static bool reach_step(marrow_context *context, mr_player *player, int step)
     return mr_finish(context, player->scene->arena, player->scene->path) == MARROW_OK;
 }
 
-static marrow_view view_at(const marrow_scene *scene, double share, double scale)
+marrow_view mr_view_at(const marrow_scene *scene, double share, double scale)
 {
     marrow_view view = scene->view, between = view;
     const marrow_view *before = &scene->view_before;
@@ -106,6 +106,15 @@ static marrow_view view_at(const marrow_scene *scene, double share, double scale
     return view;
 }
 
+mr_light_set mr_lights_at(const marrow_scene *scene, float scale)
+{
+    mr_light_set lights = scene->lights;
+    for (int at = 0; at < lights.fragment_light_count; at++)
+        lights.fragment_lights[at].position = lights.vertex_lights[at].position =
+            glms_vec3_scale(lights.fragment_lights[at].position, scale);
+    return lights;
+}
+
 void mr_stage_model(marrow_model *model, const mr_scene_script *script, const marrow_scene *scene,
                     float share)
 {
@@ -117,13 +126,9 @@ void mr_stage_model(marrow_model *model, const mr_scene_script *script, const ma
     model->submodels->transform.scale = glms_vec3_broadcast(scale);
     model->clips[0] = script->model->clips[0];
     model->clip_count = 1;
-    *model->view = view_at(scene, share, script->base.scale);
-    *model->light_sets = scene->lights;
+    *model->view = mr_view_at(scene, share, script->base.scale);
+    *model->light_sets = mr_lights_at(scene, scale);
     model->light_set_count = scene->has_lights;
-    for (int at = 0; at < scene->lights.fragment_light_count; at++)
-        model->light_sets->fragment_lights[at].position =
-            model->light_sets->vertex_lights[at].position =
-                glms_vec3_scale(scene->lights.fragment_lights[at].position, scale);
 }
 
 static bool show(marrow_context *context, marrow_pose *pose, float share)

@@ -3,6 +3,7 @@
 #include "anim/sampling.h"
 #include "scene/keys.h"
 #include "scene/run.h"
+#include "scene/tints.h"
 
 /* Of an instance, or of one form in one slot of it. */
 typedef struct take {
@@ -16,6 +17,7 @@ typedef struct take {
     int slot;       /* among the owner's */
     bool is_placed; /* a primitive that is not always in its instance's own space */
     mr_keys keys;
+    mr_tints tints;
 } take;
 
 typedef struct {
@@ -29,13 +31,16 @@ typedef struct {
     float seconds_a_step;
     mr_map *wanderers; /* instances that change parents, by their numbers */
     mr_arena *wanderer_arena;
-    bool found_wanderers, repainted;
+    mr_recording scope;
+    bool found_wanderers, repainted; /* the second in ways that the clip lacks */
     take **takes;
     int take_count;
     mr_map takes_by_key;
     morphing *morphings; /* for each import */
     int morphing_count;
-    double samples; /* one for each take in each step that it is there */
+    mr_stage_key *stage_keys;
+    int stage_key_count, last_staged; /* a step */
+    double samples;                   /* one for each take in each step that it is there */
 } recorder;
 
 static take *take_of(recorder *self, take wanted, const mr_slot *slot)
@@ -74,8 +79,11 @@ static void observe_primitive(recorder *self, take *owner, int index)
     const mat4s matrix =
         slot->carrier == MR_NONE ? glms_mat4_identity() : instance->slots[slot->carrier].spot.now;
     own->is_placed |= slot->carrier != MR_NONE;
+    const mr_pen *first = &owner->stand_in->slots[own->slot].pen;
     self->repainted |=
-        !mr_same_bytes(&owner->stand_in->slots[own->slot].pen, &slot->pen, sizeof slot->pen);
+        self->scope < MR_RECORD_COLORS
+            ? !mr_same_bytes(first, &slot->pen, sizeof *first)
+            : !mr_add_tint(self->arena, &own->tints, self->scene->step, first, &slot->pen);
     mr_add_key(self->arena, &own->keys, self->scene->step, &matrix);
 }
 
@@ -121,6 +129,33 @@ static void observe_weights(recorder *self)
     }
 }
 
+static void add_stage_key(recorder *self, int step, mr_stage_key key)
+{
+    key.seconds = (float)step * self->seconds_a_step;
+    if (key.view && key.lights && MR_APPEND(self->arena, self->stage_keys, self->stage_key_count))
+        self->stage_keys[self->stage_key_count - 1] = key;
+    self->last_staged = step;
+}
+
+/* Keys share what has not changed. */
+static void observe_stage(recorder *self, double scale)
+{
+    const marrow_view view = mr_view_at(self->scene, 1, scale);
+    const mr_light_set lights = mr_lights_at(self->scene, (float)scale);
+    const mr_stage_key last =
+        self->stage_keys ? self->stage_keys[self->stage_key_count - 1] : (mr_stage_key){0};
+    mr_stage_key key = last;
+    if (!last.view || !mr_same_bytes(last.view, &view, sizeof view))
+        key.view = mr_copy(self->arena, &view, 1, sizeof view);
+    if (!last.lights || !mr_same_bytes(last.lights, &lights, sizeof lights))
+        key.lights = mr_copy(self->arena, &lights, 1, sizeof lights);
+    if (key.view == last.view && key.lights == last.lights)
+        return;
+    if (self->last_staged < self->scene->step - 1)
+        add_stage_key(self, self->scene->step - 1, last);
+    add_stage_key(self, self->scene->step, key);
+}
+
 static void add_weight_channel(const recorder *self, const struct mr_morphed *morphed,
                                marrow_model *model, mr_clip *clip)
 {
@@ -156,28 +191,42 @@ static mr_spot *spot_of(const take *own)
 static marrow_model *flatten_takes(recorder *self, const mr_scene_script *script,
                                    const marrow_scene *at_start)
 {
+    mr_palette palette = {0};
     for (int at = 0; at < self->take_count; at++) {
-        mr_spot *spot = spot_of(self->takes[at]);
+        take *own = self->takes[at];
+        if (own->tints.count)
+            own->owner->stand_in->slots[own->slot].pen.tints =
+                mr_number_tints(self->arena, &palette, &own->tints);
+        mr_spot *spot = spot_of(own);
         if (spot)
-            *spot = (mr_spot){.now = glms_mat4_identity(),
-                              .always_split = self->takes[at]->keys.shears};
+            *spot = (mr_spot){.now = glms_mat4_identity(), .always_split = own->keys.shears};
     }
     mr_layout *layout = MR_NEW(self->arena, mr_layout, 1);
     if (!layout || !mr_lay_out(layout, self->scene, self->takes[0]->stand_in, 1))
         return layout ? layout->model : NULL;
     marrow_model *model = layout->model;
     mr_clip clip = {0};
-    for (int at = 0; at < self->take_count; at++)
-        if (spot_of(self->takes[at]))
-            mr_keys_to_channels(self->arena, &self->takes[at]->keys, self->scene->step,
-                                self->seconds_a_step, spot_of(self->takes[at]), model, &clip);
+    for (int at = 0; at < self->take_count; at++) {
+        take *own = self->takes[at];
+        const mr_spot *spot = spot_of(own);
+        if (spot && self->scope == MR_RECORD_STAGING && own->owner &&
+            own->keys.steps_present < own->owner->keys.steps_present)
+            mr_keys_to_switch(&own->keys, self->scene->step, self->seconds_a_step, spot->bone,
+                              model, &clip);
+        if (spot)
+            mr_keys_to_channels(self->arena, &own->keys, self->scene->step, self->seconds_a_step,
+                                spot, model, &clip);
+    }
+    mr_tints_to_channels(&palette, layout, self->seconds_a_step, &clip);
     for (int at = 0; at < layout->morphed_count; at++)
         add_weight_channel(self, &layout->morphed[at], model, &clip);
     mr_stage_model(model, script, at_start, 1);
     if (model->clip_count)
         *model->clips =
             (mr_clip){model->clips->name, model->clips->seconds, clip.channels, clip.channel_count};
-    model->clip_count &= clip.channel_count > 0;
+    model->stage_keys = self->stage_keys;
+    model->stage_key_count = self->stage_key_count;
+    model->clip_count &= clip.channel_count > 0 || self->stage_key_count > 1;
     return model;
 }
 
@@ -188,6 +237,8 @@ static bool observe_step(marrow_context *context, const mr_player *player, recor
     double before = self->samples;
     observe(self, self->scene->troupe->root, NULL);
     observe_weights(self);
+    if (self->scope == MR_RECORD_STAGING)
+        observe_stage(self, player->script->base.scale);
     double to_come = (self->samples - before) * (last_step - self->scene->step);
     return mr_scene_is_sound(self->scene) &&
            mr_allow_samples(context, player->script->model, self->samples + to_come,
@@ -211,14 +262,15 @@ static bool record_run(marrow_context *context, mr_player *player, recorder *sel
            mr_finish(context, self->wanderer_arena, self->scene->path) == MARROW_OK;
 }
 
-marrow_model *mr_record_scene(marrow_context *context, const marrow_pose *pose)
+marrow_model *mr_record_scene(marrow_context *context, const marrow_pose *pose, mr_recording scope)
 {
     mr_player *player = pose->player;
     mr_map wanderers = {0};
     const recorder fresh = {.seconds_a_step =
                                 (float)(1 / (MARROW_STEPS_A_SECOND * player->script->speed)),
                             &wanderers,
-                            player->arena};
+                            player->arena,
+                            scope};
     recorder self = fresh;
     marrow_scene at_start;
     bool recorded = record_run(context, player, &self, &at_start);
@@ -235,8 +287,11 @@ marrow_model *mr_record_scene(marrow_context *context, const marrow_pose *pose)
         mr_finish(context, model->arena, model->path) == MARROW_OK) {
         if (self.repainted)
             mr_warn(context, mr_model_place(model), "dropped-color-changes",
-                    "colours that change are kept as they start, since a clip moves only bones; "
-                    "freezing a moment writes those of that moment");
+                    "%s that change are kept as they start, since this clip cannot change them; "
+                    "freezing a moment writes those of that moment",
+                    scope < MR_RECORD_COLORS
+                        ? "colours"
+                        : "gradients, patterns and pen settings other than colours");
         if (mr_free_arena_with(model->arena, self.arena))
             return model;
         self.arena = NULL;

@@ -45,13 +45,16 @@ bool mr_take_step(mr_player *player, marrow_scene *scene);
 /* The first step at or after that time of the scene's own. */
 int mr_step_at(double seconds);
 
+/* The camera and the lights of that moment, at the scene's scale. */
+marrow_view mr_view_at(const marrow_scene *scene, double share, double scale);
+mr_light_set mr_lights_at(const marrow_scene *scene, float scale);
 /* Gives a flattened model the scene's clip, and its scale, camera and lights of that moment. */
 void mr_stage_model(marrow_model *model, const mr_scene_script *script, const marrow_scene *scene,
                     float share);
 
 /* ---- record.c and chart.c: see mr_player_calls ---- */
 
-marrow_model *mr_record_scene(marrow_context *context, const marrow_pose *pose);
+marrow_model *mr_record_scene(marrow_context *context, const marrow_pose *pose, mr_recording scope);
 bool mr_chart_scene(mr_arena *arena, const marrow_pose *pose, mr_chart *chart);
 
 #endif

@@ -26,6 +26,7 @@ typedef struct {
     float line_width;
     int unlit, two_sided;
     int image;
+    int tints; /* in a recording, it keeps apart pens that start alike and change otherwise */
 } mr_pen;
 
 typedef enum {

@@ -35,6 +35,15 @@ void mr_list_extension(mr_gltf_builder *builder, const char *list, const char *n
     mr_put_item(builder, builder->root, list, json_string(name));
 }
 
+json_t *mr_gltf_member_at(json_t *object, const char *path, const char *end)
+{
+    for (size_t length = 0; object && path < end; path += length + 1) {
+        length = strcspn(path, "/");
+        object = json_object_getn(object, path, length);
+    }
+    return object;
+}
+
 json_t *mr_make_way(mr_gltf_builder *builder, json_t *object, const char *path)
 {
     bool is_extension = false;

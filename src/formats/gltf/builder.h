@@ -25,6 +25,8 @@ void mr_put(mr_gltf_builder *builder, json_t *object, const char *key, json_t *v
 /* The object that the last key of `path` belongs in, such as "a/b/" or "a/b/key". It makes those on
  * the way, and lists any extension among them as used. NULL if memory is short. */
 json_t *mr_make_way(mr_gltf_builder *builder, json_t *object, const char *path);
+/* The member at the part of such a path that starts before `end`, or NULL. */
+json_t *mr_gltf_member_at(json_t *object, const char *path, const char *end);
 /* As mr_put, at the end of such a path. */
 void mr_put_at(mr_gltf_builder *builder, json_t *object, const char *path, json_t *value);
 /* Adds to "extensionsUsed" or "extensionsRequired", unless it is there. */

@@ -32,6 +32,7 @@ static const char *const gl_interpolations[MR_INTERPOLATION_COUNT] = {"STEP", "L
                                                                       "CUBICSPLINE"};
 
 #define GL_LIGHTS "extensions/KHR_lights_punctual"
+#define GL_INSTANCES "extensions/EXT_mesh_gpu_instancing/attributes"
 #define GL_VISIBILITY "extensions/KHR_node_visibility"
 
 /* By mr_lamp_kind. */

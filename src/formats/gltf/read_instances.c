@@ -1,6 +1,7 @@
 /* EXT_mesh_gpu_instancing. Each instance is a bone under its node, with shapes that share the
  * vertices of the node's mesh. */
 #include "formats/gltf/document.h"
+#include "formats/gltf/format.h"
 #include "model/check.h"
 #include "model/workload.h"
 
@@ -56,7 +57,7 @@ static mr_transform placement_at(const mr_floats parts[PARTS], size_t index)
 static mr_range add_bones(mr_gltf *gltf, mr_namer *names, const mr_value *node, int parent)
 {
     marrow_model *model = gltf->model;
-    mr_value attributes = mr_descendant(node, "extensions/EXT_mesh_gpu_instancing/attributes");
+    mr_value attributes = mr_descendant(node, GL_INSTANCES);
     mr_range bones = {model->bone_count};
     if (!attributes.json || !json_object_get(node->json, "mesh"))
         return bones;
@@ -83,6 +84,7 @@ static mr_range add_bones(mr_gltf *gltf, mr_namer *names, const mr_value *node, 
         if (!bone)
             break;
         bone->rest = placement_at(parts, (size_t)bones.count);
+        bone->is_instance = true;
     }
     return bones;
 }

@@ -1,7 +1,28 @@
-/* A node for each bone, in the same order; then meshes, skins, materials and clips. */
+/* A node for each bone, in the same order; then meshes, skins, materials, lights, cameras and
+ * clips. */
 #include "base/path.h"
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/writer.h"
+
+static void put_nodes(mr_gltf_writer *self)
+{
+    const marrow_model *model = self->model;
+    mr_gltf_builder *out = &self->out;
+    mr_put(out, out->root, "scene", json_integer(0));
+    mr_put_item(out, out->root, "scenes",
+                json_pack("{so}", "name", mr_json_text(mr_model_name(model))));
+    for (int at = 0; at < self->node_bones; at++) {
+        mr_put_item(out, out->root, "nodes",
+                    json_pack("{so}", "name", mr_json_text(model->bones[at].name)));
+        mr_put_transform(out, mr_gltf_item_of(self, "nodes", at), &model->bones[at].rest);
+    }
+    for (int at = 0; at < self->node_bones; at++) {
+        if (model->bones[at].parent == MR_NONE)
+            mr_put_item(out, mr_gltf_item_of(self, "scenes", 0), "nodes", json_integer(at));
+        else
+            mr_gltf_add_child(self, model->bones[at].parent, at);
+    }
+}
 
 static void write_document(mr_export *job, bool is_binary)
 {
@@ -13,22 +34,13 @@ static void write_document(mr_export *job, bool is_binary)
     if (!self.image_of || !self.primitives || !self.holders)
         return;
     self.out = mr_begin_gltf(job->arena);
-    mr_put(&self.out, self.out.root, "scene", json_integer(0));
-    mr_put_item(&self.out, self.out.root, "scenes",
-                json_pack("{sos[i]}", "name", mr_json_text(mr_model_name(model)), "nodes",
-                          model->bone_order[0]));
-    for (int at = 0; at < model->bone_count; at++) {
-        mr_put_item(&self.out, self.out.root, "nodes",
-                    json_pack("{so}", "name", mr_json_text(model->bones[at].name)));
-        mr_put_transform(&self.out, mr_gltf_item_of(&self, "nodes", at), &model->bones[at].rest);
-    }
-    for (int at = 0; at < model->bone_count; at++)
-        if (model->bones[at].parent != MR_NONE)
-            mr_gltf_add_child(&self, model->bones[at].parent, at);
+    mr_gltf_find_instances(&self);
+    put_nodes(&self);
     mr_gltf_put_meshes(&self);
     for (int at = 0; at < self.exchange.skin_count; at++)
         mr_gltf_put_skin(&self, &self.exchange.skins[at]);
     mr_gltf_put_materials(&self);
+    mr_gltf_put_staging(&self);
     for (int at = 0; at < model->clip_count; at++)
         mr_gltf_put_clip(&self, &model->clips[at]);
     if (!self.out.finite)

@@ -63,15 +63,6 @@ static int put_sampler(mr_gltf_writer *self, json_t *animation, mr_property prop
                                  gl_interpolations[lone_spline ? MR_STEP : keys.interpolation]));
 }
 
-static json_t *member_at(json_t *object, const char *path, const char *end)
-{
-    for (size_t length = 0; object && path < end; path += length + 1) {
-        length = strcspn(path, "/");
-        object = json_object_getn(object, path, length);
-    }
-    return object;
-}
-
 /* Whether the item has that value at all. A number of a map's needs the map. */
 static bool has_value(json_t *item, const mr_clip_target *target, const char *path)
 {
@@ -82,7 +73,7 @@ static bool has_value(json_t *item, const mr_clip_target *target, const char *pa
         return target->slot == MR_LAMP_RANGE
                    ? !mr_same(json_string_value(json_object_get(item, "type")), "directional")
                    : json_object_get(item, "spot") != NULL;
-    return item && (!map || member_at(item, path, map + 1));
+    return item && (!map || mr_gltf_member_at(item, path, map + 1));
 }
 
 /* `index` is that of the node, material, light or camera in the file. */
@@ -91,8 +82,8 @@ static void put_channel(recorder *state, const mr_clip_channel *channel, int ind
     mr_gltf_writer *self = state->writer;
     const mr_clip_target *target = &channel->target;
     const char *owner = gl_owners[mr_owner_of(target->property)];
-    json_t *item =
-        json_array_get(member_at(self->out.root, owner + 1, strrchr(owner, '/')), (size_t)index);
+    json_t *item = json_array_get(mr_gltf_member_at(self->out.root, owner + 1, strrchr(owner, '/')),
+                                  (size_t)index);
     const mr_gltf_path path =
         mr_gltf_path_of(target, json_object_get(item, "orthographic") ||
                                     json_object_get(json_object_get(item, "extensions"),

@@ -133,7 +133,8 @@ static void name_targets(mr_gltf_writer *self, json_t *mesh, const mr_vertices *
 static void add_holder(mr_gltf_writer *self, const mr_piece *piece, struct mr_mesh_holder *holder,
                        bool needs_child)
 {
-    int bone = holder->key[0];
+    bool is_instanced = holder->key[0] >= self->node_bones;
+    int bone = is_instanced ? self->model->bones[holder->key[0]].parent : holder->key[0];
     const char *name = *piece->name ? piece->name : self->model->bones[bone].name;
     holder->node = bone;
     if (needs_child || json_object_get(mr_gltf_item_of(self, "nodes", bone), "mesh")) {
@@ -146,6 +147,8 @@ static void add_holder(mr_gltf_writer *self, const mr_piece *piece, struct mr_me
                                json_pack("{so}", "name", mr_json_text(name)));
     mr_put(&self->out, mr_gltf_item_of(self, "nodes", holder->node), "mesh",
            json_integer(holder->mesh));
+    if (is_instanced)
+        mr_gltf_put_instances(self, holder->node, holder->key[0]);
     if (piece->skin != MR_NONE)
         mr_put(&self->out, mr_gltf_item_of(self, "nodes", holder->node), "skin",
                json_integer(piece->skin));
@@ -162,13 +165,19 @@ void mr_gltf_put_meshes(mr_gltf_writer *self)
 {
     const marrow_model *model = self->model;
     mr_map bones_by_name = {0}, by_key = {0};
-    for (int at = 0; at < model->bone_count; at++)
+    bool can_hide = mr_has_invisible_bones(model);
+    for (int at = 0; at < self->node_bones; at++)
         if (!self->exchange.is_joint[at])
             mr_map_put_name(model->arena, &bones_by_name, model->bones[at].name, at);
     for (int at = 0; at < self->exchange.piece_count && mr_export_is_sound(self->job); at++) {
         mr_piece *piece = &self->exchange.pieces[at];
         int bone =
             piece->skin == MR_NONE ? piece->bone : mr_map_get_name(&bones_by_name, piece->name);
+        bool needs_child = bone == MR_NONE;
+        if (needs_child && can_hide && piece->mesh->node != MR_NONE)
+            bone = model->mesh_nodes[piece->mesh->node].bone;
+        if (mr_gltf_repeats_instance(self, bone))
+            continue;
         struct mr_mesh_holder *holder = &self->holders[self->holder_count];
         *holder = (struct mr_mesh_holder){
             {bone == MR_NONE ? model->bone_order[0] : bone, piece->skin,
@@ -177,7 +186,7 @@ void mr_gltf_put_meshes(mr_gltf_writer *self)
         if (found == MR_NONE) {
             mr_map_put(model->arena, &by_key, holder->key, sizeof holder->key,
                        found = self->holder_count++);
-            add_holder(self, piece, holder, bone == MR_NONE);
+            add_holder(self, piece, holder, needs_child);
         }
         self->primitives[at] = piece->same_as == MR_NONE
                                    ? make_primitive(self, piece)

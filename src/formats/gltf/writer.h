@@ -11,6 +11,7 @@ typedef struct {
     mr_exchange exchange;
     mr_gltf_builder out;
     bool is_binary;
+    int node_bones;      /* these have nodes, with the same numbers; the rest are instances */
     int *image_of;       /* for each texture: one more than its image, or 0 */
     mr_map mixed_images; /* by the four mr_channel_source that each was made from */
     json_t **primitives; /* for each piece that has a part */
@@ -52,7 +53,16 @@ json_t *mr_gltf_use_mixture(mr_gltf_writer *self, const mr_pbr_texture *map,
 void mr_gltf_put_meshes(mr_gltf_writer *self);
 void mr_gltf_put_skin(mr_gltf_writer *self, mr_skin *skin);
 
-/* write_clips.c. The meshes come first, since weights drive their nodes. */
+/* write_instances.c. The first sets `node_bones`. The last gives the node the instances that start
+ * at that bone. */
+void mr_gltf_find_instances(mr_gltf_writer *self);
+bool mr_gltf_repeats_instance(const mr_gltf_writer *self, int bone);
+void mr_gltf_put_instances(mr_gltf_writer *self, int node, int first);
+
+/* write_staging.c. Each camera must be on a bone, and each lamp of a kind that glTF has. */
+void mr_gltf_put_staging(mr_gltf_writer *self);
+
+/* write_clips.c. They come last, since they point into all the rest. */
 void mr_gltf_put_clip(mr_gltf_writer *self, const mr_clip *clip);
 
 #endif
