@@ -795,6 +795,8 @@ tests_unit_SOURCES = \
 	tests/test_fbx_surfaces.c \
 	tests/test_gltf.c \
 	tests/test_gltf_compression.c \
+	tests/test_gltf_pointers.c \
+	tests/test_gltf_staging.c \
 	tests/test_inspecting.c \
 	tests/test_installing.c \
 	tests/test_jpeg.c \
@@ -832,6 +834,7 @@ tests_unit_SOURCES = \
 	tests/test_scene_library.c \
 	tests/test_scene_models.c \
 	tests/test_scene_motion.c \
+	tests/test_scene_recording.c \
 	tests/test_scene_safety.c \
 	tests/test_scene_samples.c \
 	tests/test_scene_time.c \

@@ -129,7 +129,7 @@ TEST(a_colour_changes_over_time_without_new_geometry)
     go_to(pose, 3);
     ck_assert_ptr_eq(pose->model->bones[1].name, name);
     ck_assert_str_eq(pose->model->materials->name, "color_00ff00");
-    converted(pose, NULL, "out.glb");
+    converted(pose, NULL, "out.dae");
     assert_message("dropped-color-changes", 0);
 }
 

@@ -41,6 +41,6 @@ bool mr_join_clips(marrow_model *model);
 
 /* Gives the clip new channels in that arena, with its lengths multiplied. False if one overflows.
  */
-bool mr_resize_clip(mr_arena *arena, mr_clip *clip, float factor);
+bool mr_resize_clip(mr_arena *arena, const marrow_model *model, mr_clip *clip, float factor);
 
 #endif

@@ -12,14 +12,24 @@ static bool is_finite(const mr_curve *curve)
     return true;
 }
 
-static bool is_length(const mr_clip_target *target)
+/* The power of length that is in the value's unit. */
+static float dimension_of(const marrow_model *model, const mr_clip_target *target)
 {
-    return target->property == MR_ANIMATES_TRANSLATION ||
-           (target->property == MR_ANIMATES_PBR_VALUE &&
-            (target->slot == MR_PBR_THICKNESS || target->slot == MR_PBR_ATTENUATION_DISTANCE));
+    switch (target->property) {
+    case MR_ANIMATES_PBR_VALUE:
+        return target->slot == MR_PBR_THICKNESS || target->slot == MR_PBR_ATTENUATION_DISTANCE;
+    case MR_ANIMATES_LAMP:
+        return target->slot == MR_LAMP_INTENSITY && target->item != MR_NONE
+                   ? mr_decay_of(&model->lamps[target->item])
+                   : (float)(target->slot == MR_LAMP_RANGE);
+    case MR_ANIMATES_CAMERA:
+        return target->slot >= MR_CAMERA_HALF_WIDTH;
+    default:
+        return target->property == MR_ANIMATES_TRANSLATION;
+    }
 }
 
-bool mr_resize_clip(mr_arena *arena, mr_clip *clip, float factor)
+bool mr_resize_clip(mr_arena *arena, const marrow_model *model, mr_clip *clip, float factor)
 {
     mr_clip_channel *channels =
         mr_copy(arena, clip->channels, (size_t)clip->channel_count, sizeof *channels);
@@ -27,9 +37,10 @@ bool mr_resize_clip(mr_arena *arena, mr_clip *clip, float factor)
         return true;
     clip->channels = channels;
     for (int at = 0; at < clip->channel_count; at++) {
-        if (!is_length(&channels[at].target))
+        float dimension = dimension_of(model, &channels[at].target);
+        if (dimension == 0)
             continue;
-        channels[at].curve = mr_scaled_curve(arena, channels[at].curve, 1, factor);
+        channels[at].curve = mr_scaled_curve(arena, channels[at].curve, 1, powf(factor, dimension));
         if (!is_finite(&channels[at].curve))
             return false;
     }

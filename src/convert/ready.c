@@ -80,7 +80,7 @@ static void ready_clips(mr_export *job, const mr_order *order)
     if (format->traits & MR_FOR_EXCHANGE)
         mr_ready_clips_for_exchange(job->context, job->model,
                                     format->traits & MR_HOLDS_LAMPS ? kept : 0);
-    else if (format->shown.holds & MARROW_HOLDS_CLIPS || format->clips_extension)
+    else
         mr_animate_console_materials(job->context, job->model);
 }
 

@@ -101,6 +101,14 @@ static void resize_lights(resizer *state, mr_light_set *set)
     }
 }
 
+/* It lights the model as brightly as before. */
+static void resize_lamp(resizer *state, mr_lamp *lamp)
+{
+    lamp->range *= state->factor;
+    lamp->intensity *= powf(state->factor, mr_decay_of(lamp));
+    state->finite &= isfinite(lamp->range) && isfinite(lamp->intensity);
+}
+
 static void resize_camera(resizer *state, mr_file_camera *camera)
 {
     camera->transform.translate = scaled_vector(state, camera->transform.translate);
@@ -129,9 +137,11 @@ static void resize_items(resizer *state, marrow_model *model)
     for (int at = 0; at < model->material_count; at++)
         resize_volume(state, &model->materials[at]);
     for (int at = 0; at < model->clip_count; at++)
-        state->finite &= mr_resize_clip(state->arena, &model->clips[at], state->factor);
+        state->finite &= mr_resize_clip(state->arena, model, &model->clips[at], state->factor);
     for (int at = 0; at < model->light_set_count; at++)
         resize_lights(state, &model->light_sets[at]);
+    for (int at = 0; at < model->lamp_count; at++)
+        resize_lamp(state, &model->lamps[at]);
     for (int at = 0; at < model->camera_count; at++)
         resize_camera(state, &model->cameras[at]);
 }
@@ -143,6 +153,7 @@ static void resize_items(resizer *state, marrow_model *model)
     DO(materials, material_count);                                                                 \
     DO(clips, clip_count);                                                                         \
     DO(light_sets, light_set_count);                                                               \
+    DO(lamps, lamp_count);                                                                         \
     DO(cameras, camera_count)
 
 /* The model, with copies of the items that have lengths. */

@@ -61,6 +61,11 @@ typedef struct {
     bool is_photometric; /* its intensity is in lux or candela; otherwise 1 is full strength */
 } mr_lamp;
 
+static inline float mr_decay_of(const mr_lamp *lamp)
+{
+    return lamp->kind == MR_LAMP_DIRECTIONAL || lamp->kind == MR_LAMP_AMBIENT ? 0 : lamp->decay;
+}
+
 /* In lux or candela. A lamp at full strength shows a white, matte face as white. */
 static inline float mr_photometric_intensity(const mr_lamp *lamp)
 {

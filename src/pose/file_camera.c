@@ -30,4 +30,3 @@ mr_stance mr_camera_stance(const mr_file_camera *camera, const mr_placed_bone *p
     return turned(position, atan2(ahead.y, level),
                   level > 0 ? atan2(-(double)ahead.x, -ahead.z) : 0, camera->up.x);
 }
-
