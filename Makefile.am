@@ -96,6 +96,8 @@ libcore_la_SOURCES = \
 	src/convert/settings.h \
 	src/convert/sharers.c \
 	src/convert/sharers.h \
+	src/convert/staging.c \
+	src/convert/staging.h \
 	src/edit/add_clips.c \
 	src/edit/billboard.c \
 	src/edit/build.c \

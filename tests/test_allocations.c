@@ -142,6 +142,7 @@ static int lowest_free_descriptor(void)
 #define CGFX "tests/fuzz/seeds/everything.cgfx"
 #define XML "tests/fuzz/seeds/everything.cmdl"
 #define GLTF "tests/fuzz/seeds/everything.gltf"
+#define STAGING "tests/fuzz/seeds/staging.gltf"
 #define PICTURE(name)                                                                              \
     {                                                                                              \
         "tests/fixtures/pictures/" name, load_and_pose, "out/a.png"                                \
@@ -172,6 +173,9 @@ static const struct {
     {XML, convert, "out/a.obj"},
     {GLTF, convert, "out/a.cmdl"},
     {GLTF, convert, "out/a.glb"},
+    {STAGING, convert, "out/a.glb"},
+    {STAGING, convert, "out/a.cgfx"},
+    {SCENE, convert, "out/a.glb"},
     {XML, validate, "out/a.json"},
     {SCENE, convert, "out/a.dae"},
     {CGFX, render, "out/a.gif"},

@@ -7,4 +7,10 @@ function flag.logic(_, draw, own)
 end
 local arm = world:joint("arm", {0, 1, 0})
 arm:add(flag):color("red"):line({0, 0}, {0, -1})
+scene.lights = {{position = {0, 2, 2}}}
+start(function()
+  scene.camera = {eye = {0, 0, 5}, target = {0, 0, 0}}
+  box{}:recolor("blue", 0.05)
+  scene.camera = {eye = {1, 0, 5}, target = {0, 0, 0}}
+end)
 arm:turn(30, "z", 0.1)
