@@ -113,3 +113,10 @@ TEST(the_horse_turns_yellow_magenta_and_cyan)
     assert_color(color_of_mesh(model, coat, 9), 255, 0, 255, 255);
     assert_color(color_of_mesh(model, coat, 11), 0, 255, 255, 255);
 }
+
+TEST(a_scene_in_which_only_the_background_changes_needs_no_clip)
+{
+    const marrow_pose *pose = scene_at("box{} wait(1) scene.background = 'red' wait(1)", 0);
+    ck_assert_int_eq(marrow_convert(context, pose, NULL, "out.glb"), MARROW_OK);
+    ck_assert(!find_message("dropped-clips") && load("out.glb")->clip_count == 0);
+}

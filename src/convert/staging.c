@@ -368,5 +368,8 @@ void mr_stage_on_bones(marrow_context *context, marrow_model *model)
         if (state.rest && state.placed && state.times && samples)
             stage_all(&state, samples);
     }
+    /* A recording keeps an empty clip in case its camera or its lights move. */
+    if (model->stage_key_count && model->clip_count && model->clips->channel_count == 0)
+        model->clip_count = 0;
     report_rest(&state);
 }

@@ -39,7 +39,9 @@ json_t *mr_gltf_member_at(json_t *object, const char *path, const char *end)
 {
     for (size_t length = 0; object && path < end; path += length + 1) {
         length = strcspn(path, "/");
-        object = json_object_getn(object, path, length);
+        char key[64];
+        snprintf(key, sizeof key, "%.*s", (int)length, path);
+        object = json_object_get(object, key);
     }
     return object;
 }
