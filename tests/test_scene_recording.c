@@ -120,3 +120,16 @@ TEST(a_scene_in_which_only_the_background_changes_needs_no_clip)
     ck_assert_int_eq(marrow_convert(context, pose, NULL, "out.glb"), MARROW_OK);
     ck_assert(!find_message("dropped-clips") && load("out.glb")->clip_count == 0);
 }
+
+TEST(nodes_that_only_hold_a_camera_or_a_light_are_no_difference)
+{
+    write_text("s.lua", "scene.camera = {eye = {0, 0, 5}, target = {0, 0, 0}} scene.lights = "
+                        "{{direction = {0, -1, 0}}} box{}:move({1, 0, 0}, 1)");
+    assert_runs(run("marrow convert s.lua -o s.cgfx && marrow convert s.cgfx -o a.glb && marrow "
+                    "convert s.lua -o b.glb"));
+    for (int at = 0; at < 2; at++) {
+        const char *report = run("marrow diff %s", at ? "s.lua b.glb" : "s.cgfx a.glb").out;
+        assert_contains(report, "The models");
+        ck_assert_msg(!strstr(report, "bones:") && !strstr(report, "hierarchy:"), "%s", report);
+    }
+}

@@ -10,7 +10,8 @@ typedef struct {
     mr_arena *arena;
     const marrow_model *models[2];
     mr_placed_bone *placed[2];
-    int *partners[2]; /* of the bones */
+    int *partners[2];        /* of the bones */
+    bool *is_for_staging[2]; /* for each bone: a writer may have added it for lights and cameras */
     struct cloud {
         mr_arena *arena;
         vec3s *points;
@@ -111,6 +112,29 @@ static void compare_geometry(comparison *self, const marrow_pose *const poses[2]
         compare_coverage(self, poses);
 }
 
+/* Across formats, a light or a camera may get a node. One that becomes a root has the reader put
+ * another root above it and the model's own. */
+static void find_staging_bones(comparison *self, int side)
+{
+    const marrow_model *model = self->models[side];
+    bool *marks = self->is_for_staging[side] = MR_NEW(self->arena, bool, model->bone_count);
+    if (!marks || model->origin.codec == self->models[!side]->origin.codec)
+        return;
+    bool has_any = false;
+    for (int at = 0; at < model->lamp_count + model->camera_count; at++) {
+        int bone = at < model->lamp_count ? model->lamps[at].bone
+                                          : model->cameras[at - model->lamp_count].bone;
+        if (bone != MR_NONE)
+            has_any = marks[bone] = true;
+    }
+    for (int bone = 0; has_any && bone < model->bone_count; bone++) {
+        int parent = model->bones[bone].parent;
+        marks[bone] |= parent != MR_NONE && model->bones[parent].parent == MR_NONE &&
+                       self->partners[side][parent] == MR_NONE &&
+                       self->models[!side]->light_set_count + self->models[!side]->camera_count > 0;
+    }
+}
+
 /* What a writer or a reader adds to say the same in another format: a root, or a node for a mesh or
  * a scale. */
 static bool is_scaffolding(const comparison *self, int side, int index)
@@ -121,7 +145,8 @@ static bool is_scaffolding(const comparison *self, int side, int index)
     bool is_added_root =
         bone->parent == MR_NONE &&
         (self->models[side]->conventions.has_invented_root || self->models[!side]->bone_count == 0);
-    return self->partners[side][index] == MR_NONE && (is_helper || is_added_root);
+    return self->partners[side][index] == MR_NONE &&
+           (is_helper || is_added_root || self->is_for_staging[side][index]);
 }
 
 static const char *parent_name(const comparison *self, int side, int index)
@@ -148,8 +173,12 @@ static const char *misplacement(const comparison *self, int bone)
     return NULL;
 }
 
-static void compare_bones(const comparison *self)
+static void compare_bones(comparison *self)
 {
+    for (int side = 0; side < 2; side++)
+        find_staging_bones(self, side);
+    if (!self->is_for_staging[0] || !self->is_for_staging[1])
+        return;
     for (int side = 0; side < 2; side++)
         for (int bone = 0; bone < self->models[side]->bone_count; bone++)
             if (self->partners[side][bone] == MR_NONE && !is_scaffolding(self, side, bone))

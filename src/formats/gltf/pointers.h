@@ -9,7 +9,7 @@
 /* By mr_owner. A pointer is one of these, an index, a slash, and a path within that item. */
 static const char *const gl_owners[MR_NAMED_OWNERS] = {[MR_OF_BONE] = "/nodes/",
                                                        [MR_OF_MATERIAL] = "/materials/",
-                                                       [MR_OF_LAMP] = "/" GL_LIGHTS "/lights/",
+                                                       [MR_OF_LAMP] = ("/" GL_LIGHTS "/lights/"),
                                                        [MR_OF_CAMERA] = "/cameras/"};
 
 typedef struct {
