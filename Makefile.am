@@ -78,6 +78,7 @@ libcore_la_SOURCES = \
 	src/convert/banner.c \
 	src/convert/banner.h \
 	src/convert/bind_pose.c \
+	src/convert/console_model.c \
 	src/convert/driver.c \
 	src/convert/earlier.c \
 	src/convert/earlier.h \

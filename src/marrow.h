@@ -484,6 +484,9 @@ MARROW_API void marrow_view_orbit(marrow_view *view, double azimuth, double elev
 /* An exact camera. A NULL `up` is +Y. */
 MARROW_API void marrow_view_look_at(marrow_view *view, const double eye[3], const double target[3],
                                     const double up[3]);
+/* One of the model's own cameras, by its name, its node's, or its number as text; it moves with
+ * the pose. NULL goes back to the last of the two above. The next two replace its lens. */
+MARROW_API void marrow_view_set_camera(marrow_view *view, const char *camera);
 MARROW_API void marrow_view_set_perspective(marrow_view *view, double vertical_degrees);
 MARROW_API void marrow_view_set_orthographic(marrow_view *view, double height);
 /* Magnifies the picture about its centre. */
@@ -626,6 +629,12 @@ MARROW_API void marrow_conversion_set_format(marrow_conversion *conversion, cons
  * textures, as PNGs. Either all the files appear or none. `conversion` may be NULL. */
 MARROW_API marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
                                         const marrow_conversion *conversion, const char *path);
+
+/* The model that converting to CGFX and loading that gives, with the original's cameras. It is NULL
+ * without a failure if the model is the console's already. Warnings are only counted, in a note. */
+MARROW_API marrow_status marrow_model_for_console(marrow_context *context,
+                                                  const marrow_model *model,
+                                                  marrow_model **converted);
 
 /* ---- Validating ------------------------------------------------------------------------ */
 

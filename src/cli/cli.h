@@ -49,6 +49,7 @@ typedef enum {
     FLAG_SHADOW,
     FLAG_VIEW,
     FLAG_ORBIT,
+    FLAG_CAMERA,
     FLAG_ZOOM,
     FLAG_EYE,
     FLAG_TARGET,
@@ -164,6 +165,9 @@ int exit_status_of(marrow_status status);
 int configure_context(const arguments *given, marrow_context *context);
 marrow_status open_subject(const arguments *given, marrow_context *context, const char *path,
                            subject *opened);
+/* The same for a picture, whose shading may ask for the model that the console would get. */
+marrow_status open_subject_for(marrow_shading shading, const arguments *given,
+                               marrow_context *context, const char *path, subject *opened);
 void close_subject(subject *opened);
 /* Goes to the clip and the time that the flags give, if any. */
 marrow_status play_clip(const arguments *given, marrow_context *context, marrow_pose *pose);
@@ -287,6 +291,7 @@ typedef struct {
     dotted extension;
     references kept;
     marrow_environment *environment; /* shared by the whole batch */
+    marrow_shading shading;
     double frames_a_second;
     int turntable_frames, first, last; /* last is -1 for the end */
     marrow_stereo stereo;              /* the left eye stands for a pair */

@@ -64,7 +64,7 @@ const command commands[] = {
      "  space              play or pause\n"
      "  left, right, Home  step through the clip; or drag along the bar\n"
      "  up, down           change clips\n"
-     "  1 to 7             material, clay, normals, uv, bones, weights or wire\n"
+     "  1 to 8             material, clay, normals, uv, bones, weights, wire or console\n"
      "  , and .            change the bone whose weights are shown\n"
      "  b                  show or hide the skeleton\n"
      "  s                  save the picture as NAME-1.png, and so on\n"
@@ -161,6 +161,8 @@ const flag flags[FLAG_COUNT] = {
                    "framed on the model (default iso); banner is the HOME menu's camera"},
     [FLAG_ORBIT] = {"--orbit", "AZ,EL", SHOWING, "Camera",
                     "framed from these angles; 0,0 is the front and iso is 35,20"},
+    [FLAG_CAMERA] = {"--camera", "NAME|N", SHOWING, "Camera",
+                     "one of the file's own cameras, which moves as the clip moves it"},
     [FLAG_ZOOM] = {"--zoom", "K", SHOWING, "Camera", "magnify the picture K times"},
     [FLAG_EYE] = {"--eye", "X,Y,Z", SHOWING, "Camera", "where an exact camera stands"},
     [FLAG_TARGET] = {"--target", "X,Y,Z", SHOWING, "Camera", "what it looks at"},

@@ -16,6 +16,8 @@ static const struct {
     {"ask for one by its name", "--model NAME"},
     {"ask for none by name", "leave out --model"},
     {"choose one to have it", "--variant NAME"},
+    {"no camera by name", "leave out --camera"},
+    {"an eye and a target", "--eye X,Y,Z --target X,Y,Z"},
     {"tree lists", "marrow tree"},
     {"file's clips", "--anim FILE"},
     {"choose the clip", "--clip NAME"},

@@ -89,8 +89,20 @@ void look_from(marrow_view *view, int named)
         marrow_view_orbit(view, orbits[named][0], orbits[named][1]);
 }
 
+static bool configure_file_camera(const arguments *given, marrow_view *view)
+{
+    static const flag_id places[] = {FLAG_EYE, FLAG_TARGET, FLAG_UP, FLAG_VIEW, FLAG_ORBIT};
+    for (size_t at = 0; at < COUNT(places); at++)
+        if (!exclude_each_other(given, FLAG_CAMERA, places[at]))
+            return false;
+    marrow_view_set_camera(view, value_of(given, FLAG_CAMERA));
+    return true;
+}
+
 static bool configure_camera(const arguments *given, marrow_view *view)
 {
+    if (value_of(given, FLAG_CAMERA))
+        return configure_file_camera(given, view);
     if (value_of(given, FLAG_EYE) || value_of(given, FLAG_TARGET) || value_of(given, FLAG_UP))
         return configure_exact_camera(given, view);
     int named = -1;

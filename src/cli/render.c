@@ -131,9 +131,9 @@ static marrow_status render_file(task *work, const void *data)
     const render_settings *chosen = data;
     job self = {work, chosen, .view = new_view(work->given)};
     int eyes = chosen->stereo == MARROW_LEFT_EYE ? 2 : 1, count = eyes * (chosen->walls ? 6 : 1);
-    marrow_status status =
-        self.view ? open_subject(work->given, work->context, work->from->path, &self.opened)
-                  : MARROW_NO_MEMORY;
+    marrow_status status = self.view ? open_subject_for(chosen->shading, work->given, work->context,
+                                                        work->from->path, &self.opened)
+                                     : MARROW_NO_MEMORY;
     if (status == MARROW_OK)
         status = marrow_renderer_new(work->context, self.opened.model, &self.renderer);
     for (int at = 0; at < count && status == MARROW_OK; at++) {

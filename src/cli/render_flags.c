@@ -111,7 +111,8 @@ static bool configure_sheet(const arguments *given, render_settings *chosen)
     static const int usual[] = {VIEW_FRONT, VIEW_RIGHT, VIEW_TOP, VIEW_BACK, VIEW_LEFT, VIEW_ISO};
     if (!value_of(given, FLAG_SHEET))
         return true;
-    if (!is_sequence(given) && (value_of(given, FLAG_EYE) || value_of(given, FLAG_ORBIT)))
+    if (!is_sequence(given) &&
+        (value_of(given, FLAG_EYE) || value_of(given, FLAG_ORBIT) || value_of(given, FLAG_CAMERA)))
         return complain("conflicting-flags",
                         "--sheet needs several views or frames, and that camera gives one; use "
                         "--view for each, or add --animate or --turntable N");
@@ -144,7 +145,9 @@ bool configure_render(const arguments *given, render_settings *chosen)
     *chosen = (render_settings){
         output_extension(given, has_many_pictures(given) && !is_numbered(given) ? ".gif" : ".png"),
         .frames_a_second = 30, .last = -1};
-    return check_output_format(given, ".png .gif .apng ") && configure_sequence(given, chosen) &&
+    const char *bone = NULL;
+    return read_shading(given, &chosen->shading, &bone) &&
+           check_output_format(given, ".png .gif .apng ") && configure_sequence(given, chosen) &&
            configure_displays(given, chosen) && configure_sheet(given, chosen) &&
            configure_references(given, has_many_pictures(given), &chosen->kept);
 }

@@ -170,11 +170,24 @@ marrow_status play_clip(const arguments *given, marrow_context *context, marrow_
                : MARROW_OK;
 }
 
-marrow_status open_subject(const arguments *given, marrow_context *context, const char *path,
-                           subject *opened)
+static marrow_status convert_for_console(marrow_context *context, subject *opened)
+{
+    marrow_model *converted = NULL;
+    marrow_status status = marrow_model_for_console(context, opened->model, &converted);
+    if (converted) {
+        marrow_model_free(opened->model);
+        opened->model = converted;
+    }
+    return status;
+}
+
+marrow_status open_subject_for(marrow_shading shading, const arguments *given,
+                               marrow_context *context, const char *path, subject *opened)
 {
     *opened = (subject){.path = path};
     marrow_status status = load(given, context, opened);
+    if (status == MARROW_OK && shading == MARROW_SHADING_CONSOLE)
+        status = convert_for_console(context, opened);
     if (status == MARROW_OK)
         status = marrow_pose_new(context, opened->model, &opened->pose);
     if (status == MARROW_OK)
@@ -186,6 +199,12 @@ marrow_status open_subject(const arguments *given, marrow_context *context, cons
             status = marrow_pose_hide(context, opened->pose, given->flags[at].value);
     }
     return status;
+}
+
+marrow_status open_subject(const arguments *given, marrow_context *context, const char *path,
+                           subject *opened)
+{
+    return open_subject_for(MARROW_SHADING_MATERIAL, given, context, path, opened);
 }
 
 void close_subject(subject *opened)

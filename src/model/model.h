@@ -82,7 +82,7 @@ static inline int mr_material_in_variant(const mr_mesh *mesh, int variant)
 typedef enum { MR_CAMERA_AIM, MR_CAMERA_LOOK_AT, MR_CAMERA_ROTATE } mr_camera_aiming;
 typedef enum { MR_LENS_PERSPECTIVE, MR_LENS_FRUSTUM, MR_LENS_ORTHOGRAPHIC } mr_camera_lens;
 
-/* As a CGFX holds it, for the game to choose among. Pictures do not use it. */
+/* As a CGFX holds it, for the game to choose among. A picture uses one only if its view asks. */
 typedef struct {
     const char *name;
     mr_transform transform;

@@ -113,12 +113,30 @@ int mr_framing_passes(const marrow_model *model)
     return 1;
 }
 
+bool mr_focus_on_model(mr_arena *arena, const marrow_pose *pose, mr_placed_bone *placed,
+                       mr_viewer *viewer, vec3s *middle)
+{
+    mr_box bounds;
+    mr_place_bones(pose, viewer, placed);
+    if (!mr_drawn_bounds(arena, pose, placed, &bounds))
+        return false;
+    *middle = viewer->eye;
+    if (mr_box_is_empty(&bounds))
+        return true;
+    *middle = glms_vec3_center(bounds.min, bounds.max);
+    /* A camera within the model may have its middle behind it. */
+    float focus = fmaxf(glms_vec3_dot(glms_vec3_sub(viewer->eye, *middle), viewer->back),
+                        glms_vec3_distance(bounds.min, bounds.max) / 4);
+    viewer->focus = focus > 0 && focus < 1e30F ? focus : viewer->focus;
+    return true;
+}
+
 bool mr_find_viewer(mr_arena *arena, const marrow_view *view, const marrow_pose *pose,
                     mr_placed_bone *placed, mr_viewer *viewer)
 {
     mr_orient_viewer(view, viewer);
     if (view->exact)
-        return true;
+        return !view->names_camera || mr_focus_on_model(arena, pose, placed, viewer, &(vec3s){0});
     viewer->eye = glms_vec3_scale(viewer->back, MR_AFAR);
     for (int passes = mr_framing_passes(pose->model); passes > 0; passes--) {
         mr_framing frame = mr_begin_framing(view, viewer);

@@ -33,6 +33,10 @@ bool mr_visit_shown_points(mr_arena *arena, const marrow_view *view, const marro
 int mr_framing_passes(const marrow_model *model);
 #define MR_AFAR 1e15F
 
+/* A file's camera has no target, so it is taken to look as far as the middle of the model. */
+bool mr_focus_on_model(mr_arena *arena, const marrow_pose *pose, mr_placed_bone *placed,
+                       mr_viewer *viewer, vec3s *middle);
+
 /* The view's exact camera, or else one from which the pose just fills the picture, with a margin.
  * `placed` is scratch, one for each bone. False if memory is short. */
 bool mr_find_viewer(mr_arena *arena, const marrow_view *view, const marrow_pose *pose,

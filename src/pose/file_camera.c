@@ -30,3 +30,111 @@ mr_stance mr_camera_stance(const mr_file_camera *camera, const mr_placed_bone *p
     return turned(position, atan2(ahead.y, level),
                   level > 0 ? atan2(-(double)ahead.x, -ahead.z) : 0, camera->up.x);
 }
+
+/* By its own name, by its node's, or else by number. */
+static const mr_file_camera *camera_named(const marrow_model *model, const char *name,
+                                          mr_suggestion *nearest)
+{
+    for (int at = 0; at < 2 * model->camera_count; at++) {
+        const mr_file_camera *camera = &model->cameras[at % model->camera_count];
+        const char *known = at < model->camera_count || camera->bone == MR_NONE
+                                ? camera->name
+                                : model->bones[camera->bone].name;
+        if (strncmp(known, name, MR_LONGEST_VIEW_NAME) == 0)
+            return camera;
+        mr_suggest(nearest, known);
+    }
+    return *name && !name[strspn(name, "0123456789")] &&
+                   strtoll(name, NULL, 10) < model->camera_count
+               ? &model->cameras[strtol(name, NULL, 10)]
+               : NULL;
+}
+
+static const mr_file_camera *find_camera(marrow_context *context, const marrow_model *model,
+                                         const char *name)
+{
+    mr_suggestion nearest = {.word = name};
+    const mr_file_camera *camera = camera_named(model, name, &nearest);
+    if (model->camera_count == 0)
+        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model), "no-such-camera",
+                "the model has no cameras to choose from; ask for no camera by name");
+    else if (!camera)
+        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model), "no-such-camera",
+                "there is no camera \"%s\"; %s", name,
+                mr_advise(&nearest, "the model's tree lists the cameras, which count from 0").text);
+    return camera;
+}
+
+static void take_lens(const mr_file_camera *camera, marrow_view *view)
+{
+    double radians = camera->lens == MR_LENS_FRUSTUM ? 2 * atan(camera->height / 2.0 / camera->near)
+                                                     : camera->height;
+    if (camera->lens == MR_LENS_ORTHOGRAPHIC)
+        marrow_view_set_orthographic(view, fabsf(camera->height));
+    else
+        marrow_view_set_perspective(view, radians / MR_RADIANS_PER_DEGREE);
+}
+
+static void take_stance(const mr_file_camera *camera, mr_stance stance, marrow_view *view)
+{
+    vec3s right = glms_vec3_cross(stance.direction, stance.up);
+    if (camera->lens == MR_LENS_ORTHOGRAPHIC)
+        stance.position =
+            glms_vec3_muladds(right, camera->center[0],
+                              glms_vec3_muladds(stance.up, camera->center[1], stance.position));
+    view->exact = view->up_given = true;
+    for (int axis = 0; axis < 3; axis++) {
+        view->eye[axis] = stance.position.raw[axis];
+        view->target[axis] = view->eye[axis] + stance.direction.raw[axis];
+        view->up[axis] = stance.up.raw[axis];
+    }
+}
+
+/* A fault here is the file's, and not the caller's. */
+static void check_camera(marrow_context *context, const marrow_model *model,
+                         const mr_file_camera *camera, const marrow_view *view)
+{
+    if (mr_view_fault(view))
+        mr_error(context, mr_place_at(model, camera->extras.location), "bad-camera",
+                 "camera \"%s\" shows nothing, since it has no direction or its lens has no "
+                 "opening; correct it, or ask for no camera by name",
+                 camera->name);
+}
+
+bool mr_resolve_view(marrow_context *context, const marrow_view *asked, const marrow_pose *pose,
+                     marrow_view *view)
+{
+    const marrow_model *model = pose->model;
+    *view = mr_view_of(asked, model);
+    if (!mr_check_view(context, view) || !view->names_camera)
+        return context->status == MARROW_OK;
+    const mr_file_camera *camera = find_camera(context, model, view->camera);
+    if (!camera)
+        return false;
+    mr_arena *arena = mr_arena_new(context->memory_limit);
+    mr_placed_bone *placed = arena ? MR_NEW(arena, mr_placed_bone, model->bone_count) : NULL;
+    if (placed) {
+        mr_place_bones(pose, NULL, placed);
+        take_stance(camera, mr_camera_stance(camera, placed), view);
+        if (!(asked->given & MR_GIVEN_LENS))
+            take_lens(camera, view);
+        check_camera(context, model, camera, view);
+    }
+    mr_finish(context, arena, model->path);
+    mr_arena_free(arena);
+    return context->status == MARROW_OK;
+}
+
+void mr_warn_of_camera(marrow_context *context, const marrow_view *view, const marrow_model *model)
+{
+    const mr_file_camera *camera =
+        view->names_camera
+            ? camera_named(model, view->camera, &(mr_suggestion){.word = view->camera})
+            : NULL;
+    if (camera && camera->lens == MR_LENS_FRUSTUM &&
+        (camera->center[0] != 0 || camera->center[1] != 0))
+        mr_warn(context, mr_place_at(model, camera->extras.location), "centred-camera",
+                "camera \"%s\" has a window to one side of its axis, and the picture is centred "
+                "on the axis; give an eye and a target to look that way",
+                camera->name);
+}

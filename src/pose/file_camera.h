@@ -12,4 +12,13 @@ typedef struct {
 
 mr_stance mr_stance_on(const mr_placed_bone *bone, vec3s direction, vec3s up);
 mr_stance mr_camera_stance(const mr_file_camera *camera, const mr_placed_bone *placed);
+
+/* As mr_view_of, and a camera that the view names becomes an exact one, as it stands in that pose.
+ * False once a failure is reported. */
+bool mr_resolve_view(marrow_context *context, const marrow_view *asked, const marrow_pose *pose,
+                     marrow_view *view);
+
+/* Says what a picture leaves out of the camera that the view names, if anything. */
+void mr_warn_of_camera(marrow_context *context, const marrow_view *view, const marrow_model *model);
+
 #endif

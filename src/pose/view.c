@@ -82,7 +82,7 @@ void marrow_view_set_skeleton(marrow_view *view, bool is_shown)
 void marrow_view_orbit(marrow_view *view, double azimuth, double elevation)
 {
     view->given |= MR_GIVEN_PLACE;
-    view->exact = false;
+    view->exact = view->names_camera = false;
     view->azimuth = azimuth;
     view->elevation = elevation;
 }
@@ -92,10 +92,17 @@ void marrow_view_look_at(marrow_view *view, const double eye[3], const double ta
 {
     view->given |= MR_GIVEN_PLACE;
     view->exact = true;
+    view->names_camera = false;
     view->up_given = up != NULL;
     memcpy(view->eye, eye, sizeof view->eye);
     memcpy(view->target, target, sizeof view->target);
     memcpy(view->up, up ? up : (const double[]){0, 1, 0}, sizeof view->up);
+}
+
+void marrow_view_set_camera(marrow_view *view, const char *camera)
+{
+    view->names_camera = camera != NULL;
+    snprintf(view->camera, sizeof view->camera, "%s", camera ? camera : "");
 }
 
 void marrow_view_set_perspective(marrow_view *view, double vertical_degrees)
@@ -134,6 +141,8 @@ marrow_view mr_view_of(const marrow_view *view, const marrow_model *model)
     marrow_view both = *view;
     const marrow_view *own = model->view;
     unsigned left = own ? own->given & ~view->given : 0;
+    if (view->names_camera)
+        left &= MR_GIVEN_SIZE | MR_GIVEN_BACKGROUND;
     if (left & MR_GIVEN_SIZE)
         marrow_view_set_size(&both, own->width, own->height);
     if (left & MR_GIVEN_BACKGROUND)

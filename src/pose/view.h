@@ -13,6 +13,8 @@ enum {
     MR_GIVEN_ZOOM = 16
 };
 
+enum { MR_LONGEST_VIEW_NAME = 255 }; /* a view keeps only so much of a name */
+
 struct marrow_view {
     unsigned given;
     int width, height, samples;
@@ -24,13 +26,15 @@ struct marrow_view {
     bool has_ground; /* which is otherwise just below the pose */
     float ground;
     marrow_shading shading;
-    char bone[256]; /* the start of its name */
+    char bone[MR_LONGEST_VIEW_NAME + 1];
     bool shows_skeleton;
 
     bool exact; /* the eye is given, not found by framing */
     double azimuth, elevation;
     double eye[3], target[3], up[3];
     bool up_given;
+    bool names_camera; /* one of the model's, which mr_resolve_view puts in place of those */
+    char camera[MR_LONGEST_VIEW_NAME + 1];
 
     bool orthographic;
     double field_of_view, ortho_height, zoom;

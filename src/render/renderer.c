@@ -1,6 +1,7 @@
 /* A picture is up to three passes: what the key light sees, what lies behind glass, and itself. */
 #include "render/renderer.h"
 
+#include "pose/file_camera.h"
 #include "render/debug_view.h"
 #include "render/emptiness.h"
 #include "render/glass.h"
@@ -248,11 +249,11 @@ const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer
                               const mr_viewer *viewer, bool may_fill_later)
 {
     const marrow_model *model = pose->model;
-    const marrow_view view = mr_view_of(asked, model);
+    marrow_view view;
     if (pose->source != renderer->model)
         mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
                 "the pose is of another model than the renderer; make a renderer for it");
-    if (mr_check_view(context, &view) && model->mesh_count == 0 && !may_fill_later &&
+    if (mr_resolve_view(context, asked, pose, &view) && model->mesh_count == 0 && !may_fill_later &&
         !mr_shows_skeleton(&view, pose))
         report_nothing_to_draw(context, pose);
     int bone = mr_weighed_bone(model, &view);
@@ -265,6 +266,7 @@ const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer
     const marrow_image *picture = draw_frame(renderer, pose, &view, viewer, bone);
     if (!renderer->has_warned && mr_arena_state(renderer->arena) == MR_MEMORY_FINE) {
         renderer->has_warned = true;
+        mr_warn_of_camera(context, &view, model);
         for (int at = 0; at < model->material_count; at++)
             mr_warn_of_stand_ins(context, model, &model->materials[at]);
         mr_report_unused_lights(context, model, &view);

@@ -1,5 +1,6 @@
 #include "render/sequence.h"
 
+#include "pose/file_camera.h"
 #include "pose/skin.h"
 #include "render/debug_view.h"
 
@@ -22,13 +23,17 @@ static bool seek(marrow_context *context, marrow_sequence *sequence, int frame, 
     if (sequence->animates && !mr_seek(context, sequence->pose, sequence->pose->clip,
                                        sequence->start + frame / sequence->frames_a_second))
         return false;
-    marrow_view view = mr_view_of(&sequence->view, sequence->pose->model);
+    marrow_view view;
+    if (!mr_resolve_view(context, &sequence->view, sequence->pose, &view))
+        return false;
     vec3s pivot = sequence->pivot;
     *viewer = sequence->viewer;
-    if (view.exact) {
+    if (view.exact)
         mr_orient_viewer(&view, viewer);
+    if (view.names_camera)
+        viewer->focus = sequence->viewer.focus;
+    else if (view.exact)
         pivot = mr_vec3((float)view.target[0], 0, (float)view.target[2]);
-    }
     mat3s turn = turn_at(sequence, frame);
     if (sequence->turntable_frames)
         *viewer = (mr_viewer){about(pivot, turn, viewer->eye), glms_mat3_mulv(turn, viewer->right),
@@ -76,6 +81,10 @@ static survey survey_frames(marrow_context *context, marrow_sequence *sequence)
 static void place_camera(marrow_context *context, marrow_sequence *sequence)
 {
     mr_orient_viewer(&sequence->first, &sequence->viewer);
+    if (sequence->first.names_camera &&
+        MR_RESERVE(sequence->arena, sequence->placed, sequence->pose->model->bone_count))
+        mr_focus_on_model(sequence->arena, sequence->pose, sequence->placed, &sequence->viewer,
+                          &sequence->pivot);
     if (sequence->first.exact)
         return;
     sequence->viewer.eye = glms_vec3_scale(sequence->viewer.back, MR_AFAR);
@@ -126,16 +135,11 @@ marrow_status marrow_sequence_new(marrow_context *context, marrow_pose *pose,
     animates &= pose->model->clip_count > 0;
     if (animates && pose->clip == MR_NONE)
         mr_seek(context, pose, 0, 0);
-    marrow_sequence plan = {NULL,
-                            pose,
-                            *view,
-                            frames_a_second,
-                            pose->seconds,
-                            animates,
-                            turntable_frames,
-                            .first = mr_view_of(view, pose->model)};
+    marrow_sequence plan = {NULL,          pose,     *view,           frames_a_second,
+                            pose->seconds, animates, turntable_frames};
+    plan.length =
+        mr_resolve_view(context, view, pose, &plan.first) ? count_frames(context, &plan) : 0;
     marrow_view_set_size(&plan.view, plan.first.width, plan.first.height);
-    plan.length = mr_check_view(context, &plan.first) ? count_frames(context, &plan) : 0;
     if (plan.length == 0)
         return context->status;
 

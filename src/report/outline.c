@@ -173,17 +173,3 @@ const char *mr_lamp_label(mr_lamp_kind kind)
 {
     return (const char *[]){"point", "directional", "spot", "area", "volume", "ambient"}[kind];
 }
-
-mr_stance mr_stance_of(const mr_outline *outline, int bone, vec3s direction, vec3s up)
-{
-    const mat4s *world = &outline->placed[bone].world_from_bone;
-    direction = glms_vec3_normalize(mr_transform_direction(world, direction));
-    return (mr_stance){mr_column(world, 3), direction,
-                       mr_unit_across(mr_transform_direction(world, up), direction)};
-}
-
-vec3s mr_camera_position(const mr_outline *outline, const mr_file_camera *camera)
-{
-    return camera->bone == MR_NONE ? camera->transform.translate
-                                   : mr_column(&outline->placed[camera->bone].world_from_bone, 3);
-}

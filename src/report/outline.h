@@ -2,7 +2,7 @@
 #ifndef MR_REPORT_OUTLINE_H
 #define MR_REPORT_OUTLINE_H
 
-#include "pose/bones.h"
+#include "pose/file_camera.h"
 
 /* The part of a shape that one bone moves. */
 typedef struct {
@@ -46,13 +46,6 @@ typedef struct {
 bool mr_light_at(const marrow_model *model, int index, mr_listed_light *listed);
 const char *mr_lamp_label(mr_lamp_kind kind);
 
-/* Where a camera or a lamp on a bone stands, with two of its directions in the world. */
-typedef struct {
-    vec3s position, direction, up;
-} mr_stance;
-
-mr_stance mr_stance_of(const mr_outline *outline, int bone, vec3s direction, vec3s up);
-vec3s mr_camera_position(const mr_outline *outline, const mr_file_camera *camera);
 const char *mr_lens_label(mr_camera_lens lens);
 
 /* tree_surfaces.c. Colours are linear for a physically based material, and otherwise as displayed.

@@ -142,10 +142,11 @@ static json_t *describe_light(const mr_outline *outline, int index)
 static json_t *describe_camera(const mr_outline *outline, int index)
 {
     const mr_file_camera *camera = &outline->model->cameras[index];
-    json_t *item = json_pack("{so ss so so so}", "name", mr_json_text(camera->name), "projection",
-                             mr_lens_label(camera->lens), "position",
-                             mr_json_floats(mr_camera_position(outline, camera).raw, 3), "near",
-                             mr_json_float(camera->near), "far", mr_json_float(camera->far));
+    json_t *item =
+        json_pack("{so ss so so so}", "name", mr_json_text(camera->name), "projection",
+                  mr_lens_label(camera->lens), "position",
+                  mr_json_floats(mr_camera_stance(camera, outline->placed).position.raw, 3), "near",
+                  mr_json_float(camera->near), "far", mr_json_float(camera->far));
     if (camera->bone != MR_NONE)
         mr_describe_aim(outline, camera, &item);
     return with_user_data(item, &camera->extras);

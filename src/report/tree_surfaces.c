@@ -64,7 +64,8 @@ static float in_degrees(double radians)
 json_t *mr_describe_lamp(const mr_outline *outline, int index)
 {
     const mr_lamp *lamp = &outline->model->lamps[index];
-    mr_stance stance = mr_stance_of(outline, lamp->bone, lamp->direction, mr_vec3(1, 0, 0));
+    mr_stance stance =
+        mr_stance_on(&outline->placed[lamp->bone], lamp->direction, mr_vec3(1, 0, 0));
     json_t *item = json_pack("{so ss ss si so so so so so}", "name", mr_json_text(lamp->name),
                              "lighting", "fragment", "kind", mr_lamp_label(lamp->kind), "set", 0,
                              "position", mr_json_floats(stance.position.raw, 3), "direction",
@@ -81,7 +82,7 @@ json_t *mr_describe_lamp(const mr_outline *outline, int index)
 
 void mr_describe_aim(const mr_outline *outline, const mr_file_camera *camera, json_t **item)
 {
-    mr_stance stance = mr_stance_of(outline, camera->bone, camera->aim, camera->up);
+    mr_stance stance = mr_camera_stance(camera, outline->placed);
     bool is_flat = camera->lens == MR_LENS_ORTHOGRAPHIC;
     const float extent[] = {is_flat
                                 ? camera->height * camera->aspect

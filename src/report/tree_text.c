@@ -220,12 +220,11 @@ static void print_environment(const printer *out)
     for (int at = 0; at < model->camera_count; at++) {
         fputs(at ? "  " : "\nCameras\n  ", out->stream);
         print_name(out, model->cameras[at].name);
+        vec3s position = mr_camera_stance(&model->cameras[at], out->outline->placed).position;
         fprintf(out->stream, ": %s", mr_lens_label(model->cameras[at].lens));
         for (int axis = 0; axis < 3; axis++)
-            fprintf(
-                out->stream, "%s%s", axis ? ", " : ", at (",
-                mr_format_float(mr_camera_position(out->outline, &model->cameras[at]).raw[axis] + 0)
-                    .text);
+            fprintf(out->stream, "%s%s", axis ? ", " : ", at (",
+                    mr_format_float(position.raw[axis] + 0).text);
         fputs(")\n", out->stream);
     }
     for (int at = 0; at < model->fog_count; at++) {

@@ -62,6 +62,18 @@ char *title_of(const viewer *self)
     return title;
 }
 
+/* An orbit cannot roll, as a file's camera may. */
+static void print_file_camera(const arguments *given)
+{
+    static const flag_id settings[] = {FLAG_CAMERA, FLAG_FOV, FLAG_ORTHO, FLAG_ZOOM};
+    for (size_t at = 0; at < COUNT(settings); at++) {
+        if (!value_of(given, settings[at]))
+            continue;
+        printf("%s%s ", at ? " " : "", flags[settings[at]].name);
+        print_name(stdout, value_of(given, settings[at]), true);
+    }
+}
+
 static void print_flags(const viewer *self)
 {
     const marrow_camera *last = marrow_renderer_camera(self->shown.renderer);
@@ -69,7 +81,10 @@ static void print_flags(const viewer *self)
         return;
     char number[16];
     orbit camera = self->holds_camera ? self->camera : orbit_of(last);
-    print_orbit(&camera);
+    if (value_of(self->given, FLAG_CAMERA) && !self->holds_camera)
+        print_file_camera(self->given);
+    else
+        print_orbit(&camera);
     printf(" --size %dx%d", marrow_image_width(self->picture), marrow_image_height(self->picture));
     if (self->clip != AT_REST) {
         fputs(" --clip ", stdout);
@@ -136,7 +151,7 @@ static void show_weights(viewer *self, int step)
         return;
     free(self->bone);
     self->bone = name;
-    self->shading = MARROW_SHADING_WEIGHTS;
+    change_shading(self, MARROW_SHADING_WEIGHTS);
 }
 
 static void press(viewer *self, int key)
@@ -187,8 +202,8 @@ static void press(viewer *self, int key)
         fputs(self->given->command->controls, stderr);
         break;
     default:
-        if (key >= '1' && key <= '1' + MARROW_SHADING_WIRE)
-            self->shading = (marrow_shading)(key - '1');
+        if (key >= '1' && key <= '1' + MARROW_SHADING_CONSOLE)
+            change_shading(self, (marrow_shading)(key - '1'));
     }
 }
 

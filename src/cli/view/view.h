@@ -68,6 +68,7 @@ typedef struct {
     marrow_environment *environment;
     marrow_renderer *renderer;
     size_t files_watched;
+    bool is_for_console;
 } reading;
 
 enum { AT_REST = -1 };
@@ -97,6 +98,8 @@ int open_viewer(viewer *self, const arguments *given, const marrow_context *cont
 void close_viewer(viewer *self);
 /* If the files are broken, it says why and keeps what it has. */
 void reload(viewer *self);
+/* The console's shading needs another model, so this may read the files again. */
+void change_shading(viewer *self, marrow_shading shading);
 void draw_viewer(viewer *self);
 /* Leaves a camera that the user does not hold to the model, or to be framed at the next drawing. */
 void release_camera(viewer *self);

@@ -14,13 +14,14 @@ static void close_reading(reading *self)
 /* Returns an exit status. */
 static int open_reading(viewer *self, reading *next)
 {
-    *next = (reading){marrow_context_new_sibling(self->first_context)};
+    *next = (reading){marrow_context_new_sibling(self->first_context),
+                      .is_for_console = self->shading == MARROW_SHADING_CONSOLE};
     if (!next->context) {
         complain_of_memory();
         return EXIT_BAD_INPUT;
     }
-    marrow_status status =
-        open_subject(self->given, next->context, self->given->inputs[0], &next->opened);
+    marrow_status status = open_subject_for(self->shading, self->given, next->context,
+                                            self->given->inputs[0], &next->opened);
     if (status == MARROW_OK)
         status = load_environment(self->given, next->context, &next->environment);
     if (status == MARROW_OK)
@@ -140,14 +141,15 @@ static bool has_bone(const marrow_pose *pose, const char *wanted)
     return name != NULL;
 }
 
-void reload(viewer *self)
+/* Keeps what it has unless the new reading can be drawn, and returns whether it could. */
+static bool read_again(viewer *self)
 {
     reading next, last = self->shown;
     const int clip = self->clip;
     const marrow_shading shading = self->shading;
     char number[16];
-    self->is_out_of_date = open_reading(self, &next) != EXIT_FINE;
-    if (!self->is_out_of_date) {
+    bool is_good = open_reading(self, &next) == EXIT_FINE;
+    if (is_good) {
         self->clip = clip == AT_REST
                          ? AT_REST
                          : marrow_model_find_clip(next.opened.model, clip_word(self, number));
@@ -155,19 +157,36 @@ void reload(viewer *self)
             !(self->bone && has_bone(next.opened.pose, self->bone)))
             self->shading = MARROW_SHADING_BONES;
         self->shown = next;
-        self->is_out_of_date = draw(self) != EXIT_FINE;
+        is_good = draw(self) == EXIT_FINE;
     }
-    const char *path = self->given->inputs[0];
-    if (self->is_out_of_date) {
+    if (!is_good) {
         self->shown = last;
         self->clip = clip;
         self->shading = shading;
-        remark(MARROW_WARNING, path, "kept-model",
-               "the last good model is still shown; correct the file and save it again");
-    } else {
-        remark(MARROW_NOTE, path, "reloaded", "it has changed, and is read again");
     }
     self->is_playing &= self->clip != AT_REST;
-    close_reading(self->is_out_of_date ? &next : &last);
+    close_reading(is_good ? &last : &next);
+    return is_good;
+}
+
+void reload(viewer *self)
+{
+    const char *path = self->given->inputs[0];
+    self->is_out_of_date = !read_again(self);
+    if (self->is_out_of_date)
+        remark(MARROW_WARNING, path, "kept-model",
+               "the last good model is still shown; correct the file and save it again");
+    else
+        remark(MARROW_NOTE, path, "reloaded", "it has changed, and is read again");
+    draw_viewer(self);
+}
+
+void change_shading(viewer *self, marrow_shading shading)
+{
+    const marrow_shading last = self->shading;
+    self->shading = shading;
+    if ((shading == MARROW_SHADING_CONSOLE) == self->shown.is_for_console || read_again(self))
+        return;
+    self->shading = last;
     draw_viewer(self);
 }
