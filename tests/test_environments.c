@@ -129,3 +129,24 @@ TEST(an_exposure_that_a_console_model_cannot_use_is_warned_of)
     ck_assert_mem_eq(draw_pose(pose, view).pixels, plain.pixels, mr_pixel_count(&plain) * 4);
     ck_assert(find_message("ignored-setting"));
 }
+
+/* A black sky with one pixel of 2^15, whose solid angle is sin(angle from the top) (2 pi / 1024)^2.
+ */
+TEST_EACH(a_sun_of_one_pixel_gives_all_its_light_wherever_it_is, 6)
+{
+    enum { WIDTH = 1024, HEIGHT = 512 };
+    const char head[] = "#?RADIANCE\n\n-Y 512 +X 1024\n";
+    const size_t size = sizeof head - 1 + (size_t)4 * WIDTH * HEIGHT;
+    const int column = 700 + 23 * _i, row = 130 + 47 * _i;
+    uint8_t *file = memcpy(zeroed(size, 1), head, sizeof head - 1);
+    memcpy(file + sizeof head - 1 + (size_t)4 * (row * WIDTH + column),
+           (const uint8_t[]){128, 128, 128, 144}, 4);
+    write_bytes("sun.hdr", file, size);
+
+    const double step = 2 * GLM_PI / WIDTH, radius = sin((row + 0.5) * step),
+                 cosine = radius * sin((column + 0.5) * step - GLM_PI);
+    marrow_view *view = swatch_view();
+    marrow_view_set_environment(view, load_environment("sun.hdr"));
+    marrow_view_set_exposure(view, 0.5 / (32768 * radius * step * step * cosine / GLM_PI));
+    assert_color_near(swatch_color((swatch){MATTE}, view), 181, 181, 181, 255, 2);
+}

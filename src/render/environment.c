@@ -3,9 +3,10 @@
 #include "image/radiance.h"
 #include "io/input.h"
 
-enum { SHARPEST_SIDE = 128, SMALLEST_SIDE = 32, ROOT_SIDE = 4, MOST_TIERS = 8 };
+enum { SHARPEST_SIDE = 128, SMALLEST_SIDE = 32, ROOT_SIDE = 4, COARSEST_SIDE = 16, TIERS = 7 };
 
 #define BRIGHTEST 1e12F
+#define DIMMEST 1e-12F
 
 /* The directions under one texel. */
 typedef struct {
@@ -16,17 +17,25 @@ typedef struct {
 
 /* Squares of patches, each with twice the side of the one before. */
 typedef struct {
-    patch *tiers[MOST_TIERS];
-    int count;
+    patch *tiers[TIERS];
 } pyramid;
 
-/* The point of the octahedron, not of unit length. */
-static vec3s point_under(double column, double row, int side)
+static vec3s direction_at(int column, int row, int side)
 {
-    float x = (float)(2 * column / side - 1), z = (float)(2 * row / side - 1);
+    float x = (float)(2 * column - side) / (float)side, z = (float)(2 * row - side) / (float)side;
     float y = 1 - fabsf(x) - fabsf(z);
-    return y >= 0 ? mr_vec3(x, y, z)
-                  : mr_vec3(copysignf(1 - fabsf(z), x), y, copysignf(1 - fabsf(x), z));
+    return glms_vec3_normalize(
+        y >= 0 ? mr_vec3(x, y, z)
+               : mr_vec3(copysignf(1 - fabsf(z), x), y, copysignf(1 - fabsf(x), z)));
+}
+
+static int patch_under(vec3s direction, int side)
+{
+    const vec3s point = glms_vec3_divs(direction, glms_vec3_norm_one(direction));
+    const float x = point.y >= 0 ? point.x : copysignf(1 - fabsf(point.z), point.x),
+                z = point.y >= 0 ? point.z : copysignf(1 - fabsf(point.x), point.z);
+    return MR_MIN((int)((z + 1) / 2 * (float)side), side - 1) * side +
+           MR_MIN((int)((x + 1) / 2 * (float)side), side - 1);
 }
 
 static vec3s pixel_at(const mr_radiance *picture, int column, int row)
@@ -52,11 +61,10 @@ static void halve(mr_radiance *picture)
     }
 }
 
-static vec3s light_from(const mr_radiance *picture, vec3s direction)
+/* U and V run from 0 to 1, from the top left. */
+static vec3s light_at(const mr_radiance *picture, double u, double v)
 {
-    double x = (0.5 + atan2((double)direction.z, direction.x) / (2 * GLM_PI)) * picture->width -
-               0.5,
-           y = acos(MR_CLAMP((double)direction.y, -1, 1)) / GLM_PI * picture->height - 0.5;
+    const double x = u * picture->width - 0.5, y = v * picture->height - 0.5;
     int column = (int)floor(x), row = (int)floor(y);
     vec3s rows[2];
     for (int at = 0; at < 2; at++)
@@ -65,46 +73,65 @@ static vec3s light_from(const mr_radiance *picture, vec3s direction)
     return glms_vec3_lerp(rows[0], rows[1], (float)(y - row));
 }
 
+static vec3s light_from(const mr_radiance *picture, vec3s direction)
+{
+    return light_at(picture, 0.5 + atan2((double)direction.z, direction.x) / (2 * GLM_PI),
+                    acos(MR_CLAMP((double)direction.y, -1, 1)) / GLM_PI);
+}
+
 static float brightness(vec3s light)
 {
     return (light.x + light.y + light.z) / 3;
 }
 
-/* A patch points where its light is, so that a sun stays in its place however large the patch. */
-static patch join(const patch *tier, int side, int column, int row)
+/* A patch points where its light is, so that a sun stays in its place however large the patch. Its
+ * direction is a weighted sum until all is added. */
+static void add_to_patch(patch *sum, patch part)
 {
-    patch sum = {0};
-    float total = 1e-30F;
-    for (int corner = 0; corner < 4; corner++)
-        total += brightness(tier[(2 * row + corner / 2) * side + 2 * column + corner % 2].light);
-    for (int corner = 0; corner < 4; corner++) {
-        const patch *part = &tier[(2 * row + corner / 2) * side + 2 * column + corner % 2];
-        sum.direction = glms_vec3_muladds(part->direction, brightness(part->light) / total + 1e-3F,
-                                          sum.direction);
-        sum.light = glms_vec3_add(sum.light, part->light);
-        sum.solid_angle += part->solid_angle;
-    }
-    sum.direction = glms_vec3_normalize(sum.direction);
-    return sum;
+    sum->direction = glms_vec3_add(sum->direction, part.direction);
+    sum->light = glms_vec3_add(sum->light, part.light);
+    sum->solid_angle += part.solid_angle;
 }
 
-static bool build_pyramid(mr_arena *arena, const mr_radiance *picture, int side, pyramid *made)
+/* Every pixel is cut into as many parts, and each goes to one patch, so that a sun of one pixel
+ * gives all its light wherever it is. */
+static void share_out(const mr_radiance *picture, patch *tier, int side)
 {
-    for (made->count = 0; ROOT_SIDE << made->count <= side; made->count++)
-        made->tiers[made->count] = MR_NEW(arena, patch, ROOT_SIDE * ROOT_SIDE << 2 * made->count);
+    const int across = mr_divide_up(3 * side, picture->width) * picture->width,
+              down = mr_divide_up(3 * side / 2, picture->height) * picture->height;
+    for (int row = 0; row < down; row++) {
+        const double v = (row + 0.5) / down;
+        const float y = (float)cos(v * GLM_PI), radius = (float)sin(v * GLM_PI);
+        for (int column = 0; column < across; column++) {
+            const double u = (column + 0.5) / across;
+            const float angle = (float)((u - 0.5) * 2 * GLM_PI);
+            const vec3s direction = mr_vec3(radius * cosf(angle), y, radius * sinf(angle)),
+                        light = glms_vec3_scale(light_at(picture, u, v), radius);
+            add_to_patch(&tier[patch_under(direction, side)],
+                         (patch){glms_vec3_scale(direction, brightness(light) + DIMMEST * radius),
+                                 light, radius});
+        }
+    }
+}
+
+static bool build_pyramid(mr_arena *arena, const mr_radiance *picture, pyramid *made)
+{
+    for (int tier = 0; tier < TIERS; tier++)
+        made->tiers[tier] = MR_NEW(arena, patch, ROOT_SIDE * ROOT_SIDE << 2 * tier);
     if (mr_arena_state(arena) != MR_MEMORY_FINE)
         return false;
-    for (int at = 0; at < side * side; at++) {
-        int column = at % side, row = at / side;
-        vec3s point = point_under(column + 0.5, row + 0.5, side),
-              direction = glms_vec3_normalize(point);
-        float length = glms_vec3_norm(point), solid_angle = 1 / (length * length * length);
-        made->tiers[made->count - 1][at] = (patch){
-            direction, glms_vec3_scale(light_from(picture, direction), solid_angle), solid_angle};
+    share_out(picture, made->tiers[TIERS - 1], ROOT_SIDE << (TIERS - 1));
+    for (int tier = TIERS - 1; tier >= 0; tier--) {
+        for (int at = 0, side = ROOT_SIDE << tier; at < side * side; at++) {
+            patch *own = &made->tiers[tier][at];
+            if (tier > 0)
+                add_to_patch(&made->tiers[tier - 1][at / side / 2 * (side / 2) + at % side / 2],
+                             *own);
+            if (own->solid_angle > 0)
+                own->direction = glms_vec3_normalize(glms_vec3_divs(
+                    own->direction, brightness(own->light) + DIMMEST * own->solid_angle));
+        }
     }
-    for (int tier = made->count - 2; tier >= 0; tier--)
-        for (int at = 0, own = ROOT_SIDE << tier; at < own * own; at++)
-            made->tiers[tier][at] = join(made->tiers[tier + 1], 2 * own, at % own, at / own);
     return true;
 }
 
@@ -114,7 +141,7 @@ static vec3s blurred(const pyramid *source, vec3s axis, float alpha)
 {
     struct place {
         int tier, column, row;
-    } waiting[ROOT_SIDE * ROOT_SIDE + 3 * MOST_TIERS];
+    } waiting[ROOT_SIDE * ROOT_SIDE + 3 * TIERS];
     int count = 0;
     for (; count < ROOT_SIDE * ROOT_SIDE; count++)
         waiting[count] = (struct place){0, count % ROOT_SIDE, count / ROOT_SIDE};
@@ -126,7 +153,7 @@ static vec3s blurred(const pyramid *source, vec3s axis, float alpha)
         const patch *next = &source->tiers[at.tier][at.row * side + at.column];
         float cosine = glms_vec3_dot(axis, next->direction);
         float spread = (1 + cosine) / 2 * (alpha * alpha - 1) + 1;
-        if (at.tier + 1 < source->count && spread * (float)(side * side) < 20) {
+        if (side < COARSEST_SIDE || (at.tier + 1 < TIERS && spread * (float)(side * side) < 20)) {
             for (int corner = 0; corner < 4; corner++)
                 waiting[count++] = (struct place){at.tier + 1, 2 * at.column + corner % 2,
                                                   2 * at.row + corner / 2};
@@ -146,33 +173,21 @@ static uint32_t upper_half(float value)
     return (bits + 0x8000) >> 16;
 }
 
-static void fill_level(marrow_environment *made, int level, const pyramid *source)
+static void fill_level(marrow_environment *made, int level, const mr_radiance *picture,
+                       const pyramid *source)
 {
-    const int side = made->levels[level].side, stride = side + 2;
+    const int side = made->levels[level].side;
     uint32_t(*texels)[2] = (uint32_t(*)[2])made->words + made->levels[level].first_texel;
     const float roughness = (float)level / MR_ROUGHNESS_STEPS;
-    for (int at = 0; at < side * side; at++) {
-        int column = at % side, row = at / side;
-        const patch *own = &source->tiers[source->count - 1][at];
-        vec3s light =
-            level == 0
-                ? glms_vec3_divs(own->light, own->solid_angle)
-                : blurred(source, glms_vec3_normalize(point_under(column + 0.5, row + 0.5, side)),
-                          roughness * roughness);
-        uint32_t *texel = texels[(row + 1) * stride + column + 1];
-        texel[0] = upper_half(light.x) | upper_half(light.y) << 16;
-        texel[1] = upper_half(light.z) << 16;
-    }
-    /* Each edge of the square is folded at its middle. */
-    for (int at = 1; at <= side; at++) {
-        memcpy(texels[at], texels[stride + side + 1 - at], sizeof *texels);
-        memcpy(texels[(side + 1) * stride + at], texels[side * stride + side + 1 - at],
-               sizeof *texels);
-    }
-    for (ptrdiff_t at = 0; at < stride; at++) {
-        memcpy(texels[at * stride], texels[(side + 1 - at) * stride + 1], sizeof *texels);
-        memcpy(texels[at * stride + side + 1], texels[(side + 1 - at) * stride + side],
-               sizeof *texels);
+    for (int row = 0; row <= side; row++) {
+        for (int column = 0; column <= side; column++) {
+            const vec3s direction = direction_at(column, row, side),
+                        light = level == 0 ? light_from(picture, direction)
+                                           : blurred(source, direction, roughness * roughness);
+            uint32_t *texel = texels[row * (side + 2) + column];
+            texel[0] = upper_half(light.x) | upper_half(light.y) << 16;
+            texel[1] = upper_half(light.z) << 16;
+        }
     }
 }
 
@@ -201,7 +216,7 @@ static marrow_environment *prepare(mr_arena *arena, mr_arena *scratch, mr_radian
         texels = 0;
     pyramid source;
     marrow_environment *made = MR_NEW(arena, marrow_environment, 1);
-    if (!made || !build_pyramid(scratch, &picture, side, &source))
+    if (!made || !build_pyramid(scratch, &picture, &source))
         return NULL;
     made->arena = arena;
     for (int level = 0; level <= MR_ROUGHNESS_STEPS; level++) {
@@ -212,7 +227,7 @@ static marrow_environment *prepare(mr_arena *arena, mr_arena *scratch, mr_radian
     }
     made->words = MR_NEW(arena, uint32_t, 2 * (size_t)texels);
     for (int level = 0; made->words && level <= MR_ROUGHNESS_STEPS; level++)
-        fill_level(made, level, &source);
+        fill_level(made, level, &picture, &source);
     find_key(made, &source);
     return made;
 }

@@ -8,9 +8,10 @@
 /* Level k is for a roughness of k / 8. The last is also the light on a matte surface. */
 enum { MR_ROUGHNESS_STEPS = 8 };
 
-/* A level is a square: an octahedron, unfolded about +Y, with X across and Z down. It has a margin
- * of one texel. A texel is two words that hold the upper halves of three floats: red below green,
- * and then blue in the upper half. */
+/* A level is a square: an octahedron, unfolded about +Y, with X across and Z down. Its texels
+ * lie at the corners of its cells, so that the folds have texels of their own and leave no seam. A
+ * spare column and row follow. A texel is two words that hold the upper halves of three floats: red
+ * below green, and then blue in the upper half. */
 struct marrow_environment {
     mr_arena *arena;
     uint32_t *words;

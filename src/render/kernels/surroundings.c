@@ -97,7 +97,7 @@ INLINE v3 read_level(const marrow_environment *environment, vi level, const vf p
     vi side, first;
     store_int(indices, 2 * level);
     gather_pairs(environment->levels, indices, &side, &first);
-    const vf x = place[0] * to_float(side) + 0.5F, y = place[1] * to_float(side) + 0.5F;
+    const vf x = place[0] * to_float(side), y = place[1] * to_float(side);
     const vi column = to_int(x), row = to_int(y);
     store_int(indices, first + row * (side + 2) + column);
     store_int(strides, side + 2);
