@@ -116,3 +116,23 @@ TEST(glass_lets_a_transparent_background_through)
     ck_assert_int_lt(alpha, 128);
     assert_color(swatch_color((swatch){GLASS("0,0,0", "")}, lamplit_view()), 0, 0, 0, 255);
 }
+
+TEST_EACH(what_is_blended_counts_once_before_glass_or_behind_it, 4)
+{
+    /* The swatch is half-clear red over a black background, and the glass is at z = -4. */
+    marrow_view *view = lamplit_view();
+    marrow_view_set_background(view, (const uint8_t[]){0, 0, 0});
+    marrow_view_set_samples(view, _i / 2 ? 4 : 1);
+    const swatch veil = {UNLIT("'baseColorFactor':[0.6,0,0,0.5]", ",'alphaMode':'BLEND'"),
+                         _i % 2 ? "'translation':[0,0,-5]" : NULL, .backdrop = GLASS("1,1,1", "")};
+    assert_color_near(swatch_color(veil, view), 102, 0, 0, 255, _i % 2 ? 8 : 1);
+}
+
+TEST(a_bright_light_keeps_its_hue_behind_glass)
+{
+    /* The tone map takes 20, 6, 2 to 0.997, 0.818, 0.766. */
+    const swatch pane = {GLASS("1,1,1", ""),
+                         .backdrop = "'emissiveFactor':[1,0.3,0.1],'extensions':{"
+                                     "'KHR_materials_emissive_strength':{'emissiveStrength':20}}"};
+    assert_color_near(swatch_color(pane, lamplit_view()), 255, 233, 227, 255, 3);
+}

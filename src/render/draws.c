@@ -260,7 +260,10 @@ bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_
     mr_free_draw_list(list);
     list->count = list->palette_count = 0;
     list->keeps_alpha = list->uses_stencil = false;
+    bool has_blending = false;
     for (int at = 0; at < model->material_count; at++) {
+        const mr_pbr *pbr = model->materials[at].pbr;
+        has_blending |= pbr && pbr->alpha_mode == MR_ALPHA_BLEND && !mr_is_glass(pbr);
         list->keeps_alpha |= mr_reads_framebuffer_alpha(&model->materials[at]);
         list->uses_stencil |= model->materials[at].stencil.enabled;
     }
@@ -270,7 +273,8 @@ bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_
                     placed,
                     &eye->view_from_world,
                     {list->cache, model, NULL, list->keeps_alpha,
-                     mr_shades_physically(&eye->view, model), eye->view.casts_shadow, pass}};
+                     mr_shades_physically(&eye->view, model), eye->view.casts_shadow, pass,
+                     has_blending}};
     if (!place_lights(&state, eye) || !forget_programs(list, model->material_count))
         return false;
 

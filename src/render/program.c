@@ -199,7 +199,8 @@ bool mr_is_in_pass(const mr_program_setting *setting, const mr_material *materia
     if (setting->pass == MR_SHADOW_PASS)
         return is_solid_or_blended_over(material);
     return setting->pass == MR_PICTURE_PASS ||
-           (is_physical(setting, material) && !mr_is_glass(material->pbr));
+           (is_physical(setting, material) &&
+            (!mr_is_glass(material->pbr) || setting->has_blending));
 }
 
 static bool compile_combiner(const mr_program_setting *setting, mr_program *program,
@@ -277,7 +278,7 @@ int mr_vertex_kind(const mr_vertices *vertices)
            (has_tangents ? MR_HAS_TANGENTS : 0);
 }
 
-/* After a program's lights comes a surface, or a caster of shadows. */
+/* After a program's lights comes a surface, or a material that stands in for its own. */
 static size_t size_with_lights(const mr_light_set *lights)
 {
     return sizeof(mr_program) +
@@ -289,7 +290,7 @@ size_t mr_program_size(const mr_program_setting *setting)
 {
     return size_with_lights(setting->lights) +
            (setting->pass == MR_SHADOW_PASS ? sizeof(mr_material)
-            : setting->shades_physically    ? sizeof(mr_surface_plan)
+            : setting->shades_physically    ? MR_MAX(sizeof(mr_surface_plan), sizeof(mr_material))
                                             : 0);
 }
 
@@ -305,20 +306,33 @@ static mr_material caster_of(const mr_material *material)
     return caster;
 }
 
+/* It goes with what is blended. */
+static mr_material marker_of(const mr_material *glass)
+{
+    mr_material marker = *glass;
+    marker.layer = 1;
+    marker.blend.mode = MR_BLEND_COMMON;
+    marker.depth.writes = false;
+    return marker;
+}
+
 bool mr_compile_program(const mr_program_setting *setting, const mr_material *material,
                         int vertex_kind, mr_program *program)
 {
     void *room = (char *)program + size_with_lights(setting->lights);
     const bool casts = setting->pass == MR_SHADOW_PASS;
-    if (casts)
-        material = memcpy(room, (mr_material[]){caster_of(material)}, sizeof *material);
+    const bool marks = setting->pass == MR_BEHIND_GLASS_PASS && mr_is_glass(material->pbr);
+    if (casts || marks)
+        material = memcpy(room, (mr_material[]){casts ? caster_of(material) : marker_of(material)},
+                          sizeof *material);
     memset(program, 0, sizeof *program);
     program->material = material;
     program->normal_field = program->tangent_field = program->color_field = MR_NONE;
     program->handedness_field = program->scale_field = MR_NONE;
     program->first_field = program->field_count = MR_FIRST_VARYING;
     plan_output(program, setting->keeps_alpha);
-    bool planned = (casts && program->deferred) ||
+    program->marks_glass = program->blends_by_depth = marks;
+    bool planned = marks || (casts && program->deferred) ||
                    (!casts && is_physical(setting, material)
                         ? compile_surface(setting, program, vertex_kind, room)
                         : compile_combiner(setting, program, vertex_kind & MR_HAS_COLORS));

@@ -62,6 +62,7 @@ typedef struct {
     bool blends_over;     /* by source alpha, with no framebuffer alpha to keep */
     bool blends_by_depth; /* and not in the order of drawing */
     bool cuts_samples;    /* its alpha is a bit for each sample, which says whether that shows */
+    bool marks_glass;     /* among the blended layers behind glass, and has no colour */
     float depth_offset;
 
     mr_light_plan light_room[];
@@ -74,6 +75,7 @@ typedef struct {
     bool keeps_alpha;           /* some material in the frame reads the framebuffer's alpha */
     bool shades_physically, has_shadow;
     mr_pass_kind pass;
+    bool has_blending; /* in some physically based material other than glass */
 } mr_program_setting;
 
 /* What the vertices have that makes for another program. */
@@ -87,7 +89,7 @@ size_t mr_program_size(const mr_program_setting *setting);
 bool mr_compile_program(const mr_program_setting *setting, const mr_material *material,
                         int vertex_kind, mr_program *program);
 
-/* Glows and overlays cast no shadow, and glass is not behind itself. */
+/* Glows and overlays cast no shadow, and glass is behind itself only to mark its place. */
 bool mr_is_in_pass(const mr_program_setting *setting, const mr_material *material);
 
 bool mr_reads_framebuffer_alpha(const mr_material *material);

@@ -9,9 +9,9 @@ INLINE void blend_onto(uint32_t *stored, vu color)
 }
 
 /* Of two in one plane, the later is on top. */
-INLINE void insert(tile_state *tile, const span *next, vu color)
+INLINE void insert(tile_state *tile, const span *next, vi live, vu color)
 {
-    vi live = next->covered & (channel_of(color, 3) > 0), is_placed = {0};
+    vi is_placed = {0};
     vi nearness = live & (MR_FARTHEST_DEPTH + 1 - next->depth);
     color &= (vu)live;
     for (int layer = 0; layer < SORTED_LAYERS; layer++) {
@@ -37,7 +37,32 @@ void add_to_layers(tile_state *tile, const uint32_t *colors)
     for (const span *next = tile->queue.spans, *end = next + tile->queue.span_count; next < end;
          next++) {
         vu color = load_bits(colors + next->fragment);
-        insert(tile, next, is_multisampled ? SHUFFLE(color, color, FOUR_TIMES) : color);
+        color = is_multisampled ? SHUFFLE(color, color, FOUR_TIMES) : color;
+        insert(tile, next, next->covered & (channel_of(color, 3) > 0), color);
+    }
+}
+
+void mark_glass(tile_state *tile)
+{
+    tile->has_layers = true;
+    for (int at = 0; at < tile->queue.span_count; at++)
+        insert(tile, &tile->queue.spans[at], tile->queue.spans[at].covered, splat_bits(0));
+}
+
+/* A layer without colour marks glass. What lies before the nearest is blended over the glass later,
+ * and would count twice if it also showed through. */
+static void drop_layers_before_glass(tile_state *tile, ptrdiff_t sample, int count)
+{
+    vi marks[SORTED_LAYERS], is_before = {0};
+    for (int layer = 0; layer < count; layer++) {
+        marks[layer] = (load_int(&tile->layer_nearness[layer][sample]) > 0) &
+                       (load_bits(&tile->layer_colors[layer][sample]) == 0);
+        is_before |= marks[layer];
+    }
+    for (int layer = 0; layer < count; layer++) {
+        uint32_t *colors = &tile->layer_colors[layer][sample];
+        is_before &= ~marks[layer];
+        store_bits(colors, load_bits(colors) & ~(vu)is_before);
     }
 }
 
@@ -48,6 +73,8 @@ void blend_layers(tile_state *tile)
         while (layer < SORTED_LAYERS &&
                mask_bits(load_int(&tile->layer_nearness[layer][sample]) > 0))
             layer++;
+        if (tile->frame->pass == MR_BEHIND_GLASS_PASS)
+            drop_layers_before_glass(tile, sample, layer);
         while (layer-- > 0) {
             blend_onto(tile->color + sample, load_bits(&tile->layer_colors[layer][sample]));
             store_int(&tile->layer_nearness[layer][sample], splat_int(0));

@@ -227,9 +227,12 @@ void merge_queue(tile_state *tile)
     const int count = queue->fragment_count;
     store_bits(queue->triangles + count, splat_bits(queue->triangles[count - 1]));
     store_bits(queue->places + count, splat_bits(queue->places[count - 1]));
-    const uint32_t *colors = shade(tile, program, queue->triangles, queue->places, count);
+    const uint32_t *colors =
+        program->marks_glass ? NULL : shade(tile, program, queue->triangles, queue->places, count);
     bool is_ordinary = program->tests_depth_early && !tile->frame->keeps_alpha;
-    if (program->blends_by_depth)
+    if (!colors)
+        mark_glass(tile);
+    else if (program->blends_by_depth)
         add_to_layers(tile, colors);
     else if (program->cuts_samples)
         merge_spans(tile, colors, CUTTING_SAMPLES);

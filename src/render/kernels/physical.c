@@ -414,6 +414,15 @@ INLINE vu with_what_is_behind(const cursor *here, v3 color, v3 through)
                       coverage);
 }
 
+/* What is too bright for the picture behind glass is made as pale as the tone map would make it,
+ * since cutting off each channel would change its hue. */
+INLINE v3 held_behind_glass(v3 color)
+{
+    const vf peak = maximum(greatest_channel(color), splat(1));
+    const vf kept = (0.85F + 0.15F / MR_SHARE_BEHIND) / (0.85F + 0.15F / MR_SHARE_BEHIND * peak);
+    return add3(scale3(color, kept / peak), all3(1 - kept));
+}
+
 static void light_surface(tile_state *tile, const mr_program *program)
 {
     const mr_surface_plan *plan = program->surface;
@@ -437,7 +446,8 @@ static void light_surface(tile_state *tile, const mr_program *program)
     for (cursor here = {tile, program, plan}; !plan->transmits && here.at < count; here.at += W) {
         const v3 color = vector_at(&here, here.tile->surface.base.radiance);
         store_bits(colors + here.at,
-                   pack_color(encode3(maps_tones ? map_tones(color) : color), alpha_at(&here)));
+                   pack_color(encode3(maps_tones ? map_tones(color) : held_behind_glass(color)),
+                              alpha_at(&here)));
     }
 }
 

@@ -41,6 +41,7 @@
 #define dim_by_shadow KERNEL(dim_by_shadow)
 #define shade_ground KERNEL(shade_ground)
 #define add_to_layers KERNEL(add_to_layers)
+#define mark_glass KERNEL(mark_glass)
 #define blend_layers KERNEL(blend_layers)
 
 enum {
@@ -251,6 +252,7 @@ void shade_ground(tile_state *tile);
 
 /* The queue's spans, in those colours. */
 void add_to_layers(tile_state *tile, const uint32_t *colors);
+void mark_glass(tile_state *tile);
 void blend_layers(tile_state *tile);
 
 /* What is left of light that includes the key, where that cannot be told from the rest. */
