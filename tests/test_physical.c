@@ -246,6 +246,35 @@ TEST_EACH(a_normal_map_follows_its_scale_mirrors_and_back_faces, MR_COUNT(bumps)
     assert_color_near(swatch_color(square, lamplit_view()), grey, grey, grey, 255, 1);
 }
 
+TEST(a_normal_map_that_is_turned_turns_its_bumps_too)
+{
+    /* A quarter turn makes U rise down the square, so the bump leans away from a lamp above. */
+    write_pixels("first.png", 1, 1, (const uint32_t[]){mr_rgba(204, 128, 230, 255)});
+    for (int way = -1; way <= 1; way += 2) {
+        const swatch square = {text_of(SURFACE("0.5,0.5,0.5", 0, 1) NO_REFLECTION
+                                       ",'normalTexture':{'index':0,"
+                                       "'extensions':{'KHR_texture_transform':{'rotation':%.7f}}}",
+                                       way * GLM_PI_2),
+                               .lamp = SUN, .lamp_node = FROM_ABOVE};
+        const int grey = way > 0 ? AWAY : TOWARD;
+        assert_color_near(swatch_color(square, lamplit_view()), grey, grey, grey, 255, 1);
+    }
+}
+
+TEST(mirrored_halves_that_share_vertices_have_no_seam)
+{
+    /* The UVs fold along the diagonal. V falls upward below it, and to the right above it. */
+    write_pixels("first.png", 1, 1, (const uint32_t[]){mr_rgba(128, 204, 230, 255)});
+    const swatch square = {SURFACE("0.5,0.5,0.5", 0, 1) NO_REFLECTION
+                           ",'normalTexture':{'index':0}",
+                           .uvs = "0 1 1 1 1 0 1 1", .lamp = SUN, .lamp_node = FROM_ABOVE};
+    const marrow_image picture = draw_swatch(square, lamplit_view());
+    for (int at = 1; at < 7; at++) {
+        assert_color_near(pixel_at(&picture, at, 8 - at), TOWARD, TOWARD, TOWARD, 255, 1);
+        assert_color_near(pixel_at(&picture, at, 6 - at), 111, 111, 111, 255, 1); /* 0.8 * 0.5 */
+    }
+}
+
 #define UNLIT_MAP "'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}" EXTENDED("unlit", "")
 
 TEST(every_byte_of_a_colour_map_comes_back_from_linear_light)

@@ -60,6 +60,7 @@ static uint32_t *gather_indices(mr_part *part, const mr_set *set, int vertex_cou
 
 static void gather_attributes(mr_part *part, const mr_vertices *from, const uint32_t *sources)
 {
+    part->vertices.has_derived_tangents = from->has_derived_tangents;
     for (mr_usage usage = 0; usage < MR_USAGE_COUNT; usage++) {
         if (!mr_has_attribute(from, usage) || usage == MR_BONE_INDEX || usage == MR_BONE_WEIGHT)
             continue;

@@ -43,7 +43,8 @@ static mr_morph_target *join_targets(mr_arena *arena, const mr_part *parts, int 
 
 void mr_join_parts(mr_arena *arena, const mr_part *parts, int count, bool merges, mr_shape *shape)
 {
-    mr_vertices joined = {.target_count = parts->vertices.target_count};
+    mr_vertices joined = {.target_count = parts->vertices.target_count,
+                          .has_derived_tangents = parts->vertices.has_derived_tangents};
     size_t index_count = 0;
     for (int at = 0; at < count; at++) {
         joined.count += parts[at].vertices.count;

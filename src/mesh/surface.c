@@ -68,6 +68,7 @@ void mr_add_flat_normals(mr_part *part, const mat4s *spaces)
 void mr_add_tangents(mr_part *part, mr_usage uv_set)
 {
     vec4s *sums = (vec4s *)mr_give_attribute(part, MR_TANGENT, 4);
+    part->vertices.has_derived_tangents = true;
     for (int at = 0; sums && part->corners == 3 && at < part->index_count; at += 3) {
         const uint32_t *corners = part->indices + at;
         vec3s uv1 = side_of(part, uv_set, corners, 1), uv2 = side_of(part, uv_set, corners, 2);

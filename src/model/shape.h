@@ -70,6 +70,7 @@ typedef struct {
     mr_attribute attributes[MR_USAGE_COUNT];
     const mr_morph_target *targets;
     int target_count;
+    bool has_derived_tangents; /* they were worked out from the UVs, and are not the file's */
     bool is_broken; /* a reader has reported so; its count is only good for checking indices */
 } mr_vertices;
 

@@ -268,12 +268,13 @@ static bool compile_surface(const mr_program_setting *setting, mr_program *progr
     return true;
 }
 
-/* A tangent with no fourth number cannot tell where its UVs are mirrored. */
+/* A tangent with no fourth number cannot tell where its UVs are mirrored. One that was worked out
+ * for a vertex is wrong on a seam between mirrored halves, and under a map that is turned. */
 int mr_vertex_kind(const mr_vertices *vertices)
 {
-    bool has_tangents = mr_has_attribute(vertices, MR_NORMAL) &&
-                        mr_has_attribute(vertices, MR_TANGENT) &&
-                        vertices->attributes[MR_TANGENT].components == 4;
+    bool has_tangents =
+        mr_has_attribute(vertices, MR_NORMAL) && mr_has_attribute(vertices, MR_TANGENT) &&
+        vertices->attributes[MR_TANGENT].components == 4 && !vertices->has_derived_tangents;
     return (mr_has_attribute(vertices, MR_VERTEX_COLOR) ? MR_HAS_COLORS : 0) |
            (has_tangents ? MR_HAS_TANGENTS : 0);
 }
