@@ -300,3 +300,15 @@ TEST(half_way_from_black_to_white_is_188)
         swatch_color((swatch){UNLIT_MAP, .uvs = repeated("0.5 .5 ", 4)}, swatch_view()), 188, 188,
         188, 255, 1);
 }
+
+TEST_EACH(lines_and_points_without_normals_show_their_colour_and_glow_unlit, 2)
+{
+    const marrow_model *model =
+        load_gltf(text_of("'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'mode':%d,'material':0,"
+                          "'attributes':{'POSITION':0}}]}],'materials':[{" SURFACE(
+                              "0.5,0,0", 1, 0) ",'emissiveFactor':[0,0.2,0]}]",
+                          _i),
+                  (const char *[]){"VEC3 0.125 -0.125 0 -1 -0.125 0", NULL});
+    const marrow_image picture = draw_pose(pose_of(model), lamplit_view());
+    assert_color_near(pixel_at(&picture, 3, 4), 188, 124, 0, 255, 1);
+}

@@ -206,7 +206,7 @@ static bool add_mesh(lister *state, const mr_mesh *mesh, distances *scene)
     const mr_shape *shape = &state->pose->model->shapes[mesh->shape];
     if (!mr_is_in_pass(&state->setting, &state->pose->model->materials[mesh->material]))
         return true;
-    const mr_program *program = program_for(state, mesh->material, mr_vertex_kind(shape->vertices));
+    const mr_program *program = program_for(state, mesh->material, mr_vertex_kind(shape));
     if (!program)
         return false;
     int first = list->count;

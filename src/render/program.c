@@ -238,7 +238,8 @@ static bool compile_surface(const mr_program_setting *setting, mr_program *progr
                             mr_surface_plan *surface)
 {
     const mr_pbr *pbr = program->material->pbr;
-    if (!mr_plan_surface(setting->cache, setting->model, pbr, surface))
+    if (!mr_plan_surface(setting->cache, setting->model, pbr, !(vertex_kind & MR_FACES_NO_WAY),
+                         surface))
         return false;
     program->surface = surface;
     program->cuts_samples = pbr->alpha_mode == MR_ALPHA_MASK;
@@ -251,7 +252,7 @@ static bool compile_surface(const mr_program_setting *setting, mr_program *progr
     }
     if (pbr->vertex_colors && vertex_kind & MR_HAS_COLORS)
         program->color_field = add_fields(program, 4);
-    if (pbr->unlit)
+    if (surface->values.unlit)
         return true;
     program->first_field = MR_FIELD_Q;
     program->needs_normals = true;
@@ -270,13 +271,17 @@ static bool compile_surface(const mr_program_setting *setting, mr_program *progr
 
 /* A tangent with no fourth number cannot tell where its UVs are mirrored. One that was worked out
  * for a vertex is wrong on a seam between mirrored halves, and under a map that is turned. */
-int mr_vertex_kind(const mr_vertices *vertices)
+int mr_vertex_kind(const mr_shape *shape)
 {
+    const mr_vertices *vertices = shape->vertices;
+    bool faces_no_way = !mr_has_attribute(vertices, MR_NORMAL);
+    for (int at = 0; faces_no_way && at < shape->set_count; at++)
+        faces_no_way = mr_corners_in(&shape->sets[at]) < 3;
     bool has_tangents =
         mr_has_attribute(vertices, MR_NORMAL) && mr_has_attribute(vertices, MR_TANGENT) &&
         vertices->attributes[MR_TANGENT].components == 4 && !vertices->has_derived_tangents;
     return (mr_has_attribute(vertices, MR_VERTEX_COLOR) ? MR_HAS_COLORS : 0) |
-           (has_tangents ? MR_HAS_TANGENTS : 0);
+           (has_tangents ? MR_HAS_TANGENTS : 0) | (faces_no_way ? MR_FACES_NO_WAY : 0);
 }
 
 /* After a program's lights comes a surface, or a material that stands in for its own. */

@@ -79,9 +79,9 @@ typedef struct {
 } mr_program_setting;
 
 /* What the vertices have that makes for another program. */
-enum { MR_HAS_COLORS = 1, MR_HAS_TANGENTS = 2, MR_VERTEX_KINDS = 4 };
+enum { MR_HAS_COLORS = 1, MR_HAS_TANGENTS = 2, MR_FACES_NO_WAY = 4, MR_VERTEX_KINDS = 8 };
 
-int mr_vertex_kind(const mr_vertices *vertices);
+int mr_vertex_kind(const mr_shape *shape);
 
 size_t mr_program_size(const mr_program_setting *setting);
 

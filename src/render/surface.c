@@ -65,11 +65,11 @@ static void plan_values(mr_surface_plan *plan)
 
 static bool shows(const mr_surface_plan *plan, mr_map_role role)
 {
+    if (role == MR_EMISSION_MAP)
+        return !is_black(plan->emission);
     if (plan->values.unlit)
         return role == MR_BASE_MAP;
     switch (role) {
-    case MR_EMISSION_MAP:
-        return !is_black(plan->emission);
     case MR_METALNESS_MAP:
         return plan->has_metal;
     case MR_COAT_MAP:
@@ -129,9 +129,12 @@ static bool plan_fetch(mr_cache *cache, const marrow_model *model, mr_surface_pl
 }
 
 bool mr_plan_surface(mr_cache *cache, const marrow_model *model, const mr_pbr *pbr,
-                     mr_surface_plan *plan)
+                     bool has_normals, mr_surface_plan *plan)
 {
     *plan = (mr_surface_plan){*pbr};
+    plan->values.unlit |= !has_normals;
+    if (pbr->unlit)
+        plan->values.emission_strength = 0;
     bring_into_range(&plan->values);
     plan_values(plan);
     for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++) {

@@ -38,8 +38,8 @@ static inline bool mr_has_map(const mr_surface_plan *plan, mr_map_role role)
 /* Whether what lies behind it shows through, other than by blending. */
 bool mr_is_glass(const mr_pbr *pbr);
 
-/* False if memory is short. */
+/* Without normals it is unlit, but still glows. False if memory is short. */
 bool mr_plan_surface(mr_cache *cache, const marrow_model *model, const mr_pbr *pbr,
-                     mr_surface_plan *plan);
+                     bool has_normals, mr_surface_plan *plan);
 
 #endif

@@ -461,9 +461,12 @@ void shade_physically(tile_state *tile, const mr_program *program)
         fetch_sample_alphas(tile, program);
     if (plan->values.unlit) {
         const vf share = splat(frame->pass == MR_BEHIND_GLASS_PASS ? MR_SHARE_BEHIND : 1);
-        for (cursor here = {tile, program, plan}; here.at < count; here.at += W)
+        for (cursor here = {tile, program, plan}; here.at < count; here.at += W) {
+            const v3 color =
+                add3(base_color(&here), color_of(&here, plan->emission, MR_EMISSION_MAP));
             store_bits(tile->batch.registers[0] + here.at,
-                       pack_color(encode3(scale3(base_color(&here), share)), alpha_at(&here)));
+                       pack_color(encode3(scale3(color, share)), alpha_at(&here)));
+        }
         return;
     }
     find_lobes(tile, program);
