@@ -128,3 +128,16 @@ TEST(a_scenes_unlit_floor_takes_no_shadow)
         assert_color(seen_at(&picture, 1.5 * cos(step * 0.4), 1.5 * sin(step * 0.4)), 255, 255, 255,
                      255);
 }
+
+TEST(a_gif_that_cannot_keep_the_grounds_shadow_says_so)
+{
+    write_text("ball.lua", "ellipsoid{position = {0, 2, 0}, size = {2, 2, 2}}\n");
+    const char *command = "marrow render ball.lua --turntable 2 --size 64 -o ball";
+    assert_contains(run("%s.gif --shadow", command).err, "gif-alpha");
+    const char *const kept[] = {"gif", "gif --shadow --background white", "apng --shadow"};
+    for (int at = 0; at < MR_COUNT(kept); at++) {
+        const outcome result = run("%s.%s", command, kept[at]);
+        ck_assert_int_eq(result.status, 0);
+        ck_assert(!strstr(result.err, "gif-alpha"));
+    }
+}

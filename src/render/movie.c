@@ -4,9 +4,27 @@
 #include "image/gif.h"
 #include "image/png.h"
 #include "io/output.h"
+#include "render/draws.h"
 #include "render/sequence.h"
 
 enum { FRAMES_FOR_A_PALETTE = 16, FASTEST_GIF = 50 };
+
+static void warn_of_faint_pixels(marrow_context *context, const marrow_sequence *sequence,
+                                 const marrow_image *picture)
+{
+    const bool has_shadow = sequence->view.casts_shadow;
+    if (!has_shadow && !mr_shows_glass(sequence->pose, &sequence->view))
+        return;
+    bool is_faint = false;
+    for (size_t at = 0; !is_faint && at < mr_pixel_count(picture); at++)
+        is_faint =
+            mr_channel(picture->pixels[at], 3) > 0 && mr_channel(picture->pixels[at], 3) < 128;
+    if (is_faint)
+        mr_warn(context, MR_NOWHERE, "gif-alpha",
+                "a GIF's pixels are solid or clear, so %s is lost over a transparent background; "
+                "give a background colour, or write an .apng",
+                has_shadow ? "the ground's shadow" : "clear glass");
+}
 
 static mr_palette *gather_palette(marrow_context *context, marrow_sequence *sequence,
                                   marrow_renderer *renderer, int first, int count)
@@ -23,6 +41,8 @@ static mr_palette *gather_palette(marrow_context *context, marrow_sequence *sequ
                                                       first + (int)((int64_t)at * count / samples));
         if (!picture)
             break;
+        if (at == 0)
+            warn_of_faint_pixels(context, sequence, picture);
         mr_palette_observe(palette, picture);
     }
     return palette;
