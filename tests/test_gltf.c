@@ -159,7 +159,9 @@ TEST_EACH(a_damaged_glb_loads_or_is_refused, 8)
 
 static void assert_drawn_red(const marrow_pose *pose, int x, int y)
 {
-    marrow_image picture = draw_pose(pose, new_stage().view);
+    marrow_view *view = new_stage().view;
+    marrow_view_set_exposure(view, 0.6); /* below where the tone map pales a colour */
+    marrow_image picture = draw_pose(pose, view);
     ck_assert(mr_channel(pixel_at(&picture, x, y), 0) > 128 &&
               mr_channel(pixel_at(&picture, x, y), 1) < 20);
 }

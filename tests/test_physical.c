@@ -275,6 +275,18 @@ TEST(mirrored_halves_that_share_vertices_have_no_seam)
     }
 }
 
+TEST(a_gltf_without_tangents_is_written_without_them)
+{
+    write_pixels("first.png", 1, 1, (const uint32_t[]){mr_rgba(204, 128, 230, 255)});
+    for (int has_own = 0; has_own < 2; has_own++) {
+        const swatch square = {"'normalTexture':{'index':0}",
+                               .tangent = has_own ? "1 0 0 1" : NULL};
+        const char *path = text_of("out%d.gltf", has_own);
+        converted(pose_of(load_swatch(square)), NULL, path);
+        ck_assert_int_eq(strstr(read_file(path, NULL), "TANGENT") != NULL, has_own);
+    }
+}
+
 #define UNLIT_MAP "'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}" EXTENDED("unlit", "")
 
 TEST(every_byte_of_a_colour_map_comes_back_from_linear_light)

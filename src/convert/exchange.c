@@ -119,6 +119,8 @@ static void finish_surface(preparer *state, const mr_mesh *mesh, mr_part *part)
 {
     for (mr_usage usage = MR_USER0; usage < MR_USAGE_COUNT; usage++)
         mr_drop_attribute(part, usage);
+    if (part->vertices.has_derived_tangents) /* a viewer's own follow the maps more closely */
+        mr_drop_attribute(part, MR_TANGENT);
     bool shows_colors = false;
     for (int at = -1; at < mesh->choice_count; at++) {
         const mr_pbr *pbr = &state->result->pbr_materials[material_of(mesh, at)];
