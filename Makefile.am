@@ -249,6 +249,7 @@ libcore_la_SOURCES = \
 	src/formats/gltf/read_extensions.c \
 	src/formats/gltf/read_images.c \
 	src/formats/gltf/read_instances.c \
+	src/formats/gltf/read_leftovers.c \
 	src/formats/gltf/read_materials.c \
 	src/formats/gltf/read_meshes.c \
 	src/formats/gltf/read_meshopt.c \

@@ -162,6 +162,14 @@ TEST_EACH(what_a_format_cannot_follow_is_warned_of, 4)
     ck_assert(find_message("dropped-animation"));
 }
 
+TEST(an_emission_that_starts_black_keeps_its_map_under_the_console_s_profile)
+{
+    animating("'emissiveTexture':{'index':0}", "/materials/0/emissiveFactor", "VEC3 0 0 0  1 1 1");
+    assert_runs(run("marrow convert source.gltf --profile console -o out.gltf"));
+    const mr_pbr *pbr = load("out.gltf")->materials->pbr;
+    ck_assert(pbr->maps[MR_EMISSION_MAP].present && pbr->emission.r == 0);
+}
+
 TEST(a_frozen_moment_keeps_its_colour)
 {
     animating("", BASE, "VEC4 0 0 0 1  1 1 1 1");

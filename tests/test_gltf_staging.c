@@ -248,6 +248,58 @@ TEST_EACH(a_required_extension_stops_a_file_only_if_it_may_change_shapes, 4)
         assert_no_messages();
 }
 
+TEST_EACH(an_extension_that_changes_no_look_says_so, 3)
+{
+    static const char *const cases[][2] = {{"KHR_xmp", "looks the same"},
+                                           {"KHR_xmp_json_ld", "looks the same"},
+                                           {"KHR_interactivity", "behaviour"}};
+    load_gltf(text_of(ONE_MESH ",'extensionsRequired':['%s']", cases[_i][0]), triangle);
+    assert_contains(find_message("ignored-extension")->text, cases[_i][1]);
+}
+
+static marrow_model *with_primitive(const char *attributes, const char *targets, const char *rest)
+{
+    return load_gltf(
+        text_of("'meshes':[{'extras':{'targetNames':['a']},'primitives':[{'attributes':"
+                "{'POSITION':0%s},'targets':[{'POSITION':0%s}]}]}],"
+                "'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0%s}]",
+                attributes, targets, rest),
+        (const char *[]){TRIANGLE, "VEC2 0 0  1 0  0 1", NULL});
+}
+
+TEST_EACH(a_conversion_lists_what_was_never_read, 7)
+{
+    static const char *const cases[][4] = {{"", "", ",'extras':{'health':3}", ": extras"},
+                                           {",'_HEAT':0", "", "", ": custom attributes"},
+                                           {",'COLOR_1':0", "", "", ": further sets"},
+                                           {",'TEXCOORD_3':1", "", "", ": further sets"},
+                                           {"", ",'TANGENT':0", "", ": morphed tangents"},
+                                           {"", "", ",'extras':1},{", ": extras, nodes outside"},
+                                           {",'COLOR_0':0,'TEXCOORD_2':1", "", ",'extras':{}"}};
+    marrow_model *model = with_primitive(cases[_i][0], cases[_i][1], cases[_i][2]);
+    assert_no_messages();
+    ck_assert_int_eq(marrow_convert(context, pose_of(model), NULL, "out.glb"), MARROW_OK);
+    if (cases[_i][3])
+        assert_contains(find_message("dropped-unread")->text, cases[_i][3]);
+    else
+        assert_no_messages();
+}
+
+TEST_EACH(a_morph_of_uvs_or_colours_is_warned_of, 2)
+{
+    with_primitive(",'COLOR_0':0,'TEXCOORD_0':1", _i ? ",'COLOR_0':0" : ",'TEXCOORD_0':1", "");
+    ck_assert(find_message("undrawn-morph"));
+}
+
+TEST(a_copyright_notice_is_kept)
+{
+    write_gltf("in.gltf", ONE_MESH ",'asset':{'version':'2.0','copyright':'\u00a9 Ann'}", triangle);
+    assert_runs(run("marrow convert in.gltf --scale 2 -o out.gltf"));
+    ck_assert_str_eq(
+        json_string_value(json_at(parse_json(read_file("out.gltf", NULL)), "asset.copyright")),
+        "\u00a9 Ann");
+}
+
 TEST_EACH(ktx2_is_refused_by_name_unless_there_is_another_picture, 2)
 {
     marrow_image_save(context, &(marrow_image){1, 1, (uint32_t[]){PURE_RED}}, "red.png");

@@ -95,24 +95,13 @@ static void add_curves(converter *state, mr_clip_target target, const mr_curve *
         mr_add_channel(state->model->arena, state->clip, target, curves[target.component]);
 }
 
-/* A material has no stage for an emission that is black at rest. */
-static void make_room_for_emission(mr_material *material)
-{
-    mr_pbr glowing = *material->pbr;
-    if (glowing.emission.r + glowing.emission.g + glowing.emission.b > 0)
-        return;
-    glowing.emission = (mr_color){1, 1, 1, 1};
-    mr_reapply_pbr(&glowing, material);
-    material->colors[MR_COLOR_CONSTANT1] = (mr_color){0, 0, 0, 1};
-}
-
 /* It follows mr_apply_pbr. */
 static void add_subject(converter *state, const subject *own, const mr_curve curves[MOST_NUMBERS])
 {
     int item = own->key.material, slot = own->key.slot;
     mr_material *material = &state->model->materials[item];
     if (slot == (own->key.is_color ? (int)MR_PBR_EMISSION : (int)MR_EMISSION_MAP))
-        make_room_for_emission(material);
+        mr_make_room_for_emission(material);
     if (!own->key.is_color) {
         int unit = slot == MR_BASE_MAP     ? 0
                    : slot == MR_NORMAL_MAP ? material->lighting.bump_unit

@@ -172,9 +172,22 @@ static void drop_textures(marrow_model *model, const uint8_t *uses, mr_pbr *surf
             model->origin.edits[at].item = places[model->origin.edits[at].item];
 }
 
+/* An emission that is black at rest still needs its map if a clip lights it. */
+static void keep_animated_emission(marrow_model *model)
+{
+    for (const mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++)
+        for (int at = 0; at < clip->channel_count; at++) {
+            const mr_clip_target *target = &clip->channels[at].target;
+            if (target->property == MR_ANIMATES_PBR_VALUE && target->slot == MR_PBR_EMISSION &&
+                target->item != MR_NONE && model->materials[target->item].pbr)
+                mr_make_room_for_emission(&model->materials[target->item]);
+        }
+}
+
 void mr_fit_materials(marrow_context *context, marrow_model *model)
 {
     mr_drop_variants(context, model);
+    keep_animated_emission(model);
     const uint8_t *uses = mr_find_texture_uses(model->arena, model);
     mr_pbr *surfaces = MR_NEW(model->arena, mr_pbr, model->material_count);
     uv_plan *plans = MR_NEW(model->arena, uv_plan, model->material_count);

@@ -210,6 +210,10 @@ static void write_whole(mr_export *job, const mr_order *order)
         format->write(job);
     if (mr_export_is_sound(job) && !(format->traits & MR_HOLDS_CUBES))
         report_lost_faces(job);
+    if (mr_export_is_sound(job) && job->model->origin.unread)
+        mr_note(job->context, mr_model_place(job->model), "dropped-unread",
+                "parts of the source that no picture shows are left out: %s",
+                job->model->origin.unread);
     job->exchange = NULL;
 }
 

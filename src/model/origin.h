@@ -25,6 +25,8 @@ typedef struct {
     bool is_outgrown;             /* the model differs from them by more than its edits */
     mr_model_edit *edits;
     int edit_count;
+    const char *copyright; /* as the file states it; may be NULL */
+    const char *unread;    /* lists what the file has that no picture shows and no model holds */
 } mr_origin;
 
 /* False if memory is short. */

@@ -197,3 +197,13 @@ void mr_reapply_pbr(const mr_pbr *pbr, mr_material *material)
     material->coordinator_count = plain.coordinator_count;
     mr_apply_pbr(pbr, material);
 }
+
+void mr_make_room_for_emission(mr_material *material)
+{
+    mr_pbr glowing = *material->pbr;
+    if (glowing.emission.r + glowing.emission.g + glowing.emission.b > 0)
+        return;
+    glowing.emission = (mr_color){1, 1, 1, 1};
+    mr_reapply_pbr(&glowing, material);
+    material->colors[MR_COLOR_CONSTANT1] = (mr_color){0, 0, 0, 1};
+}

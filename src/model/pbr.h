@@ -142,6 +142,8 @@ void mr_apply_pbr(const mr_pbr *pbr, mr_material *material);
 
 /* Does so again for a material that was made by that, after its numbers have changed. */
 void mr_reapply_pbr(const mr_pbr *pbr, mr_material *material);
+/* A material has no stage or unit for an emission that is black, until a clip needs them. */
+void mr_make_room_for_emission(mr_material *material);
 
 /* Appends a stage that combines the colour so far with `a` and `b`, and leaves the alpha. */
 void mr_add_color_stage(mr_material *material, mr_combine operation, mr_source a, mr_source b,

@@ -89,6 +89,7 @@ const mr_rule mr_reading_rules[] = {
     ERROR("unsupported-extension",
           "a glTF needs an extension that Marrow lacks, for its shapes or for a texture"),
     WARNING("ignored-extension", "a glTF uses an extension, or a part of one, that is left out"),
+    WARNING("undrawn-morph", "a glTF's morph target changes UVs or colours"),
     ERROR("bad-collada", "a COLLADA element lacks a part that it needs"),
     WARNING("stated-count", "a COLLADA element has more or fewer items than it should"),
     WARNING("assumed-opaque", "a transparency of 0 is read as opaque"),

@@ -116,6 +116,9 @@ void mr_read_clips(mr_gltf *gltf);
 void mr_check_extensions(mr_gltf *gltf);
 bool mr_requires(const mr_gltf *gltf, const char *extension);
 
+/* read_leftovers.c. The materials and the nodes come first. */
+void mr_note_leftovers(mr_gltf *gltf);
+
 /* read_staging.c: cameras, lights, and what is invisible. The meshes come first. */
 void mr_read_staging(mr_gltf *gltf);
 

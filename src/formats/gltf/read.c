@@ -89,13 +89,15 @@ static json_t *parse(mr_gltf *gltf, mr_bytes text)
     return root;
 }
 
-static void check_header(mr_gltf *gltf)
+static void read_header(mr_gltf *gltf)
 {
     mr_value asset = mr_member(&gltf->root, "asset"), version = mr_member(&asset, "version");
     if (!json_is_string(version.json) || !mr_starts_with(json_string_value(version.json), "2."))
         mr_error(gltf->context, mr_place_of(gltf, &version), "gltf-version",
                  "this JSON does not say that it is glTF 2, the only version that is read; export "
                  "it as glTF 2.0");
+    const char *copyright = json_string_value(json_object_get(asset.json, "copyright"));
+    gltf->model->origin.copyright = copyright ? mr_copy_string(gltf->arena, copyright) : NULL;
 }
 
 /* Those that are not used are the artist's all the same. */
@@ -118,8 +120,8 @@ static void spare_named_files(mr_gltf *gltf, const char *list)
 static void read_document(mr_gltf *gltf)
 {
     static void (*const steps[])(mr_gltf *) = {
-        check_header,   mr_check_extensions, mr_read_materials, mr_read_nodes,
-        mr_read_meshes, mr_read_staging,     mr_read_clips};
+        read_header,    mr_check_extensions, mr_read_materials, mr_read_nodes,
+        mr_read_meshes, mr_read_staging,     mr_read_clips,     mr_note_leftovers};
     mr_arena *arena = gltf->arena;
     gltf->buffers = MR_NEW(arena, mr_bytes, mr_count_of(gltf, "buffers"));
     gltf->views = MR_NEW(arena, mr_bytes, mr_count_of(gltf, "bufferViews"));

@@ -21,18 +21,26 @@ static bool is_supported(const char *extension)
     return !extension;
 }
 
-/* A name is a vendor, an underscore and a subject. These subjects leave every shape as it is. */
-static bool only_changes_look(const char *extension)
+/* What a model lacks without the extension; NULL if that may be its shapes. A name is a vendor, an
+ * underscore and a subject. */
+static const char *loss_without(const char *extension)
 {
-    static const char *const subjects[] = {
-        "materials_",  "lights_",           "texture_",          "xmp",
-        "techniques_", "environment",       "packing_",          "blend",
-        "audio",       "node_hoverability", "node_selectability"};
+    static const struct {
+        const char *loss, *subjects[8];
+    } kinds[] = {
+        {"the model may look plainer without it",
+         {"materials_", "lights_", "texture_", "techniques_", "environment", "packing_", "blend"}},
+        {"it only describes the model, which looks the same",
+         {"xmp", "structural_metadata", "mesh_features", "instance_features"}},
+        {"the model has only its clips, and no sound, physics or behaviour",
+         {"audio", "interactivity", "node_hoverability", "node_selectability", "physics_",
+          "implicit_shapes"}}};
     const char *gap = strchr(extension, '_');
-    for (int at = 0; gap && at < MR_COUNT(subjects); at++)
-        if (mr_starts_with(gap + 1, subjects[at]))
-            return true;
-    return false;
+    for (int kind = 0; gap && kind < MR_COUNT(kinds); kind++)
+        for (const char *const *subject = kinds[kind].subjects; *subject; subject++)
+            if (mr_starts_with(gap + 1, *subject))
+                return kinds[kind].loss;
+    return NULL;
 }
 
 bool mr_requires(const mr_gltf *gltf, const char *extension)
@@ -81,8 +89,10 @@ static void warn_of_ignored(mr_gltf *gltf, const char *list, mr_map *seen)
         if (is_supported(name) || mr_map_get_name(seen, name) != MR_NONE)
             continue;
         mr_map_put_name(gltf->arena, seen, name, at);
+        const char *loss = loss_without(name);
         mr_warn(gltf->context, mr_place_of(gltf, &item), "ignored-extension",
-                "the extension %s is left out; the model may look plainer without it", name);
+                "the extension %s is left out; %s", name,
+                loss ? loss : "keep the original file for what it adds");
     }
 }
 
@@ -92,7 +102,7 @@ void mr_check_extensions(mr_gltf *gltf)
     for (int at = 0; at < mr_length(&required); at++) {
         mr_value item = mr_item(&required, at);
         const char *name = json_string_value(item.json);
-        if (!is_supported(name) && !only_changes_look(name))
+        if (!is_supported(name) && !loss_without(name))
             mr_error(
                 gltf->context, mr_place_of(gltf, &item), "unsupported-extension",
                 "the file requires the extension %s, which Marrow lacks; export it without that",

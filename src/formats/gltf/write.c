@@ -34,6 +34,9 @@ static void write_document(mr_export *job, bool is_binary)
     if (!self.image_of || !self.primitives || !self.holders)
         return;
     self.out = mr_begin_gltf(job->arena);
+    if (model->origin.copyright)
+        mr_put_at(&self.out, self.out.root, "asset/copyright",
+                  mr_json_text(model->origin.copyright));
     mr_gltf_find_instances(&self);
     put_nodes(&self);
     mr_gltf_put_meshes(&self);
