@@ -3,8 +3,7 @@
 #include "model/pbr.h"
 #include "support.h"
 
-#define ATTRIBUTES                                                                                 \
-    "'attributes':{'POSITION':0,'TEXCOORD_0':1,'TEXCOORD_1':2,'TEXCOORD_2':3,'TEXCOORD_3':4}"
+#define ATTRIBUTES "'attributes':{'POSITION':0,'TEXCOORD_0':1,'TEXCOORD_1':2,'TEXCOORD_2':3%s}"
 
 static void save_picture(const char *name, uint32_t color)
 {
@@ -22,7 +21,8 @@ static marrow_model *load_triangle(const char *materials, const char *primitive,
         text_of("'nodes':[{'mesh':0}],'meshes':[{'primitives':[{" ATTRIBUTES ",'material':0%s}]}],"
                 "'textures':[{'source':0},{'source':1},{'source':2}],'images':[{'uri':'a.png'},{"
                 "'uri':'b.png'},{'uri':'c.png'}],'materials':[%s]%s",
-                primitive, materials, root),
+                strstr(materials, "'texCoord':3") ? ",'TEXCOORD_3':4" : "", primitive, materials,
+                root),
         (const char *[]){"VEC3 0 0 0  1 0 0  0 1 0", "VEC2 0 0  1 0  0 1", "VEC2 1 1  2 1  1 2",
                          "VEC2 2 2  3 2  2 3", "VEC2 3 3  4 3  3 4", NULL});
 }

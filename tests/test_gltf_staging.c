@@ -293,7 +293,9 @@ TEST_EACH(a_morph_of_uvs_or_colours_is_warned_of, 2)
 
 TEST(a_copyright_notice_is_kept)
 {
-    write_gltf("in.gltf", ONE_MESH ",'asset':{'version':'2.0','copyright':'\u00a9 Ann'}", triangle);
+    write_gltf("in.gltf", ONE_MESH, triangle);
+    write_text("in.gltf", replaced(read_file("in.gltf", NULL), "\"version\"",
+                                   "\"copyright\":\"\u00a9 Ann\",\"version\""));
     assert_runs(run("marrow convert in.gltf --scale 2 -o out.gltf"));
     ck_assert_str_eq(
         json_string_value(json_at(parse_json(read_file("out.gltf", NULL)), "asset.copyright")),

@@ -102,6 +102,16 @@ TEST(the_lights_go_with_the_clip)
     ck_assert_float_eq_tol(late->model->lamps[1].intensity, 9 * GLM_PIf, 1e-4F);
 }
 
+TEST_EACH(a_cgfx_warns_of_lights_that_change, 2)
+{
+    write_text("s.lua", text_of("box{} scene.lights = {{direction = {0, -1, 0}}} wait(1) "
+                                "scene.lights = {{direction = {%d, -1, 0}}} wait(1)",
+                                _i));
+    outcome result = run("marrow convert s.lua -o s.cgfx");
+    ck_assert_int_eq(result.status, 0);
+    ck_assert_int_eq(strstr(result.err, "lights that change") != NULL, _i);
+}
+
 TEST(the_horse_turns_yellow_magenta_and_cyan)
 {
     const marrow_model *model =

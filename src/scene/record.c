@@ -39,6 +39,8 @@ typedef struct {
     morphing *morphings; /* for each import */
     int morphing_count;
     mr_stage_key *stage_keys;
+    const mr_light_set *first_lights; /* for a clip that cannot change them */
+    bool relit;
     int stage_key_count, last_staged; /* a step */
     double samples;                   /* one for each take in each step that it is there */
 } recorder;
@@ -156,6 +158,15 @@ static void observe_stage(recorder *self, double scale)
     add_stage_key(self, self->scene->step, key);
 }
 
+static void observe_lights(recorder *self, double scale)
+{
+    const mr_light_set lights = mr_lights_at(self->scene, (float)scale);
+    if (self->first_lights)
+        self->relit |= !mr_same_bytes(self->first_lights, &lights, sizeof lights);
+    else
+        self->first_lights = mr_copy(self->arena, &lights, 1, sizeof lights);
+}
+
 static void add_weight_channel(const recorder *self, const struct mr_morphed *morphed,
                                marrow_model *model, mr_clip *clip)
 {
@@ -239,6 +250,8 @@ static bool observe_step(marrow_context *context, const mr_player *player, recor
     observe_weights(self);
     if (self->scope == MR_RECORD_STAGING)
         observe_stage(self, player->script->base.scale);
+    else if (self->scope == MR_RECORD_COLORS)
+        observe_lights(self, player->script->base.scale);
     double to_come = (self->samples - before) * (last_step - self->scene->step);
     return mr_scene_is_sound(self->scene) &&
            mr_allow_samples(context, player->script->model, self->samples + to_come,
@@ -292,6 +305,10 @@ marrow_model *mr_record_scene(marrow_context *context, const marrow_pose *pose, 
                     scope < MR_RECORD_COLORS
                         ? "colours"
                         : "gradients, patterns and pen settings other than colours");
+        if (self.relit)
+            mr_warn(context, mr_model_place(model), "dropped-animation",
+                    "lights that change are kept as they start, since this clip cannot change "
+                    "them; a .glb plays them");
         if (mr_free_arena_with(model->arena, self.arena))
             return model;
         self.arena = NULL;

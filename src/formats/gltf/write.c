@@ -31,7 +31,8 @@ static void write_document(mr_export *job, bool is_binary)
     self.image_of = MR_NEW(job->arena, int, model->texture_count);
     self.primitives = MR_NEW(job->arena, json_t *, self.exchange.piece_count);
     self.holders = MR_NEW(job->arena, struct mr_mesh_holder, self.exchange.piece_count);
-    if (!self.image_of || !self.primitives || !self.holders)
+    self.first_morphed = MR_NEW(job->arena, const struct mr_mesh_holder *, model->bone_count);
+    if (!self.image_of || !self.primitives || !self.holders || !self.first_morphed)
         return;
     self.out = mr_begin_gltf(job->arena);
     if (model->origin.copyright)

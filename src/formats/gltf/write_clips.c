@@ -119,14 +119,11 @@ static void put_weights(recorder *state, const mr_clip_channel *channel)
 {
     const mr_gltf_writer *self = state->writer;
     const mr_clip_target *target = &channel->target;
-    for (int at = 0; at < self->holder_count; at++) {
-        const struct mr_mesh_holder *holder = &self->holders[at];
-        if (holder->key[2] == target->item &&
-            (target->slot == MR_ONE_WEIGHT
-                 ? holder->key[3] > target->component
-                 : holder->key[3] == mr_curve_components(&channel->curve)))
+    for (const struct mr_mesh_holder *holder = self->first_morphed[target->item]; holder;
+         holder = holder->next_morphed)
+        if (target->slot == MR_ONE_WEIGHT ? holder->key[3] > target->component
+                                          : holder->key[3] == mr_curve_components(&channel->curve))
             put_channel(state, channel, holder->node);
-    }
 }
 
 void mr_gltf_put_clip(mr_gltf_writer *self, const mr_clip *clip)

@@ -154,11 +154,14 @@ static void add_holder(mr_gltf_writer *self, const mr_piece *piece, struct mr_me
                json_integer(piece->skin));
     name_targets(self, mr_gltf_item_of(self, "meshes", holder->mesh),
                  self->model->shapes[piece->mesh->shape].vertices);
-    if (piece->target_count)
-        mr_put(&self->out, mr_gltf_item_of(self, "meshes", holder->mesh), "weights",
-               mr_json_floats(self->model->weights +
-                                  self->model->bones[piece->morph_bone].weights.first,
-                              piece->target_count));
+    if (piece->target_count == 0)
+        return;
+    holder->next_morphed = self->first_morphed[piece->morph_bone];
+    self->first_morphed[piece->morph_bone] = holder;
+    mr_put(
+        &self->out, mr_gltf_item_of(self, "meshes", holder->mesh), "weights",
+        mr_json_floats(self->model->weights + self->model->bones[piece->morph_bone].weights.first,
+                       piece->target_count));
 }
 
 void mr_gltf_put_meshes(mr_gltf_writer *self)

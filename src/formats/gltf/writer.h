@@ -18,8 +18,10 @@ typedef struct {
     struct mr_mesh_holder {
         int key[4]; /* bone, skin, morph bone, targets */
         int node, mesh;
-    } * holders; /* nodes that hold a mesh */
+        const struct mr_mesh_holder *next_morphed; /* by the same bone's weights */
+    } * holders;                                   /* nodes that hold a mesh */
     int holder_count;
+    const struct mr_mesh_holder **first_morphed; /* for each bone */
 } mr_gltf_writer;
 
 static inline json_t *mr_gltf_item_of(const mr_gltf_writer *self, const char *collection, int index)
