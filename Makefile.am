@@ -202,6 +202,8 @@ libcore_la_SOURCES = \
 	src/formats/fbx/clips.c \
 	src/formats/fbx/curves.c \
 	src/formats/fbx/curves.h \
+	src/formats/fbx/dialects.c \
+	src/formats/fbx/dialects.h \
 	src/formats/fbx/document.c \
 	src/formats/fbx/document.h \
 	src/formats/fbx/fbx.h \
@@ -524,9 +526,15 @@ libcore_la_SOURCES = \
 	src/render/skeleton.c \
 	src/render/surface.c \
 	src/render/surface.h \
+	src/report/compare_clips.c \
+	src/report/compare_corners.c \
+	src/report/compare_materials.c \
 	src/report/compare_models.c \
+	src/report/compare_pbr.c \
 	src/report/compare_pictures.c \
-	src/report/compare_surfaces.c \
+	src/report/compare_staging.c \
+	src/report/compare_textures.c \
+	src/report/comparison.h \
 	src/report/difference.c \
 	src/report/difference.h \
 	src/report/nearest.c \
@@ -785,6 +793,7 @@ tests_unit_SOURCES = \
 	tests/test_combiner.c \
 	tests/test_command.c \
 	tests/test_comparing.c \
+	tests/test_comparing_looks.c \
 	tests/test_conversion_faults.c \
 	tests/test_converting.c \
 	tests/test_converting_materials.c \
@@ -797,6 +806,7 @@ tests_unit_SOURCES = \
 	tests/test_fbx_faults.c \
 	tests/test_fbx_nodes.c \
 	tests/test_fbx_surfaces.c \
+	tests/test_file_cameras.c \
 	tests/test_gltf.c \
 	tests/test_gltf_compression.c \
 	tests/test_gltf_pointers.c \

@@ -214,6 +214,20 @@ TEST(collada_cameras_and_lights_hang_from_their_nodes)
     assert_near(mr_vec3(lamp->intensity, lamp->decay, lamp->outer_cone), 4, 2, 0.5235988F);
 }
 
+/* At 10 units the three terms add up to 4, so a white face there is a quarter as bright as white.
+ */
+TEST(a_collada_light_is_as_bright_at_the_origin_as_its_attenuation_says)
+{
+    const mr_lamp *lamp =
+        load_collada("<library_lights><light id='l'><technique_common><point><color>1 1 1</color>"
+                     "<constant_attenuation>1</constant_attenuation><linear_attenuation>0.1"
+                     "</linear_attenuation><quadratic_attenuation>0.02</quadratic_attenuation>"
+                     "</point></technique_common></light></library_lights>",
+                     "<node><translate>0 6 8</translate><instance_light url='#l'/></node>")
+            ->lamps;
+    ck_assert_float_eq_tol(mr_photometric_intensity(lamp) / 100, GLM_PIf / 4, 1e-5F);
+}
+
 static const char *const savings[] = {
     "iconv -f UTF-8 -t UTF-16 in.dae >saved.xml",
     "iconv -f UTF-8 -t UTF-16BE in.dae >saved.xml",

@@ -171,10 +171,23 @@ TEST(a_collada_geometry_may_ask_for_two_sides)
                   ->materials->pbr->two_sided);
 }
 
+TEST(a_collada_specular_texture_tints_the_highlight)
+{
+    const mr_pbr *surface = open_collada(text_of("%s%s", picture(),
+                                                 material("", "<blinn><specular>" TEXTURE
+                                                              "</specular><shininess><float>"
+                                                              "30</float></shininess></blinn>")),
+                                         "")
+                                ->materials->pbr;
+    assert_no_messages();
+    ck_assert_int_eq(surface->maps[MR_SPECULAR_MAP].mapper.texture.index, 0);
+    ck_assert(surface->roughness == 0.5F && surface->specular_tint[0] == 2);
+}
+
 TEST(a_collada_texture_that_is_not_drawn_is_named)
 {
     open_collada(text_of("%s%s", picture(),
-                         material("", "<phong><specular>" TEXTURE "</specular></phong>\n<extra>"
+                         material("", "<phong><reflective>" TEXTURE "</reflective></phong>\n<extra>"
                                       "<technique profile='MAX3D'><specularLevel>" TEXTURE
                                       "</specularLevel></technique></extra>")),
                  "");

@@ -115,6 +115,22 @@ TEST(blender_s_phong_is_its_principled_shader_in_linear_light)
               surface->metallic == 0.3F);
 }
 
+/* 1,000 watts spread over 4 pi, in a file of centimetres. */
+TEST_EACH(a_light_s_strength_is_in_its_program_s_units, 2)
+{
+    const char *settings =
+        PROPERTY("Intensity", "100000") PROPERTY("DecayType", "2") PROPERTY("DecayStart", "3");
+    const mr_lamp *lamp =
+        load_fbx(
+            _i ? BLENDER : "",
+            text_of(NODE(1, "a", "") "NodeAttribute: 2,'NodeAttribute::','Light' {\n" PROPERTIES(
+                        "%s") "}\n",
+                    settings),
+            JOIN(2, 1))
+            ->lamps;
+    ck_assert_float_eq_tol(mr_photometric_intensity(lamp), _i ? 795774.7F : 28274.33F, 1);
+}
+
 #define MAX(name, values) PROPERTY("3dsMax|Parameters|" name, values)
 
 TEST(a_physical_material_prevails_over_its_phong_values)
@@ -166,6 +182,50 @@ TEST(a_grey_opacity_map_becomes_the_colour_map_s_alpha)
     ck_assert_int_eq(model->materials->pbr->alpha_mode, MR_ALPHA_BLEND);
 }
 
+#define MAYA(name, values) PROPERTY("Maya|" name, values)
+#define STANDARD_SURFACE MAYA("TypeId", "1398031443")
+
+TEST(a_standard_surface_has_its_layers_and_their_maps)
+{
+    write_picture("rough.png", PURE_RED, PURE_BLUE);
+    const char *terms =
+        STANDARD_SURFACE MAYA("specularRoughness", "0") MAYA("specularIOR", "2") MAYA("coat", "0.5")
+            MAYA("sheen", "0.5") MAYA("sheenColor", "1,0.5,0") MAYA("subsurface", "0.25");
+    const mr_pbr *surface =
+        load_material("", terms, TEXTURE(4, "rough.png", PROPERTY("UVSet", "'b'")),
+                      DRIVE(4, 3, "Maya|specularRoughness"))
+            ->materials->pbr;
+    ck_assert(surface->roughness == 1 && surface->ior == 2 && surface->coat == 0.5F &&
+              surface->sheen[1] == 0.25F);
+    ck_assert_int_eq(surface->maps[MR_ROUGHNESS_MAP].mapper.texture.index, 0);
+    ck_assert_int_eq(surface->maps[MR_ROUGHNESS_MAP].coordinator.uv_set, 1);
+    assert_contains(find_message("unread-content")->text, "\"subsurface\" of material \"m\"");
+    ck_assert(!find_message("undrawn-map"));
+}
+
+TEST(glass_takes_the_colour_of_its_transmission)
+{
+    const char *terms = STANDARD_SURFACE MAYA("base", "0") MAYA("baseColor", "1,1,1")
+        MAYA("transmission", "1") MAYA("transmissionColor", "0,1,0.5");
+    ck_assert_uint_eq(mr_pack_color(load_material("", terms, "", "")->materials->pbr->base),
+                      mr_rgba(0, 255, 188, 255));
+}
+
+/* An inverted map multiplies 1 - roughness, which must then be 1. */
+TEST(a_map_of_glossiness_has_its_whole_range)
+{
+    write_picture("gloss.png", PURE_RED, PURE_BLUE);
+    const char *terms =
+        PROPERTY("3dsMax|ClassIDa", "-804315648") PROPERTY("3dsMax|ClassIDb", "31173939")
+            PROPERTY("3dsMax|main|glossiness", "0.25") PROPERTY("3dsMax|main|useGlossiness", "1")
+                PROPERTY("3dsMax|main|Specular", "0.5,0.25,0,1");
+    const mr_pbr *surface = load_material("", terms, TEXTURE(4, "gloss.png", ""),
+                                          DRIVE(4, 3, "3dsMax|main|glossiness_map"))
+                                ->materials->pbr;
+    ck_assert(surface->maps[MR_ROUGHNESS_MAP].is_inverted && surface->roughness == 0);
+    ck_assert(surface->ior == 0 && surface->specular_tint[1] == 0.25F);
+}
+
 static const struct {
     const char *properties;
     float u, v;
@@ -202,10 +262,10 @@ TEST(of_layers_the_first_that_covers_is_taken_and_the_rest_are_named)
         TEXTURE(4, "shade.png", "") TEXTURE(5, "paint.png", "")
             TEXTURE(7, "gloss.png",
                     "") "LayeredTexture: 6,'LayeredTexture::pile','' {\nBlendModes: 2,4\n}\n",
-        JOIN(4, 6) JOIN(5, 6) DRIVE(6, 3, "DiffuseColor") DRIVE(7, 3, "SpecularColor"));
+        JOIN(4, 6) JOIN(5, 6) DRIVE(6, 3, "DiffuseColor") DRIVE(7, 3, "ReflectionColor"));
     ck_assert_uint_eq(texel_of(model, 0), PURE_RED);
     assert_contains(all_messages(), "all but one layer of the texture \"pile\"");
-    assert_contains(find_message("undrawn-map")->text, "(specular)");
+    assert_contains(find_message("undrawn-map")->text, "(reflection)");
     assert_contains(run("marrow render model.fbx -o shade.png").err, "[would-replace-input]");
 }
 

@@ -180,6 +180,38 @@ TEST(blenders_colours_are_linear)
     ck_assert_str_eq(model->materials[model->meshes[1].material].name, "DefaultMaterial");
 }
 
+/* An exponent of 30 has the width of a roughness of (2 / 32) ^ (1 / 4). */
+TEST(a_phong_highlight_becomes_a_roughness_and_a_tint)
+{
+    const mr_pbr *phong = surface_of("Ks .5 .25 1\nNs 30");
+    ck_assert(phong->roughness == 0.5F && phong->specular_tint[0] == 1 &&
+              phong->specular_tint[1] == 0.5F && phong->specular_tint[2] == 2);
+    ck_assert(surface_of("Ks 0 0 0\nNs 30")->roughness == 1);
+    ck_assert(surface_of("Ks 1 1 1\nNs 30\nillum 1")->roughness == 1);
+}
+
+TEST(the_physical_statements_and_their_maps_are_loaded)
+{
+    write_pair("a.png", PURE_RED, PURE_BLUE);
+    write_pair("b.png", PURE_BLUE, PURE_RED);
+    const mr_pbr *surface = surface_of("Pc .5\nPcr .25\nPs .75\nPm 0\nmap_Pm -imfchan b a.png\n"
+                                       "map_Pr b.png\nnorm -bm 2 a.png\nmap_d b.png");
+    assert_no_messages();
+    ck_assert(surface->coat == 0.5F && surface->coat_roughness == 0.25F &&
+              surface->sheen[1] == 0.75F && surface->normal_scale == 2 && surface->metallic == 1);
+    ck_assert_int_eq(surface->maps[MR_METALNESS_MAP].channel, 2);
+    ck_assert_int_eq(surface->maps[MR_METALNESS_MAP].mapper.texture.index,
+                     surface->maps[MR_NORMAL_MAP].mapper.texture.index);
+    ck_assert_int_ne(surface->maps[MR_ROUGHNESS_MAP].mapper.texture.index, MR_NONE);
+    assert_runs(run("marrow convert a.obj -o out/a.glb && marrow diff a.obj out/a.glb"));
+}
+
+TEST(a_missing_map_of_metalness_makes_no_metal)
+{
+    ck_assert(surface_of("map_Pm gone.png")->metallic == 0);
+    assert_contains(find_message("missing-texture")->text, "black stands in");
+}
+
 TEST(a_maps_options_place_it)
 {
     write_pair("2 b.png", PURE_RED, PURE_BLUE);
@@ -308,7 +340,7 @@ TEST(validating_an_obj_tells_all_in_one_run)
 {
     write_text(
         "a.mtl",
-        "Ns 1\nnewmtl m\nKd 1 red 0\nmap_Kd -mm 0 2 gone.png\nmap_Ks gone.png\nd 2\nglow 1\n");
+        "Ns 1\nnewmtl m\nKd 1 red 0\nmap_Kd -mm 0 2 gone.png\nmap_Ka flat.png\nd 2\nglow 1\n");
     write_text("a.obj", "mtllib a.mtl\nv 0 0 x\n" MAPPED "f 1 2 9\nusemtl n\nf 2 3 4\n");
     outcome said = run("marrow validate a.obj 2>&1");
     static const char *const expected[] = {"a.mtl:1: warning",

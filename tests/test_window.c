@@ -138,6 +138,21 @@ TEST(the_printed_flags_draw_the_saved_picture)
     quit();
 }
 
+TEST(the_window_looks_through_a_file_s_camera_and_converts_for_the_console)
+{
+    write_gltf("a.gltf",
+               "'nodes':[{'mesh':0},{'camera':0,'translation':[0,0,3],'rotation':[0,0,0.6,0.8]}],"
+               "'cameras':[{'name':'tilted','type':'perspective','perspective':{'yfov':1,'znear':"
+               "1}}],'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}]",
+               (const char *[]){"VEC3 0 0 0 1 0 0 0 1 0", NULL});
+    open_on("a.gltf --camera tilted");
+    char *flags = flags_after("key 8 s");
+    assert_contains(flags, "--camera 'tilted'");
+    assert_contains(flags, "--shading console");
+    assert_runs(run("marrow render a.gltf %s -o again.png && cmp again.png a-1.png", flags));
+    quit();
+}
+
 TEST(clips_play_pause_scrub_and_change)
 {
     write_gltf("a.gltf",

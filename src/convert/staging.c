@@ -159,7 +159,7 @@ static void stage_console_camera(stager *state, mr_file_camera *camera)
                 "here; keep the original file for it",
                 camera->name);
     if (camera->lens == MR_LENS_FRUSTUM) {
-        camera->height = 2 * atan2f(fabsf(camera->height) / 2, camera->near);
+        camera->height = mr_camera_opening(camera);
         camera->lens = MR_LENS_PERSPECTIVE;
     }
     stand_on(add_bone(state, camera->name, &own), camera);

@@ -176,20 +176,21 @@ static int do_without(mr_texture_queue *queue, const queued_picture *picture, co
     const char *fault = file.bytes      ? mr_refuse_picture(file)
                         : picture->path ? "it does not open"
                                         : NULL;
+    const char *color = queue->black_stands_in ? "black" : "white";
     mr_texture texture = {name};
     if (find_stand_in(queue, picture, fault, &texture))
         return add_texture(queue, texture);
     if (file.bytes)
         mr_warn(queue->context, picture->place, "missing-texture",
-                "the texture \"%s\" cannot be read, so white stands in: %s; save it as a PNG", name,
-                fault);
+                "the texture \"%s\" cannot be read, so %s stands in: %s; save it as a PNG", name,
+                color, fault);
     else if (picture->path) /* this time the failure is reported */
         mr_read_file(queue->context, queue->model->arena, picture->path);
     else
         mr_warn(queue->context, picture->place, "missing-texture",
-                "the texture \"%.200s\" was not found, so white stands in; put it beside the "
+                "the texture \"%.200s\" was not found, so %s stands in; put it beside the "
                 "model, or add its folder as a search folder",
-                picture->source.name ? picture->source.name : name);
+                picture->source.name ? picture->source.name : name, color);
     return MR_NONE;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     marrow_context *context;
     marrow_model *model;
     const char *picture_folder; /* a subfolder to look in before "textures" */
+    bool black_stands_in;       /* for the next picture, if it is missing; otherwise white does */
 
     mr_namer names;
     mr_map listed_folders, nearby_names; /* the names are in lower case */

@@ -59,6 +59,7 @@ typedef struct {
     float inner_cone, outer_cone; /* of a spot, in radians from its axis */
     float range;                  /* at which it has faded out; 0 for endless */
     bool is_photometric; /* its intensity is in lux or candela; otherwise 1 is full strength */
+    float full_strength; /* in lux or candela, where its program has its own idea of that; or 0 */
 } mr_lamp;
 
 static inline float mr_decay_of(const mr_lamp *lamp)
@@ -66,10 +67,12 @@ static inline float mr_decay_of(const mr_lamp *lamp)
     return lamp->kind == MR_LAMP_DIRECTIONAL || lamp->kind == MR_LAMP_AMBIENT ? 0 : lamp->decay;
 }
 
-/* In lux or candela. A lamp at full strength shows a white, matte face as white. */
+/* In lux or candela. A lamp at the usual full strength shows a white, matte face as white. */
 static inline float mr_photometric_intensity(const mr_lamp *lamp)
 {
-    return lamp->intensity * (lamp->is_photometric ? 1 : GLM_PIf);
+    return lamp->intensity * (lamp->is_photometric      ? 1
+                              : lamp->full_strength > 0 ? lamp->full_strength
+                                                        : GLM_PIf);
 }
 
 #endif

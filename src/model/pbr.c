@@ -68,6 +68,28 @@ void mr_set_pbr_value(mr_pbr *pbr, mr_pbr_value which, const float numbers[4])
            (size_t)values[which].count * sizeof *stored);
 }
 
+mr_pbr_value mr_value_under(mr_map_role role)
+{
+    static const mr_pbr_value under[MR_DRAWN_MAPS] = {
+        [MR_BASE_MAP] = MR_PBR_BASE,
+        [MR_NORMAL_MAP] = MR_PBR_NORMAL_SCALE,
+        [MR_EMISSION_MAP] = MR_PBR_EMISSION,
+        [MR_OPACITY_MAP] = MR_PBR_VALUES,
+        [MR_METALNESS_MAP] = MR_PBR_METALLIC,
+        [MR_ROUGHNESS_MAP] = MR_PBR_ROUGHNESS,
+        [MR_OCCLUSION_MAP] = MR_PBR_OCCLUSION_STRENGTH,
+        [MR_SPECULAR_MAP] = MR_PBR_SPECULAR_TINT,
+        [MR_SPECULAR_AMOUNT_MAP] = MR_PBR_SPECULAR_AMOUNT,
+        [MR_COAT_MAP] = MR_PBR_COAT,
+        [MR_COAT_ROUGHNESS_MAP] = MR_PBR_COAT_ROUGHNESS,
+        [MR_COAT_NORMAL_MAP] = MR_PBR_COAT_NORMAL_SCALE,
+        [MR_SHEEN_MAP] = MR_PBR_SHEEN,
+        [MR_SHEEN_ROUGHNESS_MAP] = MR_PBR_SHEEN_ROUGHNESS,
+        [MR_TRANSMISSION_MAP] = MR_PBR_TRANSMISSION,
+        [MR_THICKNESS_MAP] = MR_PBR_THICKNESS};
+    return role < MR_DRAWN_MAPS ? under[role] : MR_PBR_VALUES;
+}
+
 mr_pbr mr_default_pbr(void)
 {
     return (mr_pbr){.base = white,

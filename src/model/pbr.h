@@ -132,6 +132,9 @@ static inline mr_averaging mr_averaging_for(const mr_pbr *pbr, mr_map_role role)
     return mr_is_color_map(role) ? MR_AVERAGE_LIGHT : MR_AVERAGE_STORED;
 }
 
+/* The value that a map multiplies, or that says how strongly it acts. MR_PBR_VALUES for none. */
+mr_pbr_value mr_value_under(mr_map_role role);
+
 /* White, opaque and lit. */
 mr_pbr mr_default_pbr(void);
 /* Repeating and trilinear, on the first UV set. */

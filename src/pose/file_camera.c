@@ -65,14 +65,18 @@ static const mr_file_camera *find_camera(marrow_context *context, const marrow_m
     return camera;
 }
 
+float mr_camera_opening(const mr_file_camera *camera)
+{
+    return camera->lens == MR_LENS_FRUSTUM ? 2 * atan2f(fabsf(camera->height) / 2, camera->near)
+                                           : fabsf(camera->height);
+}
+
 static void take_lens(const mr_file_camera *camera, marrow_view *view)
 {
-    double radians = camera->lens == MR_LENS_FRUSTUM ? 2 * atan(camera->height / 2.0 / camera->near)
-                                                     : camera->height;
     if (camera->lens == MR_LENS_ORTHOGRAPHIC)
-        marrow_view_set_orthographic(view, fabsf(camera->height));
+        marrow_view_set_orthographic(view, mr_camera_opening(camera));
     else
-        marrow_view_set_perspective(view, radians / MR_RADIANS_PER_DEGREE);
+        marrow_view_set_perspective(view, mr_camera_opening(camera) / MR_RADIANS_PER_DEGREE);
 }
 
 static void take_stance(const mr_file_camera *camera, mr_stance stance, marrow_view *view)

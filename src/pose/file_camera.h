@@ -12,6 +12,8 @@ typedef struct {
 
 mr_stance mr_stance_on(const mr_placed_bone *bone, vec3s direction, vec3s up);
 mr_stance mr_camera_stance(const mr_file_camera *camera, const mr_placed_bone *placed);
+/* Its vertical field of view in radians; without perspective, the height that it sees. */
+float mr_camera_opening(const mr_file_camera *camera);
 
 /* As mr_view_of, and a camera that the view names becomes an exact one, as it stands in that pose.
  * False once a failure is reported. */

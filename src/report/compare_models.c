@@ -1,35 +1,18 @@
-/* Two models' bones, posed geometry and clips. Items are paired by name, so order does not count.
- */
-#include "anim/sampling.h"
-#include "report/difference.h"
+/* Two models' bones, posed geometry and morph targets, and the order of all the steps. */
+#include "report/comparison.h"
 
-enum { BONE_SAMPLES = 96, BONE_SAMPLES_FOR_A_SKIN = 32, MOST_MATERIALS_APART = 64 };
-
-typedef struct {
-    marrow_difference *result;
-    mr_arena *arena;
-    const marrow_model *models[2];
-    mr_placed_bone *placed[2];
-    int *partners[2];        /* of the bones */
-    bool *is_for_staging[2]; /* for each bone: a writer may have added it for lights and cameras */
-    struct cloud {
-        mr_arena *arena;
-        vec3s *points;
-        int count;
-    } clouds[2];
-    double allowed; /* as a length */
-} comparison;
+enum { MOST_MATERIALS_APART = 64, MOST_TARGETS_APART = 16 };
 
 static void add_point(void *user, vec3s point)
 {
-    struct cloud *cloud = user;
+    struct mr_cloud *cloud = user;
     if (MR_APPEND(cloud->arena, cloud->points, cloud->count))
         cloud->points[cloud->count - 1] = point;
 }
 
-static double posed_gap(comparison *self, const marrow_pose *const poses[2])
+double mr_posed_gap(mr_comparison *self, const marrow_pose *const poses[2])
 {
-    struct cloud *clouds = self->clouds;
+    struct mr_cloud *clouds = self->clouds;
     for (int side = 0; side < 2; side++) {
         clouds[side].count = 0;
         mr_visit_drawn_points(self->arena, poses[side], self->placed[side], add_point,
@@ -51,7 +34,7 @@ static size_t drawn_triangles(const marrow_pose *pose)
 }
 
 /* Two surfaces that have swapped materials have the same vertices in all. */
-static void compare_coverage(comparison *self, const marrow_pose *const poses[2])
+static void compare_coverage(mr_comparison *self, const marrow_pose *const poses[2])
 {
     const marrow_model *const *models = self->models;
     int *partners[2];
@@ -73,7 +56,7 @@ static void compare_coverage(comparison *self, const marrow_pose *const poses[2]
                                                   first % MOST_MATERIALS_APART != pass;
             }
         }
-        if (posed_gap(self, (const marrow_pose *const[]){&alone[0], &alone[1]}) > self->allowed)
+        if (mr_posed_gap(self, (const marrow_pose *const[]){&alone[0], &alone[1]}) > self->allowed)
             mr_note_change(self->result, MR_IN_MATERIALS, "\"%s\"%s covers other vertices",
                            models[0]->materials[pass].name,
                            pass + MOST_MATERIALS_APART < models[0]->material_count
@@ -82,10 +65,10 @@ static void compare_coverage(comparison *self, const marrow_pose *const poses[2]
     }
 }
 
-static void compare_geometry(comparison *self, const marrow_pose *const poses[2])
+static void compare_geometry(mr_comparison *self, const marrow_pose *const poses[2])
 {
     marrow_difference *result = self->result;
-    result->distance = posed_gap(self, poses);
+    result->distance = mr_posed_gap(self, poses);
     for (int side = 0; side < 2; side++) {
         mr_box box = mr_empty_box();
         for (int at = 0; at < self->clouds[side].count; at++)
@@ -114,7 +97,7 @@ static void compare_geometry(comparison *self, const marrow_pose *const poses[2]
 
 /* Across formats, a light or a camera may get a node. One that becomes a root has the reader put
  * another root above it and the model's own. */
-static void find_staging_bones(comparison *self, int side)
+static void find_staging_bones(mr_comparison *self, int side)
 {
     const marrow_model *model = self->models[side];
     bool *marks = self->is_for_staging[side] = MR_NEW(self->arena, bool, model->bone_count);
@@ -130,14 +113,14 @@ static void find_staging_bones(comparison *self, int side)
     for (int bone = 0; has_any && bone < model->bone_count; bone++) {
         int parent = model->bones[bone].parent;
         marks[bone] |= parent != MR_NONE && model->bones[parent].parent == MR_NONE &&
-                       self->partners[side][parent] == MR_NONE &&
+                       self->bone_partners[side][parent] == MR_NONE &&
                        self->models[!side]->light_set_count + self->models[!side]->camera_count > 0;
     }
 }
 
 /* What a writer or a reader adds to say the same in another format: a root, or a node for a mesh or
  * a scale. */
-static bool is_scaffolding(const comparison *self, int side, int index)
+static bool is_scaffolding(const mr_comparison *self, int side, int index)
 {
     const mr_bone *bone = &self->models[side]->bones[index];
     const char *tail = strrchr(bone->name, '_');
@@ -145,11 +128,11 @@ static bool is_scaffolding(const comparison *self, int side, int index)
     bool is_added_root =
         bone->parent == MR_NONE &&
         (self->models[side]->conventions.has_invented_root || self->models[!side]->bone_count == 0);
-    return self->partners[side][index] == MR_NONE &&
+    return self->bone_partners[side][index] == MR_NONE &&
            (is_helper || is_added_root || self->is_for_staging[side][index]);
 }
 
-static const char *parent_name(const comparison *self, int side, int index)
+static const char *parent_name(const mr_comparison *self, int side, int index)
 {
     const mr_bone *bones = self->models[side]->bones;
     do
@@ -158,11 +141,10 @@ static const char *parent_name(const comparison *self, int side, int index)
     return index == MR_NONE ? "" : bones[index].name;
 }
 
-/* NULL if the bone and its partner stand alike. */
-static const char *misplacement(const comparison *self, int bone)
+const char *mr_misplacement(const mr_comparison *self, int bone)
 {
     const mat4s *a = &self->placed[0][bone].world_from_bone,
-                *b = &self->placed[1][self->partners[0][bone]].world_from_bone;
+                *b = &self->placed[1][self->bone_partners[0][bone]].world_from_bone;
     float rounding = 1e-6F * glms_vec3_norm(mr_column(a, 3));
     if (glms_vec3_distance(mr_column(a, 3), mr_column(b, 3)) > self->allowed + rounding)
         return "stands elsewhere";
@@ -173,7 +155,7 @@ static const char *misplacement(const comparison *self, int bone)
     return NULL;
 }
 
-static void compare_bones(comparison *self)
+static void compare_bones(mr_comparison *self)
 {
     for (int side = 0; side < 2; side++)
         find_staging_bones(self, side);
@@ -181,119 +163,115 @@ static void compare_bones(comparison *self)
         return;
     for (int side = 0; side < 2; side++)
         for (int bone = 0; bone < self->models[side]->bone_count; bone++)
-            if (self->partners[side][bone] == MR_NONE && !is_scaffolding(self, side, bone))
+            if (self->bone_partners[side][bone] == MR_NONE && !is_scaffolding(self, side, bone))
                 mr_note_change(self->result, MR_IN_BONES, "\"%s\" is only in the %s",
                                self->models[side]->bones[bone].name, side ? "second" : "first");
     for (int bone = 0; bone < self->models[0]->bone_count; bone++) {
         const mr_bone *own = &self->models[0]->bones[bone];
-        int partner = self->partners[0][bone];
+        int partner = self->bone_partners[0][bone];
         if (partner == MR_NONE)
             continue;
         if (!mr_same(parent_name(self, 0, bone), parent_name(self, 1, partner)))
             mr_note_change(self->result, MR_IN_HIERARCHY,
                            "the parent of \"%s\" is \"%s\" and \"%s\"", own->name,
                            parent_name(self, 0, bone), parent_name(self, 1, partner));
-        if (misplacement(self, bone))
+        if (mr_misplacement(self, bone))
             mr_note_change(self->result, MR_IN_BONES, "\"%s\" %s", own->name,
-                           misplacement(self, bone));
+                           mr_misplacement(self, bone));
         if (own->billboard != self->models[1]->bones[partner].billboard)
             mr_note_change(self->result, MR_IN_BONES, "\"%s\" has another billboard mode",
                            own->name);
     }
 }
 
-static void compare_motion(comparison *self, marrow_pose *const poses[2], const int clips[2])
+/* Each name once, after the target's number, since a clip's weights go by that. */
+static mr_name_list list_targets(mr_arena *arena, const marrow_model *model)
 {
-    const mr_clip *clip = &self->models[0]->clips[clips[0]];
-    /* Skinning is dear, and tells nothing where the vertices already differ. */
-    bool skins = self->result->counts[MR_IN_GEOMETRY] == 0;
-    for (int sample = 0; sample <= BONE_SAMPLES; sample++) {
-        /* Off the round times, where a step may fall on either side. */
-        double seconds = clip->seconds * fmin((sample + 0.382) / BONE_SAMPLES, 1);
-        for (int side = 0; side < 2; side++) {
-            mr_pose_at(poses[side], clips[side], seconds);
-            mr_place_bones(poses[side], NULL, self->placed[side]);
+    const char **names = NULL;
+    int count = 0;
+    mr_map known = {0};
+    for (int shape = 0; shape < model->shape_count; shape++) {
+        const mr_vertices *vertices = model->shapes[shape].vertices;
+        for (int at = 0; at < vertices->target_count; at++) {
+            const char *own = vertices->targets[at].name;
+            char *name = mr_format(arena, "%d%s%s", at, own ? ": " : "", own ? own : "");
+            if (!name || mr_map_get_name(&known, name) != MR_NONE)
+                mr_release(arena, name);
+            else if (mr_map_put_name(arena, &known, name, 0) && MR_APPEND(arena, names, count))
+                names[count - 1] = name;
         }
-        int bone = 0;
-        while (bone < self->models[0]->bone_count &&
-               (self->partners[0][bone] == MR_NONE || !misplacement(self, bone)))
-            bone++;
-        if (bone < self->models[0]->bone_count)
-            mr_note_change(self->result, MR_IN_CLIPS, "in \"%s\" at %s s, bone \"%s\" %s",
-                           clip->name, mr_format_rounded(seconds).text,
-                           self->models[0]->bones[bone].name, misplacement(self, bone));
-        else if (skins && sample % BONE_SAMPLES_FOR_A_SKIN == BONE_SAMPLES_FOR_A_SKIN / 2 &&
-                 posed_gap(self, (const marrow_pose *const[]){poses[0], poses[1]}) > self->allowed)
-            mr_note_change(self->result, MR_IN_CLIPS,
-                           "in \"%s\" at %s s, the vertices move otherwise", clip->name,
-                           mr_format_rounded(seconds).text);
-        else
-            continue;
-        return;
     }
+    return (mr_name_list){names, count, sizeof *names};
 }
 
-static double count_samples(const comparison *self, const int *partners)
-{
-    enum { VERTICES_IN_A_SAMPLE = 10, SKINS = BONE_SAMPLES / BONE_SAMPLES_FOR_A_SKIN };
-    double samples = 0, vertices = (double)self->clouds[0].count + self->clouds[1].count;
-    for (int at = 0; at < self->models[0]->clip_count; at++)
-        if (partners[at] != MR_NONE)
-            samples +=
-                SKINS * vertices / VERTICES_IN_A_SAMPLE +
-                BONE_SAMPLES *
-                    (mr_samples_in_a_pose(self->models[0], &self->models[0]->clips[at]) +
-                     mr_samples_in_a_pose(self->models[1], &self->models[1]->clips[partners[at]]));
-    return samples;
-}
-
-/* A scene's motion is its script's, which is compared one moment at a time. */
-static void compare_clips(marrow_context *context, comparison *self, bool plays)
+/* With many targets, several share a pass. */
+static void compare_morphs(mr_comparison *self, const marrow_pose *const poses[2])
 {
     const marrow_model *const *models = self->models;
-    marrow_pose *const poses[2] = {mr_pose_in(self->arena, models[0]),
-                                   mr_pose_in(self->arena, models[1])};
-    int *partners[2];
-    if (!mr_pair_names(self->arena, MR_NAMES(models[0]->clips, models[0]->clip_count),
-                       MR_NAMES(models[1]->clips, models[1]->clip_count), partners) ||
-        !mr_allow_samples(context, models[0], count_samples(self, partners[0]),
-                          MR_MOST_SAMPLES_PLAYED))
-        return;
-    for (int side = 0; side < 2; side++)
-        for (int at = 0; at < models[side]->clip_count; at++)
-            if (partners[side][at] == MR_NONE && (plays || models[side]->clips[at].seconds > 0))
-                mr_note_change(self->result, MR_IN_CLIPS, "\"%s\" is only in the %s",
-                               models[side]->clips[at].name, side ? "second" : "first");
-    for (int at = 0; at < models[0]->clip_count; at++) {
-        const mr_clip *clip = &models[0]->clips[at],
-                      *other =
-                          partners[0][at] == MR_NONE ? NULL : &models[1]->clips[partners[0][at]];
-        if (other && fabsf(clip->seconds - other->seconds) > 1e-3F)
-            mr_note_change(self->result, MR_IN_CLIPS, "\"%s\" lasts %s and %s s", clip->name,
-                           mr_format_rounded(clip->seconds).text,
-                           mr_format_rounded(other->seconds).text);
-        else if (other && plays)
-            compare_motion(self, poses, (const int[]){at, partners[0][at]});
+    marrow_pose morphed[2] = {*poses[0], *poses[1]};
+    int *partners[2], most = 0;
+    for (int side = 0; side < 2; side++) {
+        morphed[side].weights = MR_NEW(self->arena, float, models[side]->weight_count);
+        for (int at = 0; at < models[side]->bone_count; at++)
+            most = MR_MAX(most, models[side]->bones[at].weights.count);
     }
+    if (!mr_pair_or_note(self->result, MR_IN_GEOMETRY, "morph target ",
+                         list_targets(self->arena, models[0]), list_targets(self->arena, models[1]),
+                         partners) ||
+        self->result->counts[MR_IN_GEOMETRY])
+        return;
+    for (int pass = 0; pass < MR_MIN(most, MOST_TARGETS_APART); pass++) {
+        for (int side = 0; side < 2; side++)
+            for (const mr_bone *bone = models[side]->bones;
+                 bone < models[side]->bones + models[side]->bone_count; bone++)
+                for (int at = 0; at < bone->weights.count; at++)
+                    morphed[side].weights[bone->weights.first + at] =
+                        at % MOST_TARGETS_APART == pass;
+        if (mr_posed_gap(self, (const marrow_pose *const[]){&morphed[0], &morphed[1]}) >
+            self->allowed)
+            mr_note_change(self->result, MR_IN_GEOMETRY,
+                           "morph target %d%s moves the vertices otherwise", pass,
+                           pass + MOST_TARGETS_APART < most ? ", or a later one," : "");
+    }
+}
+
+static void compare_all(marrow_context *context, mr_comparison *self,
+                        const marrow_pose *const poses[2])
+{
+    const marrow_model *const *models = self->models;
+    compare_geometry(self, poses);
+    compare_morphs(self, poses);
+    compare_bones(self);
+    mr_compare_materials(context, self);
+    if (mr_arena_state(self->arena) != MR_MEMORY_FINE)
+        return;
+    mr_compare_staging(context, self, poses);
+    if (self->result->distance <= self->allowed)
+        mr_compare_corners(self, poses);
+    if (!models[0]->conventions.has_pbr_materials && !models[1]->conventions.has_pbr_materials)
+        mr_compare_tables(self);
+    mr_compare_clips(context, self, !poses[0]->player && !poses[1]->player);
 }
 
 void mr_compare_models(marrow_context *context, marrow_difference *self,
                        const marrow_pose *const poses[2])
 {
-    comparison state = {self,
-                        self->arena,
-                        {poses[0]->model, poses[1]->model},
-                        .clouds = {{self->arena}, {self->arena}}};
+    mr_comparison state = {self,
+                           self->arena,
+                           {poses[0]->model, poses[1]->model},
+                           .clouds = {{self->arena}, {self->arena}}};
     const marrow_model *const *models = state.models;
     for (int side = 0; side < 2; side++)
         state.placed[side] = MR_NEW(self->arena, mr_placed_bone, models[side]->bone_count);
     if (!mr_pair_names(self->arena, MR_NAMES(models[0]->bones, models[0]->bone_count),
-                       MR_NAMES(models[1]->bones, models[1]->bone_count), state.partners))
+                       MR_NAMES(models[1]->bones, models[1]->bone_count), state.bone_partners))
         return;
     for (int side = 0; side < 2; side++)
         mr_place_bones(poses[side], NULL, state.placed[side]);
-    compare_geometry(&state, poses);
-    compare_bones(&state);
-    compare_clips(context, &state, !poses[0]->player && !poses[1]->player);
-    mr_compare_surfaces(context, self, models);
+    compare_all(context, &state, poses);
+    for (int side = 0; side < 2; side++) {
+        if (state.clones[side])
+            mr_pass_on_failure(state.clones[side]->arena, self->arena);
+        marrow_model_free(state.clones[side]);
+    }
 }

@@ -11,7 +11,8 @@
 enum { KEPT_OF_ONE_ASPECT = 20 };
 
 static const char *const aspect_names[MR_ASPECTS] = {
-    "bones", "hierarchy", "geometry", "materials", "textures", "tables", "clips", "pixels"};
+    "bones",  "hierarchy", "geometry", "materials", "textures",
+    "tables", "clips",     "pixels",   "lights",    "cameras"};
 
 marrow_difference *mr_difference_new(const marrow_context *context, const char *first,
                                      const char *second, double tolerance)
@@ -35,12 +36,14 @@ void marrow_difference_free(marrow_difference *difference)
 
 void mr_note_change(marrow_difference *self, mr_aspect aspect, const char *format, ...)
 {
+    aspect = self->moment ? MR_IN_CLIPS : aspect;
     if (self->counts[aspect]++ >= KEPT_OF_ONE_ASPECT)
         return;
     char raw[1024], shown[1024];
     va_list arguments;
     va_start(arguments, format);
-    os_vsnprintf(raw, sizeof raw, format, arguments);
+    size_t start = (size_t)snprintf(raw, sizeof raw, "%.500s", self->moment ? self->moment : "");
+    os_vsnprintf(raw + start, sizeof raw - start, format, arguments);
     va_end(arguments);
     const char *text = mr_copy_string(self->arena, mr_printable(shown, sizeof shown, raw));
     if (text && MR_APPEND(self->arena, self->changes, self->change_count))

@@ -15,6 +15,8 @@ typedef enum {
     MR_IN_TABLES,
     MR_IN_CLIPS,
     MR_IN_PIXELS,
+    MR_IN_LIGHTS,
+    MR_IN_CAMERAS,
     MR_ASPECTS
 } mr_aspect;
 
@@ -34,6 +36,7 @@ struct marrow_difference {
     } * changes; /* the first few of each aspect */
     int change_count;
     size_t counts[MR_ASPECTS];
+    const char *moment; /* while a clip plays: where in it, and each change is then the clip's */
 
     bool of_pictures;
     marrow_image pictures[2], map; /* each may have no pixels */
@@ -60,10 +63,6 @@ void mr_compare_pictures(marrow_difference *self);
 void mr_compare_models(marrow_context *context, marrow_difference *self,
                        const marrow_pose *const poses[2]);
 
-/* compare_surfaces.c: materials, textures and lookup tables. */
-void mr_compare_surfaces(marrow_context *context, marrow_difference *self,
-                         const marrow_model *const models[2]);
-
 /* pairing.c: for each of two lists of names, the place of the same name in the other or MR_NONE;
  * repeats pair off in order. `names` is the first item's name, and `stride` an item's size. */
 typedef struct {
@@ -76,6 +75,10 @@ typedef struct {
     ((mr_name_list){(count) ? &(items)->name : NULL, count, sizeof *(items)})
 
 bool mr_pair_names(mr_arena *arena, mr_name_list first, mr_name_list second, int *partners[2]);
+
+/* The same, and it notes each name that has no partner. `kind` stands before the name. */
+bool mr_pair_or_note(marrow_difference *self, mr_aspect aspect, const char *kind,
+                     mr_name_list first, mr_name_list second, int *partners[2]);
 
 /* nearest.c: the farthest that a point of either list lies from the other. Reorders both. */
 double mr_farthest_gap(vec3s *first, size_t first_count, vec3s *second, size_t second_count);

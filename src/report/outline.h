@@ -2,6 +2,7 @@
 #ifndef MR_REPORT_OUTLINE_H
 #define MR_REPORT_OUTLINE_H
 
+#include "model/pbr.h"
 #include "pose/file_camera.h"
 
 /* The part of a shape that one bone moves. */
@@ -50,9 +51,14 @@ const char *mr_lens_label(mr_camera_lens lens);
 
 /* tree_surfaces.c. Colours are linear for a physically based material, and otherwise as displayed.
  */
-struct json_t *mr_describe_surface(const struct mr_pbr *surface);
+struct json_t *mr_describe_surface(const marrow_model *model, const mr_pbr *surface);
 struct json_t *mr_describe_lamp(const mr_outline *outline, int index);
 /* Adds to the item of a camera that is on a bone. */
 void mr_describe_aim(const mr_outline *outline, const mr_file_camera *camera, struct json_t **item);
+/* How many numbers the value has, or 0 if it is at its default. */
+int mr_get_unusual_value(const mr_pbr *surface, mr_pbr_value which, float numbers[4]);
+const char *mr_surface_label(const mr_pbr *surface);
+/* Empty where 1 is full strength. */
+const char *mr_lamp_unit(const mr_lamp *lamp);
 
 #endif

@@ -27,3 +27,16 @@ bool mr_pair_names(mr_arena *arena, mr_name_list first, mr_name_list second, int
     }
     return mr_arena_state(arena) == MR_MEMORY_FINE;
 }
+
+bool mr_pair_or_note(marrow_difference *self, mr_aspect aspect, const char *kind,
+                     mr_name_list first, mr_name_list second, int *partners[2])
+{
+    if (!mr_pair_names(self->arena, first, second, partners))
+        return false;
+    for (int side = 0; side < 2; side++)
+        for (int at = 0; at < (side ? second : first).count; at++)
+            if (partners[side][at] == MR_NONE)
+                mr_note_change(self, aspect, "%s\"%s\" is only in the %s", kind,
+                               name_at(side ? second : first, at), side ? "second" : "first");
+    return true;
+}

@@ -63,8 +63,15 @@ static json_t *describe_shape(const mr_outline *outline, int index)
         mr_json_append(&sets, json_pack("{ss so}", "skinning", mr_skinning_label(set->skinning),
                                         "bones", bones));
     }
-    return json_pack("{si sI so}", "vertices", shape->vertices->count, "triangles",
-                     (json_int_t)outline->shape_triangles[index], "sets", sets);
+    json_t *item = json_pack("{si sI so}", "vertices", shape->vertices->count, "triangles",
+                             (json_int_t)outline->shape_triangles[index], "sets", sets);
+    if (shape->vertices->target_count == 0)
+        return item;
+    json_t *names = json_array();
+    for (int at = 0; at < shape->vertices->target_count; at++)
+        mr_json_append(&names, mr_json_text(shape->vertices->targets[at].name));
+    mr_json_set(&item, "morph_targets", names);
+    return item;
 }
 
 /* As it is when every bone that could move it is hidden. */
@@ -80,17 +87,36 @@ static bool is_hidden_by_bones(const marrow_pose *pose, const mr_shape *shape)
     return shape->set_count > 0;
 }
 
+static json_t *describe_choices(const marrow_model *model, const mr_mesh *mesh)
+{
+    json_t *choices = json_array();
+    for (int at = 0; at < mesh->choice_count; at++)
+        mr_json_append(&choices,
+                       json_pack("{so so}", "variant",
+                                 mr_json_text(model->variants[mesh->choices[at].variant]),
+                                 "material",
+                                 mr_json_text(model->materials[mesh->choices[at].material].name)));
+    return choices;
+}
+
 static json_t *describe_mesh(const mr_outline *outline, int index)
 {
     const marrow_model *model = outline->model;
     const mr_mesh *mesh = &model->meshes[index];
     bool visible = mr_mesh_is_shown(outline->pose, index) &&
                    !is_hidden_by_bones(outline->pose, &model->shapes[mesh->shape]);
-    return with_user_data(json_pack("{si so sb so si}", "shape", mesh->shape, "material",
-                                    mr_json_text(model->materials[mesh->material].name), "visible",
-                                    visible, "node", mr_json_text(mesh->node_name), "priority",
-                                    mesh->priority),
-                          &mesh->extras);
+    json_t *item =
+        json_pack("{si so sb so si}", "shape", mesh->shape, "material",
+                  mr_json_text(model->materials[mesh->material].name), "visible", visible, "node",
+                  mr_json_text(mesh->node_name), "priority", mesh->priority);
+    if (mesh->choice_count)
+        mr_json_set(&item, "variants", describe_choices(model, mesh));
+    return with_user_data(item, &mesh->extras);
+}
+
+static json_t *describe_variant(const mr_outline *outline, int index)
+{
+    return json_pack("{so}", "name", mr_json_text(outline->model->variants[index]));
 }
 
 static json_t *describe_material(const mr_outline *outline, int index)
@@ -107,7 +133,7 @@ static json_t *describe_material(const mr_outline *outline, int index)
     json_t *item = json_pack("{so si so}", "name", mr_json_text(material->name), "layer",
                              material->layer, "textures", textures);
     if (material->pbr)
-        mr_json_set(&item, "surface", mr_describe_surface(material->pbr));
+        mr_json_set(&item, "surface", mr_describe_surface(outline->model, material->pbr));
     return with_user_data(item, &material->extras);
 }
 
@@ -147,8 +173,7 @@ static json_t *describe_camera(const mr_outline *outline, int index)
                   mr_lens_label(camera->lens), "position",
                   mr_json_floats(mr_camera_stance(camera, outline->placed).position.raw, 3), "near",
                   mr_json_float(camera->near), "far", mr_json_float(camera->far));
-    if (camera->bone != MR_NONE)
-        mr_describe_aim(outline, camera, &item);
+    mr_describe_aim(outline, camera, &item);
     return with_user_data(item, &camera->extras);
 }
 
@@ -197,6 +222,7 @@ bool mr_write_tree_json(FILE *stream, mr_outline *outline)
         {"shapes", model->shape_count, describe_shape},
         {"meshes", model->mesh_count, describe_mesh},
         {"materials", model->material_count, describe_material},
+        {"variants", model->variant_count, describe_variant},
         {"textures", model->texture_count, describe_texture},
         {"lookup_tables", model->table_set_count, describe_table_set},
         {"lights", model->lamp_count + light_count, describe_light},

@@ -5,13 +5,18 @@
 #include "model/pbr.h"
 #include "report/outline.h"
 
-static json_t *describe_map(const mr_pbr_texture *map, mr_map_role role)
+static json_t *describe_map(const marrow_model *model, const mr_pbr_texture *map, mr_map_role role)
 {
     float matrix[2][3];
     mr_texture_matrix(&map->coordinator, matrix);
     json_t *item =
         json_pack("{ss si so}", "role", mr_map_role_name(role), "uv_set", map->coordinator.uv_set,
                   "matrix", mr_json_floats((const float *)(map->matrix ? map->matrix : matrix), 6));
+    if (map->mapper.texture.index != MR_NONE)
+        mr_json_set(&item, "texture",
+                    mr_json_text(model->textures[map->mapper.texture.index].name));
+    if (map->channel)
+        mr_json_set(&item, "channel", json_integer(map->channel));
     if (map->source.name)
         mr_json_set(&item, "file", mr_json_text(mr_path_name(map->source.name)));
     if (map->source.content.size)
@@ -29,36 +34,83 @@ static json_t *describe_color(mr_color color, bool as_linear, float strength)
     return mr_json_floats(rgb, 3);
 }
 
-json_t *mr_describe_surface(const mr_pbr *surface)
+int mr_get_unusual_value(const mr_pbr *surface, mr_pbr_value which, float numbers[4])
 {
-    static const char *const kinds[] = {[MR_PHYSICAL] = "physical",
-                                        [MR_LAMBERT] = "lambert",
-                                        [MR_PHONG] = "phong",
-                                        [MR_SPECULAR_GLOSSINESS] = "physical"};
+    const mr_pbr usual = mr_default_pbr();
+    float defaults[4];
+    int count = mr_get_pbr_value(surface, which, numbers);
+    mr_get_pbr_value(&usual, which, defaults);
+    return mr_same_bytes(numbers, defaults, (size_t)count * sizeof *numbers) ? 0 : count;
+}
+
+static void describe_further_values(const mr_pbr *surface, json_t **item)
+{
+    static const char *const keys[MR_PBR_VALUES] = {
+        [MR_PBR_NORMAL_SCALE] = "normal_scale",
+        [MR_PBR_OCCLUSION_STRENGTH] = "occlusion_strength",
+        [MR_PBR_IOR] = "ior",
+        [MR_PBR_SPECULAR_AMOUNT] = "specular_amount",
+        [MR_PBR_SPECULAR_TINT] = "specular_tint",
+        [MR_PBR_COAT] = "coat",
+        [MR_PBR_COAT_ROUGHNESS] = "coat_roughness",
+        [MR_PBR_COAT_NORMAL_SCALE] = "coat_normal_scale",
+        [MR_PBR_SHEEN] = "sheen",
+        [MR_PBR_SHEEN_ROUGHNESS] = "sheen_roughness",
+        [MR_PBR_TRANSMISSION] = "transmission",
+        [MR_PBR_THICKNESS] = "thickness",
+        [MR_PBR_ATTENUATION] = "attenuation_color",
+        [MR_PBR_ATTENUATION_DISTANCE] = "attenuation_distance"};
+    for (mr_pbr_value which = 0; which < MR_PBR_VALUES; which++) {
+        float numbers[4];
+        int count = keys[which] ? mr_get_unusual_value(surface, which, numbers) : 0;
+        if (count)
+            mr_json_set(item, keys[which],
+                        count == 1 ? mr_json_float(*numbers) : mr_json_floats(numbers, count));
+    }
+    mr_json_set(item, "alpha_mode",
+                json_string((const char *[]){"opaque", "mask", "blend"}[surface->alpha_mode]));
+    if (surface->alpha_mode == MR_ALPHA_MASK)
+        mr_json_set(item, "alpha_cutoff", mr_json_float(surface->cutoff));
+    mr_json_set(item, "two_sided", json_boolean(surface->two_sided));
+}
+
+const char *mr_surface_label(const mr_pbr *surface)
+{
+    return surface->unlit                       ? "unlit"
+           : surface->reflectance == MR_LAMBERT ? "lambert"
+           : surface->reflectance == MR_PHONG   ? "phong"
+                                                : "physical";
+}
+
+json_t *mr_describe_surface(const marrow_model *model, const mr_pbr *surface)
+{
     bool is_physical = surface->reflectance != MR_LAMBERT && surface->reflectance != MR_PHONG;
     json_t *maps = json_array();
     for (mr_map_role role = 0; role < MR_MAP_ROLES; role++)
         if (surface->maps[role].present)
-            mr_json_append(&maps, describe_map(&surface->maps[role], role));
+            mr_json_append(&maps, describe_map(model, &surface->maps[role], role));
     json_t *item = json_pack(
-        "{ss so so so so so so}", "kind", surface->unlit ? "unlit" : kinds[surface->reflectance],
-        "base_color", describe_color(surface->base, is_physical, 1), "opacity",
-        mr_json_float(surface->base.a), "emission",
-        describe_color(surface->emission, is_physical, surface->emission_strength), "metalness",
-        mr_json_float(surface->metallic), "roughness", mr_json_float(surface->roughness), "maps",
-        maps);
+        "{ss so so so so so so}", "kind", mr_surface_label(surface), "base_color",
+        describe_color(surface->base, is_physical, 1), "opacity", mr_json_float(surface->base.a),
+        "emission", describe_color(surface->emission, is_physical, surface->emission_strength),
+        "metalness", mr_json_float(surface->metallic), "roughness",
+        mr_json_float(surface->roughness), "maps", maps);
     if (surface->reflectance == MR_PHONG) {
         mr_json_set(&item, "specular", describe_color(surface->specular, false, 1));
         mr_json_set(&item, "shininess", mr_json_float(surface->shininess));
     }
-    if (surface->transmission > 0)
-        mr_json_set(&item, "transmission", mr_json_float(surface->transmission));
+    describe_further_values(surface, &item);
     return item;
 }
 
 static float in_degrees(double radians)
 {
     return (float)(radians / MR_RADIANS_PER_DEGREE);
+}
+
+const char *mr_lamp_unit(const mr_lamp *lamp)
+{
+    return !lamp->is_photometric ? "" : lamp->kind == MR_LAMP_DIRECTIONAL ? "lux" : "candela";
 }
 
 json_t *mr_describe_lamp(const mr_outline *outline, int index)
@@ -72,6 +124,11 @@ json_t *mr_describe_lamp(const mr_outline *outline, int index)
                              mr_json_floats(stance.direction.raw, 3), "color",
                              mr_json_floats(lamp->color.raw, 3), "intensity",
                              mr_json_float(lamp->intensity), "decay", mr_json_float(lamp->decay));
+    if (lamp->is_photometric)
+        mr_json_set(&item, "unit", json_string(mr_lamp_unit(lamp)));
+    if (lamp->range > 0)
+        mr_json_set(&item, "range", mr_json_float(lamp->range));
+    mr_json_set(&item, "visible", json_boolean(mr_lamp_is_shown(outline->pose, index)));
     if (lamp->kind == MR_LAMP_SPOT)
         mr_json_set(
             &item, "cone",
@@ -84,12 +141,12 @@ void mr_describe_aim(const mr_outline *outline, const mr_file_camera *camera, js
 {
     mr_stance stance = mr_camera_stance(camera, outline->placed);
     bool is_flat = camera->lens == MR_LENS_ORTHOGRAPHIC;
-    const float extent[] = {is_flat
-                                ? camera->height * camera->aspect
-                                : in_degrees(2 * atan(tan(camera->height / 2.0) * camera->aspect)),
-                            is_flat ? camera->height : in_degrees(camera->height)};
+    double aspect = camera->aspect > 0 ? camera->aspect : NAN, height = mr_camera_opening(camera);
+    const float extent[] = {is_flat ? (float)(height * aspect)
+                                    : in_degrees(2 * atan(tan(height / 2) * aspect)),
+                            is_flat ? (float)height : in_degrees(height)};
     mr_json_set(item, "direction", mr_json_floats(stance.direction.raw, 3));
     mr_json_set(item, "up", mr_json_floats(stance.up.raw, 3));
     mr_json_set(item, is_flat ? "orthographic_size" : "field_of_view", mr_json_floats(extent, 2));
-    mr_json_set(item, "aspect", mr_json_float(camera->aspect));
+    mr_json_set(item, "aspect", mr_json_float((float)aspect));
 }

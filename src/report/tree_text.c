@@ -1,7 +1,9 @@
 /* The tree for people. */
 #include "base/number.h"
 #include "base/text.h"
+#include "formats/finish.h"
 #include "model/words.h"
+#include "report/difference.h"
 #include "report/outline.h"
 
 enum { DEEPEST_INDENT = 24, MATERIALS_LISTED = 4 };
@@ -85,6 +87,9 @@ static void print_attachment(printer *out, const mr_attachment *part, int depth,
         fprintf(out->stream, ": %s skin, %zu", mr_skinning_label(part->skinning), part->vertices);
         print_count(out, " of ", (size_t)out->model->shapes[part->shape].vertices->count, "vertex");
     }
+    const mr_vertices *vertices = out->model->shapes[part->shape].vertices;
+    if (vertices->target_count)
+        print_count(out, ", ", (size_t)vertices->target_count, "morph target");
     fputc('\n', out->stream);
 }
 
@@ -96,7 +101,7 @@ static void print_bone(printer *out, int index, bool is_last)
     if (bone->billboard != MR_BILLBOARD_OFF)
         fprintf(out->stream, "  (billboard %s)",
                 mr_spell(mr_billboard_words, (int)bone->billboard));
-    if (out->outline->pose->hidden_bones[index])
+    if (out->outline->pose->hidden_bones[index] || out->outline->pose->invisible_bones[index])
         fputs("  (hidden)", out->stream);
     print_user_data(out, &bone->extras);
     fputc('\n', out->stream);
@@ -149,6 +154,45 @@ static void print_submodel(printer *out, const mr_submodel *submodel, int *next_
     }
 }
 
+static void print_numbers(const printer *out, const float *numbers, int count)
+{
+    for (int at = 0; at < count; at++)
+        fprintf(out->stream, "%s%s",
+                at          ? ", "
+                : count > 1 ? "("
+                            : "",
+                mr_format_rounded(numbers[at]).text);
+    fputs(count > 1 ? ")" : "", out->stream);
+}
+
+/* On a line of its own: all that the console's material does not say. */
+static void print_surface(const printer *out, const mr_pbr *surface)
+{
+    if (surface->unlit || (surface->reflectance == MR_LAMBERT && !mr_finish_of(surface)))
+        return;
+    fprintf(out->stream, "    %s: ", mr_surface_label(surface));
+    for (mr_pbr_value which = MR_PBR_METALLIC; which < MR_PBR_VALUES; which++) {
+        float numbers[4];
+        int count = mr_get_unusual_value(surface, which, numbers);
+        if (!count && which > MR_PBR_ROUGHNESS)
+            continue;
+        fprintf(out->stream, "%s%s ", which > MR_PBR_METALLIC ? ", " : "",
+                mr_pbr_value_name(which));
+        print_numbers(out, numbers, MR_MAX(count, 1));
+    }
+    for (mr_map_role role = MR_OPACITY_MAP + 1; role < MR_DRAWN_MAPS; role++) {
+        const mr_reference *texture = &surface->maps[role].mapper.texture;
+        if (!surface->maps[role].present)
+            continue;
+        fprintf(out->stream, ", %s map ", mr_map_role_name(role));
+        if (texture->index == MR_NONE)
+            fputs("(missing)", out->stream);
+        else
+            print_name(out, out->model->textures[texture->index].name);
+    }
+    fputc('\n', out->stream);
+}
+
 static void print_material(const printer *out, const mr_material *material)
 {
     static const char *const blends[] = {"opaque", "blended", "blended", "logic operation"};
@@ -173,6 +217,8 @@ static void print_material(const printer *out, const mr_material *material)
     }
     print_user_data(out, &material->extras);
     fputc('\n', out->stream);
+    if (material->pbr)
+        print_surface(out, material->pbr);
 }
 
 static void print_resources(const printer *out)
@@ -181,6 +227,11 @@ static void print_resources(const printer *out)
     fputs(model->material_count ? "\nMaterials\n" : "", out->stream);
     for (int at = 0; at < model->material_count; at++)
         print_material(out, &model->materials[at]);
+    for (int at = 0; at < model->variant_count; at++) {
+        fputs(at ? "  " : "\nVariants\n  ", out->stream);
+        print_name(out, model->variants[at]);
+        fputc('\n', out->stream);
+    }
     fputs(model->texture_count ? "\nTextures\n" : "", out->stream);
     for (int at = 0; at < model->texture_count; at++) {
         const mr_texture *texture = &model->textures[at];
@@ -203,6 +254,35 @@ static void print_resources(const printer *out)
     }
 }
 
+static void print_lamp(const printer *out, int index)
+{
+    const mr_lamp *lamp = &out->model->lamps[index];
+    fputs("  ", out->stream);
+    print_name(out, lamp->name);
+    fprintf(out->stream, ": %s light, intensity %s%s%s, colour ", mr_lamp_label(lamp->kind),
+            mr_format_rounded(lamp->intensity).text, lamp->is_photometric ? " " : "",
+            mr_lamp_unit(lamp));
+    print_numbers(out, lamp->color.raw, 3);
+    fputs(mr_lamp_is_shown(out->outline->pose, index) ? "\n" : " (hidden)\n", out->stream);
+}
+
+static void print_camera(const printer *out, int index)
+{
+    const mr_file_camera *camera = &out->model->cameras[index];
+    vec3s position = mr_camera_stance(camera, out->outline->placed).position;
+    bool is_flat = camera->lens == MR_LENS_ORTHOGRAPHIC;
+    fprintf(out->stream, "  %d ", index);
+    print_name(out, camera->name);
+    fprintf(out->stream, ": %s", mr_lens_label(camera->lens));
+    for (int axis = 0; axis < 3; axis++)
+        fprintf(out->stream, "%s%s", axis ? ", " : ", at (",
+                mr_format_float(position.raw[axis] + 0).text);
+    fprintf(
+        out->stream, "), %s%s high\n",
+        mr_format_rounded(mr_camera_opening(camera) / (is_flat ? 1 : MR_RADIANS_PER_DEGREE)).text,
+        is_flat ? "" : "°");
+}
+
 static void print_environment(const printer *out)
 {
     const marrow_model *model = out->model;
@@ -213,19 +293,12 @@ static void print_environment(const printer *out)
         fprintf(out->stream, ": %s %s light, set %d\n", light.kind, light.lighting, light.set);
     }
     for (int at = 0; at < model->lamp_count; at++) {
-        fputs(at ? "  " : "\nLights\n  ", out->stream);
-        print_name(out, model->lamps[at].name);
-        fprintf(out->stream, ": %s light\n", mr_lamp_label(model->lamps[at].kind));
+        fputs(at ? "" : "\nLights\n", out->stream);
+        print_lamp(out, at);
     }
     for (int at = 0; at < model->camera_count; at++) {
-        fputs(at ? "  " : "\nCameras\n  ", out->stream);
-        print_name(out, model->cameras[at].name);
-        vec3s position = mr_camera_stance(&model->cameras[at], out->outline->placed).position;
-        fprintf(out->stream, ": %s", mr_lens_label(model->cameras[at].lens));
-        for (int axis = 0; axis < 3; axis++)
-            fprintf(out->stream, "%s%s", axis ? ", " : ", at (",
-                    mr_format_float(position.raw[axis] + 0).text);
-        fputs(")\n", out->stream);
+        fputs(at ? "" : "\nCameras\n", out->stream);
+        print_camera(out, at);
     }
     for (int at = 0; at < model->fog_count; at++) {
         fputs(at ? "  " : "\nFog\n  ", out->stream);

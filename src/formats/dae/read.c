@@ -101,6 +101,9 @@ static void read_authors(mr_dae_reader *self, const mr_element *asset)
     MR_DAE_EACH(contributor, self, asset, "contributor") {
         const char *tool = mr_dae_text(mr_dae_child(self, contributor, "authoring_tool"));
         self->is_from_blender |= strstr(tool, "Blender") != NULL;
+        const char *blender = strstr(tool, "Blender ");
+        self->has_lamps_in_watts |=
+            blender && blender[8] >= '2' && blender[8] <= '9' && strcmp(blender + 8, "2.8") >= 0;
         self->counts_transparency_from_zero |= strstr(tool, "FBX COLLADA exporter") ||
                                                mr_starts_with(tool, "Google SketchUp 5") ||
                                                mr_starts_with(tool, "Google SketchUp 6");

@@ -33,12 +33,12 @@ static int uvs_called(mr_dae_reader *self, mr_element *binding, const mr_dae_pri
 }
 
 /* A set keeps its number if it can. One past our three takes the place of one that is not drawn. */
-static int set_for(const int wanted[MR_OPACITY_MAP + 1], const int uvs[MR_UV_SETS], int own)
+static int set_for(const int wanted[MR_DRAWN_MAPS], const int uvs[MR_UV_SETS], int own)
 {
     int spare = MR_NONE;
     for (int set = 0; set < MR_UV_SETS; set++) {
         bool is_drawn = false;
-        for (int role = 0; role <= MR_OPACITY_MAP; role++)
+        for (int role = 0; role < MR_DRAWN_MAPS; role++)
             is_drawn |= wanted[role] != MR_NONE && wanted[role] == uvs[set];
         if (uvs[set] == own)
             return set;
@@ -53,13 +53,13 @@ static void bind_uvs(mr_dae_reader *self, mr_dae_material *material, mr_element 
                      const mr_dae_primitive *primitive, int uvs[MR_UV_SETS])
 {
     mr_pbr_texture *maps = self->import.surfaces[material->index].maps;
-    int wanted[MR_OPACITY_MAP + 1];
-    for (int role = 0; role <= MR_OPACITY_MAP; role++)
+    int wanted[MR_DRAWN_MAPS];
+    for (int role = 0; role < MR_DRAWN_MAPS; role++)
         wanted[role] = maps[role].present
                            ? uvs_called(self, binding, primitive, material->uv_names[role])
                            : MR_NONE;
     bool is_taken[MR_UV_SETS] = {0};
-    for (int role = 0; role <= MR_OPACITY_MAP; role++) {
+    for (int role = 0; role < MR_DRAWN_MAPS; role++) {
         int *set = &maps[role].coordinator.uv_set;
         if (wanted[role] == MR_NONE)
             continue;

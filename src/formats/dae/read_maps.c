@@ -160,7 +160,7 @@ mr_pbr_texture mr_dae_read_map(mr_dae_reader *self, mr_dae_material *material, m
     mr_pbr_texture map = mr_map_of(*source);
     read_sampler(self, sampler, texture, &map.mapper);
     read_placement(self, texture, &map);
-    if (role <= MR_OPACITY_MAP)
+    if (role < MR_DRAWN_MAPS)
         material->uv_names[role] = mr_dae_attribute(texture, "texcoord");
     return map;
 }

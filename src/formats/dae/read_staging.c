@@ -75,6 +75,11 @@ static void read_color(mr_dae_reader *self, mr_element *color, mr_lamp *lamp)
     lamp->intensity = MR_CLAMP(lamp->intensity * strength, 0, FLT_MAX);
 }
 
+typedef struct {
+    mr_lamp lamp;
+    float attenuation[3]; /* constant, linear and quadratic */
+} light;
+
 static void *read_light(mr_dae_reader *self, mr_element *element)
 {
     static const struct {
@@ -93,14 +98,15 @@ static void *read_light(mr_dae_reader *self, mr_element *element)
             mr_dae_name_or_id(self, element), kinds[at].kind, .direction = mr_vec3(0, 0, -1),
             .intensity = mr_dae_number(self, mr_dae_extra(self, element, "intensity"), 1)};
         read_color(self, mr_dae_child(self, own, "color"), &lamp);
-        lamp.decay = setting(self, own, "quadratic_attenuation", 0) > 0
-                         ? 2
-                         : (float)(setting(self, own, "linear_attenuation", 0) > 0);
+        float linear = setting(self, own, "linear_attenuation", 0),
+              quadratic = setting(self, own, "quadratic_attenuation", 0);
+        lamp.decay = quadratic > 0 ? 2 : (float)(linear > 0);
         if (lamp.kind == MR_LAMP_SPOT)
             lamp.outer_cone =
                 (float)(setting(self, own, "falloff_angle", 180) * MR_RADIANS_PER_DEGREE / 2);
         lamp.inner_cone = setting(self, own, "falloff_exponent", 0) > 0 ? 0 : lamp.outer_cone;
-        return mr_copy(self->scratch, &lamp, 1, sizeof lamp);
+        light found = {lamp, {setting(self, own, "constant_attenuation", 1), linear, quadratic}};
+        return mr_copy(self->scratch, &found, 1, sizeof found);
     }
     mr_import_leaves_out(&self->import, mr_dae_line(element),
                          "make it an ambient, directional, point or spot light",
@@ -113,12 +119,27 @@ static void *read_light_instance(mr_dae_reader *self, mr_element *instance)
     return mr_dae_once(self, mr_dae_follow(self, instance, "url", "light"), read_light);
 }
 
+/* A lamp fades by one power of the distance, and COLLADA's by a sum of three. The two are made to
+ * agree at the origin of the node's parent. */
+static float full_strength_of(const mr_dae_reader *self, const light *found, int bone)
+{
+    if (self->has_lamps_in_watts)
+        return found->lamp.kind == MR_LAMP_DIRECTIONAL ? 1 : 1 / (4 * GLM_PIf);
+    const float *terms = found->attenuation;
+    double distance = fmax(glms_vec3_norm(self->model->bones[bone].rest.translate), 1),
+           strength = GLM_PI * pow(distance, mr_decay_of(&found->lamp)) /
+                      (terms[0] + (terms[1] + terms[2] * distance) * distance);
+    return strength > 0 && strength < 1e30 ? (float)strength : 0;
+}
+
 void mr_dae_add_light(mr_dae_reader *self, mr_element *instance, int bone)
 {
     marrow_model *model = self->model;
-    const mr_lamp *lamp = mr_dae_once(self, instance, read_light_instance);
-    if (!lamp || !MR_APPEND(model->arena, model->lamps, model->lamp_count))
+    const light *found = mr_dae_once(self, instance, read_light_instance);
+    mr_lamp *lamp = found ? MR_APPEND(model->arena, model->lamps, model->lamp_count) : NULL;
+    if (!lamp)
         return;
-    model->lamps[model->lamp_count - 1] = *lamp;
-    model->lamps[model->lamp_count - 1].bone = bone;
+    *lamp = found->lamp;
+    lamp->bone = bone;
+    lamp->full_strength = full_strength_of(self, found, bone);
 }

@@ -57,7 +57,8 @@ typedef struct {
     size_t steps;      /* of searching, which the size of the file does not bound */
     bool is_refused;   /* it is past a limit */
 
-    bool is_from_blender; /* its colours are linear, and it instances no morphs */
+    bool has_lamps_in_watts; /* as Blender has since 2.8 */
+    bool is_from_blender;    /* its colours are linear, and it instances no morphs */
     bool counts_transparency_from_zero;
 
     mr_node *nodes;
@@ -264,8 +265,8 @@ mr_split_mesh mr_dae_split(mr_dae_reader *self, mr_dae_mesh *mesh, int primitive
 typedef struct {
     mr_element *element, *effect;
     int index;
-    const char *uv_names[MR_OPACITY_MAP + 1]; /* of the maps that are drawn */
-    bool is_bound;                            /* its maps have been given their UV sets */
+    const char *uv_names[MR_DRAWN_MAPS]; /* of the maps that are drawn */
+    bool is_bound;                       /* its maps have been given their UV sets */
 } mr_dae_material;
 
 void mr_dae_read_materials(mr_dae_reader *self);

@@ -41,6 +41,24 @@ static double opacity_of(const mr_fbx *fbx, mr_fbx_object *object)
            mr_fbx_real(fbx, object, "TransparencyFactor", 0) * (color[0] + color[1] + color[2]) / 3;
 }
 
+/* Blender writes half of its specular level, and the exponent 100 (1 - roughness)^2. */
+static void read_principled(const mr_fbx *fbx, mr_fbx_object *object, double exponent,
+                            mr_pbr *surface)
+{
+    const mr_pbr_texture *maps = surface->maps;
+    double metalness = mr_fbx_real(fbx, object, "ReflectionFactor", 0),
+           bump = mr_fbx_real(fbx, object, "BumpFactor", 1);
+    surface->reflectance = MR_PHYSICAL;
+    surface->metallic = maps[MR_METALNESS_MAP].present ? 1 : (float)MR_CLAMP(metalness, 0, 1);
+    surface->roughness =
+        maps[MR_ROUGHNESS_MAP].present ? 1 : 1 - sqrtf((float)MR_CLAMP(exponent, 0, 100)) / 10;
+    mr_set_principled_specular(surface, maps[MR_SPECULAR_AMOUNT_MAP].present
+                                            ? 1
+                                            : 2 * mr_fbx_real(fbx, object, "SpecularFactor", 0.25));
+    if (maps[MR_NORMAL_MAP].present && bump > 0)
+        surface->normal_scale = (float)fmin(bump, 1e6);
+}
+
 static void read_finish(const mr_fbx *fbx, mr_fbx_object *object, mr_pbr *surface)
 {
     const mr_fbx_record *record = mr_fbx_child(object->record, "ShadingModel");
@@ -50,18 +68,15 @@ static void read_finish(const mr_fbx *fbx, mr_fbx_object *object, mr_pbr *surfac
                                 "lambert"))
         return;
     /* Blender writes its own as Shininess, and a template may have the other. */
-    mr_fbx_property exponent = mr_fbx_get(fbx, object, "ShininessExponent"),
-                    older = mr_fbx_get(fbx, object, "Shininess");
-    exponent = exponent.count && (exponent.is_own || !older.is_own) ? exponent : older;
+    mr_fbx_property newer = mr_fbx_get(fbx, object, "ShininessExponent"),
+                    older = mr_fbx_get(fbx, object, "Shininess"),
+                    given = newer.count && (newer.is_own || !older.is_own) ? newer : older;
+    double exponent = given.count ? given.numbers[0] : 20;
     read_term(fbx, object, &specular, surface->maps[MR_SPECULAR_MAP].present, rgb);
-    mr_set_highlight(surface, displayed(fbx, rgb), exponent.count ? exponent.numbers[0] : 20);
-    if (!fbx->writes_principled)
-        return;
-    double metalness = mr_fbx_real(fbx, object, "ReflectionFactor", 0);
-    surface->reflectance = MR_PHYSICAL;
-    surface->metallic =
-        surface->maps[MR_METALNESS_MAP].present ? 1 : (float)MR_CLAMP(metalness, 0, 1);
-    surface->roughness = surface->maps[MR_ROUGHNESS_MAP].present ? 1 : surface->roughness;
+    if (fbx->writes_principled)
+        read_principled(fbx, object, exponent, surface);
+    else
+        mr_set_highlight(surface, displayed(fbx, rgb), exponent);
 }
 
 static void read_values(const mr_fbx *fbx, mr_fbx_object *object, mr_pbr *surface)
@@ -91,7 +106,7 @@ static void read_maps(mr_fbx_reader *reader, mr_fbx_object *object, mr_fbx_mater
                 {"TransparencyFactor", MR_OPACITY_MAP, MR_OPACITY_MAP},
                 {"AmbientColor", MR_AMBIENT_MAP, MR_AMBIENT_MAP},
                 {"SpecularColor", MR_SPECULAR_MAP, MR_SPECULAR_MAP},
-                {"SpecularFactor", MR_SPECULAR_MAP, MR_SPECULAR_MAP},
+                {"SpecularFactor", MR_SPECULAR_AMOUNT_MAP, MR_SPECULAR_AMOUNT_MAP},
                 {"ShininessExponent", MR_ROUGHNESS_MAP, MR_ROUGHNESS_MAP},
                 {"ReflectionColor", MR_REFLECTION_MAP, MR_REFLECTION_MAP},
                 {"ReflectionFactor", MR_REFLECTION_MAP, MR_METALNESS_MAP},

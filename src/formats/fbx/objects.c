@@ -81,7 +81,7 @@ static bool claim_uv_sets(const mr_fbx_geometry *geometry, mr_fbx_material *mate
                           int chosen[MR_UV_SETS])
 {
     bool fits = true;
-    for (mr_map_role role = 0; role <= MR_OPACITY_MAP; role++) {
+    for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++) {
         int wanted = uv_set_called(geometry, material->uv_names[role]),
             *place = &material->surface.maps[role].coordinator.uv_set;
         if (!material->surface.maps[role].present)

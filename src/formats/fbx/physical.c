@@ -1,117 +1,7 @@
-/* The physically based materials of Maya and 3ds Max, which keep their values under a prefix. Their
- * colours are linear, and a map takes the place of its value. */
+/* The physically based materials of Maya and 3ds Max. Their colours are linear, and a map takes the
+ * place of its value. */
+#include "formats/fbx/dialects.h"
 #include "formats/fbx/reader.h"
-
-typedef struct {
-    const char *prefix;
-    /* What stands before and after a map's name in its property, and in one that turns it off. */
-    const char *map[2], *map_switch[2];
-    const char *base, *base_weight, *metalness, *roughness, *inversion;
-    const char *emission, *emission_weights[2], *opacity, *transmission;
-    const char *maps[MR_MAP_ROLES];
-} dialect;
-
-#define MAYA "Maya|"
-#define MAX_PARAMETERS                                                                             \
-    "3dsMax|Parameters|", {"", "_map"},                                                            \
-    {                                                                                              \
-        "", "_map_on"                                                                              \
-    }
-
-static const dialect standard_surface = {
-    MAYA,
-    {"", ""},
-    {NULL},
-    "baseColor",
-    "base",
-    "metalness",
-    "specularRoughness",
-    NULL,
-    "emissionColor",
-    {"emission"},
-    "opacity",
-    "transmission",
-    {"baseColor", "normalCamera", "emissionColor", "opacity", "metalness", "specularRoughness"}};
-static const dialect stingray = {
-    MAYA,
-    {"TEX_", "_map"},
-    {"use_", "_map"},
-    "base_color",
-    NULL,
-    "metallic",
-    "roughness",
-    NULL,
-    "emissive",
-    {"emissive_intensity"},
-    "opacity",
-    NULL,
-    {"color", "normal", "emissive", NULL, "metallic", "roughness", "ao"}};
-static const dialect physical = {
-    MAX_PARAMETERS,
-    "base_color",
-    "base_weight",
-    "metalness",
-    "roughness",
-    "roughness_inv",
-    "emit_color",
-    {"emission"},
-    NULL,
-    "transparency",
-    {"base_color", "bump", "emit_color", "cutout", "metalness", "roughness"}};
-static const dialect open_pbr = {MAX_PARAMETERS,
-                                 "base_color",
-                                 "base_weight",
-                                 "base_metalness",
-                                 "specular_roughness",
-                                 NULL,
-                                 "emission_color",
-                                 {"emission_weight", "emission_luminance"},
-                                 "geometry_opacity",
-                                 "transmission_weight",
-                                 {"base_color", "bump", "emission_color", "geometry_opacity",
-                                  "base_metalness", "specular_roughness"}};
-static const dialect metal_rough = {
-    "3dsMax|main|",
-    {"", "_map"},
-    {NULL},
-    "baseColor",
-    NULL,
-    "metalness",
-    "roughness",
-    "useGlossiness",
-    "emit_color",
-    {NULL},
-    NULL,
-    NULL,
-    {"base_color", "norm", "emit_color", "opacity", "metalness", "roughness", "ao"}};
-static const dialect spec_gloss = {
-    "3dsMax|main|",
-    {"", "_map"},
-    {NULL},
-    "baseColor",
-    NULL,
-    NULL,
-    "glossiness",
-    "useGlossiness",
-    "emit_color",
-    {NULL},
-    NULL,
-    NULL,
-    {"base_color", "norm", "emit_color", "opacity", NULL, "glossiness", "ao", "specular"}};
-static const dialect gltf = {
-    "3dsMax|main|",
-    {"", "Map"},
-    {NULL},
-    "baseColor",
-    NULL,
-    "metalness",
-    "roughness",
-    NULL,
-    "emissionColor",
-    {NULL},
-    NULL,
-    NULL,
-    {"baseColor", "normal", "emission", "Alpha", "metalness", "roughness", "ambientOcclusion"}};
 
 static uint32_t id_in(const mr_fbx *fbx, mr_fbx_object *object, const char *name)
 {
@@ -119,31 +9,10 @@ static uint32_t id_in(const mr_fbx *fbx, mr_fbx_object *object, const char *name
     return fabs(id) <= UINT32_MAX ? (uint32_t)(int64_t)id : 0;
 }
 
-static const dialect *dialect_of(const mr_fbx *fbx, mr_fbx_object *object)
-{
-    static const struct {
-        uint32_t maya, max[2];
-        const dialect *spoken;
-    } known[] = {{1398031443, {0}, &standard_surface},
-                 {1138001, {0}, &standard_surface},
-                 {1166017, {0}, &stingray},
-                 {0, {0x3D6B1CEC, 0xDEADC001}, &physical},
-                 {0, {0xF1551E33, 0x37FB1337}, &open_pbr},
-                 {0, {0xD00F1E00, 0xBE77E500}, &metal_rough},
-                 {0, {0xD00F1E00, 0x01DBAD33}, &spec_gloss},
-                 {0, {0x38420192, 0x45FE4E1B}, &gltf}};
-    for (int at = 0; at < MR_COUNT(known); at++)
-        if (known[at].maya == id_in(fbx, object, "Maya|TypeId") &&
-            known[at].max[0] == id_in(fbx, object, "3dsMax|ClassIDa") &&
-            known[at].max[1] == id_in(fbx, object, "3dsMax|ClassIDb"))
-            return known[at].spoken;
-    return NULL;
-}
-
 typedef struct {
     const mr_fbx *fbx;
     mr_fbx_object *object;
-    const dialect *spoken;
+    const mr_fbx_dialect *spoken;
 } source;
 
 typedef struct {
@@ -173,76 +42,141 @@ static float share_of(const source *from, const char *stem, double otherwise)
     return (float)MR_CLAMP(share, 0, 1);
 }
 
-static void read_color(const source *from, const char *stem, double otherwise, bool is_mapped,
-                       double weight, double rgb[3])
+static bool is_enabled(const source *from, const mr_fbx_term *term)
 {
-    mr_fbx_vector(from->fbx, from->object, name_for(from, "", stem, "").text, otherwise, rgb);
-    for (int at = 0; at < 3; at++)
-        rgb[at] = (is_mapped ? 1 : rgb[at]) * weight;
+    return number_of(from, term->switched_by, 1) != 0;
 }
 
-static void read_maps(mr_fbx_reader *reader, const source *from, mr_fbx_material *material)
+static void read_map(mr_fbx_reader *reader, const source *from, mr_map_role role,
+                     mr_fbx_material *material)
 {
-    const dialect *spoken = from->spoken;
-    for (mr_map_role role = 0; role < MR_MAP_ROLES; role++) {
-        const char *stem = spoken->maps[role];
-        mr_fbx_object *texture =
-            stem ? mr_fbx_texture_on(from->object,
-                                     name_for(from, spoken->map[0], stem, spoken->map[1]).text)
-                 : NULL;
-        if (texture && spoken->map_switch[0] &&
-            !mr_fbx_whole(from->fbx, from->object,
-                          name_for(from, spoken->map_switch[0], stem, spoken->map_switch[1]).text,
-                          1))
-            texture->made = material;
-        else
-            mr_fbx_read_map(reader, texture, role, material);
+    const mr_fbx_dialect *spoken = from->spoken;
+    const char *stem = spoken->maps[role];
+    mr_fbx_object *texture =
+        stem ? mr_fbx_texture_on(from->object,
+                                 name_for(from, spoken->map[0], stem, spoken->map[1]).text)
+             : NULL;
+    if (!texture)
+        return;
+    mr_pbr_value value = mr_value_under(role);
+    if ((value < MR_PBR_VALUES && !is_enabled(from, &spoken->terms[value])) ||
+        (spoken->map_switch[0] &&
+         !mr_fbx_whole(from->fbx, from->object,
+                       name_for(from, spoken->map_switch[0], stem, spoken->map_switch[1]).text, 1)))
+        texture->made = material;
+    else
+        mr_fbx_read_map(reader, texture, role, material);
+}
+
+/* The map that takes the value's place, or NULL. The others only have it as their strength. */
+static mr_pbr_texture *map_for(mr_pbr *surface, mr_pbr_value value)
+{
+    for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++)
+        if (mr_value_under(role) == value && surface->maps[role].present && role != MR_NORMAL_MAP &&
+            role != MR_COAT_NORMAL_MAP && role != MR_OCCLUSION_MAP && role != MR_THICKNESS_MAP)
+            return &surface->maps[role];
+    return NULL;
+}
+
+/* Returns false if the file leaves the value at its default. */
+static bool read_term(const source *from, mr_pbr_value value, mr_pbr *surface, double rgb[3])
+{
+    const mr_fbx_term *term = &from->spoken->terms[value];
+    mr_pbr_texture *map = map_for(surface, value);
+    if (!term->name || !is_enabled(from, term) ||
+        (!mr_fbx_vector(from->fbx, from->object, name_for(from, "", term->name, "").text, 0, rgb) &&
+         !map))
+        return false;
+    bool is_gloss = number_of(from, term->inverted_by, 0) == 1;
+    double weight = number_of(from, term->weights[0], 1) * number_of(from, term->weights[1], 1);
+    for (int at = 0; at < 3; at++) {
+        rgb[at] = (map ? 1 : rgb[at]) * weight;
+        rgb[at] = is_gloss ? 1 - rgb[at] : rgb[at];
     }
+    if (map)
+        map->is_inverted = is_gloss;
+    return true;
+}
+
+static bool is_share(mr_pbr_value value)
+{
+    return value != MR_PBR_NORMAL_SCALE && value != MR_PBR_COAT_NORMAL_SCALE &&
+           value != MR_PBR_IOR && value != MR_PBR_SPECULAR_TINT && value != MR_PBR_THICKNESS &&
+           value != MR_PBR_ATTENUATION_DISTANCE;
+}
+
+static void read_value(const source *from, mr_pbr_value value, mr_pbr *surface)
+{
+    double rgb[3];
+    if (!read_term(from, value, surface, rgb))
+        return;
+    float numbers[4] = {0, 0, 0, 1};
+    for (int at = 0; at < 3; at++)
+        numbers[at] = (float)MR_CLAMP(rgb[at], 0, is_share(value) ? 1 : 1e30);
+    if (value == MR_PBR_EMISSION)
+        mr_set_linear_emission(surface, rgb);
+    else if (value != MR_PBR_IOR || numbers[0] >= 1)
+        mr_set_pbr_value(surface, value, numbers);
+}
+
+/* Light that passes through has a colour of its own there, and the base colour here. So whichever
+ * is the larger part of the surface gives that. */
+static void tint_glass(const source *from, mr_pbr *surface)
+{
+    double rgb[3];
+    if (from->spoken->glass_color && surface->transmission * (1 - surface->metallic) > 0.5F &&
+        !surface->maps[MR_BASE_MAP].present && !surface->maps[MR_TRANSMISSION_MAP].present &&
+        mr_fbx_vector(from->fbx, from->object,
+                      name_for(from, "", from->spoken->glass_color, "").text, 1, rgb))
+        surface->base = mr_color_from_linear(rgb);
 }
 
 static void read_gltf_settings(const source *from, mr_pbr *surface)
 {
     enum { OPAQUE = 1, MASK, BLEND };
-    double mode = number_of(from, "alphaMode", OPAQUE);
+    double mode = number_of(from, "main|alphaMode", OPAQUE);
     surface->alpha_mode = mode == MASK    ? MR_ALPHA_MASK
                           : mode == BLEND ? MR_ALPHA_BLEND
                                           : MR_ALPHA_OPAQUE;
-    surface->cutoff = share_of(from, "alphaCutoff", 0.5);
-    surface->two_sided = number_of(from, "DoubleSided", 0) != 0;
-    surface->unlit = mr_fbx_whole(from->fbx, from->object, "3dsMax|extension|unlit", 0);
+    surface->two_sided = number_of(from, "main|DoubleSided", 0) != 0;
+    surface->unlit = number_of(from, "extension|unlit", 0) != 0;
+}
+
+static void report_undrawn_terms(const source *from)
+{
+    for (const char *const *stem = from->spoken->undrawn; *stem; stem++)
+        if (number_of(from, *stem, 0) != 0)
+            mr_import_leaves_out(from->fbx->import, from->object->record->location,
+                                 "bake what matters into its maps", "\"%s\" of material \"%.*s\"",
+                                 *stem, (int)MR_MIN(from->object->name.size, 100),
+                                 from->object->name.bytes);
 }
 
 bool mr_fbx_read_physical(mr_fbx_reader *reader, mr_fbx_object *object, mr_fbx_material *material)
 {
-    const dialect *spoken = dialect_of(reader->fbx, object);
-    if (!spoken)
+    const mr_fbx *fbx = reader->fbx;
+    const source from = {fbx, object,
+                         mr_fbx_dialect_of(id_in(fbx, object, "Maya|TypeId"),
+                                           id_in(fbx, object, "3dsMax|ClassIDa"),
+                                           id_in(fbx, object, "3dsMax|ClassIDb"))};
+    if (!from.spoken)
         return false;
-    const source from = {reader->fbx, object, spoken};
     mr_pbr *surface = &material->surface;
-    mr_pbr_texture *maps = surface->maps;
-    read_maps(reader, &from, material);
-    double rgb[3];
-    read_color(&from, spoken->base, 0.8, maps[MR_BASE_MAP].present,
-               number_of(&from, spoken->base_weight, 1), rgb);
-    surface->base = mr_color_from_linear(rgb);
-    surface->base.a = maps[MR_OPACITY_MAP].present ? 1 : share_of(&from, spoken->opacity, 1);
-    read_color(&from, spoken->emission, 0, maps[MR_EMISSION_MAP].present,
-               number_of(&from, spoken->emission_weights[0], 1) *
-                   number_of(&from, spoken->emission_weights[1], 1),
-               rgb);
-    mr_set_linear_emission(surface, rgb);
-    bool is_gloss = number_of(&from, spoken->inversion, 0) == 1;
-    float roughness = share_of(&from, spoken->roughness, 0.5);
-    maps[MR_ROUGHNESS_MAP].is_inverted = is_gloss;
     surface->reflectance = MR_PHYSICAL;
-    surface->roughness = maps[MR_ROUGHNESS_MAP].present ? 1 : is_gloss ? 1 - roughness : roughness;
-    surface->metallic = maps[MR_METALNESS_MAP].present ? 1 : share_of(&from, spoken->metalness, 0);
-    surface->transmission = share_of(&from, spoken->transmission, 0);
-    if (spoken == &spec_gloss) {
-        read_color(&from, "Specular", 0.04, maps[MR_SPECULAR_MAP].present, 1, rgb);
-        surface->specular = mr_color_from_linear(rgb);
-    }
-    if (spoken == &gltf)
+    surface->roughness = 0.5F;
+    if (from.spoken->gives_reflectance)
+        surface->ior = 0;
+    for (int at = 0; from.spoken->gives_reflectance && at < 3; at++)
+        surface->specular_tint[at] = 0.04F;
+    for (mr_map_role role = 0; role < MR_MAP_ROLES; role++)
+        read_map(reader, &from, role, material);
+    for (mr_pbr_value value = 0; value < MR_PBR_VALUES; value++)
+        read_value(&from, value, surface);
+    tint_glass(&from, surface);
+    surface->base.a =
+        surface->maps[MR_OPACITY_MAP].present ? 1 : share_of(&from, from.spoken->opacity, 1);
+    if (from.spoken->has_gltf_settings)
         read_gltf_settings(&from, surface);
+    report_undrawn_terms(&from);
     return true;
 }

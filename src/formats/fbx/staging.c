@@ -122,24 +122,46 @@ static void add_lamp(marrow_model *model, mr_lamp lamp)
         model->lamps[model->lamp_count - 1] = lamp;
 }
 
+/* Blender's lamps are in watts and its lengths in metres. Before 2.8 they were at about full
+ * strength at the root of their distance. Other programs' are where their decay starts. */
+static float full_strength_of(const mr_fbx *fbx, const mr_fbx_node *node, mr_fbx_object *light,
+                              const mr_lamp *lamp, double units_a_meter)
+{
+    double start = mr_fbx_real(fbx, light, "DecayStart", 0), decay = mr_decay_of(lamp),
+           scale = glms_vec3_norm(mr_column(&node->world, 0)), strength = 0;
+    if (fbx->writes_principled)
+        strength =
+            lamp->kind == MR_LAMP_DIRECTIONAL
+                ? 1
+                : pow(units_a_meter, decay) / (lamp->kind == MR_LAMP_AREA ? GLM_PI : 4 * GLM_PI);
+    else if (fbx->exporter == MR_FBX_BY_BLENDER)
+        strength = GLM_PI * pow(positive(start, 30 * scale) * scale, decay / 2);
+    else
+        strength = GLM_PI * pow(positive(start, 1), decay);
+    return (float)positive(strength, 0);
+}
+
 static void read_light(mr_fbx_reader *reader, const mr_fbx_node *node, mr_fbx_object *light)
 {
     const mr_fbx *fbx = reader->fbx;
     int kind = mr_fbx_whole(fbx, light, "LightType", MR_LAMP_POINT);
-    double color[3];
+    double color[3],
+        centimeters = positive(mr_fbx_real(fbx, &reader->fbx->settings, "UnitScaleFactor", 1), 1);
     mr_fbx_vector(fbx, light, "Color", 1, color);
-    add_lamp(reader->model,
-             (mr_lamp){reader->model->bones[node->bone].name,
-                       kind >= 0 && kind <= MR_LAMP_VOLUME ? (mr_lamp_kind)kind : MR_LAMP_POINT,
-                       node->bone, aim_of(node, mr_vec3(0, -1, 0)), mr_narrow(color),
-                       mr_fbx_whole(fbx, light, "CastLight", 1)
-                           ? (float)(mr_fbx_real(fbx, light, "Intensity", 100) / 100)
-                           : 0,
-                       (float)mr_fbx_real(fbx, light, "DecayType", 0),
-                       (float)(either(fbx, light, "InnerAngle", "HotSpot", 0) *
-                               MR_RADIANS_PER_DEGREE / 2),
-                       (float)(either(fbx, light, "OuterAngle", "Cone angle", 45) *
-                               MR_RADIANS_PER_DEGREE / 2)});
+    mr_lamp lamp = {
+        reader->model->bones[node->bone].name,
+        kind >= 0 && kind <= MR_LAMP_VOLUME ? (mr_lamp_kind)kind : MR_LAMP_POINT,
+        node->bone,
+        aim_of(node, mr_vec3(0, -1, 0)),
+        mr_narrow(color),
+        mr_fbx_whole(fbx, light, "CastLight", 1)
+            ? (float)(mr_fbx_real(fbx, light, "Intensity", 100) / 100)
+            : 0,
+        (float)mr_fbx_real(fbx, light, "DecayType", 0),
+        (float)(either(fbx, light, "InnerAngle", "HotSpot", 0) * MR_RADIANS_PER_DEGREE / 2),
+        (float)(either(fbx, light, "OuterAngle", "Cone angle", 45) * MR_RADIANS_PER_DEGREE / 2)};
+    lamp.full_strength = full_strength_of(fbx, node, light, &lamp, 100 / centimeters);
+    add_lamp(reader->model, lamp);
 }
 
 void mr_fbx_read_staging(mr_fbx_reader *reader)

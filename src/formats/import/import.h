@@ -116,8 +116,10 @@ mr_pbr mr_plain_surface(void);
 mr_color mr_color_from_linear(const double rgb[3]);
 /* Sets the emission and its strength from linear light, which may be brighter than white. */
 void mr_set_linear_emission(mr_pbr *surface, const double rgb[3]);
-/* Makes it a Phong material, with the roughness that is nearest. */
+/* Makes a matte surface a Phong one, with the roughness and reflectance that are nearest. */
 void mr_set_highlight(mr_pbr *surface, mr_color color, double shininess);
+/* Blender's specular level, from 0 to 1, of which a half is the usual. */
+void mr_set_principled_specular(mr_pbr *surface, double level);
 
 /* A map of that picture, repeating on the first UV set. The source's texts and bytes must last as
  * long as the model. Its texture is named for its file. */

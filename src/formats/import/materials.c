@@ -28,12 +28,24 @@ void mr_set_linear_emission(mr_pbr *surface, const double rgb[3])
     surface->emission_strength = (float)strength;
 }
 
+/* Modelling programs take a specular colour of a half for the 4% that most things reflect. A
+ * microfacet lobe is as wide as Blinn's when the square of its roughness is sqrt(2 / (n + 2)). */
 void mr_set_highlight(mr_pbr *surface, mr_color color, double shininess)
 {
     surface->reflectance = MR_PHONG;
     surface->specular = color;
     surface->shininess = (float)MR_CLAMP(shininess, 0, 1e6);
-    surface->roughness = fmaxf(1 - sqrtf(surface->shininess) / 10, 0);
+    if (color.r + color.g + color.b <= 0)
+        return;
+    surface->roughness = sqrtf(sqrtf(2 / (surface->shininess + 2)));
+    memcpy(surface->specular_tint, (float[]){2 * color.r, 2 * color.g, 2 * color.b},
+           sizeof surface->specular_tint);
+}
+
+void mr_set_principled_specular(mr_pbr *surface, double level)
+{
+    for (int at = 0; at < 3; at++)
+        surface->specular_tint[at] = 2 * (float)MR_CLAMP(level, 0, 1);
 }
 
 mr_pbr_texture mr_map_of(mr_picture_source source)
@@ -114,6 +126,20 @@ void mr_spare_picture(const mr_import *import, const mr_picture_source *source)
                                 folders[at % 2]);
 }
 
+/* White in place of these would turn the whole surface into metal, glass or a mirror. */
+static bool is_better_black(const mr_pbr *surface, mr_map_role role)
+{
+    return role == MR_METALNESS_MAP || role == MR_TRANSMISSION_MAP || role == MR_COAT_MAP ||
+           role == MR_SHEEN_MAP ||
+           (role == MR_ROUGHNESS_MAP && surface->maps[role].is_inverted && surface->roughness == 0);
+}
+
+static void put_black_for(mr_pbr *surface, mr_map_role role)
+{
+    mr_set_pbr_value(surface, mr_value_under(role),
+                     (const float[4]){role == MR_ROUGHNESS_MAP ? 1 : 0});
+}
+
 static void load_maps(loader *state, mr_pbr *surface, const mr_material *material)
 {
     mr_import *import = state->import;
@@ -132,15 +158,18 @@ static void load_maps(loader *state, mr_pbr *surface, const mr_material *materia
             texture->name = mr_import_name(import, MR_UNLOCATED, stem, strlen(stem));
         bool is_idle =
             (role == MR_EMISSION_MAP && !(mr_pack_color(surface->emission) & 0xFFFFFF)) ||
-            (role == MR_NORMAL_MAP && surface->unlit);
-        if (role > MR_OPACITY_MAP || source->content.size || is_idle)
+            ((role == MR_NORMAL_MAP || role > MR_OPACITY_MAP) && surface->unlit);
+        if (role >= MR_DRAWN_MAPS || source->content.size || is_idle)
             mr_spare_picture(import, source);
-        if (role > MR_OPACITY_MAP)
+        state->queue.black_stands_in = is_better_black(surface, role);
+        if (role >= MR_DRAWN_MAPS)
             end = stpcpy(stpcpy(end, end > undrawn ? ", " : ""), mr_map_role_name(role));
         else if (!is_idle)
             texture->index = load_picture(state, source, texture->name);
         if (texture->index != MR_NONE)
             texture->name = import->model->textures[texture->index].name;
+        else if (state->queue.black_stands_in)
+            put_black_for(surface, role);
     }
     if (*undrawn)
         mr_warn(import->context, mr_import_place(import, material->extras.location), "undrawn-map",
@@ -153,8 +182,10 @@ void mr_finish_materials(mr_import *import)
 {
     marrow_model *model = import->model;
     loader state = {import, {import->context, model, import->picture_folder}};
-    for (int at = 0; at < model->material_count && mr_import_has_memory(import); at++)
+    for (int at = 0; at < model->material_count && mr_import_has_memory(import); at++) {
+        model->materials[at].pbr = &import->surfaces[at];
         load_maps(&state, &import->surfaces[at], &model->materials[at]);
+    }
     mr_start_decoding_textures(&state.queue);
     mr_bake_map_matrices(import);
     mr_finish_decoding_textures(&state.queue);
@@ -164,8 +195,6 @@ void mr_finish_materials(mr_import *import)
     for (const mr_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++)
         import->surfaces[mesh->material].vertex_colors |=
             mr_has_attribute(model->shapes[mesh->shape].vertices, MR_VERTEX_COLOR);
-    for (int at = 0; at < model->material_count; at++) {
+    for (int at = 0; at < model->material_count; at++)
         mr_apply_pbr(&import->surfaces[at], &model->materials[at]);
-        model->materials[at].pbr = &import->surfaces[at];
-    }
 }

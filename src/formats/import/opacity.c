@@ -122,8 +122,8 @@ static void drop_unused_textures(mr_import *import)
     if (!all || !places)
         return;
     model->texture_count = 0;
-    for (int at = 0; at < model->material_count * MR_CONSOLE_MAPS; at++) {
-        mr_pbr_texture *map = &import->surfaces[at / MR_CONSOLE_MAPS].maps[at % MR_CONSOLE_MAPS];
+    for (int at = 0; at < model->material_count * MR_DRAWN_MAPS; at++) {
+        mr_pbr_texture *map = &import->surfaces[at / MR_DRAWN_MAPS].maps[at % MR_DRAWN_MAPS];
         int index = map->present ? map->mapper.texture.index : MR_NONE;
         if (index == MR_NONE)
             continue;

@@ -24,9 +24,9 @@ static plan plan_sets(mr_import *import, int material)
     mr_pbr_texture *maps = import->surfaces[material].maps;
     plan made = {0};
     bool is_taken[MR_UV_SETS] = {0};
-    for (mr_pbr_texture *map = maps; map <= maps + MR_OPACITY_MAP; map++)
+    for (mr_pbr_texture *map = maps; map < maps + MR_DRAWN_MAPS; map++)
         is_taken[map->coordinator.uv_set] |= map->present && !map->matrix;
-    for (mr_pbr_texture *map = maps; map <= maps + MR_OPACITY_MAP; map++) {
+    for (mr_pbr_texture *map = maps; map < maps + MR_DRAWN_MAPS; map++) {
         if (!map->present || !map->matrix)
             continue;
         int set = set_for(&made, is_taken, map);

@@ -6,6 +6,8 @@ typedef struct {
     mr_map_role role;
     float scale[3], offset[3];
     bool clamps;
+    float strength;
+    int channel;
 } options;
 
 /* The last word is the file's, even if it is a number. */
@@ -23,6 +25,19 @@ static int take_values(mr_lines *lines, float *values, int most)
     return most;
 }
 
+/* Luminance is taken from the red, since such pictures are grey. */
+static bool choose_channel(options *given, mr_word letter)
+{
+    static const char *const letters[] = {"r", "g", "b", "m"};
+    if (given->role == MR_OPACITY_MAP)
+        return mr_word_is_among(letter, "l m");
+    for (int at = 0; at < MR_COUNT(letters); at++)
+        if (mr_word_is(letter, letters[at]) && given->role > MR_OPACITY_MAP &&
+            !mr_is_color_map(given->role))
+            given->channel = at;
+    return true;
+}
+
 /* Returns false if it would change the picture, and is not followed. */
 static bool read_option(options *given, mr_word option)
 {
@@ -38,9 +53,9 @@ static bool read_option(options *given, mr_word option)
     if (mr_word_is_among(option, "-blendu -blendv -cc -type -colorspace -texres -boost"))
         return mr_take_word(lines).length > 0;
     if (mr_word_is(option, "-imfchan"))
-        return mr_word_is_among(mr_take_word(lines), "l m") || given->role != MR_OPACITY_MAP;
+        return choose_channel(given, mr_take_word(lines));
     if (mr_word_is(option, "-bm"))
-        return take_values(lines, values, 1) && (values[0] == 1 || given->role != MR_NORMAL_MAP);
+        return take_values(lines, &given->strength, 1) > 0;
     if (mr_word_is(option, "-mm"))
         return take_values(lines, values, 2) && values[0] == 0 && values[1] == 1;
     values[1] = 0;
@@ -57,7 +72,7 @@ static void read_options(options *given)
             lines->at = option.text;
             return;
         }
-        if (!read_option(given, option) && given->role <= MR_OPACITY_MAP)
+        if (!read_option(given, option) && given->role < MR_DRAWN_MAPS)
             mr_import_leaves_out(lines->import, mr_line_location(lines),
                                  "apply it to the picture itself", "the map's option %.*s",
                                  MR_SHOWN(option));
@@ -71,10 +86,11 @@ static bool has_extension(mr_word file)
     return dot && mr_lower(dot[1]) >= 'a' && mr_lower(dot[1]) <= 'z';
 }
 
-mr_pbr_texture mr_obj_read_map(mr_lines *lines, const char *folder, mr_map_role role)
+mr_pbr_texture mr_obj_read_map(mr_lines *lines, const char *folder, mr_map_role role,
+                               mr_pbr *surface)
 {
     mr_import *import = lines->import;
-    options given = {lines, role, {1, 1, 1}};
+    options given = {lines, role, {1, 1, 1}, .strength = 1};
     read_options(&given);
     mr_word file = mr_take_name(lines);
     if (role == MR_MAP_ROLES && !has_extension(file))
@@ -89,6 +105,9 @@ mr_pbr_texture mr_obj_read_map(mr_lines *lines, const char *folder, mr_map_role 
     mr_pbr_texture map =
         mr_map_of((mr_picture_source){name, import->file, .location = mr_line_location(lines)});
     mr_spare_picture(import, &map.source);
+    map.channel = given.channel;
+    if (role == MR_NORMAL_MAP)
+        surface->normal_scale = given.strength;
     if (given.clamps)
         map.mapper.wrap[0] = map.mapper.wrap[1] = MR_WRAP_EDGE;
     mr_place_map(

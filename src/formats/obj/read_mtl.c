@@ -2,10 +2,27 @@
  * its end. */
 #include "formats/obj/reader.h"
 
-typedef enum { KA, KD, KS, KE, TF, NS, D, TR, ILLUM, PR, PM, VALUE_COUNT } value_kind;
+typedef enum {
+    KA,
+    KD,
+    KS,
+    KE,
+    TF,
+    NS,
+    D,
+    TR,
+    ILLUM,
+    NI,
+    PR,
+    PM,
+    PS,
+    PC,
+    PCR,
+    VALUE_COUNT
+} value_kind;
 
-static const char *const value_names[VALUE_COUNT] = {"Ka", "Kd", "Ks",    "Ke", "Tf", "Ns",
-                                                     "d",  "Tr", "illum", "Pr", "Pm"};
+static const char *const value_names[VALUE_COUNT] = {
+    "Ka", "Kd", "Ks", "Ke", "Tf", "Ns", "d", "Tr", "illum", "Ni", "Pr", "Pm", "Ps", "Pc", "Pcr"};
 
 /* Blender puts its own kinds of map under the nearest of the old statements. */
 static const struct {
@@ -21,10 +38,13 @@ static const struct {
     {"bump map_bump", MR_HEIGHT_MAP, MR_NORMAL_MAP},
     {"disp map_disp", MR_HEIGHT_MAP, MR_HEIGHT_MAP},
     {"map_Ka", MR_AMBIENT_MAP, MR_AMBIENT_MAP},
-    {"map_Ks", MR_SPECULAR_MAP, MR_SPECULAR_MAP},
+    {"map_Ks", MR_SPECULAR_MAP, MR_SPECULAR_AMOUNT_MAP},
     {"map_Ns", MR_ROUGHNESS_MAP, MR_ROUGHNESS_MAP, true},
     {"map_Pr", MR_ROUGHNESS_MAP, MR_ROUGHNESS_MAP},
     {"map_Pm", MR_METALNESS_MAP, MR_METALNESS_MAP},
+    {"map_Ps", MR_SHEEN_MAP, MR_SHEEN_MAP},
+    {"map_Pc", MR_COAT_MAP, MR_COAT_MAP},
+    {"map_Pcr", MR_COAT_ROUGHNESS_MAP, MR_COAT_ROUGHNESS_MAP},
     {"map_ao", MR_OCCLUSION_MAP, MR_OCCLUSION_MAP},
     {"refl map_refl", MR_REFLECTION_MAP, MR_METALNESS_MAP},
 };
@@ -75,24 +95,63 @@ static float opacity_of(const library *state)
                : 1;
 }
 
-static void settle_finish(const library *state, mr_pbr *surface)
+/* With a map, the value is its factor, but exporters leave that out or write 0. */
+static float factor_of(const library *state, value_kind kind, mr_map_role role, float otherwise)
+{
+    float value = state->given.has[kind] ? unit(*state->given.values[kind]) : otherwise;
+    const mr_pbr_texture *map = &state->given.surface.maps[role];
+    return map->present && !map->is_inverted && (!state->given.has[kind] || value == 0) ? 1 : value;
+}
+
+/* A map of the exponent makes the surface rougher than its Ns wherever it is not white. */
+static void settle_highlight(const library *state, mr_pbr *surface)
+{
+    enum { EXPONENT_UNDER_A_MAP = 1000 };
+    const bool *has = state->given.has;
+    const double(*values)[3] = state->given.values;
+    bool is_mapped = surface->maps[MR_SPECULAR_MAP].present;
+    if ((is_black(state, KS) && !is_mapped) || (has[ILLUM] && *values[ILLUM] < 2))
+        return;
+    mr_set_highlight(surface, is_black(state, KS) ? mr_default_pbr().base : color_of(state, KS),
+                     !has[NS] && surface->maps[MR_ROUGHNESS_MAP].present ? EXPONENT_UNDER_A_MAP
+                                                                         : *values[NS]);
+}
+
+/* Blender writes its physical values in the old statements. */
+static void settle_principled(const library *state, mr_pbr *surface)
 {
     const bool *has = state->given.has;
     const double(*values)[3] = state->given.values;
-    if (!is_black(state, KS) && (!has[ILLUM] || *values[ILLUM] >= 2))
-        mr_set_highlight(surface, color_of(state, KS), *values[NS]);
-    if (state->is_from_blender) { /* it writes its physical values in the old statements */
-        surface->roughness = has[NS] ? 1 - sqrtf(unit(*values[NS] / 1000)) : surface->roughness;
-        surface->metallic = *values[ILLUM] == 3 || *values[ILLUM] == 6 ? unit(*values[KA]) : 0;
-        surface->transmission = has[PR] ? unit(*values[TF]) : 0;
-    }
-    bool maps_roughness = surface->maps[MR_ROUGHNESS_MAP].present,
-         maps_metalness = surface->maps[MR_METALNESS_MAP].present;
-    surface->roughness = has[PR] ? unit(*values[PR]) : maps_roughness ? 1 : surface->roughness;
-    surface->metallic = has[PM] ? unit(*values[PM]) : maps_metalness ? 1 : surface->metallic;
-    if (has[PR] || has[PM] || maps_metalness || state->is_from_blender)
+    surface->roughness = has[NS] ? 1 - sqrtf(unit(*values[NS] / 1000)) : 1;
+    surface->metallic = *values[ILLUM] == 3 || *values[ILLUM] == 6 ? unit(*values[KA]) : 0;
+    surface->transmission = has[PR] ? unit(*values[TF]) : 0;
+    if (surface->transmission > 0 && *values[NI] >= 1)
+        surface->ior = (float)*values[NI];
+    if (surface->maps[MR_SPECULAR_AMOUNT_MAP].present)
+        mr_set_principled_specular(surface, 1);
+    else if (has[KS])
+        mr_set_principled_specular(surface, *values[KS]);
+}
+
+static void settle_finish(const library *state, mr_pbr *surface)
+{
+    const bool *has = state->given.has;
+    if (state->is_from_blender)
+        settle_principled(state, surface);
+    else
+        settle_highlight(state, surface);
+    surface->roughness = factor_of(state, PR, MR_ROUGHNESS_MAP, surface->roughness);
+    surface->metallic = factor_of(state, PM, MR_METALNESS_MAP, surface->metallic);
+    surface->coat = factor_of(state, PC, MR_COAT_MAP, 0);
+    surface->coat_roughness = factor_of(state, PCR, MR_COAT_ROUGHNESS_MAP, 0);
+    for (int at = 0; at < 3; at++)
+        surface->sheen[at] = factor_of(state, PS, MR_SHEEN_MAP, 0);
+    surface->sheen_roughness = *surface->sheen > 0 ? 0.5F : 0; /* MTL has no word for it */
+    const mr_pbr_texture *roughness = &surface->maps[MR_ROUGHNESS_MAP];
+    if (has[PR] || has[PM] || surface->metallic > 0 || state->is_from_blender ||
+        (roughness->present && !roughness->is_inverted))
         surface->reflectance = MR_PHYSICAL;
-    surface->unlit = has[ILLUM] && *values[ILLUM] == 0;
+    surface->unlit = has[ILLUM] && *state->given.values[ILLUM] == 0;
 }
 
 static void settle_material(library *state)
@@ -177,13 +236,13 @@ static bool read_map(library *state, mr_word keyword)
         return false;
     mr_map_role role =
         state->is_from_blender ? map_statements[row].in_blender : map_statements[row].role;
-    mr_pbr_texture map = mr_obj_read_map(state->lines, state->folder, role),
+    mr_pbr_texture map = mr_obj_read_map(state->lines, state->folder, role, &state->given.surface),
                    *earlier = &state->given.surface.maps[role];
     map.is_inverted = map_statements[row].is_inverted && !state->is_from_blender;
     if (!map.present)
         return true;
     bool is_repeated = earlier->present && mr_same(earlier->source.name, map.source.name);
-    if (earlier->present && !is_repeated && role <= MR_OPACITY_MAP)
+    if (earlier->present && !is_repeated && role < MR_DRAWN_MAPS)
         mr_import_leaves_out(state->lines->import, earlier->source.location,
                              "a later one takes its place, so remove one of them",
                              "the %s map \"%.200s\"", mr_map_role_name(role), earlier->source.name);
@@ -197,12 +256,13 @@ static void pass_over(library *state, mr_word keyword)
     mr_lines *lines = state->lines;
     float amount = 1;
     /* These tune only what is not drawn, and most exporters write some. */
-    if (mr_word_is_among(keyword, "Ni sharpness map_aat Pcr anisor Km"))
+    if (mr_word_is_among(keyword, "sharpness map_aat anisor Km"))
         return;
-    bool is_layer = mr_word_is_among(keyword, "Ps Pc aniso Kt Pt");
+    bool is_layer = mr_word_is_among(keyword, "aniso Kt Pt");
     if (is_layer && mr_take_float(lines, &amount) && amount == 0)
         return;
-    mr_obj_read_map(lines, state->folder, MR_MAP_ROLES); /* it may name a picture, to be spared */
+    mr_obj_read_map(lines, state->folder, MR_MAP_ROLES,
+                    NULL); /* it may name a picture, to be spared */
     if (is_layer || mr_word_is(keyword, "decal") ||
         (keyword.length > 4 && mr_word_is((mr_word){keyword.text, 4}, "map_")))
         mr_import_leaves_out(lines->import, mr_line_location(lines),
@@ -223,7 +283,7 @@ static void read_statement(library *state, mr_word keyword)
     if (mr_word_is(keyword, "newmtl")) {
         begin_material(state);
     } else if (state->material == MR_NONE) {
-        mr_obj_read_map(state->lines, state->folder, MR_MAP_ROLES);
+        mr_obj_read_map(state->lines, state->folder, MR_MAP_ROLES, NULL);
         mr_import_leaves_out(state->lines->import, mr_line_location(state->lines),
                              "put it after a newmtl", "\"%.*s\", which belongs to no material,",
                              MR_SHOWN(keyword));

@@ -94,8 +94,10 @@ static inline bool mr_obj_names_blender(const mr_lines *lines)
 /* ---- read_maps.c ---- */
 
 /* Reads a statement's options and its file, and spares that. It is not present if it names none.
- * The role is MR_MAP_ROLES for a statement that is otherwise passed over. */
-mr_pbr_texture mr_obj_read_map(mr_lines *lines, const char *folder, mr_map_role role);
+ * The role is MR_MAP_ROLES for a statement that is otherwise passed over. A normal map's scale goes
+ * to the surface. */
+mr_pbr_texture mr_obj_read_map(mr_lines *lines, const char *folder, mr_map_role role,
+                               mr_pbr *surface);
 
 /* ---- build.c ---- */
 

@@ -1,0 +1,165 @@
+/* The console's materials are compared field by field. Where either side came from elsewhere, they
+ * are compared by the PBR material that both can have. */
+#include "convert/fit.h"
+#include "formats/cmdl/layout.h"
+#include "report/comparison.h"
+
+static mr_advice spell_value(const mr_field *field, const void *member)
+{
+    mr_advice value = {""};
+    int number = field->kind == MR_FIELD_BOOL ? *(const bool *)member : 0;
+    if (field->kind == MR_FIELD_INT || field->kind == MR_FIELD_WORD)
+        memcpy(&number, member, sizeof number);
+    const char *text = field->kind == MR_FIELD_STRING      ? *(const char *const *)member
+                       : field->kind == MR_FIELD_REFERENCE ? ((const mr_reference *)member)->name
+                       : field->words                      ? mr_spell(field->words, number)
+                                                           : NULL;
+    if (field->kind == MR_FIELD_FLOAT)
+        snprintf(value.text, sizeof value.text, "%s", mr_format_float(*(const float *)member).text);
+    else if (field->kind == MR_FIELD_INT)
+        snprintf(value.text, sizeof value.text, "%d", number);
+    else
+        snprintf(value.text, sizeof value.text, "%s", text ? text : "nothing");
+    return value;
+}
+
+static void compare_fields(marrow_difference *result, const char *name, const mr_field *fields,
+                           const char *a, const char *b, const char *within)
+{
+    for (const mr_field *field = fields; field->name; field++) {
+        const char *first = a + field->offset, *second = b + field->offset;
+        char path[256];
+        snprintf(path, sizeof path, "%s%s%s", within, *within ? "/" : "", field->name);
+        if (field->kind == MR_FIELD_ELEMENT) {
+            compare_fields(result, name, field->fields, first, second, path);
+        } else if (field->kind == MR_FIELD_LIST) {
+            for (int at = 0; at < field->most; at++) {
+                snprintf(path, sizeof path, "%s[%d]", field->name, at);
+                compare_fields(result, name, field->fields, first + (size_t)at * field->stride,
+                               second + (size_t)at * field->stride, path);
+            }
+        } else if (field->kind == MR_FIELD_FLOAT
+                       ? fabsf(*(const float *)first - *(const float *)second) > 1e-6F
+                       : !mr_same(spell_value(field, first).text,
+                                  spell_value(field, second).text)) {
+            mr_note_change(result, MR_IN_MATERIALS, "in \"%s\", %s is %s and %s", name, path,
+                           spell_value(field, first).text, spell_value(field, second).text);
+        }
+    }
+}
+
+static void compare_console_materials(const mr_comparison *self, const mr_material *a,
+                                      const mr_material *b)
+{
+    compare_fields(self->result, a->name, mr_material_fields, (const char *)a, (const char *)b, "");
+}
+
+/* Finding a PBR material may bake a texture, and says what a conversion would lose. */
+static void find_surfaces(marrow_context *context, mr_comparison *self, int side)
+{
+    const marrow_model *model = self->models[side];
+    marrow_context *quiet = marrow_context_new();
+    self->clones[side] = mr_model_clone(context, model);
+    self->surfaces[side] = MR_NEW(self->arena, mr_pbr, model->material_count);
+    bool *painted = MR_NEW(self->arena, bool, model->material_count);
+    if (!quiet || !self->clones[side])
+        mr_arena_fail(self->arena, MR_MEMORY_EXHAUSTED);
+    bool is_ready = mr_arena_state(self->arena) == MR_MEMORY_FINE;
+    for (const mr_mesh *mesh = model->meshes; is_ready && mesh < model->meshes + model->mesh_count;
+         mesh++)
+        painted[mesh->material] |=
+            mr_has_attribute(model->shapes[mesh->shape].vertices, MR_VERTEX_COLOR);
+    for (int at = 0; is_ready && at < model->material_count; at++)
+        self->surfaces[side][at] =
+            mr_nearest_pbr(quiet, self->clones[side], at, painted[at], false);
+    marrow_context_free(quiet);
+}
+
+/* A map's placement may be baked into the UVs, so on a mesh it is compared at the corners. */
+static void compare_surfaces(mr_comparison *self, int material, bool is_on_a_mesh)
+{
+    const char *name = self->models[0]->materials[material].name;
+    const mr_pbr *a = &self->surfaces[0][material],
+                 *b = &self->surfaces[1][self->material_partners[0][material]];
+    mr_compare_pbr_values(self, name, a, b);
+    mr_compare_pbr_maps(self, name, a, b);
+    if (!is_on_a_mesh)
+        mr_compare_placements(self, name, a, b);
+}
+
+static mr_name_list variants_of(const marrow_model *model)
+{
+    return (mr_name_list){model->variants, model->variant_count, sizeof *model->variants};
+}
+
+void mr_compare_materials(marrow_context *context, mr_comparison *self)
+{
+    const marrow_model *const *models = self->models;
+    marrow_difference *result = self->result;
+    bool by_surfaces =
+             models[0]->conventions.has_pbr_materials || models[1]->conventions.has_pbr_materials,
+         *on_a_mesh = MR_NEW(self->arena, bool, models[0]->material_count);
+    self->materials_agree = MR_NEW(self->arena, bool, models[0]->material_count);
+    for (int side = 0; by_surfaces && side < 2; side++)
+        find_surfaces(context, self, side);
+    mr_compare_textures(self);
+    int *variant_partners[2];
+    if (!mr_pair_or_note(
+            result, MR_IN_MATERIALS, "", MR_NAMES(models[0]->materials, models[0]->material_count),
+            MR_NAMES(models[1]->materials, models[1]->material_count), self->material_partners) ||
+        !mr_pair_or_note(result, MR_IN_MATERIALS, "variant ", variants_of(models[0]),
+                         variants_of(models[1]), variant_partners))
+        return;
+    for (int at = 0; at < models[0]->mesh_count; at++)
+        on_a_mesh[models[0]->meshes[at].material] = true;
+    for (int at = 0; at < models[0]->material_count; at++) {
+        int partner = self->material_partners[0][at];
+        size_t before = result->counts[MR_IN_MATERIALS];
+        if (partner == MR_NONE)
+            continue;
+        if (by_surfaces)
+            compare_surfaces(self, at, on_a_mesh[at]);
+        else
+            compare_console_materials(self, &models[0]->materials[at],
+                                      &models[1]->materials[partner]);
+        self->materials_agree[at] = result->counts[MR_IN_MATERIALS] == before;
+    }
+}
+
+static bool has_changed(const mr_material *now, const mr_material *at_rest)
+{
+    if (now->pbr == at_rest->pbr)
+        return now != at_rest && !mr_same_bytes(now, at_rest, sizeof *now);
+    return !mr_have_same_values(now->pbr, at_rest->pbr) ||
+           !mr_have_same_placements(now->pbr, at_rest->pbr);
+}
+
+void mr_compare_played_materials(mr_comparison *self, const marrow_pose *const poses[2],
+                                 bool *const changed[2])
+{
+    if (poses[0]->model == self->models[0] && poses[1]->model == self->models[1])
+        return;
+    for (int at = 0; at < self->models[0]->material_count; at++) {
+        if (!self->materials_agree[at])
+            continue;
+        int partner = self->material_partners[0][at];
+        const mr_material *a = &poses[0]->model->materials[at],
+                          *b = &poses[1]->model->materials[partner],
+                          *a_at_rest = &self->models[0]->materials[at],
+                          *b_at_rest = &self->models[1]->materials[partner];
+        const bool changes[2] = {has_changed(a, a_at_rest), has_changed(b, b_at_rest)};
+        if (!changes[0] && !changes[1])
+            continue;
+        if (a->pbr && b->pbr) {
+            mr_compare_pbr_values(self, a->name, a->pbr, b->pbr);
+            if (!mr_have_same_placements(a->pbr, a_at_rest->pbr) ||
+                !mr_have_same_placements(b->pbr, b_at_rest->pbr))
+                mr_compare_placements(self, a->name, a->pbr, b->pbr);
+        } else if (!self->surfaces[0]) {
+            compare_console_materials(self, a, b);
+        } else {
+            changed[0][at] |= changes[0];
+            changed[1][partner] |= changes[1];
+        }
+    }
+}

@@ -1,0 +1,208 @@
+/* Two models' lights and cameras. */
+#include "convert/staging.h"
+#include "pose/file_camera.h"
+#include "report/comparison.h"
+
+typedef struct {
+    bool agrees;
+    const char *name;
+} trait;
+
+static void note_traits(const mr_comparison *self, mr_aspect aspect, const char *name,
+                        const trait *traits, int count)
+{
+    const char *kind = !self->result->moment ? "" : aspect == MR_IN_LIGHTS ? "light " : "camera ";
+    for (int at = 0; at < count; at++)
+        if (!traits[at].agrees)
+            mr_note_change(self->result, aspect, "%s\"%s\" has another %s", kind, name,
+                           traits[at].name);
+}
+
+static bool is_near(float a, float b)
+{
+    return a == b || fabsf(a - b) <= 1e-3F * fmaxf(fabsf(a), fabsf(b));
+}
+
+static bool stand_alike(const mr_comparison *self, vec3s a, vec3s b)
+{
+    return glms_vec3_distance(a, b) <= self->allowed + 1e-5 * glms_vec3_norm(a);
+}
+
+static bool point_alike(const mr_comparison *self, vec3s a, vec3s b)
+{
+    return glms_vec3_distance(glms_vec3_normalize(a), glms_vec3_normalize(b)) <=
+           10 * fmax(self->result->tolerance, 1e-6);
+}
+
+static bool shine_alike(const mr_lamp *a, const mr_lamp *b)
+{
+    vec3s first = glms_vec3_scale(a->color, mr_photometric_intensity(a)),
+          second = glms_vec3_scale(b->color, mr_photometric_intensity(b));
+    return !(glms_vec3_distance(first, second) > 2e-3F * glms_vec3_norm(first));
+}
+
+static void compare_lamp(const mr_comparison *self, const marrow_pose *const poses[2],
+                         const int lamps[2])
+{
+    const mr_lamp *a = &poses[0]->model->lamps[lamps[0]], *b = &poses[1]->model->lamps[lamps[1]];
+    const vec3s up = mr_vec3(0, 1, 0);
+    mr_stance first = mr_stance_on(&self->placed[0][a->bone], a->direction, up),
+              second = mr_stance_on(&self->placed[1][b->bone], b->direction, up);
+    bool is_spot = a->kind == MR_LAMP_SPOT && b->kind == MR_LAMP_SPOT,
+         is_far = a->kind == MR_LAMP_DIRECTIONAL;
+    const trait traits[] = {
+        {a->kind == b->kind, "kind"},
+        {shine_alike(a, b), "colour or intensity"},
+        {mr_decay_of(a) == mr_decay_of(b) && (is_far || is_near(a->range, b->range)), "falloff"},
+        {!is_spot ||
+             (is_near(a->inner_cone, b->inner_cone) && is_near(a->outer_cone, b->outer_cone)),
+         "cone"},
+        {is_far || a->kind == MR_LAMP_AMBIENT || stand_alike(self, first.position, second.position),
+         "position"},
+        {!(is_far || is_spot) || point_alike(self, first.direction, second.direction), "direction"},
+        {mr_lamp_is_shown(poses[0], lamps[0]) == mr_lamp_is_shown(poses[1], lamps[1]),
+         "visibility"}};
+    note_traits(self, MR_IN_LIGHTS, a->name, traits, MR_COUNT(traits));
+}
+
+void mr_compare_lamps(const mr_comparison *self, const marrow_pose *const poses[2])
+{
+    for (int at = 0; self->lamp_partners[0] && at < poses[0]->model->lamp_count; at++)
+        if (self->lamp_partners[0][at] != MR_NONE)
+            compare_lamp(self, poses, (const int[]){at, self->lamp_partners[0][at]});
+}
+
+static void compare_camera(const mr_comparison *self, const mr_file_camera *a,
+                           const mr_file_camera *b)
+{
+    mr_stance first = mr_camera_stance(a, self->placed[0]),
+              second = mr_camera_stance(b, self->placed[1]);
+    const trait traits[] = {
+        {(a->lens == MR_LENS_ORTHOGRAPHIC) == (b->lens == MR_LENS_ORTHOGRAPHIC) &&
+             is_near(mr_camera_opening(a), mr_camera_opening(b)) && is_near(a->aspect, b->aspect) &&
+             is_near(a->center[0], b->center[0]) && is_near(a->center[1], b->center[1]),
+         "lens"},
+        {is_near(a->near, b->near) && is_near(a->far, b->far), "near or far plane"},
+        {stand_alike(self, first.position, second.position), "position"},
+        {point_alike(self, first.direction, second.direction) &&
+             point_alike(self, first.up, second.up),
+         "direction"}};
+    note_traits(self, MR_IN_CAMERAS, a->name, traits, MR_COUNT(traits));
+}
+
+void mr_compare_cameras(const mr_comparison *self, const marrow_pose *const poses[2])
+{
+    for (int at = 0; self->camera_partners[0] && at < poses[0]->model->camera_count; at++)
+        if (self->camera_partners[0][at] != MR_NONE)
+            compare_camera(self, &poses[0]->model->cameras[at],
+                           &poses[1]->model->cameras[self->camera_partners[0][at]]);
+}
+
+static bool colors_agree(mr_color a, mr_color b)
+{
+    return fmaxf(fmaxf(fabsf(a.r - b.r), fabsf(a.g - b.g)), fabsf(a.b - b.b)) < 1.01F / 255;
+}
+
+static void compare_lights(const mr_comparison *self, const mr_light *a, const mr_light *b,
+                           int count)
+{
+    for (const mr_light *end = a + count; a < end; a++, b++) {
+        const trait traits[] = {
+            {a->positional == b->positional && a->two_sided == b->two_sided, "kind"},
+            {colors_agree(a->diffuse, b->diffuse) && colors_agree(a->ambient, b->ambient) &&
+                 colors_agree(a->specular[0], b->specular[0]) &&
+                 colors_agree(a->specular[1], b->specular[1]),
+             "colour"},
+            {!a->positional || stand_alike(self, a->position, b->position), "position"},
+            {(a->positional && !a->spot_table) || point_alike(self, a->direction, b->direction),
+             "direction"},
+            {!a->spot_table == !b->spot_table && !a->distance_table == !b->distance_table &&
+                 (!a->distance_table || (is_near(a->distance_start, b->distance_start) &&
+                                         is_near(a->distance_end, b->distance_end))) &&
+                 mr_same_bytes(a->falloff, b->falloff, sizeof a->falloff),
+             "falloff"}};
+        note_traits(self, MR_IN_LIGHTS, a->name ? a->name : "", traits, MR_COUNT(traits));
+    }
+}
+
+/* The console's lights go by their places in their sets. */
+static void compare_light_sets(const mr_comparison *self)
+{
+    const marrow_model *const *models = self->models;
+    for (int at = 0; at < MR_MAX(models[0]->light_set_count, models[1]->light_set_count); at++) {
+        if (at >= models[0]->light_set_count || at >= models[1]->light_set_count) {
+            mr_note_change(self->result, MR_IN_LIGHTS, "set %d is only in the %s", at,
+                           mr_side_name(at >= models[0]->light_set_count));
+            continue;
+        }
+        const mr_light_set *a = &models[0]->light_sets[at], *b = &models[1]->light_sets[at];
+        if (a->fragment_light_count != b->fragment_light_count ||
+            a->vertex_light_count != b->vertex_light_count) {
+            mr_note_change(self->result, MR_IN_LIGHTS, "set %d has another number of lights", at);
+            continue;
+        }
+        compare_lights(self, a->fragment_lights, b->fragment_lights, a->fragment_light_count);
+        compare_lights(self, a->vertex_lights, b->vertex_lights, a->vertex_light_count);
+        if (!colors_agree(a->ambient, b->ambient) ||
+            !colors_agree(a->hemisphere.sky, b->hemisphere.sky) ||
+            !colors_agree(a->hemisphere.ground, b->hemisphere.ground))
+            mr_note_change(self->result, MR_IN_LIGHTS,
+                           "set %d has another ambient or hemisphere light", at);
+    }
+}
+
+static void pair_and_compare_lamps(mr_comparison *self, const marrow_pose *const poses[2])
+{
+    if (mr_pair_or_note(self->result, MR_IN_LIGHTS, "",
+                        MR_NAMES(poses[0]->model->lamps, poses[0]->model->lamp_count),
+                        MR_NAMES(poses[1]->model->lamps, poses[1]->model->lamp_count),
+                        self->lamp_partners))
+        mr_compare_lamps(self, poses);
+}
+
+/* Beside a modelling program's lamps, the console's lights count as the lamps that they become. */
+static void compare_as_lamps(marrow_context *context, const mr_comparison *self,
+                             const marrow_pose *const given[2], int side)
+{
+    marrow_context *quiet = marrow_context_new();
+    marrow_model *staged = quiet ? mr_model_clone(context, self->models[side]) : NULL;
+    if (staged) {
+        staged->clip_count = staged->camera_count = 0;
+        staged->view = NULL;
+        mr_stage_on_bones(quiet, staged);
+    }
+    mr_comparison apart = *self;
+    const marrow_pose *poses[2] = {given[0], given[1]};
+    poses[side] = staged && mr_arena_state(staged->arena) == MR_MEMORY_FINE
+                      ? mr_pose_in(staged->arena, staged)
+                      : NULL;
+    apart.placed[side] =
+        poses[side] ? MR_NEW(staged->arena, mr_placed_bone, staged->bone_count) : NULL;
+    if (apart.placed[side]) {
+        mr_place_bones(poses[side], NULL, apart.placed[side]);
+        pair_and_compare_lamps(&apart, poses);
+    }
+    mr_pass_on_failure(staged ? staged->arena : NULL, self->arena);
+    marrow_model_free(staged);
+    marrow_context_free(quiet);
+}
+
+void mr_compare_staging(marrow_context *context, mr_comparison *self,
+                        const marrow_pose *const poses[2])
+{
+    const marrow_model *const *models = self->models;
+    int console = models[1]->light_set_count > 0;
+    if (models[console]->light_set_count && !models[!console]->light_set_count &&
+        models[!console]->lamp_count) {
+        compare_as_lamps(context, self, poses, console);
+    } else {
+        compare_light_sets(self);
+        pair_and_compare_lamps(self, poses);
+    }
+    /* A scene's camera may frame its whole motion, which is not played here. */
+    if (!poses[0]->player && !poses[1]->player &&
+        mr_pair_or_note(
+            self->result, MR_IN_CAMERAS, "", MR_NAMES(models[0]->cameras, models[0]->camera_count),
+            MR_NAMES(models[1]->cameras, models[1]->camera_count), self->camera_partners))
+        mr_compare_cameras(self, poses);
+}
