@@ -57,6 +57,10 @@ static const struct {
     {"'variants':[1]", "'variants':[0]", "variants give other materials"},
     {"'smile'", "'frown'", "morph target \"0: smile\" is only in the first"},
     {"{'POSITION':1}", "{'POSITION':10}", "morph target 0 moves the vertices otherwise"},
+    {"{'POSITION':1}", "{'POSITION':1,'NORMAL':3}", "under morph target 0, the normals differ"},
+    {"'textures':[{'source':0}",
+     "'samplers':[{'minFilter':9728}],'textures':[{'source':0,'sampler':0}",
+     "filters its occlusion map otherwise"},
     {"'visible':true", "'visible':false", "only the first draws anything"},
     {"'indices':4", "'indices':8", "triangles face another way"},
     {"'NORMAL':1", "'NORMAL':10", "the normals differ, as at (1, 1, 0)"},
@@ -111,6 +115,57 @@ TEST(a_node_that_a_clip_hides_is_named)
     write_gltf("a.gltf", text, accessors);
     write_gltf("b.gltf", replaced(text, "'output':2", "'output':3"), accessors);
     assert_contains(run("marrow diff a.gltf b.gltf").out, "at 0.254 s, other vertices are shown");
+}
+
+static const struct {
+    const char *from, *to, *says;
+} hidden_changes[] = {
+    {"'COLOR_0':0", "'COLOR_0':3", "at 0.504 s, the vertex colours differ"},
+    {"'material':1", "'material':0", "at 0.504 s, \"b\" covers other vertices"},
+};
+
+TEST_EACH(a_mesh_that_only_a_clip_shows_is_compared, MR_COUNT(hidden_changes))
+{
+    const char *text =
+        "'materials':[{'name':'a'},{'name':'b'}],'meshes':[{'primitives':[{'attributes':{"
+        "'POSITION':0,'COLOR_0':0},'material':1}]},{'primitives':[{'attributes':{'POSITION':3},"
+        "'material':0}]}],'nodes':[{'mesh':0,'extensions':{'KHR_node_visibility':{'visible':false}}"
+        "},"
+        "{'mesh':1}],'animations':[{'name':'go','samplers':[{'input':1,'output':2,"
+        "'interpolation':'STEP'}],'channels':[{'sampler':0,'target':{'path':'pointer','extensions':"
+        "{'KHR_animation_pointer':{'pointer':'/nodes/0/extensions/KHR_node_visibility/visible'}}}}"
+        "]}]";
+    const char *const accessors[] = {"VEC3 0 0 0  1 0 0  0 1 0", "SCALAR 0 0.5 1", "uSCALAR 0 1 1",
+                                     "VEC3 0 0 1  1 0 1  0 1 1", NULL};
+    write_gltf("a.gltf", text, accessors);
+    write_gltf("b.gltf", replaced(text, hidden_changes[_i].from, hidden_changes[_i].to), accessors);
+    assert_contains(run("marrow diff a.gltf b.gltf").out, hidden_changes[_i].says);
+    assert_runs(run("marrow convert a.gltf -o a.glb && marrow diff a.gltf a.glb"));
+}
+
+TEST(a_blink_that_a_clip_has_lost_is_named)
+{
+    const char *text =
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'targets':[{'POSITION':0}]}]}],"
+        "'nodes':[{'mesh':0}],'animations':[{'name':'go','samplers':[{'input':1,'output':2}],"
+        "'channels':[{'sampler':0,'target':{'node':0,'path':'weights'}}]}]";
+    const char *const accessors[] = {"VEC3 0 0 0  1 0 0  0 1 0", "SCALAR 0 3 3.1 3.2 10",
+                                     "SCALAR 0 0 1 0 0", "SCALAR 0 0 0 0 0", NULL};
+    write_gltf("a.gltf", text, accessors);
+    write_gltf("b.gltf", replaced(text, "'output':2", "'output':3"), accessors);
+    assert_contains(run("marrow diff a.gltf b.gltf").out, "s, the vertices move otherwise");
+}
+
+/* A strip of lines, beside points, separate lines and a loop. */
+TEST_EACH(lines_that_join_the_same_vertices_otherwise_are_named, 3)
+{
+    const char *text = "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'mode':3}]}],"
+                       "'nodes':[{'mesh':0}]";
+    const char *const accessors[] = {"VEC3 0 0 0  1 0 0  1 1 0  0 1 0", NULL};
+    write_gltf("a.gltf", text, accessors);
+    write_gltf("b.gltf", replaced(text, "'mode':3", text_of("'mode':%d", _i)), accessors);
+    assert_contains(run("marrow diff a.gltf b.gltf").out, "lines or points join the vertices");
+    assert_runs(run("marrow convert b.gltf -o b.glb && marrow diff b.gltf b.glb"));
 }
 
 TEST(a_round_trip_and_another_cut_of_a_polygon_are_the_same)

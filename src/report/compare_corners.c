@@ -7,7 +7,7 @@
 enum { MOST_CORNERS_TRIED = 4096 };
 
 /* The ways in which two corners can differ. The placement of each map follows. */
-enum { WINDING, NORMAL, COLOR, VARIANTS, UV_SET, PLACEMENT = UV_SET + MR_UV_SETS };
+enum { WINDING, LINE, NORMAL, COLOR, VARIANTS, UV_SET, PLACEMENT = UV_SET + MR_UV_SETS };
 enum { TRAITS = PLACEMENT + MR_DRAWN_MAPS };
 
 typedef struct {
@@ -19,9 +19,9 @@ typedef struct {
 
 typedef struct {
     int mesh;
-    uint32_t vertex;
-    vec3s front; /* zero for a sliver, a line or a point */
-    int next;    /* in its bucket */
+    uint32_t vertex, other_end; /* a line's; otherwise the same vertex */
+    vec3s front;                /* zero for a sliver, a line or a point */
+    int next;                   /* in its bucket */
 } corner;
 
 typedef struct {
@@ -33,7 +33,9 @@ typedef struct {
 } surface;
 
 typedef struct {
-    mr_comparison *comparison;
+    const mr_comparison *comparison;
+    mr_arena *arena;
+    const char *when;
     surface sides[2];
     double reach;   /* within which two corners are at the same place */
     float slack;    /* on the other values: 1, unless the tolerance is wide */
@@ -103,8 +105,9 @@ static void gather_corners(matcher *state, int side, const marrow_pose *pose, in
             for (int at = 0; at < shown->corners; at++)
                 is_hidden |= mr_vertex_is_hidden(pose, shape->vertices, set, walk.corners[at]);
             for (int at = 0; !is_hidden && at < shown->corners; at++)
-                if (MR_APPEND(state->comparison->arena, own->corners, own->count))
-                    own->corners[own->count - 1] = (corner){mesh, indices[at], front};
+                if (MR_APPEND(state->arena, own->corners, own->count))
+                    own->corners[own->count - 1] =
+                        (corner){mesh, indices[at], indices[shown->corners == 2 ? !at : at], front};
         }
     }
 }
@@ -114,12 +117,12 @@ static void gather_mesh(matcher *state, int side, const marrow_pose *pose, int i
     const mr_comparison *self = state->comparison;
     const mr_mesh *mesh = &pose->model->meshes[index];
     posed_mesh *own = &state->sides[side].meshes[index];
-    *own = (posed_mesh){mr_show_mesh(self->arena, pose, self->placed[side], index),
+    *own = (posed_mesh){mr_show_mesh(state->arena, pose, self->placed[side], index),
                         self->surfaces[side] ? &self->surfaces[side][mesh->material] : NULL,
                         .variants = digest_variants(pose->model, mesh)};
     for (mr_map_role role = 0; own->surface && role < MR_DRAWN_MAPS; role++)
         own->maps |= (unsigned)mr_map_shows(own->surface, role) << role;
-    if (mr_arena_state(self->arena) == MR_MEMORY_FINE && own->shape.posed_positions)
+    if (mr_arena_state(state->arena) == MR_MEMORY_FINE && own->shape.posed_positions)
         gather_corners(state, side, pose, index);
 }
 
@@ -142,17 +145,17 @@ static void gather(matcher *state, int side, const marrow_pose *pose)
     const mr_comparison *self = state->comparison;
     const marrow_model *model = pose->model;
     surface *own = &state->sides[side];
-    own->meshes = MR_NEW(self->arena, posed_mesh, model->mesh_count);
-    own->matrices = mr_alloc(self->arena, (size_t)model->material_count, sizeof *own->matrices);
+    own->meshes = MR_NEW(state->arena, posed_mesh, model->mesh_count);
+    own->matrices = mr_alloc(state->arena, (size_t)model->material_count, sizeof *own->matrices);
     for (int at = 0; own->matrices && self->surfaces[side] && at < model->material_count; at++)
         for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++)
             mr_texture_matrix(&self->surfaces[side][at].maps[role].coordinator,
                               own->matrices[at][role]);
-    for (int at = 0; at < model->mesh_count && mr_arena_state(self->arena) == MR_MEMORY_FINE; at++)
+    for (int at = 0; at < model->mesh_count && mr_arena_state(state->arena) == MR_MEMORY_FINE; at++)
         if (mr_mesh_is_shown(pose, at))
             gather_mesh(state, side, pose, at);
     own->bucket_count = (size_t)own->count + 1;
-    own->buckets = MR_NEW(self->arena, int, own->bucket_count);
+    own->buckets = MR_NEW(state->arena, int, own->bucket_count);
     for (size_t at = 0; own->buckets && at < own->bucket_count; at++)
         own->buckets[at] = MR_NONE;
     for (int at = 0; own->buckets && at < own->count; at++) {
@@ -264,12 +267,23 @@ static unsigned mappings_that_differ(const matcher *state, const sighting pair[2
     return traits;
 }
 
+static bool lines_differ(const matcher *state, const sighting pair[2])
+{
+    const marrow_shape *a = &pair[0].mesh->shape, *b = &pair[1].mesh->shape;
+    return a->corners != b->corners ||
+           (a->corners == 2 &&
+            glms_vec3_distance(vector_at(a->posed_positions, pair[0].at->other_end),
+                               vector_at(b->posed_positions, pair[1].at->other_end)) >
+                state->reach);
+}
+
 /* The halves of a polygon that is cut another way may lean a good deal. */
 static unsigned traits_that_differ(const matcher *state, const sighting pair[2])
 {
     bool faces_away = !is_zero(pair[0].at->front) && !is_zero(pair[1].at->front) &&
                       glms_vec3_dot(pair[0].at->front, pair[1].at->front) < 0.5F;
-    return ((unsigned)faces_away << WINDING | (unsigned)normals_differ(state, pair) << NORMAL |
+    return ((unsigned)faces_away << WINDING | (unsigned)lines_differ(state, pair) << LINE |
+            (unsigned)normals_differ(state, pair) << NORMAL |
             (unsigned)colors_differ(state, pair) << COLOR |
             (unsigned)(pair[0].mesh->variants != pair[1].mesh->variants) << VARIANTS |
             mappings_that_differ(state, pair)) &
@@ -286,7 +300,8 @@ static int unlikeness(unsigned traits)
 static unsigned match(const matcher *state, int side, int index)
 {
     const surface *other = &state->sides[!side];
-    sighting pair[2] = {sight(&state->sides[side], index)};
+    sighting pair[2];
+    pair[0] = sight(&state->sides[side], index);
     const vec3s place = place_of(&state->sides[side], pair[0].at);
     unsigned best = 0;
     for (int way = 0, tried = 0; way < 8; way++) {
@@ -326,6 +341,7 @@ static bool has_twin(const matcher *state, int index)
 static void note(const matcher *state, int trait, vec3s place)
 {
     static const char *const texts[PLACEMENT] = {"triangles face another way",
+                                                 "lines or points join the vertices otherwise",
                                                  "the normals differ",
                                                  "the vertex colours differ",
                                                  "variants give other materials",
@@ -334,20 +350,27 @@ static void note(const matcher *state, int trait, vec3s place)
                                                  "UV set 2 differs"};
     bool is_map = trait >= PLACEMENT;
     mr_note_change(state->comparison->result, trait == VARIANTS ? MR_IN_MATERIALS : MR_IN_GEOMETRY,
-                   "%s%s%s, as at (%s, %s, %s)", is_map ? "the UVs or the transform of the " : "",
+                   "%s%s%s%s, as at (%s, %s, %s)", state->when,
+                   is_map ? "the UVs or the transform of the " : "",
                    is_map ? mr_map_role_name((mr_map_role)(trait - PLACEMENT)) : texts[trait],
                    is_map ? " map differ" : "", mr_format_rounded(place.x).text,
                    mr_format_rounded(place.y).text, mr_format_rounded(place.z).text);
 }
 
-void mr_compare_corners(mr_comparison *self, const marrow_pose *const poses[2])
+void mr_compare_corners(const mr_comparison *self, const marrow_pose *const poses[2], double gap,
+                        const char *when)
 {
     const marrow_difference *result = self->result;
-    matcher state = {self, .reach = fmax(result->distance * 1.01 + 2e-6 * result->diagonal, 1e-30),
+    matcher state = {self, mr_arena_new(self->memory_limit), when,
+                     .reach = fmax(gap * 1.01 + 2e-6 * result->diagonal, 1e-30),
                      .slack = (float)fmax(result->tolerance / 1e-3, 1)};
+    if (!state.arena) {
+        mr_arena_fail(self->arena, MR_MEMORY_EXHAUSTED);
+        return;
+    }
     for (int side = 0; side < 2; side++)
         gather(&state, side, poses[side]);
-    for (int side = 0; side < 2 && mr_arena_state(self->arena) == MR_MEMORY_FINE; side++) {
+    for (int side = 0; side < 2 && mr_arena_state(state.arena) == MR_MEMORY_FINE; side++) {
         const surface *own = &state.sides[side];
         for (int at = 0; at < own->count; at++) {
             unsigned traits = has_twin(&state, at) ? 0 : match(&state, side, at);
@@ -357,4 +380,6 @@ void mr_compare_corners(mr_comparison *self, const marrow_pose *const poses[2])
             state.noted |= traits;
         }
     }
+    mr_pass_on_failure(state.arena, self->arena);
+    mr_arena_free(state.arena);
 }

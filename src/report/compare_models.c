@@ -34,7 +34,7 @@ static size_t drawn_triangles(const marrow_pose *pose)
 }
 
 /* Two surfaces that have swapped materials have the same vertices in all. */
-static void compare_coverage(mr_comparison *self, const marrow_pose *const poses[2])
+void mr_compare_coverage(mr_comparison *self, const marrow_pose *const poses[2])
 {
     const marrow_model *const *models = self->models;
     int *partners[2];
@@ -63,6 +63,8 @@ static void compare_coverage(mr_comparison *self, const marrow_pose *const poses
                                ? ", or a later material,"
                                : "");
     }
+    for (int side = 0; side < 2; side++)
+        mr_release(self->arena, alone[side].hidden_meshes);
 }
 
 static void compare_geometry(mr_comparison *self, const marrow_pose *const poses[2])
@@ -92,7 +94,7 @@ static void compare_geometry(mr_comparison *self, const marrow_pose *const poses
                        mr_format_rounded(result->distance).text,
                        mr_format_rounded(result->distance / result->diagonal).text);
     else
-        compare_coverage(self, poses);
+        mr_compare_coverage(self, poses);
 }
 
 /* Across formats, a light or a camera may get a node. One that becomes a root has the reader put
@@ -204,6 +206,17 @@ static mr_name_list list_targets(mr_arena *arena, const marrow_model *model)
     return (mr_name_list){names, count, sizeof *names};
 }
 
+static bool morphs_normals(const marrow_model *model)
+{
+    for (int shape = 0; shape < model->shape_count; shape++) {
+        const mr_vertices *vertices = model->shapes[shape].vertices;
+        for (int at = 0; at < vertices->target_count; at++)
+            if (vertices->targets[at].offsets[MR_NORMAL])
+                return true;
+    }
+    return false;
+}
+
 /* With many targets, several share a pass. */
 static void compare_morphs(mr_comparison *self, const marrow_pose *const poses[2])
 {
@@ -220,6 +233,7 @@ static void compare_morphs(mr_comparison *self, const marrow_pose *const poses[2
                          partners) ||
         self->result->counts[MR_IN_GEOMETRY])
         return;
+    const bool turns_normals = morphs_normals(models[0]) || morphs_normals(models[1]);
     for (int pass = 0; pass < MR_MIN(most, MOST_TARGETS_APART); pass++) {
         for (int side = 0; side < 2; side++)
             for (const mr_bone *bone = models[side]->bones;
@@ -227,11 +241,17 @@ static void compare_morphs(mr_comparison *self, const marrow_pose *const poses[2
                 for (int at = 0; at < bone->weights.count; at++)
                     morphed[side].weights[bone->weights.first + at] =
                         at % MOST_TARGETS_APART == pass;
-        if (mr_posed_gap(self, (const marrow_pose *const[]){&morphed[0], &morphed[1]}) >
-            self->allowed)
+        const marrow_pose *const both[2] = {&morphed[0], &morphed[1]};
+        const char *later = pass + MOST_TARGETS_APART < most ? ", or a later one," : "";
+        double gap = mr_posed_gap(self, both);
+        char when[64];
+        snprintf(when, sizeof when, "under morph target %d%s ", pass, *later ? later : ",");
+        if (gap > self->allowed)
             mr_note_change(self->result, MR_IN_GEOMETRY,
-                           "morph target %d%s moves the vertices otherwise", pass,
-                           pass + MOST_TARGETS_APART < most ? ", or a later one," : "");
+                           "morph target %d%s moves the vertices otherwise", pass, later);
+        else if (turns_normals && !self->result->counts[MR_IN_GEOMETRY] &&
+                 !self->result->counts[MR_IN_MATERIALS])
+            mr_compare_corners(self, both, gap, when);
     }
 }
 
@@ -240,14 +260,14 @@ static void compare_all(marrow_context *context, mr_comparison *self,
 {
     const marrow_model *const *models = self->models;
     compare_geometry(self, poses);
-    compare_morphs(self, poses);
     compare_bones(self);
     mr_compare_materials(context, self);
     if (mr_arena_state(self->arena) != MR_MEMORY_FINE)
         return;
     mr_compare_staging(context, self, poses);
     if (self->result->distance <= self->allowed)
-        mr_compare_corners(self, poses);
+        mr_compare_corners(self, poses, self->result->distance, "");
+    compare_morphs(self, poses);
     if (!models[0]->conventions.has_pbr_materials && !models[1]->conventions.has_pbr_materials)
         mr_compare_tables(self);
     mr_compare_clips(context, self, !poses[0]->player && !poses[1]->player);
@@ -259,6 +279,7 @@ void mr_compare_models(marrow_context *context, marrow_difference *self,
     mr_comparison state = {self,
                            self->arena,
                            {poses[0]->model, poses[1]->model},
+                           context->memory_limit,
                            .clouds = {{self->arena}, {self->arena}}};
     const marrow_model *const *models = state.models;
     for (int side = 0; side < 2; side++)

@@ -196,6 +196,14 @@ static bool maps_agree(mr_comparison *self, const mr_pbr *a, const mr_pbr *b, mr
                                &self->clones[1]->textures[second->texture.index]);
 }
 
+/* A console material's smaller levels go with its texture, which is compared by itself. */
+static bool filter_alike(const mr_comparison *self, const mr_mapper *a, const mr_mapper *b)
+{
+    return a->magnify == b->magnify &&
+           (a->minify == b->minify || !self->models[0]->conventions.has_pbr_materials ||
+            !self->models[1]->conventions.has_pbr_materials);
+}
+
 void mr_compare_pbr_maps(mr_comparison *self, const char *name, const mr_pbr *a, const mr_pbr *b)
 {
     for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++) {
@@ -209,7 +217,7 @@ void mr_compare_pbr_maps(mr_comparison *self, const char *name, const mr_pbr *a,
         else if (shows[0] && shows[1] && !maps_agree(self, a, b, role))
             note(self, name, mr_map_role_name(role), noun);
         else if (shows[0] && shows[1] &&
-                 a->maps[role].mapper.magnify != b->maps[role].mapper.magnify)
+                 !filter_alike(self, &a->maps[role].mapper, &b->maps[role].mapper))
             mr_note_change(self->result, MR_IN_MATERIALS, "\"%s\" filters its %s%s otherwise", name,
                            mr_map_role_name(role), noun);
     }

@@ -10,6 +10,7 @@ typedef struct {
     marrow_difference *result;
     mr_arena *arena;
     const marrow_model *models[2];
+    size_t memory_limit; /* of an arena that one step needs for itself */
     mr_placed_bone *placed[2];
     int *bone_partners[2], *texture_partners[2], *material_partners[2];
     int *lamp_partners[2], *camera_partners[2];
@@ -38,6 +39,8 @@ static inline const char *mr_side_name(int side)
  * first model's bone and its partner stand alike. */
 double mr_posed_gap(mr_comparison *self, const marrow_pose *const poses[2]);
 const char *mr_misplacement(const mr_comparison *self, int bone);
+/* Whether each material is on the same vertices in both. */
+void mr_compare_coverage(mr_comparison *self, const marrow_pose *const poses[2]);
 
 /* compare_textures.c: textures and lookup tables. */
 void mr_compare_textures(mr_comparison *self);
@@ -62,8 +65,10 @@ bool mr_have_same_placements(const mr_pbr *a, const mr_pbr *b);
 /* Whether that map is there, and has any effect. */
 bool mr_map_shows(const mr_pbr *pbr, mr_map_role role);
 
-/* compare_corners.c: winding, normals, UVs, colours and variants, where the vertices agree. */
-void mr_compare_corners(mr_comparison *self, const marrow_pose *const poses[2]);
+/* compare_corners.c: winding, lines, normals, UVs, colours and variants, where the vertices agree
+ * to within `gap`. What it notes begins with `when`. */
+void mr_compare_corners(const mr_comparison *self, const marrow_pose *const poses[2], double gap,
+                        const char *when);
 
 /* compare_staging.c. The last two are for those that the first has paired. */
 void mr_compare_staging(marrow_context *context, mr_comparison *self,
