@@ -228,6 +228,29 @@ TEST(a_collada_light_is_as_bright_at_the_origin_as_its_attenuation_says)
     ck_assert_float_eq_tol(mr_photometric_intensity(lamp) / 100, GLM_PIf / 4, 1e-5F);
 }
 
+/* The lens sees 2 units across at a distance of 1, and an area spreads its 100 watts over pi. */
+TEST(blender_s_extras_give_a_lens_s_shift_a_spot_s_edge_and_an_area)
+{
+    const marrow_model *model = load_collada(
+        "<asset><contributor><authoring_tool>Blender 3.4.1</authoring_tool></contributor></asset>"
+        "<library_cameras><camera id='c'><optics><technique_common><perspective><xfov>90</xfov>"
+        "<aspect_ratio>2</aspect_ratio></perspective></technique_common></optics><extra>"
+        "<technique profile='blender'><shifty>0.25</shifty></technique></extra></camera>"
+        "</library_cameras><library_lights><light id='s'><technique_common><spot><falloff_angle>"
+        "90</falloff_angle><falloff_exponent>0.5</falloff_exponent></spot></technique_common>"
+        "<extra><technique profile='blender'><spotblend>0.5</spotblend></technique></extra></light>"
+        "<light id='a'><technique_common><point><color>100 100 100</color></point>"
+        "</technique_common><extra><technique profile='blender'><type>4</type></technique></extra>"
+        "</light></library_lights>",
+        "<node><instance_camera url='#c'/><instance_light url='#s'/><instance_light "
+        "url='#a'/></node>");
+    const mr_lamp *lamps = model->lamps;
+    assert_near(mr_vec3(model->cameras->center[0], model->cameras->center[1], lamps[0].inner_cone),
+                0, 0.5F, GLM_PIf / 8);
+    ck_assert(lamps[1].kind == MR_LAMP_AREA && lamps[1].decay == 2);
+    ck_assert_float_eq_tol(mr_photometric_intensity(&lamps[1]), 31.83099F, 1e-3F);
+}
+
 static const char *const savings[] = {
     "iconv -f UTF-8 -t UTF-16 in.dae >saved.xml",
     "iconv -f UTF-8 -t UTF-16BE in.dae >saved.xml",

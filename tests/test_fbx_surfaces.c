@@ -115,20 +115,85 @@ TEST(blender_s_phong_is_its_principled_shader_in_linear_light)
               surface->metallic == 0.3F);
 }
 
+#define HUNDREDFOLD PROPERTY("Lcl Scaling", "100,100,100")
+#define ATTRIBUTE(kind, properties)                                                                \
+    "NodeAttribute: 2,'NodeAttribute::','" kind "' {\n" PROPERTIES(properties) "}\n"
+
 /* 1,000 watts spread over 4 pi, in a file of centimetres. */
 TEST_EACH(a_light_s_strength_is_in_its_program_s_units, 2)
 {
     const char *settings =
         PROPERTY("Intensity", "100000") PROPERTY("DecayType", "2") PROPERTY("DecayStart", "3");
     const mr_lamp *lamp =
-        load_fbx(
-            _i ? BLENDER : "",
-            text_of(NODE(1, "a", "") "NodeAttribute: 2,'NodeAttribute::','Light' {\n" PROPERTIES(
-                        "%s") "}\n",
-                    settings),
-            JOIN(2, 1))
+        load_fbx(_i ? BLENDER : "",
+                 text_of(NODE(1, "a", HUNDREDFOLD) ATTRIBUTE("Light", "%s"), settings), JOIN(2, 1))
             ->lamps;
     ck_assert_float_eq_tol(mr_photometric_intensity(lamp), _i ? 795774.7F : 28274.33F, 1);
+}
+
+/* Where Blender's own unit is the file's centimetre, it scales nothing. An area spreads its 100
+ * watts over pi, and fades though the file says that it does not. */
+TEST(blender_s_area_light_fades_in_blender_s_own_unit)
+{
+    const mr_lamp *lamp =
+        load_fbx(BLENDER,
+                 NODE(1, "a", "")
+                     ATTRIBUTE("Light", PROPERTY("LightType", "3") PROPERTY("Intensity", "10000")
+                                            PROPERTY("DecayType", "0")),
+                 JOIN(2, 1))
+            ->lamps;
+    ck_assert(lamp->decay == 2);
+    ck_assert_float_eq_tol(mr_photometric_intensity(lamp), 31.83099F, 1e-3F);
+}
+
+/* It shines along its node's -Y, at a floor that is 2 below it. */
+TEST_EACH(an_area_light_shines_to_its_front_only, 2)
+{
+    write_text("a.fbx", fbx_text("",
+                                 text_of(NODE(1, "a",
+                                              PROPERTY("Lcl Translation", "0,2,0")
+                                                  PROPERTY("Lcl Rotation", "%d,0,0"))
+                                             ATTRIBUTE("Light", PROPERTY("LightType", "3")) NODE(
+                                                 3, "floor", PROPERTY("Lcl Rotation", "-90,0,0"))
+                                                 GEOMETRY(4, TRIANGLE),
+                                         180 * _i),
+                                 JOIN(2, 1) JOIN(4, 3)));
+    assert_runs(run("marrow convert a.fbx -o a.glb"));
+    for (int at = 0; at < 2; at++) {
+        assert_runs(run("marrow render a.%s --lights file --view top --size 16 -o a.png",
+                        at ? "glb" : "fbx"));
+        marrow_image image = read_png("a.png");
+        uint32_t pixel = pixel_at(&image, 4, 11);
+        ck_assert(mr_channel(pixel, 3) == 255 &&
+                  (_i ? mr_channel(pixel, 0) == 0 : mr_channel(pixel, 0) > 128));
+    }
+}
+
+/* A scale of 7 metres across a picture of 4 by 3, shifted by a quarter of its width. */
+TEST(blender_s_orthographic_scale_is_in_metres)
+{
+    const mr_file_camera *camera =
+        load_fbx(BLENDER,
+                 NODE(1, "a", HUNDREDFOLD) ATTRIBUTE(
+                     "Camera", PROPERTY("CameraProjectionType", "1") PROPERTY("OrthoZoom", "7")
+                                   PROPERTY("GateFit", "2") PROPERTY("AspectWidth", "4")
+                                       PROPERTY("AspectHeight", "3") PROPERTY("FilmWidth", "2")
+                                           PROPERTY("FilmOffsetX", "0.5")),
+                 JOIN(2, 1))
+            ->cameras;
+    assert_near(mr_vec3(camera->height, camera->center[0], camera->center[1]), 525, 175, 0);
+}
+
+TEST(a_shifted_lens_is_not_centred_in_silence)
+{
+    write_text("a.fbx",
+               fbx_text("",
+                        NODE(1, "a", "") ATTRIBUTE("Camera", PROPERTY("FilmOffsetY", "0.2"))
+                            NODE(3, "b", "") GEOMETRY(4, TRIANGLE),
+                        JOIN(2, 1) JOIN(4, 3)));
+    assert_contains(run("marrow render a.fbx --camera a --size 8 -o a.png").err,
+                    "[centred-camera]");
+    assert_contains(run("marrow convert a.fbx -o a.glb").err, "[centred-camera]");
 }
 
 #define MAX(name, values) PROPERTY("3dsMax|Parameters|" name, values)

@@ -75,6 +75,8 @@ static void simplify_lamp(stager *state, mr_lamp *lamp)
         usual_distance(state, mr_column(&state->placed[lamp->bone].world_from_bone, 3));
     lamp->intensity *= powf(distance, 2 - lamp->decay);
     lamp->decay = 2;
+    if (lamp->kind == MR_LAMP_AREA)
+        *lamp = mr_spot_for_area(*lamp);
     lamp->kind = lamp->kind == MR_LAMP_SPOT ? MR_LAMP_SPOT : MR_LAMP_POINT;
     state->simplified++;
 }
@@ -148,21 +150,27 @@ static void stage_console_camera(stager *state, mr_file_camera *camera)
 {
     mr_stance stance = mr_camera_stance(camera, NULL);
     sample own = facing(stance.position, stance.direction, stance.up);
-    bool is_off_axis = camera->center[0] != 0 || camera->center[1] != 0;
     if (camera->lens == MR_LENS_ORTHOGRAPHIC)
         own.position = glms_vec3_add(
             own.position, glms_mat3_mulv(mr_rotation_from_quaternion(own.rotation),
                                          mr_vec3(camera->center[0], camera->center[1], 0)));
-    if (camera->lens == MR_LENS_FRUSTUM && is_off_axis)
-        mr_warn(state->context, mr_model_place(state->model), "centred-camera",
-                "camera \"%s\" has a window to one side of its axis, and is centred on the axis "
-                "here; keep the original file for it",
-                camera->name);
     if (camera->lens == MR_LENS_FRUSTUM) {
         camera->height = mr_camera_opening(camera);
         camera->lens = MR_LENS_PERSPECTIVE;
     }
     stand_on(add_bone(state, camera->name, &own), camera);
+}
+
+static void stage_camera(stager *state, mr_file_camera *camera)
+{
+    if (mr_camera_is_off_axis(camera) &&
+        (camera->lens != MR_LENS_ORTHOGRAPHIC || camera->bone != MR_NONE))
+        mr_warn(state->context, mr_model_place(state->model), "centred-camera",
+                "camera \"%s\" has a window to one side of its axis, and is centred on the axis "
+                "here; keep the original file for it",
+                camera->name);
+    if (camera->bone == MR_NONE)
+        stage_console_camera(state, camera);
 }
 
 /* A camera that has no eye of its own takes in the whole motion. */
@@ -337,8 +345,7 @@ static void stage_all(stager *state, sample *samples)
     for (int at = 0; at < model->lamp_count; at++)
         simplify_lamp(state, &model->lamps[at]);
     for (int at = 0; at < model->camera_count; at++)
-        if (model->cameras[at].bone == MR_NONE)
-            stage_console_camera(state, &model->cameras[at]);
+        stage_camera(state, &model->cameras[at]);
     stage_view(state, samples);
     for (int at = 0; at < 2 * MR_MAX_LIGHTS; at++)
         stage_light(state, at / 2, at % 2, samples);

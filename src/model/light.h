@@ -67,6 +67,15 @@ static inline float mr_decay_of(const mr_lamp *lamp)
     return lamp->kind == MR_LAMP_DIRECTIONAL || lamp->kind == MR_LAMP_AMBIENT ? 0 : lamp->decay;
 }
 
+/* An area shines to its front only, and this spot's edge is near the cosine by which it fades. */
+static inline mr_lamp mr_spot_for_area(mr_lamp area)
+{
+    area.kind = MR_LAMP_SPOT;
+    area.inner_cone = GLM_PIf / 6;
+    area.outer_cone = GLM_PI_2f;
+    return area;
+}
+
 /* In lux or candela. A lamp at the usual full strength shows a white, matte face as white. */
 static inline float mr_photometric_intensity(const mr_lamp *lamp)
 {

@@ -96,7 +96,7 @@ typedef struct {
     float near, far;       /* a far of 0 is endless */
     float aspect, w_scale; /* an aspect of 0 is the picture's */
     float height;          /* with perspective, the field of view in radians */
-    float center[2];
+    float center[2];       /* of its window; with a field of view, at a distance of 1 */
     mr_extras extras;
 } mr_file_camera;
 

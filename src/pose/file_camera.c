@@ -135,8 +135,7 @@ void mr_warn_of_camera(marrow_context *context, const marrow_view *view, const m
         view->names_camera
             ? camera_named(model, view->camera, &(mr_suggestion){.word = view->camera})
             : NULL;
-    if (camera && camera->lens == MR_LENS_FRUSTUM &&
-        (camera->center[0] != 0 || camera->center[1] != 0))
+    if (camera && camera->lens != MR_LENS_ORTHOGRAPHIC && mr_camera_is_off_axis(camera))
         mr_warn(context, mr_place_at(model, camera->extras.location), "centred-camera",
                 "camera \"%s\" has a window to one side of its axis, and the picture is centred "
                 "on the axis; give an eye and a target to look that way",

@@ -23,4 +23,9 @@ bool mr_resolve_view(marrow_context *context, const marrow_view *asked, const ma
 /* Says what a picture leaves out of the camera that the view names, if anything. */
 void mr_warn_of_camera(marrow_context *context, const marrow_view *view, const marrow_model *model);
 
+static inline bool mr_camera_is_off_axis(const mr_file_camera *camera)
+{
+    return camera->center[0] != 0 || camera->center[1] != 0;
+}
+
 #endif

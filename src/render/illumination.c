@@ -64,9 +64,10 @@ static mr_lamp_plan plan_lamp(const mr_lamp *lamp, const mr_placed_bone *placed,
     for (int channel = 0; channel < 3; channel++)
         plan.color[channel] = MR_CLAMP(
             lamp->color.raw[channel] * mr_photometric_intensity(lamp) * exposure, 0, 1e20F);
-    if (lamp->kind == MR_LAMP_SPOT) {
-        float outer = cosf(lamp->outer_cone);
-        plan.cone_scale = 1 / MR_MAX(cosf(lamp->inner_cone) - outer, 0.001F);
+    const mr_lamp beam = lamp->kind == MR_LAMP_AREA ? mr_spot_for_area(*lamp) : *lamp;
+    if (beam.kind == MR_LAMP_SPOT) {
+        float outer = cosf(beam.outer_cone);
+        plan.cone_scale = 1 / MR_MAX(cosf(beam.inner_cone) - outer, 0.001F);
         plan.cone_offset = -outer * plan.cone_scale;
     }
     return plan;

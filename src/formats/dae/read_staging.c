@@ -24,6 +24,19 @@ static void read_lens(mr_dae_reader *self, const mr_element *lens, mr_file_camer
     camera->far = setting(self, lens, "zfar", 1000);
 }
 
+/* Blender gives it as a share of the window's longer side. */
+static void read_shift(mr_dae_reader *self, const mr_element *element, mr_file_camera *camera)
+{
+    double height =
+        camera->lens == MR_LENS_ORTHOGRAPHIC ? camera->height : 2 * tan(camera->height / 2.0);
+    for (int axis = 0; axis < 2; axis++) {
+        double shift =
+            height * fmaxf(camera->aspect, 1) *
+            mr_dae_number(self, mr_dae_extra(self, element, axis ? "shifty" : "shiftx"), 0);
+        camera->center[axis] = fabs(shift) < 1e12 ? (float)shift : 0;
+    }
+}
+
 static void *read_camera(mr_dae_reader *self, mr_element *element)
 {
     const mr_element *common = mr_dae_child(self, mr_dae_child(self, element, "optics"),
@@ -45,6 +58,7 @@ static void *read_camera(mr_dae_reader *self, mr_element *element)
                              .lens = flat ? MR_LENS_ORTHOGRAPHIC : MR_LENS_PERSPECTIVE,
                              .extras = {mr_dae_line(element)}};
     read_lens(self, lens, &camera);
+    read_shift(self, element, &camera);
     return mr_copy(self->scratch, &camera, 1, sizeof camera);
 }
 
@@ -80,6 +94,21 @@ typedef struct {
     float attenuation[3]; /* constant, linear and quadratic */
 } light;
 
+/* Blender writes an area as a point, and a spot's soft edge as an exponent, but adds the truth. */
+static void read_blender_s_settings(mr_dae_reader *self, const mr_element *element, mr_lamp *lamp)
+{
+    enum { AREA = 4 };
+    float blend = mr_dae_number(self, mr_dae_extra(self, element, "spotblend"), -1);
+    if (blend >= 0 && blend <= 1)
+        lamp->inner_cone = lamp->outer_cone * (1 - blend);
+    if (lamp->kind == MR_LAMP_POINT &&
+        mr_dae_number(self, mr_dae_extra(self, element, "type"), 0) == AREA)
+        lamp->kind = MR_LAMP_AREA;
+    if (self->has_lamps_in_watts && lamp->kind != MR_LAMP_DIRECTIONAL &&
+        lamp->kind != MR_LAMP_AMBIENT)
+        lamp->decay = 2;
+}
+
 static void *read_light(mr_dae_reader *self, mr_element *element)
 {
     static const struct {
@@ -105,6 +134,8 @@ static void *read_light(mr_dae_reader *self, mr_element *element)
             lamp.outer_cone =
                 (float)(setting(self, own, "falloff_angle", 180) * MR_RADIANS_PER_DEGREE / 2);
         lamp.inner_cone = setting(self, own, "falloff_exponent", 0) > 0 ? 0 : lamp.outer_cone;
+        if (self->is_from_blender)
+            read_blender_s_settings(self, element, &lamp);
         light found = {lamp, {setting(self, own, "constant_attenuation", 1), linear, quadratic}};
         return mr_copy(self->scratch, &found, 1, sizeof found);
     }
@@ -124,7 +155,9 @@ static void *read_light_instance(mr_dae_reader *self, mr_element *instance)
 static float full_strength_of(const mr_dae_reader *self, const light *found, int bone)
 {
     if (self->has_lamps_in_watts)
-        return found->lamp.kind == MR_LAMP_DIRECTIONAL ? 1 : 1 / (4 * GLM_PIf);
+        return found->lamp.kind == MR_LAMP_DIRECTIONAL ? 1
+               : found->lamp.kind == MR_LAMP_AREA      ? 1 / GLM_PIf
+                                                       : 1 / (4 * GLM_PIf);
     const float *terms = found->attenuation;
     double distance = fmax(glms_vec3_norm(self->model->bones[bone].rest.translate), 1),
            strength = GLM_PI * pow(distance, mr_decay_of(&found->lamp)) /

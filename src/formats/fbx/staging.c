@@ -66,8 +66,21 @@ static double opening(const mr_fbx *fbx, mr_fbx_object *lens, const char *angle)
     return positive(2 * tan(mr_fbx_real(fbx, lens, angle, 40) * MR_RADIANS_PER_DEGREE / 2), 1);
 }
 
-/* The width and the height of what it sees: with perspective, at a distance of 1. */
-static void read_view(const mr_fbx *fbx, mr_fbx_object *lens, bool is_flat, double size[2])
+/* Blender leaves a lens's size and a lamp's power in its own unit, which is usually a metre. Where
+ * that is not the file's unit too, it scales every object to make up for it. */
+static double blender_unit(mr_fbx *fbx, const mr_fbx_node *node)
+{
+    return fabsf(glms_vec3_norm(mr_column(&node->world, 0)) - 1) < 1e-3F
+               ? 1
+               : 100 / positive(mr_fbx_real(fbx, &fbx->settings, "UnitScaleFactor", 1), 1);
+}
+
+/* With perspective, these are at a distance of 1. */
+typedef struct {
+    double size[2], center[2];
+} window;
+
+static window read_window(mr_fbx *fbx, const mr_fbx_node *node, mr_fbx_object *lens, bool is_flat)
 {
     enum { BOTH_ANGLES, HORIZONTAL, VERTICAL, FOCAL_LENGTH };
     double film[2] = {positive(mr_fbx_real(fbx, lens, "FilmWidth", 0), 0.816),
@@ -75,20 +88,29 @@ static void read_view(const mr_fbx *fbx, mr_fbx_object *lens, bool is_flat, doub
                           positive(mr_fbx_real(fbx, lens, "FilmSqueezeRatio", 1), 1)},
            aspect = aspect_of(fbx, lens, film);
     int mode = mr_fbx_whole(fbx, lens, "ApertureMode", VERTICAL);
+    bool is_blender_s = fbx->exporter == MR_FBX_BY_BLENDER;
+    double size[2];
     for (int axis = 0; axis < 2; axis++)
         size[axis] =
             is_flat ? positive(mr_fbx_real(fbx, lens, "OrthoZoom", 1), 1) *
-                          (fbx->exporter == MR_FBX_BY_BLENDER ? 1 : 30)
+                          (is_blender_s ? blender_unit(fbx, node) : 30)
             : mode == FOCAL_LENGTH
                 ? 25.4 * film[axis] / positive(mr_fbx_real(fbx, lens, "FocalLength", 0), 35)
             : mode == BOTH_ANGLES ? opening(fbx, lens, axis ? "FieldOfViewY" : "FieldOfViewX")
                                   : opening(fbx, lens, "FieldOfView");
+    /* Only Blender shifts a camera that has no perspective. */
+    double an_inch = is_flat && !is_blender_s       ? 0
+                     : !is_flat && mode == VERTICAL ? size[1] / film[1]
+                                                    : size[0] / film[0];
     if (is_flat || mode == FOCAL_LENGTH)
         fit_gate(mr_fbx_whole(fbx, lens, "GateFit", 0), aspect, film[0] / film[1], size);
     else if (mode == HORIZONTAL)
         size[1] /= aspect;
     else if (mode != BOTH_ANGLES)
         size[0] *= aspect;
+    return (window){{size[0], size[1]},
+                    {an_inch * mr_fbx_real(fbx, lens, "FilmOffsetX", 0),
+                     an_inch * mr_fbx_real(fbx, lens, "FilmOffsetY", 0)}};
 }
 
 static void read_camera(mr_fbx_reader *reader, const mr_fbx_node *node, mr_fbx_object *lens)
@@ -96,8 +118,8 @@ static void read_camera(mr_fbx_reader *reader, const mr_fbx_node *node, mr_fbx_o
     const mr_fbx *fbx = reader->fbx;
     marrow_model *model = reader->model;
     bool is_flat = mr_fbx_whole(fbx, lens, "CameraProjectionType", 0) == 1;
-    double size[2];
-    read_view(fbx, lens, is_flat, size);
+    const window seen = read_window(reader->fbx, node, lens, is_flat);
+    const double *size = seen.size;
     if (!MR_APPEND(model->arena, model->cameras, model->camera_count))
         return;
     model->cameras[model->camera_count - 1] =
@@ -113,6 +135,8 @@ static void read_camera(mr_fbx_reader *reader, const mr_fbx_node *node, mr_fbx_o
                          .far = (float)mr_fbx_real(fbx, lens, "FarPlane", 4000),
                          .aspect = (float)positive(size[0] / size[1], 1),
                          .height = (float)(is_flat ? positive(size[1], 1) : 2 * atan(size[1] / 2)),
+                         .center = {(float)MR_CLAMP(seen.center[0], -1e12, 1e12),
+                                    (float)MR_CLAMP(seen.center[1], -1e12, 1e12)},
                          .extras = {node->object->record->location}};
 }
 
@@ -122,18 +146,18 @@ static void add_lamp(marrow_model *model, mr_lamp lamp)
         model->lamps[model->lamp_count - 1] = lamp;
 }
 
-/* Blender's lamps are in watts and its lengths in metres. Before 2.8 they were at about full
+/* Blender's lamps are in watts. Before 2.8 they were at about full
  * strength at the root of their distance. Other programs' are where their decay starts. */
-static float full_strength_of(const mr_fbx *fbx, const mr_fbx_node *node, mr_fbx_object *light,
-                              const mr_lamp *lamp, double units_a_meter)
+static float full_strength_of(mr_fbx *fbx, const mr_fbx_node *node, mr_fbx_object *light,
+                              const mr_lamp *lamp)
 {
     double start = mr_fbx_real(fbx, light, "DecayStart", 0), decay = mr_decay_of(lamp),
            scale = glms_vec3_norm(mr_column(&node->world, 0)), strength = 0;
     if (fbx->writes_principled)
-        strength =
-            lamp->kind == MR_LAMP_DIRECTIONAL
-                ? 1
-                : pow(units_a_meter, decay) / (lamp->kind == MR_LAMP_AREA ? GLM_PI : 4 * GLM_PI);
+        strength = lamp->kind == MR_LAMP_DIRECTIONAL
+                       ? 1
+                       : pow(blender_unit(fbx, node), decay) /
+                             (lamp->kind == MR_LAMP_AREA ? GLM_PI : 4 * GLM_PI);
     else if (fbx->exporter == MR_FBX_BY_BLENDER)
         strength = GLM_PI * pow(positive(start, 30 * scale) * scale, decay / 2);
     else
@@ -145,8 +169,7 @@ static void read_light(mr_fbx_reader *reader, const mr_fbx_node *node, mr_fbx_ob
 {
     const mr_fbx *fbx = reader->fbx;
     int kind = mr_fbx_whole(fbx, light, "LightType", MR_LAMP_POINT);
-    double color[3],
-        centimeters = positive(mr_fbx_real(fbx, &reader->fbx->settings, "UnitScaleFactor", 1), 1);
+    double color[3];
     mr_fbx_vector(fbx, light, "Color", 1, color);
     mr_lamp lamp = {
         reader->model->bones[node->bone].name,
@@ -160,7 +183,10 @@ static void read_light(mr_fbx_reader *reader, const mr_fbx_node *node, mr_fbx_ob
         (float)mr_fbx_real(fbx, light, "DecayType", 0),
         (float)(either(fbx, light, "InnerAngle", "HotSpot", 0) * MR_RADIANS_PER_DEGREE / 2),
         (float)(either(fbx, light, "OuterAngle", "Cone angle", 45) * MR_RADIANS_PER_DEGREE / 2)};
-    lamp.full_strength = full_strength_of(fbx, node, light, &lamp, 100 / centimeters);
+    /* Since 2.8 all of Blender's fade with the square of the distance, whatever it writes. */
+    if (fbx->writes_principled && lamp.kind != MR_LAMP_DIRECTIONAL)
+        lamp.decay = 2;
+    lamp.full_strength = full_strength_of(reader->fbx, node, light, &lamp);
     add_lamp(reader->model, lamp);
 }
 
