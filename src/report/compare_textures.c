@@ -80,7 +80,8 @@ void mr_compare_textures(mr_comparison *self)
     const marrow_model *const *models = self->models;
     int **partners = self->texture_partners;
     const bool *const only_maps[2] = {find_further_maps(self, 0), find_further_maps(self, 1)};
-    if (!mr_pair_names(self->arena, MR_NAMES(models[0]->textures, models[0]->texture_count),
+    if (!only_maps[0] || !only_maps[1] ||
+        !mr_pair_names(self->arena, MR_NAMES(models[0]->textures, models[0]->texture_count),
                        MR_NAMES(models[1]->textures, models[1]->texture_count), partners))
         return;
     for (int at = 0; at < models[0]->texture_count; at++) {
