@@ -92,6 +92,8 @@ static void convert(const void *argument)
 {
     const frame_case *which = argument;
     scene made = make_scene(which, 1);
+    /* assimp 5.2 aborts when it exports a glTF that has a light. */
+    made.model->light_set_count = 0;
     need_success(made.context, marrow_convert(made.context, made.pose, NULL, which->name));
     free_scene(&made);
 }

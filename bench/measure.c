@@ -79,7 +79,8 @@ static double wait_for(pid_t child, const char *what)
     return (double)usage.ru_maxrss / 1024;
 }
 
-double peak_memory_of(void (*work)(const void *argument), const void *argument)
+static double run_in_child(void (*work)(const void *argument), const void *argument,
+                           const char *what)
 {
     fflush(stdout);
     pid_t child = fork();
@@ -88,7 +89,12 @@ double peak_memory_of(void (*work)(const void *argument), const void *argument)
         fflush(stdout);
         _exit(EXIT_SUCCESS);
     }
-    return wait_for(child, "a measured process");
+    return wait_for(child, what);
+}
+
+double peak_memory_of(void (*work)(const void *argument), const void *argument)
+{
+    return run_in_child(work, argument, "a measured process");
 }
 
 enum { MOST_WORDS = 32 };
@@ -132,7 +138,8 @@ race race_commands(const char *ours, const char *peers, int rounds)
 {
     enum { MOST_ROUNDS = 31 };
     double times[2][MOST_ROUNDS], ratios[MOST_ROUNDS],
-        memory[2] = {peak_memory_of(become_command, ours), peak_memory_of(become_command, peers)};
+        memory[2] = {run_in_child(become_command, ours, ours),
+                     run_in_child(become_command, peers, peers)};
     rounds = MR_CLAMP(rounds, 1, MOST_ROUNDS);
     for (int round = 0; round < rounds; round++) {
         for (int side = 0; side < 2; side++) {
