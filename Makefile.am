@@ -749,7 +749,7 @@ module_links = marrow-draco.so tests/marrow-draco.so tests/fuzz/marrow-draco.so
 EXTRA_marrow_DEPENDENCIES = $(module_links)
 CLEANFILES += $(module_links)
 $(module_links): marrow-draco.la
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && ln -sf '$(abs_builddir)/.libs/marrow-draco.so' $@
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && ln -sf '$(abs_builddir)/.libs/marrow-draco.so' $@ && touch $@
 endif
 
 # It holds the folder that modules are installed in.

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "image/picture.h"
+#include "image/texels.h"
 #include "support.h"
 
 enum { THREADS = 2, SIDE = 96 };
@@ -76,26 +77,34 @@ TEST_EACH(two_threads_at_once_do_as_one_alone, 2 * MR_COUNT(errands))
     }
 }
 
-/* Its colour is at half size, so each band's edge needs rows of the next. */
-TEST(a_jpeg_decoded_in_bands_has_the_same_pixels)
+/* Its colour is at half size, so each band's edge needs rows of the next. Bands of an even
+ * height also make their part of the next level. */
+TEST_EACH(a_jpeg_decoded_in_bands_has_the_same_pixels, 3)
 {
-    marrow_image noise = {1021, 1043, zeroed((size_t)1021 * 1043, sizeof(uint32_t))};
+    marrow_image noise = {_i < 2 ? 1021 : 1024, _i < 1 ? 1043 : 1056};
+    noise.pixels = zeroed(mr_pixel_count(&noise), sizeof(uint32_t));
     for (size_t at = 0; at < mr_pixel_count(&noise); at++)
         noise.pixels[at] = random_bits();
     FILE *stream = fopen("noise.jpg", "wb");
     ck_assert(stream && mr_jpeg_write(stream, &noise) && fclose(stream) == 0);
     mr_bytes file = mr_read_file(context, context->arena, "noise.jpg");
-    marrow_image results[4];
+    mr_texture results[4] = {0};
     for (int threads = 1, bands = 0; threads <= 4; threads++) {
         mr_decoding *whole = mr_begin_decoding(context->arena, file, threads, &bands);
         ck_assert_int_eq(bands, threads);
+        mr_choose_averaging(whole, MR_AVERAGE_LIGHT);
         while (bands-- > 0)
             mr_decode_band(whole, bands);
-        mr_texture texture = {0};
-        ck_assert_ptr_null(mr_finish_decoding(whole, &texture, NULL));
-        results[threads - 1] = mr_image_of_texture(context->arena, &texture);
-        ck_assert(mr_same_bytes(results->pixels, results[threads - 1].pixels,
-                                mr_pixel_count(&noise) * 4));
+        ck_assert_ptr_null(mr_finish_decoding(whole, &results[threads - 1], NULL));
+    }
+    uint32_t *banded = zeroed(mr_pixel_count(&noise), sizeof(uint32_t));
+    for (int level = 0; level < results->level_count; level++) {
+        int width = MR_MAX(noise.width >> level, 1), height = MR_MAX(noise.height >> level, 1);
+        mr_decode_level(results, 0, level, noise.pixels, width);
+        for (int at = 1; at < 4; at++) {
+            mr_decode_level(&results[at], 0, level, banded, width);
+            ck_assert(mr_same_bytes(noise.pixels, banded, (size_t)width * (size_t)height * 4));
+        }
     }
 }
 

@@ -55,13 +55,13 @@ void mr_fill_margins(mr_rows level, const mr_wrap wrap[2], uint32_t border)
     }
 }
 
-void mr_complete_mip_chain(const mr_mip_chain *chain, uint32_t *texels, mr_averaging averaging,
-                           const mr_wrap wrap[2], uint32_t border)
+void mr_complete_mip_chain(const mr_mip_chain *chain, uint32_t *texels, int last_filled,
+                           mr_averaging averaging, const mr_wrap wrap[2], uint32_t border)
 {
     mr_rows levels[32];
     for (int level = 0; level < chain->level_count; level++)
         levels[level] = mr_mip_level(chain, texels, level);
-    mr_average_levels(levels, chain->level_count, averaging);
+    mr_average_levels(levels + last_filled, chain->level_count - last_filled, averaging);
     for (int level = 0; level < chain->level_count; level++)
         mr_fill_margins(levels[level], wrap, border);
 }

@@ -24,8 +24,8 @@ uint32_t *mr_allocate_mip_chain(mr_arena *arena, const mr_mip_chain *chain, int 
 size_t mr_mip_top_row(const mr_mip_chain *chain, int level);
 mr_rows mr_mip_level(const mr_mip_chain *chain, uint32_t *texels, int level);
 void mr_fill_margins(mr_rows level, const mr_wrap wrap[2], uint32_t border);
-/* From level 0: the other levels, and the margins of all. */
-void mr_complete_mip_chain(const mr_mip_chain *chain, uint32_t *texels, mr_averaging averaging,
-                           const mr_wrap wrap[2], uint32_t border);
+/* From the last level that is filled: those after it, and the margins of all. */
+void mr_complete_mip_chain(const mr_mip_chain *chain, uint32_t *texels, int last_filled,
+                           mr_averaging averaging, const mr_wrap wrap[2], uint32_t border);
 
 #endif

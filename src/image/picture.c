@@ -47,9 +47,9 @@ bool mr_ready_decoder(marrow_context *context, mr_bytes file)
     return !mr_webp_kind.recognise(file) || mr_need_webp(context);
 }
 
-static void add_smaller_levels(const mr_raster *filled, mr_averaging averaging)
+static void add_smaller_levels(const mr_raster *filled, int last_filled, mr_averaging averaging)
 {
-    mr_complete_mip_chain(&filled->chain, filled->pixels, averaging,
+    mr_complete_mip_chain(&filled->chain, filled->pixels, last_filled, averaging,
                           (const mr_wrap[]){MR_WRAP_REPEAT, MR_WRAP_REPEAT}, 0);
 }
 
@@ -165,6 +165,25 @@ static const char *begin_jpeg(mr_decoding *whole, int threads, bool stands_uprig
                                           : mr_claim_raster(&whole->image, width, height);
 }
 
+/* The first halving is most of a mip chain's work. Where no pair of rows lies across two bands,
+ * each band does its share, while its rows are in the cache. */
+static bool halves_by_band(const mr_decoding *whole)
+{
+    return whole->band_count > 1 && mr_is_upright(whole->jpeg.orientation) &&
+           whole->jpeg.height % (2 * whole->band_count) == 0 && whole->image.chain.level_count > 1;
+}
+
+static void halve_band(const mr_decoding *whole, int first, int end)
+{
+    mr_rows levels[2];
+    for (int level = 0; level < 2; level++) {
+        levels[level] = mr_mip_level(&whole->image.chain, whole->image.pixels, level);
+        levels[level].top += (first >> level) * levels[level].stride;
+        levels[level].height = (end - first) >> level;
+    }
+    mr_average_levels(levels, 2, whole->averaging);
+}
+
 static void decode_jpeg(mr_decoding *whole, int band)
 {
     /* The lowest band has most to do, so it comes first. */
@@ -175,6 +194,8 @@ static void decode_jpeg(mr_decoding *whole, int band)
         take_pages_of(whole->image.rows, first, end);
     whole->faults[band] = mr_jpeg_read_rows(whole->image.arena, whole->image.file, &whole->jpeg,
                                             first, end, whole->image.rows);
+    if (!whole->faults[band] && halves_by_band(whole))
+        halve_band(whole, first, end);
 }
 
 static mr_decoding *begin(mr_arena *arena, mr_bytes file, int threads, bool stands_upright,
@@ -221,7 +242,7 @@ void mr_decode_band(mr_decoding *whole, int band)
     else
         decode_jpeg(whole, band);
     if (--whole->bands_left == 0 && !fault_of(whole))
-        add_smaller_levels(&whole->image, whole->averaging);
+        add_smaller_levels(&whole->image, halves_by_band(whole), whole->averaging);
 }
 
 const char *mr_finish_decoding(mr_decoding *whole, mr_texture *texture, mr_picture_remarks *remarks)
@@ -255,7 +276,7 @@ bool mr_texture_from_image(mr_arena *arena, marrow_image *image, mr_texture *tex
     mr_raster copy = {arena};
     if (!mr_allocate_raster(&copy, (size_t)image->width, (size_t)image->height)) {
         mr_resample_rows(mr_rows_of(image), copy.rows);
-        add_smaller_levels(&copy, MR_AVERAGE_STORED_BY_ALPHA);
+        add_smaller_levels(&copy, 0, MR_AVERAGE_STORED_BY_ALPHA);
         *texture = texture_of(&copy, texture->name);
     }
     mr_release(arena, image->pixels);

@@ -34,6 +34,6 @@ bool mr_make_backdrop(mr_arena *arena, const marrow_image *picture, mr_backdrop 
                                      .needs_lod = true,
                                      .max_lod = (float)(levels - 1)};
     mr_resample_rows(mr_rows_of(picture), mr_mip_level(&chain, texels, 0));
-    mr_complete_mip_chain(&chain, texels, MR_AVERAGE_LIGHT_BY_ALPHA, backdrop->sampler.wrap, 0);
+    mr_complete_mip_chain(&chain, texels, 0, MR_AVERAGE_LIGHT_BY_ALPHA, backdrop->sampler.wrap, 0);
     return true;
 }

@@ -21,7 +21,7 @@ static const uint32_t *decode(mr_arena *arena, const mr_texture *texture, const 
         }
     }
     if (texels && !has_levels)
-        mr_complete_mip_chain(chain, texels, averaging, mapper->wrap,
+        mr_complete_mip_chain(chain, texels, 0, averaging, mapper->wrap,
                               mr_pack_color(mapper->border));
     return texels;
 }

@@ -175,6 +175,26 @@ static void copy_element(expansion *to, size_t element, const run *from, size_t 
     }
 }
 
+/* Most of a model's numbers are floats, which need only be copied and checked. */
+static void copy_elements(expansion *to, const run *from)
+{
+    const size_t count = (size_t)to->count, components = (size_t)to->components;
+    if (from->type != GL_FLOAT) {
+        for (size_t at = 0; at < count; at++)
+            copy_element(to, at, from, at);
+        return;
+    }
+    float *numbers = to->numbers;
+    bool finite = true;
+    for (size_t at = 0; at < count; at++) {
+        for (size_t part = 0; part < components; part++, numbers++) {
+            memcpy(numbers, from->first + at * from->stride + 4 * part, sizeof *numbers);
+            finite &= isfinite(*numbers) != 0;
+        }
+    }
+    to->finite = finite;
+}
+
 static bool is_index_type(int type)
 {
     return type == GL_UBYTE || type == GL_USHORT || type == GL_UINT;
@@ -237,8 +257,8 @@ static bool expand(mr_gltf *gltf, const mr_value *accessor, expansion *to)
         mr_expected(gltf, accessor, "no longer than the file could hold");
     else if (dense.first || !has_view)
         to->numbers = MR_NEW(gltf->arena, float, (size_t)to->count *(size_t)to->components);
-    for (size_t at = 0; to->numbers && dense.first && at < (size_t)to->count; at++)
-        copy_element(to, at, &dense, at);
+    if (to->numbers && dense.first)
+        copy_elements(to, &dense);
     mr_value sparse = mr_member(accessor, "sparse");
     if (!to->numbers || (sparse.json && !apply_sparse(gltf, &sparse, type, to)))
         return false;
