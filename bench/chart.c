@@ -1,7 +1,7 @@
 /* The frames' ratios as bars, in SVG. */
 #include "bench.h"
 
-enum { MOST_BARS = 32, WIDTH = 720, LEFT = 230, TOP = 44, ROW = 22, LENGTH = 440 };
+enum { MOST_BARS = 32, WIDTH = 780, LEFT = 290, TOP = 44, ROW = 22, LENGTH = 440 };
 
 static struct {
     const char *name;

@@ -5,6 +5,8 @@
 #include <libxml/parser.h>
 
 #include "base/text.h"
+#include "image/radiance.h"
+#include "io/input.h"
 #include "model/model.h"
 
 /* Small, so that a file that asks for much is refused and the next is tried. */
@@ -152,8 +154,18 @@ uint32_t choice_for(const void *content, size_t size)
     return libdeflate_crc32(0, content, size);
 }
 
-static void load_as_environment(trial *state, const char *path)
+/* Blurring an environment takes far longer than reading it, so most inputs are only read. */
+static void load_as_environment(trial *state, const char *path, bool blurs)
 {
+    if (!blurs) {
+        mr_arena *arena = mr_arena_new(MEMORY_LIMIT);
+        mr_bytes file = arena ? mr_read_file(state->context, arena, path) : (mr_bytes){0};
+        if (mr_is_radiance(file))
+            mr_decode_radiance(arena, file, &(mr_radiance){0});
+        mr_arena_free(arena);
+        marrow_context_clear_messages(state->context);
+        return;
+    }
     marrow_environment *environment = NULL;
     succeeded(state, marrow_environment_load(state->context, path, &environment));
     marrow_environment_free(environment);
@@ -169,7 +181,7 @@ const char *exercise_file(const char *path, bool thoroughly, uint32_t choice)
     marrow_context_allow_replacing_inputs(state.context, true);
     if (thoroughly || choice >> 31)
         validate(&state, path);
-    load_as_environment(&state, path);
+    load_as_environment(&state, path, thoroughly || choice % 256 == 0);
     marrow_model *model = NULL;
     marrow_pose *pose = NULL;
     if (succeeded(&state, marrow_model_load(state.context, path, NULL, &model)) &&

@@ -60,6 +60,17 @@ TEST_EACH(lights_are_read_and_written_with_their_numbers, 2)
     ck_assert(sun->kind == MR_LAMP_DIRECTIONAL && mr_photometric_intensity(sun) == 1);
 }
 
+/* Exporters write it for "no limit", with these digits. */
+TEST_EACH(the_largest_float_is_a_number, 2)
+{
+    marrow_model *model =
+        again_if(_i, load_gltf(MESHES ",'nodes':[{'mesh':0},{" LIGHT(0) "}]," LIGHTS(
+                                   "{'type':'point','range':3.4028235e38}"),
+                               triangle));
+    assert_no_messages();
+    ck_assert(model->lamps->range == 0x1.FFFFFEp127F);
+}
+
 TEST(a_resized_lamp_lights_the_model_as_before)
 {
     marrow_model *model = load_gltf(SPOT_AND_SUN, triangle);

@@ -141,6 +141,14 @@ TEST(a_number_that_only_a_cgfx_derives_is_refused_if_it_overflows)
     assert_overflows("tests/fuzz/findings/overflowing-box.cmdl", NULL, "a.cgfx");
 }
 
+/* Its UV is the largest float, and the step is rounded up. */
+TEST(a_number_that_overflows_once_quantized_is_refused)
+{
+    marrow_conversion *conversion = new_conversion();
+    marrow_conversion_set_quantize(conversion, true);
+    assert_overflows("tests/fuzz/findings/overflowing-step.obj", conversion, "a.cgfx");
+}
+
 /* So crowded a vertex sends the triangles to another way of ordering. */
 TEST(a_fan_of_a_thousand_triangles_keeps_them_all)
 {

@@ -77,6 +77,12 @@ static inline bool mr_is_finite(vec3s v)
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
 }
 
+/* The largest float is printed as a number a little above it, which rounds back to it. */
+static inline bool mr_fits_float(double number)
+{
+    return fabs(number) < 0x1.FFFFFFp127;
+}
+
 static inline bool mr_are_finite(const float *numbers, size_t count)
 {
     bool finite = true;

@@ -52,9 +52,10 @@ static void quantize(fitter *state, mr_vertices *vertices, mr_usage usage)
     float reach = glms_vec3_max(
         glms_vec3_maxv(glms_vec3_sub(box.max, centre), glms_vec3_sub(centre, box.min)));
     bool is_direction = usage == MR_NORMAL || usage == MR_TANGENT;
+    float steps = is_direction ? INT8_MAX : INT16_MAX, step = MR_MAX(reach, 1e-20F) / steps;
+    state->overflows |= !isfinite(step * steps);
     float error = store_as(state->model->arena, vertices, usage,
-                           is_direction ? MR_STORE_BYTE : MR_STORE_SHORT,
-                           MR_MAX(reach, 1e-20F) / (is_direction ? INT8_MAX : INT16_MAX),
+                           is_direction ? MR_STORE_BYTE : MR_STORE_SHORT, step,
                            usage == MR_POSITION ? centre.raw : NULL);
     state->errors[usage] = MR_MAX(state->errors[usage], error);
     vertices->position_offset = usage == MR_POSITION ? centre : vertices->position_offset;

@@ -1,5 +1,4 @@
 /* A record's numbers in bulk, from whatever type and encoding the file has them in. */
-#include <float.h>
 #include <libdeflate.h>
 
 #include "formats/fbx/record.h"
@@ -36,7 +35,7 @@ static bool reserve(reader *self, size_t more)
 
 static inline void store(reader *self, double number)
 {
-    bool is_finite = fabs(number) <= FLT_MAX;
+    bool is_finite = mr_fits_float(number);
     uint32_t at = self->result.count++;
     self->has_non_finite |= !is_finite;
     number = is_finite ? number : 0;

@@ -1,5 +1,4 @@
 /* An object's properties. Exporters leave out those that equal their template's. */
-#include <float.h>
 
 #include "formats/fbx/document.h"
 
@@ -34,7 +33,7 @@ static mr_fbx_property decode(const mr_fbx *fbx, const mr_fbx_record *record, bo
         value = mr_fbx_take(&fbx->file, &values);
     property.is_users = value.kind == MR_FBX_TEXT && mr_bytes_hold(value.text, "U");
     while (property.count < 3 && (value = mr_fbx_take(&fbx->file, &values)).kind == MR_FBX_NUMBER) {
-        bool is_finite = fabs(value.number) <= FLT_MAX;
+        bool is_finite = mr_fits_float(value.number);
         if (!is_finite)
             mr_warn(fbx->import->context, mr_place_at(fbx->import->model, record->location),
                     "not-finite",

@@ -1,7 +1,5 @@
 #include "formats/gltf/document.h"
 
-#include <float.h>
-
 mr_value mr_member(const mr_value *object, const char *key)
 {
     mr_value member = {json_object_get(object->json, key)};
@@ -99,7 +97,7 @@ int mr_whole(mr_gltf *gltf, const mr_value *object, const char *key, int otherwi
 
 static bool is_float(json_t *json)
 {
-    return json_is_number(json) && fabs(json_number_value(json)) <= FLT_MAX;
+    return json_is_number(json) && mr_fits_float(json_number_value(json));
 }
 
 float mr_real(mr_gltf *gltf, const mr_value *object, const char *key, float otherwise)

@@ -48,7 +48,7 @@ bool mr_requires(const mr_gltf *gltf, const char *extension)
     json_t *name = NULL;
     size_t at = 0;
     json_array_foreach(json_object_get(gltf->root.json, "extensionsRequired"), at, name) {
-        if (mr_same(json_string_value(name), extension))
+        if (json_is_string(name) && mr_same(json_string_value(name), extension))
             return true;
     }
     return false;

@@ -6,7 +6,7 @@ static bool narrow(const double *values, size_t count, float *numbers)
 {
     bool are_finite = true;
     for (size_t at = 0; at < count; at++)
-        are_finite &= fabs(values[at]) <= FLT_MAX;
+        are_finite &= mr_fits_float(values[at]);
     for (size_t at = 0; at < count; at++)
         numbers[at] = are_finite ? (float)values[at] : 0;
     return are_finite;
