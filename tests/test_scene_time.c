@@ -105,6 +105,11 @@ TEST(the_limit_holds_after_a_rest)
 TEST(the_limit_holds_in_a_forked_child)
 {
     marrow_pose *pose = about_to_run(loops[0]);
+    /* A thread that is starting or ending may hold AddressSanitizer's lock, which a child would
+     * wait for in vain. So the watcher is kept on, and given time to settle. */
+    mr_host *host = pose->player->scene->host;
+    ck_assert(os_deadline_start(host->deadline, 60));
+    usleep(300000);
     pid_t child = fork();
     if (child == 0) {
         marrow_scene_cue(pose->player->scene, shorten_step, &(bool){true});

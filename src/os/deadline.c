@@ -101,6 +101,7 @@ void os_deadline_free(os_deadline *deadline)
     pthread_mutex_lock(&deadline->lock);
     bool has_watcher = deadline->state != ABSENT;
     deadline->is_closing = true;
+    deadline->runs = false;
     pthread_cond_signal(&deadline->wake);
     pthread_mutex_unlock(&deadline->lock);
     if (has_watcher)
