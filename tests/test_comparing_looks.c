@@ -102,14 +102,16 @@ TEST_EACH(a_change_in_a_pointer_s_keys_is_named, MR_COUNT(pointers))
     assert_runs(run("marrow convert a.gltf -o a.glb && marrow diff a.gltf a.glb"));
 }
 
+#define CLIP_THAT_SWITCHES_NODE_0                                                                  \
+    "'animations':[{'name':'go','samplers':[{'input':1,'output':2,'interpolation':'STEP'}],"       \
+    "'channels':[{'sampler':0,'target':{'path':'pointer','extensions':{'KHR_animation_pointer':"   \
+    "{'pointer':'/nodes/0/extensions/KHR_node_visibility/visible'}}}}]}]"
+
 TEST(a_node_that_a_clip_hides_is_named)
 {
     const char *text =
         "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}],'nodes':[{'mesh':0,'extensions':"
-        "{'KHR_node_visibility':{}}}],'animations':[{'name':'go','samplers':[{'input':1,'output':2,"
-        "'interpolation':'STEP'}],'channels':[{'sampler':0,'target':{'path':'pointer','extensions':"
-        "{'KHR_animation_pointer':{'pointer':'/nodes/0/extensions/KHR_node_visibility/visible'}}}}"
-        "]}]";
+        "{'KHR_node_visibility':{}}}]," CLIP_THAT_SWITCHES_NODE_0;
     const char *const accessors[] = {"VEC3 0 0 0  1 0 0  0 1 0", "SCALAR 0 0.25 0.3 1",
                                      "uSCALAR 1 1 1 1", "uSCALAR 1 0 1 1", NULL};
     write_gltf("a.gltf", text, accessors);
@@ -130,11 +132,7 @@ TEST_EACH(a_mesh_that_only_a_clip_shows_is_compared, MR_COUNT(hidden_changes))
         "'materials':[{'name':'a'},{'name':'b'}],'meshes':[{'primitives':[{'attributes':{"
         "'POSITION':0,'COLOR_0':0},'material':1}]},{'primitives':[{'attributes':{'POSITION':3},"
         "'material':0}]}],'nodes':[{'mesh':0,'extensions':{'KHR_node_visibility':{'visible':false}}"
-        "},"
-        "{'mesh':1}],'animations':[{'name':'go','samplers':[{'input':1,'output':2,"
-        "'interpolation':'STEP'}],'channels':[{'sampler':0,'target':{'path':'pointer','extensions':"
-        "{'KHR_animation_pointer':{'pointer':'/nodes/0/extensions/KHR_node_visibility/visible'}}}}"
-        "]}]";
+        "},{'mesh':1}]," CLIP_THAT_SWITCHES_NODE_0;
     const char *const accessors[] = {"VEC3 0 0 0  1 0 0  0 1 0", "SCALAR 0 0.5 1", "uSCALAR 0 1 1",
                                      "VEC3 0 0 1  1 0 1  0 1 1", NULL};
     write_gltf("a.gltf", text, accessors);

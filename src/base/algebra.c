@@ -135,6 +135,15 @@ vec3s mr_unit_across(vec3s v, vec3s axis)
     return glms_vec3_normalize(v);
 }
 
+mat3s mr_rotation_facing(vec3s direction, vec3s up)
+{
+    float length = glms_vec3_norm(direction);
+    vec3s back =
+        length > 0 && isfinite(length) ? glms_vec3_divs(direction, -length) : mr_vec3(0, 0, 1);
+    up = mr_unit_across(up, back);
+    return (mat3s){.col = {glms_vec3_cross(up, back), up, back}};
+}
+
 bool mr_decompose(const mat4s *matrix, vec3s *translation, mat3s *rotation, vec3s *scale)
 {
     vec3s units[3];

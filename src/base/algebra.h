@@ -118,6 +118,8 @@ bool mr_shears(const mat4s *matrix);
 
 /* The part of `v` at right angles to a unit axis, as a unit vector; any such if there is none. */
 vec3s mr_unit_across(vec3s v, vec3s axis);
+/* It turns -Z that way, if that is a direction, and +Y as near to `up` as it can. */
+mat3s mr_rotation_facing(vec3s direction, vec3s up);
 
 bool mr_mirrors(const mat4s *matrix);
 

@@ -56,12 +56,6 @@ static void place_maps(preparer *state, int material, bool holds_transforms)
     }
 }
 
-/* Its own first, at -1, and then those of its variants. */
-static int material_of(const mr_mesh *mesh, int choice)
-{
-    return choice < 0 ? mesh->material : mesh->choices[choice].material;
-}
-
 static void choose_pbr_materials(preparer *state, unsigned traits)
 {
     marrow_model *model = state->job->model;
@@ -70,7 +64,7 @@ static void choose_pbr_materials(preparer *state, unsigned traits)
     for (const mr_mesh *mesh = model->meshes; painted && mesh < model->meshes + model->mesh_count;
          mesh++)
         for (int at = -1; at < mesh->choice_count; at++)
-            painted[material_of(mesh, at)] |=
+            painted[mr_material_of_choice(mesh, at)] |=
                 mr_has_attribute(model->shapes[mesh->shape].vertices, MR_VERTEX_COLOR);
     mr_namer names = {model->arena};
     for (int at = 0; painted && at < model->material_count; at++) {
@@ -123,8 +117,8 @@ static void finish_surface(preparer *state, const mr_mesh *mesh, mr_part *part)
         mr_drop_attribute(part, MR_TANGENT);
     bool shows_colors = false;
     for (int at = -1; at < mesh->choice_count; at++) {
-        const mr_pbr *pbr = &state->result->pbr_materials[material_of(mesh, at)];
-        supply_uv_sets(state, material_of(mesh, at), part);
+        const mr_pbr *pbr = &state->result->pbr_materials[mr_material_of_choice(mesh, at)];
+        supply_uv_sets(state, mr_material_of_choice(mesh, at), part);
         supply_tangents(pbr, part);
         shows_colors |= pbr->vertex_colors;
     }

@@ -83,12 +83,7 @@ static void simplify_lamp(stager *state, mr_lamp *lamp)
 
 static sample facing(vec3s position, vec3s direction, vec3s up)
 {
-    float length = glms_vec3_norm(direction);
-    vec3s back =
-        length > 0 && isfinite(length) ? glms_vec3_divs(direction, -length) : mr_vec3(0, 0, 1);
-    up = mr_unit_across(up, back);
-    return (sample){position, mr_quaternion_from_rotation(
-                                  (mat3s){.col = {glms_vec3_cross(up, back), up, back}})};
+    return (sample){position, mr_quaternion_from_rotation(mr_rotation_facing(direction, up))};
 }
 
 /* `first` points into the first of the samples. A value that never changes gets no channel. */
@@ -328,16 +323,11 @@ static void report_rest(const stager *state)
             state->simplified == 1 ? "s" : "", state->simplified == 1 ? "is" : "are");
 }
 
-static void widen_box(void *box, vec3s point)
-{
-    mr_box_add(box, point);
-}
-
 static void stage_all(stager *state, sample *samples)
 {
     marrow_model *model = state->model;
     mr_place_bones(state->rest, NULL, state->placed);
-    mr_visit_drawn_points(model->arena, state->rest, state->placed, widen_box, &state->box);
+    mr_drawn_bounds(model->arena, state->rest, state->placed, &state->box);
     for (int key = 0; key < state->key_count; key++)
         state->times[key] = state->keys[key].seconds;
     for (int at = 0; at < model->bone_count; at++)

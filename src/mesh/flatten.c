@@ -79,8 +79,7 @@ static int uv_set_for_tangents(const marrow_model *model, const mr_mesh *mesh)
 {
     int found = MR_NONE;
     for (int at = -1; at < mesh->choice_count; at++) {
-        const mr_material *material =
-            &model->materials[at < 0 ? mesh->material : mesh->choices[at].material];
+        const mr_material *material = &model->materials[mr_material_of_choice(mesh, at)];
         if (material->lighting.bump == MR_BUMP_NONE)
             continue;
         int set = material->coordinators[material->lighting.bump_unit].uv_set;

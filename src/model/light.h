@@ -76,6 +76,13 @@ static inline mr_lamp mr_spot_for_area(mr_lamp area)
     return area;
 }
 
+/* Blender spreads a lamp's watts over a sphere, or over the front of an area. A sun's are in lux.
+ */
+static inline double mr_watts_a_candela(mr_lamp_kind kind)
+{
+    return kind == MR_LAMP_DIRECTIONAL ? 1 : kind == MR_LAMP_AREA ? GLM_PI : 4 * GLM_PI;
+}
+
 /* In lux or candela. A lamp at the usual full strength shows a white, matte face as white. */
 static inline float mr_photometric_intensity(const mr_lamp *lamp)
 {

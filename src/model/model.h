@@ -71,6 +71,12 @@ typedef struct {
     int choice_count;
 } mr_mesh;
 
+/* Its own first, at -1, and then those of its variants. */
+static inline int mr_material_of_choice(const mr_mesh *mesh, int choice)
+{
+    return choice < 0 ? mesh->material : mesh->choices[choice].material;
+}
+
 static inline int mr_material_in_variant(const mr_mesh *mesh, int variant)
 {
     for (int at = 0; at < mesh->choice_count; at++)

@@ -160,7 +160,7 @@ void mr_compare_clips(marrow_context *context, mr_comparison *self, bool plays)
         for (int at = 0; at < models[side]->clip_count; at++)
             if (partners[side][at] == MR_NONE && (plays || models[side]->clips[at].seconds > 0))
                 mr_note_change(self->result, MR_IN_CLIPS, "\"%s\" is only in the %s",
-                               models[side]->clips[at].name, side ? "second" : "first");
+                               models[side]->clips[at].name, mr_side_name(side));
     for (int at = 0; at < models[0]->clip_count; at++) {
         const mr_clip *clip = &models[0]->clips[at],
                       *other =

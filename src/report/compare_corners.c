@@ -212,7 +212,7 @@ static bool colors_differ(const matcher *state, const sighting pair[2])
             colors[side].w = 1;
     }
     return glms_vec4_max(glms_vec4_abs(glms_vec4_sub(colors[0], colors[1]))) >
-           1.01F / 255 * state->slack;
+           MR_ONE_LEVEL * state->slack;
 }
 
 static vec2s uv_of(const sighting *own, int set)

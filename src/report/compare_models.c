@@ -87,7 +87,7 @@ static void compare_geometry(mr_comparison *self, const marrow_pose *const poses
                        triangles[1]);
     if (isinf(result->distance))
         mr_note_change(result, MR_IN_GEOMETRY, "only the %s draws anything",
-                       self->clouds[0].count ? "first" : "second");
+                       mr_side_name(self->clouds[0].count == 0));
     else if (result->distance > self->allowed)
         mr_note_change(result, MR_IN_GEOMETRY,
                        "posed vertices are up to %s apart, which is %s of the diagonal",
@@ -167,7 +167,7 @@ static void compare_bones(mr_comparison *self)
         for (int bone = 0; bone < self->models[side]->bone_count; bone++)
             if (self->bone_partners[side][bone] == MR_NONE && !is_scaffolding(self, side, bone))
                 mr_note_change(self->result, MR_IN_BONES, "\"%s\" is only in the %s",
-                               self->models[side]->bones[bone].name, side ? "second" : "first");
+                               self->models[side]->bones[bone].name, mr_side_name(side));
     for (int bone = 0; bone < self->models[0]->bone_count; bone++) {
         const mr_bone *own = &self->models[0]->bones[bone];
         int partner = self->bone_partners[0][bone];

@@ -4,8 +4,6 @@
 #include "image/picture.h"
 #include "report/comparison.h"
 
-#define ONE_LEVEL (1.01F / 255)
-
 static bool is_mapped(const mr_pbr *pbr, mr_map_role role)
 {
     return pbr->maps[role].present && pbr->maps[role].mapper.texture.index != MR_NONE;
@@ -62,13 +60,6 @@ bool mr_map_shows(const mr_pbr *pbr, mr_map_role role)
     return factor_of(pbr, role) != (pbr->maps[role].is_inverted ? 1 : 0);
 }
 
-static bool are_alike(mr_color a, mr_color b, bool with_alpha)
-{
-    float gap = fmaxf(fmaxf(fabsf(a.r - b.r), fabsf(a.g - b.g)),
-                      fmaxf(fabsf(a.b - b.b), with_alpha ? fabsf(a.a - b.a) : 0));
-    return gap < ONE_LEVEL;
-}
-
 static bool is_near(float a, float b)
 {
     return fabsf(a - b) <= 1e-3F * fmaxf(fmaxf(fabsf(a), fabsf(b)), 1);
@@ -86,9 +77,10 @@ static bool goes_with_maps(const mr_pbr *a, const mr_pbr *b, mr_pbr_value which)
 static bool value_agrees(const mr_pbr *a, const mr_pbr *b, mr_pbr_value which)
 {
     if (which == MR_PBR_BASE)
-        return are_alike(a->base, b->base, a->alpha_mode != MR_ALPHA_OPAQUE);
+        return mr_colors_agree(a->base, b->base) &&
+               (a->alpha_mode == MR_ALPHA_OPAQUE || fabsf(a->base.a - b->base.a) < MR_ONE_LEVEL);
     if (which == MR_PBR_EMISSION)
-        return are_alike(a->emission, b->emission, false);
+        return mr_colors_agree(a->emission, b->emission);
     if (which == MR_PBR_CUTOFF)
         return a->alpha_mode != MR_ALPHA_MASK || b->alpha_mode != MR_ALPHA_MASK ||
                fabsf(a->cutoff - b->cutoff) < 0.005F;

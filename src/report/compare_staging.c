@@ -98,20 +98,15 @@ void mr_compare_cameras(const mr_comparison *self, const marrow_pose *const pose
                            &poses[1]->model->cameras[self->camera_partners[0][at]]);
 }
 
-static bool colors_agree(mr_color a, mr_color b)
-{
-    return fmaxf(fmaxf(fabsf(a.r - b.r), fabsf(a.g - b.g)), fabsf(a.b - b.b)) < 1.01F / 255;
-}
-
 static void compare_lights(const mr_comparison *self, const mr_light *a, const mr_light *b,
                            int count)
 {
     for (const mr_light *end = a + count; a < end; a++, b++) {
         const trait traits[] = {
             {a->positional == b->positional && a->two_sided == b->two_sided, "kind"},
-            {colors_agree(a->diffuse, b->diffuse) && colors_agree(a->ambient, b->ambient) &&
-                 colors_agree(a->specular[0], b->specular[0]) &&
-                 colors_agree(a->specular[1], b->specular[1]),
+            {mr_colors_agree(a->diffuse, b->diffuse) && mr_colors_agree(a->ambient, b->ambient) &&
+                 mr_colors_agree(a->specular[0], b->specular[0]) &&
+                 mr_colors_agree(a->specular[1], b->specular[1]),
              "colour"},
             {!a->positional || stand_alike(self, a->position, b->position), "position"},
             {(a->positional && !a->spot_table) || point_alike(self, a->direction, b->direction),
@@ -143,9 +138,9 @@ static void compare_light_sets(const mr_comparison *self)
         }
         compare_lights(self, a->fragment_lights, b->fragment_lights, a->fragment_light_count);
         compare_lights(self, a->vertex_lights, b->vertex_lights, a->vertex_light_count);
-        if (!colors_agree(a->ambient, b->ambient) ||
-            !colors_agree(a->hemisphere.sky, b->hemisphere.sky) ||
-            !colors_agree(a->hemisphere.ground, b->hemisphere.ground))
+        if (!mr_colors_agree(a->ambient, b->ambient) ||
+            !mr_colors_agree(a->hemisphere.sky, b->hemisphere.sky) ||
+            !mr_colors_agree(a->hemisphere.ground, b->hemisphere.ground))
             mr_note_change(self->result, MR_IN_LIGHTS,
                            "set %d has another ambient or hemisphere light", at);
     }

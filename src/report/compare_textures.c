@@ -40,7 +40,7 @@ static void compare_texture(marrow_difference *result, const mr_texture *a, cons
                                                      "face -Y of ", "face +Z of ", "face -Z of "};
     if (a->is_cube != b->is_cube)
         mr_note_change(result, MR_IN_TEXTURES, "\"%s\" is a cube only in the %s", a->name,
-                       b->is_cube ? "second" : "first");
+                       mr_side_name(b->is_cube));
     if (a->width != b->width || a->height != b->height)
         mr_note_change(result, MR_IN_TEXTURES, "\"%s\" is %dx%d and %dx%d", a->name, a->width,
                        a->height, b->width, b->height);
@@ -108,7 +108,7 @@ void mr_compare_textures(mr_comparison *self)
         for (int at = 0; at < models[side]->texture_count; at++)
             if (partners[side][at] == MR_NONE && !only_maps[side][at])
                 mr_note_change(self->result, MR_IN_TEXTURES, "\"%s\" is only in the %s",
-                               models[side]->textures[at].name, side ? "second" : "first");
+                               models[side]->textures[at].name, mr_side_name(side));
 }
 
 /* A CGFX holds 12 bits of each entry, and no entry for the very end of the input. */
@@ -123,7 +123,7 @@ static void compare_table(marrow_difference *result, const char *set, const mr_t
     if (a->absolute != b->absolute)
         mr_note_change(result, MR_IN_TABLES,
                        "in \"%s\", \"%s\" takes a signed input only in the %s", set, a->name,
-                       a->absolute ? "second" : "first");
+                       mr_side_name(a->absolute));
     else if (largest > 1.0F / 0xFFF)
         mr_note_change(result, MR_IN_TABLES, "in \"%s\", the values of \"%s\" are up to %s apart",
                        set, a->name, mr_format_rounded(largest).text);
@@ -140,7 +140,7 @@ static void compare_table_set(marrow_difference *result, const mr_table_set *con
             const mr_table *table = &sets[side]->tables[at];
             if (partners[side][at] == MR_NONE)
                 mr_note_change(result, MR_IN_TABLES, "in \"%s\", \"%s\" is only in the %s",
-                               sets[0]->name, table->name, side ? "second" : "first");
+                               sets[0]->name, table->name, mr_side_name(side));
             else if (side == 0)
                 compare_table(result, sets[0]->name, table, &sets[1]->tables[partners[0][at]]);
         }
@@ -160,7 +160,7 @@ void mr_compare_tables(const mr_comparison *self)
             const mr_table_set *set = &models[side]->table_sets[at];
             if (partners[side][at] == MR_NONE)
                 mr_note_change(result, MR_IN_TABLES, "\"%s\" is only in the %s", set->name,
-                               side ? "second" : "first");
+                               mr_side_name(side));
             else if (side == 0)
                 compare_table_set(
                     result, (const mr_table_set *[]){set, &models[1]->table_sets[partners[0][at]]});

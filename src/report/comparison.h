@@ -30,9 +30,12 @@ typedef struct {
     bool *materials_agree; /* for each of the first's, at rest */
 } mr_comparison;
 
-static inline const char *mr_side_name(int side)
+#define MR_ONE_LEVEL (1.01F / 255)
+
+/* Their alphas do not count. */
+static inline bool mr_colors_agree(mr_color a, mr_color b)
 {
-    return side ? "second" : "first";
+    return fmaxf(fmaxf(fabsf(a.r - b.r), fabsf(a.g - b.g)), fabsf(a.b - b.b)) < MR_ONE_LEVEL;
 }
 
 /* compare_models.c. The first uses the bones as they have been placed. The second is NULL if the

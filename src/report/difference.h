@@ -63,6 +63,11 @@ void mr_compare_pictures(marrow_difference *self);
 void mr_compare_models(marrow_context *context, marrow_difference *self,
                        const marrow_pose *const poses[2]);
 
+static inline const char *mr_side_name(int side)
+{
+    return side ? "second" : "first";
+}
+
 /* pairing.c: for each of two lists of names, the place of the same name in the other or MR_NONE;
  * repeats pair off in order. `names` is the first item's name, and `stride` an item's size. */
 typedef struct {

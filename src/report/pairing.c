@@ -37,6 +37,6 @@ bool mr_pair_or_note(marrow_difference *self, mr_aspect aspect, const char *kind
         for (int at = 0; at < (side ? second : first).count; at++)
             if (partners[side][at] == MR_NONE)
                 mr_note_change(self, aspect, "%s\"%s\" is only in the %s", kind,
-                               name_at(side ? second : first, at), side ? "second" : "first");
+                               name_at(side ? second : first, at), mr_side_name(side));
     return true;
 }

@@ -202,7 +202,7 @@ static mr_spot *spot_of(const take *own)
 static marrow_model *flatten_takes(recorder *self, const mr_scene_script *script,
                                    const marrow_scene *at_start)
 {
-    mr_palette palette = {0};
+    mr_tint_palette palette = {0};
     for (int at = 0; at < self->take_count; at++) {
         take *own = self->takes[at];
         if (own->tints.count)

@@ -33,7 +33,7 @@ bool mr_add_tint(mr_arena *arena, mr_tints *tints, int step, const mr_pen *first
     return mr_same_bytes(&repainted, pen, sizeof *pen);
 }
 
-int mr_number_tints(mr_arena *arena, mr_palette *palette, const mr_tints *tints)
+int mr_number_tints(mr_arena *arena, mr_tint_palette *palette, const mr_tints *tints)
 {
     size_t size = (size_t)tints->count * sizeof *tints->keys;
     int number = size ? mr_map_get(&palette->by_keys, tints->keys, size) : 0;
@@ -69,8 +69,8 @@ static void add_channel(marrow_model *model, int index, const mr_tints *tints, f
         mr_curve_of(model->arena, (mr_segment){MR_LINEAR, 4, tints->count, times, values}));
 }
 
-void mr_tints_to_channels(const mr_palette *palette, const mr_layout *layout, float seconds_a_step,
-                          mr_clip *clip)
+void mr_tints_to_channels(const mr_tint_palette *palette, const mr_layout *layout,
+                          float seconds_a_step, mr_clip *clip)
 {
     marrow_model *model = layout->model;
     /* Materials are numbered as the meshes first use them. */

@@ -24,12 +24,12 @@ typedef struct {
     mr_map by_keys;
     const mr_tints **all;
     int count;
-} mr_palette;
+} mr_tint_palette;
 
-int mr_number_tints(mr_arena *arena, mr_palette *palette, const mr_tints *tints);
+int mr_number_tints(mr_arena *arena, mr_tint_palette *palette, const mr_tints *tints);
 
 /* Appends a channel for each of the layout's materials whose pen has such a number. */
-void mr_tints_to_channels(const mr_palette *palette, const mr_layout *layout, float seconds_a_step,
-                          mr_clip *clip);
+void mr_tints_to_channels(const mr_tint_palette *palette, const mr_layout *layout,
+                          float seconds_a_step, mr_clip *clip);
 
 #endif

@@ -155,9 +155,7 @@ static void *read_light_instance(mr_dae_reader *self, mr_element *instance)
 static float full_strength_of(const mr_dae_reader *self, const light *found, int bone)
 {
     if (self->has_lamps_in_watts)
-        return found->lamp.kind == MR_LAMP_DIRECTIONAL ? 1
-               : found->lamp.kind == MR_LAMP_AREA      ? 1 / GLM_PIf
-                                                       : 1 / (4 * GLM_PIf);
+        return (float)(1 / mr_watts_a_candela(found->lamp.kind));
     const float *terms = found->attenuation;
     double distance = fmax(glms_vec3_norm(self->model->bones[bone].rest.translate), 1),
            strength = GLM_PI * pow(distance, mr_decay_of(&found->lamp)) /

@@ -154,10 +154,7 @@ static float full_strength_of(mr_fbx *fbx, const mr_fbx_node *node, mr_fbx_objec
     double start = mr_fbx_real(fbx, light, "DecayStart", 0), decay = mr_decay_of(lamp),
            scale = glms_vec3_norm(mr_column(&node->world, 0)), strength = 0;
     if (fbx->writes_principled)
-        strength = lamp->kind == MR_LAMP_DIRECTIONAL
-                       ? 1
-                       : pow(blender_unit(fbx, node), decay) /
-                             (lamp->kind == MR_LAMP_AREA ? GLM_PI : 4 * GLM_PI);
+        strength = pow(blender_unit(fbx, node), decay) / mr_watts_a_candela(lamp->kind);
     else if (fbx->exporter == MR_FBX_BY_BLENDER)
         strength = GLM_PI * pow(positive(start, 30 * scale) * scale, decay / 2);
     else

@@ -54,10 +54,7 @@ static mr_floats unpack_attribute(mr_gltf *gltf, const draco_calls *draco,
         return (mr_floats){0};
     bool is_there = draco->mr_draco_copy_attribute(mesh, (uint32_t)id, components,
                                                    (float)mr_divisor_of(gltf, &accessor), numbers);
-    size_t finite = 0;
-    while (finite < count && isfinite(numbers[finite]))
-        finite++;
-    if (is_there && finite == count)
+    if (is_there && mr_are_finite(numbers, count))
         return (mr_floats){numbers, (int)mesh->point_count, components};
     report_damage(gltf, &place,
                   is_there ? "its numbers are not all finite"

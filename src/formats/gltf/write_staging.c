@@ -9,15 +9,13 @@ static json_t *node_facing(mr_gltf_writer *self, int bone, vec3s direction, vec3
                            const char *name, const char *needed)
 {
     json_t *node = mr_gltf_item_of(self, "nodes", bone);
-    float length = glms_vec3_norm(direction);
-    vec3s back =
-        length > 0 && isfinite(length) ? glms_vec3_divs(direction, -length) : mr_vec3(0, 0, 1);
-    up = mr_unit_across(up, back);
-    if (back.x == 0 && back.y == 0 && back.z > 0 && up.x == 0 && up.y > 0 &&
+    const mat3s axes = mr_rotation_facing(direction, up);
+    const vec3s above = axes.col[1], back = axes.col[2];
+    if (back.x == 0 && back.y == 0 && back.z > 0 && above.x == 0 && above.y > 0 &&
         !mr_gltf_member_at(node, needed, strchr(needed, 0)))
         return node;
     mr_transform turn = mr_identity_transform();
-    turn.rotate = mr_euler_from_rotation((mat3s){.col = {glms_vec3_cross(up, back), up, back}});
+    turn.rotate = mr_euler_from_rotation(axes);
     int child = mr_put_item(
         &self->out, self->out.root, "nodes",
         json_pack("{so}", "name", mr_json_text(mr_format(self->job->arena, "%s_aim", name))));
