@@ -88,6 +88,7 @@ libcore_la_SOURCES = \
 	src/convert/fit_shapes.c \
 	src/convert/fit_textures.c \
 	src/convert/for_camera.c \
+	src/convert/lights.c \
 	src/convert/linear_skins.c \
 	src/convert/losses.c \
 	src/convert/nearest_pbr.c \
@@ -669,6 +670,7 @@ marrow_SOURCES = \
 	src/cli/hints.c \
 	src/cli/inputs.c \
 	src/cli/main.c \
+	src/cli/messages.c \
 	src/cli/names.c \
 	src/cli/picture.c \
 	src/cli/plan.c \
@@ -889,3 +891,6 @@ lint-flags:
 		-DMR_LANES=8 -DMR_KERNEL_SUFFIX=lint '-DSOURCE_FOLDER="."' '-DBUILD_FOLDER="."' \
 		'-DCOMPILER="cc"' -UMODULE_FOLDER '-DMODULE_FOLDER="."'
 .PHONY: lint-flags
+
+include boxes.am
+include look.am

@@ -113,6 +113,8 @@ MARROW_API void marrow_context_keep_notes(marrow_context *context, bool keep);
 MARROW_API const marrow_message *marrow_context_message(const marrow_context *context,
                                                         size_t index);
 MARROW_API void marrow_context_clear_messages(marrow_context *context);
+/* Puts one short note, with the code "summary", in place of the notes of making a banner. */
+MARROW_API void marrow_context_summarize_notes(marrow_context *context);
 /* Writes "FILE:LINE: error: text [code]" and a newline; in colour on a terminal, unless
  * NO_COLOR is set. */
 MARROW_API void marrow_message_print(const marrow_message *message, FILE *stream);
@@ -556,6 +558,11 @@ MARROW_API marrow_status marrow_sequence_new(marrow_context *context, marrow_pos
                                              const marrow_view *view, double frames_a_second,
                                              bool animates, int turntable_frames,
                                              marrow_sequence **sequence);
+/* One turn of the model about Y in ten seconds, as the HOME menu turns a banner. The camera and the
+ * lights stand still, and the pose's clip plays and loops. */
+MARROW_API marrow_status marrow_sequence_new_spin(marrow_context *context, marrow_pose *pose,
+                                                  const marrow_view *view, double frames_a_second,
+                                                  marrow_sequence **sequence);
 MARROW_API void marrow_sequence_free(marrow_sequence *sequence);
 /* One turn if there is a turntable, and otherwise the rest of the clip. Later frames can be drawn.
  */
@@ -616,6 +623,8 @@ MARROW_API void marrow_conversion_set_max_bones(marrow_conversion *conversion, i
 MARROW_API void marrow_conversion_set_optimize(marrow_conversion *conversion, bool optimize);
 /* Stores positions, normals and UVs as integers, and reports the error. */
 MARROW_API void marrow_conversion_set_quantize(marrow_conversion *conversion, bool quantize);
+/* Binds each triangle to the one bone that moves it most, with no bone attributes. */
+MARROW_API void marrow_conversion_set_rigid(marrow_conversion *conversion, bool rigid);
 /* A name such as "ETC1A4"; or "auto", the default, which goes by content and keeps console
  * textures. */
 MARROW_API void marrow_conversion_set_texture_format(marrow_conversion *conversion,

@@ -53,6 +53,7 @@ static bool configure_conversion(const arguments *given, marrow_conversion *conv
     marrow_conversion_set_framing(conversion, value_of(given, FLAG_FIT) != NULL);
     marrow_conversion_set_optimize(conversion, value_of(given, FLAG_OPTIMIZE) != NULL);
     marrow_conversion_set_quantize(conversion, value_of(given, FLAG_QUANTIZE) != NULL);
+    marrow_conversion_set_rigid(conversion, value_of(given, FLAG_RIGID) != NULL);
     if (value_of(given, FLAG_TEXTURE_FORMAT))
         marrow_conversion_set_texture_format(conversion, value_of(given, FLAG_TEXTURE_FORMAT));
     if (value_of(given, FLAG_TIME) || value_of(given, FLAG_BEND))

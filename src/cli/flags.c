@@ -96,6 +96,8 @@ const flag flags[FLAG_COUNT] = {
          "allow an output to replace an input, and a file beside it to replace any other"},
     [FLAG_QUIET] = {"--quiet", NULL, EVERY, "Output", "give only warnings and errors, and no notes",
                     "-q"},
+    [FLAG_VERBOSE] = {"--verbose", NULL, CONVERT, "Output",
+                      "give each of a banner's notes, in place of their summary"},
 
     [FLAG_FILES_FROM] =
         {"--files-from", "LIST", BATCH, "Input",
@@ -186,6 +188,8 @@ const flag flags[FLAG_COUNT] = {
          "play the clip; render writes .gif, .apng or PNGs numbered by {frame} or {frame:DIGITS}"},
     [FLAG_TURNTABLE] = {"--turntable", "N", RENDER, "Sequence",
                         "go once round the model in N frames"},
+    [FLAG_SPIN] = {"--spin", NULL, RENDER, "Sequence",
+                   "turn the model once in ten seconds under still lights, as the HOME menu does"},
     [FLAG_FPS] = {"--fps", "N", RENDER, "Sequence", "frames a second (default 30)"},
     [FLAG_FRAMES] = {"--frames", "A:B", RENDER, "Sequence",
                      "only frames A to B inclusive, counted from 0"},
@@ -202,6 +206,9 @@ const flag flags[FLAG_COUNT] = {
                        "weld and reorder vertices even where they already fit"},
     [FLAG_QUANTIZE] = {"--quantize", NULL, CONVERT, "Fitting",
                        "store positions, normals and UVs as integers, and report the error"},
+    [FLAG_RIGID] =
+        {"--rigid", NULL, CONVERT, "Fitting",
+         "bind each triangle to one bone, as a smooth skin is said to hang the HOME menu"},
     [FLAG_TEXTURE_FORMAT] = {"--texture-format", "FORMAT", CONVERT, "Fitting",
                              "such as RGBA8 or ETC1A4; auto, the default, goes by content"},
 

@@ -5,22 +5,6 @@
 
 #include "cli/cli.h"
 
-int report(marrow_context *context, marrow_status status)
-{
-    const marrow_message *message = NULL;
-    for (size_t at = 0; (message = marrow_context_message(context, at)); at++)
-        marrow_message_print(message, stderr);
-    marrow_context_clear_messages(context);
-    return exit_status_of(status);
-}
-
-int exit_status_of(marrow_status status)
-{
-    if (status == MARROW_OK)
-        return EXIT_FINE;
-    return status == MARROW_BAD_INPUT || status == MARROW_NO_MEMORY ? EXIT_BAD_INPUT : EXIT_BAD_USE;
-}
-
 /* Bytes, or a number with K, M, G or T, each 1024 times the last; "iB" or "B" may follow. */
 static bool parse_bytes(const char *text, size_t *bytes)
 {

@@ -47,30 +47,6 @@ void mr_make_flat_banner(marrow_context *context, marrow_model *model)
                 model->textures->width, model->textures->height);
 }
 
-static void add_light(marrow_context *context, marrow_model *model)
-{
-    bool is_lit = false, has_light = false;
-    for (int at = 0; at < model->material_count; at++)
-        is_lit |= model->materials[at].fragment_lit;
-    for (int at = 0; at < model->light_set_count; at++)
-        has_light |= model->light_sets[at].fragment_light_count > 0;
-    mr_light_set *set = is_lit && !has_light ? MR_NEW(model->arena, mr_light_set, 1) : NULL;
-    if (!set)
-        return;
-    const mr_color ambient = {0.3F, 0.3F, 0.3F, 1}, direct = {0.8F, 0.8F, 0.8F, 1};
-    set->fragment_lights[set->fragment_light_count++] =
-        (mr_light){.direction = glms_vec3_normalize(mr_vec3(0.3F, -0.4F, -1)),
-                   ambient,
-                   direct,
-                   {direct, direct}};
-    model->light_sets = set;
-    model->light_set_count = 1;
-    for (int at = 0; at < model->material_count; at++)
-        model->materials[at].light_set = 0;
-    mr_note(context, mr_model_place(model), "added-light",
-            "a directional light is added for the lit materials");
-}
-
 /* Blender exports a clip for each object that moves. Those that share nothing play together. */
 static void join_clips(marrow_context *context, marrow_model *model)
 {
@@ -107,7 +83,7 @@ void mr_ready_banner(marrow_context *context, marrow_model *model)
         model->clips->name = MR_BANNER_NAME;
     for (int part = 0; model->clip_count && part < MR_PART_COUNT; part++)
         model->clips->parts[part].loops = true;
-    add_light(context, model);
+    mr_add_default_light(context, model);
 }
 
 void mr_turn_banner(marrow_model *model, double degrees)
@@ -182,4 +158,41 @@ void mr_frame_banner(marrow_context *context, marrow_model *model)
     mr_note(context, mr_model_place(model), "framed-banner",
             "the model is scaled by %.4g and moved by (%.4g, %.4g, %.4g)", factor, shift.x, shift.y,
             shift.z);
+}
+
+void mr_make_banner(mr_export *job, const marrow_conversion *conversion)
+{
+    marrow_model *model = job->model;
+    if (model->submodel_count == 0 && model->texture_count == 1)
+        mr_make_flat_banner(job->context, model);
+    if (mr_export_is_sound(job))
+        mr_ready_banner(job->context, model);
+    if (mr_export_is_sound(job) && conversion->turn != 0)
+        mr_turn_banner(model, conversion->turn);
+    if (mr_export_is_sound(job) && conversion->frames)
+        mr_frame_banner(job->context, model);
+    if (mr_export_is_sound(job) && mr_banner_reach(job->arena, model) > 1)
+        mr_warn(job->context, mr_model_place(model), "outside-view",
+                "the model leaves the HOME menu's view; framing the banner scales and centres it");
+}
+
+void mr_fit_banner_size(mr_export *job, const mr_codec *codec, mr_fit_settings fit)
+{
+    enum { MOST_PADDING = 0x100 };
+    mr_file_sizes used = codec->measure(job);
+    size_t rest = used.whole - used.textures + MOST_PADDING;
+    fit.texture_room = rest < MR_BANNER_BYTES ? MR_BANNER_BYTES - rest : 1;
+    if (mr_export_is_sound(job) && used.whole - used.textures <= MR_BANNER_BYTES) {
+        mr_fit_textures(job->context, job->model, &fit);
+        used = codec->measure(job);
+    }
+    bool fits = used.whole <= MR_BANNER_BYTES;
+    if (mr_export_is_sound(job))
+        (fits ? mr_note
+              : mr_error)(job->context, mr_model_place(job->model), "banner-size",
+                          "the banner takes %zu of %d bytes: %zu for geometry, %zu for textures, "
+                          "%zu for animation and %zu for the rest%s",
+                          used.whole, MR_BANNER_BYTES, used.geometry, used.textures, used.clips,
+                          used.whole - used.geometry - used.textures - used.clips,
+                          fits ? "" : "; quantize it, or use fewer triangles, parts or keys");
 }

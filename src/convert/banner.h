@@ -2,10 +2,17 @@
 #ifndef MR_CONVERT_BANNER_H
 #define MR_CONVERT_BANNER_H
 
-#include "convert/fit.h"
+#include "convert/settings.h"
+#include "formats/format.h"
 
 enum { MR_BANNER_BYTES = 0x80000 };
 #define MR_BANNER_NAME "COMMON"
+
+/* Makes the job's model, or its one picture, a banner in all but its size. */
+void mr_make_banner(mr_export *job, const marrow_conversion *conversion);
+
+/* The textures get the room that the rest leaves, as the codec measures it. */
+void mr_fit_banner_size(mr_export *job, const mr_codec *codec, mr_fit_settings fit);
 
 /* Gives a model that is only a picture the standard quad to show it on. */
 void mr_make_flat_banner(marrow_context *context, marrow_model *model);

@@ -57,7 +57,7 @@ static bool can_patch(const mr_order *order)
            origin->codec->patch && order->format->shown.holds & MARROW_HOLDS_MODELS &&
            !mr_is_banner(order) && order->pose->edit_count == 0 &&
            order->asked->motion == MARROW_KEEP_ALL_CLIPS && !fit->optimize && !fit->quantize &&
-           fit->max_bones == mr_default_conversion.fit.max_bones;
+           !fit->rigid && fit->max_bones == mr_default_conversion.fit.max_bones;
 }
 
 static const char *save_clips_beside(mr_export *job)

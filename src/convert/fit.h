@@ -11,7 +11,7 @@
 
 typedef struct {
     int max_bones;
-    bool optimize, quantize;
+    bool optimize, quantize, rigid;
     bool only_edited;    /* other textures are left as they are */
     int texture_format;  /* an mr_texel_format, or MR_NONE to go by content */
     size_t texture_room; /* in bytes, for all of them; 0 for no limit */
@@ -36,6 +36,9 @@ void mr_make_skins_linear(marrow_context *context, marrow_model *model);
  * texture that is projected from the screen gets UVs. */
 void mr_thicken_lines(marrow_context *context, marrow_model *model);
 void mr_bake_projections(marrow_context *context, marrow_model *model);
+
+/* lights.c: for lit materials, where the model has no light. */
+void mr_add_default_light(marrow_context *context, marrow_model *model);
 
 /* fit_materials.c. The first leaves only what the console's materials use: it drops the other maps
  * with their textures, and makes glTF's texture transforms the console's. Writers report that. */

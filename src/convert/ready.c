@@ -55,22 +55,6 @@ static void report_lost_faces(const mr_export *job)
                     model->textures[at].name);
 }
 
-static void ready_banner(mr_export *job, const marrow_conversion *conversion)
-{
-    marrow_model *model = job->model;
-    if (model->submodel_count == 0 && model->texture_count == 1)
-        mr_make_flat_banner(job->context, model);
-    if (mr_export_is_sound(job))
-        mr_ready_banner(job->context, model);
-    if (mr_export_is_sound(job) && conversion->turn != 0)
-        mr_turn_banner(model, conversion->turn);
-    if (mr_export_is_sound(job) && conversion->frames)
-        mr_frame_banner(job->context, model);
-    if (mr_export_is_sound(job) && mr_banner_reach(job->arena, model) > 1)
-        mr_warn(job->context, mr_model_place(model), "outside-view",
-                "the model leaves the HOME menu's view; framing the banner scales and centres it");
-}
-
 static void ready_clips(mr_export *job, const mr_order *order)
 {
     const mr_file_format *format = order->format;
@@ -120,9 +104,10 @@ static void fit_to_console(mr_export *job, const mr_order *order)
     const mr_fit_settings *fit = &order->fit;
     if (!(order->format->traits & MR_FOR_CONSOLE) &&
         order->asked->profile == MARROW_PROFILE_FORMAT) {
-        if (fit->optimize || fit->quantize || fit->texture_format != MR_NONE)
+        if (fit->optimize || fit->quantize || fit->rigid || fit->texture_format != MR_NONE)
             mr_warn(job->context, (mr_place){job->path}, "ignored-setting",
-                    "optimizing, quantizing and texture formats belong to fitting, which this "
+                    "optimizing, quantizing, rigid binding and texture formats belong to fitting, "
+                    "which this "
                     "format does not need; ask for the console's profile");
         return;
     }
@@ -132,29 +117,6 @@ static void fit_to_console(mr_export *job, const mr_order *order)
         mr_fit_shapes(job->context, job->model, fit);
     if (mr_export_is_sound(job) && !mr_is_banner(order))
         mr_fit_textures(job->context, job->model, fit);
-}
-
-/* The textures get the room that the rest leaves. */
-static void fit_to_banner_size(mr_export *job, const mr_order *order)
-{
-    enum { MOST_PADDING = 0x100 };
-    mr_file_sizes used = order->format->codec->measure(job);
-    size_t rest = used.whole - used.textures + MOST_PADDING;
-    mr_fit_settings fit = order->fit;
-    fit.texture_room = rest < MR_BANNER_BYTES ? MR_BANNER_BYTES - rest : 1;
-    if (mr_export_is_sound(job) && used.whole - used.textures <= MR_BANNER_BYTES) {
-        mr_fit_textures(job->context, job->model, &fit);
-        used = order->format->codec->measure(job);
-    }
-    bool fits = used.whole <= MR_BANNER_BYTES;
-    if (mr_export_is_sound(job))
-        (fits ? mr_note
-              : mr_error)(job->context, mr_model_place(job->model), "banner-size",
-                          "the banner takes %zu of %d bytes: %zu for geometry, %zu for textures, "
-                          "%zu for animation and %zu for the rest%s",
-                          used.whole, MR_BANNER_BYTES, used.geometry, used.textures, used.clips,
-                          used.whole - used.geometry - used.textures - used.clips,
-                          fits ? "" : "; quantize it, or use fewer triangles, parts or keys");
 }
 
 /* For a format that holds only clips, or only lookup tables. */
@@ -191,7 +153,7 @@ static void write_whole(mr_export *job, const mr_order *order)
     else
         drop_lamps_and_cameras(job);
     if (mr_is_banner(order) && mr_export_is_sound(job))
-        ready_banner(job, order->asked);
+        mr_make_banner(job, order->asked);
     if (order->is_scene && mr_export_is_sound(job))
         mr_bake_projections(job->context, job->model);
     if (format->traits & MR_RESTS_AS_BOUND && mr_export_is_sound(job))
@@ -205,7 +167,7 @@ static void write_whole(mr_export *job, const mr_order *order)
     if (mr_export_is_sound(job) && format->codec->prepare)
         format->codec->prepare(job);
     if (mr_export_is_sound(job) && mr_is_banner(order))
-        fit_to_banner_size(job, order);
+        mr_fit_banner_size(job, format->codec, order->fit);
     if (mr_export_is_sound(job))
         format->write(job);
     if (mr_export_is_sound(job) && !(format->traits & MR_HOLDS_CUBES))

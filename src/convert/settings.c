@@ -61,6 +61,11 @@ void marrow_conversion_set_quantize(marrow_conversion *conversion, bool quantize
     conversion->fit.quantize = quantize;
 }
 
+void marrow_conversion_set_rigid(marrow_conversion *conversion, bool rigid)
+{
+    conversion->fit.rigid = rigid;
+}
+
 void marrow_conversion_set_texture_format(marrow_conversion *conversion, const char *format)
 {
     snprintf(conversion->texture_format, sizeof conversion->texture_format, "%s", format);

@@ -1,0 +1,18 @@
+/* What a call has to say, and the exit status that follows. */
+#include "cli/cli.h"
+
+int report(marrow_context *context, marrow_status status)
+{
+    const marrow_message *message = NULL;
+    for (size_t at = 0; (message = marrow_context_message(context, at)); at++)
+        marrow_message_print(message, stderr);
+    marrow_context_clear_messages(context);
+    return exit_status_of(status);
+}
+
+int exit_status_of(marrow_status status)
+{
+    if (status == MARROW_OK)
+        return EXIT_FINE;
+    return status == MARROW_BAD_INPUT || status == MARROW_NO_MEMORY ? EXIT_BAD_INPUT : EXIT_BAD_USE;
+}

@@ -1,0 +1,2 @@
+/* Banners as whole files, with their slots and sound. */
+#include "support.h"

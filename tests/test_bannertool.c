@@ -1,0 +1,2 @@
+/* marrow bannertool. */
+#include "support.h"

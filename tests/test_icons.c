@@ -1,0 +1,2 @@
+/* Icons. */
+#include "support.h"

@@ -1,0 +1,2 @@
+/* Sounds: WAV, Ogg, FLAC and CWAV. */
+#include "support.h"
