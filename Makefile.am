@@ -392,6 +392,8 @@ libcore_la_SOURCES = \
 	src/io/leftovers.h \
 	src/io/lz11.c \
 	src/io/lz11.h \
+	src/io/matches.c \
+	src/io/matches.h \
 	src/io/output.c \
 	src/io/output.h \
 	src/io/output_set.c \
@@ -827,6 +829,7 @@ tests_unit_SOURCES = \
 	tests/test_obj.c \
 	tests/test_outputs.c \
 	tests/test_physical.c \
+	tests/test_packing.c \
 	tests/test_pica.c \
 	tests/test_picture_uses.c \
 	tests/test_pictures.c \

@@ -2,7 +2,11 @@
 
 #include <limits.h>
 
+#include "io/matches.h"
+
 enum { TAG = 0x11, SHORT_HEADER = 4, LONG_HEADER = 8 };
+/* The least lengths of the copies that take 3 and 4 bytes to describe. */
+enum { MEDIUM_COPY = 0x11, LONG_COPY = 0x111, LONGEST_COPY = LONG_COPY + 0xFFFF };
 
 /* 0 if there is no whole header. */
 static size_t read_header(mr_bytes packed, uint32_t *size)
@@ -40,7 +44,7 @@ static size_t read_copy(const uint8_t *bytes, size_t available, copy *found)
     uint32_t bits = 0;
     for (size_t at = 0; at < size; at++)
         bits = bits << 8 | bytes[at];
-    size_t shortest = form > 1 ? 1 : form == 0 ? 0x11 : 0x111;
+    size_t shortest = form > 1 ? 1 : form == 0 ? MEDIUM_COPY : LONG_COPY;
     *found = (copy){(bits >> 12 & 0xFFFF) + shortest, (bits & 0xFFF) + 1};
     return size;
 }
@@ -90,4 +94,78 @@ mr_unpacked mr_lz11_unpack(mr_arena *arena, mr_bytes packed)
     if (out)
         expand(packed, &start, out, size);
     return (mr_unpacked){{out, size}};
+}
+
+/* The bytes that describe a copy of that length; a length of 1 is a plain byte. */
+static size_t item_bytes(size_t length)
+{
+    return length == 1 ? 1 : length < MEDIUM_COPY ? 2 : length < LONG_COPY ? 3 : 4;
+}
+
+/* Shortens each match to the length that leaves the fewest bits from there to the end, and returns
+ * the bits for all. Of the long lengths, only the last few of each form can be the best. */
+static size_t choose_lengths(mr_match *matches, uint32_t *bits_from, size_t size)
+{
+    enum { LAST_FEW = 2 };
+    for (size_t at = size; at-- > 0;) {
+        size_t most = matches[at].length;
+        bits_from[at] = bits_from[at + 1] + 9;
+        matches[at].length = 1;
+        for (size_t length = MR_SHORTEST_MATCH; length <= most; length++) {
+            if (length == MEDIUM_COPY || length == LONG_COPY)
+                length = MR_MAX(length, MR_MIN(most, length == MEDIUM_COPY ? LONG_COPY - 1 : most) -
+                                            LAST_FEW);
+            uint32_t bits = bits_from[at + length] + 8 * (uint32_t)item_bytes(length) + 1;
+            if (bits <= bits_from[at]) {
+                bits_from[at] = bits;
+                matches[at].length = (uint32_t)length;
+            }
+        }
+    }
+    return bits_from[0];
+}
+
+static uint8_t *write_copy(uint8_t *out, mr_match match)
+{
+    size_t size = item_bytes(match.length);
+    uint32_t length = match.length, code = size == 2   ? length - 1
+                                           : size == 3 ? length - MEDIUM_COPY
+                                                       : length - LONG_COPY + 0x10000;
+    while (size-- > 0)
+        *out++ = (uint8_t)((code << 12 | (match.distance - 1U)) >> 8 * size);
+    return out;
+}
+
+static void write_items(uint8_t *out, mr_bytes content, const mr_match *matches)
+{
+    uint8_t *flags = NULL;
+    for (size_t at = 0, item = 0; at < content.size; at += matches[at].length, item++) {
+        if (item % 8 == 0)
+            flags = out++;
+        if (matches[at].length == 1) {
+            *out++ = content.bytes[at];
+        } else {
+            *flags |= (uint8_t)(0x80 >> item % 8);
+            out = write_copy(out, matches[at]);
+        }
+    }
+}
+
+mr_bytes mr_lz11_pack(mr_arena *arena, mr_bytes content)
+{
+    mr_match *matches = mr_find_matches(arena, content, LONGEST_COPY);
+    uint32_t *bits_from = MR_NEW(arena, uint32_t, content.size + 1);
+    if (!matches || !bits_from)
+        return (mr_bytes){0};
+    /* A size of 0 says that the long header follows. */
+    size_t header = content.size ? SHORT_HEADER : LONG_HEADER,
+           size = header + (choose_lengths(matches, bits_from, content.size) + 31) / 32 * 4;
+    mr_release(arena, bits_from);
+    uint8_t *out = mr_alloc(arena, size, 1);
+    if (out) {
+        memcpy(out, &(uint32_t){(uint32_t)content.size << 8 | TAG}, SHORT_HEADER);
+        write_items(out + header, content, matches);
+    }
+    mr_release(arena, matches);
+    return (mr_bytes){out, size};
 }

@@ -1,4 +1,4 @@
-/* The console's LZ11 packing. No library in Debian reads it. */
+/* The console's LZ11 packing. No library in Debian reads or writes it. */
 #ifndef MR_IO_LZ11_H
 #define MR_IO_LZ11_H
 
@@ -15,5 +15,11 @@ bool mr_looks_like_lz11(mr_bytes packed);
 
 /* Bytes after the end of the stream are ignored. */
 mr_unpacked mr_lz11_unpack(mr_arena *arena, mr_bytes packed);
+
+enum { MR_LZ11_MOST_BYTES = 0xFFFFFF };
+
+/* Of at most that many bytes. Zeros pad it to a multiple of 4. Its bytes are NULL if memory is
+ * short. */
+mr_bytes mr_lz11_pack(mr_arena *arena, mr_bytes content);
 
 #endif
