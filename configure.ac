@@ -62,6 +62,9 @@ MARROW_LOADED_LIBRARY([MESHOPTIMIZER], [meshopt_optimizeVertexCache], [-lmeshopt
 PKG_CHECK_MODULES([WEBP], [libwebpdemux])
 MARROW_LOADED_LIBRARY([WEBPDEMUX], [WebPDemuxInternal], [$WEBP_LIBS],
   [AC_MSG_ERROR([libwebp is needed])])
+PKG_CHECK_MODULES([SNDFILE], [sndfile >= 1.0.29])
+MARROW_LOADED_LIBRARY([SNDFILE], [sf_open_virtual], [$SNDFILE_LIBS],
+  [AC_MSG_ERROR([libsndfile is needed])])
 
 # MARROW_OPTIONAL_LIBRARY(NAME, OPTION, MODULE, FUNCTION, PURPOSE)
 AC_DEFUN([MARROW_OPTIONAL_LIBRARY], [
@@ -96,7 +99,7 @@ PKG_CHECK_MODULES([OSMESA], [osmesa], [have_osmesa=yes], [have_osmesa=no])
 AM_CONDITIONAL([HAVE_OSMESA], [test "$have_osmesa" = yes])
 
 # Warnings are for our own code.
-for name in DEPS XML WEBP SDL2 DRACO CGLM TEST OSMESA; do
+for name in DEPS XML WEBP SNDFILE SDL2 DRACO CGLM TEST OSMESA; do
   eval "${name}_CFLAGS=\$(echo \" \$${name}_CFLAGS\" | sed 's/ -I/ -isystem /g')"
 done
 

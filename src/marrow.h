@@ -158,7 +158,9 @@ enum {
     MARROW_HOLDS_TABLES = 1 << 3, /* lookup tables for lighting */
     MARROW_HOLDS_CLIPS = 1 << 4,
     MARROW_HOLDS_PICTURE = 1 << 5, /* a picture file, or one texture and no model */
-    MARROW_HOLDS_SCRIPT = 1 << 6
+    MARROW_HOLDS_SCRIPT = 1 << 6,
+    MARROW_HOLDS_SOUND = 1 << 7,
+    MARROW_HOLDS_ICON = 1 << 8 /* the HOME menu's, with its titles */
 };
 
 /* Later versions may add fields at the end. */
@@ -178,6 +180,10 @@ MARROW_API const marrow_format *marrow_format_at(size_t index);
  * not read it. A file whose content tells nothing, as when it is broken, goes by its extension. */
 MARROW_API unsigned marrow_probe(const marrow_context *context, const char *path);
 
+/* Compresses any file. The method is "lz11", which takes one below 16 MiB. */
+MARROW_API marrow_status marrow_pack_file(marrow_context *context, const char *method,
+                                          const char *from, const char *to);
+
 /* ---- Models ---------------------------------------------------------------------------- */
 
 typedef struct marrow_model marrow_model;
@@ -185,7 +191,8 @@ typedef struct marrow_model marrow_model;
 /* Reads a file of any supported kind, told by its content, and the files that it names. A path that
  * ends in .lua is run as a scene script, in the "C" locale. It takes over no signal: a thread of
  * the library's watches its time limit while it runs. Where a file holds several models, `name`
- * picks one and NULL takes them all. */
+ * picks one and NULL takes them all. Of a banner it picks a slot, and NULL the first that is
+ * filled. A picture, a sound or an icon is a model that holds only that. */
 MARROW_API marrow_status marrow_model_load(marrow_context *context, const char *path,
                                            const char *name, marrow_model **model);
 /* The same for a file in memory. `path` names it in messages, and the files that it names are
@@ -633,6 +640,11 @@ MARROW_API void marrow_conversion_set_texture_format(marrow_conversion *conversi
 /* An extension, with or without its dot, in place of the path's own. NULL is the default. */
 MARROW_API void marrow_conversion_set_format(marrow_conversion *conversion, const char *extension);
 
+/* For a sound, in place of its own loop, in samples. The end is the first that the loop leaves out,
+ * or 0 for the sound's. */
+MARROW_API void marrow_conversion_set_loop(marrow_conversion *conversion, bool loops, size_t start,
+                                           size_t end);
+
 /* Writes the pose's model in the format of the path's extension, with the files that it needs
  * beside it, and says what it drops or changes. A path that ends in a slash is a folder for its
  * textures, as PNGs. Either all the files appear or none. `conversion` may be NULL. */
@@ -644,6 +656,63 @@ MARROW_API marrow_status marrow_convert(marrow_context *context, const marrow_po
 MARROW_API marrow_status marrow_model_for_console(marrow_context *context,
                                                   const marrow_model *model,
                                                   marrow_model **converted);
+
+/* ---- Banners: the HOME menu's .bnr ------------------------------------------------------ */
+
+/* marrow_convert writes a whole banner, under the banner's profile. If the model came from one, all
+ * that has not changed keeps its bytes. This object holds further parts: a model for each slot, and
+ * a sound. The slots are COMMON, EUR_EN, EUR_FR, EUR_GE, EUR_IT, EUR_SP, EUR_DU, EUR_PO, EUR_RU,
+ * JPN_JP, USA_EN, USA_FR, USA_SP and USA_PO. */
+typedef struct marrow_banner marrow_banner;
+
+/* It takes its memory limit from the context. */
+MARROW_API marrow_status marrow_banner_new(marrow_context *context, marrow_banner **banner);
+MARROW_API void marrow_banner_free(marrow_banner *banner);
+/* From then on, sounds keep their channels and length, and every model is named COMMON. */
+MARROW_API void marrow_banner_follow_bannertool(marrow_banner *banner, bool follows);
+
+/* Converts a model or a picture for that slot. `conversion` may be NULL. */
+MARROW_API marrow_status marrow_banner_set_model(marrow_context *context, marrow_banner *banner,
+                                                 const char *slot, const marrow_pose *pose,
+                                                 const marrow_conversion *conversion);
+/* Takes the model's sound, and fits it to what the HOME menu is known to need. */
+MARROW_API marrow_status marrow_banner_set_sound(marrow_context *context, marrow_banner *banner,
+                                                 const marrow_model *model);
+/* Takes a file's bytes as they are: a CGFX for that slot, or a CWAV if the slot is NULL. */
+MARROW_API marrow_status marrow_banner_copy_file(marrow_context *context, marrow_banner *banner,
+                                                 const char *slot, const char *path);
+
+/* Writes just these parts. A banner without a sound gets a short silence. */
+MARROW_API marrow_status marrow_banner_save(marrow_context *context, const marrow_banner *banner,
+                                            const char *path);
+/* Has marrow_convert put these parts in, in place of any that the model's own banner has. They must
+ * outlive the conversion's use. NULL is the default. */
+MARROW_API void marrow_conversion_set_banner(marrow_conversion *conversion,
+                                             const marrow_banner *parts);
+
+/* ---- Icons: the HOME menu's .smdh ------------------------------------------------------- */
+
+/* marrow_convert makes an icon of a picture, or of a render of the pose. An icon that it is given
+ * keeps all that is not set here. */
+
+typedef enum { MARROW_TITLE, MARROW_DESCRIPTION, MARROW_PUBLISHER } marrow_title;
+
+/* The text is UTF-8. The language is one such as "french" or "fr"; or NULL, for each that is not
+ * given its own. */
+MARROW_API marrow_status marrow_conversion_set_title(marrow_context *context,
+                                                     marrow_conversion *conversion,
+                                                     marrow_title kind, const char *language,
+                                                     const char *text);
+/* "regions" and "flags" take words with commas between, such as "japan,europe", or "none". A list
+ * that starts with + or - changes only what it names. "ratings" takes such as "pegi=12,esrb=all",
+ * and "rating-bytes" each board's byte as it is stored. "matchmaker-id", "matchmaker-bit-id",
+ * "eula-version", "banner-frame" and "streetpass-id" take a whole number. */
+MARROW_API marrow_status marrow_conversion_set_icon(marrow_context *context,
+                                                    marrow_conversion *conversion,
+                                                    const char *setting, const char *value);
+/* For an icon's render, and its background also for a picture. Its size does not count. It must
+ * outlive the conversion's use. NULL is the default. */
+MARROW_API void marrow_conversion_set_view(marrow_conversion *conversion, const marrow_view *view);
 
 /* ---- Validating ------------------------------------------------------------------------ */
 
@@ -679,8 +748,9 @@ MARROW_API marrow_status marrow_validate(marrow_context *context, const char *pa
 
 typedef struct marrow_difference marrow_difference;
 
-/* Compares two posed models, or two files that are each a picture. The tolerance is a share of the
- * diagonal, or steps of a channel's 255; a negative one means 1e-4, or 0. */
+/* Compares two posed models, or two files that are each a picture, a sound or an icon. The
+ * tolerance is a share of the diagonal, or steps of a channel's 255 or of a 16-bit sample; a
+ * negative one means 1e-4, or 0. */
 MARROW_API marrow_status marrow_compare(marrow_context *context, const marrow_pose *first,
                                         const marrow_pose *second, double tolerance,
                                         marrow_difference **difference);

@@ -110,7 +110,8 @@ static void use_model(trial *state, const marrow_model *model, marrow_pose *pose
 {
     static const char *const outputs[] = {"out/a.cgfx", "out/a.cmdl", "out/a.glb",  "out/a.gltf",
                                           "out/a.dae",  "out/a.obj",  "out/a.cmat", "out/a.ctex",
-                                          "out/a.png",  "out/a.smd"};
+                                          "out/a.png",  "out/a.smd",  "out/a.bnr",  "out/a.smdh",
+                                          "out/a.wav",  "out/a.bcwav"};
     uint32_t output = choice % CHOICES, settings = choice / CHOICES;
     if (model->clip_count)
         succeeded(state, marrow_pose_play(state->context, pose, NULL, 0.4));

@@ -114,6 +114,28 @@ static marrow_status validate(subject *on, const char *output)
     return status;
 }
 
+/* Every part of a banner comes from the one file. */
+static marrow_status assemble(subject *on, const char *output)
+{
+    marrow_banner *banner = NULL;
+    marrow_status status = marrow_banner_new(context, &banner);
+    if (status == MARROW_OK)
+        status = marrow_banner_set_model(context, banner, "EUR_FR", on->pose, NULL);
+    if (status == MARROW_OK)
+        status = marrow_banner_set_sound(context, banner, on->model);
+    if (status == MARROW_OK)
+        status = marrow_banner_copy_file(context, banner, "COMMON", on->path);
+    if (status == MARROW_OK)
+        status = marrow_banner_save(context, banner, output);
+    marrow_banner_free(banner);
+    return status;
+}
+
+static marrow_status pack(subject *on, const char *output)
+{
+    return marrow_pack_file(context, "lz11", on->path, output);
+}
+
 /* Empties the folder, and returns a checksum of what it held: 0 if nothing. */
 static uint32_t take_outputs(void)
 {
@@ -148,6 +170,9 @@ static int lowest_free_descriptor(void)
         "tests/fixtures/pictures/" name, load_and_pose, "out/a.png"                                \
     }
 #define POLYGONS "tests/fixtures/polygons/"
+#define SOUNDS "tests/fixtures/sounds/"
+#define BANNER "tests/fixtures/menu/whole.bnr"
+#define ICON "tests/fixtures/menu/icon.smdh"
 #define DAE "tests/fuzz/seeds/everything.dae"
 #define SCENE "tests/fuzz/seeds/scene.lua"
 
@@ -195,6 +220,20 @@ static const struct {
     {"tests/fixtures/fbx/rig.fbx", convert, "out/a.cgfx"},
     {"tests/fixtures/fbx/rig-binary.fbx", tree, "out/a.json"},
     {"tests/fixtures/fbx/rig-6100.fbx", load_and_pose, "out/a.glb"},
+    {SOUNDS "tones.flac", load_and_pose, "out/a.bcwav"},
+    {SOUNDS "tones.wav", convert, "out/a.bcwav"},
+    {SOUNDS "dsp.bcwav", load_and_pose, "out/a.wav"},
+    {SOUNDS "tones.wav", pack, "out/a.lz"},
+    {XML, convert, "out/a.bnr"},
+    {BANNER, load_and_pose, "out/a.bnr"},
+    {BANNER, convert, "out/a.bnr"},
+    {BANNER, assemble, "out/a.bnr"},
+    {BANNER, tree, "out/a.json"},
+    {BANNER, validate, "out/a.json"},
+    {ICON, load_and_pose, "out/a.smdh"},
+    {ICON, tree, "out/a.json"},
+    {"tests/fixtures/lamp.cmdl", convert, "out/a.smdh"},
+    {"tests/fixtures/pictures/runs.tga", convert, "out/a.smdh"},
     PICTURE("runs.tga"),
     PICTURE("runs.bmp"),
     PICTURE("bc3.dds"),

@@ -441,11 +441,10 @@ TEST_EACH(items_of_one_name_stay_apart, 2)
 
 TEST_EACH(an_output_that_cannot_be_written_gets_advice, 4)
 {
-    static const char *const cases[][2] = {
-        {"banner.bnr", "hand that to bannertool"},
-        {"banner.BIN --profile banner", "hand that to bannertool"},
-        {"banner.cbmd", "hand that to bannertool"},
-        {"lamp.png", "-o DIR/"}};
+    static const char *const cases[][2] = {{"banner.glb --profile banner", "name it banner.bnr"},
+                                           {"banner.BIN --profile banner", "--output-format bnr"},
+                                           {"banner.cbmd", "name a banner .bnr"},
+                                           {"lamp.png", "-o DIR/"}};
     write_text("lamp.cmdl", lamp());
     outcome result = run("marrow convert lamp.cmdl -o %s", cases[_i][0]);
     ck_assert_int_eq(result.status, 2);

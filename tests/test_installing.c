@@ -86,6 +86,9 @@ static const struct {
     {"marrow render --shading w", "wire", "BONE"},
     {"marrow validate --format j", "junit", "dot"},
     {"marrow help f", "fish", "--"},
+    {"marrow bannertool makes", "makesmdh", "lz11"},
+    {"marrow bannertool makebanner --cg", "--cgfximage", "--audio"},
+    {"marrow bannertool lz11 -i la", "lamp.cmdl", "--"},
     {"marrow convert la", "lamp.cmdl", "--"},
 };
 

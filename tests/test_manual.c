@@ -33,9 +33,13 @@ static int run_block(char *lines)
     return count;
 }
 
-static const char *const pages_with_commands[] = {"README.md",       "docs/batches.md",
-                                                  "docs/cgfx.md",    "docs/inspecting.md",
-                                                  "docs/schemas.md", "docs/shading.md"};
+static const char *const pages_with_commands[] = {"README.md",
+                                                  "docs/batches.md",
+                                                  "docs/cgfx.md",
+                                                  "docs/inspecting.md",
+                                                  "docs/schemas.md",
+                                                  "docs/shading.md",
+                                                  "docs/icons-and-sounds.md"};
 
 TEST_EACH(the_manuals_commands_run, MR_COUNT(pages_with_commands))
 {

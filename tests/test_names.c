@@ -203,6 +203,35 @@ TEST_EACH(a_hostile_name_stays_text_in_every_output, SOURCES *MR_COUNT(hostile))
     assert_files_are_harmless();
 }
 
+TEST_EACH(a_hostile_title_stays_text, MR_COUNT(hostile))
+{
+    const char *name = hostile[_i].name;
+    marrow_conversion *conversion = new_conversion();
+    marrow_pose *icon = pose_of(load(source_path("tests/fixtures/menu/icon.smdh")));
+    if (marrow_conversion_set_title(context, conversion, MARROW_TITLE, "fr", name) != MARROW_OK) {
+        ck_assert_ptr_nonnull(strchr(name, '\xFF'));
+        assert_harmless(all_messages(), "the messages");
+        return;
+    }
+    marrow_pose *named = pose_of(converted(icon, conversion, "x.smdh"));
+    for (marrow_tree_format format = 0; format <= MARROW_TREE_DOT; format++)
+        ck_assert_int_eq(
+            marrow_tree_save(context, named, format, text_of("deep/er/out/tree%d", format)),
+            MARROW_OK);
+    json_t *tree = parse_json(read_file(text_of("deep/er/out/tree%d", MARROW_TREE_JSON), NULL));
+    ck_assert_str_eq(json_string_value(json_at(tree, "icon.titles.2.title")), name);
+    marrow_difference *difference = NULL;
+    ck_assert_int_eq(marrow_compare(context, icon, named, 0, &difference), MARROW_OK);
+    for (marrow_report_format format = 0; format <= MARROW_REPORT_JSON; format++)
+        ck_assert_int_eq(marrow_difference_save(context, difference, format,
+                                                text_of("deep/er/out/diff%d", format)),
+                         MARROW_OK);
+    marrow_difference_free(difference);
+    ck_assert_int_eq(marrow_convert(context, named, NULL, "deep/er/out/"), MARROW_OK);
+    report_messages("x.smdh");
+    assert_files_are_harmless();
+}
+
 /* Each %1$s is the name and each %2$s its twin. */
 static const char *const by_lines[] = {
     "; FBX 7.4.0\nObjects: {\nModel: 1,\"Model::%1$s\",\"\" {\n}\nMaterial: "

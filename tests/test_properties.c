@@ -16,6 +16,7 @@ TEST(the_fuzzers_seeds_and_findings_do_no_harm)
     glob_t found;
     ck_assert_int_eq(glob(source_path("tests/fuzz/*/*"), 0, NULL, &found), 0);
     ck_assert_int_eq(glob(source_path("tests/fixtures/polygons/*"), GLOB_APPEND, NULL, &found), 0);
+    ck_assert_int_eq(glob(source_path("tests/fixtures/sounds/*"), GLOB_APPEND, NULL, &found), 0);
     for (size_t at = 0; at < found.gl_pathc; at++) {
         size_t size = 0;
         const char *content = read_file(found.gl_pathv[at], &size);
@@ -77,6 +78,13 @@ static const struct {
     {"tests/fixtures/fbx/rig.fbx", NULL, sizeof "\n" - 1},
     {"tests/fixtures/fbx/rig-binary.fbx", NULL, 0},
     {"tests/fixtures/fbx/rig-6100-binary.fbx", NULL, 0},
+    {"tests/fixtures/sounds/tones.wav", NULL, 0},
+    {"tests/fixtures/sounds/tones.ogg", NULL, 0},
+    {"tests/fixtures/sounds/tones.flac", NULL, 0},
+    {"tests/fixtures/sounds/pcm8.bcwav", NULL, 0},
+    {"tests/fixtures/sounds/loose.bcwav", NULL, 0},
+    {"tests/fixtures/sounds/dsp.bcwav", NULL, 0},
+    {"tests/fixtures/sounds/ima.bcwav", NULL, 0},
     {"tests/fixtures/lamp.cmdl", "whole.glb", 0},
     {"tests/fixtures/lamp.cmdl", "whole.png", 20}, /* two checksums and the closing chunk */
     {"tests/fixtures/lamp.cmdl", "whole.jpg", 2},
@@ -100,6 +108,26 @@ TEST_EACH(every_prefix_of_each_format_is_refused, MR_COUNT(wholes))
         ck_assert_int_eq(truncate("cut", (off_t)length), 0);
         ck_assert_msg(try_loading("cut") == MARROW_BAD_INPUT && marrow_context_message(context, 0),
                       "%zu of %zu bytes are not refused", length, size);
+    }
+}
+
+/* Loading leaves the other parts of a banner to what needs them, so these are validated. An icon
+ * may end just before its pictures, and a banner before its sound. */
+TEST_EACH(every_prefix_of_an_icon_or_a_whole_banner_is_found_out, 2)
+{
+    assert_runs(run("cp '%s' lamp && marrow convert lamp %s -o cut",
+                    source_path("tests/fixtures/lamp.cmdl"),
+                    _i ? text_of("--language EUR_FR=lamp --sound '%s' --output-format bnr",
+                                 source_path("tests/fixtures/sounds/dsp.bcwav"))
+                       : "--output-format smdh"));
+    assert_survives("cut", 0);
+    for (size_t length = (size_t)strtol(run("wc -c <cut").out, NULL, 10); length-- > 0;) {
+        ck_assert_int_eq(truncate("cut", (off_t)length), 0);
+        marrow_context_clear_messages(context);
+        bool is_refused = marrow_validate(context, "cut", NULL) == MARROW_BAD_INPUT;
+        ck_assert_msg(is_refused || (_i ? find_message("sound-missing") != NULL
+                                        : length == 0x2040 && find_message("icon-pictures")),
+                      "%zu bytes pass", length);
     }
 }
 

@@ -1,5 +1,5 @@
 /* Each rule fails on a file with its fault, and passes on the nearest file without it. */
-#include "support.h"
+#include "menu_files.h"
 
 #define STREAM(n, usage, numbers)                                                                  \
     "<Vector" #n "VertexStreamCtr Usage=\"" usage "\">" numbers "</Vector" #n "VertexStreamCtr>"
@@ -216,6 +216,38 @@ TEST_EACH(the_console_profile_tells_what_convert_would_change, MR_COUNT(foreign_
     assert_no_messages();
 }
 
+#define PLAIN "marrow bannertool makebanner -i red.png -o bad "
+#define FITTED "marrow convert bad --sound bad --output-format bnr -o good"
+
+/* Each makes a file with the fault, and then one without it. */
+static const char *const menu_cases[][3] = {
+    {"sound-missing", "cp seeds/lamp.bnr bad", "marrow convert bad --output-format bnr -o good"},
+    {"sound-channels", PLAIN "-a mono.wav", FITTED},
+    {"sound-length", PLAIN "-a long.wav", FITTED},
+    {"sound-rate", PLAIN "-a slow.wav", "cp mono.wav good"},
+    {"sound-loop", PLAIN "-ca fixtures/sounds/pcm8.bcwav", FITTED},
+    {"sound-encoding", PLAIN "-ca fixtures/sounds/ima.bcwav", FITTED},
+    {"sound-length", "cp long.wav bad",
+     "marrow convert bad --profile banner --output-format wav -o good"},
+    {"icon-hidden", "marrow convert red.png --flags none --output-format smdh -o bad",
+     "marrow convert bad --flags +visible --output-format smdh -o good"},
+    {"icon-regions", "marrow convert red.png --regions none --output-format smdh -o bad",
+     "marrow convert bad --regions japan --output-format smdh -o good"},
+};
+
+TEST_EACH(a_rule_for_a_sound_or_an_icon_finds_its_fault_and_passes_without_it, MR_COUNT(menu_cases))
+{
+    link_inputs();
+    write_plain_picture("red.png", 16, 8, PURE_RED);
+    write_ramps("mono.wav", 1, 8000, 10);
+    write_ramps("long.wav", 2, 8000, 24001);
+    write_ramps("slow.wav", 2, 7999, 10);
+    assert_runs(run("%s && %s", menu_cases[_i][1], menu_cases[_i][2]));
+    const char *code = text_of("[%s]", menu_cases[_i][0]);
+    assert_ends(run("marrow validate bad --profile banner --strict"), 1, code);
+    ck_assert_ptr_null(strstr(run("marrow validate good --profile banner").out, code));
+}
+
 TEST(every_rule_has_a_case_and_a_row_in_the_manual)
 {
     const char *page = read_file(source_path("docs/rules.md"), NULL),
@@ -240,7 +272,8 @@ TEST(every_fault_that_a_reader_finds_is_listed)
     outcome result =
         run("cd '%s' && cat formats/*/read*.c formats/xml/xml.c formats/xml/content.c "
             "formats/xml/decoder.c "
-            "formats/link.c io/wrappers.c formats/gltf/buffers.c formats/gltf/document.c "
+            "formats/link.c formats/banner_slots.c formats/sound_checks.c formats/cbmd/*.c "
+            "formats/smdh/*.c io/wrappers.c formats/gltf/buffers.c formats/gltf/document.c "
             "model/check.c | tr "
             "-d '\\n' | "
             "grep -oE 'mr_(error|warn)\\([^\";]*\"[a-z0-9-]+\"' | cut -d'\"' -f2 | sort -u",

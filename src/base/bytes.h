@@ -26,6 +26,12 @@ static inline mr_bytes mr_without_mark(mr_bytes text)
                                                      : text;
 }
 
+/* The low bytes of the value, the lowest first. */
+static inline void mr_put_number(uint8_t *at, uint64_t value, size_t size)
+{
+    memcpy(at, &value, size);
+}
+
 /* For bytes that are a whole block of that arena. */
 static inline void mr_release_bytes(mr_arena *arena, mr_bytes bytes)
 {

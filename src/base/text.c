@@ -152,6 +152,12 @@ mr_advice mr_advise(const mr_suggestion *suggestion, const char *otherwise)
     return advice;
 }
 
+void mr_add_to_list(mr_advice *list, const char *item)
+{
+    size_t length = strlen(list->text);
+    snprintf(list->text + length, sizeof list->text - length, "%s%s", length ? ", " : "", item);
+}
+
 const char *marrow_closest_word(const char *word, const char *const *candidates, size_t count)
 {
     mr_suggestion suggestion = {.word = word};

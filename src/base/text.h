@@ -57,6 +57,8 @@ typedef struct {
 
 /* 'did you mean "best"?', or else `otherwise`. */
 mr_advice mr_advise(const mr_suggestion *suggestion, const char *otherwise);
+/* Appends an item, after a comma unless it is the first. */
+void mr_add_to_list(mr_advice *list, const char *item);
 /* Whether mr_print_xml would keep every character. */
 bool mr_xml_can_hold(const char *text);
 

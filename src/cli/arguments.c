@@ -100,8 +100,22 @@ static int parse_flag(const char *word, const char *next, arguments *given)
     return flags[id].value && !joined ? 2 : 1;
 }
 
+/* Help may be asked for before or after the first word, where it is no flag's value. */
+static void take_words_as_they_are(int count, char **words, arguments *given)
+{
+    for (int at = 0; at < count; at++) {
+        if (at < 2 && (strcmp(words[at], "--help") == 0 || strcmp(words[at], "-h") == 0))
+            given->flags[given->flag_count++] = (given_flag){FLAG_HELP, ""};
+        given->inputs[given->input_count++] = words[at];
+    }
+}
+
 bool parse_arguments(int count, char **words, arguments *given)
 {
+    if (given->command->print_own_flags) {
+        take_words_as_they_are(count, words, given);
+        return true;
+    }
     bool only_inputs = false;
     for (int at = 0, used = 1; at < count; at += used) {
         const char *word = words[at];

@@ -73,6 +73,17 @@ typedef enum {
     FLAG_QUANTIZE,
     FLAG_RIGID,
     FLAG_TEXTURE_FORMAT,
+    FLAG_SOUND,
+    FLAG_LANGUAGE,
+    FLAG_TITLE, /* these three, and the next three, are in the order of marrow_title */
+    FLAG_DESCRIPTION,
+    FLAG_PUBLISHER,
+    FLAG_TITLE_IN,
+    FLAG_DESCRIPTION_IN,
+    FLAG_PUBLISHER_IN,
+    FLAG_REGIONS,
+    FLAG_ICON_FLAGS,
+    FLAG_RATINGS,
     FLAG_RULES,
     FLAG_STRICT,
     FLAG_IGNORE,
@@ -115,6 +126,10 @@ typedef struct command {
     int (*run)(const arguments *given, marrow_context *context);
     const char
         *controls; /* of its window, or NULL: each line a key, two spaces, and what it does */
+    /* For one with another program's flags, which takes all its words as inputs: these print the
+     * flags for help, and its first words or its flags for completions. */
+    void (*print_own_flags)(FILE *stream);
+    void (*print_own_words)(bool are_flags);
 } command;
 
 extern const char purpose[], exit_statuses[];
@@ -325,6 +340,22 @@ void look_from(marrow_view *view, int named);
 /* The bone is NULL unless the shading is weights. */
 bool read_shading(const arguments *given, marrow_shading *shading, const char **bone);
 
+/* ---- menu_flags.c: banners and icons ---- */
+
+marrow_status configure_icon(const arguments *given, marrow_context *context,
+                             marrow_conversion *conversion);
+/* Whether any of the flags that set up an icon's picture is given. */
+bool has_view_flags(const arguments *given);
+/* The sound and the languages. The banner stays NULL without those, and is the caller's to free. */
+marrow_status gather_banner(const arguments *given, marrow_context *context,
+                            const marrow_conversion *conversion, marrow_banner **banner);
+marrow_status add_sound(marrow_context *context, const char *path, marrow_banner *banner);
+
+/* ---- bannertool_flags.c ---- */
+
+void print_bannertool_flags(FILE *stream);
+void print_bannertool_words(bool are_flags);
+
 /* ---- documents.c: what is installed beside the command, from the table of flags ---- */
 
 /* "man", "bash", "zsh" or "fish". False if it is none of those. */
@@ -346,6 +377,7 @@ const char *hint_for(const marrow_message *message);
 int after_printing(void);
 void print_overview(FILE *stream);
 void print_command_help(const command *chosen);
+int run_bannertool(const arguments *given, marrow_context *context);
 int run_convert(const arguments *given, marrow_context *context);
 int run_diff(const arguments *given, marrow_context *context);
 int run_validate(const arguments *given, marrow_context *context);

@@ -45,8 +45,10 @@ static bool configure_conversion(const arguments *given, marrow_conversion *conv
         return false;
     if (max_bones)
         marrow_conversion_set_max_bones(conversion, max_bones);
-    if ((value_of(given, FLAG_FIT) || value_of(given, FLAG_TURN)) && profile != PROFILE_BANNER)
-        return complain("bad-value", "--fit and --turn place a banner; add --profile banner");
+    if ((value_of(given, FLAG_FIT) || value_of(given, FLAG_TURN)) && profile != PROFILE_BANNER &&
+        !goes_as(given, value_of(given, FLAG_OUTPUT), ".bnr"))
+        return complain("bad-value",
+                        "--fit and --turn place a banner; write a .bnr, or add --profile banner");
     marrow_conversion_set_turn(conversion, turn);
     marrow_conversion_set_format(conversion, value_of(given, FLAG_OUTPUT_FORMAT));
     marrow_conversion_set_profile(conversion, (marrow_profile)(MARROW_PROFILE_CONSOLE + profile));
@@ -63,14 +65,34 @@ static bool configure_conversion(const arguments *given, marrow_conversion *conv
     return true;
 }
 
-/* NULL once an error is printed. */
-static marrow_conversion *new_conversion(const arguments *given)
+/* A conversion, and what it borrows. */
+typedef struct {
+    marrow_conversion *conversion;
+    marrow_view *view;
+    marrow_banner *banner;
+} settings;
+
+/* It reads no file. Free them even after a failure. */
+static marrow_status make_settings(const arguments *given, marrow_context *context, settings *made)
 {
-    marrow_conversion *conversion = marrow_conversion_new();
-    if (conversion ? configure_conversion(given, conversion) : complain_of_memory())
-        return conversion;
-    marrow_conversion_free(conversion);
-    return NULL;
+    made->conversion = marrow_conversion_new();
+    if (!made->conversion) {
+        complain_of_memory();
+        return MARROW_NO_MEMORY;
+    }
+    if (!configure_conversion(given, made->conversion))
+        return MARROW_BAD_ARGUMENT;
+    made->view = has_view_flags(given) ? new_view(given) : NULL;
+    marrow_conversion_set_view(made->conversion, made->view);
+    return made->view || !has_view_flags(given) ? configure_icon(given, context, made->conversion)
+                                                : MARROW_BAD_ARGUMENT;
+}
+
+static void free_settings(settings *made)
+{
+    marrow_conversion_free(made->conversion);
+    marrow_view_free(made->view);
+    marrow_banner_free(made->banner);
 }
 
 /* In a batch, each input's textures get a folder of their own. */
@@ -85,18 +107,22 @@ static char *output_for(const arguments *given, const input *from, bool is_batch
 static marrow_status convert_file(task *work, const void *is_batch)
 {
     subject opened = {0};
-    marrow_conversion *conversion = new_conversion(work->given);
-    char *output = conversion ? output_for(work->given, work->from, *(const bool *)is_batch) : NULL;
-    marrow_status status = output
-                               ? open_subject(work->given, work->context, work->from->path, &opened)
-                               : MARROW_NO_MEMORY;
+    settings made = {0};
+    char *output = output_for(work->given, work->from, *(const bool *)is_batch);
+    marrow_status status =
+        output ? make_settings(work->given, work->context, &made) : MARROW_NO_MEMORY;
+    if (status == MARROW_OK)
+        status = open_subject(work->given, work->context, work->from->path, &opened);
+    if (status == MARROW_OK)
+        status = gather_banner(work->given, work->context, made.conversion, &made.banner);
     if (status == MARROW_OK) {
-        marrow_conversion_set_names_after_output(conversion, work->from->is_crowded);
-        status = marrow_convert(work->context, opened.pose, conversion, output);
+        marrow_conversion_set_banner(made.conversion, made.banner);
+        marrow_conversion_set_names_after_output(made.conversion, work->from->is_crowded);
+        status = marrow_convert(work->context, opened.pose, made.conversion, output);
     }
     close_subject(&opened);
     free(output);
-    marrow_conversion_free(conversion);
+    free_settings(&made);
     return status;
 }
 
@@ -111,6 +137,10 @@ static wanted_files wanted_for(const arguments *given)
     if (is_for_textures(given))
         return (wanted_files){MARROW_HOLDS_MODELS | MARROW_HOLDS_TEXTURES, 0,
                               "models and textures"};
+    if (holds == MARROW_HOLDS_SOUND)
+        return (wanted_files){MARROW_HOLDS_SOUND, 0, "sounds"};
+    if (holds == MARROW_HOLDS_ICON)
+        return (wanted_files){MARROW_HOLDS_ICON | MARROW_HOLDS_PICTURE, 0, "icons and pictures"};
     if (holds == MARROW_HOLDS_PICTURE)
         return (wanted_files){MARROW_HOLDS_PICTURE, MARROW_HOLDS_TEXTURES,
                               "the console's single textures"};
@@ -122,13 +152,14 @@ static wanted_files wanted_for(const arguments *given)
 int run_convert(const arguments *given, marrow_context *context)
 {
     const char *pattern = value_of(given, FLAG_OUTPUT);
-    marrow_conversion *trial = new_conversion(given);
+    settings trial = {0};
     input_list list = {0};
     int status = EXIT_BAD_USE;
-    if (trial && gather_inputs(given, context, wanted_for(given), &list) &&
+    if (report(context, make_settings(given, context, &trial)) == EXIT_FINE &&
+        gather_inputs(given, context, wanted_for(given), &list) &&
         plan_outputs(given, &list, pattern, output_extension(given, ".?").text, check_output))
         status = run_batch(given, context, &list, &(batch){convert_file, &list.is_batch});
     free_inputs(&list);
-    marrow_conversion_free(trial);
+    free_settings(&trial);
     return status;
 }

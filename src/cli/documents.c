@@ -1,4 +1,5 @@
 /* The manual page and the shells' completions, from the table of commands and flags. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
@@ -31,6 +32,16 @@ static void print_roff_block(const char *heading, const char *text)
     printf(".PP\n%s:\n.PP\n.EX\n", heading);
     print_roff(text);
     puts(".EE");
+}
+
+static void print_manual_own_flags(const command *chosen)
+{
+    os_buffer text;
+    if (os_open_buffer(&text))
+        chosen->print_own_flags(text.stream);
+    if (os_close_buffer(&text))
+        print_roff_block("Flags", text.bytes);
+    free(text.bytes);
 }
 
 static void print_manual_flag(const flag *shown)
@@ -71,6 +82,8 @@ static void print_manual(void)
     EACH_COMMAND(at)
     {
         printf(".SS %s\n%s.\n", at->name, at->summary);
+        if (at->print_own_flags)
+            print_manual_own_flags(at);
         if (at->controls)
             print_roff_block("In the window", at->controls);
         print_roff_block("Examples", at->examples);
@@ -154,11 +167,18 @@ static void print_bash(void)
     }
     EACH_COMMAND(chosen)
     {
+        if (chosen->print_own_words) {
+            printf("    2:%s) words='", chosen->name);
+            chosen->print_own_words(false);
+            puts("' ;;");
+        }
         printf("    *:%s)\n        case $before in\n", chosen->name);
         print_bash_values(chosen);
         fputs("        *) [[ $word != -* ]] || words='", stdout);
         EACH_FLAG(at, chosen->bit)
         printf(" %s", at->name);
+        if (chosen->print_own_words)
+            chosen->print_own_words(true);
         puts("' ;;\n        esac\n        ;;");
     }
     puts("    esac\n"
@@ -182,6 +202,15 @@ static void print_zsh_flag(const flag *shown, const char *name, const char *join
     puts(kind_of(shown) == A_CHOICE ? ")\" \\" : "\" \\");
 }
 
+static void print_zsh_own_words(const command *chosen)
+{
+    printf("%s)\n    if ((CURRENT == 2)); then compadd --", chosen->name);
+    chosen->print_own_words(false);
+    fputs("\n    elif [[ $PREFIX == -* ]]; then compadd --", stdout);
+    chosen->print_own_words(true);
+    puts("\n    else _files\n    fi\n    ;;");
+}
+
 static void print_zsh(void)
 {
     puts("#compdef marrow\nif ((CURRENT == 2)) || [[ $words[2] == help ]]; then\n    local -a "
@@ -193,6 +222,10 @@ static void print_zsh(void)
          "$words[1] in");
     EACH_COMMAND(chosen)
     {
+        if (chosen->print_own_words) {
+            print_zsh_own_words(chosen);
+            continue;
+        }
         printf("%s)\n    _arguments -S \\\n", chosen->name);
         EACH_FLAG(at, chosen->bit)
         {
@@ -205,6 +238,20 @@ static void print_zsh(void)
     puts("esac");
 }
 
+static void print_fish_own_words(const command *chosen)
+{
+    printf(
+        "complete -c marrow -n '__fish_seen_subcommand_from %s; and __fish_is_nth_token 2' -fa '",
+        chosen->name);
+    chosen->print_own_words(false);
+    printf(
+        "'\ncomplete -c marrow -n '__fish_seen_subcommand_from %s; and string match -q -- \"-*\" "
+        "(commandline -ct)' -a '",
+        chosen->name);
+    chosen->print_own_words(true);
+    puts("'");
+}
+
 static void print_fish(void)
 {
     static const char *const actions[] = {"", " -x", " -rF", " -xa '(__fish_complete_directories)'",
@@ -215,6 +262,8 @@ static void print_fish(void)
     {
         printf("complete -c marrow -n __fish_use_subcommand -fa %s -d \"%s\"\n", chosen->name,
                chosen->summary);
+        if (chosen->print_own_words)
+            print_fish_own_words(chosen);
         EACH_FLAG(at, chosen->bit)
         {
             printf("complete -c marrow -n '__fish_seen_subcommand_from %s' -l %s", chosen->name,

@@ -7,7 +7,9 @@ enum {
     VALIDATE = 8,
     DIFF = 16,
     VIEW = 32,
+    BANNERTOOL = 64,
     SHOWING = RENDER | VIEW,
+    DRAWING = SHOWING | CONVERT, /* which draws icons */
     POSING = SHOWING | TREE | CONVERT | DIFF,
     BATCH = RENDER | CONVERT | VALIDATE,
     WRITING = BATCH | TREE | DIFF,
@@ -30,11 +32,13 @@ const command commands[] = {
      "  marrow render models/ -o pictures/\n"
      "  marrow render models/ --reference approved/   fails if a picture has changed\n",
      0, run_render},
-    {"convert", CONVERT, "IN... -o OUT", "Write models, textures and clips in another format",
+    {"convert", CONVERT, "IN... -o OUT",
+     "Write models, textures, banners, icons and sounds in another format",
      "  marrow convert hero.fbx -o hero.cmdl          also writes its .ctex textures\n"
      "  marrow convert hero.cmdl --anim hero.fbx -o hero.glb\n"
      "  marrow convert hero.glb --clip Walk --time 0.5 -o posed.obj\n"
-     "  marrow convert logo.glb --profile banner --fit -o banner.cgfx\n"
+     "  marrow convert logo.glb --fit --sound chime.wav -o banner.bnr\n"
+     "  marrow convert icon.png --title Demo --publisher Me -o icon.smdh\n"
      "  marrow convert kart.bcmdl --replace-texture body=mine.png -o mod/kart.bcmdl\n"
      "  marrow convert *.png -o '{name}.ctex' --texture-format ETC1A4\n",
      0, run_convert},
@@ -50,7 +54,8 @@ const command commands[] = {
      "  marrow validate hero.glb --profile console    what convert would have to change\n"
      "  marrow validate assets/ --strict --ignore stale-box -o results.xml\n",
      0, run_validate},
-    {"diff", DIFF, "A B", "Compare two models, in any two formats, or two pictures",
+    {"diff", DIFF, "A B",
+     "Compare two models, in any two formats, or two pictures, sounds or icons",
      "  marrow diff before.cmdl after.glb\n"
      "  marrow diff old.png new.png -o where.png\n",
      2, run_diff},
@@ -71,6 +76,12 @@ const command commands[] = {
      "  c                  print the flags that make render draw this picture\n"
      "  r                  reload now\n"
      "  q, Esc             quit\n"},
+    {"bannertool", BANNERTOOL, "makebanner|makesmdh|makecwav|lz11 FLAGS",
+     "Make banners, icons and sounds with bannertool's own flags, for Makefiles",
+     "  marrow bannertool makebanner -i banner.png -a audio.wav -o banner.bnr\n"
+     "  marrow bannertool makesmdh -s Demo -l 'A demo' -p Me -i icon.png -o icon.icn\n"
+     "  make BANNERTOOL='marrow bannertool'\n",
+     0, run_bannertool, NULL, print_bannertool_flags, print_bannertool_words},
 };
 
 const size_t command_count = COUNT(commands);
@@ -102,7 +113,8 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_FILES_FROM] =
         {"--files-from", "LIST", BATCH, "Input",
          "a file that names inputs, one a line or between NULs; - is standard input"},
-    [FLAG_MODEL] = {"--model", "NAME", POSING, "Input", "one of several models in the file"},
+    [FLAG_MODEL] = {"--model", "NAME", POSING, "Input",
+                    "one of several models in the file, or a banner's slot such as EUR_FR"},
     [FLAG_SEARCH] = {"--search", "DIR", EVERY, "Input",
                      "also look here for the files that a model names; repeatable"},
     [FLAG_ENCODING] = {"--encoding", "NAME", EVERY, "Input",
@@ -134,7 +146,7 @@ const flag flags[FLAG_COUNT] = {
 
     [FLAG_SIZE] = {"--size", "WxH", SHOWING, "Picture",
                    "in pixels; one number is a square (default 512x512)"},
-    [FLAG_BACKGROUND] = {"--background", "transparent|NAME|#RRGGBB", SHOWING, "Picture",
+    [FLAG_BACKGROUND] = {"--background", "transparent|NAME|#RRGGBB", DRAWING, "Picture",
                          "transparent by default; a name is one such as white or navy"},
     [FLAG_AA] = {"--aa", "1|4", SHOWING, "Picture", "samples a pixel (default 4)"},
     [FLAG_SHADING] = {"--shading", "material|clay|normals|uv|bones|weights:BONE|wire|console",
@@ -148,22 +160,22 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_THREADS] = {"--threads", "N", BATCH | VIEW, "Work",
                       "all cores by default; it never changes the result"},
 
-    [FLAG_LIGHTS] = {"--lights", "auto|default|file", SHOWING, "Light",
+    [FLAG_LIGHTS] = {"--lights", "auto|default|file", DRAWING, "Light",
                      "auto uses a console file's or a scene's own lights; default is fixed to the "
                      "camera; file is only the file's own, in any format"},
     [FLAG_ENVIRONMENT] =
         {"--environment", "studio|FILE.hdr", SHOWING, "Light",
          "the light around physically based materials; a file is equirectangular (default studio)"},
-    [FLAG_EXPOSURE] = {"--exposure", "K", SHOWING, "Light",
+    [FLAG_EXPOSURE] = {"--exposure", "K", DRAWING, "Light",
                        "multiply the light of physically based materials by K"},
     [FLAG_SHADOW] = {"--shadow", NULL, SHOWING, "Light",
                      "cast soft shadows, on the model and on an unseen ground"},
 
-    [FLAG_VIEW] = {"--view", "iso|front|back|left|right|top|bottom|banner", SHOWING, "Camera",
+    [FLAG_VIEW] = {"--view", "iso|front|back|left|right|top|bottom|banner", DRAWING, "Camera",
                    "framed on the model (default iso); banner is the HOME menu's camera"},
-    [FLAG_ORBIT] = {"--orbit", "AZ,EL", SHOWING, "Camera",
+    [FLAG_ORBIT] = {"--orbit", "AZ,EL", DRAWING, "Camera",
                     "framed from these angles; 0,0 is the front and iso is 35,20"},
-    [FLAG_CAMERA] = {"--camera", "NAME|N", SHOWING, "Camera",
+    [FLAG_CAMERA] = {"--camera", "NAME|N", DRAWING, "Camera",
                      "one of the file's own cameras, which moves as the clip moves it"},
     [FLAG_ZOOM] = {"--zoom", "K", SHOWING, "Camera", "magnify the picture K times"},
     [FLAG_EYE] = {"--eye", "X,Y,Z", SHOWING, "Camera", "where an exact camera stands"},
@@ -212,6 +224,29 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_TEXTURE_FORMAT] = {"--texture-format", "FORMAT", CONVERT, "Fitting",
                              "such as RGBA8 or ETC1A4; auto, the default, goes by content"},
 
+    [FLAG_SOUND] = {"--sound", "FILE", CONVERT, "Banner",
+                    "a WAV, Ogg, FLAC or CWAV for a .bnr; by default its own, or a short silence"},
+    [FLAG_LANGUAGE] = {"--language", "SLOT=FILE", CONVERT, "Banner",
+                       "a model or a picture for one language, such as EUR_FR; repeatable"},
+
+    [FLAG_TITLE] = {"--title", "TEXT", CONVERT, "Icon", "of a .smdh (default the input's name)"},
+    [FLAG_DESCRIPTION] = {"--description", "TEXT", CONVERT, "Icon",
+                          "the long title (default the title)"},
+    [FLAG_PUBLISHER] = {"--publisher", "TEXT", CONVERT, "Icon", "who made it (default Homebrew)"},
+    [FLAG_TITLE_IN] = {"--title-in", "LANGUAGE=TEXT", CONVERT, "Icon",
+                       "the title in one language, such as french or fr; repeatable"},
+    [FLAG_DESCRIPTION_IN] = {"--description-in", "LANGUAGE=TEXT", CONVERT, "Icon",
+                             "likewise the description"},
+    [FLAG_PUBLISHER_IN] = {"--publisher-in", "LANGUAGE=TEXT", CONVERT, "Icon",
+                           "likewise the publisher"},
+    [FLAG_REGIONS] = {"--regions", "WORDS", CONVERT, "Icon",
+                      "where the title starts, such as japan,europe (default all)"},
+    [FLAG_ICON_FLAGS] =
+        {"--flags", "WORDS", CONVERT, "Icon",
+         "in place of visible,allow-3d,record-usage; or +WORD and -WORD to change those"},
+    [FLAG_RATINGS] = {"--ratings", "BOARD=AGE", CONVERT, "Icon",
+                      "such as pegi=12,esrb=pending,usk=all (default none)"},
+
     [FLAG_RULES] = {"--profile", "format|console|banner", VALIDATE, "Rules",
                     "console adds the hardware's limits (default format)"},
     [FLAG_STRICT] = {"--strict", NULL, VALIDATE, "Rules", "make errors of warnings"},
@@ -225,9 +260,10 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_UPDATE] = {"--update", NULL, RENDER, "Comparing", "renew the kept pictures"},
     [FLAG_REPORT] = {"--report", "DIR", RENDER, "Comparing",
                      "where a failure leaves marrow-report.html and .xml (default OUT's folder)"},
-    [FLAG_TOLERANCE] = {"--tolerance", "X", RENDER | DIFF, "Comparing",
-                        "for pictures, steps of 255 (default 0); for models, a share of the "
-                        "diagonal (default 1e-4)"},
+    [FLAG_TOLERANCE] =
+        {"--tolerance", "X", RENDER | DIFF, "Comparing",
+         "for pictures and sounds, steps of a value (default 0); for models, a share of the "
+         "diagonal (default 1e-4)"},
 
     [FLAG_HELP] = {"--help", NULL, EVERY, "Help", "show this", "-h"},
 };

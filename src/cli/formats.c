@@ -5,8 +5,9 @@
 
 static void print_table(void)
 {
-    static const char *const contents[] = {"models", "materials",   "textures", "lookup tables",
-                                           "clips",  "one picture", "a scene"};
+    static const char *const contents[] = {"models",        "materials", "textures",
+                                           "lookup tables", "clips",     "one picture",
+                                           "a scene",       "a sound",   "an icon"};
     puts("| Extension | What it is | Read | Written | It holds |\n|---|---|---|---|---|");
     const marrow_format *format = NULL;
     for (size_t at = 0; (format = marrow_format_at(at)); at++) {

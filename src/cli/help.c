@@ -9,7 +9,7 @@ void print_overview(FILE *stream)
 {
     fprintf(stream, "Marrow %s.\n\nUsage: marrow COMMAND FILE [FLAGS]\n\nCommands:\n", purpose);
     for (size_t at = 0; at < command_count; at++)
-        fprintf(stream, "  %-10s%s\n", commands[at].name, commands[at].summary);
+        fprintf(stream, "  %-12s%s\n", commands[at].name, commands[at].summary);
     for (int writes = 0; writes < 2; writes++) {
         const marrow_format *format = NULL;
         int column = fprintf(stream, writes ? "\nWrites:" : "\nReads: ");
@@ -63,6 +63,10 @@ void print_command_help(const command *chosen)
             printf("\n%s:\n", at->group);
         group = at->group;
         print_flag(at);
+    }
+    if (chosen->print_own_flags) {
+        puts("\nFlags:");
+        chosen->print_own_flags(stdout);
     }
     if (chosen->controls)
         printf("\nIn the window:\n%s", chosen->controls);

@@ -45,9 +45,11 @@ static bool reads_standard_input_once(const arguments *given)
     bool is_an_input = uses;
     for (const given_flag *at = given->flags; at < given->flags + given->flag_count; at++) {
         bool names_a_file = at->id == FLAG_ANIM || at->id == FLAG_MATERIAL ||
-                            at->id == FLAG_FILES_FROM || at->id == FLAG_ENVIRONMENT;
+                            at->id == FLAG_FILES_FROM || at->id == FLAG_ENVIRONMENT ||
+                            at->id == FLAG_SOUND;
         uses += (names_a_file && strcmp(at->value, "-") == 0) ||
-                (at->id == FLAG_REPLACE_TEXTURE && has_extension(at->value, "=-"));
+                ((at->id == FLAG_REPLACE_TEXTURE || at->id == FLAG_LANGUAGE) &&
+                 has_extension(at->value, "=-"));
     }
     if (is_an_input && os_is_terminal(stdin))
         return complain("missing-input", "- stands for standard input, and that is a terminal; "
@@ -73,6 +75,8 @@ static int run_command(const arguments *given, marrow_context *context)
         return after_printing();
     }
     interruptible = context;
+    if (given->command->print_own_flags)
+        return given->command->run(given, context);
     int status = check_input_count(given) && reads_standard_input_once(given)
                      ? configure_context(given, context)
                      : EXIT_BAD_USE;

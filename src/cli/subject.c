@@ -53,6 +53,10 @@ static bool apply_flag(const given_flag *given, marrow_context *context)
     case FLAG_BEND: /* a slip here should not have to wait for a model to load */
         return parse_bend(given->value, degrees) || complain_of_value(given->id, given->value);
     case FLAG_BILLBOARD:
+    case FLAG_LANGUAGE:
+    case FLAG_TITLE_IN:
+    case FLAG_DESCRIPTION_IN:
+    case FLAG_PUBLISHER_IN:
     case FLAG_REPLACE_TEXTURE:
         return strchr(given->value, '=') || complain_of_value(given->id, given->value);
     default:

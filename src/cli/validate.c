@@ -97,7 +97,7 @@ int run_validate(const arguments *given, marrow_context *context)
         return list_rules((marrow_report_format)format);
     static const wanted_files wanted = {MARROW_HOLDS_MODELS | MARROW_HOLDS_MATERIALS |
                                             MARROW_HOLDS_TEXTURES | MARROW_HOLDS_TABLES |
-                                            MARROW_HOLDS_CLIPS,
+                                            MARROW_HOLDS_CLIPS | MARROW_HOLDS_ICON,
                                         0, "models and the console's other files"};
     marrow_validation *validation = marrow_validation_new();
     input_list list = {0};

@@ -1,18 +1,68 @@
 /* Finds the format for an output, has the model written in it, and commits its files together. */
+#include "convert/driver.h"
+
 #include "base/path.h"
 #include "base/text.h"
 #include "convert/earlier.h"
-#include "convert/ready.h"
+#include "convert/menu_files.h"
 #include "formats/pictures.h"
 #include "pose/player.h"
 
 enum { MOST_ATTEMPTS = 8 };
 
-static bool names_packed_banner(const char *extension)
+/* Where an output goes: to a path, or into memory for a banner's slot. */
+typedef struct {
+    const char *path, *slot;
+    mr_arena *arena;
+    mr_bytes bytes;
+} destination;
+
+static bool is_sound(const mr_file_format *format)
 {
-    const mr_file_format *format = mr_format_with_extension(extension);
-    return mr_same_ignoring_case(extension, ".bin") ||
-           (format && format->codec->measure && format->shown.holds & MARROW_HOLDS_MODELS);
+    return format->shown.holds == MARROW_HOLDS_SOUND;
+}
+
+static bool is_icon(const mr_file_format *format)
+{
+    return format->shown.holds == MARROW_HOLDS_ICON;
+}
+
+static bool has_slots(const mr_file_format *format)
+{
+    return format->codec && format->codec->has_slots;
+}
+
+/* What is asked for that the format has no use for; or NULL. */
+static const char *misplaced_setting(const mr_order *order, const mr_file_format *format)
+{
+    const marrow_conversion *asked = order->asked;
+    if (mr_is_banner(order) && !(format->traits & MR_MAKES_BANNERS))
+        return "a banner is a .bnr, or the CGFX file within one; name it banner.bnr or banner.cgfx";
+    if (asked->banner && !has_slots(format))
+        return "only a whole banner takes a sound or languages; name it banner.bnr";
+    if ((asked->icon.has_any || asked->view) && !is_icon(format))
+        return "only an icon takes titles, regions, flags, ratings or a view; name it icon.smdh";
+    if (asked->loop.is_given && !is_sound(format))
+        return "only a sound takes a loop; name it sound.bcwav";
+    return NULL;
+}
+
+/* Whether the model has anything for that format. It reports why not. */
+static bool has_content_for(marrow_context *context, const marrow_model *model,
+                            const mr_file_format *format)
+{
+    if (mr_is_only_sound(model) && !is_sound(format))
+        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(model), "wrong-output",
+                "a sound converts only to .wav or .bcwav; for a banner, convert a model or a "
+                "picture, and give it a sound");
+    else if (format->traits & MR_NEEDS_MODEL && model->submodel_count == 0)
+        mr_error(context, mr_model_place(model), "no-model",
+                 "the file holds no model to write as %s; a texture converts to .png or .ctex, "
+                 "and materials to .cmat",
+                 format->shown.extension);
+    else
+        return true;
+    return false;
 }
 
 /* NULL after a failure. */
@@ -24,40 +74,40 @@ static const mr_file_format *choose_format(marrow_context *context, const mr_ord
         *order->asked->extension ? order->asked->extension : mr_path_extension(path);
     const mr_file_format *format =
         mr_ends_with(path, "/") ? &folder : mr_format_with_extension(extension);
-    const marrow_model *model = order->pose->model;
     if (format == &folder && *order->asked->extension)
         mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
                 "a folder takes only textures, as PNGs; for a %s, name a file", extension);
-    else if (!(format && format->write) && names_packed_banner(extension))
+    else if (format ? !format->write && has_slots(format)
+                    : mr_same_ignoring_case(extension, ".bin"))
         mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
-                "no format is written with that extension; for a banner, write a .cgfx with the "
-                "banner profile, and hand that to bannertool");
+                "no format is written with that extension; name a banner .bnr and an icon .smdh, "
+                "or give the output's format");
     else if (!(format && format->write))
         mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
                 "no format is written with the extension \"%s\"; choose from %s", extension,
                 mr_list_extensions(~0U, true).text);
-    else if (mr_is_banner(order) && !(format->traits & MR_MAKES_BANNERS))
-        mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
-                "a banner is a CGFX file; name it banner.cgfx");
-    else if (format->traits & MR_NEEDS_MODEL && model->submodel_count == 0)
-        mr_error(context, mr_model_place(model), "no-model",
-                 "the file holds no model to write as %s; a texture converts to .png or .ctex, "
-                 "and materials to .cmat",
-                 format->shown.extension);
-    else
+    else if (misplaced_setting(order, format))
+        mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output", "%s",
+                misplaced_setting(order, format));
+    else if (has_content_for(context, order->pose->model, format))
         return format;
     return NULL;
 }
 
-static bool can_patch(const mr_order *order)
+bool mr_origin_will_do(const mr_order *order)
 {
     const mr_origin *origin = &order->pose->source->origin;
     const mr_fit_settings *fit = &order->fit;
-    return origin->edit_count && !origin->is_outgrown && origin->codec == order->format->codec &&
-           origin->codec->patch && order->format->shown.holds & MARROW_HOLDS_MODELS &&
-           !mr_is_banner(order) && order->pose->edit_count == 0 &&
+    return origin->bytes.size && !origin->is_outgrown && order->pose->edit_count == 0 &&
            order->asked->motion == MARROW_KEEP_ALL_CLIPS && !fit->optimize && !fit->quantize &&
-           !fit->rigid && fit->max_bones == mr_default_conversion.fit.max_bones;
+           !fit->rigid && fit->max_bones == mr_default_conversion.fit.max_bones &&
+           (origin->edit_count || fit->texture_format == MR_NONE);
+}
+
+static bool can_keep_bytes(const mr_order *order)
+{
+    return mr_origin_will_do(order) && order->pose->source->origin.codec == order->format->codec &&
+           order->format->shown.holds & MARROW_HOLDS_MODELS && !mr_is_banner(order);
 }
 
 static const char *save_clips_beside(mr_export *job)
@@ -79,17 +129,53 @@ static const char *save_clips_beside(mr_export *job)
 
 static void write_files(mr_export *job, const mr_order *order)
 {
-    if (!order->format->codec) {
-        order->format->write(job);
-    } else if (can_patch(order)) {
+    const mr_file_format *format = order->format;
+    const marrow_model *source = order->pose->source;
+    mr_leave_out_other_parts(job, format);
+    if (!mr_export_is_sound(job))
+        return;
+    if (!format->codec) {
+        format->write(job);
+    } else if (is_sound(format)) {
+        mr_write_sound(job, order);
+    } else if (is_icon(format)) {
+        mr_write_icon(job, order);
+    } else if (can_keep_bytes(order) && source->origin.edit_count) {
         mr_fit_textures_for_patch(job->context, job->model, order->fit);
-        order->format->codec->patch(job);
+        format->codec->patch(job);
+    } else if (can_keep_bytes(order) && source->banner &&
+               order->asked->profile == MARROW_PROFILE_FORMAT) {
+        fwrite(source->origin.bytes.bytes, 1, source->origin.bytes.size, job->stream);
     } else {
         mr_ready_and_write(job, order);
     }
 }
 
-static mr_commit_result attempt(marrow_context *context, const mr_order *order, const char *path)
+static void write_in_memory(mr_export *job, const mr_order *order, destination *to)
+{
+    os_buffer buffer;
+    job->stream = os_open_buffer(&buffer);
+    if (job->stream && mr_export_is_sound(job))
+        write_files(job, order);
+    to->bytes = mr_take_buffer(to->arena, &buffer);
+}
+
+static mr_commit_result write_and_commit(mr_export *job, const mr_order *order)
+{
+    job->stream = mr_open_output_set(&job->files);
+    if (mr_export_is_sound(job))
+        write_files(job, order);
+    if (mr_export_is_sound(job) && mr_same(job->path, MR_STANDARD_STREAM) &&
+        job->files.names.taken.count && !job->context->callbacks.write)
+        mr_note(job->context, mr_model_place(job->model), "files-beside",
+                "the files that the output names are in the current folder");
+    if (mr_export_is_sound(job))
+        return mr_commit_output_set(&job->files);
+    mr_abandon_output_set(&job->files);
+    return MR_COMMIT_FAILED;
+}
+
+static mr_commit_result attempt(marrow_context *context, const mr_order *order, destination *to)
 {
     const marrow_model *original = order->pose->model;
     marrow_model *model = mr_model_clone(context, original);
@@ -97,6 +183,7 @@ static mr_commit_result attempt(marrow_context *context, const mr_order *order, 
         mr_finish(context, NULL, original->path);
         return MR_COMMIT_FAILED;
     }
+    const char *path = to->path;
     bool is_piped = mr_same(path, MR_STANDARD_STREAM);
     mr_earlier_output earlier = {context, model->arena, path, order->asked->names_after_output};
     mr_export job = {context,
@@ -109,19 +196,13 @@ static mr_commit_result attempt(marrow_context *context, const mr_order *order, 
                      order->asked->names_after_output,
                      .files = {context, model->arena, path, mr_earlier_output_names, &earlier},
                      save_clips_beside,
-                     order};
-    job.stream = mr_open_output_set(&job.files);
-    if (mr_export_is_sound(&job))
-        write_files(&job, order);
-    if (mr_export_is_sound(&job) && is_piped && job.files.names.taken.count &&
-        !context->callbacks.write)
-        mr_note(context, mr_model_place(model), "files-beside",
-                "the files that the output names are in the current folder");
-    mr_commit_result result = MR_COMMIT_FAILED;
-    if (mr_export_is_sound(&job))
-        result = mr_commit_output_set(&job.files);
+                     order,
+                     to->slot};
+    mr_commit_result result = MR_COMMITTED;
+    if (to->slot)
+        write_in_memory(&job, order, to);
     else
-        mr_abandon_output_set(&job.files);
+        result = write_and_commit(&job, order);
     mr_finish(context, model->arena, original->path);
     marrow_model_free(model);
     return result;
@@ -129,13 +210,13 @@ static mr_commit_result attempt(marrow_context *context, const mr_order *order, 
 
 /* Another thread or process may take a side file's name while we write. The next attempt sees that
  * file, and chooses another name. */
-static void convert(marrow_context *context, const mr_order *order, const char *path)
+static void convert(marrow_context *context, const mr_order *order, destination *to)
 {
     int messages = context->message_count;
-    for (int attempts = 1; attempt(context, order, path) == MR_COMMIT_OVERTAKEN; attempts++) {
+    for (int attempts = 1; attempt(context, order, to) == MR_COMMIT_OVERTAKEN; attempts++) {
         context->message_count = messages;
-        if (attempts == MOST_ATTEMPTS || mr_same(path, MR_STANDARD_STREAM)) {
-            mr_fail(context, MARROW_BAD_PATH, (mr_place){path}, "same-output",
+        if (attempts == MOST_ATTEMPTS || mr_same(to->path, MR_STANDARD_STREAM)) {
+            mr_fail(context, MARROW_BAD_PATH, (mr_place){to->path}, "same-output",
                     "other conversions keep taking the names of its side files; give each a folder "
                     "of its own");
             return;
@@ -143,7 +224,7 @@ static void convert(marrow_context *context, const mr_order *order, const char *
     }
 }
 
-static void convert_recording(marrow_context *context, mr_order order, const char *path)
+static void convert_recording(marrow_context *context, mr_order order, destination *to)
 {
     const marrow_pose *pose = order.pose;
     unsigned traits = order.format->traits;
@@ -159,24 +240,49 @@ static void convert_recording(marrow_context *context, mr_order order, const cha
         mr_make_edit(rest, &pose->edits[at]);
     order.pose = rest;
     if (mr_finish(context, recording->arena, recording->path) == MARROW_OK && rest)
-        convert(context, &order, path);
+        convert(context, &order, to);
     marrow_model_free(recording);
+}
+
+static void carry_out(marrow_context *context, const mr_order *order, destination *to)
+{
+    const marrow_pose *pose = order->pose;
+    if (pose->player && pose->model->clips->seconds > 0 &&
+        order->format->shown.holds & MARROW_HOLDS_CLIPS &&
+        order->asked->motion != MARROW_FREEZE_POSE)
+        convert_recording(context, *order, to);
+    else
+        convert(context, order, to);
+}
+
+mr_bytes mr_convert_for_slot(marrow_context *context, mr_arena *arena, const mr_order *order,
+                             const char *slot)
+{
+    destination to = {order->pose->source->path, slot, arena};
+    if (has_content_for(context, order->pose->model, order->format))
+        carry_out(context, order, &to);
+    return context->status == MARROW_OK ? to.bytes : (mr_bytes){0};
+}
+
+mr_order mr_order_of(marrow_context *context, const marrow_pose *pose,
+                     const marrow_conversion *conversion)
+{
+    conversion = conversion ? conversion : &mr_default_conversion;
+    return (mr_order){pose, conversion, mr_check_settings(context, conversion),
+                      .is_scene = pose->player != NULL};
 }
 
 marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
                              const marrow_conversion *conversion, const char *path)
 {
     mr_begin(context);
-    mr_order order = {pose, conversion ? conversion : &mr_default_conversion,
-                      .is_scene = pose->player != NULL};
+    mr_order order = mr_order_of(context, pose, conversion);
     order.format = choose_format(context, &order, path);
-    order.fit = mr_check_settings(context, order.asked);
     if (!order.format || context->status != MARROW_OK)
         return context->status;
-    if (pose->player && pose->model->clips->seconds > 0 &&
-        order.format->shown.holds & MARROW_HOLDS_CLIPS && order.asked->motion != MARROW_FREEZE_POSE)
-        convert_recording(context, order, path);
+    if (has_slots(order.format))
+        mr_convert_to_banner(context, &order, path);
     else
-        convert(context, &order, path);
+        carry_out(context, &order, &(destination){path});
     return context->status;
 }

@@ -77,6 +77,21 @@ void marrow_conversion_set_format(marrow_conversion *conversion, const char *ext
              extension && *extension != '.' ? "." : "", extension ? extension : "");
 }
 
+void marrow_conversion_set_banner(marrow_conversion *conversion, const marrow_banner *parts)
+{
+    conversion->banner = parts;
+}
+
+void marrow_conversion_set_view(marrow_conversion *conversion, const marrow_view *view)
+{
+    conversion->view = view;
+}
+
+void marrow_conversion_set_loop(marrow_conversion *conversion, bool loops, size_t start, size_t end)
+{
+    conversion->loop = (mr_loop_setting){true, loops, start, end};
+}
+
 mr_fit_settings mr_check_settings(marrow_context *context, const marrow_conversion *conversion)
 {
     mr_fit_settings fit = conversion->fit;

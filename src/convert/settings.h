@@ -3,6 +3,12 @@
 #define MR_CONVERT_SETTINGS_H
 
 #include "convert/fit.h"
+#include "convert/icon_settings.h"
+
+typedef struct {
+    bool is_given, loops;
+    size_t start, end; /* an end of 0 is the sound's */
+} mr_loop_setting;
 
 struct marrow_conversion {
     marrow_motion motion;
@@ -11,7 +17,11 @@ struct marrow_conversion {
     double turn;
     mr_fit_settings fit;
     char texture_format[32];
-    char extension[32]; /* with its dot; empty to go by the path */
+    char extension[32];          /* with its dot; empty to go by the path */
+    const marrow_banner *banner; /* these two are borrowed, and may be NULL */
+    const marrow_view *view;
+    mr_loop_setting loop;
+    mr_icon_request icon;
 };
 
 extern const marrow_conversion mr_default_conversion;

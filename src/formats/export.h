@@ -22,6 +22,7 @@ typedef struct mr_export {
     /* For a format with a side file for clips: writes that, and returns its name. */
     const char *(*save_clips_beside)(struct mr_export *job);
     const void *driver_data;
+    const char *slot; /* of the banner that the output goes into, or NULL */
 } mr_export;
 
 bool mr_export_is_sound(const mr_export *job);

@@ -52,6 +52,9 @@ typedef struct mr_codec {
     void (*patch)(mr_export *job);
     /* Whether a file that we wrote lists one beside it that reading it would not open. */
     bool (*lists_side_file)(mr_arena *arena, mr_bytes file, const char *name);
+
+    /* It reads only a banner's parts, which formats/banner_slots.h then opens. */
+    bool has_slots;
 } mr_codec;
 
 /* What a written format needs, and what it can hold besides its MARROW_HOLDS_ bits. */
@@ -63,9 +66,9 @@ enum {
     MR_HOLDS_STAGING = 1 << 4, /* lights and cameras */
     MR_HOLDS_CUBES = 1 << 5,
     MR_HOLDS_MORPHS = 1 << 6,
-    MR_HOLDS_TINTS = 1 << 7, /* a colour that multiplies a texture */
-    MR_MAKES_BANNERS = 1 << 8,
-    MR_HOLDS_LOOKS = 1 << 15, /* variants, and a transform for each map */
+    MR_HOLDS_TINTS = 1 << 7,   /* a colour that multiplies a texture */
+    MR_MAKES_BANNERS = 1 << 8, /* it takes the banner's profile */
+    MR_HOLDS_LOOKS = 1 << 15,  /* variants, and a transform for each map */
     MR_HOLDS_LAMPS = 1 << 16, /* and cameras, on nodes; hidden nodes; clips that change all those */
     MR_RESTS_AS_BOUND = 1 << 9 /* an exchange format that stores no inverse binds */
 };

@@ -42,7 +42,7 @@ static void read_file(collection *items, const char *path)
     mr_input input;
     if (!mr_input_open(&input, items->context, path))
         return;
-    bool is_unwrapped = mr_unwrap(&input, NULL);
+    bool is_unwrapped = mr_unwrap(&input);
     const mr_codec *codec = is_unwrapped ? mr_recognise(&input) : NULL;
     if (codec && codec->read_named)
         codec->read_named(&input, items->model, items->kind);

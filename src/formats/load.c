@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "formats/banner_slots.h"
 #include "io/guard.h"
 #include "io/store.h"
 #include "io/wrappers.h"
@@ -17,6 +18,7 @@ static const struct {
     {"GST2", "a texture of the Godot engine"},
     {"\xDE\xAD\xBA\xBE", "a model of Retro Studios"},
     {"-- Cafu", "a model of the Cafu engine"},
+    {"ID3", "an MP3, or another sound with its tag"},
     {"PK\x03\x04", "a ZIP archive"},
     {"\x1F\x8B", "a gzip archive"},
 };
@@ -41,14 +43,9 @@ static bool link_by_name(marrow_context *context, marrow_model *model, const mr_
     return true;
 }
 
-static bool read_unwrapped(mr_input *input, marrow_model *model, const char *wanted)
+bool mr_read_as(const mr_codec *codec, mr_input *input, marrow_model *model, const char *wanted)
 {
     marrow_context *context = input->context;
-    const mr_codec *codec = mr_recognise(input);
-    if (!codec) {
-        report_unknown(input);
-        return false;
-    }
     model->origin.codec = codec;
     bool is_whole = codec->read(input, model, wanted) && mr_allow_workload(context, model) &&
                     (!codec->links_by_name || link_by_name(context, model, codec)) &&
@@ -62,12 +59,24 @@ static bool read_unwrapped(mr_input *input, marrow_model *model, const char *wan
     return is_whole && mr_arena_state(model->arena) == MR_MEMORY_FINE;
 }
 
+static bool read_unwrapped(mr_input *input, marrow_model *model, const char *wanted)
+{
+    const mr_codec *codec = mr_recognise(input);
+    if (!codec) {
+        report_unknown(input);
+        return false;
+    }
+    return codec->has_slots
+               ? codec->read(input, model, NULL) && mr_open_banner(input->context, model, wanted)
+               : mr_read_as(codec, input, model, wanted);
+}
+
 static bool read_and_close(mr_input *input, marrow_model *model, const char *wanted)
 {
     marrow_context *context = input->context;
     const mr_arena *outer = context->reading_into;
     context->reading_into = model->arena;
-    bool is_whole = mr_unwrap(input, wanted) && read_unwrapped(input, model, wanted);
+    bool is_whole = mr_unwrap(input) && read_unwrapped(input, model, wanted);
     context->reading_into = outer;
     if (!wanted)
         mr_note_loaded(context, input->facts);
@@ -140,7 +149,7 @@ unsigned marrow_probe(const marrow_context *context, const char *path)
     unsigned holds = 0;
     mr_input input;
     if (quiet && mr_input_open(&input, quiet, path)) {
-        const mr_codec *codec = mr_unwrap(&input, NULL) ? mr_recognise(&input) : NULL;
+        const mr_codec *codec = mr_unwrap(&input) ? mr_recognise(&input) : NULL;
         holds = codec ? codec->probe(&input) : 0;
         mr_input_close(&input);
     }

@@ -8,6 +8,9 @@
  * with or without errors. */
 bool mr_read_model(marrow_context *context, marrow_model *model, const char *wanted);
 
+/* The same for an input that is open and unwrapped, and that this codec has recognised. */
+bool mr_read_as(const mr_codec *codec, mr_input *input, marrow_model *model, const char *wanted);
+
 /* A new model for the caller to free; NULL after any error. */
 marrow_model *mr_load_model(marrow_context *context, const char *path, const char *wanted);
 

@@ -51,7 +51,7 @@ static void try_file(search *state, const char *name)
     mr_input input;
     if (quiet && mr_input_open(&input, quiet, path)) {
         mr_note_input(state->context, path, input.facts);
-        if (mr_unwrap(&input, NULL) && mr_recognise(&input) == state->codec) {
+        if (mr_unwrap(&input) && mr_recognise(&input) == state->codec) {
             input.context = state->context;
             state->failed = !state->codec->read_neighbour(&input, model, &state->wants);
         }

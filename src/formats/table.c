@@ -1,6 +1,8 @@
 /* The one table of formats. */
+#include "formats/cbmd/cbmd.h"
 #include "formats/cgfx/cgfx.h"
 #include "formats/cmdl/cmdl.h"
+#include "formats/cwav/cwav.h"
 #include "formats/dae/dae.h"
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
@@ -9,6 +11,8 @@
 #include "formats/ply/ply.h"
 #include "formats/scripts.h"
 #include "formats/smd/smd.h"
+#include "formats/smdh/smdh.h"
+#include "formats/sounds/sounds.h"
 #include "formats/stl/stl.h"
 
 enum {
@@ -19,6 +23,8 @@ enum {
     CLIPS = MARROW_HOLDS_CLIPS,
     PICTURE = MARROW_HOLDS_PICTURE,
     SCRIPT = MARROW_HOLDS_SCRIPT,
+    SOUND = MARROW_HOLDS_SOUND,
+    ICON = MARROW_HOLDS_ICON,
     STILL = MODELS | MATERIALS | TEXTURES,
     MOVING = STILL | CLIPS,
     EVERYTHING = MOVING | TABLES,
@@ -82,12 +88,26 @@ static const mr_file_format formats[] = {
      MR_FOR_CONSOLE,
      CLIPS},
     {{".bclts", "3DS lookup tables (CGFX)", TABLES, READ}, &mr_cgfx_codec, .usually_holds = TABLES},
-    {{".bnr", "3DS HOME menu banner", EVERYTHING, READ, BANNER_TYPE},
-     &mr_cgfx_codec,
+    {{".bnr", "3DS HOME menu banner", EVERYTHING | SOUND, WRITTEN, BANNER_TYPE},
+     &mr_cbmd_codec,
+     mr_cbmd_save,
+     MR_MAKES_BANNERS,
+     MODELS},
+    {{".cbmd", "3DS HOME menu banner", EVERYTHING | SOUND, READ, BANNER_TYPE},
+     &mr_cbmd_codec,
      .usually_holds = MODELS},
-    {{".cbmd", "3DS HOME menu banner", EVERYTHING, READ, BANNER_TYPE},
-     &mr_cgfx_codec,
-     .usually_holds = MODELS},
+    {{".smdh", "3DS HOME menu icon", ICON, WRITTEN}, &mr_smdh_codec, mr_smdh_save, 0, ICON},
+    {{".icn", "3DS HOME menu icon", ICON, WRITTEN}, &mr_smdh_codec, mr_smdh_save, 0, ICON},
+    {{".bcwav", "3DS sound (CWAV)", SOUND, WRITTEN},
+     &mr_cwav_codec,
+     mr_cwav_save,
+     MR_MAKES_BANNERS,
+     SOUND},
+    {{".cwav", "3DS sound (CWAV)", SOUND, WRITTEN},
+     &mr_cwav_codec,
+     mr_cwav_save,
+     MR_MAKES_BANNERS,
+     SOUND},
     {{".glb", "glTF 2.0 binary", MOVING, WRITTEN, "model/gltf-binary", "glTF"},
      &mr_gltf_codec,
      mr_glb_write,
@@ -129,14 +149,18 @@ static const mr_file_format formats[] = {
     {{".gif", "GIF picture", PICTURE, READ}, &mr_picture_codec, .usually_holds = PICTURE},
     {{".psd", "Photoshop picture", PICTURE, READ}, &mr_picture_codec, .usually_holds = PICTURE},
     {{".webp", "WebP picture", PICTURE, READ}, &mr_picture_codec, .usually_holds = PICTURE},
+    {{".wav", "WAV sound", SOUND, WRITTEN}, &mr_sound_codec, mr_wav_save, MR_MAKES_BANNERS, SOUND},
+    {{".ogg", "Ogg Vorbis or Opus sound", SOUND, READ}, &mr_sound_codec, .usually_holds = SOUND},
+    {{".flac", "FLAC sound", SOUND, READ}, &mr_sound_codec, .usually_holds = SOUND},
     {{".lua", "scene script", SCRIPT, READ}, &mr_script_codec, .usually_holds = SCRIPT},
 };
 
 /* In the order in which they are asked. */
 static const mr_codec *const codecs[] = {
     &mr_script_codec, /* by its name, so before any guess from content */
-    &mr_cgfx_codec,   &mr_gltf_codec, &mr_fbx_codec, &mr_dae_codec, &mr_picture_codec,
-    &mr_ply_codec,    &mr_smd_codec,  &mr_stl_codec, &mr_obj_codec, &mr_cmdl_codec,
+    &mr_cgfx_codec,   &mr_cbmd_codec, &mr_smdh_codec, &mr_cwav_codec,    &mr_sound_codec,
+    &mr_gltf_codec,   &mr_fbx_codec,  &mr_dae_codec,  &mr_picture_codec, &mr_ply_codec,
+    &mr_smd_codec,    &mr_stl_codec,  &mr_obj_codec,  &mr_cmdl_codec,
 };
 
 const marrow_format *marrow_format_at(size_t index)
@@ -163,11 +187,8 @@ const mr_codec *mr_recognise(const mr_input *input)
 mr_advice mr_list_extensions(unsigned holds, bool are_written)
 {
     mr_advice list = {""};
-    for (const mr_file_format *at = formats; at < formats + MR_COUNT(formats); at++) {
-        size_t length = strlen(list.text);
+    for (const mr_file_format *at = formats; at < formats + MR_COUNT(formats); at++)
         if (at->shown.holds & holds && (at->write || !are_written))
-            snprintf(list.text + length, sizeof list.text - length, "%s%s", length ? ", " : "",
-                     at->shown.extension);
-    }
+            mr_add_to_list(&list, at->shown.extension);
     return list;
 }

@@ -32,6 +32,14 @@ static bool fail_for_memory(const mr_output *output)
     return false;
 }
 
+mr_bytes mr_take_buffer(mr_arena *arena, os_buffer *buffer)
+{
+    const uint8_t *bytes = os_close_buffer(buffer) ? mr_copy(arena, buffer->bytes, buffer->size, 1)
+                                                   : mr_arena_fail(arena, MR_MEMORY_EXHAUSTED);
+    free(buffer->bytes);
+    return (mr_bytes){bytes, bytes ? buffer->size : 0};
+}
+
 static int create_beside_target(mr_output *output)
 {
     const char *slash = strrchr(output->target, '/');

@@ -51,6 +51,9 @@ typedef enum {
  * back, and what they replaced is restored. */
 mr_commit_result mr_commit_together(mr_output *const *outputs, int count);
 
+/* Closes the buffer, and moves its bytes into the arena. If they are NULL, the arena says why. */
+mr_bytes mr_take_buffer(mr_arena *arena, os_buffer *buffer);
+
 /* These report why an output cannot be written, and return false. The first goes by errno. */
 bool mr_fail_to_write(const mr_output *output);
 bool mr_refuse_to_replace_input(const mr_output *output);

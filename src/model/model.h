@@ -4,10 +4,13 @@
 
 #include "base/context.h"
 #include "base/map.h"
+#include "model/banner_parts.h"
 #include "model/clip.h"
+#include "model/icon.h"
 #include "model/light.h"
 #include "model/origin.h"
 #include "model/shape.h"
+#include "model/sound.h"
 
 enum { MR_MAX_BONES = 65535 };
 
@@ -171,6 +174,11 @@ struct marrow_model {
     int texture_count, table_set_count, light_set_count, clip_count, weight_count;
     int lamp_count, camera_count, fog_count, variant_count;
 
+    /* What the HOME menu's files have besides, each of which may be NULL. */
+    const mr_sound *sound;
+    const mr_icon *icon;
+    mr_banner_parts *banner;
+
     mr_conventions conventions;
     mr_origin origin;
 
@@ -196,6 +204,11 @@ marrow_model *mr_model_clone(const marrow_context *context, const marrow_model *
 
 /* The first submodel's, or else the name of the file. */
 const char *mr_model_name(const marrow_model *model);
+
+static inline bool mr_is_only_sound(const marrow_model *model)
+{
+    return model->sound && !model->banner;
+}
 
 static inline mr_place mr_place_at(const marrow_model *model, mr_location location)
 {

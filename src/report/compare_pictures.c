@@ -39,7 +39,7 @@ mr_pixel_gap mr_pixel_gap_of(const marrow_image *a, const marrow_image *b, doubl
 void mr_compare_pictures(marrow_difference *self)
 {
     const marrow_image *a = &self->pictures[0], *b = &self->pictures[1];
-    self->of_pictures = true;
+    self->kind = MR_OF_PICTURES;
     if (!a->pixels || !b->pixels)
         return;
     if (a->width != b->width || a->height != b->height) {

@@ -11,8 +11,9 @@
 enum { KEPT_OF_ONE_ASPECT = 20 };
 
 static const char *const aspect_names[MR_ASPECTS] = {
-    "bones",  "hierarchy", "geometry", "materials", "textures",
-    "tables", "clips",     "pixels",   "lights",    "cameras"};
+    "bones",  "hierarchy", "geometry", "materials", "textures", "tables", "clips",
+    "pixels", "lights",    "cameras",  "slots",     "sound",    "titles", "settings"};
+static const char *const kind_names[] = {"models", "pictures", "sounds", "icons"};
 
 marrow_difference *mr_difference_new(const marrow_context *context, const char *first,
                                      const char *second, double tolerance)
@@ -70,12 +71,59 @@ const marrow_image *marrow_difference_picture(const marrow_difference *differenc
 
 static bool is_picture(const marrow_model *model)
 {
-    return model->texture_count == 1 && model->submodel_count == 0 && model->material_count == 0;
+    return model->texture_count == (model->icon ? MR_ICON_PICTURES : 1) &&
+           model->submodel_count == 0 && model->material_count == 0;
 }
 
 static bool is_more_than_pixels(const marrow_model *picture)
 {
     return picture->textures->is_cube || picture->table_set_count;
+}
+
+/* A banner's sound may stand beside a sound, and an icon's large picture beside a picture. It
+ * reports two that have nothing to compare. */
+static mr_compared choose_kind(marrow_context *context, const marrow_model *a,
+                               const marrow_model *b)
+{
+    if (a->icon && b->icon)
+        return MR_OF_ICONS;
+    if (mr_is_only_sound(a) || mr_is_only_sound(b)) {
+        if (!a->sound || !b->sound)
+            mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(mr_is_only_sound(a) ? a : b),
+                    "not-comparable",
+                    "this is a sound and the other file has none; give two of one kind");
+        return MR_OF_SOUNDS;
+    }
+    if (is_picture(a) != is_picture(b))
+        mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(is_picture(a) ? a : b),
+                "not-comparable",
+                "this is a picture and the other file is not; render the model first");
+    return is_picture(a) && is_picture(b) && !is_more_than_pixels(a) && !is_more_than_pixels(b)
+               ? MR_OF_PICTURES
+               : MR_OF_MODELS;
+}
+
+static void compare(marrow_context *context, marrow_difference *self,
+                    const marrow_pose *const poses[2])
+{
+    const marrow_model *a = poses[0]->model, *b = poses[1]->model;
+    switch (self->kind) {
+    case MR_OF_MODELS:
+        mr_compare_models(context, self, poses);
+        if (a->banner && b->banner)
+            mr_compare_banners(self, a, b);
+        break;
+    case MR_OF_PICTURES:
+        for (int side = 0; side < 2; side++)
+            self->pictures[side] = mr_image_of_texture(self->arena, poses[side]->model->textures);
+        mr_compare_pictures(self);
+        break;
+    case MR_OF_SOUNDS:
+        mr_compare_sounds(self, a->sound, b->sound, self->tolerance);
+        break;
+    case MR_OF_ICONS:
+        mr_compare_icons(self, a, b);
+    }
 }
 
 marrow_status marrow_compare(marrow_context *context, const marrow_pose *first,
@@ -84,24 +132,17 @@ marrow_status marrow_compare(marrow_context *context, const marrow_pose *first,
 {
     mr_begin(context);
     *difference = NULL;
-    const marrow_pose *const poses[2] = {first, second};
-    bool of_pictures = is_picture(first->model);
-    if (of_pictures != is_picture(second->model))
-        return mr_fail(context, MARROW_BAD_ARGUMENT, mr_model_place(poses[!of_pictures]->model),
-                       "not-comparable",
-                       "this is a picture and the other file is not; render the model first");
-    of_pictures =
-        of_pictures && !is_more_than_pixels(first->model) && !is_more_than_pixels(second->model);
+    mr_compared kind = choose_kind(context, first->model, second->model);
+    if (context->status != MARROW_OK)
+        return context->status;
     marrow_difference *self = mr_difference_new(context, first->model->path, second->model->path,
-                                                tolerance >= 0 ? tolerance
-                                                : of_pictures  ? 0
-                                                               : 1e-4);
-    for (int side = 0; self && of_pictures && side < 2; side++)
-        self->pictures[side] = mr_image_of_texture(self->arena, poses[side]->model->textures);
-    if (self && of_pictures)
-        mr_compare_pictures(self);
-    else if (self)
-        mr_compare_models(context, self, poses);
+                                                tolerance >= 0         ? tolerance
+                                                : kind == MR_OF_MODELS ? 1e-4
+                                                                       : 0);
+    if (self) {
+        self->kind = kind;
+        compare(context, self, (const marrow_pose *const[]){first, second});
+    }
     if (mr_finish(context, self ? self->arena : NULL, first->model->path) == MARROW_OK)
         *difference = self;
     else
@@ -119,12 +160,12 @@ static void print_text(FILE *stream, const marrow_difference *self)
             fprintf(stream, "%s: and %zu more\n", aspect_names[aspect],
                     self->counts[aspect] - KEPT_OF_ONE_ASPECT);
     }
-    fprintf(stream, "The %s %s", self->of_pictures ? "pictures" : "models",
+    fprintf(stream, "The %s %s", kind_names[self->kind],
             marrow_differs(self) ? "differ" : "are the same");
-    if (!self->of_pictures && isfinite(self->distance))
+    if (self->kind == MR_OF_MODELS && isfinite(self->distance))
         fprintf(stream, "; the largest distance between posed vertices is %s",
                 mr_format_rounded(self->distance).text);
-    else if (self->of_pictures && !marrow_differs(self) && self->gap.largest)
+    else if (self->kind == MR_OF_PICTURES && !marrow_differs(self) && self->gap.largest)
         fprintf(stream, " within the tolerance; the PSNR is %s dB",
                 mr_format_rounded(self->gap.psnr).text);
     fputs(".\n", stream);
@@ -139,17 +180,16 @@ static json_t *describe(const marrow_difference *self)
                                  "message", mr_json_text(self->changes[at].text)));
     for (mr_aspect aspect = 0; aspect < MR_ASPECTS; aspect++)
         mr_json_set(&counts, aspect_names[aspect], json_integer((json_int_t)self->counts[aspect]));
-    json_t *root =
-        json_pack("{sssbs[oo]sososo}", "kind", self->of_pictures ? "pictures" : "models", "same",
-                  !marrow_differs(self), "paths", mr_json_text(self->paths[0]),
-                  mr_json_text(self->paths[1]), "tolerance", mr_json_float((float)self->tolerance),
-                  "differences", changes, "counts", counts);
+    json_t *root = json_pack(
+        "{sssbs[oo]sososo}", "kind", kind_names[self->kind], "same", !marrow_differs(self), "paths",
+        mr_json_text(self->paths[0]), mr_json_text(self->paths[1]), "tolerance",
+        mr_json_float((float)self->tolerance), "differences", changes, "counts", counts);
     if (self->map.pixels) {
         mr_json_set(&root, "pixels", json_integer((json_int_t)self->gap.count));
         mr_json_set(&root, "differing_pixels", json_integer((json_int_t)self->gap.differing));
         mr_json_set(&root, "largest_difference", json_integer(self->gap.largest));
         mr_json_set(&root, "psnr", mr_json_float((float)self->gap.psnr));
-    } else if (!self->of_pictures) {
+    } else if (self->kind == MR_OF_MODELS) {
         mr_json_set(&root, "distance", mr_json_float((float)self->distance));
         mr_json_set(&root, "diagonal", mr_json_float((float)self->diagonal));
     }

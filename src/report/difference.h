@@ -1,4 +1,4 @@
-/* How two models or two pictures differ. */
+/* How two models, pictures, sounds or icons differ. */
 #ifndef MR_REPORT_DIFFERENCE_H
 #define MR_REPORT_DIFFERENCE_H
 
@@ -17,8 +17,14 @@ typedef enum {
     MR_IN_PIXELS,
     MR_IN_LIGHTS,
     MR_IN_CAMERAS,
+    MR_IN_SLOTS,
+    MR_IN_SOUND,
+    MR_IN_TITLES,
+    MR_IN_SETTINGS,
     MR_ASPECTS
 } mr_aspect;
+
+typedef enum { MR_OF_MODELS, MR_OF_PICTURES, MR_OF_SOUNDS, MR_OF_ICONS } mr_compared;
 
 typedef struct {
     size_t count, differing;
@@ -38,7 +44,7 @@ struct marrow_difference {
     size_t counts[MR_ASPECTS];
     const char *moment; /* while a clip plays: where in it, and each change is then the clip's */
 
-    bool of_pictures;
+    mr_compared kind;
     marrow_image pictures[2], map; /* each may have no pixels */
     mr_pixel_gap gap;
 
@@ -62,6 +68,13 @@ void mr_compare_pictures(marrow_difference *self);
 /* compare_models.c */
 void mr_compare_models(marrow_context *context, marrow_difference *self,
                        const marrow_pose *const poses[2]);
+
+/* compare_menu.c. The last is for all but the model that both have opened. */
+void mr_compare_sounds(marrow_difference *self, const mr_sound *a, const mr_sound *b,
+                       double tolerance);
+void mr_compare_icons(marrow_difference *self, const marrow_model *a, const marrow_model *b);
+void mr_compare_banners(marrow_difference *self, const marrow_model *first,
+                        const marrow_model *second);
 
 static inline const char *mr_side_name(int side)
 {

@@ -130,7 +130,8 @@ marrow_status marrow_tree_save(marrow_context *context, const marrow_pose *pose,
     mr_outline outline;
     mr_output output;
     bool short_of_memory = false;
-    if (arena && outline_pose(&outline, arena, pose) && mr_output_open(&output, context, path)) {
+    if (arena && outline_pose(&outline, arena, pose) && mr_outline_banner(context, &outline) &&
+        mr_output_open(&output, context, path)) {
         short_of_memory = !writers[format](output.stream, &outline);
         if (short_of_memory)
             mr_output_abandon(&output);

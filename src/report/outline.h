@@ -20,7 +20,8 @@ typedef struct {
     mr_placed_bone *placed;
     mr_box bounds;
     size_t *shape_triangles;
-    int *first_mesh, *next_mesh; /* lists of the meshes that draw each shape */
+    int *first_mesh, *next_mesh;        /* lists of the meshes that draw each shape */
+    size_t slot_sizes[MR_BANNER_SLOTS]; /* unpacked; 0 for one that is damaged */
 
     /* Only after mr_outline_attachments: in order of bone, those of no bone first. */
     mr_attachment *attachments;
@@ -48,6 +49,14 @@ bool mr_light_at(const marrow_model *model, int index, mr_listed_light *listed);
 const char *mr_lamp_label(mr_lamp_kind kind);
 
 const char *mr_lens_label(mr_camera_lens lens);
+
+/* tree_menu.c. The first measures a banner's slots, and warns of the parts that are damaged; it is
+ * false if memory is short. The last three are for a model that has such a part. */
+bool mr_outline_banner(marrow_context *context, mr_outline *outline);
+void mr_print_menu_parts(FILE *stream, const mr_outline *outline);
+struct json_t *mr_describe_banner(const mr_outline *outline);
+struct json_t *mr_describe_sound(const mr_outline *outline);
+struct json_t *mr_describe_icon(const mr_outline *outline);
 
 /* tree_surfaces.c. Colours are linear for a physically based material, and otherwise as displayed.
  */

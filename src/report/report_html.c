@@ -59,7 +59,7 @@ static void print_figure(marrow_report *report, const char *caption, const marro
 
 void marrow_report_add_difference(marrow_report *report, const marrow_difference *difference)
 {
-    if (report->style != &mr_html_report || !difference->of_pictures ||
+    if (report->style != &mr_html_report || difference->kind != MR_OF_PICTURES ||
         ++report->pictures > MOST_COMPARISONS)
         return;
     fputs("<h3>", report->stream);

@@ -7,7 +7,7 @@
 static const mr_rule *rule_at(size_t index)
 {
     static const mr_rule *const tables[] = {mr_reading_rules, mr_format_rules, mr_console_rules,
-                                            mr_banner_rules};
+                                            mr_banner_rules, mr_menu_rules};
     for (int table = 0; table < MR_COUNT(tables); table++)
         for (const mr_rule *rule = tables[table]; rule->facts.code; rule++)
             if (index-- == 0)
@@ -23,8 +23,8 @@ const marrow_rule *marrow_rule_at(size_t index)
 
 mr_advice mr_subject_of(const marrow_model *model, const int *first_mesh, mr_scope scope, int index)
 {
-    static const char *const nouns[] = {"the file", "model", "bone",     "shape",
-                                        "shape",    "mesh",  "material", "texture"};
+    static const char *const nouns[] = {"the file", "model",    "bone",    "shape",     "shape",
+                                        "mesh",     "material", "texture", "the sound", "the icon"};
     bool is_shape = scope == MR_EACH_SHAPE || scope == MR_EACH_SET;
     int mesh = is_shape ? first_mesh[index] : scope == MR_EACH_MESH ? index : MR_NONE;
     const char *name = scope == MR_EACH_MODEL      ? model->submodels[index].name
@@ -70,14 +70,17 @@ void mr_find_at(const mr_inspection *at, mr_location location, const char *forma
 
 static int count_of(const marrow_model *model, mr_scope scope)
 {
-    const int counts[] = {1,
+    /* The rules for models and textures are not for a sound or an icon. */
+    const int counts[] = {!mr_is_only_sound(model) && !model->icon,
                           model->submodel_count,
                           model->bone_count,
                           model->shape_count,
                           model->shape_count,
                           model->mesh_count,
                           model->material_count,
-                          model->texture_count};
+                          model->icon ? 0 : model->texture_count,
+                          model->sound != NULL,
+                          model->icon != NULL};
     return counts[scope];
 }
 
@@ -136,8 +139,9 @@ void mr_run_rules(mr_inspection *at, marrow_profile profile)
     const bool *repeats = find_repeats(at);
     for (size_t number = 0; repeats && (at->rule = rule_at(number)); number++) {
         mr_scope scope = at->rule->scope;
-        for (int index = 0; at->rule->check && at->rule->facts.profile <= profile &&
-                            index < count_of(at->model, scope);
+        marrow_profile own = at->rule->facts.profile;
+        bool applies = own <= profile || (own == MARROW_PROFILE_BANNER && at->is_in_banner);
+        for (int index = 0; at->rule->check && applies && index < count_of(at->model, scope);
              index++)
             if ((scope != MR_EACH_SHAPE && scope != MR_EACH_SET) || !repeats[index])
                 check_item(*at, index);

@@ -15,7 +15,9 @@ typedef enum {
     MR_EACH_SET,
     MR_EACH_MESH,
     MR_EACH_MATERIAL,
-    MR_EACH_TEXTURE
+    MR_EACH_TEXTURE,
+    MR_EACH_SOUND,
+    MR_EACH_ICON
 } mr_scope;
 
 typedef struct mr_rule mr_rule;
@@ -28,6 +30,7 @@ typedef struct {
     const marrow_model *model;
     const marrow_pose *rest;
     const mr_placed_bone *placed; /* in the model's space */
+    bool is_in_banner;            /* so the banner's rules run under any profile */
     bool is_whole;                /* nothing broken has been left out */
     int *first_mesh;              /* of each shape, or MR_NONE */
     bool *used_materials;
@@ -56,7 +59,8 @@ struct mr_rule {
     }
 
 /* Each ends with a NULL code. */
-extern const mr_rule mr_reading_rules[], mr_format_rules[], mr_console_rules[], mr_banner_rules[];
+extern const mr_rule mr_reading_rules[], mr_format_rules[], mr_console_rules[], mr_banner_rules[],
+    mr_menu_rules[];
 
 /* Codes that a release raised and nothing raises now. They may still be ignored. Ends with NULL. */
 extern const char *const mr_retired_codes[];

@@ -238,6 +238,12 @@ bool mr_write_tree_json(FILE *stream, mr_outline *outline)
         fputc(']', stream);
     }
     written = written && write_value(stream, ",\n \"bounds\": ", describe_bounds(&outline->bounds));
+    if (written && model->banner)
+        written = write_value(stream, ",\n \"banner\": ", mr_describe_banner(outline));
+    if (written && model->sound)
+        written = write_value(stream, ",\n \"sound\": ", mr_describe_sound(outline));
+    if (written && model->icon)
+        written = write_value(stream, ",\n \"icon\": ", mr_describe_icon(outline));
     fputs("}\n", stream);
     return written;
 }

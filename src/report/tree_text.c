@@ -367,5 +367,6 @@ bool mr_write_tree_text(FILE *stream, mr_outline *outline)
     print_environment(&out);
     print_clips(&out);
     print_bounds(&out);
+    mr_print_menu_parts(stream, outline);
     return true;
 }

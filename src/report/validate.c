@@ -1,6 +1,8 @@
 /* Reads a file, runs the rules on what can be saved of it, and puts the findings in order. */
 #include <stdlib.h>
 
+#include "convert/menu_files.h"
+#include "formats/banner_slots.h"
 #include "formats/load.h"
 #include "model/check.h"
 #include "pose/player.h"
@@ -131,9 +133,11 @@ static void name_subjects(const mr_inspection *at)
     }
 }
 
-static void inspect(marrow_context *context, marrow_model *model, marrow_profile profile)
+static void inspect(marrow_context *context, marrow_model *model, marrow_profile profile,
+                    bool is_in_banner)
 {
-    mr_inspection at = {context, model->arena, model, .is_whole = context->status == MARROW_OK};
+    mr_inspection at = {context, model->arena, model, .is_in_banner = is_in_banner,
+                        .is_whole = context->status == MARROW_OK};
     if (!at.is_whole)
         mr_salvage_model(context, model);
     marrow_pose *pose =
@@ -157,6 +161,46 @@ static void inspect(marrow_context *context, marrow_model *model, marrow_profile
         mr_seek(context, pose, 0, model->clips->seconds);
         context->status = MR_MAX(context->status, so_far);
     }
+}
+
+static void name_slot(marrow_context *context, int first, int slot)
+{
+    for (int at = first; at < context->message_count; at++) {
+        marrow_message *message = &context->messages[at];
+        const char *name = mr_slot_name(slot),
+                   *text =
+                       strstr(message->text, name)
+                           ? NULL
+                           : mr_format(context->message_arena, "in %s, %s", name, message->text);
+        message->text = text ? text : message->text;
+    }
+}
+
+static void inspect_slot(marrow_context *context, const marrow_model *banner, int slot,
+                         marrow_profile profile)
+{
+    marrow_status so_far = context->status;
+    int first = context->message_count;
+    context->status = MARROW_OK;
+    marrow_model *model = mr_model_new(context, banner->path);
+    if (model && mr_read_slot(context, banner, slot, model))
+        inspect(context, model, profile, true);
+    name_slot(context, first, slot);
+    mr_finish(context, model ? model->arena : NULL, banner->path);
+    marrow_model_free(model);
+    context->status = MR_MAX(context->status, so_far);
+}
+
+/* All that loading leaves for later: the other slots, and a fault in the sound. */
+static void inspect_other_parts(marrow_context *context, const marrow_model *model,
+                                marrow_profile profile)
+{
+    const mr_banner_parts *banner = model->banner;
+    for (int slot = 0; slot < MR_BANNER_SLOTS && context->status != MARROW_NO_MEMORY; slot++)
+        if (slot != banner->opened && mr_is_filled(banner, slot))
+            inspect_slot(context, model, slot, profile);
+    if (banner->sound_fault)
+        mr_need_sound(context, model);
 }
 
 /* Those about the file itself come first, by line. There are few, so insertion will do. */
@@ -186,7 +230,15 @@ static void sift_findings(marrow_context *context, const marrow_validation *vali
         int number = rule_number(message.code);
         if (number == MR_NONE ? message.severity == MARROW_NOTE : validation->ignored[number])
             continue;
-        if (validation->strict && message.severity == MARROW_WARNING)
+        /* A banner is told of its own profile's rules, but fails only by those that were asked for.
+         */
+        bool only_advises = number != MR_NONE && validation->profile < MARROW_PROFILE_BANNER &&
+                            marrow_rule_at((size_t)number)->profile == MARROW_PROFILE_BANNER;
+        if (only_advises && message.severity == MARROW_NOTE)
+            continue;
+        if (only_advises)
+            message.severity = MARROW_WARNING;
+        else if (validation->strict && message.severity == MARROW_WARNING)
             message.severity = MARROW_ERROR;
         fails |= message.severity == MARROW_ERROR;
         context->messages[kept++] = message;
@@ -208,7 +260,9 @@ marrow_status marrow_validate(marrow_context *context, const char *path,
     marrow_model *model = mr_model_new(context, path);
     if (model && mr_read_model(context, model, NULL) &&
         !(model->script && context->status != MARROW_OK))
-        inspect(context, model, validation->profile);
+        inspect(context, model, validation->profile, model->banner != NULL);
+    if (model && model->banner && mr_arena_state(model->arena) == MR_MEMORY_FINE)
+        inspect_other_parts(context, model, validation->profile);
     mr_finish(context, model ? model->arena : NULL, path);
     marrow_model_free(model);
     sift_findings(context, validation, path);

@@ -1,7 +1,9 @@
 /* One row for each parser. Its seeds are made by seed_NAME in tests/fuzz/run. */
 #include <libdeflate.h>
 
+#include "formats/cbmd/cbmd.h"
 #include "formats/cmdl/cmdl.h"
+#include "formats/cwav/cwav.h"
 #include "formats/dae/dae.h"
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/format.h"
@@ -10,6 +12,8 @@
 #include "formats/pictures.h"
 #include "formats/ply/ply.h"
 #include "formats/smd/smd.h"
+#include "formats/smdh/smdh.h"
+#include "formats/sounds/sounds.h"
 #include "formats/stl/stl.h"
 #include "image/picture.h"
 #include "image/radiance.h"
@@ -89,7 +93,39 @@ static bool is_bare_cgfx(const mr_input *input)
 
 static bool is_packed_cgfx(const mr_input *input)
 {
-    return mr_input_starts_with(input, "CBMD") || mr_looks_like_lz11(mr_head_of(input));
+    return mr_looks_like_lz11(mr_head_of(input));
+}
+
+static bool is_cbmd(const mr_input *input)
+{
+    return mr_cbmd_codec.recognise(input);
+}
+
+static bool is_smdh(const mr_input *input)
+{
+    return mr_smdh_codec.recognise(input);
+}
+
+static bool is_cwav(const mr_input *input)
+{
+    return mr_cwav_codec.recognise(input);
+}
+
+static bool is_sound(const mr_input *input)
+{
+    return mr_sound_codec.recognise(input);
+}
+
+static void mend_ogg(uint8_t *bytes, size_t size)
+{
+    while (mr_bytes_start_with((mr_bytes){bytes, size}, "OggS")) {
+        size_t length = mr_ogg_page_size((mr_bytes){bytes, size});
+        if (length == 0)
+            return;
+        put_word(bytes + MR_OGG_CHECKSUM, mr_ogg_checksum((mr_bytes){bytes, length}));
+        bytes += length;
+        size -= length;
+    }
 }
 
 static bool is_xml(const mr_input *input)
@@ -164,5 +200,9 @@ const fuzz_target fuzz_targets[] = {
     {"stl", is_stl},
     {"cgfx", is_bare_cgfx},
     {"lz11", is_packed_cgfx},
+    {"cbmd", is_cbmd},
+    {"smdh", is_smdh},
+    {"cwav", is_cwav},
+    {"sounds", is_sound, mend_ogg},
     {0},
 };
