@@ -48,6 +48,13 @@ mr_material mr_default_material(const char *name)
     return material;
 }
 
+void mr_blend_over(mr_material *material)
+{
+    material->layer = 1;
+    material->blend.mode = MR_BLEND_COMMON;
+    material->depth.writes = false;
+}
+
 int mr_combine_arity(mr_combine operation)
 {
     switch (operation) {

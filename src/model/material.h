@@ -337,6 +337,9 @@ typedef struct {
 /* Opaque, unlit and untextured; stage 0 gives the primary colour and the rest pass it on. */
 mr_material mr_default_material(const char *name);
 
+/* Has a default material blend by its alpha, after what is opaque, and hide nothing. */
+void mr_blend_over(mr_material *material);
+
 /* One half of a stage, reading the sources as they are. */
 mr_stage_half mr_combining(mr_combine operation, mr_source a, mr_source b, mr_source c);
 

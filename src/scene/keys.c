@@ -122,3 +122,40 @@ void mr_keys_to_switch(const mr_keys *keys, int last_step, float seconds_a_step,
     }
     mr_release(model->arena, switches);
 }
+
+/* The lowest bone that holds all of the shape's. A layout numbers parents before their children. */
+static int holder_of(const marrow_model *model, const mr_shape *shape)
+{
+    int holder = MR_NONE;
+    for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++) {
+        for (int entry = 0; entry < set->bone_count; entry++) {
+            int other = set->bones[entry];
+            holder = holder == MR_NONE ? other : holder;
+            while (other != holder) {
+                int *lower = other > holder ? &other : &holder;
+                *lower = model->bones[*lower].parent;
+            }
+        }
+    }
+    return MR_MAX(holder, 0);
+}
+
+void mr_add_switchable_nodes(marrow_model *model, const mr_clip *clip)
+{
+    bool has_switches = false;
+    for (int at = 0; at < clip->channel_count; at++)
+        has_switches |= clip->channels[at].target.property == MR_ANIMATES_BONE_VISIBILITY;
+    int *nodes = has_switches ? MR_NEW(model->arena, int, model->bone_count) : NULL; /* plus one */
+    for (int at = 0; nodes && at < model->mesh_count; at++) {
+        mr_mesh *mesh = &model->meshes[at];
+        const int bone = holder_of(model, &model->shapes[mesh->shape]);
+        mr_mesh_node *added = nodes[bone] ? NULL : mr_add_mesh_node(model, model->bones[bone].name);
+        if (added) {
+            added->bone = bone;
+            nodes[bone] = model->mesh_node_count;
+        }
+        mesh->node = nodes[bone] - 1;
+        mesh->node_name = model->bones[bone].name;
+    }
+    mr_release(model->arena, nodes);
+}

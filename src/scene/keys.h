@@ -27,4 +27,8 @@ void mr_keys_to_channels(mr_arena *arena, mr_keys *keys, int last_step, float se
 void mr_keys_to_switch(const mr_keys *keys, int last_step, float seconds_a_step, int bone,
                        marrow_model *model, mr_clip *clip);
 
+/* The console switches mesh nodes, and not bones. If the clip has switches, this gives each mesh
+ * the node of its bone. */
+void mr_add_switchable_nodes(marrow_model *model, const mr_clip *clip);
+
 #endif

@@ -48,6 +48,8 @@ void mr_locals_of(const mat4s *matrix, bool splits, mr_local *locals);
 
 /* ---- paint.c ---- */
 
+/* How a gradient or a pattern lies on the picture. */
+mr_coordinator mr_projection_of(const mr_pen *pen);
 /* Gives each painted mesh the material of its pen. */
 void mr_paint_layout(mr_layout *layout);
 /* Adds a file's textures, tables and materials unless they are there. NULL if memory is short. */

@@ -71,10 +71,29 @@ const mr_file_use *mr_use_file(mr_layout *layout, const mr_file *file)
     return mr_arena_state(model->arena) == MR_MEMORY_FINE ? use : NULL;
 }
 
-static void project(mr_pbr_texture *use, float matrix[2][3])
+static mr_coordinator projected_by(float matrix[2][3])
 {
-    mr_coordinator_from_matrix(matrix, &use->coordinator);
-    use->coordinator.mapping = MR_MAP_PROJECTION;
+    mr_coordinator coordinator = mr_default_material("").coordinators[0];
+    mr_coordinator_from_matrix(matrix, &coordinator);
+    coordinator.mapping = MR_MAP_PROJECTION;
+    return coordinator;
+}
+
+mr_coordinator mr_projection_of(const mr_pen *pen)
+{
+    const float *tile = pen->pattern.tile, *origin = pen->pattern_origin;
+    if (pen->pattern.file)
+        return projected_by((float[2][3]){{1 / tile[0], 0, -origin[0] / tile[0]},
+                                          {0, 1 / tile[1], -origin[1] / tile[1]}});
+    const struct mr_pen_gradient *gradient = &pen->gradient;
+    const bool radial = gradient->mode == MARROW_GRADIENT_RADIAL;
+    float x = gradient->to[0] - gradient->from[0], y = gradient->to[1] - gradient->from[1];
+    float shrink = (radial ? 0.5F : 1) / (x * x + y * y), middle = radial ? 0.5F : 0;
+    x *= shrink;
+    y *= shrink;
+    return projected_by(
+        (float[2][3]){{x, y, middle - x * gradient->from[0] - y * gradient->from[1]},
+                      {-y, x, middle + y * gradient->from[0] - x * gradient->from[1]}});
 }
 
 /* Returns whether the picture is translucent. */
@@ -87,18 +106,17 @@ static bool show_picture(mr_layout *layout, const mr_pen *pen, mr_pbr *pbr)
         return false;
     pbr->maps[MR_BASE_MAP] = mr_pbr_texture_of(layout->model->textures[use->first_texture - 1].name,
                                                use->first_texture - 1);
-    const float *tile = pen->pattern.tile, *origin = pen->pattern_origin;
     if (pen->image)
         pbr->maps[MR_BASE_MAP].mapper.wrap[0] = pbr->maps[MR_BASE_MAP].mapper.wrap[1] =
             MR_WRAP_EDGE;
     else
-        project(&pbr->maps[MR_BASE_MAP], (float[2][3]){{1 / tile[0], 0, -origin[0] / tile[0]},
-                                                       {0, 1 / tile[1], -origin[1] / tile[1]}});
+        pbr->maps[MR_BASE_MAP].coordinator = mr_projection_of(pen);
     return file->is_translucent;
 }
 
-static void show_ramp(mr_layout *layout, const struct mr_pen_gradient *gradient, mr_pbr *pbr)
+static void show_ramp(mr_layout *layout, const mr_pen *pen, mr_pbr *pbr)
 {
+    const struct mr_pen_gradient *gradient = &pen->gradient;
     bool radial = gradient->mode == MARROW_GRADIENT_RADIAL;
     int *ramp = &layout->ramps[radial];
     if (!*ramp && add_texture(layout, mr_ramp(layout->scene->library, radial)))
@@ -112,12 +130,7 @@ static void show_ramp(mr_layout *layout, const struct mr_pen_gradient *gradient,
         gradient->mode == MARROW_GRADIENT_REPEATED   ? MR_WRAP_REPEAT
         : gradient->mode == MARROW_GRADIENT_MIRRORED ? MR_WRAP_MIRROR
                                                      : MR_WRAP_EDGE;
-    float x = gradient->to[0] - gradient->from[0], y = gradient->to[1] - gradient->from[1];
-    float shrink = (radial ? 0.5F : 1) / (x * x + y * y), middle = radial ? 0.5F : 0;
-    x *= shrink;
-    y *= shrink;
-    project(use, (float[2][3]){{x, y, middle - x * gradient->from[0] - y * gradient->from[1]},
-                               {-y, x, middle + y * gradient->from[0] - x * gradient->from[1]}});
+    use->coordinator = mr_projection_of(pen);
 }
 
 /* One grey ramp serves every gradient: it mixes two constants, and the light follows. */
@@ -153,7 +166,7 @@ static void add_pen(mr_layout *layout, const mr_pen *pen, mr_namer *names)
     if (is_picture) {
         translucent |= show_picture(layout, pen, &pbr);
     } else if (is_gradient) {
-        show_ramp(layout, &pen->gradient, &pbr);
+        show_ramp(layout, pen, &pbr);
         translucent |= pen->gradient.colors[0].a < 1 || pen->gradient.colors[1].a < 1;
     } else {
         pbr.base = (mr_color){pen->color[0], pen->color[1], pen->color[2], pen->alpha};

@@ -82,10 +82,10 @@ static void observe_primitive(recorder *self, take *owner, int index)
         slot->carrier == MR_NONE ? glms_mat4_identity() : instance->slots[slot->carrier].spot.now;
     own->is_placed |= slot->carrier != MR_NONE;
     const mr_pen *first = &owner->stand_in->slots[own->slot].pen;
-    self->repainted |=
-        self->scope < MR_RECORD_COLORS
-            ? !mr_same_bytes(first, &slot->pen, sizeof *first)
-            : !mr_add_tint(self->arena, &own->tints, self->scene->step, first, &slot->pen);
+    self->repainted |= self->scope < MR_RECORD_COLORS
+                           ? !mr_same_bytes(first, &slot->pen, sizeof *first)
+                           : !mr_add_tint(self->arena, &own->tints, self->scene->step, first,
+                                          &slot->pen, self->scope == MR_RECORD_COLORS);
     mr_add_key(self->arena, &own->keys, self->scene->step, &matrix);
 }
 
@@ -220,7 +220,7 @@ static marrow_model *flatten_takes(recorder *self, const mr_scene_script *script
     for (int at = 0; at < self->take_count; at++) {
         take *own = self->takes[at];
         const mr_spot *spot = spot_of(own);
-        if (spot && self->scope == MR_RECORD_STAGING && own->owner &&
+        if (spot && self->scope >= MR_RECORD_COLORS && own->owner &&
             own->keys.steps_present < own->owner->keys.steps_present)
             mr_keys_to_switch(&own->keys, self->scene->step, self->seconds_a_step, spot->bone,
                               model, &clip);
@@ -228,6 +228,8 @@ static marrow_model *flatten_takes(recorder *self, const mr_scene_script *script
             mr_keys_to_channels(self->arena, &own->keys, self->scene->step, self->seconds_a_step,
                                 spot, model, &clip);
     }
+    if (self->scope == MR_RECORD_COLORS)
+        mr_add_switchable_nodes(model, &clip);
     mr_tints_to_channels(&palette, layout, self->seconds_a_step, &clip);
     for (int at = 0; at < layout->morphed_count; at++)
         add_weight_channel(self, &layout->morphed[at], model, &clip);
@@ -302,8 +304,9 @@ marrow_model *mr_record_scene(marrow_context *context, const marrow_pose *pose, 
             mr_warn(context, mr_model_place(model), "dropped-color-changes",
                     "%s that change are kept as they start, since this clip cannot change them; "
                     "freezing a moment writes those of that moment",
-                    scope < MR_RECORD_COLORS
-                        ? "colours"
+                    scope < MR_RECORD_COLORS ? "colours"
+                    : scope == MR_RECORD_COLORS
+                        ? "pictures, kinds of gradient and pen settings other than colours"
                         : "gradients, patterns and pen settings other than colours");
         if (self.relit)
             mr_warn(context, mr_model_place(model), "dropped-animation",
