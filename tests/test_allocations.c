@@ -197,6 +197,7 @@ static const struct {
     {XML, convert, "out/a.dae"},
     {XML, convert, "out/a.obj"},
     {GLTF, convert, "out/a.cmdl"},
+    {"tests/fixtures/look/finishes.gltf", convert, "out/a.cgfx"},
     {GLTF, convert, "out/a.glb"},
     {STAGING, convert, "out/a.glb"},
     {STAGING, convert, "out/a.cgfx"},

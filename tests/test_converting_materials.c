@@ -155,8 +155,9 @@ static const char *const losses[][3] = {
     {"0", "m.obj", "the metalness map of material \"material0\" now lies as its first map does"},
     {"0", "m.dae", "metalness, roughness, occlusion"},
     {"1", "m.cgfx", "clear coat"},
-    {"2", "m.cmdl", "sheen"},
-    {"2", "m.cgfx", "light no longer passes through 1 glass material"},
+    {"0", "m.cmdl", "emission strength"},
+    {"2", "m.dae", "sheen"},
+    {"2", "m.obj", "light no longer passes through 1 glass material"},
     {"2", "m.smd", "[dropped-transmission]"},
 };
 
@@ -172,8 +173,9 @@ TEST(the_console_gets_no_texture_that_it_does_not_use)
 {
     marrow_model *fitted =
         converted(pose_of(load_triangle(
-                      "{'occlusionTexture':{'index':1}},{'pbrMetallicRoughness':{"
-                      "'baseColorTexture':{'index':0},'metallicRoughnessTexture':{'index':2}}}",
+                      "{'occlusionTexture':{'index':1,'strength':0}},{'pbrMetallicRoughness':{"
+                      "'baseColorTexture':{'index':0},'metallicRoughnessTexture':{'index':2},'"
+                      "metallicFactor':0}}",
                       "", "")),
                   NULL, "out.cgfx");
     ck_assert_int_eq(fitted->texture_count, 1);

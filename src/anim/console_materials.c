@@ -1,6 +1,7 @@
 /* What a clip does to PBR materials, said in the console's terms. Its colours are as displayed, and
  * its texture matrices are made in another order, so both are sampled. */
 #include "anim/clips.h"
+#include "anim/map_motions.h"
 #include "anim/reduce.h"
 #include "anim/sampling.h"
 #include "model/pbr.h"
@@ -17,7 +18,8 @@ typedef struct {
     marrow_model *model;
     mr_clip *clip;
     double samples;
-    const char *lossy; /* the first clip that loses something */
+    mr_map_motions *motions; /* of each material */
+    const char *lossy;       /* the first clip that loses something */
 } converter;
 
 /* The channels that change one colour of a material, or the placement of one map. */
@@ -31,8 +33,17 @@ typedef struct {
 static bool has_counterpart(const mr_clip_target *target)
 {
     return target->property == MR_ANIMATES_PBR_VALUE
-               ? target->slot == MR_PBR_BASE || target->slot == MR_PBR_EMISSION
+               ? target->slot == MR_PBR_BASE || target->slot == MR_PBR_EMISSION ||
+                     target->slot == MR_PBR_EMISSION_STRENGTH
                : mr_is_of_pbr(target->property) && target->slot < MR_CONSOLE_MAPS;
+}
+
+/* A further map that moves with the base is baked into that, or is given its motion. */
+static bool moves_with_base(const converter *state, const mr_clip_target *target)
+{
+    return MR_MAP_MOTION >> target->property & 1 && target->item != MR_NONE &&
+           target->slot < MR_DRAWN_MAPS &&
+           state->motions[target->item][target->slot] == state->motions[target->item][MR_BASE_MAP];
 }
 
 /* The console turns and then scales, which is the same only for an even scale or no turn. */
@@ -57,7 +68,8 @@ static bool evaluate(const subject *own, mr_pbr *pbr, float seconds, float numbe
         mr_change_pbr(value, seconds * mr_ticks_a_second(&own->alone), pbr);
     if (!own->key.is_color)
         return place_as_maya(&pbr->maps[own->key.slot].coordinator, numbers);
-    memcpy(numbers, own->key.slot == MR_PBR_BASE ? &pbr->base : &pbr->emission, sizeof(mr_color));
+    const mr_color color = own->key.slot == MR_PBR_BASE ? pbr->base : mr_shown_emission(pbr);
+    memcpy(numbers, &color, sizeof color);
     return true;
 }
 
@@ -133,13 +145,16 @@ static int take_subjects(converter *state, subject *subjects)
         mr_clip *home = state->clip;
         if (target->property >= MR_ANIMATES_PBR_VALUE && target->property <= MR_ANIMATES_CAMERA) {
             if (!has_counterpart(target) || target->item == MR_NONE) {
-                state->lossy = state->lossy ? state->lossy : given.name;
+                if (!state->lossy && !moves_with_base(state, target))
+                    state->lossy = given.name;
                 continue;
             }
             subject *own = &subjects[count];
-            *own =
-                (subject){{target->item, target->property == MR_ANIMATES_PBR_VALUE, target->slot},
-                          {"", given.seconds, .counts_frames = given.counts_frames}};
+            const bool is_color = target->property == MR_ANIMATES_PBR_VALUE;
+            *own = (subject){{target->item, is_color,
+                              is_color && target->slot == MR_PBR_EMISSION_STRENGTH ? MR_PBR_EMISSION
+                                                                                   : target->slot},
+                             {"", given.seconds, .counts_frames = given.counts_frames}};
             int found = mr_map_get(&by_key, &own->key, sizeof own->key);
             if (found == MR_NONE)
                 mr_map_put(arena, &by_key, &own->key, sizeof own->key, found = count++);
@@ -177,8 +192,10 @@ static bool convert_clip(converter *state)
 
 void mr_animate_console_materials(marrow_context *context, marrow_model *model)
 {
-    converter state = {context, model};
-    for (int at = 0; at < model->clip_count; at++) {
+    converter state = {context, model,
+                       .motions = mr_find_map_motions(model->arena, model->clips, model->clip_count,
+                                                      model->material_count)};
+    for (int at = 0; state.motions && at < model->clip_count; at++) {
         state.clip = &model->clips[at];
         if (!convert_clip(&state))
             return;

@@ -39,6 +39,27 @@ void mr_bake_projections(marrow_context *context, marrow_model *model);
 
 /* lights.c: for lit materials, where the model has no light. */
 void mr_add_default_light(marrow_context *context, marrow_model *model);
+/* The lamps that shine in that pose become the console's lights, if any material is lit. Returns
+ * whether they have. */
+bool mr_light_by_lamps(const mr_export *job, const marrow_pose *pose);
+/* A CGFX holds ambient light only as part of another, so this adds a black one if there is none. */
+void mr_carry_ambient_light(mr_light_set *set);
+/* Where the lights are once they have gone with a model from one place to another. */
+mr_light_set mr_moved_lights(mr_light_set set, const mr_transform *from, const mr_transform *to);
+/* For a banner that has lights. */
+void mr_warn_of_backlight(marrow_context *context, const marrow_model *model);
+
+/* finishes.c: gloss, metal, glass and occlusion, for the console's materials that were made from
+ * PBR ones. It comes after the clips and the lights, and reports what is still lost. */
+void mr_give_finishes(const mr_export *job, const mr_fit_settings *settings);
+/* finish_stages.c: leaves a material that was given one matte again, and returns its metalness,
+ * roughness and occlusion. Any other material stays as it is. */
+mr_pbr mr_take_finish(const marrow_model *model, mr_material *material);
+
+/* two_sided.c: gives the backs that can be seen faces of their own, so that they are lit. `room` is
+ * the most bytes for all the geometry, or 0 for no limit. */
+void mr_light_both_sides(marrow_context *context, marrow_model *model,
+                         const mr_fit_settings *settings, size_t room);
 
 /* fit_materials.c. The first leaves only what the console's materials use: it drops the other maps
  * with their textures, and makes glTF's texture transforms the console's. Writers report that. */

@@ -217,6 +217,19 @@ static void plan_within(marrow_context *context, marrow_model *model, use *uses,
     }
 }
 
+/* An opaque surface may keep a part of its finish there, and glass its opacity. */
+static bool takes_share_from_alpha(const mr_material *material, int unit)
+{
+    const mr_source source = MR_SOURCE_TEXTURE0 + (mr_source)unit;
+    for (const mr_stage *stage = material->stages; stage < material->stages + MR_COMBINER_STAGES;
+         stage++)
+        for (int at = 0; at < 3; at++)
+            if ((stage->rgb.sources[at] == source && stage->rgb.operands[at] & MR_OPERAND_ALPHA) ||
+                (stage->alpha.sources[at] == source && material->blend.mode != MR_BLEND_NONE))
+                return true;
+    return false;
+}
+
 void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_settings *settings)
 {
     use *uses = MR_NEW(model->arena, use, model->texture_count);
@@ -232,7 +245,8 @@ void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_
             how->magnified_nearest |= mapper->magnify == MR_FILTER_NEAREST;
             how->is_normal_map |=
                 material->lighting.bump != MR_BUMP_NONE && material->lighting.bump_unit == unit;
-            how->alpha_matters |= !material->pbr || material->pbr->alpha_mode != MR_ALPHA_OPAQUE;
+            how->alpha_matters |= !material->pbr || material->pbr->alpha_mode != MR_ALPHA_OPAQUE ||
+                                  takes_share_from_alpha(material, unit);
         }
     }
     for (int at = 0; uses && at < model->texture_count; at++) {

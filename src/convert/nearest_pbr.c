@@ -139,11 +139,10 @@ static bool are_close(uint32_t a, uint32_t b)
     return true;
 }
 
-static probe begin_probe(const marrow_model *model, const mr_material *material,
+static probe begin_probe(const marrow_model *model, const mr_material *material, int index,
                          bool has_vertex_colors)
 {
-    probe test = {material, .base_unit = MR_NONE,
-                  survey_paint(model, (int)(material - model->materials))};
+    probe test = {material, .base_unit = MR_NONE, survey_paint(model, index)};
     const mr_color *colors = material->colors;
     uint32_t diffuse = mr_pack_color(colors[MR_COLOR_DIFFUSE]);
     bool vertex_lit = material->vertex_lit || material->hemisphere_lit;
@@ -376,12 +375,13 @@ static void report_losses(marrow_context *context, const marrow_model *model, co
 mr_pbr mr_nearest_pbr(marrow_context *context, marrow_model *model, int index,
                       bool has_vertex_colors, bool folds_color)
 {
-    const mr_material *material = &model->materials[index];
+    mr_material matte = model->materials[index];
+    const mr_material *material = &matte;
     if (material->pbr && (!folds_color || !material->pbr->maps[MR_BASE_MAP].present ||
                           mr_pack_color(material->pbr->base) == WHITE))
         return *material->pbr;
-    probe test = begin_probe(model, material, has_vertex_colors);
-    mr_pbr pbr = mr_default_pbr();
+    mr_pbr pbr = mr_take_finish(model, &matte);
+    probe test = begin_probe(model, material, index, has_vertex_colors);
     pbr.unlit =
         !(material->fragment_lit && mr_material_reads(material, MR_SOURCE_FRAGMENT_PRIMARY)) &&
         !((material->vertex_lit || material->hemisphere_lit) &&

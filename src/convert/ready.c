@@ -30,18 +30,59 @@ static void report_staging(const mr_export *job, unsigned traits)
     }
 }
 
-/* A modelling program's lights and cameras mean nothing to the console. */
+/* For a format that has no place for a modelling program's. */
 static void drop_lamps_and_cameras(const mr_export *job)
 {
     marrow_model *model = job->model;
     int cameras = model->camera_count && model->cameras->bone != MR_NONE ? model->camera_count : 0;
-    if (cameras || model->lamp_count)
+    if (cameras && !model->lamp_count)
+        mr_note(job->context, mr_model_place(model), "dropped-staging",
+                "the file's %d camera%s left out, but %s kept", cameras,
+                cameras == 1 ? " is" : "s are", cameras == 1 ? "its node is" : "their nodes are");
+    else if (model->lamp_count)
         mr_note(job->context, mr_model_place(model), "dropped-staging",
                 "the file's %d camera%s and %d light%s are left out, but their nodes are kept",
                 cameras, mr_plural((size_t)cameras), model->lamp_count,
                 mr_plural((size_t)model->lamp_count));
     model->camera_count -= cameras;
     model->lamp_count = 0;
+}
+
+/* Returns whether the model now has lights that were placed around it by its author. */
+static bool ready_lights(const mr_export *job, const mr_order *order)
+{
+    marrow_model *model = job->model;
+    const unsigned traits = order->format->traits;
+    if (traits & MR_HOLDS_LAMPS) {
+        mr_choose_lamps(job->context, model, order->pose);
+        return false;
+    }
+    const bool holds_lights = traits & MR_HOLDS_STAGING && mr_export_is_sound(job),
+               has_lamps = holds_lights && mr_light_by_lamps(job, order->pose),
+               is_staged = holds_lights && order->is_scene && model->light_set_count;
+    if (has_lamps)
+        model->lamp_count = 0;
+    if (is_staged)
+        mr_carry_ambient_light(model->light_sets);
+    drop_lamps_and_cameras(job);
+    return has_lamps || is_staged;
+}
+
+/* Such lights stay as they are to the model, however it is turned and framed. */
+static void make_banner(mr_export *job, const mr_order *order, bool lights_follow)
+{
+    marrow_model *model = job->model;
+    if (!lights_follow || model->submodel_count != 1) {
+        mr_make_banner(job, order->asked);
+        return;
+    }
+    const mr_light_set lights = *model->light_sets;
+    const mr_transform before = model->submodels->transform;
+    mr_make_banner(job, order->asked);
+    if (!mr_same_bytes(&before, &model->submodels->transform, sizeof before))
+        *model->light_sets = mr_moved_lights(lights, &before, &model->submodels->transform);
+    if (!order->is_scene && mr_export_is_sound(job))
+        mr_warn_of_backlight(job->context, model);
 }
 
 static void report_lost_faces(const mr_export *job)
@@ -99,6 +140,16 @@ static void ready_motion(mr_export *job, const mr_order *order)
         mr_make_skins_linear(job->context, model);
 }
 
+/* A banner's geometry must leave some room for all the rest. */
+static void give_console_look(mr_export *job, const mr_order *order)
+{
+    if (mr_export_is_sound(job))
+        mr_give_finishes(job, &order->fit);
+    if (mr_export_is_sound(job) && order->format->shown.holds & MARROW_HOLDS_MODELS)
+        mr_light_both_sides(job->context, job->model, &order->fit,
+                            mr_is_banner(order) ? MR_BANNER_BYTES / 4 * 3 : 0);
+}
+
 static void fit_to_console(mr_export *job, const mr_order *order)
 {
     const mr_fit_settings *fit = &order->fit;
@@ -127,6 +178,8 @@ static void write_one_part(mr_export *job, const mr_order *order)
     const char *part = is_clips ? "clips" : "lookup tables";
     if (is_clips)
         ready_motion(job, order);
+    else
+        give_console_look(job, order);
     if ((is_clips ? model->clip_count : model->table_set_count) == 0) {
         mr_fail(job->context, MARROW_BAD_ARGUMENT, mr_model_place(model), "wrong-output",
                 "a %s holds only %s, and there are none to write; choose another format",
@@ -148,16 +201,16 @@ static void write_whole(mr_export *job, const mr_order *order)
     const mr_file_format *format = order->format;
     mr_exchange exchange;
     ready_motion(job, order);
-    if (format->traits & MR_HOLDS_LAMPS)
-        mr_choose_lamps(job->context, job->model, order->pose);
-    else
-        drop_lamps_and_cameras(job);
-    if (mr_is_banner(order) && mr_export_is_sound(job))
-        mr_make_banner(job, order->asked);
+    const bool has_own_lights = ready_lights(job, order);
+    /* A scene's camera sees the model as it is before a banner is turned and framed. */
     if (order->is_scene && mr_export_is_sound(job))
         mr_bake_projections(job->context, job->model);
+    if (mr_is_banner(order) && mr_export_is_sound(job))
+        make_banner(job, order, has_own_lights);
     if (format->traits & MR_RESTS_AS_BOUND && mr_export_is_sound(job))
         mr_move_to_bind_pose(job->context, job->model);
+    if (format->traits & MR_FOR_CONSOLE && format->shown.holds & MARROW_HOLDS_MATERIALS)
+        give_console_look(job, order);
     fit_to_console(job, order);
     if (mr_export_is_sound(job))
         report_staging(job, format->traits);

@@ -58,13 +58,12 @@ typedef struct {
     float numbers[4];
 } sample;
 
-/* How far a light at that point is from most of what it lights. */
-static float usual_distance(const stager *state, vec3s point)
+float mr_usual_distance(const mr_box *box, vec3s point)
 {
-    if (mr_box_is_empty(&state->box))
+    if (mr_box_is_empty(box))
         return 1;
-    return fmaxf(glms_vec3_distance(point, glms_vec3_center(state->box.min, state->box.max)),
-                 glms_vec3_distance(state->box.min, state->box.max) / 4);
+    return fmaxf(glms_vec3_distance(point, glms_vec3_center(box->min, box->max)),
+                 glms_vec3_distance(box->min, box->max) / 4);
 }
 
 static void simplify_lamp(stager *state, mr_lamp *lamp)
@@ -72,7 +71,7 @@ static void simplify_lamp(stager *state, mr_lamp *lamp)
     if (lamp->kind == MR_LAMP_DIRECTIONAL || (lamp->kind <= MR_LAMP_SPOT && lamp->decay == 2))
         return;
     float distance =
-        usual_distance(state, mr_column(&state->placed[lamp->bone].world_from_bone, 3));
+        mr_usual_distance(&state->box, mr_column(&state->placed[lamp->bone].world_from_bone, 3));
     lamp->intensity *= powf(distance, 2 - lamp->decay);
     lamp->decay = 2;
     if (lamp->kind == MR_LAMP_AREA)
@@ -219,17 +218,17 @@ static void stage_view(stager *state, sample *samples)
                            ? samples[key - 1]
                            : sample_view(state, *state->keys[key].view, is_flat, &focus);
     int index = model->camera_count - 1;
-    model->cameras[index] =
-        (mr_file_camera){"camera",
-                         mr_identity_transform(),
-                         MR_NONE,
-                         .lens = is_flat ? MR_LENS_ORTHOGRAPHIC : MR_LENS_PERSPECTIVE,
-                         .near = is_flat ? 0 : focus / 100,
-                         .far = is_flat ? 100 * usual_distance(state, samples->position) : 0,
-                         .aspect = is_flat || first->given & MR_GIVEN_SIZE
-                                       ? (float)first->width / (float)first->height
-                                       : 0,
-                         .height = samples->numbers[0] * (is_flat ? 2.0F : 1.0F)};
+    model->cameras[index] = (mr_file_camera){
+        "camera",
+        mr_identity_transform(),
+        MR_NONE,
+        .lens = is_flat ? MR_LENS_ORTHOGRAPHIC : MR_LENS_PERSPECTIVE,
+        .near = is_flat ? 0 : focus / 100,
+        .far = is_flat ? 100 * mr_usual_distance(&state->box, samples->position) : 0,
+        .aspect = is_flat || first->given & MR_GIVEN_SIZE
+                      ? (float)first->width / (float)first->height
+                      : 0,
+        .height = samples->numbers[0] * (is_flat ? 2.0F : 1.0F)};
     stand_on(add_moving_bone(state, "camera", samples), &model->cameras[index]);
     add_channel(state,
                 (mr_clip_target){MR_ANIMATES_CAMERA, index,
@@ -260,7 +259,7 @@ static sample sample_light(const stager *state, const mr_light *light)
 {
     sample own = light->positional ? (sample){light->position, {{0, 0, 0, 1}}}
                                    : facing(glms_vec3_zero(), light->direction, mr_vec3(0, 1, 0));
-    float distance = light->positional ? usual_distance(state, light->position) : 1;
+    float distance = light->positional ? mr_usual_distance(&state->box, light->position) : 1;
     const float numbers[] = {
         mr_linear_from_displayed(light->diffuse.r), mr_linear_from_displayed(light->diffuse.g),
         mr_linear_from_displayed(light->diffuse.b), GLM_PIf * distance * distance};

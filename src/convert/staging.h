@@ -12,4 +12,7 @@ void mr_choose_lamps(marrow_context *context, marrow_model *model, const marrow_
  * have been readied for exchange. */
 void mr_stage_on_bones(marrow_context *context, marrow_model *model);
 
+/* How far a light at that point is from most of what it lights. */
+float mr_usual_distance(const mr_box *box, vec3s point);
+
 #endif

@@ -86,7 +86,8 @@ static mr_advice list_of(unsigned finish)
     return list;
 }
 
-void mr_report_lost_finish(const mr_export *job, unsigned held)
+/* `each` may be NULL. */
+static void report(const mr_export *job, unsigned by_all, const unsigned *each)
 {
     const marrow_model *original = job->original;
     unsigned all_lost = 0, maps = 0;
@@ -96,8 +97,12 @@ void mr_report_lost_finish(const mr_export *job, unsigned held)
         const mr_pbr *pbr = original->materials[at].pbr;
         if (!pbr)
             continue;
-        unsigned own_maps =
-                     lost_maps(pbr, job->exchange ? &job->exchange->pbr_materials[at] : NULL, held),
+        unsigned held = each ? each[at] : by_all,
+                 own_maps = lost_maps(pbr,
+                                      job->exchange ? &job->exchange->pbr_materials[at]
+                                      : each        ? pbr
+                                                    : NULL,
+                                      held),
                  lost = (mr_finish_of(pbr) & ~held) | own_maps;
         if (lost & ~held & MR_FINISH_TRANSMISSION && pbr->transmission > 0) {
             glass = glasses++ ? glass : original->materials[at].name;
@@ -112,12 +117,24 @@ void mr_report_lost_finish(const mr_export *job, unsigned held)
     if (count)
         (maps && job->exchange ? mr_warn : mr_note)(
             job->context, place, "dropped-finish", "%d material%s %s%s; %s", count,
-            count == 1 ? " loses its" : "s lose their", all_lost & ~held ? "" : "maps of ",
+            count == 1 ? " loses its" : "s lose their", all_lost & ~by_all ? "" : "maps of ",
             list_of(all_lost).text,
-            held == MR_DRAWN_FINISH ? "keep the original file for those" : "a .glb keeps more");
+            by_all == MR_DRAWN_FINISH || (each && all_lost == MR_FINISH_UNDRAWN)
+                ? "keep the original file for those"
+                : "a .glb keeps more");
     if (glasses)
         mr_warn(job->context, place, "dropped-transmission",
                 "light no longer passes through %d glass material%s, such as \"%.200s\", since "
                 "this format has no transmission; give glass a blended alpha instead",
                 glasses, mr_plural((size_t)glasses), glass);
+}
+
+void mr_report_lost_finish(const mr_export *job, unsigned held)
+{
+    report(job, held, NULL);
+}
+
+void mr_report_lost_finishes(const mr_export *job, const unsigned *held)
+{
+    report(job, 0, held);
 }

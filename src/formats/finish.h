@@ -31,5 +31,7 @@ unsigned mr_finish_of(const mr_pbr *pbr);
 
 /* Reports what the original has beyond `held`, and the maps that were dropped on the way here. */
 void mr_report_lost_finish(const mr_export *job, unsigned held);
+/* The same where each material holds parts of its own. */
+void mr_report_lost_finishes(const mr_export *job, const unsigned *held);
 
 #endif

@@ -173,13 +173,29 @@ static void apply_base(const mr_pbr *pbr, mr_material *material)
                            MR_SOURCE_CONSTANT, MR_COLOR_CONSTANT0);
 }
 
+/* What is brighter than white keeps its hue and grows paler, as it does under the tone map. */
+mr_color mr_shown_emission(const mr_pbr *pbr)
+{
+    if (pbr->emission_strength == 1 || pbr->unlit)
+        return (mr_color){pbr->emission.r, pbr->emission.g, pbr->emission.b, 1};
+    float light[4], peak = 1;
+    mr_get_pbr_value(pbr, MR_PBR_EMISSION, light);
+    for (int at = 0; at < 3; at++) {
+        light[at] *= MR_CLAMP(pbr->emission_strength, 0, 1e9F);
+        peak = MR_MAX(peak, light[at]);
+    }
+    const float kept = pbr->maps[MR_EMISSION_MAP].present ? 1 : 1 / (0.15F * (peak - 1) + 1);
+    for (int at = 0; at < 3; at++)
+        light[at] = mr_displayed_from_linear(kept * light[at] / peak + 1 - kept);
+    return (mr_color){light[0], light[1], light[2], 1};
+}
+
 /* The lighting's own emission would be multiplied by the texture, so it is added afterwards. */
 static void apply_emission(const mr_pbr *pbr, mr_material *material)
 {
-    mr_color emission = {pbr->emission.r, pbr->emission.g, pbr->emission.b, 1};
-    if (emission.r + emission.g + emission.b <= 0)
+    if (pbr->emission.r + pbr->emission.g + pbr->emission.b <= 0)
         return;
-    material->colors[MR_COLOR_CONSTANT1] = emission;
+    material->colors[MR_COLOR_CONSTANT1] = mr_shown_emission(pbr);
     if (pbr->maps[MR_EMISSION_MAP].present)
         mr_add_color_stage(material, MR_COMBINE_MULTIPLY_ADD,
                            add_texture(material, &pbr->maps[MR_EMISSION_MAP]), MR_SOURCE_CONSTANT,
@@ -204,11 +220,8 @@ void mr_apply_pbr(const mr_pbr *pbr, mr_material *material)
         material->alpha_test =
             (mr_alpha_test){true, pbr->cutoff > 1 ? MR_TEST_NEVER : MR_TEST_GREATER_EQUAL,
                             MR_CLAMP(pbr->cutoff, 0, 1)};
-    if (pbr->alpha_mode == MR_ALPHA_BLEND) {
-        material->layer = 1;
-        material->blend.mode = MR_BLEND_COMMON;
-        material->depth.writes = false;
-    }
+    if (pbr->alpha_mode == MR_ALPHA_BLEND)
+        mr_blend_over(material);
 }
 
 void mr_reapply_pbr(const mr_pbr *pbr, mr_material *material)
@@ -218,6 +231,14 @@ void mr_reapply_pbr(const mr_pbr *pbr, mr_material *material)
     material->mapper_count = plain.mapper_count;
     material->coordinator_count = plain.coordinator_count;
     mr_apply_pbr(pbr, material);
+}
+
+bool mr_has_emission_stage(const mr_material *material)
+{
+    for (int at = 0; at < MR_COMBINER_STAGES; at++)
+        if (material->stages[at].constant == MR_COLOR_CONSTANT1)
+            return true;
+    return false;
 }
 
 void mr_make_room_for_emission(mr_material *material)

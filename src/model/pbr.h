@@ -145,6 +145,9 @@ void mr_apply_pbr(const mr_pbr *pbr, mr_material *material);
 
 /* Does so again for a material that was made by that, after its numbers have changed. */
 void mr_reapply_pbr(const mr_pbr *pbr, mr_material *material);
+/* The emission times its strength, as near as a displayed colour comes. */
+mr_color mr_shown_emission(const mr_pbr *pbr);
+bool mr_has_emission_stage(const mr_material *material);
 /* A material has no stage or unit for an emission that is black, until a clip needs them. */
 void mr_make_room_for_emission(mr_material *material);
 

@@ -2,7 +2,6 @@
 #include "anim/clips.h"
 #include "formats/cgfx/cgfx.h"
 #include "formats/cgfx/writer.h"
-#include "formats/finish.h"
 
 static void rename_item(mr_export *job, mr_namer *taken, const char **name)
 {
@@ -75,7 +74,6 @@ static void report_losses(const mr_export *job)
     if (model->fog_count)
         mr_warn(job->context, place, "dropped-fog",
                 "fog is left out, since its bytes are not known; keep the original file");
-    mr_report_lost_finish(job, 0);
 }
 
 static void ready_clips(mr_export *job)
@@ -119,7 +117,7 @@ static void write_contents(mr_export *job, mr_cgfx_writer *out)
         mr_cgfx_write_table_set(out, mr_dictionary_slot(sets, at), &model->table_sets[at]);
     for (int at = 0; at < free_materials; at++)
         mr_cgfx_write_material(out, mr_dictionary_slot(materials, at), &model->materials[at]);
-    mr_cgfx_write_environment(out, job->original);
+    mr_cgfx_write_environment(out);
 }
 
 /* With no stream it only measures. */

@@ -2,19 +2,22 @@
 #include "formats/cgfx/writer.h"
 #include "formats/pica/state.h"
 
-static void write_light_table(mr_cgfx_writer *out, size_t field, const marrow_model *original,
-                              const mr_table *table)
+/* The table may have been copied to be renamed, so it is known by its keys. */
+static void write_light_table(mr_cgfx_writer *out, size_t field, const mr_table *table)
 {
-    for (int set = 0; set < original->table_set_count; set++)
-        for (int at = 0; at < original->table_sets[set].table_count; at++)
-            if (&original->table_sets[set].tables[at] == table)
-                mr_cgfx_write_table_reference(out, field, out->model->table_sets[set].name,
-                                              out->model->table_sets[set].tables[at].name);
+    const mr_table_set *sets = out->model->table_sets;
+    for (const mr_table_set *set = sets; table && set < sets + out->model->table_set_count; set++) {
+        for (const mr_table *own = set->tables; own < set->tables + set->table_count; own++) {
+            if (own->curve.segments == table->curve.segments && own->absolute == table->absolute) {
+                mr_cgfx_write_table_reference(out, field, set->name, own->name);
+                return;
+            }
+        }
+    }
 }
 
 /* The layout of an ambient light is not known, so a set's ambient goes into one of its lights. */
-static void write_light(mr_cgfx_writer *out, size_t field, const marrow_model *original,
-                        mr_light light, mr_color ambient)
+static void write_light(mr_cgfx_writer *out, size_t field, mr_light light, mr_color ambient)
 {
     size_t at = mr_new_child(out, field, MR_FRAGMENT_LIGHT_SIZE);
     mr_transform place = mr_identity_transform();
@@ -46,12 +49,13 @@ static void write_light(mr_cgfx_writer *out, size_t field, const marrow_model *o
                 mr_pica_encode_float20(1 / (end - start)));
     mr_set_word(out, at + MR_FRAGMENT_LIGHT_ATTENUATION_BIAS,
                 mr_pica_encode_float20(-start / (end - start)));
-    mr_set_word(out, at + MR_FRAGMENT_LIGHT_FLAGS, MR_USUAL_LIGHT_FLAGS);
-    write_light_table(out, at + MR_FRAGMENT_LIGHT_DISTANCE_TABLE, original, light.distance_table);
+    mr_set_word(out, at + MR_FRAGMENT_LIGHT_FLAGS,
+                MR_USUAL_LIGHT_FLAGS | (light.distance_table ? MR_LIGHT_FADES_WITH_DISTANCE : 0));
+    write_light_table(out, at + MR_FRAGMENT_LIGHT_DISTANCE_TABLE, light.distance_table);
     if (light.spot_table) {
         size_t use = mr_new_child(out, at + MR_FRAGMENT_LIGHT_ANGLE_TABLE_USE, MR_TABLE_USE_SIZE);
         mr_set_word(out, use + MR_TABLE_USE_INPUT, MR_COS_LIGHT_SPOT);
-        write_light_table(out, use + MR_TABLE_USE_REFERENCE, original, light.spot_table);
+        write_light_table(out, use + MR_TABLE_USE_REFERENCE, light.spot_table);
     }
 }
 
@@ -62,7 +66,7 @@ static void write_entry(mr_cgfx_writer *out, size_t field, uint32_t number, cons
     mr_set_string(out, at + MR_ENTRY_NAME, name);
 }
 
-static void write_lights(mr_cgfx_writer *out, size_t scene, const marrow_model *original)
+static void write_lights(mr_cgfx_writer *out, size_t scene)
 {
     const marrow_model *model = out->model;
     mr_light *lights = NULL;
@@ -91,7 +95,7 @@ static void write_lights(mr_cgfx_writer *out, size_t scene, const marrow_model *
         mr_set_word(out, at + MR_LIGHT_SET_INDEX, (uint32_t)index);
         for (size_t k = 0; k < (size_t)set->fragment_light_count; k++, next++) {
             write_entry(out, entries + 4 * k, (uint32_t)k, lights[next].name);
-            write_light(out, mr_dictionary_slot(dictionary, next), original, lights[next],
+            write_light(out, mr_dictionary_slot(dictionary, next), lights[next],
                         k ? (mr_color){0} : set->ambient);
         }
     }
@@ -148,7 +152,7 @@ static void write_cameras(mr_cgfx_writer *out, size_t scene)
     }
 }
 
-void mr_cgfx_write_environment(mr_cgfx_writer *out, const marrow_model *original)
+void mr_cgfx_write_environment(mr_cgfx_writer *out)
 {
     const marrow_model *model = out->model;
     bool is_needed = model->camera_count > 0;
@@ -162,5 +166,5 @@ void mr_cgfx_write_environment(mr_cgfx_writer *out, const marrow_model *original
     mr_set_header(out, scene, MR_TYPE_ENVIRONMENT, MR_MAGIC_ENVIRONMENT, MR_REVISION_ENVIRONMENT,
                   name);
     write_cameras(out, scene);
-    write_lights(out, scene, original);
+    write_lights(out, scene);
 }

@@ -93,7 +93,7 @@ void mr_cgfx_write_table_reference(mr_cgfx_writer *out, size_t field, const char
 /* These make their dictionaries too. */
 void mr_cgfx_write_groups(mr_cgfx_writer *out, size_t field, const mr_submodel *submodel);
 void mr_cgfx_write_light_group(mr_cgfx_writer *out, size_t field);
-void mr_cgfx_write_environment(mr_cgfx_writer *out, const marrow_model *original);
+void mr_cgfx_write_environment(mr_cgfx_writer *out);
 void mr_cgfx_write_animations(mr_cgfx_writer *out);
 
 /* ---- write_groups.c ---- */

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/cmdl/writer.h"
-#include "formats/finish.h"
 
 /* The file of one texture or table set. */
 typedef struct {
@@ -22,6 +21,12 @@ static const char *const extensions[] = {[MR_TEXTURES] = ".ctex", [MR_TABLE_SETS
 static const char *name_of(const marrow_model *model, mr_resource_kind kind, int index)
 {
     return kind == MR_TEXTURES ? model->textures[index].name : model->table_sets[index].name;
+}
+
+static bool is_made_by_conversion(const mr_export *job, mr_resource_kind kind, int index)
+{
+    return index >=
+           (kind == MR_TEXTURES ? job->original->texture_count : job->original->table_set_count);
 }
 
 typedef void reference_visitor(saving *state, mr_resource_kind kind, mr_reference *reference);
@@ -48,7 +53,8 @@ static void choose_file(saving *state, mr_resource_kind kind, mr_reference *refe
         return;
     const char *name = name_of(job->model, kind, reference->index);
     bool is_new = job->names_after_output ||
-                  (kind == MR_TEXTURES && job->original->textures[reference->index].pixels);
+                  (kind == MR_TEXTURES && (is_made_by_conversion(job, kind, reference->index) ||
+                                           job->original->textures[reference->index].pixels));
     own->file =
         is_new
             ? mr_name_texture_file(job, name, extensions[kind])
@@ -68,7 +74,8 @@ static void point_at_file(saving *state, mr_resource_kind kind, mr_reference *re
 
 static bool has_changed(const mr_export *job, mr_resource_kind kind, int index)
 {
-    return mr_edit_of(&job->model->origin,
+    return is_made_by_conversion(job, kind, index) ||
+           mr_edit_of(&job->model->origin,
                       kind == MR_TEXTURES ? MR_EDITED_TEXTURE : MR_EDITED_TABLE_SET, index) ||
            (kind == MR_TEXTURES &&
             job->model->textures[index].texels != job->original->textures[index].texels);
@@ -140,7 +147,6 @@ static void report_losses(const mr_export *job)
     if (names_its_author(model->extras.markup))
         mr_note(job->context, place, "dropped-author",
                 "the author's name and source path are not passed on");
-    mr_report_lost_finish(job, 0);
 }
 
 void mr_cmdl_save(mr_export *job)

@@ -1,0 +1,64 @@
+/* What a PBR material is like from place to place, found by reading its maps. */
+#ifndef MR_CONVERT_SURFACE_SURVEY_H
+#define MR_CONVERT_SURFACE_SURVEY_H
+
+#include "anim/map_motions.h"
+
+/* A set of maps has a bit for each role. */
+#define MR_ROLE(role) (1U << (role))
+
+/* Each map's channels as stored, from 0 to 1. A map that is absent is white. */
+typedef struct {
+    vec4s of[MR_DRAWN_MAPS];
+} mr_texels;
+
+/* Colours are linear. Specular-glossiness is restated as metalness and roughness. */
+typedef struct {
+    vec3s base;
+    float metalness, roughness, transmission;
+    vec3s face_on; /* the reflectance of what is not metal */
+    float edge_on;
+    float coat, coat_roughness;
+    vec3s sheen;
+    float sheen_roughness;
+} mr_surface_point;
+
+mr_surface_point mr_surface_point_of(const mr_pbr *pbr, const mr_texels *texels);
+
+/* For the materials, meshes and textures that a model has when it begins. */
+typedef struct {
+    marrow_model *model;
+    struct mr_picture_rows *pictures; /* of the textures, once they have been read */
+    int *first_mesh, *next_mesh;      /* of each material, and after each mesh */
+    mr_map_motions *motions;          /* of each material */
+    mr_texels *samples;
+} mr_surveyor;
+
+/* `original` still has the clips that move its maps. False if memory is short. */
+bool mr_begin_surveys(mr_surveyor *surveyor, marrow_model *model, const marrow_model *original);
+
+static inline bool mr_has_picture(const mr_pbr *pbr, mr_map_role role)
+{
+    return pbr->maps[role].present && pbr->maps[role].mapper.texture.index != MR_NONE;
+}
+
+/* At a place in its picture, where V runs upward. */
+vec4s mr_read_map(mr_surveyor *surveyor, const mr_pbr_texture *map, float u, float v);
+/* The same under a vertex's own coordinates. */
+vec4s mr_read_map_at_vertex(mr_surveyor *surveyor, const mr_pbr_texture *map,
+                            const mr_vertices *vertices, uint32_t vertex);
+
+/* Those of the material's maps that lie on its surface as that one does, also while clips play. */
+unsigned mr_maps_lying_with(const mr_surveyor *surveyor, int material, mr_map_role role);
+
+typedef struct {
+    const mr_texels *samples; /* they last until the next survey */
+    int count;
+    mr_texels mean;
+} mr_survey;
+
+/* Samples that are spread evenly over the material's triangles, so that the parts of a picture
+ * that it does not use do not count. */
+mr_survey mr_survey_material(mr_surveyor *surveyor, int material);
+
+#endif

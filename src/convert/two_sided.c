@@ -1,0 +1,313 @@
+/* The console lights the back of a face with the normal of its front, so a back that can be seen
+ * needs a face of its own. Blender marks every material two-sided, and a banner has few bytes, so
+ * the backs that lie inside an opaque solid get none. */
+#include "convert/fit.h"
+#include "mesh/rebuild.h"
+#include "mesh/surface.h"
+
+/* Vertices in one place. Those that are joined by triangles lead to one root, which speaks for the
+ * whole shell. */
+typedef struct {
+    struct place {
+        vec3s position;
+        int bone;
+    } place;
+    int parent;
+    uint64_t rim; /* a digest of the edges, in which each cancels its reverse */
+    double volume;
+} corner;
+
+typedef struct {
+    marrow_model *model;
+    const marrow_pose *rest;
+    mr_placed_bone *placed;
+    int *material_of; /* for each shape */
+    corner *corners;
+    int corner_count;
+    mr_map by_place;
+    bool *is_doubled; /* for each material */
+} doubler;
+
+static bool needs_backs(const mr_material *material)
+{
+    return material->fragment_lit && material->culling == MR_CULL_NONE;
+}
+
+static bool is_blended(const mr_material *material)
+{
+    return material->blend.mode != MR_BLEND_NONE;
+}
+
+static bool is_opaque(const mr_material *material)
+{
+    return !is_blended(material) && !material->alpha_test.enabled;
+}
+
+/* Only a rigid skin's vertices lie in several spaces. */
+static struct place place_of(const doubler *state, const mr_shape *shape, const mr_set *set,
+                             const mr_vertices *vertices, uint32_t vertex)
+{
+    struct place place = {mr_vertex_position(vertices, vertex),
+                          set->skinning == MR_SKIN_NONE && set->bone_count ? *set->bones : MR_NONE};
+    if (set->skinning == MR_SKIN_RIGID && set->bone_count) {
+        const mat4s world_from_vertex =
+            mr_world_from_vertex(state->rest, state->placed, shape, set,
+                                 mr_table_entry(&vertices->attributes[MR_BONE_INDEX], vertex, 0));
+        place.position = mr_transform_point(&world_from_vertex, place.position);
+    }
+    /* A seam's two sides may differ by rounding, most of all about 0. */
+    for (int axis = 0; axis < 3; axis++)
+        place.position.raw[axis] = roundf(place.position.raw[axis] * 0x1p20F) * 0x1p-20F + 0;
+    return place;
+}
+
+static int root_of(corner *corners, int at)
+{
+    while (corners[at].parent != at)
+        at = corners[at].parent = corners[corners[at].parent].parent;
+    return at;
+}
+
+static int corner_at(doubler *state, struct place place)
+{
+    int found = mr_map_get(&state->by_place, &place, sizeof place);
+    if (found == MR_NONE) {
+        found = state->corner_count++;
+        state->corners[found] = (corner){place, found};
+        mr_map_put(state->model->arena, &state->by_place, &state->corners[found].place,
+                   sizeof place, found);
+    }
+    return found;
+}
+
+static uint64_t edge_digest(int from, int to)
+{
+    uint64_t bits = ((uint64_t)from << 32 | (uint32_t)to) * 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 31) * 0xBF58476D1CE4E5B9U;
+    return bits ^ bits >> 29;
+}
+
+static void add_triangle(doubler *state, const int own[3])
+{
+    corner *corners = state->corners, *root = &corners[root_of(corners, own[0])];
+    for (int at = 0; at < 3; at++) {
+        corner *other = &corners[root_of(corners, own[at])];
+        if (other != root) {
+            other->parent = root->parent;
+            root->rim += other->rim;
+            root->volume += other->volume;
+        }
+        root->rim +=
+            edge_digest(own[at], own[(at + 1) % 3]) - edge_digest(own[(at + 1) % 3], own[at]);
+    }
+    const vec3s first = corners[own[0]].place.position;
+    root->volume +=
+        glms_vec3_dot(first, glms_vec3_cross(glms_vec3_sub(corners[own[1]].place.position, first),
+                                             glms_vec3_sub(corners[own[2]].place.position, first)));
+}
+
+/* A solid may be made of several materials, so all that are opaque count. */
+static void find_shells(doubler *state)
+{
+    const marrow_model *model = state->model;
+    size_t most = 0;
+    for (const mr_shape *shape = model->shapes; shape < model->shapes + model->shape_count; shape++)
+        for (int at = 0; at < shape->set_count; at++)
+            most +=
+                MR_MIN(3 * mr_count_triangles(&shape->sets[at]), (size_t)shape->vertices->count);
+    state->corners = MR_NEW(model->arena, corner, most);
+    for (int index = 0; state->corners && index < model->shape_count; index++) {
+        const mr_shape *shape = &model->shapes[index];
+        if (state->material_of[index] == MR_NONE ||
+            !is_opaque(&model->materials[state->material_of[index]]))
+            continue;
+        for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++) {
+            for (mr_triangle_walk walk = {.set = set};
+                 mr_corners_in(set) == 3 && mr_next_triangle(&walk) &&
+                 mr_arena_state(model->arena) == MR_MEMORY_FINE;) {
+                int own[3];
+                for (int at = 0; at < 3; at++)
+                    own[at] = corner_at(
+                        state, place_of(state, shape, set, shape->vertices, walk.corners[at]));
+                add_triangle(state, own);
+            }
+        }
+    }
+}
+
+/* A closed shell that is inside out shows only its backs. */
+static bool shows_back(const doubler *state, int index, const mr_set *set, uint32_t vertex)
+{
+    const mr_shape *shape = &state->model->shapes[index];
+    if (!is_opaque(&state->model->materials[state->material_of[index]]))
+        return true;
+    const struct place place = place_of(state, shape, set, shape->vertices, vertex);
+    const int found = mr_map_get(&state->by_place, &place, sizeof place);
+    const corner *shell = found == MR_NONE ? NULL : &state->corners[root_of(state->corners, found)];
+    return !shell || shell->rim != 0 || shell->volume < 0;
+}
+
+/* The corners of those of the set's triangles that show their backs. The caller releases them. */
+static uint32_t *seen_from_behind(const doubler *state, int index, const mr_set *set, int *count)
+{
+    uint32_t *corners = NULL;
+    *count = 0;
+    for (mr_triangle_walk walk = {.set = set};
+         mr_corners_in(set) == 3 && mr_next_triangle(&walk);) {
+        if (shows_back(state, index, set, walk.corners[0]) &&
+            MR_RESERVE(state->model->arena, corners, (size_t)*count + 3)) {
+            memcpy(corners + *count, walk.corners, sizeof walk.corners);
+            *count += 3;
+        }
+    }
+    return corners;
+}
+
+static void reverse(float *numbers, size_t count, size_t stride)
+{
+    for (size_t at = 0; numbers && at < 3 * count; at++)
+        numbers[at / 3 * stride + at % 3] *= -1;
+}
+
+static mr_part backs_of(const doubler *state, int index, const mr_set *set)
+{
+    mr_arena *arena = state->model->arena;
+    int count = 0;
+    uint32_t *corners = seen_from_behind(state, index, set, &count);
+    const mr_stream stream = mr_stream_of(3, corners, count);
+    mr_set behind = *set;
+    behind.streams = &stream;
+    behind.stream_count = count > 0;
+    mr_part part = mr_take_part(arena, state->model->shapes[index].vertices, &behind);
+    mr_release(arena, corners);
+    if (part.index_count == 0)
+        return part;
+    mr_turn_part_over(&part);
+    for (mr_usage usage = MR_NORMAL; usage <= MR_TANGENT; usage++)
+        reverse(part.numbers[usage], (size_t)part.vertices.count,
+                (size_t)part.vertices.attributes[usage].components);
+    for (int target = 0; target < part.vertices.target_count; target++)
+        reverse(part.offsets[target][MR_NORMAL], (size_t)part.vertices.count, 3);
+    return part;
+}
+
+/* The copies come first. On glass they are the far wall, which the near one must cover. */
+static void double_shape(const doubler *state, int index)
+{
+    mr_arena *arena = state->model->arena;
+    mr_shape *shape = &state->model->shapes[index];
+    mr_part *parts = MR_NEW(arena, mr_part, 2 * (size_t)shape->set_count);
+    int count = 0;
+    for (int at = 0; parts && at < 2 * shape->set_count && (count || at < shape->set_count); at++) {
+        const mr_set *set = &shape->sets[at % shape->set_count];
+        parts[count] = at < shape->set_count ? backs_of(state, index, set)
+                                             : mr_take_part(arena, shape->vertices, set);
+        if (parts[count].index_count)
+            count++;
+        else
+            mr_release_part(&parts[count]);
+    }
+    if (count && mr_arena_state(arena) == MR_MEMORY_FINE)
+        mr_join_parts(arena, parts, count,
+                      count == 2 && shape->set_count == 1 && !mr_is_skinned(shape->sets), shape);
+    while (count > 0)
+        mr_release_part(&parts[--count]);
+    mr_release(arena, parts);
+}
+
+/* About what a shape's triangles take once they are fitted. A surface without normals is flat. */
+static double bytes_a_corner(const mr_shape *shape, const mr_fit_settings *settings)
+{
+    const mr_vertices *vertices = shape->vertices;
+    double corners = 0, bytes = mr_has_attribute(vertices, MR_NORMAL) ? 0 : 12;
+    for (int at = 0; at < shape->set_count; at++)
+        corners += 3 * (double)mr_count_triangles(&shape->sets[at]);
+    const double each = bytes > 0 ? 1 : fmin(vertices->count / fmax(corners, 1), 1);
+    for (mr_usage usage = 0; usage <= MR_BONE_WEIGHT; usage++)
+        if (mr_has_attribute(vertices, usage))
+            bytes += usage == MR_VERTEX_COLOR || usage > MR_UV2
+                         ? 4
+                         : 4 * vertices->attributes[usage].components;
+    return 2 + each * bytes * (settings->quantize ? 0.5 : 1);
+}
+
+/* Sets what the backs of each material would take, and returns what the model takes without. */
+static double weigh_backs(const doubler *state, const mr_fit_settings *settings, double *costs)
+{
+    const marrow_model *model = state->model;
+    double whole = 0;
+    for (int index = 0; index < model->shape_count; index++) {
+        const mr_shape *shape = &model->shapes[index];
+        const int material = state->material_of[index];
+        const double bytes = bytes_a_corner(shape, settings);
+        for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++) {
+            int count = 0;
+            if (material != MR_NONE && needs_backs(&model->materials[material])) {
+                mr_release(model->arena, seen_from_behind(state, index, set, &count));
+                costs[material] += count * bytes;
+            }
+            whole += 3 * (double)mr_count_triangles(set) * bytes;
+        }
+    }
+    return whole;
+}
+
+/* Glass comes first, since its seam shows more than a dark back does. */
+static void choose_materials(marrow_context *context, const doubler *state,
+                             const mr_fit_settings *settings, size_t room)
+{
+    marrow_model *model = state->model;
+    double *costs = MR_NEW(model->arena, double, model->material_count);
+    double used = costs ? weigh_backs(state, settings, costs) : 0;
+    const char *left_out = NULL;
+    for (int at = 0; costs && at < 2 * model->material_count; at++) {
+        const int index = at % model->material_count;
+        if (costs[index] == 0 || is_blended(&model->materials[index]) != (at == index))
+            continue;
+        state->is_doubled[index] = !room || used + costs[index] <= (double)room;
+        used += state->is_doubled[index] ? costs[index] : 0;
+        if (!state->is_doubled[index] && !left_out)
+            left_out = model->materials[index].name;
+    }
+    if (left_out)
+        mr_warn(context, mr_model_place(model), "one-sided-light",
+                "the banner has no room for the backs of two-sided materials such as \"%.200s\", "
+                "so they are lit as their fronts are; quantize it, or use fewer triangles",
+                left_out);
+}
+
+void mr_light_both_sides(marrow_context *context, marrow_model *model,
+                         const mr_fit_settings *settings, size_t room)
+{
+    bool is_needed = false, may_be_solid = false;
+    for (int at = 0; model->conventions.lights_backs && at < model->material_count; at++) {
+        is_needed |= needs_backs(&model->materials[at]);
+        may_be_solid |= needs_backs(&model->materials[at]) && is_opaque(&model->materials[at]);
+    }
+    model->conventions.lights_backs = false;
+    if (!is_needed)
+        return;
+    mr_arena *arena = model->arena;
+    doubler state = {model, mr_pose_in(arena, model),
+                     MR_NEW(arena, mr_placed_bone, model->bone_count),
+                     MR_NEW(arena, int, model->shape_count),
+                     .is_doubled = MR_NEW(arena, bool, model->material_count)};
+    if (!state.rest || !state.placed || !state.material_of || !state.is_doubled)
+        return;
+    mr_place_bones_in_model(state.rest, state.placed);
+    for (int at = 0; at < model->shape_count; at++)
+        state.material_of[at] = MR_NONE;
+    for (int at = 0; at < model->mesh_count; at++)
+        state.material_of[model->meshes[at].shape] = model->meshes[at].material;
+    if (may_be_solid)
+        find_shells(&state);
+    choose_materials(context, &state, settings, room);
+    for (int at = 0; at < model->shape_count && mr_arena_state(arena) == MR_MEMORY_FINE; at++)
+        if (state.material_of[at] != MR_NONE && state.is_doubled[state.material_of[at]])
+            double_shape(&state, at);
+    for (int at = 0; at < model->material_count; at++)
+        if (state.is_doubled[at])
+            model->materials[at].culling = MR_CULL_BACK;
+    mr_map_release(arena, &state.by_place);
+    mr_release(arena, state.corners);
+}
