@@ -48,7 +48,7 @@ static int add_baked_unit(converter *state, const mr_finish_choice *own, mr_reci
     const int unit = add_unit(own->material, baked(state, own, recipe));
     const uint64_t *motions = state->shared.surveyor.motions[own->index];
     if (motions[recipe.lead] && motions[recipe.lead] == motions[MR_BASE_MAP] && unit > 0)
-        state->followers[own->index] |= 1U << unit;
+        state->followers[own->index] |= (uint8_t)(1U << unit);
     return unit;
 }
 
