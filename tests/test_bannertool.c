@@ -113,8 +113,9 @@ TEST(makecwav_takes_a_loop)
     make_inputs();
     assert_runs(run("marrow bannertool makecwav -i audio.wav -l true -s 10 -o a && marrow "
                     "bannertool makecwav -i audio.wav -l true -s 10 -e 60 -o b"));
-    ck_assert_mem_eq(read_file("a", NULL) + 0x48, ((uint32_t[]){0x101, 44100, 10, 100}), 16);
-    ck_assert_mem_eq(read_file("b", NULL) + 0x48, ((uint32_t[]){0x101, 44100, 10, 60}), 16);
+    static const uint32_t fields[][4] = {{0x101, 44100, 10, 100}, {0x101, 44100, 10, 60}};
+    ck_assert(mr_same_bytes(read_file("a", NULL) + 0x48, fields[0], sizeof *fields));
+    ck_assert(mr_same_bytes(read_file("b", NULL) + 0x48, fields[1], sizeof *fields));
 }
 
 TEST(lz11_packs_any_file_below_its_limit)

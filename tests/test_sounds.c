@@ -87,6 +87,17 @@ TEST_EACH(a_damaged_sound_is_never_taken_for_a_shorter_one, 2)
     ck_assert(!exists("a.wav"));
 }
 
+TEST(an_ogg_that_lacks_a_page_is_refused)
+{
+    mr_bytes file = bytes_of(source_path("tests/fixtures/sounds/tones.ogg"));
+    const uint8_t *second = memmem(file.bytes + 1, file.size - 1, "OggS", 4),
+                  *third =
+                      memmem(second + 1, file.size - (size_t)(second + 1 - file.bytes), "OggS", 4);
+    write_bytes("start", file.bytes, (size_t)(second - file.bytes));
+    write_bytes("end", third, file.size - (size_t)(third - file.bytes));
+    assert_ends(run("cat start end | marrow tree -"), 1, "one of its pages is missing");
+}
+
 TEST(two_oggs_end_to_end_are_refused)
 {
     link_inputs();
@@ -305,6 +316,7 @@ TEST(a_sound_and_a_model_do_not_become_each_other)
     assert_ends(run("marrow convert lamp.cmdl -o b.wav"), 2, "[no-sound]");
     assert_ends(run("marrow render a.wav"), 1, "[nothing-to-draw]");
     ck_assert_str_eq(run("ls").out, "a.wav\nlamp.cmdl\n");
+    assert_ends(run("marrow convert a.wav --quantize -o a.bcwav"), 0, "[ignored-setting]");
     assert_ends(run("marrow tree a.wav"), 0, "PCM16, 8000 Hz, 2 channels, 50 samples");
     assert_ends(run("marrow tree a.wav --format dot"), 0, "digraph");
 }

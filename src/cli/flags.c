@@ -146,8 +146,9 @@ const flag flags[FLAG_COUNT] = {
 
     [FLAG_SIZE] = {"--size", "WxH", SHOWING, "Picture",
                    "in pixels; one number is a square (default 512x512)"},
-    [FLAG_BACKGROUND] = {"--background", "transparent|NAME|#RRGGBB", DRAWING, "Picture",
-                         "transparent by default; a name is one such as white or navy"},
+    [FLAG_BACKGROUND] =
+        {"--background", "transparent|NAME|#RRGGBB", DRAWING, "Picture",
+         "transparent by default, or for an icon black; a name is one such as white or navy"},
     [FLAG_AA] = {"--aa", "1|4", SHOWING, "Picture", "samples a pixel (default 4)"},
     [FLAG_SHADING] = {"--shading", "material|clay|normals|uv|bones|weights:BONE|wire|console",
                       SHOWING, "Picture",

@@ -71,16 +71,11 @@ static bool keeps_its_bytes(const mr_order *order)
            order->asked->turn == 0;
 }
 
-static bool is_unchanged(const mr_order *order)
-{
-    return keeps_its_bytes(order) && order->pose->source->origin.edit_count == 0;
-}
-
 /* `namesake` is the slot whose name a model that is written anew takes. */
 static mr_bytes make_slot(const workshop *shop, mr_order order, int slot, int namesake)
 {
     const marrow_model *source = order.pose->source;
-    if (is_unchanged(&order))
+    if (keeps_its_bytes(&order) && source->origin.edit_count == 0)
         return keep_slot(shop, source, source->banner->opened);
     marrow_conversion settings = *order.asked;
     mr_file_format cgfx = *mr_format_with_extension(".cgfx");
@@ -133,7 +128,7 @@ static void gather(const workshop *shop, const mr_order *order, mr_banner_parts 
     int opened = own ? own->opened : MR_COMMON_SLOT;
     if (!mr_is_filled(parts, opened))
         parts->slots[opened].content = make_slot(shop, *order, opened, opened);
-    else if (!is_unchanged(order))
+    else if (!own || source->origin.edit_count || order->pose->edit_count)
         mr_fail(shop->context, MARROW_BAD_ARGUMENT, mr_model_place(source), "bad-value",
                 "this model is for slot %s, which is also given another; leave out one of the two",
                 mr_slot_name(opened));
@@ -272,7 +267,7 @@ marrow_status marrow_banner_copy_file(marrow_context *context, marrow_banner *ba
     mr_bytes file = goes_well(&shop) ? mr_read_file(context, shop.arena, path) : (mr_bytes){0};
     if (file.bytes && file.size == 0)
         mr_error(context, (mr_place){path}, "unknown-format", "this file is empty; make it again");
-    if (!goes_well(&shop))
+    if (!file.bytes || !goes_well(&shop))
         return finish(&shop, banner, NULL, file, path);
     if (!slot) {
         check_copied_sound(&shop, path, file);

@@ -40,7 +40,15 @@ const char *mr_find_wav_fault(mr_bytes file, size_t *offset)
     return has_samples ? NULL : "it ends before its samples";
 }
 
-enum { PAGE_FLAGS = 5, SEGMENT_COUNT = 26, SEGMENTS = 27, FIRST_PAGE = 2, LAST_PAGE = 4 };
+enum {
+    PAGE_FLAGS = 5,
+    PAGE_STREAM = 14,
+    PAGE_NUMBER = 18,
+    SEGMENT_COUNT = 26,
+    SEGMENTS = 27,
+    FIRST_PAGE = 2,
+    LAST_PAGE = 4
+};
 
 size_t mr_ogg_page_size(mr_bytes page)
 {
@@ -64,6 +72,7 @@ uint32_t mr_ogg_checksum(mr_bytes page)
 const char *mr_find_ogg_fault(mr_bytes file, size_t *offset)
 {
     int open_streams = 0;
+    uint64_t next_page = mr_little_endian(file, PAGE_NUMBER, 4);
     *offset = 0;
     do {
         mr_bytes page = mr_bytes_from(file, *offset);
@@ -72,6 +81,9 @@ const char *mr_find_ogg_fault(mr_bytes file, size_t *offset)
             return MR_SOUND_IS_CUT;
         if (mr_ogg_checksum(page) != mr_little_endian(page, MR_OGG_CHECKSUM, 4))
             return "one of its pages is damaged";
+        if (mr_little_endian(page, PAGE_STREAM, 4) == mr_little_endian(file, PAGE_STREAM, 4) &&
+            mr_little_endian(page, PAGE_NUMBER, 4) != next_page++)
+            return "one of its pages is missing";
         open_streams += !!(page.bytes[PAGE_FLAGS] & FIRST_PAGE);
         open_streams -= !!(page.bytes[PAGE_FLAGS] & LAST_PAGE);
         *offset += page.size;
