@@ -31,7 +31,8 @@ libcore_la_SOURCES = \
 	src/anim/curves.h \
 	src/anim/for_console.c \
 	src/anim/for_exchange.c \
-	src/anim/join.c \
+	src/anim/loops.c \
+	src/anim/loops.h \
 	src/anim/reduce.c \
 	src/anim/reduce.h \
 	src/anim/resize.c \
@@ -77,6 +78,8 @@ libcore_la_SOURCES = \
 	src/base/text.h \
 	src/convert/banner.c \
 	src/convert/banner.h \
+	src/convert/banner_view.c \
+	src/convert/banner_view.h \
 	src/convert/bind_pose.c \
 	src/convert/console_model.c \
 	src/convert/driver.c \
@@ -100,6 +103,7 @@ libcore_la_SOURCES = \
 	src/convert/sharers.h \
 	src/convert/staging.c \
 	src/convert/staging.h \
+	src/convert/summary.c \
 	src/edit/add_clips.c \
 	src/edit/billboard.c \
 	src/edit/build.c \
@@ -108,6 +112,8 @@ libcore_la_SOURCES = \
 	src/edit/freeze.h \
 	src/edit/replace.c \
 	src/edit/resize.c \
+	src/edit/upright.c \
+	src/edit/upright.h \
 	src/edit/variant.c \
 	src/formats/cgfx/cgfx.h \
 	src/formats/cgfx/container.c \
@@ -401,6 +407,8 @@ libcore_la_SOURCES = \
 	src/io/store.h \
 	src/io/wrappers.c \
 	src/io/wrappers.h \
+	src/mesh/bone_space.c \
+	src/mesh/bone_space.h \
 	src/mesh/flatten.c \
 	src/mesh/flatten.h \
 	src/mesh/normals.c \
@@ -412,6 +420,8 @@ libcore_la_SOURCES = \
 	src/mesh/polygons.h \
 	src/mesh/rebuild.c \
 	src/mesh/rebuild.h \
+	src/mesh/rigid.c \
+	src/mesh/rigid.h \
 	src/mesh/split.c \
 	src/mesh/split.h \
 	src/mesh/surface.c \
@@ -787,6 +797,7 @@ tests_unit_SOURCES = \
 	tests/swatch.c \
 	tests/swatch.h \
 	tests/test_allocations.c \
+	tests/test_banner_motion.c \
 	tests/test_batches.c \
 	tests/test_cgfx.c \
 	tests/test_cgfx_structures.c \

@@ -35,10 +35,6 @@ void mr_borrow_clips(marrow_context *context, marrow_model *model, const marrow_
 /* Gives each bone that is a copy of another that one's channels, unless it has its own. */
 void mr_share_with_copies(mr_arena *arena, const marrow_model *model, mr_clip *clip);
 
-/* Makes the model's clips one, in which they play together, unless two change the same thing or
- * one is empty. A shorter clip repeats if it loops. Returns whether it did. */
-bool mr_join_clips(marrow_model *model);
-
 /* Gives the clip new channels in that arena, with its lengths multiplied. False if one overflows.
  */
 bool mr_resize_clip(mr_arena *arena, const marrow_model *model, mr_clip *clip, float factor);

@@ -1,35 +1,57 @@
 #include "anim/curves.h"
 
-static bool scale_segment(mr_arena *arena, mr_segment *segment, float time_factor,
-                          float value_factor)
+/* Each time becomes `factor` times its distance from `origin`. */
+typedef struct {
+    float origin, factor;
+    mat4s values;
+} change;
+
+static bool change_segment(mr_arena *arena, mr_segment *segment, const change *how, bool mixes)
 {
-    size_t keys = (size_t)segment->key_count, count = mr_value_count(segment);
+    size_t keys = (size_t)segment->key_count, count = mr_value_count(segment),
+           width = (size_t)segment->components;
     float *times = MR_NEW(arena, float, keys + count);
     if (!times)
         return false;
     for (size_t at = 0; at < keys; at++)
-        times[at] = segment->times[at] * time_factor;
+        times[at] = (segment->times[at] - how->origin) * how->factor;
     for (size_t at = 0; at < count; at++) {
-        bool is_slope =
-            segment->interpolation == MR_HERMITE && at / (size_t)segment->components % 3 != 1;
-        times[keys + at] = segment->values[at] * value_factor / (is_slope ? time_factor : 1);
+        bool is_slope = segment->interpolation == MR_HERMITE && at / width % 3 != 1;
+        float value = mixes ? 0 : segment->values[at] * how->values.m00;
+        for (size_t from = 0; mixes && from < width; from++)
+            value += how->values.raw[from][at % width] * segment->values[at - at % width + from];
+        times[keys + at] = value / (is_slope ? how->factor : 1);
     }
     segment->times = times;
     segment->values = times + keys;
     return true;
 }
 
-mr_curve mr_scaled_curve(mr_arena *arena, mr_curve curve, float time_factor, float value_factor)
+static mr_curve changed(mr_arena *arena, mr_curve curve, change how, bool mixes)
 {
-    curve.start *= time_factor;
-    curve.end *= time_factor;
+    curve.start = (curve.start - how.origin) * how.factor;
+    curve.end = (curve.end - how.origin) * how.factor;
     curve.segments =
         mr_copy(arena, curve.segments, (size_t)curve.segment_count, sizeof(mr_segment));
     for (int at = 0; at < curve.segment_count; at++)
-        if (!curve.segments ||
-            !scale_segment(arena, &curve.segments[at], time_factor, value_factor))
+        if (!curve.segments || !change_segment(arena, &curve.segments[at], &how, mixes))
             return (mr_curve){0};
     return curve;
+}
+
+mr_curve mr_scaled_curve(mr_arena *arena, mr_curve curve, float time_factor, float value_factor)
+{
+    return changed(arena, curve, (change){0, time_factor, {.m00 = value_factor}}, false);
+}
+
+mr_curve mr_curve_from(mr_arena *arena, mr_curve curve, float time)
+{
+    return changed(arena, curve, (change){time, 1, {.m00 = 1}}, false);
+}
+
+mr_curve mr_mapped_curve(mr_arena *arena, mr_curve curve, mat4s matrix)
+{
+    return changed(arena, curve, (change){0, 1, matrix}, true);
 }
 
 mr_curve mr_curve_of_component(mr_arena *arena, mr_curve curve, int component)

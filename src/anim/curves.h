@@ -2,10 +2,15 @@
 #ifndef MR_ANIM_CURVES_H
 #define MR_ANIM_CURVES_H
 
+#include "base/algebra.h"
 #include "model/curve.h"
 
 /* A copy that shares nothing, with its times and its values multiplied. */
 mr_curve mr_scaled_curve(mr_arena *arena, mr_curve curve, float time_factor, float value_factor);
+/* The same, in which that time becomes 0. */
+mr_curve mr_curve_from(mr_arena *arena, mr_curve curve, float time);
+/* The same, with each value of up to four components taken through the matrix. */
+mr_curve mr_mapped_curve(mr_arena *arena, mr_curve curve, mat4s matrix);
 
 mr_curve mr_curve_of_component(mr_arena *arena, mr_curve curve, int component);
 

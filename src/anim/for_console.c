@@ -112,7 +112,7 @@ static void convert_other(converter *state, const mr_clip_channel *channel)
          */
         if (!state->clip->counts_frames &&
             mr_part_with(one.target.property) == MR_VISIBILITY_PART &&
-            !mr_curve_is_constant(&one.curve))
+            !mr_curve_is_constant(&one.curve) && one.curve.after == MR_HOLD)
             one.curve.end = MR_MAX(one.curve.end, state->clip->seconds * MR_FRAMES_A_SECOND);
         mr_clip_channel *added = mr_add_channel(arena, &state->ready, one.target, one.curve);
         if (added)

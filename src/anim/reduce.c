@@ -15,6 +15,7 @@ typedef struct {
     vec3s rest;
     float ticks_a_second;
     bool turns, only_steps;
+    float last; /* the time past which rounding must not carry a sample into the next lap */
     sample *samples;
     int count;
 } sampler;
@@ -39,7 +40,7 @@ static vec3s angles_near(mat3s rotation, vec3s near)
 static sample sample_at(const sampler *state, float seconds)
 {
     vec4s value = glms_vec4(state->rest, 1);
-    mr_sample_value(state->value, seconds * state->ticks_a_second, value.raw);
+    mr_sample_value(state->value, fminf(seconds * state->ticks_a_second, state->last), value.raw);
     if (state->value.first->target.property != MR_ANIMATES_ROTATION)
         return (sample){seconds, glms_vec3(value)};
     vec3s last = state->count ? state->samples[state->count - 1].value : glms_vec3_zero();
@@ -128,17 +129,32 @@ int mr_reduce_value(mr_arena *arena, const mr_clip *clip, mr_channels value, vec
     mr_clip alone = *clip;
     alone.channels += value.first - clip->channels;
     alone.channel_count = (int)(value.end - value.first);
+    /* One lap of a curve that repeats is enough. */
+    const mr_curve *first = &value.first->curve;
+    bool repeats = first->after == MR_REPEAT && first->start == 0;
+    for (const mr_clip_channel *channel = value.first; channel < value.end; channel++)
+        repeats &= channel->curve.after == MR_REPEAT && channel->curve.end == first->end;
+    if (repeats)
+        alone.seconds = first->end / mr_ticks_a_second(clip);
     mr_moments moments = mr_moments_of(arena, &alone, MR_FRAMES_A_SECOND);
     mr_property property = value.first->target.property;
     bool turns = property == MR_ANIMATES_ROTATION || property == MR_ANIMATES_EULER;
-    sampler state = {arena, value, rest, mr_ticks_a_second(clip), turns, only_steps(value)};
+    sampler state = {arena,
+                     value,
+                     rest,
+                     mr_ticks_a_second(clip),
+                     turns,
+                     only_steps(value),
+                     repeats ? first->end : INFINITY};
     for (int at = 0; at < moments.count && state.count <= most; at++)
         sample_up_to(&state, moments.times[at], 0);
     float size = turns;
     for (int at = 0; !turns && at < state.count; at++)
         size = MR_MAX(size, glms_vec3_max(glms_vec3_abs(state.samples[at].value)));
-    for (int axis = 0; state.count && axis < 3; axis++)
+    for (int axis = 0; state.count && axis < 3; axis++) {
         curves[axis] = reduce(&state, axis, MR_KEY_TOLERANCE * size);
+        curves[axis].after = repeats ? MR_REPEAT : MR_HOLD;
+    }
     mr_release(arena, state.samples);
     mr_release(arena, moments.times);
     return state.count;

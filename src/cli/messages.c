@@ -4,8 +4,11 @@
 int report(marrow_context *context, marrow_status status)
 {
     const marrow_message *message = NULL;
-    for (size_t at = 0; (message = marrow_context_message(context, at)); at++)
-        marrow_message_print(message, stderr);
+    /* The gravest come last, where the eye falls. */
+    for (marrow_severity severity = MARROW_NOTE; severity <= MARROW_ERROR; severity++)
+        for (size_t at = 0; (message = marrow_context_message(context, at)); at++)
+            if (message->severity == severity)
+                marrow_message_print(message, stderr);
     marrow_context_clear_messages(context);
     return exit_status_of(status);
 }

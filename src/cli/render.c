@@ -117,9 +117,13 @@ static marrow_status render_aspect(job *self)
         return status == MARROW_OK ? save_picture(self, picture, 0) : status;
     }
     marrow_sequence *sequence = NULL;
-    marrow_status status = marrow_sequence_new(
-        work->context, self->opened.pose, self->view, chosen->frames_a_second,
-        value_of(work->given, FLAG_ANIMATE) != NULL, chosen->turntable_frames, &sequence);
+    marrow_status status =
+        value_of(work->given, FLAG_SPIN)
+            ? marrow_sequence_new_spin(work->context, self->opened.pose, self->view,
+                                       chosen->frames_a_second, &sequence)
+            : marrow_sequence_new(
+                  work->context, self->opened.pose, self->view, chosen->frames_a_second,
+                  value_of(work->given, FLAG_ANIMATE) != NULL, chosen->turntable_frames, &sequence);
     if (status == MARROW_OK)
         status = save_sequence(self, sequence);
     marrow_sequence_free(sequence);

@@ -8,7 +8,8 @@ enum { MOST_FRAMES = 1000000 };
 
 bool is_sequence(const arguments *given)
 {
-    return value_of(given, FLAG_ANIMATE) || value_of(given, FLAG_TURNTABLE);
+    return value_of(given, FLAG_ANIMATE) || value_of(given, FLAG_TURNTABLE) ||
+           value_of(given, FLAG_SPIN);
 }
 
 /* A sheet holds a whole sequence in one picture. */
@@ -87,7 +88,8 @@ static bool configure_sequence(const arguments *given, render_settings *chosen)
     if (!is_sequence(given) && (value_of(given, FLAG_FPS) || value_of(given, FLAG_FRAMES)))
         return complain("missing-flag",
                         "--fps and --frames are for a sequence; add --animate or --turntable N");
-    return read_numbers(given, FLAG_FPS, 1, &chosen->frames_a_second) &&
+    return exclude_each_other(given, FLAG_SPIN, FLAG_TURNTABLE) &&
+           read_numbers(given, FLAG_FPS, 1, &chosen->frames_a_second) &&
            read_whole_number(given, FLAG_TURNTABLE, 1, MOST_FRAMES, &chosen->turntable_frames) &&
            read_frames(given, chosen);
 }

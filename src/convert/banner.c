@@ -1,18 +1,12 @@
 #include "convert/banner.h"
 
-#include "anim/clips.h"
+#include "anim/loops.h"
+#include "convert/banner_view.h"
 #include "model/builder.h"
 #include "model/check.h"
 
-/* The HOME menu's camera looks down -Z. */
-#define EYE mr_vec3(0, 1, 44.786F)
-#define NEAR_PLANE 26.5F
-#define FAR_PLANE 1000.0F
-#define HALF_HEIGHT 0.267949F /* at a distance of 1 */
-#define HALF_WIDTH (HALF_HEIGHT * 5 / 3)
-enum { MOMENTS = 60 };
-
-void mr_make_flat_banner(marrow_context *context, marrow_model *model)
+/* Gives a model that is only a picture the standard quad to show it on. */
+static void make_flat_banner(marrow_context *context, marrow_model *model)
 {
     mr_pbr *pbr = MR_NEW(model->arena, mr_pbr, 1);
     mr_bone *bone =
@@ -47,126 +41,62 @@ void mr_make_flat_banner(marrow_context *context, marrow_model *model)
                 model->textures->width, model->textures->height);
 }
 
-/* Blender exports a clip for each object that moves. Those that share nothing play together. */
-static void join_clips(marrow_context *context, marrow_model *model)
+void mr_time_banner_clips(marrow_model *model, marrow_motion motion)
 {
-    int count = model->clip_count;
-    if (!mr_join_clips(model))
-        return;
-    const mr_clip_part *parts = model->clips->parts;
-    mr_note(context, mr_model_place(model), "joined-clips", "the %d clips %s, and become one",
-            count,
-            parts[MR_MATERIAL_PART].is_present || parts[MR_VISIBILITY_PART].is_present
-                ? "change different things"
-                : "move different bones");
+    mr_time_loops(model->arena, model->clips, model->clip_count,
+                  motion == MARROW_KEEP_ALL_CLIPS &&
+                      mr_can_play_together(model->arena, model->clips, model->clip_count));
 }
 
-void mr_ready_banner(marrow_context *context, marrow_model *model)
+/* Blender exports a clip for each object that moves. Those that share nothing play together. */
+static void make_one_loop(marrow_context *context, marrow_model *model)
 {
     mr_place place = mr_model_place(model);
+    int count = model->clip_count;
+    if (count > 1 && mr_can_play_together(model->arena, model->clips, count)) {
+        mr_joint_loop loop = mr_join_loops(model->arena, model->clips, count);
+        mr_note(context, place, "joined-clips",
+                "%d clips play together in a loop of %.3g s: they change different things, and the "
+                "shorter repeat",
+                count, loop.seconds);
+        if (loop.stretch > 0)
+            mr_warn(context, place, "stretched-clips",
+                    "the clips' paces change by up to %.2g%%, so that all end together; give them "
+                    "lengths that divide the longest",
+                    100 * loop.stretch);
+    } else if (count > 1) {
+        mr_warn(context, place, "dropped-clips",
+                "a banner plays one clip, so only \"%s\" is kept; choose the clip to keep",
+                model->clips->name);
+    }
+    model->clip_count = 1;
+    model->clips->name = MR_BANNER_NAME;
+    for (int part = 0; part < MR_PART_COUNT; part++)
+        model->clips->parts[part].loops = true;
+}
+
+static void ready_banner(marrow_context *context, marrow_model *model)
+{
     if (model->submodel_count != 1) {
-        mr_error(context, place, "banner-models",
+        mr_error(context, mr_model_place(model), "banner-models",
                  "a banner is one model or one picture, and the file has %d models; ask for one by "
                  "its name",
                  model->submodel_count);
         return;
     }
     model->submodels->name = MR_BANNER_NAME;
-    if (model->clip_count > 1)
-        join_clips(context, model);
-    if (model->clip_count > 1)
-        mr_warn(context, place, "dropped-clips",
-                "a banner plays one clip, so only \"%s\" is kept; choose the clip to keep",
-                model->clips->name);
-    model->clip_count = MR_MIN(model->clip_count, 1);
     if (model->clip_count)
-        model->clips->name = MR_BANNER_NAME;
-    for (int part = 0; model->clip_count && part < MR_PART_COUNT; part++)
-        model->clips->parts[part].loops = true;
+        make_one_loop(context, model);
     mr_add_default_light(context, model);
-}
-
-void mr_turn_banner(marrow_model *model, double degrees)
-{
-    mr_transform *whole = &model->submodels->transform;
-    mat3s turn = mr_rotation_from_euler(0, fmod(degrees, 360) * MR_RADIANS_PER_DEGREE, 0);
-    whole->rotate = mr_euler_from_rotation(glms_mat3_mul(
-        turn, mr_rotation_from_euler(whole->rotate.x, whole->rotate.y, whole->rotate.z)));
-    whole->translate = glms_mat3_mulv(turn, whole->translate);
-}
-
-/* At rest if it has no clip, and otherwise throughout its first. */
-static void visit_motion(mr_arena *arena, const marrow_model *model, mr_point_visitor *visit,
-                         void *user)
-{
-    const mr_viewer viewer = {EYE, {{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}, EYE.z};
-    marrow_pose *pose = mr_pose_in(arena, model);
-    mr_placed_bone *placed = MR_NEW(arena, mr_placed_bone, model->bone_count);
-    bool moves = model->clip_count && !model->script;
-    for (int moment = 0; pose && placed && moment <= (moves ? MOMENTS : 0); moment++) {
-        if (moves)
-            mr_pose_at(pose, 0, (double)model->clips->seconds * moment / MOMENTS);
-        mr_place_bones(pose, &viewer, placed);
-        mr_visit_drawn_points(arena, pose, placed, visit, user);
-    }
-}
-
-static void widen_reach(void *user, vec3s point)
-{
-    float *reach = user;
-    vec3s seen = glms_vec3_sub(point, EYE);
-    float distance = MR_MAX(-seen.z, 1e-3F);
-    *reach =
-        fmaxf(*reach, fmaxf(fabsf(seen.x) / HALF_WIDTH, fabsf(seen.y) / HALF_HEIGHT) / distance);
-    if (distance < NEAR_PLANE || distance > FAR_PLANE)
-        *reach = fmaxf(*reach, fmaxf(NEAR_PLANE / distance, distance / FAR_PLANE));
-}
-
-float mr_banner_reach(mr_arena *arena, const marrow_model *model)
-{
-    float reach = 0;
-    visit_motion(arena, model, widen_reach, &reach);
-    return reach;
-}
-
-static void widen_box(void *box, vec3s point)
-{
-    mr_box_add(box, point);
-}
-
-void mr_frame_banner(marrow_context *context, marrow_model *model)
-{
-    const float filled = 0.9F;
-    mr_box box = mr_empty_box();
-    visit_motion(model->arena, model, widen_box, &box);
-    vec3s centre = glms_vec3_center(box.min, box.max), half = glms_vec3_sub(box.max, centre);
-    /* The HOME menu turns a banner about Y, so it must fit whichever way it faces. */
-    float radius = hypotf(half.x, half.z);
-    float across = MR_MAX(radius / HALF_WIDTH, half.y / HALF_HEIGHT) / filled;
-    float factor = MR_MIN(EYE.z / (across + radius), filled * (EYE.z - NEAR_PLANE) / radius);
-    if (mr_box_is_empty(&box) || !isfinite(factor) || factor <= 0)
-        return;
-    vec3s shift = glms_vec3_sub(mr_vec3(0, EYE.y, 0), glms_vec3_scale(centre, factor));
-    mr_transform *whole = &model->submodels->transform;
-    whole->scale = glms_vec3_scale(whole->scale, factor);
-    whole->translate = glms_vec3_add(glms_vec3_scale(whole->translate, factor), shift);
-    for (mr_light_set *set = model->light_sets; set < model->light_sets + model->light_set_count;
-         set++)
-        for (mr_light *light = set->fragment_lights;
-             light < set->fragment_lights + set->fragment_light_count; light++)
-            light->position = glms_vec3_add(glms_vec3_scale(light->position, factor), shift);
-    mr_note(context, mr_model_place(model), "framed-banner",
-            "the model is scaled by %.4g and moved by (%.4g, %.4g, %.4g)", factor, shift.x, shift.y,
-            shift.z);
 }
 
 void mr_make_banner(mr_export *job, const marrow_conversion *conversion)
 {
     marrow_model *model = job->model;
     if (model->submodel_count == 0 && model->texture_count == 1)
-        mr_make_flat_banner(job->context, model);
+        make_flat_banner(job->context, model);
     if (mr_export_is_sound(job))
-        mr_ready_banner(job->context, model);
+        ready_banner(job->context, model);
     if (mr_export_is_sound(job) && conversion->turn != 0)
         mr_turn_banner(model, conversion->turn);
     if (mr_export_is_sound(job) && conversion->frames)
@@ -176,9 +106,42 @@ void mr_make_banner(mr_export *job, const marrow_conversion *conversion)
                 "the model leaves the HOME menu's view; framing the banner scales and centres it");
 }
 
-void mr_fit_banner_size(mr_export *job, const mr_codec *codec, mr_fit_settings fit)
+/* A mesh without one is said to crash the HOME menu. */
+static void name_mesh_nodes(marrow_model *model)
+{
+    for (mr_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++) {
+        const mr_shape *shape = &model->shapes[mesh->shape];
+        const char *bone = shape->set_count && shape->sets->bone_count
+                               ? model->bones[shape->sets->bones[0]].name
+                               : "";
+        const char **name =
+            mesh->node == MR_NONE ? &mesh->node_name : &model->mesh_nodes[mesh->node].name;
+        if (!**name)
+            *name = *bone ? bone : MR_BANNER_NAME;
+    }
+}
+
+bool mr_has_smooth_skin(const marrow_model *model)
+{
+    for (const mr_shape *shape = model->shapes; shape < model->shapes + model->shape_count; shape++)
+        for (int at = 0; at < shape->set_count; at++)
+            if (shape->sets[at].skinning == MR_SKIN_SMOOTH)
+                return true;
+    return false;
+}
+
+static size_t in_kib(size_t bytes)
+{
+    return (bytes + 1023) / 1024;
+}
+
+void mr_finish_banner(mr_export *job, const mr_codec *codec, mr_fit_settings fit)
 {
     enum { MOST_PADDING = 0x100 };
+    name_mesh_nodes(job->model);
+    if (mr_has_smooth_skin(job->model))
+        mr_warn(job->context, mr_model_place(job->model), "smooth-skin",
+                "the model " MR_SMOOTH_SKIN_REPORT);
     mr_file_sizes used = codec->measure(job);
     size_t rest = used.whole - used.textures + MOST_PADDING;
     fit.texture_room = rest < MR_BANNER_BYTES ? MR_BANNER_BYTES - rest : 1;
@@ -188,11 +151,12 @@ void mr_fit_banner_size(mr_export *job, const mr_codec *codec, mr_fit_settings f
     }
     bool fits = used.whole <= MR_BANNER_BYTES;
     if (mr_export_is_sound(job))
-        (fits ? mr_note
-              : mr_error)(job->context, mr_model_place(job->model), "banner-size",
-                          "the banner takes %zu of %d bytes: %zu for geometry, %zu for textures, "
-                          "%zu for animation and %zu for the rest%s",
-                          used.whole, MR_BANNER_BYTES, used.geometry, used.textures, used.clips,
-                          used.whole - used.geometry - used.textures - used.clips,
-                          fits ? "" : "; quantize it, or use fewer triangles, parts or keys");
+        (fits ? mr_note : mr_error)(
+            job->context, mr_model_place(job->model), "banner-size",
+            "the banner takes %zu of %zu KiB: %zu for geometry, %zu for textures, %zu for "
+            "animation and %zu for the rest%s",
+            in_kib(used.whole), in_kib(MR_BANNER_BYTES), in_kib(used.geometry),
+            in_kib(used.textures), in_kib(used.clips),
+            in_kib(used.whole - used.geometry - used.textures - used.clips),
+            fits ? "" : "; quantize it, or use fewer triangles, parts or keys");
 }

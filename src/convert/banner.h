@@ -1,4 +1,4 @@
-/* What the HOME menu asks of a banner. */
+/* What the HOME menu asks of a banner's model. */
 #ifndef MR_CONVERT_BANNER_H
 #define MR_CONVERT_BANNER_H
 
@@ -8,26 +8,20 @@
 enum { MR_BANNER_BYTES = 0x80000 };
 #define MR_BANNER_NAME "COMMON"
 
-/* Makes the job's model, or its one picture, a banner in all but its size. */
+/* The steps of a conversion, in their order. */
+
+/* Takes the stalls out of its clips, while their keys are still the file's. */
+void mr_time_banner_clips(marrow_model *model, marrow_motion motion);
+/* Gives the job's model, or its one picture, the names, the one looping clip and the light, and
+ * places it. */
 void mr_make_banner(mr_export *job, const marrow_conversion *conversion);
+/* For fitted shapes. The textures get the room that the rest leaves, as the codec measures it. */
+void mr_finish_banner(mr_export *job, const mr_codec *codec, mr_fit_settings fit);
 
-/* The textures get the room that the rest leaves, as the codec measures it. */
-void mr_fit_banner_size(mr_export *job, const mr_codec *codec, mr_fit_settings fit);
-
-/* Gives a model that is only a picture the standard quad to show it on. */
-void mr_make_flat_banner(marrow_context *context, marrow_model *model);
-
-/* The names, the one looping clip and the light. */
-void mr_ready_banner(marrow_context *context, marrow_model *model);
-
-/* About Y. */
-void mr_turn_banner(marrow_model *model, double degrees);
-
-/* Scales and centres the model, with all its motion, for the HOME menu's camera. */
-void mr_frame_banner(marrow_context *context, marrow_model *model);
-
-/* How far its farthest vertex lies from the middle of that camera's picture, where 1 is the edge;
- * more than 1 also if one lies before the near plane or beyond the far one. */
-float mr_banner_reach(mr_arena *arena, const marrow_model *model);
+bool mr_has_smooth_skin(const marrow_model *model);
+#define MR_SMOOTH_SKIN_REPORT                                                                      \
+    "has a smooth skin, which authors report freezes the HOME menu on a console, though "          \
+    "emulators "                                                                                   \
+    "play it; that is only a report, but binding it rigidly is safe"
 
 #endif

@@ -2,6 +2,7 @@
 #include "convert/fit.h"
 #include "mesh/optimize.h"
 #include "mesh/rebuild.h"
+#include "mesh/rigid.h"
 #include "mesh/split.h"
 #include "mesh/surface.h"
 #include "os/locale.h"
@@ -14,11 +15,12 @@ typedef struct {
     mr_placed_bone *placed;
     struct use {
         bool blended, needs_normals;
-    } * uses; /* for each shape */
+    } * uses;                  /* for each shape */
+    mr_rest_matrices matrices; /* only for rigid binding */
 
     /* What was changed, to be said once. */
     int baked_morphs, inexact_skins, split_sets, turned_over, given_normals, smooth_parts;
-    int left_handed;
+    int left_handed, stiffened;
     float lost_weight, morph_gap, bind_gap, errors[MR_UV2 + 1];
     bool overflows;
 } fitter;
@@ -101,29 +103,10 @@ static void give_skin_normals(const fitter *state, mr_part *part)
     mr_release(part->arena, spaces);
 }
 
-static void fit_set(fitter *state, int index, const mr_vertices *vertices, const mr_set *set,
-                    mr_part **pieces, int *count)
+/* Appends the pieces that keep within a set's limits, and releases the part. */
+static void finish_part(fitter *state, int index, mr_part part, mr_part **pieces, int *count)
 {
-    const mr_shape *shape = &state->model->shapes[index];
-    const mr_conventions *given = &state->model->conventions;
-    bool optimizes = given->has_loose_vertices || state->settings->optimize;
-    mr_part part = mr_take_part(state->model->arena, vertices, set);
-    if (part.index_count == 0)
-        return;
-    bool lacks_normals =
-        given->implies_normals && state->uses[index].needs_normals && !part.numbers[MR_NORMAL];
-    state->given_normals += lacks_normals;
-    if (lacks_normals && part.skinning == MR_SKIN_NONE)
-        mr_add_flat_normals(&part, NULL);
-    if (part.inverse_binds)
-        bake_binds(state, shape, set, &part);
-    state->left_handed += mr_drop_handedness(&part);
-    if (given->mirrors_keep_front && mr_set_is_mirrored(state->rest, state->placed, shape, set)) {
-        mr_turn_part_over(&part);
-        state->turned_over++;
-    }
-    if (lacks_normals && part.skinning != MR_SKIN_NONE)
-        give_skin_normals(state, &part);
+    bool optimizes = state->model->conventions.has_loose_vertices || state->settings->optimize;
     state->smooth_parts += part.skinning == MR_SKIN_SMOOTH;
     float lost = mr_limit_weights(&part, state->settings->max_bones);
     state->lost_weight = MR_MAX(state->lost_weight, lost);
@@ -142,6 +125,41 @@ static void fit_set(fitter *state, int index, const mr_vertices *vertices, const
     mr_release_part(&part);
 }
 
+static void fit_set(fitter *state, int index, const mr_vertices *vertices, const mr_set *set,
+                    mr_part **pieces, int *count)
+{
+    const mr_shape *shape = &state->model->shapes[index];
+    const mr_conventions *given = &state->model->conventions;
+    mr_part part = mr_take_part(state->model->arena, vertices, set);
+    if (part.index_count == 0)
+        return;
+    bool lacks_normals =
+        given->implies_normals && state->uses[index].needs_normals && !part.numbers[MR_NORMAL];
+    state->given_normals += lacks_normals;
+    if (lacks_normals && part.skinning == MR_SKIN_NONE)
+        mr_add_flat_normals(&part, NULL);
+    if (part.inverse_binds)
+        bake_binds(state, shape, set, &part);
+    state->left_handed += mr_drop_handedness(&part);
+    if (given->mirrors_keep_front && mr_set_is_mirrored(state->rest, state->placed, shape, set)) {
+        mr_turn_part_over(&part);
+        state->turned_over++;
+    }
+    if (lacks_normals && part.skinning != MR_SKIN_NONE)
+        give_skin_normals(state, &part);
+    if (!state->settings->rigid || part.skinning == MR_SKIN_NONE) {
+        finish_part(state, index, part, pieces, count);
+        return;
+    }
+    mr_part *rigid = NULL;
+    int rigid_count = 0;
+    state->stiffened += mr_split_by_bones(&part, state->matrices, &rigid, &rigid_count) > 0;
+    for (int at = 0; at < rigid_count; at++)
+        finish_part(state, index, rigid[at], pieces, count);
+    mr_release(part.arena, rigid);
+    mr_release_part(&part);
+}
+
 static bool needs_fitting(const fitter *state, const mr_shape *shape)
 {
     const mr_attribute *weights = &shape->vertices->attributes[MR_BONE_WEIGHT];
@@ -149,8 +167,11 @@ static bool needs_fitting(const fitter *state, const mr_shape *shape)
                  state->settings->quantize || shape->vertices->count > MR_MOST_VERTICES ||
                  (weights->numbers && weights->storage == MR_STORE_FLOAT &&
                   !mr_is_located(weights->location));
+    needs |= state->settings->rigid &&
+             (weights->numbers || mr_has_attribute(shape->vertices, MR_BONE_INDEX));
     for (int at = 0; at < shape->set_count; at++)
-        needs |= shape->sets[at].bone_count > state->settings->max_bones ||
+        needs |= (state->settings->rigid && mr_is_skinned(&shape->sets[at])) ||
+                 shape->sets[at].bone_count > state->settings->max_bones ||
                  shape->sets[at].inverse_binds;
     return needs;
 }
@@ -173,7 +194,9 @@ static int fit_shape(void *user, int index, mr_shape **replacements)
                                  MR_RESERVE(arena, *replacements, count + 1);
          first = end) {
         int total = pieces[end++].vertices.count;
-        while (end < piece_count && (total += pieces[end].vertices.count) <= MR_MOST_VERTICES)
+        /* The banners that are known to work have a mesh for each bone. */
+        while (end < piece_count && !state->settings->rigid &&
+               (total += pieces[end].vertices.count) <= MR_MOST_VERTICES)
             end++;
         (*replacements)[count] = *shape;
         mr_join_parts(arena, pieces + first, end - first, false, &(*replacements)[count]);
@@ -207,6 +230,8 @@ static void report_changes(marrow_context *context, const fitter *state)
         {state->left_handed, true, "dropped-handedness",
          "tangents lose their handedness, which the console lacks, so a normal map is lit upside "
          "down where its UVs are mirrored; unwrap those faces without mirroring"},
+        {state->stiffened, false, "rigid-skin",
+         "triangles that bent between bones now follow one each, so gaps may open at the joints"},
         {state->split_sets, false, "split-sets",
          "primitive sets are split, for the limits on their bones and vertices"},
         {state->turned_over, false, "reversed-winding",
@@ -269,6 +294,11 @@ void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_se
     if (!state.rest || !state.placed || !state.uses)
         return;
     mr_place_bones_in_model(state.rest, state.placed);
+    if (settings->rigid)
+        state.matrices = (mr_rest_matrices){MR_NEW(model->arena, mat4s, model->bone_count),
+                                            state.rest->bone_from_bind};
+    for (int at = 0; state.matrices.model_from_bone && at < model->bone_count; at++)
+        state.matrices.model_from_bone[at] = state.placed[at].world_from_bone;
     bool lights_backs = false;
     for (int at = 0; at < model->mesh_count; at++) {
         const mr_material *material = &model->materials[model->meshes[at].material];

@@ -200,6 +200,8 @@ static void write_whole(mr_export *job, const mr_order *order)
 {
     const mr_file_format *format = order->format;
     mr_exchange exchange;
+    if (mr_is_banner(order))
+        mr_time_banner_clips(job->model, order->asked->motion);
     ready_motion(job, order);
     const bool has_own_lights = ready_lights(job, order);
     /* A scene's camera sees the model as it is before a banner is turned and framed. */
@@ -220,7 +222,7 @@ static void write_whole(mr_export *job, const mr_order *order)
     if (mr_export_is_sound(job) && format->codec->prepare)
         format->codec->prepare(job);
     if (mr_export_is_sound(job) && mr_is_banner(order))
-        mr_fit_banner_size(job, format->codec, order->fit);
+        mr_finish_banner(job, format->codec, order->fit);
     if (mr_export_is_sound(job))
         format->write(job);
     if (mr_export_is_sound(job) && !(format->traits & MR_HOLDS_CUBES))

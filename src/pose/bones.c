@@ -56,6 +56,25 @@ static mat4s turned(const mat4s *matrix, mat3s axes)
     return mr_compose(mr_column(matrix, 3), axes, lengths);
 }
 
+static mat4s spun(mat4s matrix, double radians)
+{
+    return radians == 0
+               ? matrix
+               : glms_mat4_mul(mr_compose(glms_vec3_zero(), mr_rotation_from_euler(0, radians, 0),
+                                          glms_vec3_one()),
+                               matrix);
+}
+
+mat4s mr_world_from_model(const marrow_pose *pose, const mr_submodel *submodel)
+{
+    return spun(mr_transform_matrix(&submodel->transform), pose->spin);
+}
+
+mat4s mr_world_from_lamp(const marrow_pose *pose, const mr_placed_bone *placed, const mr_lamp *lamp)
+{
+    return spun(placed[lamp->bone].world_from_bone, -pose->spin);
+}
+
 static void place_bones(const marrow_pose *pose, bool in_world, const mr_viewer *viewer,
                         mr_placed_bone *placed)
 {
@@ -68,7 +87,7 @@ static void place_bones(const marrow_pose *pose, bool in_world, const mr_viewer 
         if (submodel != &model->submodels[bone->submodel]) {
             submodel = &model->submodels[bone->submodel];
             above_root.world_from_bone = above_root.world_from_frame =
-                in_world ? mr_transform_matrix(&submodel->transform) : glms_mat4_identity();
+                in_world ? mr_world_from_model(pose, submodel) : glms_mat4_identity();
         }
         mr_placed_bone *own = &placed[index];
         *own =

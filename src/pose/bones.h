@@ -25,6 +25,11 @@ static inline bool mr_builds_on_frame(mr_scaling_rule rule, bool compensates)
 mr_placed_bone mr_place_child(const mr_placed_bone *parent, const mr_local *local,
                               mr_scaling_rule rule, bool compensates);
 
+mat4s mr_world_from_model(const marrow_pose *pose, const mr_submodel *submodel);
+/* A lamp stands still while its model spins. */
+mat4s mr_world_from_lamp(const marrow_pose *pose, const mr_placed_bone *placed,
+                         const mr_lamp *lamp);
+
 /* Fills `placed` for every bone, the model's own transform included. With a viewer, billboards
  * turn to it and carry their children along; with NULL they stay. Allocates nothing. */
 void mr_place_bones(const marrow_pose *pose, const mr_viewer *viewer, mr_placed_bone *placed);

@@ -60,23 +60,28 @@ static void inherit_visibility(marrow_pose *pose)
     }
 }
 
-void mr_pose_at(marrow_pose *pose, int clip, double seconds)
+void mr_pose_by(marrow_pose *pose, const mr_clip *clip, double seconds)
 {
     if (pose->model == &pose->changed)
         pose->model = pose->source;
     const marrow_model *model = pose->model;
-    pose->clip = clip;
-    pose->seconds = seconds;
     for (int bone = 0; bone < model->bone_count; bone++) {
         const mr_transform *rest = &model->bones[bone].rest;
         pose->locals[bone] = (mr_local){rest->scale, rest->translate, mr_transform_rotation(rest)};
     }
     for (int at = 0; at < model->weight_count; at++)
         pose->weights[at] = model->weights[at];
-    if (clip != MR_NONE)
-        mr_play_clip(pose, &model->clips[clip], seconds);
+    if (clip)
+        mr_play_clip(pose, clip, seconds);
     inherit_visibility(pose);
     mr_apply_bends(pose);
+}
+
+void mr_pose_at(marrow_pose *pose, int clip, double seconds)
+{
+    pose->clip = clip;
+    pose->seconds = seconds;
+    mr_pose_by(pose, clip == MR_NONE ? NULL : &pose->model->clips[clip], seconds);
 }
 
 bool mr_seek(marrow_context *context, marrow_pose *pose, int clip, double seconds)

@@ -38,6 +38,8 @@ struct marrow_pose {
     mat3s *bends; /* for each bone; NULL until one is bent */
     mr_edit *edits;
     int edit_count;
+
+    double spin; /* radians about the world's Y, of all but its lights; 0 outside a sequence */
 };
 
 /* marrow_pose_new, without its messages and inside the given arena. NULL if memory is short. */
@@ -45,6 +47,8 @@ marrow_pose *mr_pose_in(mr_arena *arena, const marrow_model *model);
 
 /* Sets the bones and weights from a clip, or MR_NONE, and keeps the bends. */
 void mr_pose_at(marrow_pose *pose, int clip, double seconds);
+/* The same from a clip that is not in the model's list, or NULL. */
+void mr_pose_by(marrow_pose *pose, const mr_clip *clip, double seconds);
 
 /* The same for a pose that may be a scene's, whose model this can replace. Reports a failure. */
 bool mr_seek(marrow_context *context, marrow_pose *pose, int clip, double seconds);

@@ -8,10 +8,10 @@ mat4s mr_world_from_vertex(const marrow_pose *pose, const mr_placed_bone *placed
                            const mr_shape *shape, const mr_set *set, int entry)
 {
     if (entry >= set->bone_count) {
-        mr_transform transform = pose->model->submodels[shape->submodel].transform;
-        if (entry == mr_origin_entry(set))
-            transform = (mr_transform){.translate = transform.translate};
-        return mr_transform_matrix(&transform);
+        mat4s world_from_model =
+            mr_world_from_model(pose, &pose->model->submodels[shape->submodel]);
+        return entry == mr_origin_entry(set) ? (mat4s){.col[3] = world_from_model.col[3]}
+                                             : world_from_model;
     }
     int bone = set->bones[entry];
     if (set->skinning != MR_SKIN_SMOOTH)

@@ -1,10 +1,11 @@
 #include "render/sequence.h"
 
+#include "anim/loops.h"
 #include "pose/file_camera.h"
 #include "pose/skin.h"
 #include "render/debug_view.h"
 
-enum { MOST_FRAMES = 10000000, FRAMES_MEASURED = 240 };
+enum { MOST_FRAMES = 10000000, FRAMES_MEASURED = 240, SECONDS_A_SPIN = 10 };
 
 static mat3s turn_at(const marrow_sequence *sequence, int frame)
 {
@@ -17,15 +18,33 @@ static vec3s about(vec3s pivot, mat3s turn, vec3s point)
     return glms_vec3_add(pivot, glms_mat3_mulv(turn, glms_vec3_sub(point, pivot)));
 }
 
-/* Poses the model for a frame, and finds that frame's camera, which a scene may move. */
+static bool play(marrow_context *context, const marrow_sequence *sequence, int frame)
+{
+    marrow_pose *pose = sequence->pose;
+    double seconds = sequence->start + frame / sequence->frames_a_second;
+    const mr_clip *clip = sequence->loop ? sequence->loop : &pose->model->clips[pose->clip];
+    /* The console's own clips say for themselves whether they loop. */
+    if (sequence->spins && !clip->counts_frames && clip->seconds > 0)
+        seconds = fmax(fmod(seconds + MR_SAME_MOMENT, clip->seconds) - MR_SAME_MOMENT, 0);
+    if (!sequence->loop)
+        return mr_seek(context, pose, pose->clip, seconds);
+    mr_pose_by(pose, clip, seconds);
+    return mr_finish(context, pose->arena, pose->source->path) == MARROW_OK;
+}
+
+/* Poses the model for a frame, and finds that frame's camera, which a scene may move. The caller
+ * ends the pose's spin. */
 static bool seek(marrow_context *context, marrow_sequence *sequence, int frame, mr_viewer *viewer)
 {
-    if (sequence->animates && !mr_seek(context, sequence->pose, sequence->pose->clip,
-                                       sequence->start + frame / sequence->frames_a_second))
+    if (sequence->animates && !play(context, sequence, frame))
         return false;
     marrow_view view;
+    sequence->pose->spin = 0;
     if (!mr_resolve_view(context, &sequence->view, sequence->pose, &view))
         return false;
+    if (sequence->spins)
+        sequence->pose->spin = -360 * MR_RADIANS_PER_DEGREE *
+                               fmod(frame / sequence->frames_a_second / SECONDS_A_SPIN, 1);
     vec3s pivot = sequence->pivot;
     *viewer = sequence->viewer;
     if (view.exact)
@@ -75,6 +94,7 @@ static survey survey_frames(marrow_context *context, marrow_sequence *sequence)
                               needs_bounds ? survey_point : mr_enclose,
                               needs_bounds ? (void *)&state : &state.framing);
     }
+    sequence->pose->spin = 0;
     return state;
 }
 
@@ -111,7 +131,8 @@ static void place_ground(marrow_context *context, marrow_sequence *sequence)
 
 static int count_frames(marrow_context *context, const marrow_sequence *plan)
 {
-    double frames = plan->turntable_frames;
+    double frames = plan->spins ? fmax(round(SECONDS_A_SPIN * plan->frames_a_second), 1)
+                                : plan->turntable_frames;
     if (plan->animates &&
         frames == 0) /* the hair keeps a length of 1.0000001 s from adding a frame */
         frames = ceil((plan->pose->model->clips[plan->pose->clip].seconds - plan->start) *
@@ -126,24 +147,47 @@ static int count_frames(marrow_context *context, const marrow_sequence *plan)
     return context->status == MARROW_OK ? (int)fmax(frames, 1) : 0;
 }
 
-marrow_status marrow_sequence_new(marrow_context *context, marrow_pose *pose,
-                                  const marrow_view *view, double frames_a_second, bool animates,
-                                  int turntable_frames, marrow_sequence **sequence)
+/* A pose at rest gets all the clips that a banner would play together. */
+static void choose_loop(marrow_context *context, marrow_sequence *plan, bool is_chosen)
 {
+    const marrow_model *model = plan->pose->source;
+    int count = is_chosen ? 1 : model->clip_count;
+    mr_clip *clips =
+        mr_copy(plan->arena, &model->clips[plan->pose->clip], (size_t)count, sizeof *clips);
+    if (!clips)
+        return;
+    bool together = mr_can_play_together(plan->arena, clips, count);
+    if (!together && count > 1)
+        mr_note(context, mr_model_place(model), "one-clip",
+                "the clips cannot play together, so only \"%s\" does; choose the clip to see",
+                clips->name);
+    count = together ? count : 1;
+    mr_time_loops(plan->arena, clips, count, true);
+    if (count > 1)
+        mr_join_loops(plan->arena, clips, count);
+    plan->loop = clips;
+}
+
+static marrow_status begin(marrow_context *context, marrow_sequence plan,
+                           marrow_sequence **sequence)
+{
+    marrow_pose *pose = plan.pose;
     mr_begin(context);
     *sequence = NULL;
-    animates &= pose->model->clip_count > 0;
-    if (animates && pose->clip == MR_NONE)
+    plan.animates &= pose->model->clip_count > 0;
+    bool is_chosen = pose->clip != MR_NONE;
+    if (plan.animates && !is_chosen)
         mr_seek(context, pose, 0, 0);
-    marrow_sequence plan = {NULL,          pose,     *view,           frames_a_second,
-                            pose->seconds, animates, turntable_frames};
+    plan.start = pose->seconds;
     plan.length =
-        mr_resolve_view(context, view, pose, &plan.first) ? count_frames(context, &plan) : 0;
+        mr_resolve_view(context, &plan.view, pose, &plan.first) ? count_frames(context, &plan) : 0;
     marrow_view_set_size(&plan.view, plan.first.width, plan.first.height);
     if (plan.length == 0)
         return context->status;
 
     plan.arena = mr_arena_new(context->memory_limit);
+    if (plan.arena && plan.spins && plan.animates && !pose->player)
+        choose_loop(context, &plan, is_chosen);
     if (plan.arena) {
         place_camera(context, &plan);
         place_ground(context, &plan);
@@ -154,6 +198,26 @@ marrow_status marrow_sequence_new(marrow_context *context, marrow_pose *pose,
         *sequence = NULL;
     }
     return context->status;
+}
+
+marrow_status marrow_sequence_new(marrow_context *context, marrow_pose *pose,
+                                  const marrow_view *view, double frames_a_second, bool animates,
+                                  int turntable_frames, marrow_sequence **sequence)
+{
+    return begin(context,
+                 (marrow_sequence){NULL, pose, *view, frames_a_second, .animates = animates,
+                                   .turntable_frames = turntable_frames},
+                 sequence);
+}
+
+marrow_status marrow_sequence_new_spin(marrow_context *context, marrow_pose *pose,
+                                       const marrow_view *view, double frames_a_second,
+                                       marrow_sequence **sequence)
+{
+    return begin(
+        context,
+        (marrow_sequence){NULL, pose, *view, frames_a_second, .animates = true, .spins = true},
+        sequence);
 }
 
 void marrow_sequence_free(marrow_sequence *sequence)
@@ -197,7 +261,10 @@ const marrow_image *mr_render_frame(marrow_context *context, marrow_sequence *se
         return NULL;
     if (may_fill_later)
         warn_of_what_never_came(context, sequence, frame);
-    return mr_render(context, renderer, sequence->pose, &sequence->view, &viewer, may_fill_later);
+    const marrow_image *picture =
+        mr_render(context, renderer, sequence->pose, &sequence->view, &viewer, may_fill_later);
+    sequence->pose->spin = 0;
+    return picture;
 }
 
 bool mr_check_frames(marrow_context *context, int first, int last)

@@ -10,7 +10,8 @@ struct marrow_sequence {
     marrow_pose *pose;
     marrow_view view; /* with a size, since that must not change */
     double frames_a_second, start;
-    bool animates;
+    bool animates, spins;
+    const mr_clip *loop; /* that a spin plays over and over; NULL for a scene's */
     int turntable_frames, length;
     marrow_view first; /* with the model's own settings at frame 0 */
     mr_viewer viewer;  /* of frame 0, where it is framed */

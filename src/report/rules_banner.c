@@ -1,5 +1,6 @@
 /* The banner profile: what the HOME menu asks of a model. */
 #include "convert/banner.h"
+#include "convert/banner_view.h"
 #include "report/rules.h"
 
 #define CONVERTING "converting with the banner profile"
@@ -106,6 +107,12 @@ static void rgba8(const mr_inspection *at)
         mr_find(at, "is RGBA8, which the HOME menu is said to draw wrongly; use RGBA4 or ETC1A4");
 }
 
+static void skin(const mr_inspection *at)
+{
+    if (mr_has_smooth_skin(at->model))
+        mr_find(at, MR_SMOOTH_SKIN_REPORT);
+}
+
 static void view(const mr_inspection *at)
 {
     if (at->is_whole && mr_banner_reach(at->arena, at->model) > 1)
@@ -124,6 +131,8 @@ const mr_rule mr_banner_rules[] = {
     RULE(WARNING, "banner-light", "a lit material has no light", MATERIAL, light),
     RULE(WARNING, "banner-shader", "a material names a shader of its own", MATERIAL, shader),
     RULE(WARNING, "banner-rgba8", "a texture is RGBA8", TEXTURE, rgba8),
+    RULE(WARNING, "smooth-skin", "a skin is smooth, which is reported to freeze the HOME menu",
+         FILE, skin),
     RULE(WARNING, "outside-view", "the model leaves the HOME menu's view", FILE, view),
     {{0}},
 };

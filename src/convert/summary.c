@@ -1,0 +1,105 @@
+/* The many notes of making a banner, as one. */
+#include "base/context.h"
+#include "base/text.h"
+
+/* The summary starts with these, in this order. Their texts have a short form before the colon. */
+static const char *const headlines[] = {"banner-size", "framed-banner", "joined-clips"};
+
+/* Other codes speak for themselves. */
+static const struct {
+    const char *code, *words;
+} phrases[] = {
+    {"added-light", "added a light"},
+    {"dropped-staging", "left out the camera or staging"},
+    {"encoded-texture", "encoded textures"},
+    {"reduced-keys", "reduced keys"},
+};
+
+typedef struct {
+    mr_arena *arena;
+    const marrow_message *first, *end;
+    char text[1024];
+} summary;
+
+static void append(summary *self, const char *separator, const char *words, size_t length)
+{
+    size_t used = strlen(self->text);
+    snprintf(self->text + used, sizeof self->text - used, "%s%.*s", used ? separator : "",
+             (int)length, words);
+}
+
+static const marrow_message *first_note(const summary *self, const char *code)
+{
+    for (const marrow_message *at = self->first; at < self->end; at++)
+        if (at->severity == MARROW_NOTE && mr_same(at->code, code))
+            return at;
+    return NULL;
+}
+
+static void append_phrase(summary *self, const char *separator, const char *code)
+{
+    char words[64];
+    snprintf(words, sizeof words, "%s", code);
+    for (char *dash = strchr(words, '-'); dash; dash = strchr(dash, '-'))
+        *dash = ' ';
+    for (int at = 0; at < MR_COUNT(phrases); at++)
+        if (mr_same(phrases[at].code, code))
+            snprintf(words, sizeof words, "%s", phrases[at].words);
+    append(self, separator, words, strlen(words));
+}
+
+static void summarize(summary *self)
+{
+    for (int at = 0; at < MR_COUNT(headlines); at++) {
+        const marrow_message *note = first_note(self, headlines[at]);
+        if (note)
+            append(self, "; ", note->text, strcspn(note->text, ":"));
+    }
+    const char *separator = "; also: ";
+    for (const marrow_message *note = self->first; note < self->end; note++) {
+        bool is_told = first_note(self, note->code) != note;
+        for (int at = 0; at < MR_COUNT(headlines); at++)
+            is_told |= mr_same(headlines[at], note->code);
+        if (is_told)
+            continue;
+        append_phrase(self, separator, note->code);
+        separator = ", ";
+    }
+}
+
+/* Each model of a banner ends with its size. What follows the last belongs to that one. */
+static int end_of_model(const marrow_context *context, int first, const char **file)
+{
+    int end = MR_NONE;
+    for (int at = first; at < context->message_count; at++) {
+        if (!mr_same(context->messages[at].code, headlines[0]))
+            continue;
+        if (end != MR_NONE)
+            return end;
+        end = at + 1;
+        *file = context->messages[at].file;
+    }
+    return end == MR_NONE ? MR_NONE : context->message_count;
+}
+
+void marrow_context_summarize_notes(marrow_context *context)
+{
+    marrow_message *messages = context->messages, whole = {MARROW_NOTE, "summary"};
+    int kept = 0, next = 0;
+    for (int end = 0; (end = end_of_model(context, next, &whole.file)) != MR_NONE;) {
+        summary self = {context->message_arena, messages + next, messages + end};
+        summarize(&self);
+        whole.text = self.text;
+        const char *hint = context->hint ? context->hint(&whole) : NULL;
+        whole.text = hint ? mr_format(self.arena, "%s (%s)", self.text, hint)
+                          : mr_copy_string(self.arena, self.text);
+        bool folds = whole.text && *self.text;
+        for (; next < end; next++)
+            if (messages[next].severity != MARROW_NOTE || !folds)
+                messages[kept++] = messages[next];
+        if (folds)
+            messages[kept++] = whole;
+    }
+    if (next)
+        context->message_count = kept;
+}
