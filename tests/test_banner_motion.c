@@ -1,5 +1,6 @@
 /* How a banner moves: its loop, its billboards, its spin and its skin; and what making one says. */
-#include "support.h"
+#include "collada.h"
+#include "model/check.h"
 
 #define PANEL "VEC3 -1 0 0 1 0 0 0 0 -2"
 #define MESHES "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}],"
@@ -41,6 +42,18 @@ TEST(a_loop_that_starts_at_frame_one_does_not_stall)
     assert_height(banner, "a", 0.04, 0.04F);
     /* Any other file keeps the clip's own times. */
     assert_height(converted(pose_of(load("source.gltf")), NULL, "plain.cgfx"), "a", 0.04, 0);
+}
+
+TEST(nor_does_such_a_loop_from_collada)
+{
+    const marrow_model *model =
+        load_collada(animations(animation("n/t.Y", "0.0416667 2.0416667", "0 2", NULL, NULL)),
+                     "<node id='n' name='a'><translate sid='t'>0 0 0</translate></node>");
+    marrow_conversion *conversion = new_conversion();
+    marrow_conversion_set_profile(conversion, MARROW_PROFILE_BANNER);
+    marrow_model *banner = converted(pose_of(model), conversion, "banner.cgfx");
+    ck_assert_float_eq_tol(banner->clips->seconds, 2, 1e-5F);
+    assert_height(banner, "a", 0.04, 0.04F);
 }
 
 TEST(a_short_clip_repeats_beside_a_long_one)

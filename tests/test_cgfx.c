@@ -333,7 +333,7 @@ TEST(a_banner_that_cannot_fit_says_what_takes_the_room)
     ck_assert_int_eq(marrow_convert(context, pose_of(set.model), conversion, "a.cgfx"),
                      MARROW_BAD_INPUT);
     assert_contains(find_message("banner-size")->text,
-                    text_of("%d for geometry", 200 * 200 * 12 + 199 * 199 * 12));
+                    text_of("KiB: %d for geometry", (200 * 200 * 12 + 199 * 199 * 12) / 1024 + 1));
     ck_assert(!exists("a.cgfx"));
 }
 

@@ -46,7 +46,10 @@ mr_curve mr_scaled_curve(mr_arena *arena, mr_curve curve, float time_factor, flo
 
 mr_curve mr_curve_from(mr_arena *arena, mr_curve curve, float time)
 {
-    return changed(arena, curve, (change){time, 1, {.m00 = 1}}, false);
+    curve = changed(arena, curve, (change){time, 1, {.m00 = 1}}, false);
+    curve.start = fmaxf(curve.start, 0);
+    curve.end = fmaxf(curve.end, 0);
+    return curve;
 }
 
 mr_curve mr_mapped_curve(mr_arena *arena, mr_curve curve, mat4s matrix)

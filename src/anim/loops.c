@@ -53,7 +53,8 @@ static float start_of(const mr_clip *clip)
         if (curve->segment_count && !mr_curve_is_constant(curve))
             start = fminf(start, curve->segments->times[0]);
     }
-    return clip->counts_frames || start == clip->seconds ? 0 : fmaxf(start, 0);
+    start = fmaxf(start, clip->first_key);
+    return clip->counts_frames || start >= clip->seconds ? 0 : start;
 }
 
 static void start_at(mr_arena *arena, mr_clip *clip, float start)
@@ -68,6 +69,7 @@ static void start_at(mr_arena *arena, mr_clip *clip, float start)
             channels[at].curve = mr_curve_from(arena, channels[at].curve, start);
     clip->channels = channels;
     clip->seconds -= start;
+    clip->first_key = fmaxf(clip->first_key - start, 0);
 }
 
 /* To the nearest millisecond, so that equal lengths compare equal. */

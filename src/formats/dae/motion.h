@@ -112,6 +112,7 @@ typedef struct {
     float seconds;
     mr_range *runs; /* of channels */
     int run_count;
+    float first_key; /* of a take, which starts at 0 wherever its keys do */
 } mr_dae_clip;
 
 /* A whole list of transforms. */

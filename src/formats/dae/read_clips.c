@@ -173,7 +173,12 @@ static void make_keys(mr_dae_playing *own)
 
 void mr_dae_make_clips(mr_dae_reader *self)
 {
-    for (int at = 0; at < self->clip_count && mr_dae_goes_on(self); at++)
-        if (mr_import_clip(&self->import, self->clips[at].name, self->clips[at].seconds))
-            for_each_track(self, &self->clips[at], make_keys);
+    for (int at = 0; at < self->clip_count && mr_dae_goes_on(self); at++) {
+        mr_clip *clip =
+            mr_import_clip(&self->import, self->clips[at].name, self->clips[at].seconds);
+        if (!clip)
+            continue;
+        clip->first_key = self->clips[at].first_key;
+        for_each_track(self, &self->clips[at], make_keys);
+    }
 }

@@ -106,19 +106,19 @@ static const char *name_of_take(mr_dae_reader *self, mr_range run)
 static void add_take(mr_dae_reader *self, mr_range run)
 {
     const mr_dae_channel *early = NULL;
-    bool plays = false;
+    double first_key = INFINITY;
     for (int at = run.first; at < run.first + run.count; at++) {
         const mr_dae_curve *curve = self->channels[at].curve;
-        plays |= curve != NULL;
+        first_key = curve ? fmin(first_key, curve->times[0]) : first_key;
         early = curve && curve->times[0] < 0 ? &self->channels[at] : early;
     }
     if (early)
         mr_import_leaves_out(&self->import, mr_dae_line(early->element),
                              "move the keys to start at 0, or give them an <animation_clip>",
                              "the motion before time 0");
-    if (!plays)
+    if (first_key == INFINITY)
         return;
-    mr_dae_clip clip = {name_of_take(self, run)};
+    mr_dae_clip clip = {name_of_take(self, run), .first_key = (float)fmax(first_key, 0)};
     add_run(self, &clip, run);
     add_clip(self, clip);
 }
