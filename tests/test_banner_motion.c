@@ -88,6 +88,14 @@ TEST(clips_that_would_not_meet_in_two_minutes_are_stretched_with_a_warning)
     assert_height(banner, "a", 52.5, 1);
 }
 
+TEST(clips_that_end_together_stay_in_step)
+{
+    marrow_model *banner = two_hoppers("0.04 1 2", "0 1 2", "");
+    ck_assert_float_eq_tol(banner->clips->seconds, 2, 1e-5F);
+    assert_height(banner, "a", 1, 1);
+    assert_height(banner, "b", 1, 1);
+}
+
 TEST(clips_that_take_turns_keep_their_places)
 {
     marrow_model *banner = two_hoppers("1 1.5 2", "2 2.5 3", "");

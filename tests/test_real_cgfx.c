@@ -206,10 +206,9 @@ SHARED_TEST(our_banner_of_a_source_model_moves_as_its_author_s_does)
     marrow_conversion_set_profile(conversion, MARROW_PROFILE_BANNER);
     const marrow_model *ours =
         converted(pose_of(banner("sources/sliderpong/banner.glb")), conversion, "ours.cgfx");
-    /* The author's waits for the source's first key, at frame 1 of 24 a second. */
     for (int second = 0; second < 10; second++)
         ck_assert_double_le(
             gap_between(points_of(playing(ours, "COMMON", second)),
-                        points_of(playing(banner("sliderpong.cgfx"), "COMMON", second + 1.0 / 24))),
+                        points_of(playing(banner("sliderpong.cgfx"), "COMMON", second))),
             1e-3);
 }

@@ -72,10 +72,15 @@ static void start_at(mr_arena *arena, mr_clip *clip, float start)
     clip->first_key = fmaxf(clip->first_key - start, 0);
 }
 
-/* To the nearest millisecond, so that equal lengths compare equal. */
+/* So that equal times compare equal. */
+static float in_milliseconds(float seconds)
+{
+    return roundf(seconds * 1000);
+}
+
 static float played_length(const mr_clip *clip)
 {
-    return roundf((clip->seconds - start_of(clip)) * 1000);
+    return in_milliseconds(clip->seconds - start_of(clip));
 }
 
 /* A clip that starts late has its place on the timeline, and so has any that is just as long: the
@@ -87,7 +92,7 @@ static void wait_for_the_rest(mr_arena *arena, mr_clip *clips, int count)
     for (int at = 0; lengths && at < count; at++) {
         lengths[at] = played_length(&clips[at]);
         longest = fmaxf(longest, clips[at].seconds);
-        if (start_of(&clips[at]) > 0)
+        if (start_of(&clips[at]) > LONGEST_FRAME)
             mr_map_put(arena, &late, &lengths[at], sizeof *lengths, at);
     }
     for (int at = 0; lengths && at < count; at++)
@@ -103,10 +108,22 @@ void mr_time_loops(mr_arena *arena, mr_clip *clips, int count, bool together)
     for (int at = 0; at < count; at++)
         if (!clips[at].counts_frames && played_length(&clips[at]) > 0)
             earliest = fminf(earliest, start_of(&clips[at]));
-    for (int at = 0; at < count; at++) {
-        float own = start_of(&clips[at]);
-        start_at(arena, &clips[at], together && own - earliest > LONGEST_FRAME ? earliest : own);
+    float *ends = MR_NEW(arena, float, count);
+    mr_map early_ends = {0};
+    for (int at = 0; ends && at < count; at++) {
+        ends[at] = in_milliseconds(clips[at].seconds);
+        if (start_of(&clips[at]) == earliest)
+            mr_map_put(arena, &early_ends, &ends[at], sizeof *ends, at);
     }
+    /* A start at frame 1 beside one at frame 0 is no delay, unless the two end together. */
+    for (int at = 0; ends && at < count; at++) {
+        float own = start_of(&clips[at]);
+        bool keeps_step = own - earliest > LONGEST_FRAME ||
+                          mr_map_get(&early_ends, &ends[at], sizeof *ends) != MR_NONE;
+        start_at(arena, &clips[at], together && keeps_step ? fminf(earliest, own) : own);
+    }
+    mr_map_release(arena, &early_ends);
+    mr_release(arena, ends);
     if (together)
         wait_for_the_rest(arena, clips, count);
 }
