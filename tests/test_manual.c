@@ -34,7 +34,7 @@ static int run_block(char *lines)
 }
 
 static const char *const pages_with_commands[] = {"README.md",
-                                                  "docs/batches.md",
+                                                  "docs/banners.md", "docs/batches.md",
                                                   "docs/cgfx.md",
                                                   "docs/inspecting.md",
                                                   "docs/schemas.md",

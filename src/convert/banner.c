@@ -90,7 +90,7 @@ static void ready_banner(marrow_context *context, marrow_model *model)
     mr_add_default_light(context, model);
 }
 
-void mr_make_banner(mr_export *job, const marrow_conversion *conversion)
+void mr_make_banner(mr_export *job, const marrow_conversion *conversion, bool lights_turn)
 {
     marrow_model *model = job->model;
     if (model->submodel_count == 0 && model->texture_count == 1)
@@ -98,7 +98,7 @@ void mr_make_banner(mr_export *job, const marrow_conversion *conversion)
     if (mr_export_is_sound(job))
         ready_banner(job->context, model);
     if (mr_export_is_sound(job) && conversion->turn != 0)
-        mr_turn_banner(model, conversion->turn);
+        mr_turn_banner(model, conversion->turn, lights_turn);
     if (mr_export_is_sound(job) && conversion->frames)
         mr_frame_banner(job->context, model);
     if (mr_export_is_sound(job) && mr_banner_reach(job->arena, model) > 1)

@@ -13,8 +13,8 @@ enum { MR_BANNER_BYTES = 0x80000 };
 /* Takes the stalls out of its clips, while their keys are still the file's. */
 void mr_time_banner_clips(marrow_model *model, marrow_motion motion);
 /* Gives the job's model, or its one picture, the names, the one looping clip and the light, and
- * places it. */
-void mr_make_banner(mr_export *job, const marrow_conversion *conversion);
+ * places it. Lights that the artist set on the model turn with it. */
+void mr_make_banner(mr_export *job, const marrow_conversion *conversion, bool lights_turn);
 /* For fitted shapes. The textures get the room that the rest leaves, as the codec measures it. */
 void mr_finish_banner(mr_export *job, const mr_codec *codec, mr_fit_settings fit);
 

@@ -11,13 +11,31 @@
 #define HALF_HEIGHT 0.267949F /* at a distance of 1 */
 #define HALF_WIDTH (HALF_HEIGHT * 5 / 3)
 
-void mr_turn_banner(marrow_model *model, double degrees)
+/* They are turned, then scaled about the origin, and then shifted. */
+static void move_lights(marrow_model *model, mat3s turn, float factor, vec3s shift)
+{
+    for (mr_light_set *set = model->light_sets; set < model->light_sets + model->light_set_count;
+         set++) {
+        for (int at = 0; at < set->fragment_light_count; at++) {
+            mr_light *light = &set->fragment_lights[at];
+            light->position =
+                glms_vec3_add(glms_vec3_scale(glms_mat3_mulv(turn, light->position), factor), shift);
+            light->direction = glms_mat3_mulv(turn, light->direction);
+            light->distance_start *= factor;
+            light->distance_end *= factor;
+        }
+    }
+}
+
+void mr_turn_banner(marrow_model *model, double degrees, bool with_lights)
 {
     mr_transform *whole = &model->submodels->transform;
     mat3s turn = mr_rotation_from_euler(0, fmod(degrees, 360) * MR_RADIANS_PER_DEGREE, 0);
     whole->rotate = mr_euler_from_rotation(glms_mat3_mul(
         turn, mr_rotation_from_euler(whole->rotate.x, whole->rotate.y, whole->rotate.z)));
     whole->translate = glms_mat3_mulv(turn, whole->translate);
+    if (with_lights)
+        move_lights(model, turn, 1, glms_vec3_zero());
 }
 
 /* A long loop gets more of them, as far as the model's size allows. */
@@ -183,11 +201,7 @@ void mr_frame_banner(marrow_context *context, marrow_model *model)
     mr_transform *whole = &model->submodels->transform;
     whole->scale = glms_vec3_scale(whole->scale, factor);
     whole->translate = glms_vec3_add(glms_vec3_scale(whole->translate, factor), shift);
-    for (mr_light_set *set = model->light_sets; set < model->light_sets + model->light_set_count;
-         set++)
-        for (mr_light *light = set->fragment_lights;
-             light < set->fragment_lights + set->fragment_light_count; light++)
-            light->position = glms_vec3_add(glms_vec3_scale(light->position, factor), shift);
+    move_lights(model, glms_mat3_identity(), factor, shift);
     mr_note(context, mr_model_place(model), "framed-banner",
             "the model is scaled by %.3g: it is also moved by (%.3g, %.3g, %.3g)", factor,
             in_tenths(shift.x), in_tenths(shift.y), in_tenths(shift.z));

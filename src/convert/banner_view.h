@@ -5,7 +5,7 @@
 #include "model/model.h"
 
 /* About Y. */
-void mr_turn_banner(marrow_model *model, double degrees);
+void mr_turn_banner(marrow_model *model, double degrees, bool with_lights);
 
 /* Scales and centres the model, with all its motion. */
 void mr_frame_banner(marrow_context *context, marrow_model *model);

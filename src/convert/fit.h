@@ -44,8 +44,6 @@ void mr_add_default_light(marrow_context *context, marrow_model *model);
 bool mr_light_by_lamps(const mr_export *job, const marrow_pose *pose);
 /* A CGFX holds ambient light only as part of another, so this adds a black one if there is none. */
 void mr_carry_ambient_light(mr_light_set *set);
-/* Where the lights are once they have gone with a model from one place to another. */
-mr_light_set mr_moved_lights(mr_light_set set, const mr_transform *from, const mr_transform *to);
 /* For a banner that has lights. */
 void mr_warn_of_backlight(marrow_context *context, const marrow_model *model);
 

@@ -64,24 +64,6 @@ void mr_carry_ambient_light(mr_light_set *set)
         add_black_light(set);
 }
 
-mr_light_set mr_moved_lights(mr_light_set set, const mr_transform *from, const mr_transform *to)
-{
-    const mat4s before = mr_transform_matrix(from);
-    mat4s change;
-    if (!mr_invert(&before, &change))
-        return set;
-    change = glms_mat4_mul(mr_transform_matrix(to), change);
-    const float scale = glms_vec3_norm(mr_column(&change, 0));
-    for (int at = 0; at < set.fragment_light_count; at++) {
-        mr_light *light = &set.fragment_lights[at];
-        light->position = mr_transform_point(&change, light->position);
-        light->direction = glms_vec3_normalize(mr_transform_direction(&change, light->direction));
-        light->distance_start *= scale;
-        light->distance_end *= scale;
-    }
-    return set;
-}
-
 /* Blender's default lamp stands behind what faces its front view. The menu looks down -Z at the
  * origin. */
 void mr_warn_of_backlight(marrow_context *context, const marrow_model *model)

@@ -68,23 +68,6 @@ static bool ready_lights(const mr_export *job, const mr_order *order)
     return has_lamps || is_staged;
 }
 
-/* Such lights stay as they are to the model, however it is turned and framed. */
-static void make_banner(mr_export *job, const mr_order *order, bool lights_follow)
-{
-    marrow_model *model = job->model;
-    if (!lights_follow || model->submodel_count != 1) {
-        mr_make_banner(job, order->asked);
-        return;
-    }
-    const mr_light_set lights = *model->light_sets;
-    const mr_transform before = model->submodels->transform;
-    mr_make_banner(job, order->asked);
-    if (!mr_same_bytes(&before, &model->submodels->transform, sizeof before))
-        *model->light_sets = mr_moved_lights(lights, &before, &model->submodels->transform);
-    if (!order->is_scene && mr_export_is_sound(job))
-        mr_warn_of_backlight(job->context, model);
-}
-
 static void report_lost_faces(const mr_export *job)
 {
     const marrow_model *model = job->model;
@@ -208,7 +191,9 @@ static void write_whole(mr_export *job, const mr_order *order)
     if (order->is_scene && mr_export_is_sound(job))
         mr_bake_projections(job->context, job->model);
     if (mr_is_banner(order) && mr_export_is_sound(job))
-        make_banner(job, order, has_own_lights);
+        mr_make_banner(job, order->asked, has_own_lights);
+    if (mr_is_banner(order) && has_own_lights && !order->is_scene && mr_export_is_sound(job))
+        mr_warn_of_backlight(job->context, job->model);
     if (format->traits & MR_RESTS_AS_BOUND && mr_export_is_sound(job))
         mr_move_to_bind_pose(job->context, job->model);
     if (format->traits & MR_FOR_CONSOLE && format->shown.holds & MARROW_HOLDS_MATERIALS)

@@ -49,10 +49,10 @@ mr_studio mr_plan_studio(const mat4s *view_from_camera, float exposure)
 }
 
 /* In the space that the matrix leads to from the world. */
-static mr_lamp_plan plan_lamp(const mr_lamp *lamp, const mr_placed_bone *placed,
+static mr_lamp_plan plan_lamp(const marrow_pose *pose, const mr_placed_bone *placed, const mr_lamp *lamp,
                               const mat4s *from_world, float exposure)
 {
-    mat4s from_bone = glms_mat4_mul(*from_world, placed[lamp->bone].world_from_bone);
+    mat4s from_bone = glms_mat4_mul(*from_world, mr_world_from_lamp(pose, placed, lamp));
     mr_lamp_plan plan = {.is_directional = lamp->kind == MR_LAMP_DIRECTIONAL,
                          .decay = (int)MR_CLAMP(lamp->decay + 0.5F, 0, 3),
                          .inverse_range_squared =
@@ -81,11 +81,11 @@ int mr_strongest_lamp(const marrow_pose *pose, const mr_placed_bone *placed, vec
     float most = 0;
     for (int at = 0; at < MR_MIN(pose->model->lamp_count, MR_MOST_LAMPS); at++) {
         const mr_lamp *lamp = &pose->model->lamps[at];
-        mr_lamp_plan plan = plan_lamp(lamp, placed, &identity, 1);
+        mr_lamp_plan plan = plan_lamp(pose, placed, lamp, &identity, 1);
         vec3s offset =
             plan.is_directional
                 ? mr_vec3(plan.toward[0], plan.toward[1], plan.toward[2])
-                : glms_vec3_sub(mr_column(&placed[lamp->bone].world_from_bone, 3), point);
+                : glms_vec3_sub(mr_vec3(plan.position[0], plan.position[1], plan.position[2]), point);
         float distance = glms_vec3_norm(offset),
               strength = (plan.color[0] + plan.color[1] + plan.color[2]) /
                          powf(distance, (float)plan.decay);
@@ -117,7 +117,7 @@ void mr_plan_illumination(const marrow_pose *pose, const mr_placed_bone *placed,
     plan->lamp_count = 0;
     plan->key_lamp = MR_NONE;
     for (int at = 0; uses_lamps && at < MR_MIN(model->lamp_count, MR_MOST_LAMPS); at++) {
-        mr_lamp_plan lamp = plan_lamp(&model->lamps[at], placed, view_from_world, exposure);
+        mr_lamp_plan lamp = plan_lamp(pose, placed, &model->lamps[at], view_from_world, exposure);
         if (!mr_lamp_is_shown(pose, at))
             continue;
         if (at == key_lamp)
