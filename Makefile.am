@@ -7,7 +7,7 @@ warnings = -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wshadow -
 	-Wno-missing-field-initializers $(WERROR)
 
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(XML_CFLAGS) $(CGLM_CFLAGS) \
-	$(WEBP_CFLAGS) $(SDL2_CFLAGS) -DMODULE_FOLDER='"$(pkglibdir)"'
+	$(WEBP_CFLAGS) $(SDL2_CFLAGS) -DMODULE_FOLDER='"$(pkglibdir)"' $(SNDFILE_CFLAGS)
 # Fused multiply-adds would make pictures differ between processors.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden $(warnings)
 
@@ -33,6 +33,8 @@ libcore_la_SOURCES = \
 	src/anim/for_exchange.c \
 	src/anim/loops.c \
 	src/anim/loops.h \
+	src/anim/map_motions.c \
+	src/anim/map_motions.h \
 	src/anim/reduce.c \
 	src/anim/reduce.h \
 	src/anim/resize.c \
@@ -76,34 +78,58 @@ libcore_la_SOURCES = \
 	src/base/simd.h \
 	src/base/text.c \
 	src/base/text.h \
+	src/convert/baked_maps.c \
 	src/convert/banner.c \
 	src/convert/banner.h \
+	src/convert/banner_file.c \
 	src/convert/banner_view.c \
 	src/convert/banner_view.h \
 	src/convert/bind_pose.c \
 	src/convert/console_model.c \
 	src/convert/driver.c \
+	src/convert/driver.h \
 	src/convert/earlier.c \
 	src/convert/earlier.h \
 	src/convert/exchange.c \
+	src/convert/finish_choice.c \
+	src/convert/finish_choice.h \
+	src/convert/finish_plan.h \
+	src/convert/finish_stages.c \
+	src/convert/finish_tables.c \
+	src/convert/finishes.c \
 	src/convert/fit.h \
 	src/convert/fit_materials.c \
 	src/convert/fit_shapes.c \
 	src/convert/fit_textures.c \
 	src/convert/for_camera.c \
+	src/convert/icon_file.c \
+	src/convert/icon_pictures.c \
+	src/convert/icon_settings.c \
+	src/convert/icon_settings.h \
 	src/convert/lights.c \
 	src/convert/linear_skins.c \
 	src/convert/losses.c \
+	src/convert/made_tables.c \
+	src/convert/made_tables.h \
+	src/convert/menu_files.h \
+	src/convert/menu_sound.c \
+	src/convert/menu_sound.h \
 	src/convert/nearest_pbr.c \
+	src/convert/other_parts.c \
 	src/convert/ready.c \
 	src/convert/ready.h \
+	src/convert/reflection_map.c \
 	src/convert/settings.c \
 	src/convert/settings.h \
 	src/convert/sharers.c \
 	src/convert/sharers.h \
+	src/convert/sound_file.c \
 	src/convert/staging.c \
 	src/convert/staging.h \
 	src/convert/summary.c \
+	src/convert/surface_survey.c \
+	src/convert/surface_survey.h \
+	src/convert/two_sided.c \
 	src/edit/add_clips.c \
 	src/edit/billboard.c \
 	src/edit/build.c \
@@ -115,6 +141,10 @@ libcore_la_SOURCES = \
 	src/edit/upright.c \
 	src/edit/upright.h \
 	src/edit/variant.c \
+	src/formats/banner_slots.c \
+	src/formats/banner_slots.h \
+	src/formats/cbmd/cbmd.c \
+	src/formats/cbmd/cbmd.h \
 	src/formats/cgfx/cgfx.h \
 	src/formats/cgfx/container.c \
 	src/formats/cgfx/hashes.c \
@@ -167,6 +197,11 @@ libcore_la_SOURCES = \
 	src/formats/cmdl/write.c \
 	src/formats/cmdl/writer.c \
 	src/formats/cmdl/writer.h \
+	src/formats/cwav/cwav.h \
+	src/formats/cwav/encodings.c \
+	src/formats/cwav/layout.h \
+	src/formats/cwav/read.c \
+	src/formats/cwav/write.c \
 	src/formats/dae/curves.c \
 	src/formats/dae/dae.h \
 	src/formats/dae/motion.h \
@@ -323,6 +358,14 @@ libcore_la_SOURCES = \
 	src/formats/smd/write.c \
 	src/formats/smd/write_skeleton.c \
 	src/formats/smd/writer.h \
+	src/formats/smdh/smdh.c \
+	src/formats/smdh/smdh.h \
+	src/formats/sound_checks.c \
+	src/formats/sound_checks.h \
+	src/formats/sounds/framing.c \
+	src/formats/sounds/read.c \
+	src/formats/sounds/sounds.h \
+	src/formats/sounds/write_wav.c \
 	src/formats/stl/read.c \
 	src/formats/stl/read_binary.c \
 	src/formats/stl/read_text.c \
@@ -404,6 +447,7 @@ libcore_la_SOURCES = \
 	src/io/output.h \
 	src/io/output_set.c \
 	src/io/output_set.h \
+	src/io/pack_file.c \
 	src/io/store.h \
 	src/io/wrappers.c \
 	src/io/wrappers.h \
@@ -429,6 +473,8 @@ libcore_la_SOURCES = \
 	src/mesh/triangulate.c \
 	src/mesh/triangulate.h \
 	src/mesh/weights.c \
+	src/model/banner_parts.c \
+	src/model/banner_parts.h \
 	src/model/binding.c \
 	src/model/builder.c \
 	src/model/builder.h \
@@ -441,6 +487,10 @@ libcore_la_SOURCES = \
 	src/model/curve.c \
 	src/model/curve.h \
 	src/model/extras.h \
+	src/model/icon.c \
+	src/model/icon.h \
+	src/model/icon_words.c \
+	src/model/icon_words.h \
 	src/model/light.h \
 	src/model/material.c \
 	src/model/material.h \
@@ -454,6 +504,7 @@ libcore_la_SOURCES = \
 	src/model/pbr.h \
 	src/model/shape.c \
 	src/model/shape.h \
+	src/model/sound.h \
 	src/model/texture.c \
 	src/model/texture.h \
 	src/model/texture_uses.c \
@@ -542,6 +593,7 @@ libcore_la_SOURCES = \
 	src/report/compare_clips.c \
 	src/report/compare_corners.c \
 	src/report/compare_materials.c \
+	src/report/compare_menu.c \
 	src/report/compare_models.c \
 	src/report/compare_pbr.c \
 	src/report/compare_pictures.c \
@@ -565,6 +617,7 @@ libcore_la_SOURCES = \
 	src/report/rules_banner.c \
 	src/report/rules_console.c \
 	src/report/rules_format.c \
+	src/report/rules_menu.c \
 	src/report/rules_reading.c \
 	src/report/snapshot.c \
 	src/report/snapshot.h \
@@ -572,6 +625,7 @@ libcore_la_SOURCES = \
 	src/report/snapshot_shapes.c \
 	src/report/tree_dot.c \
 	src/report/tree_json.c \
+	src/report/tree_menu.c \
 	src/report/tree_surfaces.c \
 	src/report/tree_text.c \
 	src/report/validate.c \
@@ -671,6 +725,9 @@ bin_PROGRAMS = marrow
 marrow_LDADD = libcore.la
 marrow_SOURCES = \
 	src/cli/arguments.c \
+	src/cli/bannertool.c \
+	src/cli/bannertool.h \
+	src/cli/bannertool_flags.c \
 	src/cli/batch.c \
 	src/cli/cli.h \
 	src/cli/convert.c \
@@ -682,6 +739,7 @@ marrow_SOURCES = \
 	src/cli/hints.c \
 	src/cli/inputs.c \
 	src/cli/main.c \
+	src/cli/menu_flags.c \
 	src/cli/messages.c \
 	src/cli/names.c \
 	src/cli/picture.c \
@@ -787,7 +845,11 @@ tests_unit_SOURCES = \
 	tests/fbx_text.c \
 	tests/fbx_text.h \
 	tests/json_schema.c \
+	tests/looks.c \
+	tests/looks.h \
 	tests/main.c \
+	tests/menu_files.c \
+	tests/menu_files.h \
 	tests/random_scene.c \
 	tests/random_scene.h \
 	tests/scenes.c \
@@ -797,7 +859,9 @@ tests_unit_SOURCES = \
 	tests/swatch.c \
 	tests/swatch.h \
 	tests/test_allocations.c \
+	tests/test_banner_files.c \
 	tests/test_banner_motion.c \
+	tests/test_bannertool.c \
 	tests/test_batches.c \
 	tests/test_cgfx.c \
 	tests/test_cgfx_structures.c \
@@ -809,6 +873,9 @@ tests_unit_SOURCES = \
 	tests/test_command.c \
 	tests/test_comparing.c \
 	tests/test_comparing_looks.c \
+	tests/test_console_lights.c \
+	tests/test_console_look.c \
+	tests/test_console_motion.c \
 	tests/test_conversion_faults.c \
 	tests/test_converting.c \
 	tests/test_converting_materials.c \
@@ -826,6 +893,7 @@ tests_unit_SOURCES = \
 	tests/test_gltf_compression.c \
 	tests/test_gltf_pointers.c \
 	tests/test_gltf_staging.c \
+	tests/test_icons.c \
 	tests/test_inspecting.c \
 	tests/test_installing.c \
 	tests/test_jpeg.c \
@@ -839,8 +907,8 @@ tests_unit_SOURCES = \
 	tests/test_numbers.c \
 	tests/test_obj.c \
 	tests/test_outputs.c \
-	tests/test_physical.c \
 	tests/test_packing.c \
+	tests/test_physical.c \
 	tests/test_pica.c \
 	tests/test_picture_uses.c \
 	tests/test_pictures.c \
@@ -872,6 +940,7 @@ tests_unit_SOURCES = \
 	tests/test_shadows.c \
 	tests/test_smd.c \
 	tests/test_snapshots.c \
+	tests/test_sounds.c \
 	tests/test_sources.c \
 	tests/test_stl.c \
 	tests/test_textures.c \
@@ -905,6 +974,3 @@ lint-flags:
 		-DMR_LANES=8 -DMR_KERNEL_SUFFIX=lint '-DSOURCE_FOLDER="."' '-DBUILD_FOLDER="."' \
 		'-DCOMPILER="cc"' -UMODULE_FOLDER '-DMODULE_FOLDER="."'
 .PHONY: lint-flags
-
-include boxes.am
-include look.am

@@ -275,9 +275,6 @@ TEST(a_smooth_skin_is_warned_of_as_a_report)
     const char *said = run("marrow convert source.gltf --profile banner -o banner.cgfx").err;
     assert_contains(said, "only a report");
     assert_contains(said, "--rigid) [smooth-skin]");
-    assert_contains(run("marrow validate banner.cgfx --profile banner").out, "[smooth-skin]");
-    banner_with("--rigid");
-    ck_assert(!strstr(run("marrow validate banner.cgfx --profile banner").out, "[smooth-skin]"));
 }
 
 TEST_EACH(rigid_binding_gives_each_triangle_the_bone_that_moves_it_most, 2)

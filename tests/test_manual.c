@@ -33,24 +33,22 @@ static int run_block(char *lines)
     return count;
 }
 
-static const char *const pages_with_commands[] = {"README.md",
-                                                  "docs/banners.md", "docs/batches.md",
-                                                  "docs/cgfx.md",
-                                                  "docs/inspecting.md",
-                                                  "docs/schemas.md",
-                                                  "docs/shading.md",
-                                                  "docs/icons-and-sounds.md"};
+static const char *const pages_with_commands[] = {
+    "README.md",          "docs/banners.md", "docs/batches.md", "docs/cgfx.md",
+    "docs/inspecting.md", "docs/schemas.md", "docs/shading.md", "docs/icons-and-sounds.md"};
 
 TEST_EACH(the_manuals_commands_run, MR_COUNT(pages_with_commands))
 {
     /* What the reader is taken to have. */
-    ck_assert_int_eq(run("ln -s '%s' samples && ln -s '%s' schemas && ln -s '%s' build && mkdir "
-                         "models && cp '%s' models/ && marrow convert '%s' -o logo.glb",
-                         source_path("samples"), source_path("schemas"), BUILD_FOLDER,
-                         source_path("tests/fixtures/lamp.cmdl"),
-                         source_path("tests/fuzz/seeds/everything.gltf"))
-                         .status,
-                     0);
+    ck_assert_int_eq(
+        run("ln -s '%s' samples && ln -s '%s' schemas && ln -s '%s' build && mkdir "
+            "models && cp '%s' models/ && marrow convert '%s' -o logo.glb && cp '%s' chime.wav",
+            source_path("samples"), source_path("schemas"), BUILD_FOLDER,
+            source_path("tests/fixtures/lamp.cmdl"),
+            source_path("tests/fuzz/seeds/everything.gltf"),
+            source_path("tests/fixtures/sounds/tones.wav"))
+            .status,
+        0);
     int count = 0;
     for (const char *page = read_file(source_path(pages_with_commands[_i]), NULL);
          (page = strstr(page, "```sh\n"));) {

@@ -285,6 +285,17 @@ TEST(every_fault_that_a_reader_finds_is_listed)
     ck_assert_int_gt(count, 50);
 }
 
+TEST(a_smooth_skin_fails_a_strict_banner_until_it_is_rigid)
+{
+    assert_runs(run("marrow convert '%s' --profile banner --fit -o smooth.cgfx && marrow convert "
+                    "smooth.cgfx --rigid -o rigid.cgfx",
+                    source_path("samples/octopus.cmdl")));
+    outcome smooth = run("marrow validate smooth.cgfx --profile banner --strict");
+    ck_assert_int_eq(smooth.status, 1);
+    assert_contains(smooth.out, "smooth-skin");
+    assert_runs(run("marrow validate rigid.cgfx --profile banner --strict"));
+}
+
 TEST(banner_rules_fail_before_converting_and_pass_after)
 {
     const char *seed = source_path("tests/fuzz/seeds/everything.cgfx");

@@ -52,7 +52,7 @@ typedef struct {
 void mr_suggest(mr_suggestion *suggestion, const char *candidate);
 
 typedef struct {
-    char text[256];
+    char text[512];
 } mr_advice;
 
 /* 'did you mean "best"?', or else `otherwise`. */

@@ -120,6 +120,8 @@ static marrow_status convert_file(task *work, const void *is_batch)
         marrow_conversion_set_names_after_output(made.conversion, work->from->is_crowded);
         status = marrow_convert(work->context, opened.pose, made.conversion, output);
     }
+    if (!value_of(work->given, FLAG_VERBOSE))
+        marrow_context_summarize_notes(work->context);
     close_subject(&opened);
     free(output);
     free_settings(&made);

@@ -36,6 +36,7 @@ static const struct {
     {"banner profile", "marrow convert --profile banner"},
     {"framing the banner", "marrow convert --profile banner --fit"},
     {"optimizing conversion", "marrow convert --optimize"},
+    {"binding it rigidly", "marrow convert --rigid"},
     {"quantize it", "--quantize"},
     {"converting a model to .cmat", "marrow convert -o NAME.cmat"},
     {"convert it to a folder", "marrow render, or -o DIR/"},
@@ -49,6 +50,8 @@ static const struct {
 
 const char *hint_for(const marrow_message *message)
 {
+    if (strcmp(message->code, "summary") == 0)
+        return "--verbose";
     for (size_t at = 0; at < COUNT(hints); at++)
         if (strstr(message->text, hints[at].advice))
             return hints[at].hint;

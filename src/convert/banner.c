@@ -121,13 +121,16 @@ static void name_mesh_nodes(marrow_model *model)
     }
 }
 
-bool mr_has_smooth_skin(const marrow_model *model)
+const char *mr_report_of_smooth_skin(const marrow_model *model)
 {
     for (const mr_shape *shape = model->shapes; shape < model->shapes + model->shape_count; shape++)
         for (int at = 0; at < shape->set_count; at++)
             if (shape->sets[at].skinning == MR_SKIN_SMOOTH)
-                return true;
-    return false;
+                return "has a smooth skin, which authors report freezes the HOME menu on a "
+                       "console, "
+                       "though emulators play it; that is only a report, and binding it rigidly is "
+                       "said to help";
+    return NULL;
 }
 
 static size_t in_kib(size_t bytes)
@@ -139,9 +142,9 @@ void mr_finish_banner(mr_export *job, const mr_codec *codec, mr_fit_settings fit
 {
     enum { MOST_PADDING = 0x100 };
     name_mesh_nodes(job->model);
-    if (mr_has_smooth_skin(job->model))
-        mr_warn(job->context, mr_model_place(job->model), "smooth-skin",
-                "the model " MR_SMOOTH_SKIN_REPORT);
+    const char *report = mr_report_of_smooth_skin(job->model);
+    if (report)
+        mr_warn(job->context, mr_model_place(job->model), "smooth-skin", "the model %s", report);
     mr_file_sizes used = codec->measure(job);
     size_t rest = used.whole - used.textures + MOST_PADDING;
     fit.texture_room = rest < MR_BANNER_BYTES ? MR_BANNER_BYTES - rest : 1;

@@ -18,10 +18,7 @@ void mr_make_banner(mr_export *job, const marrow_conversion *conversion, bool li
 /* For fitted shapes. The textures get the room that the rest leaves, as the codec measures it. */
 void mr_finish_banner(mr_export *job, const mr_codec *codec, mr_fit_settings fit);
 
-bool mr_has_smooth_skin(const marrow_model *model);
-#define MR_SMOOTH_SKIN_REPORT                                                                      \
-    "has a smooth skin, which authors report freezes the HOME menu on a console, though "          \
-    "emulators "                                                                                   \
-    "play it; that is only a report, but binding it rigidly is safe"
+/* What to say of a model that has one; otherwise NULL. */
+const char *mr_report_of_smooth_skin(const marrow_model *model);
 
 #endif

@@ -18,8 +18,8 @@ static void move_lights(marrow_model *model, mat3s turn, float factor, vec3s shi
          set++) {
         for (int at = 0; at < set->fragment_light_count; at++) {
             mr_light *light = &set->fragment_lights[at];
-            light->position =
-                glms_vec3_add(glms_vec3_scale(glms_mat3_mulv(turn, light->position), factor), shift);
+            light->position = glms_vec3_add(
+                glms_vec3_scale(glms_mat3_mulv(turn, light->position), factor), shift);
             light->direction = glms_mat3_mulv(turn, light->direction);
             light->distance_start *= factor;
             light->distance_end *= factor;

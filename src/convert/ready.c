@@ -183,7 +183,7 @@ static void write_whole(mr_export *job, const mr_order *order)
 {
     const mr_file_format *format = order->format;
     mr_exchange exchange;
-    if (mr_is_banner(order))
+    if (mr_is_banner(order) && !order->is_scene)
         mr_time_banner_clips(job->model, order->asked->motion);
     ready_motion(job, order);
     const bool has_own_lights = ready_lights(job, order);

@@ -10,9 +10,16 @@ static const struct {
     const char *code, *words;
 } phrases[] = {
     {"added-light", "added a light"},
-    {"dropped-staging", "left out the camera or staging"},
+    {"added-silence", "added silence as its sound"},
+    {"converted-lights", "used the file's lights"},
+    {"dropped-finish", "left out part of a finish"},
+    {"dropped-parts", "left out parts of the input"},
+    {"dropped-staging", "left out the camera"},
     {"encoded-texture", "encoded textures"},
-    {"reduced-keys", "reduced keys"},
+    {"rigid-skin", "made the skin rigid"},
+    {"sound-channels", "made the sound stereo"},
+    {"sound-depth", "rounded the sound to 16 bits"},
+    {"sound-encoding", "made the sound PCM16"},
 };
 
 typedef struct {

@@ -49,8 +49,8 @@ mr_studio mr_plan_studio(const mat4s *view_from_camera, float exposure)
 }
 
 /* In the space that the matrix leads to from the world. */
-static mr_lamp_plan plan_lamp(const marrow_pose *pose, const mr_placed_bone *placed, const mr_lamp *lamp,
-                              const mat4s *from_world, float exposure)
+static mr_lamp_plan plan_lamp(const marrow_pose *pose, const mr_placed_bone *placed,
+                              const mr_lamp *lamp, const mat4s *from_world, float exposure)
 {
     mat4s from_bone = glms_mat4_mul(*from_world, mr_world_from_lamp(pose, placed, lamp));
     mr_lamp_plan plan = {.is_directional = lamp->kind == MR_LAMP_DIRECTIONAL,
@@ -85,7 +85,8 @@ int mr_strongest_lamp(const marrow_pose *pose, const mr_placed_bone *placed, vec
         vec3s offset =
             plan.is_directional
                 ? mr_vec3(plan.toward[0], plan.toward[1], plan.toward[2])
-                : glms_vec3_sub(mr_vec3(plan.position[0], plan.position[1], plan.position[2]), point);
+                : glms_vec3_sub(mr_vec3(plan.position[0], plan.position[1], plan.position[2]),
+                                point);
         float distance = glms_vec3_norm(offset),
               strength = (plan.color[0] + plan.color[1] + plan.color[2]) /
                          powf(distance, (float)plan.decay);

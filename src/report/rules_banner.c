@@ -109,8 +109,9 @@ static void rgba8(const mr_inspection *at)
 
 static void skin(const mr_inspection *at)
 {
-    if (mr_has_smooth_skin(at->model))
-        mr_find(at, MR_SMOOTH_SKIN_REPORT);
+    const char *report = mr_report_of_smooth_skin(at->model);
+    if (report)
+        mr_find(at, "%s", report);
 }
 
 static void view(const mr_inspection *at)
