@@ -309,6 +309,14 @@ TEST(a_two_sided_sheet_is_lit_on_both_sides)
     ck_assert_uint_eq(seen_at(32, 32, "--eye 0,0,-10"), seen_at(32, 32, ""));
 }
 
+TEST(a_normal_map_on_a_back_is_warned_of)
+{
+    write_square("{'doubleSided':true" BUMPS "}", "", "", NULL);
+    assert_contains(to_console("source.gltf"), "[dropped-handedness]");
+    write_square("{'doubleSided':false" BUMPS "}", "", "", NULL);
+    ck_assert(!strstr(to_console("source.gltf"), "[dropped-handedness]"));
+}
+
 static const struct {
     const char *base, *sides, *material;
     size_t triangles;

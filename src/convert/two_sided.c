@@ -276,6 +276,22 @@ static void choose_materials(marrow_context *context, const doubler *state,
                 left_out);
 }
 
+/* The console crosses the normal with the tangent, so no back has all three axes reversed. */
+static void warn_of_bumpy_backs(marrow_context *context, const doubler *state)
+{
+    const marrow_model *model = state->model;
+    for (int at = 0; at < model->material_count; at++) {
+        if (state->is_doubled[at] && model->materials[at].lighting.bump == MR_BUMP_NORMAL) {
+            mr_warn(context, mr_model_place(model), "dropped-handedness",
+                    "the console lights a normal map upside down on the backs of two-sided "
+                    "materials such as \"%.200s\"; where a back shows, give it faces and UVs of "
+                    "its own, and cull back faces",
+                    model->materials[at].name);
+            return;
+        }
+    }
+}
+
 void mr_light_both_sides(marrow_context *context, marrow_model *model,
                          const mr_fit_settings *settings, size_t room)
 {
@@ -302,6 +318,7 @@ void mr_light_both_sides(marrow_context *context, marrow_model *model,
     if (may_be_solid)
         find_shells(&state);
     choose_materials(context, &state, settings, room);
+    warn_of_bumpy_backs(context, &state);
     for (int at = 0; at < model->shape_count && mr_arena_state(arena) == MR_MEMORY_FINE; at++)
         if (state.material_of[at] != MR_NONE && state.is_doubled[state.material_of[at]])
             double_shape(&state, at);
