@@ -166,6 +166,24 @@ TEST(a_billboard_that_cannot_be_stood_up_is_warned_of)
     assert_contains(said, "[patched]");
 }
 
+TEST(a_billboard_whose_keyed_turn_cannot_show_is_warned_of)
+{
+    for (int turns = 0; turns < 2; turns++) {
+        write_gltf(
+            "source.gltf",
+            MESHES
+            "'nodes':[{'name':'logo','mesh':0}],'animations':[" CLIP(0, "rotation", 1, 2) "]",
+            (const char *[]){PANEL, "SCALAR 0 1",
+                             turns ? "VEC4 0 0 0 1 0 0 0.6 0.8" : "VEC4 0 0 0 1 0 0 0 1", NULL});
+        for (int mode = 0; mode < 3; mode++) {
+            outcome made = run("marrow convert source.gltf --billboard logo=%s -o a.cgfx",
+                               (const char *[]){"Screen", "YAxial", "World"}[mode]);
+            assert_runs(made);
+            ck_assert_int_eq(strstr(made.err, "[turned-billboard]") != NULL, turns && mode);
+        }
+    }
+}
+
 static marrow_image spun(const char *file, const char *flags, int frame)
 {
     assert_runs(
@@ -194,6 +212,31 @@ TEST(a_framed_billboard_stands_still_and_as_large_as_without)
     ck_assert_uint_ne(pixel_at(&plain, 100, 130), 0);
     for (int frame = 0; frame < 20; frame += 7)
         ck_assert_int_le(count_differing(spun("banner.cgfx", "", frame), plain), 20);
+}
+
+/* Each has an origin that cannot move: it has keys, or a child. */
+static const char *const tied[] = {
+    "'nodes':[{'name':'logo','mesh':0}],'animations':[" CLIP(0, "scale", 1, 2) "]",
+    "'nodes':[{'name':'logo','mesh':0,'translation':[9,0,2]}],'animations':[" CLIP(0, "scale", 1,
+                                                                                   2) "]",
+    "'nodes':[{'name':'logo','mesh':0,'children':[1]},{'mesh':0,'translation':[1,2,0]}]",
+};
+
+TEST_EACH(a_framed_billboard_with_keys_or_children_stands_still_too, MR_COUNT(tied))
+{
+    write_gltf("source.gltf", text_of(MESHES "%s", tied[_i]),
+               (const char *[]){"VEC3 0 0 0 4 0 0 0 1 0", "SCALAR 0 0.25 0.5",
+                                "VEC3 1 1 1 1 2 1 1 1 1", NULL});
+    banner_with("--fit --billboard logo=YAxial");
+    marrow_image first = spun("banner.cgfx", "", 0);
+    int drawn = 0;
+    for (int y = 0; y < first.height; y++) {
+        ck_assert_uint_eq(pixel_at(&first, first.width - 1, y), 0);
+        drawn += pixel_at(&first, 220, y) != 0;
+    }
+    ck_assert_int_gt(drawn, 0);
+    for (int frame = 5; frame < 20; frame += 5)
+        ck_assert_int_le(count_differing(spun("banner.cgfx", "", frame), first), 20);
 }
 
 TEST(a_framed_billboard_that_circles_stays_in_view)
@@ -292,6 +335,22 @@ TEST_EACH(rigid_binding_gives_each_triangle_the_bone_that_moves_it_most, 2)
                   !mr_has_attribute(shape->vertices, MR_BONE_WEIGHT));
     }
     assert_points(bent(model, "lower", 90), "v 0 0 0\nv 2 0 0\nv 0 1 0\nv 2 2 0\nv 1 2 0\n", 1e-6);
+}
+
+/* The left edge follows one bone and the right edge mostly another, which is less in all. */
+TEST_EACH(rigid_binding_keeps_a_quad_whole, 2)
+{
+    write_gltf("source.gltf",
+               "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2},'"
+               "indices':3}]}],"
+               "'nodes':[{'mesh':0,'skin':0},{'name':'upper','children':[2]},{'name':'lower'}],'"
+               "skins':[{'joints':[1,2]}]",
+               (const char *[]){"VEC3 0 0 0 2 0 0 2 1 0 0 1 0",
+                                "uVEC4 0 1 0 0 0 1 0 0 0 1 0 0 0 1 0 0",
+                                "VEC4 1 0 0 0 .1 .9 0 0 .1 .9 0 0 1 0 0 0",
+                                _i ? "uSCALAR 0 1 2 0 2 3" : "uSCALAR 1 2 3 0 1 3", NULL});
+    assert_points(bent(banner_with("--rigid"), "lower", 90), "v 0 0 0\nv 2 0 0\nv 2 1 0\nv 0 1 0\n",
+                  1e-6);
 }
 
 TEST(rigid_binding_leaves_a_model_as_it_stands_at_rest)

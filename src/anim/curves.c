@@ -57,6 +57,20 @@ mr_curve mr_mapped_curve(mr_arena *arena, mr_curve curve, mat4s matrix)
     return changed(arena, curve, (change){0, 1, matrix}, true);
 }
 
+bool mr_curve_changes(const mr_curve *curve)
+{
+    for (int piece = 0; piece < curve->segment_count; piece++) {
+        const mr_segment *keys = &curve->segments[piece];
+        for (int at = 0; at < keys->key_count * keys->components; at++) {
+            const float first = mr_key_of(curve->segments, 0, at % keys->components).value;
+            if (fabsf(mr_key_of(keys, at / keys->components, at % keys->components).value - first) >
+                1e-4F * (1 + fabsf(first)))
+                return true;
+        }
+    }
+    return false;
+}
+
 mr_curve mr_curve_of_component(mr_arena *arena, mr_curve curve, int component)
 {
     curve.segments =

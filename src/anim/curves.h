@@ -14,4 +14,7 @@ mr_curve mr_mapped_curve(mr_arena *arena, mr_curve curve, mat4s matrix);
 
 mr_curve mr_curve_of_component(mr_arena *arena, mr_curve curve, int component);
 
+/* By more than rounding. Exporters that bake a clip give keys to what stands still too. */
+bool mr_curve_changes(const mr_curve *curve);
+
 #endif

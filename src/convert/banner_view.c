@@ -121,7 +121,7 @@ static bool *find_free_origins(const marrow_model *model)
 {
     bool *is_free = MR_NEW(model->arena, bool, model->bone_count);
     for (int at = 0; is_free && at < model->bone_count; at++)
-        is_free[at] = model->bones[at].billboard != MR_BILLBOARD_OFF;
+        is_free[at] = true;
     for (int at = 0; is_free && at < model->bone_count; at++)
         if (model->bones[at].parent != MR_NONE)
             is_free[model->bones[at].parent] = false;
@@ -147,8 +147,9 @@ static int only_bone(const marrow_model *model)
 }
 
 /* The menu carries a billboard's origin round its axis. One that stood on that axis, or is the
- * whole banner, is meant to stand still, so its origin goes to the new axis through `centre`. */
-static void keep_billboards_still(marrow_model *model, vec3s centre, float radius)
+ * whole banner, is meant to stand still, so its origin goes to the new axis through `centre`.
+ * If one cannot, the axis goes to it instead. Returns the centre that the axis passes through. */
+static vec3s keep_billboards_still(marrow_model *model, vec3s centre, float radius)
 {
     enum { MOST_MOVED = 64 };
     const bool *is_free = find_free_origins(model);
@@ -156,26 +157,36 @@ static void keep_billboards_still(marrow_model *model, vec3s centre, float radiu
     mr_placed_bone *plain = MR_NEW(model->arena, mr_placed_bone, model->bone_count),
                    *facing = MR_NEW(model->arena, mr_placed_bone, model->bone_count);
     if (!is_free || !rest || !plain || !facing)
-        return;
+        return centre;
     mr_place_bones(rest, NULL, plain);
     mr_place_bones(rest, &VIEWER, facing);
-    for (int at = 0, only = only_bone(model), moved = 0;
-         at < model->bone_count && moved < MOST_MOVED; at++) {
+    struct move {
+        int bone;
+        vec3s in_parent, in_bone;
+    } moves[MOST_MOVED];
+    int count = 0;
+    for (int at = 0, only = only_bone(model); at < model->bone_count; at++) {
         vec3s origin = mr_column(&facing[at].world_from_bone, 3),
               way = mr_vec3(centre.x - origin.x, 0, centre.z - origin.z);
         mat4s from_plain, from_facing, local = mr_transform_matrix(&model->bones[at].rest);
-        if (!is_free[at] || glms_vec3_norm(way) < 1e-4F * radius ||
-            (at != only && hypotf(origin.x, origin.z) > 1e-3F * radius) ||
+        if (model->bones[at].billboard == MR_BILLBOARD_OFF ||
+            glms_vec3_norm(way) < 1e-4F * radius ||
+            (at != only && hypotf(origin.x, origin.z) > 1e-3F * radius))
+            continue;
+        if (!is_free[at] || count == MOST_MOVED ||
             !mr_invert(&plain[at].world_from_bone, &from_plain) ||
             !mr_invert(&facing[at].world_from_bone, &from_facing))
-            continue;
-        model->bones[at].rest.translate =
-            mr_transform_point(&local, mr_transform_direction(&from_plain, way));
-        mr_change_bone_space(model, at,
-                             mr_compose(glms_vec3_negate(mr_transform_direction(&from_facing, way)),
-                                        glms_mat3_identity(), glms_vec3_one()));
-        moved++;
+            return mr_vec3(origin.x, centre.y, origin.z);
+        moves[count++] =
+            (struct move){at, mr_transform_point(&local, mr_transform_direction(&from_plain, way)),
+                          glms_vec3_negate(mr_transform_direction(&from_facing, way))};
     }
+    for (const struct move *move = moves; move < moves + count; move++) {
+        model->bones[move->bone].rest.translate = move->in_parent;
+        mr_change_bone_space(model, move->bone,
+                             mr_compose(move->in_bone, glms_mat3_identity(), glms_vec3_one()));
+    }
+    return centre;
 }
 
 static double in_tenths(float length)
@@ -190,7 +201,8 @@ void mr_frame_banner(marrow_context *context, marrow_model *model)
     visit_motion(model->arena, model, 0, widen_box, &box);
     vec3s centre = glms_vec3_center(box.min, box.max), half = glms_vec3_sub(box.max, centre);
     if (!mr_box_is_empty(&box))
-        keep_billboards_still(model, centre, hypotf(half.x, half.z));
+        centre = keep_billboards_still(model, centre, hypotf(half.x, half.z));
+    half = glms_vec3_maxv(glms_vec3_sub(box.max, centre), glms_vec3_sub(centre, box.min));
     /* The HOME menu turns a banner about Y, so it must fit whichever way it faces. */
     float radius = fmaxf(hypotf(half.x, half.z), radius_of_billboards(model, centre));
     float across = MR_MAX(radius / HALF_WIDTH, half.y / HALF_HEIGHT) / filled;

@@ -1,6 +1,7 @@
 /* The console's lights: our own, or those that a modelling program's lamps become. */
 #include <stdlib.h>
 
+#include "anim/curves.h"
 #include "convert/fit.h"
 #include "convert/made_tables.h"
 #include "convert/staging.h"
@@ -230,21 +231,6 @@ static void fill_set(marrow_model *model, const beam *beams, int count, const mr
     set->ambient = (mr_color){0};
 }
 
-/* Exporters that bake a clip give keys to what stands still too. */
-static bool changes(const mr_curve *curve)
-{
-    for (int piece = 0; piece < curve->segment_count; piece++) {
-        const mr_segment *keys = &curve->segments[piece];
-        for (int at = 0; at < keys->key_count * keys->components; at++) {
-            const float first = mr_key_of(curve->segments, 0, at % keys->components).value;
-            if (fabsf(mr_key_of(keys, at / keys->components, at % keys->components).value - first) >
-                1e-4F * (1 + fabsf(first)))
-                return true;
-        }
-    }
-    return false;
-}
-
 /* The first of the lamps whose place or whose being there a clip changes, or NULL. */
 static const char *moving_lamp(const mr_export *job)
 {
@@ -255,7 +241,7 @@ static const char *moving_lamp(const mr_export *job)
             const mr_clip_channel *channel = &model->clips[clip].channels[at];
             if (mr_owner_of(channel->target.property) == MR_OF_BONE &&
                 channel->target.property != MR_ANIMATES_WEIGHTS && channel->target.item != MR_NONE)
-                moves[channel->target.item] |= changes(&channel->curve);
+                moves[channel->target.item] |= mr_curve_changes(&channel->curve);
         }
     }
     for (int at = 0; moves && at < model->bone_count; at++) {

@@ -3,18 +3,18 @@
 #include "mesh/surface.h"
 
 /* `pulls` has a zero for each entry of the table, and is left so. */
-static int strongest_entry(const mr_part *part, const uint32_t corners[3], float *pulls,
+static int strongest_entry(const mr_part *part, const uint32_t *corners, size_t count, float *pulls,
                            bool *has_others)
 {
     size_t each = (size_t)mr_influence_count(part);
     const float *entries = part->numbers[MR_BONE_INDEX], *weights = part->numbers[MR_BONE_WEIGHT];
-    for (size_t at = 0; at < 3 * each; at++) {
+    for (size_t at = 0; at < count * each; at++) {
         size_t place = corners[at / each] * each + at % each;
         pulls[(int)entries[place]] += weights[place];
     }
     int strongest = (int)entries[corners[0] * each], pulling = 0;
     float most = 0;
-    for (size_t at = 0; at < 3 * each; at++) {
+    for (size_t at = 0; at < count * each; at++) {
         int entry = (int)entries[corners[at / each] * each + at % each];
         pulling += pulls[entry] != 0;
         strongest = pulls[entry] > most ? entry : strongest;
@@ -23,6 +23,29 @@ static int strongest_entry(const mr_part *part, const uint32_t corners[3], float
     }
     *has_others = pulling > 1;
     return strongest;
+}
+
+/* Exporters write a quad as two triangles in a row, which share its diagonal. Were they to follow
+ * different bones, a joint would open in saw teeth. Flat faces share places but no vertices. */
+static int corners_of_face(const mr_part *part, int first)
+{
+    if (first + 6 > part->index_count)
+        return 3;
+    vec3s own[3], next[3];
+    for (int at = 0; at < 3; at++) {
+        own[at] = mr_vertex_position(&part->vertices, part->indices[first + at]);
+        next[at] = mr_vertex_position(&part->vertices, part->indices[first + 3 + at]);
+    }
+    int longest = 0;
+    for (int at = 1; at < 3; at++)
+        if (glms_vec3_distance2(own[at], own[(at + 1) % 3]) >
+            glms_vec3_distance2(own[longest], own[(longest + 1) % 3]))
+            longest = at;
+    for (int at = 0; at < 3; at++)
+        if (glms_vec3_eqv(next[at], own[(longest + 1) % 3]) &&
+            glms_vec3_eqv(next[(at + 1) % 3], own[longest]))
+            return 6;
+    return 3;
 }
 
 static void bind_to(mr_part *piece, int bone, mr_rest_matrices rest)
@@ -54,14 +77,17 @@ int mr_split_by_bones(const mr_part *part, mr_rest_matrices rest, mr_part **piec
     } *groups = MR_NEW(arena, struct group, part->bone_count);
     float *pulls = groups ? MR_NEW(arena, float, part->bone_count) : NULL;
     int shared = 0;
-    for (int at = 0; pulls && at < part->index_count; at += 3) {
+    for (int at = 0, corners = 0; pulls && at < part->index_count; at += corners) {
         bool has_others = false;
-        struct group *own = &groups[strongest_entry(part, part->indices + at, pulls, &has_others)];
-        if (!MR_RESERVE(arena, own->indices, (size_t)own->count + 3))
+        corners = corners_of_face(part, at);
+        struct group *own =
+            &groups[strongest_entry(part, part->indices + at, (size_t)corners, pulls, &has_others)];
+        if (!MR_RESERVE(arena, own->indices, (size_t)own->count + (size_t)corners))
             break;
-        memcpy(own->indices + own->count, part->indices + at, 3 * sizeof *own->indices);
-        own->count += 3;
-        shared += has_others;
+        memcpy(own->indices + own->count, part->indices + at,
+               (size_t)corners * sizeof *own->indices);
+        own->count += corners;
+        shared += has_others ? corners / 3 : 0;
     }
     for (int entry = 0; pulls && entry < part->bone_count; entry++) {
         mr_part *piece = groups[entry].count ? MR_APPEND(arena, *pieces, *count) : NULL;
