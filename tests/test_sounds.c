@@ -119,6 +119,44 @@ TEST(a_wav_from_a_pipe_is_whole_but_an_unfinished_one_is_refused)
     assert_ends(run("marrow tree unfinished.wav"), 1, "counts none of its samples");
 }
 
+/* What follows a WAV's first `counted` bytes of samples. The loud ones look like a chunk's name. */
+static const struct {
+    uint8_t counted;
+    const char *rest;
+    size_t size;
+    int status;
+    const char *said;
+} endings[] = {
+    {4, "\x90\x91\x92\x93\x94\x95\x96\x97\x98\x99", 10, 0, "without the 10 bytes after"},
+    {4, "~~~~~~~~~~", 10, 0, "without the 10 bytes after"},
+    {0, "~~~~~~~~~~", 10, 1, "counts none of its samples"},
+    {4, "LIST\4\0\0\0INFO", 12},
+    {3, "\0LIST\4\0\0\0INFO", 13},
+    {3, "LIST\4\0\0\0INFO", 12},
+    {0, "LIST\4\0\0\0INFO", 12},
+    {3, "", 0},
+    {4, "TAGa title", 10},
+    {4, "\0\0\0\0\0\0\0\0\0\0", 10},
+};
+
+TEST_EACH(samples_that_a_wav_does_not_count_are_not_lost_in_silence, MR_COUNT(endings))
+{
+    char samples[32] = "~~~~";
+    memcpy(samples + endings[_i].counted, endings[_i].rest, endings[_i].size);
+    size_t size = endings[_i].counted + endings[_i].size;
+    write_wav("a.wav", (wav_form){1, 8, 1, 8000}, samples, size);
+    char *file = read_file("a.wav", NULL);
+    file[40] = (char)endings[_i].counted;
+    write_bytes("a.wav", file, 44 + size);
+    outcome result = run("marrow convert a.wav -o a.bcwav");
+    if (endings[_i].said) {
+        assert_ends(result, endings[_i].status, endings[_i].said);
+        return;
+    }
+    ck_assert_str_eq(result.err, "");
+    ck_assert_uint_eq(sound_in("a.bcwav")->length, endings[_i].counted);
+}
+
 TEST(a_sound_past_a_limit_is_refused)
 {
     write_ramps("wide.wav", 65, 8000, 1);

@@ -8,36 +8,66 @@ enum { FIRST_CHUNK = 12, CHUNK_LENGTH = 4, CHUNK_CONTENT = 8, RF64_DATA_LENGTH =
 /* A program that writes to a pipe cannot know the length, and puts about 2 or 4 GiB. */
 #define LEAST_UNKNOWN_LENGTH 0x7FFF0000U
 
-static bool starts_as_chunk(mr_bytes rest)
+static uint64_t length_of_chunk(mr_bytes file, mr_bytes chunk)
 {
-    for (size_t at = 0; at < MR_MIN(rest.size, CHUNK_LENGTH); at++)
-        if (rest.bytes[at] < ' ' || rest.bytes[at] > '~')
-            return false;
-    return true;
+    if (mr_bytes_start_with(file, "RF64") && mr_bytes_start_with(chunk, "data"))
+        return mr_little_endian(file, RF64_DATA_LENGTH, 8);
+    return (mr_bytes_start_with(file, "RIFX") ? mr_big_endian : mr_little_endian)(chunk,
+                                                                                  CHUNK_LENGTH, 4);
 }
 
-const char *mr_find_wav_fault(mr_bytes file, size_t *offset)
+static bool starts_with_chunk(mr_bytes file, mr_bytes rest)
 {
-    uint64_t (*number_at)(mr_bytes, size_t, int) =
-        mr_bytes_start_with(file, "RIFX") ? mr_big_endian : mr_little_endian;
-    bool has_samples = false;
-    for (*offset = FIRST_CHUNK; *offset + CHUNK_CONTENT <= file.size;) {
-        mr_bytes chunk = mr_bytes_from(file, *offset), rest = mr_bytes_from(chunk, CHUNK_CONTENT);
+    if (rest.size < CHUNK_CONTENT)
+        return false;
+    for (size_t at = 0; at < CHUNK_LENGTH; at++)
+        if (rest.bytes[at] < ' ' || rest.bytes[at] > '~')
+            return false;
+    return length_of_chunk(file, rest) <= rest.size - CHUNK_CONTENT;
+}
+
+/* Whether the bytes after the samples may be more of them, which the header does not count. */
+static bool may_be_samples(mr_bytes file, mr_bytes rest)
+{
+    static const char *const tags[] = {"ID3", "TAG", "APETAGEX"};
+    for (int at = 0; at < MR_COUNT(tags); at++)
+        if (mr_bytes_start_with(rest, tags[at]))
+            return false;
+    size_t zeros = 0;
+    while (zeros < rest.size && rest.bytes[zeros] == 0)
+        zeros++;
+    return zeros < rest.size && !starts_with_chunk(file, rest);
+}
+
+mr_framing mr_check_wav_framing(mr_bytes file)
+{
+    mr_framing found = {"it ends before its samples", FIRST_CHUNK};
+    while (found.offset + CHUNK_CONTENT <= file.size) {
+        mr_bytes chunk = mr_bytes_from(file, found.offset),
+                 rest = mr_bytes_from(chunk, CHUNK_CONTENT);
         bool is_samples = mr_bytes_start_with(chunk, "data");
-        uint64_t length = is_samples && mr_bytes_start_with(file, "RF64")
-                              ? number_at(file, RF64_DATA_LENGTH, 8)
-                              : number_at(chunk, CHUNK_LENGTH, 4);
-        if (is_samples && length == 0 && !starts_as_chunk(rest))
-            return "its header counts none of its samples, as when a recording is not finished";
-        if (length > rest.size)
-            return (is_samples && length < LEAST_UNKNOWN_LENGTH) ||
-                           mr_bytes_start_with(chunk, "smpl")
-                       ? MR_SOUND_IS_CUT
-                       : NULL;
-        has_samples |= is_samples;
-        *offset += CHUNK_CONTENT + (size_t)(length + length % 2);
+        uint64_t length = length_of_chunk(file, chunk);
+        if (length > rest.size) {
+            bool is_cut =
+                (is_samples && length < LEAST_UNKNOWN_LENGTH) || mr_bytes_start_with(chunk, "smpl");
+            found.fault = is_cut ? MR_SOUND_IS_CUT : NULL;
+            return found;
+        }
+        rest = mr_bytes_from(rest, (size_t)length);
+        /* Some programs leave out the byte that makes a chunk's length even. */
+        if (length % 2 && rest.size && !starts_with_chunk(file, rest))
+            rest = mr_bytes_from(rest, 1);
+        if (is_samples && length == 0 && rest.size && !starts_with_chunk(file, rest))
+            return (mr_framing){
+                "its header counts none of its samples, as when a recording is not finished",
+                found.offset};
+        if (is_samples) {
+            found.fault = NULL;
+            found.uncounted = may_be_samples(file, rest) ? rest.size : 0;
+        }
+        found.offset = file.size - rest.size;
     }
-    return has_samples ? NULL : "it ends before its samples";
+    return found;
 }
 
 enum {
@@ -69,26 +99,27 @@ uint32_t mr_ogg_checksum(mr_bytes page)
     return sum;
 }
 
-const char *mr_find_ogg_fault(mr_bytes file, size_t *offset)
+mr_framing mr_check_ogg_framing(mr_bytes file)
 {
     int open_streams = 0;
     uint64_t next_page = mr_little_endian(file, PAGE_NUMBER, 4);
-    *offset = 0;
+    size_t offset = 0;
     do {
-        mr_bytes page = mr_bytes_from(file, *offset);
+        mr_bytes page = mr_bytes_from(file, offset);
         page.size = mr_ogg_page_size(page);
         if (page.size == 0)
-            return MR_SOUND_IS_CUT;
+            return (mr_framing){MR_SOUND_IS_CUT, offset};
         if (mr_ogg_checksum(page) != mr_little_endian(page, MR_OGG_CHECKSUM, 4))
-            return "one of its pages is damaged";
+            return (mr_framing){"one of its pages is damaged", offset};
         if (mr_little_endian(page, PAGE_STREAM, 4) == mr_little_endian(file, PAGE_STREAM, 4) &&
             mr_little_endian(page, PAGE_NUMBER, 4) != next_page++)
-            return "one of its pages is missing";
+            return (mr_framing){"one of its pages is missing", offset};
         open_streams += !!(page.bytes[PAGE_FLAGS] & FIRST_PAGE);
         open_streams -= !!(page.bytes[PAGE_FLAGS] & LAST_PAGE);
-        *offset += page.size;
+        offset += page.size;
     } while (open_streams > 0);
-    return mr_bytes_start_with(mr_bytes_from(file, *offset), "OggS")
-               ? "it is several sounds end to end, and only one is read from a file"
-               : NULL;
+    if (mr_bytes_start_with(mr_bytes_from(file, offset), "OggS"))
+        return (mr_framing){"it is several sounds end to end, and only one is read from a file",
+                            offset};
+    return (mr_framing){0};
 }

@@ -24,13 +24,13 @@ static const os_function_slot slots[] = {SNDFILE_FUNCTIONS(SLOT){0}};
 
 typedef struct {
     const char *name;
-    const char *(*find_fault)(mr_bytes file, size_t *offset); /* NULL where the decoder does */
+    mr_framing (*check_framing)(mr_bytes file); /* NULL where the decoder does */
 } container;
 
 /* NULL if it is none of the three. */
 static const container *container_of(mr_bytes file)
 {
-    static const container wav = {"WAV", mr_find_wav_fault}, ogg = {"Ogg", mr_find_ogg_fault},
+    static const container wav = {"WAV", mr_check_wav_framing}, ogg = {"Ogg", mr_check_ogg_framing},
                            flac = {"FLAC"};
     bool is_riff = mr_bytes_start_with(file, "RIFF") || mr_bytes_start_with(file, "RIFX") ||
                    mr_bytes_start_with(file, "RF64");
@@ -215,12 +215,17 @@ static bool read_sound(mr_input *input, marrow_model *model, const char *wanted)
         return false;
     cursor source = {without_tag(whole)};
     const container *kind = container_of(source.file);
-    size_t offset = 0;
-    const char *fault = !kind              ? "no FLAC follows its tag"
-                        : kind->find_fault ? kind->find_fault(source.file, &offset)
-                                           : NULL;
-    if (fault)
-        return mr_refuse_sound(input, offset, fault);
+    if (!kind)
+        return mr_refuse_sound(input, 0, "no FLAC follows its tag");
+    mr_framing framing = kind->check_framing ? kind->check_framing(source.file) : (mr_framing){0};
+    if (framing.fault)
+        return mr_refuse_sound(input, framing.offset, framing.fault);
+    if (framing.uncounted)
+        mr_warn(input->context, (mr_place){input->path, .offset = whole.size - framing.uncounted},
+                "unread-content",
+                "the sound is read without the %zu byte%s after the samples that its header "
+                "counts; if its end is missing, save it again from its source",
+                framing.uncounted, mr_plural(framing.uncounted));
     self.handle =
         self.calls.sf_open_virtual(&(SF_VIRTUAL_IO){length_of, seek, read_bytes, NULL, position_of},
                                    SFM_READ, &self.info, &source);

@@ -10,10 +10,16 @@ extern const mr_codec mr_sound_codec;
  * libsndfile write it to a stream. */
 void mr_wav_save(mr_export *job);
 
+typedef struct {
+    const char *fault; /* NULL if there is none */
+    size_t offset;     /* of the fault */
+    size_t uncounted;  /* the bytes at the file's end that may be further samples */
+} mr_framing;
+
 /* framing.c. libsndfile takes a WAV or an Ogg that is cut short for a shorter sound, so these look
- * for that first. They return NULL, or else what is wrong, with its offset. */
-const char *mr_find_wav_fault(mr_bytes file, size_t *offset);
-const char *mr_find_ogg_fault(mr_bytes file, size_t *offset);
+ * for that first. */
+mr_framing mr_check_wav_framing(mr_bytes file);
+mr_framing mr_check_ogg_framing(mr_bytes file);
 
 enum { MR_OGG_CHECKSUM = 22 };
 
