@@ -187,6 +187,19 @@ TEST_EACH(a_slip_in_an_icon_s_flags_is_explained, MR_COUNT(slips))
     ck_assert_str_eq(run("ls").out, "red.png\n");
 }
 
+static const char *const idle_flags[][2] = {
+    {"red.png", "--view top"},    {"red.png", "--orbit 10,20"}, {"red.png", "--exposure 2"},
+    {"red.png", "--lights file"}, {"red.smdh", "--view top"},   {"red.smdh", "--background white"}};
+
+TEST_EACH(a_flag_that_cannot_change_an_icon_s_pictures_is_a_warning, MR_COUNT(idle_flags))
+{
+    write_plain_picture("red.png", 48, 48, PURE_RED);
+    ck_assert_str_eq(run("marrow convert red.png --background white -q -o red.smdh").err, "");
+    assert_ends(run("marrow convert %s %s -o a.smdh && cmp a.smdh red.smdh", idle_flags[_i][0],
+                    idle_flags[_i][1]),
+                0, "[ignored-setting]");
+}
+
 TEST(a_new_title_keeps_every_other_byte)
 {
     char *file = zeroed(ICON_SIZE + 5, 1);

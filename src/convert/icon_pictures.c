@@ -157,6 +157,13 @@ static bool is_replaced(const marrow_model *model, int picture)
     return mr_edit_of(&model->origin, MR_EDITED_TEXTURE, picture) != NULL;
 }
 
+static bool stages_a_render(const marrow_view *view)
+{
+    const marrow_view usual = mr_default_view();
+    return view->given & MR_GIVEN_PLACE || view->names_camera || view->lights != usual.lights ||
+           view->exposure != usual.exposure;
+}
+
 void mr_make_icon_pictures(mr_export *job, const mr_order *order)
 {
     marrow_model *model = job->model;
@@ -167,9 +174,19 @@ void mr_make_icon_pictures(mr_export *job, const mr_order *order)
                  small = {MR_SMALL_SIDE, MR_SMALL_SIDE, small_pixels};
     bool has_own_small = model->icon && is_replaced(model, MR_SMALL_PICTURE),
          keeps_large = model->icon && !is_replaced(model, MR_LARGE_PICTURE);
-    if (keeps_large && !has_own_small)
+    bool is_kept = keeps_large && !has_own_small,
+         is_rendered = !model->icon && (model->submodel_count || model->texture_count != 1);
+    if (!is_rendered && stages_a_render(&view))
+        mr_warn(job->context, mr_model_place(model), "ignored-setting",
+                "a view, lights and an exposure change only an icon that is rendered from a model; "
+                "leave them out");
+    if (is_kept && view.background)
+        mr_warn(job->context, mr_model_place(model), "ignored-setting",
+                "an icon's own pictures have nothing clear for a background to fill; make it again "
+                "from its picture or model");
+    if (is_kept)
         return;
-    if (!model->icon && (model->submodel_count || model->texture_count != 1))
+    if (is_rendered)
         render(job, order->pose, &view, &large);
     else if (!keeps_large)
         take_picture(job, model->textures, view.background, &large);
