@@ -128,6 +128,48 @@ TEST_EACH(a_slip_in_making_a_banner_is_explained_and_changes_nothing, MR_COUNT(s
     ck_assert_str_eq(run("cksum *.*").out, before);
 }
 
+TEST(a_slot_that_is_given_twice_takes_the_last_with_a_warning)
+{
+    make_whole();
+    assert_runs(run("marrow convert red.png --language EUR_FR=blue.png -o once.bnr"));
+    assert_ends(run("marrow convert red.png --language EUR_FR=red.png --language eur_fr=blue.png "
+                    "-o twice.bnr && cmp once.bnr twice.bnr"),
+                0, "blue.png: warning: slot EUR_FR was already given");
+}
+
+TEST(each_summary_tells_only_of_its_own_file)
+{
+    make_whole();
+    write_ramps("mono.wav", 1, 44100, 10);
+    char *said =
+        run("marrow convert whole.bnr --fit --sound mono.wav --language USA_EN=red.png -o a.bnr")
+            .err;
+    const char *language = strsep(&said, "\n"), *input = strsep(&said, "\n");
+    ck_assert(mr_starts_with(language, "red.png: ") && mr_starts_with(input, "whole.bnr: "));
+    assert_contains(language, "; also: encoded textures (");
+    assert_contains(input, "made the sound stereo, read one of the input's slots");
+    said = run("marrow convert whole.bnr --language USA_EN=red.png -o a.bnr").err;
+    assert_contains(said, "; also: encoded textures (--verbose) [summary]\nwhole.bnr: note: ");
+}
+
+TEST(a_summary_takes_in_what_the_writer_leaves_out)
+{
+    link_inputs();
+    write_text("a.cmdl", replaced(read_file("seeds/everything.cmdl", NULL), "<Models>",
+                                  "<EditData><Mine /></EditData><Models>"));
+    char *said = run("marrow convert a.cmdl --fit -o a.bnr 2>&1 | grep ': note: '").out;
+    assert_contains(said, "left out edit data and unknown XML");
+    ck_assert_str_eq(strchr(said, '\n'), "\n");
+}
+
+TEST(a_summary_leaves_what_a_scene_prints)
+{
+    write_text("a.lua", "print('the radius is 3')\nsphere{radius = 3}\n");
+    outcome result = run("marrow convert a.lua --fit -o a.bnr");
+    assert_ends(result, 0, "the radius is 3 [print]");
+    assert_contains(result.err, "added silence as its sound");
+}
+
 /* ---- Reading ---- */
 
 SHARED_TEST(a_language_is_chosen_by_its_slot)

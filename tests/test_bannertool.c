@@ -56,6 +56,14 @@ TEST(a_makefile_changes_only_its_tool)
     assert_json(icon, "icon.flags", "5");
 }
 
+TEST(makebanner_has_one_note_for_each_picture)
+{
+    make_inputs();
+    char *said = run("marrow bannertool makebanner -i banner.png -a audio.wav -o a.bnr").err;
+    assert_contains(said, " of 512 KiB; also: encoded textures [summary]");
+    ck_assert_str_eq(strchr(said, '\n'), "\n");
+}
+
 static const char *const slot_flags[] = {
     "-ci",   "-eeci", "-efci", "-egci", "--euritaliancgfximage",
     "-esci", "-edci", "-epci", "-erci", "--jpnjapanesecgfximage",

@@ -85,6 +85,7 @@ static marrow_status make_banner(marrow_context *context, marrow_conversion *con
     if (status == MARROW_OK)
         status = marrow_banner_save(context, banner, *values->of[TOOL_OUTPUT]);
     marrow_banner_free(banner);
+    marrow_context_summarize_notes(context);
     return status;
 }
 

@@ -111,10 +111,11 @@ static marrow_status convert_file(task *work, const void *is_batch)
     char *output = output_for(work->given, work->from, *(const bool *)is_batch);
     marrow_status status =
         output ? make_settings(work->given, work->context, &made) : MARROW_NO_MEMORY;
-    if (status == MARROW_OK)
-        status = open_subject(work->given, work->context, work->from->path, &opened);
+    /* The other parts come first, so that the input's notes stay together for its summary. */
     if (status == MARROW_OK)
         status = gather_banner(work->given, work->context, made.conversion, &made.banner);
+    if (status == MARROW_OK)
+        status = open_subject(work->given, work->context, work->from->path, &opened);
     if (status == MARROW_OK) {
         marrow_conversion_set_banner(made.conversion, made.banner);
         marrow_conversion_set_names_after_output(made.conversion, work->from->is_crowded);

@@ -99,10 +99,8 @@ marrow_status gather_banner(const arguments *given, marrow_context *context,
     if (!sound && !value_of(given, FLAG_LANGUAGE))
         return MARROW_OK;
     marrow_status status = marrow_banner_new(context, banner);
-    if (status == MARROW_OK && sound)
-        status = add_sound(context, sound, *banner);
     for (size_t at = 0; at < given->flag_count && status == MARROW_OK; at++)
         if (given->flags[at].id == FLAG_LANGUAGE)
             status = add_language(given, context, conversion, given->flags[at].value, *banner);
-    return status;
+    return status == MARROW_OK && sound ? add_sound(context, sound, *banner) : status;
 }

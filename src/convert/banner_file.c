@@ -100,14 +100,16 @@ static mr_bytes encode(const workshop *shop, const char *path, const mr_sound *s
     return mr_take_buffer(shop->arena, &buffer);
 }
 
+static void add_silence(const workshop *shop, mr_banner_parts *parts, const char *path)
+{
+    mr_sound silence = mr_short_silence(shop->arena);
+    parts->sound.content = encode(shop, path, &silence);
+    mr_note(shop->context, (mr_place){path}, "added-silence",
+            "the banner gets a short silence, unless you give it a sound");
+}
+
 static void save(const workshop *shop, mr_banner_parts parts, const char *path)
 {
-    if (!parts.sound.content.bytes) {
-        mr_sound silence = mr_short_silence(shop->arena);
-        parts.sound.content = encode(shop, path, &silence);
-        mr_note(shop->context, (mr_place){path}, "added-silence",
-                "the banner gets a short silence, unless you give it a sound");
-    }
     marrow_model holder = {shop->arena, path, .banner = &parts};
     mr_output output;
     if (!goes_well(shop) || !mr_output_open(&output, shop->context, path))
@@ -120,8 +122,8 @@ static void save(const workshop *shop, mr_banner_parts parts, const char *path)
         mr_output_abandon(&output);
 }
 
-/* Each part is the one that was given, or else the source's own. */
-static void gather(const workshop *shop, const mr_order *order, mr_banner_parts *parts)
+/* Each slot is the one that was given, or else the source's own. */
+static void gather_slots(const workshop *shop, const mr_order *order, mr_banner_parts *parts)
 {
     const marrow_model *source = order->pose->source;
     const mr_banner_parts *own = source->banner;
@@ -135,10 +137,17 @@ static void gather(const workshop *shop, const mr_order *order, mr_banner_parts 
     for (int slot = 0; own && slot < MR_BANNER_SLOTS && goes_well(shop); slot++)
         if (mr_is_filled(own, slot) && !mr_is_filled(parts, slot))
             parts->slots[slot].content = keep_slot(shop, source, slot);
-    if (own && own->sound.content.bytes && !parts->sound.content.bytes && goes_well(shop) &&
-        mr_need_sound(shop->context, source)) {
+}
+
+/* The sound comes before the model, whose summary then tells of it. */
+static void gather_sound(const workshop *shop, const marrow_model *source, mr_banner_parts *parts,
+                         const char *path)
+{
+    if (!source->banner || !source->banner->sound.content.bytes) {
+        add_silence(shop, parts, path);
+    } else if (mr_need_sound(shop->context, source)) {
         mr_check_menu_sound(shop->context, mr_model_place(source), source->sound);
-        parts->sound = own->sound;
+        parts->sound = source->banner->sound;
     }
 }
 
@@ -147,8 +156,10 @@ void mr_convert_to_banner(marrow_context *context, const mr_order *order, const 
     workshop shop = {context, mr_arena_new(context->memory_limit)};
     mr_banner_parts parts =
         order->asked->banner ? order->asked->banner->parts : (mr_banner_parts){0};
+    if (goes_well(&shop) && !parts.sound.content.bytes)
+        gather_sound(&shop, order->pose->source, &parts, path);
     if (goes_well(&shop))
-        gather(&shop, order, &parts);
+        gather_slots(&shop, order, &parts);
     if (goes_well(&shop))
         save(&shop, parts, path);
     mr_finish(context, shop.arena, order->pose->source->path);
@@ -220,6 +231,11 @@ marrow_status marrow_banner_set_model(marrow_context *context, marrow_banner *ba
     mr_order order = mr_order_of(context, pose, conversion);
     if (!goes_well(&shop))
         return finish(&shop, banner, NULL, (mr_bytes){0}, source->path);
+    if (mr_is_filled(&banner->parts, index))
+        mr_warn(context, mr_model_place(source), "ignored-setting",
+                "slot %s was already given a model, and this one takes its place; give each slot "
+                "once",
+                mr_slot_name(index));
     if (source->banner)
         mr_note(context, mr_model_place(source), "dropped-parts",
                 "of this banner, only the model for %s is taken",
@@ -287,7 +303,10 @@ marrow_status marrow_banner_save(marrow_context *context, const marrow_banner *b
     if (!*mr_list_slots(&banner->parts, MR_NONE).text)
         mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "no-model",
                 "the banner has no model in any slot; give it one");
+    mr_banner_parts parts = banner->parts;
+    if (goes_well(&shop) && !parts.sound.content.bytes)
+        add_silence(&shop, &parts, path);
     if (goes_well(&shop))
-        save(&shop, banner->parts, path);
+        save(&shop, parts, path);
     return finish(&shop, NULL, NULL, (mr_bytes){0}, path);
 }

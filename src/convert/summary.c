@@ -11,15 +11,23 @@ static const struct {
 } phrases[] = {
     {"added-light", "added a light"},
     {"added-silence", "added silence as its sound"},
+    {"averaged-finish", "averaged maps of a finish"},
+    {"banner-languages", "read one of the input's slots"},
+    {"coarse-occlusion", "kept occlusion only at vertices"},
     {"converted-lights", "used the file's lights"},
     {"dropped-finish", "left out part of a finish"},
+    {"dropped-markup", "left out edit data and unknown XML"},
     {"dropped-parts", "left out parts of the input"},
     {"dropped-staging", "left out the camera"},
+    {"dropped-unread", "left out parts that no picture shows"},
+    {"empty-alpha", "read a clear picture as opaque"},
     {"encoded-texture", "encoded textures"},
     {"rigid-skin", "made the skin rigid"},
     {"sound-channels", "made the sound stereo"},
     {"sound-depth", "rounded the sound to 16 bits"},
     {"sound-encoding", "made the sound PCM16"},
+    {"substitute-texture", "took another file for a texture"},
+    {"unused-materials", "left out unused materials"},
 };
 
 typedef struct {
@@ -35,10 +43,16 @@ static void append(summary *self, const char *separator, const char *words, size
              (int)length, words);
 }
 
+/* What a scene prints is its author's own words. */
+static bool is_folded(const marrow_message *message)
+{
+    return message->severity == MARROW_NOTE && !mr_same(message->code, "print");
+}
+
 static const marrow_message *first_note(const summary *self, const char *code)
 {
     for (const marrow_message *at = self->first; at < self->end; at++)
-        if (at->severity == MARROW_NOTE && mr_same(at->code, code))
+        if (is_folded(at) && mr_same(at->code, code))
             return at;
     return NULL;
 }
@@ -74,19 +88,23 @@ static void summarize(summary *self)
     }
 }
 
-/* Each model of a banner ends with its size. What follows the last belongs to that one. */
+/* Each model that is written anew ends with its size, and then with what its writer leaves out. */
 static int end_of_model(const marrow_context *context, int first, const char **file)
 {
     int end = MR_NONE;
     for (int at = first; at < context->message_count; at++) {
-        if (!mr_same(context->messages[at].code, headlines[0]))
-            continue;
-        if (end != MR_NONE)
-            return end;
-        end = at + 1;
-        *file = context->messages[at].file;
+        const marrow_message *message = &context->messages[at];
+        if (end == MR_NONE && mr_same(message->code, headlines[0])) {
+            *file = message->file;
+            end = at + 1;
+        } else if (end != MR_NONE && is_folded(message)) {
+            if (!mr_same(message->code, "dropped-markup") &&
+                !mr_same(message->code, "dropped-unread"))
+                break;
+            end = at + 1;
+        }
     }
-    return end == MR_NONE ? MR_NONE : context->message_count;
+    return end;
 }
 
 void marrow_context_summarize_notes(marrow_context *context)
@@ -102,11 +120,12 @@ void marrow_context_summarize_notes(marrow_context *context)
                           : mr_copy_string(self.arena, self.text);
         bool folds = whole.text && *self.text;
         for (; next < end; next++)
-            if (messages[next].severity != MARROW_NOTE || !folds)
+            if (!is_folded(&messages[next]) || !folds)
                 messages[kept++] = messages[next];
         if (folds)
             messages[kept++] = whole;
     }
-    if (next)
-        context->message_count = kept;
+    while (next < context->message_count)
+        messages[kept++] = messages[next++];
+    context->message_count = kept;
 }
