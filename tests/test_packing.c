@@ -79,8 +79,7 @@ SHARED_TEST_EACH(our_streams_are_no_larger_than_bannertools, 3)
     } slots[] = {{"fbi", 0x8, 0x10}, {"craftus", 0x10, 0x3C}, {"3dio", 0x3C, 0x84}};
     size_t size = 0;
     const char *banner = read_file(shared_path("archives/bannertool.bnr"), &size),
-               *model =
-                   read_file(shared_path(text_of("cgfx/%s.cgfx", slots[_i].model)), &size);
+               *model = read_file(shared_path(text_of("cgfx/%s.cgfx", slots[_i].model)), &size);
     ck_assert_uint_le(packed(model, size).size,
                       word_at(banner + slots[_i].end) - word_at(banner + slots[_i].start));
 }
