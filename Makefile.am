@@ -119,6 +119,7 @@ libcore_la_SOURCES = \
 	src/convert/ready.c \
 	src/convert/ready.h \
 	src/convert/reflection_map.c \
+	src/convert/rigid.c \
 	src/convert/settings.c \
 	src/convert/settings.h \
 	src/convert/sharers.c \
@@ -464,8 +465,6 @@ libcore_la_SOURCES = \
 	src/mesh/polygons.h \
 	src/mesh/rebuild.c \
 	src/mesh/rebuild.h \
-	src/mesh/rigid.c \
-	src/mesh/rigid.h \
 	src/mesh/split.c \
 	src/mesh/split.h \
 	src/mesh/surface.c \

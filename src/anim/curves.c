@@ -1,12 +1,12 @@
 #include "anim/curves.h"
 
-/* Each time becomes `factor` times its distance from `origin`. */
 typedef struct {
-    float origin, factor;
-    mat4s values;
+    float origin, factor; /* each time becomes `factor` times its distance from `origin` */
+    float scale;          /* of the values, unless they go through the matrix */
+    const mat4s *matrix;
 } change;
 
-static bool change_segment(mr_arena *arena, mr_segment *segment, const change *how, bool mixes)
+static bool change_segment(mr_arena *arena, mr_segment *segment, const change *how)
 {
     size_t keys = (size_t)segment->key_count, count = mr_value_count(segment),
            width = (size_t)segment->components;
@@ -17,9 +17,9 @@ static bool change_segment(mr_arena *arena, mr_segment *segment, const change *h
         times[at] = (segment->times[at] - how->origin) * how->factor;
     for (size_t at = 0; at < count; at++) {
         bool is_slope = segment->interpolation == MR_HERMITE && at / width % 3 != 1;
-        float value = mixes ? 0 : segment->values[at] * how->values.m00;
-        for (size_t from = 0; mixes && from < width; from++)
-            value += how->values.raw[from][at % width] * segment->values[at - at % width + from];
+        float value = how->matrix ? 0 : segment->values[at] * how->scale;
+        for (size_t from = 0; how->matrix && from < width; from++)
+            value += how->matrix->raw[from][at % width] * segment->values[at - at % width + from];
         times[keys + at] = value / (is_slope ? how->factor : 1);
     }
     segment->times = times;
@@ -27,26 +27,26 @@ static bool change_segment(mr_arena *arena, mr_segment *segment, const change *h
     return true;
 }
 
-static mr_curve changed(mr_arena *arena, mr_curve curve, change how, bool mixes)
+static mr_curve changed(mr_arena *arena, mr_curve curve, change how)
 {
     curve.start = (curve.start - how.origin) * how.factor;
     curve.end = (curve.end - how.origin) * how.factor;
     curve.segments =
         mr_copy(arena, curve.segments, (size_t)curve.segment_count, sizeof(mr_segment));
     for (int at = 0; at < curve.segment_count; at++)
-        if (!curve.segments || !change_segment(arena, &curve.segments[at], &how, mixes))
+        if (!curve.segments || !change_segment(arena, &curve.segments[at], &how))
             return (mr_curve){0};
     return curve;
 }
 
 mr_curve mr_scaled_curve(mr_arena *arena, mr_curve curve, float time_factor, float value_factor)
 {
-    return changed(arena, curve, (change){0, time_factor, {.m00 = value_factor}}, false);
+    return changed(arena, curve, (change){0, time_factor, value_factor});
 }
 
 mr_curve mr_curve_from(mr_arena *arena, mr_curve curve, float time)
 {
-    curve = changed(arena, curve, (change){time, 1, {.m00 = 1}}, false);
+    curve = changed(arena, curve, (change){time, 1, 1});
     curve.start = fmaxf(curve.start, 0);
     curve.end = fmaxf(curve.end, 0);
     return curve;
@@ -54,7 +54,7 @@ mr_curve mr_curve_from(mr_arena *arena, mr_curve curve, float time)
 
 mr_curve mr_mapped_curve(mr_arena *arena, mr_curve curve, mat4s matrix)
 {
-    return changed(arena, curve, (change){0, 1, matrix}, true);
+    return changed(arena, curve, (change){0, 1, .matrix = &matrix});
 }
 
 bool mr_curve_changes(const mr_curve *curve)

@@ -135,6 +135,14 @@ vec3s mr_unit_across(vec3s v, vec3s axis)
     return glms_vec3_normalize(v);
 }
 
+mat4s mr_with_axes(const mat4s *matrix, mat3s axes)
+{
+    vec3s lengths;
+    for (int axis = 0; axis < 3; axis++)
+        lengths.raw[axis] = glms_vec3_norm(mr_column(matrix, axis));
+    return mr_compose(mr_column(matrix, 3), axes, lengths);
+}
+
 mat3s mr_rotation_facing(vec3s direction, vec3s up)
 {
     float length = glms_vec3_norm(direction);

@@ -110,6 +110,8 @@ mat4s mr_compose(vec3s translation, mat3s rotation, vec3s scale);
 /* The reverse; a mirror goes into the X scale. False if shear had to be left out. */
 bool mr_decompose(const mat4s *matrix, vec3s *translation, mat3s *rotation, vec3s *scale);
 
+/* Keeps the matrix's position and the lengths of its axes, as a billboard does. */
+mat4s mr_with_axes(const mat4s *matrix, mat3s axes);
 /* Any affine matrix is translation * rotation * scale * *inner, where *inner only turns. It starts
  * from the given *inner and moves it as little as it can, so that similar matrices split alike. */
 void mr_split_shear(const mat4s *matrix, vec3s *translation, mat3s *rotation, vec3s *scale,

@@ -116,21 +116,19 @@ static float radius_of_billboards(const marrow_model *model, vec3s centre)
     return around.radius;
 }
 
-/* Whether nothing but its own vertices depends on where each bone's origin is. */
-static bool *find_free_origins(const marrow_model *model)
+/* Whether more than its own vertices depends on where each bone's origin is. */
+static bool *find_fixed_origins(const marrow_model *model)
 {
-    bool *is_free = MR_NEW(model->arena, bool, model->bone_count);
-    for (int at = 0; is_free && at < model->bone_count; at++)
-        is_free[at] = true;
-    for (int at = 0; is_free && at < model->bone_count; at++)
+    bool *is_fixed = MR_NEW(model->arena, bool, model->bone_count);
+    for (int at = 0; is_fixed && at < model->bone_count; at++)
         if (model->bones[at].parent != MR_NONE)
-            is_free[model->bones[at].parent] = false;
-    for (int at = 0; is_free && model->clip_count && at < model->clips->channel_count; at++) {
+            is_fixed[model->bones[at].parent] = true;
+    for (int at = 0; is_fixed && model->clip_count && at < model->clips->channel_count; at++) {
         const mr_clip_target *target = &model->clips->channels[at].target;
         if (mr_part_with(target->property) == MR_SKELETAL_PART && target->item != MR_NONE)
-            is_free[target->item] = false;
+            is_fixed[target->item] = true;
     }
-    return is_free;
+    return is_fixed;
 }
 
 /* MR_NONE unless all the shapes are on one bone. */
@@ -152,11 +150,11 @@ static int only_bone(const marrow_model *model)
 static vec3s keep_billboards_still(marrow_model *model, vec3s centre, float radius)
 {
     enum { MOST_MOVED = 64 };
-    const bool *is_free = find_free_origins(model);
+    const bool *is_fixed = find_fixed_origins(model);
     marrow_pose *rest = mr_pose_in(model->arena, model);
     mr_placed_bone *plain = MR_NEW(model->arena, mr_placed_bone, model->bone_count),
                    *facing = MR_NEW(model->arena, mr_placed_bone, model->bone_count);
-    if (!is_free || !rest || !plain || !facing)
+    if (!is_fixed || !rest || !plain || !facing)
         return centre;
     mr_place_bones(rest, NULL, plain);
     mr_place_bones(rest, &VIEWER, facing);
@@ -173,7 +171,7 @@ static vec3s keep_billboards_still(marrow_model *model, vec3s centre, float radi
             glms_vec3_norm(way) < 1e-4F * radius ||
             (at != only && hypotf(origin.x, origin.z) > 1e-3F * radius))
             continue;
-        if (!is_free[at] || count == MOST_MOVED ||
+        if (is_fixed[at] || count == MOST_MOVED ||
             !mr_invert(&plain[at].world_from_bone, &from_plain) ||
             !mr_invert(&facing[at].world_from_bone, &from_facing))
             return mr_vec3(origin.x, centre.y, origin.z);

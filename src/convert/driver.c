@@ -127,11 +127,6 @@ static const char *save_clips_beside(mr_export *job)
     return name;
 }
 
-static bool asks_for_fitting(const mr_fit_settings *fit)
-{
-    return fit->optimize || fit->quantize || fit->rigid || fit->texture_format != MR_NONE;
-}
-
 static void write_files(mr_export *job, const mr_order *order)
 {
     const mr_file_format *format = order->format;
@@ -139,7 +134,7 @@ static void write_files(mr_export *job, const mr_order *order)
     mr_leave_out_other_parts(job, format);
     if (!mr_export_is_sound(job))
         return;
-    if ((is_sound(format) || is_icon(format)) && asks_for_fitting(&order->fit))
+    if ((is_sound(format) || is_icon(format)) && mr_asks_for_fitting(&order->fit))
         mr_warn(job->context, (mr_place){job->path}, "ignored-setting",
                 "the settings for vertices and texture formats do not change a %s; leave them out",
                 job->extension);

@@ -122,9 +122,8 @@ static vec3s highlight_tint(const mr_finish_choice *own)
     vec3s tint = glms_vec3_adds(glms_vec3_scale(usual->face_on, 1 - metal), 1e-4F);
     if (!own->motion.color)
         tint = glms_vec3_muladds(glms_vec3_adds(usual->base, 0.5F), metal / 10, tint);
-    tint = glms_vec3_divs(tint, glms_vec3_max(tint));
-    return mr_vec3(mr_displayed_from_linear(tint.x), mr_displayed_from_linear(tint.y),
-                   mr_displayed_from_linear(tint.z));
+    const mr_color shown = mr_displayed_color(glms_vec3_divs(tint, glms_vec3_max(tint)), 1);
+    return mr_vec3(shown.r, shown.g, shown.b);
 }
 
 static void set_tables(converter *state, mr_finish_choice *own)

@@ -5,6 +5,7 @@
 
 #include "base/names.h"
 #include "formats/exchange.h"
+#include "mesh/part.h"
 #include "model/overflow.h"
 #include "model/pbr.h"
 #include "pose/skin.h"
@@ -16,6 +17,12 @@ typedef struct {
     int texture_format;  /* an mr_texel_format, or MR_NONE to go by content */
     size_t texture_room; /* in bytes, for all of them; 0 for no limit */
 } mr_fit_settings;
+
+/* Whether any setting is given that only fitting obeys. */
+static inline bool mr_asks_for_fitting(const mr_fit_settings *fit)
+{
+    return fit->optimize || fit->quantize || fit->rigid || fit->texture_format != MR_NONE;
+}
 
 /* bind_pose.c: where skins' inverse binds disagree with the skeleton, moves it to their bind pose.
  */
@@ -31,6 +38,12 @@ float mr_measure_loss(marrow_model *model, mr_deformation lost);
 
 /* linear_skins.c: it says how far that moves the vertices. */
 void mr_make_skins_linear(marrow_context *context, marrow_model *model);
+
+/* rigid.c: appends an unskinned piece for each bone that moves some triangle most, with those
+ * triangles where they stand at rest. The part must have no inverse binds, and the bones are placed
+ * in the model's space. Returns whether any triangle had more than one bone. */
+bool mr_split_by_bones(const mr_part *part, const marrow_pose *rest, const mr_placed_bone *placed,
+                       mr_part **pieces, int *count);
 
 /* for_camera.c: lines and points become bars as wide as the model's camera shows them, and a
  * texture that is projected from the screen gets UVs. */

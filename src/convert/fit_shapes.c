@@ -2,7 +2,6 @@
 #include "convert/fit.h"
 #include "mesh/optimize.h"
 #include "mesh/rebuild.h"
-#include "mesh/rigid.h"
 #include "mesh/split.h"
 #include "mesh/surface.h"
 #include "os/locale.h"
@@ -15,8 +14,7 @@ typedef struct {
     mr_placed_bone *placed;
     struct use {
         bool blended, needs_normals;
-    } * uses;                  /* for each shape */
-    mr_rest_matrices matrices; /* only for rigid binding */
+    } * uses; /* for each shape */
 
     /* What was changed, to be said once. */
     int baked_morphs, inexact_skins, split_sets, turned_over, given_normals, smooth_parts;
@@ -153,7 +151,7 @@ static void fit_set(fitter *state, int index, const mr_vertices *vertices, const
     }
     mr_part *rigid = NULL;
     int rigid_count = 0;
-    state->stiffened += mr_split_by_bones(&part, state->matrices, &rigid, &rigid_count) > 0;
+    state->stiffened += mr_split_by_bones(&part, state->rest, state->placed, &rigid, &rigid_count);
     for (int at = 0; at < rigid_count; at++)
         finish_part(state, index, rigid[at], pieces, count);
     mr_release(part.arena, rigid);
@@ -294,11 +292,6 @@ void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_se
     if (!state.rest || !state.placed || !state.uses)
         return;
     mr_place_bones_in_model(state.rest, state.placed);
-    if (settings->rigid)
-        state.matrices = (mr_rest_matrices){MR_NEW(model->arena, mat4s, model->bone_count),
-                                            state.rest->bone_from_bind};
-    for (int at = 0; state.matrices.model_from_bone && at < model->bone_count; at++)
-        state.matrices.model_from_bone[at] = state.placed[at].world_from_bone;
     bool lights_backs = false;
     for (int at = 0; at < model->mesh_count; at++) {
         const mr_material *material = &model->materials[model->meshes[at].material];

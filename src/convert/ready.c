@@ -138,11 +138,10 @@ static void fit_to_console(mr_export *job, const mr_order *order)
     const mr_fit_settings *fit = &order->fit;
     if (!(order->format->traits & MR_FOR_CONSOLE) &&
         order->asked->profile == MARROW_PROFILE_FORMAT) {
-        if (fit->optimize || fit->quantize || fit->rigid || fit->texture_format != MR_NONE)
+        if (mr_asks_for_fitting(fit))
             mr_warn(job->context, (mr_place){job->path}, "ignored-setting",
                     "optimizing, quantizing, rigid binding and texture formats belong to fitting, "
-                    "which this "
-                    "format does not need; ask for the console's profile");
+                    "which this format does not need; ask for the console's profile");
         return;
     }
     if (mr_export_is_sound(job))

@@ -38,10 +38,7 @@ static bool is_unturned(mat3s rotation)
 /* As a billboard has it when seen from the front. */
 static mat4s facing_front(const mat4s *matrix)
 {
-    vec3s lengths;
-    for (int axis = 0; axis < 3; axis++)
-        lengths.raw[axis] = glms_vec3_norm(mr_column(matrix, axis));
-    return mr_compose(mr_column(matrix, 3), glms_mat3_identity(), lengths);
+    return mr_with_axes(matrix, glms_mat3_identity());
 }
 
 /* At rest, but with no scale of zero, from which a clip may make an object grow. */

@@ -163,7 +163,7 @@ mr_bytes mr_lz11_pack(mr_arena *arena, mr_bytes content)
     mr_release(arena, bits_from);
     uint8_t *out = mr_alloc(arena, size, 1);
     if (out) {
-        memcpy(out, &(uint32_t){(uint32_t)content.size << 8 | TAG}, SHORT_HEADER);
+        mr_put_number(out, content.size << 8 | TAG, SHORT_HEADER);
         write_items(out + header, content, matches);
     }
     mr_release(arena, matches);

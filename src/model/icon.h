@@ -44,7 +44,7 @@ typedef struct {
     char text[3 * MR_LONGEST_TITLE + 1];
 } mr_title_text;
 
-/* As UTF-8. Half of a surrogate pair becomes U+FFFD. */
+/* As UTF-8. Half of a surrogate pair, at which iconv would stop, becomes U+FFFD. */
 mr_title_text mr_title_of(const mr_icon *icon, int slot, marrow_title kind);
 
 #endif

@@ -47,15 +47,6 @@ static mat3s billboard_axes(mr_billboard mode, const mr_viewer *viewer, const mr
     return (mat3s){.col = {x, glms_vec3_cross(z, x), z}};
 }
 
-/* Keeps the matrix's position and the lengths of its axes. */
-static mat4s turned(const mat4s *matrix, mat3s axes)
-{
-    vec3s lengths;
-    for (int axis = 0; axis < 3; axis++)
-        lengths.raw[axis] = glms_vec3_norm(mr_column(matrix, axis));
-    return mr_compose(mr_column(matrix, 3), axes, lengths);
-}
-
 static mat4s spun(mat4s matrix, double radians)
 {
     return radians == 0
@@ -96,8 +87,8 @@ static void place_bones(const marrow_pose *pose, bool in_world, const mr_viewer 
         if (viewer && bone->billboard != MR_BILLBOARD_OFF) {
             mat3s axes = billboard_axes(bone->billboard, viewer, &pose->locals[index],
                                         &above_root.world_from_bone, &own->world_from_bone);
-            own->world_from_bone = turned(&own->world_from_bone, axes);
-            own->world_from_frame = turned(&own->world_from_frame, axes);
+            own->world_from_bone = mr_with_axes(&own->world_from_bone, axes);
+            own->world_from_frame = mr_with_axes(&own->world_from_frame, axes);
         }
     }
 }

@@ -1,5 +1,5 @@
-#include "mesh/rigid.h"
-
+/* A skin as pieces that each follow one bone. */
+#include "convert/fit.h"
 #include "mesh/surface.h"
 
 /* `pulls` has a zero for each entry of the table, and is left so. */
@@ -21,7 +21,7 @@ static int strongest_entry(const mr_part *part, const uint32_t *corners, size_t 
         most = fmaxf(most, pulls[entry]);
         pulls[entry] = 0;
     }
-    *has_others = pulling > 1;
+    *has_others |= pulling > 1;
     return strongest;
 }
 
@@ -48,17 +48,17 @@ static int corners_of_face(const mr_part *part, int first)
     return 3;
 }
 
-static void bind_to(mr_part *piece, int bone, mr_rest_matrices rest)
+static void bind_to(mr_part *piece, int bone, const marrow_pose *rest, const mr_placed_bone *placed)
 {
     mat4s *matrices = piece->index_count ? MR_NEW(piece->arena, mat4s, piece->bone_count) : NULL;
     if (!matrices)
         return;
     for (int entry = 0; entry < piece->bone_count; entry++)
-        matrices[entry] = piece->skinning == MR_SKIN_SMOOTH ? rest.bone_from_model[bone]
+        matrices[entry] = piece->skinning == MR_SKIN_SMOOTH ? rest->bone_from_bind[bone]
                           : piece->bones[entry] == bone
                               ? glms_mat4_identity()
-                              : glms_mat4_mul(rest.bone_from_model[bone],
-                                              rest.model_from_bone[piece->bones[entry]]);
+                              : glms_mat4_mul(rest->bone_from_bind[bone],
+                                              placed[piece->bones[entry]].world_from_bone);
     mr_transform_part(piece, matrices);
     mr_release(piece->arena, matrices);
     mr_drop_attribute(piece, MR_BONE_INDEX);
@@ -68,7 +68,8 @@ static void bind_to(mr_part *piece, int bone, mr_rest_matrices rest)
     piece->bone_count = 1;
 }
 
-int mr_split_by_bones(const mr_part *part, mr_rest_matrices rest, mr_part **pieces, int *count)
+bool mr_split_by_bones(const mr_part *part, const marrow_pose *rest, const mr_placed_bone *placed,
+                       mr_part **pieces, int *count)
 {
     mr_arena *arena = part->arena;
     struct group {
@@ -76,28 +77,26 @@ int mr_split_by_bones(const mr_part *part, mr_rest_matrices rest, mr_part **piec
         int count;
     } *groups = MR_NEW(arena, struct group, part->bone_count);
     float *pulls = groups ? MR_NEW(arena, float, part->bone_count) : NULL;
-    int shared = 0;
+    bool bent = false;
     for (int at = 0, corners = 0; pulls && at < part->index_count; at += corners) {
-        bool has_others = false;
         corners = corners_of_face(part, at);
         struct group *own =
-            &groups[strongest_entry(part, part->indices + at, (size_t)corners, pulls, &has_others)];
+            &groups[strongest_entry(part, part->indices + at, (size_t)corners, pulls, &bent)];
         if (!MR_RESERVE(arena, own->indices, (size_t)own->count + (size_t)corners))
             break;
         memcpy(own->indices + own->count, part->indices + at,
                (size_t)corners * sizeof *own->indices);
         own->count += corners;
-        shared += has_others ? corners / 3 : 0;
     }
     for (int entry = 0; pulls && entry < part->bone_count; entry++) {
         mr_part *piece = groups[entry].count ? MR_APPEND(arena, *pieces, *count) : NULL;
         if (piece) {
             *piece = mr_piece_of(part, groups[entry].indices, groups[entry].count);
-            bind_to(piece, part->bones[entry], rest);
+            bind_to(piece, part->bones[entry], rest, placed);
         }
         mr_release(arena, groups[entry].indices);
     }
     mr_release(arena, pulls);
     mr_release(arena, groups);
-    return shared;
+    return bent;
 }
