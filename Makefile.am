@@ -952,6 +952,12 @@ tests_unit_SOURCES = \
 
 # The widest kernels without intrinsics, so that any processor can check them.
 check_LTLIBRARIES = libportable.la
+include geometry.am
+include patching.am
+include clips.am
+include nearest.am
+include carrying.am
+include baking.am
 libportable_la_SOURCES = $(kernel_sources)
 libportable_la_CFLAGS = $(kernel_flags) -DMR_LANES=16 -DMR_KERNEL_SUFFIX=portable \
 	-DMR_PORTABLE_KERNELS -DMR_SMALL_KERNELS

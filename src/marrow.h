@@ -98,6 +98,13 @@ MARROW_API void marrow_context_allow_scripts(marrow_context *context, bool allow
  * "Shift_JIS" or "Windows-1252". NULL, the default, believes each file. A byte order mark always
  * prevails. */
 MARROW_API void marrow_context_set_encoding(marrow_context *context, const char *name);
+/* Where a model takes clips or geometry from another file, these two say how the bones are matched.
+ * The map is a text file with a pair of names on each line: the other file's bone, and then the
+ * model's. It is read each time that it is needed. NULL, the default, goes by names alone. */
+MARROW_API marrow_status marrow_context_set_bone_map(marrow_context *context, const char *path);
+/* Has clips allow for other bone axes, rest poses and proportions. By default their values are
+ * taken as they are. */
+MARROW_API void marrow_context_set_retargeting(marrow_context *context, bool retarget);
 /* A further folder in which to look for the files that a model names. */
 MARROW_API marrow_status marrow_context_add_search_folder(marrow_context *context,
                                                           const char *folder);
@@ -230,6 +237,12 @@ MARROW_API marrow_status marrow_model_replace_texture(marrow_context *context, m
 /* Each material of a .cmat takes the place of those with its name. */
 MARROW_API marrow_status marrow_model_replace_materials(marrow_context *context,
                                                         marrow_model *model, const char *path);
+/* The file's geometry takes the place of the model's, on its bones and materials by name. */
+MARROW_API marrow_status marrow_model_replace_geometry(marrow_context *context, marrow_model *model,
+                                                       const char *path);
+/* Takes any file with one clip or one of that name. */
+MARROW_API marrow_status marrow_model_replace_clip(marrow_context *context, marrow_model *model,
+                                                   const char *name, const char *path);
 /* Turns a bone to the camera. The mode is a word of the XML's, such as "YAxial" or "Off". */
 MARROW_API marrow_status marrow_model_set_billboard(marrow_context *context, marrow_model *model,
                                                     const char *bone, const char *mode);
@@ -632,6 +645,8 @@ MARROW_API void marrow_conversion_set_optimize(marrow_conversion *conversion, bo
 MARROW_API void marrow_conversion_set_quantize(marrow_conversion *conversion, bool quantize);
 /* Binds each triangle to the one bone that moves it most, with no bone attributes. */
 MARROW_API void marrow_conversion_set_rigid(marrow_conversion *conversion, bool rigid);
+/* For glTF, COLLADA and OBJ: the console's whole look, light included, as unlit materials. */
+MARROW_API void marrow_conversion_set_baking(marrow_conversion *conversion, bool bake);
 /* A name such as "ETC1A4"; or "auto", the default, which goes by content and keeps console
  * textures. */
 MARROW_API void marrow_conversion_set_texture_format(marrow_conversion *conversion,

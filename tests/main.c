@@ -6,7 +6,7 @@
 
 #include "support.h"
 
-enum { MOST_TESTS = 1000, SECONDS_ALLOWED = 120 };
+enum { MOST_TESTS = 2000, SECONDS_ALLOWED = 120 };
 
 static struct {
     const TTest *test;

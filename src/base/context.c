@@ -40,10 +40,12 @@ static marrow_context *new_like(const marrow_context *first, mr_ledger *ledger)
     if (!context)
         return NULL;
     marrow_context_set_encoding(context, first->encoding);
+    context->retargets = first->retargets;
     context->search_folder_count = first->search_folder_count;
     context->search_folders = mr_copy(context->arena, first->search_folders,
                                       (size_t)first->search_folder_count, sizeof(char *));
-    if (context->search_folders)
+    if (context->search_folders &&
+        marrow_context_set_bone_map(context, first->bone_map) == MARROW_OK)
         return context;
     marrow_context_free(context);
     return NULL;
@@ -85,6 +87,18 @@ void marrow_context_set_compression(marrow_context *context, marrow_compression 
 void marrow_context_set_encoding(marrow_context *context, const char *name)
 {
     snprintf(context->encoding, sizeof context->encoding, "%s", name ? name : "");
+}
+
+marrow_status marrow_context_set_bone_map(marrow_context *context, const char *path)
+{
+    mr_begin(context);
+    context->bone_map = path ? mr_copy(context->arena, path, strlen(path) + 1, 1) : NULL;
+    return mr_finish(context, context->arena, path);
+}
+
+void marrow_context_set_retargeting(marrow_context *context, bool retarget)
+{
+    context->retargets = retarget;
 }
 
 void marrow_context_allow_scripts(marrow_context *context, bool allow)

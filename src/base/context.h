@@ -18,7 +18,9 @@ struct marrow_context {
     size_t memory_limit;
     int threads;
     marrow_compression compression;
-    char encoding[48]; /* of text files, in place of what they declare; or empty */
+    char encoding[48];    /* of text files, in place of what they declare; or empty */
+    const char *bone_map; /* its path, or NULL */
+    bool retargets;
     const char **search_folders;
     int search_folder_count;
     bool may_replace_inputs, refuses_scripts, drops_notes;

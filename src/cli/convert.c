@@ -56,6 +56,7 @@ static bool configure_conversion(const arguments *given, marrow_conversion *conv
     marrow_conversion_set_optimize(conversion, value_of(given, FLAG_OPTIMIZE) != NULL);
     marrow_conversion_set_quantize(conversion, value_of(given, FLAG_QUANTIZE) != NULL);
     marrow_conversion_set_rigid(conversion, value_of(given, FLAG_RIGID) != NULL);
+    marrow_conversion_set_baking(conversion, value_of(given, FLAG_BAKE) != NULL);
     if (value_of(given, FLAG_TEXTURE_FORMAT))
         marrow_conversion_set_texture_format(conversion, value_of(given, FLAG_TEXTURE_FORMAT));
     if (value_of(given, FLAG_TIME) || value_of(given, FLAG_BEND))

@@ -46,9 +46,11 @@ static bool reads_standard_input_once(const arguments *given)
     for (const given_flag *at = given->flags; at < given->flags + given->flag_count; at++) {
         bool names_a_file = at->id == FLAG_ANIM || at->id == FLAG_MATERIAL ||
                             at->id == FLAG_FILES_FROM || at->id == FLAG_ENVIRONMENT ||
-                            at->id == FLAG_SOUND;
+                            at->id == FLAG_SOUND || at->id == FLAG_REPLACE_MODEL ||
+                            at->id == FLAG_BONE_MAP;
         uses += (names_a_file && strcmp(at->value, "-") == 0) ||
-                ((at->id == FLAG_REPLACE_TEXTURE || at->id == FLAG_LANGUAGE) &&
+                ((at->id == FLAG_REPLACE_TEXTURE || at->id == FLAG_REPLACE_CLIP ||
+                  at->id == FLAG_LANGUAGE) &&
                  has_extension(at->value, "=-"));
     }
     if (is_an_input && os_is_terminal(stdin))

@@ -38,6 +38,8 @@ static bool apply_flag(const given_flag *given, marrow_context *context)
     case FLAG_SEARCH:
         return report(context, marrow_context_add_search_folder(context, given->value)) ==
                EXIT_FINE;
+    case FLAG_BONE_MAP:
+        return report(context, marrow_context_set_bone_map(context, given->value)) == EXIT_FINE;
     case FLAG_MAX_MEMORY:
         if (!parse_bytes(given->value, &bytes))
             return complain_of_value(given->id, given->value);
@@ -58,6 +60,7 @@ static bool apply_flag(const given_flag *given, marrow_context *context)
     case FLAG_DESCRIPTION_IN:
     case FLAG_PUBLISHER_IN:
     case FLAG_REPLACE_TEXTURE:
+    case FLAG_REPLACE_CLIP:
         return strchr(given->value, '=') || complain_of_value(given->id, given->value);
     default:
         return true;
@@ -75,6 +78,7 @@ int configure_context(const arguments *given, marrow_context *context)
     marrow_context_set_hinter(context, hint_for);
     marrow_context_keep_notes(context, !is_quiet);
     marrow_context_set_encoding(context, value_of(given, FLAG_ENCODING));
+    marrow_context_set_retargeting(context, value_of(given, FLAG_RETARGET) != NULL);
     marrow_context_allow_scripts(context, !value_of(given, FLAG_NO_SCRIPTS));
     marrow_context_allow_replacing_inputs(context, value_of(given, FLAG_FORCE) != NULL);
     for (size_t at = 0; at < given->flag_count; at++)
@@ -123,6 +127,8 @@ static marrow_status change_model(marrow_context *context, marrow_model *model,
     case FLAG_REPLACE_TEXTURE:
         return change_by_name(context, model, marrow_model_replace_texture, text,
                               strchr(text, '='));
+    case FLAG_REPLACE_CLIP:
+        return change_by_name(context, model, marrow_model_replace_clip, text, strchr(text, '='));
     case FLAG_MATERIAL:
         return marrow_model_replace_materials(context, model, text);
     default:
@@ -136,6 +142,10 @@ static marrow_status load(const arguments *given, marrow_context *context, subje
         marrow_model_load(context, opened->path, value_of(given, FLAG_MODEL), &opened->model);
     if (status == MARROW_OK && value_of(given, FLAG_VARIANT))
         status = marrow_model_choose_variant(context, opened->model, value_of(given, FLAG_VARIANT));
+    /* This comes first, so that the other changes can name what it adds. */
+    if (status == MARROW_OK && value_of(given, FLAG_REPLACE_MODEL))
+        status = marrow_model_replace_geometry(context, opened->model,
+                                               value_of(given, FLAG_REPLACE_MODEL));
     /* Each file's clips go first, so going backwards leaves them in the order given. */
     for (size_t at = given->flag_count; at-- > 0 && status == MARROW_OK;)
         if (given->flags[at].id == FLAG_ANIM)

@@ -66,6 +66,11 @@ void marrow_conversion_set_rigid(marrow_conversion *conversion, bool rigid)
     conversion->fit.rigid = rigid;
 }
 
+void marrow_conversion_set_baking(marrow_conversion *conversion, bool bake)
+{
+    conversion->bakes = bake;
+}
+
 void marrow_conversion_set_texture_format(marrow_conversion *conversion, const char *format)
 {
     snprintf(conversion->texture_format, sizeof conversion->texture_format, "%s", format);

@@ -13,7 +13,7 @@ typedef struct {
 struct marrow_conversion {
     marrow_motion motion;
     marrow_profile profile;
-    bool frames, names_after_output;
+    bool frames, names_after_output, bakes;
     double turn;
     mr_fit_settings fit;
     char texture_format[32];

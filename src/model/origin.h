@@ -10,7 +10,12 @@ typedef enum {
     MR_EDITED_TABLE_SET,
     MR_EDITED_MATERIAL,
     MR_EDITED_USER_DATA, /* of a material */
-    MR_EDITED_BILLBOARD  /* of a bone */
+    MR_EDITED_BILLBOARD, /* of a bone */
+    /* Of a submodel, whose shapes and meshes are new. Its bones, materials and mesh nodes are the
+     * origin's, in their order, and then any that were added. A mesh or a shape that takes the
+     * place of one of the origin's has that one's location; all that was added has none. */
+    MR_EDITED_GEOMETRY,
+    MR_EDITED_CLIP /* it has the name and the place of one of the origin's */
 } mr_model_edit_kind;
 
 typedef struct {
