@@ -863,6 +863,7 @@ tests_unit_SOURCES = \
 	tests/test_bannertool.c \
 	tests/test_batches.c \
 	tests/test_cgfx.c \
+	tests/test_cgfx_for_spica.c \
 	tests/test_cgfx_structures.c \
 	tests/test_clips.c \
 	tests/test_collada.c \

@@ -105,18 +105,50 @@ TEST(ambient_hemisphere_and_vertex_lights_are_read)
     assert_contains(tree_of(pose_of(model), MARROW_TREE_TEXT), "it: point vertex light, set 0");
 }
 
-TEST(a_spot_light_keeps_its_table)
+/* It shines down Z, and its node is turned by a quarter about Y. */
+TEST_EACH(a_lights_flags_are_obeyed_and_written_again, 8)
+{
+    const uint32_t flags = 1 | (uint32_t)_i << 1;
+    size_t at = begin_light(0x400000A2);
+    SET_FLOATS(at + 0x3C, 0, GLM_PI_2f, 0);
+    SET_FLOATS(at + 0x10C, 0, 0, -1);
+    mr_set_word(&out, at + 0x130, flags);
+    const mr_light *light =
+        converted(pose_of(finish_file()), NULL, "again.bcres")->light_sets->fragment_lights;
+    ck_assert(light->two_sided == !!(flags & 2) && light->fades == !!(flags & 4));
+    assert_near(light->direction, flags & 8 ? -1 : 0, 0, flags & 8 ? 0 : -1);
+    const char *written = follow(follow(read_file("again.bcres", NULL) + 0x50) + 0x28);
+    ck_assert_uint_eq(word_at(written + 0x130), flags);
+}
+
+TEST(a_spot_light_keeps_its_table_with_its_input_and_scale)
 {
     size_t at = begin_light(0x400000A2);
     mr_set_word(&out, at + 0xB8, 2);
-    mr_cgfx_write_table_reference(&out, mr_new_child(&out, at + 0x11C, 0xC) + 8, "set", "cone");
+    size_t use = mr_new_child(&out, at + 0x11C, 0xC);
+    MR_SET_WORDS(&out, use, 3, 7);
+    mr_cgfx_write_table_reference(&out, use + 8, "set", "cone");
     mr_table cone = {"cone", true, .curve = mr_constant_curve(context->arena, 1)};
     size_t sets = mr_new_dictionary(&out, 0x2C, (const char *[]){"set"}, 0, 1);
     mr_cgfx_write_table_set(&out, mr_dictionary_slot(sets, 0),
                             &(mr_table_set){"set", "set", &cone, 1});
     const marrow_model *model = converted(pose_of(finish_file()), NULL, "again.bcres");
-    ck_assert_str_eq(model->light_sets->fragment_lights->spot_table->name, "cone");
+    const mr_light *light = model->light_sets->fragment_lights;
+    ck_assert_str_eq(light->spot_table->name, "cone");
+    ck_assert(light->spot_input == MR_COS_LIGHT_NORMAL && light->spot_scale == MR_SCALE_HALF);
     ck_assert_str_eq(json_string_value(json_at(json_tree(model), "lights.0.kind")), "spot");
+}
+
+TEST(a_highlight_keeps_its_peak_in_a_cgfx)
+{
+    const marrow_model *source = load(source_path("samples/octopus_shine.clts")),
+                       *compiled = converted(pose_of(source), NULL, "shine.bcres");
+    float given[MR_TABLE_ENTRIES + 1], kept[MR_TABLE_ENTRIES + 1];
+    mr_sample_table(source->table_sets->tables, given);
+    mr_sample_table(compiled->table_sets->tables, kept);
+    ck_assert_float_gt(given[MR_TABLE_ENTRIES], given[MR_TABLE_ENTRIES - 1] + 0.01F);
+    for (int at = 0; at <= MR_TABLE_ENTRIES; at++)
+        ck_assert_float_eq_tol(kept[at], given[at], 1.0F / 2047);
 }
 
 static uint8_t faces[6][64];

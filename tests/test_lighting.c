@@ -178,10 +178,17 @@ TEST(a_positional_light_has_a_direction_a_distance_and_a_spot)
     s.light->distance_table = power_table(1, true);
     s.light->distance_start = 4;
     s.light->distance_end = 6;
+    assert_grey(s, 204);
+    s.light->fades = true;
     assert_grey(s, 102);
     s.light->spot_table = power_table(1, true);
+    s.light->spot_input = MR_COS_LIGHT_SPOT;
     s.light->direction = mr_vec3(-1, 0, 0);
     assert_grey(s, 61);
+    s.light->spot_scale = MR_SCALE_TWO;
+    assert_grey(s, 122);
+    s.light->spot_input = MR_COS_NORMAL_HALF; /* which is the root of 0.9 here */
+    assert_grey(s, 194);
 }
 
 TEST(without_fragment_lighting_its_colours_are_black)

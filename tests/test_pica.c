@@ -206,8 +206,25 @@ TEST(a_table_s_entry_is_a_value_and_a_step)
     /* Each step is down by 1/256, which is 8 in 11 bits. A quarter is 0x400 in 12. */
     ck_assert_uint_eq(entries[0], 0x808FFF);
     ck_assert_uint_eq(entries[192], 0x808400);
-    ck_assert_float_eq(mr_pica_decode_table_entry(0x808FFF), 1);
-    ck_assert_float_eq(mr_pica_decode_table_entry(0x808333), 0.2F);
+}
+
+/* The top of the input is in entry 255 of an absolute table, and in entry 127 of a signed one. */
+TEST_EACH(the_last_step_of_a_table_gives_its_peak, 4)
+{
+    const bool absolute = _i & 1, falls = _i & 2;
+    uint32_t entries[MR_TABLE_ENTRIES] = {0}, again[MR_TABLE_ENTRIES];
+    const int last = absolute ? 255 : 127;
+    entries[absolute ? 0 : 128] = 0x333;
+    entries[last] = 0x999 | 0x200 << 12 | (uint32_t)falls << 23;
+    const mr_table table = {"peak", absolute,
+                            .curve = mr_pica_decode_table(context->arena, entries, absolute)};
+    float values[MR_TABLE_ENTRIES + 1];
+    mr_sample_table(&table, values);
+    ck_assert_float_eq(values[0], 0.2F);
+    ck_assert_float_eq(values[255], 0.6F);
+    ck_assert_float_eq_tol(values[256], falls ? 0.35F : 0.85F, 2e-4F);
+    mr_pica_encode_table(&table, again);
+    ck_assert_uint_eq(again[last], entries[last]);
 }
 
 TEST(a_short_float_has_twenty_bits)

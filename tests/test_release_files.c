@@ -122,6 +122,12 @@ static void assert_has_points(const marrow_pose *pose, json_t *pinned, const cha
     }
 }
 
+static const char *right_picture(const char *picture)
+{
+    const char *corrected = source_path(text_of("tests/releases/corrected/1.0/%s", picture));
+    return exists(corrected) ? corrected : in_release(text_of("expected/%s", picture));
+}
+
 static void assert_draws(const marrow_model *model, const marrow_pose *pose, const char *picture)
 {
     marrow_view *view = marrow_view_new();
@@ -131,8 +137,7 @@ static void assert_draws(const marrow_model *model, const marrow_pose *pose, con
     marrow_view_set_size(view, 96, 64);
     assert_done(marrow_renderer_new(context, model, &renderer));
     assert_done(marrow_render(context, renderer, pose, view, &drawn));
-    assert_done(marrow_image_check(context, drawn, in_release(text_of("expected/%s", picture)), 0,
-                                   &difference));
+    assert_done(marrow_image_check(context, drawn, right_picture(picture), 0, &difference));
     marrow_renderer_free(renderer);
     marrow_view_free(view);
 }

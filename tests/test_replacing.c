@@ -97,7 +97,7 @@ TEST(a_material_brings_its_texture_and_keeps_the_shader_data)
     outcome result = run("marrow convert lamp.cgfx --material new.cmat -o a.cgfx");
     ck_assert_msg(result.status == 0, "%s", result.err);
     const char *file = read_file("a.cgfx", NULL), *material = first_material_in(file);
-    ck_assert_mem_eq(file + 0x94, "DICT", 4);
+    ck_assert_mem_eq(file + 0x94, (char[8]){0}, 8);
     ck_assert_mem_eq(file + 0x14 + word_at(file + 0x18), "IMAG", 4);
     ck_assert_str_eq(follow(follow(file + 0x40) + 0x28), "program");
     ck_assert_uint_eq(word_at(material + 0x290), 1);

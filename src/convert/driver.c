@@ -201,7 +201,8 @@ static mr_commit_result attempt(marrow_context *context, const mr_order *order, 
                      .files = {context, model->arena, path, mr_earlier_output_names, &earlier},
                      save_clips_beside,
                      order,
-                     to->slot};
+                     to->slot,
+                     to->slot || mr_is_banner(order)};
     mr_commit_result result = MR_COMMITTED;
     if (to->slot)
         write_in_memory(&job, order, to);

@@ -187,7 +187,7 @@ static mr_light light_of(mr_table_maker *tables, const beam *own, float exposure
 {
     const mr_lamp *lamp = &own->lamp;
     mr_light light = {lamp->kind != MR_LAMP_DIRECTIONAL, own->position, own->direction,
-                      .name = lamp->name};
+                      .spot_input = MR_COS_LIGHT_SPOT, .name = lamp->name};
     const float strength = own->strength * exposure;
     float boost = 1;
     numbers[0] = numbers[1] = MR_NONE;
@@ -195,6 +195,7 @@ static mr_light light_of(mr_table_maker *tables, const beam *own, float exposure
         const float size = mr_box_is_empty(box) ? 0 : glms_vec3_distance(box->min, box->max);
         light.distance_end =
             fminf(2 * (own->distance + size), lamp->range > 0 ? lamp->range : INFINITY);
+        light.fades = true;
         boost = fminf(1 / strength, 4);
         numbers[0] = make_distance_table(tables, own, 1 / boost, light.distance_end);
     }

@@ -19,7 +19,7 @@ static mr_table_set *set_of(mr_table_maker *maker)
     return &model->table_sets[maker->set_plus_one - 1];
 }
 
-/* In the GPU's own 12 bits. The last entry is held, since readers do not keep its step. */
+/* In the GPU's own 12 bits. The last entry is held to the end of the input. */
 static int add_table(mr_table_maker *maker, mr_table_set *set, const char *name,
                      const uint16_t entries[MR_TABLE_ENTRIES])
 {

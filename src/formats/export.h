@@ -23,6 +23,7 @@ typedef struct mr_export {
     const char *(*save_clips_beside)(struct mr_export *job);
     const void *driver_data;
     const char *slot; /* of the banner that the output goes into, or NULL */
+    bool is_banner;   /* the output is for the HOME menu, in a slot or not */
 } mr_export;
 
 bool mr_export_is_sound(const mr_export *job);

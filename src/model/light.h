@@ -16,13 +16,23 @@ typedef struct {
     bool two_sided;
 
     /* Fragment lights only. A NULL table does not attenuate. */
+    bool fades;           /* its distance table is switched on */
+    bool turns_with_node; /* a hint for games: `direction` is already turned */
     const mr_table *spot_table, *distance_table;
+    mr_lookup_input spot_input;
+    mr_scale spot_scale;
     float distance_start, distance_end;
 
     /* Positional vertex lights only: constant, linear and square terms. All 0 do not attenuate. */
     float falloff[3];
     const char *name; /* may be NULL */
 } mr_light;
+
+/* The table by which it fades with distance, or NULL. */
+static inline const mr_table *mr_fading_of(const mr_light *light)
+{
+    return light->positional && light->fades ? light->distance_table : NULL;
+}
 
 typedef struct {
     mr_color sky, ground;

@@ -134,8 +134,9 @@ bool mr_plan_fragment_lights(mr_cache *cache, const marrow_model *model,
         room[at] = plan_light(material, light);
         room[at].has_highlight &= needs_secondary;
         if (light->positional && light->spot_table && spots_work)
-            room[at].spot = plan_lookup(cache, light->spot_table, MR_COS_LIGHT_SPOT, MR_SCALE_ONE);
-        if (light->positional && light->distance_table)
+            room[at].spot =
+                plan_lookup(cache, light->spot_table, light->spot_input, light->spot_scale);
+        if (mr_fading_of(light))
             room[at].distance = plan_lookup(cache, light->distance_table, 0, MR_SCALE_ONE);
         plan->is_plain &= !light->positional;
     }

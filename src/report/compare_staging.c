@@ -111,9 +111,13 @@ static void compare_lights(const mr_comparison *self, const mr_light *a, const m
             {!a->positional || stand_alike(self, a->position, b->position), "position"},
             {(a->positional && !a->spot_table) || point_alike(self, a->direction, b->direction),
              "direction"},
-            {!a->spot_table == !b->spot_table && !a->distance_table == !b->distance_table &&
-                 (!a->distance_table || (is_near(a->distance_start, b->distance_start) &&
-                                         is_near(a->distance_end, b->distance_end))) &&
+            {!a->spot_table == !b->spot_table &&
+                 (!a->spot_table ||
+                  (a->spot_input == b->spot_input && a->spot_scale == b->spot_scale)),
+             "spot"},
+            {!mr_fading_of(a) == !mr_fading_of(b) &&
+                 (!mr_fading_of(a) || (is_near(a->distance_start, b->distance_start) &&
+                                       is_near(a->distance_end, b->distance_end))) &&
                  mr_same_bytes(a->falloff, b->falloff, sizeof a->falloff),
              "falloff"}};
         note_traits(self, MR_IN_LIGHTS, a->name ? a->name : "", traits, MR_COUNT(traits));

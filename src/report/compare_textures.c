@@ -111,7 +111,7 @@ void mr_compare_textures(mr_comparison *self)
                                models[side]->textures[at].name, mr_side_name(side));
 }
 
-/* A CGFX holds 12 bits of each entry, and no entry for the very end of the input. */
+/* A CGFX holds 12 bits of each entry, and gives the very end of the input by a step of 11 bits. */
 static void compare_table(marrow_difference *result, const char *set, const mr_table *a,
                           const mr_table *b)
 {
@@ -120,6 +120,8 @@ static void compare_table(marrow_difference *result, const char *set, const mr_t
     mr_sample_table(b, second);
     for (int at = 0; at < MR_TABLE_ENTRIES; at++)
         largest = fmaxf(largest, fabsf(first[at] - second[at]));
+    const float at_end = fabsf(first[MR_TABLE_ENTRIES] - second[MR_TABLE_ENTRIES]);
+    largest = at_end > 1.0F / 0x7FF ? fmaxf(largest, at_end) : largest;
     if (a->absolute != b->absolute)
         mr_note_change(result, MR_IN_TABLES,
                        "in \"%s\", \"%s\" takes a signed input only in the %s", set, a->name,

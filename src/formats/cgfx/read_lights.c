@@ -44,12 +44,20 @@ static mr_light read_light(mr_record record, size_t direction_field)
 static mr_light read_fragment_light(mr_record record)
 {
     mr_light light = read_light(record, MR_FRAGMENT_LIGHT_DIRECTION);
+    const uint32_t flags = mr_u32(record, MR_FRAGMENT_LIGHT_FLAGS);
+    light.two_sided = flags & MR_LIGHT_IS_TWO_SIDED;
+    light.fades = flags & MR_LIGHT_FADES_WITH_DISTANCE;
+    light.turns_with_node = flags & MR_LIGHT_TURNS_WITH_NODE;
+    if (!light.turns_with_node)
+        light.direction = mr_record_vector(record, MR_FRAGMENT_LIGHT_DIRECTION);
     light.specular[0] = mr_record_color(record, MR_FRAGMENT_LIGHT_SPECULAR0);
     light.specular[1] = mr_record_color(record, MR_FRAGMENT_LIGHT_SPECULAR1);
     light.distance_table =
         table_named(mr_optional(record, MR_FRAGMENT_LIGHT_DISTANCE_TABLE, "table reference"));
     mr_record use = mr_optional(record, MR_FRAGMENT_LIGHT_ANGLE_TABLE_USE, "table use");
     light.spot_table = table_named(mr_optional(use, MR_TABLE_USE_REFERENCE, "table reference"));
+    if (use.kind)
+        mr_cgfx_read_table_use(use, &light.spot_input, &light.spot_scale);
     light.distance_start = mr_f32(record, MR_FRAGMENT_LIGHT_ATTENUATION_START);
     light.distance_end = mr_f32(record, MR_FRAGMENT_LIGHT_ATTENUATION_END);
     return light;

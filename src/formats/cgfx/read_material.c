@@ -114,13 +114,18 @@ static void read_units(mr_record record, mr_pica_registers *registers, mr_materi
         mr_record_unread(record, MR_MATERIAL_PROCEDURAL_MAPPER, "a procedural texture");
 }
 
+void mr_cgfx_read_table_use(mr_record record, mr_lookup_input *input, mr_scale *scale)
+{
+    *input = mr_choice(record, MR_TABLE_USE_INPUT, MR_COS_PHI + 1, "input");
+    *scale = mr_choice(record, MR_TABLE_USE_SCALE, MR_SCALE_HALF + 1, "scale");
+    if (!mr_pica_is_lookup_scale(*scale))
+        mr_record_fault(record, MR_TABLE_USE_SCALE, "cgfx-value", "has the unknown scale %d",
+                        *scale);
+}
+
 static void read_lookup(mr_record record, mr_lookup *lookup)
 {
-    lookup->input = mr_choice(record, MR_TABLE_USE_INPUT, MR_COS_PHI + 1, "input");
-    lookup->scale = mr_choice(record, MR_TABLE_USE_SCALE, MR_SCALE_HALF + 1, "scale");
-    if (!mr_pica_is_lookup_scale(lookup->scale))
-        mr_record_fault(record, MR_TABLE_USE_SCALE, "cgfx-value", "has the unknown scale %d",
-                        lookup->scale);
+    mr_cgfx_read_table_use(record, &lookup->input, &lookup->scale);
     mr_record reference = mr_optional(record, MR_TABLE_USE_REFERENCE, "table reference");
     lookup->set = reference_to(mr_string(reference, MR_TABLE_REFERENCE_SET), record);
     lookup->table_name = lookup->set.name ? mr_string(reference, MR_TABLE_REFERENCE_TABLE) : NULL;

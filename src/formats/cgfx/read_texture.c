@@ -59,7 +59,7 @@ void mr_cgfx_read_texture(mr_record record, const char *name)
 }
 
 /* The entries are the values of GPU commands, which tools split in different ways. */
-static void read_entries(mr_record table, mr_key keys[MR_TABLE_ENTRIES])
+static void read_entries(mr_record table, uint32_t entries[MR_TABLE_ENTRIES])
 {
     mr_records blob = mr_array(table, MR_TABLE_COMMANDS, 1, "table's commands");
     int count = 0;
@@ -68,11 +68,8 @@ static void read_entries(mr_record table, mr_key keys[MR_TABLE_ENTRIES])
         mr_pica_command command =
             mr_pica_decode_header(mr_u32(blob.slots, at + MR_PICA_HEADER_OFFSET));
         bool holds_entries = mr_pica_is_table_port(command.first_register);
-        for (int k = 0; holds_entries && k < command.count && count < MR_TABLE_ENTRIES; k++) {
-            uint32_t entry = mr_u32(blob.slots, at + mr_pica_value_offset(k));
-            keys[count] = (mr_key){(float)count, mr_pica_decode_table_entry(entry)};
-            count++;
-        }
+        for (int k = 0; holds_entries && k < command.count && count < MR_TABLE_ENTRIES; k++)
+            entries[count++] = mr_u32(blob.slots, at + mr_pica_value_offset(k));
         at += mr_pica_command_size(command);
     }
     if (count < MR_TABLE_ENTRIES)
@@ -90,12 +87,12 @@ void mr_cgfx_read_table_set(mr_record record, const char *name)
     *set = (mr_table_set){name, name, MR_NEW(model->arena, mr_table, tables.count),
                           .extras = mr_cgfx_read_extras(record, MR_OBJECT_USER_DATA)};
     MR_EACH(at, tables) {
-        mr_key keys[MR_TABLE_ENTRIES] = {0};
+        uint32_t entries[MR_TABLE_ENTRIES] = {0};
         mr_record table = mr_record_at(tables, at);
-        read_entries(table, keys);
-        mr_segment segment = mr_segment_of(model->arena, MR_LINEAR, keys, MR_TABLE_ENTRIES);
+        read_entries(table, entries);
+        const bool absolute = mr_u8(table, MR_TABLE_ABSOLUTE);
         set->tables[set->table_count++] =
-            (mr_table){mr_key_at(tables, at), mr_u8(table, MR_TABLE_ABSOLUTE),
-                       .curve = mr_curve_of(model->arena, segment)};
+            (mr_table){mr_key_at(tables, at), absolute,
+                       .curve = mr_pica_decode_table(model->arena, entries, absolute)};
     }
 }

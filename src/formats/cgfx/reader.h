@@ -20,6 +20,7 @@ void mr_cgfx_read_model(mr_record record, const char *name);
 /* `binds` has each bone's inverse bind matrix, or is NULL if the rest pose gives them. */
 void mr_cgfx_read_shape(mr_record record, const mat4s *binds);
 void mr_cgfx_read_material(mr_record record, const char *name);
+void mr_cgfx_read_table_use(mr_record record, mr_lookup_input *input, mr_scale *scale);
 void mr_cgfx_read_texture(mr_record record, const char *name);
 void mr_cgfx_read_table_set(mr_record record, const char *name);
 /* The tables must have been read. */

@@ -90,7 +90,30 @@ void mr_cgfx_prepare(mr_export *job)
     ready_clips(job);
 }
 
-static void write_contents(mr_export *job, mr_cgfx_writer *out)
+/* SPICA always reads sixteen slots. A banner has the fifteen of official ones, and SPICA survives
+ * that only if two dictionaries follow them. */
+static void list_contents(mr_export *job, mr_cgfx_writer *out, bool has_only_clips,
+                          mr_contents contents)
+{
+    const marrow_model *model = job->model;
+    if (!job->is_banner)
+        mr_new_block(out, MR_COUNTED_SIZE);
+    if (!has_only_clips) {
+        MR_LIST(out, contents, MR_SLOT_MODELS, model->submodels, model->submodel_count);
+        MR_LIST(out, contents, MR_SLOT_TEXTURES, model->textures, model->texture_count);
+        MR_LIST(out, contents, MR_SLOT_TABLE_SETS, model->table_sets, model->table_set_count);
+        MR_LIST(out, contents, MR_SLOT_MATERIALS, model->materials, mr_count_free_materials(model));
+        mr_cgfx_list_environment(out, contents);
+    }
+    mr_cgfx_list_animations(out, contents);
+    int listed = 0;
+    for (mr_cgfx_slot slot = 0; slot < MR_SLOT_CAMERA_CLIPS; slot++)
+        listed += contents[slot] != 0;
+    for (; job->is_banner && listed < 2; listed++)
+        mr_new_empty_dictionary(out);
+}
+
+static void write_contents(mr_export *job, mr_cgfx_writer *out, const mr_contents contents)
 {
     const marrow_model *model = job->model;
     const marrow_pose *rest = mr_pose_in(job->arena, model);
@@ -99,37 +122,34 @@ static void write_contents(mr_export *job, mr_cgfx_writer *out)
         return;
     mr_place_bones_in_model(rest, placed);
 
-    int free_materials = mr_count_free_materials(model);
-    size_t models = MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_MODELS), model->submodels,
-                                     model->submodel_count);
-    size_t textures = MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_TEXTURES), model->textures,
-                                       model->texture_count);
-    size_t sets = MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_TABLE_SETS), model->table_sets,
-                                   model->table_set_count);
-    size_t materials =
-        MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_MATERIALS), model->materials, free_materials);
     for (int at = 0; at < model->submodel_count; at++)
-        mr_cgfx_write_model(out, mr_dictionary_slot(models, at), &model->submodels[at], rest,
-                            placed);
+        mr_cgfx_write_model(out, mr_dictionary_slot(contents[MR_SLOT_MODELS], at),
+                            &model->submodels[at], rest, placed);
     for (int at = 0; at < model->texture_count; at++)
-        mr_cgfx_write_texture(out, mr_dictionary_slot(textures, at), &model->textures[at]);
+        mr_cgfx_write_texture(out, mr_dictionary_slot(contents[MR_SLOT_TEXTURES], at),
+                              &model->textures[at]);
     for (int at = 0; at < model->table_set_count; at++)
-        mr_cgfx_write_table_set(out, mr_dictionary_slot(sets, at), &model->table_sets[at]);
-    for (int at = 0; at < free_materials; at++)
-        mr_cgfx_write_material(out, mr_dictionary_slot(materials, at), &model->materials[at]);
-    mr_cgfx_write_environment(out);
+        mr_cgfx_write_table_set(out, mr_dictionary_slot(contents[MR_SLOT_TABLE_SETS], at),
+                                &model->table_sets[at]);
+    for (int at = 0; at < mr_count_free_materials(model); at++)
+        mr_cgfx_write_material(out, mr_dictionary_slot(contents[MR_SLOT_MATERIALS], at),
+                               &model->materials[at]);
+    mr_cgfx_write_environment(out, contents);
 }
 
 /* With no stream it only measures. */
 static mr_file_sizes write_file(mr_export *job, bool has_only_clips, FILE *stream)
 {
     mr_cgfx_writer out = {job->arena, job->model};
+    mr_contents contents = {0};
     mr_begin_cgfx(&out);
+    if (mr_export_is_sound(job))
+        list_contents(job, &out, has_only_clips, contents);
     if (!has_only_clips)
-        write_contents(job, &out);
+        write_contents(job, &out, contents);
     size_t before_clips = out.size;
     if (mr_export_is_sound(job))
-        mr_cgfx_write_animations(&out);
+        mr_cgfx_write_animations(&out, contents);
     size_t clips = out.size - before_clips;
     mr_finish_cgfx(&out);
     mr_file_sizes found = {out.size, out.geometry_size, out.texel_size, clips};

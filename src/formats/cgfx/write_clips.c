@@ -195,7 +195,7 @@ static void write_part(mr_cgfx_writer *out, size_t field, const mr_clip *clip, m
                      clip->parts[part].frames);
 }
 
-void mr_cgfx_write_animations(mr_cgfx_writer *out)
+void mr_cgfx_list_animations(mr_cgfx_writer *out, mr_contents contents)
 {
     const marrow_model *model = out->model;
     mr_clip *clips = MR_NEW(out->arena, mr_clip, model->clip_count);
@@ -204,9 +204,16 @@ void mr_cgfx_write_animations(mr_cgfx_writer *out)
         for (int at = 0; at < model->clip_count; at++)
             if (model->clips[at].parts[part].is_present)
                 clips[count++] = model->clips[at];
-        size_t dictionary =
-            MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_SKELETAL_CLIPS + part), clips, count);
-        for (int at = 0; at < count; at++)
-            write_part(out, mr_dictionary_slot(dictionary, at), &clips[at], part);
+        MR_LIST(out, contents, MR_SLOT_SKELETAL_CLIPS + part, clips, count);
     }
+}
+
+void mr_cgfx_write_animations(mr_cgfx_writer *out, const mr_contents contents)
+{
+    const marrow_model *model = out->model;
+    for (mr_part_kind part = 0; part < MR_PART_COUNT; part++)
+        for (int at = 0, next = 0; at < model->clip_count; at++)
+            if (model->clips[at].parts[part].is_present)
+                write_part(out, mr_dictionary_slot(contents[MR_SLOT_SKELETAL_CLIPS + part], next++),
+                           &model->clips[at], part);
 }

@@ -28,9 +28,9 @@ static void write_light(mr_cgfx_writer *out, size_t field, mr_light light, mr_co
     mr_cgfx_write_light_group(out, at + MR_NODE_ANIMATION_GROUPS);
     mr_set_word(out, at + MR_LIGHT_ENABLED, true);
     mr_set_word(out, at + MR_LIGHT_KIND,
-                light.spot_table   ? MR_SPOT_KIND
-                : light.positional ? MR_POINT_KIND
-                                   : MR_DIRECTIONAL_KIND);
+                !light.positional  ? MR_DIRECTIONAL_KIND
+                : light.spot_table ? MR_SPOT_KIND
+                                   : MR_POINT_KIND);
     const mr_color colors[] = {{light.ambient.r + ambient.r, light.ambient.g + ambient.g,
                                 light.ambient.b + ambient.b, light.ambient.a},
                                light.diffuse,
@@ -50,11 +50,14 @@ static void write_light(mr_cgfx_writer *out, size_t field, mr_light light, mr_co
     mr_set_word(out, at + MR_FRAGMENT_LIGHT_ATTENUATION_BIAS,
                 mr_pica_encode_float20(-start / (end - start)));
     mr_set_word(out, at + MR_FRAGMENT_LIGHT_FLAGS,
-                MR_USUAL_LIGHT_FLAGS | (light.distance_table ? MR_LIGHT_FADES_WITH_DISTANCE : 0));
+                MR_USUAL_LIGHT_FLAGS | light.two_sided * MR_LIGHT_IS_TWO_SIDED |
+                    light.fades * MR_LIGHT_FADES_WITH_DISTANCE |
+                    light.turns_with_node * MR_LIGHT_TURNS_WITH_NODE);
     write_light_table(out, at + MR_FRAGMENT_LIGHT_DISTANCE_TABLE, light.distance_table);
     if (light.spot_table) {
         size_t use = mr_new_child(out, at + MR_FRAGMENT_LIGHT_ANGLE_TABLE_USE, MR_TABLE_USE_SIZE);
-        mr_set_word(out, use + MR_TABLE_USE_INPUT, MR_COS_LIGHT_SPOT);
+        mr_set_word(out, use + MR_TABLE_USE_INPUT, light.spot_input);
+        mr_set_word(out, use + MR_TABLE_USE_SCALE, light.spot_scale);
         write_light_table(out, use + MR_TABLE_USE_REFERENCE, light.spot_table);
     }
 }
@@ -66,25 +69,32 @@ static void write_entry(mr_cgfx_writer *out, size_t field, uint32_t number, cons
     mr_set_string(out, at + MR_ENTRY_NAME, name);
 }
 
-static void write_lights(mr_cgfx_writer *out, size_t scene)
+/* Those of all the sets, each with a name of its own. NULL if there are none, or memory is short.
+ */
+static const mr_light *named_lights(const mr_cgfx_writer *out, int *count)
 {
     const marrow_model *model = out->model;
     mr_light *lights = NULL;
-    int count = 0;
     mr_namer names = {out->arena};
     for (int set = 0; set < model->light_set_count; set++) {
         for (int at = 0; at < model->light_sets[set].fragment_light_count &&
-                         MR_APPEND(out->arena, lights, count);
+                         MR_APPEND(out->arena, lights, *count);
              at++) {
-            mr_light *light = &lights[count - 1];
+            mr_light *light = &lights[*count - 1];
             *light = model->light_sets[set].fragment_lights[at];
             light->name =
                 mr_unique_name(&names, light->name && *light->name ? light->name : "Light");
         }
     }
-    if (count == 0 || mr_arena_state(out->arena) != MR_MEMORY_FINE)
+    return mr_arena_state(out->arena) == MR_MEMORY_FINE ? lights : NULL;
+}
+
+static void write_lights(mr_cgfx_writer *out, size_t scene, size_t dictionary)
+{
+    const marrow_model *model = out->model;
+    const mr_light *lights = named_lights(out, &(int){0});
+    if (!lights)
         return;
-    size_t dictionary = MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_LIGHTS), lights, count);
     size_t sets =
         mr_new_array(out, scene + MR_ENVIRONMENT_LIGHT_SETS, (size_t)model->light_set_count, 4);
     for (int index = 0, next = 0; index < model->light_set_count; index++) {
@@ -133,11 +143,9 @@ static void write_camera(mr_cgfx_writer *out, size_t field, const mr_file_camera
     mr_set_user_data(out, at + MR_OBJECT_USER_DATA, &camera->extras);
 }
 
-static void write_cameras(mr_cgfx_writer *out, size_t scene)
+static void write_cameras(mr_cgfx_writer *out, size_t scene, size_t dictionary)
 {
     const marrow_model *model = out->model;
-    size_t dictionary =
-        MR_DICTIONARY_OF(out, mr_slot_field(MR_SLOT_CAMERAS), model->cameras, model->camera_count);
     size_t numbered = 0;
     for (int at = 0; at < model->camera_count; at++)
         numbered += model->cameras[at].number != MR_NONE;
@@ -152,19 +160,31 @@ static void write_cameras(mr_cgfx_writer *out, size_t scene)
     }
 }
 
-void mr_cgfx_write_environment(mr_cgfx_writer *out)
+static const char *name_of_environment(const marrow_model *model)
+{
+    return model->environment ? model->environment : "Scene";
+}
+
+void mr_cgfx_list_environment(mr_cgfx_writer *out, mr_contents contents)
 {
     const marrow_model *model = out->model;
-    bool is_needed = model->camera_count > 0;
-    for (int set = 0; set < model->light_set_count; set++)
-        is_needed |= model->light_sets[set].fragment_light_count > 0;
-    if (!is_needed)
+    const char *name = name_of_environment(model);
+    int light_count = 0;
+    const mr_light *lights = named_lights(out, &light_count);
+    MR_LIST(out, contents, MR_SLOT_CAMERAS, model->cameras, model->camera_count);
+    MR_LIST(out, contents, MR_SLOT_LIGHTS, lights, lights ? light_count : 0);
+    contents[MR_SLOT_ENVIRONMENTS] = mr_new_dictionary(
+        out, mr_slot_field(MR_SLOT_ENVIRONMENTS), &name, 0, model->camera_count || light_count);
+}
+
+void mr_cgfx_write_environment(mr_cgfx_writer *out, const mr_contents contents)
+{
+    if (!contents[MR_SLOT_ENVIRONMENTS])
         return;
-    const char *name = model->environment ? model->environment : "Scene";
-    size_t scenes = mr_new_dictionary(out, mr_slot_field(MR_SLOT_ENVIRONMENTS), &name, 0, 1);
-    size_t scene = mr_new_child(out, mr_dictionary_slot(scenes, 0), MR_ENVIRONMENT_SIZE);
+    size_t scene = mr_new_child(out, mr_dictionary_slot(contents[MR_SLOT_ENVIRONMENTS], 0),
+                                MR_ENVIRONMENT_SIZE);
     mr_set_header(out, scene, MR_TYPE_ENVIRONMENT, MR_MAGIC_ENVIRONMENT, MR_REVISION_ENVIRONMENT,
-                  name);
-    write_cameras(out, scene);
-    write_lights(out, scene);
+                  name_of_environment(out->model));
+    write_cameras(out, scene, contents[MR_SLOT_CAMERAS]);
+    write_lights(out, scene, contents[MR_SLOT_LIGHTS]);
 }

@@ -125,8 +125,9 @@ void mr_set_node(mr_cgfx_writer *out, size_t at, const mr_transform *transform, 
     mr_set_word(out, at + MR_NODE_FLAGS, is_shown * MR_NODE_SHOWS_BRANCH);
     mr_set_word(out, at + MR_NODE_BRANCH_VISIBLE, is_shown);
     mr_set_transform(out, at + MR_NODE_TRANSFORM, transform);
-    mr_set_matrix(out, at + MR_NODE_LOCAL_MATRIX, glms_mat4_identity());
-    mr_set_matrix(out, at + MR_NODE_WORLD_MATRIX, glms_mat4_identity());
+    /* Official files leave these two as identities, but SPICA reads nothing else. */
+    mr_set_matrix(out, at + MR_NODE_LOCAL_MATRIX, mr_transform_matrix(transform));
+    mr_set_matrix(out, at + MR_NODE_WORLD_MATRIX, mr_transform_matrix(transform));
 }
 
 void mr_set_user_data(mr_cgfx_writer *out, size_t field, const mr_extras *extras)
@@ -244,6 +245,14 @@ size_t mr_new_dictionary(mr_cgfx_writer *out, size_t field, const char *const *k
 size_t mr_dictionary_slot(size_t dictionary, int index)
 {
     return dictionary + MR_DICT_NODES + MR_DICT_NODE_SIZE * (size_t)index + MR_DICT_NODE_OBJECT;
+}
+
+void mr_new_empty_dictionary(mr_cgfx_writer *out)
+{
+    size_t at = mr_new_block(out, MR_DICT_NODES);
+    mr_set_bytes(out, at + MR_DICT_MAGIC, MR_MAGIC_DICT, 4);
+    mr_set_word(out, at + MR_DICT_LENGTH, MR_DICT_NODES);
+    mr_set_word(out, at + MR_DICT_ROOT + MR_DICT_NODE_BIT, MR_DICT_ROOT_BIT);
 }
 
 void mr_begin_cgfx(mr_cgfx_writer *out)

@@ -36,6 +36,8 @@ size_t mr_new_array(mr_cgfx_writer *out, size_t field, size_t count, size_t size
 /* The keys are `stride` bytes apart, and must be distinct and not empty. */
 size_t mr_new_dictionary(mr_cgfx_writer *out, size_t field, const char *const *keys, size_t stride,
                          int count);
+/* One that nothing points at. */
+void mr_new_empty_dictionary(mr_cgfx_writer *out);
 /* The field that points at a dictionary's item. */
 size_t mr_dictionary_slot(size_t dictionary, int index);
 #define MR_DICTIONARY_OF(out, field, items, count)                                                 \
@@ -90,11 +92,18 @@ void mr_cgfx_write_texture_reference(mr_cgfx_writer *out, size_t field,
 void mr_cgfx_write_table_set(mr_cgfx_writer *out, size_t field, const mr_table_set *set);
 void mr_cgfx_write_table_reference(mr_cgfx_writer *out, size_t field, const char *set,
                                    const char *table);
-/* These make their dictionaries too. */
+/* These two make their dictionaries too. */
 void mr_cgfx_write_groups(mr_cgfx_writer *out, size_t field, const mr_submodel *submodel);
 void mr_cgfx_write_light_group(mr_cgfx_writer *out, size_t field);
-void mr_cgfx_write_environment(mr_cgfx_writer *out);
-void mr_cgfx_write_animations(mr_cgfx_writer *out);
+
+/* The file's own dictionaries, by slot, or 0. They are all made before anything that they list. */
+typedef size_t mr_contents[MR_SLOT_CAMERA_CLIPS];
+void mr_cgfx_list_environment(mr_cgfx_writer *out, mr_contents contents);
+void mr_cgfx_write_environment(mr_cgfx_writer *out, const mr_contents contents);
+void mr_cgfx_list_animations(mr_cgfx_writer *out, mr_contents contents);
+void mr_cgfx_write_animations(mr_cgfx_writer *out, const mr_contents contents);
+#define MR_LIST(out, contents, slot, items, count)                                                 \
+    ((contents)[slot] = MR_DICTIONARY_OF(out, mr_slot_field(slot), items, count))
 
 /* ---- write_groups.c ---- */
 

@@ -84,9 +84,31 @@ bool mr_pica_is_table_port(int number)
     return number >= MR_PICA_TABLE_DATA && number < MR_PICA_TABLE_DATA + MR_PICA_TABLE_PORTS;
 }
 
-float mr_pica_decode_table_entry(uint32_t entry)
+/* A signed input is two's complement, so its negative half comes second. */
+static int entry_at(int step, bool absolute)
 {
-    return (float)mr_pica_get(entry, entry_value) / full(entry_value);
+    return absolute ? step : step ^ MR_TABLE_ENTRIES / 2;
+}
+
+static float get_fraction(uint32_t entry, mr_pica_field field)
+{
+    return (float)mr_pica_get(entry, field) / full(field);
+}
+
+mr_curve mr_pica_decode_table(mr_arena *arena, const uint32_t entries[MR_TABLE_ENTRIES],
+                              bool absolute)
+{
+    mr_key keys[MR_TABLE_ENTRIES + 1];
+    for (int at = 0; at < MR_TABLE_ENTRIES; at++)
+        keys[at] = (mr_key){(float)(absolute ? at : 2 * at - MR_TABLE_ENTRIES),
+                            get_fraction(entries[entry_at(at, absolute)], entry_value)};
+    /* Only the last entry's step tells of the end of the input, where a highlight peaks. */
+    const uint32_t last = entries[entry_at(MR_TABLE_ENTRIES - 1, absolute)];
+    const float step = get_fraction(last, step_size),
+                end = get_fraction(last, entry_value) +
+                      (mr_pica_get(last, step_is_down) ? -step : step);
+    keys[MR_TABLE_ENTRIES] = (mr_key){MR_TABLE_ENTRIES, MR_CLAMP(end, 0, 1)};
+    return mr_curve_of(arena, mr_segment_of(arena, MR_LINEAR, keys, MR_COUNT(keys)));
 }
 
 void mr_pica_encode_table(const mr_table *table, uint32_t entries[MR_TABLE_ENTRIES])
@@ -94,11 +116,10 @@ void mr_pica_encode_table(const mr_table *table, uint32_t entries[MR_TABLE_ENTRI
     float values[MR_TABLE_ENTRIES + 1];
     mr_sample_table(table, values);
     for (int at = 0; at < MR_TABLE_ENTRIES; at++) {
-        /* A signed input is two's complement, so its negative half comes second. */
-        const float *value = &values[table->absolute ? at : at ^ MR_TABLE_ENTRIES / 2];
-        float step = value[1] - value[0];
-        entries[at] = put_fraction(*value, entry_value) | put_fraction(fabsf(step), step_size) |
-                      mr_pica_put(step < 0, step_is_down);
+        float step = values[at + 1] - values[at];
+        entries[entry_at(at, table->absolute)] = put_fraction(values[at], entry_value) |
+                                                 put_fraction(fabsf(step), step_size) |
+                                                 mr_pica_put(step < 0, step_is_down);
     }
 }
 

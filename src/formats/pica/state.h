@@ -53,7 +53,9 @@ bool mr_pica_is_lookup_scale(uint32_t value);
 
 /* The entries of a lookup table, which go to the GPU through any of several ports. */
 bool mr_pica_is_table_port(int number);
-float mr_pica_decode_table_entry(uint32_t entry);
+/* Empty if memory is short. */
+mr_curve mr_pica_decode_table(mr_arena *arena, const uint32_t entries[MR_TABLE_ENTRIES],
+                              bool absolute);
 void mr_pica_encode_table(const mr_table *table, uint32_t entries[MR_TABLE_ENTRIES]);
 
 /* The 20 bits in which the GPU takes the scale and bias of a light's attenuation. */

@@ -138,15 +138,15 @@ INLINE vf trace(const mr_program *program, const surface *point, incidence *ray,
             attenuation = read_table(&light->distance,
                                      (square_root(dot3(offset, offset)) - light->distance_start) *
                                          light->distance_scale);
-        attenuation *= look_up(&light->spot, program, point, ray);
     }
     ray->facing = facing(light, dot3(point->normal, ray->toward));
-    if (needs_half) {
+    if (needs_half || (light->spot.values && light->spot.input != MR_COS_LIGHT_SPOT)) {
         v3 half = add3(ray->toward, point->eye);
         ray->half_length_squared = dot3(half, half);
         ray->half = normalize3(half);
     }
-    return attenuation;
+    return light->spot.values ? attenuation * look_up(&light->spot, program, point, ray)
+                              : attenuation;
 }
 
 static void light_fully(fragment_batch *batch, ptrdiff_t fragment, const mr_frame *frame,
