@@ -131,7 +131,7 @@ void mr_flatten(marrow_model *model)
 {
     flattener state = {model, MR_NEW(model->arena, int, model->shape_count),
                        MR_NEW(model->arena, bool, model->shape_count),
-                       mr_has_invisible_bones(model)};
+                       model->keeps_skins || mr_has_invisible_bones(model)};
     if (state.next_alike && state.absorbed && find_alike(&state))
         mr_rebuild_shapes(model, flatten_shape, &state);
     mr_release(model->arena, state.next_alike);

@@ -181,6 +181,8 @@ struct marrow_model {
 
     mr_conventions conventions;
     mr_origin origin;
+    /* Set before reading: a skin stays as it was bound, where a cheaper mode would do. */
+    bool keeps_skins;
 
     marrow_view *view;        /* the camera, size and background that it asks for; may be NULL */
     mr_stage_key *stage_keys; /* how that and the first light set change in the first clip */
