@@ -98,6 +98,9 @@ static void read_header(mr_gltf *gltf)
                  "it as glTF 2.0");
     const char *copyright = json_string_value(json_object_get(asset.json, "copyright"));
     gltf->model->origin.copyright = copyright ? mr_copy_string(gltf->arena, copyright) : NULL;
+    const char *generator = json_string_value(json_object_get(asset.json, "generator"));
+    gltf->model->origin.may_shuffle_colors =
+        generator && mr_starts_with(generator, "Khronos glTF Blender I/O v3.4.");
 }
 
 /* Those that are not used are the artist's all the same. */
