@@ -346,6 +346,7 @@ bool mr_prepare_exchange(mr_export *job, unsigned traits, mr_exchange *exchange)
         .pbr_materials = MR_NEW(job->arena, mr_pbr, model->material_count),
         .material_names = MR_NEW(job->arena, const char *, model->material_count),
         .is_joint = MR_NEW(job->arena, bool, model->bone_count),
+        .is_switched = MR_NEW(job->arena, bool, model->mesh_node_count),
         .placed = MR_NEW(job->arena, mr_placed_bone, model->bone_count),
     };
     preparer state = {job, exchange, MR_NEW(job->arena, mr_pbr, model->material_count),
@@ -357,11 +358,12 @@ bool mr_prepare_exchange(mr_export *job, unsigned traits, mr_exchange *exchange)
     choose_pbr_materials(&state, traits);
     /* Any bone that is still invisible is written so, with its meshes. */
     memset(exchange->rest->invisible_bones, 0, (size_t)model->bone_count * sizeof(bool));
+    if (mr_export_is_sound(job))
+        mr_merge_twins(job, exchange, traits & MR_HOLDS_SIDES);
     int hidden = 0;
     for (int at = 0; at < model->mesh_count; at++) {
         const mr_mesh *mesh = &model->meshes[at];
-        bool shown = mr_mesh_is_shown(exchange->rest, at) &&
-                     model->materials[mesh->material].culling != MR_CULL_BOTH;
+        bool shown = mr_is_exported(exchange, at);
         hidden += !shown;
         for (int set = 0;
              shown && set < model->shapes[mesh->shape].set_count && mr_export_is_sound(job); set++)

@@ -90,6 +90,10 @@ void mr_fit_textures_for_patch(marrow_context *context, marrow_model *model,
 mr_pbr mr_nearest_pbr(marrow_context *context, marrow_model *model, int index,
                       bool has_vertex_colors, bool folds_color);
 
+/* merge_twins.c: faces that are doubled back to back become one, where that shows the same. The
+ * exchange must have its materials, and no pieces yet. */
+void mr_merge_twins(mr_export *job, mr_exchange *exchange, bool holds_two_sides);
+
 /* exchange.c. The traits are the format's. False after a failure. */
 bool mr_prepare_exchange(mr_export *job, unsigned traits, mr_exchange *exchange);
 

@@ -2,29 +2,14 @@
  * needs a face of its own. Blender marks every material two-sided, and a banner has few bytes, so
  * the backs that lie inside an opaque solid get none. */
 #include "convert/fit.h"
+#include "convert/shells.h"
 #include "mesh/rebuild.h"
 #include "mesh/surface.h"
 
-/* Vertices in one place. Those that are joined by triangles lead to one root, which speaks for the
- * whole shell. */
-typedef struct {
-    struct place {
-        vec3s position;
-        int bone;
-    } place;
-    int parent;
-    uint64_t rim; /* a digest of the edges, in which each cancels its reverse */
-    double volume;
-} corner;
-
 typedef struct {
     marrow_model *model;
-    const marrow_pose *rest;
-    mr_placed_bone *placed;
+    mr_shells shells;
     int *material_of; /* for each shape */
-    corner *corners;
-    int corner_count;
-    mr_map by_place;
     bool *is_doubled; /* for each material */
 } doubler;
 
@@ -43,69 +28,6 @@ static bool is_opaque(const mr_material *material)
     return !is_blended(material) && !material->alpha_test.enabled;
 }
 
-/* Only a rigid skin's vertices lie in several spaces. */
-static struct place place_of(const doubler *state, const mr_shape *shape, const mr_set *set,
-                             const mr_vertices *vertices, uint32_t vertex)
-{
-    struct place place = {mr_vertex_position(vertices, vertex),
-                          set->skinning == MR_SKIN_NONE && set->bone_count ? *set->bones : MR_NONE};
-    if (set->skinning == MR_SKIN_RIGID && set->bone_count) {
-        const mat4s world_from_vertex =
-            mr_world_from_vertex(state->rest, state->placed, shape, set,
-                                 mr_table_entry(&vertices->attributes[MR_BONE_INDEX], vertex, 0));
-        place.position = mr_transform_point(&world_from_vertex, place.position);
-    }
-    /* A seam's two sides may differ by rounding, most of all about 0. */
-    for (int axis = 0; axis < 3; axis++)
-        place.position.raw[axis] = roundf(place.position.raw[axis] * 0x1p20F) * 0x1p-20F + 0;
-    return place;
-}
-
-static int root_of(corner *corners, int at)
-{
-    while (corners[at].parent != at)
-        at = corners[at].parent = corners[corners[at].parent].parent;
-    return at;
-}
-
-static int corner_at(doubler *state, struct place place)
-{
-    int found = mr_map_get(&state->by_place, &place, sizeof place);
-    if (found == MR_NONE) {
-        found = state->corner_count++;
-        state->corners[found] = (corner){place, found};
-        mr_map_put(state->model->arena, &state->by_place, &state->corners[found].place,
-                   sizeof place, found);
-    }
-    return found;
-}
-
-static uint64_t edge_digest(int from, int to)
-{
-    uint64_t bits = ((uint64_t)from << 32 | (uint32_t)to) * 0x9E3779B97F4A7C15U;
-    bits = (bits ^ bits >> 31) * 0xBF58476D1CE4E5B9U;
-    return bits ^ bits >> 29;
-}
-
-static void add_triangle(doubler *state, const int own[3])
-{
-    corner *corners = state->corners, *root = &corners[root_of(corners, own[0])];
-    for (int at = 0; at < 3; at++) {
-        corner *other = &corners[root_of(corners, own[at])];
-        if (other != root) {
-            other->parent = root->parent;
-            root->rim += other->rim;
-            root->volume += other->volume;
-        }
-        root->rim +=
-            edge_digest(own[at], own[(at + 1) % 3]) - edge_digest(own[(at + 1) % 3], own[at]);
-    }
-    const vec3s first = corners[own[0]].place.position;
-    root->volume +=
-        glms_vec3_dot(first, glms_vec3_cross(glms_vec3_sub(corners[own[1]].place.position, first),
-                                             glms_vec3_sub(corners[own[2]].place.position, first)));
-}
-
 /* A solid may be made of several materials, so all that are opaque count. */
 static void find_shells(doubler *state)
 {
@@ -115,23 +37,17 @@ static void find_shells(doubler *state)
         for (int at = 0; at < shape->set_count; at++)
             most +=
                 MR_MIN(3 * mr_count_triangles(&shape->sets[at]), (size_t)shape->vertices->count);
-    state->corners = MR_NEW(model->arena, corner, most);
-    for (int index = 0; state->corners && index < model->shape_count; index++) {
+    if (!mr_begin_shells(&state->shells, most))
+        return;
+    for (int index = 0; index < model->shape_count; index++) {
         const mr_shape *shape = &model->shapes[index];
         if (state->material_of[index] == MR_NONE ||
             !is_opaque(&model->materials[state->material_of[index]]))
             continue;
-        for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++) {
+        for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++)
             for (mr_triangle_walk walk = {.set = set};
-                 mr_corners_in(set) == 3 && mr_next_triangle(&walk) &&
-                 mr_arena_state(model->arena) == MR_MEMORY_FINE;) {
-                int own[3];
-                for (int at = 0; at < 3; at++)
-                    own[at] = corner_at(
-                        state, place_of(state, shape, set, shape->vertices, walk.corners[at]));
-                add_triangle(state, own);
-            }
-        }
+                 mr_corners_in(set) == 3 && mr_next_triangle(&walk);)
+                mr_add_to_shells(&state->shells, (mr_shell_source){shape, set}, walk.corners);
     }
 }
 
@@ -141,9 +57,7 @@ static bool shows_back(const doubler *state, int index, const mr_set *set, uint3
     const mr_shape *shape = &state->model->shapes[index];
     if (!is_opaque(&state->model->materials[state->material_of[index]]))
         return true;
-    const struct place place = place_of(state, shape, set, shape->vertices, vertex);
-    const int found = mr_map_get(&state->by_place, &place, sizeof place);
-    const corner *shell = found == MR_NONE ? NULL : &state->corners[root_of(state->corners, found)];
+    const mr_shell *shell = mr_shell_at(&state->shells, (mr_shell_source){shape, set}, vertex);
     return !shell || shell->rim != 0 || shell->volume < 0;
 }
 
@@ -163,12 +77,6 @@ static uint32_t *seen_from_behind(const doubler *state, int index, const mr_set 
     return corners;
 }
 
-static void reverse(float *numbers, size_t count, size_t stride)
-{
-    for (size_t at = 0; numbers && at < 3 * count; at++)
-        numbers[at / 3 * stride + at % 3] *= -1;
-}
-
 static mr_part backs_of(const doubler *state, int index, const mr_set *set)
 {
     mr_arena *arena = state->model->arena;
@@ -180,14 +88,8 @@ static mr_part backs_of(const doubler *state, int index, const mr_set *set)
     behind.stream_count = count > 0;
     mr_part part = mr_take_part(arena, state->model->shapes[index].vertices, &behind);
     mr_release(arena, corners);
-    if (part.index_count == 0)
-        return part;
-    mr_turn_part_over(&part);
-    for (mr_usage usage = MR_NORMAL; usage <= MR_TANGENT; usage++)
-        reverse(part.numbers[usage], (size_t)part.vertices.count,
-                (size_t)part.vertices.attributes[usage].components);
-    for (int target = 0; target < part.vertices.target_count; target++)
-        reverse(part.offsets[target][MR_NORMAL], (size_t)part.vertices.count, 3);
+    if (part.index_count)
+        mr_reverse_part(&part);
     return part;
 }
 
@@ -304,13 +206,14 @@ void mr_light_both_sides(marrow_context *context, marrow_model *model,
     if (!is_needed)
         return;
     mr_arena *arena = model->arena;
-    doubler state = {model, mr_pose_in(arena, model),
-                     MR_NEW(arena, mr_placed_bone, model->bone_count),
+    mr_placed_bone *placed = MR_NEW(arena, mr_placed_bone, model->bone_count);
+    doubler state = {model,
+                     {mr_pose_in(arena, model), placed},
                      MR_NEW(arena, int, model->shape_count),
-                     .is_doubled = MR_NEW(arena, bool, model->material_count)};
-    if (!state.rest || !state.placed || !state.material_of || !state.is_doubled)
+                     MR_NEW(arena, bool, model->material_count)};
+    if (!state.shells.rest || !placed || !state.material_of || !state.is_doubled)
         return;
-    mr_place_bones_in_model(state.rest, state.placed);
+    mr_place_bones_in_model(state.shells.rest, placed);
     for (int at = 0; at < model->shape_count; at++)
         state.material_of[at] = MR_NONE;
     for (int at = 0; at < model->mesh_count; at++)
@@ -325,6 +228,5 @@ void mr_light_both_sides(marrow_context *context, marrow_model *model,
     for (int at = 0; at < model->material_count; at++)
         if (state.is_doubled[at])
             model->materials[at].culling = MR_CULL_BACK;
-    mr_map_release(arena, &state.by_place);
-    mr_release(arena, state.corners);
+    mr_release_shells(&state.shells);
 }

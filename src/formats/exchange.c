@@ -3,6 +3,15 @@
 #include "image/picture.h"
 #include "image/resample.h"
 
+bool mr_is_exported(const mr_exchange *exchange, int mesh)
+{
+    const marrow_model *model = exchange->rest->model;
+    const mr_mesh *item = &model->meshes[mesh];
+    return model->materials[item->material].culling != MR_CULL_BOTH &&
+           (mr_is_switched(exchange, item) ? item->visible
+                                           : mr_mesh_is_shown(exchange->rest, mesh));
+}
+
 static void write_map(mr_export *job, const mr_pbr_texture *map, const char **files)
 {
     if (!map->present || files[map->mapper.texture.index])

@@ -47,7 +47,8 @@ typedef struct mr_exchange {
     mr_piece *pieces;
     mr_skin *skins;
     int piece_count, skin_count;
-    bool *is_joint; /* for each bone */
+    bool *is_joint;    /* for each bone */
+    bool *is_switched; /* for each mesh node: whether a clip shows or hides it */
     marrow_pose *rest;
     mr_placed_bone *placed; /* at rest */
 } mr_exchange;
@@ -56,6 +57,14 @@ static inline const mr_part *mr_part_of(const mr_exchange *exchange, const mr_pi
 {
     return piece->same_as == MR_NONE ? &piece->part : &exchange->pieces[piece->same_as].part;
 }
+
+static inline bool mr_is_switched(const mr_exchange *exchange, const mr_mesh *mesh)
+{
+    return mesh->node != MR_NONE && exchange->is_switched[mesh->node];
+}
+
+/* Whether that mesh is ever drawn. */
+bool mr_is_exported(const mr_exchange *exchange, int mesh);
 
 /* For each texture, the PNG that it has written beside the output; NULL for those that no material
  * uses as one of the console's maps, or as the map of its highlights. */

@@ -31,8 +31,8 @@ enum {
 
     CGFX_TRAITS = MR_FOR_CONSOLE | MR_HOLDS_STAGING | MR_HOLDS_CUBES | MR_MAKES_BANNERS,
     EXCHANGE_TRAITS = MR_FOR_EXCHANGE | MR_NEEDS_MODEL,
-    GLTF_TRAITS =
-        EXCHANGE_TRAITS | MR_HOLDS_LAMPS | MR_HOLDS_MORPHS | MR_HOLDS_TINTS | MR_HOLDS_LOOKS
+    GLTF_TRAITS = EXCHANGE_TRAITS | MR_HOLDS_LAMPS | MR_HOLDS_MORPHS | MR_HOLDS_TINTS |
+                  MR_HOLDS_LOOKS | MR_HOLDS_SIDES
 };
 
 #define READ true, false
@@ -124,7 +124,7 @@ static const mr_file_format formats[] = {
     {{".dae", "COLLADA model", MOVING, WRITTEN, "model/vnd.collada+xml"},
      &mr_dae_codec,
      mr_dae_write,
-     EXCHANGE_TRAITS,
+     EXCHANGE_TRAITS | MR_HOLDS_SIDES,
      MODELS},
     {{".obj", "Wavefront OBJ model", STILL, WRITTEN, "model/obj"},
      &mr_obj_codec,

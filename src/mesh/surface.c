@@ -171,3 +171,19 @@ void mr_turn_part_over(mr_part *part)
         part->indices[at + 2] = second;
     }
 }
+
+static void reverse(float *numbers, size_t count, size_t stride)
+{
+    for (size_t at = 0; numbers && at < 3 * count; at++)
+        numbers[at / 3 * stride + at % 3] *= -1;
+}
+
+void mr_reverse_part(mr_part *part)
+{
+    mr_turn_part_over(part);
+    for (mr_usage usage = MR_NORMAL; usage <= MR_TANGENT; usage++)
+        reverse(part->numbers[usage], (size_t)part->vertices.count,
+                (size_t)part->vertices.attributes[usage].components);
+    for (int target = 0; target < part->vertices.target_count; target++)
+        reverse(part->offsets[target][MR_NORMAL], (size_t)part->vertices.count, 3);
+}

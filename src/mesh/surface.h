@@ -19,5 +19,7 @@ void mr_bake_uv(mr_part *part, mr_usage from, float matrix[2][3], mr_usage to);
  * matrices of its table entries. An unskinned part takes the first. */
 void mr_transform_part(mr_part *part, const mat4s *matrices);
 void mr_turn_part_over(mr_part *part);
+/* Makes it its own back: turned over, with its normals and tangents reversed. */
+void mr_reverse_part(mr_part *part);
 
 #endif
