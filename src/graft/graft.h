@@ -1,0 +1,264 @@
+/* Puts a donor file's geometry on a console model's bones and materials.
+ *
+ * Both models' triangles are taken to the original's home pose: where its skins were bound, in the
+ * world. A donor's face that lies on one of the original's is its match, and takes from it all that
+ * a round trip loses or rounds. A mesh whose faces all come back unchanged keeps its own shape. */
+#ifndef MR_GRAFT_GRAFT_H
+#define MR_GRAFT_GRAFT_H
+
+#include "mesh/part.h"
+#include "mesh/places.h"
+#include "model/builder.h"
+#include "model/pbr.h"
+#include "pose/skin.h"
+
+/* One primitive set in the home pose, with its shown sides anticlockwise. Its table lists the
+ * result's bones, or MR_NONE for the model itself. */
+typedef struct {
+    mr_part part;
+    int *places; /* of its vertices among the original's; MR_NONE where there is none */
+    int material;
+    const mr_mesh *mesh; /* that it was taken from */
+    const mr_set *set;
+    const mr_pbr_texture *base_map; /* of a donor's piece: what its author saw on it; or NULL */
+    bool is_loose;                  /* the donor does not say which bones move it */
+} mr_graft_piece;
+
+typedef struct {
+    const mr_graft_piece *piece; /* NULL for no corner */
+    uint32_t vertex;
+} mr_corner;
+
+/* A triangle of the donor's, on its way into a mesh. */
+typedef struct {
+    mr_corner given[3];
+    mr_corner sources[3]; /* the original's: its match's, or else the nearest */
+    unsigned kept[3];     /* MR_WITH of each usage that comes from the source */
+    int mesh;             /* the original's, or after those one for each material */
+    int match;            /* among the original's faces, or MR_NONE */
+    int rank, number;     /* in the order of drawing, and among those of one rank */
+    mr_corner judges[3];  /* its match's corners; or, for a double that was lost, those of the match
+                             of the face that stands for it */
+    bool is_back;         /* it is the given face turned over */
+    bool is_moved;        /* it has no match, but its place in the list says which face it was */
+    bool is_flipped;      /* its match faces the other way */
+} mr_graft_face;
+
+/* The bit of `kept` for a colour's alpha, which some formats lack. */
+#define MR_WITH_ALPHA MR_WITH(MR_USAGE_COUNT)
+
+typedef struct {
+    mr_range pieces;  /* the original's */
+    mr_range faces;   /* the donor's, once they are sorted */
+    int vacancies;    /* how many of its faces have no match */
+    bool needs_backs; /* its faces lay back to back, and the donor's do not */
+    bool is_hidden;   /* at rest, so that an export may have left it out */
+    bool is_changed;
+    bool is_drawn; /* the result has it, with faces */
+} mr_graft_mesh;
+
+typedef struct {
+    mr_graft_piece *pieces;
+    int count;
+} mr_graft_pieces;
+
+/* Names for one line of a message: the first few. */
+typedef struct {
+    mr_advice first;
+    int count;
+} mr_roll;
+
+typedef enum {
+    MR_GUESSED_VALUES,
+    MR_GUESSED_WEIGHTS,
+    MR_DROPPED_COLORS,
+    MR_SHUFFLED_COLORS,
+    MR_RESTORED_COLORS,
+    MR_OTHER_SKINNING,
+    MR_WIDER_NUMBERS,
+    MR_KEPT_UNSEEN,
+    MR_GRAFT_REMARKS
+} mr_graft_remark;
+
+/* Of meshes. */
+typedef struct {
+    int unchanged, changed, added, removed;
+} mr_graft_tally;
+
+typedef struct {
+    marrow_context *context;
+    mr_arena *scratch;
+    const marrow_model *original, *donor;
+    /* A copy of the original in a draft arena. New bones and materials follow all of the
+     * original's, until they are settled into their submodels. */
+    marrow_model result;
+
+    int *bone_partners;     /* for each of the donor's: the result's, or MR_NONE */
+    int *anchors;           /* the partner of that bone, or of its nearest ancestor that has one */
+    int *material_partners; /* for each of the donor's: the result's */
+    mr_map *bones_by_name;  /* for each submodel */
+    int *submodel_of;       /* for each of the result's materials */
+    marrow_model *fitted;   /* the donor, with only its new materials, readied for the console */
+
+    mat4s *homes;   /* world_from_bone, for each of the result's bones */
+    bool *is_bound; /* whether that is a bind pose that the original states */
+    mat4s
+        *unposings; /* for each of the original's bones: from where the donor has it to its home */
+    marrow_pose *donor_rest;
+    mr_placed_bone *donor_placed;
+    mat4s world_from_donor;
+    bool donor_has_skeleton, donor_has_skins;
+    float size; /* the diagonal of the original */
+
+    mr_graft_pieces old, given;
+    mr_places places, palette; /* of the original's vertices; the second only once it is needed */
+    mr_graft_face *faces;
+    int face_count;
+    mr_graft_mesh *meshes;
+    int mesh_count;
+
+    /* The materials of the meshes that each of these befell, to be said once. */
+    mr_roll rolls[MR_GRAFT_REMARKS];
+    float lost_weight;
+    mr_graft_tally tally;
+} mr_graft;
+
+static inline bool mr_graft_is_sound(const mr_graft *graft)
+{
+    return graft->context->status == MARROW_OK && mr_arena_state(graft->scratch) == MR_MEMORY_FINE;
+}
+
+static inline mr_place mr_donor_place(const mr_graft *graft)
+{
+    return mr_model_place(graft->donor);
+}
+
+static inline bool mr_corner_has(mr_corner corner, mr_usage usage)
+{
+    return corner.piece && corner.piece->part.numbers[usage];
+}
+
+static inline vec4s mr_corner_value(mr_corner corner, mr_usage usage)
+{
+    return mr_vertex_value(&corner.piece->part.vertices, usage, corner.vertex);
+}
+
+static inline vec3s mr_corner_position(mr_corner corner)
+{
+    return glms_vec3(mr_corner_value(corner, MR_POSITION));
+}
+
+static inline int mr_material_of_graft_mesh(const mr_graft *graft, int mesh)
+{
+    const marrow_model *original = graft->original;
+    return mesh < original->mesh_count ? original->meshes[mesh].material
+                                       : mesh - original->mesh_count;
+}
+
+/* ---- names.c ---- */
+
+void mr_add_to_roll(mr_roll *roll, const char *name);
+/* Such as '"a", "b", "c" and more'. */
+mr_advice mr_read_roll(const mr_roll *roll);
+/* Seeks the name, and then what is left of it without each number that follows that mark at its
+ * end. */
+int mr_find_stem(const mr_map *names, const char *name, char mark);
+void mr_remark(mr_graft *graft, mr_graft_remark remark, int mesh);
+void mr_report_remarks(const mr_graft *graft);
+
+/* ---- bones.c ---- */
+
+void mr_find_bone_partners(mr_graft *graft);
+/* The bone of that name in the submodel; MR_NONE if it has none. */
+int mr_bone_within(const mr_graft *graft, int bone, int submodel);
+/* Adds those joints of a donor's skin that the original lacks, and that hang from one of its bones.
+ * The part is the set's, and the matrix is NULL for a rigid skin. */
+void mr_add_joints(mr_graft *graft, const mr_set *set, const mr_part *part,
+                   const mat4s *world_from_bind);
+
+/* ---- materials.c ---- */
+
+/* Also adds the new ones, with their textures and tables, and makes `fitted` if there are any. */
+void mr_find_material_partners(mr_graft *graft);
+
+/* ---- placement.c ---- */
+
+/* Sets `homes`, and places the donor's bones. */
+void mr_find_homes(mr_graft *graft);
+/* Finds the donor's units, axes and pose. The original's pieces must have been taken. */
+void mr_place_donor(mr_graft *graft);
+mat4s mr_donor_bone_from_bind(const mr_graft *graft, const mr_set *set, int entry);
+/* Takes the vertices of a donor's smooth set to the home pose, and lists the joints that then stand
+ * elsewhere. */
+mat4s mr_place_skin(const mr_graft *graft, const mr_set *set, mr_roll *strays);
+/* That matrix, unless the vertices lie on another up axis than their joints, as Blender's COLLADA
+ * exporter may leave them. */
+mat4s mr_turn_skin_to_fit(const mr_graft *graft, const mr_vertices *vertices, mat4s matrix);
+/* Takes to the home pose those that lie in the space of one of the donor's bones, or in none. */
+mat4s mr_place_on_bone(const mr_graft *graft, int bone, int submodel);
+
+/* ---- pieces.c ---- */
+
+/* The bones that move a vertex, heaviest first, with weights that sum to one. */
+typedef struct {
+    int bones[MR_MAX_INFLUENCES], count;
+    float weights[MR_MAX_INFLUENCES];
+} mr_binding;
+
+mr_binding mr_binding_of(mr_corner corner);
+/* As mr_transform_part. With `has_one`, every vertex goes through just the first matrix, whatever
+ * its weights sum to. */
+void mr_move_part(mr_part *part, const mat4s *matrices, bool has_one);
+void mr_take_original_pieces(mr_graft *graft);
+void mr_take_donor_pieces(mr_graft *graft);
+
+/* ---- faces.c ---- */
+
+/* Gives each face its mesh and any match, restores lost doubles, and sorts them all by mesh. */
+void mr_sort_faces(mr_graft *graft);
+
+/* ---- corners.c ---- */
+
+/* How the donor holds one mesh's values. */
+typedef struct {
+    struct mr_uv_reading {
+        int set; /* MR_NONE if it is lost, or MR_UV_SETS for that of the piece's base map */
+        bool takes_placement; /* it goes through the base map's matrix first */
+        mat3s from_placed;    /* the inverse of the original's texture matrix, or the identity */
+    } uvs[MR_UV_SETS];
+    bool colors_are_linear;
+    unsigned lost; /* MR_WITH of each usage that it has only as filler */
+} mr_reading;
+
+/* For a mesh with faces. Also decides what each corner keeps of the original, and whether the mesh
+ * is changed. */
+mr_reading mr_compare_faces(mr_graft *graft, int mesh);
+/* What a corner of the result has. */
+vec4s mr_face_value(const mr_reading *reading, const mr_graft_face *face, int corner,
+                    mr_usage usage);
+
+mr_binding mr_face_binding(const mr_graft_face *face, int corner);
+
+/* ---- shapes.c ---- */
+
+/* Appends the shapes of a changed mesh: several if one cannot hold it. */
+void mr_build_shapes(mr_graft *graft, int mesh, const mr_reading *reading, mr_shape **shapes,
+                     int *count);
+
+/* ---- meshes.c ---- */
+
+/* Gives the result its shapes and meshes, each submodel's together. */
+void mr_build_meshes(mr_graft *graft);
+
+/* ---- storage.c ---- */
+
+/* Stores a shape's real values as `former` did, or as is usual if that is NULL. Returns whether any
+ * needs a wider form than it had. */
+bool mr_store_like(mr_arena *arena, const mr_vertices *former, mr_vertices *vertices);
+
+/* ---- settle.c ---- */
+
+/* Moves new bones and materials to the ends of their submodels, and binds the clips again. */
+void mr_settle_graft(mr_graft *graft);
+
+#endif

@@ -1,0 +1,539 @@
+/* Finds where the donor stands: its units and axes, and the pose that it was exported in.
+ *
+ * A part that was scaled or moved must stay so. A placement is therefore believed only if most of
+ * the skeleton follows it, or if it is a usual change of units or up axis. */
+#include "graft/graft.h"
+
+/* Of the original's size: how far apart two bones may be, and stand in one place. */
+#define BONE_REACH 1e-3F
+
+/* The share of vertices in place that says anything, or that makes a placement better. */
+#define LEAST_MERIT 0.05F
+
+enum { MOST_SAMPLES = 256, MOST_TRIANGLES_OF_BONES = 12 };
+enum { BLENDERS_RATE = 24, MOST_POSED_CLIPS = 16, MOST_FRAMES = 2000, MOST_POSED_BONES = 200000 };
+
+/* A bone's origin in both models. */
+typedef struct {
+    vec3s given, wanted;
+} pair;
+
+/* Each place counts once, and the topmost bone's comes first. */
+typedef struct {
+    pair pairs[MOST_SAMPLES];
+    int count;
+    float reach;
+} evidence;
+
+/* The original at a moment of a clip, or at rest; or else at home. */
+typedef struct {
+    int clip;
+    double seconds;
+    bool is_home;
+} moment;
+
+typedef struct {
+    const mr_graft *graft;
+    marrow_pose *pose; /* the original's, as the donor is supposed to have it */
+    mr_placed_bone *placed;
+    bool is_home;
+    moment when; /* the best so far */
+    int most_fit;
+    evidence bones;
+    struct sample {
+        vec3s point;
+        int anchor;
+    } samples[MOST_SAMPLES];
+    int sample_count;
+    mr_box box; /* around the samples */
+    mat4s best;
+    float merit;
+} search;
+
+/* ---- Both skeletons ---- */
+
+/* A part that grows from nothing in a clip still has a shape in its bone's space. */
+static void place_unflattened(marrow_pose *pose, mr_placed_bone *placed)
+{
+    for (int bone = 0; bone < pose->model->bone_count; bone++)
+        for (int axis = 0; axis < 3; axis++)
+            if (fabsf(pose->locals[bone].scale.raw[axis]) < 1e-12F)
+                pose->locals[bone].scale.raw[axis] = 1;
+    mr_place_bones(pose, NULL, placed);
+}
+
+static void take_stated_binds(mr_graft *graft, const mr_shape *shape, const mr_set *set)
+{
+    const mat4s world_from_model =
+        mr_transform_matrix(&graft->original->submodels[shape->submodel].transform);
+    for (int entry = 0; set->inverse_binds && entry < set->bone_count; entry++) {
+        mat4s model_from_bone;
+        if (!mr_invert(&set->inverse_binds[entry], &model_from_bone))
+            continue;
+        graft->homes[set->bones[entry]] = glms_mat4_mul(world_from_model, model_from_bone);
+        graft->is_bound[set->bones[entry]] = true;
+    }
+}
+
+void mr_find_homes(mr_graft *graft)
+{
+    const marrow_model *original = graft->original;
+    const size_t most = (size_t)original->bone_count + (size_t)graft->donor->bone_count;
+    marrow_pose *rest = mr_pose_in(graft->scratch, original);
+    mr_placed_bone *placed = MR_NEW(graft->scratch, mr_placed_bone, original->bone_count);
+    graft->homes = MR_NEW(graft->scratch, mat4s, most);
+    graft->is_bound = MR_NEW(graft->scratch, bool, most);
+    graft->unposings = MR_NEW(graft->scratch, mat4s, most);
+    graft->donor_rest = mr_pose_in(graft->scratch, graft->donor);
+    graft->donor_placed = MR_NEW(graft->scratch, mr_placed_bone, graft->donor->bone_count);
+    if (!rest || !placed || !graft->homes || !mr_graft_is_sound(graft))
+        return;
+    place_unflattened(rest, placed);
+    place_unflattened(graft->donor_rest, graft->donor_placed);
+    for (size_t bone = 0; bone < most; bone++)
+        graft->unposings[bone] = glms_mat4_identity();
+    for (int bone = 0; bone < original->bone_count; bone++)
+        graft->homes[bone] = placed[bone].world_from_bone;
+    for (const mr_shape *shape = original->shapes; shape < original->shapes + original->shape_count;
+         shape++)
+        for (int set = 0; set < shape->set_count; set++)
+            take_stated_binds(graft, shape, &shape->sets[set]);
+}
+
+/* ---- What the bones say ---- */
+
+static void add_pair(evidence *bones, vec3s given, vec3s wanted)
+{
+    for (int at = 0; at < bones->count; at++)
+        if (glms_vec3_distance(bones->pairs[at].wanted, wanted) <= bones->reach)
+            return;
+    if (bones->count < MOST_SAMPLES)
+        bones->pairs[bones->count++] = (pair){given, wanted};
+}
+
+static bool carries(const evidence *bones, const mat4s *matrix, pair both)
+{
+    return glms_vec3_distance(mr_transform_point(matrix, both.given), both.wanted) <= bones->reach;
+}
+
+static int count_carried(const evidence *bones, const mat4s *matrix)
+{
+    int count = 0;
+    for (int at = 0; at < bones->count; at++)
+        count += carries(bones, matrix, bones->pairs[at]);
+    return count;
+}
+
+/* Axes at `origin`, as long as the first side, which the first of them follows. */
+static mat4s frame_of(vec3s origin, vec3s second, vec3s third)
+{
+    const vec3s side = glms_vec3_sub(second, origin), x = glms_vec3_normalize(side),
+                y = mr_unit_across(glms_vec3_sub(third, origin), x);
+    return mr_compose(origin, (mat3s){.col = {x, y, glms_vec3_cross(x, y)}},
+                      glms_vec3_broadcast(glms_vec3_norm(side)));
+}
+
+/* The turn, scale and move that carry a wide triangle of bones, which starts at that one. False if
+ * they all lie in a line. */
+static bool fit_triangle(const evidence *bones, int first, mat4s *fitted)
+{
+    const pair *a = &bones->pairs[first], *b = a, *c = a, *end = bones->pairs + bones->count;
+    for (const pair *at = bones->pairs; at < end; at++)
+        if (glms_vec3_distance(at->wanted, a->wanted) > glms_vec3_distance(b->wanted, a->wanted))
+            b = at;
+    const vec3s along = glms_vec3_normalize(glms_vec3_sub(b->wanted, a->wanted));
+    float widest = 10 * bones->reach;
+    for (const pair *at = bones->pairs; at < end; at++) {
+        float width = glms_vec3_norm(glms_vec3_cross(along, glms_vec3_sub(at->wanted, a->wanted)));
+        c = width > widest ? at : c;
+        widest = fmaxf(width, widest);
+    }
+    const mat4s given = frame_of(a->given, b->given, c->given);
+    if (c == a || !mr_invert(&given, fitted))
+        return false;
+    *fitted = glms_mat4_mul(frame_of(a->wanted, b->wanted, c->wanted), *fitted);
+    return true;
+}
+
+/* ---- The whole donor ---- */
+
+/* No turn, and then those from Z up and to it. */
+static mat4s usual_placement(int turn, float scale)
+{
+    const double quarter = 90 * MR_RADIANS_PER_DEGREE;
+    return mr_compose(glms_vec3_zero(),
+                      mr_rotation_from_euler(turn == 0   ? 0
+                                             : turn == 1 ? -quarter
+                                                         : quarter,
+                                             0, 0),
+                      glms_vec3_broadcast(scale));
+}
+
+static float share_in_place(const search *state, const mat4s *matrix)
+{
+    int count = 0;
+    for (const struct sample *at = state->samples; at < state->samples + state->sample_count;
+         at++) {
+        vec3s point = mr_transform_point(matrix, at->point);
+        if (at->anchor != MR_NONE)
+            point = mr_transform_point(&state->graft->unposings[at->anchor], point);
+        count += mr_find_place(&state->graft->places, point) != MR_NONE;
+    }
+    return (float)count / (float)MR_MAX(state->sample_count, 1);
+}
+
+/* Two bones in place prove little by themselves, since moving one part moves one of them. */
+static void consider(search *state, mat4s matrix, bool is_usual)
+{
+    const evidence *bones = &state->bones;
+    const int carried = count_carried(bones, &matrix);
+    const bool has_skeleton = carried >= (is_usual ? 2 : 3) && 2 * carried > bones->count &&
+                              carries(bones, &matrix, bones->pairs[0]);
+    const float share = share_in_place(state, &matrix);
+    if (!has_skeleton && !is_usual && (carried < bones->count || share < 0.5F))
+        return;
+    const float merit = share + (has_skeleton ? 2 * (float)carried / (float)bones->count : 0);
+    if (merit > state->merit + (state->merit < 0 ? 0 : LEAST_MERIT)) {
+        state->merit = merit;
+        state->best = matrix;
+    }
+}
+
+static void try_placements(search *state)
+{
+    static const float units[] = {1,     0.01F,     100,     0.001F,      1000,    0.1F,       10,
+                                  2.54F, 1 / 2.54F, 0.0254F, 1 / 0.0254F, 0.3048F, 1 / 0.3048F};
+    const evidence *bones = &state->bones;
+    for (int at = 0; at < 3 * MR_COUNT(units); at++)
+        consider(state, usual_placement(at % 3, units[at / 3]), true);
+    for (int turn = 0; bones->count > 1 && turn < 3; turn++) {
+        const pair *first = bones->pairs, *last = &bones->pairs[bones->count - 1];
+        mat4s matrix = usual_placement(turn, glms_vec3_distance(first->wanted, last->wanted) /
+                                                 glms_vec3_distance(first->given, last->given));
+        const vec3s move = glms_vec3_sub(first->wanted, mr_transform_point(&matrix, first->given));
+        matrix.col[3] = glms_vec4(move, 1);
+        if (mr_is_finite(move))
+            consider(state, matrix, false);
+    }
+    const int stride = bones->count / MOST_TRIANGLES_OF_BONES + 1;
+    mat4s fitted;
+    for (int first = 0; first < bones->count; first += stride)
+        if (fit_triangle(bones, first, &fitted))
+            consider(state, fitted, false);
+}
+
+/* Nothing coincides, so only a size that is a hundred or a thousand times off says anything, and
+ * only bones that lie much nearer on another axis. */
+static mat4s guess_placement(const search *state)
+{
+    const evidence *bones = &state->bones;
+    const float ratio = state->graft->size / glms_vec3_distance(state->box.min, state->box.max),
+                power = roundf(log10f(ratio)),
+                scale = fabsf(power) == 2 || fabsf(power) == 3 ? powf(10, power) : 1;
+    float misses[3] = {0};
+    int best = 0;
+    for (int turn = 0; turn < 3; turn++) {
+        const mat4s matrix = usual_placement(turn, scale);
+        for (const pair *at = bones->pairs; at < bones->pairs + bones->count; at++)
+            misses[turn] += glms_vec3_distance(mr_transform_point(&matrix, at->given), at->wanted);
+        best = bones->count > 3 && misses[turn] < misses[best] / 2 ? turn : best;
+    }
+    return usual_placement(best, scale);
+}
+
+static void sample_vertices(search *state)
+{
+    const mr_graft *graft = state->graft;
+    const marrow_model *donor = graft->donor;
+    size_t total = 0, next = 0, seen = 0;
+    for (int at = 0; at < donor->shape_count; at++)
+        for (int set = 0; set < donor->shapes[at].set_count; set++)
+            total += mr_count_triangles(&donor->shapes[at].sets[set]);
+    for (const mr_shape *shape = donor->shapes; shape < donor->shapes + donor->shape_count; shape++)
+        for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++)
+            for (mr_triangle_walk walk = {.set = set};
+                 mr_corners_in(set) == 3 && mr_next_triangle(&walk);) {
+                if (seen++ < next)
+                    continue;
+                next += total / MOST_SAMPLES + 1;
+                const uint32_t vertex = walk.corners[seen % 3];
+                mr_influence first[MR_MAX_INFLUENCES] = {{0}};
+                mr_vertex_influences(shape->vertices, set, vertex, first);
+                const mat4s matrix = mr_world_from_vertex(graft->donor_rest, graft->donor_placed,
+                                                          shape, set, first->entry);
+                for (int corner = 0; corner < 3; corner++)
+                    mr_box_add(&state->box, mr_transform_point(
+                                                &matrix, mr_vertex_position(shape->vertices,
+                                                                            walk.corners[corner])));
+                state->samples[state->sample_count++] = (struct sample){
+                    mr_transform_point(&matrix, mr_vertex_position(shape->vertices, vertex)),
+                    set->bone_count ? graft->anchors[set->bones[first->entry]] : MR_NONE};
+            }
+}
+
+/* Supposes that the donor was exported with the original's bones there, or at home for NULL. */
+static void suppose_pose(search *state, const mr_placed_bone *placed)
+{
+    const mr_graft *graft = state->graft;
+    for (int bone = 0; bone < graft->original->bone_count; bone++) {
+        mat4s bone_from_world;
+        graft->unposings[bone] =
+            placed && mr_invert(&placed[bone].world_from_bone, &bone_from_world)
+                ? glms_mat4_mul(graft->homes[bone], bone_from_world)
+                : glms_mat4_identity();
+    }
+    state->is_home = !placed;
+}
+
+static void pair_bones(search *state)
+{
+    const mr_graft *graft = state->graft;
+    const mr_placed_bone *placed = state->is_home ? NULL : state->placed;
+    state->bones.count = 0;
+    for (int at = 0; graft->donor_has_skeleton && at < graft->donor->bone_count; at++) {
+        const int bone = graft->donor->bone_order[at], partner = graft->bone_partners[bone];
+        if (partner != MR_NONE)
+            add_pair(
+                &state->bones, mr_column(&graft->donor_placed[bone].world_from_bone, 3),
+                mr_column(placed ? &placed[partner].world_from_bone : &graft->homes[partner], 3));
+    }
+}
+
+/* Whether a bone stands at home with the axes that it has there, but for the up axis, as objects
+ * do. `*given` then gets those axes. */
+static bool has_same_axes(mat4s *given, const mat4s *home)
+{
+    for (int turn = 0; turn < 3; turn++) {
+        const mat4s turned = glms_mat4_mul(*given, usual_placement(turn, 1));
+        bool is_alike = true;
+        for (int axis = 0; axis < 3; axis++)
+            is_alike &= glms_vec3_distance(mr_column(&turned, axis), mr_column(home, axis)) <=
+                        BONE_REACH * glms_vec3_norm(mr_column(home, axis));
+        if (is_alike) {
+            *given = turned;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* How well a donor's bone stands as supposed: 1 for its origin, and 2 for its axes too. */
+static int fit_of_bone(const search *state, int bone, mat4s *given)
+{
+    const mr_graft *graft = state->graft;
+    const int partner = graft->bone_partners[bone];
+    if (partner == MR_NONE)
+        return 0;
+    const mat4s *home = &graft->homes[partner];
+    *given = glms_mat4_mul(glms_mat4_mul(graft->unposings[partner], state->best),
+                           graft->donor_placed[bone].world_from_bone);
+    if (!(glms_vec3_distance(mr_column(given, 3), mr_column(home, 3)) <= state->bones.reach))
+        return 0;
+    return 1 + has_same_axes(given, home);
+}
+
+static void suppose_moment(search *state, moment when)
+{
+    mr_pose_at(state->pose, when.clip, when.seconds);
+    place_unflattened(state->pose, state->placed);
+    suppose_pose(state, when.is_home ? NULL : state->placed);
+}
+
+static void choose_placement(search *state)
+{
+    pair_bones(state);
+    state->merit = -1;
+    try_placements(state);
+    if (state->merit < LEAST_MERIT)
+        state->best = guess_placement(state);
+}
+
+/* With `places`, the placement is sought anew. The earliest of equally good moments prevails. */
+static void try_moment(search *state, moment when, bool places)
+{
+    suppose_moment(state, when);
+    if (places)
+        choose_placement(state);
+    int fit = 0;
+    mat4s given;
+    for (int bone = 0; bone < state->graft->donor->bone_count; bone++)
+        fit += fit_of_bone(state, bone, &given);
+    if (fit > state->most_fit) {
+        state->most_fit = fit;
+        state->when = when;
+    }
+}
+
+static void settle_on_best(search *state)
+{
+    suppose_moment(state, state->when);
+    choose_placement(state);
+}
+
+/* A modelling program exports its objects as they stand in its current frame, which is most often
+ * the first. */
+static void find_moment(search *state)
+{
+    const marrow_model *original = state->graft->original;
+    const int clips =
+        state->graft->donor_has_skeleton ? MR_MIN(original->clip_count, MOST_POSED_CLIPS) : 0;
+    state->most_fit = -1;
+    try_moment(state, (moment){MR_NONE, 0, true}, true);
+    for (int clip = MR_NONE; clip < clips; clip++)
+        try_moment(state, (moment){clip}, true);
+    settle_on_best(state);
+    int left = MR_MIN(MOST_FRAMES, MOST_POSED_BONES / (original->bone_count + 1));
+    for (int clip = 0; clip < clips; clip++)
+        for (int frame = 1; frame - 1 < original->clips[clip].seconds * BLENDERS_RATE && left-- > 0;
+             frame++)
+            try_moment(state, (moment){clip, (double)frame / BLENDERS_RATE}, false);
+    settle_on_best(state);
+}
+
+/* A clip comes back resampled, so a bone that stands nearly as supposed is taken to do so. */
+static void unpose_exactly(const search *state)
+{
+    const mr_graft *graft = state->graft;
+    for (int bone = 0; graft->original->clip_count && bone < graft->donor->bone_count; bone++) {
+        const int partner = graft->bone_partners[bone];
+        mat4s given, inverse;
+        if (fit_of_bone(state, bone, &given) == 2 && mr_invert(&given, &inverse))
+            graft->unposings[partner] = glms_mat4_mul(glms_mat4_mul(graft->homes[partner], inverse),
+                                                      graft->unposings[partner]);
+    }
+}
+
+static void report_placement(const mr_graft *graft, const search *state)
+{
+    vec3s move, scale;
+    mat3s turn;
+    mr_decompose(&graft->world_from_donor, &move, &turn, &scale);
+    const float cosine = (turn.m00 + turn.m11 + turn.m22 - 1) / 2,
+                degrees = acosf(MR_CLAMP(cosine, -1, 1)) / (float)MR_RADIANS_PER_DEGREE,
+                ratio = scale.y * glms_vec3_distance(state->box.min, state->box.max) / graft->size;
+    if (fabsf(scale.y - 1) > BONE_REACH || degrees > 0.5F ||
+        glms_vec3_norm(move) > state->bones.reach)
+        mr_note(graft->context, mr_donor_place(graft), "placed-geometry",
+                "the file has other units, axes or another origin than the model, so it is scaled "
+                "by %.4g, turned by %.0f degrees and moved by %.3g",
+                scale.y, degrees,
+                glms_vec3_norm(move) > state->bones.reach ? glms_vec3_norm(move) : 0);
+    if (state->merit < LEAST_MERIT && (ratio > 5 || ratio < 0.2F))
+        mr_warn(graft->context, mr_donor_place(graft), "other-size",
+                "its geometry is %.3g times the size of the model's, and stays so; if that is not "
+                "meant, scale it in the modelling program",
+                ratio);
+}
+
+void mr_place_donor(mr_graft *graft)
+{
+    search *state = MR_NEW(graft->scratch, search, 1);
+    if (!state)
+        return;
+    state->graft = graft;
+    state->pose = mr_pose_in(graft->scratch, graft->original);
+    state->placed = MR_NEW(graft->scratch, mr_placed_bone, graft->original->bone_count);
+    if (!state->pose || !state->placed)
+        return;
+    state->bones.reach = BONE_REACH * graft->size;
+    state->box = mr_empty_box();
+    sample_vertices(state);
+    find_moment(state);
+    unpose_exactly(state);
+    graft->world_from_donor = state->best;
+    report_placement(graft, state);
+}
+
+/* ---- One set ---- */
+
+mat4s mr_place_on_bone(const mr_graft *graft, int bone, int submodel)
+{
+    const marrow_model *donor = graft->donor;
+    if (bone == MR_NONE)
+        return glms_mat4_mul(graft->world_from_donor,
+                             mr_transform_matrix(&donor->submodels[submodel].transform));
+    const int anchor = graft->anchors[bone];
+    mat4s matrix =
+        glms_mat4_mul(graft->world_from_donor, graft->donor_placed[bone].world_from_bone);
+    return anchor == MR_NONE ? matrix : glms_mat4_mul(graft->unposings[anchor], matrix);
+}
+
+mat4s mr_donor_bone_from_bind(const mr_graft *graft, const mr_set *set, int entry)
+{
+    return set->inverse_binds ? set->inverse_binds[entry]
+                              : graft->donor_rest->bone_from_bind[set->bones[entry]];
+}
+
+/* False if the original lacks that joint. */
+static bool pair_joint(const mr_graft *graft, const mr_set *set, int entry, pair *both)
+{
+    const int partner = graft->bone_partners[set->bones[entry]];
+    const mat4s inverse = mr_donor_bone_from_bind(graft, set, entry);
+    mat4s bind_from_bone;
+    if (partner == MR_NONE || partner >= graft->original->bone_count ||
+        !mr_invert(&inverse, &bind_from_bone))
+        return false;
+    *both = (pair){mr_column(&bind_from_bone, 3), mr_column(&graft->homes[partner], 3)};
+    return true;
+}
+
+static int depth_of(const marrow_model *model, int bone, int most)
+{
+    int depth = 0;
+    for (; bone != MR_NONE && depth < most; bone = model->bones[bone].parent)
+        depth++;
+    return depth;
+}
+
+static int count_in_place(const mr_graft *graft, const mr_vertices *vertices, const mat4s *matrix)
+{
+    int count = 0;
+    for (int at = 0; at < vertices->count; at += vertices->count / MOST_SAMPLES + 1)
+        count +=
+            mr_find_place(&graft->places,
+                          mr_transform_point(matrix, mr_vertex_position(vertices, (uint32_t)at))) !=
+            MR_NONE;
+    return count;
+}
+
+mat4s mr_turn_skin_to_fit(const mr_graft *graft, const mr_vertices *vertices, mat4s matrix)
+{
+    const int sampled = mr_divide_up(vertices->count, vertices->count / MOST_SAMPLES + 1);
+    for (int turn = 1; turn < 3 && 8 * count_in_place(graft, vertices, &matrix) < sampled; turn++) {
+        const mat4s turned = glms_mat4_mul(usual_placement(turn, 1), matrix);
+        if (2 * count_in_place(graft, vertices, &turned) > sampled)
+            return turned;
+    }
+    return matrix;
+}
+
+/* The topmost joint is the least likely to be posed. If it is, the joints' bind pose decides. */
+mat4s mr_place_skin(const mr_graft *graft, const mr_set *set, mr_roll *strays)
+{
+    evidence joints = {.reach = BONE_REACH * graft->size};
+    int top = 0, least = MOST_SAMPLES;
+    pair both;
+    for (int entry = 0; entry < set->bone_count; entry++) {
+        if (!pair_joint(graft, set, entry, &both))
+            continue;
+        add_pair(&joints, both.given, both.wanted);
+        const int depth = depth_of(graft->donor, set->bones[entry], least);
+        top = depth < least ? entry : top;
+        least = depth;
+    }
+    mat4s best = glms_mat4_mul(mr_place_on_bone(graft, set->bones[top], 0),
+                               mr_donor_bone_from_bind(graft, set, top)),
+          fitted;
+    int most = MR_MAX(count_carried(&joints, &best), MR_MAX(joints.count / 2, 2));
+    for (int first = 0; first < joints.count && most < joints.count;
+         first += joints.count / MOST_TRIANGLES_OF_BONES + 1) {
+        const int carried =
+            fit_triangle(&joints, first, &fitted) ? count_carried(&joints, &fitted) : 0;
+        best = carried > most ? fitted : best;
+        most = MR_MAX(carried, most);
+    }
+    for (int entry = 0; entry < set->bone_count; entry++)
+        if (pair_joint(graft, set, entry, &both) && !carries(&joints, &best, both))
+            mr_add_to_roll(strays, graft->donor->bones[set->bones[entry]].name);
+    return best;
+}
