@@ -2,9 +2,6 @@
 #include "formats/cgfx/cgfx.h"
 #include "formats/cgfx/reader.h"
 
-/* Shapes may share their vertices, so the least work allowed is that of a large scene. */
-enum { WORK_FOR_A_BYTE = 256, LEAST_WORK = 1 << 24 };
-
 static bool recognise(const mr_input *input)
 {
     return mr_input_starts_with(input, MR_MAGIC_FILE);
@@ -44,7 +41,7 @@ unsigned mr_cgfx_probe(mr_input *input)
 mr_record mr_cgfx_open(mr_cgfx *reader, mr_input *input)
 {
     reader->file = mr_input_read_all(input, reader->model->arena);
-    reader->work_left = (uint64_t)reader->file.size * WORK_FOR_A_BYTE + LEAST_WORK;
+    reader->work_left = mr_most_work(reader->file.size);
     reader->failed |= !reader->file.bytes;
     mr_record header = {reader, 0, "header"};
     if (mr_u8(header, MR_FILE_BYTE_ORDER) != (uint8_t)MR_BYTE_ORDER_MARK)

@@ -13,6 +13,7 @@ enum {
     MR_CANM_LOOPS = 0x10,
     MR_CANM_FRAMES = 0x14,
     MR_CANM_MEMBERS = 0x18,
+    MR_CANM_USER_DATA = 0x20,
     MR_CANM_SIZE = 0x28
 };
 enum { MR_CANM_WRITTEN_REVISION = 0x05000000, MR_CANM_LAST_OLD_REVISION = 0x06000000 };
@@ -64,6 +65,24 @@ static const struct mr_baked_slot {
                                     {MR_TRANSFORM_TRANSLATION_SLOT, 3, 0x08, 0x100},
                                     {MR_TRANSFORM_SCALE_SLOT, 3, 0x20, 0x600, {1, 1, 1}}};
 
+static inline size_t mr_first_slot_in_member(bool is_old)
+{
+    return is_old ? MR_CANM_MEMBER_OLD_SLOTS : MR_CANM_MEMBER_NEW_SLOTS;
+}
+
+/* Of all that follows a member's value type; 0 if that is not known. */
+static inline size_t mr_size_of_slots(uint32_t type)
+{
+    static const size_t slots[] = {[MR_VALUE_FLOAT] = 1,
+                                   [MR_VALUE_BOOLEAN] = 1,
+                                   [MR_VALUE_VECTOR2] = 2,
+                                   [MR_VALUE_TRANSFORM] = MR_TRANSFORM_SLOTS,
+                                   [MR_VALUE_COLOR] = 4,
+                                   [MR_VALUE_TEXTURE] = 1 + MR_COUNTED_SIZE / MR_CANM_SLOT_SIZE,
+                                   [MR_VALUE_BAKED] = MR_BAKED_SLOTS};
+    return type <= MR_VALUE_BAKED ? MR_CANM_SLOT_SIZE * slots[type] : 0;
+}
+
 /* A curve. Its body is one value, a count and as many segments, samples, or a bit for each frame.
  */
 enum {
@@ -75,6 +94,12 @@ enum {
     MR_CURVE_BODY = 0x10
 };
 enum { MR_CURVE_HAS_ONE_SAMPLE = 1, MR_CURVE_HAS_ONE_VALUE = 2, MR_CURVE_OFFICIAL_FLAGS = 4 };
+
+/* Of a curve with a sample or a bit for each. None that was read or readied is longer. */
+static inline size_t mr_count_frames(float start, float end)
+{
+    return (size_t)MR_CLAMP(end - start, 0, MR_MOST_FRAMES) + 1;
+}
 
 /* A segment. Packed keys come after the numbers that unpack them. */
 enum {
@@ -93,5 +118,36 @@ enum {
 /* Of its flags. The interpolation and the format have three bits each. */
 enum { MR_SEGMENT_HAS_ONE_VALUE = 1, MR_INTERPOLATION_SHIFT = 2, MR_KEY_FORMAT_SHIFT = 5 };
 enum { MR_KEYS_HERMITE_128 = 0, MR_KEYS_UNIFIED_HERMITE_96 = 3, MR_KEYS_STEP_LINEAR_64 = 6 };
+
+/* The bits of each field of a key, from the lowest up. 32 is a float. */
+typedef struct {
+    int frame, value, in_slope, out_slope;
+    float frame_unit, slope_unit;
+} mr_key_format;
+
+static inline const mr_key_format *mr_key_format_in(uint32_t segment_flags)
+{
+    static const mr_key_format formats[8] = {
+        {32, 32, 32, 32, 1, 1},
+        {12, 20, 16, 16, 1, 1.0F / 256},
+        {8, 16, 12, 12, 1, 1.0F / 32},
+        {32, 32, 32, 0, 1, 1},
+        {16, 16, 16, 0, 1.0F / 32, 1.0F / 256},
+        {8, 12, 12, 0, 1, 1.0F / 32},
+        {32, 32, 0, 0, 1, 1},
+        {12, 20, 0, 0, 1, 1},
+    };
+    return &formats[segment_flags >> MR_KEY_FORMAT_SHIFT & 7];
+}
+
+static inline size_t mr_size_of_key(const mr_key_format *format)
+{
+    return (size_t)(format->frame + format->value + format->in_slope + format->out_slope) / 8;
+}
+
+static inline size_t mr_first_key_of(const mr_key_format *format)
+{
+    return format->frame == 32 ? MR_SEGMENT_FLOAT_KEYS : MR_SEGMENT_PACKED_KEYS;
+}
 
 #endif

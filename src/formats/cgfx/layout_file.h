@@ -51,6 +51,8 @@ enum {
     MR_FIRST_SLOT = MR_DATA_BLOCK + MR_BLOCK_CONTENT,
     MR_FIFTEEN_SLOTS_END = MR_FIRST_SLOT + 15 * MR_COUNTED_SIZE
 };
+/* SPICA survives a table of fifteen slots only if two dictionaries follow it. */
+enum { MR_MOST_SLOTS = 16, MR_LEADING_DICTIONARIES = 2 };
 
 static inline size_t mr_slot_field(mr_cgfx_slot slot)
 {
@@ -113,6 +115,7 @@ enum {
 enum {
     MR_NODE_FLAGS = 0x18,
     MR_NODE_BRANCH_VISIBLE = 0x1C,
+    MR_NODE_CHILDREN = 0x20,
     MR_NODE_ANIMATION_GROUPS = 0x28,
     MR_NODE_TRANSFORM = 0x30,
     MR_NODE_LOCAL_MATRIX = 0x54,

@@ -2,6 +2,7 @@
 #ifndef MR_CGFX_LAYOUT_GROUPS_H
 #define MR_CGFX_LAYOUT_GROUPS_H
 
+#include "base/common.h"
 #include "formats/cgfx/layout_file.h"
 
 enum {
@@ -28,17 +29,31 @@ enum {
     MR_BLENDS_TRANSFORMS = 8
 };
 
-/* A member in the old form, which is the one that we write. */
+enum { MR_MOST_BLEND_OPERATIONS = 64 }; /* far more than there are kinds */
+
+/* A member. Only the old form has the names of its owner and its sub-object, and its value's size.
+ */
 enum {
     MR_GROUP_MEMBER_PATH = 0x04,
-    MR_GROUP_MEMBER_NAMES = 0x08, /* of its owner and of its sub-object */
-    MR_GROUP_MEMBER_VALUE_OFFSET = 0x10,
-    MR_GROUP_MEMBER_VALUE_SIZE = 0x14,
-    MR_GROUP_MEMBER_BLEND_INDEX = 0x18,
-    MR_GROUP_MEMBER_OBJECT_KIND = 0x1C,
-    MR_GROUP_MEMBER_NUMBER = 0x20,
-    MR_GROUP_MEMBER_TAIL = 0x28
+    MR_GROUP_MEMBER_OLD_NAMES = 0x08,
+    MR_GROUP_MEMBER_OLD_VALUE_SIZE = 0x14
 };
+typedef struct {
+    size_t value_offset, blend_index, object_kind, number, tail;
+} mr_group_member_form;
+
+static inline const mr_group_member_form *mr_form_of_group_member(bool is_old)
+{
+    static const mr_group_member_form forms[] = {{0x08, 0x0C, 0x10, 0x14, 0x1C},
+                                                 {0x10, 0x18, 0x1C, 0x20, 0x28}};
+    return &forms[is_old];
+}
+
+/* By the revision of the group's owner. The last with the old form is the one that we write. */
+static inline bool mr_has_old_members(uint32_t revision, uint32_t last_old_revision)
+{
+    return revision >> 24 <= last_old_revision >> 24;
+}
 
 #define MR_TYPE_COORDINATOR_MEMBER MR_PLAIN_TYPE
 enum {

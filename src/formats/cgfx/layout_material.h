@@ -60,9 +60,11 @@ enum { MR_DEPTH_IS_TESTED = 0x01, MR_DEPTH_IS_WRITTEN = 0x02 };
 
 #define MR_MAGIC_SHADER "SHDR"
 #define MR_TYPE_SHADER_REFERENCE 0x80000001U
+#define MR_TYPE_EMBEDDED_SHADER 0x80000002U
 #define MR_DEFAULT_SHADER "DefaultShader"
 enum { MR_REVISION_SHADER_REFERENCE = 0x05000000 };
 enum { MR_SHADER_REFERENCE_NAME = 0x18, MR_SHADER_REFERENCE_SIZE = 0x20 };
+enum { MR_SHADER_PROGRAM = 0x18 }; /* a blob, in an embedded shader */
 
 /* ---- Texture units ---- */
 

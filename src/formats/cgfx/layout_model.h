@@ -89,7 +89,7 @@ enum {
     MR_SHAPE_BLEND_SHAPE = 0x40,
     MR_SHAPE_SIZE = 0x44
 };
-enum { MR_BLEND_SHAPE_FIRST_LIST = 0x04 };
+enum { MR_BLEND_SHAPE_FIRST_LIST = 0x04, MR_EMPTY_BLEND_SHAPE_SIZE = 0x14 };
 enum { MR_BOX_CENTER = 0x04, MR_BOX_ORIENTATION = 0x10, MR_BOX_EDGES = 0x34, MR_BOX_SIZE = 0x40 };
 
 enum {
@@ -101,6 +101,7 @@ enum {
 enum {
     MR_PRIMITIVE_INDEX_STREAMS = 0x00,
     MR_PRIMITIVE_CONSOLE_WORDS = 0x08, /* a zero for each index stream */
+    MR_SHORT_PRIMITIVE_SIZE = 0x10,    /* in files of the official banner converter */
     MR_PRIMITIVE_SIZE = 0x18
 };
 enum {
@@ -108,6 +109,7 @@ enum {
     MR_INDEX_STREAM_TOPOLOGY = 0x04, /* 8 bits */
     MR_INDEX_STREAM_VISIBLE = 0x05,  /* 8 bits */
     MR_INDEX_STREAM_INDICES = 0x08,
+    MR_INDEX_STREAM_VOLUME = 0x28,
     MR_INDEX_STREAM_SIZE = 0x2C
 };
 

@@ -43,6 +43,12 @@ static bool find_target(mr_arena *arena, const char *path, uint32_t type, mr_cli
     return false;
 }
 
+int mr_mesh_in_path(mr_arena *arena, const char *path)
+{
+    mr_clip_target found = {MR_ANIMATES_MESH_VISIBILITY};
+    return matches(arena, path, mr_target_of(&found)->path, &found) ? found.slot : MR_NONE;
+}
+
 /* The flags have a bit for each constant slot, and then one for each absent slot. */
 static void read_slots(mr_record slots, uint32_t flags, int count, mr_curve *curves)
 {
@@ -120,8 +126,7 @@ static bool read_member(mr_record record, bool is_old, mr_part_kind part, mr_cli
     mr_arena *arena = record.reader->model->arena;
     uint32_t flags = mr_u32(record, MR_CANM_MEMBER_FLAGS),
              type = mr_u32(record, is_old ? MR_CANM_MEMBER_OLD_TYPE : MR_CANM_MEMBER_NEW_TYPE);
-    mr_record slots = mr_record_within(
-        record, is_old ? MR_CANM_MEMBER_OLD_SLOTS : MR_CANM_MEMBER_NEW_SLOTS, record.kind);
+    mr_record slots = mr_record_within(record, mr_first_slot_in_member(is_old), record.kind);
     const char *path = mr_string(record, MR_CANM_MEMBER_PATH);
     mr_clip_target target = {MR_ANIMATES_TRANSLATION, MR_NONE, .name = path};
     int count_before = clip->channel_count;

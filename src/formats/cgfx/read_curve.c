@@ -2,23 +2,6 @@
 #include "formats/cgfx/layout_clips.h"
 #include "formats/cgfx/reader.h"
 
-/* The bits of each field, from the lowest up. 32 is a float. */
-typedef struct {
-    int frame, value, in_slope, out_slope;
-    float frame_unit, slope_unit;
-} key_format;
-
-static const key_format key_formats[8] = {
-    {32, 32, 32, 32, 1, 1},
-    {12, 20, 16, 16, 1, 1.0F / 256},
-    {8, 16, 12, 12, 1, 1.0F / 32},
-    {32, 32, 32, 0, 1, 1},
-    {16, 16, 16, 0, 1.0F / 32, 1.0F / 256},
-    {8, 12, 12, 0, 1, 1.0F / 32},
-    {32, 32, 0, 0, 1, 1},
-    {12, 20, 0, 0, 1, 1},
-};
-
 /* Takes the next field off the low end. */
 static float take(uint64_t *bits, int width, bool is_signed)
 {
@@ -27,7 +10,8 @@ static float take(uint64_t *bits, int width, bool is_signed)
     return (float)(is_signed && width && field >> (width - 1) ? field - (1LL << width) : field);
 }
 
-static mr_key read_key(mr_record segment, mr_record record, const key_format *format, size_t size)
+static mr_key read_key(mr_record segment, mr_record record, const mr_key_format *format,
+                       size_t size)
 {
     mr_key key = {0};
     if (format->frame == 32) {
@@ -65,13 +49,9 @@ static mr_segment read_segment(mr_record record)
 {
     uint32_t flags = mr_u32(record, MR_SEGMENT_FLAGS);
     bool is_single = flags & MR_SEGMENT_HAS_ONE_VALUE;
-    const key_format *format = &key_formats[flags >> MR_KEY_FORMAT_SHIFT & 7];
-    size_t size =
-        (size_t)(format->frame + format->value + format->in_slope + format->out_slope) / 8;
-    mr_records stored = {
-        mr_record_within(
-            record, format->frame == 32 ? MR_SEGMENT_FLOAT_KEYS : MR_SEGMENT_PACKED_KEYS, "key"),
-        1, size};
+    const mr_key_format *format = mr_key_format_in(flags);
+    size_t size = mr_size_of_key(format);
+    mr_records stored = {mr_record_within(record, mr_first_key_of(format), "key"), 1, size};
     if (!is_single) {
         uint32_t count = mr_u32(record, MR_SEGMENT_KEY_COUNT);
         if (count == 0)

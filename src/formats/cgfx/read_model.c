@@ -1,14 +1,6 @@
 /* A model, with its skeleton and meshes. */
 #include "formats/cgfx/reader.h"
 
-static mat4s read_matrix(mr_record record, size_t field)
-{
-    mat4s matrix = glms_mat4_identity();
-    for (size_t at = 0; at < 12; at++)
-        matrix.raw[at % 4][at / 4] = mr_f32(record, field + 4 * at);
-    return matrix;
-}
-
 static void read_bone(mr_records bones, int index, int first)
 {
     mr_record record = mr_record_at(bones, index);
@@ -61,7 +53,7 @@ static const mat4s *read_skeleton(mr_record record, mr_submodel *submodel)
     mat4s *binds = MR_NEW(model->arena, mat4s, bones.count);
     MR_EACH(at, bones) {
         read_bone(bones, at, submodel->bones.first);
-        binds[at] = read_matrix(mr_record_at(bones, at), MR_BONE_INVERSE_BIND_MATRIX);
+        binds[at] = mr_record_matrix(mr_record_at(bones, at), MR_BONE_INVERSE_BIND_MATRIX);
     }
     return mr_cgfx_is_sound(record.reader) && !is_bound_at_rest(model, submodel->bones, binds)
                ? binds

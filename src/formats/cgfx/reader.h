@@ -27,6 +27,8 @@ void mr_cgfx_read_table_set(mr_record record, const char *name);
 void mr_cgfx_read_lights(mr_record data);
 void mr_cgfx_read_cameras(mr_record data);
 void mr_cgfx_read_clips(mr_record data);
+/* The number of the mesh whose visibility a member's path names, or MR_NONE. */
+int mr_mesh_in_path(mr_arena *arena, const char *path);
 /* The pointer at `field` leads to a curve of floats. */
 mr_curve mr_cgfx_read_curve(mr_record record, size_t field);
 mr_curve mr_cgfx_read_switches(mr_record record, size_t field);

@@ -129,6 +129,14 @@ mr_transform mr_record_transform(mr_record record, size_t field)
     return transform;
 }
 
+mat4s mr_record_matrix(mr_record record, size_t field)
+{
+    mat4s matrix = glms_mat4_identity();
+    for (size_t at = 0; at < 12; at++)
+        matrix.raw[at % 4][at / 4] = mr_f32(record, field + 4 * at);
+    return matrix;
+}
+
 int mr_one_of(mr_record record, size_t field, uint32_t value, int count, const char *what)
 {
     if (value < (uint32_t)count)

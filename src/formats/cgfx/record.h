@@ -56,6 +56,7 @@ float mr_f32(mr_record record, size_t field);
 vec3s mr_record_vector(mr_record record, size_t field);
 mr_color mr_record_color(mr_record record, size_t field);
 mr_transform mr_record_transform(mr_record record, size_t field);
+mat4s mr_record_matrix(mr_record record, size_t field);
 
 /* `value` came from the field, and must be below `count`. */
 int mr_one_of(mr_record record, size_t field, uint32_t value, int count, const char *what);

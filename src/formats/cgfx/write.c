@@ -109,7 +109,7 @@ static void list_contents(mr_export *job, mr_cgfx_writer *out, bool has_only_cli
     int listed = 0;
     for (mr_cgfx_slot slot = 0; slot < MR_SLOT_CAMERA_CLIPS; slot++)
         listed += contents[slot] != 0;
-    for (; job->is_banner && listed < 2; listed++)
+    for (; job->is_banner && listed < MR_LEADING_DICTIONARIES; listed++)
         mr_new_empty_dictionary(out);
 }
 
@@ -153,12 +153,7 @@ static mr_file_sizes write_file(mr_export *job, bool has_only_clips, FILE *strea
     size_t clips = out.size - before_clips;
     mr_finish_cgfx(&out);
     mr_file_sizes found = {out.size, out.geometry_size, out.texel_size, clips};
-    if (out.is_overfull)
-        mr_error(job->context, mr_model_place(job->model), "name-limit",
-                 "a CGFX dictionary holds 65,535 names, and the model has more things to animate; "
-                 "split it, or join its meshes and materials");
-    if (out.overflows)
-        mr_refuse_overflow(job->context, job->model);
+    mr_report_limits(job, &out);
     if (stream && mr_export_is_sound(job))
         fwrite(out.bytes, 1, out.size, stream);
     mr_release(job->arena, out.bytes);

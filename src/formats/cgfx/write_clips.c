@@ -69,17 +69,11 @@ static uint32_t write_slots(mr_cgfx_writer *out, size_t slots, const mr_curve *c
     return flags;
 }
 
-/* No curve that was read or readied is longer. */
-static size_t count_frames(float start, float end)
-{
-    return (size_t)MR_CLAMP(end - start, 0, MR_MOST_FRAMES) + 1;
-}
-
 static uint32_t write_switches(mr_cgfx_writer *out, size_t field, const mr_curve *curve)
 {
     if (!curve)
         return MR_SWITCH_IS_ABSENT;
-    size_t frames = count_frames(curve->start, curve->end);
+    size_t frames = mr_count_frames(curve->start, curve->end);
     size_t at = begin_curve(out, field, curve, MR_CURVE_OFFICIAL_FLAGS, (frames + 31) / 32 * 4);
     for (size_t frame = 0; frame < frames && at + frame / 8 < out->size; frame++)
         out->bytes[at + frame / 8] |=
@@ -93,7 +87,7 @@ static void write_samples(mr_cgfx_writer *out, size_t field, const struct mr_bak
     const mr_curve *first = curves[0];
     bool is_constant = mr_curve_is_constant(first);
     size_t size = 4 * (size_t)slot->components,
-           count = is_constant ? 1 : count_frames(first->start, MR_MIN(first->end, length));
+           count = is_constant ? 1 : mr_count_frames(first->start, MR_MIN(first->end, length));
     size_t at = begin_curve(out, field, first, is_constant ? MR_CURVE_HAS_ONE_SAMPLE : 0,
                             count * (size + 4));
     for (size_t frame = 0; frame < count; frame++, at += size + 4) {
@@ -126,7 +120,8 @@ typedef struct {
     mr_channels channels;
 } member;
 
-static void write_member(mr_cgfx_writer *out, size_t field, const member *item, float length)
+static void write_member(mr_cgfx_writer *out, size_t field, const member *item, float length,
+                         bool is_old)
 {
     const mr_clip_channel *first = item->channels.first;
     const mr_curve *curves[MR_TRANSFORM_SLOTS] = {0};
@@ -135,16 +130,14 @@ static void write_member(mr_cgfx_writer *out, size_t field, const member *item, 
             curves[mr_first_slot_of(channel->target.property) + channel->target.component] =
                 &channel->curve;
     mr_value_type type = curves[MR_TRANSFORM_W_SLOT] ? MR_VALUE_BAKED : item->target->value_type;
-    int count = type == MR_VALUE_TRANSFORM ? MR_TRANSFORM_SLOTS
-                : type == MR_VALUE_BAKED   ? MR_BAKED_SLOTS
-                                           : mr_slots_of(type);
-    size_t size = MR_CANM_SLOT_SIZE * (size_t)count + (type == MR_VALUE_TEXTURE ? 8 : 0),
-           at = mr_new_child(out, field, MR_CANM_MEMBER_OLD_SLOTS + size),
-           slots = at + MR_CANM_MEMBER_OLD_SLOTS;
+    int count = type == MR_VALUE_TRANSFORM ? MR_TRANSFORM_SLOTS : mr_slots_of(type);
+    size_t at = mr_new_child(out, field, mr_first_slot_in_member(is_old) + mr_size_of_slots(type)),
+           slots = at + mr_first_slot_in_member(is_old);
     mr_set_string(out, at + MR_CANM_MEMBER_PATH, item->name);
-    mr_set_member_names(out, at + MR_CANM_MEMBER_OLD_NAMES, item->target, item->owner,
-                        first->target.slot);
-    mr_set_word(out, at + MR_CANM_MEMBER_OLD_TYPE, type);
+    if (is_old)
+        mr_set_member_names(out, at + MR_CANM_MEMBER_OLD_NAMES, item->target, item->owner,
+                            first->target.slot);
+    mr_set_word(out, at + (is_old ? MR_CANM_MEMBER_OLD_TYPE : MR_CANM_MEMBER_NEW_TYPE), type);
     mr_set_word(out, at + MR_CANM_MEMBER_FLAGS,
                 type == MR_VALUE_TRANSFORM
                     ? write_slots(out, slots, curves, count) << MR_TRANSFORM_FLAGS_SHIFT
@@ -158,20 +151,19 @@ static void write_member(mr_cgfx_writer *out, size_t field, const member *item, 
         mr_cgfx_write_texture_reference(out, textures + 4 * (size_t)index, &first->textures[index]);
 }
 
-/* By the name that its owner has now. */
 static member member_for(mr_cgfx_writer *out, mr_channels channels)
 {
     const mr_clip_target *target = &channels.first->target;
-    member item = {NULL, mr_target_name(out->model, target), mr_target_of(target), channels};
-    item.name = mr_member_path(out->arena, item.target, item.owner, target->slot);
-    return item;
+    return (member){mr_path_of_target(out, target), mr_target_name(out->model, target),
+                    mr_target_of(target), channels};
 }
 
-static void write_part(mr_cgfx_writer *out, size_t field, const mr_clip *clip, mr_part_kind part)
+size_t mr_cgfx_write_animation(mr_cgfx_writer *out, size_t field, const mr_clip *clip,
+                               mr_part_kind part, uint32_t revision)
 {
     size_t at = mr_new_child(out, field, MR_CANM_SIZE);
     mr_set_bytes(out, at + MR_CANM_MAGIC, MR_MAGIC_ANIMATION, 4);
-    mr_set_word(out, at + MR_CANM_REVISION, MR_CANM_WRITTEN_REVISION);
+    mr_set_word(out, at + MR_CANM_REVISION, revision);
     mr_set_string(out, at + MR_CANM_NAME, clip->name);
     mr_set_string(out, at + MR_CANM_GROUP, mr_group_names[part]);
     mr_set_word(out, at + MR_CANM_LOOPS, clip->parts[part].loops);
@@ -192,7 +184,8 @@ static void write_part(mr_cgfx_writer *out, size_t field, const mr_clip *clip, m
     size_t dictionary = MR_DICTIONARY_OF(out, at + MR_CANM_MEMBERS, members, count);
     for (int index = 0; index < count; index++)
         write_member(out, mr_dictionary_slot(dictionary, index), &members[index],
-                     clip->parts[part].frames);
+                     clip->parts[part].frames, revision <= MR_CANM_LAST_OLD_REVISION);
+    return at;
 }
 
 void mr_cgfx_list_animations(mr_cgfx_writer *out, mr_contents contents)
@@ -214,6 +207,7 @@ void mr_cgfx_write_animations(mr_cgfx_writer *out, const mr_contents contents)
     for (mr_part_kind part = 0; part < MR_PART_COUNT; part++)
         for (int at = 0, next = 0; at < model->clip_count; at++)
             if (model->clips[at].parts[part].is_present)
-                write_part(out, mr_dictionary_slot(contents[MR_SLOT_SKELETAL_CLIPS + part], next++),
-                           &model->clips[at], part);
+                mr_cgfx_write_animation(
+                    out, mr_dictionary_slot(contents[MR_SLOT_SKELETAL_CLIPS + part], next++),
+                    &model->clips[at], part, MR_CANM_WRITTEN_REVISION);
 }

@@ -4,11 +4,8 @@
 const char *const mr_group_names[MR_PART_COUNT] = {"SkeletalAnimation", "MaterialAnimation",
                                                    "VisibilityAnimation"};
 
-typedef struct {
-    const char *name, *owner;
-    const mr_target *target;
-    int slot;
-} entry;
+const mr_part_kind mr_group_order[MR_PART_COUNT] = {MR_SKELETAL_PART, MR_VISIBILITY_PART,
+                                                    MR_MATERIAL_PART};
 
 static const char *with(mr_arena *arena, const char *pattern, char mark, const char *text)
 {
@@ -20,6 +17,12 @@ static const char *with(mr_arena *arena, const char *pattern, char mark, const c
 const char *mr_member_path(mr_arena *arena, const mr_target *target, const char *owner, int slot)
 {
     return with(arena, with(arena, target->path, '#', mr_format(arena, "%d", slot)), '*', owner);
+}
+
+const char *mr_path_of_target(const mr_cgfx_writer *out, const mr_clip_target *target)
+{
+    return mr_member_path(out->arena, mr_target_of(target), mr_target_name(out->model, target),
+                          target->slot);
 }
 
 void mr_set_member_names(mr_cgfx_writer *out, size_t field, const mr_target *target,
@@ -45,7 +48,7 @@ static int slots_in(const mr_material *material, const mr_target *target)
 }
 
 static void list_target(mr_cgfx_writer *out, const mr_submodel *submodel, const mr_target *target,
-                        entry **entries, int *count)
+                        mr_group_entry **entries, int *count)
 {
     const marrow_model *model = out->model;
     mr_property property = target->property;
@@ -63,31 +66,46 @@ static void list_target(mr_cgfx_writer *out, const mr_submodel *submodel, const 
                     : property == MR_ANIMATES_MESH_VISIBILITY ? submodel->meshes.count
                                                               : 1;
         for (int slot = 0; slot < slots && MR_APPEND(out->arena, *entries, *count); slot++)
-            (*entries)[*count - 1] =
-                (entry){mr_member_path(out->arena, target, owner, slot), owner, target, slot};
+            (*entries)[*count - 1] = (mr_group_entry){
+                mr_member_path(out->arena, target, owner, slot), owner, target, slot,
+                property == MR_ANIMATES_MESH_VISIBILITY ? slot : at - owners.first};
     }
+}
+
+mr_group_entry *mr_list_group_entries(mr_cgfx_writer *out, const mr_submodel *submodel,
+                                      mr_part_kind part, int *count)
+{
+    mr_group_entry *entries = NULL;
+    for (const mr_target *target = mr_targets; target->path; target++)
+        if (mr_part_with(target->property) == part)
+            list_target(out, submodel, target, &entries, count);
+    return entries;
 }
 
 /* A member as far as its tail, without its owner's and its sub-object's names. */
 static size_t begin_member(mr_cgfx_writer *out, size_t field, const mr_target *target,
-                           const char *path)
+                           const char *path, bool is_old)
 {
-    size_t at = mr_new_child(out, field, MR_GROUP_MEMBER_TAIL);
+    const mr_group_member_form *form = mr_form_of_group_member(is_old);
+    size_t at = mr_new_child(out, field, form->tail);
     mr_set_word(out, at + MR_OBJECT_TYPE, target->type_word);
     mr_set_string(out, at + MR_GROUP_MEMBER_PATH, path);
-    mr_set_word(out, at + MR_GROUP_MEMBER_VALUE_OFFSET, target->offset);
-    mr_set_word(out, at + MR_GROUP_MEMBER_VALUE_SIZE, target->size);
-    mr_set_word(out, at + MR_GROUP_MEMBER_BLEND_INDEX, target->blend);
-    mr_set_word(out, at + MR_GROUP_MEMBER_OBJECT_KIND, target->object_kind);
-    mr_set_word(out, at + MR_GROUP_MEMBER_NUMBER, target->number);
+    mr_set_word(out, at + form->value_offset, target->offset);
+    if (is_old)
+        mr_set_word(out, at + MR_GROUP_MEMBER_OLD_VALUE_SIZE, target->size);
+    mr_set_word(out, at + form->blend_index, target->blend);
+    mr_set_word(out, at + form->object_kind, target->object_kind);
+    mr_set_word(out, at + form->number, target->number);
     return at;
 }
 
-static void write_entry(mr_cgfx_writer *out, size_t field, const entry *item)
+void mr_cgfx_write_group_member(mr_cgfx_writer *out, size_t field, const mr_group_entry *item,
+                                bool is_old)
 {
     const mr_target *target = item->target;
-    size_t at = begin_member(out, field, target, item->name);
-    mr_set_member_names(out, at + MR_GROUP_MEMBER_NAMES, target, item->owner, item->slot);
+    size_t at = begin_member(out, field, target, item->name, is_old);
+    if (is_old)
+        mr_set_member_names(out, at + MR_GROUP_MEMBER_OLD_NAMES, target, item->owner, item->slot);
     if (strchr(target->path, '*'))
         mr_set_string(out, mr_new_block(out, 4), item->owner);
     if (strchr(target->path, '#'))
@@ -96,7 +114,7 @@ static void write_entry(mr_cgfx_writer *out, size_t field, const entry *item)
 }
 
 /* The source's own list stays, unless a clip needs something that it lacks. */
-static int keep_source_s_entries(mr_cgfx_writer *out, const mr_map *listed, entry *entries,
+static int keep_source_s_entries(mr_cgfx_writer *out, const mr_map *listed, mr_group_entry *entries,
                                  int count, mr_part_kind part)
 {
     const marrow_model *model = out->model;
@@ -105,8 +123,7 @@ static int keep_source_s_entries(mr_cgfx_writer *out, const mr_map *listed, entr
     for (const mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++) {
         for (int index = 0; index < clip->channel_count; index++) {
             const mr_clip_target *at = &clip->channels[index].target;
-            const char *path =
-                mr_member_path(out->arena, mr_target_of(at), mr_target_name(model, at), at->slot);
+            const char *path = mr_path_of_target(out, at);
             if (mr_part_with(at->property) == part &&
                 (!path || mr_map_get_name(listed, path) == MR_NONE))
                 return count;
@@ -141,47 +158,52 @@ static size_t begin_group(mr_cgfx_writer *out, size_t field, const group_form *f
     return at;
 }
 
+static const group_form model_forms[MR_PART_COUNT] = {
+    [MR_SKELETAL_PART] =
+        {MR_GROUP_HAS_TRANSFORMS, MR_GROUP_OF_BONES, MR_AFTER_CULLING, 1, {MR_BLENDS_TRANSFORMS}},
+    [MR_MATERIAL_PART] = {0,
+                          MR_GROUP_OF_MATERIALS,
+                          MR_AFTER_CULLING,
+                          4,
+                          {MR_BLENDS_COLORS, MR_BLENDS_TEXTURES, MR_BLENDS_VECTOR2,
+                           MR_BLENDS_FLOATS}},
+    [MR_VISIBILITY_PART] = {
+        0, MR_GROUP_OF_VISIBILITY, MR_BEFORE_WORLD_UPDATE, 1, {MR_BLENDS_BOOLEANS}}};
+
+uint32_t mr_blend_operation_of(const mr_target *target)
+{
+    return model_forms[mr_part_with(target->property)].blends[target->blend];
+}
+
+size_t mr_cgfx_begin_group(mr_cgfx_writer *out, size_t field, mr_part_kind part)
+{
+    return begin_group(out, field, &model_forms[part], mr_group_names[part]);
+}
+
 static void write_group(mr_cgfx_writer *out, size_t field, const mr_submodel *submodel,
                         mr_part_kind part)
 {
-    static const group_form forms[MR_PART_COUNT] = {
-        [MR_SKELETAL_PART] = {MR_GROUP_HAS_TRANSFORMS,
-                              MR_GROUP_OF_BONES,
-                              MR_AFTER_CULLING,
-                              1,
-                              {MR_BLENDS_TRANSFORMS}},
-        [MR_MATERIAL_PART] = {0,
-                              MR_GROUP_OF_MATERIALS,
-                              MR_AFTER_CULLING,
-                              4,
-                              {MR_BLENDS_COLORS, MR_BLENDS_TEXTURES, MR_BLENDS_VECTOR2,
-                               MR_BLENDS_FLOATS}},
-        [MR_VISIBILITY_PART] = {
-            0, MR_GROUP_OF_VISIBILITY, MR_BEFORE_WORLD_UPDATE, 1, {MR_BLENDS_BOOLEANS}}};
-    size_t at = begin_group(out, field, &forms[part], mr_group_names[part]);
-    entry *entries = NULL;
+    size_t at = mr_cgfx_begin_group(out, field, part);
     int count = 0;
-    for (const mr_target *target = mr_targets; target->path; target++)
-        if (mr_part_with(target->property) == part)
-            list_target(out, submodel, target, &entries, &count);
+    mr_group_entry *entries = mr_list_group_entries(out, submodel, part, &count);
     count = keep_source_s_entries(out, submodel->animatable, entries, count, part);
     size_t dictionary = MR_DICTIONARY_OF(out, at + MR_GROUP_MEMBERS, entries, count);
     for (int index = 0; entries && dictionary && index < count; index++)
-        write_entry(out, mr_dictionary_slot(dictionary, index), &entries[index]);
+        mr_cgfx_write_group_member(out, mr_dictionary_slot(dictionary, index), &entries[index],
+                                   true);
     mr_release(out->arena, entries);
 }
 
 void mr_cgfx_write_groups(mr_cgfx_writer *out, size_t field, const mr_submodel *submodel)
 {
-    static const mr_part_kind order[] = {MR_SKELETAL_PART, MR_VISIBILITY_PART, MR_MATERIAL_PART};
     const char *names[MR_PART_COUNT];
     for (int at = 0; at < MR_PART_COUNT; at++)
-        names[at] = mr_group_names[order[at]];
+        names[at] = mr_group_names[mr_group_order[at]];
     int first = submodel->bones.count == 0;
     size_t dictionary =
         mr_new_dictionary(out, field, names + first, sizeof *names, MR_PART_COUNT - first);
     for (int at = first; at < MR_PART_COUNT; at++)
-        write_group(out, mr_dictionary_slot(dictionary, at - first), submodel, order[at]);
+        write_group(out, mr_dictionary_slot(dictionary, at - first), submodel, mr_group_order[at]);
 }
 
 #define OF_LIGHT(name, field, size, blend, number)                                                 \
@@ -216,7 +238,7 @@ void mr_cgfx_write_light_group(mr_cgfx_writer *out, size_t field)
                                           sizeof *members, MR_COUNT(members));
     for (int index = 0; index < MR_COUNT(members); index++) {
         begin_member(out, mr_dictionary_slot(dictionary, index), &members[index],
-                     members[index].path);
+                     members[index].path, true);
         /* Unlike a model's members, only the first repeats its kind. */
         if (index == 0)
             mr_set_word(out, mr_new_block(out, 4), members[index].object_kind);

@@ -189,7 +189,7 @@ static size_t write_fragment_shader(mr_cgfx_writer *out, size_t field, const mr_
     return at;
 }
 
-void mr_cgfx_write_material(mr_cgfx_writer *out, size_t field, const mr_material *material)
+size_t mr_cgfx_write_material(mr_cgfx_writer *out, size_t field, const mr_material *material)
 {
     size_t at = mr_new_child(out, field, MR_MATERIAL_SIZE);
     mr_set_header(out, at, MR_TYPE_MATERIAL, MR_MAGIC_MATERIAL, MR_REVISION_MATERIAL,
@@ -234,4 +234,5 @@ void mr_cgfx_write_material(mr_cgfx_writer *out, size_t field, const mr_material
         write_fragment_shader(out, at + MR_MATERIAL_FRAGMENT_SHADER, material, &registers);
     mr_set_hashes(out, at, fragment, material);
     mr_set_user_data(out, at + MR_OBJECT_USER_DATA, &material->extras);
+    return at;
 }

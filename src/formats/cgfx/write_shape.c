@@ -151,12 +151,11 @@ static mr_oriented_box box_of(const mr_shape *shape, const mr_placed_bone *place
                              {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 }
 
-void mr_cgfx_write_shape(mr_cgfx_writer *out, size_t field, const mr_shape *shape,
-                         const mr_placed_bone *placed)
+void mr_cgfx_fill_shape(mr_cgfx_writer *out, size_t at, const mr_shape *shape,
+                        const mr_placed_bone *placed)
 {
     const mr_vertices *vertices = shape->vertices;
-    size_t at = mr_new_child(out, field, MR_SHAPE_SIZE), constants = 0;
-    mr_set_header(out, at, MR_TYPE_SHAPE, MR_MAGIC_MODEL_PART, 0, "");
+    size_t constants = 0;
     mr_set_floats(out, at + MR_SHAPE_POSITION_OFFSET, vertices->position_offset.raw, sizeof(vec3));
     for (mr_usage usage = 0; usage < MR_CONSOLE_USAGES; usage++)
         constants += mr_has_attribute(vertices, usage) && vertices->attributes[usage].constant;
@@ -177,5 +176,13 @@ void mr_cgfx_write_shape(mr_cgfx_writer *out, size_t field, const mr_shape *shap
     for (mr_usage usage = 0; usage < MR_CONSOLE_USAGES; usage++)
         if (mr_has_attribute(vertices, usage) && vertices->attributes[usage].constant)
             write_constant(out, slot += 4, vertices, usage);
+}
+
+void mr_cgfx_write_shape(mr_cgfx_writer *out, size_t field, const mr_shape *shape,
+                         const mr_placed_bone *placed)
+{
+    size_t at = mr_new_child(out, field, MR_SHAPE_SIZE);
+    mr_set_header(out, at, MR_TYPE_SHAPE, MR_MAGIC_MODEL_PART, 0, "");
+    mr_cgfx_fill_shape(out, at, shape, placed);
     mr_set_user_data(out, at + MR_OBJECT_USER_DATA, &shape->extras);
 }

@@ -292,18 +292,32 @@ void mr_place_blobs(mr_cgfx_writer *out)
     }
 }
 
-void mr_place_strings(mr_cgfx_writer *out)
+void mr_place_strings_among(mr_cgfx_writer *out, mr_map *places)
 {
-    mr_map places = {0};
     for (int index = 0; index < out->string_count; index++) {
         const mr_deferred *string = &out->strings[index];
-        int at = mr_map_get_name(&places, string->bytes);
+        int at = mr_map_get_name(places, string->bytes);
         if (at == MR_NONE) {
             at = (int)place(out, string);
-            mr_map_put_name(out->arena, &places, string->bytes, at);
+            mr_map_put_name(out->arena, places, string->bytes, at);
         }
         mr_set_pointer(out, string->field, (size_t)at);
     }
+}
+
+void mr_place_strings(mr_cgfx_writer *out)
+{
+    mr_place_strings_among(out, &(mr_map){0});
+}
+
+void mr_report_limits(mr_export *job, const mr_cgfx_writer *out)
+{
+    if (out->is_overfull)
+        mr_error(job->context, mr_model_place(job->model), "name-limit",
+                 "a CGFX dictionary holds 65,535 names, and the model has more things to animate; "
+                 "split it, or join its meshes and materials");
+    if (out->overflows)
+        mr_refuse_overflow(job->context, job->model);
 }
 
 void mr_finish_cgfx(mr_cgfx_writer *out)

@@ -71,9 +71,13 @@ void mr_set_user_data(mr_cgfx_writer *out, size_t field, const mr_extras *extras
 
 void mr_begin_cgfx(mr_cgfx_writer *out);
 void mr_place_strings(mr_cgfx_writer *out);
+/* `places` has those that the file holds already. */
+void mr_place_strings_among(mr_cgfx_writer *out, mr_map *places);
 void mr_place_blobs(mr_cgfx_writer *out);
 /* Appends the strings and the IMAG block. */
 void mr_finish_cgfx(mr_cgfx_writer *out);
+/* Refuses a file that is overfull or overflows. */
+void mr_report_limits(mr_export *job, const mr_cgfx_writer *out);
 
 /* ---- write_*.c: each appends a structure and points the field at it ---- */
 
@@ -82,7 +86,23 @@ void mr_cgfx_write_model(mr_cgfx_writer *out, size_t field, const mr_submodel *s
                          const marrow_pose *rest, const mr_placed_bone *placed);
 void mr_cgfx_write_shape(mr_cgfx_writer *out, size_t field, const mr_shape *shape,
                          const mr_placed_bone *placed);
-void mr_cgfx_write_material(mr_cgfx_writer *out, size_t field, const mr_material *material);
+/* All but its header, for a shape that is there already. */
+void mr_cgfx_fill_shape(mr_cgfx_writer *out, size_t at, const mr_shape *shape,
+                        const mr_placed_bone *placed);
+void mr_cgfx_write_mesh(mr_cgfx_writer *out, size_t field, size_t owner,
+                        const mr_submodel *submodel, const mr_mesh *mesh);
+/* The same for a mesh. */
+void mr_cgfx_describe_mesh(mr_cgfx_writer *out, size_t at, size_t owner,
+                           const mr_submodel *submodel, const mr_mesh *mesh);
+void mr_cgfx_write_mesh_node(mr_cgfx_writer *out, size_t field, const mr_mesh_node *node);
+/* A skeleton without its bones. */
+size_t mr_cgfx_begin_skeleton(mr_cgfx_writer *out, size_t field, const mr_submodel *submodel);
+/* `places` has those of the first bones, which are there already, and gains the others'. */
+void mr_cgfx_write_bones(mr_cgfx_writer *out, size_t skeleton, size_t dictionary,
+                         const mr_submodel *submodel, const marrow_pose *rest, size_t *places);
+size_t mr_cgfx_write_animation(mr_cgfx_writer *out, size_t field, const mr_clip *clip,
+                               mr_part_kind part, uint32_t revision);
+size_t mr_cgfx_write_material(mr_cgfx_writer *out, size_t field, const mr_material *material);
 void mr_cgfx_write_texture(mr_cgfx_writer *out, size_t field, const mr_texture *texture);
 /* Sets the size and format of a texture that is there already, and of one of its images. */
 void mr_cgfx_describe_texture(mr_cgfx_writer *out, size_t at, size_t image,
@@ -108,11 +128,31 @@ void mr_cgfx_write_animations(mr_cgfx_writer *out, const mr_contents contents);
 /* ---- write_groups.c ---- */
 
 extern const char *const mr_group_names[MR_PART_COUNT];
+extern const mr_part_kind mr_group_order[MR_PART_COUNT];
 /* NULL if memory is short. */
 const char *mr_member_path(mr_arena *arena, const mr_target *target, const char *owner, int slot);
+/* By the name that its owner has now. */
+const char *mr_path_of_target(const mr_cgfx_writer *out, const mr_clip_target *target);
 /* The owner's and the sub-object's names, at the field and the one after it. */
 void mr_set_member_names(mr_cgfx_writer *out, size_t field, const mr_target *target,
                          const char *owner, int slot);
+
+/* A member of one of a model's groups. */
+typedef struct {
+    const char *name, *owner;
+    const mr_target *target;
+    int slot;
+    int number; /* of its bone, material, mesh or mesh node, in the submodel */
+} mr_group_entry;
+
+/* All that the group could list, in the official order. `*count` must be 0. */
+mr_group_entry *mr_list_group_entries(mr_cgfx_writer *out, const mr_submodel *submodel,
+                                      mr_part_kind part, int *count);
+uint32_t mr_blend_operation_of(const mr_target *target);
+/* A group without its members. */
+size_t mr_cgfx_begin_group(mr_cgfx_writer *out, size_t field, mr_part_kind part);
+void mr_cgfx_write_group_member(mr_cgfx_writer *out, size_t field, const mr_group_entry *item,
+                                bool is_old);
 
 static inline bool mr_names_a_table(const mr_lookup *lookup)
 {

@@ -1,0 +1,214 @@
+/* Gives a model new shapes and meshes, and the bones and mesh nodes that they bring. */
+#include "formats/cgfx/patcher.h"
+
+/* ---- Bones ---- */
+
+static bool is_near(mat4s found, mat4s wanted)
+{
+    bool agrees = true;
+    for (int cell = 0; cell < 16; cell++) {
+        float value = wanted.raw[cell / 4][cell % 4];
+        agrees &= fabsf(found.raw[cell / 4][cell % 4] - value) <= 1e-3F * (1 + fabsf(value));
+    }
+    return agrees;
+}
+
+/* For each of the submodel's bones, the inverse bind matrix that smooth sets need, or NULL. */
+static const mat4s **find_binds(mr_patcher *patch, const mr_submodel *submodel,
+                                const marrow_pose *rest)
+{
+    const marrow_model *model = patch->out.model;
+    const mat4s **binds = MR_NEW(patch->out.arena, const mat4s *, submodel->bones.count);
+    for (int index = 0; binds && index < submodel->shapes.count; index++) {
+        const mr_shape *shape = &model->shapes[submodel->shapes.first + index];
+        for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++) {
+            for (int entry = 0; set->skinning == MR_SKIN_SMOOTH && entry < set->bone_count;
+                 entry++) {
+                int bone = set->bones[entry];
+                const mat4s **bind = &binds[bone - submodel->bones.first],
+                            *wanted = set->inverse_binds ? &set->inverse_binds[entry]
+                                                         : &rest->bone_from_bind[bone];
+                if (*bind && !is_near(**bind, *wanted))
+                    mr_record_fault(patch->data, 0, "bad-replacement",
+                                    "can hold one bind pose for bone \"%.200s\", and the meshes "
+                                    "have two; bind them all in one pose",
+                                    model->bones[bone].name);
+                *bind = wanted;
+            }
+        }
+    }
+    return binds;
+}
+
+/* A bone keeps its matrix if that will do, and never loses a flag. */
+static void ready_old_bone(mr_patcher *patch, mr_record old, const mr_bone *bone, const mat4s *bind)
+{
+    mr_set_word(&patch->out, old.at + MR_BONE_FLAGS,
+                mr_u32(old, MR_BONE_FLAGS) | bone->needed_for_rendering * MR_BONE_NEEDED |
+                    bone->has_skinning_matrix * MR_BONE_SKINS);
+    if (bind && !is_near(mr_record_matrix(old, MR_BONE_INVERSE_BIND_MATRIX), *bind))
+        mr_set_matrix(&patch->out, old.at + MR_BONE_INVERSE_BIND_MATRIX, *bind);
+}
+
+static void patch_skeleton(mr_patcher *patch, size_t skeleton, mr_records old,
+                           const mr_submodel *submodel, const marrow_pose *rest)
+{
+    const mr_bone *bones = patch->out.model->bones + submodel->bones.first;
+    const mat4s **binds = find_binds(patch, submodel, rest);
+    size_t *places = MR_NEW(patch->out.arena, size_t, submodel->bones.count);
+    if (!binds || !places)
+        return;
+    mr_items items = mr_items_in(patch, old);
+    for (int at = 0; at < submodel->bones.count; at++) {
+        if (at < old.count) {
+            places[at] = mr_record_at(old, at).at;
+            ready_old_bone(patch, mr_record_at(old, at), &bones[at], binds[at]);
+        } else {
+            mr_append_item(patch, &items, bones[at].name, 0);
+        }
+    }
+    size_t dictionary =
+        items.count > old.count ? mr_relist(patch, skeleton + MR_SKELETON_BONES, items) : 0;
+    if (!dictionary)
+        return;
+    mr_cgfx_write_bones(&patch->out, skeleton, dictionary, submodel, rest, places);
+    for (int at = old.count; at < submodel->bones.count; at++)
+        if (binds[at])
+            mr_set_matrix(&patch->out, places[at] + MR_BONE_INVERSE_BIND_MATRIX, *binds[at]);
+}
+
+/* ---- Meshes and shapes ---- */
+
+/* Old meshes or shapes, whose structures serve those that take their places. */
+typedef struct {
+    mr_map is_free; /* by place */
+    size_t size, alignment;
+} stock;
+
+static stock stock_of(mr_patcher *patch, mr_records old, size_t size, size_t alignment)
+{
+    stock made = {{0}, size, alignment};
+    uint32_t *places = MR_NEW(patch->out.arena, uint32_t, old.count);
+    for (int at = 0; places && at < old.count; at++) {
+        places[at] = (uint32_t)mr_record_at(old, at).at;
+        mr_map_put(patch->out.arena, &made.is_free, &places[at], sizeof *places, true);
+    }
+    return made;
+}
+
+/* Points the field at the item's old structure, or at a copy if another item has taken that.
+ * Returns its place, or 0 if the item is new. */
+static size_t inherit(mr_patcher *patch, stock *old, size_t field, const mr_extras *item)
+{
+    const uint32_t *place = &item->location.offset;
+    int is_free = mr_map_get(&old->is_free, place, sizeof *place);
+    if (is_free == MR_NONE)
+        return 0;
+    if (!is_free) {
+        mr_align_next(&patch->out, old->alignment);
+        return mr_duplicate_old(patch, field, *place, old->size);
+    }
+    mr_map_put(patch->out.arena, &old->is_free, place, sizeof *place, false);
+    mr_set_pointer(&patch->out, field, *place);
+    return *place;
+}
+
+static size_t new_list(mr_patcher *patch, size_t field, int count)
+{
+    MR_SET_WORDS(&patch->out, field, 0, 0);
+    return mr_new_array(&patch->out, field, (size_t)count, 4);
+}
+
+static void write_meshes(mr_patcher *patch, size_t owner, mr_record old,
+                         const mr_submodel *submodel)
+{
+    mr_cgfx_writer *out = &patch->out;
+    stock meshes =
+        stock_of(patch, mr_list(old, MR_MODEL_MESHES, "mesh"), MR_MESH_SIZE, MR_MESH_ALIGNMENT);
+    mr_align_next(out, MR_MESH_ALIGNMENT);
+    size_t field = new_list(patch, owner + MR_MODEL_MESHES, submodel->meshes.count);
+    for (int index = 0; index < submodel->meshes.count; index++, field += 4) {
+        const mr_mesh *mesh = &out->model->meshes[submodel->meshes.first + index];
+        size_t at = inherit(patch, &meshes, field, &mesh->extras);
+        if (at)
+            mr_cgfx_describe_mesh(out, at, owner, submodel, mesh);
+        else
+            mr_cgfx_write_mesh(out, field, owner, submodel, mesh);
+        if (at && submodel->mesh_nodes.count == 0) /* tools differ in what they put there */
+            mr_copy_old(patch, at + MR_MESH_INDEX_OF_NODE,
+                        mesh->extras.location.offset + MR_MESH_INDEX_OF_NODE, sizeof(uint16_t));
+    }
+}
+
+static void drop_blend_shapes(mr_patcher *patch, size_t at, const mr_shape *shape)
+{
+    mr_record old = {patch->data.reader, shape->extras.location.offset, "shape"};
+    if (!mr_u32(mr_optional(old, MR_SHAPE_BLEND_SHAPE, "blend shape"), MR_BLEND_SHAPE_FIRST_LIST))
+        return;
+    mr_set_word(&patch->out, at + MR_SHAPE_BLEND_SHAPE, 0);
+    mr_warn(patch->job->context, mr_place_at(patch->out.model, shape->extras.location),
+            "dropped-morphs",
+            "the shape's blend shapes are left out, since they were made for its old vertices");
+}
+
+static void write_shapes(mr_patcher *patch, size_t owner, mr_record old,
+                         const mr_submodel *submodel, const mr_placed_bone *placed)
+{
+    mr_cgfx_writer *out = &patch->out;
+    stock shapes = stock_of(patch, mr_list(old, MR_MODEL_SHAPES, "shape"), MR_SHAPE_SIZE, 4);
+    size_t field = new_list(patch, owner + MR_MODEL_SHAPES, submodel->shapes.count);
+    for (int index = 0; index < submodel->shapes.count; index++, field += 4) {
+        const mr_shape *shape = &out->model->shapes[submodel->shapes.first + index];
+        size_t at = inherit(patch, &shapes, field, &shape->extras);
+        if (at) {
+            MR_SET_WORDS(out, at + MR_SHAPE_PRIMITIVE_SETS, 0, 0);
+            mr_cgfx_fill_shape(out, at, shape, placed);
+            drop_blend_shapes(patch, at, shape);
+        } else {
+            mr_cgfx_write_shape(out, field, shape, placed);
+        }
+    }
+}
+
+static void add_mesh_nodes(mr_patcher *patch, size_t owner, mr_record old,
+                           const mr_submodel *submodel)
+{
+    const mr_mesh_node *nodes = patch->out.model->mesh_nodes + submodel->mesh_nodes.first;
+    mr_items items = mr_items_in(patch, mr_dictionary(old, MR_MODEL_MESH_NODES, "mesh node"));
+    int first = items.count, count = submodel->mesh_nodes.count;
+    for (int at = first; at < count; at++)
+        mr_append_item(patch, &items, nodes[at].name, 0);
+    size_t dictionary = count > first ? mr_relist(patch, owner + MR_MODEL_MESH_NODES, items) : 0;
+    for (int at = first; dictionary && at < count; at++)
+        mr_cgfx_write_mesh_node(&patch->out, mr_dictionary_slot(dictionary, at), &nodes[at]);
+}
+
+size_t mr_patch_geometry(mr_patcher *patch, size_t field, mr_record old, int index)
+{
+    mr_cgfx_writer *out = &patch->out;
+    const mr_submodel *submodel = &out->model->submodels[index];
+    const marrow_pose *rest = mr_pose_in(out->arena, out->model);
+    mr_placed_bone *placed = MR_NEW(out->arena, mr_placed_bone, out->model->bone_count);
+    if (!rest || !placed)
+        return old.at;
+    mr_place_bones_in_model(rest, placed);
+    size_t at = old.at;
+    uint32_t type = mr_u32(old, MR_OBJECT_TYPE);
+    if (type & MR_TYPE_HAS_SKELETON) {
+        mr_record skeleton = mr_required(old, MR_MODEL_SKELETON, "skeleton");
+        patch_skeleton(patch, skeleton.at, mr_dictionary(skeleton, MR_SKELETON_BONES, "bone"),
+                       submodel, rest);
+    } else if (submodel->bones.count) {
+        /* The old structure has no room for a pointer to a skeleton. */
+        at = mr_new_child(out, field, MR_MODEL_SIZE);
+        mr_copy_old(patch, at, old.at, MR_MODEL_SKELETON);
+        mr_set_word(out, at + MR_OBJECT_TYPE, type | MR_TYPE_HAS_SKELETON);
+        patch_skeleton(patch, mr_cgfx_begin_skeleton(out, at + MR_MODEL_SKELETON, submodel),
+                       (mr_records){{old.reader}}, submodel, rest);
+    }
+    write_meshes(patch, at, old, submodel);
+    write_shapes(patch, at, old, submodel, placed);
+    add_mesh_nodes(patch, at, old, submodel);
+    patch->has_cut_off = true;
+    return at;
+}
