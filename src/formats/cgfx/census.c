@@ -21,6 +21,13 @@ bool mr_magic_in(mr_bytes file, size_t at, const char magic[4])
     return mr_same_bytes(&(uint32_t){mr_word_in(file, at)}, magic, 4);
 }
 
+size_t mr_size_of_dictionary_in(mr_bytes file, size_t at)
+{
+    uint64_t size =
+        MR_DICT_NODES + (uint64_t)MR_DICT_NODE_SIZE * mr_word_in(file, at + MR_DICT_COUNT);
+    return mr_magic_in(file, at, MR_MAGIC_DICT) && at + size <= file.size ? (size_t)size : 0;
+}
+
 bool mr_mark_piece(mr_census *census, size_t at, uint64_t size, unsigned marks)
 {
     if (!size || at + size > census->file.size)
@@ -78,19 +85,16 @@ void mr_mark_list(mr_census *census, size_t field, mr_marker *marker)
         mr_mark_pointers(census, first, mr_word_in(census->file, field), marker);
 }
 
-/* Returns its size, or 0. */
-static size_t mark_nodes(mr_census *census, size_t at, mr_marker *marker)
+static void mark_nodes(mr_census *census, size_t at, mr_marker *marker)
 {
-    uint64_t size =
-        MR_DICT_NODES + (uint64_t)MR_DICT_NODE_SIZE * mr_word_in(census->file, at + MR_DICT_COUNT);
-    if (!mr_magic_in(census->file, at, MR_MAGIC_DICT) || !mr_mark_piece(census, at, size, 0))
-        return 0;
+    size_t size = mr_size_of_dictionary_in(census->file, at);
+    if (!mr_mark_piece(census, at, size, 0))
+        return;
     for (size_t node = at + MR_DICT_ROOT; node < at + size; node += MR_DICT_NODE_SIZE) {
         mr_mark_pointer(census, node + MR_DICT_NODE_KEY, mr_mark_text);
         mr_mark_pointer(census, node + MR_DICT_NODE_OBJECT,
                         node > at + MR_DICT_ROOT ? marker : NULL);
     }
-    return (size_t)size;
 }
 
 void mr_mark_dictionary(mr_census *census, size_t field, mr_marker *marker)
@@ -140,8 +144,7 @@ bool mr_mark_object(mr_census *census, size_t at, size_t size)
     return true;
 }
 
-/* Nothing points at the empty dictionaries that may follow a table of fifteen slots. */
-static void mark_fillers(mr_census *census)
+void mr_mark_fillers(mr_census *census)
 {
     for (size_t at = census->contents_end, count = 0;
          count < MR_LEADING_DICTIONARIES && mr_magic_in(census->file, at, MR_MAGIC_DICT); count++) {
@@ -178,7 +181,5 @@ mr_census mr_take_census(mr_arena *arena, mr_bytes file)
         census.images = images;
     for (mr_cgfx_slot slot = 0; mr_slot_field(slot) < census.contents_end; slot++)
         mr_mark_dictionary(&census, mr_slot_field(slot), markers[slot]);
-    if (has_fifteen)
-        mark_fillers(&census);
     return census;
 }

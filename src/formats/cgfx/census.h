@@ -37,12 +37,16 @@ typedef struct {
 
 /* The file must hold its table of contents. The marks are NULL if memory is short. */
 mr_census mr_take_census(mr_arena *arena, mr_bytes file);
+/* Adds the empty dictionaries that may follow the table of contents, and that nothing points at. */
+void mr_mark_fillers(mr_census *census);
 
 /* 0 beyond the file's end. */
 uint32_t mr_word_in(mr_bytes file, size_t at);
 /* Where the pointer leads; 0 if it is null or leads outside. */
 size_t mr_target_in(mr_bytes file, size_t field);
 bool mr_magic_in(mr_bytes file, size_t at, const char magic[4]);
+/* 0 if there is no whole dictionary there. */
+size_t mr_size_of_dictionary_in(mr_bytes file, size_t at);
 
 /* ---- For the markers, each of which marks one kind of structure and all that it owns ---- */
 

@@ -73,12 +73,11 @@ static bool move_dictionary(mr_patcher *patch, size_t field)
 {
     mr_cgfx_writer *out = &patch->out;
     size_t from = mr_target_in(draft_of(patch), field + MR_COUNTED_POINTER);
-    uint64_t size = MR_DICT_NODES +
-                    (uint64_t)MR_DICT_NODE_SIZE * mr_word_in(draft_of(patch), from + MR_DICT_COUNT);
-    if (!mr_magic_in(draft_of(patch), from, MR_MAGIC_DICT) || from + size > out->size)
+    size_t size = mr_size_of_dictionary_in(draft_of(patch), from);
+    if (!size)
         return false;
-    size_t to = mr_new_child(out, field + MR_COUNTED_POINTER, (size_t)size);
-    mr_set_bytes(out, to, out->bytes + from, (size_t)size);
+    size_t to = mr_new_child(out, field + MR_COUNTED_POINTER, size);
+    mr_set_bytes(out, to, out->bytes + from, size);
     for (size_t node = MR_DICT_ROOT; node < size; node += MR_DICT_NODE_SIZE)
         for (size_t at = node + MR_DICT_NODE_KEY; at < node + MR_DICT_NODE_SIZE; at += 4)
             if (mr_target_in(draft_of(patch), from + at))
@@ -110,12 +109,30 @@ static void place_blobs(mr_patcher *patch)
     mr_place_blobs(out);
 }
 
+/* Whether nothing was added or cut off, so that every byte can stay in its place. */
+static bool has_same_layout(const mr_patcher *patch)
+{
+    const mr_census *before = &patch->before;
+    if (patch->out.size != before->file.size || patch->out.blob_count || patch->out.string_count)
+        return false;
+    for (size_t at = 0; at < before->file.size; at++)
+        if (before->marks[at] & MR_MARK_POINTER &&
+            mr_word_in(before->file, at) != mr_word_in(draft_of(patch), at))
+            return false;
+    return true;
+}
+
 static mr_bytes finish(mr_patcher *patch)
 {
     mr_cgfx_writer *out = &patch->out;
-    if (out->size == patch->before.file.size && !out->blob_count && !out->string_count &&
-        !patch->has_cut_off)
+    if (has_same_layout(patch))
         return draft_of(patch);
+    /* What is missing is of a kind that we do not read, and new bytes would take its place. */
+    uint32_t length = mr_word_in(patch->before.file, MR_FILE_LENGTH);
+    if (length > patch->before.file.size)
+        mr_record_fault((mr_record){patch->data.reader, 0, "header"}, MR_FILE_LENGTH, "cgfx-range",
+                        "counts %u bytes, but the file ends after %zu", length,
+                        patch->before.file.size);
     place_strings(patch);
     mr_appended appended = {mr_new_block(out, 0)};
     gather_dictionaries(patch);
@@ -139,8 +156,10 @@ void mr_cgfx_patch(mr_export *job)
     patch.animated = MR_NEW(job->arena, mr_map, model->submodel_count + 1);
     mr_record_bytes(header, 0, patch.before.contents_end);
     mr_set_bytes(&patch.out, mr_new_block(&patch.out, file.size), file.bytes, file.size);
-    if (is_sound(&patch))
+    if (is_sound(&patch)) {
+        mr_mark_fillers(&patch.before);
         make_edits(&patch);
+    }
     mr_report_limits(job, &patch.out);
     mr_bytes patched = is_sound(&patch) ? finish(&patch) : (mr_bytes){0};
     if (!patched.bytes || !is_sound(&patch))

@@ -1,115 +1,17 @@
-/* Replaces animations, and has the others follow the meshes that they name by number. */
+/* Replaces the animations of edited clips. */
 #include "anim/clips.h"
 #include "formats/cgfx/layout_clips.h"
 #include "formats/cgfx/patcher.h"
 
-/* The submodel in which a clip of that name finds its targets, or MR_NONE for any. */
-static int namesake_of(const marrow_model *model, const char *clip)
-{
-    for (int at = 0; at < model->submodel_count; at++)
-        if (mr_same(model->submodels[at].name, clip))
-            return at;
-    return MR_NONE;
-}
-
-static void note_animated(mr_patcher *patch, int submodel, const char *path)
-{
-    int index = submodel == MR_NONE ? patch->out.model->submodel_count : submodel;
-    if (path)
-        mr_map_put_name(patch->out.arena, &patch->animated[index], path, 0);
-}
-
-/* ---- Meshes' numbers ---- */
-
-/* For each old mesh the first that takes its place, and for each new one the next. */
-typedef struct {
-    int submodel, old_count, count;
-    int *first, *next;
-} heirs;
-
-static heirs find_heirs(mr_patcher *patch, int submodel)
-{
-    mr_arena *arena = patch->out.arena;
-    mr_range meshes = patch->out.model->submodels[submodel].meshes;
-    mr_records old = mr_list(mr_record_at(mr_cgfx_contents(patch->data, MR_SLOT_MODELS), submodel),
-                             MR_MODEL_MESHES, "mesh");
-    heirs found = {submodel, old.count, meshes.count, MR_NEW(arena, int, old.count),
-                   MR_NEW(arena, int, meshes.count)};
-    mr_map first_by_place = {0};
-    for (int at = meshes.count - 1; found.next && at >= 0; at--) {
-        const uint32_t *place = &patch->out.model->meshes[meshes.first + at].extras.location.offset;
-        found.next[at] = mr_map_get(&first_by_place, place, sizeof *place);
-        mr_map_put(arena, &first_by_place, place, sizeof *place, at);
-    }
-    MR_EACH(at, old) {
-        uint32_t place = (uint32_t)mr_record_at(old, at).at;
-        found.first[at] = mr_map_get(&first_by_place, &place, sizeof place);
-    }
-    mr_map_release(arena, &first_by_place);
-    return found;
-}
-
-/* A copy of an old member for another mesh, which shares its curve. */
-static void add_renumbered(mr_patcher *patch, mr_items *items, mr_record member, bool is_old,
-                           int mesh)
-{
-    mr_cgfx_writer *out = &patch->out;
-    const mr_target *target = mr_target_of(&(mr_clip_target){MR_ANIMATES_MESH_VISIBILITY});
-    const char *path = mr_member_path(out->arena, target, "", mesh);
-    size_t at = mr_duplicate_old(patch, mr_new_block(out, 4), member.at,
-                                 mr_first_slot_in_member(is_old) + MR_CANM_SLOT_SIZE);
-    mr_set_string(out, at + MR_CANM_MEMBER_PATH, path);
-    if (is_old)
-        mr_set_member_names(out, at + MR_CANM_MEMBER_OLD_NAMES, target, "", mesh);
-    mr_append_item(patch, items, path, at);
-}
-
-static void renumber_meshes(mr_patcher *patch, mr_record animation, const heirs *meshes)
-{
-    bool is_old = mr_u32(animation, MR_CANM_REVISION) <= MR_CANM_LAST_OLD_REVISION,
-         has_changed = false;
-    mr_records members = mr_dictionary(animation, MR_CANM_MEMBERS, "animation member");
-    mr_items items = {0};
-    MR_EACH(at, members) {
-        const char *path = mr_key_at(members, at);
-        mr_record member = mr_record_at(members, at);
-        int mesh = mr_mesh_in_path(patch->out.arena, path), count = items.count;
-        if (mesh == MR_NONE || mesh >= MR_MAX(meshes->old_count, meshes->count)) {
-            mr_append_item(patch, &items, path, member.at);
-            continue;
-        }
-        for (int heir = mesh < meshes->old_count ? meshes->first[mesh] : MR_NONE; heir != MR_NONE;
-             heir = meshes->next[heir]) {
-            if (heir == mesh)
-                mr_append_item(patch, &items, path, member.at);
-            else
-                add_renumbered(patch, &items, member, is_old, heir);
-            if (heir != mesh && items.count)
-                note_animated(patch, meshes->submodel, items.at[items.count - 1].name);
-            has_changed |= heir != mesh;
-        }
-        has_changed |= items.count == count;
-    }
-    if (has_changed)
-        mr_relist(patch, animation.at + MR_CANM_MEMBERS, items);
-}
-
-/* The animations are those that stay. */
-static void follow_meshes(mr_patcher *patch, mr_items animations)
+/* Those of the submodel in which a clip of that name finds its targets. */
+static mr_map *paths_animated_by(const mr_patcher *patch, const char *clip)
 {
     const marrow_model *model = patch->out.model;
-    for (int submodel = 0; submodel < model->submodel_count; submodel++) {
-        if (!mr_edit_of(&model->origin, MR_EDITED_GEOMETRY, submodel))
-            continue;
-        heirs meshes = find_heirs(patch, submodel);
-        for (const mr_item *at = animations.at; at < animations.at + animations.count; at++)
-            if (at->place && MR_MAX(namesake_of(model, at->name), 0) == submodel)
-                renumber_meshes(patch, (mr_record){patch->data.reader, at->place, "animation"},
-                                &meshes);
-    }
+    int submodel = 0;
+    while (submodel < model->submodel_count && !mr_same(model->submodels[submodel].name, clip))
+        submodel++;
+    return &patch->animated[submodel];
 }
-
-/* ---- Whole animations ---- */
 
 static bool are_same_curves(const mr_curve *a, const mr_curve *b)
 {
@@ -218,37 +120,36 @@ static size_t write_animation(mr_patcher *patch, const mr_clip *clip, mr_part_ki
                                             : revision_in(patch));
     if (old)
         mr_copy_old(patch, at + MR_CANM_USER_DATA, old + MR_CANM_USER_DATA, MR_COUNTED_SIZE);
-    int submodel = namesake_of(out->model, clip->name);
+    mr_map *animated = paths_animated_by(patch, clip->name);
     for (mr_channels entry = mr_entry_at(clip, clip->channels); entry.first != entry.end;
-         entry = mr_entry_at(clip, entry.end))
-        if (mr_part_with(entry.first->target.property) == part)
-            note_animated(patch, submodel, mr_path_of_target(out, &entry.first->target));
+         entry = mr_entry_at(clip, entry.end)) {
+        const mr_clip_target *target = &entry.first->target;
+        const char *path =
+            mr_part_with(target->property) == part ? mr_path_of_target(out, target) : NULL;
+        if (path)
+            mr_map_put_name(out->arena, animated, path, 0);
+    }
     return at;
 }
 
 static void patch_part(mr_patcher *patch, const replacements *given, mr_part_kind part)
 {
     mr_cgfx_slot slot = MR_SLOT_SKELETAL_CLIPS + part;
-    mr_records old = mr_cgfx_contents(patch->data, slot);
-    mr_items items = mr_items_in(patch, old), staying = mr_items_in(patch, old);
+    mr_items items = mr_items_in(patch, mr_cgfx_contents(patch->data, slot));
     bool has_changed = false;
     for (int at = 0; at < given->count && mr_cgfx_is_sound(patch->data.reader); at++) {
         const mr_clip *clip = &given->clips[at];
-        int found = mr_find_item(staying, clip->name);
+        int found = mr_find_item(items, clip->name);
         bool is_present = clip->parts[part].is_present;
         if (given->kept_parts[at] >> part & 1 || (found == MR_NONE && !is_present))
             continue;
         has_changed = true;
-        if (found == MR_NONE) {
+        if (found == MR_NONE)
             mr_append_item(patch, &items, clip->name, write_animation(patch, clip, part, 0));
-            continue;
-        }
-        items.at[found].place =
-            is_present ? write_animation(patch, clip, part, staying.at[found].place) : 0;
-        staying.at[found].place = 0;
+        else
+            items.at[found].place =
+                is_present ? write_animation(patch, clip, part, items.at[found].place) : 0;
     }
-    if (part == MR_VISIBILITY_PART && staying.count)
-        follow_meshes(patch, staying);
     int count = 0;
     for (int at = 0; at < items.count; at++)
         if (items.at[at].place)

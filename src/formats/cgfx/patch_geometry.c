@@ -79,94 +79,128 @@ static void patch_skeleton(mr_patcher *patch, size_t skeleton, mr_records old,
 
 /* ---- Meshes and shapes ---- */
 
-/* Old meshes or shapes, whose structures serve those that take their places. */
-typedef struct {
-    mr_map is_free; /* by place */
-    size_t size, alignment;
-} stock;
-
-static stock stock_of(mr_patcher *patch, mr_records old, size_t size, size_t alignment)
+/* The old meshes or shapes, whose structures serve those that take their places. */
+static mr_map stock_of(mr_patcher *patch, mr_records old)
 {
-    stock made = {{0}, size, alignment};
+    mr_map is_free = {0};
     uint32_t *places = MR_NEW(patch->out.arena, uint32_t, old.count);
     for (int at = 0; places && at < old.count; at++) {
         places[at] = (uint32_t)mr_record_at(old, at).at;
-        mr_map_put(patch->out.arena, &made.is_free, &places[at], sizeof *places, true);
+        mr_map_put(patch->out.arena, &is_free, &places[at], sizeof *places, true);
     }
-    return made;
+    return is_free;
 }
 
-/* Points the field at the item's old structure, or at a copy if another item has taken that.
- * Returns its place, or 0 if the item is new. */
-static size_t inherit(mr_patcher *patch, stock *old, size_t field, const mr_extras *item)
+/* Points the field at the item's old structure, and returns that. It has no kind if the item is
+ * new, or another has taken its place. */
+static mr_record inherit(mr_patcher *patch, mr_map *stock, size_t field, const mr_extras *item,
+                         const char *kind)
 {
     const uint32_t *place = &item->location.offset;
-    int is_free = mr_map_get(&old->is_free, place, sizeof *place);
-    if (is_free == MR_NONE)
-        return 0;
-    if (!is_free) {
-        mr_align_next(&patch->out, old->alignment);
-        return mr_duplicate_old(patch, field, *place, old->size);
-    }
-    mr_map_put(patch->out.arena, &old->is_free, place, sizeof *place, false);
+    if (mr_map_get(stock, place, sizeof *place) != true)
+        return (mr_record){patch->data.reader};
+    mr_map_put(patch->out.arena, stock, place, sizeof *place, false);
     mr_set_pointer(&patch->out, field, *place);
-    return *place;
+    return (mr_record){patch->data.reader, *place, kind};
 }
 
-static size_t new_list(mr_patcher *patch, size_t field, int count)
+/* Returns the first of that many slots, which are the old ones if they will do. */
+static size_t renew_list(mr_patcher *patch, size_t field, mr_records old, int count)
 {
+    if (count == old.count && mr_is_unshared(patch, old))
+        return old.slots.at;
     MR_SET_WORDS(&patch->out, field, 0, 0);
+    mr_align_next(&patch->out, MR_MESH_ALIGNMENT);
     return mr_new_array(&patch->out, field, (size_t)count, 4);
 }
 
-static void write_meshes(mr_patcher *patch, size_t owner, mr_record old,
+/* Tools differ in what they write for a mesh without a node. */
+static bool has_same_node(mr_record old, const mr_submodel *submodel, const mr_mesh *mesh)
+{
+    int node = mr_u16(old, MR_MESH_INDEX_OF_NODE);
+    if (mesh->node != MR_NONE)
+        return node == mesh->node - submodel->mesh_nodes.first;
+    return node >= submodel->mesh_nodes.count &&
+           mr_same(mesh->node_name, mr_string(old, MR_MESH_NAME_OF_NODE));
+}
+
+static void write_meshes(mr_patcher *patch, size_t owner, mr_records old,
                          const mr_submodel *submodel)
 {
     mr_cgfx_writer *out = &patch->out;
-    stock meshes =
-        stock_of(patch, mr_list(old, MR_MODEL_MESHES, "mesh"), MR_MESH_SIZE, MR_MESH_ALIGNMENT);
-    mr_align_next(out, MR_MESH_ALIGNMENT);
-    size_t field = new_list(patch, owner + MR_MODEL_MESHES, submodel->meshes.count);
+    mr_map stock = stock_of(patch, old);
+    size_t field = renew_list(patch, owner + MR_MODEL_MESHES, old, submodel->meshes.count);
     for (int index = 0; index < submodel->meshes.count; index++, field += 4) {
         const mr_mesh *mesh = &out->model->meshes[submodel->meshes.first + index];
-        size_t at = inherit(patch, &meshes, field, &mesh->extras);
-        if (at)
-            mr_cgfx_describe_mesh(out, at, owner, submodel, mesh);
-        else
+        mr_record former = inherit(patch, &stock, field, &mesh->extras, "mesh");
+        if (!former.kind) {
             mr_cgfx_write_mesh(out, field, owner, submodel, mesh);
-        if (at && submodel->mesh_nodes.count == 0) /* tools differ in what they put there */
-            mr_copy_old(patch, at + MR_MESH_INDEX_OF_NODE,
-                        mesh->extras.location.offset + MR_MESH_INDEX_OF_NODE, sizeof(uint16_t));
+            continue;
+        }
+        mr_cgfx_describe_mesh(out, former.at, owner, submodel, mesh);
+        if (!has_same_node(former, submodel, mesh))
+            mr_cgfx_set_node_of_mesh(out, former.at, submodel, mesh);
     }
 }
 
-static void drop_blend_shapes(mr_patcher *patch, size_t at, const mr_shape *shape)
+static mr_bytes written_alone(mr_arena *arena, const marrow_model *model, const mr_shape *shape,
+                              const mr_placed_bone *placed)
 {
-    mr_record old = {patch->data.reader, shape->extras.location.offset, "shape"};
+    mr_cgfx_writer out = {arena, model};
+    mr_cgfx_fill_shape(&out, mr_new_block(&out, MR_SHAPE_SIZE), shape, placed);
+    mr_place_blobs(&out);
+    return (mr_bytes){out.bytes, out.size};
+}
+
+/* Whether the old structure says just what the shape does, so that its bytes can stay. */
+static bool is_as_stored(mr_patcher *patch, mr_record old, const mr_shape *shape,
+                         const mr_placed_bone *placed)
+{
+    const marrow_model *model = patch->out.model;
+    mr_submodel submodel = model->submodels[shape->submodel];
+    marrow_model stored = {mr_scratch_of(patch->out.arena), .submodels = &submodel,
+                           .submodel_count = 1};
+    if (!stored.arena)
+        return false;
+    mr_cgfx quiet = {NULL, &stored, model->path, patch->before.file, UINT64_MAX};
+    mr_cgfx_read_shape((mr_record){&quiet, old.at, old.kind}, NULL);
+    bool agrees = mr_cgfx_is_sound(&quiet);
+    if (agrees) {
+        mr_bytes before = written_alone(stored.arena, &stored, stored.shapes, placed),
+                 after = written_alone(stored.arena, model, shape, placed);
+        agrees = mr_cgfx_is_sound(&quiet) && before.size == after.size &&
+                 mr_same_bytes(before.bytes, after.bytes, after.size);
+    }
+    mr_arena_free(stored.arena);
+    return agrees;
+}
+
+static void refill_shape(mr_patcher *patch, mr_record old, const mr_shape *shape,
+                         const mr_placed_bone *placed)
+{
+    MR_SET_WORDS(&patch->out, old.at + MR_SHAPE_PRIMITIVE_SETS, 0, 0);
+    mr_cgfx_fill_shape(&patch->out, old.at, shape, placed);
     if (!mr_u32(mr_optional(old, MR_SHAPE_BLEND_SHAPE, "blend shape"), MR_BLEND_SHAPE_FIRST_LIST))
         return;
-    mr_set_word(&patch->out, at + MR_SHAPE_BLEND_SHAPE, 0);
+    mr_set_word(&patch->out, old.at + MR_SHAPE_BLEND_SHAPE, 0);
     mr_warn(patch->job->context, mr_place_at(patch->out.model, shape->extras.location),
             "dropped-morphs",
             "the shape's blend shapes are left out, since they were made for its old vertices");
 }
 
-static void write_shapes(mr_patcher *patch, size_t owner, mr_record old,
+static void write_shapes(mr_patcher *patch, size_t owner, mr_records old,
                          const mr_submodel *submodel, const mr_placed_bone *placed)
 {
     mr_cgfx_writer *out = &patch->out;
-    stock shapes = stock_of(patch, mr_list(old, MR_MODEL_SHAPES, "shape"), MR_SHAPE_SIZE, 4);
-    size_t field = new_list(patch, owner + MR_MODEL_SHAPES, submodel->shapes.count);
+    mr_map stock = stock_of(patch, old);
+    size_t field = renew_list(patch, owner + MR_MODEL_SHAPES, old, submodel->shapes.count);
     for (int index = 0; index < submodel->shapes.count; index++, field += 4) {
         const mr_shape *shape = &out->model->shapes[submodel->shapes.first + index];
-        size_t at = inherit(patch, &shapes, field, &shape->extras);
-        if (at) {
-            MR_SET_WORDS(out, at + MR_SHAPE_PRIMITIVE_SETS, 0, 0);
-            mr_cgfx_fill_shape(out, at, shape, placed);
-            drop_blend_shapes(patch, at, shape);
-        } else {
+        mr_record former = inherit(patch, &stock, field, &shape->extras, "shape");
+        if (!former.kind)
             mr_cgfx_write_shape(out, field, shape, placed);
-        }
+        else if (!is_as_stored(patch, former, shape, placed))
+            refill_shape(patch, former, shape, placed);
     }
 }
 
@@ -206,9 +240,8 @@ size_t mr_patch_geometry(mr_patcher *patch, size_t field, mr_record old, int ind
         patch_skeleton(patch, mr_cgfx_begin_skeleton(out, at + MR_MODEL_SKELETON, submodel),
                        (mr_records){{old.reader}}, submodel, rest);
     }
-    write_meshes(patch, at, old, submodel);
-    write_shapes(patch, at, old, submodel, placed);
+    write_meshes(patch, at, mr_list(old, MR_MODEL_MESHES, "mesh"), submodel);
+    write_shapes(patch, at, mr_list(old, MR_MODEL_SHAPES, "shape"), submodel, placed);
     add_mesh_nodes(patch, at, old, submodel);
-    patch->has_cut_off = true;
     return at;
 }

@@ -49,15 +49,6 @@ void mr_patch_materials(mr_patcher *patch, size_t field, mr_records old, mr_rang
     }
 }
 
-/* Then writing over them changes nothing else. */
-static bool are_its_own(const mr_patcher *patch, mr_records texels)
-{
-    for (size_t at = texels.slots.at; at < texels.slots.at + (size_t)texels.count; at++)
-        if (patch->before.marks[at] & MR_MARK_SHARED)
-            return false;
-    return true;
-}
-
 static void replace_texture(mr_patcher *patch, mr_record old, const mr_texture *texture)
 {
     if (mr_u32(old, MR_OBJECT_TYPE) !=
@@ -70,7 +61,7 @@ static void replace_texture(mr_patcher *patch, mr_record old, const mr_texture *
         mr_records blob = mr_array(image, MR_IMAGE_TEXELS, 1, "texel data");
         const uint8_t *texels = texture->texels + (size_t)face * size;
         mr_cgfx_describe_texture(&patch->out, old.at, image.at, texture);
-        if (size == (size_t)blob.count && are_its_own(patch, blob))
+        if (size == (size_t)blob.count && mr_is_unshared(patch, blob))
             mr_set_bytes(&patch->out, blob.slots.at, texels, size);
         else
             mr_set_blob(&patch->out, image.at + MR_IMAGE_TEXELS, texels, size, MR_IMAG_ALIGNMENT);

@@ -10,11 +10,12 @@ void mr_copy_old(mr_patcher *patch, size_t to, size_t from, size_t size)
             mr_set_pointer(&patch->out, to + at, mr_target_in(patch->before.file, from + at));
 }
 
-size_t mr_duplicate_old(mr_patcher *patch, size_t field, size_t from, size_t size)
+bool mr_is_unshared(const mr_patcher *patch, mr_records items)
 {
-    size_t at = mr_new_child(&patch->out, field, size);
-    mr_copy_old(patch, at, from, size);
-    return at;
+    for (size_t at = 0; at < (size_t)items.count * items.stride; at++)
+        if (patch->before.marks[items.slots.at + at] & MR_MARK_SHARED)
+            return false;
+    return true;
 }
 
 void mr_append_item(mr_patcher *patch, mr_items *items, const char *name, size_t place)
@@ -58,7 +59,6 @@ size_t mr_relist(mr_patcher *patch, size_t field, mr_items items)
     check_names(patch, items);
     if (!mr_cgfx_is_sound(patch->data.reader))
         return 0;
-    patch->has_cut_off = true;
     MR_SET_WORDS(&patch->out, field, 0, 0);
     size_t dictionary = MR_DICTIONARY_OF(&patch->out, field, items.at, items.count);
     for (int at = 0; dictionary && at < items.count; at++)

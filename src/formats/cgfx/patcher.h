@@ -15,15 +15,14 @@ typedef struct {
     mr_census before;
     /* The paths that new animations change: for each submodel, and then for any. */
     mr_map *animated;
-    bool has_cut_off; /* something, perhaps without appending anything */
 } mr_patcher;
 
 /* ---- patcher.c ---- */
 
 /* Copies bytes of the original into the draft. Pointers among them keep their targets. */
 void mr_copy_old(mr_patcher *patch, size_t to, size_t from, size_t size);
-/* The same into a new structure, at which it points the field. Returns its place. */
-size_t mr_duplicate_old(mr_patcher *patch, size_t field, size_t from, size_t size);
+/* Whether an old array or list can be written over without changing anything else. */
+bool mr_is_unshared(const mr_patcher *patch, mr_records items);
 
 typedef struct {
     const char *name;

@@ -14,15 +14,16 @@ static const char *with(mr_arena *arena, const char *pattern, char mark, const c
                       : pattern;
 }
 
-const char *mr_member_path(mr_arena *arena, const mr_target *target, const char *owner, int slot)
+static const char *member_path(mr_arena *arena, const mr_target *target, const char *owner,
+                               int slot)
 {
     return with(arena, with(arena, target->path, '#', mr_format(arena, "%d", slot)), '*', owner);
 }
 
 const char *mr_path_of_target(const mr_cgfx_writer *out, const mr_clip_target *target)
 {
-    return mr_member_path(out->arena, mr_target_of(target), mr_target_name(out->model, target),
-                          target->slot);
+    return member_path(out->arena, mr_target_of(target), mr_target_name(out->model, target),
+                       target->slot);
 }
 
 void mr_set_member_names(mr_cgfx_writer *out, size_t field, const mr_target *target,
@@ -67,7 +68,7 @@ static void list_target(mr_cgfx_writer *out, const mr_submodel *submodel, const 
                                                               : 1;
         for (int slot = 0; slot < slots && MR_APPEND(out->arena, *entries, *count); slot++)
             (*entries)[*count - 1] = (mr_group_entry){
-                mr_member_path(out->arena, target, owner, slot), owner, target, slot,
+                member_path(out->arena, target, owner, slot), owner, target, slot,
                 property == MR_ANIMATES_MESH_VISIBILITY ? slot : at - owners.first};
     }
 }

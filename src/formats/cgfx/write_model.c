@@ -90,13 +90,18 @@ static void write_skeleton(mr_cgfx_writer *out, size_t field, const mr_submodel 
 void mr_cgfx_describe_mesh(mr_cgfx_writer *out, size_t at, size_t owner,
                            const mr_submodel *submodel, const mr_mesh *mesh)
 {
-    int node = mesh->node == MR_NONE ? MR_NO_MESH_NODE : mesh->node - submodel->mesh_nodes.first;
     mr_set_word(out, at + MR_MESH_SHAPE, (uint32_t)(mesh->shape - submodel->shapes.first));
     mr_set_word(out, at + MR_MESH_MATERIAL, (uint32_t)(mesh->material - submodel->materials.first));
     mr_set_byte(out, at + MR_MESH_VISIBLE, mesh->visible);
     mr_set_byte(out, at + MR_MESH_PRIORITY, (uint8_t)MR_CLAMP(mesh->priority, 0, UINT8_MAX));
-    mr_set_half_word(out, at + MR_MESH_INDEX_OF_NODE, (uint16_t)node);
     mr_set_pointer(out, at + MR_MESH_OWNER, owner);
+}
+
+void mr_cgfx_set_node_of_mesh(mr_cgfx_writer *out, size_t at, const mr_submodel *submodel,
+                              const mr_mesh *mesh)
+{
+    int node = mesh->node == MR_NONE ? MR_NO_MESH_NODE : mesh->node - submodel->mesh_nodes.first;
+    mr_set_half_word(out, at + MR_MESH_INDEX_OF_NODE, (uint16_t)node);
     mr_set_string(out, at + MR_MESH_NAME_OF_NODE,
                   mesh->node == MR_NONE ? mesh->node_name
                                         : out->model->mesh_nodes[mesh->node].name);
@@ -109,6 +114,7 @@ void mr_cgfx_write_mesh(mr_cgfx_writer *out, size_t field, size_t owner,
     size_t at = mr_new_child(out, field, MR_MESH_SIZE);
     mr_set_header(out, at, MR_TYPE_MESH, MR_MAGIC_MODEL_PART, 0, "");
     mr_cgfx_describe_mesh(out, at, owner, submodel, mesh);
+    mr_cgfx_set_node_of_mesh(out, at, submodel, mesh);
     mr_set_user_data(out, at + MR_OBJECT_USER_DATA, &mesh->extras);
 }
 

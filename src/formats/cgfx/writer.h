@@ -91,9 +91,11 @@ void mr_cgfx_fill_shape(mr_cgfx_writer *out, size_t at, const mr_shape *shape,
                         const mr_placed_bone *placed);
 void mr_cgfx_write_mesh(mr_cgfx_writer *out, size_t field, size_t owner,
                         const mr_submodel *submodel, const mr_mesh *mesh);
-/* The same for a mesh. */
+/* These two set the fields of a mesh that is there already. */
 void mr_cgfx_describe_mesh(mr_cgfx_writer *out, size_t at, size_t owner,
                            const mr_submodel *submodel, const mr_mesh *mesh);
+void mr_cgfx_set_node_of_mesh(mr_cgfx_writer *out, size_t at, const mr_submodel *submodel,
+                              const mr_mesh *mesh);
 void mr_cgfx_write_mesh_node(mr_cgfx_writer *out, size_t field, const mr_mesh_node *node);
 /* A skeleton without its bones. */
 size_t mr_cgfx_begin_skeleton(mr_cgfx_writer *out, size_t field, const mr_submodel *submodel);
@@ -129,8 +131,6 @@ void mr_cgfx_write_animations(mr_cgfx_writer *out, const mr_contents contents);
 
 extern const char *const mr_group_names[MR_PART_COUNT];
 extern const mr_part_kind mr_group_order[MR_PART_COUNT];
-/* NULL if memory is short. */
-const char *mr_member_path(mr_arena *arena, const mr_target *target, const char *owner, int slot);
 /* By the name that its owner has now. */
 const char *mr_path_of_target(const mr_cgfx_writer *out, const mr_clip_target *target);
 /* The owner's and the sub-object's names, at the field and the one after it. */
