@@ -123,8 +123,20 @@ static void use_model(trial *state, const marrow_model *model, marrow_pose *pose
             write_format(state, pose, outputs[at], settings);
 }
 
-/* With its own textures and materials. A hostile file's structures may overlap, so the result is
- * not read back. */
+/* One triangle takes the first material's place, and another brings a new material. */
+static void replace_geometry(trial *state, marrow_model *model)
+{
+    FILE *file = fopen("out/new.obj", "w");
+    if (!file)
+        return;
+    fprintf(file, "v 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl %s\nf 1 2 3\nusemtl added\nf 3 2 1\n",
+            model->materials->name);
+    fclose(file);
+    succeeded(state, marrow_model_replace_geometry(state->context, model, "out/new.obj"));
+}
+
+/* With its own textures, materials and clips, and other geometry. A hostile file's structures may
+ * overlap, so the result is not read back. */
 static void patch(trial *state, marrow_model *model, const marrow_pose *pose, const char *path)
 {
     marrow_context *context = state->context;
@@ -133,6 +145,14 @@ static void patch(trial *state, marrow_model *model, const marrow_pose *pose, co
         succeeded(state, marrow_model_replace_materials(context, model, "out/a.cmat"));
     if (model->texture_count)
         succeeded(state, marrow_model_replace_texture(context, model, model->textures->name, path));
+    if (model->material_count)
+        replace_geometry(state, model);
+    for (int clip = 0; clip < model->clip_count; clip++) {
+        /* An animation that is as it was would keep its bytes. */
+        for (mr_part_kind part = 0; part < MR_PART_COUNT; part++)
+            model->clips[clip].parts[part].loops ^= true;
+        mr_record_edit(model->arena, &model->origin, (mr_model_edit){MR_EDITED_CLIP, clip});
+    }
     marrow_pose *rest = NULL;
     if (succeeded(state, marrow_pose_new(context, model, &rest)))
         succeeded(state, marrow_convert(context, rest, NULL, "out/a.cgfx"));

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "support.h"
+#include "patch_edits.h"
 
 /* The allocation that brings this to 0 fails. */
 static atomic_long countdown;
@@ -98,6 +98,19 @@ static marrow_status tree(subject *on, const char *output)
 static marrow_status convert(subject *on, const char *output)
 {
     return marrow_convert(context, on->pose, NULL, output);
+}
+
+/* The edits are the test's own, so only the conversion meets the failure. */
+static marrow_status patch(subject *on, const char *output)
+{
+    long left = atomic_exchange(&countdown, 0);
+    stretch_shape(on->model, 0, 2);
+    add_part(on->model, "horn", 1);
+    toggle_loops(on->model, 0);
+    marrow_pose_free(on->pose);
+    ck_assert_int_eq(marrow_pose_new(context, on->model, &on->pose), MARROW_OK);
+    countdown = left;
+    return convert(on, output);
 }
 
 static marrow_status validate(subject *on, const char *output)
@@ -207,6 +220,7 @@ static const struct {
     {CGFX, render, "out/a.gif"},
     {CGFX, convert, "out/a.cgfx"},
     {CGFX, convert, "out/a.glb"},
+    {CGFX, patch, "out/a.cgfx"},
     {XML, convert, "out/a.cgfx"},
     {XML, inspect, "out/a.png"},
     {SCENE, inspect, "out/a.gif"},

@@ -1,5 +1,5 @@
 /* What SPICA, and so CTR-Studio, needs of a CGFX, checked in its bytes. */
-#include "support.h"
+#include "layout_audit.h"
 
 static const char *converted_bytes(const char *input, const char *flags)
 {
@@ -13,14 +13,6 @@ static const char *plain_triangle(void)
     return "plain.obj";
 }
 
-/* SPICA takes the first dictionary's magic and length for a sixteenth slot. That leads four bytes
- * into what follows the dictionary, and it goes on only if it finds no items counted there. */
-static void assert_spica_survives(const char *file)
-{
-    ck_assert_mem_eq(file + 0x94, "DICT", 4);
-    ck_assert_int_le((int32_t)word_at(follow(file + 0x98) + 8), 0);
-}
-
 TEST(a_sixteenth_dictionary_is_empty)
 {
     ck_assert_mem_eq(converted_bytes(plain_triangle(), "") + 0x94, (char[8]){0}, 8);
@@ -30,7 +22,7 @@ TEST(a_banners_dictionaries_follow_its_fifteen_slots)
 {
     const char *file = converted_bytes(source_path("samples/horse.lua"), "--profile banner"),
                *next = file + 0x94;
-    assert_spica_survives(file);
+    ck_assert(mr_same_bytes(file + 0x94, "DICT", 4) && spica_survives(file));
     int found = 0;
     for (const char *slot = file + 0x1C; slot < file + 0x94; slot += 8) {
         if (word_at(slot) == 0)
@@ -51,7 +43,7 @@ TEST(a_banner_with_only_a_model_has_a_second_dictionary)
                (const char *[]){"VEC3 0 0 0 1 0 0 0 1 0", NULL});
     const char *file = converted_bytes("unlit.gltf", "--profile banner");
     ck_assert_mem_eq(file + 0x24, (char[0x70]){0}, 0x70);
-    assert_spica_survives(file);
+    ck_assert(mr_same_bytes(file + 0x94, "DICT", 4) && spica_survives(file));
 }
 
 TEST(a_fitted_banners_matrices_follow_its_vectors)
