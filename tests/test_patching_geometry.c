@@ -152,6 +152,31 @@ TEST_EACH(a_patch_keeps_blend_shapes_unless_their_shape_changes, 2)
     ck_assert_int_eq(find_in(&after, "/models/lamp/shapes/0/blend") != NULL, _i == 1);
 }
 
+/* Makes the lamp's shape a smooth skin, bound while the lantern was that high. */
+static void bind_at(marrow_model *model, int shape, float height)
+{
+    mat4s bind = glms_mat4_identity();
+    bind.m31 = -height;
+    stretch_shape(model, shape, 1);
+    model->shapes[shape].sets->skinning = MR_SKIN_SMOOTH;
+    model->shapes[shape].sets->inverse_binds = mr_copy(model->arena, &bind, 1, sizeof bind);
+}
+
+TEST(a_patch_gives_a_bone_one_bind_pose_and_refuses_two)
+{
+    cgfx_audit before = audit_cgfx(compiled_lamp(""));
+    marrow_model *model = load("lamp.cgfx");
+    bind_at(model, 0, 7);
+    cgfx_audit after = patch_to(model, "a.cgfx");
+    assert_changed_only(&before, &after, "*/shapes/0/sets/0 */bones/lantern");
+    ck_assert_mem_eq(piece_of(&after, "/models/lamp/skeleton/bones/lantern") + 0xB4,
+                     ((float[]){0, 1, 0, -7}), 16);
+    bind_at(model, 1, 8);
+    ck_assert_int_eq(marrow_convert(context, pose_of(model), NULL, "b.cgfx"), MARROW_BAD_INPUT);
+    assert_contains(all_messages(), "one bind pose for bone \"lantern\"");
+    ck_assert(!exists("b.cgfx"));
+}
+
 TEST(a_patch_refuses_a_name_that_is_taken)
 {
     marrow_model *model = load(compiled_lamp(""));

@@ -14,8 +14,7 @@ static bool is_near(mat4s found, mat4s wanted)
 }
 
 /* For each of the submodel's bones, the inverse bind matrix that smooth sets need, or NULL. */
-static const mat4s **find_binds(mr_patcher *patch, const mr_submodel *submodel,
-                                const marrow_pose *rest)
+static const mat4s **find_binds(mr_patcher *patch, const mr_submodel *submodel)
 {
     const marrow_model *model = patch->out.model;
     const mat4s **binds = MR_NEW(patch->out.arena, const mat4s *, submodel->bones.count);
@@ -27,7 +26,7 @@ static const mat4s **find_binds(mr_patcher *patch, const mr_submodel *submodel,
                 int bone = set->bones[entry];
                 const mat4s **bind = &binds[bone - submodel->bones.first],
                             *wanted = set->inverse_binds ? &set->inverse_binds[entry]
-                                                         : &rest->bone_from_bind[bone];
+                                                         : &patch->rest->bone_from_bind[bone];
                 if (*bind && !is_near(**bind, *wanted))
                     mr_record_fault(patch->data, 0, "bad-replacement",
                                     "can hold one bind pose for bone \"%.200s\", and the meshes "
@@ -51,10 +50,10 @@ static void ready_old_bone(mr_patcher *patch, mr_record old, const mr_bone *bone
 }
 
 static void patch_skeleton(mr_patcher *patch, size_t skeleton, mr_records old,
-                           const mr_submodel *submodel, const marrow_pose *rest)
+                           const mr_submodel *submodel)
 {
     const mr_bone *bones = patch->out.model->bones + submodel->bones.first;
-    const mat4s **binds = find_binds(patch, submodel, rest);
+    const mat4s **binds = find_binds(patch, submodel);
     size_t *places = MR_NEW(patch->out.arena, size_t, submodel->bones.count);
     if (!binds || !places)
         return;
@@ -71,7 +70,7 @@ static void patch_skeleton(mr_patcher *patch, size_t skeleton, mr_records old,
         items.count > old.count ? mr_relist(patch, skeleton + MR_SKELETON_BONES, items) : 0;
     if (!dictionary)
         return;
-    mr_cgfx_write_bones(&patch->out, skeleton, dictionary, submodel, rest, places);
+    mr_cgfx_write_bones(&patch->out, skeleton, dictionary, submodel, patch->rest, places);
     for (int at = old.count; at < submodel->bones.count; at++)
         if (binds[at])
             mr_set_matrix(&patch->out, places[at] + MR_BONE_INVERSE_BIND_MATRIX, *binds[at]);
@@ -153,8 +152,7 @@ static mr_bytes written_alone(mr_arena *arena, const marrow_model *model, const 
 }
 
 /* Whether the old structure says just what the shape does, so that its bytes can stay. */
-static bool is_as_stored(mr_patcher *patch, mr_record old, const mr_shape *shape,
-                         const mr_placed_bone *placed)
+static bool is_as_stored(mr_patcher *patch, mr_record old, const mr_shape *shape)
 {
     const marrow_model *model = patch->out.model;
     mr_submodel submodel = model->submodels[shape->submodel];
@@ -166,8 +164,8 @@ static bool is_as_stored(mr_patcher *patch, mr_record old, const mr_shape *shape
     mr_cgfx_read_shape((mr_record){&quiet, old.at, old.kind}, NULL);
     bool agrees = mr_cgfx_is_sound(&quiet);
     if (agrees) {
-        mr_bytes before = written_alone(stored.arena, &stored, stored.shapes, placed),
-                 after = written_alone(stored.arena, model, shape, placed);
+        mr_bytes before = written_alone(stored.arena, &stored, stored.shapes, patch->placed),
+                 after = written_alone(stored.arena, model, shape, patch->placed);
         agrees = mr_cgfx_is_sound(&quiet) && before.size == after.size &&
                  mr_same_bytes(before.bytes, after.bytes, after.size);
     }
@@ -175,11 +173,10 @@ static bool is_as_stored(mr_patcher *patch, mr_record old, const mr_shape *shape
     return agrees;
 }
 
-static void refill_shape(mr_patcher *patch, mr_record old, const mr_shape *shape,
-                         const mr_placed_bone *placed)
+static void refill_shape(mr_patcher *patch, mr_record old, const mr_shape *shape)
 {
     MR_SET_WORDS(&patch->out, old.at + MR_SHAPE_PRIMITIVE_SETS, 0, 0);
-    mr_cgfx_fill_shape(&patch->out, old.at, shape, placed);
+    mr_cgfx_fill_shape(&patch->out, old.at, shape, patch->placed);
     if (!mr_u32(mr_optional(old, MR_SHAPE_BLEND_SHAPE, "blend shape"), MR_BLEND_SHAPE_FIRST_LIST))
         return;
     mr_set_word(&patch->out, old.at + MR_SHAPE_BLEND_SHAPE, 0);
@@ -189,7 +186,7 @@ static void refill_shape(mr_patcher *patch, mr_record old, const mr_shape *shape
 }
 
 static void write_shapes(mr_patcher *patch, size_t owner, mr_records old,
-                         const mr_submodel *submodel, const mr_placed_bone *placed)
+                         const mr_submodel *submodel)
 {
     mr_cgfx_writer *out = &patch->out;
     mr_map stock = stock_of(patch, old);
@@ -198,9 +195,9 @@ static void write_shapes(mr_patcher *patch, size_t owner, mr_records old,
         const mr_shape *shape = &out->model->shapes[submodel->shapes.first + index];
         mr_record former = inherit(patch, &stock, field, &shape->extras, "shape");
         if (!former.kind)
-            mr_cgfx_write_shape(out, field, shape, placed);
-        else if (!is_as_stored(patch, former, shape, placed))
-            refill_shape(patch, former, shape, placed);
+            mr_cgfx_write_shape(out, field, shape, patch->placed);
+        else if (!is_as_stored(patch, former, shape))
+            refill_shape(patch, former, shape);
     }
 }
 
@@ -217,31 +214,41 @@ static void add_mesh_nodes(mr_patcher *patch, size_t owner, mr_record old,
         mr_cgfx_write_mesh_node(&patch->out, mr_dictionary_slot(dictionary, at), &nodes[at]);
 }
 
+/* Once for all the submodels. False if memory is short. */
+static bool place_bones(mr_patcher *patch)
+{
+    if (patch->placed)
+        return true;
+    patch->rest = mr_pose_in(patch->out.arena, patch->out.model);
+    if (patch->rest)
+        patch->placed = MR_NEW(patch->out.arena, mr_placed_bone, patch->out.model->bone_count);
+    if (patch->placed)
+        mr_place_bones_in_model(patch->rest, patch->placed);
+    return patch->placed != NULL;
+}
+
 size_t mr_patch_geometry(mr_patcher *patch, size_t field, mr_record old, int index)
 {
     mr_cgfx_writer *out = &patch->out;
     const mr_submodel *submodel = &out->model->submodels[index];
-    const marrow_pose *rest = mr_pose_in(out->arena, out->model);
-    mr_placed_bone *placed = MR_NEW(out->arena, mr_placed_bone, out->model->bone_count);
-    if (!rest || !placed)
+    if (!place_bones(patch))
         return old.at;
-    mr_place_bones_in_model(rest, placed);
     size_t at = old.at;
     uint32_t type = mr_u32(old, MR_OBJECT_TYPE);
     if (type & MR_TYPE_HAS_SKELETON) {
         mr_record skeleton = mr_required(old, MR_MODEL_SKELETON, "skeleton");
         patch_skeleton(patch, skeleton.at, mr_dictionary(skeleton, MR_SKELETON_BONES, "bone"),
-                       submodel, rest);
+                       submodel);
     } else if (submodel->bones.count) {
         /* The old structure has no room for a pointer to a skeleton. */
         at = mr_new_child(out, field, MR_MODEL_SIZE);
         mr_copy_old(patch, at, old.at, MR_MODEL_SKELETON);
         mr_set_word(out, at + MR_OBJECT_TYPE, type | MR_TYPE_HAS_SKELETON);
         patch_skeleton(patch, mr_cgfx_begin_skeleton(out, at + MR_MODEL_SKELETON, submodel),
-                       (mr_records){{old.reader}}, submodel, rest);
+                       (mr_records){{old.reader}}, submodel);
     }
     write_meshes(patch, at, mr_list(old, MR_MODEL_MESHES, "mesh"), submodel);
-    write_shapes(patch, at, mr_list(old, MR_MODEL_SHAPES, "shape"), submodel, placed);
+    write_shapes(patch, at, mr_list(old, MR_MODEL_SHAPES, "shape"), submodel);
     add_mesh_nodes(patch, at, old, submodel);
     return at;
 }

@@ -15,6 +15,9 @@ typedef struct {
     mr_census before;
     /* The paths that new animations change: for each submodel, and then for any. */
     mr_map *animated;
+    /* The bones at rest, once some geometry has needed them. */
+    const marrow_pose *rest;
+    mr_placed_bone *placed;
 } mr_patcher;
 
 /* ---- patcher.c ---- */
