@@ -315,6 +315,13 @@ static marrow_status borrow(subject *on, const char *output)
     return marrow_model_add_clips(context, on->model, on->path);
 }
 
+/* The file brings a new material with a texture, and takes the place of all that there was. */
+static marrow_status graft(subject *on, const char *output)
+{
+    (void)output;
+    return marrow_model_replace_geometry(context, on->model, "flag.glb");
+}
+
 static uint32_t state_of(const marrow_model *model)
 {
     marrow_pose *pose = NULL;
@@ -325,9 +332,10 @@ static uint32_t state_of(const marrow_model *model)
 }
 
 /* One model meets every failure in turn, and must then take the change as a fresh one does. */
-TEST_EACH(a_change_that_runs_out_of_memory_leaves_the_model_as_it_was, 4)
+TEST_EACH(a_change_that_runs_out_of_memory_leaves_the_model_as_it_was, 5)
 {
-    action *change = _i / 2 ? borrow : resize;
+    action *change = _i == 4 ? graft : _i / 2 ? borrow : resize;
+    write_flag("flag.glb", PURE_BLUE);
     const char *path = source_path(_i % 2 ? GLTF : CGFX);
     subject fresh = {path, load(path)}, on = {path, load(path)};
     ck_assert_int_eq(change(&fresh, NULL), MARROW_OK);

@@ -142,14 +142,14 @@ static bool bindings_agree(const mr_graft *graft, mr_corner given, mr_corner old
 
 /* ---- How the donor holds the values ---- */
 
-/* How many corners of some matched faces agree, as they are read now. */
+/* How many corners of some known faces agree, as they are read now. */
 static int count_votes(const comparer *state, mr_usage usage)
 {
     const ptrdiff_t count = state->end - state->faces;
     int votes = 0;
     for (ptrdiff_t index = 0; index < count; index += count / MOST_VOTERS + 1) {
         const mr_graft_face *face = &state->faces[index];
-        for (int at = 0; face->match != MR_NONE && at < 3; at++)
+        for (int at = 0; face->judges->piece && at < 3; at++)
             votes += is_given(&state->reading, face->given[at], usage) &&
                      agrees(&state->reading, face->given[at], face->judges[at], usage);
     }
@@ -268,10 +268,8 @@ static void check_for_shuffle(comparer *state)
         for (int at = 0; at < 3 && mr_corner_has(face->given[at], MR_VERTEX_COLOR); at++) {
             const mr_corner given = face->given[at];
             is_known &= mr_find_place(&graft->palette, rounded_color(given)) != MR_NONE;
-            is_as_before &=
-                (face->match != MR_NONE || face->is_moved) &&
-                agrees(&state->reading, given, (face->is_moved ? face->sources : face->judges)[at],
-                       MR_VERTEX_COLOR);
+            is_as_before &= face->judges->piece &&
+                            agrees(&state->reading, given, face->judges[at], MR_VERTEX_COLOR);
         }
     }
     if (is_as_before)
@@ -322,10 +320,11 @@ static bool lacks_weights(const comparer *state)
 static void choose_reading(comparer *state)
 {
     const mr_pbr_texture *map = state->faces->given->piece->base_map;
-    const int shown = map ? read_shown_uvs(state) : MR_NONE;
+    const int shown = map ? read_shown_uvs(state) : MR_NONE,
+              taken = map && shown != MR_NONE ? map->coordinator.uv_set : MR_NONE;
     for (int set = 0; set < MR_UV_SETS; set++)
         if (set != shown && mr_has_attribute(state->former, MR_UV0 + (mr_usage)set))
-            read_other_uvs(state, set, shown == MR_NONE ? MR_NONE : map->coordinator.uv_set);
+            read_other_uvs(state, set, taken);
     read_colors(state);
     state->reading.lost |= lacks_weights(state) ? MR_WITH(MR_BONE_WEIGHT) : 0;
     /* A tangent that is not kept is worked out anew. */

@@ -361,8 +361,8 @@ static void follow_moved_faces(const matcher *state)
             continue;
         for (int at = first; at < end; at++, faces++) {
             faces->is_moved = faces->match == MR_NONE;
-            if (faces->is_moved)
-                memcpy(faces->sources, state->faces[at].corners, sizeof faces->sources);
+            for (int corner = 0; faces->is_moved && corner < 3; corner++)
+                faces->sources[corner] = faces->judges[corner] = state->faces[at].corners[corner];
         }
     }
 }

@@ -32,16 +32,17 @@ typedef struct {
 /* A triangle of the donor's, on its way into a mesh. */
 typedef struct {
     mr_corner given[3];
-    mr_corner sources[3]; /* the original's: its match's, or else the nearest */
-    unsigned kept[3];     /* MR_WITH of each usage that comes from the source */
-    int mesh;             /* the original's, or after those one for each material */
-    int match;            /* among the original's faces, or MR_NONE */
-    int rank, number;     /* in the order of drawing, and among those of one rank */
-    mr_corner judges[3];  /* its match's corners; or, for a double that was lost, those of the match
-                             of the face that stands for it */
-    bool is_back;         /* it is the given face turned over */
-    bool is_moved;        /* it has no match, but its place in the list says which face it was */
-    bool is_flipped;      /* its match faces the other way */
+    /* The original's corners that the given ones are compared with, if any are known. */
+    mr_corner judges[3];
+    /* Those that it takes values from: the judges, or a lost double's own, or else the nearest. */
+    mr_corner sources[3];
+    unsigned kept[3]; /* MR_WITH of each usage that comes from the source */
+    int mesh;         /* the original's, or after those one for each material */
+    int match;        /* among the original's faces, or MR_NONE */
+    int rank, number; /* in the order of drawing, and among those of one rank */
+    bool is_back;     /* it is the given face turned over */
+    bool is_moved;    /* it has no match, but its place in the list says which face it was */
+    bool is_flipped;  /* its match faces the other way */
 } mr_graft_face;
 
 /* The bit of `kept` for a colour's alpha, which some formats lack. */

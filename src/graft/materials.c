@@ -69,6 +69,14 @@ static void pair_by_name(mr_graft *graft)
 
 /* ---- New materials ---- */
 
+/* Has a clone last as long as that arena. False if there is none, which the arena then says. */
+static bool keep_with(mr_arena *owner, const marrow_model *clone)
+{
+    if (!clone)
+        mr_arena_fail(owner, MR_MEMORY_EXHAUSTED);
+    return clone && mr_free_arena_with(owner, clone->arena);
+}
+
 /* Leaves the clone only the materials without partners that a mesh has, and numbers those. */
 static void keep_new_materials(mr_graft *graft, marrow_model *fitted)
 {
@@ -125,8 +133,7 @@ static void give_console_look(const mr_graft *graft, marrow_model *fitted)
     if (!is_ever_lit(graft->original))
         put_out_lights(graft, fitted);
     const marrow_model *before = mr_model_clone(graft->context, fitted);
-    if (mr_pass_on_failure(before ? before->arena : NULL, fitted->arena) ||
-        !mr_free_arena_with(fitted->arena, before->arena))
+    if (!keep_with(fitted->arena, before))
         return;
     const mr_export job = {graft->context,      fitted, before, fitted->arena, .path = fitted->path,
                            .extension = ".cgfx"};
@@ -287,8 +294,7 @@ void mr_find_material_partners(mr_graft *graft)
     graft->submodel_of =
         MR_NEW(graft->scratch, int, (size_t)original->material_count + donor->material_count);
     marrow_model *fitted = mr_model_clone(graft->context, donor);
-    if (mr_pass_on_failure(fitted ? fitted->arena : NULL, graft->scratch) ||
-        !mr_free_arena_with(donor->arena, fitted->arena) || !mr_graft_is_sound(graft)) {
+    if (!keep_with(donor->arena, fitted) || !mr_graft_is_sound(graft)) {
         mr_pass_on_failure(donor->arena, graft->scratch);
         return;
     }

@@ -299,16 +299,17 @@ static void pair_bones(search *state)
     }
 }
 
-/* Whether a bone stands at home with the axes that it has there, but for the up axis, as objects
- * do. `*given` then gets those axes. */
-static bool has_same_axes(mat4s *given, const mat4s *home)
+/* Whether a bone's axes point as they do at home, but for the up axis, as an object's do. `*given`
+ * then gets those axes. */
+static bool turn_like(mat4s *given, const mat4s *home)
 {
     for (int turn = 0; turn < 3; turn++) {
         const mat4s turned = glms_mat4_mul(*given, usual_placement(turn, 1));
         bool is_alike = true;
         for (int axis = 0; axis < 3; axis++)
-            is_alike &= glms_vec3_distance(mr_column(&turned, axis), mr_column(home, axis)) <=
-                        BONE_REACH * glms_vec3_norm(mr_column(home, axis));
+            is_alike &=
+                glms_vec3_distance(glms_vec3_normalize(mr_column(&turned, axis)),
+                                   glms_vec3_normalize(mr_column(home, axis))) <= BONE_REACH;
         if (is_alike) {
             *given = turned;
             return true;
@@ -317,7 +318,7 @@ static bool has_same_axes(mat4s *given, const mat4s *home)
     return false;
 }
 
-/* How well a donor's bone stands as supposed: 1 for its origin, and 2 for its axes too. */
+/* A donor's bone gets a point each for standing, being turned and being scaled as supposed. */
 static int fit_of_bone(const search *state, int bone, mat4s *given)
 {
     const mr_graft *graft = state->graft;
@@ -327,9 +328,14 @@ static int fit_of_bone(const search *state, int bone, mat4s *given)
     const mat4s *home = &graft->homes[partner];
     *given = glms_mat4_mul(glms_mat4_mul(graft->unposings[partner], state->best),
                            graft->donor_placed[bone].world_from_bone);
-    if (!(glms_vec3_distance(mr_column(given, 3), mr_column(home, 3)) <= state->bones.reach))
-        return 0;
-    return 1 + has_same_axes(given, home);
+    const bool is_turned = turn_like(given, home);
+    bool is_scaled = true;
+    for (int axis = 0; axis < 3; axis++)
+        is_scaled &=
+            fabsf(glms_vec3_norm(mr_column(given, axis)) / glms_vec3_norm(mr_column(home, axis)) -
+                  1) <= BONE_REACH;
+    return (glms_vec3_distance(mr_column(given, 3), mr_column(home, 3)) <= state->bones.reach) +
+           is_turned + is_scaled;
 }
 
 static void suppose_moment(search *state, moment when)
@@ -384,7 +390,8 @@ static void find_moment(search *state)
     settle_on_best(state);
     int left = MR_MIN(MOST_FRAMES, MOST_POSED_BONES / (original->bone_count + 1));
     for (int clip = 0; clip < clips; clip++)
-        for (int frame = 1; frame - 1 < original->clips[clip].seconds * BLENDERS_RATE && left-- > 0;
+        for (int frame = 1;
+             (float)(frame - 1) < original->clips[clip].seconds * BLENDERS_RATE && left-- > 0;
              frame++)
             try_moment(state, (moment){clip, (double)frame / BLENDERS_RATE}, false);
     settle_on_best(state);
@@ -397,7 +404,7 @@ static void unpose_exactly(const search *state)
     for (int bone = 0; graft->original->clip_count && bone < graft->donor->bone_count; bone++) {
         const int partner = graft->bone_partners[bone];
         mat4s given, inverse;
-        if (fit_of_bone(state, bone, &given) == 2 && mr_invert(&given, &inverse))
+        if (fit_of_bone(state, bone, &given) == 3 && mr_invert(&given, &inverse))
             graft->unposings[partner] = glms_mat4_mul(glms_mat4_mul(graft->homes[partner], inverse),
                                                       graft->unposings[partner]);
     }

@@ -1,0 +1,372 @@
+/* --replace-model puts a file's geometry on a console model, and keeps all else. */
+#include "image/picture.h"
+#include "support.h"
+
+#define ARM source_path("tests/fixtures/mods/arm.cgfx")
+#define BLENDERS_ARM source_path("tests/fixtures/mods/arm-blender.glb")
+#define QUAD "0 0 0  1.5 0 0  1.5 1 0  0 0 0  1.5 1 0  0 1 0"
+#define TOP "0 1 0  1.5 1 0  0 2 0"
+#define POST "{'name':'post','children':[1]}"
+#define LANTERN "{'name':'lantern','translation':[0,2,0],'mesh':0}"
+
+static marrow_model *grafted(marrow_model *model, const char *path)
+{
+    ck_assert_msg(marrow_model_replace_geometry(context, model, path) == MARROW_OK, "%.2000s",
+                  all_messages());
+    return model;
+}
+
+static void assert_said(const char *text)
+{
+    assert_contains(all_messages(), text);
+}
+
+static const mr_shape *shape_of(const marrow_model *model, int mesh)
+{
+    return &model->shapes[model->meshes[mesh].shape];
+}
+
+/* The lamp as a modelling program might have it. Its first mesh has both of its parts. */
+static const char *lamp_with(const char *nodes, const char *quad, const char *top,
+                             const char *second_material)
+{
+    write_gltf("edited.gltf",
+               text_of("'nodes':[%s],'materials':[{'name':'brass.001'},{'name':'%s'}],'meshes':[{"
+                       "'primitives':[{'attributes':{'POSITION':0},'material':0},"
+                       "{'attributes':{'POSITION':1},'material':1}]}]",
+                       nodes, second_material),
+               (const char *[]){text_of("VEC3 %s", quad), text_of("VEC3 %s", top), NULL});
+    return "edited.gltf";
+}
+
+/* ---- Units, axes and edits ---- */
+
+TEST_EACH(other_units_and_axes_are_undone, 4)
+{
+    static const char *const roots[] = {
+        "", ",'scale':[100,100,100]",
+        ",'rotation':[0.70710678,0,0,0.70710678],'scale':[0.01,0.01,0.01]",
+        ",'scale':[7,7,7],'translation':[3,0,1]"};
+    const char *nodes =
+        text_of(POST "," LANTERN ",{'name':'Armature','children':[0]%s}", roots[_i]);
+    const marrow_model *model = grafted(load_text(lamp()), lamp_with(nodes, QUAD, TOP, "glass"));
+    assert_said("matched 2 of 2 bones and 2 of 2 materials (meshes: 2 unchanged");
+    ck_assert_int_eq(find_message("placed-geometry") != NULL, _i > 0);
+    ck_assert_int_eq(model->bone_count, 2);
+    assert_bounds(pose_of(model), 0, 2, 0, 1.5F, 4, 0);
+}
+
+TEST_EACH(a_scaled_or_moved_object_is_an_edit, 3)
+{
+    static const struct {
+        const char *placement;
+        float low, width, high;
+    } edits[] = {{"'translation':[0,2,0],'scale':[2,2,2]", 2, 3, 6},
+                 {"'translation':[0,2,0],'scale':[10,10,10]", 2, 15, 22},
+                 {"'translation':[0,4,0]", 4, 1.5F, 6}};
+    const char *nodes = text_of(POST ",{'name':'lantern','mesh':0,%s}", edits[_i].placement);
+    const marrow_model *model = grafted(load_text(lamp()), lamp_with(nodes, QUAD, TOP, "glass"));
+    ck_assert(!find_message("placed-geometry"));
+    assert_bounds(pose_of(model), 0, edits[_i].low, 0, edits[_i].width, edits[_i].high, 0);
+    assert_near(model->bones[1].rest.translate, 0, 2, 0);
+}
+
+TEST_EACH(a_changed_mesh_keeps_its_place_and_its_number_format, 2)
+{
+    /* Steps of 1/1024 in 16 bits reach 32. */
+    const float peak = _i ? 50 : 3;
+    grafted(load_text(lamp()), lamp_with(POST "," LANTERN, QUAD, TOP, "glass"));
+    const marrow_model *model =
+        converted(pose_of(grafted(load_text(lamp()),
+                                  lamp_with(POST "," LANTERN, QUAD,
+                                            text_of("0 1 0  1.5 1 0  0 %g 0", peak), "glass"))),
+                  NULL, "mod.cmdl");
+    const mr_attribute *positions = &shape_of(model, 1)->vertices->attributes[MR_POSITION];
+    ck_assert_int_eq(positions->storage, MR_STORE_SHORT);
+    ck_assert_int_eq(positions->scale == 1.0F / 1024, _i == 0);
+    ck_assert_float_eq_tol(bounds_of(pose_of(model)).max.y, 2 + peak, 1e-3F);
+    ck_assert_str_eq(model->meshes[1].node_name, "top");
+    ck_assert_int_eq(shape_of(model, 1)->sets->skinning, MR_SKIN_NONE);
+    ck_assert_int_eq(shape_of(model, 0)->vertices->count, 4);
+}
+
+TEST(an_object_exported_in_a_clips_frame_goes_back_to_rest)
+{
+    const char *members =
+        "'nodes':[" POST
+        ",{'name':'lantern','translation':[%s],'mesh':0}],'materials':[{'name':'m'}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'material':0}]}],'animations':[{"
+        "'channels':[{'sampler':0,'target':{'node':1,'path':'translation'}}],"
+        "'samplers':[{'input':1,'output':2}]}]";
+    marrow_model *model = converted(
+        pose_of(load_gltf(replaced(members, "%s", "0,2,0"),
+                          (const char *[]){"VEC3 " TOP, "SCALAR 0 1", "VEC3 1 2 0 5 2 0", NULL})),
+        NULL, "a.cgfx");
+    /* Half way through the clip, and with its top raised by 1. */
+    write_gltf(
+        "edited.gltf", replaced(members, "%s", "3,2,0"),
+        (const char *[]){"VEC3 0 1 0 1.5 1 0 0 3 0", "SCALAR 0 1", "VEC3 1 2 0 5 2 0", NULL});
+    assert_bounds(pose_of(grafted(model, "edited.gltf")), 0, 3, 0, 1.5F, 5, 0);
+}
+
+/* ---- Materials and meshes ---- */
+
+TEST(a_new_material_is_added_and_an_idle_one_is_named)
+{
+    const marrow_model *model =
+        grafted(load_text(lamp()), lamp_with(POST "," LANTERN, QUAD, TOP, "paper"));
+    assert_said("added material \"paper\", left material \"glass\" without a mesh");
+    ck_assert(model->material_count == 3 && model->mesh_count == 2 && model->shape_count == 2);
+    ck_assert_str_eq(model->materials[model->meshes[1].material].name, "paper");
+    ck_assert_int_eq(*shape_of(model, 1)->sets->bones, 1);
+    assert_bounds(pose_of(model), 0, 2, 0, 1.5F, 4, 0);
+}
+
+TEST_EACH(a_new_material_brings_its_texture, 2)
+{
+    const char *extension = _i ? "cmdl" : "cgfx";
+    write_flag("flag.glb", PURE_BLUE);
+    converted(pose_of(load_text(lamp())), NULL, text_of("lamp.%s", extension));
+    assert_runs(
+        run("marrow convert lamp.%s --replace-model flag.glb -o mod.%s", extension, extension));
+    const marrow_model *model = load(text_of("mod.%s", extension));
+    ck_assert(model->mesh_count == 1 && model->meshes->material == 2);
+    ck_assert_int_eq(model->materials[2].mappers->texture.index, 0);
+    assert_color_near(color_of_flag(text_of("mod.%s", extension)), 0, 0, 255, 255, 2);
+}
+
+TEST(a_hidden_mesh_that_the_file_lacks_is_kept)
+{
+    marrow_model *model =
+        load_text(replaced(lamp(), "<Mesh MeshNodeName", "<Mesh IsVisible=\"false\" MeshNodeName"));
+    grafted(model, lamp_with(POST "," LANTERN, QUAD, TOP, "brass"));
+    ck_assert(find_message("kept-meshes") && model->mesh_count == 2 && !model->meshes[1].visible);
+    ck_assert_uint_eq(mr_count_triangles(shape_of(model, 0)->sets), 3);
+    ck_assert_int_eq(shape_of(model, 0)->vertices->count, 5);
+}
+
+TEST(a_removed_mesh_holds_its_number_for_a_clip)
+{
+    marrow_model *model = load_text(lamp());
+    mr_clip_channel channel = {{MR_ANIMATES_MESH_VISIBILITY, 1, 1, 0, ""}};
+    model->clips = &(mr_clip){"blink", .channels = &channel, .channel_count = 1};
+    model->clip_count = 1;
+    write_text("top.obj", "usemtl glass\nv 0 3 0\nv 1.5 3 0\nv 0 4 0\nf 1 2 3\n");
+    grafted(model, "top.obj");
+    ck_assert(model->mesh_count == 2 && shape_of(model, 0)->vertices->count == 1);
+    ck_assert_str_eq(model->meshes[model->clips->channels->target.item].node_name, "top");
+}
+
+TEST(each_of_several_models_takes_its_own_geometry)
+{
+    const char *text = lamp(), *start = strstr(text, "<SkeletalModel"),
+               *end = strstr(text, "</Models>");
+    const char *second = replaced(
+        replaced(text_of("%.*s</Models>", (int)(end - start), start), "\"lamp\"", "\"other\""),
+        "<Translate X=\"0\"", "<Translate X=\"10\"");
+    marrow_model *model =
+        converted(pose_of(load_text(replaced(text, "</Models>", second))), NULL, "two.cgfx");
+    converted(pose_of(model), NULL, "two.gltf");
+    write_text("two.gltf", replaced(read_file("two.gltf", NULL), "\"glass\"", "\"paper\""));
+    grafted(model, "two.gltf");
+    assert_said("matched 4 of 4 bones and 3 of 4 materials");
+    for (int turn = 0; turn < 2;
+         turn++, model = converted(pose_of(model), NULL, text_of("%d.cgfx", turn))) {
+        ck_assert(model->submodels[0].materials.count == 3 &&
+                  model->submodels[1].materials.first == 3);
+        for (int mesh = 0; mesh < 4; mesh++)
+            ck_assert_int_eq(model->meshes[mesh].material, ((int[]){0, 2, 3, 4})[mesh]);
+        assert_bounds(pose_of(model), 0, 2, 0, 11.5F, 4, 0);
+    }
+}
+
+/* ---- What an export leaves out ---- */
+
+static char *lamp_with_stream(const char *stream)
+{
+    return replaced(lamp(), "</VertexAttributes>", text_of("%s</VertexAttributes>", stream));
+}
+
+#define USER_STREAM                                                                                \
+    "<Vector1VertexStreamCtr Usage=\"UserAttribute0\" VertexSize=\"4\" Scale=\"1\" "               \
+    "QuantizedMode=\"Ubyte\">10 20 30 40</Vector1VertexStreamCtr>"
+
+static float user_value_at(const marrow_model *model, float x, float y)
+{
+    const mr_vertices *vertices = shape_of(model, 0)->vertices;
+    for (uint32_t at = 0; at < (uint32_t)vertices->count; at++)
+        if (glms_vec3_distance(mr_vertex_position(vertices, at), mr_vec3(x, y, 0)) < 1e-4F)
+            return mr_vertex_value(vertices, MR_USER0, at).x;
+    return -1;
+}
+
+TEST(moved_faces_keep_the_attributes_that_the_file_lacks)
+{
+    const marrow_model *model = grafted(
+        load_text(lamp_with_stream(USER_STREAM)),
+        lamp_with(POST "," LANTERN, "5 0 0  6 0 0  6 1 0  5 0 0  6 1 0  5 1 0", TOP, "glass"));
+    ck_assert(user_value_at(model, 5, 0) == 10 && user_value_at(model, 5, 1) == 40);
+    ck_assert(!find_message("guessed-attributes"));
+}
+
+TEST(a_new_vertex_takes_the_nearest_ones_attributes_with_a_warning)
+{
+    const marrow_model *model =
+        grafted(load_text(lamp_with_stream(USER_STREAM)),
+                lamp_with(POST "," LANTERN, QUAD " 1.5 0 0  3 0.9 0  1.5 1 0", TOP, "glass"));
+    ck_assert(user_value_at(model, 1.5F, 0) == 20 && user_value_at(model, 3, 0.9F) == 30);
+    ck_assert_int_eq(shape_of(model, 0)->vertices->count, 5);
+    ck_assert(find_message("guessed-attributes"));
+}
+
+TEST_EACH(faces_that_lay_back_to_back_do_so_again, 2)
+{
+    marrow_model *model = load_text(replaced(lamp(), "Size=\"3\">2 0 1", "Size=\"6\">2 0 1 2 1 0"));
+    grafted(model, lamp_with(POST "," LANTERN, QUAD, _i ? "0 1 0  1.5 1 0  0 3 0" : TOP, "glass"));
+    const mr_shape *shape = shape_of(model, 1);
+    ck_assert_uint_eq(mr_count_triangles(shape->sets), 2);
+    float facing = 0;
+    for (mr_triangle_walk walk = {.set = shape->sets}; mr_next_triangle(&walk);) {
+        const vec3s a = mr_vertex_position(shape->vertices, walk.corners[0]);
+        facing +=
+            glms_vec3_cross(glms_vec3_sub(mr_vertex_position(shape->vertices, walk.corners[1]), a),
+                            glms_vec3_sub(mr_vertex_position(shape->vertices, walk.corners[2]), a))
+                .z;
+    }
+    ck_assert_float_eq_tol(facing, 0, 1e-4F);
+    assert_bounds(pose_of(model), 0, 2, 0, 1.5F, (float)(4 + _i), 0);
+}
+
+TEST_EACH(a_baked_texture_matrix_is_taken_out_again, 3)
+{
+    write_flag("flag.cgfx", PURE_BLUE);
+    marrow_model *model = load("flag.cgfx");
+    mr_coordinator *placement = model->materials->coordinators;
+    placement->scale[0] = 2;
+    placement->translate[1] = 0.25F;
+    const mr_vertices *before = shape_of(model, 0)->vertices;
+    const char *path = (const char *[]){"a.glb", "a.dae", "a.obj"}[_i];
+    marrow_model *edited = converted(pose_of(model), NULL, path);
+    ck_assert_int_eq(marrow_model_resize(context, edited, 1.5), MARROW_OK);
+    path = text_of("edited%s", path);
+    converted(pose_of(edited), NULL, path);
+    const mr_vertices *after = shape_of(grafted(model, path), 0)->vertices;
+    assert_said("1 changed");
+    for (uint32_t at = 0; at < 3; at++) {
+        const vec4s uv = mr_vertex_value(before, MR_UV0, at);
+        assert_near(glms_vec3(mr_vertex_value(after, MR_UV0, at)), uv.x, uv.y, 0);
+    }
+}
+
+TEST_EACH(colours_that_blender_has_shuffled_are_not_taken, 2)
+{
+    marrow_model *model = load_text(lamp_with_stream(
+        "<Vector3VertexStreamCtr Usage=\"Color\" VertexSize=\"4\" Scale=\"1\" "
+        "QuantizedMode=\"Float\">1 0 0 0 0 1 0 0 1 0 0 1</Vector3VertexStreamCtr>"));
+    write_gltf("a.gltf",
+               "'nodes':[" POST "," LANTERN "],'materials':[{'name':'brass'}],'meshes':[{"
+               "'primitives':[{'attributes':{'POSITION':0,'COLOR_0':1},'material':0}]}]",
+               (const char *[]){"VEC3 " QUAD, "VEC3 0 0 1 1 0 0 0 0 1 0 0 1 0 0 1 0 0 1", NULL});
+    write_text("a.gltf",
+               replaced(read_file("a.gltf", NULL), "\"version\"",
+                        text_of("\"generator\":\"Khronos glTF Blender I/O v3.%d.50\",\"version\"",
+                                4 + _i)));
+    const mr_vertices *vertices = shape_of(grafted(model, "a.gltf"), 0)->vertices;
+    assert_near(glms_vec3(mr_vertex_value(vertices, MR_VERTEX_COLOR, 0)), (float)!_i, 0, (float)_i);
+    ck_assert_int_eq(find_message("shuffled-colors") != NULL, !_i);
+}
+
+/* ---- Skins ---- */
+
+TEST(clips_survive_blenders_turned_bones)
+{
+    assert_runs(run("marrow convert '%s' --replace-model '%s' -o mod.cgfx", ARM, BLENDERS_ARM));
+    ck_assert_double_le(gap_between(points_of(playing(load("mod.cgfx"), NULL, 0.9)),
+                                    points_of(playing(load(ARM), NULL, 0.9))),
+                        1e-5);
+}
+
+/* A triangle whose last corner, at (4, 1), has those joints and weights. The joints' Y axes point
+ * along the arm, as in Blender. The third joint hangs from `parent`, 1 above its origin. */
+static const char *arm_with(const char *joints, const char *weights, int parent)
+{
+    write_gltf(
+        "edited.gltf",
+        text_of(
+            "'nodes':[{'name':'Armature','children':[1,4%s]},"
+            "{'name':'rig:upper','rotation':[0,0,-0.70710678,0.70710678],'children':[2]},"
+            "{'name':'rig:lower','translation':[0,2,0]%s},{'name':'claw','translation':[-1,0,0]},"
+            "{'name':'skin','mesh':0,'skin':0}],'skins':[{'joints':[1,2,3],"
+            "'inverseBindMatrices':3}],'materials':[{'name':'M'}],'meshes':[{'primitives':[{"
+            "'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2},'material':0}]}]",
+            parent == 0 ? ",3" : "", parent == 2 ? ",'children':[3]" : ""),
+        (const char *[]){
+            "VEC3 0 0 0  1 0 0  4 1 0", text_of("uVEC4 0 0 0 0  0 0 0 0  %s 0 0", joints),
+            text_of("VEC4 1 0 0 0  1 0 0 0  %s 0 0", weights),
+            "MAT4 0 1 0 0 -1 0 0 0 0 0 1 0 0 0 0 1  0 1 0 0 -1 0 0 0 0 0 1 0 0 -2 0 1  "
+            "0 1 0 0 -1 0 0 0 0 0 1 0 1 -2 0 1",
+            NULL});
+    return "edited.gltf";
+}
+
+TEST(repainted_weights_bend_about_the_models_own_bones)
+{
+    const marrow_model *model =
+        converted(pose_of(grafted(load(ARM), arm_with("0 1", "0.5 0.5", 0))), NULL, "mod.cgfx");
+    ck_assert(model->bone_count == 4 && shape_of(model, 0)->sets->skinning == MR_SKIN_SMOOTH);
+    ck_assert(find_message("changed-skinning"));
+    /* A quarter turn about (2, 0) takes (4, 1) to (1, 2), and it goes half of that way. */
+    assert_points(bent(model, "lower", 90), "v 0 0 0\nv 1 0 0\nv 2.5 1.5 0\n", 1e-5);
+}
+
+TEST(a_new_bone_goes_after_the_last)
+{
+    const marrow_model *model =
+        converted(pose_of(grafted(load(ARM), arm_with("2 0", "1 0", 2))), NULL, "mod.cgfx");
+    assert_said("added bone \"claw\"");
+    ck_assert_str_eq(model->bones[4].name, "claw");
+    ck_assert_str_eq(model->bones[model->bones[4].parent].name, "lower");
+    ck_assert_int_eq(shape_of(model, 0)->sets->skinning, MR_SKIN_RIGID);
+    assert_near(point_on(pose_of(model), "claw", 0, 0, 0), 2, 1, 0);
+    assert_points(bent(model, "lower", 90), "v 0 0 0\nv 1 0 0\nv 1 2 0\n", 1e-5);
+}
+
+TEST(a_weight_on_a_bone_without_a_place_is_an_error_that_changes_nothing)
+{
+    marrow_model *model = load(ARM);
+    const marrow_model before = *model;
+    ck_assert_int_eq(marrow_model_replace_geometry(context, model, arm_with("2 0", "1 0", 0)),
+                     MARROW_BAD_ARGUMENT);
+    assert_contains(find_message("no-such-bone")->text, "\"claw\"");
+    ck_assert(model->shapes == before.shapes && model->bone_count == 4 &&
+              !model->origin.edit_count);
+    write_text("map.txt", "claw root\n");
+    marrow_context_set_bone_map(context, "map.txt");
+    assert_points(bent(grafted(model, "edited.gltf"), "lower", 90), "v 0 0 0\nv 1 0 0\nv 4 1 0\n",
+                  1e-5);
+}
+
+TEST(a_file_without_skins_takes_the_models_weights)
+{
+    marrow_model *model = load(ARM);
+    converted(pose_of(model), NULL, "arm.obj");
+    grafted(model, "arm.obj");
+    assert_said("1 unchanged");
+    write_text("new.obj", "usemtl M\nv 0 0 0.1\nv 0.1 0 0\nv 4 1 0\nf 1 2 3\n");
+    assert_points(bent(grafted(model, "new.obj"), "lower", 90), "v 0 0 0.1\nv 0.1 0 0\nv 1 2 0\n",
+                  1e-5);
+    ck_assert(find_message("guessed-weights"));
+}
+
+/* ---- Refusals ---- */
+
+TEST(only_a_console_model_takes_geometry_and_only_from_triangles)
+{
+    ck_assert_int_eq(marrow_model_replace_geometry(context, load(BLENDERS_ARM), ARM),
+                     MARROW_BAD_ARGUMENT);
+    assert_said("only a console model's geometry can be replaced");
+    ck_assert_int_eq(marrow_model_replace_geometry(context, load(ARM),
+                                                   source_path("tests/fixtures/everything.cmat")),
+                     MARROW_BAD_ARGUMENT);
+    assert_said("has no triangles");
+}
