@@ -109,6 +109,56 @@ TEST(an_object_exported_in_a_clips_frame_goes_back_to_rest)
     assert_bounds(pose_of(grafted(model, "edited.gltf")), 0, 3, 0, 1.5F, 5, 0);
 }
 
+TEST(a_wrappers_scale_is_undone_without_bones_to_tell_it)
+{
+    write_flag("flag.cgfx", PURE_BLUE);
+    marrow_model *model = load("flag.cgfx");
+    converted(pose_of(model), NULL, "flag.gltf");
+    json_t *gltf = json_load_file("flag.gltf", 0, NULL), *nodes = json_object_get(gltf, "nodes"),
+           *roots = json_object_get(json_array_get(json_object_get(gltf, "scenes"), 0), "nodes");
+    json_array_append_new(nodes, json_pack("{ss so s[iii]}", "name", "Empty", "children",
+                                           json_deep_copy(roots), "scale", 3, 3, 3));
+    json_array_clear(roots);
+    json_array_append_new(roots, json_integer((json_int_t)json_array_size(nodes) - 1));
+    json_dump_file(gltf, "flag.gltf", 0);
+    json_decref(gltf);
+    grafted(model, "flag.gltf");
+    assert_said("scaled by 0.3333");
+    assert_said("1 unchanged");
+}
+
+TEST(an_object_that_was_separated_stays_on_its_bone)
+{
+    const char *nodes = "{'name':'post','children':[1,2]},{'name':'lantern','translation':[0,2,0]},"
+                        "{'name':'lantern.001','translation':[0,2,0],'mesh':0}";
+    grafted(load_text(lamp()), lamp_with(nodes, QUAD, TOP, "glass"));
+    assert_said("2 unchanged");
+    const marrow_model *model = grafted(
+        load_text(lamp()), lamp_with(replaced(nodes, "lantern.001", "bulb"), QUAD, TOP, "glass"));
+    ck_assert(find_message("changed-bone"));
+    ck_assert_int_eq(*shape_of(model, 1)->sets->bones, 0);
+}
+
+/* Blender's first scene has a "Cube" and a "Material", so each of those names moves up by one. */
+TEST(names_that_blender_has_renumbered_are_told_apart)
+{
+    static const char *const names[][2] = {{"post", "Cube"},
+                                           {"lantern", "Cube.001"},
+                                           {"brass", "Material"},
+                                           {"glass", "Material.001"}};
+    const char *text = lamp();
+    for (int at = 0; at < MR_COUNT(names); at++)
+        while (strstr(text, names[at][0]))
+            text = replaced(text, names[at][0], names[at][1]);
+    lamp_with(
+        "{'name':'Cube.001','children':[1]},{'name':'Cube.002','translation':[0,2,0],'mesh':0}",
+        QUAD, TOP, "Material.002");
+    write_text("edited.gltf", replaced(read_file("edited.gltf", NULL), "brass", "Material"));
+    grafted(load_text(text), "edited.gltf");
+    assert_said("matched 2 of 2 bones and 2 of 2 materials (meshes: 2 unchanged");
+    assert_said("\"Cube.001\", \"Cube.002\" are taken for the model's \"Cube\", \"Cube.001\"");
+}
+
 /* ---- Materials and meshes ---- */
 
 TEST(a_new_material_is_added_and_an_idle_one_is_named)
@@ -356,6 +406,36 @@ TEST(a_file_without_skins_takes_the_models_weights)
     assert_points(bent(grafted(model, "new.obj"), "lower", 90), "v 0 0 0.1\nv 0.1 0 0\nv 1 2 0\n",
                   1e-5);
     ck_assert(find_message("guessed-weights"));
+}
+
+TEST_EACH(a_file_without_bones_is_taken_out_of_its_pose, 2)
+{
+    marrow_model *model = load(ARM);
+    const marrow_model *frozen = converted(playing(model, NULL, 0.5), NULL, "posed.obj");
+    const points before = points_of(playing(load(ARM), NULL, 0.9));
+    ck_assert_double_ge(gap_between(points_of(pose_of(frozen)), points_of(pose_of(model))), 0.05);
+    if (_i) /* One more face, between vertices that it has. */
+        write_text("posed.obj", text_of("%sf 1 2 -1\n", read_file("posed.obj", NULL)));
+    grafted(model, "posed.obj");
+    assert_said("at 0.5 s, so that pose is undone");
+    assert_said(_i ? "1 changed" : "1 unchanged");
+    ck_assert_double_le(gap_between(points_of(playing(model, NULL, 0.9)), before), 1e-5);
+}
+
+/* Both skins lie a quarter turn about X from their joints, as in Blender's COLLADA. */
+TEST(a_turn_that_the_old_skin_shows_holds_for_a_new_one)
+{
+    marrow_model *model = grafted(load(ARM), arm_with("0 1", "0.5 0.5", 0));
+    write_gltf("turned.gltf",
+               "'nodes':[{'name':'upper','children':[1]},{'name':'lower','translation':[2,0,0]},"
+               "{'mesh':0,'skin':0}],'skins':[{'joints':[0,1]}],'materials':[{'name':'M'},"
+               "{'name':'new'}],'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':2,"
+               "'WEIGHTS_0':3},'material':0},{'attributes':{'POSITION':1,'JOINTS_0':2,"
+               "'WEIGHTS_0':3},'material':1}]}]",
+               (const char *[]){"VEC3 4 0 1  4 0 1  4 0 1", "VEC3 0 0 5  1 0 5  0 0 6",
+                                "uVEC4 0 0 0 0  0 0 0 0  0 0 0 0", "VEC4 1 0 0 0  1 0 0 0  1 0 0 0",
+                                NULL});
+    assert_bounds(pose_of(grafted(model, "turned.gltf")), 0, 1, 0, 4, 6, 0);
 }
 
 /* ---- Refusals ---- */

@@ -13,22 +13,9 @@ static void find_anchors(mr_graft *graft)
     }
 }
 
-static bool *mark_joints(const mr_graft *graft)
-{
-    const marrow_model *donor = graft->donor;
-    bool *is_joint = MR_NEW(graft->scratch, bool, donor->bone_count);
-    for (const mr_shape *shape = donor->shapes;
-         is_joint && shape < donor->shapes + donor->shape_count; shape++)
-        for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++)
-            for (int entry = 0; mr_is_skinned(set) && entry < set->bone_count; entry++)
-                is_joint[set->bones[entry]] = true;
-    return is_joint;
-}
-
 /* A reader numbers a name that is taken: by the root that it invents, by an object that is named
  * as a joint is, or by a bone of another submodel. */
-static void pair_renamed(const mr_graft *graft, const mr_bone_pairs *pairs, const bool *is_joint,
-                         int bone)
+static void pair_renamed(const mr_graft *graft, const mr_bone_pairs *pairs, int bone)
 {
     const marrow_model *donor = graft->donor;
     for (int submodel = 0; submodel < graft->original->submodel_count; submodel++) {
@@ -37,9 +24,9 @@ static void pair_renamed(const mr_graft *graft, const mr_bone_pairs *pairs, cons
                   holder = namesake == MR_NONE ? MR_NONE : pairs->donor_bone[namesake];
         const bool is_invented =
             holder == donor->bone_order[0] && donor->conventions.has_invented_root;
-        if (namesake == MR_NONE ||
-            (holder == MR_NONE ? submodel == 0
-                               : !is_invented && (is_joint[holder] || !is_joint[bone])))
+        if (namesake == MR_NONE || (holder == MR_NONE ? submodel == 0
+                                                      : !is_invented && (graft->is_joint[holder] ||
+                                                                         !graft->is_joint[bone])))
             continue;
         if (holder != MR_NONE)
             pairs->bone_of[holder] = MR_NONE;
@@ -59,24 +46,53 @@ static void part_lone_roots(mr_graft *graft)
         graft->bone_partners[donor->bone_order[0]] = MR_NONE;
 }
 
+/* What an object shares with its copies: its parent, its place, and its name but for a number. */
+static const char *likeness_of(mr_arena *arena, const mr_bone *bone)
+{
+    const char *likeness = mr_format(arena, "%d %.*s", bone->parent,
+                                     (int)mr_unnumbered_length(bone->name), bone->name);
+    const vec3s parts[] = {bone->rest.scale, bone->rest.rotate, bone->rest.translate};
+    for (int at = 0; likeness && at < MR_COUNT(parts); at++)
+        likeness =
+            mr_format(arena, "%s %.5g %.5g %.5g", likeness, parts[at].x, parts[at].y, parts[at].z);
+    return likeness ? likeness : "";
+}
+
+/* Blender makes such a copy for faces that are separated from an object, and for each further mesh
+ * of a COLLADA node. It stands for the same bone. */
+static void pair_copies(const mr_graft *graft)
+{
+    const marrow_model *donor = graft->donor;
+    int *partners = graft->bone_partners;
+    mr_map paired = {0};
+    for (int bone = donor->bone_count - 1; bone >= 0; bone--)
+        if (partners[bone] != MR_NONE && !graft->is_joint[bone])
+            mr_map_put_name(graft->scratch, &paired,
+                            likeness_of(graft->scratch, &donor->bones[bone]), partners[bone]);
+    for (int bone = 0; bone < donor->bone_count; bone++)
+        if (partners[bone] == MR_NONE && !graft->is_joint[bone])
+            partners[bone] =
+                mr_map_get_name(&paired, likeness_of(graft->scratch, &donor->bones[bone]));
+}
+
 void mr_find_bone_partners(mr_graft *graft)
 {
     const marrow_model *original = graft->original, *donor = graft->donor;
     graft->bones_by_name = MR_NEW(graft->scratch, mr_map, original->submodel_count);
     graft->anchors = MR_NEW(graft->scratch, int, donor->bone_count);
-    const bool *is_joint = mark_joints(graft);
     const mr_bone_pairs pairs = mr_match_bones(graft->context, graft->scratch, original,
                                                (mr_range){0, original->bone_count}, donor);
     graft->bone_partners = pairs.bone_of;
-    if (!graft->bones_by_name || !graft->anchors || !is_joint || !pairs.bone_of)
+    if (!graft->bones_by_name || !graft->anchors || !pairs.bone_of)
         return;
     for (int bone = original->bone_count - 1; bone >= 0; bone--)
         mr_map_put_name(graft->scratch, &graft->bones_by_name[original->bones[bone].submodel],
                         original->bones[bone].name, bone);
     for (int bone = 0; bone < donor->bone_count; bone++)
         if (pairs.bone_of[bone] == MR_NONE && bone != donor->bone_order[0])
-            pair_renamed(graft, &pairs, is_joint, bone);
+            pair_renamed(graft, &pairs, bone);
     part_lone_roots(graft);
+    pair_copies(graft);
     find_anchors(graft);
 }
 

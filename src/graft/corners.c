@@ -431,17 +431,23 @@ static void decide_corners(const comparer *state)
 {
     mr_graft_mesh *mesh = &state->graft->meshes[state->mesh];
     neighbours list = mesh->is_changed ? list_neighbours(state) : (neighbours){0};
+    bool is_rebound = false;
     for (mr_graft_face *face = state->faces; face < state->end; face++) {
         for (int at = 0; at < 3; at++) {
             if (face->match != MR_NONE)
                 face->kept[at] = kept_by_match(state, face->given[at], face->judges[at]);
             else if (list.count)
                 borrow(state, &list, face, at);
+            if (face->match != MR_NONE && !(face->kept[at] & MR_WITH(MR_BONE_WEIGHT)) &&
+                face->given->piece->part.skinning == MR_SKIN_NONE)
+                is_rebound = true;
             if (face->is_flipped)
                 face->kept[at] &= ~(MR_WITH(MR_NORMAL) | MR_WITH(MR_TANGENT));
             mesh->is_changed |= face->kept[at] != ~0U;
         }
     }
+    if (is_rebound)
+        mr_remark(state->graft, MR_OTHER_BONE, state->mesh);
     mr_map_release(state->graft->scratch, &list.by_place);
     mr_release(state->graft->scratch, list.corners);
 }

@@ -76,10 +76,20 @@ typedef enum {
     MR_SHUFFLED_COLORS,
     MR_RESTORED_COLORS,
     MR_OTHER_SKINNING,
+    MR_OTHER_BONE,
     MR_WIDER_NUMBERS,
     MR_KEPT_UNSEEN,
     MR_GRAFT_REMARKS
 } mr_graft_remark;
+
+/* A moment of one of the original's clips; or its rest pose, for MR_NONE. */
+typedef struct {
+    int clip;
+    double seconds;
+} mr_graft_moment;
+
+/* The first moment stands for the home pose. */
+enum { MR_AT_HOME };
 
 /* Of meshes. */
 typedef struct {
@@ -94,7 +104,8 @@ typedef struct {
      * original's, until they are settled into their submodels. */
     marrow_model result;
 
-    int *bone_partners;     /* for each of the donor's: the result's, or MR_NONE */
+    bool *is_joint, *has_faces; /* for each of the donor's bones: of a skin, and of its own */
+    int *bone_partners;         /* for each of the donor's: the result's, or MR_NONE */
     int *anchors;           /* the partner of that bone, or of its nearest ancestor that has one */
     int *material_partners; /* for each of the donor's: the result's */
     mr_map *bones_by_name;  /* for each submodel */
@@ -105,9 +116,15 @@ typedef struct {
     bool *is_bound; /* whether that is a bind pose that the original states */
     mat4s
         *unposings; /* for each of the original's bones: from where the donor has it to its home */
+    /* Home, rest and the start of each clip come before the later frames. */
+    mr_graft_moment *moments;
+    int moment_count, first_later_moment;
+    marrow_pose *pose; /* the original's, as the donor is supposed to have it */
+    mr_placed_bone *supposed;
     marrow_pose *donor_rest;
     mr_placed_bone *donor_placed;
     mat4s world_from_donor;
+    mat4s skin_turn; /* which smooth skins need beyond their joints' placement */
     bool donor_has_skeleton, donor_has_skins;
     float size; /* the diagonal of the original */
 
@@ -167,6 +184,11 @@ int mr_find_stem(const mr_map *names, const char *name, char mark);
 void mr_remark(mr_graft *graft, mr_graft_remark remark, int mesh);
 void mr_report_remarks(const mr_graft *graft);
 
+/* ---- renumbering.c ---- */
+
+/* Gives the donor's objects and materials the numbers that they had in the original's names. */
+void mr_undo_renumbering(mr_graft *graft);
+
 /* ---- bones.c ---- */
 
 void mr_find_bone_partners(mr_graft *graft);
@@ -182,19 +204,22 @@ void mr_add_joints(mr_graft *graft, const mr_set *set, const mr_part *part,
 /* Also adds the new ones, with their textures and tables, and makes `fitted` if there are any. */
 void mr_find_material_partners(mr_graft *graft);
 
+/* ---- poses.c ---- */
+
+/* Sets `homes`, lists the moments, and places the donor's bones. */
+void mr_find_homes(mr_graft *graft);
+/* Sets `supposed` and `unposings` as if the donor was exported at that one of the moments. */
+void mr_suppose_moment(const mr_graft *graft, int moment);
+
 /* ---- placement.c ---- */
 
-/* Sets `homes`, and places the donor's bones. */
-void mr_find_homes(mr_graft *graft);
 /* Finds the donor's units, axes and pose. The original's pieces must have been taken. */
 void mr_place_donor(mr_graft *graft);
 mat4s mr_donor_bone_from_bind(const mr_graft *graft, const mr_set *set, int entry);
 /* Takes the vertices of a donor's smooth set to the home pose, and lists the joints that then stand
  * elsewhere. */
 mat4s mr_place_skin(const mr_graft *graft, const mr_set *set, mr_roll *strays);
-/* That matrix, unless the vertices lie on another up axis than their joints, as Blender's COLLADA
- * exporter may leave them. */
-mat4s mr_turn_skin_to_fit(const mr_graft *graft, const mr_vertices *vertices, mat4s matrix);
+void mr_find_skin_turn(mr_graft *graft);
 /* Takes to the home pose those that lie in the space of one of the donor's bones, or in none. */
 mat4s mr_place_on_bone(const mr_graft *graft, int bone, int submodel);
 
@@ -212,6 +237,11 @@ mr_binding mr_binding_of(mr_corner corner);
 void mr_move_part(mr_part *part, const mat4s *matrices, bool has_one);
 void mr_take_original_pieces(mr_graft *graft);
 void mr_take_donor_pieces(mr_graft *graft);
+
+/* ---- frozen.c ---- */
+
+/* For a donor without a skeleton: takes its pieces home from any pose that they stand in. */
+void mr_thaw_donor(mr_graft *graft);
 
 /* ---- faces.c ---- */
 

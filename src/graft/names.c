@@ -67,6 +67,10 @@ void mr_report_remarks(const mr_graft *graft)
                                "the weights need another skinning mode than the model's mesh had, "
                                "which a game's own shader may lack; keep each part on one bone if "
                                "it does"},
+        [MR_OTHER_BONE] =
+            {true, "changed-bone",
+             "faces now follow another bone than they did, as their object does in the file; if "
+             "that is not meant, do not join objects or change their parents"},
         [MR_WIDER_NUMBERS] = {false, "wider-attributes",
                               "an attribute is stored more widely than it was, to hold the new "
                               "values"},

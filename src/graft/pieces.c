@@ -155,7 +155,7 @@ static bool bring_home(mr_graft *graft, const mr_shape *shape, const mr_set *set
     if (part->skinning != MR_SKIN_NONE)
         mr_add_joints(graft, set, part, is_smooth ? matrices : NULL);
     if (is_smooth)
-        *matrices = mr_turn_skin_to_fit(graft, &part->vertices, *matrices);
+        *matrices = glms_mat4_mul(graft->skin_turn, *matrices);
     mr_move_part(part, matrices, is_smooth);
     return mr_mirrors(matrices);
 }
@@ -225,6 +225,8 @@ void mr_take_donor_pieces(mr_graft *graft)
     for (int at = 0; fitted && at < fitted->mesh_count; at++)
         take_donor_mesh(graft, fitted, &fitted->meshes[at], first_new + fitted->meshes[at].material,
                         &said);
+    if (!graft->donor_has_skeleton && mr_graft_is_sound(graft))
+        mr_thaw_donor(graft);
     for (int at = 0; at < graft->given.count; at++) {
         const mr_graft_piece *piece = &graft->given.pieces[at];
         for (uint32_t vertex = 0; vertex < (uint32_t)piece->part.vertices.count; vertex++)

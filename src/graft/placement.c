@@ -10,8 +10,7 @@
 /* The share of vertices in place that says anything, or that makes a placement better. */
 #define LEAST_MERIT 0.05F
 
-enum { MOST_SAMPLES = 256, MOST_TRIANGLES_OF_BONES = 12 };
-enum { BLENDERS_RATE = 24, MOST_POSED_CLIPS = 16, MOST_FRAMES = 2000, MOST_POSED_BONES = 200000 };
+enum { MOST_SAMPLES = 256, MOST_TRIANGLES_OF_BONES = 12, MOST_WRAPPERS = 3 };
 
 /* A bone's origin in both models. */
 typedef struct {
@@ -25,19 +24,9 @@ typedef struct {
     float reach;
 } evidence;
 
-/* The original at a moment of a clip, or at rest; or else at home. */
-typedef struct {
-    int clip;
-    double seconds;
-    bool is_home;
-} moment;
-
 typedef struct {
     const mr_graft *graft;
-    marrow_pose *pose; /* the original's, as the donor is supposed to have it */
-    mr_placed_bone *placed;
-    bool is_home;
-    moment when; /* the best so far */
+    int moment; /* the best so far */
     int most_fit;
     evidence bones;
     struct sample {
@@ -49,56 +38,6 @@ typedef struct {
     mat4s best;
     float merit;
 } search;
-
-/* ---- Both skeletons ---- */
-
-/* A part that grows from nothing in a clip still has a shape in its bone's space. */
-static void place_unflattened(marrow_pose *pose, mr_placed_bone *placed)
-{
-    for (int bone = 0; bone < pose->model->bone_count; bone++)
-        for (int axis = 0; axis < 3; axis++)
-            if (fabsf(pose->locals[bone].scale.raw[axis]) < 1e-12F)
-                pose->locals[bone].scale.raw[axis] = 1;
-    mr_place_bones(pose, NULL, placed);
-}
-
-static void take_stated_binds(mr_graft *graft, const mr_shape *shape, const mr_set *set)
-{
-    const mat4s world_from_model =
-        mr_transform_matrix(&graft->original->submodels[shape->submodel].transform);
-    for (int entry = 0; set->inverse_binds && entry < set->bone_count; entry++) {
-        mat4s model_from_bone;
-        if (!mr_invert(&set->inverse_binds[entry], &model_from_bone))
-            continue;
-        graft->homes[set->bones[entry]] = glms_mat4_mul(world_from_model, model_from_bone);
-        graft->is_bound[set->bones[entry]] = true;
-    }
-}
-
-void mr_find_homes(mr_graft *graft)
-{
-    const marrow_model *original = graft->original;
-    const size_t most = (size_t)original->bone_count + (size_t)graft->donor->bone_count;
-    marrow_pose *rest = mr_pose_in(graft->scratch, original);
-    mr_placed_bone *placed = MR_NEW(graft->scratch, mr_placed_bone, original->bone_count);
-    graft->homes = MR_NEW(graft->scratch, mat4s, most);
-    graft->is_bound = MR_NEW(graft->scratch, bool, most);
-    graft->unposings = MR_NEW(graft->scratch, mat4s, most);
-    graft->donor_rest = mr_pose_in(graft->scratch, graft->donor);
-    graft->donor_placed = MR_NEW(graft->scratch, mr_placed_bone, graft->donor->bone_count);
-    if (!rest || !placed || !graft->homes || !mr_graft_is_sound(graft))
-        return;
-    place_unflattened(rest, placed);
-    place_unflattened(graft->donor_rest, graft->donor_placed);
-    for (size_t bone = 0; bone < most; bone++)
-        graft->unposings[bone] = glms_mat4_identity();
-    for (int bone = 0; bone < original->bone_count; bone++)
-        graft->homes[bone] = placed[bone].world_from_bone;
-    for (const mr_shape *shape = original->shapes; shape < original->shapes + original->shape_count;
-         shape++)
-        for (int set = 0; set < shape->set_count; set++)
-            take_stated_binds(graft, shape, &shape->sets[set]);
-}
 
 /* ---- What the bones say ---- */
 
@@ -199,6 +138,22 @@ static void consider(search *state, mat4s matrix, bool is_usual)
     }
 }
 
+/* An empty object that was put above everything may hold any scale, even where too few bones tell
+ * it. */
+static void try_without_wrappers(search *state)
+{
+    const mr_graft *graft = state->graft;
+    const marrow_model *donor = graft->donor;
+    for (int at = 0; at < MR_MIN(donor->bone_count, MOST_WRAPPERS); at++) {
+        const int bone = donor->bone_order[at];
+        mat4s inverse;
+        if (graft->bone_partners[bone] != MR_NONE || graft->has_faces[bone])
+            return;
+        if (mr_invert(&graft->donor_placed[bone].world_from_bone, &inverse))
+            consider(state, inverse, false);
+    }
+}
+
 static void try_placements(search *state)
 {
     static const float units[] = {1,     0.01F,     100,     0.001F,      1000,    0.1F,       10,
@@ -206,6 +161,7 @@ static void try_placements(search *state)
     const evidence *bones = &state->bones;
     for (int at = 0; at < 3 * MR_COUNT(units); at++)
         consider(state, usual_placement(at % 3, units[at / 3]), true);
+    try_without_wrappers(state);
     for (int turn = 0; bones->count > 1 && turn < 3; turn++) {
         const pair *first = bones->pairs, *last = &bones->pairs[bones->count - 1];
         mat4s matrix = usual_placement(turn, glms_vec3_distance(first->wanted, last->wanted) /
@@ -271,31 +227,15 @@ static void sample_vertices(search *state)
             }
 }
 
-/* Supposes that the donor was exported with the original's bones there, or at home for NULL. */
-static void suppose_pose(search *state, const mr_placed_bone *placed)
-{
-    const mr_graft *graft = state->graft;
-    for (int bone = 0; bone < graft->original->bone_count; bone++) {
-        mat4s bone_from_world;
-        graft->unposings[bone] =
-            placed && mr_invert(&placed[bone].world_from_bone, &bone_from_world)
-                ? glms_mat4_mul(graft->homes[bone], bone_from_world)
-                : glms_mat4_identity();
-    }
-    state->is_home = !placed;
-}
-
 static void pair_bones(search *state)
 {
     const mr_graft *graft = state->graft;
-    const mr_placed_bone *placed = state->is_home ? NULL : state->placed;
     state->bones.count = 0;
     for (int at = 0; graft->donor_has_skeleton && at < graft->donor->bone_count; at++) {
         const int bone = graft->donor->bone_order[at], partner = graft->bone_partners[bone];
         if (partner != MR_NONE)
-            add_pair(
-                &state->bones, mr_column(&graft->donor_placed[bone].world_from_bone, 3),
-                mr_column(placed ? &placed[partner].world_from_bone : &graft->homes[partner], 3));
+            add_pair(&state->bones, mr_column(&graft->donor_placed[bone].world_from_bone, 3),
+                     mr_column(&graft->supposed[partner].world_from_bone, 3));
     }
 }
 
@@ -338,13 +278,6 @@ static int fit_of_bone(const search *state, int bone, mat4s *given)
            is_turned + is_scaled;
 }
 
-static void suppose_moment(search *state, moment when)
-{
-    mr_pose_at(state->pose, when.clip, when.seconds);
-    place_unflattened(state->pose, state->placed);
-    suppose_pose(state, when.is_home ? NULL : state->placed);
-}
-
 static void choose_placement(search *state)
 {
     pair_bones(state);
@@ -355,9 +288,9 @@ static void choose_placement(search *state)
 }
 
 /* With `places`, the placement is sought anew. The earliest of equally good moments prevails. */
-static void try_moment(search *state, moment when, bool places)
+static void try_moment(search *state, int moment, bool places)
 {
-    suppose_moment(state, when);
+    mr_suppose_moment(state->graft, moment);
     if (places)
         choose_placement(state);
     int fit = 0;
@@ -366,13 +299,13 @@ static void try_moment(search *state, moment when, bool places)
         fit += fit_of_bone(state, bone, &given);
     if (fit > state->most_fit) {
         state->most_fit = fit;
-        state->when = when;
+        state->moment = moment;
     }
 }
 
 static void settle_on_best(search *state)
 {
-    suppose_moment(state, state->when);
+    mr_suppose_moment(state->graft, state->moment);
     choose_placement(state);
 }
 
@@ -380,20 +313,14 @@ static void settle_on_best(search *state)
  * the first. */
 static void find_moment(search *state)
 {
-    const marrow_model *original = state->graft->original;
-    const int clips =
-        state->graft->donor_has_skeleton ? MR_MIN(original->clip_count, MOST_POSED_CLIPS) : 0;
+    const mr_graft *graft = state->graft;
     state->most_fit = -1;
-    try_moment(state, (moment){MR_NONE, 0, true}, true);
-    for (int clip = MR_NONE; clip < clips; clip++)
-        try_moment(state, (moment){clip}, true);
+    for (int at = 0; at < (graft->donor_has_skeleton ? graft->first_later_moment : 1); at++)
+        try_moment(state, at, true);
     settle_on_best(state);
-    int left = MR_MIN(MOST_FRAMES, MOST_POSED_BONES / (original->bone_count + 1));
-    for (int clip = 0; clip < clips; clip++)
-        for (int frame = 1;
-             (float)(frame - 1) < original->clips[clip].seconds * BLENDERS_RATE && left-- > 0;
-             frame++)
-            try_moment(state, (moment){clip, (double)frame / BLENDERS_RATE}, false);
+    for (int at = graft->first_later_moment; graft->donor_has_skeleton && at < graft->moment_count;
+         at++)
+        try_moment(state, at, false);
     settle_on_best(state);
 }
 
@@ -438,10 +365,6 @@ void mr_place_donor(mr_graft *graft)
     if (!state)
         return;
     state->graft = graft;
-    state->pose = mr_pose_in(graft->scratch, graft->original);
-    state->placed = MR_NEW(graft->scratch, mr_placed_bone, graft->original->bone_count);
-    if (!state->pose || !state->placed)
-        return;
     state->bones.reach = BONE_REACH * graft->size;
     state->box = mr_empty_box();
     sample_vertices(state);
@@ -503,17 +426,6 @@ static int count_in_place(const mr_graft *graft, const mr_vertices *vertices, co
     return count;
 }
 
-mat4s mr_turn_skin_to_fit(const mr_graft *graft, const mr_vertices *vertices, mat4s matrix)
-{
-    const int sampled = mr_divide_up(vertices->count, vertices->count / MOST_SAMPLES + 1);
-    for (int turn = 1; turn < 3 && 8 * count_in_place(graft, vertices, &matrix) < sampled; turn++) {
-        const mat4s turned = glms_mat4_mul(usual_placement(turn, 1), matrix);
-        if (2 * count_in_place(graft, vertices, &turned) > sampled)
-            return turned;
-    }
-    return matrix;
-}
-
 /* The topmost joint is the least likely to be posed. If it is, the joints' bind pose decides. */
 mat4s mr_place_skin(const mr_graft *graft, const mr_set *set, mr_roll *strays)
 {
@@ -543,4 +455,26 @@ mat4s mr_place_skin(const mr_graft *graft, const mr_set *set, mr_roll *strays)
         if (pair_joint(graft, set, entry, &both) && !carries(&joints, &best, both))
             mr_add_to_roll(strays, graft->donor->bones[set->bones[entry]].name);
     return best;
+}
+
+/* Blender's COLLADA exporter leaves an armature's own turn out of all its skins. Those that lie on
+ * the original tell that turn, which then holds for new ones too. */
+void mr_find_skin_turn(mr_graft *graft)
+{
+    const marrow_model *donor = graft->donor;
+    int in_place[3] = {0}, best = 0;
+    for (const mr_shape *shape = donor->shapes; shape < donor->shapes + donor->shape_count;
+         shape++) {
+        if (!shape->set_count || shape->sets->skinning != MR_SKIN_SMOOTH)
+            continue;
+        const mat4s matrix = mr_place_skin(graft, shape->sets, &(mr_roll){0});
+        for (int turn = 0; turn < 3; turn++) {
+            const mat4s turned = glms_mat4_mul(usual_placement(turn, 1), matrix);
+            in_place[turn] += count_in_place(graft, shape->vertices, &turned);
+        }
+    }
+    for (int turn = 1; turn < 3; turn++)
+        if (in_place[turn] > 4 * in_place[0] + 2 && in_place[turn] > in_place[best])
+            best = turn;
+    graft->skin_turn = usual_placement(best, 1);
 }

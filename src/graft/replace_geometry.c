@@ -64,9 +64,16 @@ static void survey_donor(mr_graft *graft)
     for (int at = 0; at < MR_COUNT(still_formats); at++)
         graft->donor_has_skeleton &=
             donor->origin.codec != mr_format_with_extension(still_formats[at])->codec;
+    graft->is_joint = MR_NEW(graft->scratch, bool, donor->bone_count);
+    graft->has_faces = MR_NEW(graft->scratch, bool, donor->bone_count);
+    if (!graft->is_joint || !graft->has_faces)
+        return;
     for (const mr_shape *shape = donor->shapes; shape < donor->shapes + donor->shape_count; shape++)
-        for (int set = 0; set < shape->set_count; set++)
-            graft->donor_has_skins |= mr_is_skinned(&shape->sets[set]);
+        for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++)
+            for (int entry = 0; entry < set->bone_count; entry++) {
+                graft->donor_has_skins |= mr_is_skinned(set);
+                (mr_is_skinned(set) ? graft->is_joint : graft->has_faces)[set->bones[entry]] = true;
+            }
 }
 
 /* Such as '; added bone "horn"'. */
@@ -128,16 +135,12 @@ static void summarise(mr_graft *graft)
 
 static void run_steps(mr_graft *graft)
 {
-    static void (*const steps[])(mr_graft *) = {survey_donor,
-                                                mr_find_bone_partners,
-                                                mr_find_material_partners,
-                                                mr_find_homes,
-                                                mr_take_original_pieces,
-                                                mr_place_donor,
-                                                mr_take_donor_pieces,
-                                                mr_sort_faces,
-                                                mr_build_meshes,
-                                                summarise,
+    static void (*const steps[])(mr_graft *) = {survey_donor,          mr_undo_renumbering,
+                                                mr_find_bone_partners, mr_find_material_partners,
+                                                mr_find_homes,         mr_take_original_pieces,
+                                                mr_place_donor,        mr_find_skin_turn,
+                                                mr_take_donor_pieces,  mr_sort_faces,
+                                                mr_build_meshes,       summarise,
                                                 mr_settle_graft};
     for (int at = 0; at < MR_COUNT(steps) && mr_graft_is_sound(graft); at++)
         steps[at](graft);

@@ -67,3 +67,16 @@ int mr_take_place(mr_places *places, vec3s point)
     *bucket = ++places->count;
     return places->count - 1;
 }
+
+int mr_find_near_place(const mr_places *places, vec3s point)
+{
+    enum { MOST_TRIED = 4096 };
+    int nearest = 0;
+    float least = INFINITY;
+    for (int at = 0; at < places->count; at += places->count / MOST_TRIED + 1) {
+        const float gap = glms_vec3_distance2(point, places->places[at].point);
+        nearest = gap < least ? at : nearest;
+        least = fminf(gap, least);
+    }
+    return nearest;
+}

@@ -22,7 +22,10 @@ void mr_release_places(mr_arena *arena, mr_places *places);
 
 /* The nearest within reach, or MR_NONE. */
 int mr_find_place(const mr_places *places, vec3s point);
-/* The same, but where there is none, the point becomes the next. */
+/* The nearest at any distance, of at least one. Among very many only some are tried, so that the
+ * time for each point has a bound. */
+int mr_find_near_place(const mr_places *places, vec3s point);
+/* The nearest within reach, but where there is none, the point becomes the next. */
 int mr_take_place(mr_places *places, vec3s point);
 
 #endif
