@@ -28,6 +28,13 @@ void mr_animate_console_materials(marrow_context *context, marrow_model *model);
 /* Has the mesh nodes hide themselves, at rest and in clips, in place of the bones above them. */
 void mr_hide_by_mesh_nodes(marrow_context *context, marrow_model *model);
 
+/* Takes the switches of meshes, mesh nodes and models out of the clips, while those are readied for
+ * exchange. A mesh that they show and hide gets a mesh node that does all of that; it counts only
+ * that and its own switch, which is on unless it is never shown. NULL if there is none. */
+mr_clip *mr_take_mesh_switches(marrow_context *context, marrow_model *model);
+/* Gives the clips those nodes' channels, as steps over seconds. */
+void mr_return_mesh_switches(marrow_model *model, const mr_clip *taken);
+
 /* Copies the donor's clips to the front of the model's, bound by name. It reports a failure, which
  * leaves the model as it was. */
 void mr_borrow_clips(marrow_context *context, marrow_model *model, const marrow_model *donor);

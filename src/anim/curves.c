@@ -88,3 +88,25 @@ mr_curve mr_curve_of_component(mr_arena *arena, mr_curve curve, int component)
     }
     return curve.segments ? curve : (mr_curve){0};
 }
+
+static bool is_on(const mr_segment *keys, int passed)
+{
+    return keys->values[MR_MAX(passed - 1, 0)] != 0;
+}
+
+mr_curve mr_both_switches(mr_arena *arena, const mr_segment *a, const mr_segment *b)
+{
+    size_t room = (size_t)a->key_count + (size_t)b->key_count;
+    float *times = MR_NEW(arena, float, room), *values = MR_NEW(arena, float, room);
+    if (!times || !values)
+        return (mr_curve){0};
+    int count = 0;
+    for (int in_a = 0, in_b = 0; in_a < a->key_count || in_b < b->key_count; count++) {
+        times[count] = fminf(in_a < a->key_count ? a->times[in_a] : INFINITY,
+                             in_b < b->key_count ? b->times[in_b] : INFINITY);
+        in_a += in_a < a->key_count && !(a->times[in_a] > times[count]);
+        in_b += in_b < b->key_count && !(b->times[in_b] > times[count]);
+        values[count] = is_on(a, in_a) && is_on(b, in_b);
+    }
+    return mr_curve_of(arena, (mr_segment){MR_STEP, 1, count, times, values});
+}

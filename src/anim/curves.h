@@ -17,4 +17,7 @@ mr_curve mr_curve_of_component(mr_arena *arena, mr_curve curve, int component);
 /* By more than rounding. Exporters that bake a clip give keys to what stands still too. */
 bool mr_curve_changes(const mr_curve *curve);
 
+/* A switch that is on while both are. Each is one segment of steps. */
+mr_curve mr_both_switches(mr_arena *arena, const mr_segment *a, const mr_segment *b);
+
 #endif

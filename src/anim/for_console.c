@@ -127,7 +127,8 @@ static void give_parts(mr_clip *clip)
         is_used[mr_part_with(clip->channels[at].target.property)] = true;
     for (int part = 0; part < MR_PART_COUNT; part++)
         if (is_used[part] && !clip->parts[part].is_present)
-            clip->parts[part] = (mr_clip_part){true, true, clip->seconds * MR_FRAMES_A_SECOND};
+            clip->parts[part] =
+                (mr_clip_part){true, !clip->plays_once, clip->seconds * MR_FRAMES_A_SECOND};
 }
 
 /* What is in the console's form already keeps its order, and the other bones follow in theirs. */

@@ -1,5 +1,6 @@
 /* A bone that is invisible hides all below it. The console has only a switch for each mesh node. */
 #include "anim/clips.h"
+#include "anim/curves.h"
 #include "anim/sampling.h"
 
 /* What a bone and its ancestors do together. */
@@ -7,29 +8,6 @@ typedef struct {
     bool is_hidden; /* throughout */
     mr_curve curve; /* empty if it never changes */
 } branch;
-
-static bool is_on(const mr_segment *keys, int passed)
-{
-    return keys->values[MR_MAX(passed - 1, 0)] != 0;
-}
-
-/* It is on while both are. Each is one segment of steps. */
-static mr_curve both(mr_arena *arena, const mr_segment *a, const mr_segment *b)
-{
-    size_t room = (size_t)a->key_count + (size_t)b->key_count;
-    float *times = MR_NEW(arena, float, room), *values = MR_NEW(arena, float, room);
-    if (!times || !values)
-        return (mr_curve){0};
-    int count = 0;
-    for (int in_a = 0, in_b = 0; in_a < a->key_count || in_b < b->key_count; count++) {
-        times[count] = fminf(in_a < a->key_count ? a->times[in_a] : INFINITY,
-                             in_b < b->key_count ? b->times[in_b] : INFINITY);
-        in_a += in_a < a->key_count && !(a->times[in_a] > times[count]);
-        in_b += in_b < b->key_count && !(b->times[in_b] > times[count]);
-        values[count] = is_on(a, in_a) && is_on(b, in_b);
-    }
-    return mr_curve_of(arena, (mr_segment){MR_STEP, 1, count, times, values});
-}
 
 /* Moves the clip's switches of bones into `branches`. Returns whether it had any. */
 static bool take_switches(mr_arena *arena, mr_clip *clip, branch *branches)
@@ -61,7 +39,7 @@ static double inherit(const marrow_model *model, branch *branches, double most)
         own->is_hidden |= above->is_hidden;
         if (own->curve.segment_count && above->curve.segment_count) {
             keys += (double)own->curve.segments->key_count + above->curve.segments->key_count;
-            own->curve = both(model->arena, own->curve.segments, above->curve.segments);
+            own->curve = mr_both_switches(model->arena, own->curve.segments, above->curve.segments);
         } else if (above->curve.segment_count) {
             own->curve = above->curve;
         }

@@ -30,6 +30,9 @@ typedef struct {
     /* Reads one with a sibling of the context, only to learn which files it names. */
     void (*survey)(const marrow_context *context, const char *path);
     os_condition survey_ended;
+    /* See convert/texture_folder.c. */
+    int texture_surveys_begun, texture_surveys_ended;
+    mr_map texture_owners;
 } mr_expected_inputs;
 
 typedef struct {

@@ -119,7 +119,9 @@ static marrow_status convert_file(task *work, const void *is_batch)
         status = open_subject(work->given, work->context, work->from->path, &opened);
     if (status == MARROW_OK) {
         marrow_conversion_set_banner(made.conversion, made.banner);
-        marrow_conversion_set_names_after_output(made.conversion, work->from->is_crowded);
+        marrow_conversion_set_names_after_output(made.conversion, is_for_textures(work->given)
+                                                                      ? !work->is_alone
+                                                                      : work->from->is_crowded);
         status = marrow_convert(work->context, opened.pose, made.conversion, output);
     }
     if (!value_of(work->given, FLAG_VERBOSE))

@@ -71,6 +71,7 @@ static void make_one_loop(marrow_context *context, marrow_model *model)
     }
     model->clip_count = 1;
     model->clips->name = MR_BANNER_NAME;
+    model->clips->plays_once = false;
     for (int part = 0; part < MR_PART_COUNT; part++)
         model->clips->parts[part].loops = true;
 }

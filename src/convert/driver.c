@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "convert/earlier.h"
 #include "convert/menu_files.h"
-#include "formats/pictures.h"
+#include "convert/texture_folder.h"
 #include "pose/player.h"
 
 enum { MOST_ATTEMPTS = 8 };
@@ -69,7 +69,7 @@ static bool has_content_for(marrow_context *context, const marrow_model *model,
 static const mr_file_format *choose_format(marrow_context *context, const mr_order *order,
                                            const char *path)
 {
-    static const mr_file_format folder = {{"/"}, .write = mr_png_folder_save};
+    static const mr_file_format folder = {{"/"}, .write = mr_save_texture_folder};
     const char *extension =
         *order->asked->extension ? order->asked->extension : mr_path_extension(path);
     const mr_file_format *format =

@@ -282,34 +282,59 @@ static void adopt_idle_bones(preparer *state)
     }
 }
 
-static void report_losses(const mr_export *job, int hidden_meshes)
+/* Even extras of our own have no place for user attributes, or for the data of textures, mesh nodes
+ * and further models. */
+static int count_lost_user_data(const marrow_model *model, bool holds_extras)
+{
+    int lost = 0, carried = 0;
+    for (int at = 0; at < model->bone_count; at++)
+        carried += model->bones[at].extras.user_data_count;
+    for (const mr_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++) {
+        const mr_shape *shape = &model->shapes[mesh->shape];
+        carried += mesh->extras.user_data_count + shape->extras.user_data_count;
+        lost += mr_has_attribute(shape->vertices, MR_USER0);
+    }
+    for (int at = 0; at < model->material_count; at++)
+        carried += model->materials[at].extras.user_data_count;
+    for (int at = 0; at < model->submodel_count; at++)
+        *(at ? &lost : &carried) += model->submodels[at].extras.user_data_count;
+    for (int at = 0; at < model->texture_count; at++)
+        lost += model->textures[at].extras.user_data_count;
+    for (int at = 0; at < model->mesh_node_count; at++)
+        lost += model->mesh_nodes[at].extras.user_data_count;
+    return holds_extras ? lost : lost + carried;
+}
+
+static void report_losses(const mr_export *job, int hidden_meshes, bool holds_extras)
 {
     const marrow_model *model = job->model;
-    int billboards = 0, user_data = 0;
-    for (int at = 0; at < model->bone_count; at++) {
+    int billboards = 0;
+    for (int at = 0; !holds_extras && at < model->bone_count; at++)
         billboards += model->bones[at].billboard != MR_BILLBOARD_OFF;
-        user_data += model->bones[at].extras.user_data_count;
-    }
-    for (int at = 0; at < model->mesh_count; at++)
-        user_data += model->meshes[at].extras.user_data_count +
-                     mr_has_attribute(model->shapes[model->meshes[at].shape].vertices, MR_USER0);
-    for (int at = 0; at < model->material_count; at++)
-        user_data += model->materials[at].extras.user_data_count;
-    for (int at = 0; at < model->submodel_count; at++)
-        user_data += model->submodels[at].extras.user_data_count;
     const struct {
         int count;
         const char *code, *text;
     } losses[] = {
         {hidden_meshes, "dropped-hidden", "hidden meshes are left out"},
         {billboards, "dropped-billboards", "billboard bones become ordinary ones"},
-        {user_data, "dropped-user-data", "user data and user attributes are left out"},
+        {count_lost_user_data(model, holds_extras), "dropped-user-data",
+         holds_extras ? "user attributes, and the user data of textures, mesh nodes and further "
+                        "models, are left out"
+                      : "user data and user attributes are left out"},
     };
     for (int at = 0; at < MR_COUNT(losses); at++)
         if (losses[at].count)
             mr_warn(job->context, mr_model_place(model), losses[at].code,
                     "%s (%d of them); keep the original file for those", losses[at].text,
                     losses[at].count);
+}
+
+static void find_switched_nodes(const marrow_model *model, bool *is_switched)
+{
+    for (const mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++)
+        for (int at = 0; at < clip->channel_count; at++)
+            if (clip->channels[at].target.property == MR_ANIMATES_NODE_VISIBILITY)
+                is_switched[clip->channels[at].target.item] = true;
 }
 
 static void bake_morphs(mr_export *job)
@@ -355,6 +380,7 @@ bool mr_prepare_exchange(mr_export *job, unsigned traits, mr_exchange *exchange)
     if (!exchange->rest)
         return false;
     mr_place_bones(exchange->rest, NULL, exchange->placed);
+    find_switched_nodes(model, exchange->is_switched);
     choose_pbr_materials(&state, traits);
     /* Any bone that is still invisible is written so, with its meshes. */
     memset(exchange->rest->invisible_bones, 0, (size_t)model->bone_count * sizeof(bool));
@@ -370,6 +396,6 @@ bool mr_prepare_exchange(mr_export *job, unsigned traits, mr_exchange *exchange)
             add_piece(&state, mesh, &model->shapes[mesh->shape].sets[set]);
     }
     adopt_idle_bones(&state);
-    report_losses(job, hidden);
+    report_losses(job, hidden, traits & MR_HOLDS_EXTRAS);
     return mr_export_is_sound(job);
 }

@@ -116,8 +116,12 @@ static void ready_motion(mr_export *job, const mr_order *order)
     }
     if (!(order->format->traits & MR_HOLDS_LAMPS))
         mr_hide_by_mesh_nodes(job->context, model);
+    const mr_clip *switches = !freezes && order->format->traits & MR_HOLDS_LAMPS
+                                  ? mr_take_mesh_switches(job->context, model)
+                                  : NULL;
     if (!freezes)
         ready_clips(job, order);
+    mr_return_mesh_switches(model, switches);
     mr_apply_pose(model, pose, freezes);
     if (mr_export_is_sound(job) && order->format->shown.holds & MARROW_HOLDS_MODELS)
         mr_make_skins_linear(job->context, model);

@@ -79,19 +79,3 @@ void mr_jpeg_save(mr_export *job)
     if (!mr_jpeg_write(job->stream, &image))
         mr_arena_fail(job->arena, MR_MEMORY_EXHAUSTED);
 }
-
-void mr_png_folder_save(mr_export *job)
-{
-    const marrow_model *model = job->model;
-    mr_place place = mr_model_place(model);
-    if (model->texture_count == 0)
-        mr_fail(job->context, MARROW_BAD_ARGUMENT, place, "bad-output",
-                "a folder is for a file's textures, and it has none; for the model, name a file "
-                "such as 'folder/{name}.glb'");
-    else
-        mr_note(
-            job->context, place, "textures-only",
-            "a folder gets only the textures: the largest level of each, and a cube's first face");
-    for (const mr_texture *at = model->textures; at < model->textures + model->texture_count; at++)
-        mr_write_picture_beside(job, mr_name_side_file(&job->files, at->name, ".png"), at, false);
-}

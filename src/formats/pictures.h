@@ -11,7 +11,6 @@ extern const mr_codec mr_picture_codec;
 void mr_report_picture_remarks(marrow_context *context, mr_place place, const char *texture,
                                const mr_picture_remarks *remarks);
 
-void mr_png_folder_save(mr_export *job);
 void mr_png_save(mr_export *job);
 void mr_jpeg_save(mr_export *job);
 

@@ -108,6 +108,7 @@ typedef struct {
     mr_clip_part parts[MR_PART_COUNT];
     /* It is made for any model with the right names, and not for one skeleton and its rest pose. */
     bool binds_by_name;
+    bool plays_once; /* it counts seconds, and is not to loop once it counts frames */
     float first_key; /* in seconds, where its reader has put keys before the file's own */
 } mr_clip;
 

@@ -230,7 +230,9 @@ void mr_reapply_pbr(const mr_pbr *pbr, mr_material *material)
     memcpy(material->stages, plain.stages, sizeof plain.stages);
     material->mapper_count = plain.mapper_count;
     material->coordinator_count = plain.coordinator_count;
+    const int layer = material->blend.mode == MR_BLEND_NONE ? MR_NONE : material->layer;
     mr_apply_pbr(pbr, material);
+    material->layer = layer == MR_NONE ? material->layer : layer;
 }
 
 bool mr_has_emission_stage(const mr_material *material)

@@ -45,6 +45,7 @@ typedef struct {
     bool *in_scene;             /* a joint or an ancestor may be a bone without that */
     mr_texture_queue textures;
     int *light_of_lamp, *source_of_camera; /* for each of ours: the file's, which nodes may share */
+    bool names_mesh_nodes;                 /* in its extras */
 } mr_gltf;
 
 mr_value mr_member(const mr_value *object, const char *key);
@@ -116,13 +117,26 @@ void mr_read_clips(mr_gltf *gltf);
 void mr_check_extensions(mr_gltf *gltf);
 bool mr_requires(const mr_gltf *gltf, const char *extension);
 
+/* read_extras.c. Each call comes once for an item, and the second after the clips. */
+typedef struct {
+    const char *node_name; /* may be NULL */
+    int priority;
+    mr_extras of_mesh, of_shape;
+} mr_mesh_extras;
+
+mr_mesh_extras mr_read_mesh_extras(mr_gltf *gltf, int index);
+void mr_gltf_read_extras(mr_gltf *gltf);
+
+/* read_mesh_nodes.c. It comes after the instances, which need a mesh node for each node. */
+void mr_join_mesh_nodes(mr_gltf *gltf);
+
 /* read_leftovers.c. The materials and the nodes come first. */
 void mr_note_leftovers(mr_gltf *gltf);
 
 /* read_staging.c: cameras, lights, and what is invisible. The meshes come first. */
 void mr_read_staging(mr_gltf *gltf);
 
-/* read_instances.c. It comes last, so that the instances share what was made of their mesh. */
+/* read_instances.c. It comes late, so that the instances share what was made of their mesh. */
 void mr_read_instances(mr_gltf *gltf);
 
 #endif

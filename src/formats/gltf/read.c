@@ -123,8 +123,8 @@ static void spare_named_files(mr_gltf *gltf, const char *list)
 static void read_document(mr_gltf *gltf)
 {
     static void (*const steps[])(mr_gltf *) = {
-        read_header,    mr_check_extensions, mr_read_materials, mr_read_nodes,
-        mr_read_meshes, mr_read_staging,     mr_read_clips,     mr_note_leftovers};
+        read_header,     mr_check_extensions, mr_read_materials,   mr_read_nodes,    mr_read_meshes,
+        mr_read_staging, mr_read_clips,       mr_gltf_read_extras, mr_note_leftovers};
     mr_arena *arena = gltf->arena;
     gltf->buffers = MR_NEW(arena, mr_bytes, mr_count_of(gltf, "buffers"));
     gltf->views = MR_NEW(arena, mr_bytes, mr_count_of(gltf, "bufferViews"));
@@ -147,6 +147,8 @@ static void read_document(mr_gltf *gltf)
         mr_flatten(gltf->model);
     if (mr_gltf_is_sound(gltf))
         mr_read_instances(gltf);
+    if (mr_gltf_is_sound(gltf) && gltf->names_mesh_nodes)
+        mr_join_mesh_nodes(gltf);
     mr_finish_decoding_textures(&gltf->textures);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     bool was_read;
     primitive *primitives;
     int count, target_count;
+    mr_mesh_extras extras;
 } mesh;
 
 typedef struct {
@@ -277,7 +278,9 @@ static void add_shapes(mr_gltf *gltf, int bone, const mesh *source, const skin *
                        mr_workload *load)
 {
     marrow_model *model = gltf->model;
-    const char *name = model->bones[bone].name;
+    const bool is_named = source->extras.node_name && *source->extras.node_name;
+    const char *name = is_named ? source->extras.node_name : model->bones[bone].name;
+    gltf->names_mesh_nodes |= is_named;
     const int *own_bone = mr_copy(gltf->arena, &bone, 1, sizeof bone);
     if (!own_bone || !mr_add_mesh_node(model, name))
         return;
@@ -295,6 +298,9 @@ static void add_shapes(mr_gltf *gltf, int bone, const mesh *source, const skin *
         shape->sets = sets;
         shape->set_count = 1;
         shape->morph_bone = bone;
+        shape->extras = source->extras.of_shape;
+        added->extras = source->extras.of_mesh;
+        added->priority = source->extras.priority;
         added->choices = next->choices;
         added->choice_count = next->choice_count;
         added->node_name = name;
@@ -316,8 +322,10 @@ void mr_read_meshes(mr_gltf *gltf)
         if (index == MR_NONE || !gltf->in_scene[at])
             continue;
         mr_value entry = mr_entry(gltf, "meshes", index);
-        if (!meshes[index].was_read)
+        if (!meshes[index].was_read) {
             read_mesh(gltf, &entry, &meshes[index]);
+            meshes[index].extras = mr_read_mesh_extras(gltf, index);
+        }
         if (skin_index != MR_NONE && !skins[skin_index].bones)
             read_skin(gltf, skin_index, &skins[skin_index]);
         if (mr_gltf_is_sound(gltf))

@@ -32,7 +32,9 @@ static void write_document(mr_export *job, bool is_binary)
     self.primitives = MR_NEW(job->arena, json_t *, self.exchange.piece_count);
     self.holders = MR_NEW(job->arena, struct mr_mesh_holder, self.exchange.piece_count);
     self.first_morphed = MR_NEW(job->arena, const struct mr_mesh_holder *, model->bone_count);
-    if (!self.image_of || !self.primitives || !self.holders || !self.first_morphed)
+    self.first_switched = MR_NEW(job->arena, const struct mr_mesh_holder *, model->mesh_node_count);
+    if (!self.image_of || !self.primitives || !self.holders || !self.first_morphed ||
+        !self.first_switched)
         return;
     self.out = mr_begin_gltf(job->arena);
     if (model->origin.copyright)
@@ -45,8 +47,14 @@ static void write_document(mr_export *job, bool is_binary)
         mr_gltf_put_skin(&self, &self.exchange.skins[at]);
     mr_gltf_put_materials(&self);
     mr_gltf_put_staging(&self);
-    for (int at = 0; at < model->clip_count; at++)
-        mr_gltf_put_clip(&self, &model->clips[at]);
+    for (int at = 0; at < model->clip_count; at++) {
+        const mr_clip clip = mr_gltf_aim_switches(&self, &model->clips[at]);
+        mr_gltf_put_clip(&self, &clip);
+        mr_release(job->arena, clip.channels);
+    }
+    mr_gltf_report_switches(&self);
+    if (mr_export_is_sound(job))
+        mr_gltf_put_extras(&self);
     if (!self.out.finite)
         mr_refuse_overflow(job->context, model);
 

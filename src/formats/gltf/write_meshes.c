@@ -129,7 +129,8 @@ static void name_targets(mr_gltf_writer *self, json_t *mesh, const mr_vertices *
                     mr_json_text(vertices->targets[at].name ? vertices->targets[at].name : ""));
 }
 
-/* A bone's own node holds the first mesh that hangs from it; any other gets a child. */
+/* A bone's own node holds the first mesh that hangs from it; any other gets a child. So
+ * does one that clips hide, or it would hide the bones below. */
 static void add_holder(mr_gltf_writer *self, const mr_piece *piece, struct mr_mesh_holder *holder,
                        bool needs_child)
 {
@@ -137,7 +138,8 @@ static void add_holder(mr_gltf_writer *self, const mr_piece *piece, struct mr_me
     int bone = is_instanced ? self->model->bones[holder->key[0]].parent : holder->key[0];
     const char *name = *piece->name ? piece->name : self->model->bones[bone].name;
     holder->node = bone;
-    if (needs_child || json_object_get(mr_gltf_item_of(self, "nodes", bone), "mesh")) {
+    if (needs_child || holder->key[4] != MR_NONE ||
+        json_object_get(mr_gltf_item_of(self, "nodes", bone), "mesh")) {
         holder->node = mr_put_item(
             &self->out, self->out.root, "nodes",
             json_pack("{so}", "name", mr_json_text(mr_format(self->job->arena, "%s_mesh", name))));
@@ -154,6 +156,9 @@ static void add_holder(mr_gltf_writer *self, const mr_piece *piece, struct mr_me
                json_integer(piece->skin));
     name_targets(self, mr_gltf_item_of(self, "meshes", holder->mesh),
                  self->model->shapes[piece->mesh->shape].vertices);
+    mr_gltf_put_mesh_extras(self, mr_gltf_item_of(self, "meshes", holder->mesh), piece->mesh);
+    if (holder->key[4] != MR_NONE)
+        mr_gltf_put_switch(self, holder, holder->key[4]);
     if (piece->target_count == 0)
         return;
     holder->next_morphed = self->first_morphed[piece->morph_bone];
@@ -177,14 +182,21 @@ void mr_gltf_put_meshes(mr_gltf_writer *self)
         int bone =
             piece->skin == MR_NONE ? piece->bone : mr_map_get_name(&bones_by_name, piece->name);
         bool needs_child = bone == MR_NONE;
-        if (needs_child && can_hide && piece->mesh->node != MR_NONE)
-            bone = model->mesh_nodes[piece->mesh->node].bone;
+        const int hider = can_hide && piece->skin != MR_NONE && piece->mesh->node != MR_NONE
+                              ? model->mesh_nodes[piece->mesh->node].bone
+                              : MR_NONE;
+        if (hider != MR_NONE && hider != bone) {
+            bone = hider;
+            needs_child = true;
+        }
         if (mr_gltf_repeats_instance(self, bone))
             continue;
         struct mr_mesh_holder *holder = &self->holders[self->holder_count];
         *holder = (struct mr_mesh_holder){
             {bone == MR_NONE ? model->bone_order[0] : bone, piece->skin,
-             piece->target_count ? piece->morph_bone : MR_NONE, piece->target_count}};
+             piece->target_count ? piece->morph_bone : MR_NONE, piece->target_count,
+             mr_is_switched(&self->exchange, piece->mesh) ? piece->mesh->node : MR_NONE,
+             mr_gltf_number_extras(self, piece->mesh)}};
         int found = mr_map_get(&by_key, holder->key, sizeof holder->key);
         if (found == MR_NONE) {
             mr_map_put(model->arena, &by_key, holder->key, sizeof holder->key,

@@ -16,12 +16,15 @@ typedef struct {
     mr_map mixed_images; /* by the four mr_channel_source that each was made from */
     json_t **primitives; /* for each piece that has a part */
     struct mr_mesh_holder {
-        int key[4]; /* bone, skin, morph bone, targets */
+        int key[6]; /* bone, skin, morph bone, targets, switched mesh node, number of its extras */
         int node, mesh;
-        const struct mr_mesh_holder *next_morphed; /* by the same bone's weights */
-    } * holders;                                   /* nodes that hold a mesh */
+        const struct mr_mesh_holder *next_morphed;  /* by the same bone's weights */
+        const struct mr_mesh_holder *next_switched; /* by the same mesh node */
+    } * holders;                                    /* nodes that hold a mesh */
     int holder_count;
-    const struct mr_mesh_holder **first_morphed; /* for each bone */
+    const struct mr_mesh_holder **first_morphed;  /* for each bone */
+    const struct mr_mesh_holder **first_switched; /* for each mesh node */
+    mr_map node_names, mesh_extras;               /* each to a number of its own */
 } mr_gltf_writer;
 
 static inline json_t *mr_gltf_item_of(const mr_gltf_writer *self, const char *collection, int index)
@@ -63,6 +66,17 @@ void mr_gltf_put_instances(mr_gltf_writer *self, int node, int first);
 
 /* write_staging.c. Each camera must be on a bone, and each lamp of a kind that glTF has. */
 void mr_gltf_put_staging(mr_gltf_writer *self);
+
+/* write_switches.c. In the clip that the second returns, the bone of a switch may be any node. */
+void mr_gltf_put_switch(mr_gltf_writer *self, struct mr_mesh_holder *holder, int mesh_node);
+mr_clip mr_gltf_aim_switches(const mr_gltf_writer *self, const mr_clip *clip);
+void mr_gltf_report_switches(const mr_gltf_writer *self);
+
+/* write_extras.c. Meshes with the same number have the same extras. The last call gives all the
+ * rest theirs, once they are in the file. */
+int mr_gltf_number_extras(mr_gltf_writer *self, const mr_mesh *mesh);
+void mr_gltf_put_mesh_extras(mr_gltf_writer *self, json_t *item, const mr_mesh *mesh);
+void mr_gltf_put_extras(mr_gltf_writer *self);
 
 /* write_clips.c. They come last, since they point into all the rest. */
 void mr_gltf_put_clip(mr_gltf_writer *self, const mr_clip *clip);
