@@ -636,8 +636,8 @@ MARROW_API void marrow_conversion_set_turn(marrow_conversion *conversion, double
 /* Scales and centres a banner for the HOME menu's camera. */
 MARROW_API void marrow_conversion_set_framing(marrow_conversion *conversion, bool frames);
 /* Leads the names of textures' files by the output's name, for models that share a folder. Where
- * the output is a folder of textures, those that several expected inputs have go only into that of
- * the first. */
+ * the output is a folder of textures, one that several expected inputs take from the same file goes
+ * only into that of the first. */
 MARROW_API void marrow_conversion_set_names_after_output(marrow_conversion *conversion, bool apply);
 /* In one primitive set: 20 by default. */
 MARROW_API void marrow_conversion_set_max_bones(marrow_conversion *conversion, int bones);

@@ -15,15 +15,14 @@ TEST_EACH(a_batch_writes_each_texture_once_whatever_its_threads, 2)
 {
     assert_runs(run("mkdir in in/more"));
     write_flag("in/a.cmdl", PURE_RED);
-    write_flag("in/c.glb", PURE_BLUE);
-    write_flag("in/more/d.cgfx", PURE_RED);
-    write_flag("in/more/e.cgfx", PURE_BLUE);
-    assert_runs(run("cp in/a.cmdl in/b.cmdl"));
+    write_flag("in/c.gltf", PURE_BLUE);
+    write_flag("in/more/e.cgfx", PURE_RED);
+    assert_runs(run("cp in/a.cmdl in/b.cmdl && cp in/c.gltf in/d.gltf"));
     for (int pass = 0; pass < 2; pass++) {
         outcome result = run("marrow convert in -o out/ --verbose --threads %d", _i ? 6 : 1);
         assert_runs(result);
         assert_contains(result.err, "with those of in/a.cmdl");
-        ck_assert_str_eq(files_under("out"), "./a/cloth.png ./c/cloth.png ");
+        ck_assert_str_eq(files_under("out"), "./a/cloth.png ./c/cloth.png ./more/e/cloth.png ");
     }
     ck_assert_uint_eq(color_in("out/a/cloth.png"), PURE_RED);
     ck_assert_uint_eq(color_in("out/c/cloth.png"), PURE_BLUE);
@@ -50,4 +49,16 @@ TEST(a_model_that_repeats_a_texture_writes_it_once)
     ck_assert_int_eq(marrow_convert(context, pose_of(set.model), NULL, "out/"), MARROW_OK);
     ck_assert_str_eq(files_under("out"), "./skin.png ./skin_2.png ");
     ck_assert_uint_eq(color_in("out/skin_2.png"), PURE_BLUE);
+}
+
+TEST(a_model_without_textures_does_not_fail_a_batch)
+{
+    assert_runs(run("mkdir in"));
+    write_text("in/lamp.cmdl", lamp());
+    write_flag("in/z.cgfx", PURE_RED);
+    const outcome result = run("marrow convert in -o out/");
+    assert_runs(result);
+    assert_contains(result.err, "[no-textures]");
+    ck_assert_str_eq(files_under("out"), "./z/cloth.png ");
+    ck_assert_int_ne(run("marrow convert in/lamp.cmdl -o out/").status, 0);
 }

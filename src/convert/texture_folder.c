@@ -1,5 +1,6 @@
-/* Two textures are the same if their names and pixels are. Which input of a batch writes one must
- * not depend on which thread comes first, so all are read beforehand. */
+/* Two textures are the same if they come from one file, and have the same name and pixels. Which
+ * input of a batch writes one must not depend on which thread comes first, so all are read
+ * beforehand. */
 #include "convert/texture_folder.h"
 
 #include <md5.h>
@@ -12,9 +13,10 @@ typedef struct {
 } digest;
 
 /* One for each of the model's textures; NULL if memory is short. */
-static digest *digest_textures(const marrow_model *model)
+static digest *digest_textures(const marrow_model *model, bool is_batch)
 {
     digest *digests = MR_NEW(model->arena, digest, model->texture_count);
+    const os_identity own = is_batch ? os_look(model->path).identity : (os_identity){0};
     for (int at = 0; digests && at < model->texture_count; at++) {
         const mr_texture *texture = &model->textures[at];
         const marrow_image image = mr_image_of_texture(model->arena, texture);
@@ -22,6 +24,8 @@ static digest *digest_textures(const marrow_model *model)
             return NULL;
         MD5_CTX state;
         MD5Init(&state);
+        MD5Update(&state, (const uint8_t *)(texture->found_in.number ? &texture->found_in : &own),
+                  sizeof own);
         MD5Update(&state, (const uint8_t *)texture->name, strlen(texture->name) + 1);
         MD5Update(&state, (const uint8_t *)&image.width, sizeof image.width);
         MD5Update(&state, (const uint8_t *)image.pixels,
@@ -54,7 +58,7 @@ static void survey_next(const marrow_context *context)
     os_unlock(&ledger->lock);
     marrow_context *quiet = marrow_context_new_sibling(context);
     marrow_model *model = quiet ? mr_load_model(quiet, path, NULL) : NULL;
-    const digest *digests = model ? digest_textures(model) : NULL;
+    const digest *digests = model ? digest_textures(model, true) : NULL;
     os_lock(&ledger->lock);
     for (int at = 0; digests && at < model->texture_count; at++)
         claim(ledger, &digests[at], index, model->submodel_count > 0);
@@ -85,13 +89,13 @@ void mr_save_texture_folder(mr_export *job)
 {
     const marrow_model *model = job->model;
     mr_place place = mr_model_place(model);
-    if (model->texture_count == 0) {
-        mr_fail(job->context, MARROW_BAD_ARGUMENT, place, "bad-output",
-                "a folder is for a file's textures, and it has none; for the model, name a file "
-                "such as 'folder/{name}.glb'");
-        return;
-    }
-    const digest *digests = digest_textures(model);
+    static const char *const has_none = "a folder is for a file's textures, and it has none; for "
+                                        "the model, name a file such as 'folder/{name}.glb'";
+    if (model->texture_count == 0 && job->names_after_output)
+        mr_warn(job->context, place, "no-textures", "%s", has_none);
+    else if (model->texture_count == 0)
+        mr_fail(job->context, MARROW_BAD_ARGUMENT, place, "bad-output", "%s", has_none);
+    const digest *digests = digest_textures(model, job->names_after_output);
     mr_map seen = {0};
     bool has_written = false;
     for (int at = 0; digests && at < model->texture_count; at++) {

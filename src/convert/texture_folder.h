@@ -5,7 +5,7 @@
 #include "formats/export.h"
 
 /* Writes each once. With `names_after_output`, the job is one of a batch of the context's expected
- * inputs, and leaves a texture to the first model among those that has it. */
+ * inputs, and leaves a texture to the first model among those that takes it from the same file. */
 void mr_save_texture_folder(mr_export *job);
 
 #endif

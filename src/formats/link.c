@@ -42,6 +42,8 @@ static void read_file(collection *items, const char *path)
     mr_input input;
     if (!mr_input_open(&input, items->context, path))
         return;
+    const os_identity identity = input.facts.identity;
+    const int first = items->model->texture_count;
     bool is_unwrapped = mr_unwrap(&input);
     const mr_codec *codec = is_unwrapped ? mr_recognise(&input) : NULL;
     if (codec && codec->read_named)
@@ -51,6 +53,8 @@ static void read_file(collection *items, const char *path)
                  "the model names this file, but it is not NintendoWare XML (other programs use "
                  "%s too); export it for the 3DS",
                  items->extension);
+    for (int at = first; at < items->model->texture_count; at++)
+        items->model->textures[at].found_in = identity;
     mr_input_close(&input);
 }
 

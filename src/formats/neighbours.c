@@ -51,10 +51,14 @@ static void try_file(search *state, const char *name)
     mr_input input;
     if (quiet && mr_input_open(&input, quiet, path)) {
         mr_note_input(state->context, path, input.facts);
+        const os_identity identity = input.facts.identity;
+        const int first = model->texture_count;
         if (mr_unwrap(&input) && mr_recognise(&input) == state->codec) {
             input.context = state->context;
             state->failed = !state->codec->read_neighbour(&input, model, &state->wants);
         }
+        for (int at = first; at < model->texture_count; at++)
+            model->textures[at].found_in = identity;
         mr_input_close(&input);
     }
     if (path && (!quiet || quiet->status == MARROW_NO_MEMORY))

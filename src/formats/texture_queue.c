@@ -35,7 +35,7 @@ const char *mr_find_picture(const mr_texture_queue *queue, const mr_picture_sour
 }
 
 /* Another file may yet serve, so a failure goes unsaid. Either way, no output will replace it. */
-static mr_bytes read_quietly(const mr_texture_queue *queue, const char *path)
+static mr_bytes read_quietly(const mr_texture_queue *queue, const char *path, os_identity *identity)
 {
     marrow_context *quiet = mr_context_new_apart(queue->context);
     mr_bytes file = {0};
@@ -50,6 +50,7 @@ static mr_bytes read_quietly(const mr_texture_queue *queue, const char *path)
         !mr_note_input(queue->context, path, facts))
         mr_arena_fail(queue->model->arena, MR_MEMORY_EXHAUSTED);
     marrow_context_free(quiet);
+    *identity = facts.identity;
     return file;
 }
 
@@ -58,7 +59,8 @@ static bool try_stand_in(const mr_texture_queue *queue, const char *path, mr_tex
                          mr_picture_remarks *remarks)
 {
     mr_arena *arena = queue->model->arena;
-    mr_bytes file = read_quietly(queue, path);
+    os_identity identity;
+    mr_bytes file = read_quietly(queue, path, &identity);
     if (!file.bytes)
         return false;
     mr_arena *draft = mr_draft_of(arena);
@@ -68,6 +70,7 @@ static bool try_stand_in(const mr_texture_queue *queue, const char *path, mr_tex
         mr_decode_band(whole, 0);
     if (!mr_finish_decoding(whole, texture, remarks)) {
         mr_keep_draft(arena, draft);
+        texture->found_in = identity;
         return true;
     }
     mr_pass_on_failure(draft, arena);
@@ -200,7 +203,8 @@ int mr_queue_texture(mr_texture_queue *queue, mr_place place, const char *name,
     mr_arena *arena = queue->model->arena;
     place.pointer = place.pointer ? mr_copy_string(arena, place.pointer) : NULL;
     queued_picture picture = {place, *source, path};
-    mr_bytes file = path                                    ? read_quietly(queue, path)
+    os_identity identity = {0};
+    mr_bytes file = path                                    ? read_quietly(queue, path, &identity)
                     : source->content.size || !source->name ? source->content
                                                             : (mr_bytes){0};
     if (!file.bytes || mr_refuse_picture(file))
@@ -208,7 +212,7 @@ int mr_queue_texture(mr_texture_queue *queue, mr_place place, const char *name,
     if (!mr_ready_decoder(queue->context, file) ||
         !MR_RESERVE(arena, queue->pictures, queue->picture_count + 1))
         return MR_NONE;
-    picture.texture = add_texture(queue, (mr_texture){name, .file = file});
+    picture.texture = add_texture(queue, (mr_texture){name, .file = file, .found_in = identity});
     if (picture.texture != MR_NONE)
         queue->pictures[queue->picture_count++] = picture;
     return picture.texture;

@@ -249,7 +249,9 @@ const char *mr_finish_decoding(mr_decoding *whole, mr_texture *texture, mr_pictu
 {
     const char *fault = whole ? fault_of(whole) : MR_SHORT_OF_MEMORY;
     if (!fault) {
+        const os_identity found_in = texture->found_in;
         *texture = texture_of(&whole->image, texture->name);
+        texture->found_in = found_in;
         texture->averaging = whole->averaging;
         if (whole->may_keep_file)
             texture->file = whole->image.file;

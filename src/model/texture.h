@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "model/curve.h"
 #include "model/extras.h"
+#include "os/files.h"
 
 /* Numbered as the GPU numbers them. */
 typedef enum {
@@ -50,6 +51,7 @@ typedef struct {
     const char *source_path; /* on its author's machine: never opened; may be NULL */
     mr_extras extras;
     mr_averaging averaging; /* of `pixels` */
+    os_identity found_in;   /* a file on the disk other than the model's; or zeroed */
 } mr_texture;
 
 /* One face of a cube as a flat texture, which shares its texels. A flat one is its own face 0. */
