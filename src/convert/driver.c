@@ -42,6 +42,9 @@ static const char *misplaced_setting(const mr_order *order, const mr_file_format
         return "only a whole banner takes a sound or languages; name it banner.bnr";
     if ((asked->icon.has_any || asked->view) && !is_icon(format))
         return "only an icon takes titles, regions, flags, ratings or a view; name it icon.smdh";
+    if (asked->bakes && !(format->traits & MR_FOR_EXCHANGE))
+        return "baking is for formats that lack the console's materials; name a .glb, .gltf, .dae "
+               "or .obj, or do not bake";
     if (asked->loop.is_given && !is_sound(format))
         return "only a sound takes a loop; name it sound.bcwav";
     return NULL;

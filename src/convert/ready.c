@@ -186,6 +186,10 @@ static void write_whole(mr_export *job, const mr_order *order)
 {
     const mr_file_format *format = order->format;
     mr_exchange exchange;
+    if (order->asked->bakes)
+        mr_bake_looks(job, order->pose, &order->fit);
+    if (!mr_export_is_sound(job))
+        return;
     if (mr_is_banner(order) && !order->is_scene)
         mr_time_banner_clips(job->model, order->asked->motion);
     ready_motion(job, order);

@@ -62,8 +62,8 @@ static inline bool mr_is_color_map(mr_map_role role)
 
 typedef enum { MR_ALPHA_OPAQUE, MR_ALPHA_MASK, MR_ALPHA_BLEND } mr_alpha_mode;
 
-/* How its author's program lit it. */
-typedef enum { MR_PHYSICAL, MR_LAMBERT, MR_PHONG, MR_SPECULAR_GLOSSINESS } mr_reflectance;
+/* How its author's program lit it. A baked one is unlit, and has its light in its base already. */
+typedef enum { MR_PHYSICAL, MR_LAMBERT, MR_PHONG, MR_SPECULAR_GLOSSINESS, MR_BAKED } mr_reflectance;
 
 /* An mr_color is as displayed, and an array of three is linear. Each value is multiplied by its
  * map, but an inverted map of roughness multiplies 1 - roughness. */

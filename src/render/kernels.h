@@ -4,6 +4,16 @@
 
 #include "render/bins.h"
 
+enum { MR_SPOTS_TOGETHER = 128 };
+
+struct mr_spot;
+
+/* The colours that a material gives, and what it then leaves on two backdrops. */
+typedef struct {
+    uint32_t colors[MR_SPOTS_TOGETHER];
+    uint32_t over_black[MR_SPOTS_TOGETHER], over_white[MR_SPOTS_TOGETHER];
+} mr_shaded_spots;
+
 typedef struct {
     /* Each worker needs one zeroed block of this size, aligned to 64 bytes. */
     size_t scratch_size;
@@ -12,6 +22,14 @@ typedef struct {
                         const mr_cluster *cluster, mr_binner *binner);
     /* Draws a tile's triangles and writes its finished pixels. */
     void (*draw_tile)(void *scratch, const mr_frame *frame, int tile);
+
+    /* For texture space. A record has the program's fields, the first three a place in view space.
+     */
+    void (*record_cluster)(void *scratch, const mr_frame *frame, const mr_draw *draw,
+                           const mr_cluster *cluster, float *records);
+    /* The triangles are of such records, and have one program. */
+    void (*shade_spots)(void *scratch, const mr_frame *frame, const mr_triangle *triangles,
+                        const struct mr_spot *spots, int count, mr_shaded_spots *shaded);
 } mr_kernels;
 
 extern const mr_kernels mr_kernels_baseline, mr_kernels_avx2, mr_kernels_avx512;

@@ -59,13 +59,16 @@ static void print_effect(const mr_dae_writer *self, int index, const mr_pbr *pbr
     print_sampler(self, "base", &pbr->maps[MR_BASE_MAP]);
     print_sampler(self, "emission", &pbr->maps[MR_EMISSION_MAP]);
     print_sampler(self, "normal", &pbr->maps[MR_NORMAL_MAP]);
-    const char *shading = mr_has_highlights(pbr) ? "phong" : "lambert";
+    const bool is_constant = pbr->reflectance == MR_BAKED;
+    const char *shading = is_constant ? "constant" : mr_has_highlights(pbr) ? "phong" : "lambert";
     if (mr_has_highlights(pbr))
         print_sampler(self, "specular", &pbr->maps[MR_SPECULAR_MAP]);
     fprintf(self->stream, "<technique sid=\"common\"><%s>\n", shading);
-    print_channel(self, pbr, "emission", "emission", &pbr->maps[MR_EMISSION_MAP],
-                  (mr_color){pbr->emission.r, pbr->emission.g, pbr->emission.b, 1});
-    print_channel(self, pbr, "diffuse", "base", &pbr->maps[MR_BASE_MAP], pbr->base);
+    if (!is_constant)
+        print_channel(self, pbr, "emission", "emission", &pbr->maps[MR_EMISSION_MAP],
+                      (mr_color){pbr->emission.r, pbr->emission.g, pbr->emission.b, 1});
+    print_channel(self, pbr, is_constant ? "emission" : "diffuse", "base", &pbr->maps[MR_BASE_MAP],
+                  pbr->base);
     if (mr_has_highlights(pbr)) {
         print_channel(self, pbr, "specular", "specular", &pbr->maps[MR_SPECULAR_MAP],
                       (mr_color){pbr->specular.r, pbr->specular.g, pbr->specular.b, 1});

@@ -150,7 +150,7 @@ static vu coverage_after(const mr_blend *blend, const blend_inputs *in, vu befor
 }
 
 /* Returns the colour with its coverage, and replaces *source by the console's own result. */
-static vu blend_generally(const mr_blend *blend, vu constant, vu *source, vu stored, vu alpha)
+INLINE vu blend_generally(const mr_blend *blend, vu constant, vu *source, vu stored, vu alpha)
 {
     blend_inputs in = {*source, with_alpha_of(stored, alpha), constant};
     if (blend->mode == MR_BLEND_LOGIC)
@@ -160,6 +160,23 @@ static vu blend_generally(const mr_blend *blend, vu constant, vu *source, vu sto
     else
         *source = with_alpha_of(blend_with(&blend->rgb, &in), blend_with(&blend->alpha, &in));
     return with_alpha_of(*source, coverage_after(blend, &in, stored, *source));
+}
+
+void merge_alone(const mr_program *program, const uint32_t *colors, int count, uint32_t backdrop,
+                 uint32_t *results)
+{
+    const mr_alpha_test *test = &program->material->alpha_test;
+    const vi reference = splat_int(mr_unit_to_byte(test->reference));
+    const vu constant = splat_bits(mr_pack_color(program->blend.color)),
+             stored = splat_bits(backdrop);
+    for (ptrdiff_t at = 0; at < count; at += W) {
+        vu color = load_bits(colors + at);
+        const vi live = passes(program->tests_alpha ? test->test : MR_TEST_ALWAYS,
+                               channel_of(color, 3), reference);
+        if (program->blend.mode != MR_BLEND_NONE)
+            blend_generally(&program->blend, constant, &color, stored, stored);
+        store_bits(results + at, pick_bits(live, color | ALPHA_BITS, stored));
+    }
 }
 
 /* The commonest cases, which are compiled with all else left out. */

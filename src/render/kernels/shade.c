@@ -9,13 +9,9 @@ static void pack_primary_color(fragment_batch *batch, int field)
                               to_byte(load(&batch->fields[field + 3][fragment]))));
 }
 
-const uint32_t *shade(tile_state *tile, const mr_program *program, const uint32_t *triangles,
-                      const uint32_t *places, int count)
+const uint32_t *shade_interpolated(tile_state *tile, const mr_program *program)
 {
     fragment_batch *batch = &tile->batch;
-    batch->count = mr_divide_up(count, W) * W;
-    if (program->field_count > program->first_field || program->units[0].sampled)
-        interpolate_fields(tile, program, triangles, places);
     if (program->surface) {
         shade_physically(tile, program);
         return batch->registers[0];
@@ -30,4 +26,13 @@ const uint32_t *shade(tile_state *tile, const mr_program *program, const uint32_
     run_combiner(batch, &program->combiner);
     const uint32_t *colors = batch->registers[program->combiner.result];
     return program->is_dimmed_by_shadow ? dim_by_shadow(tile, program, colors) : colors;
+}
+
+const uint32_t *shade(tile_state *tile, const mr_program *program, const uint32_t *triangles,
+                      const uint32_t *places, int count)
+{
+    tile->batch.count = mr_divide_up(count, W) * W;
+    if (program->field_count > program->first_field || program->units[0].sampled)
+        interpolate_fields(tile, program, triangles, places);
+    return shade_interpolated(tile, program);
 }

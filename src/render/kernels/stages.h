@@ -11,6 +11,7 @@
  *   shadows.c    finds how much of the key light reaches them, and the unseen ground
  *   merge.c      tests and blends all other pixels, in order
  *   layers.c     blends a modelling program's surfaces by depth instead
+ *   spots.c      gives the shading fragments in texture space, in place of a tile's
  */
 #ifndef MR_KERNELS_STAGES_H
 #define MR_KERNELS_STAGES_H
@@ -26,6 +27,10 @@
 #define shade_visible KERNEL(shade_visible)
 #define merge_queue KERNEL(merge_queue)
 #define shade KERNEL(shade)
+#define shade_interpolated KERNEL(shade_interpolated)
+#define merge_alone KERNEL(merge_alone)
+#define record_cluster KERNEL(record_cluster)
+#define shade_spots KERNEL(shade_spots)
 #define tabulate_planes KERNEL(tabulate_planes)
 #define interpolate_fields KERNEL(interpolate_fields)
 #define sample_texture KERNEL(sample_texture)
@@ -45,7 +50,7 @@
 #define blend_layers KERNEL(blend_layers)
 
 enum {
-    SHADED_TOGETHER = 128,
+    SHADED_TOGETHER = MR_SPOTS_TOGETHER,
     /* When either of these runs out, the visible pixels are shaded early. */
     TILE_TRIANGLES = 8192,
     TILE_PROGRAMS = 64,
@@ -188,6 +193,15 @@ INLINE v3 toward_eye(const mr_projection *projection, v3 position)
     return normalize3((v3){-position.x, -position.y, -position.z});
 }
 
+/* Not yet snapped; Z is Q. */
+INLINE v3 project(const mr_projection *lens, v3 view)
+{
+    vf shrink = lens->perspective ? 1 / -view.z : splat(1);
+    return (v3){lens->center[0] + lens->scale[0] * view.x * shrink,
+                lens->center[1] + lens->scale[1] * view.y * shrink,
+                lens->perspective ? shrink : -view.z};
+}
+
 INLINE v3 position_in_view(const fragment_batch *batch, ptrdiff_t fragment,
                            const mr_projection *lens)
 {
@@ -219,11 +233,21 @@ void bin_cluster(void *scratch, const mr_frame *frame, const mr_draw *draw,
 void rasterize(tile_state *tile, int count);
 void shade_visible(tile_state *tile);
 void merge_queue(tile_state *tile);
+/* What the alpha test and the blend make of each colour, over a plain backdrop. */
+void merge_alone(const mr_program *program, const uint32_t *colors, int count, uint32_t backdrop,
+                 uint32_t *results);
+
+void record_cluster(void *scratch, const mr_frame *frame, const mr_draw *draw,
+                    const mr_cluster *cluster, float *records);
+void shade_spots(void *scratch, const mr_frame *frame, const mr_triangle *triangles,
+                 const struct mr_spot *spots, int count, mr_shaded_spots *shaded);
 
 /* Up to SHADED_TOGETHER fragments. Both lists are read up to a multiple of W, and must name real
  * triangles that far. Returns their colours. */
 const uint32_t *shade(tile_state *tile, const mr_program *program, const uint32_t *triangles,
                       const uint32_t *places, int count);
+/* The same for a batch whose fields are filled. */
+const uint32_t *shade_interpolated(tile_state *tile, const mr_program *program);
 /* Of triangles 1 to `count`, before any of them is shaded. */
 void tabulate_planes(tile_state *tile, int count);
 void interpolate_fields(tile_state *tile, const mr_program *program, const uint32_t *triangles,

@@ -53,15 +53,6 @@ INLINE const float *attribute_at(const mr_draw *draw, const mr_cluster *cluster,
                : block_at(cluster->attributes, draw->geometry->component_count, first, vertex);
 }
 
-/* Not yet snapped; Z is Q. */
-INLINE v3 project(const mr_projection *lens, v3 view)
-{
-    vf shrink = lens->perspective ? 1 / -view.z : splat(1);
-    return (v3){lens->center[0] + lens->scale[0] * view.x * shrink,
-                lens->center[1] + lens->scale[1] * view.y * shrink,
-                lens->perspective ? shrink : -view.z};
-}
-
 void place_vertices(cluster_state *state, const mr_frame *frame, const mr_draw *draw,
                     const mr_cluster *cluster)
 {
