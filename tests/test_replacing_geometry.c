@@ -109,6 +109,27 @@ TEST(an_object_exported_in_a_clips_frame_goes_back_to_rest)
     assert_bounds(pose_of(grafted(model, "edited.gltf")), 0, 3, 0, 1.5F, 5, 0);
 }
 
+/* Blender stays on the last frame, where the console's clip has begun again. Its COLLADA and FBX
+ * give each object's axes a quarter turn, so that a half turn looks like the other quarter. */
+TEST(an_object_exported_at_a_clips_end_goes_back_to_rest)
+{
+    const char *members =
+        "'nodes':[{'name':'post','children':[1]%s},{'name':'lantern','mesh':0%s}],"
+        "'materials':[{'name':'m'}],'meshes':[{'primitives':[{'attributes':{'POSITION':0},"
+        "'material':0}]}],'animations':[{'channels':[{'sampler':0,'target':{'node':1,"
+        "'path':'rotation'}}],'samplers':[{'input':1,'output':2}]}]";
+    const char *lists[] = {"VEC3 " TOP, "SCALAR 0 0.9", "VEC4 0 0 0 1  1 0 0 0", NULL};
+    marrow_model *model = converted(
+        pose_of(load_gltf(replaced(replaced(members, "%s", ""), "%s", ""), lists)), NULL, "a.cgfx");
+    lists[0] = "VEC3 0 0 1  1.5 0 1  0 0 2";
+    write_gltf("edited.gltf",
+               replaced(replaced(members, "%s", ",'rotation':[-0.70710678,0,0,0.70710678]"), "%s",
+                        ",'rotation':[1,0,0,0]"),
+               lists);
+    assert_bounds(pose_of(grafted(model, "edited.gltf")), 0, 1, 0, 1.5F, 2, 0);
+    assert_said("1 unchanged");
+}
+
 TEST(a_wrappers_scale_is_undone_without_bones_to_tell_it)
 {
     write_flag("flag.cgfx", PURE_BLUE);
@@ -183,6 +204,15 @@ TEST_EACH(a_new_material_brings_its_texture, 2)
     ck_assert(model->mesh_count == 1 && model->meshes->material == 2);
     ck_assert_int_eq(model->materials[2].mappers->texture.index, 0);
     assert_color_near(color_of_flag(text_of("mod.%s", extension)), 0, 0, 255, 255, 2);
+}
+
+TEST_EACH(another_picture_on_an_old_material_is_warned_of, 2)
+{
+    write_flag("flag.cgfx", PURE_BLUE);
+    write_flag("edited.glb", _i ? PURE_RED : PURE_BLUE);
+    converted(pose_of(grafted(load("flag.cgfx"), "edited.glb")), NULL, "mod.cgfx");
+    ck_assert_int_eq(find_message("kept-textures") != NULL, _i);
+    assert_color_near(color_of_flag("mod.cgfx"), 0, 0, 255, 255, 2);
 }
 
 TEST(a_hidden_mesh_that_the_file_lacks_is_kept)
@@ -308,22 +338,52 @@ TEST_EACH(a_baked_texture_matrix_is_taken_out_again, 3)
     }
 }
 
-TEST_EACH(colours_that_blender_has_shuffled_are_not_taken, 2)
+/* The lamp's quad is red, green, blue and black. The file has it and, in the same object, the top
+ * in a new material. */
+static const marrow_model *repainted_lamp(int version, const char *quad, const char *top)
 {
     marrow_model *model = load_text(lamp_with_stream(
         "<Vector3VertexStreamCtr Usage=\"Color\" VertexSize=\"4\" Scale=\"1\" "
-        "QuantizedMode=\"Float\">1 0 0 0 0 1 0 0 1 0 0 1</Vector3VertexStreamCtr>"));
+        "QuantizedMode=\"Float\">1 0 0 0 1 0 0 0 1 0 0 0</Vector3VertexStreamCtr>"));
     write_gltf("a.gltf",
-               "'nodes':[" POST "," LANTERN "],'materials':[{'name':'brass'}],'meshes':[{"
-               "'primitives':[{'attributes':{'POSITION':0,'COLOR_0':1},'material':0}]}]",
-               (const char *[]){"VEC3 " QUAD, "VEC3 0 0 1 1 0 0 0 0 1 0 0 1 0 0 1 0 0 1", NULL});
+               "'nodes':[" POST "," LANTERN "],'materials':[{'name':'brass'},{'name':'paper'}],"
+               "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'COLOR_0':1},'material':0},"
+               "{'attributes':{'POSITION':2,'COLOR_0':3},'material':1}]}]",
+               (const char *[]){"VEC3 " QUAD, text_of("VEC3 %s", quad), "VEC3 5 0 0  6 0 0  5 1 0",
+                                text_of("VEC3 %s", top), NULL});
     write_text("a.gltf",
                replaced(read_file("a.gltf", NULL), "\"version\"",
                         text_of("\"generator\":\"Khronos glTF Blender I/O v3.%d.50\",\"version\"",
-                                4 + _i)));
-    const mr_vertices *vertices = shape_of(grafted(model, "a.gltf"), 0)->vertices;
-    assert_near(glms_vec3(mr_vertex_value(vertices, MR_VERTEX_COLOR, 0)), (float)!_i, 0, (float)_i);
-    ck_assert_int_eq(find_message("shuffled-colors") != NULL, !_i);
+                                version)));
+    return grafted(model, "a.gltf");
+}
+
+static vec3s first_color(const marrow_model *model, int mesh)
+{
+    return glms_vec3(mr_vertex_value(shape_of(model, mesh)->vertices, MR_VERTEX_COLOR, 0));
+}
+
+#define SHUFFLED "0 1 0  0 0 1  1 0 0  0 1 0  1 0 0  0 0 1"
+
+TEST_EACH(colours_that_blender_has_shuffled_are_not_taken, 2)
+{
+    /* The second has a colour that cutting a face has mixed. */
+    const marrow_model *model =
+        repainted_lamp(4, SHUFFLED, _i ? "1 0 0  0.5 0.5 0  1 0 0" : "1 0 0  0 1 0  1 0 0");
+    assert_near(first_color(model, 0), 1, 0, 0);
+    assert_near(first_color(model, 1), 1, 1, 1);
+    assert_said("\"brass\", the model's own vertex colours are kept");
+    assert_said("\"paper\", the vertex colours are left out");
+}
+
+TEST_EACH(painted_colours_are_taken, 2)
+{
+    const marrow_model *model =
+        _i ? repainted_lamp(4, "0 1 0  1 1 0  0 0 1  0 1 0  0 0 1  0 0 0", "1 0 0  1 0 0  1 0 0")
+           : repainted_lamp(5, SHUFFLED, "1 0 0  1 0 0  1 0 0");
+    assert_near(first_color(model, 0), 0, 1, 0);
+    assert_near(first_color(model, 1), 1, 0, 0);
+    ck_assert_int_eq(find_message("shuffled-colors") != NULL, _i);
 }
 
 /* ---- Skins ---- */
@@ -414,7 +474,11 @@ TEST_EACH(a_file_without_bones_is_taken_out_of_its_pose, 2)
     const marrow_model *frozen = converted(playing(model, NULL, 0.5), NULL, "posed.obj");
     const points before = points_of(playing(load(ARM), NULL, 0.9));
     ck_assert_double_ge(gap_between(points_of(pose_of(frozen)), points_of(pose_of(model))), 0.05);
-    if (_i) /* One more face, between vertices that it has. */
+    /* A program makes a posed skin's normals anew, and not as the bones would turn them. */
+    if (!_i)
+        write_text("posed.obj",
+                   replaced(read_file("posed.obj", NULL), "\nvn ", "\nvn 0.6 0 0.8\n# "));
+    else /* One more face, between vertices that it has. */
         write_text("posed.obj", text_of("%sf 1 2 -1\n", read_file("posed.obj", NULL)));
     grafted(model, "posed.obj");
     assert_said("at 0.5 s, so that pose is undone");
@@ -436,6 +500,46 @@ TEST(a_turn_that_the_old_skin_shows_holds_for_a_new_one)
                                 "uVEC4 0 0 0 0  0 0 0 0  0 0 0 0", "VEC4 1 0 0 0  1 0 0 0  1 0 0 0",
                                 NULL});
     assert_bounds(pose_of(grafted(model, "turned.gltf")), 0, 1, 0, 4, 6, 0);
+}
+
+static const char *dae_source(const char *id, const char *kind, int count, int stride,
+                              const char *values)
+{
+    return text_of("<source id='%s'><%s_array id='%s_' count='%d'>%s</%s_array><technique_common>"
+                   "<accessor source='#%s_' count='%d' stride='%d'/></technique_common></source>",
+                   id, kind, id, count * stride, values, kind, id, count, stride);
+}
+
+/* A new skin is written in the space of an armature that has a quarter turn about Y. */
+TEST(an_armatures_turn_that_collada_lacks_is_made_up_for)
+{
+    write_text(
+        "a.dae",
+        text_of(
+            "<COLLADA version='1.4.1'><library_geometries><geometry id='g'><mesh>%s<vertices "
+            "id='v'>"
+            "<input semantic='POSITION' source='#p'/></vertices><triangles count='1'>"
+            "<input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2</p></triangles></mesh>"
+            "</geometry></library_geometries><library_controllers><controller id='c'>"
+            "<skin source='#g'>%s%s%s<joints>"
+            "<input semantic='JOINT' source='#j'/><input semantic='INV_BIND_MATRIX' source='#b'/>"
+            "</joints><vertex_weights count='3'><input semantic='JOINT' source='#j' offset='0'/>"
+            "<input semantic='WEIGHT' source='#w' offset='1'/><vcount>1 1 1</vcount><v>1 0 1 0 1 "
+            "0</v>"
+            "</vertex_weights></skin></controller></library_controllers><library_visual_scenes>"
+            "<visual_scene id='s'><node name='Armature'><rotate>0 1 0 90</rotate>"
+            "<node id='u' name='upper' sid='upper' type='JOINT'><node name='lower' sid='lower' "
+            "type='JOINT'><translate>0 0 2</translate></node></node></node><node name='skin'>"
+            "<instance_controller url='#c'><skeleton>#u</skeleton></instance_controller></node>"
+            "</visual_scene></library_visual_scenes><scene><instance_visual_scene "
+            "url='#s'/></scene>"
+            "</COLLADA>",
+            dae_source("p", "float", 3, 3, "0 0.1 2  0 0.2 2  0 0.1 3"),
+            dae_source("j", "Name", 2, 1, "upper lower"),
+            dae_source("b", "float", 2, 16,
+                       "0 0 -1 0 0 1 0 0 1 0 0 0 0 0 0 1  0 0 -1 0 0 1 0 0 1 0 0 -2 0 0 0 1"),
+            dae_source("w", "float", 1, 1, "1")));
+    assert_points(pose_of(grafted(load(ARM), "a.dae")), "v 2 0.1 0\nv 2 0.2 0\nv 3 0.1 0\n", 1e-5);
 }
 
 /* ---- Refusals ---- */

@@ -17,6 +17,7 @@ static const struct {
     {"ask for none by name", "leave out --model"},
     {"those that it fills", "--model SLOT"},
     {"give it a sound", "--sound FILE"},
+    {"replace its texture", "--replace-texture NAME=FILE"},
     {"a new banner's sound", "marrow convert --sound FILE"},
     {"give its titles", "--title, --description, --publisher"},
     {"choose a background", "--background NAME"},

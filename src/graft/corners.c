@@ -30,7 +30,7 @@ static mat3s matrix_of(const mr_coordinator *coordinator)
 /* The donor's attribute that holds one of the result's; MR_USAGE_COUNT if it has none. */
 static mr_usage holder_of(const mr_reading *reading, mr_corner given, mr_usage usage)
 {
-    mr_usage holder = usage;
+    mr_usage holder = usage == MR_VERTEX_COLOR && given.piece->is_shuffled ? MR_USAGE_COUNT : usage;
     if (usage >= MR_UV0 && usage <= MR_UV2) {
         const mr_pbr_texture *map = given.piece->base_map;
         const int set = reading->uvs[usage - MR_UV0].set;
@@ -232,50 +232,26 @@ static void read_other_uvs(comparer *state, int set, int taken)
     }
 }
 
-static vec3s rounded_color(mr_corner corner)
+static bool has_color_of(mr_corner given, mr_corner old)
 {
-    vec3s color = glms_vec3(mr_corner_value(corner, MR_VERTEX_COLOR));
-    for (int at = 0; at < 3; at++)
-        color.raw[at] = (float)mr_unit_to_byte(color.raw[at]) / 255;
-    return color;
+    const vec3s gap =
+        glms_vec3_sub(glms_vec3(mr_corner_value(given, MR_VERTEX_COLOR)),
+                      glms_vec3_clamp(glms_vec3(mr_corner_value(old, MR_VERTEX_COLOR)), 0, 1));
+    return glms_vec3_max(glms_vec3_abs(gap)) <= COLOR_SLACK;
 }
 
-static bool list_palette(mr_graft *graft)
+/* Nothing need be said of colours that are as they were. */
+static void remark_on_shuffle(const comparer *state)
 {
-    const mr_graft_piece *pieces = graft->old.pieces, *end = pieces + graft->old.count;
-    size_t most = 1;
-    for (const mr_graft_piece *piece = pieces; piece < end; piece++)
-        most += (size_t)piece->part.vertices.count;
-    /* Its reach is too small to join two colours, and a donor's is rounded before it is sought. */
-    if (!mr_begin_places(graft->scratch, &graft->palette, most, 0.25F / 255))
-        return false;
-    mr_take_place(&graft->palette, glms_vec3_one());
-    for (const mr_graft_piece *piece = pieces; piece < end; piece++)
-        for (int at = 0; piece->part.numbers[MR_VERTEX_COLOR] && at < piece->part.vertices.count;
-             at++)
-            mr_take_place(&graft->palette, rounded_color((mr_corner){piece, (uint32_t)at}));
-    return true;
-}
-
-/* A shuffle brings no colour that the original lacks. */
-static void check_for_shuffle(comparer *state)
-{
-    mr_graft *graft = state->graft;
-    if (!graft->palette.count && !list_palette(graft))
-        return;
-    bool is_as_before = true, is_known = true;
-    for (const mr_graft_face *face = state->faces; face < state->end; face++) {
-        for (int at = 0; at < 3 && mr_corner_has(face->given[at], MR_VERTEX_COLOR); at++) {
-            const mr_corner given = face->given[at];
-            is_known &= mr_find_place(&graft->palette, rounded_color(given)) != MR_NONE;
-            is_as_before &= face->judges->piece &&
-                            agrees(&state->reading, given, face->judges[at], MR_VERTEX_COLOR);
-        }
-    }
-    if (is_as_before)
-        return;
-    mr_remark(graft, is_known ? MR_RESTORED_COLORS : MR_SHUFFLED_COLORS, state->mesh);
-    state->reading.lost |= is_known ? MR_WITH(MR_VERTEX_COLOR) | MR_WITH_ALPHA : 0;
+    bool is_left_out = false, is_taken = false;
+    for (const mr_graft_face *face = state->faces; face < state->end; face++)
+        for (int at = 0; at < 3 && mr_corner_has(face->given[at], MR_VERTEX_COLOR); at++)
+            if (!face->judges->piece || !has_color_of(face->given[at], face->judges[at]))
+                *(face->given->piece->is_shuffled ? &is_left_out : &is_taken) = true;
+    if (is_left_out)
+        mr_remark(state->graft, state->former ? MR_RESTORED_COLORS : MR_JOINED_COLORS, state->mesh);
+    if (is_taken)
+        mr_remark(state->graft, MR_SHUFFLED_COLORS, state->mesh);
 }
 
 /* Blender fills the colours that an export has left out with white. */
@@ -291,14 +267,14 @@ static void read_colors(comparer *state)
     }
     state->reading.lost |= has_color || has_alpha ? 0 : MR_WITH(MR_VERTEX_COLOR);
     state->reading.lost |= has_alpha ? 0 : MR_WITH_ALPHA;
-    if (!mr_has_attribute(state->former, MR_VERTEX_COLOR)) {
+    if (state->former && !mr_has_attribute(state->former, MR_VERTEX_COLOR)) {
         if (has_color || has_alpha)
             mr_remark(state->graft, MR_DROPPED_COLORS, state->mesh);
         return;
     }
     if (state->graft->donor->origin.may_shuffle_colors) {
         if (has_color || has_alpha)
-            check_for_shuffle(state);
+            remark_on_shuffle(state);
         return;
     }
     const int as_shown = count_votes(state, MR_VERTEX_COLOR);
@@ -341,6 +317,7 @@ static unsigned kept_by_match(const comparer *state, mr_corner given, mr_corner 
         if (usage != MR_BONE_INDEX && usage != MR_BONE_WEIGHT && mr_corner_has(old, usage) &&
             is_given(reading, given, usage) && !agrees(reading, given, old, usage))
             kept &= ~MR_WITH(usage);
+    kept |= state->graft->donor_was_frozen ? MR_WITH(MR_NORMAL) : 0;
     if (mr_corner_has(old, MR_VERTEX_COLOR) && is_given(reading, given, MR_VERTEX_COLOR) &&
         !(reading->lost & MR_WITH_ALPHA) &&
         fabsf(mr_corner_value(given, MR_VERTEX_COLOR).w - mr_corner_value(old, MR_VERTEX_COLOR).w) >
@@ -465,8 +442,10 @@ mr_reading mr_compare_faces(mr_graft *graft, int mesh)
         state.former = original->shapes[original->meshes[mesh].shape].vertices;
         choose_reading(&state);
         decide_corners(&state);
-    } else if (material < original->material_count) {
-        read_shown_uvs(&state);
+        return state.reading;
     }
+    if (material < original->material_count)
+        read_shown_uvs(&state);
+    read_colors(&state);
     return state.reading;
 }

@@ -154,6 +154,7 @@ void mr_thaw_donor(mr_graft *graft)
         posed_from_home && posed ? find_frozen_moment(graft, posed_from_home) : MR_AT_HOME;
     if (moment == MR_AT_HOME)
         return;
+    graft->donor_was_frozen = true;
     find_posings(graft, moment, posed_from_home);
     for (mr_graft_piece *piece = graft->given.pieces;
          piece < graft->given.pieces + graft->given.count; piece++) {

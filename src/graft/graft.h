@@ -12,6 +12,9 @@
 #include "model/pbr.h"
 #include "pose/skin.h"
 
+/* Blender cuts a name to so many bytes. */
+enum { MR_BLENDERS_LONGEST_NAME = 63 };
+
 /* One primitive set in the home pose, with its shown sides anticlockwise. Its table lists the
  * result's bones, or MR_NONE for the model itself. */
 typedef struct {
@@ -22,6 +25,7 @@ typedef struct {
     const mr_set *set;
     const mr_pbr_texture *base_map; /* of a donor's piece: what its author saw on it; or NULL */
     bool is_loose;                  /* the donor does not say which bones move it */
+    bool is_shuffled;               /* its colours are those of other vertices */
 } mr_graft_piece;
 
 typedef struct {
@@ -75,6 +79,7 @@ typedef enum {
     MR_DROPPED_COLORS,
     MR_SHUFFLED_COLORS,
     MR_RESTORED_COLORS,
+    MR_JOINED_COLORS,
     MR_OTHER_SKINNING,
     MR_OTHER_BONE,
     MR_WIDER_NUMBERS,
@@ -126,10 +131,11 @@ typedef struct {
     mat4s world_from_donor;
     mat4s skin_turn; /* which smooth skins need beyond their joints' placement */
     bool donor_has_skeleton, donor_has_skins;
-    float size; /* the diagonal of the original */
+    bool donor_was_frozen; /* in a pose, for which its program made the normals anew */
+    float size;            /* the diagonal of the original */
 
     mr_graft_pieces old, given;
-    mr_places places, palette; /* of the original's vertices; the second only once it is needed */
+    mr_places places; /* of the original's vertices */
     mr_graft_face *faces;
     int face_count;
     mr_graft_mesh *meshes;
@@ -204,6 +210,13 @@ void mr_add_joints(mr_graft *graft, const mr_set *set, const mr_part *part,
 /* Also adds the new ones, with their textures and tables, and makes `fitted` if there are any. */
 void mr_find_material_partners(mr_graft *graft);
 
+/* ---- pictures.c ---- */
+
+/* The original's texture that the donor's was exported from, and is still like; or MR_NONE. */
+int mr_find_same_texture(const mr_graft *graft, const mr_texture *given);
+/* A material that has a partner keeps that one's textures, whatever the donor shows on it. */
+void mr_warn_of_other_pictures(mr_graft *graft);
+
 /* ---- poses.c ---- */
 
 /* Sets `homes`, lists the moments, and places the donor's bones. */
@@ -213,15 +226,20 @@ void mr_suppose_moment(const mr_graft *graft, int moment);
 
 /* ---- placement.c ---- */
 
+/* The turns are none, and then those from Z up and to it. */
+mat4s mr_usual_placement(int turn, float scale);
 /* Finds the donor's units, axes and pose. The original's pieces must have been taken. */
 void mr_place_donor(mr_graft *graft);
 mat4s mr_donor_bone_from_bind(const mr_graft *graft, const mr_set *set, int entry);
 /* Takes the vertices of a donor's smooth set to the home pose, and lists the joints that then stand
  * elsewhere. */
 mat4s mr_place_skin(const mr_graft *graft, const mr_set *set, mr_roll *strays);
-void mr_find_skin_turn(mr_graft *graft);
 /* Takes to the home pose those that lie in the space of one of the donor's bones, or in none. */
 mat4s mr_place_on_bone(const mr_graft *graft, int bone, int submodel);
+
+/* ---- skin_turn.c ---- */
+
+void mr_find_skin_turn(mr_graft *graft);
 
 /* ---- pieces.c ---- */
 
@@ -242,6 +260,10 @@ void mr_take_donor_pieces(mr_graft *graft);
 
 /* For a donor without a skeleton: takes its pieces home from any pose that they stand in. */
 void mr_thaw_donor(mr_graft *graft);
+
+/* ---- shuffles.c ---- */
+
+void mr_find_shuffles(mr_graft *graft);
 
 /* ---- faces.c ---- */
 

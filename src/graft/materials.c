@@ -1,10 +1,6 @@
 /* Pairs the donor's materials with the original's, and readies the new ones for the console. */
 #include "convert/fit.h"
 #include "graft/graft.h"
-#include "image/picture.h"
-
-/* Blender cuts a name to so many bytes. */
-enum { LONGEST_NAME = 63 };
 
 /* Each name also as an export spells it. A material's own name prevails over another's spelling. */
 static mr_map list_spellings(const mr_graft *graft)
@@ -20,7 +16,8 @@ static mr_map list_spellings(const mr_graft *graft)
     for (int at = original->material_count - 1; exported && at >= first; at--) {
         const char *plain = mr_plain_name(arena, exported[at]);
         mr_map_put_name(arena, &exact, plain ? plain : "", at);
-        mr_map_put(arena, &exact, exported[at], MR_MIN(strlen(exported[at]), LONGEST_NAME), at);
+        mr_map_put(arena, &exact, exported[at],
+                   MR_MIN(strlen(exported[at]), MR_BLENDERS_LONGEST_NAME), at);
     }
     for (int at = original->material_count - 1; exported && at >= first; at--)
         mr_map_put_name(arena, &exact, exported[at], at);
@@ -157,27 +154,13 @@ static const char *own_name(mr_namer *names, mr_arena *arena, const char *wanted
     return kept ? kept : "";
 }
 
-static bool have_same_pixels(mr_arena *arena, const mr_texture *a, const mr_texture *b)
-{
-    if (a->width != b->width || a->height != b->height || a->is_cube || b->is_cube)
-        return false;
-    const marrow_image first = mr_image_of_texture(arena, a),
-                       second = mr_image_of_texture(arena, b);
-    const bool are_same = first.pixels && second.pixels &&
-                          mr_same_bytes(first.pixels, second.pixels, 4 * mr_pixel_count(&first));
-    mr_release(arena, first.pixels);
-    mr_release(arena, second.pixels);
-    return are_same;
-}
-
 /* A picture that was exported from the original is not added to it again. */
 static int place_texture(mover *state, const mr_texture *given)
 {
     marrow_model *result = &state->graft->result;
-    for (int at = 0; at < state->graft->original->texture_count; at++)
-        if (mr_starts_with(given->name, result->textures[at].name) &&
-            have_same_pixels(state->graft->scratch, given, &result->textures[at]))
-            return at;
+    const int same = mr_find_same_texture(state->graft, given);
+    if (same != MR_NONE)
+        return same;
     mr_texture *added = MR_APPEND(result->arena, result->textures, result->texture_count);
     if (!added)
         return MR_NONE;

@@ -63,6 +63,10 @@ void mr_report_remarks(const mr_graft *graft)
             {true, "shuffled-colors",
              "the model's own vertex colours are kept, since Blender 3.4's glTF exporter has "
              "shuffled the file's; to repaint them, export FBX or use another version"},
+        [MR_JOINED_COLORS] = {true, "shuffled-colors",
+                              "the vertex colours are left out, since Blender 3.4's glTF exporter "
+                              "has shuffled them with "
+                              "the model's; to paint them, export FBX or use another version"},
         [MR_OTHER_SKINNING] = {true, "changed-skinning",
                                "the weights need another skinning mode than the model's mesh had, "
                                "which a game's own shader may lack; keep each part on one bone if "

@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     const mr_graft *graft;
-    int moment; /* the best so far */
+    int moment, turn; /* the best so far; the turn is that of the objects' axes */
     int most_fit;
     evidence bones;
     struct sample {
@@ -96,8 +96,7 @@ static bool fit_triangle(const evidence *bones, int first, mat4s *fitted)
 
 /* ---- The whole donor ---- */
 
-/* No turn, and then those from Z up and to it. */
-static mat4s usual_placement(int turn, float scale)
+mat4s mr_usual_placement(int turn, float scale)
 {
     const double quarter = 90 * MR_RADIANS_PER_DEGREE;
     return mr_compose(glms_vec3_zero(),
@@ -160,12 +159,12 @@ static void try_placements(search *state)
                                   2.54F, 1 / 2.54F, 0.0254F, 1 / 0.0254F, 0.3048F, 1 / 0.3048F};
     const evidence *bones = &state->bones;
     for (int at = 0; at < 3 * MR_COUNT(units); at++)
-        consider(state, usual_placement(at % 3, units[at / 3]), true);
+        consider(state, mr_usual_placement(at % 3, units[at / 3]), true);
     try_without_wrappers(state);
     for (int turn = 0; bones->count > 1 && turn < 3; turn++) {
         const pair *first = bones->pairs, *last = &bones->pairs[bones->count - 1];
-        mat4s matrix = usual_placement(turn, glms_vec3_distance(first->wanted, last->wanted) /
-                                                 glms_vec3_distance(first->given, last->given));
+        mat4s matrix = mr_usual_placement(turn, glms_vec3_distance(first->wanted, last->wanted) /
+                                                    glms_vec3_distance(first->given, last->given));
         const vec3s move = glms_vec3_sub(first->wanted, mr_transform_point(&matrix, first->given));
         matrix.col[3] = glms_vec4(move, 1);
         if (mr_is_finite(move))
@@ -189,12 +188,12 @@ static mat4s guess_placement(const search *state)
     float misses[3] = {0};
     int best = 0;
     for (int turn = 0; turn < 3; turn++) {
-        const mat4s matrix = usual_placement(turn, scale);
+        const mat4s matrix = mr_usual_placement(turn, scale);
         for (const pair *at = bones->pairs; at < bones->pairs + bones->count; at++)
             misses[turn] += glms_vec3_distance(mr_transform_point(&matrix, at->given), at->wanted);
         best = bones->count > 3 && misses[turn] < misses[best] / 2 ? turn : best;
     }
-    return usual_placement(best, scale);
+    return mr_usual_placement(best, scale);
 }
 
 static void sample_vertices(search *state)
@@ -239,41 +238,25 @@ static void pair_bones(search *state)
     }
 }
 
-/* Whether a bone's axes point as they do at home, but for the up axis, as an object's do. `*given`
- * then gets those axes. */
-static bool turn_like(mat4s *given, const mat4s *home)
-{
-    for (int turn = 0; turn < 3; turn++) {
-        const mat4s turned = glms_mat4_mul(*given, usual_placement(turn, 1));
-        bool is_alike = true;
-        for (int axis = 0; axis < 3; axis++)
-            is_alike &=
-                glms_vec3_distance(glms_vec3_normalize(mr_column(&turned, axis)),
-                                   glms_vec3_normalize(mr_column(home, axis))) <= BONE_REACH;
-        if (is_alike) {
-            *given = turned;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A donor's bone gets a point each for standing, being turned and being scaled as supposed. */
-static int fit_of_bone(const search *state, int bone, mat4s *given)
+/* A donor's bone gets a point each for standing, being turned and being scaled as supposed. A
+ * program with another up axis gives the axes of all its objects one of the usual turns. */
+static int fit_of_bone(const search *state, int bone, int turn, mat4s *given)
 {
     const mr_graft *graft = state->graft;
     const int partner = graft->bone_partners[bone];
     if (partner == MR_NONE)
         return 0;
     const mat4s *home = &graft->homes[partner];
-    *given = glms_mat4_mul(glms_mat4_mul(graft->unposings[partner], state->best),
-                           graft->donor_placed[bone].world_from_bone);
-    const bool is_turned = turn_like(given, home);
-    bool is_scaled = true;
-    for (int axis = 0; axis < 3; axis++)
-        is_scaled &=
-            fabsf(glms_vec3_norm(mr_column(given, axis)) / glms_vec3_norm(mr_column(home, axis)) -
-                  1) <= BONE_REACH;
+    *given = glms_mat4_mul(
+        glms_mat4_mul(graft->unposings[partner], state->best),
+        glms_mat4_mul(graft->donor_placed[bone].world_from_bone, mr_usual_placement(turn, 1)));
+    bool is_turned = true, is_scaled = true;
+    for (int axis = 0; axis < 3; axis++) {
+        const vec3s own = mr_column(given, axis), wanted = mr_column(home, axis);
+        is_turned &=
+            glms_vec3_distance(glms_vec3_normalize(own), glms_vec3_normalize(wanted)) <= BONE_REACH;
+        is_scaled &= fabsf(glms_vec3_norm(own) / glms_vec3_norm(wanted) - 1) <= BONE_REACH;
+    }
     return (glms_vec3_distance(mr_column(given, 3), mr_column(home, 3)) <= state->bones.reach) +
            is_turned + is_scaled;
 }
@@ -293,13 +276,16 @@ static void try_moment(search *state, int moment, bool places)
     mr_suppose_moment(state->graft, moment);
     if (places)
         choose_placement(state);
-    int fit = 0;
-    mat4s given;
-    for (int bone = 0; bone < state->graft->donor->bone_count; bone++)
-        fit += fit_of_bone(state, bone, &given);
-    if (fit > state->most_fit) {
-        state->most_fit = fit;
-        state->moment = moment;
+    for (int turn = 0; turn < 3; turn++) {
+        int fit = 0;
+        mat4s given;
+        for (int bone = 0; bone < state->graft->donor->bone_count; bone++)
+            fit += fit_of_bone(state, bone, turn, &given);
+        if (fit > state->most_fit) {
+            state->most_fit = fit;
+            state->moment = moment;
+            state->turn = turn;
+        }
     }
 }
 
@@ -331,7 +317,7 @@ static void unpose_exactly(const search *state)
     for (int bone = 0; graft->original->clip_count && bone < graft->donor->bone_count; bone++) {
         const int partner = graft->bone_partners[bone];
         mat4s given, inverse;
-        if (fit_of_bone(state, bone, &given) == 3 && mr_invert(&given, &inverse))
+        if (fit_of_bone(state, bone, state->turn, &given) == 3 && mr_invert(&given, &inverse))
             graft->unposings[partner] = glms_mat4_mul(glms_mat4_mul(graft->homes[partner], inverse),
                                                       graft->unposings[partner]);
     }
@@ -415,15 +401,12 @@ static int depth_of(const marrow_model *model, int bone, int most)
     return depth;
 }
 
-static int count_in_place(const mr_graft *graft, const mr_vertices *vertices, const mat4s *matrix)
+static float total_miss(const evidence *joints, const mat4s *matrix)
 {
-    int count = 0;
-    for (int at = 0; at < vertices->count; at += vertices->count / MOST_SAMPLES + 1)
-        count +=
-            mr_find_place(&graft->places,
-                          mr_transform_point(matrix, mr_vertex_position(vertices, (uint32_t)at))) !=
-            MR_NONE;
-    return count;
+    float sum = 0;
+    for (const pair *at = joints->pairs; at < joints->pairs + joints->count; at++)
+        sum += glms_vec3_distance(mr_transform_point(matrix, at->given), at->wanted);
+    return sum;
 }
 
 /* The topmost joint is the least likely to be posed. If it is, the joints' bind pose decides. */
@@ -451,30 +434,12 @@ mat4s mr_place_skin(const mr_graft *graft, const mr_set *set, mr_roll *strays)
         best = carried > most ? fitted : best;
         most = MR_MAX(carried, most);
     }
+    /* The rounding of one joint's angles grows along the limbs, and a wide triangle has less. */
+    if (fit_triangle(&joints, 0, &fitted) && count_carried(&joints, &fitted) == joints.count &&
+        2 * total_miss(&joints, &fitted) < total_miss(&joints, &best))
+        best = fitted;
     for (int entry = 0; entry < set->bone_count; entry++)
         if (pair_joint(graft, set, entry, &both) && !carries(&joints, &best, both))
             mr_add_to_roll(strays, graft->donor->bones[set->bones[entry]].name);
     return best;
-}
-
-/* Blender's COLLADA exporter leaves an armature's own turn out of all its skins. Those that lie on
- * the original tell that turn, which then holds for new ones too. */
-void mr_find_skin_turn(mr_graft *graft)
-{
-    const marrow_model *donor = graft->donor;
-    int in_place[3] = {0}, best = 0;
-    for (const mr_shape *shape = donor->shapes; shape < donor->shapes + donor->shape_count;
-         shape++) {
-        if (!shape->set_count || shape->sets->skinning != MR_SKIN_SMOOTH)
-            continue;
-        const mat4s matrix = mr_place_skin(graft, shape->sets, &(mr_roll){0});
-        for (int turn = 0; turn < 3; turn++) {
-            const mat4s turned = glms_mat4_mul(usual_placement(turn, 1), matrix);
-            in_place[turn] += count_in_place(graft, shape->vertices, &turned);
-        }
-    }
-    for (int turn = 1; turn < 3; turn++)
-        if (in_place[turn] > 4 * in_place[0] + 2 && in_place[turn] > in_place[best])
-            best = turn;
-    graft->skin_turn = usual_placement(best, 1);
 }

@@ -26,11 +26,13 @@ static void take_stated_binds(mr_graft *graft, const mr_shape *shape, const mr_s
     }
 }
 
+/* A modelling program holds a clip's last pose, where the console would start it again. */
 static void add_moment(mr_graft *graft, int clip, int frame)
 {
+    const double end = clip == MR_NONE ? 0 : graft->original->clips[clip].seconds * (1 - 1e-6);
     if (MR_APPEND(graft->scratch, graft->moments, graft->moment_count))
         graft->moments[graft->moment_count - 1] =
-            (mr_graft_moment){clip, (double)frame / BLENDERS_RATE};
+            (mr_graft_moment){clip, fmin((double)frame / BLENDERS_RATE, end)};
 }
 
 static void list_moments(mr_graft *graft)

@@ -135,12 +135,20 @@ static void summarise(mr_graft *graft)
 
 static void run_steps(mr_graft *graft)
 {
-    static void (*const steps[])(mr_graft *) = {survey_donor,          mr_undo_renumbering,
-                                                mr_find_bone_partners, mr_find_material_partners,
-                                                mr_find_homes,         mr_take_original_pieces,
-                                                mr_place_donor,        mr_find_skin_turn,
-                                                mr_take_donor_pieces,  mr_sort_faces,
-                                                mr_build_meshes,       summarise,
+    static void (*const steps[])(mr_graft *) = {survey_donor,
+                                                mr_undo_renumbering,
+                                                mr_find_bone_partners,
+                                                mr_find_material_partners,
+                                                mr_warn_of_other_pictures,
+                                                mr_find_homes,
+                                                mr_take_original_pieces,
+                                                mr_place_donor,
+                                                mr_find_skin_turn,
+                                                mr_take_donor_pieces,
+                                                mr_find_shuffles,
+                                                mr_sort_faces,
+                                                mr_build_meshes,
+                                                summarise,
                                                 mr_settle_graft};
     for (int at = 0; at < MR_COUNT(steps) && mr_graft_is_sound(graft); at++)
         steps[at](graft);

@@ -1,0 +1,89 @@
+/* Tells the donor's pictures that an export made from those that its author did. */
+#include "convert/surface_survey.h"
+#include "graft/graft.h"
+#include "image/picture.h"
+
+static bool have_same_pixels(mr_arena *arena, const mr_texture *a, const mr_texture *b)
+{
+    if (a->width != b->width || a->height != b->height || a->is_cube || b->is_cube)
+        return false;
+    const marrow_image first = mr_image_of_texture(arena, a),
+                       second = mr_image_of_texture(arena, b);
+    const bool are_same = first.pixels && second.pixels &&
+                          mr_same_bytes(first.pixels, second.pixels, 4 * mr_pixel_count(&first));
+    mr_release(arena, first.pixels);
+    mr_release(arena, second.pixels);
+    return are_same;
+}
+
+int mr_find_same_texture(const mr_graft *graft, const mr_texture *given)
+{
+    const marrow_model *original = graft->original;
+    for (int at = 0; at < original->texture_count; at++)
+        if (mr_starts_with(given->name, original->textures[at].name) &&
+            have_same_pixels(graft->scratch, given, &original->textures[at]))
+            return at;
+    return MR_NONE;
+}
+
+/* Only those stay the same in every format and program. */
+static const char *letters_and_digits(mr_arena *arena, const char *name)
+{
+    char *kept = name ? mr_copy_string(arena, name) : NULL, *end = kept;
+    for (; kept && *name; name++)
+        if (mr_is_digit(*name) || ((*name | 0x20) >= 'a' && (*name | 0x20) <= 'z'))
+            *end++ = *name;
+    if (!kept)
+        return "";
+    *end = 0;
+    return kept;
+}
+
+/* An export names a copy with a material's stages folded in after the texture and the material. */
+static bool is_folded_copy(mr_arena *arena, const char *name, const mr_texture *texture,
+                           const mr_material *material)
+{
+    const char *given = letters_and_digits(arena, name),
+               *folded = letters_and_digits(
+                   arena, mr_format(arena, "%s%s", texture->name, material->name));
+    return strstr(given, folded) ||
+           (strlen(name) >= MR_BLENDERS_LONGEST_NAME && mr_starts_with(folded, given));
+}
+
+static bool may_be_exported(const mr_graft *graft, const mr_texture *given,
+                            const mr_material *material)
+{
+    for (int unit = 0; unit < material->mapper_count; unit++) {
+        const mr_reference *own = &material->mappers[unit].texture;
+        /* One that lies in another file cannot be compared. */
+        if (own->name && own->index == MR_NONE)
+            return true;
+        const mr_texture *texture = own->name ? &graft->original->textures[own->index] : NULL;
+        if (texture && (is_folded_copy(graft->scratch, given->name, texture, material) ||
+                        have_same_pixels(graft->scratch, given, texture)))
+            return true;
+    }
+    return false;
+}
+
+void mr_warn_of_other_pictures(mr_graft *graft)
+{
+    const marrow_model *donor = graft->donor, *original = graft->original;
+    mr_roll repainted = {0};
+    for (int at = 0; at < donor->material_count; at++) {
+        const mr_material *given = &donor->materials[at];
+        const int partner = graft->material_partners[at];
+        if (partner == MR_NONE || partner >= original->material_count || !given->pbr ||
+            !mr_has_picture(given->pbr, MR_BASE_MAP))
+            continue;
+        const mr_texture *picture =
+            &donor->textures[given->pbr->maps[MR_BASE_MAP].mapper.texture.index];
+        if (!may_be_exported(graft, picture, &original->materials[partner]))
+            mr_add_to_roll(&repainted, original->materials[partner].name);
+    }
+    if (repainted.count)
+        mr_warn(graft->context, mr_donor_place(graft), "kept-textures",
+                "the file has another picture for material%s %s, which is left out, since the "
+                "model's materials stay as they are; rename the material, or replace its texture",
+                mr_plural((size_t)repainted.count), mr_read_roll(&repainted).text);
+}
