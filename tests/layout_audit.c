@@ -180,14 +180,16 @@ static struct layout layout_of_member(const auditor *state, size_t at)
 
 static struct layout layout_of_track(const auditor *state, size_t at)
 {
-    static const size_t slot_counts[] = {1, 1, 1, 2, 3, 10, 4, 1, 3}, baked_bits[] = {4, 3, 5};
+    static const size_t slot_counts[] = {1, 1, 1, 2, 3, 10, 4, 1, 3};
     size_t first = state->has_old_members ? 0x14 : 0xC, type = word(state, at + first - 4);
     ck_assert_uint_lt(type, MR_COUNT(slot_counts));
     size_t count = slot_counts[type], flags = word(state, at) >> (type == 5 ? 6 : 0);
     const char *fields = state->has_old_members ? "4 text - 8 text - C text -" : "4 text -";
+    /* A baked track has its flags in another order than its curves. */
+    const size_t absent =
+        type == 8 ? (flags >> 4 & 1) | (flags >> 2 & 2) | (flags >> 3 & 4) : flags | flags >> count;
     for (size_t slot = 0; slot < count; slot++)
-        if (!((type == 8 ? flags >> baked_bits[slot] : flags >> slot | flags >> (count + slot)) &
-              1))
+        if (!(absent >> slot & 1))
             fields = text_of("%s %zX one %s%zu", fields, first + 4 * slot,
                              type == 2   ? "switches"
                              : type != 8 ? "curve"

@@ -30,6 +30,9 @@ size_t place_of(const cgfx_audit *file, const char *path);
 /* The second file has all that the first has, and nothing else, but at paths that match one of the
  * shell patterns. Spaces part those. It is laid out no worse, and has no more stray bytes. */
 void assert_changed_only(const cgfx_audit *before, const cgfx_audit *after, const char *patterns);
+#define assert_floats(bytes, ...)                                                                  \
+    ck_assert(                                                                                     \
+        mr_same_bytes(bytes, (const float[]){__VA_ARGS__}, sizeof((const float[]){__VA_ARGS__})))
 
 /* Whether SPICA gets past the table of contents. */
 bool spica_survives(const char *file);

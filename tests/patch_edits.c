@@ -43,7 +43,7 @@ void add_part(marrow_model *model, const char *name, int triangles)
     material->mappers->texture.name = name;
     mr_shape_builder builder = {model};
     for (uint32_t at = 0; at < 3 * (uint32_t)triangles; at++)
-        mr_add_vertex(&builder, &(mr_vertex){mr_vec3((float)at, (float)(at % 3 / 2), 0)});
+        mr_add_vertex(&builder, &(mr_vertex){mr_vec3((float)at, at % 3 == 2, 0)});
     for (uint32_t at = 0; at < 3 * (uint32_t)triangles; at += 3)
         mr_add_triangle(&builder, at, at + 1, at + 2);
     int shape = mr_finish_shape(&builder, MR_SKIN_NONE, &(int){model->bone_count - 1}, 1);

@@ -38,8 +38,8 @@ TEST(a_patched_clip_has_the_new_keys_and_the_old_ones_place)
     assert_changed_only(&before, &after, "/clips0/Bend*");
     ck_assert(find_in(&before, "/clips0/Bend/tracks/lower") &&
               !find_in(&after, "/clips0/Bend/tracks/lower"));
-    ck_assert_mem_eq(piece_of(&after, "/clips0/Bend/tracks/upper/curve7/segments/0") + 0x14,
-                     ((float[]){0, 0, 1, 0.5F, 2, 2}), 24);
+    assert_floats(piece_of(&after, "/clips0/Bend/tracks/upper/curve7/segments/0") + 0x14, 0, 0, 1,
+                  0.5F, 2, 2);
 }
 
 TEST(a_patched_clip_leaves_no_old_keys_behind)

@@ -22,8 +22,7 @@ TEST(a_patched_shape_has_new_vertices_and_a_new_box)
     stretch_shape(model, 0, 2);
     cgfx_audit after = patch_to(model, "a.cgfx");
     assert_changed_only(&before, &after, "*/shapes/0/box */shapes/0/attributes/0/attributes/0");
-    ck_assert_mem_eq(piece_of(&after, "/models/lamp/shapes/0/box") + 0x34, ((float[]){3, 2, 0}),
-                     12);
+    assert_floats(piece_of(&after, "/models/lamp/shapes/0/box") + 0x34, 3, 2, 0);
     assert_bounds(pose_of(load("a.cgfx")), 0, 2, 0, 3, 4, 0);
     ck_assert_uint_eq(after.size, before.size);
 }
@@ -46,7 +45,7 @@ TEST_EACH(a_patched_part_brings_its_bone_material_node_and_texture, 2)
     ck_assert_ptr_eq(follow(mesh + 0x20), piece_of(&after, name));
     ck_assert_uint_eq(word_at(mesh + 0x24), 0x00010001); /* shown, and of the second node */
     ck_assert(word_at(bone + 8) == 2 && word_at(bone + 0xC) == 0);
-    ck_assert_mem_eq(bone + 0xA4 + 0x20, ((float[]){0, 0, 1, -3}), 16);
+    assert_floats(bone + 0xA4 + 0x20, 0, 0, 1, -3);
     /* Its sibling gains a pointer to it, and nothing else. */
     ck_assert_mem_eq(piece_of(&after, text_of("%s/skeleton/bones/lantern", name)) + 0x20,
                      piece_of(&before, text_of("%s/skeleton/bones/lantern", name)) + 0x20, 0xC0);
@@ -169,8 +168,7 @@ TEST(a_patch_gives_a_bone_one_bind_pose_and_refuses_two)
     bind_at(model, 0, 7);
     cgfx_audit after = patch_to(model, "a.cgfx");
     assert_changed_only(&before, &after, "*/shapes/0/sets/0 */bones/lantern");
-    ck_assert_mem_eq(piece_of(&after, "/models/lamp/skeleton/bones/lantern") + 0xB4,
-                     ((float[]){0, 1, 0, -7}), 16);
+    assert_floats(piece_of(&after, "/models/lamp/skeleton/bones/lantern") + 0xB4, 0, 1, 0, -7);
     bind_at(model, 1, 8);
     ck_assert_int_eq(marrow_convert(context, pose_of(model), NULL, "b.cgfx"), MARROW_BAD_INPUT);
     assert_contains(all_messages(), "one bind pose for bone \"lantern\"");
@@ -210,7 +208,7 @@ TEST_EACH(geometry_a_material_and_a_texture_make_one_patch_in_any_wrapping, MR_C
                     wrappings[_i]));
     cgfx_audit before = audit_cgfx("lamp.cgfx"), after = audit_cgfx("a.cgfx");
     assert_changed_only(&before, &after, "*/shapes/0/* */materials/brass /textures/horn*");
-    ck_assert_mem_eq(piece_of(&after, "/models/COMMON/materials/brass") + 0x48, &(float){0.25F}, 4);
+    assert_floats(piece_of(&after, "/models/COMMON/materials/brass") + 0x48, 0.25F);
     ck_assert_uint_eq(color_of_flag("a.cgfx"), PURE_BLUE);
     assert_bounds(pose_of(load("a.cgfx")), 0, 0, 0, 2.5F, 4, 3);
 }

@@ -53,7 +53,7 @@ void mr_patch_textures_and_tables(mr_patcher *patch);
 void mr_patch_materials(mr_patcher *patch, size_t field, mr_records old, mr_range materials,
                         bool has_groups);
 /* `field` points at the submodel. Returns its place, which may be new. */
-size_t mr_patch_geometry(mr_patcher *patch, size_t field, mr_record old, int submodel);
+size_t mr_patch_geometry(mr_patcher *patch, size_t field, mr_record old, int index);
 void mr_patch_clips(mr_patcher *patch);
 /* After the clips. */
 void mr_patch_groups(mr_patcher *patch, size_t at, mr_record old, int submodel);
