@@ -134,7 +134,7 @@ static const mr_file_format formats[] = {
     {{".smd", "Valve SMD model or animation", MOVING, WRITTEN, "model/x-valve-smd"},
      &mr_smd_codec,
      mr_smd_write,
-     EXCHANGE_TRAITS | MR_RESTS_AS_BOUND,
+     EXCHANGE_TRAITS | MR_RESTS_AS_BOUND | MR_HOLDS_ONLY_BASE,
      MODELS},
     {{".ply", "Stanford PLY model", STILL, READ, "model/x-ply"},
      &mr_ply_codec,

@@ -29,7 +29,7 @@ static void change_color(mr_channels value, float time, mr_color *color, float *
     *alpha = values[3];
 }
 
-static void change_material(mr_channels value, float time, mr_material *material)
+void mr_change_material(mr_channels value, float time, mr_material *material)
 {
     int slot = value.first->target.slot;
     float choice = -1;
@@ -204,7 +204,7 @@ void mr_play_clip(marrow_pose *pose, const mr_clip *clip, double seconds)
         else if (target->property == MR_ANIMATES_CAMERA)
             change_camera(value, times[part], &pose->changed.cameras[target->item]);
         else if (part == MR_MATERIAL_PART)
-            change_material(value, times[part], &pose->changed.materials[target->item]);
+            mr_change_material(value, times[part], &pose->changed.materials[target->item]);
         else
             change_visibility(value, times[part], &pose->changed);
     }

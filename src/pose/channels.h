@@ -7,6 +7,9 @@
 /* The value must be the translation, rotation or scale of one of the model's bones. */
 void mr_move_bone(const marrow_model *model, mr_channels value, float time, mr_local *local);
 
+/* The value must be one of a console material's. */
+void mr_change_material(mr_channels value, float time, mr_material *material);
+
 /* The value must be one of a PBR material's. */
 void mr_change_pbr(mr_channels value, float time, struct mr_pbr *pbr);
 

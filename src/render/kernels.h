@@ -30,6 +30,12 @@ typedef struct {
     /* The triangles are of such records, and have one program. */
     void (*shade_spots)(void *scratch, const mr_frame *frame, const mr_triangle *triangles,
                         const struct mr_spot *spots, int count, mr_shaded_spots *shaded);
+
+    /* For render/probe.h. */
+    void (*combine_colors)(const mr_combiner *combiner, const uint32_t *const *inputs, int count,
+                           uint32_t *colors);
+    void (*read_texels)(const mr_sampler *sampler, const vec2s *places, int count,
+                        uint32_t *texels);
 } mr_kernels;
 
 extern const mr_kernels mr_kernels_baseline, mr_kernels_avx2, mr_kernels_avx512;

@@ -74,8 +74,8 @@ static void set_known(mr_known_inputs *known, mr_source source, uint32_t color)
     known->colors[source] = color;
 }
 
-static void find_known_inputs(const mr_material *material, bool has_vertex_colors,
-                              mr_known_inputs *known)
+void mr_find_known_inputs(const mr_material *material, bool has_vertex_colors,
+                          mr_known_inputs *known)
 {
     if (!has_vertex_colors && !material->vertex_lit && !material->hemisphere_lit)
         set_known(known, MR_SOURCE_PRIMARY, mr_pack_color(material->colors[MR_COLOR_DIFFUSE]));
@@ -207,7 +207,7 @@ static bool compile_combiner(const mr_program_setting *setting, mr_program *prog
                              bool has_vertex_colors)
 {
     const mr_material *material = program->material;
-    find_known_inputs(material, has_vertex_colors, &program->known);
+    mr_find_known_inputs(material, has_vertex_colors, &program->known);
     bool needs_alpha =
         setting->keeps_alpha || program->tests_alpha || program->blend.mode != MR_BLEND_NONE;
     mr_compile_combiner(material, &program->known, needs_alpha, &program->combiner);

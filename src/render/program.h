@@ -83,6 +83,10 @@ enum { MR_HAS_COLORS = 1, MR_HAS_TANGENTS = 2, MR_FACES_NO_WAY = 4, MR_VERTEX_KI
 
 int mr_vertex_kind(const mr_shape *shape);
 
+/* Adds the inputs that the material leaves constant, such as a missing texture's stand-in. */
+void mr_find_known_inputs(const mr_material *material, bool has_vertex_colors,
+                          mr_known_inputs *known);
+
 size_t mr_program_size(const mr_program_setting *setting);
 
 /* `program` has mr_program_size bytes. False if memory is short. */

@@ -85,3 +85,21 @@ void run_combiner(fragment_batch *batch, const mr_combiner *combiner)
         }
     }
 }
+
+void combine_colors(const mr_combiner *combiner, const uint32_t *const *inputs, int count,
+                    uint32_t *colors)
+{
+    fragment_batch batch;
+    for (int first = 0; first < count; first += SHADED_TOGETHER) {
+        const int given = MR_MIN(count - first, SHADED_TOGETHER);
+        batch.count = mr_divide_up(given, W) * W;
+        for (int source = 0; source < MR_COMBINER_INPUTS; source++) {
+            if (!combiner->reads[source])
+                continue;
+            store_bits(batch.registers[source] + batch.count - W, splat_bits(0));
+            memcpy(batch.registers[source], inputs[source] + first, (size_t)given * sizeof *colors);
+        }
+        run_combiner(&batch, combiner);
+        memcpy(colors + first, batch.registers[combiner->result], (size_t)given * sizeof *colors);
+    }
+}

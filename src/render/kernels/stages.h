@@ -36,6 +36,8 @@
 #define sample_texture KERNEL(sample_texture)
 #define light_fragments KERNEL(light_fragments)
 #define run_combiner KERNEL(run_combiner)
+#define combine_colors KERNEL(combine_colors)
+#define read_texels KERNEL(read_texels)
 #define shade_physically KERNEL(shade_physically)
 #define fetch_maps KERNEL(fetch_maps)
 #define fetch_sample_alphas KERNEL(fetch_sample_alphas)
@@ -256,6 +258,9 @@ void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_progr
                     int unit);
 void light_fragments(fragment_batch *batch, const mr_frame *frame, const mr_program *program);
 void run_combiner(fragment_batch *batch, const mr_combiner *combiner);
+void combine_colors(const mr_combiner *combiner, const uint32_t *const *inputs, int count,
+                    uint32_t *colors);
+void read_texels(const mr_sampler *sampler, const vec2s *places, int count, uint32_t *texels);
 
 /* Leaves the colours in the first register. */
 void shade_physically(tile_state *tile, const mr_program *program);

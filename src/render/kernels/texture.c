@@ -113,3 +113,24 @@ void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_progr
         filter_taps(&work, &sampler, count, true, colors);
     }
 }
+
+void read_texels(const mr_sampler *sampler, const vec2s *places, int count, uint32_t *texels)
+{
+    taps work;
+    _Alignas(64) uint32_t colors[SHADED_TOGETHER];
+    for (int first = 0; first < count; first += SHADED_TOGETHER) {
+        const int given = MR_MIN(count - first, SHADED_TOGETHER),
+                  padded = mr_divide_up(given, W) * W;
+        for (int at = 0; at < padded; at += W) {
+            lookup place = {0};
+            for (int lane = 0; lane < W && at + lane < given; lane++) {
+                place.uv[0][lane] = places[first + at + lane].x;
+                place.uv[1][lane] = places[first + at + lane].y;
+            }
+            note_lookup(&work, at, sampler, place);
+        }
+        locate_taps(&work, &work, sampler, padded, BASE_LEVEL);
+        filter_taps(&work, sampler, padded, false, colors);
+        memcpy(texels + first, colors, (size_t)given * sizeof *texels);
+    }
+}

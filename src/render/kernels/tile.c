@@ -111,5 +111,6 @@ static void draw_tile(void *scratch, const mr_frame *frame, int number)
         write_pixels(tile, corner, width, height, 4, false);
 }
 
-const mr_kernels KERNEL(kernels) = {sizeof(scratch_memory), bin_cluster, draw_tile, record_cluster,
-                                    shade_spots};
+const mr_kernels KERNEL(kernels) = {
+    sizeof(scratch_memory), bin_cluster, draw_tile, record_cluster, shade_spots,
+    combine_colors,         read_texels};
