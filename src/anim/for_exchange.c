@@ -1,6 +1,6 @@
 /* Clips for the open formats: what glTF cannot say as it stands gets a key for every frame. */
 #include "anim/clips.h"
-#include "anim/sampling.h"
+#include "anim/material_clips.h"
 #include "pose/channels.h"
 
 static bool moves_a_bone(mr_channels value)
@@ -11,7 +11,8 @@ static bool moves_a_bone(mr_channels value)
 
 static bool is_kept(const mr_clip *clip, const mr_clip_channel *channel, unsigned kept)
 {
-    return kept >> channel->target.property & 1 && !clip->counts_frames &&
+    const mr_property property = channel->target.property;
+    return kept >> property & 1 && (!clip->counts_frames || mr_is_of_console_material(property)) &&
            channel->target.item != MR_NONE;
 }
 
@@ -109,7 +110,10 @@ static mr_clip bake_clip(const marrow_model *model, const mr_clip *clip, mr_mome
     MR_EACH_VALUE(value, clip) {
         bool stays = moves_a_bone(value) ? can_stay(clip, value) : is_kept(clip, value.first, kept);
         for (const mr_clip_channel *channel = value.first; stays && channel < value.end; channel++)
-            mr_add_channel(model->arena, &baked, channel->target, channel->curve);
+            if (mr_is_of_console_material(channel->target.property))
+                mr_add_played_channel(model->arena, clip, channel, &baked);
+            else
+                mr_add_channel(model->arena, &baked, channel->target, channel->curve);
         if (!stays && moves_a_bone(value))
             bake_value(model, clip, value, moments, &baked);
     }
@@ -118,8 +122,10 @@ static mr_clip bake_clip(const marrow_model *model, const mr_clip *clip, mr_mome
 
 void mr_ready_clips_for_exchange(marrow_context *context, marrow_model *model, unsigned kept)
 {
-    const mr_moments *plan = mr_plan_samples(
-        context, model, (mr_sampling){MR_FRAMES_A_SECOND, count_values_to_bake, baking_moments});
+    const mr_sampling how = {MR_FRAMES_A_SECOND, count_values_to_bake, baking_moments};
+    const mr_moments *plan = mr_allow_material_samples(context, model, kept)
+                                 ? mr_plan_samples(context, model, how)
+                                 : NULL;
     const char *lossy = NULL;
     /* Even after a failure, what follows must meet no channel that it cannot hold. */
     model->clip_count = plan ? model->clip_count : 0;

@@ -60,17 +60,10 @@ static void choose_pbr_materials(preparer *state, unsigned traits)
 {
     marrow_model *model = state->job->model;
     mr_exchange *result = state->result;
-    bool *painted = MR_NEW(model->arena, bool, model->material_count);
-    for (const mr_mesh *mesh = model->meshes; painted && mesh < model->meshes + model->mesh_count;
-         mesh++)
-        for (int at = -1; at < mesh->choice_count; at++)
-            painted[mr_material_of_choice(mesh, at)] |=
-                mr_has_attribute(model->shapes[mesh->shape].vertices, MR_VERTEX_COLOR);
+    mr_find_nearest_pbrs(state->job, traits, result->pbr_materials);
     mr_namer names = {model->arena};
-    for (int at = 0; painted && at < model->material_count; at++) {
+    for (int at = 0; at < model->material_count && mr_export_is_sound(state->job); at++) {
         mr_pbr *pbr = &result->pbr_materials[at];
-        *pbr =
-            mr_nearest_pbr(state->job->context, model, at, painted[at], !(traits & MR_HOLDS_TINTS));
         result->material_names[at] = mr_unique_name(&names, model->materials[at].name);
         for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++)
             pbr->maps[role].present &= pbr->maps[role].mapper.texture.index != MR_NONE;

@@ -89,10 +89,17 @@ void mr_fit_textures(marrow_context *context, marrow_model *model, const mr_fit_
 void mr_fit_textures_for_patch(marrow_context *context, marrow_model *model,
                                mr_fit_settings settings);
 
-/* nearest_pbr.c: the nearest PBR material to a material. It may add a texture with the stages baked
- * in, which with `folds_color` takes in the base colour too. */
-mr_pbr mr_nearest_pbr(marrow_context *context, marrow_model *model, int index,
-                      bool has_vertex_colors, bool folds_color);
+/* clear_at_rest.c: a material that only a clip makes visible rests as it is when it shows most.
+ * With `keeps_keys` the clips still play as before. It comes before they are readied. */
+void mr_show_what_clips_reveal(marrow_context *context, marrow_model *model, bool keeps_keys);
+
+/* nearest_pbr.c: the PBR material that is nearest to each, in a format with those traits. It may add
+ * textures with stages folded in. The clips must have been readied for exchange, and will change the
+ * PBR materials in place of the console's. */
+void mr_find_nearest_pbrs(mr_export *job, unsigned traits, mr_pbr *pbrs);
+/* Those that a glTF would get, from a clone that has not been readied. It spoils the clone's clips. */
+void mr_find_pbrs_of_gltf(marrow_context *context, marrow_model *clone,
+                          const marrow_model *original, mr_pbr *pbrs);
 
 /* merge_twins.c: faces that are doubled back to back become one, where that shows the same. The
  * exchange must have its materials, and no pieces yet. */

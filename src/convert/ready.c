@@ -84,7 +84,7 @@ static void ready_clips(mr_export *job, const mr_order *order)
     const mr_file_format *format = order->format;
     /* Fitting restates the maps' placements, which a clip could then not change one by one. */
     unsigned kept = order->asked->profile == MARROW_PROFILE_FORMAT ? MR_POINTED_AT
-                                                                   : MR_POINTED_AT & ~MR_MAP_MOTION;
+                                                                   : MR_POINTED_AT & ~(MR_MAP_MOTION | MR_UV_MOTION);
     if (format->traits & MR_FOR_EXCHANGE)
         mr_ready_clips_for_exchange(job->context, job->model,
                                     format->traits & MR_HOLDS_LAMPS ? kept : 0);
@@ -114,6 +114,9 @@ static void ready_motion(mr_export *job, const mr_order *order)
         model->clips[0] = model->clips[pose->clip];
         model->clip_count = 1;
     }
+    if (order->format->traits & MR_FOR_EXCHANGE && !(freezes && pose->clip != MR_NONE))
+        mr_show_what_clips_reveal(job->context, model,
+                                  !freezes && order->format->traits & MR_HOLDS_LAMPS);
     if (!(order->format->traits & MR_HOLDS_LAMPS))
         mr_hide_by_mesh_nodes(job->context, model);
     const mr_clip *switches = !freezes && order->format->traits & MR_HOLDS_LAMPS

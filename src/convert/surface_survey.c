@@ -1,16 +1,12 @@
 #include "convert/surface_survey.h"
 
 #include "formats/exchange.h"
-#include "image/mip_chain.h"
-#include "image/picture.h"
+#include "render/probe.h"
 
-enum { SAMPLES = 2048 };
-
-typedef struct mr_picture_rows {
-    const uint32_t *top;
-    int width, height;
-    ptrdiff_t stride;
-} rows;
+struct mr_read_texture {
+    mr_mapper mapper;
+    mr_sampler sampler;
+};
 
 static float number_of(const mr_pbr *pbr, const mr_texels *texels, mr_map_role role, float factor)
 {
@@ -73,8 +69,8 @@ bool mr_begin_surveys(mr_surveyor *surveyor, marrow_model *model, const marrow_m
 {
     mr_arena *arena = model->arena;
     *surveyor = (mr_surveyor){
-        model, MR_NEW(arena, rows, model->texture_count), MR_NEW(arena, int, model->material_count),
-        MR_NEW(arena, int, model->mesh_count),
+        model, {arena}, MR_NEW(arena, struct mr_read_texture, model->texture_count),
+        MR_NEW(arena, int, model->material_count), MR_NEW(arena, int, model->mesh_count),
         mr_find_map_motions(arena, original->clips, model->clip_count ? original->clip_count : 0,
                             model->material_count)};
     if (mr_arena_state(arena) != MR_MEMORY_FINE)
@@ -88,58 +84,37 @@ bool mr_begin_surveys(mr_surveyor *surveyor, marrow_model *model, const marrow_m
     return true;
 }
 
-/* It has no rows if memory is short. */
-static const rows *picture_of(mr_surveyor *surveyor, int index)
+void mr_read_map_texels(mr_surveyor *surveyor, const mr_pbr_texture *map, const vec2s *places,
+                        int count, uint32_t *texels)
 {
-    const mr_texture *texture = &surveyor->model->textures[index];
-    rows *picture = &surveyor->pictures[index];
-    if (!picture->width && texture->pixels) {
-        mr_mip_chain chain = mr_mip_chain_of(texture->width, texture->height, texture->level_count);
-        *picture = (rows){texture->pixels + mr_mip_top_row(&chain, 0), chain.width, chain.height,
-                          -chain.stride};
-    } else if (!picture->width) {
-        marrow_image image = mr_image_of_texture(surveyor->model->arena, texture);
-        *picture = (rows){image.pixels, image.width, image.height, image.width};
+    const mr_texture *texture = &surveyor->model->textures[map->mapper.texture.index];
+    struct mr_read_texture *last = &surveyor->textures[map->mapper.texture.index];
+    const mr_mapper *given = &map->mapper;
+    if (!last->sampler.texels || last->mapper.magnify != given->magnify ||
+        !mr_same_bytes(last->mapper.wrap, given->wrap, sizeof given->wrap) ||
+        !mr_same_bytes(&last->mapper.border, &given->border, sizeof given->border)) {
+        last->mapper = *given;
+        last->mapper.minify = given->magnify; /* so that only its largest level is decoded */
+        mr_make_sampler(&surveyor->cache, texture, &last->mapper, texture->averaging,
+                        &last->sampler);
     }
-    return picture;
-}
-
-static int wrapped(int at, int size, mr_wrap wrap)
-{
-    if (wrap < MR_WRAP_REPEAT || (at >= 0 && at < size))
-        return MR_CLAMP(at, 0, size - 1);
-    const int period = wrap == MR_WRAP_MIRROR ? 2 * size : size,
-              within = (at % period + period) % period;
-    return within < size ? within : period - 1 - within;
+    if (last->sampler.texels)
+        mr_read_texels(&last->sampler, places, count, texels);
+    else
+        memset(texels, 0, (size_t)count * sizeof *texels);
 }
 
 vec4s mr_read_map(mr_surveyor *surveyor, const mr_pbr_texture *map, float u, float v)
 {
-    const rows *picture = picture_of(surveyor, map->mapper.texture.index);
-    float place[2] = {u * (float)picture->width, (1 - v) * (float)picture->height};
-    int first[2];
-    for (int axis = 0; axis < 2; axis++) {
-        const float at = MR_CLAMP(place[axis], -1e6F, 1e6F);
-        place[axis] = map->mapper.magnify == MR_FILTER_NEAREST ? floorf(at) : at - 0.5F;
-        first[axis] = (int)floorf(place[axis]);
-        place[axis] -= (float)first[axis];
-    }
-    vec4s sum = glms_vec4_zero();
-    for (int tap = 0; picture->top && tap < 4; tap++) {
-        const float weight =
-            (tap % 2 ? place[0] : 1 - place[0]) * (tap / 2 ? place[1] : 1 - place[1]) / 255;
-        const uint32_t texel =
-            picture->top[wrapped(first[1] + tap / 2, picture->height, map->mapper.wrap[1]) *
-                             picture->stride +
-                         wrapped(first[0] + tap % 2, picture->width, map->mapper.wrap[0])];
-        for (int channel = 0; channel < 4; channel++)
-            sum.raw[channel] += weight * (float)mr_channel(texel, channel);
-    }
-    return sum;
+    uint32_t texel;
+    mr_read_map_texels(surveyor, map, &(vec2s){{u, v}}, 1, &texel);
+    vec4s channels;
+    for (int at = 0; at < 4; at++)
+        channels.raw[at] = (float)mr_channel(texel, at) / 255;
+    return channels;
 }
 
-static vec3s place_of_vertex(const mr_pbr_texture *map, const mr_vertices *vertices,
-                             uint32_t vertex)
+vec2s mr_place_of_vertex(const mr_pbr_texture *map, const mr_vertices *vertices, uint32_t vertex)
 {
     const mr_usage set = MR_UV0 + (mr_usage)map->coordinator.uv_set;
     const vec4s uv = set <= MR_UV2 && mr_has_attribute(vertices, set)
@@ -147,14 +122,25 @@ static vec3s place_of_vertex(const mr_pbr_texture *map, const mr_vertices *verti
                          : glms_vec4_zero();
     float m[2][3];
     mr_texture_matrix(&map->coordinator, m);
-    return mr_vec3(m[0][0] * uv.x + m[0][1] * uv.y + m[0][2],
-                   m[1][0] * uv.x + m[1][1] * uv.y + m[1][2], 0);
+    return (vec2s){
+        {m[0][0] * uv.x + m[0][1] * uv.y + m[0][2], m[1][0] * uv.x + m[1][1] * uv.y + m[1][2]}};
+}
+
+vec2s mr_place_of_spot(const mr_pbr_texture *map, const mr_spot *spot)
+{
+    vec2s place = {0};
+    for (int at = 0; at < 3; at++) {
+        const vec2s corner = mr_place_of_vertex(map, spot->vertices, spot->corners[at]);
+        place.x += corner.x * spot->weights[at];
+        place.y += corner.y * spot->weights[at];
+    }
+    return place;
 }
 
 vec4s mr_read_map_at_vertex(mr_surveyor *surveyor, const mr_pbr_texture *map,
                             const mr_vertices *vertices, uint32_t vertex)
 {
-    const vec3s place = place_of_vertex(map, vertices, vertex);
+    const vec2s place = mr_place_of_vertex(map, vertices, vertex);
     return mr_read_map(surveyor, map, place.x, place.y);
 }
 
@@ -173,25 +159,25 @@ unsigned mr_maps_lying_with(const mr_surveyor *surveyor, int material, mr_map_ro
     return roles;
 }
 
-/* The sample of that number lies within the triangle. Without one, and for a map that moves, it
- * may lie anywhere in the picture. The plastic number's powers spread them without clumps. */
-static void take_sample(mr_surveyor *surveyor, int material, int number,
-                        const mr_vertices *vertices, const uint32_t *corners)
+/* The plastic number's powers spread these over a square without clumps. */
+static vec2s scattered(int number)
+{
+    return (vec2s){{(float)fmod(0.5 + number * 0.7548776662, 1),
+                    (float)fmod(0.5 + number * 0.5698402910, 1)}};
+}
+
+/* Without a spot, and for a map that moves, it may lie anywhere in the picture. */
+static void take_sample(mr_surveyor *surveyor, int material, int number, const mr_spot *spot)
 {
     const mr_pbr *pbr = surveyor->model->materials[material].pbr;
-    const float u = (float)fmod(0.5 + number * 0.7548776662, 1),
-                v = (float)fmod(0.5 + number * 0.5698402910, 1),
-                weights[] = {fabsf(1 - u - v), u + v > 1 ? 1 - u : u, u + v > 1 ? 1 - v : v};
     for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++) {
         vec4s *texel = &surveyor->samples[number].of[role];
         *texel = glms_vec4_one();
         if (!mr_has_picture(pbr, role))
             continue;
-        const bool is_anywhere = !vertices || surveyor->motions[material][role];
-        vec3s place = is_anywhere ? mr_vec3(u, v, 0) : glms_vec3_zero();
-        for (int at = 0; !is_anywhere && at < 3; at++)
-            place = glms_vec3_muladds(place_of_vertex(&pbr->maps[role], vertices, corners[at]),
-                                      weights[at], place);
+        const vec2s place = !spot || surveyor->motions[material][role]
+                                ? scattered(number)
+                                : mr_place_of_spot(&pbr->maps[role], spot);
         *texel = mr_read_map(surveyor, &pbr->maps[role], place.x, place.y);
     }
 }
@@ -204,21 +190,51 @@ static double area_of(const mr_vertices *vertices, const uint32_t corners[3])
                         glms_vec3_sub(mr_vertex_position(vertices, corners[2]), first)));
 }
 
-/* Takes a sample for each `step` of area, and returns the whole area. */
+bool mr_next_on_surface(mr_surface_walk *walk)
+{
+    const marrow_model *model = walk->surveyor->model;
+    while (walk->mesh != MR_NONE) {
+        const mr_shape *shape = &model->shapes[model->meshes[walk->mesh].shape];
+        walk->vertices = shape->vertices;
+        if (walk->sets_begun && mr_next_triangle(&walk->triangle))
+            return true;
+        if (walk->sets_begun < shape->set_count) {
+            walk->triangle = (mr_triangle_walk){.set = &shape->sets[walk->sets_begun++]};
+        } else {
+            walk->mesh = walk->surveyor->next_mesh[walk->mesh];
+            walk->sets_begun = 0;
+        }
+    }
+    return false;
+}
+
+/* Takes a spot for each `step` of area, and returns the whole area. */
 static double walk_surface(mr_surveyor *surveyor, int material, double step, int *taken)
 {
-    const marrow_model *model = surveyor->model;
     double area = 0;
-    for (int mesh = surveyor->first_mesh[material]; mesh != MR_NONE;
-         mesh = surveyor->next_mesh[mesh]) {
-        const mr_shape *shape = &model->shapes[model->meshes[mesh].shape];
-        for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++)
-            for (mr_triangle_walk walk = {.set = set}; mr_next_triangle(&walk);)
-                for (area += area_of(shape->vertices, walk.corners);
-                     *taken < SAMPLES && (*taken + 0.5) * step < area; ++*taken)
-                    take_sample(surveyor, material, *taken, shape->vertices, walk.corners);
+    for (mr_surface_walk walk = {surveyor, surveyor->first_mesh[material]};
+         mr_next_on_surface(&walk);) {
+        const uint32_t *corners = walk.triangle.corners;
+        for (area += area_of(walk.vertices, corners);
+             *taken < MR_SURVEYED_SPOTS && (*taken + 0.5) * step < area; ++*taken) {
+            const float u = scattered(*taken).x, v = scattered(*taken).y;
+            surveyor->spots[*taken] =
+                (mr_spot){walk.vertices,
+                          {corners[0], corners[1], corners[2]},
+                          {fabsf(1 - u - v), u + v > 1 ? 1 - u : u, u + v > 1 ? 1 - v : v}};
+        }
     }
     return area;
+}
+
+int mr_spread_spots(mr_surveyor *surveyor, int material)
+{
+    int count = 0;
+    if (MR_RESERVE(surveyor->model->arena, surveyor->spots, MR_SURVEYED_SPOTS))
+        walk_surface(surveyor, material,
+                     walk_surface(surveyor, material, INFINITY, &count) / MR_SURVEYED_SPOTS,
+                     &count);
+    return count;
 }
 
 mr_survey mr_survey_material(mr_surveyor *surveyor, int material)
@@ -231,16 +247,13 @@ mr_survey mr_survey_material(mr_surveyor *surveyor, int material)
     if (pbr->metallic > 0 || pbr->transmission > 0 || pbr->alpha_mode == MR_ALPHA_BLEND ||
         pbr->reflectance == MR_SPECULAR_GLOSSINESS)
         is_mapped |= mr_has_picture(pbr, MR_BASE_MAP) || mr_has_picture(pbr, MR_NORMAL_MAP);
-    const int count = is_mapped ? SAMPLES : 1;
+    const int count = is_mapped ? MR_SURVEYED_SPOTS : 1;
     if (!MR_RESERVE(surveyor->model->arena, surveyor->samples, count))
         return (mr_survey){0};
-    mr_survey survey = {surveyor->samples};
-    if (is_mapped)
-        walk_surface(surveyor, material,
-                     walk_surface(surveyor, material, INFINITY, &survey.count) / SAMPLES,
-                     &survey.count);
-    for (; survey.count < count; survey.count++)
-        take_sample(surveyor, material, survey.count, NULL, NULL);
+    mr_survey survey = {surveyor->samples, count};
+    const int spots = is_mapped ? mr_spread_spots(surveyor, material) : 0;
+    for (int at = 0; at < count; at++)
+        take_sample(surveyor, material, at, at < spots ? &surveyor->spots[at] : NULL);
     for (int at = 0; at < count; at++)
         for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++)
             survey.mean.of[role] = glms_vec4_muladds(survey.samples[at].of[role], 1 / (float)count,

@@ -3,6 +3,7 @@
 #define MR_CONVERT_SURFACE_SURVEY_H
 
 #include "anim/map_motions.h"
+#include "render/sampler.h"
 
 /* A set of maps has a bit for each role. */
 #define MR_ROLE(role) (1U << (role))
@@ -25,12 +26,23 @@ typedef struct {
 
 mr_surface_point mr_surface_point_of(const mr_pbr *pbr, const mr_texels *texels);
 
+/* A point on a triangle. */
+typedef struct {
+    const mr_vertices *vertices;
+    uint32_t corners[3];
+    float weights[3];
+} mr_spot;
+
+enum { MR_SURVEYED_SPOTS = 2048 };
+
 /* For the materials, meshes and textures that a model has when it begins. */
 typedef struct {
     marrow_model *model;
-    struct mr_picture_rows *pictures; /* of the textures, once they have been read */
+    mr_cache cache;
+    struct mr_read_texture *textures; /* each as it was last read */
     int *first_mesh, *next_mesh;      /* of each material, and after each mesh */
     mr_map_motions *motions;          /* of each material */
+    mr_spot *spots;
     mr_texels *samples;
 } mr_surveyor;
 
@@ -42,11 +54,30 @@ static inline bool mr_has_picture(const mr_pbr *pbr, mr_map_role role)
     return pbr->maps[role].present && pbr->maps[role].mapper.texture.index != MR_NONE;
 }
 
-/* At a place in its picture, where V runs upward. */
+/* At places in its picture, where V runs upward. They are black if memory is short. */
+void mr_read_map_texels(mr_surveyor *surveyor, const mr_pbr_texture *map, const vec2s *places,
+                        int count, uint32_t *texels);
 vec4s mr_read_map(mr_surveyor *surveyor, const mr_pbr_texture *map, float u, float v);
 /* The same under a vertex's own coordinates. */
 vec4s mr_read_map_at_vertex(mr_surveyor *surveyor, const mr_pbr_texture *map,
                             const mr_vertices *vertices, uint32_t vertex);
+
+/* Where they lie in the map's picture. */
+vec2s mr_place_of_vertex(const mr_pbr_texture *map, const mr_vertices *vertices, uint32_t vertex);
+vec2s mr_place_of_spot(const mr_pbr_texture *map, const mr_spot *spot);
+
+/* Over the triangles of a material's meshes. It begins with the first two members. */
+typedef struct {
+    const mr_surveyor *surveyor;
+    int mesh, sets_begun;
+    const mr_vertices *vertices;
+    mr_triangle_walk triangle;
+} mr_surface_walk;
+
+bool mr_next_on_surface(mr_surface_walk *walk);
+
+/* Spreads the surveyor's spots evenly over the material's triangles, and returns how many. */
+int mr_spread_spots(mr_surveyor *surveyor, int material);
 
 /* Those of the material's maps that lie on its surface as that one does, also while clips play. */
 unsigned mr_maps_lying_with(const mr_surveyor *surveyor, int material, mr_map_role role);

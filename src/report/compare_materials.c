@@ -61,17 +61,10 @@ static void find_surfaces(marrow_context *context, mr_comparison *self, int side
     marrow_context *quiet = marrow_context_new();
     self->clones[side] = mr_model_clone(context, model);
     self->surfaces[side] = MR_NEW(self->arena, mr_pbr, model->material_count);
-    bool *painted = MR_NEW(self->arena, bool, model->material_count);
     if (!quiet || !self->clones[side])
         mr_arena_fail(self->arena, MR_MEMORY_EXHAUSTED);
-    bool is_ready = mr_arena_state(self->arena) == MR_MEMORY_FINE;
-    for (const mr_mesh *mesh = model->meshes; is_ready && mesh < model->meshes + model->mesh_count;
-         mesh++)
-        painted[mesh->material] |=
-            mr_has_attribute(model->shapes[mesh->shape].vertices, MR_VERTEX_COLOR);
-    for (int at = 0; is_ready && at < model->material_count; at++)
-        self->surfaces[side][at] =
-            mr_nearest_pbr(quiet, self->clones[side], at, painted[at], false);
+    if (mr_arena_state(self->arena) == MR_MEMORY_FINE)
+        mr_find_pbrs_of_gltf(quiet, self->clones[side], model, self->surfaces[side]);
     marrow_context_free(quiet);
 }
 
