@@ -53,5 +53,8 @@ TEST(vertex_colours_that_are_added_still_show)
     mr_pbr pbr = pbr_in_gltf(&set);
     ck_assert(pbr.unlit && pbr.vertex_colors);
     assert_color_near(mr_pack_color(pbr.base), 0, 128, 204, 255, 1);
+    /* That is right only for their mean. */
+    add_sheet(&set, 1, MR_WITH(MR_VERTEX_COLOR), &(mr_vertex){.color = {0.4F, 0.4F, 1, 1}});
+    converted(pose_of(set.model), NULL, "b.glb");
     assert_contains(all_messages(), "way of mixing in vertex colours");
 }

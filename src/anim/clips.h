@@ -17,13 +17,14 @@ enum {
         1 << MR_ANIMATES_UV_SCALE | 1 << MR_ANIMATES_UV_ROTATION | 1 << MR_ANIMATES_UV_TRANSLATION,
     /* The nearest PBR material can follow these of the console's. */
     MR_FOLLOWED = MR_UV_MOTION | 1 << MR_ANIMATES_COLOR,
-    MR_POINTED_AT = MR_FOLLOWED | MR_MAP_MOTION | 1 << MR_ANIMATES_PBR_VALUE | 1 << MR_ANIMATES_LAMP |
-                    1 << MR_ANIMATES_CAMERA | 1 << MR_ANIMATES_BONE_VISIBILITY
+    MR_POINTED_AT = MR_FOLLOWED | MR_MAP_MOTION | 1 << MR_ANIMATES_PBR_VALUE |
+                    1 << MR_ANIMATES_LAMP | 1 << MR_ANIMATES_CAMERA |
+                    1 << MR_ANIMATES_BONE_VISIBILITY
 };
 
 /* Leaves clips as glTF has them: in seconds, and each channel one segment that gives a whole value.
- * Besides the bones' motion it keeps the properties in `kept`, and says what it leaves out. Those of
- * a console material still come a number at a time, for the nearest PBR material to follow. */
+ * Besides the bones' motion it keeps the properties in `kept`, and says what it leaves out. Those
+ * of a console material still come a number at a time, for the nearest PBR material to follow. */
 void mr_ready_clips_for_exchange(marrow_context *context, marrow_model *model, unsigned kept);
 
 /* Has the clips change the console's materials in place of the PBR ones, as far as those can

@@ -165,8 +165,10 @@ void mr_add_played_channel(mr_arena *arena, const mr_clip *clip, const mr_clip_c
     const int frames =
         mr_curve_is_constant(&channel->curve) ? 0 : (int)ceilf(clip->seconds * MR_FRAMES_A_SECOND);
     const size_t most = SAMPLES_A_FRAME * (size_t)frames + 1;
-    recording state = {clip, &channel->curve, {MR_NEW(arena, float, most)},
-                       MR_NEW(arena, float, most * (size_t)components)};
+    recording state = {clip,
+                       &channel->curve,
+                       {MR_NEW(arena, float, most)},
+                       MR_NEW(arena, float, most *(size_t)components)};
     if (!state.moments.times || !state.values)
         return;
     record(&state, 0);

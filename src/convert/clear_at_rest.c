@@ -80,7 +80,8 @@ static void restore_in_clips(marrow_model *model, int index, const mr_material *
     }
     for (mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++) {
         const int added = restoring.channel_count;
-        mr_clip_channel *channels = MR_NEW(model->arena, mr_clip_channel, added + clip->channel_count);
+        mr_clip_channel *channels =
+            MR_NEW(model->arena, mr_clip_channel, added + clip->channel_count);
         for (int at = 0; channels && at < added + clip->channel_count; at++)
             channels[at] = at < added ? restoring.channels[at] : clip->channels[at - added];
         if (channels) {

@@ -93,11 +93,12 @@ void mr_fit_textures_for_patch(marrow_context *context, marrow_model *model,
  * With `keeps_keys` the clips still play as before. It comes before they are readied. */
 void mr_show_what_clips_reveal(marrow_context *context, marrow_model *model, bool keeps_keys);
 
-/* nearest_pbr.c: the PBR material that is nearest to each, in a format with those traits. It may add
- * textures with stages folded in. The clips must have been readied for exchange, and will change the
- * PBR materials in place of the console's. */
+/* nearest_pbr.c: the PBR material that is nearest to each, in a format with those traits. It may
+ * add textures with stages folded in. The clips must have been readied for exchange, and will
+ * change the PBR materials in place of the console's. */
 void mr_find_nearest_pbrs(mr_export *job, unsigned traits, mr_pbr *pbrs);
-/* Those that a glTF would get, from a clone that has not been readied. It spoils the clone's clips. */
+/* Those that a glTF would get, from a clone that has not been readied. It spoils the clone's clips.
+ */
 void mr_find_pbrs_of_gltf(marrow_context *context, marrow_model *clone,
                           const marrow_model *original, mr_pbr *pbrs);
 

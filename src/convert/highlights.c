@@ -70,8 +70,8 @@ static float light_on(const marrow_model *lit, const mr_material *material, int 
     return sum;
 }
 
-mr_highlight mr_survey_highlight(mr_cache *cache, const marrow_model *model, const marrow_model *lit,
-                             const mr_material *material)
+mr_highlight mr_survey_highlight(mr_cache *cache, const marrow_model *model,
+                                 const marrow_model *lit, const mr_material *material)
 {
     mr_highlight highlight = {.fresnel = 1};
     mr_fragment_light_plan plan;

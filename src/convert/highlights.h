@@ -21,8 +21,8 @@ typedef struct {
 } mr_highlight;
 
 /* The light is that of `lit`, which still has its own. */
-mr_highlight mr_survey_highlight(mr_cache *cache, const marrow_model *model, const marrow_model *lit,
-                             const mr_material *material);
+mr_highlight mr_survey_highlight(mr_cache *cache, const marrow_model *model,
+                                 const marrow_model *lit, const mr_material *material);
 
 /* The secondary colour that the fragment lighting gives there. */
 mr_color mr_highlight_color(const mr_highlight *highlight, const mr_material *material,

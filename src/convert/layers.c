@@ -18,6 +18,11 @@ bool mr_blends(const mr_blend *blend)
            !(blend->mode == MR_BLEND_LOGIC && blend->logic == MR_LOGIC_COPY);
 }
 
+bool mr_blends_by_factors(const mr_blend *blend)
+{
+    return mr_blends(blend) && blend->mode != MR_BLEND_LOGIC;
+}
+
 static mr_cover cover_of(const mr_material *material)
 {
     const mr_blend *blend = &material->blend;
@@ -27,7 +32,7 @@ static mr_cover cover_of(const mr_material *material)
     if (mr_blends_by(blend, MR_FACTOR_DESTINATION_COLOR, MR_FACTOR_ZERO) ||
         mr_blends_by(blend, MR_FACTOR_ZERO, MR_FACTOR_SOURCE_COLOR))
         return MR_DARKENS;
-    return (mr_blends(blend) && blend->mode != MR_BLEND_LOGIC) ||
+    return mr_blends_by_factors(blend) ||
                    (material->alpha_test.enabled && material->alpha_test.test != MR_TEST_ALWAYS)
                ? MR_COVERS_BY_ALPHA
                : MR_HIDES;
@@ -99,7 +104,8 @@ static void run(const batch *work, float light, mr_highlight_level level, uint32
     const mr_color d = material->colors[MR_COLOR_DIFFUSE], e = material->colors[MR_COLOR_EMISSION];
     mr_color primary = {e.r + d.r * light, e.g + d.g * light, e.b + d.b * light, 1},
              secondary = mr_highlight_color(highlight, material, level);
-    /* A gloss that is the same all over comes and goes with the light, as the diffuse colour does. */
+    /* A gloss that is the same all over comes and goes with the light, as the diffuse colour does.
+     */
     if (level == MR_AWAY_FROM_HIGHLIGHT)
         secondary = (mr_color){secondary.r * light, secondary.g * light, secondary.b * light, 1};
     if (material->lighting.fresnel & MR_FRESNEL_PRIMARY)
@@ -152,7 +158,8 @@ static void part_by_light(const batch *work, mr_layers *layers)
         run(work, 0.5F, MR_AWAY_FROM_HIGHLIGHT, probe->base_paint, other);
     for (int at = 0; any_clipped && at < work->count; at++) {
         const uint32_t hidden = clipped[at];
-        base[at] = (base[at] & ~hidden) | (difference(other[at], dark[at], 2, &clipped[at]) & hidden);
+        base[at] =
+            (base[at] & ~hidden) | (difference(other[at], dark[at], 2, &clipped[at]) & hidden);
     }
     run(work, 0, MR_AWAY_FROM_HIGHLIGHT, probe->paint, emission);
     run(work, 0, MR_PEAK_HIGHLIGHT, probe->paint, other);
@@ -172,7 +179,8 @@ static void part_by_unit(const batch *work, mr_layers *layers)
     run(&without, 1, MR_MEAN_HIGHLIGHT, probe->paint, rest);
     run(work, 1, MR_MEAN_HIGHLIGHT, probe->paint, emission);
     for (int at = 0; at < work->count; at++)
-        emission[at] = difference(emission[at], rest[at], 1, &layers->clipped[MR_EMISSION_LAYER][at]);
+        emission[at] =
+            difference(emission[at], rest[at], 1, &layers->clipped[MR_EMISSION_LAYER][at]);
 }
 
 static bool passes(const mr_alpha_test *test, int alpha)
@@ -216,7 +224,7 @@ static uint32_t covering(const batch *work, uint32_t color)
         alpha = 255 - least;
         color = divided(color - 0x010101U * (uint32_t)least, 0x010101U * (uint32_t)alpha);
     } else if (work->probe->cover == MR_HIDES ||
-               (work->probe->cuts && !mr_blends(&material->blend))) {
+               (work->probe->cuts && !mr_blends_by_factors(&material->blend))) {
         alpha = 255;
     }
     if (work->probe->cuts && !passes(&material->alpha_test, given))
@@ -266,7 +274,8 @@ unsigned mr_differing_channels(const mr_layers *a, const mr_layers *b, mr_layer_
     for (int at = 0; at < MR_TRIALS; at++)
         for (int channel = 0; channel < 4; channel++)
             if (!mr_channel(a->clipped[layer][at] | b->clipped[layer][at], channel) &&
-                abs(mr_channel(a->of[layer][at], channel) - mr_channel(b->of[layer][at], channel)) > 3)
+                abs(mr_channel(a->of[layer][at], channel) - mr_channel(b->of[layer][at], channel)) >
+                    3)
                 channels |= 1U << channel;
     return channels;
 }

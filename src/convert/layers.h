@@ -59,6 +59,8 @@ static inline mr_color mr_unpack_color(uint32_t color)
 bool mr_blends_by(const mr_blend *blend, mr_factor source, mr_factor destination);
 /* Whether it does anything but overwrite. */
 bool mr_blends(const mr_blend *blend);
+/* The same, unless by a logic operation. */
+bool mr_blends_by_factors(const mr_blend *blend);
 
 /* With white vertices and no highlight. */
 mr_probe mr_probe_for(const mr_material *material, bool is_painted);

@@ -45,7 +45,7 @@ typedef struct {
     mr_probe probe;
     mr_layer_plan layers[MR_LAYERS];
     int occluding_unit;
-    int unit_of_map[MR_DRAWN_MAPS]; /* whose motion it is to have, or MR_NONE */
+    int unit_of_map[MR_DRAWN_MAPS];      /* whose motion it is to have, or MR_NONE */
     bool is_partly_clear, is_partly_cut; /* at an alpha between 0 and 1, and at 0 */
     mr_pbr pbr;
     unsigned losses;
@@ -66,7 +66,8 @@ int mr_choose_paint(mr_nearest *work);
 /* nearest_maps.c: the layers' maps, and their factors at rest. */
 void mr_make_layer_maps(mr_nearest *work);
 /* Sets the layer's factor for the material in that state. False if no factor gives its look. */
-bool mr_fit_factor(const mr_nearest *work, mr_layer_kind layer, const mr_material *state, mr_pbr *pbr);
+bool mr_fit_factor(const mr_nearest *work, mr_layer_kind layer, const mr_material *state,
+                   mr_pbr *pbr);
 /* Gives the map a new texture of those pixels, which it releases, and says so. */
 void mr_replace_map_texture(mr_export *job, const mr_material *material, mr_map_role role,
                             marrow_image *image, mr_pbr_texture *map);

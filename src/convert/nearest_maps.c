@@ -69,6 +69,19 @@ static uint32_t mean_of_unit(const mr_nearest *work, int unit)
     return mean;
 }
 
+/* As the lead lies, or if only that holds them all, as the UVs themselves do. */
+static mr_overlay lay_units(const mr_nearest *work, unsigned units, int lead, bool *is_unrolled)
+{
+    mr_pbr_texture space = mr_map_of_unit(work->states, lead);
+    mr_overlay own = mr_lay_over(work->surveyor, work->index, units, &space), plain = {0};
+    space.coordinator = (mr_coordinator){space.coordinator.uv_set, .scale = {1, 1}};
+    if (own.units != units)
+        plain = mr_lay_over(work->surveyor, work->index, units, &space);
+    *is_unrolled = plain.units == units;
+    mr_release_overlay(work->job->arena, *is_unrolled ? &own : &plain);
+    return *is_unrolled ? plain : own;
+}
+
 /* Those of the base's textures that lie or move otherwise than its map will. */
 static unsigned find_strays(const mr_nearest *work)
 {
@@ -77,9 +90,8 @@ static unsigned find_strays(const mr_nearest *work)
     if (!(units & (units - 1)))
         return 0;
     const int lead = lead_of(work, base);
-    const mr_pbr_texture space = mr_map_of_unit(work->states, lead);
-    mr_overlay overlay =
-        mr_lay_over(work->surveyor, work->index, units & work->moving_with[lead], &space);
+    bool is_unrolled;
+    mr_overlay overlay = lay_units(work, units & work->moving_with[lead], lead, &is_unrolled);
     mr_release_overlay(work->job->arena, &overlay);
     return units & ~overlay.units;
 }
@@ -169,7 +181,6 @@ static void house_strays(mr_nearest *work)
             light_without_gloss(work);
 }
 
-/* As its first texture lies, or if only that holds them all, as the UVs themselves do. */
 static mr_overlay lay_layer(mr_nearest *work, mr_layer_kind layer)
 {
     const mr_layer_plan *plan = &work->layers[layer];
@@ -177,18 +188,13 @@ static mr_overlay lay_layer(mr_nearest *work, mr_layer_kind layer)
     if (lead == MR_NONE)
         return (mr_overlay){.width = 1, .height = 1};
     const unsigned units = mapped_among(work, all_units(plan));
-    mr_pbr_texture space = mr_map_of_unit(work->states, lead);
-    mr_overlay own = mr_lay_over(work->surveyor, work->index, units, &space), plain = {0};
-    space.coordinator = (mr_coordinator){space.coordinator.uv_set, .scale = {1, 1}};
-    if (own.units != units)
-        plain = mr_lay_over(work->surveyor, work->index, units, &space);
-    const bool is_unrolled = plain.units == units;
-    mr_release_overlay(work->job->arena, is_unrolled ? &own : &plain);
-    if (!is_unrolled && !(own.units & ~work->moving_with[lead]))
+    bool is_unrolled;
+    const mr_overlay overlay = lay_units(work, units, lead, &is_unrolled);
+    if (!is_unrolled && !(overlay.units & ~work->moving_with[lead]))
         work->unit_of_map[mr_role_of_layer(layer)] = lead;
     else
         work->loses_motion |= (units & work->moving) != 0;
-    return is_unrolled ? plain : own;
+    return overlay;
 }
 
 /* Each channel as it is in the state where it is greatest, so that a factor need only dim it. */
@@ -220,8 +226,8 @@ static bool only_multiplies(const mr_nearest *work, mr_layer_kind layer, const u
     mr_find_layers(&work->probe, work->states, &plan->trials, 0, 1, &white);
     for (int channel = 0; channel < channels; channel++) {
         /* What is hidden under a bright emission cannot be told so closely. */
-        const int slack = 3 + mr_channel(white.clipped[layer][0] & white.of[MR_EMISSION_LAYER][0],
-                                         channel);
+        const int slack =
+            3 + mr_channel(white.clipped[layer][0] & white.of[MR_EMISSION_LAYER][0], channel);
         for (size_t at = 0; at < mr_pixel_count(picture); at++)
             if (abs(mr_channel(picture->pixels[at], channel) -
                     mr_channel(texels[at], channel) * mr_channel(factor, channel) / 255) > slack)
@@ -270,6 +276,19 @@ static void note_alphas(mr_nearest *work, const marrow_image *picture)
     }
 }
 
+/* Where no factor leads from the peaks to the look at rest, it is the look at rest that is kept. */
+static void try_peaks(mr_nearest *work, mr_layer_kind layer)
+{
+    mr_layer_plan *plan = &work->layers[layer];
+    find_peaks(work, layer, &plan->trials, MR_TRIALS, plan->at_peak);
+    if (mr_fit_factor(work, layer, work->states, &(mr_pbr){0}))
+        return;
+    work->loses_motion = true;
+    memset(plan->peak_states, 0, sizeof plan->peak_states);
+    memset(plan->at_peak, 0, sizeof plan->at_peak);
+    find_peaks(work, layer, &plan->trials, MR_TRIALS, plan->at_peak);
+}
+
 static void make_map(mr_nearest *work, mr_layer_kind layer)
 {
     mr_arena *arena = work->job->arena;
@@ -277,7 +296,7 @@ static void make_map(mr_nearest *work, mr_layer_kind layer)
     const mr_map_role role = mr_role_of_layer(layer);
     mr_overlay overlay = lay_layer(work, layer);
     choose_stand_ins(work, plan, overlay.units);
-    find_peaks(work, layer, &plan->trials, MR_TRIALS, plan->at_peak);
+    try_peaks(work, layer);
 
     mr_unit_texels texels = plan->trials;
     memcpy(texels.lists, overlay.pixels, sizeof texels.lists);
@@ -319,7 +338,8 @@ static int brightest_trial(const mr_nearest *work, mr_layer_kind layer, int chan
     return best;
 }
 
-bool mr_fit_factor(const mr_nearest *work, mr_layer_kind layer, const mr_material *state, mr_pbr *pbr)
+bool mr_fit_factor(const mr_nearest *work, mr_layer_kind layer, const mr_material *state,
+                   mr_pbr *pbr)
 {
     const mr_layer_plan *plan = &work->layers[layer];
     mr_layers now;
@@ -358,6 +378,6 @@ void mr_make_layer_maps(mr_nearest *work)
         if (layer == MR_HIGHLIGHT_LAYER)
             mr_fit_factor(work, layer, &work->states[work->layers[layer].peak_states[1]],
                           &work->pbr);
-        work->loses_motion |= !mr_fit_factor(work, layer, work->states, &work->pbr);
+        mr_fit_factor(work, layer, work->states, &work->pbr);
     }
 }

@@ -42,7 +42,8 @@ static bool changes_colors(const mr_clip *alone)
     return false;
 }
 
-/* `sums` has the greatest so far of each layer's channels, and `peaks` the states that gave them. */
+/* `sums` has the greatest so far of each layer's channels, and `peaks` the states that gave them.
+ */
 static void note_peaks(const mr_nearest *work, const mr_material *state, int *sums,
                        mr_material *peaks)
 {
@@ -159,7 +160,8 @@ static void add_channel(mr_nearest *work, int clip, mr_clip_target target, mr_mo
 static bool changes_only_ambient(const mr_material *rest, const mr_material *state)
 {
     const size_t size = 3 * sizeof(float);
-    return !mr_same_bytes(&rest->colors[MR_COLOR_AMBIENT], &state->colors[MR_COLOR_AMBIENT], size) &&
+    return !mr_same_bytes(&rest->colors[MR_COLOR_AMBIENT], &state->colors[MR_COLOR_AMBIENT],
+                          size) &&
            mr_same_bytes(&rest->colors[MR_COLOR_DIFFUSE], &state->colors[MR_COLOR_DIFFUSE], size);
 }
 
@@ -217,12 +219,14 @@ static void animate_map(mr_nearest *work, int clip, mr_map_role role)
         angles[play.at] = now.rotate;
     }
     work->loses_motion |= !follows;
-    const float *const values[] = {scales, angles, offsets},
-                       *const rests[] = {rest->scale, &rest->rotate, rest->translate};
+    const float *const values[] = {scales, angles, offsets}, *const rests[] = {rest->scale,
+                                                                               &rest->rotate,
+                                                                               rest->translate};
     for (int at = 0; follows && at < 3; at++)
-        add_channel(work, clip,
-                    (mr_clip_target){MR_ANIMATES_MAP_SCALE + (mr_property)at, work->index, (int)role},
-                    play.moments, values[at], rests[at], at == 1 ? 1 : 2);
+        add_channel(
+            work, clip,
+            (mr_clip_target){MR_ANIMATES_MAP_SCALE + (mr_property)at, work->index, (int)role},
+            play.moments, values[at], rests[at], at == 1 ? 1 : 2);
     mr_release(work->job->arena, scales);
     mr_release(work->job->arena, play.moments.times);
 }
@@ -237,7 +241,8 @@ void mr_animate_nearest(mr_nearest *work)
         const int unit = work->unit_of_map[role];
         if (unit == MR_NONE || !(work->moving >> unit & 1))
             continue;
-        const bool holds = restate(placement_of(work->states, unit), &work->pbr.maps[role].coordinator);
+        const bool holds =
+            restate(placement_of(work->states, unit), &work->pbr.maps[role].coordinator);
         work->loses_motion |= !holds;
         for (int clip = 0; holds && clip < work->motion.count; clip++)
             animate_map(work, clip, role);

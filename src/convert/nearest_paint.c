@@ -32,10 +32,10 @@ static paint_survey survey_paint(const mr_surveyor *surveyor, int material)
     }
     if (count == 0)
         return (paint_survey){MR_WHITE, 255};
-    return (paint_survey){mr_pack_color((mr_color){(float)(sums[0] / count), (float)(sums[1] / count),
-                                                   (float)(sums[2] / count), 1}),
-                          mr_unit_to_byte(least.w),
-                          glms_vec3_max(glms_vec3(glms_vec4_sub(most, least))) > 0.01F};
+    return (paint_survey){
+        mr_pack_color((mr_color){(float)(sums[0] / count), (float)(sums[1] / count),
+                                 (float)(sums[2] / count), 1}),
+        mr_unit_to_byte(least.w), glms_vec3_max(glms_vec3(glms_vec4_sub(most, least))) > 0.01F};
 }
 
 static void try_paint(const mr_nearest *work, int state, uint32_t paint, mr_layers *layers)
@@ -62,8 +62,9 @@ static response respond_to(const mr_nearest *work, uint32_t paint)
         for (int at = 0; at < MR_TRIALS; at++) {
             uint32_t *color = &white.of[MR_BASE_LAYER][at], product = 0;
             for (int channel = 0; channel < 4; channel++)
-                product |= (uint32_t)(mr_channel(*color, channel) * mr_channel(paint, channel) / 255)
-                           << 8 * channel;
+                product |=
+                    (uint32_t)(mr_channel(*color, channel) * mr_channel(paint, channel) / 255)
+                    << 8 * channel;
             *color = product;
         }
         result.not_multiplied |= emitted | mr_differing_channels(&white, &painted, MR_BASE_LAYER);
@@ -99,8 +100,7 @@ int mr_choose_paint(mr_nearest *work)
         probe->parting = MR_ALL_BASE;
         work->pbr.unlit = true;
     }
-    const response color = respond_to(work, tint),
-                   alpha = respond_to(work, 0x60FFFFFF);
+    const response color = respond_to(work, tint), alpha = respond_to(work, 0x60FFFFFF);
     const bool has_alpha = paint.least_alpha < 255 && probe->cover != MR_HIDES;
     probe->paint = paint.mean;
     work->pbr.vertex_colors = color.changed || alpha.changed;

@@ -13,8 +13,9 @@ static bool blends_over(const mr_blend *blend)
 
 static bool is_lit(const mr_material *material)
 {
-    return (material->fragment_lit && (mr_material_reads(material, MR_SOURCE_FRAGMENT_PRIMARY) ||
-                                       mr_material_reads(material, MR_SOURCE_FRAGMENT_SECONDARY))) ||
+    return (material->fragment_lit &&
+            (mr_material_reads(material, MR_SOURCE_FRAGMENT_PRIMARY) ||
+             mr_material_reads(material, MR_SOURCE_FRAGMENT_SECONDARY))) ||
            ((material->vertex_lit || material->hemisphere_lit) &&
             mr_material_reads(material, MR_SOURCE_PRIMARY));
 }
@@ -33,7 +34,8 @@ static void choose_parting(mr_nearest *work)
     }
 }
 
-/* A test that only keeps what is at least so opaque stays a cutoff. Any other goes into the map. */
+/* In a glTF, a test that only keeps what is at least so opaque stays a cutoff. Any other goes into
+ * the map. */
 static void choose_cutoff(mr_nearest *work)
 {
     const mr_material *material = work->states;
@@ -41,7 +43,7 @@ static void choose_cutoff(mr_nearest *work)
     const int reference = mr_unit_to_byte(cut->reference);
     const bool excludes =
         cut->test == MR_TEST_GREATER || (cut->test == MR_TEST_NOT_EQUAL && reference == 0);
-    if (!cut->enabled || mr_blends(&material->blend) ||
+    if (!cut->enabled || !(work->traits & MR_HOLDS_LOOKS) || mr_blends(&material->blend) ||
         !(excludes || cut->test == MR_TEST_GREATER_EQUAL ||
           (cut->test == MR_TEST_EQUAL && reference == 255)))
         return;
@@ -56,7 +58,7 @@ static mr_alpha_mode alpha_mode_of(const mr_nearest *work)
     const mr_material *material = work->states;
     if (work->probe.cover == MR_HIDES)
         return MR_ALPHA_OPAQUE;
-    if (!mr_blends(&material->blend) || material->blend.mode == MR_BLEND_LOGIC)
+    if (!mr_blends_by_factors(&material->blend))
         return MR_ALPHA_MASK;
     if (!blends_over(&material->blend) || !material->depth.enabled || !material->depth.writes ||
         work->is_partly_clear)
@@ -121,6 +123,51 @@ static unsigned lost_settings(const mr_material *material, const mr_pbr *pbr)
            (bordered ? MR_LOSES_BORDER : 0);
 }
 
+/* Of those names whose bits are set. */
+typedef struct {
+    char text[512];
+} name_list;
+
+static name_list list_of(const char *const *names, int count, unsigned bits)
+{
+    name_list list = {""};
+    char *end = list.text;
+    for (int at = 0; at < count; at++)
+        if (bits >> at & 1)
+            end = stpcpy(stpcpy(end, end == list.text ? "" : ", "), names[at]);
+    return list;
+}
+
+static bool has_own_ambient(const mr_material *material)
+{
+    const uint32_t ambient = mr_pack_color(material->colors[MR_COLOR_AMBIENT]) | MR_BLACK;
+    return ambient != (mr_pack_color(material->colors[MR_COLOR_DIFFUSE]) | MR_BLACK);
+}
+
+/* What is kept, but in terms that a viewer lights in its own way. */
+static void report_likenesses(const mr_nearest *work)
+{
+    static const char *const names[] = {"its highlight becomes a roughness of about that width",
+                                        "its diffuse colour stands for its ambient one",
+                                        "its even gloss joins its base colour",
+                                        "its colour becomes an emission over black"};
+    const mr_material *material = work->states;
+    const mr_highlight *own = &work->probe.highlight;
+    mr_highlight without_gloss = *own;
+    for (int at = 0; at < 6; at++)
+        without_gloss.shares[MR_MEAN_HIGHLIGHT][at / 3][at % 3] -=
+            own->shares[MR_AWAY_FROM_HIGHLIGHT][at / 3][at % 3];
+    const unsigned likenesses =
+        (work->pbr.reflectance == MR_PHONG && work->traits & MR_HOLDS_LOOKS ? 1U : 0) |
+        (!work->pbr.unlit && is_lit(material) && has_own_ambient(material) ? 2U : 0) |
+        (!own->is_averaged && shows(work, without_gloss) ? 4U : 0) |
+        (work->probe.parting == MR_ALL_EMISSION ? 8U : 0);
+    if (likenesses)
+        mr_note(work->job->context, mr_place_at(work->job->model, material->extras.location),
+                "nearest-material", "material \"%s\" is only near the console's: %s",
+                material->name, list_of(names, MR_COUNT(names), likenesses).text);
+}
+
 static void report_losses(const mr_nearest *work)
 {
     static const char *const names[] = {
@@ -134,16 +181,13 @@ static void report_losses(const mr_nearest *work)
         "even brightness (only a lit material has an emission or an occlusion)",
         "light map's colour (its red is the occlusion)"};
     const mr_material *material = work->states;
-    const unsigned losses = work->losses | lost_lighting(work) | lost_settings(material, &work->pbr);
+    const unsigned losses =
+        work->losses | lost_lighting(work) | lost_settings(material, &work->pbr);
     const mr_place place = mr_place_at(work->job->model, material->extras.location);
-    char list[512] = "", *end = list;
-    for (int at = 0; at < MR_COUNT(names); at++)
-        if (losses >> at & 1)
-            end = stpcpy(stpcpy(end, end == list ? "" : ", "), names[at]);
     if (losses)
         mr_warn(work->job->context, place, "simplified-material",
                 "material \"%s\" loses its %s; only the console's formats hold a whole material",
-                material->name, list);
+                material->name, list_of(names, MR_COUNT(names), losses).text);
     if (work->loses_motion)
         mr_warn(work->job->context, place, "dropped-animation",
                 "clips change material \"%s\" in ways that a factor and a transform for each map "
@@ -173,6 +217,7 @@ static mr_pbr nearest_to(mr_nearest *work, bool is_painted)
     mr_make_layer_maps(work);
     mr_animate_nearest(work);
     work->pbr.alpha_mode = alpha_mode_of(work);
+    report_likenesses(work);
     report_losses(work);
     return work->pbr;
 }
@@ -245,14 +290,16 @@ void mr_find_nearest_pbrs(mr_export *job, unsigned traits, mr_pbr *pbrs)
     drop_console_channels(job);
     if (!painted || !motions || !work || !mr_begin_surveys(&surveyor, model, model))
         return;
-    for (int at = 0; at < model->material_count && mr_arena_state(job->arena) == MR_MEMORY_FINE; at++) {
+    for (int at = 0; at < model->material_count && mr_arena_state(job->arena) == MR_MEMORY_FINE;
+         at++) {
         const mr_material *material = &model->materials[at];
         if (material->pbr) {
-            pbrs[at] = traits & MR_HOLDS_TINTS ? *material->pbr : with_base_in_its_map(job, material);
+            pbrs[at] =
+                traits & MR_HOLDS_TINTS ? *material->pbr : with_base_in_its_map(job, material);
             continue;
         }
-        *work = (mr_nearest){job, &surveyor, traits, at, motions[at],
-                             .state_count = 1, .occluding_unit = MR_NONE};
+        *work = (mr_nearest){
+            job, &surveyor, traits, at, motions[at], .state_count = 1, .occluding_unit = MR_NONE};
         pbrs[at] = nearest_to(work, painted[at]);
     }
 }

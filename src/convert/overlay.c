@@ -59,8 +59,8 @@ static void make_room(mr_overlay *overlay, const mr_pbr_texture *map, const mr_t
     const int largest = MR_MAX(LARGEST_SIDE, MR_MAX(texture->width, texture->height));
     for (int axis = 0; axis < 2; axis++) {
         int *side = axis ? &overlay->height : &overlay->width;
-        const float wanted = fabsf(m[0][axis]) * (float)texture->width +
-                             fabsf(m[1][axis]) * (float)texture->height;
+        const float wanted =
+            fabsf(m[0][axis]) * (float)texture->width + fabsf(m[1][axis]) * (float)texture->height;
         while ((float)*side < wanted - 0.5F && 2 * *side <= largest)
             *side *= 2;
     }
@@ -115,7 +115,8 @@ static void paint_triangle(canvas *state, const mr_pbr_texture *map, const mr_su
     vec2s corners[3], places[3], low = {{INFINITY, INFINITY}}, high = {{-INFINITY, -INFINITY}};
     for (int at = 0; at < 3; at++) {
         const uint32_t vertex = walk->triangle.corners[at];
-        corners[at] = glms_vec2_mul(mr_place_of_vertex(&overlay->space, walk->vertices, vertex), size);
+        corners[at] =
+            glms_vec2_mul(mr_place_of_vertex(&overlay->space, walk->vertices, vertex), size);
         places[at] = mr_place_of_vertex(map, walk->vertices, vertex);
         low = glms_vec2_minv(low, glms_vec2_subs(corners[at], REACH));
         high = glms_vec2_maxv(high, glms_vec2_adds(corners[at], REACH));

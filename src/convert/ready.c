@@ -83,8 +83,9 @@ static void ready_clips(mr_export *job, const mr_order *order)
 {
     const mr_file_format *format = order->format;
     /* Fitting restates the maps' placements, which a clip could then not change one by one. */
-    unsigned kept = order->asked->profile == MARROW_PROFILE_FORMAT ? MR_POINTED_AT
-                                                                   : MR_POINTED_AT & ~(MR_MAP_MOTION | MR_UV_MOTION);
+    unsigned kept = order->asked->profile == MARROW_PROFILE_FORMAT
+                        ? MR_POINTED_AT
+                        : MR_POINTED_AT & ~(MR_MAP_MOTION | MR_UV_MOTION);
     if (format->traits & MR_FOR_EXCHANGE)
         mr_ready_clips_for_exchange(job->context, job->model,
                                     format->traits & MR_HOLDS_LAMPS ? kept : 0);

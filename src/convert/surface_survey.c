@@ -68,11 +68,14 @@ mr_surface_point mr_surface_point_of(const mr_pbr *pbr, const mr_texels *texels)
 bool mr_begin_surveys(mr_surveyor *surveyor, marrow_model *model, const marrow_model *original)
 {
     mr_arena *arena = model->arena;
-    *surveyor = (mr_surveyor){
-        model, {arena}, MR_NEW(arena, struct mr_read_texture, model->texture_count),
-        MR_NEW(arena, int, model->material_count), MR_NEW(arena, int, model->mesh_count),
-        mr_find_map_motions(arena, original->clips, model->clip_count ? original->clip_count : 0,
-                            model->material_count)};
+    *surveyor = (mr_surveyor){model,
+                              {arena},
+                              MR_NEW(arena, struct mr_read_texture, model->texture_count),
+                              MR_NEW(arena, int, model->material_count),
+                              MR_NEW(arena, int, model->mesh_count),
+                              mr_find_map_motions(arena, original->clips,
+                                                  model->clip_count ? original->clip_count : 0,
+                                                  model->material_count)};
     if (mr_arena_state(arena) != MR_MEMORY_FINE)
         return false;
     for (int at = 0; at < model->material_count; at++)
@@ -126,7 +129,7 @@ vec2s mr_place_of_vertex(const mr_pbr_texture *map, const mr_vertices *vertices,
         {m[0][0] * uv.x + m[0][1] * uv.y + m[0][2], m[1][0] * uv.x + m[1][1] * uv.y + m[1][2]}};
 }
 
-vec2s mr_place_of_spot(const mr_pbr_texture *map, const mr_spot *spot)
+vec2s mr_place_of_spot(const mr_pbr_texture *map, const mr_surface_spot *spot)
 {
     vec2s place = {0};
     for (int at = 0; at < 3; at++) {
@@ -162,12 +165,13 @@ unsigned mr_maps_lying_with(const mr_surveyor *surveyor, int material, mr_map_ro
 /* The plastic number's powers spread these over a square without clumps. */
 static vec2s scattered(int number)
 {
-    return (vec2s){{(float)fmod(0.5 + number * 0.7548776662, 1),
-                    (float)fmod(0.5 + number * 0.5698402910, 1)}};
+    return (vec2s){
+        {(float)fmod(0.5 + number * 0.7548776662, 1), (float)fmod(0.5 + number * 0.5698402910, 1)}};
 }
 
 /* Without a spot, and for a map that moves, it may lie anywhere in the picture. */
-static void take_sample(mr_surveyor *surveyor, int material, int number, const mr_spot *spot)
+static void take_sample(mr_surveyor *surveyor, int material, int number,
+                        const mr_surface_spot *spot)
 {
     const mr_pbr *pbr = surveyor->model->materials[material].pbr;
     for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++) {
@@ -219,9 +223,9 @@ static double walk_surface(mr_surveyor *surveyor, int material, double step, int
              *taken < MR_SURVEYED_SPOTS && (*taken + 0.5) * step < area; ++*taken) {
             const float u = scattered(*taken).x, v = scattered(*taken).y;
             surveyor->spots[*taken] =
-                (mr_spot){walk.vertices,
-                          {corners[0], corners[1], corners[2]},
-                          {fabsf(1 - u - v), u + v > 1 ? 1 - u : u, u + v > 1 ? 1 - v : v}};
+                (mr_surface_spot){walk.vertices,
+                                  {corners[0], corners[1], corners[2]},
+                                  {fabsf(1 - u - v), u + v > 1 ? 1 - u : u, u + v > 1 ? 1 - v : v}};
         }
     }
     return area;

@@ -31,7 +31,7 @@ typedef struct {
     const mr_vertices *vertices;
     uint32_t corners[3];
     float weights[3];
-} mr_spot;
+} mr_surface_spot;
 
 enum { MR_SURVEYED_SPOTS = 2048 };
 
@@ -42,7 +42,7 @@ typedef struct {
     struct mr_read_texture *textures; /* each as it was last read */
     int *first_mesh, *next_mesh;      /* of each material, and after each mesh */
     mr_map_motions *motions;          /* of each material */
-    mr_spot *spots;
+    mr_surface_spot *spots;
     mr_texels *samples;
 } mr_surveyor;
 
@@ -64,7 +64,7 @@ vec4s mr_read_map_at_vertex(mr_surveyor *surveyor, const mr_pbr_texture *map,
 
 /* Where they lie in the map's picture. */
 vec2s mr_place_of_vertex(const mr_pbr_texture *map, const mr_vertices *vertices, uint32_t vertex);
-vec2s mr_place_of_spot(const mr_pbr_texture *map, const mr_spot *spot);
+vec2s mr_place_of_spot(const mr_pbr_texture *map, const mr_surface_spot *spot);
 
 /* Over the triangles of a material's meshes. It begins with the first two members. */
 typedef struct {

@@ -1,0 +1,216 @@
+/* Clips that change the console's materials, in other formats. */
+#include "nearest.h"
+
+/* Of two seconds. It lasts until the next is added. */
+static mr_clip *add_clip(const stage *set, const char *name)
+{
+    marrow_model *model = set->model;
+    mr_clip *clip = MR_APPEND(model->arena, model->clips, model->clip_count);
+    *clip = (mr_clip){name, 2, .counts_frames = true};
+    clip->parts[MR_MATERIAL_PART] = (mr_clip_part){true, false, 120};
+    return clip;
+}
+
+/* One number of the first material goes from `first` to `last` by frame `end`. */
+static mr_clip_channel *animate(const stage *set, mr_clip *clip, mr_clip_target target,
+                                mr_interpolation way, float first, float last, float end)
+{
+    mr_arena *arena = set->model->arena;
+    const mr_key keys[] = {{0, first}, {end, last}};
+    target.name = set->model->materials->name;
+    return mr_add_channel(arena, clip, target,
+                          mr_curve_of(arena, mr_segment_of(arena, way, keys, 2)));
+}
+
+static mr_clip_target diffuse(int component)
+{
+    return (mr_clip_target){MR_ANIMATES_COLOR, 0, MR_COLOR_DIFFUSE, component};
+}
+
+static mr_clip_target slide_of(int unit)
+{
+    return (mr_clip_target){MR_ANIMATES_UV_TRANSLATION, 0, unit};
+}
+
+static uint32_t shown(const exported *file, const char *clip, double seconds, int x, int y)
+{
+    const marrow_image picture =
+        draw_pose(playing(file->back.model, clip, seconds), file->back.view);
+    return pixel_at(&picture, x, y);
+}
+
+/* glTF blends its keys in linear light, so two would give 188 half way. */
+TEST(a_colour_that_changes_goes_out_as_a_pointer)
+{
+    stage set = new_stage();
+    add_paint(&set, bytes(0, 100, 40, 255));
+    add_sheet(&set, 0, 0, NULL);
+    animate(&set, add_clip(&set, "blush"), diffuse(0), MR_LINEAR, 0, 1, 120);
+    const exported file = export_to(&set, "out.gltf");
+    ck_assert_str_eq(file.said, "");
+    assert_contains(read_file("out.gltf", NULL),
+                    "/materials/0/pbrMetallicRoughness/baseColorFactor");
+    assert_color_near(shown(&file, "blush", 0.4, 4, 4), 51, 100, 40, 255, 1);
+    assert_color_near(shown(&file, "blush", 1, 4, 4), 128, 100, 40, 255, 1);
+    assert_color_near(shown(&file, "blush", 1.6, 4, 4), 204, 100, 40, 255, 1);
+}
+
+TEST(a_colour_that_steps_stays_sudden)
+{
+    stage set = new_stage();
+    add_paint(&set, bytes(0, 100, 40, 255));
+    add_sheet(&set, 0, 0, NULL);
+    animate(&set, add_clip(&set, "blink"), diffuse(0), MR_STEP, 0.2F, 0.8F, 60);
+    const exported file = export_to(&set, "out.glb");
+    assert_color_near(shown(&file, "blink", 0.995, 4, 4), 51, 100, 40, 255, 1);
+    assert_color_near(shown(&file, "blink", 1.001, 4, 4), 204, 100, 40, 255, 1);
+}
+
+TEST(a_constant_that_tints_a_texture_changes_its_factor)
+{
+    stage set = new_stage();
+    mr_material *material = add_paint(&set, OPAQUE_WHITE);
+    add_halves(&set, material, mr_rgba(200, 100, 40, 255), PURE_BLUE, false);
+    material->stages->rgb = of_two(MR_COMBINE_MODULATE, MR_SOURCE_TEXTURE0, MR_SOURCE_CONSTANT);
+    material->colors[material->stages->constant] = bytes(0, 255, 255, 255);
+    add_sheet(&set, 0, 0, NULL);
+    animate(&set, add_clip(&set, "warm"),
+            (mr_clip_target){MR_ANIMATES_COLOR, 0, (int)material->stages->constant}, MR_LINEAR, 0,
+            1, 60);
+    const exported file = export_to(&set, "out.glb");
+    ck_assert_str_eq(file.said, "");
+    assert_color(mr_pack_color(file.pbr->base), 0, 255, 255, 255);
+    assert_color_near(shown(&file, "warm", 1.5, 1, 4), 200, 100, 40, 255, 1);
+}
+
+TEST(an_emission_that_pulses_goes_out_as_a_pointer)
+{
+    stage set = new_stage();
+    add_matte(&set, bytes(0, 0, 0, 255));
+    add_sheet(&set, 0, MR_WITH(MR_NORMAL), &(mr_vertex){.normal = {{0, 0, 1}}});
+    animate(&set, add_clip(&set, "glow"),
+            (mr_clip_target){MR_ANIMATES_COLOR, 0, MR_COLOR_EMISSION, 1}, MR_LINEAR, 0, 0.8F, 120);
+    const exported file = export_to(&set, "out.gltf");
+    assert_contains(read_file("out.gltf", NULL), "/materials/0/emissiveFactor");
+    const marrow_pose *pose = playing(file.back.model, "glow", 1);
+    assert_color_near(mr_pack_color(pose->model->materials->pbr->emission) | 0xFF000000, 0, 102, 0,
+                      255, 1);
+}
+
+static stage sliding_stage(void)
+{
+    stage set = new_stage();
+    add_halves(&set, add_paint(&set, OPAQUE_WHITE), PURE_RED, PURE_BLUE, false);
+    add_sheet(&set, 0, 0, NULL);
+    return set;
+}
+
+/* Maya's translation moves the picture to the right: by a quarter, or two pixels, in a second. */
+TEST(a_texture_that_slides_goes_out_as_a_transform)
+{
+    stage set = sliding_stage();
+    animate(&set, add_clip(&set, "flow"), slide_of(0), MR_LINEAR, 0, 0.5F, 120);
+    const exported file = export_to(&set, "out.gltf");
+    ck_assert_str_eq(file.said, "");
+    assert_contains(read_file("out.gltf", NULL),
+                    "baseColorTexture/extensions/KHR_texture_transform/offset");
+    for (int x = 0; x < 8; x++) {
+        ck_assert_uint_eq(shown(&file, "flow", 0, x, 4), x < 4 ? PURE_RED : PURE_BLUE);
+        ck_assert_uint_eq(shown(&file, "flow", 1, x, 4), x >= 2 && x < 6 ? PURE_RED : PURE_BLUE);
+    }
+}
+
+/* It turns about its middle, so half a turn swaps the halves, and a quarter stacks them. */
+TEST(a_texture_that_turns_keeps_its_centre)
+{
+    stage set = sliding_stage();
+    animate(&set, add_clip(&set, "spin"), (mr_clip_target){MR_ANIMATES_UV_ROTATION}, MR_LINEAR, 0,
+            2 * GLM_PIf, 120);
+    const exported file = export_to(&set, "out.glb");
+    ck_assert_str_eq(file.said, "");
+    ck_assert_uint_eq(shown(&file, "spin", 1, 1, 1), PURE_BLUE);
+    ck_assert_uint_eq(shown(&file, "spin", 1, 6, 6), PURE_RED);
+    for (int quarter = 1; quarter < 4; quarter += 2) {
+        const marrow_image truth = draw_pose(playing(set.model, "spin", quarter * 0.5), set.view);
+        ck_assert_uint_ne(pixel_at(&truth, 1, 1), pixel_at(&truth, 1, 6));
+        ck_assert_uint_eq(shown(&file, "spin", quarter * 0.5, 1, 1), pixel_at(&truth, 1, 1));
+        ck_assert_uint_eq(shown(&file, "spin", quarter * 0.5, 1, 6), pixel_at(&truth, 1, 6));
+    }
+}
+
+TEST(a_colour_that_slides_under_a_still_mask_becomes_an_emission)
+{
+    stage set = sliding_stage();
+    mr_material *material = set.model->materials;
+    add_halves(&set, material, 0xFFFFFFFF, 0, true);
+    material->stages->alpha.sources[0] = MR_SOURCE_TEXTURE1;
+    mr_blend_over(material);
+    animate(&set, add_clip(&set, "flow"), slide_of(0), MR_LINEAR, 0, 0.5F, 60);
+    const exported file = export_to(&set, "out.glb");
+    ck_assert_msg(!strstr(file.said, "dropped-animation"), "%s", file.said);
+    assert_contains(file.said, "becomes an emission");
+    /* A lit material is tone mapped, which pales a full colour. */
+    assert_color_near(shown(&file, "flow", 0, 1, 1), 255, 0, 0, 255, 40);
+    assert_color_near(shown(&file, "flow", 1, 1, 1), 0, 0, 255, 255, 40);
+    ck_assert_int_eq(mr_channel(shown(&file, "flow", 1, 1, 6), 3), 0);
+}
+
+TEST(a_change_that_no_factor_gives_is_warned_of)
+{
+    stage set = sliding_stage();
+    mr_material *material = set.model->materials;
+    add_halves(&set, material, 0xFF00FF00, 0xFFFFFFFF, true);
+    material->stages->rgb = mr_combining(MR_COMBINE_INTERPOLATE, MR_SOURCE_TEXTURE0,
+                                         MR_SOURCE_TEXTURE1, MR_SOURCE_PRIMARY);
+    material->stages->rgb.operands[2] = MR_OPERAND_RED;
+    animate(&set, add_clip(&set, "fade"), diffuse(0), MR_LINEAR, 1, 0, 120);
+    const exported file = export_to(&set, "out.glb");
+    assert_contains(file.said, "can only partly follow");
+    const marrow_image at_rest = draw(&file.back);
+    assert_color(pixel_at(&at_rest, 1, 1), 255, 0, 0, 255);
+    assert_color(pixel_at(&at_rest, 6, 6), 0, 0, 255, 255);
+}
+
+TEST_EACH(formats_without_pointers_say_that_they_lose_a_colours_change, 2)
+{
+    stage set = sliding_stage();
+    animate(&set, add_clip(&set, "flow"), slide_of(0), MR_LINEAR, 0, 0.5F, 120);
+    assert_contains(export_to(&set, _i ? "out.dae" : "out.smd").said, "dropped-animation");
+}
+
+static stage ghost(void)
+{
+    stage set = new_stage();
+    mr_blend_over(add_paint(&set, bytes(200, 100, 40, 0)));
+    add_sheet(&set, 0, 0, NULL);
+    animate(&set, add_clip(&set, "appear"), diffuse(3), MR_LINEAR, 0, 0.8F, 120);
+    animate(&set, add_clip(&set, "other"), diffuse(0), MR_LINEAR, 0, 1, 120);
+    return set;
+}
+
+TEST_EACH(a_part_that_is_clear_only_at_rest_does_not_vanish, 3)
+{
+    static const char *const outputs[] = {"out.glb", "out.dae", "out.obj"};
+    const stage set = ghost();
+    const exported file = export_to(&set, outputs[_i]);
+    assert_contains(file.said, "clear-at-rest");
+    assert_color(mr_pack_color(file.pbr->base), 200, 100, 40, 204);
+}
+
+TEST(such_a_part_still_plays_as_it_did_in_every_clip)
+{
+    const stage set = ghost();
+    const exported file = export_to(&set, "out.glb");
+    ck_assert_int_eq(mr_channel(shown(&file, "appear", 0, 4, 4), 3), 0);
+    ck_assert_int_eq(mr_channel(shown(&file, "appear", 1, 4, 4), 3), 102);
+    ck_assert_int_eq(mr_channel(shown(&file, "other", 1, 4, 4), 3), 0);
+}
+
+TEST(a_part_that_no_clip_shows_stays_clear)
+{
+    const stage set = ghost();
+    set.model->clips[0] = set.model->clips[--set.model->clip_count];
+    const exported file = export_to(&set, "out.glb");
+    ck_assert(!strstr(file.said, "clear-at-rest"));
+    ck_assert_float_eq(file.pbr->base.a, 0);
+}
