@@ -338,6 +338,24 @@ TEST_EACH(a_baked_texture_matrix_is_taken_out_again, 3)
     }
 }
 
+TEST(the_uvs_of_a_baked_export_are_not_taken)
+{
+    write_flag("flag.cgfx", PURE_BLUE);
+    marrow_model *model = load("flag.cgfx");
+    const vec4s uv = mr_vertex_value(shape_of(model, 0)->vertices, MR_UV0, 1);
+    /* As an atlas would, it has another picture, and each corner lies elsewhere in that. */
+    assert_runs(
+        run("marrow render flag.cgfx --size 8 -o other.png && "
+            "marrow convert flag.cgfx --replace-texture cloth=other.png --bake -o baked.obj"));
+    char *text = read_file("baked.obj", NULL);
+    while (strstr(text, "\nvt "))
+        text = replaced(text, "\nvt ", "\nvt\t0.3 0.7\n# ");
+    write_text("baked.obj", text);
+    grafted(model, "baked.obj");
+    assert_near(glms_vec3(mr_vertex_value(shape_of(model, 0)->vertices, MR_UV0, 1)), uv.x, uv.y, 0);
+    ck_assert(find_message("baked-geometry"));
+}
+
 /* The lamp's quad is red, green, blue and black. The file has it and, in the same object, the top
  * in a new material. */
 static const marrow_model *repainted_lamp(int version, const char *quad, const char *top)
@@ -349,8 +367,8 @@ static const marrow_model *repainted_lamp(int version, const char *quad, const c
                "'nodes':[" POST "," LANTERN "],'materials':[{'name':'brass'},{'name':'paper'}],"
                "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'COLOR_0':1},'material':0},"
                "{'attributes':{'POSITION':2,'COLOR_0':3},'material':1}]}]",
-               (const char *[]){"VEC3 " QUAD, text_of("VEC3 %s", quad), "VEC3 5 0 0  6 0 0  5 1 0",
-                                text_of("VEC3 %s", top), NULL});
+               (const char *[]){text_of("VEC3 %s", QUAD), text_of("VEC3 %s", quad),
+                                "VEC3 5 0 0  6 0 0  5 1 0", text_of("VEC3 %s", top), NULL});
     write_text("a.gltf",
                replaced(read_file("a.gltf", NULL), "\"version\"",
                         text_of("\"generator\":\"Khronos glTF Blender I/O v3.%d.50\",\"version\"",
@@ -400,6 +418,7 @@ TEST(clips_survive_blenders_turned_bones)
  * along the arm, as in Blender. The third joint hangs from `parent`, 1 above its origin. */
 static const char *arm_with(const char *joints, const char *weights, int parent)
 {
+    const char *axes = "0 1 0 0 -1 0 0 0 0 0 1 0";
     write_gltf(
         "edited.gltf",
         text_of(
@@ -413,9 +432,7 @@ static const char *arm_with(const char *joints, const char *weights, int parent)
         (const char *[]){
             "VEC3 0 0 0  1 0 0  4 1 0", text_of("uVEC4 0 0 0 0  0 0 0 0  %s 0 0", joints),
             text_of("VEC4 1 0 0 0  1 0 0 0  %s 0 0", weights),
-            "MAT4 0 1 0 0 -1 0 0 0 0 0 1 0 0 0 0 1  0 1 0 0 -1 0 0 0 0 0 1 0 0 -2 0 1  "
-            "0 1 0 0 -1 0 0 0 0 0 1 0 1 -2 0 1",
-            NULL});
+            text_of("MAT4 %s 0 0 0 1  %s 0 -2 0 1  %s 1 -2 0 1", axes, axes, axes), NULL});
     return "edited.gltf";
 }
 

@@ -301,7 +301,11 @@ static void choose_reading(comparer *state)
     for (int set = 0; set < MR_UV_SETS; set++)
         if (set != shown && mr_has_attribute(state->former, MR_UV0 + (mr_usage)set))
             read_other_uvs(state, set, taken);
-    read_colors(state);
+    if (state->graft->is_baked[mr_material_of_graft_mesh(state->graft, state->mesh)])
+        state->reading.lost |= MR_WITH(MR_UV0) | MR_WITH(MR_UV1) | MR_WITH(MR_UV2) |
+                               MR_WITH(MR_VERTEX_COLOR) | MR_WITH_ALPHA;
+    else
+        read_colors(state);
     state->reading.lost |= lacks_weights(state) ? MR_WITH(MR_BONE_WEIGHT) : 0;
     /* A tangent that is not kept is worked out anew. */
     state->reading.lost |= MR_WITH(MR_TANGENT);

@@ -74,6 +74,8 @@ typedef struct {
 } mr_roll;
 
 typedef enum {
+    MR_OTHER_PICTURE,
+    MR_BAKED_LOOK,
     MR_GUESSED_VALUES,
     MR_GUESSED_WEIGHTS,
     MR_DROPPED_COLORS,
@@ -115,7 +117,8 @@ typedef struct {
     int *material_partners; /* for each of the donor's: the result's */
     mr_map *bones_by_name;  /* for each submodel */
     int *submodel_of;       /* for each of the result's materials */
-    marrow_model *fitted;   /* the donor, with only its new materials, readied for the console */
+    bool *is_baked;       /* for each of those: the donor's UVs and colours are for a baked look */
+    marrow_model *fitted; /* the donor, with only its new materials, readied for the console */
 
     mat4s *homes;   /* world_from_bone, for each of the result's bones */
     bool *is_bound; /* whether that is a bind pose that the original states */
@@ -214,8 +217,9 @@ void mr_find_material_partners(mr_graft *graft);
 
 /* The original's texture that the donor's was exported from, and is still like; or MR_NONE. */
 int mr_find_same_texture(const mr_graft *graft, const mr_texture *given);
-/* A material that has a partner keeps that one's textures, whatever the donor shows on it. */
-void mr_warn_of_other_pictures(mr_graft *graft);
+/* A material that has a partner keeps that one's textures, so any others are remarked on. Sets
+ * `is_baked`. */
+void mr_find_other_pictures(mr_graft *graft);
 
 /* ---- poses.c ---- */
 

@@ -46,6 +46,12 @@ void mr_report_remarks(const mr_graft *graft)
         bool loses;
         const char *code, *text;
     } remarks[] = {
+        [MR_OTHER_PICTURE] = {true, "kept-textures",
+                              "the file has another picture, which is not taken from it; to have "
+                              "it, rename the material, or replace its texture"},
+        [MR_BAKED_LOOK] = {true, "baked-geometry",
+                           "the file's UVs and colours are left out, since they were made for a "
+                           "baked look; edit an export that is not baked"},
         [MR_GUESSED_VALUES] = {true, "guessed-attributes",
                                "the file lacks colours, UVs or user attributes that the model has, "
                                "so new and moved vertices take those of the nearest old one; check "

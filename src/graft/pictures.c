@@ -66,24 +66,29 @@ static bool may_be_exported(const mr_graft *graft, const mr_texture *given,
     return false;
 }
 
-void mr_warn_of_other_pictures(mr_graft *graft)
+/* convert/bake.c names a look after its material. */
+static bool is_baked_look(mr_arena *arena, const char *name, const mr_material *material)
+{
+    return strstr(letters_and_digits(arena, name),
+                  letters_and_digits(arena, mr_format(arena, "%s_baked", material->name)));
+}
+
+void mr_find_other_pictures(mr_graft *graft)
 {
     const marrow_model *donor = graft->donor, *original = graft->original;
-    mr_roll repainted = {0};
-    for (int at = 0; at < donor->material_count; at++) {
-        const mr_material *given = &donor->materials[at];
+    graft->is_baked = MR_NEW(graft->scratch, bool, graft->result.material_count);
+    for (int at = 0; graft->is_baked && at < donor->material_count; at++) {
+        const mr_pbr *given = donor->materials[at].pbr;
         const int partner = graft->material_partners[at];
-        if (partner == MR_NONE || partner >= original->material_count || !given->pbr ||
-            !mr_has_picture(given->pbr, MR_BASE_MAP))
+        if (partner == MR_NONE || partner >= original->material_count || !given ||
+            !mr_has_picture(given, MR_BASE_MAP))
             continue;
-        const mr_texture *picture =
-            &donor->textures[given->pbr->maps[MR_BASE_MAP].mapper.texture.index];
-        if (!may_be_exported(graft, picture, &original->materials[partner]))
-            mr_add_to_roll(&repainted, original->materials[partner].name);
+        const mr_texture *picture = &donor->textures[given->maps[MR_BASE_MAP].mapper.texture.index];
+        const mr_material *own = &original->materials[partner];
+        if (may_be_exported(graft, picture, own))
+            continue;
+        graft->is_baked[partner] = is_baked_look(graft->scratch, picture->name, own);
+        mr_add_to_roll(&graft->rolls[graft->is_baked[partner] ? MR_BAKED_LOOK : MR_OTHER_PICTURE],
+                       own->name);
     }
-    if (repainted.count)
-        mr_warn(graft->context, mr_donor_place(graft), "kept-textures",
-                "the file has another picture for material%s %s, which is left out, since the "
-                "model's materials stay as they are; rename the material, or replace its texture",
-                mr_plural((size_t)repainted.count), mr_read_roll(&repainted).text);
 }

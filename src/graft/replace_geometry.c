@@ -139,7 +139,7 @@ static void run_steps(mr_graft *graft)
                                                 mr_undo_renumbering,
                                                 mr_find_bone_partners,
                                                 mr_find_material_partners,
-                                                mr_warn_of_other_pictures,
+                                                mr_find_other_pictures,
                                                 mr_find_homes,
                                                 mr_take_original_pieces,
                                                 mr_place_donor,
