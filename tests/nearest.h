@@ -15,15 +15,21 @@ typedef struct {
     const char *said;
 } exported;
 
-static inline exported export_to(const stage *set, const char *path)
+static inline exported export_with(const stage *set, const marrow_conversion *conversion,
+                                   const char *path)
 {
     mr_check_model(context, set->model);
-    const marrow_status status = marrow_convert(context, pose_of(set->model), NULL, path);
+    const marrow_status status = marrow_convert(context, pose_of(set->model), conversion, path);
     ck_assert_msg(status == MARROW_OK, "%s", all_messages());
     exported result = {.said = all_messages()};
     result.back = (stage){load(path), set->view};
     result.pbr = result.back.model->materials->pbr;
     return result;
+}
+
+static inline exported export_to(const stage *set, const char *path)
+{
+    return export_with(set, NULL, path);
 }
 
 /* Gives the material's next unit a repeating texture of two halves: left and right, or with
@@ -67,6 +73,44 @@ static inline uint32_t texel_of(const exported *file, mr_map_role role, int x, i
     const marrow_image image = mr_image_of_texture(
         model->arena, &model->textures[file->pbr->maps[role].mapper.texture.index]);
     return pixel_at(&image, x * image.width / 8, y * image.height / 8);
+}
+
+/* Of two seconds. It lasts until the next is added. */
+static inline mr_clip *add_clip(const stage *set, const char *name)
+{
+    marrow_model *model = set->model;
+    mr_clip *clip = MR_APPEND(model->arena, model->clips, model->clip_count);
+    *clip = (mr_clip){name, 2, .counts_frames = true};
+    clip->parts[MR_MATERIAL_PART] = (mr_clip_part){true, false, 120};
+    return clip;
+}
+
+/* One number of the first material goes from `first` to `last` by frame `end`. */
+static inline mr_clip_channel *animate(const stage *set, mr_clip *clip, mr_clip_target target,
+                                       mr_interpolation way, float first, float last, float end)
+{
+    mr_arena *arena = set->model->arena;
+    const mr_key keys[] = {{0, first}, {end, last}};
+    target.name = set->model->materials->name;
+    return mr_add_channel(arena, clip, target,
+                          mr_curve_of(arena, mr_segment_of(arena, way, keys, 2)));
+}
+
+static inline mr_clip_target diffuse(int component)
+{
+    return (mr_clip_target){MR_ANIMATES_COLOR, 0, MR_COLOR_DIFFUSE, component};
+}
+
+static inline mr_clip_target slide_of(int unit)
+{
+    return (mr_clip_target){MR_ANIMATES_UV_TRANSLATION, 0, unit};
+}
+
+static inline uint32_t shown(const exported *file, const char *clip, double seconds, int x, int y)
+{
+    const marrow_image picture =
+        draw_pose(playing(file->back.model, clip, seconds), file->back.view);
+    return pixel_at(&picture, x, y);
 }
 
 #endif

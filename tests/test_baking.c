@@ -1,8 +1,6 @@
 /* The console's look as unlit materials. Each baked file is read back and drawn. */
 #include "mesh/atlas.h"
-#include "model/check.h"
-#include "model/pbr.h"
-#include "support.h"
+#include "nearest.h"
 
 static const char *const baked_names[] = {"baked.glb", "baked.dae", "baked.obj"};
 
@@ -19,17 +17,9 @@ static marrow_status try_baking(const stage *set, const char *path)
     return marrow_convert(context, pose_of(set->model), baking(), path);
 }
 
-static stage baked(const stage *set, const char *path, const char **messages)
+static exported bake_to(const stage *set, const char *path)
 {
-    ck_assert_msg(try_baking(set, path) == MARROW_OK, "%s", all_messages());
-    *messages = all_messages();
-    return (stage){load(path), set->view};
-}
-
-static stage baked_gltf(const stage *set)
-{
-    const char *messages;
-    return baked(set, baked_names[0], &messages);
+    return export_with(set, baking(), path);
 }
 
 /* A rectangle as high as the view, whose UVs run from 0 to `tiles`. */
@@ -52,12 +42,8 @@ static const mr_vertex white = {.normal = {{0, 0, 1}}, .color = {1, 1, 1, 1}};
 /* Its left half is (200, 100, 40), and its right half (20, 60, 240). It repeats. */
 static mr_material *add_striped_paint(stage *set, mr_combine operation, mr_source other)
 {
-    uint32_t pixels[64];
-    for (int at = 0; at < 64; at++)
-        pixels[at] = at % 8 < 4 ? mr_rgba(200, 100, 40, 255) : mr_rgba(20, 60, 240, 255);
-    mr_material *material = add_paint(set, bytes(255, 255, 255, 255));
-    add_texture(set, material, 8, 8, pixels);
-    material->mappers->wrap[0] = material->mappers->wrap[1] = MR_WRAP_REPEAT;
+    mr_material *material = add_paint(set, OPAQUE_WHITE);
+    add_halves(set, material, mr_rgba(200, 100, 40, 255), mr_rgba(20, 60, 240, 255), false);
     material->stages->rgb = mr_combining(operation, MR_SOURCE_TEXTURE0, other, other);
     return material;
 }
@@ -68,14 +54,13 @@ TEST_EACH(baking_runs_the_combiner_on_a_texture_and_keeps_its_tiling, 3)
     mr_material *material = add_striped_paint(&set, MR_COMBINE_SUBTRACT, MR_SOURCE_CONSTANT);
     material->colors[material->stages->constant] = bytes(50, 10, 30, 255);
     add_panel(&set, -1, 1, 2, white);
-    const char *messages;
-    const stage back = baked(&set, baked_names[_i], &messages);
-    ck_assert_str_eq(messages, "");
-    ck_assert(back.model->materials->pbr->unlit);
-    ck_assert_str_eq(back.model->materials->name, "paint0");
-    ck_assert_int_eq(back.model->texture_count, 1);
-    ck_assert_int_eq(back.model->textures->width, 8);
-    const marrow_image picture = draw(&back);
+    const exported file = bake_to(&set, baked_names[_i]);
+    ck_assert_str_eq(file.said, "");
+    ck_assert(file.back.model->materials->pbr->unlit);
+    ck_assert_str_eq(file.back.model->materials->name, "paint0");
+    ck_assert_int_eq(file.back.model->texture_count, 1);
+    ck_assert_int_eq(file.back.model->textures->width, 8);
+    const marrow_image picture = draw(&file.back);
     for (int x = 0; x < 8; x += 4) {
         assert_color_near(pixel_at(&picture, x, 3), 150, 90, 10, 255, 1);
         assert_color_near(pixel_at(&picture, x + 2, 3), 0, 50, 210, 255, 1);
@@ -88,10 +73,9 @@ TEST_EACH(baking_gives_faces_that_share_tiled_uvs_texels_of_their_own, 3)
     add_striped_paint(&set, MR_COMBINE_MODULATE, MR_SOURCE_PRIMARY);
     add_panel(&set, -1, 0, 2, white);
     add_panel(&set, 0, 1, 2, (mr_vertex){.color = {0.2F, 0.4F, 0.6F, 1}});
-    const char *messages;
-    const stage back = baked(&set, baked_names[_i], &messages);
-    marrow_view_set_size(back.view, 64, 64);
-    const marrow_image picture = draw(&back);
+    const exported file = bake_to(&set, baked_names[_i]);
+    marrow_view_set_size(file.back.view, 64, 64);
+    const marrow_image picture = draw(&file.back);
     for (int x = 4; x < 32; x += 16) {
         assert_color_near(pixel_at(&picture, x, 30), 200, 100, 40, 255, 1);
         assert_color_near(pixel_at(&picture, x + 8, 30), 20, 60, 240, 255, 1);
@@ -110,9 +94,9 @@ TEST(baking_paints_vertex_colors_where_there_are_no_uvs)
                                  {{{1, 1, 0}}, .color = {1, 1, 0, 1}},
                                  {{{-1, 1, 0}}, .color = {0, 1, 0, 1}}};
     add_polygon(&set, MR_WITH(MR_VERTEX_COLOR), corners, 4);
-    const stage back = baked_gltf(&set);
-    ck_assert(!mr_has_attribute(back.model->shapes->vertices, MR_VERTEX_COLOR));
-    const marrow_image picture = draw(&back);
+    const exported file = bake_to(&set, "baked.glb");
+    ck_assert(!mr_has_attribute(file.back.model->shapes->vertices, MR_VERTEX_COLOR));
+    const marrow_image picture = draw(&file.back);
     for (int at = 0; at < 64; at++)
         assert_color_near(pixel_at(&picture, at % 8, 7 - at / 8), 16 + at % 8 * 255 / 8,
                           16 + at / 8 * 255 / 8, 0, 255, 2);
@@ -136,8 +120,8 @@ TEST(baking_cuts_a_chart_where_its_uvs_fold_over)
         mr_add_triangle(&builder, at + 2, at + 1, at + 3);
     }
     finish_mesh(&set, &builder);
-    const stage back = baked_gltf(&set);
-    const marrow_image picture = draw(&back);
+    const exported file = bake_to(&set, "baked.glb");
+    const marrow_image picture = draw(&file.back);
     for (int x = 0; x < 8; x++)
         assert_color_near(pixel_at(&picture, x, 3), 200, 100, 40 + (2 * x + 1) * 204 / 16, 255, 1);
 }
@@ -156,10 +140,10 @@ TEST(baking_paints_the_light_on)
     set.model->light_set_count = 1;
     add_panel(&set, -1, 0, 1, white);
     add_panel(&set, 0, 1, 1, (mr_vertex){.normal = {{0.8660254F, 0, 0.5F}}});
-    const char *messages;
-    const stage back = baked(&set, baked_names[0], &messages);
-    assert_contains(messages, "baked-light");
-    const marrow_image picture = draw(&back);
+    const exported file = bake_to(&set, "baked.glb");
+    assert_contains(file.said, "baked-light");
+    ck_assert_int_eq(file.back.model->lamp_count, 0);
+    const marrow_image picture = draw(&file.back);
     assert_color_near(pixel_at(&picture, 3, 3), 200, 100, 40, 255, 1);
     assert_color_near(pixel_at(&picture, 4, 3), 100, 50, 20, 255, 1);
 }
@@ -169,10 +153,10 @@ TEST(baking_needs_no_texture_for_one_color_and_calls_a_solid_blend_opaque)
     stage set = new_stage();
     mr_blend_over(add_paint(&set, bytes(10, 120, 250, 255)));
     add_sheet(&set, 0, 0, NULL);
-    const stage back = baked_gltf(&set);
-    ck_assert_int_eq(back.model->texture_count, 0);
-    ck_assert_int_eq(back.model->materials->pbr->alpha_mode, MR_ALPHA_OPAQUE);
-    assert_color(centre_of(&back), 10, 120, 250, 255);
+    const exported file = bake_to(&set, "baked.glb");
+    ck_assert_int_eq(file.back.model->texture_count, 0);
+    ck_assert_int_eq(file.back.model->materials->pbr->alpha_mode, MR_ALPHA_OPAQUE);
+    assert_color(centre_of(&file.back), 10, 120, 250, 255);
 }
 
 /* The texture's alpha is its red: 200 on the left, and 20 on the right. */
@@ -184,9 +168,9 @@ TEST_EACH(baking_makes_a_mask_of_any_alpha_test, 3)
     material->stages->alpha.operands[0] = MR_OPERAND_RED;
     material->alpha_test = (mr_alpha_test){true, tests[_i], 20.0F / 255};
     add_panel(&set, -1, 1, 1, white);
-    const stage back = baked_gltf(&set);
-    ck_assert_int_eq(back.model->materials->pbr->alpha_mode, MR_ALPHA_MASK);
-    const marrow_image picture = draw(&back);
+    const exported file = bake_to(&set, "baked.glb");
+    ck_assert_int_eq(file.back.model->materials->pbr->alpha_mode, MR_ALPHA_MASK);
+    const marrow_image picture = draw(&file.back);
     ck_assert_int_eq(mr_channel(pixel_at(&picture, 1, 3), 3), _i == 0 ? 255 : 0);
     ck_assert_int_eq(mr_channel(pixel_at(&picture, 6, 3), 3), _i == 0 ? 0 : 255);
 }
@@ -202,11 +186,22 @@ TEST_EACH(baking_turns_other_blends_into_the_nearest_alpha_and_says_so, 2)
     material->blend.rgb = _i ? (mr_blend_function){MR_FACTOR_DESTINATION_COLOR, MR_FACTOR_ZERO}
                              : (mr_blend_function){MR_FACTOR_ONE, MR_FACTOR_ONE};
     add_sheet(&set, 0, 0, NULL);
-    const char *messages;
-    const mr_pbr *pbr = baked(&set, baked_names[0], &messages).model->materials->pbr;
-    assert_contains(messages, "baked-blend");
+    const exported file = bake_to(&set, "baked.glb");
+    const mr_pbr *pbr = file.pbr;
+    assert_contains(file.said, "baked-blend");
     ck_assert_int_eq(pbr->alpha_mode, MR_ALPHA_BLEND);
     assert_color(mr_pack_color(pbr->base), _i ? 0 : 255, _i ? 0 : 128, 0, 102);
+}
+
+TEST(baking_says_that_smaller_levels_are_left_out)
+{
+    stage set = new_stage();
+    mr_material *material = add_striped_paint(&set, MR_COMBINE_REPLACE, MR_SOURCE_PRIMARY);
+    material->mappers->minify = MR_FILTER_LINEAR_MIP_LINEAR;
+    marrow_image image = mr_image_of_texture(set.model->arena, set.model->textures);
+    ck_assert(mr_texture_from_image(set.model->arena, &image, set.model->textures));
+    add_panel(&set, -1, 1, 1, white);
+    assert_contains(bake_to(&set, "baked.glb").said, "baked-levels");
 }
 
 TEST(baking_warns_of_a_stencil)
@@ -222,18 +217,50 @@ TEST(baking_warns_of_a_stencil)
 TEST(baking_bounds_its_atlas_and_says_when_that_blurs)
 {
     stage set = new_stage();
-    add_striped_paint(&set, MR_COMBINE_MODULATE, MR_SOURCE_PRIMARY);
+    add_striped_paint(&set, MR_COMBINE_ADD, MR_SOURCE_PRIMARY);
     add_panel(&set, -1, 0, 1, (mr_vertex){.color = {0.2F, 0.4F, 0.6F, 1}});
     const mr_vertex thin[] = {{{{0, 0, 0}}, .uv = {{0, 0}}},
                               {{{1, 0, 0}}, .uv = {{1000, 0}}},
                               {{{1, 0.01F, 0}}, .uv = {{1000, 1}}}};
     add_polygon(&set, MR_WITH(MR_UV0), thin, 3);
-    const char *messages;
-    const stage back = baked(&set, baked_names[0], &messages);
-    assert_contains(messages, "baked-blur");
-    ck_assert_int_le(back.model->textures->width, 2048);
-    const marrow_image picture = draw(&back);
-    assert_color_near(pixel_at(&picture, 0, 3), 40, 40, 24, 255, 1);
+    const exported file = bake_to(&set, "baked.glb");
+    assert_contains(file.said, "baked-blur");
+    ck_assert_int_le(file.back.model->textures->width, 2048);
+    const marrow_image picture = draw(&file.back);
+    assert_color_near(pixel_at(&picture, 0, 3), 251, 202, 193, 255, 1);
+}
+
+/* A floor of 1,000 tiles each way. Beside it is one tile, whose colour doubles to (0.4, 1.2, 0.8).
+ */
+static stage tiled_floor(mr_combine operation)
+{
+    stage set = new_stage();
+    mr_material *material = add_striped_paint(&set, operation, MR_SOURCE_PRIMARY);
+    if (operation == MR_COMBINE_MODULATE)
+        material->stages->rgb.scale = MR_SCALE_TWO;
+    add_panel(&set, -1, 0, 1000, (mr_vertex){.color = {0.4F, 0.6F, 0.2F, 1}});
+    add_panel(&set, 0, 1, 1, (mr_vertex){.color = {0.2F, 0.6F, 0.4F, 1}});
+    return set;
+}
+
+TEST(baking_keeps_a_far_tiled_texture_sharp_under_vertex_colors)
+{
+    const stage set = tiled_floor(MR_COMBINE_MODULATE);
+    const exported file = bake_to(&set, "baked.glb");
+    assert_contains(file.said, "baked-colors");
+    ck_assert_ptr_null(strstr(file.said, "baked-blur"));
+    ck_assert_int_eq(file.back.model->textures->width, 8);
+    const marrow_image picture = draw(&file.back);
+    assert_color_near(pixel_at(&picture, 4, 3), 80, 120, 32, 255, 3);
+}
+
+/* A sum is no product, and other formats' viewers show a texture or vertex colours. */
+TEST_EACH(baking_uses_vertex_colors_only_where_they_give_the_look, 2)
+{
+    const stage set = tiled_floor(_i ? MR_COMBINE_MODULATE : MR_COMBINE_SUBTRACT);
+    const exported file = bake_to(&set, _i ? "baked.obj" : "baked.glb");
+    assert_contains(file.said, "baked-blur");
+    ck_assert(!mr_has_attribute(file.back.model->shapes->vertices, MR_VERTEX_COLOR));
 }
 
 TEST(baking_refuses_too_many_triangles_at_once)
@@ -261,6 +288,99 @@ TEST_EACH(baking_is_an_error_for_an_output_that_cannot_use_it, 6)
     ck_assert_int_eq(ran.status, 2);
     assert_contains(ran.err, "baking is for formats");
     ck_assert(!exists(outputs[_i]));
+}
+
+/* The light shines from +Z, and the face gets half of it. */
+static mr_material *add_half_lit_panel(stage *set, mr_color color)
+{
+    mr_material *material = add_matte(set, color);
+    material->colors[MR_COLOR_AMBIENT] = bytes(0, 0, 0, 0);
+    set->model->light_sets = MR_NEW(set->model->arena, mr_light_set, 1);
+    set->model->light_set_count = set->model->light_sets->fragment_light_count = 1;
+    set->model->light_sets->fragment_lights[0] =
+        (mr_light){.direction = {{0, 0, -1}}, .diffuse = {1, 1, 1, 1}};
+    add_panel(set, -1, 1, 1, (mr_vertex){.normal = {{0.8660254F, 0, 0.5F}}});
+    return material;
+}
+
+TEST(baking_lets_a_lit_part_fade_in)
+{
+    stage set = new_stage();
+    mr_material *material = add_half_lit_panel(&set, bytes(200, 100, 40, 0));
+    mr_blend_over(material);
+    material->stages->alpha = of_two(MR_COMBINE_REPLACE, MR_SOURCE_CONSTANT, MR_SOURCE_CONSTANT);
+    material->colors[material->stages->constant].a = 0;
+    animate(&set, add_clip(&set, "appear"),
+            (mr_clip_target){MR_ANIMATES_COLOR, 0, (int)material->stages->constant, 3}, MR_LINEAR,
+            0, 1, 60);
+    const exported file = bake_to(&set, "baked.glb");
+    ck_assert_ptr_null(strstr(file.said, "dropped-animation"));
+    ck_assert_ptr_null(strstr(file.said, "baked-clear"));
+    ck_assert_int_eq(file.pbr->alpha_mode, MR_ALPHA_BLEND);
+    ck_assert_float_eq(file.pbr->base.a, 0);
+    assert_color_near(shown(&file, "appear", 0.6, 4, 4), 100, 50, 20, 153, 2);
+    assert_color_near(shown(&file, "appear", 1.5, 4, 4), 100, 50, 20, 255, 1);
+    assert_contains(bake_to(&set, "baked.dae").said, "baked-clear");
+}
+
+TEST(baking_follows_a_color_from_red_to_green)
+{
+    stage set = new_stage();
+    add_half_lit_panel(&set, bytes(255, 0, 0, 255));
+    mr_clip *clip = add_clip(&set, "go");
+    animate(&set, clip, diffuse(0), MR_LINEAR, 1, 0, 120);
+    animate(&set, clip, diffuse(1), MR_LINEAR, 0, 1, 120);
+    const exported file = bake_to(&set, "baked.glb");
+    ck_assert_ptr_null(strstr(file.said, "dropped-animation"));
+    assert_color_near(mr_pack_color(file.pbr->base), 128, 0, 0, 255, 1);
+    assert_color_near(shown(&file, "go", 1.5, 4, 4), 32, 96, 0, 255, 2);
+}
+
+/* After half a tile the stripes have changed places. The second has half the light on them,
+ * as a vertex colour. glTF multiplies that in linear light, which takes up to 5 from dark values.
+ */
+TEST_EACH(baking_lets_a_texture_scroll, 2)
+{
+    stage set = new_stage();
+    mr_material *material = add_half_lit_panel(&set, OPAQUE_WHITE);
+    add_halves(&set, material, mr_rgba(200, 100, 40, 255), mr_rgba(20, 60, 240, 255), false);
+    material->stages->rgb = of_two(_i ? MR_COMBINE_MODULATE : MR_COMBINE_REPLACE,
+                                   MR_SOURCE_TEXTURE0, MR_SOURCE_FRAGMENT_PRIMARY);
+    animate(&set, add_clip(&set, "flow"), slide_of(0), MR_LINEAR, 0, 1, 120);
+    const exported file = bake_to(&set, "baked.glb");
+    ck_assert_ptr_null(strstr(file.said, "dropped-animation"));
+    assert_color_near(shown(&file, "flow", 0, 1, 4), 200 >> _i, 100 >> _i, 40 >> _i, 255, 5 * _i);
+    assert_color_near(shown(&file, "flow", 1, 1, 4), 20 >> _i, 60 >> _i, 240 >> _i, 255, 5 * _i);
+}
+
+/* One texture slides under another, or a colour is added to a texture. */
+TEST_EACH(baking_keeps_the_look_at_rest_and_warns_where_it_cannot_follow_a_clip, 2)
+{
+    stage set = new_stage();
+    mr_material *material =
+        add_striped_paint(&set, MR_COMBINE_ADD, _i ? MR_SOURCE_CONSTANT : MR_SOURCE_TEXTURE1);
+    add_halves(&set, material, mr_rgba(0, 0, 0, 255), mr_rgba(9, 9, 9, 255), false);
+    material->colors[material->stages->constant] = bytes(0, 0, 0, 255);
+    add_panel(&set, -1, 1, 1, white);
+    const mr_clip_target red = {MR_ANIMATES_COLOR, 0, (int)material->stages->constant};
+    animate(&set, add_clip(&set, "change"), _i ? red : slide_of(1), MR_LINEAR, 0, 1, 120);
+    const exported file = bake_to(&set, "baked.glb");
+    assert_contains(file.said, "one baked picture cannot follow");
+    const marrow_image picture = draw(&file.back);
+    assert_color_near(pixel_at(&picture, 1, 4), 200, 100, 40, 255, 1);
+}
+
+TEST(baking_one_moment_takes_its_colors_and_loses_no_motion)
+{
+    stage set = new_stage();
+    add_paint(&set, bytes(0, 100, 40, 255));
+    add_sheet(&set, 0, 0, NULL);
+    animate(&set, add_clip(&set, "blush"), diffuse(0), MR_LINEAR, 0, 1, 120);
+    export_to(&set, "blush.cgfx");
+    const outcome ran = run("marrow convert blush.cgfx --bake --time 0.4 -o baked.glb");
+    ck_assert_int_eq(ran.status, 0);
+    ck_assert_ptr_null(strstr(ran.err, "warning"));
+    assert_color_near(mr_pack_color(load("baked.glb")->materials->pbr->base), 51, 100, 40, 255, 1);
 }
 
 static marrow_image front_of(const marrow_pose *pose)

@@ -1,44 +1,6 @@
 /* Clips that change the console's materials, in other formats. */
 #include "nearest.h"
 
-/* Of two seconds. It lasts until the next is added. */
-static mr_clip *add_clip(const stage *set, const char *name)
-{
-    marrow_model *model = set->model;
-    mr_clip *clip = MR_APPEND(model->arena, model->clips, model->clip_count);
-    *clip = (mr_clip){name, 2, .counts_frames = true};
-    clip->parts[MR_MATERIAL_PART] = (mr_clip_part){true, false, 120};
-    return clip;
-}
-
-/* One number of the first material goes from `first` to `last` by frame `end`. */
-static mr_clip_channel *animate(const stage *set, mr_clip *clip, mr_clip_target target,
-                                mr_interpolation way, float first, float last, float end)
-{
-    mr_arena *arena = set->model->arena;
-    const mr_key keys[] = {{0, first}, {end, last}};
-    target.name = set->model->materials->name;
-    return mr_add_channel(arena, clip, target,
-                          mr_curve_of(arena, mr_segment_of(arena, way, keys, 2)));
-}
-
-static mr_clip_target diffuse(int component)
-{
-    return (mr_clip_target){MR_ANIMATES_COLOR, 0, MR_COLOR_DIFFUSE, component};
-}
-
-static mr_clip_target slide_of(int unit)
-{
-    return (mr_clip_target){MR_ANIMATES_UV_TRANSLATION, 0, unit};
-}
-
-static uint32_t shown(const exported *file, const char *clip, double seconds, int x, int y)
-{
-    const marrow_image picture =
-        draw_pose(playing(file->back.model, clip, seconds), file->back.view);
-    return pixel_at(&picture, x, y);
-}
-
 /* glTF blends its keys in linear light, so two would give 188 half way. */
 TEST(a_colour_that_changes_goes_out_as_a_pointer)
 {

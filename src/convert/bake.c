@@ -2,6 +2,7 @@
 #include "convert/bake_look.h"
 #include "convert/bake_losses.h"
 #include "convert/fit.h"
+#include "formats/format.h"
 #include "image/picture.h"
 #include "mesh/atlas.h"
 #include "mesh/rebuild.h"
@@ -10,16 +11,21 @@
 
 /* The materials share so many texels, within these sides. */
 enum { ALL_TEXELS = 1 << 26, LONGEST_SIDE = 2048, SHORTEST_SIDE = 128 };
+/* Past so many changes of colour in all the clips, the rest are not followed. */
+enum { MOST_TINTS = 200000 };
 
 typedef struct {
     const mr_export *job;
     marrow_model *model;
+    unsigned traits; /* of the format */
     mr_spot_shader *shader;
     int side;
     int *first_meshes, *next_meshes; /* a list for each material */
     mr_texture *textures;            /* that it has made */
     int texture_count;
     mr_namer names;
+    const mr_material_motion *motions; /* for each material; NULL if the clips are left out */
+    int tints_left;
     mr_bake_losses losses;
 } baker;
 
@@ -137,22 +143,19 @@ static mr_pbr_texture keep_picture(baker *state, const mr_look *look)
     return map;
 }
 
-static mr_color unpack(uint32_t c)
+static void take_look(baker *state, const mr_look *look, bool fades, mr_pbr *pbr)
 {
-    return (mr_color){(float)mr_channel(c, 0) / 255, (float)mr_channel(c, 1) / 255,
-                      (float)mr_channel(c, 2) / 255, (float)mr_channel(c, 3) / 255};
-}
-
-static void take_look(baker *state, const mr_look *look, mr_pbr *pbr)
-{
-    pbr->alpha_mode = settle_alpha(&look->surfaces->facts, &look->image);
+    pbr->vertex_colors = look->method == MR_BAKED_IN_PAINT;
+    pbr->alpha_mode = fades || look->has_clear_paint
+                          ? look->surfaces->facts.alpha_mode
+                          : settle_alpha(&look->surfaces->facts, &look->image);
     if (pbr->alpha_mode == MR_ALPHA_MASK)
         pbr->cutoff = look->surfaces->facts.cutoff;
     if (mr_is_one_color(&look->image))
-        pbr->base = unpack(look->image.pixels[0]);
+        pbr->base = mr_unpack_color(look->image.pixels[0]);
     else
         pbr->maps[MR_BASE_MAP] = keep_picture(state, look);
-    if (look->is_unwrapped)
+    if (look->method != MR_BAKED_IN_TEXTURE)
         rejoin_shapes(state, look);
 }
 
@@ -167,6 +170,33 @@ static void make_unlit(mr_material *material, const mr_pbr *pbr)
     unlit.line_width = material->line_width;
     unlit.extras = material->extras;
     *material = unlit;
+}
+
+/* Only glTF promises that vertex colours multiply a texture. */
+static bool draw_look(const baker *state, mr_look *look)
+{
+    if (mr_is_only_texture(look))
+        return mr_bake_texture(look, look->material);
+    if (!mr_plan_atlas(look))
+        return false;
+    const bool suits_atlas = look->detail == 1 && !look->moving_units;
+    return (!suits_atlas && state->traits & MR_HOLDS_TINTS && mr_bake_paint(look)) ||
+           (mr_export_is_sound(state->job) && mr_bake_atlas(look));
+}
+
+static void bake_surfaces(baker *state, int index, mr_look *look, mr_pbr *pbr)
+{
+    mr_bake_motion motion = {{state->model, index, look->material}, &state->tints_left};
+    if (state->motions && state->motions[index].count) {
+        motion.follower.motion = state->motions[index];
+        mr_study_motion(&motion, look);
+    }
+    if (!mr_export_is_sound(state->job) || !draw_look(state, look))
+        return;
+    mr_warn_of_stand_ins(state->job->context, state->model, look->material);
+    take_look(state, look, motion.fades, pbr);
+    mr_animate_baked(&motion, look, pbr);
+    mr_count_bake_losses(&state->losses, look, &motion);
 }
 
 static void bake_material(baker *state, int index)
@@ -186,12 +216,8 @@ static void bake_material(baker *state, int index)
         pbr->reflectance = MR_BAKED;
         pbr->two_sided = material->culling == MR_CULL_NONE;
         mr_begin_surfaces(state->shader, look.scratch);
-        if (gather_surfaces(state, index, &look) &&
-            (mr_is_only_texture(&look) ? mr_bake_texture(&look) : mr_bake_atlas(&look))) {
-            mr_warn_of_stand_ins(state->job->context, state->model, material);
-            mr_count_bake_losses(&state->losses, &look, index);
-            take_look(state, &look, pbr);
-        }
+        if (gather_surfaces(state, index, &look))
+            bake_surfaces(state, index, &look, pbr);
         make_unlit(material, pbr);
     }
     mr_arena_free(look.scratch);
@@ -207,19 +233,26 @@ static mr_spot_shader *shader_for(const mr_export *job, mr_arena *scratch, const
     return mr_spot_shader_new(job->context, scratch, &posed, &front);
 }
 
-void mr_bake_looks(const mr_export *job, const marrow_pose *pose, const mr_fit_settings *settings)
+void mr_bake_looks(const mr_export *job, const marrow_pose *pose, const mr_fit_settings *settings,
+                   unsigned traits, bool keeps_clips)
 {
     marrow_model *model = job->model;
-    baker state = {job, model, .side = LONGEST_SIDE, .names = {model->arena, true}};
+    baker state = {job,
+                   model,
+                   traits,
+                   .side = LONGEST_SIDE,
+                   .names = {model->arena, true},
+                   .tints_left = MOST_TINTS};
     if (!is_within_limit(job))
         return;
     while (state.side > SHORTEST_SIDE &&
            model->material_count > ALL_TEXELS / state.side / state.side)
         state.side /= 2;
     mr_drop_variants(job->context, model);
-    mr_drop_material_motion(job->context, model, &state.losses);
+    mr_begin_bake_losses(job, &state.losses);
+    const mr_material_motion *motions = mr_take_material_motions(model);
+    state.motions = keeps_clips ? motions : NULL;
     /* A modelling program's lamps and materials first become the console's. */
-    const marrow_model given = *model;
     if (model->conventions.shades_physically && mr_export_is_sound(job))
         mr_light_by_lamps(job, pose);
     if (model->conventions.shades_physically && mr_export_is_sound(job))
@@ -230,7 +263,7 @@ void mr_bake_looks(const mr_export *job, const marrow_pose *pose, const mr_fit_s
     for (int at = 0; state.shader && at < model->material_count && mr_export_is_sound(job); at++)
         bake_material(&state, at);
     mr_arena_free(scratch);
-    model->light_set_count = given.light_set_count;
+    model->light_set_count = 0; /* they are painted on */
     model->textures = state.textures;
     model->texture_count = state.texture_count;
     if (mr_export_is_sound(job))

@@ -34,7 +34,7 @@ static void lay_on_map(const mr_look *look, const mr_bake_surface *surface, int 
     }
 }
 
-static bool cut(const mr_look *look, const mr_bake_surface *surface, mr_charts *charts)
+static bool cut(const mr_look *look, mr_bake_surface *surface)
 {
     const mr_part *part = &surface->part;
     const int count = count_triangles(part);
@@ -44,8 +44,7 @@ static bool cut(const mr_look *look, const mr_bake_surface *surface, mr_charts *
         return false;
     for (int at = 0; at < count; at++) {
         for (int corner = 0; corner < 3; corner++) {
-            facets[at].vertices[corner] =
-                part->indices[at * part->corners + MR_MIN(corner, part->corners - 1)];
+            facets[at].vertices[corner] = mr_vertex_at_corner(part, (size_t)at, corner);
             facets[at].places[corner] =
                 glms_vec3_scale(mr_surface_corner(look->shader, at, corner), density);
         }
@@ -54,16 +53,19 @@ static bool cut(const mr_look *look, const mr_bake_surface *surface, mr_charts *
         lay_on_map(look, surface, map, facets);
     const mr_uncut_surface uncut = {facets, count, surface->facts.map_count,
                                     surface->facts.follows_view && !part->numbers[MR_NORMAL]};
-    const bool is_cut = mr_cut_into_charts(look->scratch, &uncut, charts);
+    const bool is_cut = mr_cut_into_charts(look->scratch, &uncut, &surface->charts);
     mr_release(look->scratch, facets);
     return is_cut;
 }
 
-static bool lay_out(mr_look *look, const mr_charts *charts)
+bool mr_plan_atlas(mr_look *look)
 {
     mr_chart **all = NULL;
     int count = 0;
-    for (const mr_charts *own = charts; own < charts + look->surface_count; own++) {
+    for (int surface = 0; surface < look->surface_count; surface++) {
+        const mr_charts *own = &look->surfaces[surface].charts;
+        if (!cut(look, &look->surfaces[surface]))
+            return false;
         if (!mr_reserve(look->scratch, &all, (size_t)count + (size_t)own->count,
                         sizeof(mr_chart *)))
             return false;
@@ -79,8 +81,7 @@ static bool lay_out(mr_look *look, const mr_charts *charts)
     look->map.mapper.magnify = is_blocky ? MR_FILTER_NEAREST : MR_FILTER_LINEAR;
     look->map.mapper.wrap[0] = look->map.mapper.wrap[1] = MR_WRAP_EDGE;
     look->image = (marrow_image){atlas.width, atlas.height};
-    look->image.pixels = MR_NEW(look->scratch, uint32_t, mr_pixel_count(&look->image));
-    return look->image.pixels != NULL;
+    return true;
 }
 
 typedef struct {
@@ -150,21 +151,19 @@ static bool unwrap(const mr_look *look, const mr_charts *charts, mr_part *part)
 
 bool mr_bake_atlas(mr_look *look)
 {
-    mr_charts *charts = MR_NEW(look->scratch, mr_charts, look->surface_count);
     painter state = {{look->scratch}};
-    bool is_sound = charts != NULL;
-    for (int at = 0; is_sound && at < look->surface_count; at++)
-        is_sound = cut(look, &look->surfaces[at], &charts[at]);
-    is_sound = is_sound && lay_out(look, charts);
+    look->image.pixels = MR_NEW(look->scratch, uint32_t, mr_pixel_count(&look->image));
+    bool is_sound = look->image.pixels != NULL;
     for (int at = 0; is_sound && at < look->surface_count; at++) {
+        const mr_charts *charts = &look->surfaces[at].charts;
         is_sound = load(look, &look->surfaces[at]);
-        for (int chart = 0; is_sound && chart < charts[at].count; chart++)
-            is_sound = paint_chart(look, &charts[at], &charts[at].charts[chart], &state);
+        for (int chart = 0; is_sound && chart < charts->count; chart++)
+            is_sound = paint_chart(look, charts, &charts->charts[chart], &state);
     }
     if (!is_sound || mr_is_one_color(&look->image))
         return is_sound;
     for (int at = 0; is_sound && at < look->surface_count; at++)
-        is_sound = unwrap(look, &charts[at], &look->surfaces[at].part);
-    look->is_unwrapped = true;
+        is_sound = unwrap(look, &look->surfaces[at].charts, &look->surfaces[at].part);
+    look->method = MR_BAKED_IN_ATLAS;
     return is_sound;
 }

@@ -1,30 +1,18 @@
 #include "convert/bake_losses.h"
 
-void mr_drop_material_motion(marrow_context *context, marrow_model *model, mr_bake_losses *losses)
+void mr_begin_bake_losses(const mr_export *job, mr_bake_losses *losses)
 {
-    const char *first_lossy = NULL;
-    losses->lights_backs = model->conventions.lights_backs;
-    losses->is_animated = MR_NEW(model->arena, bool, model->material_count);
-    for (int index = 0; losses->is_animated && index < model->clip_count; index++) {
-        mr_clip *clip = &model->clips[index];
-        const mr_clip given = *clip;
-        clip->channels = NULL;
-        clip->channel_count = 0;
-        for (int at = 0; at < given.channel_count; at++) {
-            const mr_clip_channel *channel = &given.channels[at];
-            if (mr_owner_of(channel->target.property) != MR_OF_MATERIAL) {
-                mr_add_channel(model->arena, clip, channel->target, channel->curve);
-            } else if (channel->target.item != MR_NONE) {
-                losses->is_animated[channel->target.item] = true;
-                first_lossy = first_lossy ? first_lossy : clip->name;
-            }
+    const marrow_model *given = job->original;
+    losses->lights_backs = given->conventions.lights_backs;
+    losses->is_animated = MR_NEW(job->arena, bool, given->material_count);
+    for (int index = 0; losses->is_animated && index < given->clip_count; index++) {
+        const mr_clip *clip = &given->clips[index];
+        for (int at = 0; at < clip->channel_count; at++) {
+            const mr_clip_target *target = &clip->channels[at].target;
+            if (mr_owner_of(target->property) == MR_OF_MATERIAL && target->item != MR_NONE)
+                losses->is_animated[target->item] = true;
         }
     }
-    if (first_lossy)
-        mr_warn(context, mr_model_place(model), "dropped-animation",
-                "clip \"%s\" changes materials, which baking fixes at one moment; choose its "
-                "time, or do not bake",
-                first_lossy);
 }
 
 static bool is_all_clear(const mr_shading_facts *facts, const marrow_image *image)
@@ -36,6 +24,16 @@ static bool is_all_clear(const mr_shading_facts *facts, const marrow_image *imag
     return true;
 }
 
+static bool has_levels(const mr_look *look)
+{
+    const mr_shading_facts *facts = &look->surfaces->facts;
+    for (const mr_pbr_texture *map = facts->maps; map < facts->maps + facts->map_count; map++)
+        if (map->mapper.minify >= MR_FILTER_NEAREST_MIP_NEAREST &&
+            look->textures[map->mapper.texture.index].level_count > 1)
+            return true;
+    return false;
+}
+
 static bool has_special_tests(const mr_material *material, const mr_shading_facts *facts)
 {
     const mr_depth_test *depth = &material->depth;
@@ -45,7 +43,7 @@ static bool has_special_tests(const mr_material *material, const mr_shading_fact
            (material->has_polygon_offset && material->polygon_offset != 0);
 }
 
-void mr_count_bake_losses(mr_bake_losses *losses, const mr_look *look, int material)
+void mr_count_bake_losses(mr_bake_losses *losses, const mr_look *look, const mr_bake_motion *motion)
 {
     const mr_shading_facts *facts = &look->surfaces->facts;
     bool follows_view = false;
@@ -53,12 +51,16 @@ void mr_count_bake_losses(mr_bake_losses *losses, const mr_look *look, int mater
         follows_view |= look->surfaces[at].facts.follows_view;
     const bool loses[MR_BAKE_LOSS_KINDS] = {
         [MR_LOSES_VIEW] = follows_view,
+        [MR_LOSES_LEVELS] = has_levels(look),
+        [MR_LOSES_BETWEEN_VERTICES] = look->method == MR_BAKED_IN_PAINT,
         [MR_LOSES_BACK_LIGHT] =
             follows_view && losses->lights_backs && look->material->culling == MR_CULL_NONE,
         [MR_LOSES_BLEND] = facts->has_special_blend,
         [MR_LOSES_TESTS] = has_special_tests(look->material, facts),
-        [MR_LOSES_DETAIL] = look->detail < 1 && look->is_unwrapped,
-        [MR_LOSES_FADING_IN] = losses->is_animated[material] && is_all_clear(facts, &look->image),
+        [MR_LOSES_DETAIL] = look->detail < 1 && look->method == MR_BAKED_IN_ATLAS,
+        [MR_LOSES_FADING_IN] =
+            losses->is_animated[motion->follower.index] && is_all_clear(facts, &look->image),
+        [MR_LOSES_MOTION] = motion->is_lost,
     };
     for (mr_bake_loss kind = 0; kind < MR_BAKE_LOSS_KINDS; kind++)
         if (loses[kind] && losses->materials[kind]++ == 0)
@@ -73,6 +75,12 @@ void mr_report_bake_losses(marrow_context *context, const marrow_model *model,
     } kinds[MR_BAKE_LOSS_KINDS] = {
         [MR_LOSES_VIEW] = {"baked-light", "light and reflections are painted on as they look from "
                                           "the front, and do not follow the camera or the clips"},
+        [MR_LOSES_LEVELS] =
+            {"baked-levels",
+             "the smaller levels of the textures are left out, so fine detail differs from afar"},
+        [MR_LOSES_BETWEEN_VERTICES] =
+            {"baked-colors", "the texture moves or covers more than an atlas holds, so light and "
+                             "shade go into vertex colours, which a viewer must show"},
         [MR_LOSES_BACK_LIGHT] = {"baked-backs", "the backs of faces get the light of their fronts"},
         [MR_LOSES_BLEND] = {"baked-blend",
                             "the blend mode becomes blending by alpha, which only comes near it"},
@@ -82,6 +90,9 @@ void mr_report_bake_losses(marrow_context *context, const marrow_model *model,
                                            "sharpness; an export that is not baked keeps it"},
         [MR_LOSES_FADING_IN] = {"baked-clear", "all is clear at this moment, and no clip will show "
                                                "it; choose its time, or do not bake"},
+        [MR_LOSES_MOTION] = {"dropped-animation",
+                             "clips change the look in ways that one baked picture cannot follow; "
+                             "choose its time, or do not bake"},
     };
     for (mr_bake_loss kind = 0; kind < MR_BAKE_LOSS_KINDS; kind++) {
         const int others = losses->materials[kind] - 1;
@@ -89,7 +100,7 @@ void mr_report_bake_losses(marrow_context *context, const marrow_model *model,
         if (others > 0)
             snprintf(more, sizeof more, " and %d more", others);
         if (others >= 0)
-            (kind == MR_LOSES_VIEW ? mr_note : mr_warn)(
+            (kind <= MR_LOSES_BETWEEN_VERTICES ? mr_note : mr_warn)(
                 context, mr_model_place(model), kinds[kind].code, "in material \"%s\"%s, %s",
                 losses->first_names[kind], more, kinds[kind].text);
     }

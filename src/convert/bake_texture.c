@@ -17,17 +17,12 @@ static bool is_painted_alike(const mr_bake_surface *first, const mr_bake_surface
     return true;
 }
 
-static bool has_border(const mr_pbr_texture *map)
-{
-    return map->mapper.wrap[0] == MR_WRAP_BORDER || map->mapper.wrap[1] == MR_WRAP_BORDER;
-}
-
 bool mr_is_only_texture(const mr_look *look)
 {
     for (int at = 0; at < look->surface_count; at++) {
         const mr_shading_facts *facts = &look->surfaces[at].facts;
         if (facts->follows_view || facts->map_count > 1 ||
-            (facts->map_count && has_border(facts->maps)) ||
+            (facts->map_count && mr_has_border(facts->maps)) ||
             !is_painted_alike(look->surfaces, &look->surfaces[at]))
             return false;
     }
@@ -35,7 +30,7 @@ bool mr_is_only_texture(const mr_look *look)
 }
 
 /* Loads a triangle on which the weights of corners 1 and 2 are the texture's U and V. */
-static bool load_sheet(const mr_look *look)
+static bool load_sheet(const mr_look *look, mr_material material)
 {
     const mr_bake_surface *first = look->surfaces;
     mr_part *sheet = MR_NEW(look->scratch, mr_part, 1);
@@ -49,7 +44,6 @@ static bool load_sheet(const mr_look *look)
     uvs[2] = uvs[5] = 1;
     sheet->vertices.attributes[MR_VERTEX_COLOR] = first->part.vertices.attributes[MR_VERTEX_COLOR];
     sheet->vertices.attributes[MR_VERTEX_COLOR].constant = true;
-    mr_material material = *look->material;
     material.coordinator_count = 0;
     return mr_load_surface(look->shader, first->shape, sheet, &material);
 }
@@ -74,13 +68,13 @@ static void choose_size(mr_look *look)
                                       : MR_FILTER_NEAREST;
 }
 
-bool mr_bake_texture(mr_look *look)
+bool mr_bake_texture(mr_look *look, const mr_material *material)
 {
     marrow_image *image = &look->image;
     choose_size(look);
     image->pixels = MR_NEW(look->scratch, uint32_t, mr_pixel_count(image));
     mr_spot *row = MR_NEW(look->scratch, mr_spot, image->width);
-    if (!image->pixels || !row || !load_sheet(look))
+    if (!image->pixels || !row || !load_sheet(look, *material))
         return false;
     for (int y = 0; y < image->height; y++) {
         for (int x = 0; x < image->width; x++)

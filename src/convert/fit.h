@@ -68,8 +68,10 @@ void mr_give_finishes(const mr_export *job, const mr_fit_settings *settings);
 mr_pbr mr_take_finish(const marrow_model *model, mr_material *material);
 
 /* bake.c: each material becomes an unlit one that shows the console's look in that pose, from the
- * front. It comes before all other steps, and keeps the numbers of the meshes and materials. */
-void mr_bake_looks(const mr_export *job, const marrow_pose *pose, const mr_fit_settings *settings);
+ * front. It comes before the pose is applied, and keeps the numbers of the meshes and materials.
+ * Clips that are kept must have been readied for exchange. */
+void mr_bake_looks(const mr_export *job, const marrow_pose *pose, const mr_fit_settings *settings,
+                   unsigned traits, bool keeps_clips);
 
 /* two_sided.c: gives the backs that can be seen faces of their own, so that they are lit. `room` is
  * the most bytes for all the geometry, or 0 for no limit. */

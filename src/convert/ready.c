@@ -115,7 +115,8 @@ static void ready_motion(mr_export *job, const mr_order *order)
         model->clips[0] = model->clips[pose->clip];
         model->clip_count = 1;
     }
-    if (order->format->traits & MR_FOR_EXCHANGE && !(freezes && pose->clip != MR_NONE))
+    if (order->format->traits & MR_FOR_EXCHANGE && !order->asked->bakes &&
+        !(freezes && pose->clip != MR_NONE))
         mr_show_what_clips_reveal(job->context, model,
                                   !freezes && order->format->traits & MR_HOLDS_LAMPS);
     if (!(order->format->traits & MR_HOLDS_LAMPS))
@@ -126,6 +127,10 @@ static void ready_motion(mr_export *job, const mr_order *order)
     if (!freezes)
         ready_clips(job, order);
     mr_return_mesh_switches(model, switches);
+    if (order->asked->bakes && mr_export_is_sound(job))
+        mr_bake_looks(job, pose, &order->fit, order->format->traits, !freezes);
+    if (!mr_export_is_sound(job))
+        return;
     mr_apply_pose(model, pose, freezes);
     if (mr_export_is_sound(job) && order->format->shown.holds & MARROW_HOLDS_MODELS)
         mr_make_skins_linear(job->context, model);
@@ -190,13 +195,11 @@ static void write_whole(mr_export *job, const mr_order *order)
 {
     const mr_file_format *format = order->format;
     mr_exchange exchange;
-    if (order->asked->bakes)
-        mr_bake_looks(job, order->pose, &order->fit);
-    if (!mr_export_is_sound(job))
-        return;
     if (mr_is_banner(order) && !order->is_scene)
         mr_time_banner_clips(job->model, order->asked->motion);
     ready_motion(job, order);
+    if (!mr_export_is_sound(job))
+        return;
     const bool has_own_lights = ready_lights(job, order);
     /* A scene's camera sees the model as it is before a banner is turned and framed. */
     if (order->is_scene && mr_export_is_sound(job))

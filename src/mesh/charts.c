@@ -208,8 +208,8 @@ static void measure_axis(const cutter *state, int axis)
     }
     const double for_vertices = TEXELS_A_TRIANGLE * sqrt(chart->count) / chart->size.raw[axis];
     chart->needed.raw[axis] = (float)fmin(sqrt(of_maps / area), 1e30);
-    /* Texels that do not line up with a map's must be finer than those. */
-    const double for_maps = chart->needed.raw[axis] * (chart->follows_map ? 1.0 : 2.0);
+    /* A texel between two of a map's holds the console's mixture, which other viewers' is not. */
+    const double for_maps = 2.0 * chart->needed.raw[axis];
     chart->wished.raw[axis] =
         (float)fmin(fmax(fmax(for_maps, for_vertices), sqrt(of_places / area)), 1e30);
 }

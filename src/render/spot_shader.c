@@ -1,5 +1,6 @@
 #include "render/spot_shader.h"
 
+#include "image/picture.h"
 #include "render/draws.h"
 #include "render/renderer.h"
 
@@ -7,7 +8,7 @@ struct mr_spot_shader {
     mr_arena *arena;
     const mr_kernels *kernels;
     void *scratch;
-    marrow_model model; /* whose only mesh is the surface */
+    marrow_model model; /* its last texture is a spare */
     marrow_pose pose;
     mr_placed_bone *placed;
     mr_eye eye;
@@ -17,6 +18,8 @@ struct mr_spot_shader {
     mr_draw_list list;
 
     /* Of the surface. */
+    mr_shape shape;
+    mr_set set;
     mr_material material;
     const mr_program *program;
     float *records;
@@ -45,6 +48,14 @@ static bool show_everything(mr_spot_shader *shader)
     return true;
 }
 
+static void add_spare_texture(mr_arena *arena, marrow_model *model)
+{
+    const mr_texture *given = model->textures;
+    model->textures = MR_NEW(arena, mr_texture, ++model->texture_count);
+    for (int at = 0; model->textures && at < model->texture_count - 1; at++)
+        model->textures[at] = given[at];
+}
+
 mr_spot_shader *mr_spot_shader_new(marrow_context *context, mr_arena *arena,
                                    const marrow_pose *pose, const marrow_view *view)
 {
@@ -56,6 +67,7 @@ mr_spot_shader *mr_spot_shader_new(marrow_context *context, mr_arena *arena,
     shader->scratch = mr_alloc_aligned(arena, shader->kernels->scratch_size, 1, &(void *){NULL});
     shader->model = *pose->model;
     shader->model.conventions.shades_physically = false;
+    add_spare_texture(arena, &shader->model);
     shader->pose = *pose;
     shader->placed = MR_NEW(arena, mr_placed_bone, pose->model->bone_count);
     shader->list = (mr_draw_list){arena, &shader->cache};
@@ -105,33 +117,50 @@ static bool record_triangles(mr_spot_shader *shader, const mr_draw *draw)
     return true;
 }
 
-bool mr_load_surface(mr_spot_shader *shader, const mr_shape *shape, const mr_part *part,
-                     const mr_material *material)
+bool mr_change_surface_material(mr_spot_shader *shader, const mr_material *material)
 {
-    const mr_stream stream = mr_stream_of(part->corners, part->indices, part->index_count);
-    mr_set set = {part->skinning,
-                  part->bones,
-                  part->bone_count,
-                  part->inverse_binds,
-                  mr_copy(shader->cache.arena, &stream, 1, sizeof stream),
-                  1};
-    mr_shape surface = {&part->vertices, &set, 1, shape->submodel, shape->morph_bone};
     mr_mesh mesh = {.visible = true, .node = MR_NONE};
     shader->material = *material;
     shader->material.culling = MR_CULL_BACK; /* so that it makes just one draw */
     marrow_model model = shader->model;
     model.materials = &shader->material;
-    model.shapes = &surface;
+    model.shapes = &shader->shape;
     model.meshes = &mesh;
     model.material_count = model.shape_count = model.mesh_count = 1;
     marrow_pose pose = shader->pose;
     pose.model = &model;
     const bool is_loaded =
-        set.streams &&
         mr_list_draws(&shader->list, &pose, shader->placed, &shader->eye, MR_PICTURE_PASS) &&
         record_triangles(shader, shader->list.draws);
     mr_free_draw_list(&shader->list);
     return is_loaded;
+}
+
+bool mr_load_surface(mr_spot_shader *shader, const mr_shape *shape, const mr_part *part,
+                     const mr_material *material)
+{
+    const mr_stream stream = mr_stream_of(part->corners, part->indices, part->index_count);
+    shader->set = (mr_set){part->skinning,
+                           part->bones,
+                           part->bone_count,
+                           part->inverse_binds,
+                           mr_copy(shader->cache.arena, &stream, 1, sizeof stream),
+                           1};
+    shader->shape =
+        (mr_shape){&part->vertices, &shader->set, 1, shape->submodel, shape->morph_bone};
+    return shader->set.streams && mr_change_surface_material(shader, material);
+}
+
+bool mr_fill_texture_unit(mr_spot_shader *shader, int unit, uint32_t texel)
+{
+    const int spare = shader->model.texture_count - 1;
+    marrow_image image = {1, 1, mr_copy(shader->cache.arena, &texel, 1, sizeof texel)};
+    mr_material filled = shader->material;
+    filled.mappers[unit].texture.index = spare;
+    shader->model.textures[spare] = (mr_texture){""};
+    return image.pixels &&
+           mr_texture_from_image(shader->cache.arena, &image, &shader->model.textures[spare]) &&
+           mr_change_surface_material(shader, &filled);
 }
 
 vec3s mr_surface_corner(const mr_spot_shader *shader, int triangle, int corner)
@@ -165,6 +194,8 @@ static void find_maps(const mr_program *program, mr_shading_facts *facts)
         if (!program->units[unit].sampled ||
             program->combiner.reads[MR_SOURCE_TEXTURE0 + unit] != (at == unit))
             continue;
+        facts->sampled_units |= 1U << unit;
+        facts->units[facts->map_count] = unit;
         if (program->coordinates[index].kind == MR_COORDINATES_UV)
             facts->maps[facts->map_count++] = (mr_pbr_texture){
                 true, material->mappers[unit],

@@ -13,7 +13,9 @@ typedef struct mr_spot_shader mr_spot_shader;
 /* What the shading of a surface turns out to depend on, and how its colours are to be laid on. */
 typedef struct {
     mr_pbr_texture maps[MR_TEXTURE_UNITS]; /* those that lie by UVs, with any bump map last */
+    int units[MR_TEXTURE_UNITS];           /* that those are in */
     int map_count;
+    unsigned sampled_units; /* a bit for each, however it lies */
     bool reads_vertex_colors;
     bool follows_view; /* it is lit, or has a texture that is reflected or projected */
     bool has_glints;   /* highlights, bumps or such textures, all finer than a triangle */
@@ -34,6 +36,11 @@ void mr_begin_surfaces(mr_spot_shader *shader, mr_arena *scratch);
  * with the corners a b b, and a point as a a a. False if memory is short. */
 bool mr_load_surface(mr_spot_shader *shader, const mr_shape *shape, const mr_part *part,
                      const mr_material *material);
+
+/* Draws the same surface with another material, or as if that unit's texture were of one colour.
+ * False if memory is short. */
+bool mr_change_surface_material(mr_spot_shader *shader, const mr_material *material);
+bool mr_fill_texture_unit(mr_spot_shader *shader, int unit, uint32_t texel);
 
 mr_shading_facts mr_facts_of_surface(const mr_spot_shader *shader);
 /* In view space, and measured in the picture's pixels at the distance that the viewer looks at. */
