@@ -338,6 +338,30 @@ TEST_EACH(a_baked_texture_matrix_is_taken_out_again, 3)
     }
 }
 
+/* The first unit's matrix is not that of the picture which an export shows, since only the second
+ * unit is drawn. The file has no face of the original's, and in the second case none of its UVs. */
+TEST_EACH(new_faces_are_mapped_as_the_export_showed_them, 2)
+{
+    write_flag("flag.cgfx", PURE_BLUE);
+    marrow_model *model = load("flag.cgfx");
+    mr_material *dye = model->materials;
+    dye->mapper_count = dye->coordinator_count = 2;
+    dye->mappers[1] = dye->mappers[0];
+    dye->coordinators[1] = dye->coordinators[0];
+    dye->coordinators[0].scale[0] = 8;
+    dye->coordinators[1].scale[0] = 2;
+    dye->stages->rgb = dye->stages->alpha = mr_combining(MR_COMBINE_REPLACE, MR_SOURCE_TEXTURE1,
+                                                         MR_SOURCE_TEXTURE1, MR_SOURCE_TEXTURE1);
+    converted(pose_of(model), NULL, "flag.obj");
+    write_text("new.obj",
+               text_of("mtllib flag.mtl\nusemtl dye\nv 0 0 0\nv 2 0 0\nv 0 2 0\nv 2 2 0\n"
+                       "vt %s\nvt 0.5 0.3\nf 1/1 2/2 3/2\nf 2/2 4/2 3/2\n",
+                       _i ? "1.5 0.25" : "2 0"));
+    const mr_vertices *vertices = shape_of(grafted(model, "new.obj"), 0)->vertices;
+    assert_near(glms_vec3(mr_vertex_value(vertices, MR_UV0, 0)), _i ? 0.75F : 1, _i ? 0.25F : 0, 0);
+    assert_near(glms_vec3(mr_vertex_value(vertices, MR_UV0, 1)), 0.25F, 0.3F, 0);
+}
+
 TEST(the_uvs_of_a_baked_export_are_not_taken)
 {
     write_flag("flag.cgfx", PURE_BLUE);

@@ -118,6 +118,7 @@ typedef struct {
     mr_map *bones_by_name;  /* for each submodel */
     int *submodel_of;       /* for each of the result's materials */
     bool *is_baked;       /* for each of those: the donor's UVs and colours are for a baked look */
+    mr_pbr *exported;     /* for each of the original's, once one is needed */
     marrow_model *fitted; /* the donor, with only its new materials, readied for the console */
 
     mat4s *homes;   /* world_from_bone, for each of the result's bones */
@@ -220,6 +221,8 @@ int mr_find_same_texture(const mr_graft *graft, const mr_texture *given);
 /* A material that has a partner keeps that one's textures, so any others are remarked on. Sets
  * `is_baked`. */
 void mr_find_other_pictures(mr_graft *graft);
+/* That which a glTF gets for one of the original's materials, for its placement; or NULL. */
+const mr_pbr_texture *mr_exported_base_map(mr_graft *graft, int material);
 
 /* ---- poses.c ---- */
 
@@ -274,7 +277,10 @@ void mr_find_shuffles(mr_graft *graft);
 /* Gives each face its mesh and any match, restores lost doubles, and sorts them all by mesh. */
 void mr_sort_faces(mr_graft *graft);
 
-/* ---- corners.c ---- */
+/* ---- readings.c ---- */
+
+/* Blender keeps a colour in 8 bits. */
+#define MR_COLOR_SLACK (1.6F / 255)
 
 /* How the donor holds one mesh's values. */
 typedef struct {
@@ -287,9 +293,17 @@ typedef struct {
     unsigned lost; /* MR_WITH of each usage that it has only as filler */
 } mr_reading;
 
-/* For a mesh with faces. Also decides what each corner keeps of the original, and whether the mesh
- * is changed. */
-mr_reading mr_compare_faces(mr_graft *graft, int mesh);
+/* For a mesh with faces. */
+mr_reading mr_choose_reading(mr_graft *graft, int mesh);
+/* The other two are only for a value that is given. */
+bool mr_is_given(const mr_reading *reading, mr_corner given, mr_usage usage);
+vec4s mr_given_value(const mr_reading *reading, mr_corner given, mr_usage usage);
+bool mr_corners_agree(const mr_reading *reading, mr_corner given, mr_corner old, mr_usage usage);
+
+/* ---- corners.c ---- */
+
+/* Decides what each corner of one of the original's meshes keeps, and whether that is changed. */
+void mr_compare_faces(mr_graft *graft, int mesh, const mr_reading *reading);
 /* What a corner of the result has. */
 vec4s mr_face_value(const mr_reading *reading, const mr_graft_face *face, int corner,
                     mr_usage usage);

@@ -100,7 +100,9 @@ static void list_mesh(lister *state, int index)
 {
     mr_graft *graft = state->graft;
     const bool is_new = index >= graft->original->mesh_count;
-    const mr_reading reading = mr_compare_faces(graft, index);
+    const mr_reading reading = mr_choose_reading(graft, index);
+    if (!is_new)
+        mr_compare_faces(graft, index, &reading);
     mr_mesh mesh = is_new ? (mr_mesh){.material = mr_material_of_graft_mesh(graft, index),
                                       .visible = true,
                                       .node_name = "",

@@ -1,4 +1,5 @@
 /* Tells the donor's pictures that an export made from those that its author did. */
+#include "convert/fit.h"
 #include "convert/surface_survey.h"
 #include "graft/graft.h"
 #include "image/picture.h"
@@ -91,4 +92,29 @@ void mr_find_other_pictures(mr_graft *graft)
         mr_add_to_roll(&graft->rolls[graft->is_baked[partner] ? MR_BAKED_LOOK : MR_OTHER_PICTURE],
                        own->name);
     }
+}
+
+/* What that export would lose is not to be said here. */
+static void find_exported_materials(mr_graft *graft)
+{
+    marrow_context *quiet = marrow_context_new();
+    marrow_model *clone = mr_model_clone(graft->context, graft->original);
+    graft->exported = MR_NEW(graft->scratch, mr_pbr, graft->original->material_count);
+    if (!quiet || !clone)
+        mr_arena_fail(graft->scratch, MR_MEMORY_EXHAUSTED);
+    else if (graft->exported)
+        mr_find_pbrs_of_gltf(quiet, clone, graft->original, graft->exported);
+    if (clone)
+        mr_pass_on_failure(clone->arena, graft->scratch);
+    marrow_model_free(clone);
+    marrow_context_free(quiet);
+}
+
+const mr_pbr_texture *mr_exported_base_map(mr_graft *graft, int material)
+{
+    if (!graft->exported)
+        find_exported_materials(graft);
+    const mr_pbr_texture *map =
+        graft->exported ? &graft->exported[material].maps[MR_BASE_MAP] : NULL;
+    return map && map->present ? map : NULL;
 }
