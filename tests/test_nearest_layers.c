@@ -79,6 +79,26 @@ static void add_sheet_with_two_sets(stage *set, float tiles)
     add_polygon(set, MR_WITH(MR_NORMAL) | MR_WITH(MR_UV0) | MR_WITH(MR_UV1), corners, 4);
 }
 
+/* The UVs run from 0 to 2, and the mask lies once over all of that. */
+TEST_EACH(tiles_are_folded_into_the_space_of_a_mask_that_spans_them, 3)
+{
+    stage set = new_stage();
+    mr_material *material = add_paint(&set, OPAQUE_WHITE);
+    add_halves(&set, material, ORANGE, SKY, false);
+    add_halves(&set, material, WHITE, 0, false)->scale[0] = 0.5F;
+    material->stages->alpha.sources[0] = MR_SOURCE_TEXTURE1;
+    mr_blend_over(material);
+    add_sheet_with_two_sets(&set, 2);
+    const exported file = export_to(&set, outputs[_i]);
+    ck_assert_msg(!strstr(file.said, "simplified-material"), "%s", file.said);
+    assert_color(texel_of(&file, MR_BASE_MAP, 1, 4), 200, 100, 40, 255);
+    assert_color(texel_of(&file, MR_BASE_MAP, 3, 4), 20, 60, 240, 255);
+    assert_color(texel_of(&file, MR_BASE_MAP, 5, 4), 200, 100, 40, 0);
+    const marrow_image picture = draw(&file.back);
+    ck_assert_int_eq(mr_channel(pixel_at(&picture, 3, 4), 3), 255);
+    ck_assert_int_eq(mr_channel(pixel_at(&picture, 4, 4), 3), 0);
+}
+
 static exported with_light_map(float tiles, const char *path)
 {
     stage set = new_stage();

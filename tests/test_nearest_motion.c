@@ -140,6 +140,20 @@ TEST_EACH(formats_without_pointers_say_that_they_lose_a_colours_change, 2)
     assert_contains(export_to(&set, _i ? "out.dae" : "out.smd").said, "dropped-animation");
 }
 
+TEST(a_swap_of_textures_is_warned_of)
+{
+    stage set = sliding_stage();
+    const char *other = add_flat_texture(&set, add_paint(&set, OPAQUE_WHITE), OPAQUE_WHITE)->name;
+    mr_reference choices[] = {set.model->materials->mappers->texture, {.name = other, .index = 1}};
+    mr_clip_channel *swap = animate(&set, add_clip(&set, "wink"),
+                                    (mr_clip_target){MR_ANIMATES_TEXTURE}, MR_STEP, 0, 1, 60);
+    swap->textures = choices;
+    swap->texture_count = 2;
+    const exported file = export_to(&set, "out.glb");
+    assert_contains(file.said, "dropped-animation");
+    assert_color(texel_of(&file, MR_BASE_MAP, 1, 1), 255, 0, 0, 255);
+}
+
 static stage ghost(void)
 {
     stage set = new_stage();

@@ -69,17 +69,32 @@ static uint32_t mean_of_unit(const mr_nearest *work, int unit)
     return mean;
 }
 
-/* As the lead lies, or if only that holds them all, as the UVs themselves do. */
+/* As the lead lies. If that does not hold them all, as the UVs themselves do, or as another unit
+ * does, which `is_unrolled` then says. */
 static mr_overlay lay_units(const mr_nearest *work, unsigned units, int lead, bool *is_unrolled)
 {
-    mr_pbr_texture space = mr_map_of_unit(work->states, lead);
-    mr_overlay own = mr_lay_over(work->surveyor, work->index, units, &space), plain = {0};
-    space.coordinator = (mr_coordinator){space.coordinator.uv_set, .scale = {1, 1}};
-    if (own.units != units)
-        plain = mr_lay_over(work->surveyor, work->index, units, &space);
-    *is_unrolled = plain.units == units;
-    mr_release_overlay(work->job->arena, *is_unrolled ? &own : &plain);
-    return *is_unrolled ? plain : own;
+    const mr_pbr_texture given = mr_map_of_unit(work->states, lead);
+    mr_overlay own = mr_lay_over(work->surveyor, work->index, units, &given);
+    *is_unrolled = false;
+    for (int unit = MR_NONE; own.units != units && unit < MR_TEXTURE_UNITS; unit++) {
+        mr_pbr_texture space = given;
+        if (unit == MR_NONE) {
+            space.coordinator = (mr_coordinator){given.coordinator.uv_set, .scale = {1, 1}};
+        } else if (unit != lead && units >> unit & 1) {
+            const mr_pbr_texture other = mr_map_of_unit(work->states, unit);
+            if (other.coordinator.uv_set != given.coordinator.uv_set)
+                continue; /* a light map's few texels would blur the tiles under it */
+            space.coordinator = other.coordinator;
+            memcpy(space.mapper.wrap, other.mapper.wrap, sizeof space.mapper.wrap);
+        } else {
+            continue;
+        }
+        mr_overlay tried = mr_lay_over(work->surveyor, work->index, units, &space);
+        *is_unrolled = tried.units == units;
+        mr_release_overlay(work->job->arena, *is_unrolled ? &own : &tried);
+        own = *is_unrolled ? tried : own;
+    }
+    return own;
 }
 
 /* Those of the base's textures that lie or move otherwise than its map will. */
@@ -289,30 +304,48 @@ static void try_peaks(mr_nearest *work, mr_layer_kind layer)
     find_peaks(work, layer, &plan->trials, MR_TRIALS, plan->at_peak);
 }
 
+/* Whether the trials show that the layer is one texture times a factor, so that the picture need
+ * not be worked out. An alpha that counts must be looked at in every texel. */
+static bool is_plain(mr_nearest *work, mr_layer_kind layer, unsigned units)
+{
+    return __builtin_popcount(units) == 1 &&
+           (layer != MR_BASE_LAYER || work->probe.cover == MR_HIDES) &&
+           only_multiplies(work, layer, work->probe.trials[__builtin_ctz(units)],
+                           &(marrow_image){MR_TRIALS, 1, work->layers[layer].at_peak});
+}
+
+/* It has no pixels if memory is short. */
+static marrow_image paint_layer(mr_nearest *work, mr_layer_kind layer, const mr_overlay *overlay)
+{
+    mr_unit_texels texels = work->layers[layer].trials;
+    memcpy(texels.lists, overlay->pixels, sizeof texels.lists);
+    marrow_image picture = {overlay->width, overlay->height};
+    picture.pixels = MR_NEW(work->job->arena, uint32_t, mr_pixel_count(&picture));
+    if (picture.pixels)
+        find_peaks(work, layer, &texels, mr_pixel_count(&picture), picture.pixels);
+    if (picture.pixels && layer == MR_BASE_LAYER)
+        note_alphas(work, &picture);
+    return picture;
+}
+
 static void make_map(mr_nearest *work, mr_layer_kind layer)
 {
     mr_arena *arena = work->job->arena;
     mr_layer_plan *plan = &work->layers[layer];
     const mr_map_role role = mr_role_of_layer(layer);
     mr_overlay overlay = lay_layer(work, layer);
-    choose_stand_ins(work, plan, overlay.units);
+    const unsigned units = overlay.units;
+    choose_stand_ins(work, plan, units);
     try_peaks(work, layer);
 
-    mr_unit_texels texels = plan->trials;
-    memcpy(texels.lists, overlay.pixels, sizeof texels.lists);
-    marrow_image picture = {overlay.width, overlay.height};
-    picture.pixels = MR_NEW(arena, uint32_t, mr_pixel_count(&picture));
-    if (!picture.pixels)
-        return;
-    find_peaks(work, layer, &texels, mr_pixel_count(&picture), picture.pixels);
-    if (layer == MR_BASE_LAYER)
-        note_alphas(work, &picture);
-
-    const unsigned units = overlay.units;
+    const bool takes_factor = !(work->traits & MR_HOLDS_TINTS) && plan->at_peak[0] != MR_WHITE;
+    marrow_image picture = {0};
+    if (takes_factor || !is_plain(work, layer, units))
+        picture = paint_layer(work, layer, &overlay);
     const bool is_folded =
-        units && (units & (units - 1) ||
-                  (!(work->traits & MR_HOLDS_TINTS) && plan->at_peak[0] != MR_WHITE) ||
-                  !only_multiplies(work, layer, overlay.pixels[__builtin_ctz(units)], &picture));
+        units && picture.pixels &&
+        (units & (units - 1) || takes_factor ||
+         !only_multiplies(work, layer, overlay.pixels[__builtin_ctz(units)], &picture));
     const mr_color factor = mr_unpack_color(is_folded ? MR_WHITE : plan->at_peak[0]);
     memcpy(plan->peak_factor, &factor, sizeof factor);
     mr_release_overlay(arena, &overlay);

@@ -96,14 +96,18 @@ static bool shows(const mr_nearest *work, mr_highlight highlight)
 static unsigned lost_lighting(const mr_nearest *work)
 {
     const mr_highlight *own = &work->probe.highlight;
-    mr_highlight peak = *own, none = {.fresnel = own->fresnel}, edge_on = *own;
+    mr_highlight peak = *own, away = *own, none = {.fresnel = own->fresnel}, edge_on = *own;
     for (int at = 0; at < 6; at++)
         peak.shares[MR_MEAN_HIGHLIGHT][at / 3][at % 3] =
             own->shares[MR_AWAY_FROM_HIGHLIGHT][at / 3][at % 3] +
             own->shares[MR_PEAK_HIGHLIGHT][at / 3][at % 3];
+    memcpy(away.shares[MR_MEAN_HIGHLIGHT], own->shares[MR_AWAY_FROM_HIGHLIGHT],
+           sizeof *own->shares);
     edge_on.fresnel = own->fresnel < 0.5F ? 1 : 0;
     const bool has_fresnel = mr_lookup_is_active(&work->states->lighting, MR_LOOKUP_FRESNEL);
-    return (work->pbr.reflectance != MR_PHONG && shows(work, peak) ? MR_LOSES_HIGHLIGHTS : 0) |
+    return (work->pbr.reflectance != MR_PHONG && (shows(work, peak) || shows(work, away))
+                ? MR_LOSES_HIGHLIGHTS
+                : 0) |
            ((own->is_averaged && shows(work, none)) || (has_fresnel && shows(work, edge_on))
                 ? MR_LOSES_TABLES
                 : 0);
