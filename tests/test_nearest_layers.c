@@ -258,6 +258,23 @@ TEST_EACH(a_highlight_stays_one_in_collada_and_obj, 2)
     assert_color_near(mr_pack_color(file.pbr->specular), 102, 102, 51, 255, 1);
 }
 
+/* The specular factor is twice the colour, whose red goes from two fifths to four. */
+TEST(a_highlight_follows_its_clip)
+{
+    stage set = new_stage();
+    add_gloss(&set, 30, MR_COS_NORMAL_HALF);
+    add_sheet_with_two_sets(&set, 1);
+    mr_arena *arena = set.model->arena;
+    mr_clip *clip = MR_APPEND(arena, set.model->clips, set.model->clip_count);
+    *clip =
+        (mr_clip){"shine", 1, .counts_frames = true, .parts[MR_MATERIAL_PART] = {true, false, 60}};
+    mr_add_channel(
+        arena, clip, (mr_clip_target){MR_ANIMATES_COLOR, 0, MR_COLOR_SPECULAR0},
+        mr_curve_of(arena, mr_segment_of(arena, MR_LINEAR, (mr_key[]){{0, 0.4F}, {60, 0.8F}}, 2)));
+    const marrow_pose *pose = playing(export_to(&set, "out.glb").back.model, "shine", 0.5);
+    ck_assert_float_eq_tol(pose->model->materials->pbr->specular_tint[0], 1.2F, 0.02F);
+}
+
 TEST(a_texture_that_masks_a_highlight_becomes_its_map)
 {
     stage set = new_stage();

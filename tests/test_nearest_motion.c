@@ -1,5 +1,6 @@
 /* Clips that change the console's materials, in other formats. */
 #include "nearest.h"
+#include "random_scene.h"
 
 /* glTF blends its keys in linear light, so two would give 188 half way. */
 TEST(a_colour_that_changes_goes_out_as_a_pointer)
@@ -189,4 +190,48 @@ TEST(a_part_that_no_clip_shows_stays_clear)
     const exported file = export_to(&set, "out.glb");
     ck_assert(!strstr(file.said, "clear-at-rest"));
     ck_assert_float_eq(file.pbr->base.a, 0);
+}
+
+/* A mod finds its way back by these names, so an export may neither add to them nor change them. */
+TEST_EACH(any_material_under_any_clip_goes_out_once_and_by_its_name, 12)
+{
+    static const char *const outputs[] = {"out.glb", "out.dae", "out.gltf", "out.obj"};
+    seed_random(_i);
+    const stage set = {random_small_model()};
+    mr_clip *clip = add_clip(&set, "all");
+    for (int color = 0; color < MR_COLOR_COUNT; color++)
+        animate(&set, clip, (mr_clip_target){MR_ANIMATES_COLOR, 0, color, random_below(4)},
+                MR_HERMITE, random_between(-0.2F, 1.2F), random_between(-0.2F, 1.2F), 20);
+    for (mr_property motion = MR_ANIMATES_UV_SCALE; motion <= MR_ANIMATES_UV_TRANSLATION; motion++)
+        animate(&set, clip, (mr_clip_target){motion, 0, random_below(MR_TEXTURE_UNITS)}, MR_LINEAR,
+                0, random_between(-9, 9), 20);
+    const marrow_model *back = export_to(&set, outputs[_i % 4]).back.model;
+    ck_assert_int_le(back->material_count, set.model->material_count);
+    for (int at = 0; at < back->material_count; at++) {
+        int own = 0;
+        while (own < set.model->material_count &&
+               !mr_same(back->materials[at].name, set.model->materials[own].name))
+            own++;
+        ck_assert_int_lt(own, set.model->material_count);
+    }
+}
+
+/* Its stars slide under a still mask. The cut-outs before them are hidden. */
+SHARED_TEST_EACH(a_real_banner_keeps_its_mask, 3)
+{
+    static const char *const outputs[] = {"out.glb", "out.dae", "out.obj"};
+    assert_runs(run("marrow convert %s -o %s", shared_path("cgfx/bootntr.cgfx"), outputs[_i]));
+    const char *files[] = {shared_path("cgfx/bootntr.cgfx"), outputs[_i]};
+    marrow_image pictures[2];
+    for (int at = 0; at < 2; at++) {
+        assert_runs(run("marrow render %s --eye 0,0,60 --target 0,0,0 --size 64 --hide COMMON2 "
+                        "--hide COMMON3 -o %d.png",
+                        files[at], at));
+        pictures[at] = read_png(text_of("%d.png", at));
+    }
+    int unlike = 0;
+    for (int at = 0; at < 64 * 64; at++)
+        unlike +=
+            abs(mr_channel(pictures[0].pixels[at], 3) - mr_channel(pictures[1].pixels[at], 3)) > 32;
+    ck_assert_int_le(unlike, _i ? 4 : 0); /* a mask that is folded in is filtered anew */
 }
