@@ -5,6 +5,7 @@
 #include <libxml/parser.h>
 
 #include "base/text.h"
+#include "edit/bone_map.h"
 #include "image/radiance.h"
 #include "io/input.h"
 #include "model/model.h"
@@ -192,6 +193,34 @@ static void load_as_environment(trial *state, const char *path, bool blurs)
     marrow_environment_free(environment);
 }
 
+/* The names are those of tests/fixtures/mods/bones.txt. */
+static void read_as_bone_map(trial *state, const char *path)
+{
+    mr_bone theirs[] = {{"mixamorig:Hips", MR_NONE},
+                        {"mixamorig:Spine", 0},
+                        {"Left Arm", 1},
+                        {"Left", 1},
+                        {"a=b", 1},
+                        {"head.001", 1},
+                        {"尾", 0}},
+            ours[] = {{"pelvis", MR_NONE}, {"Spine", 0}, {"Arm L", 1}, {"L", 1},
+                      {"c, d", 1},         {"head", 1},  {"tail", 0}};
+    const marrow_model donor = {.path = "theirs", .bones = theirs, .bone_count = MR_COUNT(theirs)},
+                       model = {.path = "ours", .bones = ours, .bone_count = MR_COUNT(ours)};
+    mr_arena *arena = mr_arena_new(MEMORY_LIMIT);
+    if (arena && marrow_context_set_bone_map(state->context, path) == MARROW_OK) {
+        const mr_bone_pairs pairs =
+            mr_match_bones(state->context, arena, &model, (mr_range){0, model.bone_count}, &donor);
+        for (int bone = 0; pairs.bone_of && bone < donor.bone_count; bone++)
+            if (pairs.bone_of[bone] != MR_NONE && pairs.donor_bone[pairs.bone_of[bone]] != bone)
+                fail(state, "no bone is in two pairs");
+        if (succeeded(state, mr_finish(state->context, arena, path)) && !pairs.bone_of)
+            fail(state, "a bone map gives pairs or an error");
+    }
+    marrow_context_set_bone_map(state->context, NULL);
+    mr_arena_free(arena);
+}
+
 const char *exercise_file(const char *path, bool thoroughly, uint32_t choice)
 {
     trial state = {marrow_context_new()};
@@ -210,6 +239,8 @@ const char *exercise_file(const char *path, bool thoroughly, uint32_t choice)
         use_model(&state, model, pose, thoroughly, choice);
     if (pose && model->origin.bytes.size && (thoroughly || choice >> 29 == 0))
         patch(&state, model, pose, path);
+    if (!model)
+        read_as_bone_map(&state, path);
     marrow_pose_free(pose);
     marrow_model_free(model);
     marrow_context_free(state.context);

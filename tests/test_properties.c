@@ -17,6 +17,7 @@ TEST(the_fuzzers_seeds_and_findings_do_no_harm)
     ck_assert_int_eq(glob(source_path("tests/fuzz/*/*"), 0, NULL, &found), 0);
     ck_assert_int_eq(glob(source_path("tests/fixtures/polygons/*"), GLOB_APPEND, NULL, &found), 0);
     ck_assert_int_eq(glob(source_path("tests/fixtures/sounds/*"), GLOB_APPEND, NULL, &found), 0);
+    ck_assert_int_eq(glob(source_path("tests/fixtures/mods/*.txt"), GLOB_APPEND, NULL, &found), 0);
     for (size_t at = 0; at < found.gl_pathc; at++) {
         size_t size = 0;
         const char *content = read_file(found.gl_pathv[at], &size);

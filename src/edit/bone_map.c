@@ -116,17 +116,28 @@ static int split_line(const bone_map *map, const char *text, reading *best)
     return ties;
 }
 
-/* Without its comment, or a mark that ends it. NULL if memory is short. */
+/* The length of a blank, or of a mark that a spreadsheet leaves for an empty cell; or else 0. */
+static size_t filler_at(const char *at)
+{
+    return mr_starts_with(at, "\u00A0") ? strlen("\u00A0")
+                                        : mr_is_blank(*at) || *at == ',' || *at == ';';
+}
+
+/* Without its comment, or the filler around it. NULL if memory is short. */
 static char *take_line(const bone_map *map, mr_lines *lines)
 {
     mr_word rest = mr_take_name(lines);
     char *text = mr_copy_text(map->scratch, rest.text, rest.length);
     if (!text)
         return NULL;
-    char *end = *text == ';' || *text == '#' ? text : strstr(text, "//");
-    end = end ? end : text + strlen(text);
-    while (end > text && (mr_is_blank(end[-1]) || end[-1] == ',' || end[-1] == ';'))
-        end--;
+    /* A semicolon starts a comment, unless it also parts the names. */
+    if (*text == '#' || (*text == ';' && !strchr(text + strspn(text, ";"), ';')))
+        *text = '\0';
+    while (filler_at(text))
+        text += filler_at(text);
+    char *end = text;
+    for (char *at = text; *at && !mr_starts_with(at, "//"); at += MR_MAX(filler_at(at), 1))
+        end = filler_at(at) ? end : at + 1;
     *end = '\0';
     return text;
 }
@@ -134,10 +145,10 @@ static char *take_line(const bone_map *map, mr_lines *lines)
 static void read_entry(bone_map *map, mr_lines *lines)
 {
     const char *text = take_line(map, lines);
-    if (!text || !*past_blanks(text))
+    if (!text || !*text)
         return;
     reading read = {0};
-    int readings = split_line(map, past_blanks(text), &read);
+    int readings = split_line(map, text, &read);
     if (readings == 0)
         mr_error(map->context, mr_line_place(lines), "bad-bone-map",
                  "\"%.100s\" is not a pair of names; give the other file's bone and then the "

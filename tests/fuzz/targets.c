@@ -8,6 +8,7 @@
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/format.h"
 #include "formats/gltf/gltf.h"
+#include "formats/import/lines.h"
 #include "formats/obj/obj.h"
 #include "formats/pictures.h"
 #include "formats/ply/ply.h"
@@ -169,6 +170,13 @@ static bool is_stl(const mr_input *input)
     return mr_stl_codec.recognise(input);
 }
 
+/* A bone map has no signature. */
+static bool is_bone_map(const mr_input *input)
+{
+    const mr_text_head head = mr_text_head_of(input);
+    return strstr(head.text, "Hips") != NULL;
+}
+
 static bool is_binary_fbx(const mr_input *input)
 {
     return mr_input_starts_with(input, "Kaydara FBX Binary");
@@ -198,6 +206,7 @@ const fuzz_target fuzz_targets[] = {
     {"smd", is_smd},
     {"ply", is_ply},
     {"stl", is_stl},
+    {"bone_map", is_bone_map},
     {"cgfx", is_bare_cgfx},
     {"lz11", is_packed_cgfx},
     {"cbmd", is_cbmd},
