@@ -309,6 +309,8 @@ static marrow_status resize(subject *on, const char *output)
     return marrow_model_resize(context, on->model, 3);
 }
 
+static const char *turned_arm;
+
 static marrow_status borrow(subject *on, const char *output)
 {
     (void)output;
@@ -322,6 +324,20 @@ static marrow_status graft(subject *on, const char *output)
     return marrow_model_replace_geometry(context, on->model, "flag.glb");
 }
 
+/* Blender has turned the other file's bones. */
+static marrow_status retarget(subject *on, const char *output)
+{
+    (void)output;
+    marrow_context_set_retargeting(context, true);
+    return marrow_model_add_clips(context, on->model, turned_arm);
+}
+
+static marrow_status replace_clip(subject *on, const char *output)
+{
+    (void)output;
+    return marrow_model_replace_clip(context, on->model, "Bend", turned_arm);
+}
+
 static uint32_t state_of(const marrow_model *model)
 {
     marrow_pose *pose = NULL;
@@ -332,11 +348,15 @@ static uint32_t state_of(const marrow_model *model)
 }
 
 /* One model meets every failure in turn, and must then take the change as a fresh one does. */
-TEST_EACH(a_change_that_runs_out_of_memory_leaves_the_model_as_it_was, 5)
+TEST_EACH(a_change_that_runs_out_of_memory_leaves_the_model_as_it_was, 7)
 {
-    action *change = _i == 4 ? graft : _i / 2 ? borrow : resize;
+    action *change =
+        (action *[]){resize, resize, borrow, borrow, graft, retarget, replace_clip}[_i];
+    const char *path = source_path(_i > 4 ? "tests/fixtures/mods/arm.cgfx" : _i % 2 ? GLTF : CGFX);
     write_flag("flag.glb", PURE_BLUE);
-    const char *path = source_path(_i % 2 ? GLTF : CGFX);
+    turned_arm = source_path("tests/fixtures/mods/arm-blender.glb");
+    write_text("map.txt", "upper = upper\n");
+    marrow_context_set_bone_map(context, _i > 4 ? "map.txt" : NULL);
     subject fresh = {path, load(path)}, on = {path, load(path)};
     ck_assert_int_eq(change(&fresh, NULL), MARROW_OK);
     uint32_t before = state_of(on.model), after = state_of(fresh.model);

@@ -35,6 +35,14 @@ size_t mr_unnumbered_length(const char *name)
                                                                                     : length;
 }
 
+static bool tells_a_side(const char *prefix, size_t length)
+{
+    char word[8] = "";
+    memcpy(word, prefix, MR_MIN(length - 1, sizeof word - 1));
+    return mr_same_ignoring_case(word, "l") || mr_same_ignoring_case(word, "r") ||
+           mr_same_ignoring_case(word, "left") || mr_same_ignoring_case(word, "right");
+}
+
 /* Some programs drop the colon after Mixamo's namespace, so that one is known by its word. */
 static size_t marked_namespace(const char *name, size_t length)
 {
@@ -48,15 +56,7 @@ static size_t marked_namespace(const char *name, size_t length)
         word += strspn(word, "0123456789");
         end = (size_t)(word - name) + (*word && respelled(*word) == '_');
     }
-    return end < length ? end : 0;
-}
-
-static bool tells_a_side(const char *prefix, size_t length)
-{
-    char word[8] = "";
-    memcpy(word, prefix, MR_MIN(length - 1, sizeof word - 1));
-    return mr_same_ignoring_case(word, "l") || mr_same_ignoring_case(word, "r") ||
-           mr_same_ignoring_case(word, "left") || mr_same_ignoring_case(word, "right");
+    return end && end < length && !tells_a_side(name, end) ? end : 0;
 }
 
 /* A namespace that has lost its colon shows only in that most joints start with it. Meshes and

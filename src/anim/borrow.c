@@ -1,35 +1,126 @@
-/* Moves clips from one model to another. */
+#include "anim/borrow.h"
+
 #include "anim/clips.h"
 #include "anim/curves.h"
+#include "anim/retarget.h"
 #include "anim/sampling.h"
-#include "pose/bones.h"
 
 typedef struct {
     marrow_context *context;
-    mr_arena *arena; /* a draft of the model's */
+    mr_arena *arena, *scratch;
     const marrow_model *model, *donor;
-    int *bone_of; /* for each of the donor's bones: ours, or MR_NONE */
+    const mr_bone_pairs *pairs;
+    mr_map named; /* the bones that the donor's clips only name */
+    mr_map ours;  /* the model's bones */
+    mr_rig_fit fit;
+    bool retargets, moves_bones;
+    bool *carries; /* for each of the donor's bones: whether it or one below it is paired */
+    double samples;
 } borrowing;
 
-/* It shares nothing with the donor, and names each of its targets. */
-static mr_clip copy_clip(const borrowing *state, const mr_clip *clip)
+static bool names_a_missing_bone(const mr_clip_target *target)
+{
+    return mr_owner_of(target->property) == MR_OF_BONE && target->item == MR_NONE;
+}
+
+const marrow_model *mr_with_named_bones(mr_arena *scratch, const marrow_model *donor)
+{
+    marrow_model *named = mr_copy(scratch, donor, 1, sizeof *donor);
+    if (!named)
+        return NULL;
+    named->bones = mr_copy(scratch, donor->bones, (size_t)donor->bone_count, sizeof *donor->bones);
+    mr_map seen = {0};
+    for (const mr_clip *clip = donor->clips; clip < donor->clips + donor->clip_count; clip++)
+        for (int at = 0; named->bones && at < clip->channel_count; at++) {
+            const mr_clip_target *target = &clip->channels[at].target;
+            if (names_a_missing_bone(target) && mr_map_get_name(&seen, target->name) == MR_NONE &&
+                mr_map_put_name(scratch, &seen, target->name, 0) &&
+                MR_APPEND(scratch, named->bones, named->bone_count))
+                named->bones[named->bone_count - 1] = (mr_bone){target->name, MR_NONE};
+        }
+    return mr_arena_state(scratch) == MR_MEMORY_FINE ? named : NULL;
+}
+
+static int donor_bone_of(const borrowing *state, const mr_clip_target *target)
+{
+    return target->item == MR_NONE ? mr_map_get_name(&state->named, target->name) : target->item;
+}
+
+static bool reaches_a_bone(const borrowing *state, const mr_clip_target *target)
+{
+    return mr_part_with(target->property) == MR_SKELETAL_PART &&
+           (state->retargets && target->item != MR_NONE
+                ? state->carries[target->item]
+                : state->pairs->bone_of[donor_bone_of(state, target)] != MR_NONE);
+}
+
+/* What the target is called in the model. NULL if the bone of its name has another partner. */
+static const char *our_name_for(const borrowing *state, const mr_clip_target *target)
+{
+    const char *name = mr_target_name(state->donor, target);
+    if (mr_owner_of(target->property) != MR_OF_BONE)
+        return name;
+    const mr_bone_pairs *pairs = state->pairs;
+    const int bone = pairs->bone_of[donor_bone_of(state, target)];
+    if (bone != MR_NONE)
+        return state->model->bones[bone].name;
+    const int namesake = mr_map_get_name(&state->ours, name),
+              holder = namesake == MR_NONE ? MR_NONE : pairs->donor_bone[namesake];
+    return holder == MR_NONE || mr_same(pairs->donor->bones[holder].name, name) ? name : NULL;
+}
+
+/* Retargeting passes on the motion of a bone without a partner to those below it. */
+static bool is_retargeted(const borrowing *state, const mr_clip_channel *channel)
+{
+    const mr_clip_target *target = &channel->target;
+    return state->retargets && mr_property_moved_by(target->property) <= MR_ANIMATES_SCALE &&
+           target->item != MR_NONE &&
+           (state->carries[target->item] || !mr_curve_changes(&channel->curve));
+}
+
+static void copy_channel(const borrowing *state, const mr_clip_channel *channel, const char *name,
+                         mr_clip *clip)
 {
     mr_arena *arena = state->arena;
+    mr_clip_channel *copy =
+        mr_add_channel(arena, clip, channel->target, mr_scaled_curve(arena, channel->curve, 1, 1));
+    if (!copy)
+        return;
+    copy->target.name = mr_copy_string(arena, name);
+    copy->texture_count = channel->texture_count;
+    if (channel->textures)
+        copy->textures =
+            mr_copy(arena, channel->textures, (size_t)channel->texture_count, sizeof(mr_reference));
+    for (int at = 0; channel->textures && copy->textures && at < channel->texture_count; at++)
+        copy->textures[at].name = mr_copy_string(arena, channel->textures[at].name);
+}
+
+/* It shares nothing with the donor, and names each of its targets as the model does. */
+static mr_clip copy_clip(borrowing *state, const mr_clip *clip)
+{
     mr_clip copy = *clip;
-    copy.name = mr_copy_string(arena, clip->name);
-    copy.channels =
-        mr_copy(arena, clip->channels, (size_t)clip->channel_count, sizeof *clip->channels);
-    for (int index = 0; copy.channels && index < clip->channel_count; index++) {
-        mr_clip_channel *channel = &copy.channels[index];
-        channel->target.name =
-            mr_copy_string(arena, mr_target_name(state->donor, &channel->target));
-        channel->curve = mr_scaled_curve(arena, channel->curve, 1, 1);
-        if (channel->textures)
-            channel->textures = mr_copy(arena, channel->textures, (size_t)channel->texture_count,
-                                        sizeof(mr_reference));
-        for (int at = 0; channel->textures && at < channel->texture_count; at++)
-            channel->textures[at].name = mr_copy_string(arena, channel->textures[at].name);
+    copy.name = mr_copy_string(state->arena, clip->name);
+    copy.channels = NULL;
+    copy.channel_count = 0;
+    if (state->retargets)
+        mr_retarget_clip(state->context, state->arena, &state->fit, clip, &copy, &state->samples);
+    const char *displaced = NULL;
+    for (const mr_clip_channel *at = clip->channels; at < clip->channels + clip->channel_count;
+         at++) {
+        state->moves_bones |= reaches_a_bone(state, &at->target);
+        if (is_retargeted(state, at))
+            continue;
+        const char *name = our_name_for(state, &at->target);
+        if (name)
+            copy_channel(state, at, name, &copy);
+        else
+            displaced = mr_target_name(state->donor, &at->target);
     }
+    if (displaced)
+        mr_warn(state->context, mr_model_place(state->donor), "unbound-tracks",
+                "what clip \"%s\" does to bone \"%s\" is left out, since the model's bone of that "
+                "name is paired with another",
+                clip->name, displaced);
     return copy;
 }
 
@@ -39,10 +130,12 @@ static void settle_unbound(const borrowing *state, mr_clip *clip)
     int unbound = mr_count_entries(clip, true), all = mr_count_entries(clip, false), kept = 0;
     if (unbound == 0)
         return;
+    if (clip->binds_by_name && state->model->submodel_count == 0)
+        return; /* a file of clips alone has nothing to bind them to */
     if (clip->binds_by_name) {
         mr_warn(state->context, mr_model_place(state->donor), "unbound-tracks",
                 "%d of the %d tracks of clip \"%s\" do nothing, since the model lacks their bones, "
-                "materials or meshes; clips bind by name",
+                "materials or meshes; clips bind by name, or by a bone map",
                 unbound, all, clip->name);
         return;
     }
@@ -55,15 +148,15 @@ static void settle_unbound(const borrowing *state, mr_clip *clip)
     }
     clip->channel_count = kept;
     mr_warn(state->context, mr_model_place(state->donor), "unbound-tracks",
-            "%d of the %d tracks of clip \"%s\" are left out, since the model lacks their bones or "
-            "morph targets, as for \"%s\"; clips bind by name",
+            "%d of the %d tracks of clip \"%s\" are left out, since the model lacks their bones, "
+            "morph targets or materials, as for \"%s\"; clips bind by name, or by a bone map",
             unbound, all, clip->name, stranger);
 }
 
 static void hold_bone(const borrowing *state, int donor_bone, unsigned animated, mr_clip *clip)
 {
     static const float at_once[] = {0};
-    int bone = state->bone_of[donor_bone];
+    int bone = state->pairs->bone_of[donor_bone];
     const mr_transform *theirs = &state->donor->bones[donor_bone].rest,
                        *ours = &state->model->bones[bone].rest;
     vec4s rotation = mr_quaternion_from_rotation(mr_transform_rotation(theirs));
@@ -87,36 +180,14 @@ static void hold_rest_pose(const borrowing *state, const mr_clip *theirs, mr_cli
     uint8_t *animated = MR_NEW(state->arena, uint8_t, state->donor->bone_count);
     for (int at = 0; animated && at < theirs->channel_count; at++) {
         const mr_clip_target *target = &theirs->channels[at].target;
-        mr_property property =
-            target->property == MR_ANIMATES_EULER ? MR_ANIMATES_ROTATION : target->property;
+        mr_property property = mr_property_moved_by(target->property);
         if (property <= MR_ANIMATES_SCALE)
             animated[target->item] |= (uint8_t)(1U << property);
     }
     for (int bone = 0; animated && bone < state->donor->bone_count; bone++)
-        if (state->bone_of[bone] != MR_NONE)
+        if (state->pairs->bone_of[bone] != MR_NONE)
             hold_bone(state, bone, animated[bone], clip);
     mr_release(state->arena, animated);
-}
-
-static int *pair_bones(mr_arena *arena, const marrow_model *model, const marrow_model *donor)
-{
-    int *bone_of = MR_NEW(arena, int, donor->bone_count);
-    mr_map by_name = {0};
-    for (int bone = model->bone_count - 1; bone >= 0; bone--)
-        mr_map_put_name(arena, &by_name, model->bones[bone].name, bone);
-    for (int bone = 0; bone_of && bone < donor->bone_count; bone++)
-        bone_of[bone] = mr_map_get_name(&by_name, donor->bones[bone].name);
-    mr_map_release(arena, &by_name);
-    return bone_of;
-}
-
-static const mr_placed_bone *placed_at_rest(mr_arena *arena, const marrow_model *model)
-{
-    const marrow_pose *rest = mr_pose_in(arena, model);
-    mr_placed_bone *placed = rest ? MR_NEW(arena, mr_placed_bone, model->bone_count) : NULL;
-    if (placed)
-        mr_place_bones_in_model(rest, placed);
-    return placed;
 }
 
 static bool differ_in_size(const mat4s *a, const mat4s *b)
@@ -139,75 +210,136 @@ static bool differ_in_axes(const mr_placed_bone *ours, int our_bone, const mr_pl
 }
 
 /* Exports of one rig to two formats often differ in a scale, or in a turn above their top bone. */
-static void warn_of_other_skeleton(const borrowing *state)
+static bool warn_of_other_skeleton(const borrowing *state)
 {
-    mr_arena *scratch = mr_scratch_of(state->arena);
-    const mr_placed_bone *ours = scratch ? placed_at_rest(scratch, state->model) : NULL,
-                         *theirs = ours ? placed_at_rest(scratch, state->donor) : NULL;
-    for (int at = 0; theirs && at < state->donor->bone_count; at++) {
-        int bone = state->bone_of[at], parent = state->donor->bones[at].parent;
+    const mr_placed_bone *ours = state->fit.ours.placed, *theirs = state->fit.donor.placed;
+    const int *bone_of = state->pairs->bone_of;
+    for (int at = 0; at < state->donor->bone_count; at++) {
+        int bone = bone_of[at], parent = state->donor->bones[at].parent;
         if (bone == MR_NONE)
             continue;
-        bool is_top = parent == MR_NONE || state->bone_of[parent] == MR_NONE,
+        bool is_top = parent == MR_NONE || bone_of[parent] == MR_NONE,
              is_sized = differ_in_size(&ours[bone].world_from_bone, &theirs[at].world_from_bone);
         if (!is_sized &&
             !(is_top && differ_in_axes(ours, state->model->bones[bone].parent, theirs, parent)))
             continue;
         mr_warn(state->context, mr_model_place(state->donor), "other-skeleton",
                 "bone \"%s\" %s here than in the model, so the clips will distort or turn it; "
-                "export the model and its clips to one format, with the same settings",
+                "retarget them",
                 state->donor->bones[at].name,
                 is_sized ? "has quite another scale" : "hangs under other axes");
-        break;
+        return true;
     }
-    mr_arena_free(scratch);
+    return false;
 }
 
-/* The donor's clips, and then the model's. */
-static mr_clip *gather_clips(borrowing state)
+/* An SMD of motion alone rests in its first frame, so its rest pose says nothing. */
+static bool has_rest_pose(const marrow_model *donor)
 {
-    const marrow_model *donor = state.donor, *model = state.model;
-    mr_clip *clips =
-        MR_NEW(state.arena, mr_clip, (size_t)donor->clip_count + (size_t)model->clip_count);
-    for (int at = 0; clips && at < donor->clip_count + model->clip_count; at++)
-        clips[at] = at < donor->clip_count ? copy_clip(&state, &donor->clips[at])
-                                           : model->clips[at - donor->clip_count];
-    state.bone_of = pair_bones(state.arena, model, donor);
-    if (!clips || !state.bone_of || mr_arena_state(state.arena) != MR_MEMORY_FINE)
-        return NULL;
-    mr_bind_clips(state.arena, model, clips, donor->clip_count);
-    for (int at = 0; at < donor->clip_count && mr_arena_state(state.arena) == MR_MEMORY_FINE;
-         at++) {
-        settle_unbound(&state, &clips[at]);
-        if (!clips[at].binds_by_name)
-            hold_rest_pose(&state, &donor->clips[at], &clips[at]);
-        mr_share_with_copies(state.arena, model, &clips[at]);
-    }
-    warn_of_other_skeleton(&state);
-    mr_release(state.arena, state.bone_of);
-    return clips;
+    return donor->shape_count || !donor->clips->binds_by_name || donor->clips->counts_frames;
 }
 
-void mr_borrow_clips(marrow_context *context, marrow_model *model, const marrow_model *donor)
+static void warn_of_other_rest_pose(const borrowing *state)
 {
-    if (donor->clip_count == 0) {
-        mr_error(
-            context, mr_model_place(donor), "no-clips",
-            "this file has no clips that can be read; give a CGFX, glTF, FBX or COLLADA file with "
-            "animation");
-        return;
+    if (!warn_of_other_skeleton(state) && state->fit.other_rest != MR_NONE &&
+        has_rest_pose(state->donor))
+        mr_warn(state->context, mr_model_place(state->donor), "other-rest-pose",
+                "bone \"%s\" has other axes, another rest pose or another length here than in the "
+                "model, so the clips may twist or stretch it; retarget them",
+                state->donor->bones[state->fit.other_rest].name);
+}
+
+static void note_retargeting(const borrowing *state)
+{
+    const mr_rig_fit *fit = &state->fit;
+    int paired = 0;
+    for (int bone = 0; bone < state->donor->bone_count; bone++)
+        paired += state->pairs->bone_of[bone] != MR_NONE;
+    const float cosine = (glms_mat3_trace(fit->playing_turn) - 1) / 2;
+    mr_note(state->context, mr_model_place(state->donor), "retargeted",
+            "the motion is fitted to %d of the model's %d bones, %s; its movements are scaled by "
+            "%.4g and turned by %.0f degrees",
+            paired, state->pairs->among.count,
+            fit->is_same_rig ? "whose joints are this file's"
+                             : "which keep their lengths and point as this file's do",
+            fit->scale, acosf(MR_CLAMP(cosine, -1, 1)) / MR_RADIANS_PER_DEGREE);
+}
+
+/* Blender's FBX, for one, has the bones as they stand in the current frame. */
+static void tell_of_missing_skin(const borrowing *state, mr_retargeting how)
+{
+    if (state->donor->shape_count == 0)
+        (how == MR_ALWAYS_RETARGET ? mr_note : mr_warn)(
+            state->context, mr_model_place(state->donor), "no-bind-pose",
+            "this file has no geometry to show its bind pose, so the pose in which it was saved "
+            "stands in; if the motion comes out bent, export it with its mesh");
+}
+
+static void choose_retargeting(borrowing *state, mr_retargeting how)
+{
+    const mr_rig_fit *fit = &state->fit;
+    /* Without geometry, a last joint that is posed looks just like one with other axes. */
+    const bool is_certain = fit->is_same_rig && has_rest_pose(state->donor) &&
+                            (state->donor->shape_count || fit->has_other_offsets);
+    state->retargets = (fit->other_rest != MR_NONE || fit->has_other_chains) &&
+                       (how == MR_ALWAYS_RETARGET || (how == MR_RETARGET_SAME_RIG && is_certain));
+    if (state->retargets) {
+        note_retargeting(state);
+        tell_of_missing_skin(state, how);
+    } else if (how != MR_ALWAYS_RETARGET) {
+        warn_of_other_rest_pose(state);
+    } else if (state->donor->bone_count == 0 && state->pairs->donor->bone_count) {
+        mr_warn(state->context, mr_model_place(state->donor), "no-skeleton",
+                "this file has no skeleton to retarget from, so its clips are taken as they are; "
+                "add them to their own model first, and give that");
     }
-    if (!mr_allow_samples(context, donor, (double)donor->clip_count * donor->bone_count,
+}
+
+static bool prepare(borrowing *state, mr_retargeting how)
+{
+    const marrow_model *donor = state->donor, *named = state->pairs->donor;
+    const mr_range among = state->pairs->among;
+    for (int bone = donor->bone_count; bone < named->bone_count; bone++)
+        mr_map_put_name(state->scratch, &state->named, named->bones[bone].name, bone);
+    for (int bone = among.first + among.count - 1; bone >= among.first; bone--)
+        mr_map_put_name(state->scratch, &state->ours, state->model->bones[bone].name, bone);
+    state->carries = MR_NEW(state->scratch, bool, donor->bone_count);
+    for (int at = donor->bone_count - 1; state->carries && at >= 0; at--) {
+        const int bone = donor->bone_order[at], parent = donor->bones[bone].parent;
+        state->carries[bone] |= state->pairs->bone_of[bone] != MR_NONE;
+        if (parent != MR_NONE)
+            state->carries[parent] |= state->carries[bone];
+    }
+    state->fit = mr_fit_rigs(state->scratch, state->pairs, donor, how == MR_RETARGET_SAME_RIG);
+    return state->fit.bones && mr_arena_state(state->scratch) == MR_MEMORY_FINE;
+}
+
+static bool is_going(const borrowing *state)
+{
+    return state->context->status == MARROW_OK && mr_arena_state(state->arena) == MR_MEMORY_FINE;
+}
+
+mr_borrowed mr_borrow_clips(marrow_context *context, mr_arena *arena, const mr_bone_pairs *pairs,
+                            const marrow_model *donor, mr_range wanted, mr_retargeting how)
+{
+    if (!mr_allow_samples(context, donor, (double)wanted.count * donor->bone_count,
                           MR_MOST_SAMPLES_KEPT))
-        return;
-    mr_arena *draft = mr_draft_of(model->arena);
-    mr_clip *clips = draft ? gather_clips((borrowing){context, draft, model, donor}) : NULL;
-    if (mr_finish(context, draft, model->path) != MARROW_OK) {
-        mr_arena_free(draft);
-        return;
+        return (mr_borrowed){0};
+    borrowing state = {context, arena, mr_scratch_of(arena), pairs->model, donor, pairs};
+    mr_clip *clips =
+        state.scratch && prepare(&state, how) ? MR_NEW(arena, mr_clip, wanted.count) : NULL;
+    if (clips)
+        choose_retargeting(&state, how);
+    for (int at = 0; clips && at < wanted.count && is_going(&state); at++)
+        clips[at] = copy_clip(&state, &donor->clips[wanted.first + at]);
+    if (clips && is_going(&state))
+        mr_bind_clips(arena, state.model, clips, wanted.count);
+    for (int at = 0; clips && at < wanted.count && is_going(&state); at++) {
+        settle_unbound(&state, &clips[at]);
+        if (!clips[at].binds_by_name && !state.retargets)
+            hold_rest_pose(&state, &donor->clips[wanted.first + at], &clips[at]);
+        mr_share_with_copies(arena, state.model, &clips[at]);
     }
-    mr_keep_draft(model->arena, draft);
-    model->clips = clips;
-    model->clip_count += donor->clip_count;
-    model->origin.is_outgrown = true;
+    mr_arena_free(state.scratch);
+    return (mr_borrowed){is_going(&state) ? clips : NULL, state.moves_bones};
 }

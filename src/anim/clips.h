@@ -41,10 +41,6 @@ mr_clip *mr_take_mesh_switches(marrow_context *context, marrow_model *model);
 /* Gives the clips those nodes' channels, as steps over seconds. */
 void mr_return_mesh_switches(marrow_model *model, const mr_clip *taken);
 
-/* Copies the donor's clips to the front of the model's, bound by name. It reports a failure, which
- * leaves the model as it was. */
-void mr_borrow_clips(marrow_context *context, marrow_model *model, const marrow_model *donor);
-
 /* Gives each bone that is a copy of another that one's channels, unless it has its own. */
 void mr_share_with_copies(mr_arena *arena, const marrow_model *model, mr_clip *clip);
 

@@ -190,7 +190,7 @@ static double count_samples(const marrow_model *model, const mr_clip *clip)
 void mr_ready_clips_for_console(marrow_context *context, marrow_model *model,
                                 const marrow_model *original)
 {
-    bool reduces = false;
+    bool reduces = false, makes_loops = false;
     double samples = 0;
     for (const mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++) {
         if (clip->seconds * MR_FRAMES_A_SECOND > MR_MOST_FRAMES) {
@@ -201,6 +201,7 @@ void mr_ready_clips_for_console(marrow_context *context, marrow_model *model,
             return;
         }
         samples += count_samples(model, clip);
+        makes_loops |= !clip->counts_frames;
         MR_EACH_VALUE(value, clip)
             reduces |= !is_in_console_form(clip, value);
     }
@@ -211,7 +212,8 @@ void mr_ready_clips_for_console(marrow_context *context, marrow_model *model,
         convert_clip(&state, &model->clips[at]);
     if (mr_allow_samples(context, model, state.samples, MR_MOST_SAMPLES_KEPT) && reduces)
         mr_note(context, mr_model_place(model), "reduced-keys",
-                "clips become looping curves at %d frames a second, with keys reduced to within %g "
+                "clips become %scurves at %d frames a second, with keys reduced to within %g "
                 "radians, and %g%% of each bone's largest scale and translation",
-                MR_FRAMES_A_SECOND, 2 * MR_KEY_TOLERANCE, 200 * MR_KEY_TOLERANCE);
+                makes_loops ? "looping " : "", MR_FRAMES_A_SECOND, 2 * MR_KEY_TOLERANCE,
+                200 * MR_KEY_TOLERANCE);
 }

@@ -27,6 +27,8 @@ static const struct {
     {"choose one to have it", "--variant NAME"},
     {"no camera by name", "leave out --camera"},
     {"an eye and a target", "--eye X,Y,Z --target X,Y,Z"},
+    {"retarget them", "--retarget"},
+    {"a bone map", "--bone-map FILE"},
     {"tree lists", "marrow tree"},
     {"file's clips", "--anim FILE"},
     {"choose the clip", "--clip NAME"},

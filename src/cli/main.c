@@ -61,6 +61,18 @@ static bool reads_standard_input_once(const arguments *given)
                     "standard input can be read only once; name a file in place of one -");
 }
 
+static void warn_of_idle_matching(const arguments *given)
+{
+    bool takes_clips = value_of(given, FLAG_ANIM) || value_of(given, FLAG_REPLACE_CLIP);
+    if (value_of(given, FLAG_RETARGET) && !takes_clips)
+        remark(MARROW_WARNING, NULL, "ignored-setting",
+               "--retarget has no clips to act on; give --anim or --replace-clip too");
+    if (value_of(given, FLAG_BONE_MAP) && !takes_clips && !value_of(given, FLAG_REPLACE_MODEL))
+        remark(MARROW_WARNING, NULL, "ignored-setting",
+               "--bone-map has no other file to act on; give --anim, --replace-clip or "
+               "--replace-model too");
+}
+
 static marrow_context *_Atomic interruptible;
 
 static void abandon_outputs(void)
@@ -79,6 +91,7 @@ static int run_command(const arguments *given, marrow_context *context)
     interruptible = context;
     if (given->command->print_own_flags)
         return given->command->run(given, context);
+    warn_of_idle_matching(given);
     int status = check_input_count(given) && reads_standard_input_once(given)
                      ? configure_context(given, context)
                      : EXIT_BAD_USE;

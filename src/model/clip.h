@@ -131,6 +131,12 @@ static inline bool mr_is_of_pbr(mr_property property)
     return property >= MR_ANIMATES_PBR_VALUE && property <= MR_ANIMATES_MAP_OFFSET;
 }
 
+/* Euler angles count as a rotation, and every other property as itself. */
+static inline mr_property mr_property_moved_by(mr_property property)
+{
+    return property == MR_ANIMATES_EULER ? MR_ANIMATES_ROTATION : property;
+}
+
 /* Of a bone's translation, rotation or scale. */
 static inline int mr_components_of(mr_property property)
 {
