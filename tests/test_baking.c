@@ -151,7 +151,9 @@ TEST(baking_paints_the_light_on)
 TEST(baking_needs_no_texture_for_one_color_and_calls_a_solid_blend_opaque)
 {
     stage set = new_stage();
-    mr_blend_over(add_paint(&set, bytes(10, 120, 250, 255)));
+    mr_material *material = add_paint(&set, bytes(10, 120, 250, 255));
+    mr_blend_over(material);
+    material->depth.writes = true;
     add_sheet(&set, 0, 0, NULL);
     const exported file = bake_to(&set, "baked.glb");
     ck_assert_int_eq(file.back.model->texture_count, 0);
@@ -202,6 +204,16 @@ TEST(baking_says_that_smaller_levels_are_left_out)
     ck_assert(mr_texture_from_image(set.model->arena, &image, set.model->textures));
     add_panel(&set, -1, 1, 1, white);
     assert_contains(bake_to(&set, "baked.glb").said, "baked-levels");
+}
+
+TEST_EACH(baking_warns_of_a_blended_surface_only_if_it_writes_depth, 2)
+{
+    stage set = new_stage();
+    mr_material *material = add_paint(&set, bytes(1, 2, 3, 100));
+    mr_blend_over(material);
+    material->depth.writes = _i;
+    add_sheet(&set, 0, 0, NULL);
+    ck_assert_int_eq(strstr(bake_to(&set, "baked.glb").said, "baked-tests") != NULL, _i);
 }
 
 TEST(baking_warns_of_a_stencil)
@@ -403,14 +415,15 @@ static marrow_image front_of(const marrow_pose *pose)
 static double decibels_between(const marrow_model *a, const marrow_model *b)
 {
     const marrow_image pictures[] = {front_of(pose_of(a)), front_of(pose_of(b))};
-    double squares = 1e-9, count = 0;
+    double squares = 1e-9;
+    int count = 0;
     for (size_t at = 0; at < mr_pixel_count(pictures); at++) {
         const uint32_t own = pictures[0].pixels[at], other = pictures[1].pixels[at];
         for (int k = 0; k < 3 && (own != 0xFF808080 || other != own); k++, count++)
             squares += pow(mr_channel(own, k) - mr_channel(other, k), 2);
     }
-    ck_assert_double_gt(count, 1000);
-    return 10 * log10(255 * 255 * count / squares);
+    ck_assert_int_gt(count, 1000);
+    return 10 * log10(255.0 * 255 * count / squares);
 }
 
 /* The octopus has a skin, a texture, and highlights from a lookup table. */

@@ -32,13 +32,13 @@ mr_material_motion *mr_find_material_motions(const marrow_model *model)
     return mr_arena_state(model->arena) == MR_MEMORY_FINE ? motions : NULL;
 }
 
-mr_clip mr_console_material_part(mr_arena *arena, const mr_clip *clip)
+mr_clip mr_clip_with_only(mr_arena *arena, const mr_clip *clip, unsigned properties)
 {
     mr_clip part = *clip;
     part.channels = NULL;
     part.channel_count = 0;
     for (int at = 0; at < clip->channel_count; at++)
-        if (mr_is_of_console_material(clip->channels[at].target.property))
+        if (properties >> clip->channels[at].target.property & 1)
             mr_add_channel(arena, &part, clip->channels[at].target, clip->channels[at].curve);
     return part;
 }

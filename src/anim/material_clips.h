@@ -4,9 +4,15 @@
 
 #include "anim/sampling.h"
 
+/* These are sets of properties, with a bit for each. */
+enum {
+    MR_CONSOLE_MATERIAL_MOTION = (2 << MR_ANIMATES_UV_TRANSLATION) - (1 << MR_ANIMATES_COLOR),
+    MR_MATERIAL_MOTION = (2 << MR_ANIMATES_MAP_OFFSET) - (1 << MR_ANIMATES_COLOR)
+};
+
 static inline bool mr_is_of_console_material(mr_property property)
 {
-    return property >= MR_ANIMATES_COLOR && property <= MR_ANIMATES_UV_TRANSLATION;
+    return MR_CONSOLE_MATERIAL_MOTION >> property & 1;
 }
 
 typedef struct {
@@ -22,8 +28,8 @@ typedef struct {
 /* For each material, from the channels of its console or PBR values. NULL if memory is short. */
 mr_material_motion *mr_find_material_motions(const marrow_model *model);
 
-/* The clip with only those channels that change the console's materials. */
-mr_clip mr_console_material_part(mr_arena *arena, const mr_clip *clip);
+/* The clip with only the channels of those properties, which have a bit each. */
+mr_clip mr_clip_with_only(mr_arena *arena, const mr_clip *clip, unsigned properties);
 
 /* Sets the console's values that the clip changes. The time is that of its curves. */
 void mr_play_material(const mr_clip *alone, float time, mr_material *material);

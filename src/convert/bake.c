@@ -95,6 +95,8 @@ static bool gather_surfaces(const baker *state, int material, mr_look *look)
         if (!mr_load_surface(look->shader, surface->shape, &surface->part, look->material))
             return false;
         surface->facts = mr_facts_of_surface(look->shader);
+        for (int map = 0; map < surface->facts.map_count; map++)
+            surface->maps[map] = mr_map_of_unit(look->material, surface->facts.units[map]);
     }
     return look->surface_count && mr_export_is_sound(state->job);
 }
@@ -146,9 +148,9 @@ static mr_pbr_texture keep_picture(baker *state, const mr_look *look)
 static void take_look(baker *state, const mr_look *look, bool fades, mr_pbr *pbr)
 {
     pbr->vertex_colors = look->method == MR_BAKED_IN_PAINT;
-    pbr->alpha_mode = fades || look->has_clear_paint
-                          ? look->surfaces->facts.alpha_mode
-                          : settle_alpha(&look->surfaces->facts, &look->image);
+    const bool may_show_through = fades || look->has_clear_paint || !look->material->depth.writes;
+    pbr->alpha_mode = may_show_through ? look->surfaces->facts.alpha_mode
+                                       : settle_alpha(&look->surfaces->facts, &look->image);
     if (pbr->alpha_mode == MR_ALPHA_MASK)
         pbr->cutoff = look->surfaces->facts.cutoff;
     if (mr_is_one_color(&look->image))
@@ -196,7 +198,7 @@ static void bake_surfaces(baker *state, int index, mr_look *look, mr_pbr *pbr)
     mr_warn_of_stand_ins(state->job->context, state->model, look->material);
     take_look(state, look, motion.fades, pbr);
     mr_animate_baked(&motion, look, pbr);
-    mr_count_bake_losses(&state->losses, look, &motion);
+    mr_count_bake_losses(&state->losses, look, &motion, pbr->alpha_mode);
 }
 
 static void bake_material(baker *state, int index)

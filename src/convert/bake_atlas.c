@@ -19,7 +19,7 @@ static bool load(const mr_look *look, const mr_bake_surface *surface)
 static void lay_on_map(const mr_look *look, const mr_bake_surface *surface, int map,
                        mr_facet *facets)
 {
-    const mr_pbr_texture *given = &surface->facts.maps[map];
+    const mr_pbr_texture *given = &surface->maps[map];
     const mr_texture *texture = &look->textures[given->mapper.texture.index];
     const float *uvs = surface->part.numbers[MR_UV0 + given->coordinator.uv_set];
     const int sides[] = {texture->width, texture->height};
@@ -73,7 +73,8 @@ bool mr_plan_atlas(mr_look *look)
             all[count++] = &own->charts[at];
     }
     const mr_shading_facts *facts = &look->surfaces->facts;
-    const bool is_blocky = facts->map_count && facts->maps->mapper.magnify == MR_FILTER_NEAREST;
+    const bool is_blocky =
+        facts->map_count && look->surfaces->maps->mapper.magnify == MR_FILTER_NEAREST;
     const mr_atlas atlas = mr_pack_charts(all, count, look->side, is_blocky);
     look->detail = atlas.detail;
     /* Smaller levels would mix the charts. */

@@ -3,6 +3,7 @@
 #define MR_CONVERT_BAKE_LOOK_H
 
 #include "convert/layers.h"
+#include "convert/overlay.h"
 #include "image/image.h"
 #include "mesh/charts.h"
 #include "render/spot_shader.h"
@@ -12,7 +13,8 @@ typedef struct {
     mr_shape *shape; /* the mesh's own */
     mr_part part;
     mr_shading_facts facts;
-    mr_charts charts; /* once an atlas is planned */
+    mr_pbr_texture maps[MR_TEXTURE_UNITS]; /* in the facts' units */
+    mr_charts charts;                      /* once an atlas is planned */
 } mr_bake_surface;
 
 typedef enum {

@@ -26,24 +26,16 @@ static bool is_all_clear(const mr_shading_facts *facts, const marrow_image *imag
 
 static bool has_levels(const mr_look *look)
 {
-    const mr_shading_facts *facts = &look->surfaces->facts;
-    for (const mr_pbr_texture *map = facts->maps; map < facts->maps + facts->map_count; map++)
+    const mr_pbr_texture *maps = look->surfaces->maps;
+    for (const mr_pbr_texture *map = maps; map < maps + look->surfaces->facts.map_count; map++)
         if (map->mapper.minify >= MR_FILTER_NEAREST_MIP_NEAREST &&
             look->textures[map->mapper.texture.index].level_count > 1)
             return true;
     return false;
 }
 
-static bool has_special_tests(const mr_material *material, const mr_shading_facts *facts)
-{
-    const mr_depth_test *depth = &material->depth;
-    return material->stencil.enabled || !depth->enabled ||
-           (depth->test != MR_TEST_LESS && depth->test != MR_TEST_LESS_EQUAL) ||
-           (!depth->writes && facts->alpha_mode != MR_ALPHA_BLEND) ||
-           (material->has_polygon_offset && material->polygon_offset != 0);
-}
-
-void mr_count_bake_losses(mr_bake_losses *losses, const mr_look *look, const mr_bake_motion *motion)
+void mr_count_bake_losses(mr_bake_losses *losses, const mr_look *look, const mr_bake_motion *motion,
+                          mr_alpha_mode alpha_mode)
 {
     const mr_shading_facts *facts = &look->surfaces->facts;
     bool follows_view = false;
@@ -56,7 +48,7 @@ void mr_count_bake_losses(mr_bake_losses *losses, const mr_look *look, const mr_
         [MR_LOSES_BACK_LIGHT] =
             follows_view && losses->lights_backs && look->material->culling == MR_CULL_NONE,
         [MR_LOSES_BLEND] = facts->has_special_blend,
-        [MR_LOSES_TESTS] = has_special_tests(look->material, facts),
+        [MR_LOSES_TESTS] = mr_has_special_tests(look->material, alpha_mode),
         [MR_LOSES_DETAIL] = look->detail < 1 && look->method == MR_BAKED_IN_ATLAS,
         [MR_LOSES_FADING_IN] =
             losses->is_animated[motion->follower.index] && is_all_clear(facts, &look->image),
@@ -84,8 +76,9 @@ void mr_report_bake_losses(marrow_context *context, const marrow_model *model,
         [MR_LOSES_BACK_LIGHT] = {"baked-backs", "the backs of faces get the light of their fronts"},
         [MR_LOSES_BLEND] = {"baked-blend",
                             "the blend mode becomes blending by alpha, which only comes near it"},
-        [MR_LOSES_TESTS] = {"baked-tests", "a stencil test, a polygon offset or an unusual depth "
-                                           "test is left out, so other parts may show or hide"},
+        [MR_LOSES_TESTS] = {"baked-tests",
+                            "stencil or depth settings are left out, such as a blended surface "
+                            "that hides what is drawn later, so other parts may show or hide"},
         [MR_LOSES_DETAIL] = {"baked-blur", "the textures cover more than an atlas holds, and lose "
                                            "sharpness; an export that is not baked keeps it"},
         [MR_LOSES_FADING_IN] = {"baked-clear", "all is clear at this moment, and no clip will show "

@@ -27,8 +27,8 @@ typedef struct {
 } mr_bake_losses;
 
 void mr_begin_bake_losses(const mr_export *job, mr_bake_losses *losses);
-void mr_count_bake_losses(mr_bake_losses *losses, const mr_look *look,
-                          const mr_bake_motion *motion);
+void mr_count_bake_losses(mr_bake_losses *losses, const mr_look *look, const mr_bake_motion *motion,
+                          mr_alpha_mode alpha_mode);
 void mr_report_bake_losses(marrow_context *context, const marrow_model *model,
                            const mr_bake_losses *losses);
 

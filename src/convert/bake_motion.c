@@ -15,16 +15,9 @@ typedef struct {
 mr_material_motion *mr_take_material_motions(marrow_model *model)
 {
     mr_material_motion *motions = mr_find_material_motions(model);
-    for (int index = 0; index < model->clip_count; index++) {
-        mr_clip *clip = &model->clips[index];
-        const mr_clip given = *clip;
-        clip->channels = NULL;
-        clip->channel_count = 0;
-        for (int at = 0; at < given.channel_count; at++)
-            if (mr_owner_of(given.channels[at].target.property) != MR_OF_MATERIAL)
-                mr_add_channel(model->arena, clip, given.channels[at].target,
-                               given.channels[at].curve);
-    }
+    for (int at = 0; at < model->clip_count; at++)
+        model->clips[at] =
+            mr_clip_with_only(model->arena, &model->clips[at], ~(unsigned)MR_MATERIAL_MOTION);
     return motions;
 }
 

@@ -19,7 +19,8 @@ static bool has_one_map(const mr_look *look)
 {
     for (int at = 0; at < look->surface_count; at++) {
         const mr_shading_facts *facts = &look->surfaces[at].facts;
-        if (facts->map_count != 1 || mr_has_border(facts->maps) || facts->has_special_blend)
+        if (facts->map_count != 1 || mr_has_border(look->surfaces[at].maps) ||
+            facts->has_special_blend)
             return false;
     }
     return true;

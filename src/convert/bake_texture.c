@@ -22,7 +22,7 @@ bool mr_is_only_texture(const mr_look *look)
     for (int at = 0; at < look->surface_count; at++) {
         const mr_shading_facts *facts = &look->surfaces[at].facts;
         if (facts->follows_view || facts->map_count > 1 ||
-            (facts->map_count && mr_has_border(facts->maps)) ||
+            (facts->map_count && mr_has_border(look->surfaces[at].maps)) ||
             !is_painted_alike(look->surfaces, &look->surfaces[at]))
             return false;
     }
@@ -54,7 +54,7 @@ static void choose_size(mr_look *look)
     look->image = (marrow_image){1, 1};
     if (!facts->map_count)
         return;
-    look->map = facts->maps[0];
+    look->map = look->surfaces->maps[0];
     const mr_texture *texture = &look->textures[look->map.mapper.texture.index];
     const int side = MR_MAX(texture->width, texture->height);
     const bool is_refined = look->map.mapper.magnify != MR_FILTER_NEAREST &&

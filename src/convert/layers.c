@@ -23,6 +23,15 @@ bool mr_blends_by_factors(const mr_blend *blend)
     return mr_blends(blend) && blend->mode != MR_BLEND_LOGIC;
 }
 
+bool mr_has_special_tests(const mr_material *material, mr_alpha_mode alpha_mode)
+{
+    const mr_depth_test *depth = &material->depth;
+    return material->stencil.enabled || !depth->enabled ||
+           (depth->test != MR_TEST_LESS && depth->test != MR_TEST_LESS_EQUAL) ||
+           depth->writes == (alpha_mode == MR_ALPHA_BLEND) ||
+           (material->has_polygon_offset && material->polygon_offset != 0);
+}
+
 static mr_cover cover_of(const mr_material *material)
 {
     const mr_blend *blend = &material->blend;

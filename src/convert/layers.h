@@ -5,6 +5,7 @@
 
 #include "convert/highlights.h"
 #include "image/image.h"
+#include "model/pbr.h"
 
 #define MR_WHITE 0xFFFFFFFFU
 #define MR_BLACK 0xFF000000U
@@ -61,6 +62,9 @@ bool mr_blends_by(const mr_blend *blend, mr_factor source, mr_factor destination
 bool mr_blends(const mr_blend *blend);
 /* The same, unless by a logic operation. */
 bool mr_blends_by_factors(const mr_blend *blend);
+
+/* Whether its stencil or depth settings are other than a PBR material's with that alpha mode. */
+bool mr_has_special_tests(const mr_material *material, mr_alpha_mode alpha_mode);
 
 /* With white vertices and no highlight. */
 mr_probe mr_probe_for(const mr_material *material, bool is_painted);

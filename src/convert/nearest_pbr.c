@@ -120,10 +120,7 @@ static unsigned lost_settings(const mr_material *material, const mr_pbr *pbr)
         bordered |= material->mappers[unit].wrap[0] == MR_WRAP_BORDER ||
                     material->mappers[unit].wrap[1] == MR_WRAP_BORDER;
     return (mr_blends(&material->blend) && !blends_over(&material->blend) ? MR_LOSES_BLEND : 0) |
-           (material->stencil.enabled || material->has_polygon_offset || !material->depth.enabled ||
-                    (pbr->alpha_mode == MR_ALPHA_BLEND && material->depth.writes)
-                ? MR_LOSES_DEPTH
-                : 0) |
+           (mr_has_special_tests(material, pbr->alpha_mode) ? MR_LOSES_DEPTH : 0) |
            (bordered ? MR_LOSES_BORDER : 0);
 }
 
@@ -253,17 +250,13 @@ static void drop_console_channels(const mr_export *job)
 {
     marrow_model *model = job->model;
     for (mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++) {
-        const mr_clip given = *clip;
         bool loses = false;
-        clip->channels = NULL;
-        clip->channel_count = 0;
-        for (int at = 0; at < given.channel_count; at++) {
-            const mr_clip_channel *channel = &given.channels[at];
-            if (mr_is_of_console_material(channel->target.property))
-                loses |= model->materials[channel->target.item].pbr != NULL;
-            else
-                mr_add_channel(model->arena, clip, channel->target, channel->curve);
+        for (int at = 0; at < clip->channel_count; at++) {
+            const mr_clip_target *target = &clip->channels[at].target;
+            loses |=
+                mr_is_of_console_material(target->property) && model->materials[target->item].pbr;
         }
+        *clip = mr_clip_with_only(model->arena, clip, ~(unsigned)MR_CONSOLE_MATERIAL_MOTION);
         if (loses)
             mr_warn(job->context, mr_model_place(model), "dropped-animation",
                     "clip \"%s\" changes the console's settings of a material that is written "
@@ -313,7 +306,7 @@ void mr_find_pbrs_of_gltf(marrow_context *context, marrow_model *clone,
 {
     mr_export job = {context, clone, original, clone->arena};
     for (mr_clip *clip = clone->clips; clip < clone->clips + clone->clip_count; clip++)
-        *clip = mr_console_material_part(clone->arena, clip);
+        *clip = mr_clip_with_only(clone->arena, clip, MR_CONSOLE_MATERIAL_MOTION);
     mr_show_what_clips_reveal(context, clone, true);
     mr_ready_clips_for_exchange(context, clone, MR_FOLLOWED);
     mr_find_nearest_pbrs(&job, MR_HOLDS_TINTS | MR_HOLDS_LOOKS, pbrs);

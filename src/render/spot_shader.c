@@ -188,19 +188,14 @@ static bool has_special_blend(const mr_program *program)
 
 static void find_maps(const mr_program *program, mr_shading_facts *facts)
 {
-    const mr_material *material = program->material;
     for (int at = 0; at < 2 * MR_TEXTURE_UNITS; at++) { /* a bump map comes last */
         const int unit = at % MR_TEXTURE_UNITS, index = program->units[unit].coordinates;
         if (!program->units[unit].sampled ||
             program->combiner.reads[MR_SOURCE_TEXTURE0 + unit] != (at == unit))
             continue;
         facts->sampled_units |= 1U << unit;
-        facts->units[facts->map_count] = unit;
         if (program->coordinates[index].kind == MR_COORDINATES_UV)
-            facts->maps[facts->map_count++] = (mr_pbr_texture){
-                true, material->mappers[unit],
-                index < material->coordinator_count ? material->coordinators[index]
-                                                    : (mr_coordinator){.scale = {1, 1}}};
+            facts->units[facts->map_count++] = unit;
         else
             facts->has_glints = facts->follows_view = true;
     }

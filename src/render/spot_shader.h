@@ -12,8 +12,7 @@ typedef struct mr_spot_shader mr_spot_shader;
 
 /* What the shading of a surface turns out to depend on, and how its colours are to be laid on. */
 typedef struct {
-    mr_pbr_texture maps[MR_TEXTURE_UNITS]; /* those that lie by UVs, with any bump map last */
-    int units[MR_TEXTURE_UNITS];           /* that those are in */
+    int units[MR_TEXTURE_UNITS]; /* of the maps, which lie by UVs, with any bump map last */
     int map_count;
     unsigned sampled_units; /* a bit for each, however it lies */
     bool reads_vertex_colors;
