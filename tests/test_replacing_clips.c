@@ -198,3 +198,19 @@ SHARED_TEST_EACH(a_real_banners_clip_goes_out_and_comes_back, 3)
                                         points_of(playing(load(path), NULL, seconds))),
                             5e-4);
 }
+
+TEST(a_gltfs_colours_do_not_replace_the_consoles_and_that_is_said)
+{
+    write_gltf("new.gltf",
+               "'extensionsUsed':['KHR_animation_pointer'],'materials':[{'name':'M'}],"
+               "'nodes':[{'name':'upper'}],'animations':[{'samplers':[{'input':0,'output':1}],"
+               "'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}},{'sampler':0,"
+               "'target':{'path':'pointer','extensions':{'KHR_animation_pointer':{'pointer':"
+               "'/materials/0/emissiveFactor'}}}}]}]",
+               (const char *const[]){"SCALAR 0 1", "VEC3 0 0 0 1 1 1", NULL});
+    marrow_model *model = load(MODS("arm.cgfx"));
+    ck_assert_int_eq(marrow_model_replace_clip(context, model, "Bend", "new.gltf"), MARROW_OK);
+    assert_contains(find_message("unbound-tracks")->text,
+                    "\"M\" is left out, since the model's are the console's");
+    assert_joint(playing(model, NULL, 0.5), "upper", 0.5F, 0.5F, 0.5F);
+}

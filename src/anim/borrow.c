@@ -14,7 +14,8 @@ typedef struct {
     mr_map ours;  /* the model's bones */
     mr_rig_fit fit;
     bool retargets, moves_bones;
-    bool *carries; /* for each of the donor's bones: whether it or one below it is paired */
+    bool is_consoles; /* all of the model's materials are */
+    bool *carries;    /* for each of the donor's bones: whether it or one below it is paired */
     double samples;
 } borrowing;
 
@@ -95,6 +96,14 @@ static void copy_channel(const borrowing *state, const mr_clip_channel *channel,
         copy->textures[at].name = mr_copy_string(arena, channel->textures[at].name);
 }
 
+static bool has_only_console_materials(const marrow_model *model)
+{
+    for (int at = 0; at < model->material_count; at++)
+        if (model->materials[at].pbr)
+            return false;
+    return model->material_count > 0;
+}
+
 /* It shares nothing with the donor, and names each of its targets as the model does. */
 static mr_clip copy_clip(borrowing *state, const mr_clip *clip)
 {
@@ -104,18 +113,25 @@ static mr_clip copy_clip(borrowing *state, const mr_clip *clip)
     copy.channel_count = 0;
     if (state->retargets)
         mr_retarget_clip(state->context, state->arena, &state->fit, clip, &copy, &state->samples);
-    const char *displaced = NULL;
+    const char *displaced = NULL, *material = NULL;
     for (const mr_clip_channel *at = clip->channels; at < clip->channels + clip->channel_count;
          at++) {
         state->moves_bones |= reaches_a_bone(state, &at->target);
         if (is_retargeted(state, at))
             continue;
         const char *name = our_name_for(state, &at->target);
-        if (name)
+        if (state->is_consoles && mr_is_of_pbr(at->target.property))
+            material = name;
+        else if (name)
             copy_channel(state, at, name, &copy);
         else
             displaced = mr_target_name(state->donor, &at->target);
     }
+    if (material)
+        mr_warn(state->context, mr_model_place(state->donor), "unbound-tracks",
+                "what clip \"%s\" does to materials such as \"%s\" is left out, since the model's "
+                "are the console's, which only a clip from a CGFX can change",
+                clip->name, material);
     if (displaced)
         mr_warn(state->context, mr_model_place(state->donor), "unbound-tracks",
                 "what clip \"%s\" does to bone \"%s\" is left out, since the model's bone of that "
@@ -147,10 +163,11 @@ static void settle_unbound(const borrowing *state, mr_clip *clip)
             clip->channels[kept++] = clip->channels[at];
     }
     clip->channel_count = kept;
-    mr_warn(state->context, mr_model_place(state->donor), "unbound-tracks",
-            "%d of the %d tracks of clip \"%s\" are left out, since the model lacks their bones, "
-            "morph targets or materials, as for \"%s\"; clips bind by name, or by a bone map",
-            unbound, all, clip->name, stranger);
+    mr_warn(
+        state->context, mr_model_place(state->donor), "unbound-tracks",
+        "%d of the %d tracks of clip \"%s\" are left out, since the model lacks their bones, "
+        "morph targets, meshes or materials, as for \"%s\"; clips bind by name, or by a bone map",
+        unbound, all, clip->name, stranger);
 }
 
 static void hold_bone(const borrowing *state, int donor_bone, unsigned animated, mr_clip *clip)
@@ -310,6 +327,7 @@ static bool prepare(borrowing *state, mr_retargeting how)
         if (parent != MR_NONE)
             state->carries[parent] |= state->carries[bone];
     }
+    state->is_consoles = has_only_console_materials(state->model);
     state->fit = mr_fit_rigs(state->scratch, state->pairs, donor, how == MR_RETARGET_SAME_RIG);
     return state->fit.bones && mr_arena_state(state->scratch) == MR_MEMORY_FINE;
 }
