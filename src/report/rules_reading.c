@@ -94,6 +94,7 @@ const mr_rule mr_reading_rules[] = {
     WARNING("dropped-uv-set", "a glTF material's maps lie on more than three UV sets"),
     ERROR("unsupported-extension",
           "a glTF needs an extension that Marrow lacks, for its shapes or for a texture"),
+    WARNING("bad-extras", "one of our own extras in a glTF is misspelt, misplaced or out of range"),
     WARNING("ignored-extension", "a glTF uses an extension, or a part of one, that is left out"),
     WARNING("undrawn-morph", "a glTF's morph target changes UVs or colours"),
     ERROR("bad-collada", "a COLLADA element lacks a part that it needs"),
