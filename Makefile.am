@@ -23,7 +23,10 @@ libmarrow_la_LDFLAGS = -version-info 2:0:1 -no-undefined -export-symbols-regex '
 noinst_LTLIBRARIES = libcore.la libbaseline.la
 libcore_la_LIBADD = libbaseline.la $(DEPS_LIBS)
 libcore_la_SOURCES = \
+	src/anim/bone_matching.c \
+	src/anim/bone_matching.h \
 	src/anim/borrow.c \
+	src/anim/borrow.h \
 	src/anim/clips.h \
 	src/anim/console_materials.c \
 	src/anim/copies.c \
@@ -35,9 +38,18 @@ libcore_la_SOURCES = \
 	src/anim/loops.h \
 	src/anim/map_motions.c \
 	src/anim/map_motions.h \
+	src/anim/material_clips.c \
+	src/anim/material_clips.h \
+	src/anim/mesh_switches.c \
 	src/anim/reduce.c \
 	src/anim/reduce.h \
 	src/anim/resize.c \
+	src/anim/retarget.c \
+	src/anim/retarget.h \
+	src/anim/rig.c \
+	src/anim/rig.h \
+	src/anim/rig_fit.c \
+	src/anim/rig_fit.h \
 	src/anim/sampling.c \
 	src/anim/sampling.h \
 	src/anim/standard_skeleton.c \
@@ -78,6 +90,16 @@ libcore_la_SOURCES = \
 	src/base/simd.h \
 	src/base/text.c \
 	src/base/text.h \
+	src/convert/bake.c \
+	src/convert/bake_atlas.c \
+	src/convert/bake_look.c \
+	src/convert/bake_look.h \
+	src/convert/bake_losses.c \
+	src/convert/bake_losses.h \
+	src/convert/bake_motion.c \
+	src/convert/bake_motion.h \
+	src/convert/bake_paint.c \
+	src/convert/bake_texture.c \
 	src/convert/baked_maps.c \
 	src/convert/banner.c \
 	src/convert/banner.h \
@@ -85,6 +107,7 @@ libcore_la_SOURCES = \
 	src/convert/banner_view.c \
 	src/convert/banner_view.h \
 	src/convert/bind_pose.c \
+	src/convert/clear_at_rest.c \
 	src/convert/console_model.c \
 	src/convert/driver.c \
 	src/convert/driver.h \
@@ -101,11 +124,17 @@ libcore_la_SOURCES = \
 	src/convert/fit_materials.c \
 	src/convert/fit_shapes.c \
 	src/convert/fit_textures.c \
+	src/convert/following.c \
+	src/convert/following.h \
 	src/convert/for_camera.c \
+	src/convert/highlights.c \
+	src/convert/highlights.h \
 	src/convert/icon_file.c \
 	src/convert/icon_pictures.c \
 	src/convert/icon_settings.c \
 	src/convert/icon_settings.h \
+	src/convert/layers.c \
+	src/convert/layers.h \
 	src/convert/lights.c \
 	src/convert/linear_skins.c \
 	src/convert/losses.c \
@@ -114,8 +143,15 @@ libcore_la_SOURCES = \
 	src/convert/menu_files.h \
 	src/convert/menu_sound.c \
 	src/convert/menu_sound.h \
+	src/convert/merge_twins.c \
+	src/convert/nearest.h \
+	src/convert/nearest_maps.c \
+	src/convert/nearest_motion.c \
+	src/convert/nearest_paint.c \
 	src/convert/nearest_pbr.c \
 	src/convert/other_parts.c \
+	src/convert/overlay.c \
+	src/convert/overlay.h \
 	src/convert/ready.c \
 	src/convert/ready.h \
 	src/convert/reflection_map.c \
@@ -124,20 +160,29 @@ libcore_la_SOURCES = \
 	src/convert/settings.h \
 	src/convert/sharers.c \
 	src/convert/sharers.h \
+	src/convert/shells.c \
+	src/convert/shells.h \
 	src/convert/sound_file.c \
 	src/convert/staging.c \
 	src/convert/staging.h \
 	src/convert/summary.c \
 	src/convert/surface_survey.c \
 	src/convert/surface_survey.h \
+	src/convert/texture_folder.c \
+	src/convert/texture_folder.h \
 	src/convert/two_sided.c \
 	src/edit/add_clips.c \
 	src/edit/billboard.c \
+	src/edit/bone_map.c \
+	src/edit/bone_map.h \
 	src/edit/build.c \
+	src/edit/clip_donor.c \
+	src/edit/clip_donor.h \
 	src/edit/edit.h \
 	src/edit/freeze.c \
 	src/edit/freeze.h \
 	src/edit/replace.c \
+	src/edit/replace_clip.c \
 	src/edit/resize.c \
 	src/edit/upright.c \
 	src/edit/upright.h \
@@ -146,6 +191,11 @@ libcore_la_SOURCES = \
 	src/formats/banner_slots.h \
 	src/formats/cbmd/cbmd.c \
 	src/formats/cbmd/cbmd.h \
+	src/formats/cgfx/census.c \
+	src/formats/cgfx/census.h \
+	src/formats/cgfx/census_clips.c \
+	src/formats/cgfx/census_materials.c \
+	src/formats/cgfx/census_nodes.c \
 	src/formats/cgfx/cgfx.h \
 	src/formats/cgfx/container.c \
 	src/formats/cgfx/hashes.c \
@@ -159,6 +209,12 @@ libcore_la_SOURCES = \
 	src/formats/cgfx/layout_scene.h \
 	src/formats/cgfx/layout_texture.h \
 	src/formats/cgfx/patch.c \
+	src/formats/cgfx/patch_clips.c \
+	src/formats/cgfx/patch_geometry.c \
+	src/formats/cgfx/patch_groups.c \
+	src/formats/cgfx/patch_materials.c \
+	src/formats/cgfx/patcher.c \
+	src/formats/cgfx/patcher.h \
 	src/formats/cgfx/read.c \
 	src/formats/cgfx/read_cameras.c \
 	src/formats/cgfx/read_clips.c \
@@ -172,6 +228,7 @@ libcore_la_SOURCES = \
 	src/formats/cgfx/reader.h \
 	src/formats/cgfx/record.c \
 	src/formats/cgfx/record.h \
+	src/formats/cgfx/repack.c \
 	src/formats/cgfx/write.c \
 	src/formats/cgfx/write_clips.c \
 	src/formats/cgfx/write_environment.c \
@@ -284,6 +341,7 @@ libcore_la_SOURCES = \
 	src/formats/gltf/builder.h \
 	src/formats/gltf/document.c \
 	src/formats/gltf/document.h \
+	src/formats/gltf/extras.h \
 	src/formats/gltf/format.h \
 	src/formats/gltf/gltf.h \
 	src/formats/gltf/pointers.c \
@@ -292,10 +350,12 @@ libcore_la_SOURCES = \
 	src/formats/gltf/read_clips.c \
 	src/formats/gltf/read_draco.c \
 	src/formats/gltf/read_extensions.c \
+	src/formats/gltf/read_extras.c \
 	src/formats/gltf/read_images.c \
 	src/formats/gltf/read_instances.c \
 	src/formats/gltf/read_leftovers.c \
 	src/formats/gltf/read_materials.c \
+	src/formats/gltf/read_mesh_nodes.c \
 	src/formats/gltf/read_meshes.c \
 	src/formats/gltf/read_meshopt.c \
 	src/formats/gltf/read_nodes.c \
@@ -304,10 +364,12 @@ libcore_la_SOURCES = \
 	src/formats/gltf/shim_draco.h \
 	src/formats/gltf/write.c \
 	src/formats/gltf/write_clips.c \
+	src/formats/gltf/write_extras.c \
 	src/formats/gltf/write_instances.c \
 	src/formats/gltf/write_materials.c \
 	src/formats/gltf/write_meshes.c \
 	src/formats/gltf/write_staging.c \
+	src/formats/gltf/write_switches.c \
 	src/formats/gltf/write_textures.c \
 	src/formats/gltf/writer.h \
 	src/formats/import/clips.c \
@@ -452,8 +514,12 @@ libcore_la_SOURCES = \
 	src/io/store.h \
 	src/io/wrappers.c \
 	src/io/wrappers.h \
+	src/mesh/atlas.c \
+	src/mesh/atlas.h \
 	src/mesh/bone_space.c \
 	src/mesh/bone_space.h \
+	src/mesh/charts.c \
+	src/mesh/charts.h \
 	src/mesh/flatten.c \
 	src/mesh/flatten.h \
 	src/mesh/normals.c \
@@ -467,10 +533,13 @@ libcore_la_SOURCES = \
 	src/mesh/rebuild.h \
 	src/mesh/split.c \
 	src/mesh/split.h \
+	src/mesh/spot.h \
 	src/mesh/surface.c \
 	src/mesh/surface.h \
 	src/mesh/triangulate.c \
 	src/mesh/triangulate.h \
+	src/mesh/twins.c \
+	src/mesh/twins.h \
 	src/mesh/weights.c \
 	src/model/banner_parts.c \
 	src/model/banner_parts.h \
@@ -575,6 +644,8 @@ libcore_la_SOURCES = \
 	src/render/movie.c \
 	src/render/painter.c \
 	src/render/painter.h \
+	src/render/probe.c \
+	src/render/probe.h \
 	src/render/program.c \
 	src/render/program.h \
 	src/render/renderer.c \
@@ -587,6 +658,8 @@ libcore_la_SOURCES = \
 	src/render/shadow.c \
 	src/render/shadow.h \
 	src/render/skeleton.c \
+	src/render/spot_shader.c \
+	src/render/spot_shader.h \
 	src/render/surface.c \
 	src/render/surface.h \
 	src/report/compare_clips.c \
@@ -695,6 +768,7 @@ kernel_sources = \
 	src/render/kernels/raster.c \
 	src/render/kernels/shade.c \
 	src/render/kernels/shadows.c \
+	src/render/kernels/spots.c \
 	src/render/kernels/stages.h \
 	src/render/kernels/surroundings.c \
 	src/render/kernels/taps.h \
@@ -843,12 +917,19 @@ tests_unit_SOURCES = \
 	tests/exercise.h \
 	tests/fbx_text.c \
 	tests/fbx_text.h \
+	tests/figure.c \
+	tests/figure.h \
 	tests/json_schema.c \
+	tests/layout_audit.c \
+	tests/layout_audit.h \
 	tests/looks.c \
 	tests/looks.h \
 	tests/main.c \
 	tests/menu_files.c \
 	tests/menu_files.h \
+	tests/nearest.h \
+	tests/patch_edits.c \
+	tests/patch_edits.h \
 	tests/random_scene.c \
 	tests/random_scene.h \
 	tests/scenes.c \
@@ -858,10 +939,12 @@ tests_unit_SOURCES = \
 	tests/swatch.c \
 	tests/swatch.h \
 	tests/test_allocations.c \
+	tests/test_baking.c \
 	tests/test_banner_files.c \
 	tests/test_banner_motion.c \
 	tests/test_bannertool.c \
 	tests/test_batches.c \
+	tests/test_bone_matching.c \
 	tests/test_cgfx.c \
 	tests/test_cgfx_for_spica.c \
 	tests/test_cgfx_structures.c \
@@ -891,6 +974,7 @@ tests_unit_SOURCES = \
 	tests/test_file_cameras.c \
 	tests/test_gltf.c \
 	tests/test_gltf_compression.c \
+	tests/test_gltf_extras.c \
 	tests/test_gltf_pointers.c \
 	tests/test_gltf_staging.c \
 	tests/test_icons.c \
@@ -902,12 +986,18 @@ tests_unit_SOURCES = \
 	tests/test_locales.c \
 	tests/test_manual.c \
 	tests/test_merging.c \
+	tests/test_mesh_switches.c \
 	tests/test_names.c \
+	tests/test_nearest_layers.c \
+	tests/test_nearest_motion.c \
 	tests/test_nearest_pbr.c \
 	tests/test_numbers.c \
 	tests/test_obj.c \
 	tests/test_outputs.c \
 	tests/test_packing.c \
+	tests/test_patching_clips.c \
+	tests/test_patching_geometry.c \
+	tests/test_patching_layout.c \
 	tests/test_physical.c \
 	tests/test_pica.c \
 	tests/test_picture_uses.c \
@@ -926,6 +1016,8 @@ tests_unit_SOURCES = \
 	tests/test_release_files.c \
 	tests/test_release_interface.c \
 	tests/test_replacing.c \
+	tests/test_replacing_clips.c \
+	tests/test_retargeting.c \
 	tests/test_rules.c \
 	tests/test_sampling.c \
 	tests/test_scene_arguments.c \
@@ -943,10 +1035,12 @@ tests_unit_SOURCES = \
 	tests/test_sounds.c \
 	tests/test_sources.c \
 	tests/test_stl.c \
+	tests/test_texture_folders.c \
 	tests/test_textures.c \
 	tests/test_threads.c \
 	tests/test_transparency.c \
 	tests/test_triangulating.c \
+	tests/test_twins.c \
 	tests/test_validating.c \
 	tests/test_window.c \
 	tests/text_formats.h
@@ -954,11 +1048,6 @@ tests_unit_SOURCES = \
 # The widest kernels without intrinsics, so that any processor can check them.
 check_LTLIBRARIES = libportable.la
 include geometry.am
-include patching.am
-include clips.am
-include nearest.am
-include carrying.am
-include baking.am
 libportable_la_SOURCES = $(kernel_sources)
 libportable_la_CFLAGS = $(kernel_flags) -DMR_LANES=16 -DMR_KERNEL_SUFFIX=portable \
 	-DMR_PORTABLE_KERNELS -DMR_SMALL_KERNELS

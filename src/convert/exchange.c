@@ -302,14 +302,19 @@ static void report_losses(const mr_export *job, int hidden_meshes, bool holds_ex
 {
     const marrow_model *model = job->model;
     int billboards = 0;
-    for (int at = 0; !holds_extras && at < model->bone_count; at++)
+    for (int at = 0; at < model->bone_count; at++)
         billboards += model->bones[at].billboard != MR_BILLBOARD_OFF;
+    if (billboards && holds_extras)
+        mr_note(job->context, mr_model_place(model), "carried-billboards",
+                "billboard modes are kept in extras (%d of them), so other programs show those "
+                "bones as ordinary ones",
+                billboards);
     const struct {
         int count;
         const char *code, *text;
     } losses[] = {
         {hidden_meshes, "dropped-hidden", "hidden meshes are left out"},
-        {billboards, "dropped-billboards", "billboard bones become ordinary ones"},
+        {holds_extras ? 0 : billboards, "dropped-billboards", "billboard bones become ordinary ones"},
         {count_lost_user_data(model, holds_extras), "dropped-user-data",
          holds_extras ? "user attributes, and the user data of textures, mesh nodes and further "
                         "models, are left out"
