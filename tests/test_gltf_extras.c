@@ -81,8 +81,8 @@ TEST_EACH(billboards_layers_and_user_data_come_back_from_gltf, 3)
     const char *path = (const char *[]){"signs.cgfx", "signs.cmdl", "signs.gltf"}[_i];
     const marrow_model *source = converted(pose_of(signs().model), NULL, path);
     ck_assert_int_eq(marrow_convert(context, pose_of(source), NULL, "open.glb"), MARROW_OK);
-    ck_assert_int_gt(marrow_context_message_count(context), 0);
-    for (int at = 0; at < (int)marrow_context_message_count(context); at++)
+    ck_assert(find_message("carried-billboards"));
+    for (size_t at = 0; marrow_context_message(context, at); at++)
         ck_assert_str_eq(marrow_context_message(context, at)->code, "carried-billboards");
     assert_signs(converted(pose_of(load("open.glb")), NULL, text_of("again-%s", path)));
 }
