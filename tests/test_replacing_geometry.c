@@ -90,7 +90,7 @@ TEST_EACH(a_changed_mesh_keeps_its_place_and_its_number_format, 2)
     ck_assert_int_eq(shape_of(model, 0)->vertices->count, 4);
 }
 
-TEST(an_object_exported_in_a_clips_frame_goes_back_to_rest)
+TEST_EACH(an_object_exported_in_a_clips_frame_goes_back_to_rest, 3)
 {
     const char *members =
         "'nodes':[" POST
@@ -102,9 +102,10 @@ TEST(an_object_exported_in_a_clips_frame_goes_back_to_rest)
         pose_of(load_gltf(replaced(members, "%s", "0,2,0"),
                           (const char *[]){"VEC3 " TOP, "SCALAR 0 1", "VEC3 1 2 0 5 2 0", NULL})),
         NULL, "a.cgfx");
-    /* Half way through the clip, and with its top raised by 1. */
+    /* With its top raised by 1, and half way through the clip, or after 1/24 s, or after 1/60 s. */
+    const char *place = (const char *[]){"3,2,0", "1.166667,2,0", "1.066667,2,0"}[_i];
     write_gltf(
-        "edited.gltf", replaced(members, "%s", "3,2,0"),
+        "edited.gltf", replaced(members, "%s", place),
         (const char *[]){"VEC3 0 1 0 1.5 1 0 0 3 0", "SCALAR 0 1", "VEC3 1 2 0 5 2 0", NULL});
     assert_bounds(pose_of(grafted(model, "edited.gltf")), 0, 3, 0, 1.5F, 5, 0);
 }

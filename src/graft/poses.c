@@ -1,7 +1,10 @@
 /* The original's home pose, and the others in which a modelling program may have exported it. */
 #include "graft/graft.h"
 
-enum { BLENDERS_RATE = 24, MOST_POSED_CLIPS = 64, MOST_FRAMES = 2000, MOST_POSED_BONES = 200000 };
+enum { MOST_POSED_CLIPS = 64, MOST_FRAMES = 6000, MOST_POSED_BONES = 400000 };
+
+/* Each of Blender's usual 24 frames a second, and of the console's 60, falls on a tick. */
+enum { TICKS_A_SECOND = 120, BLENDERS_FRAME = 5, CONSOLES_FRAME = 2 };
 
 /* A part that grows from nothing in a clip still has a shape in its bone's space. */
 static void place_unflattened(marrow_pose *pose, mr_placed_bone *placed)
@@ -27,12 +30,12 @@ static void take_stated_binds(mr_graft *graft, const mr_shape *shape, const mr_s
 }
 
 /* A modelling program holds a clip's last pose, where the console would start it again. */
-static void add_moment(mr_graft *graft, int clip, int frame)
+static void add_moment(mr_graft *graft, int clip, int tick)
 {
     const double end = clip == MR_NONE ? 0 : graft->original->clips[clip].seconds * (1 - 1e-6);
     if (MR_APPEND(graft->scratch, graft->moments, graft->moment_count))
         graft->moments[graft->moment_count - 1] =
-            (mr_graft_moment){clip, fmin((double)frame / BLENDERS_RATE, end)};
+            (mr_graft_moment){clip, fmin((double)tick / TICKS_A_SECOND, end)};
 }
 
 static void list_moments(mr_graft *graft)
@@ -46,10 +49,11 @@ static void list_moments(mr_graft *graft)
     /* Frame by frame, so that a limit still leaves each clip its early ones. */
     const int most =
         graft->moment_count + MR_MIN(MOST_FRAMES, MOST_POSED_BONES / (original->bone_count + 1));
-    for (int frame = 1; frame <= MOST_FRAMES; frame++)
+    for (int tick = 1; tick <= CONSOLES_FRAME * MOST_FRAMES; tick++)
         for (int clip = 0; clip < clips && graft->moment_count < most; clip++)
-            if ((float)(frame - 1) < original->clips[clip].seconds * BLENDERS_RATE)
-                add_moment(graft, clip, frame);
+            if ((tick % BLENDERS_FRAME == 0 || tick % CONSOLES_FRAME == 0) &&
+                (float)(tick - CONSOLES_FRAME) < original->clips[clip].seconds * TICKS_A_SECOND)
+                add_moment(graft, clip, tick);
 }
 
 void mr_find_homes(mr_graft *graft)
