@@ -445,6 +445,26 @@ libcore_la_SOURCES = \
 	src/formats/xml/libxml.h \
 	src/formats/xml/xml.c \
 	src/formats/xml/xml.h \
+	src/graft/bones.c \
+	src/graft/corners.c \
+	src/graft/faces.c \
+	src/graft/frozen.c \
+	src/graft/graft.h \
+	src/graft/materials.c \
+	src/graft/meshes.c \
+	src/graft/names.c \
+	src/graft/pictures.c \
+	src/graft/pieces.c \
+	src/graft/placement.c \
+	src/graft/poses.c \
+	src/graft/readings.c \
+	src/graft/renumbering.c \
+	src/graft/replace_geometry.c \
+	src/graft/settle.c \
+	src/graft/shapes.c \
+	src/graft/shuffles.c \
+	src/graft/skin_turn.c \
+	src/graft/storage.c \
 	src/image/bc.c \
 	src/image/bc.h \
 	src/image/bmp.c \
@@ -527,6 +547,8 @@ libcore_la_SOURCES = \
 	src/mesh/optimize.h \
 	src/mesh/part.c \
 	src/mesh/part.h \
+	src/mesh/places.c \
+	src/mesh/places.h \
 	src/mesh/polygons.c \
 	src/mesh/polygons.h \
 	src/mesh/rebuild.c \
@@ -1017,6 +1039,7 @@ tests_unit_SOURCES = \
 	tests/test_release_interface.c \
 	tests/test_replacing.c \
 	tests/test_replacing_clips.c \
+	tests/test_replacing_geometry.c \
 	tests/test_retargeting.c \
 	tests/test_rules.c \
 	tests/test_sampling.c \
@@ -1047,7 +1070,6 @@ tests_unit_SOURCES = \
 
 # The widest kernels without intrinsics, so that any processor can check them.
 check_LTLIBRARIES = libportable.la
-include geometry.am
 libportable_la_SOURCES = $(kernel_sources)
 libportable_la_CFLAGS = $(kernel_flags) -DMR_LANES=16 -DMR_KERNEL_SUFFIX=portable \
 	-DMR_PORTABLE_KERNELS -DMR_SMALL_KERNELS
