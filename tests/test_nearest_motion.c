@@ -183,6 +183,25 @@ TEST(such_a_part_still_plays_as_it_did_in_every_clip)
     ck_assert_int_eq(mr_channel(shown(&file, "other", 1, 4, 4), 3), 0);
 }
 
+/* A copy of the clip for each of them would take some 200 MB. */
+TEST(many_such_parts_need_little_memory)
+{
+    enum { COUNT = 1500 };
+    stage set = new_stage();
+    mr_clip *clip = add_clip(&set, "appear");
+    for (int at = 0; at < COUNT; at++) {
+        mr_material *material = add_paint(&set, bytes(200, 100, 40, 0));
+        mr_blend_over(material);
+        mr_clip_target *target = &animate(&set, clip, diffuse(3), MR_LINEAR, 0, 1, 2)->target;
+        target->item = at;
+        target->name = material->name;
+    }
+    clip->seconds = 2.0F / 60;
+    add_sheet(&set, 0, 0, NULL);
+    marrow_context_set_memory_limit(context, 64 << 20);
+    ck_assert_float_eq(export_to(&set, "out.glb").back.model->materials[COUNT - 1].pbr->base.a, 1);
+}
+
 TEST(a_part_that_no_clip_shows_stays_clear)
 {
     const stage set = ghost();

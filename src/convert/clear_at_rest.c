@@ -60,11 +60,11 @@ static void try_keys(const mr_material *rest, const mr_clip *alone, look *best)
     }
 }
 
-/* Each clip first puts back the colours that it would have found. */
-static void restore_in_clips(marrow_model *model, int index, const mr_material *shown)
+/* Adds channels that put back the material's colours at rest. */
+static void note_changes(marrow_model *model, int index, const mr_material *shown,
+                         mr_clip *restoring)
 {
     const mr_material *rest = &model->materials[index];
-    mr_clip restoring = {0};
     for (int at = 0; at < 4 * MR_COLOR_COUNT; at++) {
         float was[4], is[4];
         memcpy(was, &rest->colors[at / 4], sizeof was);
@@ -74,16 +74,21 @@ static void restore_in_clips(marrow_model *model, int index, const mr_material *
             is[3] = shown->vertex_color_scale;
         }
         if (was[at % 4] != is[at % 4])
-            mr_add_channel(model->arena, &restoring,
+            mr_add_channel(model->arena, restoring,
                            (mr_clip_target){MR_ANIMATES_COLOR, index, at / 4, at % 4},
                            mr_constant_curve(model->arena, was[at % 4]));
     }
-    for (mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++) {
-        const int added = restoring.channel_count;
+}
+
+/* Each clip first puts back the colours that it would have found. */
+static void restore_in_clips(marrow_model *model, const mr_clip *restoring)
+{
+    const int added = restoring->channel_count;
+    for (mr_clip *clip = model->clips; added && clip < model->clips + model->clip_count; clip++) {
         mr_clip_channel *channels =
             MR_NEW(model->arena, mr_clip_channel, added + clip->channel_count);
         for (int at = 0; channels && at < added + clip->channel_count; at++)
-            channels[at] = at < added ? restoring.channels[at] : clip->channels[at - added];
+            channels[at] = at < added ? restoring->channels[at] : clip->channels[at - added];
         if (channels) {
             clip->channels = channels;
             clip->channel_count += added;
@@ -95,6 +100,7 @@ void mr_show_what_clips_reveal(marrow_context *context, marrow_model *model, boo
 {
     enum { UNSEEN = 2 };
     const mr_material_motion *motions = model->clip_count ? mr_find_material_motions(model) : NULL;
+    mr_clip restoring = {0};
     for (int index = 0; motions && index < model->material_count; index++) {
         mr_material *material = &model->materials[index];
         /* A glTF's own material goes back as it came. */
@@ -108,11 +114,12 @@ void mr_show_what_clips_reveal(marrow_context *context, marrow_model *model, boo
         if (material->pbr)
             best.material.pbr = mr_copy(model->arena, &best.pbr, 1, sizeof best.pbr);
         if (keeps_keys)
-            restore_in_clips(model, index, &best.material);
+            note_changes(model, index, &best.material, &restoring);
         *material = best.material;
         mr_note(context, mr_place_at(model, material->extras.location), "clear-at-rest",
                 "material \"%s\" is clear until a clip shows it, so it is written as it is when it "
                 "shows most",
                 material->name);
     }
+    restore_in_clips(model, &restoring);
 }
