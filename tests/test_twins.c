@@ -110,6 +110,22 @@ TEST(faces_on_different_bones_are_no_twins)
     assert_faces(exported(&set, "leaf.glb"), 2, MR_CULL_BACK);
 }
 
+TEST(faces_that_a_game_can_hide_apart_are_no_twins)
+{
+    stage set = lit_stage();
+    marrow_model *model = set.model;
+    for (int at = 0; at < 2; at++) {
+        mr_shape_builder builder = {model, painted};
+        add_leaf(&builder, 0, at, 0);
+        finish_mesh(&set, &builder);
+        model->meshes[at].node_name = at ? "back" : "front";
+        model->meshes[at].node = at;
+        ck_assert(MR_APPEND(model->arena, model->mesh_nodes, model->mesh_node_count));
+        model->mesh_nodes[at] = (mr_mesh_node){model->meshes[at].node_name, true, .bone = MR_NONE};
+    }
+    assert_faces(exported(&set, "leaf.glb"), 2, MR_CULL_BACK);
+}
+
 TEST_EACH(twins_stay_where_another_face_would_show_its_back, 4)
 {
     stage set = lit_stage();

@@ -57,7 +57,7 @@ static bool hides_its_inside(const merger *state, const mr_face *face)
                                                          source_of(state, face).shape, face->set);
 }
 
-/* A mesh that a clip hides, or that has data of its own, keeps its faces to itself. */
+/* Meshes that a clip or a game can hide, or that have data of their own, keep their faces. */
 static int group_of(const merger *state, int index)
 {
     const mr_mesh *mesh = &state->model->meshes[index];
@@ -65,7 +65,7 @@ static int group_of(const merger *state, int index)
         return MR_NONE;
     if (mesh->extras.user_data_count)
         return 1 + index;
-    return mr_is_switched(state->exchange, mesh) ? 1 + state->model->mesh_count + mesh->node : 0;
+    return mesh->node != MR_NONE ? 1 + state->model->mesh_count + mesh->node : 0;
 }
 
 /* A normal map's bumps stand out of both twins, and would be dents in a back. */
