@@ -346,3 +346,120 @@ TEST(a_surface_that_multiplies_the_picture_becomes_a_shade)
     assert_contains(file.said, "special blend");
     assert_color(mr_pack_color(file.pbr->base), 0, 0, 0, 102);
 }
+
+/* The surface is (0.8, 0.4, 0.2) with an alpha of 0.4, and each is drawn over the backdrop on which
+ * an alpha can give the same. */
+TEST_EACH(other_blends_become_the_alpha_that_gives_the_same, 7)
+{
+    static const struct {
+        mr_blend_function blend;
+        int backdrop, expected[3];
+    } cases[] = {{{MR_FACTOR_ONE_MINUS_DESTINATION_COLOR, MR_FACTOR_ONE}, 0, {204, 102, 51}},
+                 {{MR_FACTOR_SOURCE_COLOR, MR_FACTOR_ONE}, 0, {163, 41, 10}},
+                 {{MR_FACTOR_ONE, MR_FACTOR_ONE_MINUS_SOURCE_ALPHA}, 0, {204, 102, 51}},
+                 {{MR_FACTOR_SOURCE_ALPHA, MR_FACTOR_ONE, MR_EQUATION_REVERSE_SUBTRACT},
+                  255,
+                  {173, 214, 235}},
+                 {{MR_FACTOR_DESTINATION_COLOR, MR_FACTOR_SOURCE_COLOR}, 255, {255, 204, 102}},
+                 {{MR_FACTOR_ONE_MINUS_SOURCE_ALPHA, MR_FACTOR_SOURCE_ALPHA}, 100, {162, 101, 71}},
+                 {{MR_FACTOR_ZERO, MR_FACTOR_ONE}, 100, {100, 100, 100}}};
+    stage set = new_stage();
+    mr_material *material = add_paint(&set, bytes(204, 102, 51, 102));
+    mr_blend_over(material);
+    material->blend.rgb = cases[_i].blend;
+    add_sheet(&set, 0, 0, NULL);
+    const mr_pbr *pbr = export_to(&set, "out.glb").pbr;
+    ck_assert_int_eq(pbr->alpha_mode, MR_ALPHA_BLEND);
+    const uint32_t color = mr_pack_color(pbr->unlit ? pbr->base : pbr->emission);
+    for (int at = 0; at < 3; at++)
+        ck_assert_float_eq_tol((float)mr_channel(color, at) * pbr->base.a +
+                                   (float)cases[_i].backdrop * (1 - pbr->base.a),
+                               (float)cases[_i].expected[at], 2);
+}
+
+/* The console gives a mesh without vertex colours the diffuse colour in their place. */
+TEST_EACH(a_bare_mesh_keeps_its_color_beside_a_painted_one, 3)
+{
+    stage set = new_stage();
+    add_paint(&set, bytes(200, 100, 40, 255));
+    add_sheet(&set, -0.5F, MR_WITH(MR_VERTEX_COLOR), &(mr_vertex){.color = {0, 0, 1, 1}});
+    add_sheet(&set, 0, 0, NULL);
+    const exported file = export_to(&set, outputs[_i]);
+    ck_assert(!strstr(file.said, "simplified-material"));
+    const marrow_model *back = file.back.model;
+    assert_color(mr_pack_color(file.pbr->base), 255, 255, 255, 255);
+    int bare = 0;
+    for (const mr_shape *shape = back->shapes; shape < back->shapes + back->shape_count; shape++) {
+        for (uint32_t at = 0; at < (uint32_t)shape->vertices->count; at++) {
+            const vec4s paint = mr_vertex_value(shape->vertices, MR_VERTEX_COLOR, at);
+            if (mr_vertex_position(shape->vertices, at).z < 0)
+                continue;
+            assert_color(mr_pack_color((mr_color){paint.x, paint.y, paint.z, 1}), 200, 100, 40,
+                         255);
+            bare++;
+        }
+    }
+    ck_assert_int_ge(bare, 4);
+}
+
+/* It is dark under a white texel, so white alone does not show that the paint would dim it. */
+TEST(even_paint_that_would_dim_the_base_is_folded_in)
+{
+    stage set = new_stage();
+    mr_material *material = add_paint(&set, OPAQUE_WHITE);
+    add_halves(&set, material, mr_rgba(0, 0, 0, 255), WHITE, false);
+    material->stages->rgb = of_two(MR_COMBINE_ADD, MR_SOURCE_TEXTURE0, MR_SOURCE_PRIMARY);
+    material->stages->rgb.operands[0] |= MR_OPERAND_ONE_MINUS;
+    add_sheet(&set, 0, MR_WITH(MR_VERTEX_COLOR), &(mr_vertex){.color = {0.2F, 0.2F, 0.2F, 1}});
+    const exported file = export_to(&set, "out.glb");
+    const marrow_image picture = draw(&file.back);
+    assert_color(pixel_at(&picture, picture.width / 4, picture.height / 2), 255, 255, 255, 255);
+    assert_color(pixel_at(&picture, 3 * picture.width / 4, picture.height / 2), 51, 51, 51, 255);
+}
+
+TEST_EACH(an_obj_says_that_it_loses_the_alpha_of_vertices, 2)
+{
+    stage set = new_stage();
+    mr_material *material = add_paint(&set, OPAQUE_WHITE);
+    if (_i)
+        mr_blend_over(material);
+    add_sheet(&set, 0, MR_WITH(MR_VERTEX_COLOR), &(mr_vertex){.color = {1, 0, 0, 0.5F}});
+    ck_assert_int_eq(strstr(export_to(&set, "out.obj").said, "dropped-vertex-alpha") != NULL, _i);
+}
+
+TEST_EACH(materials_that_get_equal_pictures_share_one, 2)
+{
+    stage set = new_stage();
+    for (int at = 0; at < 3; at++) {
+        mr_material *material = add_paint(&set, OPAQUE_WHITE);
+        add_halves(&set, material, ORANGE, at == 1 ? WHITE : SKY, false);
+        material->stages->rgb = of_two(MR_COMBINE_MODULATE, MR_SOURCE_TEXTURE0, MR_SOURCE_TEXTURE0);
+        add_sheet(&set, 0, 0, NULL);
+    }
+    marrow_conversion *conversion = new_conversion();
+    marrow_conversion_set_baking(conversion, _i);
+    const marrow_model *back = export_with(&set, conversion, "out.glb").back.model;
+    ck_assert_int_eq(back->texture_count, 2);
+    ck_assert_int_eq(back->materials[2].mappers->texture.index,
+                     back->materials->mappers->texture.index);
+    ck_assert_int_ne(back->materials[1].mappers->texture.index,
+                     back->materials->mappers->texture.index);
+}
+
+TEST_EACH(a_finish_that_comes_back_without_its_coat_or_sheen_says_so, 3)
+{
+    stage set = new_stage();
+    add_matte(&set, bytes(200, 100, 40, 255));
+    add_sheet(&set, 0, MR_WITH(MR_NORMAL), &(mr_vertex){.normal = {{0, 0, 1}}});
+    marrow_model *source = export_to(&set, "source.glb").back.model;
+    mr_pbr pbr = *source->materials->pbr;
+    pbr.roughness = 0.3F;
+    pbr.coat = _i == 1;
+    pbr.sheen[0] = _i == 2;
+    pbr.sheen_roughness = 0.5F;
+    source->materials->pbr = &pbr;
+    const stage console = {converted(pose_of(source), NULL, "console.cgfx"), set.view};
+    const exported file = export_to(&console, "back.glb");
+    ck_assert_float_eq_tol(file.pbr->roughness, 0.3F, 0.03F);
+    ck_assert_int_eq(strstr(file.said, "clear coat, sheen or strong") != NULL, _i > 0);
+}

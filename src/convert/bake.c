@@ -23,6 +23,7 @@ typedef struct {
     int *first_meshes, *next_meshes; /* a list for each material */
     mr_texture *textures;            /* that it has made */
     int texture_count;
+    mr_map pictures; /* see mr_number_picture */
     mr_namer names;
     const mr_material_motion *motions; /* for each material; NULL if the clips are left out */
     int tints_left;
@@ -129,15 +130,19 @@ static mr_alpha_mode settle_alpha(const mr_shading_facts *facts, const marrow_im
 static mr_pbr_texture keep_picture(baker *state, const mr_look *look)
 {
     mr_arena *arena = state->model->arena;
-    marrow_image image = look->image;
-    image.pixels = mr_copy(arena, image.pixels, mr_pixel_count(&image), sizeof *image.pixels);
-    mr_texture texture = {mr_format(arena, "%s_baked", look->material->name)};
-    if (!image.pixels || !texture.name || !mr_texture_from_image(arena, &image, &texture) ||
-        !MR_APPEND(arena, state->textures, state->texture_count))
-        return (mr_pbr_texture){0};
-    texture.name = mr_unique_name(&state->names, texture.name);
-    state->textures[state->texture_count - 1] = texture;
-    mr_pbr_texture map = mr_pbr_texture_of(texture.name, state->texture_count - 1);
+    const int index =
+        mr_number_picture(arena, &state->pictures, &look->image, state->texture_count);
+    if (index == state->texture_count) {
+        marrow_image image = look->image;
+        image.pixels = mr_copy(arena, image.pixels, mr_pixel_count(&image), sizeof *image.pixels);
+        mr_texture texture = {mr_format(arena, "%s_baked", look->material->name)};
+        if (!image.pixels || !texture.name || !mr_texture_from_image(arena, &image, &texture) ||
+            !MR_APPEND(arena, state->textures, state->texture_count))
+            return (mr_pbr_texture){0};
+        texture.name = mr_unique_name(&state->names, texture.name);
+        state->textures[index] = texture;
+    }
+    mr_pbr_texture map = mr_pbr_texture_of(state->textures[index].name, index);
     map.coordinator = look->map.coordinator;
     map.mapper.minify = look->map.mapper.minify;
     map.mapper.magnify = look->map.mapper.magnify;

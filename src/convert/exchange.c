@@ -102,6 +102,17 @@ static void supply_tangents(const mr_pbr *pbr, mr_part *part)
         mr_add_tangents(part, MR_UV0 + (mr_usage)coat->coordinator.uv_set);
 }
 
+/* Its material's base leaves the colour to the vertices, for the sake of other meshes. */
+static void supply_paint(const mr_material *material, mr_part *part)
+{
+    const vec4s paint = glms_vec4_clamp(mr_paint_of_bare_vertices(material), 0, 1);
+    if (material->pbr || part->numbers[MR_VERTEX_COLOR] || glms_vec4_min(paint) == 1)
+        return;
+    float *colors = mr_give_attribute(part, MR_VERTEX_COLOR, 4);
+    for (size_t at = 0; colors && at < 4 * (size_t)part->vertices.count; at++)
+        colors[at] = paint.raw[at % 4];
+}
+
 static void finish_surface(preparer *state, const mr_mesh *mesh, mr_part *part)
 {
     for (mr_usage usage = MR_USER0; usage < MR_USAGE_COUNT; usage++)
@@ -115,7 +126,9 @@ static void finish_surface(preparer *state, const mr_mesh *mesh, mr_part *part)
         supply_tangents(pbr, part);
         shows_colors |= pbr->vertex_colors;
     }
-    if (!shows_colors)
+    if (shows_colors)
+        supply_paint(&state->job->model->materials[mesh->material], part);
+    else
         mr_drop_attribute(part, MR_VERTEX_COLOR);
     vec3s *normals = (vec3s *)part->numbers[MR_NORMAL];
     for (int at = 0; normals && at < part->vertices.count; at++) {
@@ -314,7 +327,8 @@ static void report_losses(const mr_export *job, int hidden_meshes, bool holds_ex
         const char *code, *text;
     } losses[] = {
         {hidden_meshes, "dropped-hidden", "hidden meshes are left out"},
-        {holds_extras ? 0 : billboards, "dropped-billboards", "billboard bones become ordinary ones"},
+        {holds_extras ? 0 : billboards, "dropped-billboards",
+         "billboard bones become ordinary ones"},
         {count_lost_user_data(model, holds_extras), "dropped-user-data",
          holds_extras ? "user attributes, and the user data of textures, mesh nodes and further "
                         "models, are left out"

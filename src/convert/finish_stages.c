@@ -277,8 +277,25 @@ static void take_shine(mr_material *material)
     }
 }
 
-mr_pbr mr_take_finish(const marrow_model *model, mr_material *material)
+/* Whether it reflects more than the smoothest plain surface does, at any angle. */
+static bool has_strong_fresnel(const marrow_model *model, const mr_material *material)
 {
+    const mr_lookup *lookup = &material->lighting.lookups[MR_LOOKUP_FRESNEL];
+    const mr_table *table = mr_lookup_table(model, lookup);
+    if (!table || lookup->input != MR_COS_NORMAL_VIEW)
+        return false;
+    float values[MR_TABLE_ENTRIES + 1], plain[MR_TABLE_ENTRIES];
+    mr_sample_table(table, values);
+    mr_fill_fresnel(&(mr_surface_point){.edge_on = 1}, plain);
+    for (int at = 0; at < MR_TABLE_ENTRIES; at++)
+        if (values[at] > plain[at] + 0.05F)
+            return true;
+    return false;
+}
+
+mr_pbr mr_take_finish(const marrow_model *model, mr_material *material, bool *had_more)
+{
+    *had_more = false;
     mr_pbr finish = mr_default_pbr();
     const mr_table *table =
         mr_lookup_table(model, &material->lighting.lookups[MR_LOOKUP_DISTRIBUTION0]);
@@ -290,6 +307,7 @@ mr_pbr mr_take_finish(const marrow_model *model, mr_material *material)
         return finish;
     const long percent = strtol(table->name + prefix, NULL, 10);
     finish.roughness = (float)MR_CLAMP(percent, 0, 100) / 100;
+    *had_more = material->lighting.distribution[1] || has_strong_fresnel(model, material);
     take_metal(material, &finish);
     take_shine(material);
     return finish;

@@ -64,8 +64,9 @@ void mr_warn_of_backlight(marrow_context *context, const marrow_model *model);
  * PBR ones. It comes after the clips and the lights, and reports what is still lost. */
 void mr_give_finishes(const mr_export *job, const mr_fit_settings *settings);
 /* finish_stages.c: leaves a material that was given one matte again, and returns its metalness,
- * roughness and occlusion. Any other material stays as it is. */
-mr_pbr mr_take_finish(const marrow_model *model, mr_material *material);
+ * roughness and occlusion. Any other material stays as it is. `had_more` says whether those leave
+ * out a coat, a sheen or a strong reflectance. */
+mr_pbr mr_take_finish(const marrow_model *model, mr_material *material, bool *had_more);
 
 /* bake.c: each material becomes an unlit one that shows the console's look in that pose, from the
  * front. It comes before the pose is applied, and keeps the numbers of the meshes and materials.
@@ -103,6 +104,10 @@ void mr_find_nearest_pbrs(mr_export *job, unsigned traits, mr_pbr *pbrs);
  */
 void mr_find_pbrs_of_gltf(marrow_context *context, marrow_model *clone,
                           const marrow_model *original, mr_pbr *pbrs);
+
+/* nearest_paint.c: the vertex colour that gives a console material the look which it has on a mesh
+ * without any. It may be past white. */
+vec4s mr_paint_of_bare_vertices(const mr_material *material);
 
 /* merge_twins.c: faces that are doubled back to back become one, where that shows the same. The
  * exchange must have its materials, and no pieces yet. */

@@ -32,21 +32,6 @@ bool mr_has_special_tests(const mr_material *material, mr_alpha_mode alpha_mode)
            (material->has_polygon_offset && material->polygon_offset != 0);
 }
 
-static mr_cover cover_of(const mr_material *material)
-{
-    const mr_blend *blend = &material->blend;
-    if (mr_blends_by(blend, MR_FACTOR_ONE, MR_FACTOR_ONE) ||
-        mr_blends_by(blend, MR_FACTOR_SOURCE_ALPHA, MR_FACTOR_ONE))
-        return MR_ADDS_LIGHT;
-    if (mr_blends_by(blend, MR_FACTOR_DESTINATION_COLOR, MR_FACTOR_ZERO) ||
-        mr_blends_by(blend, MR_FACTOR_ZERO, MR_FACTOR_SOURCE_COLOR))
-        return MR_DARKENS;
-    return mr_blends_by_factors(blend) ||
-                   (material->alpha_test.enabled && material->alpha_test.test != MR_TEST_ALWAYS)
-               ? MR_COVERS_BY_ALPHA
-               : MR_HIDES;
-}
-
 /* Half of them are dim, so that their sums stay below white. */
 static void choose_trials(const mr_material *material, uint32_t trials[][MR_TRIALS])
 {
@@ -62,16 +47,40 @@ static void choose_trials(const mr_material *material, uint32_t trials[][MR_TRIA
     }
 }
 
+/* Whether no colour that is blended onto that backdrop changes it. */
+static bool leaves_alone(const mr_blend *blend, const uint32_t colors[MR_TRIALS], uint32_t backdrop)
+{
+    uint32_t results[MR_TRIALS], changes = 0;
+    mr_blend_onto(blend, colors, MR_TRIALS, backdrop, results);
+    for (int at = 0; at < MR_TRIALS; at++)
+        changes |= results[at] ^ backdrop;
+    return !changes;
+}
+
+static mr_cover cover_of(const mr_material *material, const uint32_t colors[MR_TRIALS])
+{
+    const mr_blend *blend = &material->blend;
+    if (!mr_blends_by_factors(blend))
+        return material->alpha_test.enabled && material->alpha_test.test != MR_TEST_ALWAYS
+                   ? MR_COVERS_BY_ALPHA
+                   : MR_HIDES;
+    if (mr_blends_by(blend, MR_FACTOR_SOURCE_ALPHA, MR_FACTOR_ONE_MINUS_SOURCE_ALPHA))
+        return MR_COVERS_BY_ALPHA;
+    return leaves_alone(blend, colors, MR_WHITE)   ? MR_ADDS_LIGHT
+           : leaves_alone(blend, colors, MR_BLACK) ? MR_DARKENS
+                                                   : MR_COVERS_OTHERWISE;
+}
+
 mr_probe mr_probe_for(const mr_material *material, bool is_painted)
 {
     mr_probe probe = {MR_ALL_BASE,
-                      .cover = cover_of(material),
                       .cuts = material->alpha_test.enabled,
                       .is_painted = is_painted,
                       .base_paint = MR_WHITE,
                       .paint = MR_WHITE,
                       .highlight.fresnel = 1};
     choose_trials(material, probe.trials);
+    probe.cover = cover_of(material, probe.trials[0]);
     return probe;
 }
 
@@ -218,27 +227,67 @@ static uint32_t divided(uint32_t color, uint32_t divisor)
     return result;
 }
 
-/* The colour and the alpha that give the same over black, or for what darkens, over white. */
-static uint32_t covering(const batch *work, uint32_t color)
+static int brightest_of(uint32_t color)
 {
-    const mr_material *material = work->material;
-    const int r = mr_channel(color, 0), g = mr_channel(color, 1), b = mr_channel(color, 2),
-              given = mr_channel(color, 3), most = MR_MAX(r, MR_MAX(g, b)),
-              least = MR_MIN(r, MR_MIN(g, b));
-    int alpha = given;
-    if (work->probe->cover == MR_ADDS_LIGHT) {
-        alpha = material->blend.rgb.source == MR_FACTOR_ONE ? most : (most * given + 127) / 255;
-        color = divided(color, 0x010101U * (uint32_t)most);
-    } else if (work->probe->cover == MR_DARKENS) {
-        alpha = 255 - least;
-        color = divided(color - 0x010101U * (uint32_t)least, 0x010101U * (uint32_t)alpha);
-    } else if (work->probe->cover == MR_HIDES ||
-               (work->probe->cuts && !mr_blends_by_factors(&material->blend))) {
-        alpha = 255;
-    }
-    if (work->probe->cuts && !passes(&material->alpha_test, given))
-        alpha = 0;
+    return MR_MAX(mr_channel(color, 0), MR_MAX(mr_channel(color, 1), mr_channel(color, 2)));
+}
+
+static uint32_t with_alpha(uint32_t color, int alpha)
+{
     return (color & ~MR_BLACK) | (uint32_t)alpha << 24;
+}
+
+/* What the blend leaves of each colour. The last is for the colours made opaque, since a faint
+ * light's hue is lost in rounding. */
+typedef struct {
+    uint32_t over_black[MR_LAYERED_TOGETHER], over_white[MR_LAYERED_TOGETHER],
+        in_full[MR_LAYERED_TOGETHER];
+} blendings;
+
+static void try_blend(const batch *work, const uint32_t *colors, blendings *left)
+{
+    const mr_blend *blend = &work->material->blend;
+    for (int at = 0; at < MR_LAYERED_TOGETHER; at++)
+        left->in_full[at] = colors[at] | MR_BLACK;
+    mr_blend_onto(blend, left->in_full, work->count, MR_BLACK, left->in_full);
+    mr_blend_onto(blend, colors, work->count, MR_BLACK, left->over_black);
+    mr_blend_onto(blend, colors, work->count, MR_WHITE, left->over_white);
+}
+
+/* The colour and the alpha that give the same over black, or for what darkens, over white. */
+static uint32_t layer_for(mr_cover cover, const blendings *left, int at)
+{
+    const uint32_t black = left->over_black[at], white = left->over_white[at];
+    if (cover == MR_ADDS_LIGHT) {
+        const uint32_t hue =
+            brightest_of(left->in_full[at]) >= brightest_of(black) ? left->in_full[at] : black;
+        return with_alpha(divided(hue, 0x010101U * (uint32_t)brightest_of(hue)),
+                          brightest_of(black));
+    }
+    if (cover != MR_DARKENS)
+        return mr_nearest_layer(black, white);
+    const int alpha = brightest_of(~white);
+    return with_alpha(
+        divided(white - 0x010101U * (uint32_t)(255 - alpha), 0x010101U * (uint32_t)alpha), alpha);
+}
+
+/* Says the blend and the alpha test with each colour's alpha. */
+static void cover_by_alpha(const batch *work, uint32_t *colors)
+{
+    const mr_probe *probe = work->probe;
+    const mr_material *material = work->material;
+    const bool is_special = probe->cover > MR_COVERS_BY_ALPHA,
+               is_solid = probe->cover == MR_HIDES ||
+                          (probe->cuts && !mr_blends_by_factors(&material->blend));
+    blendings left;
+    if (is_special)
+        try_blend(work, colors, &left);
+    for (int at = 0; at < work->count; at++) {
+        const bool is_cut =
+            probe->cuts && !passes(&material->alpha_test, mr_channel(colors[at], 3));
+        const uint32_t color = is_special ? layer_for(probe->cover, &left, at) : colors[at];
+        colors[at] = with_alpha(color, is_cut ? 0 : is_solid ? 255 : mr_channel(color, 3));
+    }
 }
 
 void mr_find_layers(const mr_probe *probe, const mr_material *material,
@@ -253,8 +302,8 @@ void mr_find_layers(const mr_probe *probe, const mr_material *material,
         part_by_unit(&work, layers);
     else
         run(&work, 1, MR_MEAN_HIGHLIGHT, probe->base_paint, base);
+    cover_by_alpha(&work, base);
     for (int at = 0; at < count; at++) {
-        base[at] = covering(&work, base[at]);
         if (probe->parting == MR_ALL_EMISSION) {
             emission[at] = base[at];
             base[at] &= MR_BLACK;

@@ -20,8 +20,14 @@ typedef enum {
     MR_PARTED_BY_UNIT /* the emission is what one texture adds */
 } mr_parting;
 
-/* How a surface covers what is behind it. The last two are said with an alpha, as others can. */
-typedef enum { MR_HIDES, MR_COVERS_BY_ALPHA, MR_ADDS_LIGHT, MR_DARKENS } mr_cover;
+/* How a surface covers what is behind it. The last three are said with an alpha, as others can. */
+typedef enum {
+    MR_HIDES,
+    MR_COVERS_BY_ALPHA,
+    MR_COVERS_OTHERWISE,
+    MR_ADDS_LIGHT,
+    MR_DARKENS
+} mr_cover;
 
 enum { MR_TRIALS = 64, MR_LAYERED_TOGETHER = 256 };
 

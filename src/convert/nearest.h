@@ -18,7 +18,8 @@ enum {
     MR_LOSES_BORDER = 1 << 5,
     MR_LOSES_PAINT = 1 << 6,
     MR_LOSES_EVEN_LIGHT = 1 << 7,
-    MR_LOSES_SHADE_COLOR = 1 << 8
+    MR_LOSES_SHADE_COLOR = 1 << 8,
+    MR_LOSES_COAT = 1 << 9
 };
 
 /* A layer's factor follows the clips by how one trial changes. */
@@ -33,7 +34,8 @@ typedef struct {
 typedef struct {
     mr_export *job;
     mr_surveyor *surveyor;
-    unsigned traits; /* of the format */
+    mr_map *pictures; /* see mr_number_picture */
+    unsigned traits;  /* of the format */
     int index;
     mr_material_motion motion;
     /* The first is at rest, and without its finish. */
@@ -68,9 +70,9 @@ void mr_make_layer_maps(mr_nearest *work);
 /* Sets the layer's factor for the material in that state. False if no factor gives its look. */
 bool mr_fit_factor(const mr_nearest *work, mr_layer_kind layer, const mr_material *state,
                    mr_pbr *pbr);
-/* Gives the map a new texture of those pixels, which it releases, and says so. */
-void mr_replace_map_texture(mr_export *job, const mr_material *material, mr_map_role role,
-                            marrow_image *image, mr_pbr_texture *map);
+/* Gives the map a texture of those pixels, which it releases, and says so. */
+void mr_replace_map_texture(mr_export *job, mr_map *pictures, const mr_material *material,
+                            mr_map_role role, marrow_image *image, mr_pbr_texture *map);
 
 /* nearest_motion.c. The first two fill in the states with the peaks, and the units that move. The
  * last gives the clips channels for the PBR material. */

@@ -251,20 +251,24 @@ static bool only_multiplies(const mr_nearest *work, mr_layer_kind layer, const u
     return true;
 }
 
-void mr_replace_map_texture(mr_export *job, const mr_material *material, mr_map_role role,
-                            marrow_image *image, mr_pbr_texture *map)
+void mr_replace_map_texture(mr_export *job, mr_map *pictures, const mr_material *material,
+                            mr_map_role role, marrow_image *image, mr_pbr_texture *map)
 {
     marrow_model *model = job->model;
     mr_reference *reference = &map->mapper.texture;
     const bool is_base = role == MR_BASE_MAP;
-    mr_texture baked = {mr_format(model->arena, "%s_%s%s%s", model->textures[reference->index].name,
-                                  material->name, is_base ? "" : "_",
-                                  is_base ? "" : mr_map_role_name(role))};
-    if (!baked.name || !mr_texture_from_image(model->arena, image, &baked) ||
-        !MR_APPEND(model->arena, model->textures, model->texture_count))
-        return;
-    model->textures[model->texture_count - 1] = baked;
-    *reference = (mr_reference){.name = baked.name, .index = model->texture_count - 1};
+    const int index = mr_number_picture(model->arena, pictures, image, model->texture_count);
+    if (index == model->texture_count) {
+        mr_texture baked = {mr_format(model->arena, "%s_%s%s%s",
+                                      model->textures[reference->index].name, material->name,
+                                      is_base ? "" : "_", is_base ? "" : mr_map_role_name(role))};
+        if (!baked.name || !mr_texture_from_image(model->arena, image, &baked) ||
+            !MR_APPEND(model->arena, model->textures, model->texture_count))
+            return;
+        model->textures[index] = baked;
+    }
+    mr_release(model->arena, image->pixels);
+    *reference = (mr_reference){.name = model->textures[index].name, .index = index};
     mr_note(job->context, mr_place_at(model, material->extras.location), "baked-texture",
             "the %s colours of material \"%s\" are baked into a copy of its texture",
             mr_map_role_name(role), material->name);
@@ -352,7 +356,8 @@ static void make_map(mr_nearest *work, mr_layer_kind layer)
     if (units)
         work->pbr.maps[role] = overlay.space;
     if (is_folded)
-        mr_replace_map_texture(work->job, work->states, role, &picture, &work->pbr.maps[role]);
+        mr_replace_map_texture(work->job, work->pictures, work->states, role, &picture,
+                               &work->pbr.maps[role]);
     else
         mr_release(arena, picture.pixels);
 }

@@ -180,7 +180,8 @@ static void report_losses(const mr_nearest *work)
         "border colour",
         "way of mixing in vertex colours",
         "even brightness (only a lit material has an emission or an occlusion)",
-        "light map's colour (its red is the occlusion)"};
+        "light map's colour (its red is the occlusion)",
+        "clear coat, sheen or strong reflectance"};
     const mr_material *material = work->states;
     const unsigned losses =
         work->losses | lost_lighting(work) | lost_settings(material, &work->pbr);
@@ -201,7 +202,9 @@ static mr_pbr nearest_to(mr_nearest *work, bool is_painted)
     marrow_model *model = work->job->model;
     mr_material *material = work->states;
     *material = model->materials[work->index];
-    work->pbr = mr_take_finish(model, material);
+    bool had_more;
+    work->pbr = mr_take_finish(model, material, &had_more);
+    work->losses = had_more ? MR_LOSES_COAT : 0;
     work->pbr.two_sided = material->culling == MR_CULL_NONE;
     work->probe = mr_probe_for(material, is_painted);
     work->probe.highlight =
@@ -224,7 +227,7 @@ static mr_pbr nearest_to(mr_nearest *work, bool is_painted)
 }
 
 /* For a format in which a texture takes the base colour's place. */
-static mr_pbr with_base_in_its_map(mr_export *job, const mr_material *material)
+static mr_pbr with_base_in_its_map(mr_export *job, mr_map *pictures, const mr_material *material)
 {
     mr_pbr pbr = *material->pbr;
     if (!mr_has_picture(&pbr, MR_BASE_MAP) || mr_pack_color(pbr.base) == MR_WHITE)
@@ -240,7 +243,7 @@ static mr_pbr with_base_in_its_map(mr_export *job, const mr_material *material)
         return pbr;
     const uint32_t *const inputs[MR_COMBINER_INPUTS] = {[MR_SOURCE_TEXTURE0] = image.pixels};
     mr_run_stages(&tint, &(mr_known_inputs){0}, inputs, (int)mr_pixel_count(&image), image.pixels);
-    mr_replace_map_texture(job, material, MR_BASE_MAP, &image, map);
+    mr_replace_map_texture(job, pictures, material, MR_BASE_MAP, &image, map);
     pbr.base = mr_unpack_color(MR_WHITE);
     return pbr;
 }
@@ -284,6 +287,7 @@ void mr_find_nearest_pbrs(mr_export *job, unsigned traits, mr_pbr *pbrs)
     const mr_material_motion *motions = mr_find_material_motions(model);
     mr_nearest *work = MR_NEW(job->arena, mr_nearest, 1);
     mr_surveyor surveyor;
+    mr_map pictures = {0};
     drop_console_channels(job);
     if (!painted || !motions || !work || !mr_begin_surveys(&surveyor, model, model))
         return;
@@ -291,12 +295,12 @@ void mr_find_nearest_pbrs(mr_export *job, unsigned traits, mr_pbr *pbrs)
          at++) {
         const mr_material *material = &model->materials[at];
         if (material->pbr) {
-            pbrs[at] =
-                traits & MR_HOLDS_TINTS ? *material->pbr : with_base_in_its_map(job, material);
+            pbrs[at] = traits & MR_HOLDS_TINTS ? *material->pbr
+                                               : with_base_in_its_map(job, &pictures, material);
             continue;
         }
-        *work = (mr_nearest){
-            job, &surveyor, traits, at, motions[at], .state_count = 1, .occluding_unit = MR_NONE};
+        *work = (mr_nearest){job, &surveyor,   &pictures,        traits,
+                             at,  motions[at], .state_count = 1, .occluding_unit = MR_NONE};
         pbrs[at] = nearest_to(work, painted[at]);
     }
 }

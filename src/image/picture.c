@@ -1,5 +1,6 @@
 #include "image/picture.h"
 
+#include <md5.h>
 #include <png.h>
 #include <setjmp.h>
 #include <stdatomic.h>
@@ -293,4 +294,20 @@ marrow_image mr_image_of_texture(mr_arena *arena, const mr_texture *texture)
     if (image.pixels)
         mr_decode_level(texture, 0, 0, image.pixels, image.width);
     return image;
+}
+
+int mr_number_picture(mr_arena *arena, mr_map *numbers, const marrow_image *image, int next)
+{
+    uint8_t digest[MD5_DIGEST_LENGTH];
+    MD5_CTX state;
+    MD5Init(&state);
+    MD5Update(&state, (const uint8_t *)&image->width, sizeof image->width);
+    MD5Update(&state, (const uint8_t *)image->pixels,
+              mr_pixel_count(image) * sizeof *image->pixels);
+    MD5Final(digest, &state);
+    const int number = mr_map_get(numbers, digest, sizeof digest);
+    const uint8_t *key = number == MR_NONE ? mr_copy(arena, digest, 1, sizeof digest) : NULL;
+    if (key)
+        mr_map_put(arena, numbers, key, sizeof digest, next);
+    return number == MR_NONE || number > next ? next : number;
 }

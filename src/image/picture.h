@@ -2,6 +2,7 @@
 #ifndef MR_IMAGE_PICTURE_H
 #define MR_IMAGE_PICTURE_H
 
+#include "base/map.h"
 #include "image/jpeg.h"
 #include "image/raster.h"
 #include "model/texture.h"
@@ -44,5 +45,8 @@ bool mr_texture_from_image(mr_arena *arena, marrow_image *image, mr_texture *tex
 
 /* Level 0, in new memory. Its pixels are NULL if memory is short. */
 marrow_image mr_image_of_texture(mr_arena *arena, const mr_texture *texture);
+
+/* The number that an equal image has in `numbers`, or else `next`, which this one then gets. */
+int mr_number_picture(mr_arena *arena, mr_map *numbers, const marrow_image *image, int next);
 
 #endif

@@ -36,6 +36,8 @@ typedef struct {
                            uint32_t *colors);
     void (*read_texels)(const mr_sampler *sampler, const vec2s *places, int count,
                         uint32_t *texels);
+    void (*merge_alone)(const mr_blend *blend, const mr_alpha_test *test, const uint32_t *colors,
+                        int count, uint32_t backdrop, uint32_t *results);
 } mr_kernels;
 
 extern const mr_kernels mr_kernels_baseline, mr_kernels_avx2, mr_kernels_avx512;

@@ -2,6 +2,7 @@
 
 #include "image/picture.h"
 #include "render/draws.h"
+#include "render/probe.h"
 #include "render/renderer.h"
 
 struct mr_spot_shader {
@@ -225,29 +226,6 @@ static uint32_t with_alpha(uint32_t color, int alpha)
     return (color & 0xFFFFFF) | (uint32_t)alpha << 24;
 }
 
-static uint32_t unpremultiplied(const int channels[3], int alpha)
-{
-    uint32_t color = with_alpha(0, alpha);
-    for (int at = 0; at < 3 && alpha; at++)
-        color |= (uint32_t)MR_CLAMP((channels[at] * 255 + alpha / 2) / alpha, 0, 255) << 8 * at;
-    return color;
-}
-
-/* The colour and alpha that blend most like that. They are exact over black, unless the surface
- * only darkens. They are then right over grey, to keep its tint. */
-static uint32_t nearest_layer(uint32_t over_black, uint32_t over_white)
-{
-    int alpha = 0, channels[3];
-    for (int at = 0; at < 3; at++) {
-        channels[at] = mr_channel(over_black, at);
-        alpha = MR_MAX(alpha, MR_MAX(255 - mr_channel(over_white, at), 0) + channels[at]);
-    }
-    alpha = MR_MIN(alpha, 255);
-    for (int at = 0; at < 3 && with_alpha(over_black, 0) == 0; at++)
-        channels[at] = (mr_channel(over_white, at) - (255 - alpha)) / 2;
-    return unpremultiplied(channels, alpha);
-}
-
 static uint32_t layer_of(const mr_spot_shader *shader, const mr_shaded_spots *shaded, int at)
 {
     const mr_program *program = shader->program;
@@ -257,7 +235,7 @@ static uint32_t layer_of(const mr_spot_shader *shader, const mr_shaded_spots *sh
     if (with_alpha(shaded->over_black[at], 0) == 0 && shaded->over_white[at] == ~0U)
         return with_alpha(color, 0); /* a filter will still take in its colour */
     if (has_special_blend(program))
-        return nearest_layer(shaded->over_black[at], shaded->over_white[at]);
+        return mr_nearest_layer(shaded->over_black[at], shaded->over_white[at]);
     return program->blend.mode == MR_BLEND_NONE ? with_alpha(color, 255) : color;
 }
 

@@ -245,6 +245,16 @@ static void print_part(FILE *stream, const mr_part *part, mr_usage uv_set, count
     before->normals += numbers[MR_NORMAL] ? (size_t)part->vertices.count : 0;
 }
 
+static bool fades_by_vertices(const mr_pbr *pbr, const mr_part *part)
+{
+    const float *colors =
+        pbr->alpha_mode == MR_ALPHA_OPAQUE ? NULL : part->numbers[MR_VERTEX_COLOR];
+    for (size_t at = 0; colors && at < (size_t)part->vertices.count; at++)
+        if (mr_unit_to_byte(colors[4 * at + 3]) < 255)
+            return true;
+    return false;
+}
+
 /* The pose is frozen by now, so all of a skin's joints agree about where its vertices are. */
 static mat4s world_from_piece(const mr_exchange *exchange, const mr_piece *piece)
 {
@@ -272,6 +282,7 @@ void mr_obj_write(mr_export *job)
                 "an OBJ holds the posed vertices and one UV set, without bones or clips");
     fprintf(job->stream, "mtllib %s", library);
     counts written = {0};
+    const char *fading = NULL; /* a material's name */
     for (int at = 0; at < exchange->piece_count && mr_export_is_sound(job); at++) {
         const mr_piece *piece = &exchange->pieces[at];
         mr_part shared = *mr_part_of(exchange, piece);
@@ -289,7 +300,14 @@ void mr_obj_write(mr_export *job)
         print_part(job->stream, &part,
                    MR_UV0 + (mr_usage)uv_set_of(&exchange->pbr_materials[piece->material]),
                    &written);
+        if (!fading && fades_by_vertices(&exchange->pbr_materials[piece->material], &part))
+            fading = exchange->material_names[piece->material];
         mr_release_part(&part);
     }
+    if (fading)
+        mr_warn(job->context, mr_model_place(job->model), "dropped-vertex-alpha",
+                "the alpha of vertex colours, as in material \"%.200s\", is left out, since an OBJ "
+                "has none; a .glb or .dae has",
+                fading);
     fputc('\n', job->stream);
 }

@@ -162,19 +162,16 @@ INLINE vu blend_generally(const mr_blend *blend, vu constant, vu *source, vu sto
     return with_alpha_of(*source, coverage_after(blend, &in, stored, *source));
 }
 
-void merge_alone(const mr_program *program, const uint32_t *colors, int count, uint32_t backdrop,
-                 uint32_t *results)
+void merge_alone(const mr_blend *blend, const mr_alpha_test *test, const uint32_t *colors,
+                 int count, uint32_t backdrop, uint32_t *results)
 {
-    const mr_alpha_test *test = &program->material->alpha_test;
-    const vi reference = splat_int(mr_unit_to_byte(test->reference));
-    const vu constant = splat_bits(mr_pack_color(program->blend.color)),
-             stored = splat_bits(backdrop);
+    const vi reference = splat_int(test ? mr_unit_to_byte(test->reference) : 0);
+    const vu constant = splat_bits(mr_pack_color(blend->color)), stored = splat_bits(backdrop);
     for (ptrdiff_t at = 0; at < count; at += W) {
         vu color = load_bits(colors + at);
-        const vi live = passes(program->tests_alpha ? test->test : MR_TEST_ALWAYS,
-                               channel_of(color, 3), reference);
-        if (program->blend.mode != MR_BLEND_NONE)
-            blend_generally(&program->blend, constant, &color, stored, stored);
+        const vi live = passes(test ? test->test : MR_TEST_ALWAYS, channel_of(color, 3), reference);
+        if (blend->mode != MR_BLEND_NONE)
+            blend_generally(blend, constant, &color, stored, stored);
         store_bits(results + at, pick_bits(live, color | ALPHA_BITS, stored));
     }
 }

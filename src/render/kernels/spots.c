@@ -51,6 +51,7 @@ void shade_spots(void *scratch, const mr_frame *frame, const mr_triangle *triang
     }
     put_on_screen(&tile->batch, &frame->projection);
     memcpy(shaded->colors, shade_interpolated(tile, program), sizeof shaded->colors);
-    merge_alone(program, shaded->colors, count, ALPHA_BITS, shaded->over_black);
-    merge_alone(program, shaded->colors, count, ~0U, shaded->over_white);
+    const mr_alpha_test *test = program->tests_alpha ? &program->material->alpha_test : NULL;
+    merge_alone(&program->blend, test, shaded->colors, count, ALPHA_BITS, shaded->over_black);
+    merge_alone(&program->blend, test, shaded->colors, count, ~0U, shaded->over_white);
 }

@@ -235,9 +235,10 @@ void bin_cluster(void *scratch, const mr_frame *frame, const mr_draw *draw,
 void rasterize(tile_state *tile, int count);
 void shade_visible(tile_state *tile);
 void merge_queue(tile_state *tile);
-/* What the alpha test and the blend make of each colour, over a plain backdrop. */
-void merge_alone(const mr_program *program, const uint32_t *colors, int count, uint32_t backdrop,
-                 uint32_t *results);
+/* What the alpha test and the blend make of each colour, over a plain backdrop. The test may
+ * be NULL. */
+void merge_alone(const mr_blend *blend, const mr_alpha_test *test, const uint32_t *colors,
+                 int count, uint32_t backdrop, uint32_t *results);
 
 void record_cluster(void *scratch, const mr_frame *frame, const mr_draw *draw,
                     const mr_cluster *cluster, float *records);
