@@ -72,6 +72,13 @@ TEST(a_bone_with_several_namesakes_is_paired_with_none)
     assert_contains(find_message("ambiguous-bone")->text, "several of this file's");
 }
 
+TEST(numbers_that_count_the_joints_of_a_chain_are_not_passed_over)
+{
+    ck_assert_str_eq(partners_of("tail.001/tail.002", "tail/tail.001"), "tail.001/-");
+    ck_assert(find_message("ambiguous-bone"));
+    ck_assert_str_eq(partners_of("tail/tail.001", "tail.001/tail.002"), "-/tail.001");
+}
+
 static const char *partners_by_file(const char *path)
 {
     ck_assert_int_eq(marrow_context_set_bone_map(context, path), MARROW_OK);

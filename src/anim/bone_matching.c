@@ -127,6 +127,11 @@ static bool is_free(const skeleton *own, int bone)
     return (!own->partners || own->partners[bone] == MR_NONE) && !own->names[bone].is_ambiguous;
 }
 
+static bool is_numbered(const spelling *name)
+{
+    return name->unnumbered_length < name->length;
+}
+
 static mr_map index_free_bones(mr_arena *scratch, const skeleton *own, unsigned passed_over)
 {
     mr_map index = {0};
@@ -135,6 +140,15 @@ static mr_map index_free_bones(mr_arena *scratch, const skeleton *own, unsigned 
         if (is_free(own, bone))
             mr_map_put(scratch, &index, key.bytes, key.size,
                        mr_map_get(&index, key.bytes, key.size) == MR_NONE ? bone : SEVERAL);
+    }
+    /* Where tail.001 has its namesake, the numbers count joints, and tail.002 is not "tail". */
+    for (int bone = own->bones.first; bone < own->bones.first + own->bones.count; bone++) {
+        const spelling *name = &own->names[bone];
+        mr_bytes key = key_of(name, passed_over);
+        const int other = mr_map_get(&index, key.bytes, key.size);
+        if (passed_over & NUMBER && !is_free(own, bone) && is_numbered(name) && other >= 0 &&
+            is_numbered(&own->names[other]))
+            mr_map_put(scratch, &index, key.bytes, key.size, SEVERAL);
     }
     return index;
 }
