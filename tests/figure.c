@@ -29,7 +29,7 @@ static void place_joints(figure build, versors world, joint *joints)
         {"arm", build.has_collar ? COLLAR : CHEST, mr_vec3(!build.has_collar, 0, 0)},
         {"elbow", ARM, along},
         {"hand", ELBOW, along},
-        {"leg", HIPS, mr_vec3(0.5F, 0, 0)},
+        {"leg", HIPS, mr_vec3(0.5F, -build.hip_drop, 0)},
         {"knee", LEG, down},
         {"foot", KNEE, down}};
     for (int at = 0; at < JOINTS; at++) {
@@ -87,7 +87,9 @@ const char *write_figure(const char *path, figure build)
     build.leg = build.leg > 0 ? build.leg : 2;
     build.upper_arm = build.upper_arm > 0 ? build.upper_arm : 1;
     build.unit = build.unit > 0 ? build.unit : 1;
-    const versors world = turn_by(build.is_z_up ? 90 : 0, 1, 0, 0), still = glms_quat_identity();
+    const versors world = glms_quat_mul(turn_by(build.is_z_up ? 90 : 0, 1, 0, 0),
+                                        turn_by(build.facing, 0, 1, 0)),
+                  still = glms_quat_identity();
     const vec3s forward = glms_quat_rotatev(world, mr_vec3(0, 0, 3 * build.unit));
     const versors raised = turn_by(90, forward.x, forward.y, forward.z);
     const int shoulder = build.has_collar ? COLLAR : ARM;

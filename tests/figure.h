@@ -14,6 +14,8 @@
 typedef struct {
     float leg, upper_arm; /* by default 2 and 1; a forearm is as long as an upper arm */
     float droop;          /* of the arms, in degrees: 0 is a T, and 45 an A */
+    float hip_drop;       /* of the legs' tops below the hips, and so of the feet */
+    float facing;         /* in degrees about +Y */
     float unit;           /* multiplies every length; by default 1 */
     bool has_other_axes;  /* each joint is turned in its own way */
     bool is_z_up;

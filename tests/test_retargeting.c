@@ -103,6 +103,102 @@ TEST(a_figure_in_a_t_pose_lowers_its_arms_in_a_clip_for_an_a_pose)
     ck_assert_float_le(glms_vec3_distance(tip, mr_vec3(-3.1213F, 0.8787F, 3)), 1e-3F);
 }
 
+/* The hips have another shape, so only the limbs as a whole show which way they face. */
+TEST(the_trunk_turns_with_the_limbs_of_a_figure_that_stands_askew)
+{
+    const marrow_model *model =
+        figure_with_clip((figure){.hip_drop = 0.25F}, (figure){.facing = 30}, true);
+    const marrow_pose *pose = playing(model, "wave", 0);
+    assert_joint(pose, "leg", 0.4330F, 1.75F, -0.25F);
+    assert_joint(pose, "hand", 2.5981F, 3, -1.5F);
+}
+
+static const char *source_of(const char *id, const char *type, int count, int stride,
+                             const char *values)
+{
+    return text_of("<source id='%s'><%s_array id='%s-all' count='%d'>%s</%s_array>"
+                   "<technique_common><accessor source='#%s-all' count='%d' stride='%d'/>"
+                   "</technique_common></source>",
+                   id, type, id, count * stride, values, type, id, count, stride);
+}
+
+static const char *slide_of(const char *node, const char *axis, const char *values)
+{
+    return replaced_everywhere(
+        text_of("<animation>%s%s<sampler id='@s'><input semantic='INPUT' source='#@t'/><input "
+                "semantic='OUTPUT' source='#@v'/></sampler><channel source='#@s' target='@/at.%s'/>"
+                "</animation>",
+                source_of("@t", "float", 2, 1, "0 1"), source_of("@v", "float", 2, 1, values),
+                axis),
+        "@", node);
+}
+
+/* A skin as Blender's COLLADA has it: Z is up, and it is bound in the world, with the armature at
+ * X = `bound`. That is saved at `saved`. In the clip it goes through `travel`, and the hips go 3
+ * forward. */
+static const char *write_armature(const char *path, const char *name, int bound, int saved,
+                                  const char *travel)
+{
+    const char *binds = text_of(
+        "1 0 0 %d 0 1 0 0 0 0 1 -1 0 0 0 1 1 0 0 %d 0 1 0 0 0 0 1 -2 0 0 0 1", -bound, -bound);
+    write_text(
+        path,
+        text_of(
+            "<COLLADA version='1.4.1'><asset><up_axis>Z_UP</up_axis></asset><library_geometries>"
+            "<geometry id='g'><mesh>%s<vertices id='v'><input semantic='POSITION' source='#p'/>"
+            "</vertices><triangles count='1'><input semantic='VERTEX' source='#v' offset='0'/>"
+            "<p>0 1 2</p></triangles></mesh></geometry></library_geometries><library_controllers>"
+            "<controller id='c'><skin source='#g'>%s%s%s"
+            "<joints><input semantic='JOINT' source='#j'/><input semantic='INV_BIND_MATRIX' "
+            "source='#b'/></joints><vertex_weights count='3'><input semantic='JOINT' source='#j' "
+            "offset='0'/><input semantic='WEIGHT' source='#w' offset='1'/><vcount>1 1 1</vcount>"
+            "<v>0 0 0 0 1 0</v></vertex_weights></skin></controller></library_controllers>"
+            "<library_animations>%s%s</library_animations><library_visual_scenes>"
+            "<visual_scene id='s'><node id='armature' name='%s'><translate sid='at'>%d 0 0"
+            "</translate><node id='hips' sid='hips' name='hips' type='JOINT'><translate sid='at'>"
+            "0 0 1</translate><node id='head' sid='head' name='head' type='JOINT'><translate>0 0 1"
+            "</translate></node></node><node name='body'><instance_controller url='#c'><skeleton>"
+            "#hips</skeleton></instance_controller></node></node></visual_scene>"
+            "</library_visual_scenes><scene><instance_visual_scene url='#s'/></scene></COLLADA>",
+            source_of("p", "float", 3, 3, "0 0 1 1 0 1 0 0 2"),
+            source_of("j", "Name", 2, 1, "hips head"), source_of("b", "float", 2, 16, binds),
+            source_of("w", "float", 1, 1, "1"), travel ? slide_of("hips", "Y", "0 -3") : "",
+            travel && *travel ? slide_of("armature", "X", travel) : "", name, saved));
+    return path;
+}
+
+static const struct {
+    const char *name;
+    int bound, saved;
+    const char *travel;
+    float end;
+} armatures[] = {{"rig", 2, 2, "", 0},
+                 {"other", 2, 2, "", 0},
+                 {"rig", 1, 5, "1 5", 5},
+                 {"other", 1, 5, "1 5", 5},
+                 {"other", 3, 3, "1 5", 5}};
+
+TEST_EACH(an_armature_moves_the_model_alike_wherever_it_was_bound_and_saved, MR_COUNT(armatures))
+{
+    const marrow_model *model =
+        with_clips(write_armature("ours.dae", "rig", 0, 0, NULL),
+                   write_armature("theirs.dae", armatures[_i].name, armatures[_i].bound,
+                                  armatures[_i].saved, armatures[_i].travel),
+                   true);
+    assert_joint(playing(model, NULL, 1), "head", armatures[_i].end, 2, 3);
+}
+
+/* The clip that stands the figure up never passes through its rest pose. */
+TEST_EACH(a_skeleton_without_a_mesh_that_rests_in_its_clip_is_a_warning, 2)
+{
+    write_figure("theirs.gltf",
+                 (figure){.droop = 45, .is_z_up = _i, .is_stood_up = _i, .clips = "wave"});
+    write_text("theirs.gltf",
+               replaced_everywhere(read_file("theirs.gltf", NULL), "\"mesh\"", "\"extras\""));
+    with_clips(write_figure("ours.glb", (figure){0}), "theirs.gltf", true);
+    ck_assert_int_eq(find_message("no-bind-pose")->severity, _i ? MARROW_NOTE : MARROW_WARNING);
+}
+
 /* The one that lies down is stood up by its own clip, so the worlds agree on which way is up. */
 TEST_EACH(a_figure_that_rests_lying_down_still_plays_upright, 2)
 {

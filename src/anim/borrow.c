@@ -14,8 +14,9 @@ typedef struct {
     mr_map ours;  /* the model's bones */
     mr_rig_fit fit;
     bool retargets, moves_bones;
-    bool is_consoles; /* all of the model's materials are */
-    bool *carries;    /* for each of the donor's bones: whether it or one below it is paired */
+    bool rests_in_a_clip; /* the donor does, as far as retargeting has seen */
+    bool is_consoles;     /* all of the model's materials are */
+    bool *carries;        /* for each of the donor's bones: whether it or one below it is paired */
     double samples;
 } borrowing;
 
@@ -112,7 +113,8 @@ static mr_clip copy_clip(borrowing *state, const mr_clip *clip)
     copy.channels = NULL;
     copy.channel_count = 0;
     if (state->retargets)
-        mr_retarget_clip(state->context, state->arena, &state->fit, clip, &copy, &state->samples);
+        state->rests_in_a_clip |= mr_retarget_clip(state->context, state->arena, &state->fit, clip,
+                                                   &copy, &state->samples);
     const char *displaced = NULL, *material = NULL;
     for (const mr_clip_channel *at = clip->channels; at < clip->channels + clip->channel_count;
          at++) {
@@ -285,8 +287,9 @@ static void note_retargeting(const borrowing *state)
 /* Blender's FBX, for one, has the bones as they stand in the current frame. */
 static void tell_of_missing_skin(const borrowing *state, mr_retargeting how)
 {
-    if (state->donor->shape_count == 0)
-        (how == MR_ALWAYS_RETARGET ? mr_note : mr_warn)(
+    const bool looks_posed = state->rests_in_a_clip && !state->fit.is_same_rig;
+    if (state->retargets && state->donor->shape_count == 0)
+        (how == MR_ALWAYS_RETARGET && !looks_posed ? mr_note : mr_warn)(
             state->context, mr_model_place(state->donor), "no-bind-pose",
             "this file has no geometry to show its bind pose, so the pose in which it was saved "
             "stands in; if the motion comes out bent, export it with its mesh");
@@ -302,7 +305,6 @@ static void choose_retargeting(borrowing *state, mr_retargeting how)
                        (how == MR_ALWAYS_RETARGET || (how == MR_RETARGET_SAME_RIG && is_certain));
     if (state->retargets) {
         note_retargeting(state);
-        tell_of_missing_skin(state, how);
     } else if (how != MR_ALWAYS_RETARGET) {
         warn_of_other_rest_pose(state);
     } else if (state->donor->bone_count == 0 && state->pairs->donor->bone_count) {
@@ -350,8 +352,10 @@ mr_borrowed mr_borrow_clips(marrow_context *context, mr_arena *arena, const mr_b
         choose_retargeting(&state, how);
     for (int at = 0; clips && at < wanted.count && is_going(&state); at++)
         clips[at] = copy_clip(&state, &donor->clips[wanted.first + at]);
-    if (clips && is_going(&state))
+    if (clips && is_going(&state)) {
+        tell_of_missing_skin(&state, how);
         mr_bind_clips(arena, state.model, clips, wanted.count);
+    }
     for (int at = 0; clips && at < wanted.count && is_going(&state); at++) {
         settle_unbound(&state, &clips[at]);
         if (!clips[at].binds_by_name && !state.retargets)

@@ -11,6 +11,7 @@ typedef struct {
     mr_moments moments;
     mr_local **poses;   /* for each of the model's bones that has a partner, at each moment */
     const char *skewed; /* a bone that would need shear */
+    bool meets_rest;    /* at some moment, every bone of the donor's is turned as it is at rest */
     bool has_speck;     /* at this moment, so that rounding may pass for shear */
 } retargeting;
 
@@ -112,11 +113,23 @@ static mr_local follow_partner(retargeting *state, int index)
                : ours->pose->locals[index];
 }
 
+static bool is_turned_as_at_rest(const mr_rig *rig)
+{
+    for (int bone = 0; bone < rig->model->bone_count; bone++) {
+        const mat3s back =
+            glms_mat3_transpose(mr_transform_rotation(&rig->model->bones[bone].rest));
+        if (glms_mat3_trace(glms_mat3_mul(back, rig->pose->locals[bone].rotation)) < 3 - 1e-4F)
+            return false;
+    }
+    return true;
+}
+
 static void take_moment(retargeting *state, const mr_clip *clip, int moment)
 {
     const mr_rig_fit *fit = state->fit;
     mr_pose_by(fit->donor.pose, clip, state->moments.times[moment]);
     mr_place_rig(&fit->donor);
+    state->meets_rest = state->meets_rest || is_turned_as_at_rest(&fit->donor);
     state->has_speck = false;
     for (int bone = 0; bone < fit->donor.model->bone_count; bone++)
         state->has_speck |= is_flat(&fit->donor.pose->locals[bone]);
@@ -238,12 +251,12 @@ static void retarget(retargeting *state, const mr_clip *motion, mr_clip *clip)
             add_keys(state, bone, property, times, clip);
 }
 
-void mr_retarget_clip(marrow_context *context, mr_arena *arena, const mr_rig_fit *fit,
+bool mr_retarget_clip(marrow_context *context, mr_arena *arena, const mr_rig_fit *fit,
                       const mr_clip *theirs, mr_clip *ours, double *samples)
 {
     retargeting state = {fit, arena, mr_scratch_of(arena)};
     if (!state.scratch)
-        return;
+        return false;
     const mr_clip motion = motion_of(state.scratch, theirs);
     if (motion.channel_count && choose_moments(context, &state, &motion, samples))
         retarget(&state, &motion, ours);
@@ -253,4 +266,5 @@ void mr_retarget_clip(marrow_context *context, mr_arena *arena, const mr_rig_fit
                 "cannot follow exactly; scale it evenly, or give both skeletons the same axes",
                 theirs->name, state.skewed);
     mr_arena_free(state.scratch);
+    return state.meets_rest;
 }

@@ -53,7 +53,9 @@ static void mark_keyed(const mr_rig *rig, const mr_clip *clip)
         if (property > MR_ANIMATES_SCALE || target->item == MR_NONE)
             continue;
         rig->bones[target->item].keyed |= 1U << property;
-        if (property != MR_ANIMATES_TRANSLATION || mr_curve_changes(&clip->channels[at].curve))
+        const bool changes = mr_curve_changes(&clip->channels[at].curve);
+        rig->bones[target->item].moves |= changes;
+        if (property != MR_ANIMATES_TRANSLATION || changes)
             rig->bones[target->item].posed |= 1U << property;
     }
 }
@@ -91,9 +93,26 @@ static float difference_of_places(const mat4s *a, const mat4s *b)
     return difference_of_axes(a, b) + (apart > 1e-4F * glms_vec3_norm(mr_column(a, 0)) ? 0.02F : 0);
 }
 
+static mat4s place_told_by(const mr_rig *rig, const mr_set *set, int entry)
+{
+    return glms_mat4_mul(rig->placed[set->bones[entry]].world_from_bone, set->inverse_binds[entry]);
+}
+
+static bool rests_as_bound(const mr_rig *rig, const mr_set *set)
+{
+    const mat4s first = place_told_by(rig, set, 0);
+    bool agree = set->bone_count > 1;
+    for (int entry = 1; agree && entry < set->bone_count; entry++) {
+        const mat4s told = place_told_by(rig, set, entry);
+        agree = difference_of_axes(&first, &told) < 0.01F;
+    }
+    return agree;
+}
+
 /* Where a skin's vertices stood when it was bound. Its top joint tells, unless that may be posed.
- * Then it is the nearest of the places in which programs bind: the world, the armature, or the
- * mesh's own `node`, which may be MR_NONE. */
+ * Then it is the nearest of the places in which programs bind: the world, the root that stands for
+ * the file's world, the armature, or the mesh's own `node`, which may be MR_NONE. An armature that
+ * moves may have been bound anywhere, so there joints that agree are believed. */
 static mat4s place_of_skin(const mr_rig *rig, const mr_set *set, int node, mr_reference_pose kind)
 {
     int top = 0;
@@ -104,8 +123,12 @@ static mat4s place_of_skin(const mr_rig *rig, const mr_set *set, int node, mr_re
     for (; armature != MR_NONE && !rig->bones[armature].is_object;
          armature = rig->model->bones[armature].parent)
         is_keyed |= rig->bones[armature].keyed != 0;
-    const mat4s told = glms_mat4_mul(rig->placed[joint].world_from_bone, set->inverse_binds[top]);
-    const int holders[] = {armature, node};
+    const mat4s told = place_told_by(rig, set, top);
+    if (armature != MR_NONE && rig->bones[armature].moves && rests_as_bound(rig, set))
+        return told;
+    const int holders[] = {rig->model->conventions.has_invented_root ? rig->model->bone_order[0]
+                                                                     : MR_NONE,
+                           armature, node};
     mat4s nearest = mr_above_roots(rig, joint).world_from_bone;
     for (int at = 0; at < MR_COUNT(holders); at++) {
         const mat4s *held =
@@ -189,8 +212,10 @@ static void survey(const mr_rig *rig)
         int index = model->bone_order[at], parent = model->bones[index].parent;
         mr_rig_bone *bone = &rig->bones[index];
         bone->matters |= bone->keyed || bone->holds_vertices;
-        if (parent != MR_NONE)
-            rig->bones[parent].matters |= bone->matters;
+        if (parent == MR_NONE)
+            continue;
+        rig->bones[parent].matters |= bone->matters;
+        rig->bones[parent].is_above_joints |= bone->is_joint || bone->is_above_joints;
     }
 }
 
@@ -254,6 +279,33 @@ static mat4s unposed(const mr_transform *theirs, unsigned posed, const mr_transf
                       scale);
 }
 
+/* Its reference pose, where its parent's may have left the place in which it was bound. */
+static mat4s carried_by_parent(const mr_rig *rig, int bone)
+{
+    const int parent = rig->model->bones[bone].parent;
+    return parent == MR_NONE
+               ? rig->bones[bone].bound
+               : glms_mat4_mul(rig->bones[parent].reference,
+                               mr_relative_to(&rig->bones[parent].bound, &rig->bones[bone].bound));
+}
+
+void mr_recall_armatures(const mr_rig *rig)
+{
+    for (int at = 0; at < rig->model->bone_count; at++) {
+        const int index = rig->model->bone_order[at];
+        mr_rig_bone *bone = &rig->bones[index];
+        bone->reference = carried_by_parent(rig, index);
+        if (!bone->is_object || !bone->is_above_joints || !bone->moves)
+            continue;
+        const mr_local *opening = &rig->opening->locals[index];
+        bone->reference = glms_mat4_mul(
+            mr_reference_above(rig, index),
+            mr_compose(opening->translate, opening->rotation, rig->pose->locals[index].scale));
+        if (bone->posed >> MR_ANIMATES_TRANSLATION & 1)
+            bone->reference.m30 = bone->reference.m32 = 0;
+    }
+}
+
 int mr_unpose_objects(const mr_rig *donor, const mr_rig *ours, const mr_bone_pairs *pairs,
                       const mat3s *turn)
 {
@@ -262,14 +314,8 @@ int mr_unpose_objects(const mr_rig *donor, const mr_rig *ours, const mr_bone_pai
         const int index = donor->model->bone_order[at], partner = pairs->bone_of[index],
                   parent = donor->model->bones[index].parent;
         mr_rig_bone *bone = &donor->bones[index];
-        bone->reference = bone->bound;
-        if (!turn)
-            continue;
-        if (parent != MR_NONE)
-            bone->reference =
-                glms_mat4_mul(donor->bones[parent].reference,
-                              mr_relative_to(&donor->bones[parent].bound, &bone->bound));
-        if (partner == MR_NONE || !bone->is_object)
+        bone->reference = turn ? carried_by_parent(donor, index) : bone->bound;
+        if (!turn || partner == MR_NONE || !bone->is_object)
             continue;
         const mr_bone *own = &ours->model->bones[partner];
         if (bone->posed && (own->parent == MR_NONE || pairs->donor_bone[own->parent] == parent))

@@ -8,13 +8,14 @@
 
 typedef struct {
     mat4s bound;     /* in the world, as mr_refer_to has it */
-    mat4s reference; /* the same, unless mr_unpose_objects has moved it */
+    mat4s reference; /* the same, unless a posed object has been put back */
     mr_box box;      /* of the vertices that are stored in its space */
     unsigned keyed;  /* a bit for the translation, rotation and scale, if any clip has them */
     unsigned posed;  /* the same, less a translation that stands still */
     int rank;        /* in the skeleton's order */
     bool is_bound;   /* some skin has given its place */
-    bool is_joint, holds_vertices;
+    bool moves;      /* in some clip */
+    bool is_joint, is_above_joints, holds_vertices;
     bool is_object; /* neither a joint nor below one */
     bool matters;   /* it or a bone below it is keyed or holds vertices */
 } mr_rig_bone;
@@ -56,6 +57,10 @@ mat4s mr_relative_to(const mat4s *a, const mat4s *b);
 
 /* Whether the donor's geometry at rest has the model's box only once it is turned so. */
 bool mr_geometry_needs_turn(const mr_rig *donor, const mr_rig *ours, mat3s turn);
+
+/* An armature that moves is saved wherever the current frame has it. This refers instead to how it
+ * stands when its first clip opens, over the origin if it travels. */
+void mr_recall_armatures(const mr_rig *rig);
 
 /* Blender saves an object as it stands in the current frame, but keeps its axes, or turns those of
  * all objects alike. This supposes such a `turn`, and gives what is posed of the donor's objects

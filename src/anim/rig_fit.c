@@ -300,6 +300,25 @@ static void try_other_poses(mr_rig_fit *fit)
 
 /* ---- Rest poses ---- */
 
+/* What the right angles have left of the way that the donor faces, if most of its limbs show it. */
+static mat3s find_facing(const mr_rig_fit *fit)
+{
+    double along = 0, across = 0, most = 0;
+    int limbs = 0;
+    EACH_BONE(bone, fit)
+    if (is_limb(fit, bone)) {
+        const vec3s ours = bone->offset, theirs = bone->donor_offset;
+        along += ours.x * theirs.x + ours.z * theirs.z;
+        across += ours.z * theirs.x - ours.x * theirs.z;
+        most += hypotf(ours.x, ours.z) * hypotf(theirs.x, theirs.z);
+        limbs += hypotf(ours.x, ours.z) > SAME_PLACE * fit->size;
+    }
+    return !fit->is_same_rig && limbs >= LIMBS_THAT_TELL_A_TURN &&
+                   4 * (most - hypot(along, across)) < most - along
+               ? mr_rotation_from_euler(0, atan2(across, along), 0)
+               : glms_mat3_identity();
+}
+
 /* The directions from a bone to the limbs below it: the longest, and the one most across that. */
 typedef struct {
     const mr_fitted_bone *longest, *across;
@@ -370,12 +389,13 @@ static void find_swings(const mr_rig_fit *fit, fork_of_limbs *forks)
 {
     if (!fit->is_same_rig)
         find_forks(fit, forks);
+    const mat3s facing = find_facing(fit);
     for (int at = 0; at < fit->ours.model->bone_count; at++) {
         const int index = fit->ours.model->bone_order[at];
         mr_fitted_bone *bone = &fit->bones[index];
-        bone->swing =
-            swing_of(&forks[index], bone->anchor == MR_NONE ? glms_mat3_identity()
-                                                            : fit->bones[bone->anchor].swing);
+        bone->swing = swing_of(&forks[index], bone->is_ground      ? glms_mat3_identity()
+                                              : is_limb(fit, bone) ? fit->bones[bone->anchor].swing
+                                                                   : facing);
     }
 }
 
@@ -461,6 +481,10 @@ mr_rig_fit mr_fit_rigs(mr_arena *scratch, const mr_bone_pairs *pairs, const marr
     link_bones(&fit, true);
     choose_reference(&fit);
     try_other_poses(&fit);
+    if (!fit.is_same_rig) {
+        mr_recall_armatures(&fit.donor);
+        compare_worlds(&fit);
+    }
     if (keeps_upright(fit.playing_turn) && !keeps_upright(fit.turn)) {
         /* The ground does not stand up with the figure. */
         link_bones(&fit, false);
