@@ -228,6 +228,47 @@ TEST(a_collada_light_is_as_bright_at_the_origin_as_its_attenuation_says)
     ck_assert_float_eq_tol(mr_photometric_intensity(lamp) / 100, GLM_PIf / 4, 1e-5F);
 }
 
+#define BY_BLENDER                                                                                 \
+    "<asset><contributor><authoring_tool>Blender 3.4.1</authoring_tool></contributor></asset>"
+
+/* The armature doubles all, and stands at 5 on X. In the second, it stood at 7 when it was bound.
+ */
+TEST_EACH(blender_s_skins_lie_in_the_space_of_their_armature, 2)
+{
+    const char *skin = text_of(
+        "<library_controllers><controller id='c'><skin source='#g'>%s%s%s<joints>"
+        "<input semantic='JOINT' source='#j'/><input semantic='INV_BIND_MATRIX' source='#b'/>"
+        "</joints><vertex_weights count='3'><input semantic='JOINT' source='#j' offset='0'/>"
+        "<input semantic='WEIGHT' source='#w' offset='1'/><vcount>1 1 1</vcount>"
+        "<v>0 0 0 0 0 0</v></vertex_weights></skin></controller></library_controllers>",
+        source("j", 1, "hip"),
+        source("b", 16, text_of("0.5 0 0 %g 0 0.5 0 -1 0 0 0.5 0 0 0 0 1", _i ? -3.5 : -2.5)),
+        source("w", 1, "1"));
+    const marrow_model *model = load_collada(
+        text_of(BY_BLENDER "%s%s", triangle(), skin),
+        "<node><translate>5 0 0</translate><scale>2 2 2</scale><node sid='hip' type='JOINT'>"
+        "<translate>0 1 0</translate></node><node><instance_controller url='#c'/></node></node>");
+    assert_bounds(pose_of(model), 5, 0, 0, 7, 2, 0);
+}
+
+TEST_EACH(blender_s_objects_hang_from_the_tips_of_bones, 3)
+{
+    static const char *const lengths[] = {
+        "<extra><technique "
+        "profile='blender'><tip_x>3</tip_x><tip_y>0</tip_y><tip_z>4</tip_z></technique></extra>",
+        "<node type='JOINT'><matrix>1 0 0 0 0 1 0 5 0 0 1 0 0 0 0 1</matrix><extra>"
+        "<technique "
+        "profile='blender'><connect>1</connect><tip_x>9</tip_x></technique></extra></node>",
+        ""};
+    ck_assert_int_eq(
+        try_collada(text_of(BY_BLENDER "%s", triangle()),
+                    text_of("<node type='JOINT'><node>" SHOWN "</node>%s</node>", lengths[_i])),
+        MARROW_OK);
+    ck_assert_int_eq(find_message("guessed-placement") != NULL, _i == 2);
+    if (_i < 2)
+        assert_bounds(pose_of(load("in.dae")), 0, 5, 0, 1, 6, 0);
+}
+
 /* The lens sees 2 units across at a distance of 1, and an area spreads its 100 watts over pi. */
 TEST(blender_s_extras_give_a_lens_s_shift_a_spot_s_edge_and_an_area)
 {

@@ -102,7 +102,7 @@ static void read_authors(mr_dae_reader *self, const mr_element *asset)
         const char *tool = mr_dae_text(mr_dae_child(self, contributor, "authoring_tool"));
         self->is_from_blender |= strstr(tool, "Blender") != NULL;
         const char *blender = strstr(tool, "Blender ");
-        self->has_lamps_in_watts |=
+        self->is_from_later_blender |=
             blender && blender[8] >= '2' && blender[8] <= '9' && strcmp(blender + 8, "2.8") >= 0;
         self->counts_transparency_from_zero |= strstr(tool, "FBX COLLADA exporter") ||
                                                mr_starts_with(tool, "Google SketchUp 5") ||

@@ -36,8 +36,7 @@ static bool read_joints(mr_dae_reader *self, mr_element *skin, mr_dae_mesh *mesh
         return false;
     mesh->inverse_binds = MR_NEW(self->scratch, mat4s, mesh->joints->count);
     for (size_t at = 0; mesh->inverse_binds && at < mesh->joints->count; at++)
-        mesh->inverse_binds[at] =
-            glms_mat4_mul(mr_dae_matrix(binds->numbers + 16 * at), mesh->bind_shape);
+        mesh->inverse_binds[at] = mr_dae_matrix(binds->numbers + 16 * at);
     return mesh->inverse_binds != NULL;
 }
 

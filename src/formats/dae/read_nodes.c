@@ -37,14 +37,59 @@ static bool is_attachment(const mr_element *element)
            mr_dae_is(element, "instance_camera") || mr_dae_is(element, "instance_light");
 }
 
+bool mr_dae_is_joint(mr_element *element)
+{
+    return mr_dae_is(element, "node") && mr_same(mr_dae_attribute(element, "type"), "JOINT");
+}
+
+/* Not one of a node below it. */
+static mr_element *own_extra(mr_dae_reader *self, const mr_element *node, const char *name)
+{
+    mr_element *found = NULL;
+    MR_DAE_EACH(extra, self, node, "extra")
+        found = found ? found : mr_dae_extra(self, extra, name);
+    return found;
+}
+
 static void read_visibility(mr_dae_reader *self, mr_dae_node *node)
 {
-    MR_DAE_EACH(extra, self, node->element, "extra") {
-        mr_element *stated = node->visibility ? NULL : mr_dae_extra(self, extra, "visibility");
-        float shows = mr_dae_flag(stated, true);
-        if (stated && (node->visibility = mr_dae_new_track(self, MR_DAE_VISIBILITY)))
-            mr_dae_add_step(self, node->visibility, stated, MR_DAE_NUMBERS, &shows, 1);
+    mr_element *stated = own_extra(self, node->element, "visibility");
+    float shows = mr_dae_flag(stated, true);
+    if (stated && (node->visibility = mr_dae_new_track(self, MR_DAE_VISIBILITY)))
+        mr_dae_add_step(self, node->visibility, stated, MR_DAE_NUMBERS, &shows, 1);
+}
+
+/* Blender states a bone's tip, unless a child is connected there. 0 if the file has neither. */
+static float length_of_bone(mr_dae_reader *self, const mr_element *joint)
+{
+    static const char *const names[] = {"tip_x", "tip_y", "tip_z"};
+    vec3s tip;
+    for (int axis = 0; axis < 3; axis++)
+        tip.raw[axis] = mr_dae_number(self, own_extra(self, joint, names[axis]), 0);
+    MR_DAE_EACH(child, self, joint, "node") {
+        mr_element *matrix =
+            mr_dae_is_joint(child) && mr_dae_flag(own_extra(self, child, "connect"), false)
+                ? mr_dae_child(self, child, "matrix")
+                : NULL;
+        const float *n = matrix ? mr_dae_floats(self, matrix, 16) : NULL;
+        tip = n ? mr_vec3(n[3], n[7], n[11]) : tip;
+        self->steps += 8;
     }
+    return glms_vec3_norm(tip);
+}
+
+/* Blender places an object that is a bone's child from the bone's tip, and the joint at its head.
+ */
+static void start_from_tip(mr_dae_reader *self, mr_dae_track *track, mr_element *element)
+{
+    const float move[] = {0, length_of_bone(self, element->parent), 0};
+    if (move[1] > 0)
+        mr_dae_add_step(self, track, element, MR_DAE_TRANSLATE, move, 3);
+    else
+        mr_warn(self->context, mr_dae_at(self, element), "guessed-placement",
+                "node \"%.200s\" may be off by the length of its bone, which Blender has left "
+                "out; export with \"Use Blender Profile\", or as FBX",
+                mr_dae_label(element));
 }
 
 /* A <visual_scene> is read as a node too. */
@@ -57,6 +102,9 @@ static void *read_node(mr_dae_reader *self, mr_element *element)
     *node = (mr_dae_node){element, mr_dae_name(self, element), .transform = transform,
                           .first_place = MR_NONE};
     bool is_scene = !mr_dae_is(element, "node");
+    if (self->is_from_later_blender && mr_dae_is_joint(element->parent) &&
+        !mr_dae_is_joint(element))
+        start_from_tip(self, transform, element);
     for (mr_element *part = element->first_child; part; part = part->next) {
         if (mr_dae_is(part, "node"))
             add_to(self, &node->children, &node->child_count, part);

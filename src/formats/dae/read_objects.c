@@ -76,6 +76,25 @@ static void *read_instance(mr_dae_reader *self, mr_element *element)
     return mr_dae_goes_on(self) ? mr_copy(self->scratch, &made, 1, sizeof made) : NULL;
 }
 
+/* Blender binds the joints where some frame has their armature, and writes them at rest under the
+ * armature of another frame. That parts them from a mesh that is the armature's child. */
+static mat4s undo_armatures_motion(mr_dae_reader *self, const instance *own, int place)
+{
+    const int joint =
+        own->mesh->joints->count ? mr_dae_place_of(self, *own->joints, place) : MR_NONE;
+    int armature = joint;
+    for (; armature != MR_NONE && mr_dae_is_joint(self->places[armature].node->element);
+         self->steps++)
+        armature = self->nodes[armature].parent;
+    mat4s bind_from_world = glms_mat4_identity();
+    if (armature != MR_NONE && armature != joint && armature == self->nodes[place].parent) {
+        const mat4s world_from_bind =
+            glms_mat4_mul(self->places[joint].copy_from_node, *own->mesh->inverse_binds);
+        mr_invert(&world_from_bind, &bind_from_world);
+    }
+    return bind_from_world;
+}
+
 /* What follows no joint rests in the bind shape, and moves with the mesh's own node. */
 static bool bind_joints(mr_dae_reader *self, const instance *own, int place, mr_object *object)
 {
@@ -84,12 +103,19 @@ static bool bind_joints(mr_dae_reader *self, const instance *own, int place, mr_
     int *bones = MR_NEW(self->import.arena, int, count);
     mat4s *binds = MR_NEW(self->import.arena, mat4s, count), loose;
     mr_invert(&self->places[place].copy_from_node, &loose);
-    loose = glms_mat4_mul(loose, mesh->bind_shape);
+    /* Blender gives the bind shape in the space of the mesh's parent, and not in the world. */
+    const int parent = self->is_from_later_blender ? self->nodes[place].parent : MR_NONE;
+    mat4s bind_shape = mesh->bind_shape;
+    if (parent != MR_NONE)
+        bind_shape = glms_mat4_mul(self->places[parent].copy_from_node, bind_shape);
+    loose = glms_mat4_mul(loose, bind_shape);
+    if (parent != MR_NONE)
+        bind_shape = glms_mat4_mul(undo_armatures_motion(self, own, place), bind_shape);
     for (size_t at = 0; at < count && mr_dae_goes_on(self); at++) {
         int joint =
             at < mesh->joints->count ? mr_dae_place_of(self, own->joints[at], place) : MR_NONE;
         bones[at] = self->nodes[joint == MR_NONE ? place : joint].bone;
-        binds[at] = joint == MR_NONE ? loose : mesh->inverse_binds[at];
+        binds[at] = joint == MR_NONE ? loose : glms_mat4_mul(mesh->inverse_binds[at], bind_shape);
     }
     object->joints = bones;
     object->inverse_binds = binds;

@@ -104,7 +104,7 @@ static void read_blender_s_settings(mr_dae_reader *self, const mr_element *eleme
     if (lamp->kind == MR_LAMP_POINT &&
         mr_dae_number(self, mr_dae_extra(self, element, "type"), 0) == AREA)
         lamp->kind = MR_LAMP_AREA;
-    if (self->has_lamps_in_watts && lamp->kind != MR_LAMP_DIRECTIONAL &&
+    if (self->is_from_later_blender && lamp->kind != MR_LAMP_DIRECTIONAL &&
         lamp->kind != MR_LAMP_AMBIENT)
         lamp->decay = 2;
 }
@@ -154,7 +154,7 @@ static void *read_light_instance(mr_dae_reader *self, mr_element *instance)
  * agree at the origin of the node's parent. */
 static float full_strength_of(const mr_dae_reader *self, const light *found, int bone)
 {
-    if (self->has_lamps_in_watts)
+    if (self->is_from_later_blender)
         return (float)(1 / mr_watts_a_candela(found->lamp.kind));
     const float *terms = found->attenuation;
     double distance = fmax(glms_vec3_norm(self->model->bones[bone].rest.translate), 1),

@@ -57,8 +57,8 @@ typedef struct {
     size_t steps;      /* of searching, which the size of the file does not bound */
     bool is_refused;   /* it is past a limit */
 
-    bool has_lamps_in_watts; /* as Blender has since 2.8 */
-    bool is_from_blender;    /* its colours are linear, and it instances no morphs */
+    bool is_from_later_blender; /* since 2.8, with lamps in watts, and faults in placing rigs */
+    bool is_from_blender;       /* its colours are linear, and it instances no morphs */
     bool counts_transparency_from_zero;
 
     mr_node *nodes;
@@ -280,6 +280,7 @@ void mr_dae_spare_images(mr_dae_reader *self);
 
 /* ---- read_nodes.c ---- */
 
+bool mr_dae_is_joint(mr_element *element);
 /* Lists the places of the scene's nodes. False if the reading cannot go on. */
 bool mr_dae_place_nodes(mr_dae_reader *self, mr_element *scene);
 /* The place of a <node> that is nearest to that one, or MR_NONE. */
