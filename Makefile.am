@@ -450,6 +450,7 @@ libcore_la_SOURCES = \
 	src/graft/faces.c \
 	src/graft/frozen.c \
 	src/graft/graft.h \
+	src/graft/hanging.c \
 	src/graft/materials.c \
 	src/graft/meshes.c \
 	src/graft/names.c \
@@ -463,7 +464,6 @@ libcore_la_SOURCES = \
 	src/graft/settle.c \
 	src/graft/shapes.c \
 	src/graft/shuffles.c \
-	src/graft/skin_turn.c \
 	src/graft/storage.c \
 	src/image/bc.c \
 	src/image/bc.h \

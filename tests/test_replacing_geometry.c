@@ -216,6 +216,53 @@ TEST_EACH(another_picture_on_an_old_material_is_warned_of, 2)
     assert_color_near(color_of_flag("mod.cgfx"), 0, 0, 255, 255, 2);
 }
 
+/* A colour is added to its texture, which an export must fold into a copy. */
+static marrow_model *dyed_flag(uint32_t cloth, mr_color dye)
+{
+    write_flag("flag.cgfx", cloth);
+    marrow_model *model = load("flag.cgfx");
+    mr_material *material = model->materials;
+    material->colors[material->stages->constant] = dye;
+    material->stages->rgb =
+        mr_combining(MR_COMBINE_ADD, MR_SOURCE_CONSTANT, MR_SOURCE_TEXTURE0, MR_SOURCE_CONSTANT);
+    return model;
+}
+
+TEST_EACH(a_repainted_copy_with_stages_folded_in_is_warned_of, 6)
+{
+    const char *path = (const char *[]){"a.glb", "a.dae", "a.obj"}[_i / 2];
+    const mr_color dye = {0, 0.5F, 0, 1};
+    converted(pose_of(dyed_flag(_i % 2 ? PURE_RED : PURE_BLUE, dye)), NULL, path);
+    grafted(dyed_flag(PURE_BLUE, dye), path);
+    ck_assert_int_eq(find_message("kept-textures") != NULL, _i % 2);
+    ck_assert(!find_message("kept-colors"));
+}
+
+TEST_EACH(another_colour_on_an_old_material_is_warned_of, 6)
+{
+    const char *path = (const char *[]){"a.glb", "a.dae", "a.obj"}[_i / 2];
+    marrow_model *edited = load_text(lamp());
+    if (_i % 2)
+        edited->materials->colors[MR_COLOR_DIFFUSE] = (mr_color){0, 0, 1, 1};
+    converted(pose_of(edited), NULL, path);
+    grafted(load_text(lamp()), path);
+    ck_assert_int_eq(find_message("kept-colors") != NULL, _i % 2);
+    if (_i % 2)
+        assert_said("for material \"brass\", the file has another colour");
+}
+
+TEST(the_warning_of_a_picture_is_true_when_its_texture_is_replaced_too)
+{
+    write_flag("flag.cgfx", PURE_BLUE);
+    write_flag("edited.glb", PURE_RED);
+    assert_runs(run(
+        "marrow convert edited.glb -o art/ && marrow convert flag.cgfx --replace-model edited.glb "
+        "--replace-texture cloth=art/cloth.png -o mod.cgfx 2>said"));
+    assert_contains(read_file("said", NULL),
+                    "arrives only if you rename the material, or replace its texture");
+    assert_color_near(color_of_flag("mod.cgfx"), 255, 0, 0, 255, 2);
+}
+
 TEST(a_hidden_mesh_that_the_file_lacks_is_kept)
 {
     marrow_model *model =
@@ -528,60 +575,69 @@ TEST_EACH(a_file_without_bones_is_taken_out_of_its_pose, 2)
     ck_assert_double_le(gap_between(points_of(playing(model, NULL, 0.9)), before), 1e-5);
 }
 
-/* Both skins lie a quarter turn about X from their joints, as in Blender's COLLADA. */
-TEST(a_turn_that_the_old_skin_shows_holds_for_a_new_one)
+/* The armature has a quarter turn about Y. Its joint "lower" is at (2, 0, 0), and a triangle hangs
+ * from that. With the turn of a clip at frame 0, Blender 3.4 misplaces it. */
+static const char *hung_from_arm(int version, const char *hat)
 {
-    marrow_model *model = grafted(load(ARM), arm_with("0 1", "0.5 0.5", 0));
-    write_gltf("turned.gltf",
-               "'nodes':[{'name':'upper','children':[1]},{'name':'lower','translation':[2,0,0]},"
-               "{'mesh':0,'skin':0}],'skins':[{'joints':[0,1]}],'materials':[{'name':'M'},"
-               "{'name':'new'}],'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':2,"
-               "'WEIGHTS_0':3},'material':0},{'attributes':{'POSITION':1,'JOINTS_0':2,"
-               "'WEIGHTS_0':3},'material':1}]}]",
-               (const char *[]){"VEC3 4 0 1  4 0 1  4 0 1", "VEC3 0 0 5  1 0 5  0 0 6",
-                                "uVEC4 0 0 0 0  0 0 0 0  0 0 0 0", "VEC4 1 0 0 0  1 0 0 0  1 0 0 0",
-                                NULL});
-    assert_bounds(pose_of(grafted(model, "turned.gltf")), 0, 1, 0, 4, 6, 0);
-}
-
-static const char *dae_source(const char *id, const char *kind, int count, int stride,
-                              const char *values)
-{
-    return text_of("<source id='%s'><%s_array id='%s_' count='%d'>%s</%s_array><technique_common>"
-                   "<accessor source='#%s_' count='%d' stride='%d'/></technique_common></source>",
-                   id, kind, id, count * stride, values, kind, id, count, stride);
-}
-
-/* A new skin is written in the space of an armature that has a quarter turn about Y. */
-TEST(an_armatures_turn_that_collada_lacks_is_made_up_for)
-{
-    write_text(
-        "a.dae",
+    write_gltf(
+        "hung.gltf",
         text_of(
-            "<COLLADA version='1.4.1'><library_geometries><geometry id='g'><mesh>%s<vertices "
-            "id='v'>"
-            "<input semantic='POSITION' source='#p'/></vertices><triangles count='1'>"
-            "<input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2</p></triangles></mesh>"
-            "</geometry></library_geometries><library_controllers><controller id='c'>"
-            "<skin source='#g'>%s%s%s<joints>"
-            "<input semantic='JOINT' source='#j'/><input semantic='INV_BIND_MATRIX' source='#b'/>"
-            "</joints><vertex_weights count='3'><input semantic='JOINT' source='#j' offset='0'/>"
-            "<input semantic='WEIGHT' source='#w' offset='1'/><vcount>1 1 1</vcount><v>1 0 1 0 1 "
-            "0</v>"
-            "</vertex_weights></skin></controller></library_controllers><library_visual_scenes>"
-            "<visual_scene id='s'><node name='Armature'><rotate>0 1 0 90</rotate>"
-            "<node id='u' name='upper' sid='upper' type='JOINT'><node name='lower' sid='lower' "
-            "type='JOINT'><translate>0 0 2</translate></node></node></node><node name='skin'>"
-            "<instance_controller url='#c'><skeleton>#u</skeleton></instance_controller></node>"
-            "</visual_scene></library_visual_scenes><scene><instance_visual_scene "
-            "url='#s'/></scene>"
-            "</COLLADA>",
-            dae_source("p", "float", 3, 3, "0 0.1 2  0 0.2 2  0 0.1 3"),
-            dae_source("j", "Name", 2, 1, "upper lower"),
-            dae_source("b", "float", 2, 16,
-                       "0 0 -1 0 0 1 0 0 1 0 0 0 0 0 0 1  0 0 -1 0 0 1 0 0 1 0 0 -2 0 0 0 1"),
-            dae_source("w", "float", 1, 1, "1")));
-    assert_points(pose_of(grafted(load(ARM), "a.dae")), "v 2 0.1 0\nv 2 0.2 0\nv 3 0.1 0\n", 1e-5);
+            "'nodes':[{'name':'Armature','rotation':[0,0.70710678,0,0.70710678],'children':[1,4]},"
+            "{'name':'upper','rotation':[0,-0.70710678,0,0.70710678],'children':[2]},"
+            "{'name':'lower','translation':[2,0,0],'children':[3]},{'name':'hat','mesh':1,%s},"
+            "{'name':'skin','mesh':0,'skin':0}],'skins':[{'joints':[1,2],'inverseBindMatrices':3}],"
+            "'materials':[{'name':'M'}],'meshes':[{'primitives':[{'attributes':{'POSITION':0,"
+            "'JOINTS_0':1,'WEIGHTS_0':2},'material':0}]},{'primitives':[{'attributes':{'POSITION':"
+            "4},"
+            "'material':0}]}],'animations':[{'name':'wave','channels':[{'sampler':0,'target':{'"
+            "node':2,"
+            "'path':'rotation'}}],'samplers':[{'input':5,'output':6}]}]",
+            hat),
+        (const char *[]){"VEC3 0 0 0  1 0 0  2 0 1", "uVEC4 0 0 0 0  0 0 0 0  0 1 0 0",
+                         "VEC4 1 0 0 0  1 0 0 0  0.5 0.5 0 0",
+                         "MAT4 1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1  1 0 0 0 0 1 0 0 0 0 1 0 -2 0 0 1",
+                         "VEC3 0 0 0  1 0 0  0 1 0", "SCALAR 0 1",
+                         "VEC4 0 0 0.70710678 0.70710678  0 0 0 1", NULL});
+    write_text("hung.gltf",
+               replaced(read_file("hung.gltf", NULL), "\"version\"",
+                        text_of("\"generator\":\"Khronos glTF Blender I/O v3.%d.50\",\"version\"",
+                                version)));
+    return "hung.gltf";
+}
+
+/* Under its own name, the hat would be a bone of the model's. */
+static marrow_model *arm_with_peg(void)
+{
+    const char *path = hung_from_arm(9, "'translation':[0,0,0]");
+    write_text(path, replaced(read_file(path, NULL), "\"hat\"", "\"peg\""));
+    return converted(pose_of(load(path)), NULL, "a.cgfx");
+}
+
+/* The clip's turn D is a quarter about Z at (2, 0, 0). In the armature's space it is D', a quarter
+ * about -X at (0, 0, 2). An object that belongs at W is written at inverse(D') D W, which has this
+ * turn, and takes (2, 0, 0) to (2, 2, 2) and (2, 3, 0) to (-1, 2, 2). */
+#define MISTURNED "'rotation':[0.5,-0.5,0.5,0.5]"
+
+TEST_EACH(the_child_of_a_posed_bone_goes_where_blender_had_it, 3)
+{
+    marrow_model *model = arm_with_peg();
+    /* Once it stays on its joint, which tells the pose. Then it is raised by 3, in both versions.
+     */
+    const char *hat =
+        (const char *[]){"'translation':[0,2,2]," MISTURNED, "'translation':[-3,2,2]," MISTURNED,
+                         "'translation':[0,3,0]"}[_i];
+    grafted(model, hung_from_arm(_i < 2 ? 4 : 9, hat));
+    assert_bounds(pose_of(model), 0, 0, 0, 3, _i ? 4 : 1, 1);
+    ck_assert_int_eq(find_message("guessed-placement") != NULL, _i == 1);
+}
+
+TEST(children_of_bones_are_warned_of_where_no_skin_is_left)
+{
+    marrow_model *model = arm_with_peg();
+    const char *path = hung_from_arm(4, "'translation':[0,0,0]");
+    write_text(path, replaced(read_file(path, NULL), "\"skin\":", "\"extras\":"));
+    grafted(model, path);
+    assert_said("cannot be undone in a file without skins");
 }
 
 /* ---- Refusals ---- */

@@ -75,6 +75,7 @@ typedef struct {
 
 typedef enum {
     MR_OTHER_PICTURE,
+    MR_OTHER_COLOR,
     MR_BAKED_LOOK,
     MR_GUESSED_VALUES,
     MR_GUESSED_WEIGHTS,
@@ -95,8 +96,8 @@ typedef struct {
     double seconds;
 } mr_graft_moment;
 
-/* The first moment stands for the home pose. */
-enum { MR_AT_HOME };
+/* The first moment stands for the home pose, and the second is rest. */
+enum { MR_AT_HOME, MR_AT_FIRST_CLIP = 2 };
 
 /* Of meshes. */
 typedef struct {
@@ -117,9 +118,11 @@ typedef struct {
     int *material_partners; /* for each of the donor's: the result's */
     mr_map *bones_by_name;  /* for each submodel */
     int *submodel_of;       /* for each of the result's materials */
-    bool *is_baked;       /* for each of those: the donor's UVs and colours are for a baked look */
-    mr_pbr *exported;     /* for each of the original's, once one is needed */
-    marrow_model *fitted; /* the donor, with only its new materials, readied for the console */
+    bool *is_baked; /* for each of those: the donor's UVs and colours are for a baked look */
+    /* The original's materials as a glTF gets them, and as a format without tints does. */
+    mr_pbr *exported, *untinted;
+    marrow_model *exporter; /* the clone that has their pictures */
+    marrow_model *fitted;   /* the donor, with only its new materials, readied for the console */
 
     mat4s *homes;   /* world_from_bone, for each of the result's bones */
     bool *is_bound; /* whether that is a bind pose that the original states */
@@ -133,7 +136,9 @@ typedef struct {
     marrow_pose *donor_rest;
     mr_placed_bone *donor_placed;
     mat4s world_from_donor;
-    mat4s skin_turn; /* which smooth skins need beyond their joints' placement */
+    /* For each of the donor's bones, if any is an object that hangs from a joint. */
+    const bool *is_hung;
+    mat4s *hung_homes;
     bool donor_has_skeleton, donor_has_skins;
     bool donor_was_frozen; /* in a pose, for which its program made the normals anew */
     float size;            /* the diagonal of the original */
@@ -218,11 +223,11 @@ void mr_find_material_partners(mr_graft *graft);
 
 /* The original's texture that the donor's was exported from, and is still like; or MR_NONE. */
 int mr_find_same_texture(const mr_graft *graft, const mr_texture *given);
-/* A material that has a partner keeps that one's textures, so any others are remarked on. Sets
- * `is_baked`. */
-void mr_find_other_pictures(mr_graft *graft);
+/* A material that has a partner keeps that one's look, so any other is remarked on. Sets
+ * `is_baked` and `exported`. */
+void mr_find_other_looks(mr_graft *graft);
 /* That which a glTF gets for one of the original's materials, for its placement; or NULL. */
-const mr_pbr_texture *mr_exported_base_map(mr_graft *graft, int material);
+const mr_pbr_texture *mr_exported_base_map(const mr_graft *graft, int material);
 
 /* ---- poses.c ---- */
 
@@ -233,8 +238,6 @@ void mr_suppose_moment(const mr_graft *graft, int moment);
 
 /* ---- placement.c ---- */
 
-/* The turns are none, and then those from Z up and to it. */
-mat4s mr_usual_placement(int turn, float scale);
 /* Finds the donor's units, axes and pose. The original's pieces must have been taken. */
 void mr_place_donor(mr_graft *graft);
 mat4s mr_donor_bone_from_bind(const mr_graft *graft, const mr_set *set, int entry);
@@ -244,9 +247,9 @@ mat4s mr_place_skin(const mr_graft *graft, const mr_set *set, mr_roll *strays);
 /* Takes to the home pose those that lie in the space of one of the donor's bones, or in none. */
 mat4s mr_place_on_bone(const mr_graft *graft, int bone, int submodel);
 
-/* ---- skin_turn.c ---- */
+/* ---- hanging.c ---- */
 
-void mr_find_skin_turn(mr_graft *graft);
+void mr_place_hung_objects(mr_graft *graft);
 
 /* ---- pieces.c ---- */
 

@@ -47,8 +47,11 @@ void mr_report_remarks(const mr_graft *graft)
         const char *code, *text;
     } remarks[] = {
         [MR_OTHER_PICTURE] = {true, "kept-textures",
-                              "the file has another picture, which is not taken from it; to have "
-                              "it, rename the material, or replace its texture"},
+                              "the file has another picture, which is not taken with the geometry; "
+                              "it arrives only if you rename the material, or replace its texture"},
+        [MR_OTHER_COLOR] = {true, "kept-colors",
+                            "the file has another colour, which is not taken with the geometry; it "
+                            "arrives only if you rename the material, or edit it as a .cmat"},
         [MR_BAKED_LOOK] = {true, "baked-geometry",
                            "the file's UVs and colours are left out, since they were made for a "
                            "baked look; edit an export that is not baked"},

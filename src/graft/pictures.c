@@ -1,6 +1,7 @@
-/* Tells the donor's pictures that an export made from those that its author did. */
+/* Tells the donor's pictures and colours that an export made from those that its author did. */
 #include "convert/fit.h"
 #include "convert/surface_survey.h"
+#include "formats/format.h"
 #include "graft/graft.h"
 #include "image/picture.h"
 
@@ -40,33 +41,6 @@ static const char *letters_and_digits(mr_arena *arena, const char *name)
     return kept;
 }
 
-/* An export names a copy with a material's stages folded in after the texture and the material. */
-static bool is_folded_copy(mr_arena *arena, const char *name, const mr_texture *texture,
-                           const mr_material *material)
-{
-    const char *given = letters_and_digits(arena, name),
-               *folded = letters_and_digits(
-                   arena, mr_format(arena, "%s%s", texture->name, material->name));
-    return strstr(given, folded) ||
-           (strlen(name) >= MR_BLENDERS_LONGEST_NAME && mr_starts_with(folded, given));
-}
-
-static bool may_be_exported(const mr_graft *graft, const mr_texture *given,
-                            const mr_material *material)
-{
-    for (int unit = 0; unit < material->mapper_count; unit++) {
-        const mr_reference *own = &material->mappers[unit].texture;
-        /* One that lies in another file cannot be compared. */
-        if (own->name && own->index == MR_NONE)
-            return true;
-        const mr_texture *texture = own->name ? &graft->original->textures[own->index] : NULL;
-        if (texture && (is_folded_copy(graft->scratch, given->name, texture, material) ||
-                        have_same_pixels(graft->scratch, given, texture)))
-            return true;
-    }
-    return false;
-}
-
 /* convert/bake.c names a look after its material. */
 static bool is_baked_look(mr_arena *arena, const char *name, const mr_material *material)
 {
@@ -74,47 +48,115 @@ static bool is_baked_look(mr_arena *arena, const char *name, const mr_material *
                   letters_and_digits(arena, mr_format(arena, "%s_baked", material->name)));
 }
 
-void mr_find_other_pictures(mr_graft *graft)
-{
-    const marrow_model *donor = graft->donor, *original = graft->original;
-    graft->is_baked = MR_NEW(graft->scratch, bool, graft->result.material_count);
-    for (int at = 0; graft->is_baked && at < donor->material_count; at++) {
-        const mr_pbr *given = donor->materials[at].pbr;
-        const int partner = graft->material_partners[at];
-        if (partner == MR_NONE || partner >= original->material_count || !given ||
-            !mr_has_picture(given, MR_BASE_MAP))
-            continue;
-        const mr_texture *picture = &donor->textures[given->maps[MR_BASE_MAP].mapper.texture.index];
-        const mr_material *own = &original->materials[partner];
-        if (may_be_exported(graft, picture, own))
-            continue;
-        graft->is_baked[partner] = is_baked_look(graft->scratch, picture->name, own);
-        mr_add_to_roll(&graft->rolls[graft->is_baked[partner] ? MR_BAKED_LOOK : MR_OTHER_PICTURE],
-                       own->name);
-    }
-}
-
-/* What that export would lose is not to be said here. */
+/* What those exports would lose is not to be said here. */
 static void find_exported_materials(mr_graft *graft)
 {
+    const marrow_model *original = graft->original;
     marrow_context *quiet = marrow_context_new();
-    marrow_model *clone = mr_model_clone(graft->context, graft->original);
-    graft->exported = MR_NEW(graft->scratch, mr_pbr, graft->original->material_count);
+    marrow_model *clone = graft->exporter = mr_model_clone(graft->context, original);
+    graft->exported = MR_NEW(graft->scratch, mr_pbr, original->material_count);
+    graft->untinted = MR_NEW(graft->scratch, mr_pbr, original->material_count);
     if (!quiet || !clone)
         mr_arena_fail(graft->scratch, MR_MEMORY_EXHAUSTED);
-    else if (graft->exported)
-        mr_find_pbrs_of_gltf(quiet, clone, graft->original, graft->exported);
-    if (clone)
+    else if (mr_graft_is_sound(graft))
+        mr_find_pbrs_of_gltf(quiet, clone, original, graft->exported);
+    if (clone && !mr_pass_on_failure(clone->arena, graft->scratch) && mr_graft_is_sound(graft)) {
+        mr_find_nearest_pbrs(&(mr_export){quiet, clone, original, clone->arena}, 0,
+                             graft->untinted);
         mr_pass_on_failure(clone->arena, graft->scratch);
-    marrow_model_free(clone);
+    }
     marrow_context_free(quiet);
 }
 
-const mr_pbr_texture *mr_exported_base_map(mr_graft *graft, int material)
+static const mr_texture *picture_of(const marrow_model *model, const mr_pbr *pbr, mr_map_role role)
 {
-    if (!graft->exported)
-        find_exported_materials(graft);
-    const mr_pbr_texture *map =
-        graft->exported ? &graft->exported[material].maps[MR_BASE_MAP] : NULL;
-    return map && map->present ? map : NULL;
+    return mr_has_picture(pbr, role) ? &model->textures[pbr->maps[role].mapper.texture.index]
+                                     : NULL;
+}
+
+/* Whether it is one of the material's textures, or a copy that an export folds its stages into. */
+static bool may_be_exported(const mr_graft *graft, const mr_texture *given, int index)
+{
+    const mr_material *material = &graft->original->materials[index];
+    for (int unit = 0; unit < material->mapper_count; unit++) {
+        const mr_reference *own = &material->mappers[unit].texture;
+        /* One that lies in another file cannot be compared. */
+        if (own->name &&
+            (own->index == MR_NONE ||
+             have_same_pixels(graft->scratch, given, &graft->original->textures[own->index])))
+            return true;
+    }
+    for (int at = 0; at < 2 * MR_DRAWN_MAPS; at++) {
+        const mr_texture *copy =
+            picture_of(graft->exporter, &(at % 2 ? graft->untinted : graft->exported)[index],
+                       (mr_map_role)(at / 2));
+        if (copy && have_same_pixels(graft->scratch, given, copy))
+            return true;
+    }
+    return false;
+}
+
+static bool colors_agree(mr_color a, mr_color b)
+{
+    return fmaxf(fabsf(a.r - b.r), fmaxf(fabsf(a.g - b.g), fabsf(a.b - b.b))) <= MR_COLOR_SLACK;
+}
+
+static float opacity_of(const mr_pbr *pbr)
+{
+    return pbr->alpha_mode == MR_ALPHA_OPAQUE ? 1 : pbr->base.a;
+}
+
+/* In a format without tints, Blender writes its own grey for a colour that is not a plain one. */
+static bool has_colors_of(const mr_graft *graft, const mr_pbr *given, const mr_pbr *exported)
+{
+    if (graft->donor->origin.codec == mr_format_with_extension(".glb")->codec)
+        return colors_agree(given->base, exported->base) &&
+               colors_agree(mr_shown_emission(given), mr_shown_emission(exported)) &&
+               fabsf(opacity_of(given) - opacity_of(exported)) <= MR_COLOR_SLACK &&
+               (given->maps[MR_BASE_MAP].present || !mr_has_picture(exported, MR_BASE_MAP));
+    const float shade = mr_displayed_from_linear(0.8F);
+    const mr_color grey = {shade, shade, shade, 1};
+    return exported->maps[MR_BASE_MAP].present || given->maps[MR_BASE_MAP].present ||
+           colors_agree(given->base, exported->base) ||
+           ((exported->unlit || exported->vertex_colors) && colors_agree(given->base, grey));
+}
+
+static void compare_look(mr_graft *graft, const mr_material *given, int partner)
+{
+    const mr_material *own = &graft->original->materials[partner];
+    const mr_texture *base = given->pbr ? picture_of(graft->donor, given->pbr, MR_BASE_MAP) : NULL;
+    if (base && is_baked_look(graft->scratch, base->name, own) &&
+        !may_be_exported(graft, base, partner)) {
+        graft->is_baked[partner] = true;
+        mr_add_to_roll(&graft->rolls[MR_BAKED_LOOK], own->name);
+        return;
+    }
+    for (int unit = 0; unit < given->mapper_count; unit++) {
+        const int texture = given->mappers[unit].texture.index;
+        if (texture != MR_NONE &&
+            !may_be_exported(graft, &graft->donor->textures[texture], partner))
+            mr_add_to_roll(&graft->rolls[MR_OTHER_PICTURE], own->name);
+    }
+    bool is_alike = !given->pbr || has_colors_of(graft, given->pbr, &graft->exported[partner]);
+    for (int slot = 0; !given->pbr && slot < MR_COUNT(own->colors); slot++)
+        is_alike &= colors_agree(given->colors[slot], own->colors[slot]);
+    if (!is_alike)
+        mr_add_to_roll(&graft->rolls[MR_OTHER_COLOR], own->name);
+}
+
+void mr_find_other_looks(mr_graft *graft)
+{
+    graft->is_baked = MR_NEW(graft->scratch, bool, graft->result.material_count);
+    find_exported_materials(graft);
+    for (int at = 0; at < graft->donor->material_count && mr_graft_is_sound(graft); at++) {
+        const int partner = graft->material_partners[at];
+        if (partner != MR_NONE && partner < graft->original->material_count)
+            compare_look(graft, &graft->donor->materials[at], partner);
+    }
+}
+
+const mr_pbr_texture *mr_exported_base_map(const mr_graft *graft, int material)
+{
+    const mr_pbr_texture *map = &graft->exported[material].maps[MR_BASE_MAP];
+    return map->present ? map : NULL;
 }

@@ -154,8 +154,6 @@ static bool bring_home(mr_graft *graft, const mr_shape *shape, const mr_set *set
         matrices[entry] = mr_place_on_bone(graft, part->bones[entry], shape->submodel);
     if (part->skinning != MR_SKIN_NONE)
         mr_add_joints(graft, set, part, is_smooth ? matrices : NULL);
-    if (is_smooth)
-        *matrices = glms_mat4_mul(graft->skin_turn, *matrices);
     mr_move_part(part, matrices, is_smooth);
     return mr_mirrors(matrices);
 }

@@ -96,7 +96,8 @@ static bool fit_triangle(const evidence *bones, int first, mat4s *fitted)
 
 /* ---- The whole donor ---- */
 
-mat4s mr_usual_placement(int turn, float scale)
+/* The turns are none, and then those from Z up and to it. */
+static mat4s usual_placement(int turn, float scale)
 {
     const double quarter = 90 * MR_RADIANS_PER_DEGREE;
     return mr_compose(glms_vec3_zero(),
@@ -159,12 +160,12 @@ static void try_placements(search *state)
                                   2.54F, 1 / 2.54F, 0.0254F, 1 / 0.0254F, 0.3048F, 1 / 0.3048F};
     const evidence *bones = &state->bones;
     for (int at = 0; at < 3 * MR_COUNT(units); at++)
-        consider(state, mr_usual_placement(at % 3, units[at / 3]), true);
+        consider(state, usual_placement(at % 3, units[at / 3]), true);
     try_without_wrappers(state);
     for (int turn = 0; bones->count > 1 && turn < 3; turn++) {
         const pair *first = bones->pairs, *last = &bones->pairs[bones->count - 1];
-        mat4s matrix = mr_usual_placement(turn, glms_vec3_distance(first->wanted, last->wanted) /
-                                                    glms_vec3_distance(first->given, last->given));
+        mat4s matrix = usual_placement(turn, glms_vec3_distance(first->wanted, last->wanted) /
+                                                 glms_vec3_distance(first->given, last->given));
         const vec3s move = glms_vec3_sub(first->wanted, mr_transform_point(&matrix, first->given));
         matrix.col[3] = glms_vec4(move, 1);
         if (mr_is_finite(move))
@@ -188,12 +189,12 @@ static mat4s guess_placement(const search *state)
     float misses[3] = {0};
     int best = 0;
     for (int turn = 0; turn < 3; turn++) {
-        const mat4s matrix = mr_usual_placement(turn, scale);
+        const mat4s matrix = usual_placement(turn, scale);
         for (const pair *at = bones->pairs; at < bones->pairs + bones->count; at++)
             misses[turn] += glms_vec3_distance(mr_transform_point(&matrix, at->given), at->wanted);
         best = bones->count > 3 && misses[turn] < misses[best] / 2 ? turn : best;
     }
-    return mr_usual_placement(best, scale);
+    return usual_placement(best, scale);
 }
 
 static void sample_vertices(search *state)
@@ -249,7 +250,7 @@ static int fit_of_bone(const search *state, int bone, int turn, mat4s *given)
     const mat4s *home = &graft->homes[partner];
     *given = glms_mat4_mul(
         glms_mat4_mul(graft->unposings[partner], state->best),
-        glms_mat4_mul(graft->donor_placed[bone].world_from_bone, mr_usual_placement(turn, 1)));
+        glms_mat4_mul(graft->donor_placed[bone].world_from_bone, usual_placement(turn, 1)));
     bool is_turned = true, is_scaled = true;
     for (int axis = 0; axis < 3; axis++) {
         const vec3s own = mr_column(given, axis), wanted = mr_column(home, axis);
@@ -368,6 +369,8 @@ mat4s mr_place_on_bone(const mr_graft *graft, int bone, int submodel)
     if (bone == MR_NONE)
         return glms_mat4_mul(graft->world_from_donor,
                              mr_transform_matrix(&donor->submodels[submodel].transform));
+    if (graft->is_hung && graft->is_hung[bone])
+        return graft->hung_homes[bone];
     const int anchor = graft->anchors[bone];
     mat4s matrix =
         glms_mat4_mul(graft->world_from_donor, graft->donor_placed[bone].world_from_bone);

@@ -254,7 +254,7 @@ static void read_colors(surveyor *state)
             mr_remark(state->graft, MR_DROPPED_COLORS, state->mesh);
         return;
     }
-    if (state->graft->donor->origin.may_shuffle_colors) {
+    if (state->graft->donor->origin.is_blender_3_4_gltf) {
         if (has_color || has_alpha)
             remark_on_shuffle(state);
         return;

@@ -139,11 +139,11 @@ static void run_steps(mr_graft *graft)
                                                 mr_undo_renumbering,
                                                 mr_find_bone_partners,
                                                 mr_find_material_partners,
-                                                mr_find_other_pictures,
+                                                mr_find_other_looks,
                                                 mr_find_homes,
                                                 mr_take_original_pieces,
                                                 mr_place_donor,
-                                                mr_find_skin_turn,
+                                                mr_place_hung_objects,
                                                 mr_take_donor_pieces,
                                                 mr_find_shuffles,
                                                 mr_sort_faces,
@@ -168,6 +168,7 @@ marrow_status marrow_model_replace_geometry(marrow_context *context, marrow_mode
         graft.result = begin_result(draft, model);
         run_steps(&graft);
     }
+    marrow_model_free(graft.exporter);
     mr_arena_free(graft.scratch);
     /* New materials go on using the donor's pictures and tables. */
     if (mr_finish(context, draft, path) == MARROW_OK && graft.fitted)

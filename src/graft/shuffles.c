@@ -95,7 +95,7 @@ static bool is_shuffled(const object *found)
 
 void mr_find_shuffles(mr_graft *graft)
 {
-    if (!graft->donor->origin.may_shuffle_colors)
+    if (!graft->donor->origin.is_blender_3_4_gltf)
         return;
     mr_map spots = list_spots(graft);
     /* Each object is a mesh node, and the first here stands for none. */

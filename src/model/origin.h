@@ -32,9 +32,8 @@ typedef struct {
     int edit_count;
     const char *copyright; /* as the file states it; may be NULL */
     const char *unread;    /* lists what the file has that no picture shows and no model holds */
-    /* Blender 3.4's glTF exporter wrote it, which gives each vertex the colour of the corner with
-     * its number, where colours are stored by corner. */
-    bool may_shuffle_colors;
+    /* That exporter shuffles vertex colours, and misplaces the children of posed bones. */
+    bool is_blender_3_4_gltf;
 } mr_origin;
 
 /* False if memory is short. */

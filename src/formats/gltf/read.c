@@ -99,7 +99,7 @@ static void read_header(mr_gltf *gltf)
     const char *copyright = json_string_value(json_object_get(asset.json, "copyright"));
     gltf->model->origin.copyright = copyright ? mr_copy_string(gltf->arena, copyright) : NULL;
     const char *generator = json_string_value(json_object_get(asset.json, "generator"));
-    gltf->model->origin.may_shuffle_colors =
+    gltf->model->origin.is_blender_3_4_gltf =
         generator && mr_starts_with(generator, "Khronos glTF Blender I/O v3.4.");
 }
 
