@@ -285,6 +285,16 @@ TEST(a_removed_mesh_holds_its_number_for_a_clip)
     ck_assert_str_eq(model->meshes[model->clips->channels->target.item].node_name, "top");
 }
 
+TEST_EACH(a_new_material_on_a_mesh_that_a_clip_switches_is_warned_of, 2)
+{
+    marrow_model *model = load_text(lamp());
+    mr_clip_channel channel = {{MR_ANIMATES_MESH_VISIBILITY, _i, _i, 0, ""}};
+    model->clips = &(mr_clip){"blink", .channels = &channel, .channel_count = 1};
+    model->clip_count = 1;
+    grafted(model, lamp_with(POST "," LANTERN, QUAD, TOP, "paper"));
+    ck_assert_int_eq(find_message("unswitched-faces") != NULL, _i);
+}
+
 TEST(each_of_several_models_takes_its_own_geometry)
 {
     const char *text = lamp(), *start = strstr(text, "<SkeletalModel"),
@@ -629,6 +639,17 @@ TEST_EACH(the_child_of_a_posed_bone_goes_where_blender_had_it, 3)
     grafted(model, hung_from_arm(_i < 2 ? 4 : 9, hat));
     assert_bounds(pose_of(model), 0, 0, 0, 3, _i ? 4 : 1, 1);
     ck_assert_int_eq(find_message("guessed-placement") != NULL, _i == 1);
+}
+
+TEST_EACH(a_rigid_part_that_has_left_its_joint_is_warned_of, 2)
+{
+    marrow_model *model = arm_with_peg();
+    const int lower = model->bones[*shape_of(model, 0)->sets->bones].parent;
+    ck_assert_str_eq(model->bones[lower].name, "lower");
+    model->shapes[model->meshes->shape].sets->bones = &lower;
+    model->clip_count = 0;
+    grafted(model, hung_from_arm(4, _i ? "'translation':[0,2,2]" : "'translation':[0,0,0]"));
+    ck_assert_int_eq(find_message("guessed-placement") != NULL, _i);
 }
 
 TEST(children_of_bones_are_warned_of_where_no_skin_is_left)

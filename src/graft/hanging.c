@@ -91,17 +91,23 @@ static mat4s home_of(const mr_graft *graft, const link *links, int object)
     return glms_mat4_mul(links[links[object].joint].home_from_file, mended(graft, links, object));
 }
 
+static bool is_on_joint(const mr_graft *graft, int object, const mat4s *home)
+{
+    const int anchor = graft->anchors[object];
+    return anchor != MR_NONE &&
+           glms_vec3_distance(mr_column(home, 3), mr_column(&graft->homes[anchor], 3)) <=
+               REACH * graft->size;
+}
+
 /* The model's own rigid parts have their origins on their joints, and so tell the moment. */
 static int count_on_joints(const mr_graft *graft, const link *links)
 {
     int count = 0;
     for (int bone = 0; bone < graft->donor->bone_count; bone++) {
-        if (links[bone].joint == MR_NONE || graft->anchors[bone] == MR_NONE)
+        if (links[bone].joint == MR_NONE)
             continue;
         const mat4s home = home_of(graft, links, bone);
-        count += glms_vec3_distance(mr_column(&home, 3),
-                                    mr_column(&graft->homes[graft->anchors[bone]], 3)) <=
-                 REACH * graft->size;
+        count += is_on_joint(graft, bone, &home);
     }
     return count;
 }
@@ -150,12 +156,46 @@ static void undo_blenders_fault(mr_graft *graft, const link *links)
                 best.clip == MR_NONE ? "rest" : graft->original->clips[best.clip].name);
 }
 
+/* Either a pose that is no clip's has misplaced such a part, or its author has moved it. An
+ * armature that lies as the world does suffers no fault. */
+static void warn_of_strays(const mr_graft *graft, const link *links)
+{
+    const marrow_model *donor = graft->donor;
+    bool *lacks_part = MR_NEW(graft->scratch, bool, graft->original->bone_count);
+    if (!lacks_part)
+        return;
+    for (const mr_graft_piece *old = graft->old.pieces; old < graft->old.pieces + graft->old.count;
+         old++)
+        if (!mr_is_skinned(old->set) && old->set->bone_count)
+            lacks_part[*old->set->bones] = true;
+    for (int bone = 0; bone < donor->bone_count; bone++)
+        if (graft->is_hung[bone] && is_on_joint(graft, bone, &graft->hung_homes[bone]))
+            lacks_part[graft->anchors[bone]] = false;
+    const mat4s world = glms_mat4_identity();
+    mr_roll strays = {0};
+    for (int bone = 0; bone < donor->bone_count; bone++) {
+        const int armature = graft->is_hung[bone] ? links[links[bone].joint].armature : MR_NONE;
+        if (armature != MR_NONE && graft->anchors[bone] != MR_NONE &&
+            lacks_part[graft->anchors[bone]] &&
+            !stand_alike(graft, &world, &graft->donor_placed[armature].world_from_bone))
+            mr_add_to_roll(&strays, donor->bones[bone].name);
+    }
+    if (strays.count)
+        mr_warn(
+            graft->context, mr_donor_place(graft), "guessed-placement",
+            "%s %s taken to have been moved from %s bone; if instead Blender 3.4's glTF exporter "
+            "has misplaced the child of a bone that you posed, clear the pose, or export FBX",
+            mr_read_roll(&strays).text, strays.count == 1 ? "is" : "are",
+            strays.count == 1 ? "its" : "their");
+}
+
 /* Without a skin, the file does not even say which of its nodes were bones. */
 static void warn_of_lost_joints(const mr_graft *graft)
 {
     bool had_skin = false;
     for (int at = 0; at < graft->old.count; at++)
-        had_skin |= mr_is_skinned(graft->old.pieces[at].set);
+        had_skin |=
+            mr_is_skinned(graft->old.pieces[at].set) && graft->old.pieces[at].part.bone_count > 1;
     if (had_skin && !graft->donor_has_skins)
         mr_warn(graft->context, mr_donor_place(graft), "guessed-placement",
                 "Blender 3.4's glTF exporter misplaces the child of a posed bone, which cannot be "
@@ -187,4 +227,6 @@ void mr_place_hung_objects(mr_graft *graft)
     graft->is_hung = is_hung;
     if (has_fault)
         undo_blenders_fault(&trial, links);
+    if (graft->donor->origin.is_blender_3_4_gltf)
+        warn_of_strays(graft, links);
 }

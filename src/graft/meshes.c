@@ -8,6 +8,7 @@ typedef struct {
     int last_animated; /* the highest number by which a clip names a mesh; or MR_NONE */
     int *shape_places; /* for each of the original's shapes: the result's, plus one */
     bool *is_replaced; /* for each of those: whether one of the result's has its location */
+    bool *is_switched; /* for each of its meshes: whether a clip shows and hides it */
     struct late_mesh {
         mr_mesh mesh;
         mr_shape shape;
@@ -86,6 +87,8 @@ static void list_faceless(lister *state, int index)
     const bool is_unseen = own->is_hidden || !state->is_given;
     if (is_unseen)
         mr_remark(graft, MR_KEPT_UNSEEN, index);
+    if (graft->fitted && state->is_given && state->is_switched[index])
+        mr_remark(graft, MR_LOST_SWITCH, index);
     own->is_drawn = is_unseen || own->pieces.count == 0;
     if (own->is_drawn) {
         keep_mesh(state, &graft->original->meshes[index]);
@@ -175,6 +178,26 @@ static int find_last_animated(const marrow_model *model)
     return last;
 }
 
+static bool *find_switched(mr_arena *arena, const marrow_model *model)
+{
+    bool *meshes = MR_NEW(arena, bool, model->mesh_count),
+         *nodes = MR_NEW(arena, bool, model->mesh_node_count);
+    if (!meshes || !nodes)
+        return NULL;
+    for (const mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++) {
+        for (int at = 0; at < clip->channel_count; at++) {
+            const mr_clip_target *target = &clip->channels[at].target;
+            if (target->item != MR_NONE && target->property == MR_ANIMATES_MESH_VISIBILITY)
+                meshes[target->item] = true;
+            else if (target->item != MR_NONE && target->property == MR_ANIMATES_NODE_VISIBILITY)
+                nodes[target->item] = true;
+        }
+    }
+    for (int at = 0; at < model->mesh_count; at++)
+        meshes[at] |= model->meshes[at].node != MR_NONE && nodes[model->meshes[at].node];
+    return meshes;
+}
+
 static bool has_new_bones(const mr_graft *graft, int submodel)
 {
     for (int at = graft->original->bone_count; at < graft->result.bone_count; at++)
@@ -188,7 +211,8 @@ void mr_build_meshes(mr_graft *graft)
     marrow_model *result = &graft->result;
     lister state = {graft, .last_animated = find_last_animated(graft->original),
                     MR_NEW(graft->scratch, int, graft->original->shape_count),
-                    MR_NEW(graft->scratch, bool, graft->original->shape_count)};
+                    MR_NEW(graft->scratch, bool, graft->original->shape_count),
+                    find_switched(graft->scratch, graft->original)};
     for (; state.submodel < result->submodel_count && mr_graft_is_sound(graft); state.submodel++) {
         mr_submodel *submodel = &result->submodels[state.submodel];
         submodel->shapes.first = result->shape_count;

@@ -84,6 +84,11 @@ void mr_report_remarks(const mr_graft *graft)
             {true, "changed-bone",
              "faces now follow another bone than they did, as their object does in the file; if "
              "that is not meant, do not join objects or change their parents"},
+        [MR_LOST_SWITCH] =
+            {true, "unswitched-faces",
+             "the file has nothing for a mesh that a clip shows and hides, and faces in a new "
+             "material always show; if they are that mesh's, keep its material and replace its "
+             "texture"},
         [MR_WIDER_NUMBERS] = {false, "wider-attributes",
                               "an attribute is stored more widely than it was, to hold the new "
                               "values"},
