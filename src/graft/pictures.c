@@ -132,9 +132,9 @@ static void compare_look(mr_graft *graft, const mr_material *given, int partner)
         return;
     }
     for (int unit = 0; unit < given->mapper_count; unit++) {
-        const int texture = given->mappers[unit].texture.index;
-        if (texture != MR_NONE &&
-            !may_be_exported(graft, &graft->donor->textures[texture], partner))
+        const int index = given->mappers[unit].texture.index;
+        const mr_texture *picture = index == MR_NONE ? NULL : &graft->donor->textures[index];
+        if (picture && !may_be_exported(graft, picture, partner))
             mr_add_to_roll(&graft->rolls[MR_OTHER_PICTURE], own->name);
     }
     bool is_alike = !given->pbr || has_colors_of(graft, given->pbr, &graft->exported[partner]);

@@ -108,6 +108,7 @@ const mr_rule mr_reading_rules[] = {
     ERROR("bad-statement", "a line of a PLY, STL or SMD does not belong there"),
     WARNING("missing-library", "an OBJ's material library is not found"),
     WARNING("unresolved-reference", "something that the file names or numbers is not there"),
+    WARNING("guessed-placement", "a COLLADA from Blender lacks the length of a bone with a child"),
     WARNING("reversed-facet", "an STL facet's normal points to its back"),
     WARNING("missing-pose", "an SMD's first frame leaves out a bone"),
     ERROR("bad-fbx", "an FBX is cut short, or one of its records is broken"),
