@@ -402,6 +402,21 @@ TEST_EACH(a_bare_mesh_keeps_its_color_beside_a_painted_one, 3)
     ck_assert_int_ge(bare, 4);
 }
 
+TEST_EACH(only_new_paint_on_a_bare_mesh_is_warned_of_when_it_comes_back, 2)
+{
+    stage set = new_stage();
+    add_paint(&set, bytes(200, 100, 40, 255));
+    add_sheet(&set, -0.5F, MR_WITH(MR_VERTEX_COLOR), &(mr_vertex){.color = {0, 0, 1, 1}});
+    add_sheet(&set, 0, 0, NULL);
+    mr_check_model(context, set.model);
+    marrow_model *original = converted(pose_of(set.model), NULL, "original.cgfx");
+    if (_i)
+        set.model->materials->colors[MR_COLOR_DIFFUSE] = bytes(40, 100, 200, 255);
+    export_to(&set, "edit.glb");
+    ck_assert_int_eq(marrow_model_replace_geometry(context, original, "edit.glb"), MARROW_OK);
+    ck_assert_int_eq(find_message("dropped-colors") != NULL, _i);
+}
+
 /* It is dark under a white texel, so white alone does not show that the paint would dim it. */
 TEST(even_paint_that_would_dim_the_base_is_folded_in)
 {

@@ -1,5 +1,6 @@
 /* Reads the donor's values in the original's terms. An export renumbers UV sets and bakes matrices
  * into them, so the reading is the one under which most values are as they were. */
+#include "convert/fit.h"
 #include "graft/graft.h"
 
 /* What rounding may do. Blender keeps a normal as two angles. */
@@ -237,20 +238,28 @@ static void remark_on_shuffle(const surveyor *state)
 }
 
 /* Blender fills the colours that an export has left out with white. */
+/* An export may give this colour to a mesh that has none. */
+static bool is_bare_paint(const surveyor *state, vec4s color)
+{
+    const vec4s bare = glms_vec4_clamp(mr_paint_of_bare_vertices(state->material), 0, 1);
+    return glms_vec4_distance(color, bare) < 2 * MR_COLOR_SLACK;
+}
+
 static void read_colors(surveyor *state)
 {
-    bool has_color = false, has_alpha = false;
+    bool has_color = false, has_alpha = false, is_bare = true;
     for (const mr_graft_face *face = state->faces; face < state->end; face++) {
         for (int at = 0; at < 3 && mr_corner_has(face->given[at], MR_VERTEX_COLOR); at++) {
             const vec4s color = mr_corner_value(face->given[at], MR_VERTEX_COLOR);
             has_color |= glms_vec3_min(glms_vec3(color)) < 1 - MR_COLOR_SLACK;
             has_alpha |= color.w < 1 - MR_COLOR_SLACK;
+            is_bare = is_bare && is_bare_paint(state, color);
         }
     }
     state->reading.lost |= has_color || has_alpha ? 0 : MR_WITH(MR_VERTEX_COLOR);
     state->reading.lost |= has_alpha ? 0 : MR_WITH_ALPHA;
     if (state->former && !mr_has_attribute(state->former, MR_VERTEX_COLOR)) {
-        if (has_color || has_alpha)
+        if ((has_color || has_alpha) && !is_bare)
             mr_remark(state->graft, MR_DROPPED_COLORS, state->mesh);
         return;
     }
