@@ -108,10 +108,8 @@ static bool has_only_console_materials(const marrow_model *model)
 /* It shares nothing with the donor, and names each of its targets as the model does. */
 static mr_clip copy_clip(borrowing *state, const mr_clip *clip)
 {
-    mr_clip copy = *clip;
+    mr_clip copy = mr_without_channels(clip);
     copy.name = mr_copy_string(state->arena, clip->name);
-    copy.channels = NULL;
-    copy.channel_count = 0;
     if (state->retargets)
         state->rests_in_a_clip |= mr_retarget_clip(state->context, state->arena, &state->fit, clip,
                                                    &copy, &state->samples);

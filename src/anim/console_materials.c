@@ -138,8 +138,7 @@ static int take_subjects(converter *state, subject *subjects)
     const mr_clip given = *state->clip;
     mr_map by_key = {0};
     int count = 0;
-    state->clip->channels = NULL;
-    state->clip->channel_count = 0;
+    *state->clip = mr_without_channels(&given);
     for (int at = 0; at < given.channel_count; at++) {
         const mr_clip_target *target = &given.channels[at].target;
         mr_clip *home = state->clip;

@@ -139,9 +139,7 @@ static void convert_clip(converter *state, mr_clip *clip)
     if (!motions)
         return;
     state->clip = clip;
-    state->ready = *clip;
-    state->ready.channels = NULL;
-    state->ready.channel_count = 0;
+    state->ready = mr_without_channels(clip);
     state->ready.counts_frames = true;
     MR_EACH_VALUE(value, clip)
         if (place_in_motion(&value.first->target) != MR_NONE)

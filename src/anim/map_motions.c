@@ -2,13 +2,6 @@
 
 #include "anim/clips.h"
 
-static uint64_t digest(uint64_t state, const void *bytes, size_t size)
-{
-    for (size_t at = 0; at < size; at++)
-        state = (state ^ ((const uint8_t *)bytes)[at]) * 0x100000001B3U;
-    return state;
-}
-
 mr_map_motions *mr_find_map_motions(mr_arena *arena, const mr_clip *clips, int clip_count,
                                     int material_count)
 {
@@ -26,9 +19,9 @@ mr_map_motions *mr_find_map_motions(mr_arena *arena, const mr_clip *clips, int c
                 1;
             for (int piece = 0; piece < channel->curve.segment_count; piece++) {
                 const mr_segment *keys = &channel->curve.segments[piece];
-                own = digest(own, &keys->interpolation, sizeof keys->interpolation);
-                own = digest(own, keys->times, (size_t)keys->key_count * sizeof(float));
-                own = digest(own, keys->values, mr_value_count(keys) * sizeof(float));
+                own = mr_digest(own, &keys->interpolation, sizeof keys->interpolation);
+                own = mr_digest(own, keys->times, (size_t)keys->key_count * sizeof(float));
+                own = mr_digest(own, keys->values, mr_value_count(keys) * sizeof(float));
             }
             motions[target->item][target->slot] += own;
         }

@@ -10,9 +10,7 @@ static void file_channel(const marrow_model *model, int index, const mr_clip_cha
         mr_material_clip *added = MR_APPEND(model->arena, motion->clips, motion->count);
         if (!added)
             return;
-        *added = (mr_material_clip){index, model->clips[index]};
-        added->alone.channels = NULL;
-        added->alone.channel_count = 0;
+        *added = (mr_material_clip){index, mr_without_channels(&model->clips[index])};
     }
     mr_add_channel(model->arena, &motion->clips[motion->count - 1].alone, channel->target,
                    channel->curve);
@@ -34,9 +32,7 @@ mr_material_motion *mr_find_material_motions(const marrow_model *model)
 
 mr_clip mr_clip_with_only(mr_arena *arena, const mr_clip *clip, unsigned properties)
 {
-    mr_clip part = *clip;
-    part.channels = NULL;
-    part.channel_count = 0;
+    mr_clip part = mr_without_channels(clip);
     for (int at = 0; at < clip->channel_count; at++)
         if (properties >> clip->channels[at].target.property & 1)
             mr_add_channel(arena, &part, clip->channels[at].target, clip->channels[at].curve);

@@ -190,9 +190,7 @@ static void add_keys(const retargeting *state, int bone, mr_property property, c
 /* One lap of its bones' motion. */
 static mr_clip motion_of(mr_arena *scratch, const mr_clip *clip)
 {
-    mr_clip motion = *clip;
-    motion.channels = NULL;
-    motion.channel_count = 0;
+    mr_clip motion = mr_without_channels(clip);
     motion.parts[MR_SKELETAL_PART].loops = false;
     if (clip->counts_frames)
         motion.seconds = clip->parts[MR_SKELETAL_PART].frames / MR_FRAMES_A_SECOND;

@@ -435,9 +435,9 @@ static unsigned compare_bone(const mr_rig_fit *fit, int index)
                             mr_relative_to(&above, &fit->ours.bones[index].reference),
                             mr_relative_to(&donor_above, &fit->donor.bones[partner].reference)};
     const float reach = SAME_PLACE * fit->size / glms_vec3_norm(mr_column(&above, 0));
-    if (differences_of(&locals[0], &locals[1], reach) &&
-        differences_of(&locals[2], &locals[3], reach))
-        return differences_of(&locals[2], &locals[3], reach);
+    const unsigned differences = differences_of(&locals[2], &locals[3], reach);
+    if (differences && differences_of(&locals[0], &locals[1], reach))
+        return differences;
     return fit->bones[index].anchor != MR_NONE || point_alike(&above, &donor_above, fit->turn)
                ? 0
                : OTHER_AXES;

@@ -32,6 +32,14 @@ static inline void mr_put_number(uint8_t *at, uint64_t value, size_t size)
     memcpy(at, &value, size);
 }
 
+/* Takes the bytes into a digest, by the steps of FNV-1a. */
+static inline uint64_t mr_digest(uint64_t digest, const void *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at++)
+        digest = (digest ^ ((const uint8_t *)bytes)[at]) * 0x100000001B3U;
+    return digest;
+}
+
 /* For bytes that are a whole block of that arena. */
 static inline void mr_release_bytes(mr_arena *arena, mr_bytes bytes)
 {

@@ -71,12 +71,8 @@ static bool list_meshes(baker *state, mr_arena *scratch)
     state->next_meshes = MR_NEW(scratch, int, model->mesh_count);
     if (!state->first_meshes || !state->next_meshes)
         return false;
-    for (int at = 0; at < model->material_count; at++)
-        state->first_meshes[at] = MR_NONE;
-    for (int at = model->mesh_count - 1; at >= 0; at--) {
-        state->next_meshes[at] = state->first_meshes[model->meshes[at].material];
-        state->first_meshes[model->meshes[at].material] = at;
-    }
+    mr_list_meshes_by_material(model, model->material_count, state->first_meshes,
+                               state->next_meshes);
     return true;
 }
 

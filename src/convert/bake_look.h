@@ -47,11 +47,6 @@ static inline bool mr_is_one_color(const marrow_image *image)
                   (mr_pixel_count(image) - 1) * sizeof *image->pixels) == 0;
 }
 
-static inline bool mr_has_border(const mr_pbr_texture *map)
-{
-    return map->mapper.wrap[0] == MR_WRAP_BORDER || map->mapper.wrap[1] == MR_WRAP_BORDER;
-}
-
 /* A line counts as a triangle with the corners a b b, and a point as a a a. */
 static inline uint32_t mr_vertex_at_corner(const mr_part *part, size_t triangle, int corner)
 {

@@ -19,7 +19,7 @@ static bool has_one_map(const mr_look *look)
 {
     for (int at = 0; at < look->surface_count; at++) {
         const mr_shading_facts *facts = &look->surfaces[at].facts;
-        if (facts->map_count != 1 || mr_has_border(look->surfaces[at].maps) ||
+        if (facts->map_count != 1 || mr_has_border(&look->surfaces[at].maps->mapper) ||
             facts->has_special_blend)
             return false;
     }

@@ -22,7 +22,7 @@ bool mr_is_only_texture(const mr_look *look)
     for (int at = 0; at < look->surface_count; at++) {
         const mr_shading_facts *facts = &look->surfaces[at].facts;
         if (facts->follows_view || facts->map_count > 1 ||
-            (facts->map_count && mr_has_border(look->surfaces[at].maps)) ||
+            (facts->map_count && mr_has_border(&look->surfaces[at].maps->mapper)) ||
             !is_painted_alike(look->surfaces, &look->surfaces[at]))
             return false;
     }

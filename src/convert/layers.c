@@ -5,13 +5,6 @@
 #include "render/probe.h"
 #include "render/program.h"
 
-bool mr_blends_by(const mr_blend *blend, mr_factor source, mr_factor destination)
-{
-    return (blend->mode == MR_BLEND_COMMON || blend->mode == MR_BLEND_SEPARATE) &&
-           blend->rgb.source == source && blend->rgb.destination == destination &&
-           blend->rgb.equation == MR_EQUATION_ADD;
-}
-
 bool mr_blends(const mr_blend *blend)
 {
     return blend->mode != MR_BLEND_NONE && !mr_blends_by(blend, MR_FACTOR_ONE, MR_FACTOR_ZERO) &&
@@ -64,7 +57,7 @@ static mr_cover cover_of(const mr_material *material, const uint32_t colors[MR_T
         return material->alpha_test.enabled && material->alpha_test.test != MR_TEST_ALWAYS
                    ? MR_COVERS_BY_ALPHA
                    : MR_HIDES;
-    if (mr_blends_by(blend, MR_FACTOR_SOURCE_ALPHA, MR_FACTOR_ONE_MINUS_SOURCE_ALPHA))
+    if (mr_blends_by_alpha(blend))
         return MR_COVERS_BY_ALPHA;
     return leaves_alone(blend, colors, MR_WHITE)   ? MR_ADDS_LIGHT
            : leaves_alone(blend, colors, MR_BLACK) ? MR_DARKENS
@@ -232,11 +225,6 @@ static int brightest_of(uint32_t color)
     return MR_MAX(mr_channel(color, 0), MR_MAX(mr_channel(color, 1), mr_channel(color, 2)));
 }
 
-static uint32_t with_alpha(uint32_t color, int alpha)
-{
-    return (color & ~MR_BLACK) | (uint32_t)alpha << 24;
-}
-
 /* What the blend leaves of each colour. The last is for the colours made opaque, since a faint
  * light's hue is lost in rounding. */
 typedef struct {
@@ -261,13 +249,13 @@ static uint32_t layer_for(mr_cover cover, const blendings *left, int at)
     if (cover == MR_ADDS_LIGHT) {
         const uint32_t hue =
             brightest_of(left->in_full[at]) >= brightest_of(black) ? left->in_full[at] : black;
-        return with_alpha(divided(hue, 0x010101U * (uint32_t)brightest_of(hue)),
-                          brightest_of(black));
+        return mr_with_alpha(divided(hue, 0x010101U * (uint32_t)brightest_of(hue)),
+                             brightest_of(black));
     }
     if (cover != MR_DARKENS)
         return mr_nearest_layer(black, white);
     const int alpha = brightest_of(~white);
-    return with_alpha(
+    return mr_with_alpha(
         divided(white - 0x010101U * (uint32_t)(255 - alpha), 0x010101U * (uint32_t)alpha), alpha);
 }
 
@@ -286,7 +274,7 @@ static void cover_by_alpha(const batch *work, uint32_t *colors)
         const bool is_cut =
             probe->cuts && !passes(&material->alpha_test, mr_channel(colors[at], 3));
         const uint32_t color = is_special ? layer_for(probe->cover, &left, at) : colors[at];
-        colors[at] = with_alpha(color, is_cut ? 0 : is_solid ? 255 : mr_channel(color, 3));
+        colors[at] = mr_with_alpha(color, is_cut ? 0 : is_solid ? 255 : mr_channel(color, 3));
     }
 }
 

@@ -63,7 +63,6 @@ static inline mr_color mr_unpack_color(uint32_t color)
                       (float)mr_channel(color, 2) / 255, (float)mr_channel(color, 3) / 255};
 }
 
-bool mr_blends_by(const mr_blend *blend, mr_factor source, mr_factor destination);
 /* Whether it does anything but overwrite. */
 bool mr_blends(const mr_blend *blend);
 /* The same, unless by a logic operation. */

@@ -6,11 +6,6 @@
 #include "image/picture.h"
 #include "render/probe.h"
 
-static bool blends_over(const mr_blend *blend)
-{
-    return mr_blends_by(blend, MR_FACTOR_SOURCE_ALPHA, MR_FACTOR_ONE_MINUS_SOURCE_ALPHA);
-}
-
 static bool is_lit(const mr_material *material)
 {
     return (material->fragment_lit &&
@@ -60,8 +55,8 @@ static mr_alpha_mode alpha_mode_of(const mr_nearest *work)
         return MR_ALPHA_OPAQUE;
     if (!mr_blends_by_factors(&material->blend))
         return MR_ALPHA_MASK;
-    if (!blends_over(&material->blend) || !material->depth.enabled || !material->depth.writes ||
-        work->is_partly_clear)
+    if (!mr_blends_by_alpha(&material->blend) || !material->depth.enabled ||
+        !material->depth.writes || work->is_partly_clear)
         return MR_ALPHA_BLEND;
     return work->is_partly_cut ? MR_ALPHA_MASK : MR_ALPHA_OPAQUE;
 }
@@ -117,9 +112,9 @@ static unsigned lost_settings(const mr_material *material, const mr_pbr *pbr)
 {
     bool bordered = false;
     for (int unit = 0; unit < material->mapper_count; unit++)
-        bordered |= material->mappers[unit].wrap[0] == MR_WRAP_BORDER ||
-                    material->mappers[unit].wrap[1] == MR_WRAP_BORDER;
-    return (mr_blends(&material->blend) && !blends_over(&material->blend) ? MR_LOSES_BLEND : 0) |
+        bordered |= mr_has_border(&material->mappers[unit]);
+    return (mr_blends(&material->blend) && !mr_blends_by_alpha(&material->blend) ? MR_LOSES_BLEND
+                                                                                 : 0) |
            (mr_has_special_tests(material, pbr->alpha_mode) ? MR_LOSES_DEPTH : 0) |
            (bordered ? MR_LOSES_BORDER : 0);
 }

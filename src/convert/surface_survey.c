@@ -78,12 +78,8 @@ bool mr_begin_surveys(mr_surveyor *surveyor, marrow_model *model, const marrow_m
                                                   model->material_count)};
     if (mr_arena_state(arena) != MR_MEMORY_FINE)
         return false;
-    for (int at = 0; at < model->material_count; at++)
-        surveyor->first_mesh[at] = MR_NONE;
-    for (int at = model->mesh_count - 1; at >= 0; at--) {
-        surveyor->next_mesh[at] = surveyor->first_mesh[model->meshes[at].material];
-        surveyor->first_mesh[model->meshes[at].material] = at;
-    }
+    mr_list_meshes_by_material(model, model->material_count, surveyor->first_mesh,
+                               surveyor->next_mesh);
     return true;
 }
 

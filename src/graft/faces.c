@@ -376,11 +376,9 @@ static bool begin(matcher *state)
     state->next_mesh = MR_NEW(graft->scratch, int, original->mesh_count);
     if (!rest || !state->first_mesh || !state->next_mesh)
         return false;
-    for (int at = 0; at < graft->result.material_count; at++)
-        state->first_mesh[at] = MR_NONE;
+    mr_list_meshes_by_material(original, graft->result.material_count, state->first_mesh,
+                               state->next_mesh);
     for (int at = original->mesh_count - 1; at >= 0; at--) {
-        state->next_mesh[at] = state->first_mesh[original->meshes[at].material];
-        state->first_mesh[original->meshes[at].material] = at;
         graft->meshes[at].is_hidden =
             !mr_mesh_is_shown(rest, at) ||
             original->materials[original->meshes[at].material].culling == MR_CULL_BOTH;

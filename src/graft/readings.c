@@ -65,16 +65,21 @@ vec4s mr_given_value(const mr_reading *reading, mr_corner given, mr_usage usage)
     return (vec4s){{uv.x, uv.y, 0, 1}};
 }
 
+static bool has_color_of(vec4s given, mr_corner old)
+{
+    const vec3s shown = glms_vec3_clamp(glms_vec3(mr_corner_value(old, MR_VERTEX_COLOR)), 0, 1);
+    return glms_vec3_max(glms_vec3_abs(glms_vec3_sub(glms_vec3(given), shown))) <= MR_COLOR_SLACK;
+}
+
 bool mr_corners_agree(const mr_reading *reading, mr_corner given, mr_corner old, mr_usage usage)
 {
-    const vec3s a = glms_vec3(mr_given_value(reading, given, usage)),
-                b = glms_vec3(mr_corner_value(old, usage));
+    const vec4s value = mr_given_value(reading, given, usage);
+    if (usage == MR_VERTEX_COLOR)
+        return has_color_of(value, old);
+    const vec3s a = glms_vec3(value), b = glms_vec3(mr_corner_value(old, usage));
     const float gap = glms_vec3_max(glms_vec3_abs(glms_vec3_sub(a, b)));
     if (usage == MR_NORMAL) /* one of no length cannot be exported */
         return gap <= NORMAL_SLACK || glms_vec3_norm2(b) == 0;
-    if (usage == MR_VERTEX_COLOR)
-        return glms_vec3_max(glms_vec3_abs(glms_vec3_sub(a, glms_vec3_clamp(b, 0, 1)))) <=
-               MR_COLOR_SLACK;
     return gap <= UV_SLACK * fmaxf(fabsf(b.x) + fabsf(b.y), 1);
 }
 
@@ -215,21 +220,14 @@ static void read_other_uvs(surveyor *state, int set, int taken)
     }
 }
 
-static bool has_color_of(mr_corner given, mr_corner old)
-{
-    const vec3s gap =
-        glms_vec3_sub(glms_vec3(mr_corner_value(given, MR_VERTEX_COLOR)),
-                      glms_vec3_clamp(glms_vec3(mr_corner_value(old, MR_VERTEX_COLOR)), 0, 1));
-    return glms_vec3_max(glms_vec3_abs(gap)) <= MR_COLOR_SLACK;
-}
-
 /* Nothing need be said of colours that are as they were. */
 static void remark_on_shuffle(const surveyor *state)
 {
     bool is_left_out = false, is_taken = false;
     for (const mr_graft_face *face = state->faces; face < state->end; face++)
         for (int at = 0; at < 3 && mr_corner_has(face->given[at], MR_VERTEX_COLOR); at++)
-            if (!face->judges->piece || !has_color_of(face->given[at], face->judges[at]))
+            if (!face->judges->piece ||
+                !has_color_of(mr_corner_value(face->given[at], MR_VERTEX_COLOR), face->judges[at]))
                 *(face->given->piece->is_shuffled ? &is_left_out : &is_taken) = true;
     if (is_left_out)
         mr_remark(state->graft, state->former ? MR_RESTORED_COLORS : MR_JOINED_COLORS, state->mesh);
@@ -237,7 +235,6 @@ static void remark_on_shuffle(const surveyor *state)
         mr_remark(state->graft, MR_SHUFFLED_COLORS, state->mesh);
 }
 
-/* Blender fills the colours that an export has left out with white. */
 /* An export may give this colour to a mesh that has none. */
 static bool is_bare_paint(const surveyor *state, vec4s color)
 {
@@ -245,6 +242,7 @@ static bool is_bare_paint(const surveyor *state, vec4s color)
     return glms_vec4_distance(color, bare) < 2 * MR_COLOR_SLACK;
 }
 
+/* Blender fills the colours that an export has left out with white. */
 static void read_colors(surveyor *state)
 {
     bool has_color = false, has_alpha = false, is_bare = true;

@@ -20,6 +20,11 @@ static inline int mr_channel(uint32_t pixel, int channel)
     return (int)(pixel >> (8 * channel) & 255);
 }
 
+static inline uint32_t mr_with_alpha(uint32_t pixel, int alpha)
+{
+    return (pixel & 0xFFFFFF) | (uint32_t)alpha << 24;
+}
+
 /* Of Rec. 601, with weights that sum to 256 so that a grey stays as it is. */
 static inline int mr_luma(uint32_t pixel)
 {

@@ -131,6 +131,14 @@ static inline bool mr_is_of_pbr(mr_property property)
     return property >= MR_ANIMATES_PBR_VALUE && property <= MR_ANIMATES_MAP_OFFSET;
 }
 
+static inline mr_clip mr_without_channels(const mr_clip *clip)
+{
+    mr_clip bare = *clip;
+    bare.channels = NULL;
+    bare.channel_count = 0;
+    return bare;
+}
+
 /* Euler angles count as a rotation, and every other property as itself. */
 static inline mr_property mr_property_moved_by(mr_property property)
 {

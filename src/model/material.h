@@ -356,6 +356,24 @@ static inline float mr_line_width(const mr_material *material, int corners)
     return material->line_width > 0 ? material->line_width : corners == 1 ? 3 : 1.5F;
 }
 
+static inline bool mr_has_border(const mr_mapper *mapper)
+{
+    return mapper->wrap[0] == MR_WRAP_BORDER || mapper->wrap[1] == MR_WRAP_BORDER;
+}
+
+static inline bool mr_blends_by(const mr_blend *blend, mr_factor source, mr_factor destination)
+{
+    return (blend->mode == MR_BLEND_COMMON || blend->mode == MR_BLEND_SEPARATE) &&
+           blend->rgb.source == source && blend->rgb.destination == destination &&
+           blend->rgb.equation == MR_EQUATION_ADD;
+}
+
+/* Whether its colours are laid over what is behind them, by their alpha. */
+static inline bool mr_blends_by_alpha(const mr_blend *blend)
+{
+    return mr_blends_by(blend, MR_FACTOR_SOURCE_ALPHA, MR_FACTOR_ONE_MINUS_SOURCE_ALPHA);
+}
+
 /* The index of the coordinator that feeds a texture unit. */
 int mr_coordinator_of_unit(const mr_material *material, int unit);
 

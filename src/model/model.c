@@ -228,3 +228,14 @@ const mr_table *mr_lookup_table(const marrow_model *model, const mr_lookup *look
         return NULL;
     return &model->table_sets[lookup->set.index].tables[lookup->table];
 }
+
+void mr_list_meshes_by_material(const marrow_model *model, int material_count, int *first,
+                                int *next)
+{
+    for (int at = 0; at < material_count; at++)
+        first[at] = MR_NONE;
+    for (int at = model->mesh_count - 1; at >= 0; at--) {
+        next[at] = first[model->meshes[at].material];
+        first[model->meshes[at].material] = at;
+    }
+}

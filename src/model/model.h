@@ -258,6 +258,11 @@ void mr_bind_clips(mr_arena *arena, const marrow_model *model, mr_clip *clips, i
 /* The name that its bone, material or mesh node has now; empty for a submodel or a mesh. */
 const char *mr_target_name(const marrow_model *model, const mr_clip_target *target);
 
+/* Lists the meshes of each of that many materials, in their order: `first` has a place for each
+ * material, and `next` for each mesh. MR_NONE ends a list. */
+void mr_list_meshes_by_material(const marrow_model *model, int material_count, int *first,
+                                int *next);
+
 /* The table that a material's lookup names, or NULL. */
 const mr_table *mr_lookup_table(const marrow_model *model, const mr_lookup *lookup);
 

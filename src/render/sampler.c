@@ -57,7 +57,7 @@ bool mr_make_sampler(mr_cache *cache, const mr_texture *texture, const mr_mapper
         .source = texture->texels,
         .second_source = texture->pixels,
         .details = {mapper->wrap[0] << 8 | mapper->wrap[1], averaging, (uint32_t)last}};
-    if (mapper->wrap[0] == MR_WRAP_BORDER || mapper->wrap[1] == MR_WRAP_BORDER)
+    if (mr_has_border(mapper))
         key.details[3] = mr_pack_color(mapper->border);
     sampler->texels = is_ready ? texture->pixels : mr_cache_get(cache, &key);
     if (!sampler->texels)

@@ -180,11 +180,7 @@ static bool cuts_off(const mr_program *program)
 
 static bool has_special_blend(const mr_program *program)
 {
-    const mr_blend_function *rgb = &program->blend.rgb;
-    return program->blend.mode != MR_BLEND_NONE &&
-           (program->blend.mode == MR_BLEND_LOGIC || rgb->equation != MR_EQUATION_ADD ||
-            rgb->source != MR_FACTOR_SOURCE_ALPHA ||
-            rgb->destination != MR_FACTOR_ONE_MINUS_SOURCE_ALPHA);
+    return program->blend.mode != MR_BLEND_NONE && !mr_blends_by_alpha(&program->blend);
 }
 
 static void find_maps(const mr_program *program, mr_shading_facts *facts)
@@ -221,22 +217,17 @@ mr_shading_facts mr_facts_of_surface(const mr_spot_shader *shader)
     return facts;
 }
 
-static uint32_t with_alpha(uint32_t color, int alpha)
-{
-    return (color & 0xFFFFFF) | (uint32_t)alpha << 24;
-}
-
 static uint32_t layer_of(const mr_spot_shader *shader, const mr_shaded_spots *shaded, int at)
 {
     const mr_program *program = shader->program;
     const uint32_t color = shaded->colors[at];
     if (cuts_off(program))
         return color;
-    if (with_alpha(shaded->over_black[at], 0) == 0 && shaded->over_white[at] == ~0U)
-        return with_alpha(color, 0); /* a filter will still take in its colour */
+    if (mr_with_alpha(shaded->over_black[at], 0) == 0 && shaded->over_white[at] == ~0U)
+        return mr_with_alpha(color, 0); /* a filter will still take in its colour */
     if (has_special_blend(program))
         return mr_nearest_layer(shaded->over_black[at], shaded->over_white[at]);
-    return program->blend.mode == MR_BLEND_NONE ? with_alpha(color, 255) : color;
+    return program->blend.mode == MR_BLEND_NONE ? mr_with_alpha(color, 255) : color;
 }
 
 void mr_shade_spots(mr_spot_shader *shader, const mr_spot *spots, size_t count, uint32_t *colors)

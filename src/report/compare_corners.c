@@ -44,10 +44,7 @@ typedef struct {
 
 static uint64_t digest(uint64_t sum, const char *text)
 {
-    do
-        sum = (sum ^ (uint8_t)*text) * 0x100000001B3;
-    while (*text++);
-    return sum;
+    return mr_digest(sum, text, strlen(text) + 1);
 }
 
 static uint64_t digest_variants(const marrow_model *model, const mr_mesh *mesh)

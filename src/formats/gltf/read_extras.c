@@ -129,11 +129,11 @@ static void read_billboard(const reader *self, mr_billboard *value)
     if (word) {
         *value = (mr_billboard)word->value;
     } else if (json) {
-        mr_advice modes = {"one of "};
+        mr_advice modes = {""};
         for (int mode = MR_BILLBOARD_OFF; mode <= MR_BILLBOARD_Y_AXIAL_VIEWPOINT; mode++)
-            snprintf(strchr(modes.text, 0), sizeof modes.text - strlen(modes.text), "%s%s",
-                     mode ? ", " : "", mr_spell(mr_billboard_words, mode));
-        expect(self, GL_BILLBOARD, modes.text);
+            mr_add_to_list(&modes, mr_spell(mr_billboard_words, mode));
+        const mr_value given = mr_member(&self->extras, GL_BILLBOARD);
+        warn(self, &given, GL_BILLBOARD, "make it one of", modes.text);
     }
 }
 

@@ -4,9 +4,7 @@
 
 static uint64_t digest_with(uint64_t digest, const void *bytes, size_t size)
 {
-    for (size_t at = 0; at < size; at++)
-        digest = (digest ^ ((const uint8_t *)bytes)[at]) * 0x100000001B3U;
-    return digest + 1;
+    return mr_digest(digest, bytes, size) + 1;
 }
 
 /* For each bone, a digest of when it and its ancestors are hidden; 0 for never. */

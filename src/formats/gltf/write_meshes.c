@@ -138,7 +138,7 @@ static void add_holder(mr_gltf_writer *self, const mr_piece *piece, struct mr_me
     int bone = is_instanced ? self->model->bones[holder->key[0]].parent : holder->key[0];
     const char *name = *piece->name ? piece->name : self->model->bones[bone].name;
     holder->node = bone;
-    if (needs_child || holder->key[4] != MR_NONE ||
+    if (needs_child || holder->key[MR_SWITCH_IN_KEY] != MR_NONE ||
         json_object_get(mr_gltf_item_of(self, "nodes", bone), "mesh")) {
         holder->node = mr_put_item(
             &self->out, self->out.root, "nodes",
@@ -157,8 +157,8 @@ static void add_holder(mr_gltf_writer *self, const mr_piece *piece, struct mr_me
     name_targets(self, mr_gltf_item_of(self, "meshes", holder->mesh),
                  self->model->shapes[piece->mesh->shape].vertices);
     mr_gltf_put_mesh_extras(self, mr_gltf_item_of(self, "meshes", holder->mesh), piece->mesh);
-    if (holder->key[4] != MR_NONE)
-        mr_gltf_put_switch(self, holder, holder->key[4]);
+    if (holder->key[MR_SWITCH_IN_KEY] != MR_NONE)
+        mr_gltf_put_switch(self, holder, holder->key[MR_SWITCH_IN_KEY]);
     if (piece->target_count == 0)
         return;
     holder->next_morphed = self->first_morphed[piece->morph_bone];

@@ -16,9 +16,7 @@ void mr_gltf_put_switch(mr_gltf_writer *self, struct mr_mesh_holder *holder, int
 
 mr_clip mr_gltf_aim_switches(const mr_gltf_writer *self, const mr_clip *clip)
 {
-    mr_clip aimed = *clip;
-    aimed.channels = NULL;
-    aimed.channel_count = 0;
+    mr_clip aimed = mr_without_channels(clip);
     for (int at = 0; at < clip->channel_count; at++) {
         const mr_clip_channel *channel = &clip->channels[at];
         if (channel->target.property != MR_ANIMATES_NODE_VISIBILITY) {
@@ -39,7 +37,7 @@ void mr_gltf_report_switches(const mr_gltf_writer *self)
 {
     int count = 0;
     for (int at = 0; at < self->holder_count; at++)
-        count += self->holders[at].key[4] != MR_NONE;
+        count += self->holders[at].key[MR_SWITCH_IN_KEY] != MR_NONE;
     if (count)
         mr_note(self->job->context, mr_model_place(self->model), "switched-meshes",
                 "clips show and hide %d mesh%s; a program that lacks KHR_node_visibility, such as "

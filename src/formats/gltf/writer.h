@@ -5,6 +5,9 @@
 #include "formats/exchange.h"
 #include "formats/gltf/builder.h"
 
+/* The place of the switched mesh node in a mesh holder's key. */
+enum { MR_SWITCH_IN_KEY = 4 };
+
 typedef struct {
     mr_export *job;
     const marrow_model *model;
