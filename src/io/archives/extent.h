@@ -1,0 +1,33 @@
+/* A stretch of an open file or of memory, which is read in place. Threads may share one. */
+#ifndef MR_ARCHIVES_EXTENT_H
+#define MR_ARCHIVES_EXTENT_H
+
+#include "base/bytes.h"
+#include "os/files.h"
+
+typedef struct {
+    int handle;           /* or OS_NO_FILE */
+    const uint8_t *bytes; /* in place of a file */
+    uint64_t start, size;
+} mr_extent;
+
+static inline mr_extent mr_extent_of(mr_bytes bytes)
+{
+    return (mr_extent){OS_NO_FILE, bytes.bytes, 0, bytes.size};
+}
+
+static inline bool mr_extent_holds(mr_extent whole, uint64_t offset, uint64_t size)
+{
+    return offset <= whole.size && size <= whole.size - offset;
+}
+
+/* The whole must hold it. */
+static inline mr_extent mr_extent_within(mr_extent whole, uint64_t offset, uint64_t size)
+{
+    return (mr_extent){whole.handle, whole.bytes, whole.start + offset, size};
+}
+
+/* False if it does not hold all those bytes, or the file fails. */
+bool mr_extent_read(mr_extent from, uint64_t offset, void *buffer, size_t size);
+
+#endif
