@@ -1091,3 +1091,11 @@ lint-flags:
 		-DMR_LANES=8 -DMR_KERNEL_SUFFIX=lint '-DSOURCE_FOLDER="."' '-DBUILD_FOLDER="."' \
 		'-DCOMPILER="cc"' -UMODULE_FOLDER '-DMODULE_FOLDER="."'
 .PHONY: lint-flags
+include bchread.am
+include bchwrite.am
+include bchclips.am
+include fog.am
+include containers.am
+include mount.am
+include repack.am
+include catalogue.am
