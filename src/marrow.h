@@ -807,6 +807,24 @@ MARROW_API void marrow_report_add(marrow_report *report, const char *path,
 /* Shows its pictures under the last file, in HTML; other formats pass it over. */
 MARROW_API void marrow_report_add_difference(marrow_report *report,
                                              const marrow_difference *difference);
+
+/* A catalogue is a report too: one HTML page with a card for each file, which can be searched by
+ * name. Memory does not grow with their number. */
+MARROW_API marrow_status marrow_report_new_catalogue(marrow_context *context, const char *title,
+                                                     const char *path, marrow_report **report);
+
+/* A model's picture, counts and names, ready for the page. It outlasts the model. */
+typedef struct marrow_card marrow_card;
+
+MARROW_API marrow_status marrow_card_new(marrow_context *context, const marrow_pose *pose,
+                                         const marrow_image *picture, marrow_card **card);
+MARROW_API void marrow_card_free(marrow_card *card);
+/* As marrow_report_add, with a card that only a catalogue shows. It may be NULL. */
+MARROW_API void marrow_report_add_card(marrow_report *report, const char *path,
+                                       const marrow_context *findings, const marrow_card *card);
+/* A sentence about the whole, such as what was left out, which only a catalogue shows. */
+MARROW_API void marrow_report_add_note(marrow_report *report, const char *text);
+
 /* Call it once, last. Without it, no file appears. */
 MARROW_API marrow_status marrow_report_finish(marrow_report *report);
 MARROW_API void marrow_report_free(marrow_report *report);

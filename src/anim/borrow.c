@@ -109,6 +109,7 @@ static bool has_only_console_materials(const marrow_model *model)
 static mr_clip copy_clip(borrowing *state, const mr_clip *clip)
 {
     mr_clip copy = mr_without_channels(clip);
+    copy.lender = NULL; /* it has been asked for, and so becomes the model's own */
     copy.name = mr_copy_string(state->arena, clip->name);
     if (state->retargets)
         state->rests_in_a_clip |= mr_retarget_clip(state->context, state->arena, &state->fit, clip,

@@ -43,6 +43,8 @@ typedef struct {
     mr_file_set read, written; /* each written file with the number of its context */
     mr_expected_inputs expected;
 
+    struct mr_nearby_cache *nearby; /* of a batch: see formats/nearby.h */
+
     /* See io/leftovers.h. */
     atomic_flag is_held;
     struct mr_leftover *leftovers;

@@ -12,12 +12,19 @@ typedef enum { MR_TEXTURES, MR_TABLE_SETS, MR_RESOURCE_KINDS } mr_resource_kind;
 typedef struct {
     mr_map names[MR_RESOURCE_KINDS]; /* each to whether it is still missing */
     int missing;
+    bool only_lists; /* nothing is claimed, and every name that is offered goes into `names` */
 } mr_wants;
 
 /* Whether that one is missing. From then on it is not. */
 static inline bool mr_claim(mr_arena *arena, mr_wants *wants, mr_resource_kind kind,
                             const char *name)
 {
+    if (wants->only_lists) {
+        const char *kept = mr_copy_string(arena, name);
+        if (kept)
+            mr_map_put_name(arena, &wants->names[kind], kept, true);
+        return false;
+    }
     bool is_missing = mr_map_get_name(&wants->names[kind], name) == true;
     wants->missing -= is_missing;
     return is_missing && mr_map_put_name(arena, &wants->names[kind], name, false);

@@ -108,8 +108,9 @@ typedef struct {
     mr_clip_part parts[MR_PART_COUNT];
     /* It is made for any model with the right names, and not for one skeleton and its rest pose. */
     bool binds_by_name;
-    bool plays_once; /* it counts seconds, and is not to loop once it counts frames */
-    float first_key; /* in seconds, where its reader has put keys before the file's own */
+    bool plays_once;    /* it counts seconds, and is not to loop once it counts frames */
+    float first_key;    /* in seconds, where its reader has put keys before the file's own */
+    const char *lender; /* the neighbour that it came from; NULL for the model's own */
 } mr_clip;
 
 /* Neighbouring channels of a clip. */

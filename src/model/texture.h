@@ -52,6 +52,7 @@ typedef struct {
     mr_extras extras;
     mr_averaging averaging; /* of `pixels` */
     os_identity found_in;   /* a file on the disk other than the model's; or zeroed */
+    const char *lender;     /* the neighbour that it came from; NULL for the model's own */
 } mr_texture;
 
 /* One face of a cube as a flat texture, which shares its texels. A flat one is its own face 0. */
@@ -100,6 +101,7 @@ typedef struct {
     mr_table *tables;
     int table_count;
     mr_extras extras;
+    const char *lender; /* as of a texture */
 } mr_table_set;
 
 /* The table at 257 even steps over its whole input, each within 0 to 1. */
