@@ -73,8 +73,12 @@ TEST_EACH(packed_keys_are_unpacked, MR_COUNT(packed_keys))
                         ONE,
                         (uint32_t)packed_keys[_i].bits,
                         (uint32_t)(packed_keys[_i].bits >> 32)};
-    mr_cgfx reader = {
-        context, new_stage().model, "keys", {(const uint8_t *)words, sizeof words}, 1000};
+    mr_binary reader = {&mr_cgfx_dialect,
+                        context,
+                        new_stage().model,
+                        "keys",
+                        {(const uint8_t *)words, sizeof words},
+                        1000};
     mr_curve curve = mr_cgfx_read_curve((mr_record){&reader, 0, "member"}, 0);
     assert_no_messages();
     mr_key key = mr_key_of(curve.segments, 0, 0);

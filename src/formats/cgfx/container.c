@@ -38,11 +38,9 @@ unsigned mr_cgfx_probe(mr_input *input)
            (counts[MR_SLOT_TEXTURES] == 1 && !counts[MR_SLOT_MODELS] ? MARROW_HOLDS_PICTURE : 0);
 }
 
-mr_record mr_cgfx_open(mr_cgfx *reader, mr_input *input)
+mr_record mr_cgfx_open(mr_binary *reader, mr_input *input)
 {
-    reader->file = mr_input_read_all(input, reader->model->arena);
-    reader->work_left = mr_most_work(reader->file.size);
-    reader->failed |= !reader->file.bytes;
+    mr_binary_open(reader, input);
     mr_record header = {reader, 0, "header"};
     if (mr_u8(header, MR_FILE_BYTE_ORDER) != (uint8_t)MR_BYTE_ORDER_MARK)
         mr_record_fault(header, MR_FILE_BYTE_ORDER, "cgfx-revision",

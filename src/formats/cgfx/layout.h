@@ -41,22 +41,9 @@ static inline int mr_slots_of(mr_value_type type)
     return type == MR_VALUE_COLOR ? 4 : type == MR_VALUE_VECTOR2 ? 2 : 1;
 }
 
-/* How many bytes may be visited in following a file's pointers. Shapes may share their vertices, so
- * the least is what a large scene needs. */
-static inline uint64_t mr_most_work(size_t file_size)
-{
-    return (uint64_t)file_size * 256 + (1 << 24);
-}
-
 static inline size_t mr_gl_size(uint32_t type)
 {
     return type == MR_GL_FLOAT ? 4 : type == MR_GL_SHORT || type == MR_GL_USHORT ? 2 : 1;
-}
-
-/* The file's colours start with emission, and end with the constants. */
-static inline mr_color_slot mr_stored_color(size_t position)
-{
-    return (mr_color_slot)((position + MR_COLOR_EMISSION) % MR_COLOR_COUNT);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef MR_CGFX_LAYOUT_FILE_H
 #define MR_CGFX_LAYOUT_FILE_H
 
-#include <stddef.h>
+#include "formats/binary/layout.h"
 
 #define MR_MAGIC_FILE "CGFX"
 #define MR_MAGIC_DATA "DATA"
@@ -101,15 +101,6 @@ enum { MR_USER_FLOATS, MR_USER_INTEGERS, MR_USER_STRINGS, MR_USER_COLORS = 4 };
 enum { MR_USER_ASCII, MR_USER_UTF8, MR_USER_UTF16LE, MR_USER_UTF16BE };
 #define MR_TYPE_USER_FLOATS MR_PLAIN_TYPE
 enum { MR_TYPE_USER_INTEGERS = 0x20000000, MR_TYPE_USER_STRINGS = 0x10000000 };
-
-/* Values that are made of floats. A matrix is three rows of four. */
-enum { MR_VECTOR_SIZE = 0x0C, MR_FLOAT_COLOR_SIZE = 0x10, MR_MATRIX_SIZE = 0x30 };
-enum {
-    MR_TRANSFORM_SCALE = 0x00,
-    MR_TRANSFORM_ROTATION = 0x0C,
-    MR_TRANSFORM_TRANSLATION = 0x18,
-    MR_TRANSFORM_SIZE = 0x24
-};
 
 /* A scene node: what models, cameras, lights and fogs have after their header. */
 enum {

@@ -9,7 +9,7 @@ static mr_bytes draft_of(const mr_patcher *patch)
 
 static bool is_sound(const mr_patcher *patch)
 {
-    return mr_cgfx_is_sound(patch->data.reader) && mr_export_is_sound(patch->job);
+    return mr_is_sound(patch->data.reader) && mr_export_is_sound(patch->job);
 }
 
 static mr_census census_of(mr_patcher *patch, mr_bytes file)
@@ -149,7 +149,7 @@ void mr_cgfx_patch(mr_export *job)
 {
     marrow_model *model = job->model;
     mr_bytes file = model->origin.bytes;
-    mr_cgfx reader = {job->context, model, model->path, file, UINT64_MAX};
+    mr_binary reader = {&mr_cgfx_dialect, job->context, model, model->path, file, UINT64_MAX};
     mr_record header = {&reader, 0, "header"};
     mr_patcher patch = {job, {job->arena, model}, mr_record_within(header, MR_DATA_BLOCK, "file")};
     patch.before = census_of(&patch, file);

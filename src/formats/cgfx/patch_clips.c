@@ -84,9 +84,10 @@ static replacements find_replacements(mr_patcher *patch)
             found.clips[found.count++] = clips[at];
     if (found.count == 0)
         return found;
-    mr_cgfx quiet = {NULL, &original, edited.path, patch->before.file, UINT64_MAX};
+    mr_binary quiet = {&mr_cgfx_dialect,   NULL,      &original, edited.path,
+                       patch->before.file, UINT64_MAX};
     mr_cgfx_read_clips((mr_record){&quiet, MR_DATA_BLOCK, "file"});
-    for (int at = 0; at < found.count && mr_cgfx_is_sound(&quiet); at++)
+    for (int at = 0; at < found.count && mr_is_sound(&quiet); at++)
         for (const mr_clip *old = original.clips; old < original.clips + original.clip_count; old++)
             for (mr_part_kind part = 0; part < MR_PART_COUNT; part++)
                 if (mr_same(old->name, found.clips[at].name) &&
@@ -137,7 +138,7 @@ static void patch_part(mr_patcher *patch, const replacements *given, mr_part_kin
     mr_cgfx_slot slot = MR_SLOT_SKELETAL_CLIPS + part;
     mr_items items = mr_items_in(patch, mr_cgfx_contents(patch->data, slot));
     bool has_changed = false;
-    for (int at = 0; at < given->count && mr_cgfx_is_sound(patch->data.reader); at++) {
+    for (int at = 0; at < given->count && mr_is_sound(patch->data.reader); at++) {
         const mr_clip *clip = &given->clips[at];
         int found = mr_find_item(items, clip->name);
         bool is_present = clip->parts[part].is_present;

@@ -160,13 +160,14 @@ static bool is_as_stored(mr_patcher *patch, mr_record old, const mr_shape *shape
                            .submodel_count = 1};
     if (!stored.arena)
         return false;
-    mr_cgfx quiet = {NULL, &stored, model->path, patch->before.file, UINT64_MAX};
+    mr_binary quiet = {&mr_cgfx_dialect,   NULL,      &stored, model->path,
+                       patch->before.file, UINT64_MAX};
     mr_cgfx_read_shape((mr_record){&quiet, old.at, old.kind}, NULL);
-    bool agrees = mr_cgfx_is_sound(&quiet);
+    bool agrees = mr_is_sound(&quiet);
     if (agrees) {
         mr_bytes before = written_alone(stored.arena, &stored, stored.shapes, patch->placed),
                  after = written_alone(stored.arena, model, shape, patch->placed);
-        agrees = mr_cgfx_is_sound(&quiet) && before.size == after.size &&
+        agrees = mr_is_sound(&quiet) && before.size == after.size &&
                  mr_same_bytes(before.bytes, after.bytes, after.size);
     }
     mr_arena_free(stored.arena);

@@ -99,7 +99,7 @@ static void patch_group(const model_patch *state, mr_items *groups, mr_part_kind
     mr_records members = mr_dictionary(old, MR_GROUP_MEMBERS, "group member");
     mr_group_entry *entries =
         mr_list_group_entries(out, &out->model->submodels[state->submodel], part, &count);
-    if (!mr_cgfx_is_sound(old.reader))
+    if (!mr_is_sound(old.reader))
         return;
     count = choose_entries(state, members, entries, count);
     mr_items items = members_that_stay(state, members);

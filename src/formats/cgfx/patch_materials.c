@@ -36,7 +36,7 @@ void mr_patch_materials(mr_patcher *patch, size_t field, mr_records old, mr_rang
     for (int at = old.count; at < materials.count; at++)
         mr_append_item(patch, &items, model->materials[materials.first + at].name, 0);
     size_t dictionary = materials.count > old.count ? mr_relist(patch, field, items) : 0;
-    for (int at = 0; at < materials.count && mr_cgfx_is_sound(patch->data.reader); at++) {
+    for (int at = 0; at < materials.count && mr_is_sound(patch->data.reader); at++) {
         int index = materials.first + at;
         size_t slot = dictionary ? mr_dictionary_slot(dictionary, at) : mr_element_at(old, at).at;
         if (at >= old.count) {
@@ -81,7 +81,7 @@ static void patch_slot(mr_patcher *patch, mr_cgfx_slot slot, mr_model_edit_kind 
             continue;
         const char *name = is_texture ? model->textures[index].name : model->table_sets[index].name;
         int found = mr_find_item(items, name);
-        if (found == MR_NONE && mr_cgfx_is_sound(patch->data.reader)) {
+        if (found == MR_NONE && mr_is_sound(patch->data.reader)) {
             added[items.count - old.count] = index;
             mr_append_item(patch, &items, name, 0);
         } else if (is_texture && found != MR_NONE && found < old.count) {

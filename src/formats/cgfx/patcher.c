@@ -43,7 +43,7 @@ int mr_find_item(mr_items items, const char *name)
 static void check_names(mr_patcher *patch, mr_items items)
 {
     mr_map seen = {0};
-    for (int at = 0; at < items.count && mr_cgfx_is_sound(patch->data.reader); at++) {
+    for (int at = 0; at < items.count && mr_is_sound(patch->data.reader); at++) {
         const char *name = items.at[at].name ? items.at[at].name : "";
         if (!*name || mr_map_get_name(&seen, name) != MR_NONE)
             mr_record_fault(patch->data, 0, "bad-replacement",
@@ -57,7 +57,7 @@ static void check_names(mr_patcher *patch, mr_items items)
 size_t mr_relist(mr_patcher *patch, size_t field, mr_items items)
 {
     check_names(patch, items);
-    if (!mr_cgfx_is_sound(patch->data.reader))
+    if (!mr_is_sound(patch->data.reader))
         return 0;
     MR_SET_WORDS(&patch->out, field, 0, 0);
     size_t dictionary = MR_DICTIONARY_OF(&patch->out, field, items.at, items.count);

@@ -11,7 +11,7 @@ static void read_each(mr_record data, mr_cgfx_slot slot, void (*read)(mr_record,
 
 static void read_models(mr_record data, const char *wanted)
 {
-    mr_cgfx *reader = data.reader;
+    mr_binary *reader = data.reader;
     mr_records models = mr_cgfx_contents(data, MR_SLOT_MODELS);
     mr_suggestion nearest = {.word = wanted};
     MR_EACH(at, models) {
@@ -22,7 +22,7 @@ static void read_models(mr_record data, const char *wanted)
             mr_suggest(&nearest, name);
     }
     reader->model->origin.is_outgrown = reader->model->submodel_count < models.count;
-    if (wanted && mr_cgfx_is_sound(reader) && reader->model->submodel_count == 0) {
+    if (wanted && mr_is_sound(reader) && reader->model->submodel_count == 0) {
         mr_fail(reader->context, MARROW_BAD_ARGUMENT, (mr_place){reader->path}, "no-such-model",
                 "the file has no model \"%s\"; %s", wanted,
                 mr_advise(&nearest, "the file's tree lists its models").text);
@@ -60,7 +60,7 @@ static void report_unread(mr_record data)
 
 bool mr_cgfx_read(mr_input *input, marrow_model *model, const char *wanted)
 {
-    mr_cgfx reader = {input->context, model, model->path};
+    mr_binary reader = {&mr_cgfx_dialect, input->context, model, model->path};
     mr_record data = mr_cgfx_open(&reader, input);
     model->origin.bytes = reader.file;
     /* Before the models, so that they belong to none. */
@@ -73,13 +73,13 @@ bool mr_cgfx_read(mr_input *input, marrow_model *model, const char *wanted)
     read_each(data, MR_SLOT_FOGS, read_fog);
     mr_cgfx_read_clips(data);
     report_unread(data);
-    return mr_cgfx_is_sound(&reader);
+    return mr_is_sound(&reader);
 }
 
 static void take_wanted(marrow_context *context, mr_record data, mr_wants *wants,
                         mr_resource_kind kind)
 {
-    mr_cgfx *reader = data.reader;
+    mr_binary *reader = data.reader;
     marrow_model *model = reader->model;
     mr_records items =
         mr_cgfx_contents(data, kind == MR_TEXTURES ? MR_SLOT_TEXTURES : MR_SLOT_TABLE_SETS);
@@ -99,7 +99,7 @@ static void take_wanted(marrow_context *context, mr_record data, mr_wants *wants
 
 bool mr_cgfx_read_neighbour(mr_input *input, marrow_model *model, mr_wants *wants)
 {
-    mr_cgfx reader = {NULL, model, input->path};
+    mr_binary reader = {&mr_cgfx_dialect, NULL, model, input->path};
     mr_record data = mr_cgfx_open(&reader, input);
     take_wanted(input->context, data, wants, MR_TEXTURES);
     take_wanted(input->context, data, wants, MR_TABLE_SETS);

@@ -72,7 +72,7 @@ static mr_segment read_segment(mr_record record)
     }
     /* Tools count a key's frame from the animation's start. One that lies before its own segment
      * can only count from that segment's. */
-    bool is_relative = mr_cgfx_is_sound(record.reader) && keys[0].frame == 0 && start > 0;
+    bool is_relative = mr_is_sound(record.reader) && keys[0].frame == 0 && start > 0;
     for (int at = 0; is_relative && at < stored.count; at++)
         keys[at].frame += start;
     return pack_keys(record.reader->model->arena, interpolation, keys, stored.count);
@@ -87,7 +87,7 @@ static mr_curve with_extent(mr_record record, mr_curve curve)
                              MR_BEYOND_COUNT, "repeat mode");
     curve.after = mr_one_of(record, MR_CURVE_AFTER, mr_u8(record, MR_CURVE_AFTER), MR_BEYOND_COUNT,
                             "repeat mode");
-    return mr_cgfx_is_sound(record.reader) ? curve : (mr_curve){0};
+    return mr_is_sound(record.reader) ? curve : (mr_curve){0};
 }
 
 mr_curve mr_cgfx_read_curve(mr_record record, size_t field)
@@ -125,7 +125,7 @@ mr_curve mr_cgfx_read_switches(mr_record record, size_t field)
     int frames = count_frames(from, mr_f32(from, MR_CURVE_END) - 1, 1), count = 0;
     float start = mr_f32(from, MR_CURVE_START);
     mr_key *keys = NULL;
-    for (int at = 0; at < frames && mr_cgfx_is_sound(record.reader); at++) {
+    for (int at = 0; at < frames && mr_is_sound(record.reader); at++) {
         float value = (float)(mr_u8(from, MR_CURVE_BODY + (size_t)at / 8) >> at % 8 & 1);
         if ((!keys || value != keys[count - 1].value) && MR_APPEND(arena, keys, count))
             keys[count - 1] = (mr_key){start + (float)at, value};

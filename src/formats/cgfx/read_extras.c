@@ -1,20 +1,5 @@
 /* User data. */
 #include "formats/cgfx/reader.h"
-#include "os/text.h"
-
-static const char *wide_string(mr_record slot, const char *encoding)
-{
-    mr_record text = mr_optional(slot, 0, "string");
-    size_t size = 0;
-    while (mr_u8(text, size) || mr_u8(text, size + 1))
-        size += 2;
-    const uint8_t *bytes = mr_record_bytes(text, 0, size);
-    char *narrow =
-        bytes ? mr_alloc(slot.reader->model->arena, size + 1, OS_MOST_UTF8_FOR_A_BYTE) : NULL;
-    if (narrow && os_decode(encoding, bytes, size, narrow, &(size_t){0}) != OS_DECODED)
-        mr_record_fault(text, 0, "bad-encoding", "is not %s", encoding);
-    return narrow ? narrow : "";
-}
 
 static void read_datum(mr_record record, mr_datum *datum)
 {
@@ -31,7 +16,7 @@ static void read_datum(mr_record record, mr_datum *datum)
                   : kind == MR_USER_INTEGERS ? MR_DATUM_INTEGERS
                                              : MR_DATUM_FLOATS;
     /* The XML's words for the other encodings are not known. */
-    datum->encoding = encoding == MR_USER_UTF16LE ? "Utf16LittleEndian" : NULL;
+    datum->encoding = encoding == MR_USER_UTF16LE ? MR_WIDE_ENCODING : NULL;
     datum->values = MR_NEW(record.reader->model->arena, mr_datum_value, values.count);
     MR_EACH(at, values) {
         mr_record slot = mr_element_at(values, at);
@@ -44,7 +29,7 @@ static void read_datum(mr_record record, mr_datum *datum)
             value->string = mr_string(slot, 0);
         else
             value->string =
-                wide_string(slot, encoding == MR_USER_UTF16LE ? "UTF-16LE" : "UTF-16BE");
+                mr_wide_string(slot, 0, encoding == MR_USER_UTF16LE ? "UTF-16LE" : "UTF-16BE");
     }
 }
 

@@ -14,14 +14,9 @@ static void load(mr_record record, size_t field, int first_register, int count,
 /* Reports the fault, if there is one, at its value in the command at the field. */
 static void report(mr_record record, size_t field, int first_register, mr_pica_fault fault)
 {
-    if (!fault.what)
-        return;
-    field += mr_pica_value_offset(fault.in_register - first_register);
-    if (fault.limit)
-        mr_one_of(record, field, fault.value, fault.limit, fault.what);
-    else
-        mr_record_fault(record, field, "cgfx-value", "has the unknown %s %u", fault.what,
-                        fault.value);
+    if (fault.what)
+        mr_record_report(record, field + mr_pica_value_offset(fault.in_register - first_register),
+                         fault);
 }
 
 static mr_reference reference_to(const char *name, mr_record record)

@@ -55,9 +55,8 @@ static const mat4s *read_skeleton(mr_record record, mr_submodel *submodel)
         read_bone(bones, at, submodel->bones.first);
         binds[at] = mr_record_matrix(mr_record_at(bones, at), MR_BONE_INVERSE_BIND_MATRIX);
     }
-    return mr_cgfx_is_sound(record.reader) && !is_bound_at_rest(model, submodel->bones, binds)
-               ? binds
-               : NULL;
+    return mr_is_sound(record.reader) && !is_bound_at_rest(model, submodel->bones, binds) ? binds
+                                                                                          : NULL;
 }
 
 static void read_mesh(mr_record record, const mr_submodel *submodel)

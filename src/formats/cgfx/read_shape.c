@@ -154,15 +154,6 @@ static void read_set(mr_record record, const mat4s *binds, mr_set *set)
     read_primitives(mr_list(record, MR_PRIMITIVE_SET_PRIMITIVES, "primitive"), set);
 }
 
-static mr_oriented_box read_box(mr_record record)
-{
-    mr_oriented_box box = {record.kind != NULL, mr_record_vector(record, MR_BOX_CENTER)};
-    for (size_t at = 0; at < 9; at++)
-        box.orientation[at / 3][at % 3] = mr_f32(record, MR_BOX_ORIENTATION + 4 * at);
-    box.size = mr_record_vector(record, MR_BOX_EDGES);
-    return box;
-}
-
 void mr_cgfx_read_shape(mr_record record, const mat4s *binds)
 {
     marrow_model *model = record.reader->model;
@@ -171,7 +162,8 @@ void mr_cgfx_read_shape(mr_record record, const mat4s *binds)
     if (!shape || !mr_expect_magic(record, MR_OBJECT_MAGIC, MR_MAGIC_MODEL_PART))
         return;
     shape->extras = mr_cgfx_read_extras(record, MR_OBJECT_USER_DATA);
-    shape->stored_box = read_box(mr_optional(record, MR_SHAPE_BOX, "bounding box"));
+    shape->stored_box =
+        mr_record_box(mr_optional(record, MR_SHAPE_BOX, "bounding box"), MR_BOX_CENTER);
     vertices->position_offset = mr_record_vector(record, MR_SHAPE_POSITION_OFFSET);
     vertices->count = INT32_MAX;
     mr_records attributes = mr_list(record, MR_SHAPE_ATTRIBUTES, "vertex attribute");

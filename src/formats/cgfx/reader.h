@@ -8,8 +8,8 @@
 
 /* ---- container.c ---- */
 
-/* Reads the file, and returns its DATA block. Set the reader's context, model and path first. */
-mr_record mr_cgfx_open(mr_cgfx *reader, mr_input *input);
+/* Reads the file, and returns its DATA block. See mr_binary_open(). */
+mr_record mr_cgfx_open(mr_binary *reader, mr_input *input);
 mr_records mr_cgfx_contents(mr_record data, mr_cgfx_slot slot);
 
 /* ---- read_*.c ---- */

@@ -18,14 +18,42 @@ enum {
     MR_PICA_DEPTH_TEST = 0x107,
     MR_PICA_GAS_DEPTH = 0x126,
     MR_PICA_LIGHTING = 0x1C3,
+    MR_PICA_TABLE_SELECTOR = 0x1C5,
     MR_PICA_TABLE_DATA = 0x1C8, /* the first of several ports, which are all alike */
     MR_PICA_LOOKUP_SIGNS = 0x1D0,
     MR_PICA_LOOKUP_INPUTS = 0x1D1,
     MR_PICA_LOOKUP_SCALES = 0x1D2,
+    MR_PICA_BASE_ADDRESS = 0x200,
+    MR_PICA_SLOT_FORMATS = 0x201, /* and the next, which also says which slots are fixed */
+    MR_PICA_BUFFERS = 0x203,
+    MR_PICA_INDICES = 0x227,
+    MR_PICA_INDEX_COUNT = 0x228,
+    MR_PICA_FIXED_SELECTOR = 0x232,
+    MR_PICA_FIXED_DATA = 0x233,
     MR_PICA_RETURN = 0x23D,
+    MR_PICA_PRIMITIVE = 0x25E,
+    MR_PICA_SLOT_USAGES = 0x2BB, /* and the next */
+    MR_PICA_UNIFORM_SELECTOR = 0x2C0,
+    MR_PICA_UNIFORM_DATA = 0x2C1,
     MR_PICA_REGISTER_COUNT = 0x300
 };
-enum { MR_PICA_BLEND_REGISTERS = 4, MR_PICA_TABLE_PORTS = 8 };
+enum { MR_PICA_BLEND_REGISTERS = 4, MR_PICA_TABLE_PORTS = 8, MR_PICA_UNIFORM_PORTS = 8 };
+
+/* A vertex has this many slots for attributes, and as many buffers may feed them. */
+enum { MR_PICA_SLOTS = 12 };
+
+/* These count from a vertex buffer's first register. Its items run on into the last. */
+enum {
+    MR_PICA_BUFFER_ADDRESS,
+    MR_PICA_BUFFER_ITEMS,
+    MR_PICA_BUFFER_SIZES,
+    MR_PICA_BUFFER_REGISTERS
+};
+
+static inline int mr_pica_buffer_start(int buffer)
+{
+    return MR_PICA_BUFFERS + MR_PICA_BUFFER_REGISTERS * buffer;
+}
 
 /* These count from a combiner stage's first register. */
 enum {

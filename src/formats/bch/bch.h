@@ -1,0 +1,14 @@
+/* The console's other compiled form, BCH or H3D. */
+#ifndef MR_BCH_BCH_H
+#define MR_BCH_BCH_H
+
+#include "formats/format.h"
+
+extern const mr_codec mr_bch_codec;
+
+/* The codec's calls. */
+unsigned mr_bch_probe(mr_input *input);
+bool mr_bch_read(mr_input *input, marrow_model *model, const char *wanted);
+bool mr_bch_read_neighbour(mr_input *input, marrow_model *model, mr_wants *wants);
+
+#endif

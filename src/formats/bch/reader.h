@@ -1,0 +1,92 @@
+/* The parts of the BCH reader. Each adds what it reads to the reader's model.
+ *
+ * Pointers, strings, arrays and lists are read by formats/binary/record.h. Items carry their own
+ * names, so a dictionary is read as a list, and a flat one as an array. */
+#ifndef MR_BCH_READER_H
+#define MR_BCH_READER_H
+
+#include "formats/bch/layout.h"
+#include "formats/binary/record.h"
+#include "formats/pica/ports.h"
+
+/* ---- container.c ---- */
+
+typedef struct {
+    uint32_t at; /* in the file */
+    int number;  /* of its kind */
+} mr_bch_pointer;
+
+typedef struct {
+    mr_binary binary; /* first, so that a record leads back here */
+    int version;
+    int numbering; /* the version whose numbers its kinds have: its own, unless that is disputed */
+    struct {
+        uint32_t at, size;
+    } sections[MR_BCH_SECTION_COUNT];
+    mr_bch_pointer *pointers; /* in the order of their places, each once */
+    int pointer_count;
+} mr_bch;
+
+extern const mr_dialect mr_bch_dialect;
+
+static inline mr_bch *mr_bch_of(mr_record record)
+{
+    return (mr_bch *)record.reader;
+}
+
+/* Reads the header and the relocations of the binary's file, and returns the root of the contents.
+ * The rest of the reader must be zeroed. */
+mr_record mr_bch_open(mr_bch *reader);
+/* Releases the pointers. */
+void mr_bch_close(mr_bch *reader);
+/* One of the root's dictionaries, for mr_record_at(). */
+mr_records mr_bch_contents(mr_record root, mr_bch_slot slot);
+/* What the word at the field leads to, by its relocation entry. */
+mr_bch_kind mr_bch_kind_at(mr_record record, size_t field);
+
+/* ---- record.c ---- */
+
+typedef struct {
+    const uint8_t *bytes;
+    int count;
+} mr_bch_bits;
+
+mr_bch_bits mr_bch_read_bits(mr_record record, size_t field);
+
+static inline bool mr_bch_bit(mr_bch_bits bits, int index)
+{
+    return bits.bytes[index / 8] >> index % 8 & 1;
+}
+
+/* The key of an item in a name tree; empty if the tree is null. */
+const char *mr_bch_key_at(mr_record tree, int index);
+
+/* What the pointer at the field leads to, which must lie within its section. NULL after a fault. */
+const uint8_t *mr_bch_bulk(mr_record record, size_t field, uint64_t size, const char *kind);
+
+/* A list of commands, and what it leaves in the GPU. */
+typedef struct {
+    mr_record list;
+    mr_pica_state state;
+} mr_bch_commands;
+
+/* Runs the list that the field counts and points to. */
+void mr_bch_run(mr_record record, size_t field, const char *kind, mr_bch_commands *commands);
+/* The last value written to a register, which may be a pointer. It is null if there was none. */
+mr_record mr_bch_register(const mr_bch_commands *commands, int number);
+/* Reports a decoder's fault, if there is one, at that value. */
+void mr_bch_report(const mr_bch_commands *commands, mr_pica_fault fault);
+
+/* ---- read_*.c ---- */
+
+/* `field` is the record's pointer to metadata, which becomes its user data. */
+mr_extras mr_bch_read_extras(mr_record record, size_t field);
+/* The same, and it takes the box of a mesh from among them. */
+mr_extras mr_bch_read_mesh_extras(mr_record record, size_t field, mr_oriented_box *box);
+
+/* Lights, cameras, fog and scenes. The tables must have been read. */
+void mr_bch_read_staging(mr_record root);
+/* It comes last, so all that a clip can name has been read. */
+void mr_bch_read_clips(mr_record root);
+
+#endif

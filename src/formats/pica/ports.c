@@ -1,0 +1,98 @@
+#include "formats/pica/ports.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "formats/pica/commands.h"
+#include "formats/pica/state.h"
+
+static const mr_pica_field first_uniform = {0, 7}, fixed_slot = {0, 4}, first_entry = {0, 8};
+
+static float decode_float24(uint32_t bits)
+{
+    static const mr_pica_field mantissa = {0, 16}, exponent = {16, 7}, sign = {23, 1};
+    enum { BIAS = 63 };
+    uint32_t fraction = mr_pica_get(bits, mantissa), power = mr_pica_get(bits, exponent);
+    float size = fraction || power ? ldexpf((float)(fraction | 1U << mantissa.width),
+                                            (int)power - BIAS - mantissa.width)
+                                   : 0;
+    return mr_pica_get(bits, sign) ? -size : size;
+}
+
+void mr_pica_unpack_vector(const uint32_t words[MR_PICA_PACKED_WORDS], float values[4])
+{
+    values[3] = decode_float24(words[0] >> 8);
+    values[2] = decode_float24(words[0] << 16 | words[1] >> 16);
+    values[1] = decode_float24(words[1] << 8 | words[2] >> 24);
+    values[0] = decode_float24(words[2]);
+}
+
+/* A port that gathers words until they make a vector. */
+typedef struct {
+    mr_pica_vector *vectors;
+    uint32_t vector_count, next;
+    bool takes_floats;
+    uint32_t words[4];
+    int word_count;
+} vector_port;
+
+static void select_vector(vector_port *port, uint32_t index, bool takes_floats)
+{
+    *port = (vector_port){port->vectors, port->vector_count, index, takes_floats};
+}
+
+static void feed(vector_port *port, uint32_t word)
+{
+    port->words[port->word_count++] = word;
+    if (port->word_count < (port->takes_floats ? 4 : MR_PICA_PACKED_WORDS))
+        return;
+    port->word_count = 0;
+    if (port->next >= port->vector_count)
+        return;
+    mr_pica_vector *vector = &port->vectors[port->next++];
+    vector->is_set = true;
+    if (!port->takes_floats)
+        mr_pica_unpack_vector(port->words, vector->values);
+    for (int at = 0; port->takes_floats && at < 4; at++)
+        memcpy(&vector->values[at], &port->words[3 - at], sizeof(float));
+}
+
+static bool is_among(int number, int first, int count)
+{
+    return number >= first && number < first + count;
+}
+
+bool mr_pica_run_with_ports(const uint8_t *list, size_t size, mr_pica_state *state)
+{
+    *state = (mr_pica_state){0};
+    vector_port uniforms = {state->uniforms, MR_PICA_UNIFORMS},
+                fixed = {state->fixed, MR_PICA_SLOTS};
+    uint32_t entry = 0;
+    mr_pica_walk walk = {list, size};
+    while (mr_pica_next_write(&walk)) {
+        int number = walk.write.to_register;
+        uint32_t value = walk.write.value;
+        if (number >= MR_PICA_REGISTER_COUNT)
+            continue;
+        state->registers.values[number] = value;
+        state->is_written[number] = true;
+        state->offsets[number] = (uint32_t)walk.write.offset;
+        if (number == MR_PICA_UNIFORM_SELECTOR) {
+            select_vector(&uniforms, mr_pica_get(value, first_uniform),
+                          value & MR_PICA_WHOLE_FLOATS);
+        } else if (is_among(number, MR_PICA_UNIFORM_DATA, MR_PICA_UNIFORM_PORTS)) {
+            feed(&uniforms, value);
+        } else if (number == MR_PICA_FIXED_SELECTOR) {
+            select_vector(&fixed, mr_pica_get(value, fixed_slot), false);
+        } else if (is_among(number, MR_PICA_FIXED_DATA, MR_PICA_PACKED_WORDS)) {
+            feed(&fixed, value);
+        } else if (number == MR_PICA_TABLE_SELECTOR) {
+            entry = mr_pica_get(value, first_entry);
+        } else if (mr_pica_is_table_port(number)) {
+            state->entries[entry] = value;
+            state->has_entry[entry] = true;
+            entry = (entry + 1) % MR_TABLE_ENTRIES;
+        }
+    }
+    return !walk.is_cut;
+}
