@@ -167,7 +167,9 @@ enum {
     MARROW_HOLDS_PICTURE = 1 << 5, /* a picture file, or one texture and no model */
     MARROW_HOLDS_SCRIPT = 1 << 6,
     MARROW_HOLDS_SOUND = 1 << 7,
-    MARROW_HOLDS_ICON = 1 << 8 /* the HOME menu's, with its titles */
+    MARROW_HOLDS_ICON = 1 << 8,         /* the HOME menu's, with its titles */
+    MARROW_HOLDS_FILES = 1 << 9,        /* an archive */
+    MARROW_HOLDS_UNREAD_MODEL = 1 << 10 /* only of a member: one in a format such as CMB */
 };
 
 /* Later versions may add fields at the end. */
@@ -191,6 +193,60 @@ MARROW_API unsigned marrow_probe(const marrow_context *context, const char *path
 MARROW_API marrow_status marrow_pack_file(marrow_context *context, const char *method,
                                           const char *from, const char *to);
 
+/* ---- Archives: files that are read as folders ------------------------------------------- */
+
+/* Wherever a path is read, it may go on into an archive, as "course.szs/course.bcmdl" does, and
+ * into the archives within that. The calls here also take a folder in an archive. */
+
+/* Such as "SARC" or "ZIP", under any compression, or "folder" for one in an archive. NULL for
+ * anything else. Of "-" it keeps what it has to read, for the context and its siblings. */
+MARROW_API const char *marrow_archive_kind(const marrow_context *context, const char *path);
+
+typedef struct marrow_archive marrow_archive;
+
+/* Only the library makes one, since later versions may add fields at the end. */
+typedef struct {
+    const char *path; /* by which it is read: the archive's, a slash and `name` */
+    /* From the top of the archive that was opened. It is valid UTF-8 without control characters,
+     * leads only downwards, and is unlike any other in any letter case. */
+    const char *name;
+    /* What its own archive calls it, where that is something else, such as "0x0AE1FD31" or a name
+     * that is not safe; otherwise NULL. It may be any bytes. */
+    const char *stored_name;
+    int parent;          /* the index of the member that holds it, or -1 */
+    const char *kind;    /* of its content, such as "CGFX" or "SARC"; NULL if that is unknown */
+    const char *packing; /* its outermost compression, such as "LZ11"; or NULL */
+    unsigned holds;      /* as from marrow_probe */
+    uint64_t size, unpacked_size;
+    const char *fault; /* why it cannot be read; or NULL */
+} marrow_member;
+
+/* Looks at every member, to any depth. A bad member is no failure of this call. Free the archive
+ * before the context. Until then, the context's reader is not asked again for its file. */
+MARROW_API marrow_status marrow_archive_open(marrow_context *context, const char *path,
+                                             marrow_archive **archive);
+MARROW_API void marrow_archive_free(marrow_archive *archive);
+/* Each archive among them is followed by its own members; folders are left out. NULL past the last.
+ */
+MARROW_API const marrow_member *marrow_archive_member(const marrow_archive *archive, size_t index);
+/* The member that marrow_model_load takes for the whole archive: its only model, or the one that
+ * its manifest names. NULL if there is no such one. */
+MARROW_API const marrow_member *marrow_archive_model(const marrow_archive *archive);
+
+typedef enum { MARROW_LIST_TEXT, MARROW_LIST_JSON } marrow_list_format;
+
+/* These two do their work for all the other members, and then fail, if one has a fault. */
+
+/* The path "-" is standard output. */
+MARROW_API marrow_status marrow_archive_save_list(marrow_context *context,
+                                                  const marrow_archive *archive,
+                                                  marrow_list_format format, const char *path);
+/* Writes the members into the folder, each as it is stored, so an archive among them stays one
+ * file. The path may also be that of one member. Unless inputs may be replaced, it leaves alone a
+ * file that is already there. */
+MARROW_API marrow_status marrow_archive_extract(marrow_context *context, const char *path,
+                                                const char *folder);
+
 /* ---- Models ---------------------------------------------------------------------------- */
 
 typedef struct marrow_model marrow_model;
@@ -199,7 +255,8 @@ typedef struct marrow_model marrow_model;
  * ends in .lua is run as a scene script, in the "C" locale. It takes over no signal: a thread of
  * the library's watches its time limit while it runs. Where a file holds several models, `name`
  * picks one and NULL takes them all. Of a banner it picks a slot, and NULL the first that is
- * filled. A picture, a sound or an icon is a model that holds only that. */
+ * filled. A picture, a sound or an icon is a model that holds only that. An archive with one model
+ * stands for that model, and `name` may pick any of its members. */
 MARROW_API marrow_status marrow_model_load(marrow_context *context, const char *path,
                                            const char *name, marrow_model **model);
 /* The same for a file in memory. `path` names it in messages, and the files that it names are

@@ -32,6 +32,8 @@ struct marrow_context {
     int path_count;
     mr_ledger *ledger; /* shared with its siblings */
     int number;        /* among them */
+    /* While it loads from an archive that cannot be opened again, as one in memory; or NULL. */
+    const struct mr_loan *loan;
 
     mr_arena *message_arena;
     marrow_message *messages;
@@ -46,7 +48,8 @@ struct marrow_context {
     const mr_arena *reading_into;
 };
 
-/* With the same settings, but what it reads does not count as an input. NULL if memory is short. */
+/* With the same settings, but what it reads does not count as an input. Free it before `first`.
+ * NULL if memory is short. */
 marrow_context *mr_context_new_apart(const marrow_context *first);
 
 /* What a message is about. Any part may be empty. */

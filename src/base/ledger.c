@@ -29,7 +29,8 @@ mr_ledger *mr_ledger_new(mr_arena *arena)
     mr_ledger *ledger = MR_NEW(arena, mr_ledger, 1);
     if (!ledger)
         return NULL;
-    *ledger = (mr_ledger){arena, .is_held = ATOMIC_FLAG_INIT, .process = os_process_number()};
+    *ledger = (mr_ledger){arena, .home = ledger, .is_held = ATOMIC_FLAG_INIT,
+                          .process = os_process_number()};
     os_mutex_init(&ledger->lock);
     os_condition_init(&ledger->expected.survey_ended);
     return ledger;

@@ -35,9 +35,14 @@ typedef struct {
     mr_map texture_owners;
 } mr_expected_inputs;
 
-typedef struct {
+typedef struct mr_ledger {
     mr_arena *arena;
     atomic_int contexts;
+
+    /* That of the caller's own context, which even the contexts made apart from it share. Only it
+     * has open archives: see io/mount_cache.h. */
+    struct mr_ledger *home;
+    struct mr_mount_cache *_Atomic mounts;
 
     os_mutex lock;             /* for the sets */
     mr_file_set read, written; /* each written file with the number of its context */

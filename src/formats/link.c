@@ -42,7 +42,7 @@ static void read_file(collection *items, const char *path)
     mr_input input;
     if (!mr_input_open(&input, items->context, path))
         return;
-    const os_identity identity = input.facts.identity;
+    const os_identity identity = input.identity;
     const int first = items->model->texture_count;
     bool is_unwrapped = mr_unwrap(&input);
     const mr_codec *codec = is_unwrapped ? mr_recognise(&input) : NULL;

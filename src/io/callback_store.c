@@ -72,7 +72,7 @@ static bool open_file(mr_input *input)
     input->own_arena = is_found ? mr_arena_new(SIZE_MAX) : NULL;
     const uint8_t *copy =
         input->own_arena ? mr_copy(input->own_arena, lent.bytes, lent.size, 1) : NULL;
-    input->content = (mr_bytes){copy, lent.size};
+    input->content = mr_extent_of((mr_bytes){copy, lent.size});
     errno = is_found ? ENOMEM : ENOENT;
     return copy != NULL;
 }

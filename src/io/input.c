@@ -31,7 +31,7 @@ static size_t read_from(mr_input *input, uint64_t offset, unsigned char *buffer,
 {
     if (input->handle == OS_NO_FILE) {
         size =
-            offset < input->content.size ? MR_MIN(size, input->content.size - (size_t)offset) : 0;
+            offset < input->content.size ? (size_t)MR_MIN(size, input->content.size - offset) : 0;
         if (size)
             memcpy(buffer, input->content.bytes + offset, size);
         return size;
@@ -60,12 +60,13 @@ bool mr_input_open(mr_input *input, marrow_context *context, const char *path)
         input->failed = !mr_note_input(context, path, input->facts);
     else
         fail_to_read(input);
+    input->identity = input->facts.identity;
     return start(input);
 }
 
 bool mr_input_open_bytes(mr_input *input, marrow_context *context, const char *path, mr_bytes bytes)
 {
-    *input = (mr_input){context, path, .handle = OS_NO_FILE, .content = bytes};
+    *input = (mr_input){context, path, .handle = OS_NO_FILE, .content = mr_extent_of(bytes)};
     return start(input);
 }
 
@@ -75,14 +76,14 @@ void mr_input_close(mr_input *input)
     mr_arena_free(input->own_arena);
     input->handle = OS_NO_FILE;
     input->own_arena = NULL;
-    input->content = (mr_bytes){0};
+    input->content = mr_extent_of((mr_bytes){0});
 }
 
 void mr_input_replace(mr_input *input, mr_arena *arena, mr_bytes content)
 {
     mr_input_close(input);
     input->own_arena = arena;
-    input->content = content;
+    input->content = mr_extent_of(content);
     start(input);
 }
 

@@ -5,6 +5,13 @@
 
 #include "base/bytes.h"
 #include "base/context.h"
+#include "io/archives/extent.h"
+
+/* A member of an open archive: see io/mount.h. Zeroed is none. */
+typedef struct {
+    struct mr_mount *mount;
+    int member;
+} mr_seat;
 
 typedef struct {
     marrow_context *context;
@@ -14,10 +21,12 @@ typedef struct {
     size_t head_size;
     unsigned char head[1024];
 
-    int handle;          /* of a stream */
-    os_facts facts;      /* of a file on the disk */
-    mr_bytes content;    /* in place of a stream */
-    mr_arena *own_arena; /* which holds the content, unless that is borrowed */
+    int handle;           /* of a stream */
+    os_facts facts;       /* of the file on the disk that it is, or that it lies in */
+    os_identity identity; /* that file's, or one that is made up for a member of it */
+    mr_extent content;    /* in place of a stream */
+    mr_arena *own_arena;  /* which holds the content, unless that is borrowed */
+    mr_seat seat;         /* its archive stays open for as long as it does */
 } mr_input;
 
 /* Opens a file of the context's store, and reports why not. Pipes will do. */
