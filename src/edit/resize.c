@@ -1,6 +1,7 @@
 /* Multiplies a model's lengths, and leaves its bones' scales alone. */
 #include "anim/clips.h"
 #include "model/pbr.h"
+#include "model/staging.h"
 #include "pose/player.h"
 
 typedef struct {
@@ -89,16 +90,35 @@ static void resize_volume(resizer *state, mr_material *material)
     material->pbr = pbr;
 }
 
+static void resize_light(resizer *state, mr_light *light)
+{
+    light->position = scaled_vector(state, light->position);
+    light->distance_start *= state->factor;
+    light->distance_end *= state->factor;
+    light->falloff[1] /= state->factor;
+    light->falloff[2] = light->falloff[2] / state->factor / state->factor;
+}
+
 static void resize_lights(resizer *state, mr_light_set *set)
 {
-    for (int at = 0; at < 2 * MR_MAX_LIGHTS; at++) {
-        mr_light *light = &(at % 2 ? set->vertex_lights : set->fragment_lights)[at / 2];
-        light->position = scaled_vector(state, light->position);
-        light->distance_start *= state->factor;
-        light->distance_end *= state->factor;
-        light->falloff[1] /= state->factor;
-        light->falloff[2] = light->falloff[2] / state->factor / state->factor;
+    for (int at = 0; at < MR_MAX_LIGHTS; at++) {
+        resize_light(state, &set->fragment_lights[at]);
+        resize_light(state, &set->vertex_lights[at]);
     }
+}
+
+static void resize_file_light(resizer *state, mr_file_light *own)
+{
+    own->transform.translate = scaled_vector(state, own->transform.translate);
+    resize_light(state, &own->light);
+}
+
+static void resize_fog(resizer *state, mr_fog *fog)
+{
+    fog->transform.translate = scaled_vector(state, fog->transform.translate);
+    vec3s depths = scaled_vector(state, mr_vec3(fog->near, fog->far, 0));
+    fog->near = depths.x;
+    fog->far = depths.y;
 }
 
 /* It lights the model as brightly as before. */
@@ -140,6 +160,10 @@ static void resize_items(resizer *state, marrow_model *model)
         state->finite &= mr_resize_clip(state->arena, model, &model->clips[at], state->factor);
     for (int at = 0; at < model->light_set_count; at++)
         resize_lights(state, &model->light_sets[at]);
+    for (int at = 0; at < model->light_count; at++)
+        resize_file_light(state, &model->lights[at]);
+    for (int at = 0; at < model->fog_count; at++)
+        resize_fog(state, &model->fogs[at]);
     for (int at = 0; at < model->lamp_count; at++)
         resize_lamp(state, &model->lamps[at]);
     for (int at = 0; at < model->camera_count; at++)
@@ -153,6 +177,8 @@ static void resize_items(resizer *state, marrow_model *model)
     DO(materials, material_count);                                                                 \
     DO(clips, clip_count);                                                                         \
     DO(light_sets, light_set_count);                                                               \
+    DO(lights, light_count);                                                                       \
+    DO(fogs, fog_count);                                                                           \
     DO(lamps, lamp_count);                                                                         \
     DO(cameras, camera_count)
 

@@ -26,6 +26,11 @@ typedef struct {
     /* Positional vertex lights only: constant, linear and square terms. All 0 do not attenuate. */
     float falloff[3];
     const char *name; /* may be NULL */
+
+    bool is_spot; /* as its file says; a fragment light needs its spot table too */
+    /* Vertex spots only: the power of the cosine, and the radians from the axis at which it ends.
+     */
+    float spot_exponent, spot_cutoff;
 } mr_light;
 
 /* The table by which it fades with distance, or NULL. */

@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include "base/path.h"
+#include "model/staging.h"
 #include "os/files.h"
 
 marrow_model *mr_model_new(const marrow_context *context, const char *path)
@@ -40,6 +41,8 @@ marrow_model *mr_model_clone(const marrow_context *context, const marrow_model *
     CLONE(light_sets, light_set_count);
     CLONE(lamps, lamp_count);
     CLONE(cameras, camera_count);
+    CLONE(lights, light_count);
+    CLONE(fogs, fog_count);
     CLONE(clips, clip_count);
     CLONE(weights, weight_count);
     CLONE(origin.edits, origin.edit_count);

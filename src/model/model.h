@@ -91,7 +91,11 @@ static inline int mr_material_in_variant(const mr_mesh *mesh, int variant)
 typedef enum { MR_CAMERA_AIM, MR_CAMERA_LOOK_AT, MR_CAMERA_ROTATE } mr_camera_aiming;
 typedef enum { MR_LENS_PERSPECTIVE, MR_LENS_FRUSTUM, MR_LENS_ORTHOGRAPHIC } mr_camera_lens;
 
-/* As a CGFX holds it, for the game to choose among. A picture uses one only if its view asks. */
+/* What a camera takes from its own transform, in `inheritance`. */
+enum { MR_TARGET_TURNS = 1, MR_TARGET_MOVES = 2, MR_UP_TURNS = 4 };
+
+/* As the console's files hold it, for the game to choose among. A picture uses one only if its
+ * view asks. */
 typedef struct {
     const char *name;
     mr_transform transform;
@@ -108,11 +112,6 @@ typedef struct {
     float center[2];       /* of its window; with a field of view, at a distance of 1 */
     mr_extras extras;
 } mr_file_camera;
-
-/* Its colour and density are not openly described. */
-typedef struct {
-    const char *name;
-} mr_fog;
 
 /* A file usually holds one model. Several lie end to end in the same arrays. */
 typedef struct {
@@ -165,14 +164,17 @@ struct marrow_model {
     mr_light_set *light_sets;
     mr_lamp *lamps;
     mr_file_camera *cameras;
-    mr_fog *fogs;
+    /* These three are in model/staging.h. */
+    struct mr_file_light *lights;
+    struct mr_fog *fogs;
+    struct mr_file_scene *scenes;
     const char *environment; /* the name of the light sets together; may be NULL */
     mr_clip *clips;
     float *weights;              /* of morph targets, at rest */
     const char *const *variants; /* the names of other ways to give the meshes their materials */
     int submodel_count, bone_count, shape_count, material_count, mesh_count, mesh_node_count;
     int texture_count, table_set_count, light_set_count, clip_count, weight_count;
-    int lamp_count, camera_count, fog_count, variant_count;
+    int lamp_count, camera_count, light_count, fog_count, scene_count, variant_count;
 
     /* What the HOME menu's files have besides, each of which may be NULL. */
     const mr_sound *sound;

@@ -1,5 +1,6 @@
 /* The tree for programs. Items are made and written one at a time, a line each. */
 #include "base/json.h"
+#include "model/staging.h"
 #include "model/words.h"
 #include "pose/skin.h"
 #include "report/outline.h"

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "formats/finish.h"
+#include "model/staging.h"
 #include "model/words.h"
 #include "report/difference.h"
 #include "report/outline.h"

@@ -1,6 +1,7 @@
 /* Reads a whole CGFX file, or the parts of one that another model lacks. */
 #include "formats/cgfx/cgfx.h"
 #include "formats/cgfx/reader.h"
+#include "model/staging.h"
 
 static void read_each(mr_record data, mr_cgfx_slot slot, void (*read)(mr_record, const char *))
 {
