@@ -522,10 +522,6 @@ libcore_la_SOURCES = \
 	src/io/input.h \
 	src/io/leftovers.c \
 	src/io/leftovers.h \
-	src/io/lz11.c \
-	src/io/lz11.h \
-	src/io/matches.c \
-	src/io/matches.h \
 	src/io/output.c \
 	src/io/output.h \
 	src/io/output_set.c \

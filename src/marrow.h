@@ -189,7 +189,7 @@ MARROW_API const marrow_format *marrow_format_at(size_t index);
  * not read it. A file whose content tells nothing, as when it is broken, goes by its extension. */
 MARROW_API unsigned marrow_probe(const marrow_context *context, const char *path);
 
-/* Compresses any file. The method is "lz11", which takes one below 16 MiB. */
+/* Compresses any file. The method is "yaz0", "lz10", "lz11", "lz13" or "zlib". */
 MARROW_API marrow_status marrow_pack_file(marrow_context *context, const char *method,
                                           const char *from, const char *to);
 

@@ -1,6 +1,6 @@
 #include "menu_files.h"
 
-#include "io/lz11.h"
+#include "io/packing/packing.h"
 
 void write_wav(const char *path, wav_form form, const void *samples, size_t size)
 {

@@ -1,5 +1,5 @@
 /* marrow bannertool. */
-#include "io/lz11.h"
+#include "io/packing/packing.h"
 #include "menu_files.h"
 
 static void make_inputs(void)
@@ -126,14 +126,12 @@ TEST(makecwav_takes_a_loop)
     ck_assert(mr_same_bytes(read_file("b", NULL) + 0x48, fields[1], sizeof *fields));
 }
 
-TEST(lz11_packs_any_file_below_its_limit)
+TEST(lz11_packs_any_file)
 {
     make_inputs();
     assert_runs(run("marrow bannertool lz11 -i audio.wav -o a.lz"));
     assert_same_bytes(mr_lz11_unpack(context->arena, bytes_of("a.lz")).content,
                       bytes_of("audio.wav"));
-    assert_ends(run("truncate -s 16M large && marrow bannertool lz11 -i large -o b.lz"), 1,
-                "below 16 MiB");
 }
 
 #define SMDH "makesmdh -s S -l L -p P -i icon.png -o out "

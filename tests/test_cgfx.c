@@ -1,7 +1,7 @@
 /* CGFX of our own making, against hand calculations. */
 #include "formats/cgfx/reader.h"
 #include "formats/cgfx/writer.h"
-#include "io/lz11.h"
+#include "io/packing/packing.h"
 #include "model/check.h"
 #include "support.h"
 

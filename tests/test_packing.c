@@ -1,6 +1,6 @@
 /* Packing with LZ11. */
-#include "io/lz11.h"
-#include "io/matches.h"
+#include "io/packing/matches.h"
+#include "io/packing/packing.h"
 #include "support.h"
 
 static mr_bytes packed(const void *bytes, size_t size)
@@ -56,7 +56,9 @@ TEST_EACH(a_match_is_as_long_as_a_search_of_the_whole_window_finds, 3)
     enum { SIZE = 9000, LONGEST = 272 };
     seed_random(_i);
     const uint8_t *bytes = patchwork(SIZE, 2 << 3 * _i);
-    const mr_match *matches = mr_find_matches(context->arena, (mr_bytes){bytes, SIZE}, LONGEST);
+    mr_match *matches = zeroed(SIZE, sizeof *matches);
+    mr_find_matches(mr_match_finder_new(context->arena, (mr_bytes){bytes, SIZE}, 2, LONGEST),
+                    matches, SIZE);
     for (size_t at = 0; at < SIZE; at += 7) {
         size_t best = 0;
         for (size_t distance = 2; distance <= MR_MIN(at, 4096); distance++) {

@@ -4,7 +4,7 @@
 #include "convert/menu_files.h"
 #include "convert/menu_sound.h"
 #include "formats/banner_slots.h"
-#include "io/lz11.h"
+#include "io/packing/packing.h"
 
 struct marrow_banner {
     mr_arena *arena;

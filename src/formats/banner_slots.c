@@ -1,7 +1,7 @@
 #include "formats/banner_slots.h"
 
 #include "formats/load.h"
-#include "io/lz11.h"
+#include "io/packing/packing.h"
 #include "io/wrappers.h"
 
 mr_bytes mr_unpack_slot(marrow_context *context, mr_arena *arena, const marrow_model *banner,

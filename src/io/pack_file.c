@@ -1,24 +1,13 @@
 /* Compresses a file of any kind. */
-#include "base/text.h"
-#include "io/input.h"
-#include "io/lz11.h"
 #include "io/output.h"
+#include "io/wrappers.h"
 
-static void pack(marrow_context *context, mr_arena *arena, const char *from, const char *to)
+static void pack(marrow_context *context, mr_arena *arena, const mr_wrapper *wrapper,
+                 const char *from, const char *to)
 {
-    mr_input input;
-    if (!mr_input_open(&input, context, from))
-        return;
-    mr_bytes content = input.size > MR_LZ11_MOST_BYTES ? (mr_bytes){NULL, (size_t)input.size}
-                                                       : mr_input_read_all(&input, arena);
-    mr_input_close(&input);
-    if (content.size > MR_LZ11_MOST_BYTES) {
-        mr_error(context, (mr_place){from}, "file-limit",
-                 "LZ11 packs only a file below 16 MiB, and this has %zu bytes; split it",
-                 content.size);
-        return;
-    }
-    mr_bytes packed = content.bytes ? mr_lz11_pack(arena, content) : content;
+    mr_bytes content = mr_read_file(context, arena, from);
+    mr_bytes packed =
+        content.bytes ? mr_pack_as(context, arena, wrapper, content, (mr_bytes){0}, from) : content;
     mr_output output;
     if (packed.bytes && mr_output_open(&output, context, to)) {
         fwrite(packed.bytes, 1, packed.size, output.stream);
@@ -30,12 +19,14 @@ marrow_status marrow_pack_file(marrow_context *context, const char *method, cons
                                const char *to)
 {
     mr_begin(context);
-    if (!mr_same_ignoring_case(method, "lz11"))
+    const mr_wrapper *wrapper = mr_wrapper_named(method);
+    if (!wrapper)
         return mr_fail(context, MARROW_BAD_ARGUMENT, MR_NOWHERE, "bad-value",
-                       "no file is packed as \"%s\"; choose lz11", method);
+                       "no file is packed as \"%s\"; choose yaz0, lz10, lz11, lz13 or zlib",
+                       method);
     mr_arena *arena = mr_arena_new(context->memory_limit);
     if (arena)
-        pack(context, arena, from, to);
+        pack(context, arena, wrapper, from, to);
     mr_finish(context, arena, from);
     mr_arena_free(arena);
     return context->status;

@@ -2,42 +2,42 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "io/lz11.h"
 
 enum { MOST_LAYERS = 4 };
 
-static mr_bytes open_lz11(const mr_input *input, mr_arena *arena, mr_bytes file)
+void mr_report_unpacking(marrow_context *context, const char *path, const mr_wrapper *wrapper,
+                         mr_unpacked result)
 {
-    mr_unpacked result = mr_lz11_unpack(arena, file);
-    if (result.fault)
-        mr_error(input->context, (mr_place){input->path, .offset = result.fault_at}, "bad-packing",
-                 "the LZ11 stream %s; the file is damaged or cut short, so copy it again",
-                 result.fault);
-    return result.content;
+    if (result.is_too_large)
+        mr_error(context, (mr_place){path}, "file-limit",
+                 "the %s stream unpacks to more than the limit of 2 GiB; split the model",
+                 wrapper->name);
+    else if (result.fault)
+        mr_error(context, (mr_place){path, .offset = result.fault_at}, "bad-packing",
+                 "the %s stream %s; the file is damaged or cut short, so copy it again",
+                 wrapper->name, result.fault);
 }
 
-typedef struct {
-    bool (*recognise)(mr_bytes head);
-    mr_bytes (*open)(const mr_input *input, mr_arena *arena, mr_bytes file);
-} wrapper;
-
-static const wrapper *wrapper_of(const mr_input *input)
+mr_unpacked mr_unpack_file(const mr_wrapper *wrapper, mr_arena *arena, mr_bytes file,
+                           const char *path)
 {
-    static const wrapper wrappers[] = {{mr_looks_like_lz11, open_lz11}};
     /* A TGA starts with the length of its comment, which may happen to be LZ11's one-byte tag. */
-    if (mr_same_ignoring_case(mr_path_extension(input->path), ".tga"))
-        return NULL;
-    for (const wrapper *at = wrappers; at < wrappers + MR_COUNT(wrappers); at++)
-        if (at->recognise(mr_head_of(input)))
-            return at;
-    return NULL;
+    const char *extension = mr_path_extension(path);
+    bool is_sure = mr_is_packed_extension(extension) ||
+                   (wrapper == &mr_lz11 && !mr_same_ignoring_case(extension, ".tga"));
+    return mr_unpack(wrapper, arena, file,
+                     (mr_unpacking){MR_MOST_UNPACKED, is_sure ? 0 : MR_PACK_PADDING});
 }
 
 bool mr_unwrap(mr_input *input)
 {
     marrow_context *context = input->context;
-    const wrapper *outermost = NULL;
-    for (int layers = 0; (outermost = wrapper_of(input)); layers++) {
+    for (int layers = 0; !input->failed; layers++) {
+        /* The size of a pipe is not known yet. What a wrapper holds does not have its name. */
+        const mr_wrapper *wrapper = mr_wrapper_of(
+            mr_head_of(input), MR_MAX(input->size, input->head_size), layers ? NULL : input->path);
+        if (!wrapper)
+            return true;
         if (layers == MOST_LAYERS) {
             mr_error(context, (mr_place){input->path}, "bad-packing",
                      "the file is packed more than the limit of %d times; unpack it first",
@@ -46,14 +46,31 @@ bool mr_unwrap(mr_input *input)
         }
         mr_arena *arena = mr_arena_new(context->memory_limit);
         mr_bytes file = arena ? mr_input_read_all(input, arena) : (mr_bytes){0};
-        mr_bytes content = file.bytes ? outermost->open(input, arena, file) : file;
-        if (!content.bytes) {
+        mr_unpacked result =
+            file.bytes ? mr_unpack_file(wrapper, arena, file, input->path) : (mr_unpacked){0};
+        if (result.is_ordinary) {
+            mr_input_replace(input, arena, file);
+            break;
+        }
+        if (!result.content.bytes) {
+            mr_report_unpacking(context, input->path, wrapper, result);
             mr_finish(context, arena, input->path);
             mr_arena_free(arena);
             return false;
         }
         mr_release_bytes(arena, file);
-        mr_input_replace(input, arena, content);
+        mr_input_replace(input, arena, result.content);
     }
     return !input->failed;
+}
+
+mr_bytes mr_pack_as(marrow_context *context, mr_arena *arena, const mr_wrapper *wrapper,
+                    mr_bytes content, mr_bytes old_head, const char *path)
+{
+    mr_packed result = wrapper->pack(arena, content, old_head);
+    if (result.is_too_large)
+        mr_error(context, (mr_place){path}, "file-limit",
+                 "%zu bytes are too many for the header of %s; make the content smaller",
+                 content.size, wrapper->name);
+    return result.file;
 }

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "image/picture.h"
-#include "io/lz11.h"
+#include "io/packing/packing.h"
 #include "model/icon_words.h"
 #include "report/difference.h"
 

@@ -74,7 +74,7 @@ const mr_rule mr_reading_rules[] = {
     WARNING("missing-mipmaps", "a texture has fewer levels than it claims"),
     ERROR("bad-image", "a picture cannot be read"),
     WARNING("partial-picture", "frames, faces or channels of a picture are left out"),
-    ERROR("bad-packing", "an LZ11 stream is broken"),
+    ERROR("bad-packing", "a compressed stream is broken"),
     ERROR("bad-banner", "a banner has no model, or a slot that holds no CGFX"),
     ERROR("bad-sound", "a sound is damaged or cut short"),
     ERROR("sound-limit", "a sound has too many channels or samples, or too high a rate"),

@@ -1,7 +1,7 @@
 /* A tree's account of a banner's slots, a sound and an icon, as text and as JSON. */
 #include "base/json.h"
 #include "base/number.h"
-#include "io/lz11.h"
+#include "io/packing/packing.h"
 #include "model/icon_words.h"
 #include "report/outline.h"
 

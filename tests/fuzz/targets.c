@@ -18,7 +18,7 @@
 #include "formats/stl/stl.h"
 #include "image/picture.h"
 #include "image/radiance.h"
-#include "io/lz11.h"
+#include "io/packing/packing.h"
 #include "targets.h"
 
 static void put_word(uint8_t *at, size_t value)
@@ -94,7 +94,7 @@ static bool is_bare_cgfx(const mr_input *input)
 
 static bool is_packed_cgfx(const mr_input *input)
 {
-    return mr_looks_like_lz11(mr_head_of(input));
+    return mr_lz11.recognise(mr_head_of(input), input->size);
 }
 
 static bool is_cbmd(const mr_input *input)

@@ -1,17 +1,20 @@
 /* The window's positions lie in search trees, in the order of the bytes that follow them, with
  * each newer than those below it. A hash chain would be walked whole among a model's many zeros. */
-#include "io/matches.h"
+#include "io/packing/matches.h"
 
-enum { NEAREST = 2, COMPARED = 288, HASH_BITS = 14, NODES = 2 * MR_MATCH_WINDOW };
+enum { COMPARED = 288, HASH_BITS = 14, NODES = 2 * MR_MATCH_WINDOW };
 
 /* Positions are kept plus 1, so that 0 is none. */
-typedef struct {
+struct mr_match_finder {
     mr_bytes content;
+    size_t nearest, longest, next;
+    mr_match last;
+    size_t twin_distance; /* of the position that the last one equalled and replaced; or 0 */
     uint32_t roots[1 << HASH_BITS];
     uint32_t children[NODES][2]; /* the lesser, and the greater */
-} finder;
+};
 
-static uint32_t *root_for(finder *state, size_t at)
+static uint32_t *root_for(mr_match_finder *state, size_t at)
 {
     const uint8_t *bytes = state->content.bytes + at;
     uint32_t three = (uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2];
@@ -33,18 +36,24 @@ static size_t length_alike(const uint8_t *a, const uint8_t *b, size_t known, siz
 }
 
 /* Makes it the root, by splitting the tree into what is less and what is greater. */
-static void insert(finder *state, size_t at)
+static void insert(mr_match_finder *state, size_t at)
 {
     const uint8_t *own = state->content.bytes + at;
-    size_t most = MR_MIN(state->content.size - at, COMPARED), shared[2] = {0, 0};
+    size_t most = MR_MIN(state->content.size - at, MR_MIN(state->longest, COMPARED)),
+           shared[2] = {0, 0};
+    size_t twin_distance = state->twin_distance;
+    state->twin_distance = 0;
     uint32_t *root = root_for(state, at), node = *root;
     uint32_t *ends[2] = {&state->children[at % NODES][0], &state->children[at % NODES][1]};
     *root = (uint32_t)at + 1;
     while (is_in_window(node, at)) {
         const uint8_t *other = state->content.bytes + node - 1;
         uint32_t *children = state->children[(node - 1) % NODES];
-        size_t length = length_alike(own, other, MR_MIN(shared[0], shared[1]), most);
+        size_t distance = (size_t)(own - other),
+               known = distance == twin_distance ? most - 1 : MR_MIN(shared[0], shared[1]),
+               length = length_alike(own, other, known, most);
         if (length == most) {
+            state->twin_distance = distance;
             *ends[0] = children[0];
             *ends[1] = children[1];
             return;
@@ -58,7 +67,7 @@ static void insert(finder *state, size_t at)
     *ends[0] = *ends[1] = 0;
 }
 
-static mr_match search(finder *state, size_t at, size_t most)
+static mr_match search(mr_match_finder *state, size_t at, size_t most)
 {
     const uint8_t *own = state->content.bytes + at;
     size_t shared[2] = {0, 0};
@@ -77,28 +86,40 @@ static mr_match search(finder *state, size_t at, size_t most)
     return best;
 }
 
-mr_match *mr_find_matches(mr_arena *arena, mr_bytes content, size_t longest)
+static mr_match match_at(mr_match_finder *state, size_t at)
 {
-    mr_match *matches = MR_NEW(arena, mr_match, content.size);
-    finder *state = matches ? MR_NEW(arena, finder, 1) : NULL;
-    if (!state)
-        return NULL;
-    state->content = content;
-    for (size_t at = NEAREST; at + MR_SHORTEST_MATCH <= content.size; at++) {
-        insert(state, at - NEAREST);
-        const uint8_t *own = content.bytes + at;
-        size_t most = MR_MIN(content.size - at, longest);
-        /* The rest of a very long match is as good as any. */
-        mr_match found = matches[at - 1];
-        if (found.length > COMPARED)
-            found.length--;
-        else
-            found = search(state, at, MR_MIN(most, COMPARED));
-        if (found.length >= MR_SHORTEST_MATCH)
-            matches[at] =
-                (mr_match){(uint32_t)length_alike(own, own - found.distance, found.length, most),
-                           found.distance};
+    if (at < state->nearest || at + MR_SHORTEST_MATCH > state->content.size)
+        return (mr_match){0};
+    insert(state, at - state->nearest);
+    const uint8_t *own = state->content.bytes + at;
+    size_t most = MR_MIN(state->content.size - at, state->longest);
+    /* The rest of a very long match is as good as any, and so is one that still has the most. */
+    mr_match found = state->last;
+    if (found.length > COMPARED ||
+        (found.length >= most && own[most - 1] == (own - found.distance)[most - 1]))
+        found.length--;
+    else
+        found = search(state, at, MR_MIN(most, COMPARED));
+    if (found.length < MR_SHORTEST_MATCH - 1)
+        return (mr_match){0};
+    found.length = (uint32_t)length_alike(own, own - found.distance, found.length, most);
+    return found.length < MR_SHORTEST_MATCH ? (mr_match){0} : found;
+}
+
+mr_match_finder *mr_match_finder_new(mr_arena *arena, mr_bytes content, size_t nearest,
+                                     size_t longest)
+{
+    mr_match_finder *state = MR_NEW(arena, mr_match_finder, 1);
+    if (state) {
+        state->content = content;
+        state->nearest = nearest;
+        state->longest = longest;
     }
-    mr_release(arena, state);
-    return matches;
+    return state;
+}
+
+void mr_find_matches(mr_match_finder *state, mr_match *matches, size_t count)
+{
+    for (size_t at = 0; at < count; at++)
+        matches[at] = state->last = match_at(state, state->next++);
 }
