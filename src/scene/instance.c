@@ -20,13 +20,13 @@ mr_instance *mr_new_instance(marrow_group *group, const char *name)
     return troupe->all[instance->number] = instance;
 }
 
-static mr_seat *seat_like(marrow_scene *scene, mr_seat wanted)
+static mr_instance_seat *seat_like(marrow_scene *scene, mr_instance_seat wanted)
 {
     mr_troupe *troupe = scene->troupe;
     int found = mr_map_get(&troupe->seats_by_key, &wanted.key, sizeof wanted.key);
     if (found != MR_NONE)
         return troupe->seats[found];
-    mr_seat *seat = mr_copy(scene->arena, &wanted, 1, sizeof wanted);
+    mr_instance_seat *seat = mr_copy(scene->arena, &wanted, 1, sizeof wanted);
     if (!seat || !MR_APPEND(scene->arena, troupe->seats, troupe->seat_count))
         return NULL;
     mr_map_put(scene->arena, &troupe->seats_by_key, &seat->key, sizeof seat->key,
@@ -38,8 +38,8 @@ static mr_instance *child_for(mr_instance *parent, const mr_item *item, bool is_
                               unsigned roll)
 {
     marrow_scene *scene = parent->group->scene;
-    mr_seat wanted = {{parent, item->group, item->name, is_listed}},
-            *seat = seat_like(scene, wanted);
+    mr_instance_seat wanted = {{parent, item->group, item->name, is_listed}},
+                     *seat = seat_like(scene, wanted);
     if (!seat)
         return NULL;
     wanted.key.repeat = seat->roll == roll ? seat->taken : 0;
@@ -102,8 +102,8 @@ mat4s mr_chain_matrix(const mr_instance *instance, const mr_instance *top, int b
 void mr_reseat(mr_instance *instance, mr_instance *parent)
 {
     marrow_scene *scene = parent->group->scene;
-    mr_seat *seat =
-        seat_like(scene, (mr_seat){{parent, instance->group, instance->seat->key.name}});
+    mr_instance_seat *seat =
+        seat_like(scene, (mr_instance_seat){{parent, instance->group, instance->seat->key.name}});
     if (!seat)
         return;
     /* So that it glides on from where it was. */

@@ -36,7 +36,7 @@ typedef struct {
     mr_instance *instance;
     unsigned roll;
     int taken; /* in the first of its repeats: how many that roll call has seen */
-} mr_seat;
+} mr_instance_seat;
 
 /* The instances for the groups among a list's items, as far as they have been looked at. */
 typedef struct {
@@ -49,7 +49,7 @@ struct marrow_memory {
     marrow_group *group;
     const char *name; /* may be NULL */
     mr_instance *parent;
-    mr_seat *seat;
+    mr_instance_seat *seat;
     int number;
     mr_place place;
 
@@ -75,7 +75,7 @@ struct marrow_memory {
 
 typedef struct mr_troupe {
     mr_instance *root, **all;
-    mr_seat **seats;
+    mr_instance_seat **seats;
     int count, seat_count;
     mr_map seats_by_key;
     struct mr_cursor *saved; /* scratch */
