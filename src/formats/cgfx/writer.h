@@ -1,36 +1,17 @@
-/* Builds a CGFX in memory. A place is an offset in it. Once memory is short every call does
- * nothing. */
+/* Builds a CGFX in a draft. A pointer holds the distance to its target. */
 #ifndef MR_CGFX_WRITER_H
 #define MR_CGFX_WRITER_H
 
+#include "formats/binary/draft.h"
 #include "formats/cgfx/layout.h"
 #include "formats/export.h"
-#include "formats/pica/commands.h"
 
-typedef struct {
-    size_t field, size, alignment;
-    const void *bytes;
-} mr_deferred;
-
-typedef struct {
-    mr_arena *arena;
-    const marrow_model *model;
-    uint8_t *bytes;
-    size_t size;
-    mr_deferred *strings, *blobs; /* they follow the structures */
-    int string_count, blob_count;
-    size_t geometry_size, texel_size; /* once it is finished */
-    bool is_overfull;                 /* a dictionary has more items than it can number */
-    bool overflows;                   /* a float that was set is not finite */
-} mr_cgfx_writer;
+typedef mr_draft mr_cgfx_writer;
 
 /* ---- writer.c ---- */
 
-/* Appends zeros, 4-aligned, and returns their place. */
-size_t mr_new_block(mr_cgfx_writer *out, size_t size);
-/* The same, and points the field at them. */
+/* Appends a block, and points the field at it. */
 size_t mr_new_child(mr_cgfx_writer *out, size_t field, size_t size);
-void mr_align_next(mr_cgfx_writer *out, size_t alignment);
 /* A count at the field, and a pointer to that many items. Returns the first one's place. */
 size_t mr_new_array(mr_cgfx_writer *out, size_t field, size_t count, size_t size);
 /* The keys are `stride` bytes apart, and must be distinct and not empty. */
@@ -43,25 +24,10 @@ size_t mr_dictionary_slot(size_t dictionary, int index);
 #define MR_DICTIONARY_OF(out, field, items, count)                                                 \
     mr_new_dictionary(out, field, (count) ? &(items)->name : NULL, sizeof *(items), count)
 
-void mr_set_bytes(mr_cgfx_writer *out, size_t at, const void *bytes, size_t size);
-void mr_set_byte(mr_cgfx_writer *out, size_t at, uint8_t byte);
-void mr_set_half_word(mr_cgfx_writer *out, size_t at, uint16_t half);
-void mr_set_word(mr_cgfx_writer *out, size_t at, uint32_t word);
-/* `size` is in bytes. */
-void mr_set_floats(mr_cgfx_writer *out, size_t at, const void *floats, size_t size);
-void mr_set_float(mr_cgfx_writer *out, size_t at, float value);
-#define MR_SET_WORDS(out, at, ...)                                                                 \
-    mr_set_bytes(out, at, (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}))
 void mr_set_pointer(mr_cgfx_writer *out, size_t field, size_t target);
-/* These two are not copied, and must last until the file is finished. */
-void mr_set_string(mr_cgfx_writer *out, size_t field, const char *text);
+/* Its size at the field, and then a pointer. It must last until the file is finished. */
 void mr_set_blob(mr_cgfx_writer *out, size_t field, const void *bytes, size_t size,
                  size_t alignment);
-void mr_set_matrix(mr_cgfx_writer *out, size_t at, mat4s matrix);
-void mr_set_transform(mr_cgfx_writer *out, size_t at, const mr_transform *transform);
-/* A command for the GPU, with as many values as it counts. */
-void mr_set_command(mr_cgfx_writer *out, size_t at, mr_pica_command command,
-                    const uint32_t *values);
 /* The header that most objects start with. */
 void mr_set_header(mr_cgfx_writer *out, size_t at, uint32_t type, const char magic[4],
                    uint32_t revision, const char *name);
