@@ -19,6 +19,8 @@ typedef struct {
     const char *encoding; /* of strings, once compiled; may be NULL */
     mr_datum_value *values;
     int value_count;
+    /* A BCH tells these from other entries. Boxes are fifteen floats each. */
+    bool is_converters, holds_boxes;
 } mr_datum;
 
 typedef struct {

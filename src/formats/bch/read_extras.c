@@ -51,6 +51,8 @@ mr_extras mr_bch_read_mesh_extras(mr_record record, size_t field, mr_oriented_bo
                              extras.user_data_count)) {
             mr_datum *datum = &extras.user_data[extras.user_data_count - 1];
             datum->key = name + (*name == MR_BCH_ARTISTS_MARK);
+            datum->is_converters = *name != MR_BCH_ARTISTS_MARK;
+            datum->holds_boxes = type == MR_BCH_BOXES;
             read_datum(entry, type, datum);
         }
     }

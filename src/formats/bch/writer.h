@@ -5,17 +5,31 @@
 #ifndef MR_BCH_WRITER_H
 #define MR_BCH_WRITER_H
 
+#include "formats/bch/layout.h"
 #include "formats/binary/draft.h"
 #include "formats/export.h"
 
 typedef struct {
     mr_draft draft;
     int version;
+    /* Where the version leaves a choice, these are as in the file that the model came from. */
+    int numbering; /* the version whose numbers the kinds have */
+    bool has_culling_array, has_commands_again;
+
+    size_t root;     /* the place of the dictionaries with which the contents begin */
     uint16_t *marks; /* for each byte of the draft; see marks.h */
     size_t mark_count;
 } mr_bch_writer;
 
+static inline size_t mr_bch_root_field(const mr_bch_writer *out, mr_bch_slot slot)
+{
+    return out->root + mr_bch_slot_field(slot);
+}
+
 /* ---- writer.c ---- */
+
+/* A file whose dictionaries are all empty. */
+mr_bch_writer mr_bch_begin(mr_arena *arena, const marrow_model *model, int version);
 
 /* Appends zeros to the contents, and returns their place. */
 size_t mr_bch_new_block(mr_bch_writer *out, size_t size);
@@ -23,10 +37,17 @@ size_t mr_bch_new_block(mr_bch_writer *out, size_t size);
 size_t mr_bch_new_child(mr_bch_writer *out, size_t field, size_t size);
 /* The target is in the contents. */
 void mr_bch_set_pointer(mr_bch_writer *out, size_t field, size_t target);
+/* The same for a place that is just past something, and goes with that. */
+void mr_bch_set_end(mr_bch_writer *out, size_t field, size_t end);
+void mr_bch_set_link(mr_bch_writer *out, size_t field, mr_bch_kind kind, size_t target);
+/* Texels, vertices or indices, which must last until the file is finished. */
+void mr_bch_set_data(mr_bch_writer *out, size_t field, mr_bch_kind kind, mr_bytes data);
 /* Zeros, with no pointers among them. */
 void mr_bch_clear(mr_bch_writer *out, size_t at, size_t size);
-/* Pointers among the bytes keep their targets. */
+/* Pointers among the bytes keep their targets, but for new strings and data. */
 void mr_bch_copy(mr_bch_writer *out, size_t to, size_t from, size_t size);
+/* Where the pointer at the field leads; 0 if it is null. */
+size_t mr_bch_target_of(const mr_bch_writer *out, size_t field);
 
 /* A pointer at the field and the count after it. Returns the first item's place, or 0 if there are
  * none. A list is an array of 4-byte slots, each for mr_bch_new_child(). */
@@ -43,18 +64,38 @@ size_t mr_bch_new_dictionary(mr_bch_writer *out, size_t field, const char *const
                              size_t stride, int count, size_t size);
 #define MR_BCH_DICTIONARY_OF(out, field, items, count, size)                                       \
     mr_bch_new_dictionary(out, field, (count) ? &(items)->name : NULL, sizeof *(items), count, size)
+/* A 16-bit count or index, which makes the file overfull if it does not fit. */
+void mr_bch_set_count(mr_bch_writer *out, size_t at, int count);
+
+/* A list of commands. Nothing else may be appended until it has ended. */
+size_t mr_bch_begin_commands(mr_bch_writer *out);
+/* These two return the command's place. */
+size_t mr_bch_add_command(mr_bch_writer *out, mr_pica_command command, const uint32_t *values);
+size_t mr_bch_add_write(mr_bch_writer *out, int to_register, uint32_t byte_mask, uint32_t value);
+/* One command for the selector and a single vector, or else one for each. */
+void mr_bch_add_uniforms(mr_bch_writer *out, int first, const vec4s *vectors, int count);
+/* Adds the return, and points the field at the list. */
+void mr_bch_end_commands(mr_bch_writer *out, size_t field, size_t list);
+
+/* ---- write_extras.c ---- */
+
 /* The field stays null if there is no user data. */
 void mr_bch_set_metadata(mr_bch_writer *out, size_t field, const mr_extras *extras);
+/* The same, with a mesh's box before the rest unless that is NULL. */
+void mr_bch_set_mesh_metadata(mr_bch_writer *out, size_t field, const mr_extras *extras,
+                              const mr_oriented_box *box);
 
-/* ---- write_clips.c ---- */
+/* ---- sections.c ---- */
 
-/* Sets those of the root's six dictionaries of animations that are not empty. The root is at place
- * 0. The model's clips have been readied for the console, and have distinct names. */
-void mr_bch_write_clips(mr_export *job, mr_bch_writer *out);
+/* The file that a draft started as a copy of. Zeroed is none. */
+typedef struct {
+    mr_bytes file;
+    size_t starts[MR_BCH_SECTION_COUNT];
+    size_t end; /* of its last section */
+    int address_count;
+} mr_bch_former;
 
-/* ---- write_staging.c ---- */
-
-/* The same for the root's lights, cameras, fogs and scenes. */
-void mr_bch_write_staging(mr_export *job, mr_bch_writer *out);
+/* The whole file, in a block of the draft's arena. Empty after a failure, which it reports. */
+mr_bytes mr_bch_finish(mr_export *job, mr_bch_writer *out, const mr_bch_former *former);
 
 #endif

@@ -1,6 +1,7 @@
 #include "formats/binary/draft.h"
 
 #include "base/names.h"
+#include "formats/binary/layout.h"
 
 size_t mr_new_bytes(mr_draft *out, size_t size)
 {
@@ -66,9 +67,9 @@ void mr_set_matrix(mr_draft *out, size_t at, mat4s matrix)
 
 void mr_set_transform(mr_draft *out, size_t at, const mr_transform *transform)
 {
-    const vec3s parts[] = {transform->scale, transform->rotate, transform->translate};
-    for (int part = 0; part < MR_COUNT(parts); part++)
-        mr_set_floats(out, at + sizeof(vec3) * (size_t)part, parts[part].raw, sizeof(vec3));
+    mr_set_floats(out, at + MR_TRANSFORM_SCALE, transform->scale.raw, sizeof(vec3));
+    mr_set_floats(out, at + MR_TRANSFORM_ROTATION, transform->rotate.raw, sizeof(vec3));
+    mr_set_floats(out, at + MR_TRANSFORM_TRANSLATION, transform->translate.raw, sizeof(vec3));
 }
 
 void mr_set_command(mr_draft *out, size_t at, mr_pica_command command, const uint32_t *values)

@@ -44,7 +44,6 @@ void mr_set_floats(mr_draft *out, size_t at, const void *floats, size_t size);
 void mr_set_float(mr_draft *out, size_t at, float value);
 /* Its first three rows. */
 void mr_set_matrix(mr_draft *out, size_t at, mat4s matrix);
-/* Scale, rotation and translation, side by side. */
 void mr_set_transform(mr_draft *out, size_t at, const mr_transform *transform);
 /* A command for the GPU, with as many values as it counts. */
 void mr_set_command(mr_draft *out, size_t at, mr_pica_command command, const uint32_t *values);
