@@ -88,11 +88,14 @@ int os_open_standard_input(os_facts *facts)
     return with_facts(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), facts);
 }
 
-ptrdiff_t os_read(int file, void *buffer, size_t size)
+/* From the file's position, if there is no offset. */
+static ptrdiff_t fill(int file, const uint64_t *offset, char *buffer, size_t size)
 {
     size_t filled = 0;
     while (filled < size) {
-        ssize_t got = read(file, (char *)buffer + filled, size - filled);
+        ssize_t got = offset
+                          ? pread(file, buffer + filled, size - filled, (off_t)(*offset + filled))
+                          : read(file, buffer + filled, size - filled);
         if (got == 0)
             break;
         if (got > 0)
@@ -101,6 +104,16 @@ ptrdiff_t os_read(int file, void *buffer, size_t size)
             return -1;
     }
     return (ptrdiff_t)filled;
+}
+
+ptrdiff_t os_read(int file, void *buffer, size_t size)
+{
+    return fill(file, NULL, buffer, size);
+}
+
+ptrdiff_t os_read_at(int file, uint64_t offset, void *buffer, size_t size)
+{
+    return fill(file, &offset, buffer, size);
 }
 
 void os_close(int file)

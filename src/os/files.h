@@ -49,6 +49,8 @@ int os_open(const char *path, os_facts *facts);
 int os_open_standard_input(os_facts *facts);
 /* Fills the buffer unless the file ends first. Returns how much it read, or -1. */
 ptrdiff_t os_read(int file, void *buffer, size_t size);
+/* The same from that offset. It leaves the file's position alone, so threads may share a handle. */
+ptrdiff_t os_read_at(int file, uint64_t offset, void *buffer, size_t size);
 void os_close(int file);
 
 /* As fopen, for "rb" or "wb". */

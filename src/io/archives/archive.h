@@ -5,7 +5,13 @@
 
 #include "io/archives/extent.h"
 
-enum { MR_MOST_MEMBERS = 1 << 20 };
+/* Of one archive. A member with too long a name fails alone, and the rest refuse the whole. */
+enum {
+    MR_MOST_MEMBERS = 1 << 20, /* and as many folders */
+    MR_DEEPEST_FOLDER = 128,
+    MR_LONGEST_MEMBER_NAME = 1024, /* in bytes, with its folders */
+    MR_MOST_NAME_BYTES = 128 << 20,
+};
 
 /* Kept as data, since an archive is read once for many contexts. Zeroed is none. */
 typedef struct {
@@ -20,7 +26,9 @@ typedef struct {
     const char *name;
     uint64_t offset, size; /* within the archive, unless it has a fault */
     uint64_t row;          /* where the archive's table describes it */
-    uint32_t hash;         /* of its name, in a SARC */
+    uint64_t packed_size;  /* what it takes there if it is compressed; `size` is what comes out */
+    uint32_t hash;         /* of its name, in a SARC; of its bytes, in a ZIP */
+    bool is_compressed;    /* by the archive itself, so that only `expand` can read it */
     bool is_nameless;      /* its name is a number or a hash */
     const mr_archive_fault *fault; /* of this member alone; or NULL */
 } mr_member;
@@ -31,7 +39,10 @@ typedef struct {
     mr_arena *arena;
     mr_member *members; /* in the order of its table; folders are not among them */
     int member_count;
-    mr_archive_fault fault; /* which leaves it without members */
+    mr_archive_fault fault; /* which leaves it without members; a lack of memory is one */
+    /* What a title holds besides its members, such as ".code, logo"; or NULL. */
+    const char *left_out;
+    uint32_t hash_multiplier;
 } mr_archive;
 
 typedef struct mr_archive_kind {
@@ -46,9 +57,13 @@ typedef struct mr_archive_kind {
      * fault, or if memory is short. */
     mr_bytes (*expand)(const mr_archive *archive, const mr_member *member, mr_arena *arena,
                        mr_archive_fault *fault);
+    /* Reads through a member that is not compressed, and compares its checksum. */
+    bool (*verify)(const mr_archive *archive, const mr_member *member, mr_archive_fault *fault);
     /* The hash that a member of that name would have. */
     uint32_t (*hash)(const mr_archive *archive, const char *name);
 } mr_archive_kind;
+
+extern const mr_archive_kind mr_sarc_kind, mr_narc_kind, mr_darc_kind, mr_garc_kind, mr_pack_kind;
 
 /* NULL if it is no archive. */
 const mr_archive_kind *mr_archive_kind_of(mr_extent extent, mr_bytes head);

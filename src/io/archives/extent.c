@@ -1,0 +1,12 @@
+#include "io/archives/extent.h"
+
+bool mr_extent_read(mr_extent from, uint64_t offset, void *buffer, size_t size)
+{
+    if (!mr_extent_holds(from, offset, size))
+        return false;
+    if (from.handle != OS_NO_FILE)
+        return os_read_at(from.handle, from.start + offset, buffer, size) == (ptrdiff_t)size;
+    if (size)
+        memcpy(buffer, from.bytes + from.start + offset, size);
+    return true;
+}
