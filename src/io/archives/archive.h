@@ -63,7 +63,9 @@ typedef struct mr_archive_kind {
     uint32_t (*hash)(const mr_archive *archive, const char *name);
 } mr_archive_kind;
 
-extern const mr_archive_kind mr_sarc_kind, mr_narc_kind, mr_darc_kind, mr_garc_kind, mr_pack_kind;
+extern const mr_archive_kind mr_sarc_kind, mr_narc_kind, mr_darc_kind, mr_garc_kind, mr_pack_kind,
+    mr_zar_kind, mr_gar_kind, mr_romfs_kind, mr_exefs_kind, mr_ncch_kind, mr_cia_kind, mr_ncsd_kind,
+    mr_3dsx_kind, mr_zip_kind;
 
 /* NULL if it is no archive. */
 const mr_archive_kind *mr_archive_kind_of(mr_extent extent, mr_bytes head);

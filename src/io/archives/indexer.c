@@ -149,12 +149,21 @@ void mr_spell_format(mr_region region, const char *format, ...)
     append(region.indexer, text, strlen(text));
 }
 
-static void spell_bytes(mr_region region, uint64_t offset, size_t count)
+void mr_spell_bytes(mr_region region, mr_bytes text)
 {
-    char text[MOST_UNITS];
+    for (size_t at = 0; at < MR_MIN(text.size, MOST_UNITS); at++) {
+        if (text.bytes[at])
+            append(region.indexer, (const char *)text.bytes + at, 1);
+        else
+            append(region.indexer, "\uFFFD", strlen("\uFFFD"));
+    }
+}
+
+static void spell_narrow(mr_region region, uint64_t offset, size_t count)
+{
+    uint8_t text[MOST_UNITS];
     mr_table_bytes(region, offset, text, count);
-    for (size_t at = 0; at < count; at++)
-        append(region.indexer, text[at] ? text + at : "\uFFFD", text[at] ? 1 : strlen("\uFFFD"));
+    mr_spell_bytes(region, (mr_bytes){text, count});
 }
 
 static void spell_utf16(mr_region region, uint64_t offset, size_t count)
@@ -183,8 +192,8 @@ bool mr_spell_counted(mr_region region, uint64_t offset, uint64_t size, size_t u
 {
     if (!mr_region_holds(region, offset, size))
         return false;
-    (unit == 1 ? spell_bytes : spell_utf16)(region, offset,
-                                            (size_t)MR_MIN(size / unit, MOST_UNITS));
+    (unit == 1 ? spell_narrow : spell_utf16)(region, offset,
+                                             (size_t)MR_MIN(size / unit, MOST_UNITS));
     return true;
 }
 

@@ -5,7 +5,8 @@
 
 #include "io/archives/archive.h"
 
-#define MR_DAMAGED(what) "bad-archive", what "; get a fresh copy of the file"
+#define MR_DAMAGE_CODE "bad-archive"
+#define MR_DAMAGED(what) MR_DAMAGE_CODE, what "; get a fresh copy of the file"
 #define MR_UNREADABLE "cannot-read", "the file could not be read to its end; check its disk"
 
 enum { MR_TABLE_PAGE = 1024, MR_TABLE_PAGES = 16 };
@@ -40,6 +41,11 @@ static inline bool mr_region_holds(mr_region region, uint64_t offset, uint64_t s
     return offset <= region.size && size <= region.size - offset;
 }
 
+static inline uint64_t mr_next_multiple(uint64_t value, uint64_t unit)
+{
+    return (value + unit - 1) / unit * unit;
+}
+
 /* ---- Faults of the whole archive. The first one stays. ---- */
 
 static inline bool mr_is_sound(mr_region region)
@@ -71,6 +77,8 @@ bool mr_starts_with_mark(mr_bytes head, const char *magic, size_t mark);
 /* ---- Building the next member's path. Each of these appends. ---- */
 
 void mr_spell_format(mr_region region, const char *format, ...) MR_PRINTF(2, 3);
+/* A zero byte becomes U+FFFD. */
+void mr_spell_bytes(mr_region region, mr_bytes text);
 /* A name of that many bytes, whose units have 1 byte or are UTF-16LE. These append nothing and
  * return false if it does not lie in the region. */
 bool mr_spell_counted(mr_region region, uint64_t offset, uint64_t size, size_t unit);
