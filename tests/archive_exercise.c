@@ -1,14 +1,19 @@
 #include "archive_exercise.h"
 
-mr_archive indexed_archive(mr_extent extent, mr_arena *arena)
+const mr_archive_kind *kind_of_archive(mr_extent extent)
 {
     uint8_t head[1024];
     size_t size = (size_t)MR_MIN(extent.size, sizeof head);
     /* At the end of the buffer, so that a sanitizer sees a read past it. */
     uint8_t *start = head + sizeof head - size;
-    mr_archive archive = {.extent = extent, .arena = arena};
-    if (mr_extent_read(extent, 0, start, size))
-        archive.kind = mr_archive_kind_of(extent, (mr_bytes){start, size});
+    return mr_extent_read(extent, 0, start, size)
+               ? mr_archive_kind_of(extent, (mr_bytes){start, size})
+               : NULL;
+}
+
+mr_archive indexed_archive(mr_extent extent, mr_arena *arena)
+{
+    mr_archive archive = {kind_of_archive(extent), extent, arena};
     if (archive.kind)
         archive.kind->index(&archive);
     return archive;

@@ -4,6 +4,7 @@
 
 #include "io/archives/archive.h"
 
+const mr_archive_kind *kind_of_archive(mr_extent extent);
 /* Its kind is NULL if it is no archive. */
 mr_archive indexed_archive(mr_extent extent, mr_arena *arena);
 /* They are NULL after a fault, or if memory is short. */

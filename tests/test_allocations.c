@@ -5,6 +5,8 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "archive_builders.h"
+#include "archive_exercise.h"
 #include "patch_edits.h"
 
 /* The allocation that brings this to 0 fails. */
@@ -301,6 +303,40 @@ TEST_EACH(a_failed_allocation_is_reported_or_changes_nothing, MR_COUNT(jobs))
     }
     ck_assert_int_gt(refusals, 0);
     ck_assert_int_eq(lowest_free_descriptor(), descriptor);
+}
+
+/* The last member's path is too long, so that a fault is allocated too. */
+TEST(an_archive_whose_index_meets_a_failed_allocation_has_no_members)
+{
+    const given_member members[] = {{".code", "code", 4},
+                                    {"icon", "icon", 4},
+                                    {"sub/骨", "bone", 4},
+                                    {text_of("%sa", repeated("long name/", 103)), "long", 4}};
+    for (archive_form form = 0; form < ARCHIVE_FORM_COUNT; form++) {
+        mr_extent extent = mr_extent_of(built_archive(form, members, MR_COUNT(members)));
+        long failing = 1;
+        for (bool has_failed = true; has_failed; failing++) {
+            mr_arena *arena = mr_arena_new(SIZE_MAX);
+            countdown = failing;
+            mr_archive archive = indexed_archive(extent, arena);
+            int read_count = 0;
+            for (int at = 0; at < archive.member_count; at++) {
+                mr_archive_fault fault;
+                read_count +=
+                    bytes_of_member(&archive, &archive.members[at], &fault).bytes || fault.code;
+            }
+            has_failed = atomic_exchange(&countdown, 0) == 0;
+            ck_assert_int_eq(mr_arena_state(arena),
+                             has_failed ? MR_MEMORY_EXHAUSTED : MR_MEMORY_FINE);
+            if (archive.fault.code)
+                ck_assert(mr_same(archive.fault.code, "out-of-memory") && !archive.member_count);
+            else
+                ck_assert(archive.member_count >= 3 &&
+                          read_count == archive.member_count - has_failed);
+            mr_arena_free(arena);
+        }
+        ck_assert_int_gt(failing, MR_COUNT(members));
+    }
 }
 
 static marrow_status resize(subject *on, const char *output)

@@ -1,10 +1,12 @@
 /* The tables of each kind of archive, without the store that makes folders of them. */
 #include <fcntl.h>
+#include <glob.h>
 #include <sha2.h>
 #include <unistd.h>
 
 #include "archive_builders.h"
 #include "archive_exercise.h"
+#include "io/packing/packing.h"
 #include "support.h"
 
 /* Their sizes are multiples of 4, which a pack keeps. */
@@ -182,26 +184,24 @@ TEST(an_archive_with_any_byte_changed_keeps_its_promises)
     }
 }
 
-/* The limit rises by less than any block takes, so each allocation that needs more fails in turn.
- */
-TEST(an_archive_that_runs_out_of_memory_has_no_members)
+TEST(the_fuzzers_archives_and_findings_keep_their_promises)
 {
-    for (archive_form form = 0; form < ARCHIVE_FORM_COUNT; form++) {
-        mr_extent extent = mr_extent_of(built_archive(form, few, MR_COUNT(few)));
-        int refusals = 0;
-        for (size_t limit = 0, count = 0; count == 0; limit += 16) {
-            mr_arena *arena = mr_arena_new(limit);
-            mr_archive archive = indexed_archive(extent, arena);
-            count = (size_t)archive.member_count;
-            bool is_short = mr_arena_state(arena) != MR_MEMORY_FINE;
-            if (is_short ? count || !mr_same(archive.fault.code, "memory-limit")
-                         : count != MR_COUNT(few))
-                ck_abort_msg("form %d within %zu bytes: %s", form, limit, summary_of(archive));
-            refusals += is_short;
-            mr_arena_free(arena);
-        }
-        ck_assert_int_gt(refusals, MR_COUNT(few));
+    glob_t found;
+    ck_assert_int_eq(glob(source_path("tests/fixtures/archives/*"), 0, NULL, &found), 0);
+    ck_assert_int_eq(glob(source_path("tests/fuzz/findings/*"), GLOB_APPEND, NULL, &found), 0);
+    for (size_t at = 0; at < found.gl_pathc; at++) {
+        editable file = file_at(found.gl_pathv[at]);
+        const char *broken = exercise_archive((mr_bytes){file.bytes, file.size});
+        ck_assert_msg(!broken, "%s breaks the promise that %s", found.gl_pathv[at], broken);
     }
+    globfree(&found);
+}
+
+TEST(a_list_of_members_keeps_to_the_memory_limit)
+{
+    mr_arena *little = free_later(mr_arena_new(200), free_arena);
+    mr_extent extent = mr_extent_of(built_archive(AS_SARC, few, MR_COUNT(few)));
+    ck_assert_str_eq(summary_of(indexed_archive(extent, little)), "![memory-limit]");
 }
 
 TEST(a_file_that_shrinks_under_its_reader_is_unreadable_and_not_damaged)
@@ -259,6 +259,22 @@ TEST(a_path_past_the_limit_fails_alone_and_a_depth_past_it_is_refused)
         members[2].name = text_of("%sdeep", repeated("d/", 129));
         assert_lists(copy_of(built_archive(with_folders[at], members, 3)), "![archive-limit]");
     }
+}
+
+/* Each of its rows is an empty folder of the same 1,024 letters, and 131,072 of those are 128 MiB.
+ */
+TEST(rows_that_share_a_long_name_are_refused_at_the_limit)
+{
+    enum { ROWS = 2 + 131072, NAME = 0x1C + 12 * ROWS, SIZE = NAME + 2 * 1025 };
+    editable file = {memcpy(zeroed(SIZE, 1), sample(AS_DARC).bytes, 0x1C), SIZE};
+    mr_put_number(file.bytes + 0x14, SIZE - 0x1C, 4);
+    for (size_t row = 0; row < ROWS; row++) {
+        mr_put_number(file.bytes + 0x1C + 12 * row, 1 << 24, 4);
+        mr_put_number(file.bytes + 0x1C + 12 * row + 8, row ? row + 1 : ROWS, 4);
+    }
+    for (size_t letter = 0; letter < 1024; letter++)
+        file.bytes[NAME + 2 * letter] = 'a';
+    assert_contains(open_bytes(file).fault.text, "128 MiB");
 }
 
 TEST(a_name_with_a_zero_or_half_a_character_stays_text)
@@ -558,11 +574,30 @@ static void assert_as_expected(mr_archive archive, json_t *expected)
 
 SHARED_TEST(archives_of_other_tools_have_the_members_that_were_put_in)
 {
-    static const char *const names[] = {"v4.garc", "v6.garc", "app.3dsx", "app.cia"};
-    json_t *expected = parse_json(read_file(shared_path("archives/expected.json"), NULL));
-    for (int at = 0; at < MR_COUNT(names); at++)
-        assert_as_expected(open_bytes(file_at(shared_path(text_of("archives/%s", names[at])))),
-                           json_object_get(expected, names[at]));
+    static const struct {
+        const char *name;
+        const mr_wrapper *wrapper;
+    } files[] = {{"v4.garc"},
+                 {"v6.garc"},
+                 {"app.3dsx"},
+                 {"app.cia"},
+                 {"named.szs", &mr_yaz0},
+                 {"hashed.szs", &mr_yaz0},
+                 {"narc.szs", &mr_yaz0},
+                 {"darc.arc.lz", &mr_lz10}};
+    json_t *all = parse_json(read_file(shared_path("archives/expected.json"), NULL));
+    mr_arena *arena = free_later(mr_arena_new(SIZE_MAX), free_arena);
+    for (int at = 0; at < MR_COUNT(files); at++) {
+        editable file = file_at(shared_path(text_of("archives/%s", files[at].name)));
+        json_t *expected = json_object_get(all, files[at].name);
+        if (files[at].wrapper) {
+            file = copy_of(mr_unpack(files[at].wrapper, arena, (mr_bytes){file.bytes, file.size},
+                                     (mr_unpacking){MR_MOST_UNPACKED})
+                               .content);
+            expected = json_object_get(expected, "unpacked");
+        }
+        assert_as_expected(open_bytes(file), expected);
+    }
 }
 
 SHARED_TEST(a_title_of_makerom_with_either_flag_is_called_encrypted)

@@ -5,6 +5,7 @@
 #include <glob.h>
 #include <stdlib.h>
 
+#include "../archive_exercise.h"
 #include "../exercise.h"
 #include "base/text.h"
 #include "targets.h"
@@ -60,8 +61,27 @@ static void remove_outputs(void)
     globfree(&found);
 }
 
+static void stop_if(const char *broken)
+{
+    if (broken) {
+        fprintf(stderr, "ERROR: a promise is broken: %s\n", broken);
+        abort();
+    }
+}
+
+static void try_archive(mr_bytes file)
+{
+    const mr_archive_kind *kind = kind_of_archive(mr_extent_of(file));
+    if (kind && strstr(target->archives, kind->name))
+        stop_if(exercise_archive(file));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
+    if (target->archives) {
+        try_archive((mr_bytes){bytes, size});
+        return 0;
+    }
     mr_input start = {.path = "input", .head_size = MR_MIN(size, sizeof start.head)};
     memcpy(start.head, bytes, start.head_size);
     if (!target->recognise(&start))
@@ -70,11 +90,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     FILE *file = fopen(start.path, "wb");
     if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
         abort();
-    const char *broken = exercise_file(start.path, thoroughly, choice_for(bytes, size));
-    if (broken) {
-        fprintf(stderr, "ERROR: a promise is broken: %s\n", broken);
-        abort();
-    }
+    stop_if(exercise_file(start.path, thoroughly, choice_for(bytes, size)));
     remove_outputs();
     return 0;
 }
@@ -180,7 +196,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
                                                   change_word, copy_or_drop_line};
     mutation text = {bytes, size, room, seed};
     size_t change = below(&text, MR_COUNT(changes) + 2);
-    if (size && change < MR_COUNT(changes))
+    if (size && !target->archives && change < MR_COUNT(changes))
         changes[change](&text);
     else
         text.size = LLVMFuzzerMutate(bytes, size, room);

@@ -213,5 +213,13 @@ const fuzz_target fuzz_targets[] = {
     {"smdh", is_smdh},
     {"cwav", is_cwav},
     {"sounds", is_sound, mend_ogg},
+    {"sarc", .archives = "SARC"},
+    {"narc", .archives = "NARC"},
+    {"darc", .archives = "DARC"},
+    {"garc", .archives = "GARC pack"},
+    {"zar", .archives = "ZAR GAR"},
+    {"romfs", .archives = "RomFS"},
+    {"title", .archives = "ExeFS NCCH CIA NCSD 3DSX"},
+    {"zip", .archives = "ZIP"},
     {0},
 };

@@ -10,6 +10,8 @@ typedef struct {
     bool (*recognise)(const mr_input *input);
     /* Mends the lengths and checksums that a mutation broke. May be NULL. */
     void (*mend)(uint8_t *bytes, size_t size);
+    /* In place of those two, for a parser of archives: the names of its kinds. */
+    const char *archives;
 } fuzz_target;
 
 /* It ends in a row without a name. */

@@ -68,6 +68,8 @@ static void index_darc(mr_archive *archive)
     uint64_t count = mr_table_number(table, MR_DARC_ROW_LENGTH, 4);
     if (count == 0)
         mr_refuse_archive(table, 0, MR_DAMAGED("it has no root folder"));
+    /* Its rows are its members and its folders together. */
+    mr_allow_members(table, count / 2);
     if (mr_need_table(file, start, size) && mr_need_table(table, 0, count * MR_DARC_ROW_SIZE))
         walk_rows(&(darc){file, table, mr_region_from(table, count * MR_DARC_ROW_SIZE)}, 1, count);
 }

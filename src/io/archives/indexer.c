@@ -132,6 +132,14 @@ bool mr_starts_with_mark(mr_bytes head, const char *magic, size_t mark)
 /* No more of a name is read than shows that it is too long. */
 enum { MOST_UNITS = MR_LONGEST_MEMBER_NAME + 1, REPLACEMENT = 0xFFFD };
 
+/* Many rows may share one long name, so this bounds the work as well as the memory. */
+static void count_name_bytes(mr_region region, size_t size)
+{
+    region.indexer->all_name_bytes += size;
+    if (region.indexer->all_name_bytes > MR_MOST_NAME_BYTES)
+        mr_refuse_archive(region, 0, PAST_LIMIT("its paths take more than 128 MiB"));
+}
+
 static void append(mr_indexer *indexer, const char *text, size_t length)
 {
     length = MR_MIN(length, sizeof indexer->name - indexer->name_length);
@@ -199,14 +207,19 @@ bool mr_spell_counted(mr_region region, uint64_t offset, uint64_t size, size_t u
 
 bool mr_spell_ended(mr_region region, uint64_t offset, size_t unit)
 {
-    size_t size = 0;
-    for (; size < MOST_UNITS * unit; size += unit) {
-        if (!mr_region_holds(region, offset, size + unit))
-            return false;
-        if (mr_table_number(region, offset + size, unit) == 0)
-            break;
+    mr_region text = mr_region_at(region, offset, MOST_UNITS * unit);
+    uint8_t block[64];
+    for (size_t start = 0; start < text.size; start += sizeof block) {
+        size_t size = (size_t)MR_MIN(text.size - start, sizeof block);
+        mr_table_bytes(text, start, block, size);
+        for (size_t at = 0; at + unit <= size; at += unit)
+            if (block[at] == 0 && block[at + unit - 1] == 0)
+                return mr_spell_counted(text, 0, start + at, unit);
     }
-    return mr_spell_counted(region, offset, size, unit);
+    if (text.size == MOST_UNITS * unit)
+        return mr_spell_counted(text, 0, text.size, unit);
+    count_name_bytes(region, (size_t)text.size);
+    return false;
 }
 
 void mr_straighten_slashes(mr_region region)
@@ -222,6 +235,7 @@ bool mr_enter_folder(mr_region region)
     mr_indexer *indexer = region.indexer;
     if (indexer->depth == MR_DEEPEST_FOLDER)
         mr_refuse_archive(region, 0, PAST_LIMIT("its folders nest deeper than 128"));
+    count_name_bytes(region, indexer->name_length);
     if (!mr_allow_members(region, (uint64_t)++indexer->folder_count))
         return false;
     indexer->depth++;
@@ -264,9 +278,7 @@ void mr_name_member(mr_region region, mr_member *member, size_t folder_length)
         mr_refuse_member(region, member, PAST_LIMIT("its path is longer than 1,024 bytes"));
         length = MR_LONGEST_MEMBER_NAME;
     }
-    indexer->all_name_bytes += length;
-    if (indexer->all_name_bytes > MR_MOST_NAME_BYTES)
-        mr_refuse_archive(region, 0, PAST_LIMIT("its members' paths take more than 128 MiB"));
+    count_name_bytes(region, length);
     member->name = mr_copy_text(indexer->archive->arena, indexer->name, length);
     mr_is_allocated(region, member->name);
 }

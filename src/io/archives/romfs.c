@@ -114,7 +114,7 @@ void mr_add_romfs(mr_region romfs)
     file_system system = {.data = mr_region_from(romfs, mr_table_number(romfs, DATA, 4))};
     system.folders = open_table(romfs, FOLDERS, FOLDER_NAME);
     system.files = open_table(romfs, FILES, FILE_NAME);
-    if (mr_is_sound(romfs)) {
+    if (system.folders.is_met && system.files.is_met) {
         system.folders.is_met[0] = 1;
         walk_folder(&system, system.folders.records, 0);
     }
