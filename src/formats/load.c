@@ -14,13 +14,9 @@
 static const struct {
     const char *magic, *description;
 } strangers[] = {
-    {"BCH", "a BCH (H3D) file, another container than CGFX or its XML"},
-    {"GST2", "a texture of the Godot engine"},
-    {"\xDE\xAD\xBA\xBE", "a model of Retro Studios"},
-    {"-- Cafu", "a model of the Cafu engine"},
-    {"ID3", "an MP3, or another sound with its tag"},
-    {"PK\x03\x04", "a ZIP archive"},
-    {"\x1F\x8B", "a gzip archive"},
+    {"GST2", "a texture of the Godot engine"}, {"\xDE\xAD\xBA\xBE", "a model of Retro Studios"},
+    {"-- Cafu", "a model of the Cafu engine"}, {"ID3", "an MP3, or another sound with its tag"},
+    {"PK\x03\x04", "a ZIP archive"},           {"\x1F\x8B", "a gzip archive"},
 };
 
 static void report_unknown(const mr_input *input)

@@ -1,4 +1,5 @@
 /* The one table of formats. */
+#include "formats/bch/bch.h"
 #include "formats/cbmd/cbmd.h"
 #include "formats/cgfx/cgfx.h"
 #include "formats/cmdl/cmdl.h"
@@ -88,6 +89,9 @@ static const mr_file_format formats[] = {
      MR_FOR_CONSOLE,
      CLIPS},
     {{".bclts", "3DS lookup tables (CGFX)", TABLES, READ}, &mr_cgfx_codec, .usually_holds = TABLES},
+    {{".bch", "3DS graphics (BCH)", EVERYTHING, READ, "model/x-bch"},
+     &mr_bch_codec,
+     .usually_holds = MODELS | TEXTURES},
     {{".bnr", "3DS HOME menu banner", EVERYTHING | SOUND, WRITTEN, BANNER_TYPE},
      &mr_cbmd_codec,
      mr_cbmd_save,
@@ -158,9 +162,9 @@ static const mr_file_format formats[] = {
 /* In the order in which they are asked. */
 static const mr_codec *const codecs[] = {
     &mr_script_codec, /* by its name, so before any guess from content */
-    &mr_cgfx_codec,   &mr_cbmd_codec, &mr_smdh_codec, &mr_cwav_codec,    &mr_sound_codec,
-    &mr_gltf_codec,   &mr_fbx_codec,  &mr_dae_codec,  &mr_picture_codec, &mr_ply_codec,
-    &mr_smd_codec,    &mr_stl_codec,  &mr_obj_codec,  &mr_cmdl_codec,
+    &mr_cgfx_codec,   &mr_bch_codec,  &mr_cbmd_codec, &mr_smdh_codec, &mr_cwav_codec,
+    &mr_sound_codec,  &mr_gltf_codec, &mr_fbx_codec,  &mr_dae_codec,  &mr_picture_codec,
+    &mr_ply_codec,    &mr_smd_codec,  &mr_stl_codec,  &mr_obj_codec,  &mr_cmdl_codec,
 };
 
 const marrow_format *marrow_format_at(size_t index)

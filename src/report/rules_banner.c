@@ -1,6 +1,7 @@
 /* The banner profile: what the HOME menu asks of a model. */
 #include "convert/banner.h"
 #include "convert/banner_view.h"
+#include "formats/bch/bch.h"
 #include "report/rules.h"
 
 #define CONVERTING "converting with the banner profile"
@@ -30,7 +31,7 @@ static void note_bytes(const mr_inspection *at, size_t bytes, const char *what, 
 static void size(const mr_inspection *at)
 {
     const marrow_model *model = at->model;
-    if (!model->origin.bytes.size)
+    if (!model->origin.bytes.size || mr_bch_version_of(model) != MR_NONE)
         return;
     size_t counted = 0;
     for (int index = 0; index < model->shape_count; index++)

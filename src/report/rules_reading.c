@@ -95,6 +95,8 @@ const mr_rule mr_reading_rules[] = {
     ERROR("bch-range", "a BCH's pointer or count leads outside the file or its section"),
     ERROR("bch-structure", "a BCH's structure is missing or inconsistent"),
     ERROR("bch-value", "a BCH's field is outside its range"),
+    WARNING("bch-settings", "a BCH's material has no settings"),
+    WARNING("bch-layers", "a BCH draws one material in several layers, so it is copied"),
     ERROR("malformed-json", "a glTF's JSON is not well-formed"),
     ERROR("gltf-version", "a glTF is not of version 2"),
     ERROR("bad-gltf", "a glTF's member is missing or wrong"),

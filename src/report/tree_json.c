@@ -1,5 +1,6 @@
 /* The tree for programs. Items are made and written one at a time, a line each. */
 #include "base/json.h"
+#include "formats/bch/bch.h"
 #include "model/staging.h"
 #include "model/words.h"
 #include "pose/skin.h"
@@ -239,6 +240,9 @@ bool mr_write_tree_json(FILE *stream, mr_outline *outline)
         fputc(']', stream);
     }
     written = written && write_value(stream, ",\n \"bounds\": ", describe_bounds(&outline->bounds));
+    if (written && mr_bch_version_of(model) != MR_NONE)
+        written = write_value(
+            stream, ",\n \"bch\": ", json_pack("{si}", "version", mr_bch_version_of(model)));
     if (written && model->banner)
         written = write_value(stream, ",\n \"banner\": ", mr_describe_banner(outline));
     if (written && model->sound)

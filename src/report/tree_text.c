@@ -1,6 +1,7 @@
 /* The tree for people. */
 #include "base/number.h"
 #include "base/text.h"
+#include "formats/bch/bch.h"
 #include "formats/finish.h"
 #include "model/staging.h"
 #include "model/words.h"
@@ -368,6 +369,8 @@ bool mr_write_tree_text(FILE *stream, mr_outline *outline)
     print_environment(&out);
     print_clips(&out);
     print_bounds(&out);
+    if (mr_bch_version_of(model) != MR_NONE)
+        fprintf(stream, "\nBCH\n  version 0x%02X\n", (unsigned)mr_bch_version_of(model));
     mr_print_menu_parts(stream, outline);
     return true;
 }

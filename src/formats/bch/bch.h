@@ -6,6 +6,9 @@
 
 extern const mr_codec mr_bch_codec;
 
+/* Of the file that the model was read from; MR_NONE unless that is a BCH. */
+int mr_bch_version_of(const marrow_model *model);
+
 /* The codec's calls. */
 unsigned mr_bch_probe(mr_input *input);
 bool mr_bch_read(mr_input *input, marrow_model *model, const char *wanted);

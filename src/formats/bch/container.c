@@ -58,11 +58,11 @@ static void read_version(mr_bch *reader, mr_record header)
                             "in the console's memory; take the file from the game's own files");
     }
     int nearest = MR_CLAMP(version, MR_BCH_OLDEST_VERSION, MR_BCH_NEWEST_VERSION);
-    if (nearest != version && reader->binary.context && !reader->binary.failed)
-        mr_warn(reader->binary.context,
-                (mr_place){reader->binary.path, .offset = MR_BCH_HEADER_VERSION}, "bch-version",
-                "BCH version 0x%02X is unknown, and is read as 0x%02X; check the result", version,
-                nearest);
+    if (nearest != version)
+        mr_record_warn(
+            header, MR_BCH_HEADER_VERSION, "bch-version",
+            "has the unknown BCH version 0x%02X, which is read as 0x%02X; check the result",
+            version, nearest);
 }
 
 static void read_sections(mr_bch *reader, mr_record header)
@@ -140,7 +140,9 @@ mr_record mr_bch_open(mr_bch *reader)
         mr_record_fault(header, mr_bch_length_field(reader->version, MR_BCH_CONTENTS),
                         "bch-structure", "leaves no room for the table of contents");
     read_relocations(reader);
-    return start_of(reader, MR_BCH_CONTENTS, "table of contents");
+    mr_record root = start_of(reader, MR_BCH_CONTENTS, "table of contents");
+    mr_bch_settle_disputes(root);
+    return root;
 }
 
 void mr_bch_close(mr_bch *reader)

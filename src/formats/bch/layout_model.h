@@ -63,8 +63,12 @@ enum {
     MR_BCH_MESH_ALL_SMOOTH = 8
 };
 enum { MR_BCH_NO_MESH_NODE = 0xFFFF };
-/* The bit for silhouettes seems to mean something else in this version. */
-enum { MR_BCH_FALSE_SILHOUETTES_VERSION = 0x08 };
+
+/* In version 8, and those that are taken for it, the bit for silhouettes is not to be trusted. */
+static inline bool mr_bch_has_false_silhouettes(int version)
+{
+    return version >= 0x08 && version < 0x20;
+}
 
 /* The vertex shader's uniforms that a mesh sets. The scales run on through two of them, in the
  * order of the usages but without the bone indices. */

@@ -6,7 +6,7 @@
 #define MR_BCH_READER_H
 
 #include "formats/bch/layout.h"
-#include "formats/binary/record.h"
+#include "formats/binary/parts.h"
 #include "formats/pica/ports.h"
 
 /* ---- container.c ---- */
@@ -20,6 +20,7 @@ typedef struct {
     mr_binary binary; /* first, so that a record leads back here */
     int version;
     int numbering; /* the version whose numbers its kinds have: its own, unless that is disputed */
+    bool has_culling_array, has_commands_again; /* for mr_bch_model_field() and the like */
     struct {
         uint32_t at, size;
     } sections[MR_BCH_SECTION_COUNT];
@@ -44,7 +45,18 @@ mr_records mr_bch_contents(mr_record root, mr_bch_slot slot);
 /* What the word at the field leads to, by its relocation entry. */
 mr_bch_kind mr_bch_kind_at(mr_record record, size_t field);
 
+/* ---- versions.c ---- */
+
+/* The last step of opening: it sets the numbering, and which fields the structures have. */
+void mr_bch_settle_disputes(mr_record root);
+
 /* ---- record.c ---- */
+
+/* Of a byte. */
+static inline int mr_bch_choice(mr_record record, size_t field, int count, const char *what)
+{
+    return mr_one_of(record, field, mr_u8(record, field), count, what);
+}
 
 typedef struct {
     const uint8_t *bytes;
@@ -74,6 +86,9 @@ typedef struct {
 void mr_bch_run(mr_record record, size_t field, const char *kind, mr_bch_commands *commands);
 /* The last value written to a register, which may be a pointer. It is null if there was none. */
 mr_record mr_bch_register(const mr_bch_commands *commands, int number);
+bool mr_bch_is_address(const mr_bch_commands *commands, int number);
+/* The register's value again, and it is a fault unless that is a pointer. */
+mr_record mr_bch_address(const mr_bch_commands *commands, int number, const char *kind);
 /* Reports a decoder's fault, if there is one, at that value. */
 void mr_bch_report(const mr_bch_commands *commands, mr_pica_fault fault);
 
@@ -83,6 +98,14 @@ void mr_bch_report(const mr_bch_commands *commands, mr_pica_fault fault);
 mr_extras mr_bch_read_extras(mr_record record, size_t field);
 /* The same, and it takes the box of a mesh from among them. */
 mr_extras mr_bch_read_mesh_extras(mr_record record, size_t field, mr_oriented_box *box);
+void mr_bch_read_model(mr_record record, const char *name);
+void mr_bch_read_material(mr_record record, const char *name);
+bool mr_bch_has_vertices(mr_record mesh);
+/* `culling` is the mesh's culling data, which may be null. `binds` has each bone's inverse bind
+ * matrix, or is NULL if the rest pose gives them. */
+void mr_bch_read_shape(mr_record mesh, mr_record culling, const mat4s *binds);
+void mr_bch_read_texture(mr_record record, const char *name);
+void mr_bch_read_table_set(mr_record record, const char *name);
 
 /* Lights, cameras, fog and scenes. The tables must have been read. */
 void mr_bch_read_staging(mr_record root);

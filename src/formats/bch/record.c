@@ -35,7 +35,7 @@ void mr_bch_run(mr_record record, size_t field, const char *kind, mr_bch_command
     mr_records words = mr_array(record, field, sizeof(uint32_t), kind);
     size_t size = (size_t)words.count * sizeof(uint32_t);
     const uint8_t *list = mr_record_bytes(words.slots, 0, size);
-    commands->list = words.slots;
+    commands->list = words.count ? words.slots : mr_record_within(record, field, kind);
     if (!mr_pica_run_with_ports(list, list ? size : 0, &commands->state))
         mr_record_fault(words.slots, size - sizeof(uint32_t), "bch-structure",
                         "ends inside a command");
@@ -46,6 +46,19 @@ mr_record mr_bch_register(const mr_bch_commands *commands, int number)
     const mr_pica_state *state = &commands->state;
     return mr_record_within(commands->list, state->offsets[number],
                             state->is_written[number] ? commands->list.kind : NULL);
+}
+
+bool mr_bch_is_address(const mr_bch_commands *commands, int number)
+{
+    return mr_bch_kind_at(mr_bch_register(commands, number), 0) != MR_BCH_TO_NOTHING;
+}
+
+mr_record mr_bch_address(const mr_bch_commands *commands, int number, const char *kind)
+{
+    if (!mr_bch_is_address(commands, number))
+        mr_record_fault(commands->list, commands->state.offsets[number], "bch-structure",
+                        "has no pointer to its %s", kind);
+    return mr_bch_register(commands, number);
 }
 
 void mr_bch_report(const mr_bch_commands *commands, mr_pica_fault fault)

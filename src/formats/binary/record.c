@@ -37,12 +37,22 @@ void mr_record_fault(mr_record record, size_t field, const char *code, const cha
     record.reader->failed = true;
 }
 
+void mr_record_warn(mr_record record, size_t field, const char *code, const char *format, ...)
+{
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    os_vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (!record.reader->failed && record.reader->context)
+        mr_warn(record.reader->context, place_of(record, field), code, "the %s %s", record.kind,
+                text);
+}
+
 void mr_record_unread(mr_record record, size_t field, const char *what)
 {
-    if (!record.reader->failed && record.reader->context)
-        mr_warn(record.reader->context, place_of(record, field), "unread-content",
-                "the %s has %s, which Marrow does not read; keep the original file", record.kind,
-                what);
+    mr_record_warn(record, field, "unread-content",
+                   "has %s, which Marrow does not read; keep the original file", what);
 }
 
 mr_record mr_record_within(mr_record record, size_t field, const char *kind)

@@ -47,6 +47,9 @@ bool mr_is_sound(const mr_binary *reader);
 /* The text follows "the KIND ". */
 void mr_record_fault(mr_record record, size_t field, const char *code, const char *format, ...)
     MR_PRINTF(4, 5);
+/* So does this one, which is only a warning. */
+void mr_record_warn(mr_record record, size_t field, const char *code, const char *format, ...)
+    MR_PRINTF(4, 5);
 void mr_record_unread(mr_record record, size_t field, const char *what);
 
 static inline mr_location mr_location_of(mr_record record)

@@ -19,12 +19,6 @@ static void report(mr_record record, size_t field, int first_register, mr_pica_f
                          fault);
 }
 
-static mr_reference reference_to(const char *name, mr_record record)
-{
-    return (mr_reference){*name ? name : NULL, .location = mr_location_of(record),
-                          .index = MR_NONE};
-}
-
 /* Where the command has the effect of several modes, the field says which the author chose. */
 static void read_blend(mr_record record, mr_pica_registers *registers, mr_blend *blend)
 {
@@ -78,7 +72,7 @@ static void read_mapper(mr_record record, int unit, mr_pica_registers *registers
 {
     mr_record sampler = mr_required(record, MR_MAPPER_SAMPLER, "sampler");
     mr_record reference = mr_optional(record, MR_MAPPER_TEXTURE_REFERENCE, "texture reference");
-    mapper->texture = reference_to(mr_string(reference, MR_TEXTURE_REFERENCE_NAME), record);
+    mapper->texture = mr_reference_from(record, mr_string(reference, MR_TEXTURE_REFERENCE_NAME));
     load(record, MR_MAPPER_UNIT_COMMAND, mr_pica_unit_start(unit), MR_PICA_UNIT_ADDRESSES,
          registers);
     int filter =
@@ -122,7 +116,7 @@ static void read_lookup(mr_record record, mr_lookup *lookup)
 {
     mr_cgfx_read_table_use(record, &lookup->input, &lookup->scale);
     mr_record reference = mr_optional(record, MR_TABLE_USE_REFERENCE, "table reference");
-    lookup->set = reference_to(mr_string(reference, MR_TABLE_REFERENCE_SET), record);
+    lookup->set = mr_reference_from(record, mr_string(reference, MR_TABLE_REFERENCE_SET));
     lookup->table_name = lookup->set.name ? mr_string(reference, MR_TABLE_REFERENCE_TABLE) : NULL;
 }
 

@@ -20,23 +20,6 @@ static void read_bone(mr_records bones, int index, int first)
     bone->extras = mr_cgfx_read_extras(record, MR_BONE_USER_DATA);
 }
 
-/* Then each bone's transform turns its own inverse bind matrix into its parent's. */
-static bool is_bound_at_rest(const marrow_model *model, mr_range bones, const mat4s *binds)
-{
-    bool agrees = true;
-    for (int at = 0; at < bones.count; at++) {
-        const mr_bone *bone = &model->bones[bones.first + at];
-        mat4s found = glms_mat4_mul(mr_transform_matrix(&bone->rest), binds[at]);
-        mat4s parents =
-            bone->parent == MR_NONE ? glms_mat4_identity() : binds[bone->parent - bones.first];
-        for (int cell = 0; cell < 16; cell++) {
-            float wanted = parents.raw[cell / 4][cell % 4];
-            agrees &= fabsf(found.raw[cell / 4][cell % 4] - wanted) <= 1e-4F * (1 + fabsf(wanted));
-        }
-    }
-    return agrees;
-}
-
 /* Returns the inverse bind matrices, unless the rest pose gives the same. */
 static const mat4s *read_skeleton(mr_record record, mr_submodel *submodel)
 {
@@ -47,16 +30,13 @@ static const mat4s *read_skeleton(mr_record record, mr_submodel *submodel)
         mr_choice(record, MR_SKELETON_SCALING_RULE, MR_SCALING_SOFTIMAGE + 1, "scaling rule");
     /* Its flag for animated translation is ignored: released banners clear it, and still move. */
     mr_records bones = mr_dictionary(record, MR_SKELETON_BONES, "bone");
-    if (bones.count > MR_MAX_BONES - model->bone_count)
-        mr_record_fault(record, MR_SKELETON_BONES, "bone-limit",
-                        "takes the file past 65,535 bones; split the model");
+    mr_allow_bones(record, MR_SKELETON_BONES, bones.count);
     mat4s *binds = MR_NEW(model->arena, mat4s, bones.count);
     MR_EACH(at, bones) {
         read_bone(bones, at, submodel->bones.first);
         binds[at] = mr_record_matrix(mr_record_at(bones, at), MR_BONE_INVERSE_BIND_MATRIX);
     }
-    return mr_is_sound(record.reader) && !is_bound_at_rest(model, submodel->bones, binds) ? binds
-                                                                                          : NULL;
+    return mr_unless_bound_at_rest(record.reader, binds);
 }
 
 static void read_mesh(mr_record record, const mr_submodel *submodel)

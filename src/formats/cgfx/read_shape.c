@@ -1,18 +1,6 @@
 /* A shape: its vertex attributes, and its sets of primitives. */
 #include "formats/cgfx/reader.h"
 
-static float number_at(const uint8_t *bytes, uint32_t type)
-{
-    if (type == MR_GL_FLOAT) {
-        float value = 0;
-        memcpy(&value, bytes, sizeof value);
-        return value;
-    }
-    return type == MR_GL_SHORT  ? (float)(int16_t)(bytes[0] | bytes[1] << 8)
-           : type == MR_GL_BYTE ? (float)(int8_t)bytes[0]
-                                : (float)bytes[0];
-}
-
 static mr_attribute *attribute_of(mr_record record, mr_vertices *vertices)
 {
     return &vertices->attributes[mr_choice(record, MR_ATTRIBUTE_USAGE, MR_CONSOLE_USAGES, "usage")];
@@ -46,25 +34,16 @@ static void read_stream(mr_record record, mr_records blob, size_t stride, mr_ver
                         "has %zu bytes at %zu in a vertex of %zu", width, offset, stride);
         return;
     }
-    size_t count = (size_t)blob.count / stride, total = count * (size_t)components;
-    const uint8_t *bytes = mr_record_bytes(blob.slots, 0, count * stride);
-    float *numbers = bytes || !count ? MR_NEW(record.reader->model->arena, float, total) : NULL;
-    float scale = mr_f32(record, MR_STREAM_SCALE);
-    for (size_t at = 0; numbers && at < total; at++) {
-        size_t field =
-            at / (size_t)components * stride + offset + at % (size_t)components * mr_gl_size(type);
-        numbers[at] = number_at(bytes + field, type);
-        if (!isfinite(numbers[at] * scale)) {
-            mr_record_fault(blob.slots, field, "bad-number", "has a number that is not finite");
-            return;
-        }
-    }
     mr_storage storage = type == MR_GL_FLOAT   ? MR_STORE_FLOAT
                          : type == MR_GL_SHORT ? MR_STORE_SHORT
                          : type == MR_GL_BYTE  ? MR_STORE_BYTE
                                                : MR_STORE_UBYTE;
-    *attribute_of(record, vertices) =
-        (mr_attribute){numbers, components, false, scale, storage, mr_location_of(record)};
+    mr_attribute attribute = {
+        NULL, components, false, mr_f32(record, MR_STREAM_SCALE), storage, mr_location_of(record)};
+    size_t count = (size_t)blob.count / stride;
+    mr_read_numbers(mr_record_within(blob.slots, offset, blob.slots.kind), count, stride,
+                    &attribute);
+    *attribute_of(record, vertices) = attribute;
     vertices->count = MR_MIN(vertices->count, (int)count);
 }
 
@@ -95,20 +74,13 @@ static void read_indices(mr_record record, mr_stream *stream)
                         "has the unknown index type 0x%X", type);
     mr_records blob = mr_array(record, MR_INDEX_STREAM_INDICES, 1, "index data");
     const uint8_t *bytes = mr_record_bytes(blob.slots, 0, (size_t)blob.count);
-    size_t size = mr_gl_size(type), count = bytes ? (size_t)blob.count / size : 0;
-    uint32_t *indices = MR_NEW(record.reader->model->arena, uint32_t, count);
-    for (size_t at = 0; indices && at < count; at++)
-        memcpy(&indices[at], bytes + at * size, size);
     stream->topology =
         mr_one_of(record, MR_INDEX_STREAM_TOPOLOGY, mr_u8(record, MR_INDEX_STREAM_TOPOLOGY),
                   MR_TRIANGLE_FAN + 1, "topology");
-    if (stream->topology == MR_TRIANGLES && count % 3)
-        mr_record_fault(record, MR_INDEX_STREAM_INDICES, "partial-triangle",
-                        "has %zu indices, which are not whole triangles", count);
-    stream->indices = indices;
-    stream->index_count = (int)count;
-    stream->index_bytes = (int)size;
+    stream->index_bytes = (int)mr_gl_size(type);
+    stream->index_count = blob.count / stream->index_bytes;
     stream->location = mr_location_of(record);
+    mr_fill_stream(record, MR_INDEX_STREAM_INDICES, bytes, stream);
 }
 
 static void read_primitives(mr_records primitives, mr_set *set)
@@ -132,25 +104,11 @@ static void read_primitives(mr_records primitives, mr_set *set)
 
 static void read_set(mr_record record, const mat4s *binds, mr_set *set)
 {
-    marrow_model *model = record.reader->model;
-    mr_range skeleton = model->submodels[model->submodel_count - 1].bones;
     set->skinning =
         mr_choice(record, MR_PRIMITIVE_SET_SKINNING, MR_SKIN_SMOOTH + 1, "skinning mode");
     set->location = set->table_location = mr_location_of(record);
-    mr_records table =
-        mr_array(record, MR_PRIMITIVE_SET_BONE_TABLE, sizeof(uint32_t), "bone table");
-    int *bones = MR_NEW(model->arena, int, table.count);
-    mat4s *own_binds = binds && table.count && set->skinning == MR_SKIN_SMOOTH
-                           ? MR_NEW(model->arena, mat4s, table.count)
-                           : NULL;
-    MR_EACH(at, table) {
-        int bone = mr_choice(mr_element_at(table, at), 0, skeleton.count, "bone");
-        bones[set->bone_count++] = skeleton.first + bone;
-        if (own_binds)
-            own_binds[at] = binds[bone];
-    }
-    set->bones = bones;
-    set->inverse_binds = own_binds;
+    mr_read_bone_table(
+        mr_array(record, MR_PRIMITIVE_SET_BONE_TABLE, sizeof(uint32_t), "bone table"), binds, set);
     read_primitives(mr_list(record, MR_PRIMITIVE_SET_PRIMITIVES, "primitive"), set);
 }
 

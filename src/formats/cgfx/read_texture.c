@@ -13,22 +13,6 @@ static const uint8_t *read_face(mr_record record, int face, size_t size)
     return mr_record_bytes(blob.slots, 0, size);
 }
 
-static const uint8_t *read_texels(mr_record record, const mr_texture *texture)
-{
-    size_t size = mr_level_offset(texture, texture->level_count);
-    const uint8_t *first = read_face(record, 0, size);
-    if (!first || (!texture->is_cube && (uintptr_t)first % sizeof(uint64_t) == 0))
-        return first;
-    int faces = mr_face_count(texture);
-    uint8_t *texels = mr_alloc(record.reader->model->arena, (size_t)faces, size);
-    for (int face = 0; texels && face < faces; face++) {
-        const uint8_t *bytes = read_face(record, face, size);
-        if (bytes)
-            memcpy(texels + (size_t)face * size, bytes, size);
-    }
-    return texels;
-}
-
 void mr_cgfx_read_texture(mr_record record, const char *name)
 {
     mr_expect_magic(record, MR_OBJECT_MAGIC, MR_MAGIC_TEXTURE);
@@ -41,21 +25,14 @@ void mr_cgfx_read_texture(mr_record record, const char *name)
     texture.height = mr_choice(record, MR_TEXTURE_HEIGHT, MARROW_MAX_IMAGE_SIDE + 1, "height");
     texture.width = mr_choice(record, MR_TEXTURE_WIDTH, MARROW_MAX_IMAGE_SIDE + 1, "width");
     texture.format = mr_choice(record, MR_TEXTURE_FORMAT, MR_TEXEL_FORMAT_COUNT, "format");
-    uint32_t claimed = mr_u32(record, MR_TEXTURE_LEVEL_COUNT);
-    int most = mr_most_levels(texture.width, texture.height);
-    if (most == 0) {
-        mr_record_fault(record, MR_TEXTURE_HEIGHT, "texture-size",
-                        "is %dx%d, which is not whole tiles of 8x8", texture.width, texture.height);
+    if (!mr_settle_levels(mr_record_within(record, MR_TEXTURE_HEIGHT, record.kind), record,
+                          MR_TEXTURE_LEVEL_COUNT, mr_u32(record, MR_TEXTURE_LEVEL_COUNT), &texture))
         return;
-    }
-    if (claimed > (uint32_t)most)
-        mr_record_unread(record, MR_TEXTURE_LEVEL_COUNT, "mipmaps smaller than 8x8");
-    texture.level_count = (int)MR_CLAMP(claimed, 1, (uint32_t)most);
-    texture.texels = read_texels(record, &texture);
+    const uint8_t *faces[MR_CUBE_FACES] = {0};
+    for (int face = 0; face < mr_face_count(&texture); face++)
+        faces[face] = read_face(record, face, mr_level_offset(&texture, texture.level_count));
     texture.extras = mr_cgfx_read_extras(record, MR_OBJECT_USER_DATA);
-    marrow_model *model = record.reader->model;
-    if (MR_APPEND(model->arena, model->textures, model->texture_count))
-        model->textures[model->texture_count - 1] = texture;
+    mr_add_stored_texture(record.reader->model, texture, faces);
 }
 
 /* The entries are the values of GPU commands, which tools split in different ways. */

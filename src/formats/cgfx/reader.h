@@ -2,6 +2,7 @@
 #ifndef MR_CGFX_READER_H
 #define MR_CGFX_READER_H
 
+#include "formats/binary/parts.h"
 #include "formats/cgfx/layout.h"
 #include "formats/cgfx/record.h"
 #include "io/input.h"

@@ -52,6 +52,13 @@ mr_stencil mr_pica_decode_stencil(const mr_pica_registers *registers)
                         mr_pica_get(operations, on_pass)};
 }
 
+mr_pica_masks mr_pica_decode_masks(const mr_pica_registers *registers)
+{
+    return (mr_pica_masks){
+        mr_pica_get(registers->values[MR_PICA_DEPTH_TEST], written_channels),
+        mr_pica_get(registers->values[MR_PICA_STENCIL_TEST], stencil_write_mask)};
+}
+
 static uint32_t encode_test(bool is_enabled, mr_test test)
 {
     return mr_pica_put(is_enabled, enabled) | mr_pica_put(test, comparison);

@@ -77,6 +77,7 @@ bool mr_pica_run_with_ports(const uint8_t *list, size_t size, mr_pica_state *sta
         state->registers.values[number] = value;
         state->is_written[number] = true;
         state->offsets[number] = (uint32_t)walk.write.offset;
+        state->draw_count += number == MR_PICA_DRAW_INDEXED;
         if (number == MR_PICA_UNIFORM_SELECTOR) {
             select_vector(&uniforms, mr_pica_get(value, first_uniform),
                           value & MR_PICA_WHOLE_FLOATS);

@@ -24,6 +24,7 @@ typedef struct {
     mr_pica_vector fixed[MR_PICA_SLOTS];
     uint32_t entries[MR_TABLE_ENTRIES];
     bool has_entry[MR_TABLE_ENTRIES];
+    int draw_count;
 } mr_pica_state;
 
 /* It starts from zeros. False if the list is cut. */

@@ -26,6 +26,14 @@ mr_depth_test mr_pica_decode_depth_test(const mr_pica_registers *registers);
 mr_stencil mr_pica_decode_stencil(const mr_pica_registers *registers);
 void mr_pica_encode_tests(const mr_material *material, mr_pica_registers *registers);
 
+/* What may be written, which a material of the model cannot limit. */
+enum { MR_PICA_ALL_CHANNELS = 15 };
+typedef struct {
+    uint32_t channels, stencil_bits;
+} mr_pica_masks;
+
+mr_pica_masks mr_pica_decode_masks(const mr_pica_registers *registers);
+
 /* The mode is the simplest that has the registers' effect: blending by one and zero is none. */
 mr_pica_fault mr_pica_decode_blend(const mr_pica_registers *registers, mr_blend *blend);
 void mr_pica_encode_blend(const mr_blend *blend, mr_pica_registers *registers);
@@ -37,6 +45,7 @@ void mr_pica_encode_blend(const mr_blend *blend, mr_pica_registers *registers);
 void mr_pica_decode_unit(const mr_pica_registers *registers, int unit, bool has_mipmaps,
                          mr_mapper *mapper);
 void mr_pica_encode_unit(const mr_mapper *mapper, int unit, mr_pica_registers *registers);
+void mr_pica_decode_texture_size(const mr_pica_registers *registers, int unit, mr_texture *texture);
 
 /* ---- lighting.c ---- */
 

@@ -7,6 +7,7 @@ enum { BIAS_STEPS = 256 };
 
 static const mr_pica_field magnifies_linearly = {1, 1}, minifies_linearly = {2, 1}, wrap_t = {8, 2},
                            wrap_s = {12, 2}, blends_levels = {24, 1};
+static const mr_pica_field height = {0, 11}, width = {16, 11};
 /* The bias is in two's complement. */
 static const mr_pica_field bias = {0, 13}, minimum_level = {24, 4};
 
@@ -42,4 +43,11 @@ void mr_pica_encode_unit(const mr_mapper *mapper, int unit, mr_pica_registers *r
     values[MR_PICA_UNIT_LEVELS] =
         mr_pica_put((uint32_t)lroundf(MR_CLAMP(mapper->lod_bias, -16, 15.99F) * BIAS_STEPS), bias) |
         mr_pica_put((uint32_t)MR_CLAMP(mapper->min_lod, 0, 15), minimum_level);
+}
+
+void mr_pica_decode_texture_size(const mr_pica_registers *registers, int unit, mr_texture *texture)
+{
+    uint32_t word = registers->values[mr_pica_unit_start(unit) + MR_PICA_UNIT_DIMENSIONS];
+    texture->width = (int)mr_pica_get(word, width);
+    texture->height = (int)mr_pica_get(word, height);
 }
