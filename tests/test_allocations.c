@@ -7,6 +7,7 @@
 
 #include "archive_builders.h"
 #include "archive_exercise.h"
+#include "base/path.h"
 #include "patch_edits.h"
 
 /* The allocation that brings this to 0 fails. */
@@ -148,7 +149,7 @@ static marrow_status assemble(subject *on, const char *output)
 
 static marrow_status pack(subject *on, const char *output)
 {
-    return marrow_pack_file(context, "lz11", on->path, output);
+    return marrow_pack_file(context, mr_path_extension(output) + 1, on->path, output);
 }
 
 /* Empties the folder, and returns a checksum of what it held: 0 if nothing. */
@@ -185,6 +186,7 @@ static int lowest_free_descriptor(void)
         "tests/fixtures/pictures/" name, load_and_pose, "out/a.png"                                \
     }
 #define POLYGONS "tests/fixtures/polygons/"
+#define PACKED "tests/fixtures/packed/"
 #define SOUNDS "tests/fixtures/sounds/"
 #define BANNER "tests/fixtures/menu/whole.bnr"
 #define ICON "tests/fixtures/menu/icon.smdh"
@@ -240,7 +242,10 @@ static const struct {
     {SOUNDS "tones.flac", load_and_pose, "out/a.bcwav"},
     {SOUNDS "tones.wav", convert, "out/a.bcwav"},
     {SOUNDS "dsp.bcwav", load_and_pose, "out/a.wav"},
-    {SOUNDS "tones.wav", pack, "out/a.lz"},
+    {SOUNDS "tones.wav", pack, "out/a.lz11"},
+    {PACKED "lamp.szs", pack, "out/a.yaz0"},
+    {PACKED "lamp.szs", pack, "out/a.zlib"},
+    {PACKED "lamp.zlib", load_and_pose, "out/a.glb"},
     {XML, convert, "out/a.bnr"},
     {BANNER, load_and_pose, "out/a.bnr"},
     {BANNER, convert, "out/a.bnr"},

@@ -2,10 +2,9 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "io/mount.h"
 
-enum { MOST_LAYERS = 4 };
-
-void mr_report_unpacking(marrow_context *context, const char *path, const mr_wrapper *wrapper,
+static void report_fault(marrow_context *context, const char *path, const mr_wrapper *wrapper,
                          mr_unpacked result)
 {
     if (result.is_too_large)
@@ -18,18 +17,21 @@ void mr_report_unpacking(marrow_context *context, const char *path, const mr_wra
                  wrapper->name, result.fault);
 }
 
-mr_unpacked mr_unpack_file(const mr_wrapper *wrapper, mr_arena *arena, mr_bytes file,
-                           const char *path)
+/* 0 if the input is taken at its word, so that a fault in its stream is an error. An archive's
+ * members may hold anything. */
+static size_t padding_of_guess(const mr_input *input, const mr_wrapper *wrapper)
 {
+    const mr_mount *mount = input->seat.mount;
+    if (mount)
+        return mount->archive.kind == &mr_pack_kind ? MR_PACK_PADDING : MR_LOOSE_PADDING;
     /* A TGA starts with the length of its comment, which may happen to be LZ11's one-byte tag. */
-    const char *extension = mr_path_extension(path);
+    const char *extension = mr_path_extension(input->path);
     bool is_sure = mr_is_packed_extension(extension) ||
                    (wrapper == &mr_lz11 && !mr_same_ignoring_case(extension, ".tga"));
-    return mr_unpack(wrapper, arena, file,
-                     (mr_unpacking){MR_MOST_UNPACKED, is_sure ? 0 : MR_PACK_PADDING});
+    return is_sure ? 0 : MR_LOOSE_PADDING;
 }
 
-bool mr_unwrap(mr_input *input)
+bool mr_unwrap_noting(mr_input *input, mr_wrapping *wrapping)
 {
     marrow_context *context = input->context;
     for (int layers = 0; !input->failed; layers++) {
@@ -38,30 +40,38 @@ bool mr_unwrap(mr_input *input)
             mr_head_of(input), MR_MAX(input->size, input->head_size), layers ? NULL : input->path);
         if (!wrapper)
             return true;
-        if (layers == MOST_LAYERS) {
+        if (layers == MR_MOST_WRAPPERS) {
             mr_error(context, (mr_place){input->path}, "bad-packing",
                      "the file is packed more than the limit of %d times; unpack it first",
-                     MOST_LAYERS);
+                     MR_MOST_WRAPPERS);
             return false;
         }
+        const mr_unpacking how = {MR_MOST_UNPACKED, padding_of_guess(input, wrapper)};
+        wrapping->wrappers[layers] = wrapper;
+        memcpy(wrapping->heads[layers], input->head, MR_MIN(input->head_size, MR_WRAPPER_HEAD));
         mr_arena *arena = mr_arena_new(context->memory_limit);
         mr_bytes file = arena ? mr_input_read_all(input, arena) : (mr_bytes){0};
-        mr_unpacked result =
-            file.bytes ? mr_unpack_file(wrapper, arena, file, input->path) : (mr_unpacked){0};
+        mr_unpacked result = file.bytes ? mr_unpack(wrapper, arena, file, how) : (mr_unpacked){0};
         if (result.is_ordinary) {
             mr_input_replace(input, arena, file);
             break;
         }
         if (!result.content.bytes) {
-            mr_report_unpacking(context, input->path, wrapper, result);
+            report_fault(context, input->path, wrapper, result);
             mr_finish(context, arena, input->path);
             mr_arena_free(arena);
             return false;
         }
+        wrapping->count++;
         mr_release_bytes(arena, file);
         mr_input_replace(input, arena, result.content);
     }
     return !input->failed;
+}
+
+bool mr_unwrap(mr_input *input)
+{
+    return mr_unwrap_noting(input, &(mr_wrapping){0});
 }
 
 mr_bytes mr_pack_as(marrow_context *context, mr_arena *arena, const mr_wrapper *wrapper,

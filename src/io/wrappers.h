@@ -9,12 +9,17 @@
  * False after a failure, which it reports; then the input only needs closing. */
 bool mr_unwrap(mr_input *input);
 
-/* Takes off one wrapper, as that does. The path tells whether the wrapper is more than a guess. */
-mr_unpacked mr_unpack_file(const mr_wrapper *wrapper, mr_arena *arena, mr_bytes file,
-                           const char *path);
-/* Makes an error of the result's fault, if it has one. */
-void mr_report_unpacking(marrow_context *context, const char *path, const mr_wrapper *wrapper,
-                         mr_unpacked result);
+enum { MR_MOST_WRAPPERS = 4 };
+
+/* The wrappers of one file, the outermost first, with the bytes that each starts with. */
+typedef struct {
+    const mr_wrapper *wrappers[MR_MOST_WRAPPERS];
+    uint8_t heads[MR_MOST_WRAPPERS][MR_WRAPPER_HEAD];
+    int count;
+} mr_wrapping;
+
+/* The same, and it notes them in a zeroed record. */
+bool mr_unwrap_noting(mr_input *input, mr_wrapping *wrapping);
 
 /* Packs the content of that file, and reports one that is too large. Its bytes are NULL after a
  * failure. */

@@ -90,6 +90,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     FILE *file = fopen(start.path, "wb");
     if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
         abort();
+    if (target->check)
+        stop_if(target->check((mr_bytes){bytes, size}));
     stop_if(exercise_file(start.path, thoroughly, choice_for(bytes, size)));
     remove_outputs();
     return 0;

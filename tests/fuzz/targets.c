@@ -94,7 +94,53 @@ static bool is_bare_cgfx(const mr_input *input)
 
 static bool is_packed_cgfx(const mr_input *input)
 {
-    return mr_lz11.recognise(mr_head_of(input), input->size);
+    return mr_lz11.recognise(mr_head_of(input), input->head_size);
+}
+
+static const mr_wrapper *wrapper_of(mr_bytes head)
+{
+    return mr_wrapper_of(head, head.size, "input.lz");
+}
+
+static bool is_yaz0(const mr_input *input)
+{
+    return wrapper_of(mr_head_of(input)) == &mr_yaz0;
+}
+
+static bool is_zlib(const mr_input *input)
+{
+    return wrapper_of(mr_head_of(input)) == &mr_zlib;
+}
+
+static bool is_lz(const mr_input *input)
+{
+    return wrapper_of(mr_head_of(input)) && !is_yaz0(input) && !is_zlib(input);
+}
+
+static bool survives_packing(const mr_wrapper *wrapper, mr_arena *arena, mr_bytes content)
+{
+    mr_bytes file = wrapper->pack(arena, content, (mr_bytes){0}).file;
+    mr_bytes back =
+        mr_unpack(wrapper, arena, file, (mr_unpacking){content.size, MR_LOOSE_PADDING}).content;
+    return back.bytes && back.size == content.size &&
+           mr_same_bytes(back.bytes, content.bytes, back.size);
+}
+
+/* The file itself serves as a content too, since most mutations break its stream. */
+static const char *check_packing(mr_bytes file)
+{
+    enum { MOST_BYTES = 1 << 17 };
+    const mr_wrapper *wrapper = wrapper_of(file);
+    mr_arena *arena = mr_arena_new(SIZE_MAX);
+    mr_bytes content = mr_unpack(wrapper, arena, file, (mr_unpacking){MOST_BYTES}).content;
+    const char *broken = NULL;
+    if (content.bytes && content.size != wrapper->stated_size(file, file.size))
+        broken = "a stream unpacks to its stated size";
+    else if (!survives_packing(wrapper, arena, file) ||
+             (content.bytes && !survives_packing(wrapper, arena, content)))
+        broken = "what is packed unpacks to the same bytes";
+    mr_arena_free(arena);
+    return broken;
 }
 
 static bool is_cbmd(const mr_input *input)
@@ -209,6 +255,9 @@ const fuzz_target fuzz_targets[] = {
     {"bone_map", is_bone_map},
     {"cgfx", is_bare_cgfx},
     {"lz11", is_packed_cgfx},
+    {"yaz0", is_yaz0, .check = check_packing},
+    {"lz", is_lz, .check = check_packing},
+    {"zlib", is_zlib, .check = check_packing},
     {"cbmd", is_cbmd},
     {"smdh", is_smdh},
     {"cwav", is_cwav},

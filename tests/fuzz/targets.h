@@ -12,6 +12,9 @@ typedef struct {
     void (*mend)(uint8_t *bytes, size_t size);
     /* In place of those two, for a parser of archives: the names of its kinds. */
     const char *archives;
+    /* Tries more than reading the file does, and returns the promise that is broken, or NULL. May
+     * be NULL. */
+    const char *(*check)(mr_bytes file);
 } fuzz_target;
 
 /* It ends in a row without a name. */

@@ -54,7 +54,9 @@ extern const mr_wrapper mr_yaz0, mr_lz10, mr_lz11, mr_lz13, mr_stored_lz13, mr_z
 const mr_wrapper *mr_wrapper_of(mr_bytes head, uint64_t size, const char *name);
 /* Whatever the case; NULL if there is none. */
 const mr_wrapper *mr_wrapper_named(const char *name);
-/* Whether packed files usually have that extension, which has its dot. */
+/* Whether files with that wrapper often have the extension, which has its dot. */
+bool mr_is_extension_of(const mr_wrapper *wrapper, const char *extension);
+/* The same for any wrapper. */
 bool mr_is_packed_extension(const char *extension);
 
 mr_unpacked mr_unpack(const mr_wrapper *wrapper, mr_arena *arena, mr_bytes file, mr_unpacking how);

@@ -307,12 +307,20 @@ const mr_wrapper *mr_wrapper_named(const char *name)
     return NULL;
 }
 
+bool mr_is_extension_of(const mr_wrapper *wrapper, const char *extension)
+{
+    if (*extension && mr_same_ignoring_case(extension + 1, wrapper->name))
+        return true;
+    if (wrapper == &mr_yaz0)
+        return mr_same_ignoring_case(extension, ".szs");
+    return wrapper != &mr_zlib &&
+           (mr_same_ignoring_case(extension, ".lz") || mr_same_ignoring_case(extension, ".cmp"));
+}
+
 bool mr_is_packed_extension(const char *extension)
 {
-    static const char *const usual[] = {".szs",  ".yaz0", ".lz",  ".lz10",
-                                        ".lz11", ".lz13", ".cmp", ".zlib"};
-    for (int at = 0; at < MR_COUNT(usual); at++)
-        if (mr_same_ignoring_case(extension, usual[at]))
+    for (int at = 0; at < MR_COUNT(wrappers); at++)
+        if (mr_is_extension_of(wrappers[at], extension))
             return true;
     return false;
 }
