@@ -159,8 +159,11 @@ static void fit_to_console(mr_export *job, const mr_order *order)
     }
     if (mr_export_is_sound(job))
         mr_fit_materials(job->context, job->model);
+    mr_fit_settings limited = *fit;
+    if (order->format->traits & MR_HAS_SHORT_BONE_TABLES)
+        limited.max_bones = MR_MIN(fit->max_bones, MR_USUAL_BONES);
     if (mr_export_is_sound(job))
-        mr_fit_shapes(job->context, job->model, fit);
+        mr_fit_shapes(job->context, job->model, &limited);
     if (mr_export_is_sound(job) && !mr_is_banner(order))
         mr_fit_textures(job->context, job->model, fit);
 }

@@ -73,10 +73,11 @@ enum {
     MR_HOLDS_STAGING = 1 << 4, /* lights and cameras */
     MR_HOLDS_CUBES = 1 << 5,
     MR_HOLDS_MORPHS = 1 << 6,
-    MR_HOLDS_TINTS = 1 << 7,      /* a colour that multiplies a texture */
-    MR_MAKES_BANNERS = 1 << 8,    /* it takes the banner's profile */
-    MR_HOLDS_SIDES = 1 << 10,     /* materials that are two-sided */
-    MR_HOLDS_EXTRAS = 1 << 11,    /* billboards, layers and user data, in notes of our own */
+    MR_HOLDS_TINTS = 1 << 7,            /* a colour that multiplies a texture */
+    MR_MAKES_BANNERS = 1 << 8,          /* it takes the banner's profile */
+    MR_HOLDS_SIDES = 1 << 10,           /* materials that are two-sided */
+    MR_HOLDS_EXTRAS = 1 << 11,          /* billboards, layers and user data, in notes of our own */
+    MR_HAS_SHORT_BONE_TABLES = 1 << 13, /* of MR_USUAL_BONES at most */
     MR_HOLDS_ONLY_BASE = 1 << 14, /* a material is one picture, with no emission or highlight */
     MR_HOLDS_LOOKS = 1 << 15,     /* variants, and a transform for each map */
     MR_HOLDS_LAMPS = 1 << 16, /* and cameras, on nodes; hidden nodes; clips that change all those */

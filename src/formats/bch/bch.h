@@ -13,5 +13,8 @@ int mr_bch_version_of(const marrow_model *model);
 unsigned mr_bch_probe(mr_input *input);
 bool mr_bch_read(mr_input *input, marrow_model *model, const char *wanted);
 bool mr_bch_read_neighbour(mr_input *input, marrow_model *model, mr_wants *wants);
+void mr_bch_prepare(mr_export *job);
+
+void mr_bch_save(mr_export *job);
 
 #endif

@@ -14,6 +14,7 @@ const mr_codec mr_bch_codec = {
     .read = mr_bch_read,
     .links_by_name = true,
     .read_neighbour = mr_bch_read_neighbour,
+    .prepare = mr_bch_prepare,
 };
 
 int mr_bch_version_of(const marrow_model *model)

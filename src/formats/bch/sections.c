@@ -10,7 +10,7 @@ typedef struct {
 
 typedef struct {
     mr_bch_writer *out;
-    const mr_bch_former *former;
+    const mr_bch_original *former;
     piece *pieces;
     int piece_count;
     size_t starts[MR_BCH_SECTION_COUNT], sizes[MR_BCH_SECTION_COUNT];
@@ -20,7 +20,7 @@ typedef struct {
 
 /* ---- What was deferred ---- */
 
-static mr_map old_strings(const mr_bch_writer *out, const mr_bch_former *former)
+static mr_map old_strings(const mr_bch_writer *out, const mr_bch_original *former)
 {
     const unsigned to_string =
         MR_BCH_MARK_POINTER | (unsigned)mr_bch_number_of_kind(out->numbering, MR_BCH_TO_STRING);
@@ -37,7 +37,7 @@ static mr_map old_strings(const mr_bch_writer *out, const mr_bch_former *former)
     return places;
 }
 
-static void append_deferred(mr_bch_writer *out, const mr_bch_former *former)
+static void append_deferred(mr_bch_writer *out, const mr_bch_original *former)
 {
     mr_draft *draft = &out->draft;
     mr_map places = old_strings(out, former);
@@ -53,8 +53,7 @@ static void append_deferred(mr_bch_writer *out, const mr_bch_former *former)
     for (int at = 0; at < draft->blob_count; at++) {
         const mr_deferred *blob = &draft->blobs[at];
         mr_set_word(draft, blob->field, (uint32_t)blob->place);
-        mr_bch_mark_piece(out, blob->place, blob->size, MR_BCH_DATA,
-                          (blob->alignment == MR_TEXEL_ALIGNMENT) * MR_BCH_MARK_TEXELS);
+        mr_bch_mark_piece(out, blob->place, blob->size, MR_BCH_DATA, 0);
     }
 }
 
@@ -206,7 +205,7 @@ static void copy_pieces(sorter *state)
  * were added or removed. One that counted none is left so. */
 static void count_addresses(sorter *state, size_t at, size_t size, int each)
 {
-    const mr_bch_former *former = state->former;
+    const mr_bch_original *former = state->former;
     uint32_t old = 0;
     if (former->file.size)
         memcpy(&old, former->file.bytes + at, size);
@@ -243,7 +242,7 @@ static void write_header(sorter *state)
         count_addresses(state, tail + MR_BCH_TAIL_ADDRESS_COUNT, sizeof(uint16_t), 1);
 }
 
-mr_bytes mr_bch_finish(mr_export *job, mr_bch_writer *out, const mr_bch_former *former)
+mr_bytes mr_bch_finish(mr_export *job, mr_bch_writer *out, const mr_bch_original *former)
 {
     sorter state = {out, former, .file = {out->draft.arena}};
     append_deferred(out, former);
@@ -265,6 +264,11 @@ mr_bytes mr_bch_finish(mr_export *job, mr_bch_writer *out, const mr_bch_former *
         mr_error(job->context, mr_model_place(job->model), "name-limit",
                  "a BCH holds 65,535 of each kind of thing, 32,767 bones and 32 MiB of structures, "
                  "and the model has more; split it, or join its meshes and materials");
+    if (out->has_lost_metadata)
+        mr_warn(job->context, mr_model_place(job->model), "dropped-user-data",
+                "BCH version %d has no place for a material's user data, so that is left out; put "
+                "it on the model",
+                out->version);
     if (out->draft.overflows)
         mr_refuse_overflow(job->context, job->model);
     return mr_export_is_sound(job) ? (mr_bytes){state.file.bytes, state.file.size} : (mr_bytes){0};

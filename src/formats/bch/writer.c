@@ -60,13 +60,21 @@ void mr_bch_set_end(mr_bch_writer *out, size_t field, size_t end)
     mr_bch_mark(out, field, MR_BCH_MARK_END, MR_BCH_MARK_END);
 }
 
-void mr_bch_set_data(mr_bch_writer *out, size_t field, mr_bch_kind kind, mr_bytes data)
+void mr_bch_set_geometry(mr_bch_writer *out, size_t field, mr_bch_kind kind, mr_bytes data)
 {
-    if (!data.bytes || !data.size)
+    if (!data.size)
         return;
     mr_bch_set_link(out, field, kind, 0);
-    size_t alignment = kind == MR_BCH_TO_TEXELS ? MR_TEXEL_ALIGNMENT : MR_BCH_GPU_ALIGNMENT;
-    mr_defer_blob(&out->draft, (mr_deferred){field, data.size, alignment, data.bytes});
+    mr_defer_blob(&out->draft, (mr_deferred){field, data.size, MR_BCH_GPU_ALIGNMENT, data.bytes});
+}
+
+size_t mr_bch_new_texels(mr_bch_writer *out, const uint8_t *texels, size_t size)
+{
+    mr_align_next(&out->draft, MR_TEXEL_ALIGNMENT);
+    size_t at = mr_new_bytes(&out->draft, size);
+    mr_set_bytes(&out->draft, at, texels, size);
+    mr_bch_mark_piece(out, at, size, MR_BCH_DATA, MR_BCH_MARK_TEXELS);
+    return at;
 }
 
 void mr_bch_clear(mr_bch_writer *out, size_t at, size_t size)
@@ -178,12 +186,17 @@ size_t mr_bch_add_write(mr_bch_writer *out, int to_register, uint32_t byte_mask,
     return mr_bch_add_command(out, mr_pica_single(to_register, byte_mask), &value);
 }
 
+size_t mr_bch_add_register(mr_bch_writer *out, const mr_pica_registers *registers, int number,
+                           uint32_t byte_mask)
+{
+    return mr_bch_add_write(out, number, byte_mask, registers->values[number]);
+}
+
 void mr_bch_add_uniforms(mr_bch_writer *out, int first, const vec4s *vectors, int count)
 {
     uint32_t values[1 + MR_PICA_MOST_VALUES] = {MR_PICA_WHOLE_FLOATS | (uint32_t)first};
     for (int at = 0; at < 4 * count; at++)
         memcpy(&values[1 + at], &vectors[at / 4].raw[3 - at % 4], sizeof *values);
-    out->draft.overflows |= !mr_are_finite(vectors->raw, 4 * (size_t)count);
     if (count == 1) {
         mr_bch_add_command(out, mr_pica_successive(MR_PICA_UNIFORM_SELECTOR, 1 + 4), values);
         return;

@@ -7,6 +7,7 @@
 
 #include "formats/bch/layout.h"
 #include "formats/binary/draft.h"
+#include "formats/binary/record.h"
 #include "formats/export.h"
 
 typedef struct {
@@ -16,9 +17,12 @@ typedef struct {
     int numbering; /* the version whose numbers the kinds have */
     bool has_culling_array, has_commands_again;
 
+    mr_binary *source; /* that file, for the parts of a model; see write_parts.h */
+
     size_t root;     /* the place of the dictionaries with which the contents begin */
     uint16_t *marks; /* for each byte of the draft; see marks.h */
     size_t mark_count;
+    bool has_lost_metadata; /* of a material, for which early versions have no place */
 } mr_bch_writer;
 
 static inline size_t mr_bch_root_field(const mr_bch_writer *out, mr_bch_slot slot)
@@ -40,8 +44,10 @@ void mr_bch_set_pointer(mr_bch_writer *out, size_t field, size_t target);
 /* The same for a place that is just past something, and goes with that. */
 void mr_bch_set_end(mr_bch_writer *out, size_t field, size_t end);
 void mr_bch_set_link(mr_bch_writer *out, size_t field, mr_bch_kind kind, size_t target);
-/* Texels, vertices or indices, which must last until the file is finished. */
-void mr_bch_set_data(mr_bch_writer *out, size_t field, mr_bch_kind kind, mr_bytes data);
+/* Vertices or indices, which must last until the file is finished. */
+void mr_bch_set_geometry(mr_bch_writer *out, size_t field, mr_bch_kind kind, mr_bytes data);
+/* Appends them to the data, and returns their place. */
+size_t mr_bch_new_texels(mr_bch_writer *out, const uint8_t *texels, size_t size);
 /* Zeros, with no pointers among them. */
 void mr_bch_clear(mr_bch_writer *out, size_t at, size_t size);
 /* Pointers among the bytes keep their targets, but for new strings and data. */
@@ -69,9 +75,11 @@ void mr_bch_set_count(mr_bch_writer *out, size_t at, int count);
 
 /* A list of commands. Nothing else may be appended until it has ended. */
 size_t mr_bch_begin_commands(mr_bch_writer *out);
-/* These two return the command's place. */
+/* These three return the command's place. */
 size_t mr_bch_add_command(mr_bch_writer *out, mr_pica_command command, const uint32_t *values);
 size_t mr_bch_add_write(mr_bch_writer *out, int to_register, uint32_t byte_mask, uint32_t value);
+size_t mr_bch_add_register(mr_bch_writer *out, const mr_pica_registers *registers, int number,
+                           uint32_t byte_mask);
 /* One command for the selector and a single vector, or else one for each. */
 void mr_bch_add_uniforms(mr_bch_writer *out, int first, const vec4s *vectors, int count);
 /* Adds the return, and points the field at the list. */
@@ -93,9 +101,9 @@ typedef struct {
     size_t starts[MR_BCH_SECTION_COUNT];
     size_t end; /* of its last section */
     int address_count;
-} mr_bch_former;
+} mr_bch_original;
 
 /* The whole file, in a block of the draft's arena. Empty after a failure, which it reports. */
-mr_bytes mr_bch_finish(mr_export *job, mr_bch_writer *out, const mr_bch_former *former);
+mr_bytes mr_bch_finish(mr_export *job, mr_bch_writer *out, const mr_bch_original *former);
 
 #endif

@@ -26,7 +26,7 @@ static const mat4s **find_binds(mr_patcher *patch, const mr_submodel *submodel)
                 int bone = set->bones[entry];
                 const mat4s **bind = &binds[bone - submodel->bones.first],
                             *wanted = set->inverse_binds ? &set->inverse_binds[entry]
-                                                         : &patch->rest->bone_from_bind[bone];
+                                                         : &patch->rest.pose->bone_from_bind[bone];
                 if (*bind && !is_near(**bind, *wanted))
                     mr_record_fault(patch->data, 0, "bad-replacement",
                                     "can hold one bind pose for bone \"%.200s\", and the meshes "
@@ -70,7 +70,7 @@ static void patch_skeleton(mr_patcher *patch, size_t skeleton, mr_records old,
         items.count > old.count ? mr_relist(patch, skeleton + MR_SKELETON_BONES, items) : 0;
     if (!dictionary)
         return;
-    mr_cgfx_write_bones(&patch->out, skeleton, dictionary, submodel, patch->rest, places);
+    mr_cgfx_write_bones(&patch->out, skeleton, dictionary, submodel, patch->rest.pose, places);
     for (int at = old.count; at < submodel->bones.count; at++)
         if (binds[at])
             mr_set_matrix(&patch->out, places[at] + MR_BONE_INVERSE_BIND_MATRIX, *binds[at]);
@@ -165,8 +165,8 @@ static bool is_as_stored(mr_patcher *patch, mr_record old, const mr_shape *shape
     mr_cgfx_read_shape((mr_record){&quiet, old.at, old.kind}, NULL);
     bool agrees = mr_is_sound(&quiet);
     if (agrees) {
-        mr_bytes before = written_alone(stored.arena, &stored, stored.shapes, patch->placed),
-                 after = written_alone(stored.arena, model, shape, patch->placed);
+        mr_bytes before = written_alone(stored.arena, &stored, stored.shapes, patch->rest.placed),
+                 after = written_alone(stored.arena, model, shape, patch->rest.placed);
         agrees = mr_is_sound(&quiet) && before.size == after.size &&
                  mr_same_bytes(before.bytes, after.bytes, after.size);
     }
@@ -177,7 +177,7 @@ static bool is_as_stored(mr_patcher *patch, mr_record old, const mr_shape *shape
 static void refill_shape(mr_patcher *patch, mr_record old, const mr_shape *shape)
 {
     MR_SET_WORDS(&patch->out, old.at + MR_SHAPE_PRIMITIVE_SETS, 0, 0);
-    mr_cgfx_fill_shape(&patch->out, old.at, shape, patch->placed);
+    mr_cgfx_fill_shape(&patch->out, old.at, shape, patch->rest.placed);
     if (!mr_u32(mr_optional(old, MR_SHAPE_BLEND_SHAPE, "blend shape"), MR_BLEND_SHAPE_FIRST_LIST))
         return;
     mr_set_word(&patch->out, old.at + MR_SHAPE_BLEND_SHAPE, 0);
@@ -196,7 +196,7 @@ static void write_shapes(mr_patcher *patch, size_t owner, mr_records old,
         const mr_shape *shape = &out->model->shapes[submodel->shapes.first + index];
         mr_record former = inherit(patch, &stock, field, &shape->extras, "shape");
         if (!former.kind)
-            mr_cgfx_write_shape(out, field, shape, patch->placed);
+            mr_cgfx_write_shape(out, field, shape, patch->rest.placed);
         else if (!is_as_stored(patch, former, shape))
             refill_shape(patch, former, shape);
     }
@@ -215,24 +215,11 @@ static void add_mesh_nodes(mr_patcher *patch, size_t owner, mr_record old,
         mr_cgfx_write_mesh_node(&patch->out, mr_dictionary_slot(dictionary, at), &nodes[at]);
 }
 
-/* Once for all the submodels. False if memory is short. */
-static bool place_bones(mr_patcher *patch)
-{
-    if (patch->placed)
-        return true;
-    patch->rest = mr_pose_in(patch->out.arena, patch->out.model);
-    if (patch->rest)
-        patch->placed = MR_NEW(patch->out.arena, mr_placed_bone, patch->out.model->bone_count);
-    if (patch->placed)
-        mr_place_bones_in_model(patch->rest, patch->placed);
-    return patch->placed != NULL;
-}
-
 size_t mr_patch_geometry(mr_patcher *patch, size_t field, mr_record old, int index)
 {
     mr_cgfx_writer *out = &patch->out;
     const mr_submodel *submodel = &out->model->submodels[index];
-    if (!place_bones(patch))
+    if (!mr_find_rest(out->arena, out->model, &patch->rest))
         return old.at;
     size_t at = old.at;
     uint32_t type = mr_u32(old, MR_OBJECT_TYPE);

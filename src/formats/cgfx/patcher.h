@@ -15,9 +15,7 @@ typedef struct {
     mr_census before;
     /* The paths that new animations change: for each submodel, and then for any. */
     mr_map *animated;
-    /* The bones at rest, once some geometry has needed them. */
-    const marrow_pose *rest;
-    mr_placed_bone *placed;
+    mr_rest rest; /* once some geometry has needed it */
 } mr_patcher;
 
 /* ---- patcher.c ---- */

@@ -3,70 +3,18 @@
 #include "formats/cgfx/cgfx.h"
 #include "formats/cgfx/writer.h"
 
-static void rename_item(mr_export *job, mr_namer *taken, const char **name)
-{
-    if (*name && **name)
-        mr_rename_repeat(job->context, job->model, taken, name);
-    else
-        *name = mr_unique_name(taken, "unnamed");
-}
-
-#define MAKE_UNIQUE(items, first, count)                                                           \
-    do {                                                                                           \
-        mr_namer taken = {job->arena};                                                             \
-        for (int item = first; item < (first) + (count); item++)                                   \
-            rename_item(job, &taken, &(items)[item].name);                                         \
-    } while (0)
-
-static void make_names_unique_in(mr_export *job, const mr_submodel *submodel)
-{
-    MAKE_UNIQUE(job->model->bones, submodel->bones.first, submodel->bones.count);
-    MAKE_UNIQUE(job->model->materials, submodel->materials.first, submodel->materials.count);
-    MAKE_UNIQUE(job->model->mesh_nodes, submodel->mesh_nodes.first, submodel->mesh_nodes.count);
-}
-
-static void make_names_unique(mr_export *job)
-{
-    marrow_model *model = job->model;
-    MAKE_UNIQUE(model->submodels, 0, model->submodel_count);
-    MAKE_UNIQUE(model->materials, 0, mr_count_free_materials(model));
-    MAKE_UNIQUE(model->textures, 0, model->texture_count);
-    MAKE_UNIQUE(model->table_sets, 0, model->table_set_count);
-    for (int at = 0; at < model->submodel_count; at++)
-        make_names_unique_in(job, &model->submodels[at]);
-    for (int at = 0; at < model->table_set_count; at++) {
-        mr_table_set *set = &model->table_sets[at];
-        set->tables =
-            mr_copy(job->arena, set->tables, (size_t)set->table_count, sizeof *set->tables);
-        MAKE_UNIQUE(set->tables, 0, set->tables ? set->table_count : 0);
-    }
-}
-
-/* The GPU cannot cull both faces, so such meshes are hidden. */
-static void hide_unseen_meshes(marrow_model *model)
-{
-    for (int at = 0; at < model->mesh_count; at++)
-        model->meshes[at].visible &=
-            model->materials[model->meshes[at].material].culling != MR_CULL_BOTH;
-}
-
 static void report_losses(const mr_export *job)
 {
     const marrow_model *model = job->model;
     mr_place place = mr_model_place(model);
-    bool has_markup = model->extras.markup != NULL, needs_other_lights = false;
-    for (int at = 0; at < model->submodel_count; at++)
-        has_markup |= model->submodels[at].extras.markup != NULL;
-    for (int at = 0; at < model->material_count; at++) {
-        has_markup |= model->materials[at].extras.markup != NULL;
+    bool needs_other_lights = false;
+    for (int at = 0; at < model->material_count; at++)
         needs_other_lights |=
             model->materials[at].vertex_lit || model->materials[at].hemisphere_lit;
-    }
     for (int at = 0; at < model->light_set_count; at++)
         needs_other_lights |= model->light_sets[at].fragment_light_count == 0 &&
                               mr_pack_color(model->light_sets[at].ambient) & 0xFFFFFF;
-    if (has_markup)
-        mr_note(job->context, place, "dropped-markup", "edit data and unknown XML are left out");
+    mr_report_lost_markup(job);
     if (needs_other_lights && model->light_set_count)
         mr_warn(job->context, place, "dropped-lights",
                 "vertex, hemisphere and lone ambient lights are left out, since their bytes are "
@@ -79,13 +27,13 @@ static void report_losses(const mr_export *job)
 static void ready_clips(mr_export *job)
 {
     mr_ready_clips_for_console(job->context, job->model, job->original);
-    MAKE_UNIQUE(job->model->clips, 0, job->model->clip_count);
+    mr_make_clip_names_unique(job);
 }
 
 void mr_cgfx_prepare(mr_export *job)
 {
-    make_names_unique(job);
-    hide_unseen_meshes(job->model);
+    mr_make_names_unique(job);
+    mr_hide_unseen_meshes(job->model);
     report_losses(job);
     ready_clips(job);
 }
@@ -116,15 +64,12 @@ static void list_contents(mr_export *job, mr_cgfx_writer *out, bool has_only_cli
 static void write_contents(mr_export *job, mr_cgfx_writer *out, const mr_contents contents)
 {
     const marrow_model *model = job->model;
-    const marrow_pose *rest = mr_pose_in(job->arena, model);
-    mr_placed_bone *placed = MR_NEW(job->arena, mr_placed_bone, model->bone_count);
-    if (!rest || !placed || !mr_export_is_sound(job))
+    mr_rest rest = {0};
+    if (!mr_find_rest(job->arena, model, &rest) || !mr_export_is_sound(job))
         return;
-    mr_place_bones_in_model(rest, placed);
-
     for (int at = 0; at < model->submodel_count; at++)
         mr_cgfx_write_model(out, mr_dictionary_slot(contents[MR_SLOT_MODELS], at),
-                            &model->submodels[at], rest, placed);
+                            &model->submodels[at], rest.pose, rest.placed);
     for (int at = 0; at < model->texture_count; at++)
         mr_cgfx_write_texture(out, mr_dictionary_slot(contents[MR_SLOT_TEXTURES], at),
                               &model->textures[at]);

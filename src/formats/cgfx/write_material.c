@@ -82,9 +82,7 @@ void mr_cgfx_write_texture_reference(mr_cgfx_writer *out, size_t field, const mr
 {
     size_t at = mr_new_child(out, field, MR_TEXTURE_REFERENCE_SIZE);
     mr_set_header(out, at, MR_TYPE_TEXTURE_REFERENCE, MR_MAGIC_TEXTURE, MR_REVISION_TEXTURE, "");
-    mr_set_string(out, at + MR_TEXTURE_REFERENCE_NAME,
-                  texture->index == MR_NONE ? texture->name
-                                            : out->model->textures[texture->index].name);
+    mr_set_string(out, at + MR_TEXTURE_REFERENCE_NAME, mr_name_of_texture(out->model, texture));
 }
 
 static void write_sampler(mr_cgfx_writer *out, size_t owner, const mr_mapper *mapper)
@@ -146,14 +144,11 @@ static void write_lighting(mr_cgfx_writer *out, size_t at, const mr_fragment_lig
         const mr_lookup *lookup = &lighting->lookups[slot];
         if (!mr_names_a_table(lookup))
             continue;
-        const mr_table *table = mr_lookup_table(out->model, lookup);
+        const mr_table_names names = mr_names_of_table(out->model, lookup);
         size_t use = mr_new_child(out, block + 4 * slot, MR_TABLE_USE_SIZE);
         mr_set_word(out, use + MR_TABLE_USE_INPUT, lookup->input);
         mr_set_word(out, use + MR_TABLE_USE_SCALE, lookup->scale);
-        mr_cgfx_write_table_reference(out, use + MR_TABLE_USE_REFERENCE,
-                                      table ? out->model->table_sets[lookup->set.index].name
-                                            : lookup->set.name,
-                                      table ? table->name : lookup->table_name);
+        mr_cgfx_write_table_reference(out, use + MR_TABLE_USE_REFERENCE, names.set, names.table);
     }
 }
 

@@ -1,74 +1,35 @@
 /* A shape: one interleaved buffer and then the constants, as official files have. */
 #include "formats/cgfx/writer.h"
-
-static bool is_streamed(const mr_attribute *attribute)
-{
-    return attribute->numbers && !attribute->constant;
-}
-
-/* Floats, if the XML gave numbers that their own type cannot hold. */
-static uint32_t type_for(const mr_attribute *attribute, int vertex_count)
-{
-    static const uint32_t types[] = {MR_GL_FLOAT, MR_GL_SHORT, MR_GL_BYTE, MR_GL_UBYTE};
-    mr_storage storage = attribute->storage;
-    mr_storage_facts facts = mr_facts_of_storage(storage);
-    for (size_t at = 0; storage && at < (size_t)vertex_count * (size_t)attribute->components;
-         at++) {
-        float number = attribute->numbers[at];
-        if (number != roundf(MR_CLAMP(number, facts.least, facts.most)))
-            storage = MR_STORE_FLOAT;
-    }
-    return types[storage];
-}
-
-static void interleave(const mr_attribute *attribute, uint32_t type, int count, uint8_t *to,
-                       size_t stride)
-{
-    const float *number = attribute->numbers;
-    size_t size = mr_gl_size(type);
-    for (int vertex = 0; vertex < count; vertex++, to += stride) {
-        for (size_t at = 0; at < (size_t)attribute->components; at++, number++) {
-            int32_t whole = type == MR_GL_FLOAT ? 0 : (int32_t)*number;
-            memcpy(to + at * size, type == MR_GL_FLOAT ? (const void *)number : &whole, size);
-        }
-    }
-}
+#include "formats/pica/packing.h"
 
 static void write_buffer(mr_cgfx_writer *out, size_t field, const mr_vertices *vertices)
 {
-    uint32_t types[MR_CONSOLE_USAGES] = {0};
-    size_t offsets[MR_CONSOLE_USAGES] = {0}, stride = 0, count = 0;
+    static const uint32_t types[] = {MR_GL_FLOAT, MR_GL_SHORT, MR_GL_BYTE, MR_GL_UBYTE};
+    mr_pica_slot streams[MR_CONSOLE_USAGES] = {0};
+    int count = 0;
     for (mr_usage usage = 0; usage < MR_CONSOLE_USAGES; usage++) {
-        if (!is_streamed(&vertices->attributes[usage]))
-            continue;
-        types[usage] = type_for(&vertices->attributes[usage], vertices->count);
-        offsets[usage] = stride + -stride % mr_gl_size(types[usage]);
-        stride = offsets[usage] +
-                 mr_gl_size(types[usage]) * (size_t)vertices->attributes[usage].components;
-        count++;
+        const mr_attribute *attribute = &vertices->attributes[usage];
+        if (attribute->numbers && !attribute->constant)
+            streams[count++] =
+                (mr_pica_slot){usage, .storage = mr_pica_storage_for(attribute, vertices->count),
+                               attribute->components};
     }
-    stride += -stride % 4;
-    uint8_t *bytes = mr_alloc(out->arena, (size_t)vertices->count, stride);
+    mr_bytes packed = mr_pica_pack_vertices(out->arena, vertices, streams, count);
     size_t buffer = mr_new_child(out, field, MR_INTERLEAVED_SIZE),
-           slot = mr_new_array(out, buffer + MR_INTERLEAVED_STREAMS, count, 4);
+           slot = mr_new_array(out, buffer + MR_INTERLEAVED_STREAMS, (size_t)count, 4);
     mr_set_word(out, buffer + MR_OBJECT_TYPE, MR_TYPE_INTERLEAVED);
     mr_set_word(out, buffer + MR_ATTRIBUTE_USAGE, MR_USAGE_OF_INTERLEAVED);
     mr_set_word(out, buffer + MR_ATTRIBUTE_FLAGS, MR_ATTRIBUTE_IS_INTERLEAVED);
-    mr_set_blob(out, buffer + MR_INTERLEAVED_VERTICES, bytes, (size_t)vertices->count * stride, 4);
-    mr_set_word(out, buffer + MR_INTERLEAVED_STRIDE, (uint32_t)stride);
-    for (mr_usage usage = 0; bytes && usage < MR_CONSOLE_USAGES; usage++) {
-        const mr_attribute *attribute = &vertices->attributes[usage];
-        if (!types[usage])
-            continue;
+    mr_set_blob(out, buffer + MR_INTERLEAVED_VERTICES, packed.bytes, packed.size, 4);
+    mr_set_word(out, buffer + MR_INTERLEAVED_STRIDE, (uint32_t)streams->stride);
+    for (const mr_pica_slot *stream = streams; stream < streams + count; stream++, slot += 4) {
         size_t at = mr_new_child(out, slot, MR_STREAM_SIZE);
-        slot += 4;
         mr_set_word(out, at + MR_OBJECT_TYPE, MR_TYPE_STREAM);
-        mr_set_word(out, at + MR_ATTRIBUTE_USAGE, usage);
-        mr_set_word(out, at + MR_STREAM_ELEMENT_TYPE, types[usage]);
-        mr_set_word(out, at + MR_STREAM_COMPONENT_COUNT, (uint32_t)attribute->components);
-        mr_set_word(out, at + MR_STREAM_OFFSET_IN_VERTEX, (uint32_t)offsets[usage]);
-        mr_set_float(out, at + MR_STREAM_SCALE, attribute->scale);
-        interleave(attribute, types[usage], vertices->count, bytes + offsets[usage], stride);
+        mr_set_word(out, at + MR_ATTRIBUTE_USAGE, stream->usage);
+        mr_set_word(out, at + MR_STREAM_ELEMENT_TYPE, types[stream->storage]);
+        mr_set_word(out, at + MR_STREAM_COMPONENT_COUNT, (uint32_t)stream->components);
+        mr_set_word(out, at + MR_STREAM_OFFSET_IN_VERTEX, (uint32_t)stream->offset);
+        mr_set_float(out, at + MR_STREAM_SCALE, vertices->attributes[stream->usage].scale);
     }
 }
 
@@ -89,17 +50,14 @@ static void write_constant(mr_cgfx_writer *out, size_t field, const mr_vertices 
 
 static void write_indices(mr_cgfx_writer *out, size_t field, const mr_stream *stream)
 {
-    size_t size = 1, count = (size_t)stream->index_count;
-    for (size_t index = 0; index < count; index++)
-        size = stream->indices[index] > UINT8_MAX ? 2 : size;
-    uint8_t *bytes = mr_alloc(out->arena, count, size);
-    for (size_t index = 0; bytes && index < count; index++)
-        memcpy(bytes + index * size, &stream->indices[index], size);
+    size_t size = 1;
+    mr_bytes packed =
+        mr_pica_pack_indices(out->arena, stream->indices, (size_t)stream->index_count, &size);
     size_t at = mr_new_child(out, field, MR_INDEX_STREAM_SIZE);
     mr_set_word(out, at + MR_INDEX_STREAM_TYPE, size == 1 ? MR_GL_UBYTE : MR_GL_USHORT);
     mr_set_byte(out, at + MR_INDEX_STREAM_TOPOLOGY, (uint8_t)stream->topology);
     mr_set_byte(out, at + MR_INDEX_STREAM_VISIBLE, true);
-    mr_set_blob(out, at + MR_INDEX_STREAM_INDICES, bytes, count * size, 4);
+    mr_set_blob(out, at + MR_INDEX_STREAM_INDICES, packed.bytes, packed.size, 4);
 }
 
 static void write_set(mr_cgfx_writer *out, size_t field, const mr_set *set, mr_range skeleton)
@@ -127,30 +85,6 @@ static void write_set(mr_cgfx_writer *out, size_t field, const mr_set *set, mr_r
     }
 }
 
-/* In its bone's space for an unskinned shape, and otherwise in the model's. */
-static mr_oriented_box box_of(const mr_shape *shape, const mr_placed_bone *placed)
-{
-    mr_box box = mr_empty_box();
-    for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++) {
-        for (mr_triangle_walk walk = {.set = set}; mr_next_triangle(&walk);) {
-            for (int corner = 0; corner < 3; corner++) {
-                vec3s point = mr_vertex_position(shape->vertices, walk.corners[corner]);
-                mr_influence bones[MR_MAX_INFLUENCES];
-                if (set->skinning == MR_SKIN_RIGID && set->bone_count &&
-                    mr_vertex_influences(shape->vertices, set, walk.corners[corner], bones))
-                    point = mr_transform_point(&placed[set->bones[bones->entry]].world_from_bone,
-                                               point);
-                mr_box_add(&box, point);
-            }
-        }
-    }
-    box = mr_box_is_empty(&box) ? (mr_box){0} : box;
-    return (mr_oriented_box){true,
-                             glms_vec3_center(box.min, box.max),
-                             glms_vec3_sub(box.max, box.min),
-                             {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-}
-
 void mr_cgfx_fill_shape(mr_cgfx_writer *out, size_t at, const mr_shape *shape,
                         const mr_placed_bone *placed)
 {
@@ -162,7 +96,7 @@ void mr_cgfx_fill_shape(mr_cgfx_writer *out, size_t at, const mr_shape *shape,
     size_t sets = mr_new_array(out, at + MR_SHAPE_PRIMITIVE_SETS, (size_t)shape->set_count, 4);
     size_t slot = mr_new_array(out, at + MR_SHAPE_ATTRIBUTES, 1 + constants, 4);
 
-    mr_oriented_box box = box_of(shape, placed);
+    mr_oriented_box box = mr_box_of_shape(shape, placed);
     size_t stored = mr_new_child(out, at + MR_SHAPE_BOX, MR_BOX_SIZE);
     mr_set_word(out, stored + MR_OBJECT_TYPE, MR_PLAIN_TYPE);
     mr_set_floats(out, stored + MR_BOX_CENTER, box.center.raw, sizeof(vec3));

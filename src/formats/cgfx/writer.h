@@ -3,8 +3,8 @@
 #define MR_CGFX_WRITER_H
 
 #include "formats/binary/draft.h"
+#include "formats/binary/writing.h"
 #include "formats/cgfx/layout.h"
-#include "formats/export.h"
 
 typedef mr_draft mr_cgfx_writer;
 
@@ -119,11 +119,6 @@ uint32_t mr_blend_operation_of(const mr_target *target);
 size_t mr_cgfx_begin_group(mr_cgfx_writer *out, size_t field, mr_part_kind part);
 void mr_cgfx_write_group_member(mr_cgfx_writer *out, size_t field, const mr_group_entry *item,
                                 bool is_old);
-
-static inline bool mr_names_a_table(const mr_lookup *lookup)
-{
-    return lookup->set.name || lookup->set.index != MR_NONE;
-}
 
 /* hashes.c: of a material and its fragment shader that are otherwise complete. */
 void mr_set_hashes(mr_cgfx_writer *out, size_t at, size_t shader, const mr_material *material);

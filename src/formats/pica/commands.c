@@ -55,6 +55,7 @@ bool mr_pica_next_write(mr_pica_walk *walk)
         if (command.byte_mask) {
             walk->write.to_register = command.first_register + (command.is_successive ? index : 0);
             walk->write.value = value;
+            walk->write.byte_mask = command.byte_mask;
             walk->write.offset = offset;
             return true;
         }

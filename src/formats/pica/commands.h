@@ -61,7 +61,8 @@ typedef struct {
     struct {
         int to_register;
         uint32_t value; /* whole, whatever the byte mask, as other tools' files expect */
-        size_t offset;  /* of the value in the list */
+        uint32_t byte_mask;
+        size_t offset; /* of the value in the list */
     } write;
 } mr_pica_walk;
 

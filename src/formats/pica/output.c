@@ -172,3 +172,17 @@ void mr_pica_encode_blend(const mr_blend *blend, mr_pica_registers *registers)
     values[MR_PICA_LOGIC_OPERATION] = is_logic ? mr_pica_put(blend->logic, logic_operation) : 0;
     values[MR_PICA_BLEND_COLOR] = mr_pack_color(blend->color);
 }
+
+/* ---- Access to the buffers ---- */
+
+void mr_pica_encode_access(const mr_material *material, mr_pica_registers *registers)
+{
+    static const mr_pica_field of_stencil = {0, 1}, of_depth = {1, 1};
+    const uint32_t stencil = mr_pica_put(material->stencil.enabled, of_stencil);
+    uint32_t *values = registers->values;
+    values[MR_PICA_FLUSH_PICTURE] = values[MR_PICA_FORGET_PICTURE] = 1;
+    values[MR_PICA_READS_COLOR] = material->blend.mode == MR_BLEND_NONE ? 0 : MR_PICA_ALL_CHANNELS;
+    values[MR_PICA_WRITES_COLOR] = MR_PICA_ALL_CHANNELS;
+    values[MR_PICA_READS_DEPTH] = stencil | mr_pica_put(material->depth.enabled, of_depth);
+    values[MR_PICA_WRITES_DEPTH] = stencil | mr_pica_put(material->depth.writes, of_depth);
+}

@@ -8,10 +8,12 @@
 
 static const mr_pica_field first_uniform = {0, 7}, fixed_slot = {0, 4}, first_entry = {0, 8};
 
+/* A float of 24 bits. */
+static const mr_pica_field mantissa = {0, 16}, exponent = {16, 7}, sign = {23, 1};
+enum { BIAS = 63 };
+
 static float decode_float24(uint32_t bits)
 {
-    static const mr_pica_field mantissa = {0, 16}, exponent = {16, 7}, sign = {23, 1};
-    enum { BIAS = 63 };
     uint32_t fraction = mr_pica_get(bits, mantissa), power = mr_pica_get(bits, exponent);
     float size = fraction || power ? ldexpf((float)(fraction | 1U << mantissa.width),
                                             (int)power - BIAS - mantissa.width)
@@ -25,6 +27,32 @@ void mr_pica_unpack_vector(const uint32_t words[MR_PICA_PACKED_WORDS], float val
     values[2] = decode_float24(words[0] << 16 | words[1] >> 16);
     values[1] = decode_float24(words[1] << 8 | words[2] >> 24);
     values[0] = decode_float24(words[2]);
+}
+
+static uint32_t encode_float24(float value, bool *fits)
+{
+    int power = 0;
+    *fits &= isfinite(value);
+    float fraction = frexpf(isfinite(value) ? fabsf(value) : 0, &power);
+    /* A mantissa that rounds up carries into the exponent. */
+    int32_t size = (power + BIAS - 2) * (1 << mantissa.width) +
+                   (int32_t)lroundf(ldexpf(fraction, mantissa.width + 1));
+    *fits &= size < 1 << sign.first;
+    return fraction == 0 || size < 0
+               ? 0
+               : (uint32_t)size % (1U << sign.first) | mr_pica_put(value < 0, sign);
+}
+
+bool mr_pica_pack_vector(const float values[4], uint32_t words[MR_PICA_PACKED_WORDS])
+{
+    bool fits = true;
+    uint32_t bits[4];
+    for (int at = 0; at < 4; at++)
+        bits[at] = encode_float24(values[at], &fits);
+    words[0] = bits[3] << 8 | bits[2] >> 16;
+    words[1] = bits[2] << 16 | bits[1] >> 8;
+    words[2] = bits[1] << 24 | bits[0];
+    return fits;
 }
 
 /* A port that gathers words until they make a vector. */

@@ -32,5 +32,7 @@ bool mr_pica_run_with_ports(const uint8_t *list, size_t size, mr_pica_state *sta
 
 /* Four floats of 24 bits, as x, y, z and w. */
 void mr_pica_unpack_vector(const uint32_t words[MR_PICA_PACKED_WORDS], float values[4]);
+/* The reverse, to the nearest. False if one is too large. */
+bool mr_pica_pack_vector(const float values[4], uint32_t words[MR_PICA_PACKED_WORDS]);
 
 #endif

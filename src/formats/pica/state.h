@@ -37,6 +37,8 @@ mr_pica_masks mr_pica_decode_masks(const mr_pica_registers *registers);
 /* The mode is the simplest that has the registers' effect: blending by one and zero is none. */
 mr_pica_fault mr_pica_decode_blend(const mr_pica_registers *registers, mr_blend *blend);
 void mr_pica_encode_blend(const mr_blend *blend, mr_pica_registers *registers);
+/* Which buffers the GPU may read and write, as the material's tests and blending need. */
+void mr_pica_encode_access(const mr_material *material, mr_pica_registers *registers);
 
 /* ---- units.c ---- */
 
@@ -46,6 +48,8 @@ void mr_pica_decode_unit(const mr_pica_registers *registers, int unit, bool has_
                          mr_mapper *mapper);
 void mr_pica_encode_unit(const mr_mapper *mapper, int unit, mr_pica_registers *registers);
 void mr_pica_decode_texture_size(const mr_pica_registers *registers, int unit, mr_texture *texture);
+/* Its size, format and levels, into registers that say nothing else of them. */
+void mr_pica_encode_texture(const mr_texture *texture, int unit, mr_pica_registers *registers);
 
 /* ---- lighting.c ---- */
 

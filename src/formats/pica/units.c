@@ -9,7 +9,7 @@ static const mr_pica_field magnifies_linearly = {1, 1}, minifies_linearly = {2, 
                            wrap_s = {12, 2}, blends_levels = {24, 1};
 static const mr_pica_field height = {0, 11}, width = {16, 11};
 /* The bias is in two's complement. */
-static const mr_pica_field bias = {0, 13}, minimum_level = {24, 4};
+static const mr_pica_field bias = {0, 13}, highest_level = {16, 4}, minimum_level = {24, 4};
 
 void mr_pica_decode_unit(const mr_pica_registers *registers, int unit, bool has_mipmaps,
                          mr_mapper *mapper)
@@ -50,4 +50,13 @@ void mr_pica_decode_texture_size(const mr_pica_registers *registers, int unit, m
     uint32_t word = registers->values[mr_pica_unit_start(unit) + MR_PICA_UNIT_DIMENSIONS];
     texture->width = (int)mr_pica_get(word, width);
     texture->height = (int)mr_pica_get(word, height);
+}
+
+void mr_pica_encode_texture(const mr_texture *texture, int unit, mr_pica_registers *registers)
+{
+    uint32_t *values = &registers->values[mr_pica_unit_start(unit)];
+    values[MR_PICA_UNIT_DIMENSIONS] = mr_pica_put((uint32_t)texture->width, width) |
+                                      mr_pica_put((uint32_t)texture->height, height);
+    values[MR_PICA_UNIT_LEVELS] |= mr_pica_put((uint32_t)texture->level_count - 1, highest_level);
+    registers->values[mr_pica_unit_format(unit)] = texture->format;
 }

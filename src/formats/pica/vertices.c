@@ -6,6 +6,8 @@ enum { FIRST_PADDING = MR_PICA_SLOTS, PADDING_STEP = 4 };
 static const mr_pica_field fixed_slots = {16, 12}, last_slot = {28, 4};
 static const mr_pica_field stride = {16, 8}, item_count = {28, 4};
 static const mr_pica_field element_type = {0, 2}, last_component = {2, 2}, primitive = {8, 2};
+static const mr_storage storages[] = {MR_STORE_BYTE, MR_STORE_UBYTE, MR_STORE_SHORT,
+                                      MR_STORE_FLOAT};
 
 /* Of the twelve groups of four bits that start at that register. */
 static uint32_t nibble(const mr_pica_registers *registers, int first_register, int index)
@@ -46,8 +48,6 @@ static size_t lay_out(const mr_pica_registers *registers, int buffer, size_t mos
 mr_pica_fault mr_pica_decode_vertex_format(const mr_pica_registers *registers,
                                            mr_pica_vertex_format *format)
 {
-    static const mr_storage storages[] = {MR_STORE_BYTE, MR_STORE_UBYTE, MR_STORE_SHORT,
-                                          MR_STORE_FLOAT};
     mr_pica_fault fault = {0};
     format->slot_count = 1 + (int)mr_pica_choice(registers, MR_PICA_SLOT_FORMATS + 1, last_slot,
                                                  MR_PICA_SLOTS, "last attribute slot", &fault);
@@ -68,6 +68,40 @@ mr_pica_fault mr_pica_decode_vertex_format(const mr_pica_registers *registers,
                 &fault, (mr_pica_fault){"vertex format, too long for its stride of", number, room});
     }
     return fault;
+}
+
+static void put_nibble(mr_pica_registers *registers, int first_register, int index, uint32_t value)
+{
+    registers->values[first_register + index / 8] |=
+        mr_pica_put(value, (mr_pica_field){index % 8 * 4, 4});
+}
+
+void mr_pica_encode_vertex_format(const mr_pica_vertex_format *format, mr_pica_registers *registers)
+{
+    const uint32_t usual_shader_inputs = 0xA0000000, last = (uint32_t)format->slot_count - 1;
+    uint32_t *values = registers->values, fixed = 0;
+    int fed = 0;
+    for (int at = 0; at < format->slot_count; at++) {
+        const mr_pica_slot *slot = &format->slots[at];
+        put_nibble(registers, MR_PICA_SLOT_USAGES, at, slot->usage);
+        fixed |= (uint32_t)slot->is_fixed << at;
+        if (slot->is_fixed)
+            continue;
+        uint32_t type = 0;
+        while (storages[type] != slot->storage)
+            type++;
+        put_nibble(registers, MR_PICA_SLOT_FORMATS, at,
+                   mr_pica_put(type, element_type) |
+                       mr_pica_put((uint32_t)slot->components - 1, last_component));
+        put_nibble(registers, MR_PICA_BUFFERS + MR_PICA_BUFFER_ITEMS, fed++, (uint32_t)at);
+        values[MR_PICA_BUFFERS + MR_PICA_BUFFER_SIZES] |=
+            mr_pica_put((uint32_t)slot->stride, stride);
+    }
+    values[MR_PICA_BUFFERS + MR_PICA_BUFFER_SIZES] |= mr_pica_put((uint32_t)fed, item_count);
+    values[MR_PICA_SLOT_FORMATS + 1] |=
+        mr_pica_put(fixed, fixed_slots) | mr_pica_put(last, last_slot);
+    values[MR_PICA_SHADER_INPUTS] = usual_shader_inputs | last;
+    values[MR_PICA_LAST_SLOT] = last;
 }
 
 mr_topology mr_pica_decode_topology(const mr_pica_registers *registers)

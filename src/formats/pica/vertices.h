@@ -21,6 +21,9 @@ typedef struct {
 
 mr_pica_fault mr_pica_decode_vertex_format(const mr_pica_registers *registers,
                                            mr_pica_vertex_format *format);
+/* Of slots that are fixed, or that the first buffer feeds in their order, into zeroed registers. */
+void mr_pica_encode_vertex_format(const mr_pica_vertex_format *format,
+                                  mr_pica_registers *registers);
 mr_topology mr_pica_decode_topology(const mr_pica_registers *registers);
 
 #endif
