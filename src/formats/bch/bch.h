@@ -14,6 +14,7 @@ unsigned mr_bch_probe(mr_input *input);
 bool mr_bch_read(mr_input *input, marrow_model *model, const char *wanted);
 bool mr_bch_read_neighbour(mr_input *input, marrow_model *model, mr_wants *wants);
 void mr_bch_prepare(mr_export *job);
+void mr_bch_patch(mr_export *job);
 
 void mr_bch_save(mr_export *job);
 

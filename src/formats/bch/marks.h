@@ -17,9 +17,7 @@ enum {
     MR_BCH_SECTION_SHIFT = 8, /* three bits; MR_BCH_SECTION_COUNT for bytes that belong to none */
     MR_BCH_MARK_TEXELS = 1 << 11,
     MR_BCH_MARK_KEPT = 1 << 12, /* even if nothing leads to it */
-    MR_BCH_PIECE_MARKS = (1 << 13) - 1 - MR_BCH_POINTER_MARKS,
-
-    MR_BCH_MARK_SHARED = 1 << 13 /* old bytes to which two structures lead */
+    MR_BCH_PIECE_MARKS = (1 << 13) - 1 - MR_BCH_POINTER_MARKS
 };
 
 /* Commands, vertices and indices start at a multiple of this in their sections. */

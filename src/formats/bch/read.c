@@ -15,6 +15,7 @@ const mr_codec mr_bch_codec = {
     .links_by_name = true,
     .read_neighbour = mr_bch_read_neighbour,
     .prepare = mr_bch_prepare,
+    .patch = mr_bch_patch,
 };
 
 int mr_bch_version_of(const marrow_model *model)
@@ -99,17 +100,21 @@ static void report_shaders(mr_record root)
         mr_record_unread(root, mr_bch_slot_field(MR_BCH_SHADERS), "shaders");
 }
 
-bool mr_bch_read(mr_input *input, marrow_model *model, const char *wanted)
+void mr_bch_read_contents(mr_record root, const char *wanted)
 {
-    mr_bch reader = {{&mr_bch_dialect, input->context, model, model->path}};
-    mr_binary_open(&reader.binary, input);
-    model->origin.bytes = reader.binary.file;
-    mr_record root = mr_bch_open(&reader);
     mr_read_models((mr_shelf){mr_bch_contents(root, MR_BCH_MODELS), model_name, mr_bch_read_model},
                    wanted);
     mr_read_shelf(textures_of(root));
     mr_read_shelf(table_sets_of(root));
     report_shaders(root);
+}
+
+bool mr_bch_read(mr_input *input, marrow_model *model, const char *wanted)
+{
+    mr_bch reader = {{&mr_bch_dialect, input->context, model, model->path}};
+    mr_binary_open(&reader.binary, input);
+    model->origin.bytes = reader.binary.file;
+    mr_bch_read_contents(mr_bch_open(&reader), wanted);
     mr_bch_close(&reader);
     return mr_is_sound(&reader.binary);
 }

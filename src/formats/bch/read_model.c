@@ -126,7 +126,7 @@ static int material_of(model_reader *self, mr_record mesh)
     return in_layer[layer] - 1;
 }
 
-static bool is_silhouette(mr_record mesh)
+bool mr_bch_is_silhouette(mr_record mesh)
 {
     return (mr_u8(mesh, MR_BCH_MESH_FLAGS) & MR_BCH_MESH_TYPE_MASK) == MR_BCH_MESH_IS_SILHOUETTE &&
            !mr_bch_has_false_silhouettes(mr_bch_of(mesh)->version);
@@ -135,7 +135,7 @@ static bool is_silhouette(mr_record mesh)
 static void read_mesh(model_reader *self, mr_record record, mr_record culling)
 {
     marrow_model *model = record.reader->model;
-    if (is_silhouette(record)) {
+    if (mr_bch_is_silhouette(record)) {
         mr_record_unread(record, MR_BCH_MESH_FLAGS, "a silhouette for its geometry");
         return;
     }

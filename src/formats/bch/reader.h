@@ -98,8 +98,11 @@ void mr_bch_report(const mr_bch_commands *commands, mr_pica_fault fault);
 mr_extras mr_bch_read_extras(mr_record record, size_t field);
 /* The same, and it takes the box of a mesh from among them. */
 mr_extras mr_bch_read_mesh_extras(mr_record record, size_t field, mr_oriented_box *box);
+/* Of its models it takes only `wanted`, unless that is NULL. */
+void mr_bch_read_contents(mr_record root, const char *wanted);
 void mr_bch_read_model(mr_record record, const char *name);
 void mr_bch_read_material(mr_record record, const char *name);
+bool mr_bch_is_silhouette(mr_record mesh);
 bool mr_bch_has_vertices(mr_record mesh);
 /* `culling` is the mesh's culling data, which may be null. `binds` has each bone's inverse bind
  * matrix, or is NULL if the rest pose gives them. */

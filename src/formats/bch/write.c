@@ -2,6 +2,7 @@
 #include "anim/clips.h"
 #include "formats/bch/bch.h"
 #include "formats/bch/write_parts.h"
+#include "formats/pica/state.h"
 
 /* ---- What a BCH cannot hold ---- */
 
@@ -41,6 +42,28 @@ static void report_lost_attributes(const mr_export *job)
                         usage - MR_USER0);
 }
 
+static void report_rounded_colors(const mr_export *job)
+{
+    const marrow_model *model = job->model;
+    const float half_step = 0.5F / UINT8_MAX;
+    float worst = 0;
+    for (int at = 0; at < model->material_count; at++) {
+        for (mr_color_slot slot = 0; slot < MR_COLOR_COUNT; slot++) {
+            const mr_color given = model->materials[at].colors[slot],
+                           kept = mr_pica_decode_color(mr_pack_color(given));
+            worst = fmaxf(worst, fmaxf(fmaxf(fabsf(given.r - kept.r), fabsf(given.g - kept.g)),
+                                       fmaxf(fabsf(given.b - kept.b), fabsf(given.a - kept.a))));
+        }
+    }
+    if (worst > 2 * half_step)
+        mr_warn(job->context, mr_model_place(model), "rounded-colors",
+                "a BCH holds a material's colours only from 0 to 1, so some are cut to that; "
+                "brighten the lights or the combiner instead");
+    else if (worst > half_step / 100)
+        mr_note(job->context, mr_model_place(model), "rounded-colors",
+                "the materials' colours are rounded to 8 bits");
+}
+
 static void report_losses(const mr_export *job)
 {
     const marrow_model *model = job->model;
@@ -64,6 +87,7 @@ static void report_losses(const mr_export *job)
                     "flag of a BCH; hide its meshes instead",
                     at->name);
     mr_report_lost_markup(job);
+    report_rounded_colors(job);
     report_lost_user_data(job);
     report_lost_attributes(job);
 }

@@ -162,9 +162,6 @@ void mr_cgfx_patch(mr_export *job)
     }
     mr_report_limits(job, &patch.out);
     mr_bytes patched = is_sound(&patch) ? finish(&patch) : (mr_bytes){0};
-    if (!patched.bytes || !is_sound(&patch))
-        return;
-    fwrite(patched.bytes, 1, patched.size, job->stream);
-    mr_note(job->context, (mr_place){job->path}, "patched",
-            "all else is kept byte for byte, even what Marrow does not read");
+    if (patched.bytes && is_sound(&patch))
+        mr_write_patched(job, patched);
 }

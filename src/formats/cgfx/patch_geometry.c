@@ -3,49 +3,13 @@
 
 /* ---- Bones ---- */
 
-static bool is_near(mat4s found, mat4s wanted)
-{
-    bool agrees = true;
-    for (int cell = 0; cell < 16; cell++) {
-        float value = wanted.raw[cell / 4][cell % 4];
-        agrees &= fabsf(found.raw[cell / 4][cell % 4] - value) <= 1e-3F * (1 + fabsf(value));
-    }
-    return agrees;
-}
-
-/* For each of the submodel's bones, the inverse bind matrix that smooth sets need, or NULL. */
-static const mat4s **find_binds(mr_patcher *patch, const mr_submodel *submodel)
-{
-    const marrow_model *model = patch->out.model;
-    const mat4s **binds = MR_NEW(patch->out.arena, const mat4s *, submodel->bones.count);
-    for (int index = 0; binds && index < submodel->shapes.count; index++) {
-        const mr_shape *shape = &model->shapes[submodel->shapes.first + index];
-        for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++) {
-            for (int entry = 0; set->skinning == MR_SKIN_SMOOTH && entry < set->bone_count;
-                 entry++) {
-                int bone = set->bones[entry];
-                const mat4s **bind = &binds[bone - submodel->bones.first],
-                            *wanted = set->inverse_binds ? &set->inverse_binds[entry]
-                                                         : &patch->rest.pose->bone_from_bind[bone];
-                if (*bind && !is_near(**bind, *wanted))
-                    mr_record_fault(patch->data, 0, "bad-replacement",
-                                    "can hold one bind pose for bone \"%.200s\", and the meshes "
-                                    "have two; bind them all in one pose",
-                                    model->bones[bone].name);
-                *bind = wanted;
-            }
-        }
-    }
-    return binds;
-}
-
 /* A bone keeps its matrix if that will do, and never loses a flag. */
 static void ready_old_bone(mr_patcher *patch, mr_record old, const mr_bone *bone, const mat4s *bind)
 {
     mr_set_word(&patch->out, old.at + MR_BONE_FLAGS,
                 mr_u32(old, MR_BONE_FLAGS) | bone->needed_for_rendering * MR_BONE_NEEDED |
                     bone->has_skinning_matrix * MR_BONE_SKINS);
-    if (bind && !is_near(mr_record_matrix(old, MR_BONE_INVERSE_BIND_MATRIX), *bind))
+    if (bind && !mr_is_same_bind(mr_record_matrix(old, MR_BONE_INVERSE_BIND_MATRIX), *bind))
         mr_set_matrix(&patch->out, old.at + MR_BONE_INVERSE_BIND_MATRIX, *bind);
 }
 
@@ -53,7 +17,7 @@ static void patch_skeleton(mr_patcher *patch, size_t skeleton, mr_records old,
                            const mr_submodel *submodel)
 {
     const mr_bone *bones = patch->out.model->bones + submodel->bones.first;
-    const mat4s **binds = find_binds(patch, submodel);
+    const mat4s **binds = mr_find_binds(patch->data, submodel, &patch->rest);
     size_t *places = MR_NEW(patch->out.arena, size_t, submodel->bones.count);
     if (!binds || !places)
         return;
@@ -63,7 +27,7 @@ static void patch_skeleton(mr_patcher *patch, size_t skeleton, mr_records old,
             places[at] = mr_record_at(old, at).at;
             ready_old_bone(patch, mr_record_at(old, at), &bones[at], binds[at]);
         } else {
-            mr_append_item(patch, &items, bones[at].name, 0);
+            mr_append_item(patch->out.arena, &items, bones[at].name, 0);
         }
     }
     size_t dictionary =
@@ -209,7 +173,7 @@ static void add_mesh_nodes(mr_patcher *patch, size_t owner, mr_record old,
     mr_items items = mr_items_in(patch, mr_dictionary(old, MR_MODEL_MESH_NODES, "mesh node"));
     int first = items.count, count = submodel->mesh_nodes.count;
     for (int at = first; at < count; at++)
-        mr_append_item(patch, &items, nodes[at].name, 0);
+        mr_append_item(patch->out.arena, &items, nodes[at].name, 0);
     size_t dictionary = count > first ? mr_relist(patch, owner + MR_MODEL_MESH_NODES, items) : 0;
     for (int at = first; dictionary && at < count; at++)
         mr_cgfx_write_mesh_node(&patch->out, mr_dictionary_slot(dictionary, at), &nodes[at]);

@@ -65,7 +65,7 @@ static mr_items members_that_stay(const model_patch *state, mr_records members)
         const char *path = mr_key_at(members, at);
         int mesh = mr_mesh_in_path(state->patch->out.arena, path);
         if (mesh < model->submodels[state->submodel].meshes.count || mesh >= old_count)
-            mr_append_item(state->patch, &items, path, mr_record_at(members, at).at);
+            mr_append_item(state->patch->out.arena, &items, path, mr_record_at(members, at).at);
     }
     return items;
 }
@@ -108,9 +108,9 @@ static void patch_group(const model_patch *state, mr_items *groups, mr_part_kind
         return;
     size_t group = old.kind ? old.at : mr_cgfx_begin_group(out, mr_new_block(out, 4), part);
     if (!old.kind)
-        mr_append_item(patch, groups, mr_group_names[part], group);
+        mr_append_item(patch->out.arena, groups, mr_group_names[part], group);
     for (int at = 0; at < count; at++)
-        mr_append_item(patch, &items, entries[at].name, 0);
+        mr_append_item(patch->out.arena, &items, entries[at].name, 0);
     size_t dictionary = mr_relist(patch, group + MR_GROUP_MEMBERS, items);
     for (int at = 0; dictionary && at < count; at++) {
         mr_target target = *entries[at].target;

@@ -34,7 +34,7 @@ void mr_patch_materials(mr_patcher *patch, size_t field, mr_records old, mr_rang
     const marrow_model *model = patch->out.model;
     mr_items items = mr_items_in(patch, old);
     for (int at = old.count; at < materials.count; at++)
-        mr_append_item(patch, &items, model->materials[materials.first + at].name, 0);
+        mr_append_item(patch->out.arena, &items, model->materials[materials.first + at].name, 0);
     size_t dictionary = materials.count > old.count ? mr_relist(patch, field, items) : 0;
     for (int at = 0; at < materials.count && mr_is_sound(patch->data.reader); at++) {
         int index = materials.first + at;
@@ -83,7 +83,7 @@ static void patch_slot(mr_patcher *patch, mr_cgfx_slot slot, mr_model_edit_kind 
         int found = mr_find_item(items, name);
         if (found == MR_NONE && mr_is_sound(patch->data.reader)) {
             added[items.count - old.count] = index;
-            mr_append_item(patch, &items, name, 0);
+            mr_append_item(patch->out.arena, &items, name, 0);
         } else if (is_texture && found != MR_NONE && found < old.count) {
             replace_texture(patch, mr_record_at(old, found), &model->textures[index]);
         }

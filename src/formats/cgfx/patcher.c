@@ -18,26 +18,13 @@ bool mr_is_unshared(const mr_patcher *patch, mr_records items)
     return true;
 }
 
-void mr_append_item(mr_patcher *patch, mr_items *items, const char *name, size_t place)
-{
-    if (MR_APPEND(patch->out.arena, items->at, items->count))
-        items->at[items->count - 1] = (mr_item){name, place};
-}
-
 mr_items mr_items_in(mr_patcher *patch, mr_records dictionary)
 {
     mr_items items = {0};
     MR_EACH(at, dictionary)
-        mr_append_item(patch, &items, mr_key_at(dictionary, at), mr_record_at(dictionary, at).at);
+        mr_append_item(patch->out.arena, &items, mr_key_at(dictionary, at),
+                       mr_record_at(dictionary, at).at);
     return items;
-}
-
-int mr_find_item(mr_items items, const char *name)
-{
-    for (int at = 0; at < items.count; at++)
-        if (mr_same(items.at[at].name, name))
-            return at;
-    return MR_NONE;
 }
 
 static void check_names(mr_patcher *patch, mr_items items)

@@ -4,6 +4,7 @@
 #ifndef MR_CGFX_PATCHER_H
 #define MR_CGFX_PATCHER_H
 
+#include "formats/binary/patching.h"
 #include "formats/cgfx/census.h"
 #include "formats/cgfx/reader.h"
 #include "formats/cgfx/writer.h"
@@ -25,20 +26,7 @@ void mr_copy_old(mr_patcher *patch, size_t to, size_t from, size_t size);
 /* Whether an old array or list can be written over without changing anything else. */
 bool mr_is_unshared(const mr_patcher *patch, mr_records items);
 
-typedef struct {
-    const char *name;
-    size_t place; /* 0 if it is yet to be written */
-} mr_item;
-
-typedef struct {
-    mr_item *at;
-    int count;
-} mr_items;
-
 mr_items mr_items_in(mr_patcher *patch, mr_records dictionary);
-void mr_append_item(mr_patcher *patch, mr_items *items, const char *name, size_t place);
-/* MR_NONE if none has that name. */
-int mr_find_item(mr_items items, const char *name);
 /* Gives the field a new dictionary of them, and returns its place. That is 0 if it is empty, and
  * after a failure. */
 size_t mr_relist(mr_patcher *patch, size_t field, mr_items items);

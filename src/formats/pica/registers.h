@@ -79,10 +79,10 @@ enum {
     MR_PICA_STAGE_REGISTERS
 };
 
-static inline int mr_pica_stage_start(int stage)
+static inline int mr_pica_stage_start(int index)
 {
     static const int starts[MR_COMBINER_STAGES] = {0x0C0, 0x0C8, 0x0D0, 0x0D8, 0x0F0, 0x0F8};
-    return starts[stage];
+    return starts[index];
 }
 
 /* These count from a texture unit's first register. Only unit 0 has all of the addresses, one for
