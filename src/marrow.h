@@ -440,12 +440,13 @@ typedef enum { MARROW_KEYS_STEP, MARROW_KEYS_LINEAR, MARROW_KEYS_HERMITE } marro
 
 /* A run of keys for one property of one item. A curve that changes its interpolation is several. */
 typedef struct {
-    /* Of a bone: "translation", "quaternion" (X, Y, Z, W), "rotation", "scale" or "weights" (of
-     * morph targets). Of a material: "color", "border-color", "blend-color", "texture" (an index),
-     * "uv-scale", "uv-rotation" or "uv-translation". Or "visibility". Of a PBR material, a light
-     * or a camera: a name that begins with "surface-", "map-", "light-" or "camera-", such as
-     * "surface-roughness" or "map-offset-base", whose colours are linear. Later versions may add
-     * more. */
+    /* Of a bone: "translation", "quaternion" (X, Y, Z, W), "rotation", "scale", "weights" (of
+     * morph targets) or "matrix" (three rows of four, in the model's space). Of a material:
+     * "color", "border-color", "blend-color", "texture" (an index), "uv-scale", "uv-rotation" or
+     * "uv-translation". Or "visibility", or "fog-color". Of a PBR material, a light or a camera: a
+     * name that begins with "surface-", "map-", "light-" or "camera-", such as "surface-roughness"
+     * or "map-offset-base", whose colours are linear unless the light is one of the console's.
+     * Later versions may add more. */
     const char *property;
     const char *target; /* the item's name, which may be empty */
     int bone, material; /* its index, if it is one of those and was found */

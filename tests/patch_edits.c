@@ -65,7 +65,7 @@ void remove_last_mesh(marrow_model *model)
 
 void toggle_loops(marrow_model *model, int clip)
 {
-    for (mr_part_kind part = 0; part < MR_PART_COUNT; part++)
+    for (mr_part_kind part = 0; part < MR_MODEL_PARTS; part++)
         model->clips[clip].parts[part].loops ^= true;
     record(model, MR_EDITED_CLIP, clip);
 }

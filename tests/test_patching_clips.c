@@ -118,7 +118,7 @@ SHARED_TEST_EACH(a_real_file_takes_a_new_clip_and_keeps_all_else, MR_COUNT(anima
     /* The last has baked translations, and curves take half as much room again. */
     ck_assert_uint_le(after.size, before.size + (_i == 2 ? 3 * 601 * 8 + 0x100 : 0x80));
     const marrow_model *again = load("a.cgfx");
-    for (mr_part_kind part = 0; part < MR_PART_COUNT; part++) {
+    for (mr_part_kind part = 0; part < MR_MODEL_PARTS; part++) {
         const char *old = find_in(&before, text_of("/clips%d/COMMON", part)),
                    *fresh = find_in(&after, text_of("/clips%d/COMMON", part));
         ck_assert(old ? word_at(fresh + 4) == word_at(old + 4) && !word_at(fresh + 0x10) : !fresh);

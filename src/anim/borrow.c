@@ -111,6 +111,8 @@ static mr_clip copy_clip(borrowing *state, const mr_clip *clip)
     mr_clip copy = mr_without_channels(clip);
     copy.lender = NULL; /* it has been asked for, and so becomes the model's own */
     copy.name = mr_copy_string(state->arena, clip->name);
+    for (int part = 0; part < MR_PART_COUNT; part++)
+        copy.parts[part].extras = (mr_extras){0};
     if (state->retargets)
         state->rests_in_a_clip |= mr_retarget_clip(state->context, state->arena, &state->fit, clip,
                                                    &copy, &state->samples);
@@ -151,9 +153,11 @@ static void settle_unbound(const borrowing *state, mr_clip *clip)
         return; /* a file of clips alone has nothing to bind them to */
     if (clip->binds_by_name) {
         mr_warn(state->context, mr_model_place(state->donor), "unbound-tracks",
-                "%d of the %d tracks of clip \"%s\" do nothing, since the model lacks their bones, "
-                "materials or meshes; clips bind by name, or by a bone map",
-                unbound, all, clip->name);
+                "%d of the %d tracks of clip \"%s\" do nothing, since the model lacks their %s; "
+                "clips bind by name, or by a bone map",
+                unbound, all, clip->name,
+                mr_has_staging_part(clip) ? "bones, materials, meshes, lights, cameras or fogs"
+                                          : "bones, materials or meshes");
         return;
     }
     const char *stranger = "";

@@ -31,6 +31,15 @@ void mr_ready_clips_for_exchange(marrow_context *context, marrow_model *model, u
  * follow. It says what it leaves out, as it does for lamps and cameras. */
 void mr_animate_console_materials(marrow_context *context, marrow_model *model);
 
+/* Gives each bone that a clip places by matrices a translation, a quaternion and a scale for every
+ * frame instead. It says what that loses. False past the limit, or if memory is short. */
+bool mr_split_matrices(marrow_context *context, marrow_model *model);
+
+/* Leaves out what the clips do to the console's lights, cameras and fog, and says so. */
+void mr_drop_staging_tracks(marrow_context *context, marrow_model *model);
+/* The same, and a clip that did nothing else goes too. */
+void mr_drop_staging_clips(marrow_context *context, marrow_model *model);
+
 /* Has the mesh nodes hide themselves, at rest and in clips, in place of the bones above them. */
 void mr_hide_by_mesh_nodes(marrow_context *context, marrow_model *model);
 

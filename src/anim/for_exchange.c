@@ -123,9 +123,10 @@ static mr_clip bake_clip(const marrow_model *model, const mr_clip *clip, mr_mome
 void mr_ready_clips_for_exchange(marrow_context *context, marrow_model *model, unsigned kept)
 {
     const mr_sampling how = {MR_FRAMES_A_SECOND, count_values_to_bake, baking_moments};
-    const mr_moments *plan = mr_allow_material_samples(context, model, kept)
-                                 ? mr_plan_samples(context, model, how)
-                                 : NULL;
+    const mr_moments *plan =
+        mr_split_matrices(context, model) && mr_allow_material_samples(context, model, kept)
+            ? mr_plan_samples(context, model, how)
+            : NULL;
     const char *lossy = NULL;
     /* Even after a failure, what follows must meet no channel that it cannot hold. */
     model->clip_count = plan ? model->clip_count : 0;

@@ -24,6 +24,15 @@ static float dimension_of(const marrow_model *model, const mr_clip_target *targe
                    : (float)(target->slot == MR_LAMP_RANGE);
     case MR_ANIMATES_CAMERA:
         return target->slot >= MR_CAMERA_HALF_WIDTH;
+    case MR_ANIMATES_MATRIX:
+        return target->component % 4 == 3;
+    case MR_ANIMATES_LIGHT:
+        return target->slot == MR_NODE_TRANSLATION || target->slot == MR_LIGHT_VALUE_FADE_START ||
+               target->slot == MR_LIGHT_VALUE_FADE_END;
+    case MR_ANIMATES_VIEW:
+        return target->slot == MR_NODE_TRANSLATION || target->slot == MR_VIEW_TARGET ||
+               target->slot == MR_VIEW_NEAR || target->slot == MR_VIEW_FAR ||
+               target->slot == MR_VIEW_HEIGHT;
     default:
         return target->property == MR_ANIMATES_TRANSLATION;
     }

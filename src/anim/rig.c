@@ -52,11 +52,13 @@ static void mark_keyed(const mr_rig *rig, const mr_clip *clip)
         mr_property property = mr_property_moved_by(target->property);
         if (property > MR_ANIMATES_SCALE || target->item == MR_NONE)
             continue;
-        rig->bones[target->item].keyed |= 1U << property;
+        const unsigned bits =
+            target->property == MR_ANIMATES_MATRIX ? (2U << MR_ANIMATES_SCALE) - 1 : 1U << property;
+        rig->bones[target->item].keyed |= bits;
         const bool changes = mr_curve_changes(&clip->channels[at].curve);
         rig->bones[target->item].moves |= changes;
         if (property != MR_ANIMATES_TRANSLATION || changes)
-            rig->bones[target->item].posed |= 1U << property;
+            rig->bones[target->item].posed |= bits;
     }
 }
 

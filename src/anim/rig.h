@@ -45,8 +45,6 @@ mr_placed_bone mr_above_roots(const mr_rig *rig, int bone);
 /* The reference pose of a bone's parent, or of what stands for one. */
 mat4s mr_reference_above(const mr_rig *rig, int bone);
 
-/* A scale of zero has no inverse, so this stands in for it while a rig is placed. */
-#define MR_SPECK 1e-4F
 /* Places the bone under its parent, which must have been placed. */
 void mr_place_rig_bone(const mr_rig *rig, int bone, mr_local local);
 /* Places all of them as the rig's pose has them. */

@@ -86,10 +86,12 @@ static void ready_clips(mr_export *job, const mr_order *order)
     unsigned kept = order->asked->profile == MARROW_PROFILE_FORMAT
                         ? MR_POINTED_AT
                         : MR_POINTED_AT & ~(MR_MAP_MOTION | MR_UV_MOTION);
+    if (!(format->traits & MR_HOLDS_EVERY_TRACK))
+        mr_drop_staging_clips(job->context, job->model);
     if (format->traits & MR_FOR_EXCHANGE)
         mr_ready_clips_for_exchange(job->context, job->model,
                                     format->traits & MR_HOLDS_LAMPS ? kept : 0);
-    else
+    else if (format->traits & MR_HOLDS_EVERY_TRACK || mr_split_matrices(job->context, job->model))
         mr_animate_console_materials(job->context, job->model);
 }
 

@@ -73,9 +73,10 @@ typedef struct {
 /* The console hides meshes and not bones, and has no lamps or cameras on them. */
 static bool can_take(const splice *state, const mr_clip_target *target)
 {
-    const mr_owner owner = mr_owner_of(target->property);
-    return !state->old->counts_frames || (target->property != MR_ANIMATES_BONE_VISIBILITY &&
-                                          owner != MR_OF_LAMP && owner != MR_OF_CAMERA);
+    const mr_property property = target->property;
+    return !state->old->counts_frames ||
+           (property != MR_ANIMATES_BONE_VISIBILITY && property != MR_ANIMATES_LAMP &&
+            property != MR_ANIMATES_CAMERA);
 }
 
 /* A bit for each part in which the given clip does something to the model. A file of clips alone
@@ -128,12 +129,14 @@ static void add_part(const splice *state, const mr_clip *from, mr_part_kind part
                                 ? from->parts[part]
                                 : (mr_clip_part){true, !old->is_present || old->loops,
                                                  fabsf(frames - whole) < 1e-3F ? whole : frames};
+    clip->parts[part].extras = old->extras;
     clip->seconds = fmaxf(clip->seconds, seconds);
 }
 
 static void note_splice(const splice *state, unsigned parts, const char *given_name)
 {
-    static const char *const words[MR_PART_COUNT] = {"bones", "materials", "visibility"};
+    static const char *const words[MR_PART_COUNT] = {"bones",  "materials", "visibility",
+                                                     "lights", "cameras",   "fog"};
     const mr_clip *old = state->old;
     unsigned had = 0;
     for (int at = 0; at < old->channel_count; at++)

@@ -81,7 +81,8 @@ enum {
     MR_HOLDS_ONLY_BASE = 1 << 14, /* a material is one picture, with no emission or highlight */
     MR_HOLDS_LOOKS = 1 << 15,     /* variants, and a transform for each map */
     MR_HOLDS_LAMPS = 1 << 16, /* and cameras, on nodes; hidden nodes; clips that change all those */
-    MR_RESTS_AS_BOUND = 1 << 9 /* an exchange format that stores no inverse binds */
+    MR_HOLDS_EVERY_TRACK = 1 << 12, /* bones' matrices, and clips of the console's staging */
+    MR_RESTS_AS_BOUND = 1 << 9      /* an exchange format that stores no inverse binds */
 };
 
 typedef struct {

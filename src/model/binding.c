@@ -1,5 +1,5 @@
 /* Finds the bones, materials, meshes and textures that clips name. */
-#include "model/model.h"
+#include "model/staging.h"
 
 typedef struct {
     int submodel;
@@ -21,6 +21,8 @@ static scope scope_of(mr_arena *arena, const marrow_model *model, const mr_submo
     INDEX(&made.names[MR_OF_MESH_NODE], mesh_nodes, ranges->mesh_nodes);
     INDEX(&made.names[MR_OF_LAMP], lamps, ((mr_range){0, model->lamp_count}));
     INDEX(&made.names[MR_OF_CAMERA], cameras, ((mr_range){0, model->camera_count}));
+    INDEX(&made.names[MR_OF_LIGHT], lights, ((mr_range){0, model->light_count}));
+    INDEX(&made.names[MR_OF_FOG], fogs, ((mr_range){0, model->fog_count}));
     return made;
 }
 
@@ -39,6 +41,19 @@ static int find_item(const scope *within, const mr_clip_target *target)
                                    : mr_map_get_name(&within->names[owner], target->name);
 }
 
+/* It stays what its file calls it, unless only the other has its name. */
+static int find_node_or_model(const scope *within, const mr_map *submodels, mr_clip_target *target)
+{
+    const int node = mr_map_get_name(&within->names[MR_OF_MESH_NODE], target->name),
+              submodel = mr_map_get_name(submodels, target->name);
+    if ((node == MR_NONE) != (submodel == MR_NONE))
+        target->property =
+            node == MR_NONE ? MR_ANIMATES_MODEL_VISIBILITY : MR_ANIMATES_NODE_VISIBILITY;
+    return target->property == MR_ANIMATES_NODE_VISIBILITY ? node
+           : submodel == MR_NONE                           ? within->submodel
+                                                           : submodel;
+}
+
 /* Whether the item that was found has the value that the channel gives. */
 static bool has_value(const marrow_model *model, const mr_clip_channel *channel)
 {
@@ -51,17 +66,25 @@ static bool has_value(const marrow_model *model, const mr_clip_channel *channel)
     if (target->property == MR_ANIMATES_CAMERA && target->slot < MR_CAMERA_NEAR)
         return (model->cameras[target->item].lens == MR_LENS_PERSPECTIVE) ==
                (target->slot <= MR_CAMERA_ASPECT);
+    if (target->property == MR_ANIMATES_VIEW)
+        return model->cameras[target->item].bone == MR_NONE;
     return !mr_is_of_pbr(target->property) || model->materials[target->item].pbr;
 }
 
 static void bind_clip(const marrow_model *model, const scope *within, const mr_map *textures,
-                      mr_clip *clip)
+                      const mr_map *submodels, mr_clip *clip)
 {
     for (int index = 0; index < clip->channel_count; index++) {
         mr_clip_channel *channel = &clip->channels[index];
         mr_clip_target *target = &channel->target;
         if (target->name)
-            target->item = find_item(within, target);
+            target->item = target->is_node_or_model ? find_node_or_model(within, submodels, target)
+                                                    : find_item(within, target);
+        /* The animation of a light, a camera or a fog has that one's name, if its members do not.
+         */
+        if (target->item == MR_NONE && mr_is_of_staging(target->property))
+            target->item =
+                mr_map_get_name(&within->names[mr_owner_of(target->property)], clip->name);
         if (target->item != MR_NONE && !has_value(model, channel))
             target->item = MR_NONE;
         for (int at = 0; at < channel->texture_count; at++)
@@ -86,7 +109,7 @@ void mr_bind_clips(mr_arena *arena, const marrow_model *model, mr_clip *clips, i
         scope own = {0};
         if (namesake != MR_NONE)
             own = scope_of(arena, model, &model->submodels[namesake], namesake);
-        bind_clip(model, namesake == MR_NONE ? &whole : &own, &textures, clip);
+        bind_clip(model, namesake == MR_NONE ? &whole : &own, &textures, &submodels, clip);
         release_scope(arena, &own);
     }
     release_scope(arena, &whole);
@@ -103,5 +126,10 @@ const char *mr_target_name(const marrow_model *model, const mr_clip_target *targ
            : owner == MR_OF_MESH_NODE ? model->mesh_nodes[target->item].name
            : owner == MR_OF_LAMP      ? model->lamps[target->item].name
            : owner == MR_OF_CAMERA    ? model->cameras[target->item].name
+           : owner == MR_OF_LIGHT
+               ? (target->item < model->light_count ? model->lights[target->item].name
+                                                    : target->name)
+           : owner == MR_OF_FOG       ? model->fogs[target->item].name
+           : target->is_node_or_model ? model->submodels[target->item].name
                                       : "";
 }

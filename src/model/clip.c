@@ -29,7 +29,12 @@ mr_owner mr_owner_of(mr_property property)
     case MR_ANIMATES_LAMP:
         return MR_OF_LAMP;
     case MR_ANIMATES_CAMERA:
+    case MR_ANIMATES_VIEW:
         return MR_OF_CAMERA;
+    case MR_ANIMATES_LIGHT:
+        return MR_OF_LIGHT;
+    case MR_ANIMATES_FOG_COLOR:
+        return MR_OF_FOG;
     case MR_ANIMATES_MODEL_VISIBILITY:
     case MR_ANIMATES_BRANCH_VISIBILITY:
         return MR_OF_SUBMODEL;
@@ -44,8 +49,15 @@ mr_owner mr_owner_of(mr_property property)
 
 static bool share_an_item(const mr_clip_target *a, const mr_clip_target *b)
 {
-    return a->item == b->item && a->slot == b->slot &&
-           (a->item != MR_NONE || mr_same(a->name, b->name));
+    return a->item == b->item && (a->item != MR_NONE || mr_same(a->name, b->name));
+}
+
+static bool share_a_transform(const mr_clip_target *a, const mr_clip_target *b)
+{
+    const mr_part_kind part = mr_part_with(a->property);
+    return part == mr_part_with(b->property) && share_an_item(a, b) &&
+           (part == MR_SKELETAL_PART ? a->slot == b->slot
+                                     : mr_places_a_node(a) && mr_places_a_node(b));
 }
 
 mr_channels mr_value_at(const mr_clip *clip, const mr_clip_channel *first)
@@ -59,6 +71,7 @@ mr_channels mr_value_at(const mr_clip *clip, const mr_clip_channel *first)
     while (run.end < clip->channels + clip->channel_count &&
            run.end->target.component > run.end[-1].target.component &&
            run.end->target.property == first->target.property &&
+           run.end->target.slot == first->target.slot &&
            share_an_item(&run.end->target, &first->target));
     return run;
 }
@@ -68,9 +81,7 @@ mr_channels mr_entry_at(const mr_clip *clip, const mr_clip_channel *first)
     mr_channels entry = mr_value_at(clip, first);
     while (clip->counts_frames && entry.end != first &&
            entry.end < clip->channels + clip->channel_count &&
-           mr_part_with(first->target.property) == MR_SKELETAL_PART &&
-           mr_part_with(entry.end->target.property) == MR_SKELETAL_PART &&
-           share_an_item(&entry.end->target, &first->target))
+           share_a_transform(&entry.end->target, &first->target))
         entry.end++;
     return entry;
 }

@@ -3,6 +3,7 @@
 #define MR_MODEL_CLIP_H
 
 #include "model/curve.h"
+#include "model/extras.h"
 #include "model/material.h"
 
 enum { MR_FRAMES_A_SECOND = 60 };  /* no file of the console's stores a rate; this is its menu's */
@@ -15,6 +16,8 @@ typedef enum {
     MR_ANIMATES_SCALE,
     MR_ANIMATES_WEIGHTS, /* of morph targets: as many as the bone has */
     MR_ANIMATES_EULER,   /* the rotation again, as a bone's rest has it */
+    /* Three rows of four numbers, which place it in the model whatever its parent does. */
+    MR_ANIMATES_MATRIX,
     /* Of a material. A colour is red, green, blue and alpha. */
     MR_ANIMATES_COLOR,
     MR_ANIMATES_BORDER,
@@ -36,8 +39,46 @@ typedef enum {
     MR_ANIMATES_BRANCH_VISIBILITY,
     MR_ANIMATES_MESH_VISIBILITY,
     MR_ANIMATES_NODE_VISIBILITY,
-    MR_ANIMATES_BONE_VISIBILITY
+    MR_ANIMATES_BONE_VISIBILITY,
+    /* Of the console's staging. Each keeps its own time. */
+    MR_ANIMATES_LIGHT, /* the slot is an mr_light_value */
+    MR_ANIMATES_VIEW,  /* of a camera; the slot is an mr_view_value */
+    MR_ANIMATES_FOG_COLOR
 } mr_property;
+
+enum { MR_MATRIX_COMPONENTS = 12 };
+
+/* The first slots of the console's lights and cameras. The rotation is as a bone's rest has it. */
+enum { MR_NODE_SCALE, MR_NODE_ROTATION, MR_NODE_TRANSLATION, MR_NODE_VALUES };
+
+typedef enum {
+    MR_LIGHT_VALUE_AMBIENT = MR_NODE_VALUES,
+    MR_LIGHT_VALUE_DIFFUSE,
+    MR_LIGHT_VALUE_SPECULAR0,
+    MR_LIGHT_VALUE_SPECULAR1,
+    MR_LIGHT_VALUE_GROUND,
+    MR_LIGHT_VALUE_SKY,
+    MR_LIGHT_VALUE_DIRECTION,
+    MR_LIGHT_VALUE_FADE_START,
+    MR_LIGHT_VALUE_FADE_END,
+    MR_LIGHT_VALUE_LERP,
+    MR_LIGHT_VALUE_ENABLED,
+    MR_LIGHT_VALUES
+} mr_light_value;
+
+/* One that belongs to another kind of aiming or of lens than the camera's does nothing. */
+typedef enum {
+    MR_VIEW_TARGET = MR_NODE_VALUES,
+    MR_VIEW_TWIST,
+    MR_VIEW_UP,
+    MR_VIEW_TURN,
+    MR_VIEW_NEAR,
+    MR_VIEW_FAR,
+    MR_VIEW_FIELD,
+    MR_VIEW_ASPECT,
+    MR_VIEW_HEIGHT,
+    MR_VIEW_VALUES
+} mr_view_value;
 
 typedef enum {
     MR_LAMP_COLOR,
@@ -68,6 +109,8 @@ typedef enum {
     MR_OF_MESH_NODE,
     MR_OF_LAMP,
     MR_OF_CAMERA,
+    MR_OF_LIGHT,
+    MR_OF_FOG,
     MR_NAMED_OWNERS,
     MR_OF_SUBMODEL = MR_NAMED_OWNERS,
     MR_OF_MESH
@@ -79,6 +122,8 @@ typedef struct {
     int slot;         /* the colour, the texture unit, or the mesh's number in its submodel */
     int component;    /* the first that the curve gives; the others stay as they are */
     const char *name; /* what the item was sought by; NULL if the file gave the item itself */
+    /* Its file does not tell a mesh node's visibility from a model's for sure, so the name does. */
+    bool is_node_or_model;
 } mr_clip_target;
 
 typedef struct {
@@ -88,12 +133,24 @@ typedef struct {
     int texture_count;
 } mr_clip_channel;
 
-typedef enum { MR_SKELETAL_PART, MR_MATERIAL_PART, MR_VISIBILITY_PART, MR_PART_COUNT } mr_part_kind;
+typedef enum {
+    MR_SKELETAL_PART,
+    MR_MATERIAL_PART,
+    MR_VISIBILITY_PART,
+    MR_MODEL_PARTS, /* those before change a model, and the rest its staging */
+    MR_LIGHT_PART = MR_MODEL_PARTS,
+    MR_CAMERA_PART,
+    MR_FOG_PART,
+    MR_PART_COUNT
+} mr_part_kind;
 
-/* The console plays a clip's bones, materials and visibility together, each at its own length. */
+/* The console plays the parts of a clip together, each at its own length. */
 typedef struct {
     bool is_present, loops;
     float frames;
+    /* The kind of light, or of aiming and of lens, that it was made for, as a BCH numbers them. */
+    uint8_t made_for[2];
+    mr_extras extras;
 } mr_clip_part;
 
 typedef struct {
@@ -122,7 +179,28 @@ static inline mr_part_kind mr_part_with(mr_property property)
 {
     return property < MR_ANIMATES_COLOR              ? MR_SKELETAL_PART
            : property < MR_ANIMATES_MODEL_VISIBILITY ? MR_MATERIAL_PART
-                                                     : MR_VISIBILITY_PART;
+           : property < MR_ANIMATES_LIGHT            ? MR_VISIBILITY_PART
+           : property == MR_ANIMATES_LIGHT           ? MR_LIGHT_PART
+           : property == MR_ANIMATES_VIEW            ? MR_CAMERA_PART
+                                                     : MR_FOG_PART;
+}
+
+static inline bool mr_is_of_staging(mr_property property)
+{
+    return mr_part_with(property) >= MR_MODEL_PARTS;
+}
+
+static inline bool mr_has_staging_part(const mr_clip *clip)
+{
+    return clip->parts[MR_LIGHT_PART].is_present || clip->parts[MR_CAMERA_PART].is_present ||
+           clip->parts[MR_FOG_PART].is_present;
+}
+
+/* Whether it is the scale, rotation or translation of one of the console's lights or cameras. */
+static inline bool mr_places_a_node(const mr_clip_target *target)
+{
+    return (target->property == MR_ANIMATES_LIGHT || target->property == MR_ANIMATES_VIEW) &&
+           target->slot < MR_NODE_VALUES;
 }
 
 mr_owner mr_owner_of(mr_property property);
@@ -140,10 +218,11 @@ static inline mr_clip mr_without_channels(const mr_clip *clip)
     return bare;
 }
 
-/* Euler angles count as a rotation, and every other property as itself. */
+/* Euler angles and matrices count as a rotation, and every other property as itself. */
 static inline mr_property mr_property_moved_by(mr_property property)
 {
-    return property == MR_ANIMATES_EULER ? MR_ANIMATES_ROTATION : property;
+    return property == MR_ANIMATES_EULER || property == MR_ANIMATES_MATRIX ? MR_ANIMATES_ROTATION
+                                                                           : property;
 }
 
 /* Of a bone's translation, rotation or scale. */
@@ -171,7 +250,7 @@ mr_channels mr_value_at(const mr_clip *clip, const mr_clip_channel *first);
     for (mr_channels value = mr_value_at(clip, (clip)->channels); (value).first != (value).end;    \
          (value) = mr_value_at(clip, (value).end))
 
-/* The same for one entry of the clip's file, where the console has all of a bone in one. */
+/* The same for one entry of the clip's file, where the console has all of a transform in one. */
 mr_channels mr_entry_at(const mr_clip *clip, const mr_clip_channel *first);
 int mr_count_entries(const mr_clip *clip, bool only_unbound);
 

@@ -257,7 +257,7 @@ mr_mesh_node *mr_add_mesh_node(marrow_model *model, const char *name);
 /* Finds what the clips' targets name. One that binds by name looks only in the submodel that has
  * its own name, if there is one. The arena is for scratch. */
 void mr_bind_clips(mr_arena *arena, const marrow_model *model, mr_clip *clips, int count);
-/* The name that its bone, material or mesh node has now; empty for a submodel or a mesh. */
+/* The name that its item has now; empty for a mesh, and for a submodel that it did not name. */
 const char *mr_target_name(const marrow_model *model, const mr_clip_target *target);
 
 /* Lists the meshes of each of that many materials, in their order: `first` has a place for each

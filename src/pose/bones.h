@@ -4,6 +4,9 @@
 
 #include "pose/pose.h"
 
+/* A scale of zero has no inverse, so this stands in for it where one is needed. */
+#define MR_SPECK 1e-4F
+
 typedef struct {
     mat4s world_from_bone; /* world_from_frame * scale */
     mat4s world_from_frame;

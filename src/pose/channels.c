@@ -1,6 +1,9 @@
 #include "pose/channels.h"
 
 #include "model/pbr.h"
+#include "model/staging.h"
+#include "pose/matrices.h"
+#include "pose/staging.h"
 
 void mr_move_bone(const marrow_model *model, mr_channels value, float time, mr_local *local)
 {
@@ -176,6 +179,9 @@ static marrow_model *own_model(marrow_pose *pose)
     RENEW(mesh_nodes, mesh_node_count);
     RENEW(lamps, lamp_count);
     RENEW(cameras, camera_count);
+    RENEW(lights, light_count);
+    RENEW(light_sets, light_set_count);
+    RENEW(fogs, fog_count);
     if (mr_arena_state(pose->arena) != MR_MEMORY_FINE)
         return NULL;
     pose->model = own;
@@ -187,12 +193,16 @@ void mr_play_clip(marrow_pose *pose, const mr_clip *clip, double seconds)
     float times[MR_PART_COUNT];
     for (mr_part_kind part = 0; part < MR_PART_COUNT; part++)
         times[part] = mr_curve_time(clip, part, seconds);
+    bool has_matrices = false, changes_lights = false;
     MR_EACH_VALUE(value, clip) {
         const mr_clip_target *target = &value.first->target;
         mr_part_kind part = mr_part_with(target->property);
         if (target->item == MR_NONE || (part != MR_SKELETAL_PART && !own_model(pose)))
             continue;
-        if (target->property == MR_ANIMATES_WEIGHTS)
+        changes_lights |= part == MR_LIGHT_PART;
+        if (target->property == MR_ANIMATES_MATRIX)
+            has_matrices |= mr_give_matrix(pose, clip, value, times[part]);
+        else if (target->property == MR_ANIMATES_WEIGHTS)
             mr_sample_value(value, times[part],
                             pose->weights + pose->model->bones[target->item].weights.first);
         else if (part == MR_SKELETAL_PART)
@@ -205,7 +215,13 @@ void mr_play_clip(marrow_pose *pose, const mr_clip *clip, double seconds)
             change_camera(value, times[part], &pose->changed.cameras[target->item]);
         else if (part == MR_MATERIAL_PART)
             mr_change_material(value, times[part], &pose->changed.materials[target->item]);
-        else
+        else if (part == MR_VISIBILITY_PART)
             change_visibility(value, times[part], &pose->changed);
+        else
+            mr_change_staging(value, times[part], &pose->changed);
     }
+    if (has_matrices)
+        mr_follow_matrices(pose);
+    if (changes_lights)
+        mr_gather_lights(&pose->changed);
 }

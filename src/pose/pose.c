@@ -118,6 +118,8 @@ bool mr_pose_onto(marrow_pose *pose, const marrow_model *model)
     RENEW(weights, weight_count);
     mr_release(arena, pose->bends);
     pose->bends = NULL;
+    mr_release(arena, pose->matrices);
+    pose->matrices = NULL;
     if (mr_arena_state(arena) != MR_MEMORY_FINE)
         return false;
     mr_pose_at(pose, MR_NONE, 0);

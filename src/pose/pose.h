@@ -8,7 +8,7 @@
 /* A bone in its parent's space. */
 typedef struct {
     vec3s scale, translate;
-    mat3s rotation;
+    mat3s rotation; /* its axes lean only where a clip's matrix shears the bone */
 } mr_local;
 
 /* A bend or a hiding, kept by name so that it can be made again on another model. */
@@ -21,12 +21,13 @@ typedef struct {
 struct marrow_pose {
     mr_arena *arena;
     const marrow_model *source;
-    const marrow_model *model; /* the same, or a scene's of this moment, or `changed` */
-    marrow_model changed; /* the source, with the materials and visibility that a clip gives it */
-    struct mr_pbr **changed_pbrs; /* for each of its materials, once a clip has needed one */
-    struct mr_player *player;     /* of a scene; otherwise NULL */
-    mr_local *locals;             /* for each bone */
-    mat4s *bone_from_bind;        /* for each bone: the inverse bind matrix */
+    const marrow_model *model;       /* the same, or a scene's of this moment, or `changed` */
+    marrow_model changed;            /* the source, with all but the motion that a clip gives it */
+    struct mr_pbr **changed_pbrs;    /* for each of its materials, once a clip has needed one */
+    struct mr_matrix_bone *matrices; /* for each bone, once a clip has given any a matrix */
+    struct mr_player *player;        /* of a scene; otherwise NULL */
+    mr_local *locals;                /* for each bone */
+    mat4s *bone_from_bind;           /* for each bone: the inverse bind matrix */
     bool *singular; /* bones for which that is the identity, and that have not been warned of */
     bool *hidden_bones, *hidden_meshes; /* by edits */
     bool *invisible_bones;              /* by the model's own switches, or an ancestor's */

@@ -8,6 +8,7 @@ static const char *const properties[] = {
     [MR_ANIMATES_SCALE] = "scale",
     [MR_ANIMATES_WEIGHTS] = "weights",
     [MR_ANIMATES_EULER] = "rotation",
+    [MR_ANIMATES_MATRIX] = "matrix",
     [MR_ANIMATES_COLOR] = "color",
     [MR_ANIMATES_BORDER] = "border-color",
     [MR_ANIMATES_TEXTURE] = "texture",
@@ -21,6 +22,9 @@ static const char *const properties[] = {
     [MR_ANIMATES_MAP_OFFSET] = "map-offset",
     [MR_ANIMATES_LAMP] = "light",
     [MR_ANIMATES_CAMERA] = "camera",
+    [MR_ANIMATES_LIGHT] = "light",
+    [MR_ANIMATES_VIEW] = "camera",
+    [MR_ANIMATES_FOG_COLOR] = "fog-color",
 };
 
 /* Those that have several values are named with the value, as in "light-intensity". */
@@ -30,14 +34,22 @@ static const char *name_of_property(mr_arena *arena, const mr_clip_target *targe
                                                         "outer-cone"};
     static const char *const of_camera[MR_CAMERA_VALUES] = {"fov",         "aspect", "half-width",
                                                             "half-height", "near",   "far"};
+    static const char *const of_light[MR_LIGHT_VALUES] = {
+        "scale",  "rotation", "translation", "ambient",    "diffuse",  "specular0", "specular1",
+        "ground", "sky",      "direction",   "fade-start", "fade-end", "lerp",      "enabled"};
+    static const char *const of_view[MR_VIEW_VALUES] = {
+        "scale", "rotation", "translation", "target", "twist",  "up",
+        "turn",  "near",     "far",         "fov",    "aspect", "height"};
     mr_property property = target->property;
     if (mr_part_with(property) == MR_VISIBILITY_PART)
         return "visibility";
-    if (property < MR_ANIMATES_PBR_VALUE)
+    if (property < MR_ANIMATES_PBR_VALUE || property == MR_ANIMATES_FOG_COLOR)
         return properties[property];
     char *name = mr_format(arena, "%s-%s", properties[property],
                            property == MR_ANIMATES_LAMP     ? of_lamp[target->slot]
                            : property == MR_ANIMATES_CAMERA ? of_camera[target->slot]
+                           : property == MR_ANIMATES_LIGHT  ? of_light[target->slot]
+                           : property == MR_ANIMATES_VIEW   ? of_view[target->slot]
                            : property == MR_ANIMATES_PBR_VALUE
                                ? mr_pbr_value_name((mr_pbr_value)target->slot)
                                : mr_map_role_name((mr_map_role)target->slot));
@@ -67,11 +79,14 @@ static float show_value(const mr_clip_channel *channel, float value)
         return value >= 0 && value < (float)channel->texture_count
                    ? (float)channel->textures[(int)value].index
                    : MR_NONE;
-    bool is_angle =
-        property == MR_ANIMATES_EULER || property == MR_ANIMATES_UV_ROTATION ||
-        property == MR_ANIMATES_MAP_ROTATION ||
-        (property == MR_ANIMATES_LAMP && channel->target.slot >= MR_LAMP_INNER_CONE) ||
-        (property == MR_ANIMATES_CAMERA && channel->target.slot == MR_CAMERA_FIELD_OF_VIEW);
+    const int slot = channel->target.slot;
+    bool is_angle = (mr_places_a_node(&channel->target) && slot == MR_NODE_ROTATION) ||
+                    (property == MR_ANIMATES_VIEW &&
+                     (slot == MR_VIEW_TWIST || slot == MR_VIEW_TURN || slot == MR_VIEW_FIELD)) ||
+                    property == MR_ANIMATES_EULER || property == MR_ANIMATES_UV_ROTATION ||
+                    property == MR_ANIMATES_MAP_ROTATION ||
+                    (property == MR_ANIMATES_LAMP && slot >= MR_LAMP_INNER_CONE) ||
+                    (property == MR_ANIMATES_CAMERA && slot == MR_CAMERA_FIELD_OF_VIEW);
     return is_angle ? (float)(value * MR_DEGREES_A_RADIAN) : value;
 }
 

@@ -114,5 +114,10 @@ void mr_bch_read_table_set(mr_record record, const char *name);
 void mr_bch_read_staging(mr_record root);
 /* It comes last, so all that a clip can name has been read. */
 void mr_bch_read_clips(mr_record root);
+/* A curve is empty if it has no keys, and after a fault. */
+mr_curve mr_bch_read_curve(mr_record record, size_t field);
+/* The record is the curve itself. */
+mr_curve mr_bch_read_switches(mr_record record);
+void mr_bch_read_samples(mr_record record, int components, mr_curve *curves);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef MR_CGFX_LAYOUT_CLIPS_H
 #define MR_CGFX_LAYOUT_CLIPS_H
 
+#include "formats/binary/layout_curves.h"
 #include "formats/cgfx/layout.h"
 
 /* An animation, CANM: one part of a clip. */
@@ -61,9 +62,10 @@ static const struct mr_baked_slot {
     int first, components;
     uint32_t absent, hint;
     float plain[4];
-} mr_baked_slots[MR_BAKED_SLOTS] = {{MR_TRANSFORM_ROTATION_SLOT, 4, 0x10, 0x80, {0, 0, 0, 1}},
-                                    {MR_TRANSFORM_TRANSLATION_SLOT, 3, 0x08, 0x100},
-                                    {MR_TRANSFORM_SCALE_SLOT, 3, 0x20, 0x600, {1, 1, 1}}};
+} mr_baked_slots[MR_BAKED_SLOTS] = {
+    {MR_TRANSFORM_ROTATION_SLOT, 4, MR_BAKED_LACKS_ROTATION, 0x80, {0, 0, 0, 1}},
+    {MR_TRANSFORM_TRANSLATION_SLOT, 3, MR_BAKED_LACKS_TRANSLATION, 0x100},
+    {MR_TRANSFORM_SCALE_SLOT, 3, MR_BAKED_LACKS_SCALE, 0x600, {1, 1, 1}}};
 
 static inline size_t mr_first_slot_in_member(bool is_old)
 {
@@ -85,14 +87,7 @@ static inline size_t mr_size_of_slots(uint32_t type)
 
 /* A curve. Its body is one value, a count and as many segments, samples, or a bit for each frame.
  */
-enum {
-    MR_CURVE_START = 0,
-    MR_CURVE_END = 0x4,
-    MR_CURVE_BEFORE = 0x8,
-    MR_CURVE_AFTER = 0x9,
-    MR_CURVE_FLAGS = 0xC,
-    MR_CURVE_BODY = 0x10
-};
+enum { MR_CURVE_FLAGS = 0xC, MR_CURVE_BODY = 0x10 };
 enum { MR_CURVE_HAS_ONE_SAMPLE = 1, MR_CURVE_HAS_ONE_VALUE = 2, MR_CURVE_OFFICIAL_FLAGS = 4 };
 
 /* Of a curve with a sample or a bit for each. None that was read or readied is longer. */
@@ -110,39 +105,15 @@ enum {
     MR_SEGMENT_ONLY_VALUE = 0xC,
     MR_SEGMENT_INVERSE_SPAN = 0x10,
     MR_SEGMENT_FLOAT_KEYS = 0x14,
-    MR_SEGMENT_VALUE_SCALE = 0x14,
-    MR_SEGMENT_VALUE_OFFSET = 0x18,
-    MR_SEGMENT_FRAME_SCALE = 0x1C,
+    MR_SEGMENT_SCALES = 0x14,
     MR_SEGMENT_PACKED_KEYS = 0x20
 };
 /* Of its flags. The interpolation and the format have three bits each. */
 enum { MR_SEGMENT_HAS_ONE_VALUE = 1, MR_INTERPOLATION_SHIFT = 2, MR_KEY_FORMAT_SHIFT = 5 };
-enum { MR_KEYS_HERMITE_128 = 0, MR_KEYS_UNIFIED_HERMITE_96 = 3, MR_KEYS_STEP_LINEAR_64 = 6 };
-
-/* The bits of each field of a key, from the lowest up. 32 is a float. */
-typedef struct {
-    int frame, value, in_slope, out_slope;
-    float frame_unit, slope_unit;
-} mr_key_format;
 
 static inline const mr_key_format *mr_key_format_in(uint32_t segment_flags)
 {
-    static const mr_key_format formats[8] = {
-        {32, 32, 32, 32, 1, 1},
-        {12, 20, 16, 16, 1, 1.0F / 256},
-        {8, 16, 12, 12, 1, 1.0F / 32},
-        {32, 32, 32, 0, 1, 1},
-        {16, 16, 16, 0, 1.0F / 32, 1.0F / 256},
-        {8, 12, 12, 0, 1, 1.0F / 32},
-        {32, 32, 0, 0, 1, 1},
-        {12, 20, 0, 0, 1, 1},
-    };
-    return &formats[segment_flags >> MR_KEY_FORMAT_SHIFT & 7];
-}
-
-static inline size_t mr_size_of_key(const mr_key_format *format)
-{
-    return (size_t)(format->frame + format->value + format->in_slope + format->out_slope) / 8;
+    return &mr_key_formats[segment_flags >> MR_KEY_FORMAT_SHIFT & 7];
 }
 
 static inline size_t mr_first_key_of(const mr_key_format *format)

@@ -27,6 +27,8 @@ static mr_edited_clips find_replacements(mr_patcher *patch)
         mr_find_kept_parts(&edited, &original, &found);
     edited.clips = found.clips;
     edited.clip_count = found.count;
+    mr_drop_staging_tracks(patch->job->context, &edited);
+    found.count = mr_split_matrices(patch->job->context, &edited) ? found.count : 0;
     mr_animate_console_materials(patch->job->context, &edited);
     mr_ready_clips_for_console(patch->job->context, &edited, patch->job->original);
     found.clips = edited.clips;
@@ -36,7 +38,7 @@ static mr_edited_clips find_replacements(mr_patcher *patch)
 /* A game reads the revision that its other animations have. */
 static uint32_t revision_in(const mr_patcher *patch)
 {
-    for (mr_part_kind part = 0; part < MR_PART_COUNT; part++) {
+    for (mr_part_kind part = 0; part < MR_MODEL_PARTS; part++) {
         mr_records old = mr_cgfx_contents(patch->data, MR_SLOT_SKELETAL_CLIPS + part);
         if (old.count)
             return mr_u32(mr_record_at(old, 0), MR_CANM_REVISION);
@@ -77,6 +79,6 @@ static void patch_part(mr_patcher *patch, const mr_edited_clips *given, mr_part_
 void mr_patch_clips(mr_patcher *patch)
 {
     mr_edited_clips given = find_replacements(patch);
-    for (mr_part_kind part = 0; part < MR_PART_COUNT && mr_export_is_sound(patch->job); part++)
+    for (mr_part_kind part = 0; part < MR_MODEL_PARTS && mr_export_is_sound(patch->job); part++)
         patch_part(patch, &given, part);
 }

@@ -133,7 +133,7 @@ void mr_patch_groups(mr_patcher *patch, size_t at, mr_record old, int submodel)
     mr_items groups =
         mr_items_in(patch, mr_dictionary(old, MR_NODE_ANIMATION_GROUPS, "animation group"));
     int old_count = groups.count;
-    for (int part = 0; part < MR_PART_COUNT; part++)
+    for (int part = 0; part < MR_MODEL_PARTS; part++)
         patch_group(&state, &groups, mr_group_order[part]);
     if (groups.count > old_count)
         mr_relist(patch, at + MR_NODE_ANIMATION_GROUPS, groups);

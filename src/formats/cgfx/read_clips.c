@@ -1,5 +1,5 @@
 /* Skeletal, material and visibility animations. Those of one name are parts of one clip. */
-#include "base/map.h"
+#include "formats/binary/read_curves.h"
 #include "formats/cgfx/layout_clips.h"
 #include "formats/cgfx/reader.h"
 
@@ -79,14 +79,6 @@ static void read_textures(mr_records references, mr_clip_channel *channel)
             mr_string(mr_record_at(references, at), MR_TEXTURE_REFERENCE_NAME), .index = MR_NONE};
 }
 
-static void add_channels(mr_arena *arena, mr_clip *clip, mr_clip_target target,
-                         const mr_curve *curves, int count)
-{
-    for (target.component = 0; target.component < count; target.component++)
-        if (curves[target.component].segment_count)
-            mr_add_channel(arena, clip, target, curves[target.component]);
-}
-
 static void read_bone(mr_record slots, uint32_t flags, bool is_baked, const char *name,
                       mr_clip *clip)
 {
@@ -102,9 +94,10 @@ static void read_bone(mr_record slots, uint32_t flags, bool is_baked, const char
                                       is_baked ? MR_ANIMATES_ROTATION : MR_ANIMATES_EULER,
                                       MR_ANIMATES_SCALE};
     for (int at = 0; at < MR_COUNT(properties); at++)
-        add_channels(slots.reader->model->arena, clip,
-                     (mr_clip_target){properties[at], MR_NONE, .name = name},
-                     curves + mr_first_slot_of(properties[at]), mr_components_of(properties[at]));
+        mr_add_components(slots.reader->model->arena, clip,
+                          (mr_clip_target){properties[at], MR_NONE, .name = name},
+                          curves + mr_first_slot_of(properties[at]),
+                          mr_components_of(properties[at]));
 }
 
 static void read_value(mr_record slots, uint32_t flags, mr_value_type type, mr_clip_target target,
@@ -117,7 +110,7 @@ static void read_value(mr_record slots, uint32_t flags, mr_value_type type, mr_c
     else if (!(flags & MR_SWITCH_IS_ABSENT))
         curves[0] = flags & MR_SWITCH_IS_CONSTANT ? mr_constant_curve(arena, mr_u32(slots, 0) != 0)
                                                   : mr_cgfx_read_switches(slots, 0);
-    add_channels(arena, clip, target, curves, mr_slots_of(type));
+    mr_add_components(arena, clip, target, curves, mr_slots_of(type));
 }
 
 /* False if it is of a kind that is not known. */
@@ -144,15 +137,13 @@ static bool read_member(mr_record record, bool is_old, mr_part_kind part, mr_cli
     return true;
 }
 
-static void read_part(mr_record record, mr_part_kind part, mr_clip *clip)
+static void read_part(mr_record record, const char *name, mr_part_kind part, mr_map *by_name)
 {
     mr_expect_magic(record, MR_CANM_MAGIC, MR_MAGIC_ANIMATION);
-    float frames = mr_f32(record, MR_CANM_FRAMES);
-    if (frames < 0 || frames > MR_MOST_FRAMES)
-        mr_record_fault(record, MR_CANM_FRAMES, "cgfx-value", "is %g frames long%s", frames,
-                        frames < 0 ? "" : ", and the limit is 16,777,216");
-    clip->parts[part] = (mr_clip_part){true, mr_u32(record, MR_CANM_LOOPS) & 1, frames};
-    clip->seconds = MR_MAX(clip->seconds, frames / MR_FRAMES_A_SECOND);
+    mr_clip *clip = mr_begin_part(record, MR_CANM_FRAMES, by_name, name, part);
+    if (!clip)
+        return;
+    clip->parts[part].loops = mr_u32(record, MR_CANM_LOOPS) & 1;
     bool is_old = mr_u32(record, MR_CANM_REVISION) <= MR_CANM_LAST_OLD_REVISION;
     mr_records members = mr_dictionary(record, MR_CANM_MEMBERS, "animation member");
     MR_EACH(at, members) {
@@ -167,19 +158,10 @@ void mr_cgfx_read_clips(mr_record data)
 {
     marrow_model *model = data.reader->model;
     mr_map by_name = {0};
-    for (mr_part_kind part = 0; part < MR_PART_COUNT; part++) {
+    for (mr_part_kind part = 0; part < MR_MODEL_PARTS; part++) {
         mr_records animations = mr_cgfx_contents(data, MR_SLOT_SKELETAL_CLIPS + part);
-        MR_EACH(at, animations) {
-            const char *name = mr_key_at(animations, at);
-            int index = mr_map_get_name(&by_name, name);
-            if (index == MR_NONE && MR_APPEND(model->arena, model->clips, model->clip_count)) {
-                index = model->clip_count - 1;
-                model->clips[index] = (mr_clip){name, .counts_frames = true, .binds_by_name = true};
-                mr_map_put_name(model->arena, &by_name, name, index);
-            }
-            if (index != MR_NONE)
-                read_part(mr_record_at(animations, at), part, &model->clips[index]);
-        }
+        MR_EACH(at, animations)
+            read_part(mr_record_at(animations, at), mr_key_at(animations, at), part, &by_name);
     }
     mr_map_release(model->arena, &by_name);
 }

@@ -192,7 +192,7 @@ void mr_cgfx_list_animations(mr_cgfx_writer *out, mr_contents contents)
 {
     const marrow_model *model = out->model;
     mr_clip *clips = MR_NEW(out->arena, mr_clip, model->clip_count);
-    for (mr_part_kind part = 0; clips && part < MR_PART_COUNT; part++) {
+    for (mr_part_kind part = 0; clips && part < MR_MODEL_PARTS; part++) {
         int count = 0;
         for (int at = 0; at < model->clip_count; at++)
             if (model->clips[at].parts[part].is_present)
@@ -204,7 +204,7 @@ void mr_cgfx_list_animations(mr_cgfx_writer *out, mr_contents contents)
 void mr_cgfx_write_animations(mr_cgfx_writer *out, const mr_contents contents)
 {
     const marrow_model *model = out->model;
-    for (mr_part_kind part = 0; part < MR_PART_COUNT; part++)
+    for (mr_part_kind part = 0; part < MR_MODEL_PARTS; part++)
         for (int at = 0, next = 0; at < model->clip_count; at++)
             if (model->clips[at].parts[part].is_present)
                 mr_cgfx_write_animation(

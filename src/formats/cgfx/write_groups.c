@@ -1,11 +1,11 @@
 /* Animation groups, which list all that a clip may change. */
 #include "formats/cgfx/writer.h"
 
-const char *const mr_group_names[MR_PART_COUNT] = {"SkeletalAnimation", "MaterialAnimation",
-                                                   "VisibilityAnimation"};
+const char *const mr_group_names[MR_MODEL_PARTS] = {"SkeletalAnimation", "MaterialAnimation",
+                                                    "VisibilityAnimation"};
 
-const mr_part_kind mr_group_order[MR_PART_COUNT] = {MR_SKELETAL_PART, MR_VISIBILITY_PART,
-                                                    MR_MATERIAL_PART};
+const mr_part_kind mr_group_order[MR_MODEL_PARTS] = {MR_SKELETAL_PART, MR_VISIBILITY_PART,
+                                                     MR_MATERIAL_PART};
 
 static const char *with(mr_arena *arena, const char *pattern, char mark, const char *text)
 {
@@ -159,7 +159,7 @@ static size_t begin_group(mr_cgfx_writer *out, size_t field, const group_form *f
     return at;
 }
 
-static const group_form model_forms[MR_PART_COUNT] = {
+static const group_form model_forms[MR_MODEL_PARTS] = {
     [MR_SKELETAL_PART] =
         {MR_GROUP_HAS_TRANSFORMS, MR_GROUP_OF_BONES, MR_AFTER_CULLING, 1, {MR_BLENDS_TRANSFORMS}},
     [MR_MATERIAL_PART] = {0,
@@ -197,13 +197,13 @@ static void write_group(mr_cgfx_writer *out, size_t field, const mr_submodel *su
 
 void mr_cgfx_write_groups(mr_cgfx_writer *out, size_t field, const mr_submodel *submodel)
 {
-    const char *names[MR_PART_COUNT];
-    for (int at = 0; at < MR_PART_COUNT; at++)
+    const char *names[MR_MODEL_PARTS];
+    for (int at = 0; at < MR_MODEL_PARTS; at++)
         names[at] = mr_group_names[mr_group_order[at]];
     int first = submodel->bones.count == 0;
     size_t dictionary =
-        mr_new_dictionary(out, field, names + first, sizeof *names, MR_PART_COUNT - first);
-    for (int at = first; at < MR_PART_COUNT; at++)
+        mr_new_dictionary(out, field, names + first, sizeof *names, MR_MODEL_PARTS - first);
+    for (int at = first; at < MR_MODEL_PARTS; at++)
         write_group(out, mr_dictionary_slot(dictionary, at - first), submodel, mr_group_order[at]);
 }
 

@@ -95,8 +95,8 @@ void mr_cgfx_write_animations(mr_cgfx_writer *out, const mr_contents contents);
 
 /* ---- write_groups.c ---- */
 
-extern const char *const mr_group_names[MR_PART_COUNT];
-extern const mr_part_kind mr_group_order[MR_PART_COUNT];
+extern const char *const mr_group_names[MR_MODEL_PARTS];
+extern const mr_part_kind mr_group_order[MR_MODEL_PARTS];
 /* By the name that its owner has now. */
 const char *mr_path_of_target(const mr_cgfx_writer *out, const mr_clip_target *target);
 /* The owner's and the sub-object's names, at the field and the one after it. */
