@@ -43,6 +43,10 @@ void mr_drop_staging_clips(marrow_context *context, marrow_model *model);
 /* Has the mesh nodes hide themselves, at rest and in clips, in place of the bones above them. */
 void mr_hide_by_mesh_nodes(marrow_context *context, marrow_model *model);
 
+/* For clips that are ready for the console. Afterwards they switch only mesh nodes and models, for
+ * which a mesh that they show and hide gets a node of its own. */
+void mr_switch_by_nodes(marrow_context *context, marrow_model *model);
+
 /* Takes the switches of meshes, mesh nodes and models out of the clips, while those are readied for
  * exchange. A mesh that they show and hide gets a mesh node that does all of that; it counts only
  * that and its own switch, which is on unless it is never shown. NULL if there is none. */

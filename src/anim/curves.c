@@ -57,6 +57,27 @@ mr_curve mr_mapped_curve(mr_arena *arena, mr_curve curve, mat4s matrix)
     return changed(arena, curve, (change){0, 1, .matrix = &matrix});
 }
 
+mr_curve mr_shifted_choices(mr_arena *arena, mr_curve curve, int count, int first)
+{
+    curve.segments =
+        mr_copy(arena, curve.segments, (size_t)curve.segment_count, sizeof(mr_segment));
+    for (int index = 0; index < curve.segment_count; index++) {
+        mr_segment *keys = curve.segments ? &curve.segments[index] : NULL;
+        float *values =
+            keys ? mr_copy(arena, keys->values, mr_value_count(keys), sizeof *values) : NULL;
+        if (!values)
+            return (mr_curve){0};
+        keys->values = values;
+        const size_t stride = keys->interpolation == MR_HERMITE ? 3 : 1;
+        for (size_t at = stride / 2; at < mr_value_count(keys); at += stride) {
+            const bool is_none = (keys->interpolation == MR_STEP || keys->key_count == 1) &&
+                                 (values[at] < 0 || values[at] >= (float)count);
+            values[at] = is_none ? -1 : values[at] + (float)first;
+        }
+    }
+    return curve;
+}
+
 bool mr_curve_changes(const mr_curve *curve)
 {
     for (int piece = 0; piece < curve->segment_count; piece++) {

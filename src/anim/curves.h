@@ -14,6 +14,13 @@ mr_curve mr_mapped_curve(mr_arena *arena, mr_curve curve, mat4s matrix);
 
 mr_curve mr_curve_of_component(mr_arena *arena, mr_curve curve, int component);
 
+/* Of one number. It plays alike, with steps or else with a spline. */
+mr_curve mr_curve_of_one_segment(mr_arena *arena, mr_curve curve);
+
+/* For a curve that chooses among `count` items, once those begin at `first` of a longer list. A key
+ * that chose none of them still does. */
+mr_curve mr_shifted_choices(mr_arena *arena, mr_curve curve, int count, int first);
+
 /* By more than rounding. Exporters that bake a clip give keys to what stands still too. */
 bool mr_curve_changes(const mr_curve *curve);
 

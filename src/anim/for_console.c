@@ -144,6 +144,11 @@ static void convert_clip(converter *state, mr_clip *clip)
     MR_EACH_VALUE(value, clip)
         if (place_in_motion(&value.first->target) != MR_NONE)
             motions[value.first->target.item].values[place_in_motion(&value.first->target)] = value;
+    /* Beside a matrix, a bone's other motion does nothing. */
+    MR_EACH_VALUE(value, clip)
+        if (value.first->target.property == MR_ANIMATES_MATRIX &&
+            value.first->target.item != MR_NONE)
+            motions[value.first->target.item].is_done |= value.first->curve.segment_count > 0;
     MR_EACH_VALUE(value, clip) {
         const mr_clip_target *target = &value.first->target;
         if (place_in_motion(target) == MR_NONE && target->property != MR_ANIMATES_WEIGHTS)

@@ -92,7 +92,8 @@ static const mr_file_format formats[] = {
     {{".bch", "3DS graphics (BCH)", EVERYTHING, WRITTEN, "model/x-bch"},
      &mr_bch_codec,
      mr_bch_save,
-     MR_FOR_CONSOLE | MR_HOLDS_STAGING | MR_HOLDS_CUBES | MR_HAS_SHORT_BONE_TABLES,
+     MR_FOR_CONSOLE | MR_HOLDS_STAGING | MR_HOLDS_CUBES | MR_HAS_SHORT_BONE_TABLES |
+         MR_HOLDS_EVERY_TRACK,
      MODELS | TEXTURES},
     {{".bnr", "3DS HOME menu banner", EVERYTHING | SOUND, WRITTEN, BANNER_TYPE},
      &mr_cbmd_codec,

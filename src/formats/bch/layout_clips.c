@@ -84,7 +84,9 @@ int mr_bch_number_of_target(int version, const mr_clip_target *target)
     if (mr_part_with(target->property) == MR_SKELETAL_PART)
         return 0;
     const bool is_mesh = target->property == MR_ANIMATES_MESH_VISIBILITY;
-    const mr_property property = is_mesh ? MR_ANIMATES_MODEL_VISIBILITY : target->property;
+    const mr_property property = is_mesh || target->property == MR_ANIMATES_BRANCH_VISIBILITY
+                                     ? MR_ANIMATES_MODEL_VISIBILITY
+                                     : target->property;
     const int slot = is_mesh || mr_places_a_node(target) ? 0 : target->slot;
     for (int at = 0, number = 0; at < MR_COUNT(targets); at++) {
         if (!is_in(version, &targets[at]))

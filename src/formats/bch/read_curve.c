@@ -29,6 +29,7 @@ mr_curve mr_bch_read_curve(mr_record record, size_t field)
 {
     const mr_record curve = mr_required(record, field, "curve");
     const mr_record segment = mr_optional(curve, MR_BCH_CURVE_BODY, "curve segment");
+    record.reader->model->origin.has_old_curves |= segment.kind != NULL;
     if (segment.kind && mr_u32(curve, MR_BCH_CURVE_BODY + MR_BCH_ARRAY_COUNT) > 1)
         mr_record_unread(curve, MR_BCH_CURVE_BODY + MR_BCH_ARRAY_COUNT, "segments after its first");
     const mr_segment keys =

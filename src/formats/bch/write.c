@@ -113,6 +113,8 @@ void mr_bch_prepare(mr_export *job)
     mr_hide_unseen_meshes(job->model);
     report_losses(job);
     mr_ready_clips_for_console(job->context, job->model, job->original);
+    if (mr_export_is_sound(job))
+        mr_switch_by_nodes(job->context, job->model);
     mr_make_clip_names_unique(job);
 }
 
@@ -186,6 +188,8 @@ void mr_bch_save(mr_export *job)
     mr_bch_imitate(&out, &source);
     if (mr_export_is_sound(job))
         write_contents(job, &out);
+    if (mr_export_is_sound(job))
+        mr_bch_write_clips(job, &out);
     mr_bytes file = mr_bch_finish(job, &out, &(mr_bch_original){0});
     if (file.size)
         fwrite(file.bytes, 1, file.size, job->stream);

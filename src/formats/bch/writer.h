@@ -93,6 +93,15 @@ void mr_bch_set_metadata(mr_bch_writer *out, size_t field, const mr_extras *extr
 void mr_bch_set_mesh_metadata(mr_bch_writer *out, size_t field, const mr_extras *extras,
                               const mr_oriented_box *box);
 
+/* ---- write_clips.c: for clips that have been readied for the console ---- */
+
+/* Sets those of the root's six dictionaries of animations that are not empty. The clips must have
+ * distinct names. */
+void mr_bch_write_clips(mr_export *job, mr_bch_writer *out);
+/* Points the field at one part of a clip, and returns its place; 0 after a failure. */
+size_t mr_bch_write_animation(mr_export *job, mr_bch_writer *out, size_t field, const mr_clip *clip,
+                              mr_part_kind part);
+
 /* ---- sections.c ---- */
 
 /* The file that a draft started as a copy of. Zeroed is none. */

@@ -1,30 +1,21 @@
 /* Clips, as one animation for each of their parts. They must have been readied for the console. */
 #include "base/map.h"
+#include "formats/binary/write_curves.h"
 #include "formats/cgfx/layout_clips.h"
 #include "formats/cgfx/writer.h"
 
 static void write_segment(mr_cgfx_writer *out, size_t field, const mr_segment *segment, float start,
                           float end)
 {
-    size_t size = segment->interpolation == MR_HERMITE ? 12 : 8, count = (size_t)segment->key_count;
-    for (int index = 0; size == 12 && index < segment->key_count; index++) {
-        mr_key key = mr_key_of(segment, index, 0);
-        size = key.in_slope == key.out_slope ? 12 : 16;
-    }
-    uint32_t format = size == 8    ? MR_KEYS_STEP_LINEAR_64
-                      : size == 12 ? MR_KEYS_UNIFIED_HERMITE_96
-                                   : MR_KEYS_HERMITE_128;
-    size_t at = mr_new_child(out, field, MR_SEGMENT_FLOAT_KEYS + size * count);
+    const uint32_t format = (uint32_t)mr_key_format_for(segment);
+    size_t at = mr_new_child(out, field, MR_SEGMENT_FLOAT_KEYS + mr_size_of_keys(segment));
     mr_set_float(out, at + MR_SEGMENT_START, start);
     mr_set_float(out, at + MR_SEGMENT_END, end);
     mr_set_word(out, at + MR_SEGMENT_FLAGS,
                 segment->interpolation << MR_INTERPOLATION_SHIFT | format << MR_KEY_FORMAT_SHIFT);
-    mr_set_word(out, at + MR_SEGMENT_KEY_COUNT, (uint32_t)count);
-    mr_set_float(out, at + MR_SEGMENT_INVERSE_SPAN, end - start > 1e-6F ? 1 / (end - start) : 0);
-    for (size_t index = 0; index < count; index++) {
-        mr_key key = mr_key_of(segment, (int)index, 0);
-        mr_set_floats(out, at + MR_SEGMENT_FLOAT_KEYS + size * index, &key, size);
-    }
+    mr_set_word(out, at + MR_SEGMENT_KEY_COUNT, (uint32_t)segment->key_count);
+    mr_set_inverse_span(out, at + MR_SEGMENT_INVERSE_SPAN, start, end);
+    mr_set_keys(out, at + MR_SEGMENT_FLOAT_KEYS, segment);
 }
 
 /* Returns where its body starts. */
@@ -32,9 +23,7 @@ static size_t begin_curve(mr_cgfx_writer *out, size_t field, const mr_curve *cur
                           size_t size)
 {
     size_t at = mr_new_child(out, field, MR_CURVE_BODY + size);
-    mr_set_float(out, at + MR_CURVE_START, curve->start);
-    mr_set_float(out, at + MR_CURVE_END, curve->end);
-    mr_set_word(out, at + MR_CURVE_BEFORE, curve->before | curve->after << 8);
+    mr_set_extent(out, at, curve);
     mr_set_word(out, at + MR_CURVE_FLAGS, flags);
     return at + MR_CURVE_BODY;
 }
@@ -75,9 +64,7 @@ static uint32_t write_switches(mr_cgfx_writer *out, size_t field, const mr_curve
         return MR_SWITCH_IS_ABSENT;
     size_t frames = mr_count_frames(curve->start, curve->end);
     size_t at = begin_curve(out, field, curve, MR_CURVE_OFFICIAL_FLAGS, (frames + 31) / 32 * 4);
-    for (size_t frame = 0; frame < frames && at + frame / 8 < out->size; frame++)
-        out->bytes[at + frame / 8] |=
-            (uint8_t)((mr_curve_value(curve, curve->start + (float)frame) != 0) << frame % 8);
+    mr_set_switches(out, at, curve, curve->start, frames);
     return 0;
 }
 
