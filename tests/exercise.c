@@ -9,6 +9,7 @@
 #include "image/radiance.h"
 #include "io/input.h"
 #include "model/model.h"
+#include "walk_exercise.h"
 
 /* Small, so that a file that asks for much is refused and the next is tried. */
 enum { MEMORY_LIMIT = 16 << 20, CHOICES = 32 };
@@ -241,6 +242,8 @@ const char *exercise_file(const char *path, bool thoroughly, uint32_t choice)
         patch(&state, model, pose, path);
     if (!model)
         read_as_bone_map(&state, path);
+    if (!state.broken && marrow_archive_kind(state.context, path))
+        state.broken = exercise_walk(state.context, path);
     marrow_pose_free(pose);
     marrow_model_free(model);
     marrow_context_free(state.context);

@@ -5,9 +5,9 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "archive_builders.h"
 #include "archive_exercise.h"
 #include "base/path.h"
+#include "mounting.h"
 #include "patch_edits.h"
 
 /* The allocation that brings this to 0 fails. */
@@ -415,4 +415,56 @@ TEST_EACH(a_change_that_runs_out_of_memory_leaves_the_model_as_it_was, 7)
     }
     ck_assert_int_gt(failing, 10);
     ck_assert_uint_eq(state_of(on.model), after);
+}
+
+static marrow_status use_archive(int job)
+{
+    marrow_archive *archive = NULL;
+    marrow_model *model = NULL;
+    marrow_status status = job == 0   ? marrow_archive_open(context, "a.szs", &archive)
+                           : job == 1 ? marrow_archive_extract(context, "a.szs/in.sarc", "out")
+                                      : marrow_model_load(context, "a.szs/flag.zip", NULL, &model);
+    if (archive)
+        status = marrow_archive_save_list(context, archive, MARROW_LIST_JSON, "out/list");
+    const long left = atomic_exchange(&countdown, 0);
+    if (model)
+        write_member(text_member("out/seen", text_of("%s %X", model->path, first_texel(model))));
+    countdown = left;
+    marrow_model_free(model);
+    marrow_archive_free(archive);
+    return status;
+}
+
+/* Each try has a context of its own, so that no archive is open already. */
+TEST_EACH(an_archive_that_meets_a_failed_allocation_is_refused_or_read_whole, 3)
+{
+    const given_member flag = flag_member("flag.bcmdl", PURE_RED),
+                       zipped[] = {text_member("a/flag.obj", FLAG_OBJ),
+                                   text_member("a/flag.mtl", FLAG_MTL),
+                                   picture_member("cloth.png", PURE_BLUE), text_member("..", "")},
+                       members[] = {archive_member("in.sarc", AS_NAMELESS_SARC, &flag, 1),
+                                    archive_member("flag.zip", AS_DEFLATED_ZIP, zipped, 4)};
+    write_member(packed(&mr_yaz0, archive_member("a.szs", AS_NARC, members, 2)));
+    json_set_alloc_funcs(failing_malloc, free);
+    const int descriptor = lowest_free_descriptor();
+    uint32_t whole = 0;
+    long failing = 0;
+    for (bool has_failed = true; has_failed; failing++) {
+        marrow_context_free(context);
+        context = marrow_context_new();
+        marrow_context_set_threads(context, 1);
+        countdown = failing;
+        const marrow_status status = use_archive(_i);
+        has_failed = atomic_exchange(&countdown, 0) == 0;
+        const uint32_t written = take_outputs();
+        whole = failing ? whole : written;
+        ck_assert_msg(status == MARROW_OK
+                          ? written && written == whole
+                          : status == MARROW_NO_MEMORY && find_message("out-of-memory"),
+                      "allocation %ld: status %d, and: %.1000s", failing, status, all_messages());
+    }
+    ck_assert_int_gt(failing, 30);
+    marrow_context_free(context);
+    context = NULL;
+    ck_assert_int_eq(lowest_free_descriptor(), descriptor);
 }

@@ -38,6 +38,30 @@ char *mr_path_beside(mr_arena *arena, const char *path, const char *name)
     return mr_format(arena, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
 }
 
+bool mr_path_simplify(const char *path, char *simple, size_t size)
+{
+    if (strlen(path) >= size)
+        return false;
+    size_t root = *path == '/', length = root;
+    *simple = '/';
+    for (size_t part = 0; *path; path += part + (path[part] != '\0')) {
+        part = strcspn(path, "/");
+        if (part == 2 && strncmp(path, "..", 2) == 0) {
+            if (length == root)
+                return false;
+            while (length > root && simple[--length] != '/')
+                continue;
+        } else if (part > 1 || (part == 1 && *path != '.')) {
+            if (length > root)
+                simple[length++] = '/';
+            memcpy(simple + length, path, part);
+            length += part;
+        }
+    }
+    simple[length] = '\0';
+    return true;
+}
+
 static int hex_digit(char c)
 {
     const char *digits = "0123456789abcdef", *found = c ? strchr(digits, mr_lower(c)) : NULL;

@@ -17,6 +17,9 @@ char *mr_path_stem(mr_arena *arena, const char *path);
 char *mr_path_folder(mr_arena *arena, const char *path);
 /* The path with another last part. */
 char *mr_path_beside(mr_arena *arena, const char *path, const char *name);
+/* Without "." and "..", and with single slashes. False if it climbs above its start, or does not
+ * fit. */
+bool mr_path_simplify(const char *path, char *simple, size_t size);
 
 /* Between a path and a relative URI. */
 char *mr_percent_decoded(mr_arena *arena, const char *text);

@@ -30,6 +30,17 @@ typedef struct {
     int worst;
 } crew;
 
+/* This way the reason takes its place among the results. */
+static marrow_status refuse_archive(const task *work)
+{
+    marrow_archive *archive = NULL;
+    const marrow_status status = marrow_archive_open(work->context, work->from->path, &archive);
+    marrow_archive_free(archive);
+    if (status == MARROW_OK)
+        complain("cannot-read", "%s could not be listed a moment ago; try again", work->from->path);
+    return status == MARROW_OK ? MARROW_BAD_INPUT : status;
+}
+
 static void run_task(const crew *self, size_t index, slot *own)
 {
     own->work = (task){self->given, &self->list->items[index],
@@ -40,7 +51,9 @@ static void run_task(const crew *self, size_t index, slot *own)
         return;
     }
     marrow_context_set_threads(own->work.context, self->threads_for_a_task);
-    own->exit_status = exit_status_of(self->work->run(&own->work, self->work->settings));
+    own->exit_status = exit_status_of(own->work.from->is_refused
+                                          ? refuse_archive(&own->work)
+                                          : self->work->run(&own->work, self->work->settings));
 }
 
 static void tell(crew *self, slot *own)

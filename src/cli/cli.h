@@ -14,6 +14,7 @@ enum { EXIT_FINE = 0, EXIT_BAD_INPUT = 1, EXIT_BAD_USE = 2 };
 
 typedef enum {
     FLAG_OUTPUT,
+    FLAG_FOLDER,
     FLAG_OUTPUT_FORMAT,
     FLAG_FORMAT,
     FLAG_FINDINGS_FORMAT,
@@ -202,6 +203,8 @@ typedef struct {
     size_t folder_at; /* where the part of the path begins that its output keeps */
     int twin;         /* from 2 where an earlier input has the same output; otherwise 0 */
     bool is_crowded;  /* the files beside its output could meet another input's */
+    bool is_member;   /* of an archive, in which it was found */
+    bool is_refused;  /* it is an archive whose members cannot be listed */
 } input;
 
 typedef struct {
@@ -209,6 +212,8 @@ typedef struct {
     size_t count, room;
     bool is_batch;   /* more than one file, or a folder or a list of them */
     int exit_status; /* of finding them */
+    char **notes;    /* of what was passed over */
+    size_t note_count;
 } input_list;
 
 /* What a command takes from a folder, in MARROW_HOLDS_ bits. */
@@ -385,6 +390,8 @@ void print_command_help(const command *chosen);
 int run_bannertool(const arguments *given, marrow_context *context);
 int run_convert(const arguments *given, marrow_context *context);
 int run_diff(const arguments *given, marrow_context *context);
+int run_extract(const arguments *given, marrow_context *context);
+int run_list(const arguments *given, marrow_context *context);
 int run_validate(const arguments *given, marrow_context *context);
 int run_render(const arguments *given, marrow_context *context);
 int run_tree(const arguments *given, marrow_context *context);

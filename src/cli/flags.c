@@ -8,12 +8,15 @@ enum {
     DIFF = 16,
     VIEW = 32,
     BANNERTOOL = 64,
+    LIST = 128,
+    EXTRACT = 256,
     SHOWING = RENDER | VIEW,
     DRAWING = SHOWING | CONVERT, /* which draws icons */
     POSING = SHOWING | TREE | CONVERT | DIFF,
     BATCH = RENDER | CONVERT | VALIDATE,
-    WRITING = BATCH | TREE | DIFF,
-    EVERY = POSING | VALIDATE
+    WRITING = BATCH | TREE | DIFF | LIST,
+    LOADING = POSING | VALIDATE,
+    EVERY = LOADING | LIST | EXTRACT
 };
 
 const char purpose[] = "opens, checks, converts, poses and draws 3DS models";
@@ -30,6 +33,7 @@ const command commands[] = {
      "  marrow render model.cmdl --turntable 60 -o 'turn/{frame:3}.png'\n"
      "  marrow render scene.lua --animate --stereo anaglyph -o scene.gif\n"
      "  marrow render models/ -o pictures/\n"
+     "  marrow render game.cia -o pictures/           draws every model in an archive\n"
      "  marrow render models/ --reference approved/   fails if a picture has changed\n",
      0, run_render},
     {"convert", CONVERT, "IN... -o OUT",
@@ -76,6 +80,17 @@ const command commands[] = {
      "  c                  print the flags that make render draw this picture\n"
      "  r                  reload now\n"
      "  q, Esc             quit\n"},
+    {"list", LIST, "ARCHIVE [--format text|json]",
+     "List the members of an archive or a title, with their kinds and sizes",
+     "  marrow list course.szs\n"
+     "  marrow list game.cia/romfs/Course --format json | jq -r '.members[].path'\n",
+     1, run_list},
+    {"extract", EXTRACT, "ARCHIVE -o DIR",
+     "Write an archive's members into a folder, as they are stored",
+     "  marrow extract course.szs -o course/\n"
+     "  marrow extract game.cia/romfs/Course/course.szs -o course/\n"
+     "  marrow extract course.szs/course.bcmdl -o .   writes only that member\n",
+     1, run_extract},
     {"bannertool", BANNERTOOL, "makebanner|makesmdh|makecwav|lz11 FLAGS",
      "Make banners, icons and sounds with bannertool's own flags, for Makefiles",
      "  marrow bannertool makebanner -i banner.png -a audio.wav -o banner.bnr\n"
@@ -92,18 +107,20 @@ const flag flags[FLAG_COUNT] = {
          "a file, where {name} stands for the input's name; - for standard output; or DIR/, where "
          "convert puts the textures unless it is given a format",
          "-o"},
+    [FLAG_FOLDER] = {"--output", "DIR", EXTRACT, "Output", "the folder that the members go into",
+                     "-o"},
     [FLAG_OUTPUT_FORMAT] = {"--output-format", "EXT", WRITING, "Output",
                             "the kind of output, such as png or glb, in place of OUT's extension"},
     [FLAG_FORMAT] = {"--format", "text|json|dot", TREE, "Output",
                      "by default from OUT's extension, or else text"},
     [FLAG_FINDINGS_FORMAT] = {"--format", "text|json|junit", VALIDATE, "Output",
                               "by default from OUT's extension, or else text"},
-    [FLAG_DIFF_FORMAT] = {"--format", "text|json", DIFF, "Output",
+    [FLAG_DIFF_FORMAT] = {"--format", "text|json", DIFF | LIST, "Output",
                           "by default from OUT's extension, or else text"},
     [FLAG_COMPRESSION] = {"--compression", "fast|best", RENDER | CONVERT | DIFF, "Output",
                           "of PNGs: best is slow, and about a quarter smaller (default fast)"},
     [FLAG_FORCE] =
-        {"--force", NULL, WRITING, "Output",
+        {"--force", NULL, WRITING | EXTRACT, "Output",
          "allow an output to replace an input, and a file beside it to replace any other"},
     [FLAG_QUIET] = {"--quiet", NULL, EVERY, "Output", "give only warnings and errors, and no notes",
                     "-q"},
@@ -115,14 +132,14 @@ const flag flags[FLAG_COUNT] = {
          "a file that names inputs, one a line or between NULs; - is standard input"},
     [FLAG_MODEL] = {"--model", "NAME", POSING, "Input",
                     "one of several models in the file, or a banner's slot such as EUR_FR"},
-    [FLAG_SEARCH] = {"--search", "DIR", EVERY, "Input",
+    [FLAG_SEARCH] = {"--search", "DIR", LOADING, "Input",
                      "also look here for the files that a model names; repeatable"},
-    [FLAG_ENCODING] = {"--encoding", "NAME", EVERY, "Input",
+    [FLAG_ENCODING] = {"--encoding", "NAME", LOADING, "Input",
                        "of text files that declare none or a wrong one, such as Shift_JIS"},
     [FLAG_MAX_MEMORY] =
         {"--max-memory", "SIZE", EVERY, "Input",
          "the most that a model may take, and each stage of drawing it, such as 500M (default 4G)"},
-    [FLAG_NO_SCRIPTS] = {"--no-scripts", NULL, EVERY, "Input",
+    [FLAG_NO_SCRIPTS] = {"--no-scripts", NULL, LOADING, "Input",
                          "refuse .lua scenes, and so run nothing"},
 
     [FLAG_VARIANT] = {"--variant", "NAME", POSING, "Input",

@@ -29,6 +29,8 @@ static const struct {
     {"an eye and a target", "--eye X,Y,Z --target X,Y,Z"},
     {"retarget them", "--retarget"},
     {"a bone map", "--bone-map FILE"},
+    {"list its members", "marrow list"},
+    {"extract an outer", "marrow extract"},
     {"tree lists", "marrow tree"},
     {"file's clips", "--anim FILE"},
     {"choose the clip", "--clip NAME"},

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "os/outer_file.h"
 
 bool has_extension(const char *path, const char *extension)
 {
@@ -50,6 +51,9 @@ static void print_stem(FILE *stream, const input *from)
 {
     const char *name = strcmp(from->path, "-") == 0 ? "model" : name_in(from->path),
                *dot = strrchr(name, '.');
+    /* The parts of a GARC's entry are called 12.0, 12.5 and so on. */
+    if (from->is_member && dot && strspn(name, "0123456789.") == strlen(name))
+        dot = NULL;
     fwrite(name, 1, dot && dot != name ? (size_t)(dot - name) : strlen(name), stream);
     if (from->twin)
         fprintf(stream, "-%d", from->twin);
@@ -119,6 +123,23 @@ static void expand(FILE *stream, const char *pattern, const input *from, int fra
     }
 }
 
+/* A member's output lies in a folder with its archive's name, unless the archive itself is there.
+ * Frees the path, which may be NULL. */
+static char *clear_of_archives(char *path, size_t fixed_length)
+{
+    size_t length = 0;
+    if (!path || os_look_at_outer_file(path, &length).kind != OS_FILE || !path[length] ||
+        length <= fixed_length)
+        return path;
+    char *moved = NULL;
+    if (asprintf(&moved, "%.*s-files%s", (int)length, path, path + length) < 0) {
+        complain_of_memory();
+        moved = NULL;
+    }
+    free(path);
+    return moved;
+}
+
 char *output_path(const char *pattern, const input *from, const char *extension, int frame)
 {
     os_buffer path;
@@ -134,7 +155,9 @@ char *output_path(const char *pattern, const input *from, const char *extension,
     }
     if (!os_close_buffer(&path))
         complain_of_memory();
-    return path.bytes;
+    return from->is_member
+               ? clear_of_archives(path.bytes, pattern ? fixed_folder_length(pattern) : 0)
+               : path.bytes;
 }
 
 char *document_path(const arguments *given, const char *extension)

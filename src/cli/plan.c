@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "os/outer_file.h"
 
 typedef struct {
     char *output;
@@ -95,7 +96,8 @@ bool spare_inputs(const input_list *list, const char *pattern, const char *exten
     if (!inputs)
         return complain_of_memory();
     for (size_t at = 0; at < list->count; at++)
-        inputs[at] = (identity){os_look(list->items[at].path).identity, &list->items[at]};
+        inputs[at] = (identity){os_look_at_outer_file(list->items[at].path, NULL).identity,
+                                &list->items[at]};
     qsort(inputs, list->count, sizeof *inputs, by_identity);
     bool fine = true;
     for (size_t at = 0; fine && at < list->count; at++) {

@@ -12,11 +12,19 @@ typedef struct {
     uint8_t bytes[MD5_DIGEST_LENGTH];
 } digest;
 
+/* A member of an archive goes by its path. */
+static os_identity identity_of(const char *path)
+{
+    const os_facts facts = os_look(path);
+    return facts.kind != OS_NOTHING ? facts.identity
+                                    : (os_identity){0, mr_digest(0, path, strlen(path))};
+}
+
 /* One for each of the model's textures; NULL if memory is short. */
 static digest *digest_textures(const marrow_model *model, bool is_batch)
 {
     digest *digests = MR_NEW(model->arena, digest, model->texture_count);
-    const os_identity own = is_batch ? os_look(model->path).identity : (os_identity){0};
+    const os_identity own = is_batch ? identity_of(model->path) : (os_identity){0};
     for (int at = 0; digests && at < model->texture_count; at++) {
         const mr_texture *texture = &model->textures[at];
         const marrow_image image = mr_image_of_texture(model->arena, texture);
@@ -82,7 +90,10 @@ static const char *other_owner(const mr_export *job, const digest *texture)
     const int rank = mr_map_get(&expected->texture_owners, texture, sizeof *texture);
     const char *owner = rank == MR_NONE ? NULL : expected->paths[rank % expected->count];
     os_unlock(&ledger->lock);
-    return owner && !mr_same(owner, job->model->path) ? owner : NULL;
+    /* The input may be an archive that stands for the model. */
+    const char *path = job->model->path;
+    const bool is_own = owner && mr_starts_with(path, owner) && strchr("/", path[strlen(owner)]);
+    return is_own ? NULL : owner;
 }
 
 void mr_save_texture_folder(mr_export *job)

@@ -4,9 +4,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "formats/banner_slots.h"
+#include "formats/contents/contents.h"
 #include "io/guard.h"
 #include "io/store.h"
-#include "io/wrappers.h"
 #include "model/check.h"
 #include "model/workload.h"
 
@@ -14,9 +14,11 @@
 static const struct {
     const char *magic, *description;
 } strangers[] = {
-    {"GST2", "a texture of the Godot engine"}, {"\xDE\xAD\xBA\xBE", "a model of Retro Studios"},
-    {"-- Cafu", "a model of the Cafu engine"}, {"ID3", "an MP3, or another sound with its tag"},
-    {"PK\x03\x04", "a ZIP archive"},           {"\x1F\x8B", "a gzip archive"},
+    {"GST2", "a texture of the Godot engine"},
+    {"\xDE\xAD\xBA\xBE", "a model of Retro Studios"},
+    {"-- Cafu", "a model of the Cafu engine"},
+    {"ID3", "an MP3, or another sound with its tag"},
+    {"\x1F\x8B", "a gzip archive"},
 };
 
 static void report_unknown(const mr_input *input)
@@ -25,6 +27,14 @@ static void report_unknown(const mr_input *input)
     for (int at = 0; at < MR_COUNT(strangers); at++)
         if (mr_input_starts_with(input, strangers[at].magic))
             description = strangers[at].description;
+    const char *unread = mr_unread_model_kind(input);
+    if (unread) {
+        mr_error(input->context, (mr_place){input->path}, "unknown-format",
+                 "this file looks like %s, which Marrow does not read; convert it with a tool that "
+                 "is made for its game",
+                 unread);
+        return;
+    }
     mr_error(input->context, (mr_place){input->path, 1}, "unknown-format",
              "this file is %s; give one of these kinds: %s", description,
              mr_list_extensions(~0U, false).text);
@@ -67,14 +77,33 @@ static bool read_unwrapped(mr_input *input, marrow_model *model, const char *wan
                : mr_read_as(codec, input, model, wanted);
 }
 
+/* The model takes the member's path, so that it finds the files beside it. */
+static bool read_member(mr_input *input, mr_mount *mount, marrow_model *model, const char *wanted)
+{
+    marrow_context *context = input->context;
+    const mr_loan loan = {input->path, mount, context->loan};
+    if (!mount->outer.mount)
+        context->loan = &loan;
+    const char *member = mr_choose_member(context, model->arena, input->path, mount, &wanted);
+    if (member)
+        model->path = member;
+    const bool is_whole = member && mr_read_model(context, model, wanted);
+    context->loan = loan.earlier;
+    return is_whole;
+}
+
 static bool read_and_close(mr_input *input, marrow_model *model, const char *wanted)
 {
     marrow_context *context = input->context;
     const mr_arena *outer = context->reading_into;
     context->reading_into = model->arena;
-    bool is_whole = mr_unwrap(input) && read_unwrapped(input, model, wanted);
+    mr_mount *mount = NULL;
+    bool is_whole =
+        mr_mount_input(input, &mount) &&
+        (mount ? read_member(input, mount, model, wanted) : read_unwrapped(input, model, wanted));
     context->reading_into = outer;
-    if (!wanted)
+    mr_let_go(mount);
+    if (!wanted && !input->seat.mount)
         mr_note_loaded(context, input->facts);
     mr_input_close(input);
     return is_whole;
@@ -83,7 +112,7 @@ static bool read_and_close(mr_input *input, marrow_model *model, const char *wan
 bool mr_read_model(marrow_context *context, marrow_model *model, const char *wanted)
 {
     mr_input input;
-    return mr_input_open(&input, context, model->path) && read_and_close(&input, model, wanted);
+    return mr_input_open_any(&input, context, model->path) && read_and_close(&input, model, wanted);
 }
 
 static marrow_model *unless_failed(marrow_context *context, marrow_model *model, const char *path)
@@ -144,9 +173,12 @@ unsigned marrow_probe(const marrow_context *context, const char *path)
         mr_store_of(context)->look(context, path) == OS_FILE ? mr_context_new_apart(context) : NULL;
     unsigned holds = 0;
     mr_input input;
-    if (quiet && mr_input_open(&input, quiet, path)) {
-        const mr_codec *codec = mr_unwrap(&input) ? mr_recognise(&input) : NULL;
-        holds = codec ? codec->probe(&input) : 0;
+    if (quiet && mr_input_open_any(&input, quiet, path)) {
+        mr_mount *mount = NULL;
+        const mr_codec *codec =
+            mr_mount_input(&input, &mount) && !mount ? mr_recognise(&input) : NULL;
+        holds = mount ? MARROW_HOLDS_FILES : codec ? codec->probe(&input) : 0;
+        mr_let_go(mount);
         mr_input_close(&input);
     }
     marrow_context_free(quiet);

@@ -7,6 +7,7 @@
 #include "image/picture.h"
 #include "io/find.h"
 #include "io/guard.h"
+#include "os/outer_file.h"
 
 struct mr_queued_picture {
     mr_place place;
@@ -42,15 +43,16 @@ static mr_bytes read_quietly(const mr_texture_queue *queue, const char *path, os
     mr_input input;
     if (quiet && mr_input_open(&input, quiet, path)) {
         file = mr_input_read_all(&input, queue->model->arena);
+        *identity = input.identity;
         mr_input_close(&input);
     }
-    os_facts facts = queue->context->callbacks.read ? (os_facts){0} : os_look(path);
+    os_facts facts =
+        queue->context->callbacks.read ? (os_facts){0} : os_look_at_outer_file(path, NULL);
     if (!quiet || quiet->status == MARROW_NO_MEMORY ||
         mr_arena_state(quiet->arena) != MR_MEMORY_FINE ||
         !mr_note_input(queue->context, path, facts))
         mr_arena_fail(queue->model->arena, MR_MEMORY_EXHAUSTED);
     marrow_context_free(quiet);
-    *identity = facts.identity;
     return file;
 }
 
@@ -59,7 +61,7 @@ static bool try_stand_in(const mr_texture_queue *queue, const char *path, mr_tex
                          mr_picture_remarks *remarks)
 {
     mr_arena *arena = queue->model->arena;
-    os_identity identity;
+    os_identity identity = {0};
     mr_bytes file = read_quietly(queue, path, &identity);
     if (!file.bytes)
         return false;

@@ -1,31 +1,12 @@
 /* Files that the caller supplies. It is asked for each by one spelling, with no "." or "..". */
 #include <errno.h>
 
+#include "base/path.h"
 #include "io/store.h"
 
-/* It fails for a path that climbs above its start. */
 static bool resolve(const char *path, char resolved[OS_LONGEST_PATH])
 {
-    if (strlen(path) >= OS_LONGEST_PATH)
-        return false;
-    size_t root = *path == '/', length = root;
-    *resolved = '/';
-    for (size_t part = 0; *path; path += part + (path[part] != '\0')) {
-        part = strcspn(path, "/");
-        if (part == 2 && strncmp(path, "..", 2) == 0) {
-            if (length == root)
-                return false;
-            while (length > root && resolved[--length] != '/')
-                continue;
-        } else if (part > 1 || (part == 1 && *path != '.')) {
-            if (length > root)
-                resolved[length++] = '/';
-            memcpy(resolved + length, path, part);
-            length += part;
-        }
-    }
-    resolved[length] = '\0';
-    return true;
+    return mr_path_simplify(path, resolved, OS_LONGEST_PATH);
 }
 
 static bool fetch(const marrow_context *context, const char *path, mr_bytes *content)

@@ -1,6 +1,7 @@
 /* Files on the disk, and standard input. */
 #include "base/path.h"
 #include "base/text.h"
+#include "io/standard_input.h"
 #include "io/store.h"
 
 static os_kind look(const marrow_context *context, const char *path)
@@ -17,8 +18,9 @@ static void list(const marrow_context *context, const char *folder, os_visitor *
 
 static bool open_file(mr_input *input)
 {
-    input->handle = mr_same(input->path, MR_STANDARD_STREAM) ? os_open_standard_input(&input->facts)
-                                                             : os_open(input->path, &input->facts);
+    if (mr_same(input->path, MR_STANDARD_STREAM))
+        return mr_open_standard_input(input);
+    input->handle = os_open(input->path, &input->facts);
     return input->handle != OS_NO_FILE;
 }
 

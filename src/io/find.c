@@ -3,14 +3,29 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "io/guard.h"
+#include "io/mount.h"
 #include "io/store.h"
+#include "os/outer_file.h"
+
+static bool can_be_searched(marrow_context *context, const char *folder)
+{
+    if (context->callbacks.read || os_look(folder).kind == OS_FOLDER)
+        return true;
+    mr_destination found = {0};
+    if (os_look(folder).kind != OS_DEVICE && !mr_enter(context, folder, &found))
+        return false;
+    mr_let_go(found.mount);
+    if (!found.mount || found.entry == MR_NONE || found.member != MR_NONE)
+        mr_fail(context, MARROW_BAD_PATH, (mr_place){folder, 0}, "cannot-read",
+                "there is no such folder to search; check the path");
+    return context->status == MARROW_OK;
+}
 
 marrow_status marrow_context_add_search_folder(marrow_context *context, const char *folder)
 {
     mr_begin(context);
-    if (!context->callbacks.read && os_look(folder).kind != OS_FOLDER)
-        return mr_fail(context, MARROW_BAD_PATH, (mr_place){folder, 0}, "cannot-read",
-                       "there is no such folder to search; check the path");
+    if (!can_be_searched(context, folder))
+        return mr_finish(context, context->arena, folder);
     const char *copy = mr_copy_string(context->arena, folder);
     const char **slot =
         copy ? MR_APPEND(context->arena, context->search_folders, context->search_folder_count)
@@ -23,7 +38,8 @@ marrow_status marrow_context_add_search_folder(marrow_context *context, const ch
 typedef struct {
     marrow_context *context;
     const mr_store *store;
-    const char *own_folder; /* NULL if it has none */
+    const char *own_folder;  /* NULL if it has none */
+    const char *own_archive; /* the innermost that it lies in, or NULL */
     char path[OS_LONGEST_PATH];
 } search;
 
@@ -33,6 +49,18 @@ static char *own_folder_of(const marrow_context *context, mr_arena *arena, const
     return mr_same(referrer, MR_IN_MEMORY) && !context->callbacks.read
                ? NULL
                : mr_path_folder(arena, referrer);
+}
+
+static char *own_archive_of(const marrow_context *context, mr_arena *arena, const char *referrer)
+{
+    char *path = mr_lies_in_archive(context, referrer) ? mr_copy_string(arena, referrer) : NULL;
+    for (char *slash; path && (slash = strrchr(path, '/'));) {
+        *slash = '\0';
+        if (!mr_lies_in_archive(context, path) ||
+            mr_store_of(context)->look(context, path) == OS_FILE)
+            break;
+    }
+    return path;
 }
 
 typedef struct {
@@ -51,7 +79,7 @@ static bool respell(void *user, const char *entry)
 }
 
 /* Extends the path by each part of `relative` in turn, as the store spells it. A part that is not
- * found stays as it is, since a store need not show its folders. */
+ * found stays as it is, since a store need not show its folders. An archive takes any spelling. */
 static bool descend(search *state, const char *relative)
 {
     char *path = state->path;
@@ -63,7 +91,8 @@ static bool descend(search *state, const char *relative)
         memcpy(name, relative, part);
         name[part] = '\0';
         path[length] = '/';
-        if (state->store->look(state->context, path) == OS_NOTHING) {
+        if (state->store->look(state->context, path) == OS_NOTHING &&
+            !mr_lies_in_archive(state->context, path)) {
             path[length] = '\0';
             state->store->list(state->context, path, respell, &(spelling){name});
             path[length] = '/';
@@ -83,9 +112,18 @@ static bool lies_under(const search *state, const char *resolved, const char *fo
     return mr_starts_with(resolved, top) && (mr_same(top, "/") || resolved[strlen(top)] == '/');
 }
 
+/* Whoever made an archive put all of it together. No path leads out of one. */
+static bool lies_in_own_archive(const search *state)
+{
+    return state->own_archive && mr_starts_with(state->path, state->own_archive) &&
+           state->path[strlen(state->own_archive)] == '/';
+}
+
 static bool is_permitted(const search *state)
 {
     char resolved[OS_LONGEST_PATH];
+    if (lies_in_own_archive(state))
+        return state->store->look(state->context, state->path) == OS_FILE;
     if (!state->store->resolve(state->path, resolved))
         return false;
     bool is_inside = lies_under(state, resolved, state->own_folder);
@@ -109,10 +147,13 @@ char *mr_find_named_file(marrow_context *context, mr_arena *arena, const char *r
                          const char *named, const char *usual_folder)
 {
     char *own_folder = own_folder_of(context, arena, referrer);
-    search state = {context, mr_store_of(context), own_folder};
+    char *own_archive = own_archive_of(context, arena, referrer);
+    search state = {context, mr_store_of(context), own_folder, own_archive};
     bool found = named[0] == '/' && try_path(&state, "/", "", named + 1);
-    for (int at = -1; at < context->search_folder_count && !found; at++) {
-        const char *folder = at < 0 ? own_folder : context->search_folders[at];
+    for (int at = -2; at < context->search_folder_count && !found; at++) {
+        const char *folder = at == -2 ? own_folder
+                             : at < 0 ? own_archive
+                                      : context->search_folders[at];
         found =
             try_path(&state, folder, "", named) ||
             (mr_path_name(named) != named && try_path(&state, folder, "", mr_path_name(named))) ||
@@ -123,6 +164,7 @@ char *mr_find_named_file(marrow_context *context, mr_arena *arena, const char *r
                      at ? mr_path_name(named) : named) < OS_LONGEST_PATH)
             mr_list_path(context, state.path);
     mr_release(arena, own_folder);
+    mr_release(arena, own_archive);
     if (!found)
         return NULL;
     bool has_needless_dot = mr_starts_with(state.path, "./") && !mr_same(state.path, "./-");
@@ -136,7 +178,7 @@ void mr_spare_named_file(marrow_context *context, mr_arena *arena, const char *r
                      ? NULL
                      : mr_find_named_file(context, arena, referrer, named, usual_folder);
     if (path)
-        mr_note_input(context, path, os_look(path));
+        mr_note_input(context, path, os_look_at_outer_file(path, NULL));
     mr_release(arena, path);
 }
 

@@ -4,10 +4,11 @@
 
 #include "io/input.h"
 
-/* Looks for the file that `referrer` calls `named`: in the referrer's folder and then in each
- * search folder, by the whole path, by its last part, and by that inside `usual_folder`. Either
- * slash will do, and letter case is ignored where nothing matches exactly. The result is a
- * regular file that lies, links resolved, under one of those folders; or NULL. */
+/* Looks for the file that `referrer` calls `named`: in the referrer's folder, at the top of any
+ * archive that it lies in, and then in each search folder, by the whole path, by its last part, and
+ * by that inside `usual_folder`. Either slash will do, and letter case is ignored where nothing
+ * matches exactly. The result is a regular file that lies, links resolved, under one of those
+ * folders; or NULL. */
 char *mr_find_named_file(marrow_context *context, mr_arena *arena, const char *referrer,
                          const char *named, const char *usual_folder);
 

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "os/outer_file.h"
 
 bool mr_list_path(marrow_context *context, const char *path)
 {
@@ -35,7 +36,7 @@ bool mr_note_input(marrow_context *context, const char *path, os_facts facts)
 bool mr_expect_input(marrow_context *context, const char *path,
                      void (*survey)(const marrow_context *context, const char *path))
 {
-    os_facts facts = os_look(path);
+    os_facts facts = os_look_at_outer_file(path, NULL);
     if (facts.kind != OS_FILE)
         return true;
     mr_ledger *ledger = context->ledger;

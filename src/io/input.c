@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "io/guard.h"
+#include "io/mount.h"
 #include "io/store.h"
 
 #define LARGEST_FILE (UINT64_C(2) << 30)
@@ -27,50 +28,76 @@ static void check_size(mr_input *input, uint64_t size)
     input->failed = true;
 }
 
+bool mr_input_is_within_limit(mr_input *input)
+{
+    check_size(input, input->size);
+    return !input->failed;
+}
+
 static size_t read_from(mr_input *input, uint64_t offset, unsigned char *buffer, size_t size)
 {
+    if (input->failed)
+        return 0;
     if (input->handle == OS_NO_FILE) {
         size =
             offset < input->content.size ? (size_t)MR_MIN(size, input->content.size - offset) : 0;
-        if (size)
-            memcpy(buffer, input->content.bytes + offset, size);
-        return size;
+        if (!size || mr_extent_read(input->content, offset, buffer, size))
+            return size;
+        errno = EIO;
+        fail_to_read(input);
+        return 0;
     }
-    ptrdiff_t got = input->failed ? 0 : os_read(input->handle, buffer, size);
+    ptrdiff_t got = os_read(input->handle, buffer, size);
     if (got < 0)
         fail_to_read(input);
     return (size_t)MR_MAX(got, 0);
 }
 
-static bool start(mr_input *input)
+bool mr_input_start(mr_input *input)
 {
     input->position = 0;
     input->size = input->handle == OS_NO_FILE ? input->content.size : input->facts.size;
-    check_size(input, input->size);
-    input->head_size = read_from(input, 0, input->head, sizeof input->head);
+    if (!input->head_size)
+        input->head_size = read_from(input, 0, input->head, sizeof input->head);
     if (input->failed)
+        mr_input_close(input);
+    return !input->failed;
+}
+
+bool mr_input_open_any(mr_input *input, marrow_context *context, const char *path)
+{
+    *input = (mr_input){context, path, .handle = OS_NO_FILE};
+    if (!mr_store_of(context)->open(input)) {
+        if (!input->failed)
+            fail_to_read(input);
+    } else if (input->seat.mount) {
+        return true;
+    } else {
+        input->failed = !mr_note_input(context, path, input->facts);
+    }
+    input->identity = input->facts.identity;
+    return mr_input_start(input);
+}
+
+static bool unless_too_large(mr_input *input)
+{
+    if (!mr_input_is_within_limit(input))
         mr_input_close(input);
     return !input->failed;
 }
 
 bool mr_input_open(mr_input *input, marrow_context *context, const char *path)
 {
-    *input = (mr_input){context, path, .handle = OS_NO_FILE};
-    if (mr_store_of(context)->open(input))
-        input->failed = !mr_note_input(context, path, input->facts);
-    else
-        fail_to_read(input);
-    input->identity = input->facts.identity;
-    return start(input);
+    return mr_input_open_any(input, context, path) && unless_too_large(input);
 }
 
 bool mr_input_open_bytes(mr_input *input, marrow_context *context, const char *path, mr_bytes bytes)
 {
     *input = (mr_input){context, path, .handle = OS_NO_FILE, .content = mr_extent_of(bytes)};
-    return start(input);
+    return mr_input_start(input) && unless_too_large(input);
 }
 
-void mr_input_close(mr_input *input)
+static void drop_content(mr_input *input)
 {
     os_close(input->handle);
     mr_arena_free(input->own_arena);
@@ -79,12 +106,20 @@ void mr_input_close(mr_input *input)
     input->content = mr_extent_of((mr_bytes){0});
 }
 
+void mr_input_close(mr_input *input)
+{
+    drop_content(input);
+    mr_let_go(input->seat.mount);
+    input->seat = (mr_seat){0};
+}
+
 void mr_input_replace(mr_input *input, mr_arena *arena, mr_bytes content)
 {
-    mr_input_close(input);
+    drop_content(input);
     input->own_arena = arena;
     input->content = mr_extent_of(content);
-    start(input);
+    input->head_size = 0;
+    mr_input_start(input);
 }
 
 size_t mr_input_read(mr_input *input, void *buffer, size_t size)

@@ -18,6 +18,7 @@ typedef struct {
     const char *path;
     bool failed;             /* already reported */
     uint64_t position, size; /* the size of a pipe is 0 */
+    const char *packing;     /* the name of the first wrapper that came off it, or NULL */
     size_t head_size;
     unsigned char head[1024];
 
@@ -31,11 +32,17 @@ typedef struct {
 
 /* Opens a file of the context's store, and reports why not. Pipes will do. */
 bool mr_input_open(mr_input *input, marrow_context *context, const char *path);
+/* The same for one that may be an archive, and so of any size. The second call reports one that is
+ * too large for anything else. */
+bool mr_input_open_any(mr_input *input, marrow_context *context, const char *path);
+bool mr_input_is_within_limit(mr_input *input);
 /* The bytes must last until it is closed. */
 bool mr_input_open_bytes(mr_input *input, marrow_context *context, const char *path,
                          mr_bytes bytes);
 void mr_input_close(mr_input *input);
 
+/* Ends an opening: reads the head, unless it has one, or closes it after a failure. */
+bool mr_input_start(mr_input *input);
 /* Starts it again with other content, and hands it the arena that holds that. */
 void mr_input_replace(mr_input *input, mr_arena *arena, mr_bytes content);
 
@@ -50,6 +57,13 @@ mr_bytes mr_read_file(marrow_context *context, mr_arena *arena, const char *path
 static inline mr_bytes mr_head_of(const mr_input *input)
 {
     return (mr_bytes){input->head, input->head_size};
+}
+
+/* All of it, unless it is a pipe. */
+static inline mr_extent mr_extent_of_input(const mr_input *input)
+{
+    return input->handle == OS_NO_FILE ? input->content
+                                       : (mr_extent){input->handle, NULL, 0, input->size};
 }
 
 static inline bool mr_input_starts_with(const mr_input *input, const char *magic)

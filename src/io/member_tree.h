@@ -21,14 +21,21 @@ typedef struct {
     mr_map by_name, by_stored_name, by_hash;
 } mr_member_tree;
 
-/* It goes into the archive's arena. False if memory is short. */
+/* It goes into the archive's arena. False if memory is short, or if it has too many folders. */
 bool mr_plant_tree(mr_member_tree *tree, const mr_archive *archive);
 
 /* Follows a path from the top, in any letter case, until it ends or comes to a member. `*path` is
- * moved past what was followed. MR_NONE if there is no such entry. */
+ * moved past what was followed. MR_NONE if there is no such entry. A member also answers to the
+ * name that it is stored under, and one without a name to any that has its hash. */
 int mr_follow_tree(const mr_member_tree *tree, const mr_archive *archive, const char **path);
 
-/* Whether an entry could have that name as it is. */
-bool mr_is_safe_name(const char *name);
+/* The next under `top`, with each folder followed by all that it holds; MR_NONE past the last. */
+int mr_next_entry(const mr_member_tree *tree, int top, int entry);
+
+/* From `top`, which lies above it. False if it does not fit. */
+bool mr_entry_path(const mr_member_tree *tree, int top, int entry, char path[OS_LONGEST_PATH]);
+
+/* Whether a member's entry has another name than the archive gives it, slashes apart. */
+bool mr_is_renamed(const mr_member_tree *tree, const mr_archive *archive, int entry);
 
 #endif

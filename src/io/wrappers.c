@@ -63,6 +63,7 @@ bool mr_unwrap_noting(mr_input *input, mr_wrapping *wrapping)
             return false;
         }
         wrapping->count++;
+        input->packing = wrapping->wrappers[0]->name;
         mr_release_bytes(arena, file);
         mr_input_replace(input, arena, result.content);
     }

@@ -18,6 +18,7 @@
 #include "formats/stl/stl.h"
 #include "image/picture.h"
 #include "image/radiance.h"
+#include "io/archives/archive.h"
 #include "io/packing/packing.h"
 #include "targets.h"
 
@@ -143,6 +144,12 @@ static const char *check_packing(mr_bytes file)
     return broken;
 }
 
+static bool may_be_archive(const mr_input *input)
+{
+    const mr_bytes head = mr_head_of(input);
+    return mr_archive_kind_of(mr_extent_of(head), head) || mr_wrapper_of(head, head.size, NULL);
+}
+
 static bool is_cbmd(const mr_input *input)
 {
     return mr_cbmd_codec.recognise(input);
@@ -258,6 +265,7 @@ const fuzz_target fuzz_targets[] = {
     {"yaz0", is_yaz0, .check = check_packing},
     {"lz", is_lz, .check = check_packing},
     {"zlib", is_zlib, .check = check_packing},
+    {"archive", may_be_archive},
     {"cbmd", is_cbmd},
     {"smdh", is_smdh},
     {"cwav", is_cwav},

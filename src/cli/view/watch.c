@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/view/view.h"
+#include "os/outer_file.h"
 
 typedef struct {
     uint64_t number, size;
@@ -17,7 +18,7 @@ struct watched_file {
 
 static stamp stamp_of(const char *path)
 {
-    os_facts facts = os_look(path);
+    os_facts facts = os_look_at_outer_file(path, NULL);
     return facts.kind == OS_FILE ? (stamp){facts.identity.number, facts.size, facts.changed}
                                  : (stamp){0};
 }
