@@ -168,6 +168,32 @@ TEST(an_archive_from_the_caller_s_reader_is_never_stale_and_is_kept_while_open)
     assert_no_messages();
 }
 
+static bool serve_with_secret(void *secret, const char *path, const void **bytes, size_t *size)
+{
+    if (!mr_same(path, "secret.png"))
+        return serve(NULL, path, bytes, size);
+    *bytes = ((const given_member *)secret)->bytes;
+    *size = ((const given_member *)secret)->size;
+    return true;
+}
+
+TEST(a_member_cannot_name_a_file_outside_its_archive)
+{
+    const given_member members[] = {
+        text_member("flag.obj", FLAG_OBJ),
+        text_member("flag.mtl", "newmtl dye\nmap_Kd ../../secret.png\n")};
+    given_member secret = picture_member("secret.png", PURE_RED);
+    served.file = archive_member("web/a.szs", AS_SARC, members, 2);
+    write_member(secret);
+    write_member(served.file);
+    for (int has_reader = false; has_reader <= true; has_reader++) {
+        marrow_context_set_reader(context, has_reader ? serve_with_secret : NULL, NULL, &secret);
+        marrow_context_clear_messages(context);
+        load("web/a.szs");
+        ck_assert_ptr_nonnull(find_message("missing-texture"));
+    }
+}
+
 TEST(a_file_that_is_rewritten_in_place_is_read_again)
 {
     const given_member versions[] = {packed(&mr_yaz0, szs_of(PURE_RED)),

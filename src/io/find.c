@@ -112,11 +112,14 @@ static bool lies_under(const search *state, const char *resolved, const char *fo
     return mr_starts_with(resolved, top) && (mr_same(top, "/") || resolved[strlen(top)] == '/');
 }
 
-/* Whoever made an archive put all of it together. No path leads out of one. */
+/* Whoever made an archive put all of it together. */
 static bool lies_in_own_archive(const search *state)
 {
-    return state->own_archive && mr_starts_with(state->path, state->own_archive) &&
-           state->path[strlen(state->own_archive)] == '/';
+    if (!state->own_archive || !mr_starts_with(state->path, state->own_archive))
+        return false;
+    char simple[OS_LONGEST_PATH];
+    const char *rest = state->path + strlen(state->own_archive);
+    return *rest == '/' && mr_path_simplify(rest, simple, sizeof simple);
 }
 
 static bool is_permitted(const search *state)

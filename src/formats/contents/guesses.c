@@ -13,12 +13,16 @@ static const char *const endings[] = {
     ".bcenv",     ".kcl",   ".kmp",   ".div",    ".bclgt",  ".bcfog", "_map.bclim", "_map2.bclim",
     "_map.bcmdl", ".cgfx",  ".bch",   ".bclim",  ".sarc",   ".szs"};
 
+/* Members may share their bytes, so the search gives up after this many times the archive's. */
+enum { MOST_GROWTH = 32 };
+
 typedef struct {
     marrow_context *quiet;
     mr_mount *mount;
     const char **names;
     int missing;
     mr_namer taken;
+    uint64_t bytes_read;
 } guesser;
 
 static void try_stem(guesser *self, const char *stem)
@@ -51,8 +55,12 @@ static void try_models_in(guesser *self, int member)
     marrow_context_clear_messages(quiet);
     mr_begin(quiet);
     if (mr_input_open_member(&input, quiet, MR_IN_MEMORY, (mr_seat){self->mount, member})) {
+        const mr_wrapper *wrapper = mr_wrapper_of(mr_head_of(&input), input.size, NULL);
+        const uint64_t stated = wrapper ? wrapper->stated_size(mr_head_of(&input), input.size) : 0;
+        self->bytes_read += MR_MIN(stated, MOST_GROWTH * input.size);
         const mr_codec *codec =
             mr_input_is_within_limit(&input) && mr_unwrap(&input) ? mr_recognise(&input) : NULL;
+        self->bytes_read += input.size;
         marrow_model *model =
             codec && codec->read_neighbour ? mr_model_new(quiet, MR_IN_MEMORY) : NULL;
         if (model)
@@ -80,7 +88,8 @@ const char **mr_guess_names(marrow_context *quiet, mr_arena *arena, const char *
          self.missing && stem && (stem == path || *mr_path_extension(stem));)
         try_stem(&self, stem = mr_path_stem(arena, stem));
     for (int at = 0; at < archive->member_count && self.missing; at++)
-        if (mr_arena_state(arena) == MR_MEMORY_FINE)
+        if (mr_arena_state(arena) == MR_MEMORY_FINE &&
+            self.bytes_read / MOST_GROWTH <= archive->extent.size)
             try_models_in(&self, at);
     return self.names;
 }
