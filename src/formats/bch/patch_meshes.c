@@ -76,15 +76,19 @@ static void join_geometry(const lister *state, mr_record old, const mr_shape *sh
     mr_pica_vertex_format format;
     mr_bch_run(old, MR_BCH_MESH_SET_UP, "mesh's set-up", &commands);
     mr_pica_decode_vertex_format(&commands.state.registers, &format);
-    unsigned joined = 0;
+    size_t sizes[MR_PICA_SLOTS] = {0};
     for (const mr_pica_slot *slot = format.slots; slot < format.slots + format.slot_count; slot++) {
-        if (slot->buffer == MR_NONE || joined >> slot->buffer & 1)
+        if (slot->buffer == MR_NONE || shape->vertices->count == 0)
             continue;
-        joined |= 1U << slot->buffer;
-        size_t field = mr_bch_register(&commands, mr_pica_buffer_start(slot->buffer)).at;
-        mr_bch_join(state->patch, mr_bch_target_of(out, field),
-                    slot->stride * (size_t)shape->vertices->count);
+        size_t end = slot->stride * (size_t)(shape->vertices->count - 1) + slot->offset +
+                     (size_t)mr_facts_of_storage(slot->storage).bytes * (size_t)slot->components;
+        sizes[slot->buffer] = MR_MAX(sizes[slot->buffer], end);
     }
+    for (int buffer = 0; buffer < MR_PICA_SLOTS; buffer++)
+        mr_bch_join(
+            state->patch,
+            mr_bch_target_of(out, mr_bch_register(&commands, mr_pica_buffer_start(buffer)).at),
+            sizes[buffer]);
     for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++)
         for (const mr_stream *at = set->streams; at && at < set->streams + set->stream_count; at++)
             mr_bch_join(state->patch, mr_bch_target_of(out, at->location.offset),

@@ -122,10 +122,14 @@ bool mr_bch_has_same_layout(const mr_bch_patcher *patch)
 
 void mr_bch_join(mr_bch_patcher *patch, size_t at, size_t size)
 {
-    for (size_t place = at + 1; at && place < MR_MIN(at + size, patch->original.file.size); place++)
-        if ((mr_bch_marks_at(&patch->out, place) & (MR_BCH_MARK_PIECE | MR_BCH_MARK_KEPT)) ==
-            MR_BCH_MARK_PIECE)
-            mr_bch_mark(&patch->out, place, MR_BCH_PIECE_MARKS, 0);
+    const mr_bch *source = mr_bch_of(patch->root);
+    for (mr_bch_section section = 0; section < MR_BCH_RELOCATIONS; section++) {
+        const size_t start = source->sections[section].at,
+                     end = MR_MIN(start + source->sections[section].size, at + size);
+        for (size_t place = at + 1; at >= start && place < end; place++)
+            if (mr_bch_marks_at(&patch->out, place) & MR_BCH_MARK_PIECE)
+                mr_bch_mark(&patch->out, place, MR_BCH_PIECE_MARKS, 0);
+    }
 }
 
 bool mr_bch_is_unshared(const mr_bch_patcher *patch, size_t at, size_t size, int users)

@@ -46,7 +46,6 @@ const int *mr_bch_patch_materials(mr_bch_patcher *patch, mr_record old, int subm
 void mr_bch_patch_bones(mr_bch_patcher *patch, mr_record old, int submodel);
 void mr_bch_patch_meshes(mr_bch_patcher *patch, mr_record old, int submodel,
                          const int *material_numbers);
-/* It may give the model more mesh nodes, so it comes first. */
 void mr_bch_patch_clips(mr_bch_patcher *patch);
 
 #endif

@@ -230,6 +230,9 @@ static void write_header(sorter *state)
     mr_set_half_word(file, MR_BCH_HEADER_CONVERTER, CONVERTER);
     if (has_flags)
         mr_set_byte(file, tail + MR_BCH_TAIL_FLAGS, MR_BCH_FROM_NEW_CONVERTER);
+    const mr_binary *source = state->out->source;
+    if (source && !source->failed)
+        mr_set_bytes(file, 0, source->file.bytes, MR_BCH_HEADER_SECTIONS);
     mr_set_bytes(file, 0, state->former->file.bytes, mr_bch_header_size(version));
     for (mr_bch_section section = 0; section < MR_BCH_SECTION_COUNT; section++) {
         if (!mr_bch_has_section(version, section))

@@ -93,11 +93,13 @@ static void report_losses(const mr_export *job)
 }
 
 /* What the former file had that the reader passes over in silence, since no picture needs it. */
-static void report_lost_culling(const mr_export *job, mr_record root)
+static void report_unread_parts(const mr_export *job, mr_record root)
 {
     mr_records models = mr_bch_contents(root, MR_BCH_MODELS);
+    int64_t loose = mr_u32(root, mr_bch_slot_field(MR_BCH_SETTINGS) + MR_BCH_ARRAY_COUNT);
     MR_EACH(at, models) {
         mr_record former = mr_record_at(models, at);
+        loose -= mr_u32(former, MR_BCH_MODEL_MATERIALS + MR_BCH_ARRAY_COUNT);
         if (mr_bch_of(root)->has_culling_array &&
             mr_u32(former, MR_BCH_MODEL_CULLING + MR_BCH_ARRAY_COUNT))
             mr_warn(job->context, mr_place_at(job->model, mr_location_of(former)),
@@ -105,6 +107,10 @@ static void report_lost_culling(const mr_export *job, mr_record root)
                     "the model's culling data is left out, so a game draws all of its triangles "
                     "all the time; replace only parts of the file, which keeps the rest");
     }
+    if (loose > 0)
+        mr_warn(job->context, mr_model_place(job->model), "dropped-materials",
+                "settings of materials that are in none of the file's models are left out; replace "
+                "only parts of the file, which keeps the rest");
 }
 
 void mr_bch_prepare(mr_export *job)
@@ -130,7 +136,8 @@ mr_record mr_bch_open_origin(mr_bch *reader, marrow_model *model)
 void mr_bch_imitate(mr_bch_writer *out, mr_bch *source)
 {
     out->source = &source->binary;
-    if (source->binary.failed || source->version != out->version)
+    source->binary.failed |= source->version != out->version;
+    if (source->binary.failed)
         return;
     out->numbering = source->numbering;
     out->has_culling_array = source->has_culling_array;
@@ -184,7 +191,7 @@ void mr_bch_save(mr_export *job)
 {
     mr_bch source;
     mr_bch_writer out = mr_bch_begin(job->arena, job->model, version_for(job->model));
-    report_lost_culling(job, mr_bch_open_origin(&source, job->model));
+    report_unread_parts(job, mr_bch_open_origin(&source, job->model));
     mr_bch_imitate(&out, &source);
     if (mr_export_is_sound(job))
         write_contents(job, &out);

@@ -47,6 +47,20 @@ static void write_template(mr_bch_writer *out, size_t field, uint32_t units_in_u
     mr_bch_end_commands(out, field, list);
 }
 
+/* Its meaning is not known, so a unit that was in use keeps it. */
+static uint8_t former_sampler_type(const mr_bch_writer *out, const mr_material *material,
+                                   size_t unit)
+{
+    const mr_record former = mr_bch_former(out, &material->extras);
+    const size_t names = mr_bch_material_field(out->version, MR_BCH_MATERIAL_TEXTURE_NAMES);
+    if (!*mr_string(former, names + 4 * unit))
+        return 0;
+    return mr_u8(out->version >= MR_BCH_SAMPLERS_APART_VERSION
+                     ? mr_optional(former, MR_BCH_MATERIAL_SAMPLERS, "sampler")
+                     : mr_record_within(former, MR_BCH_MATERIAL_SAMPLERS, "sampler"),
+                 unit * MR_BCH_SAMPLER_SIZE + MR_BCH_SAMPLER_TYPE);
+}
+
 static void write_mappers(mr_bch_writer *out, size_t at, const mr_material *material)
 {
     enum { IDLE_SAMPLER = 1 };
@@ -61,8 +75,8 @@ static void write_mappers(mr_bch_writer *out, size_t at, const mr_material *mate
         units_in_use |= (uint32_t)(texture != NULL) << unit;
         if (texture)
             write_sampler(&out->draft, sampler, &material->mappers[unit]);
-        else
-            mr_set_byte(&out->draft, sampler + MR_BCH_SAMPLER_TYPE, IDLE_SAMPLER);
+        mr_set_byte(&out->draft, sampler + MR_BCH_SAMPLER_TYPE,
+                    texture ? former_sampler_type(out, material, (size_t)unit) : IDLE_SAMPLER);
     }
     write_template(out, at + MR_BCH_MATERIAL_TEMPLATE, units_in_use);
 }
@@ -233,19 +247,12 @@ static bool is_ours(int number)
     return is_known;
 }
 
-/* What the former settings told a game's own shader, or registers that the model has no place for.
- */
+/* The former settings may have had uniforms and registers that the model has no place for. */
 static void add_what_is_unknown(mr_bch_writer *out, mr_record former)
 {
     mr_bch_commands commands;
     mr_bch_run(former, MR_BCH_SETTINGS_COMMANDS, "list of commands", &commands);
-    for (int at = 0; at < MR_PICA_UNIFORMS; at++) {
-        vec4s value;
-        memcpy(value.raw, commands.state.uniforms[at].values, sizeof value.raw);
-        if (commands.state.uniforms[at].is_set &&
-            (at < MR_BCH_UNIFORM_SOURCES || at > MR_BCH_UNIFORM_DIFFUSE))
-            mr_bch_add_uniforms(out, at, &value, 1);
-    }
+    mr_bch_add_other_uniforms(out, &commands.state, MR_BCH_UNIFORM_SOURCES, MR_BCH_UNIFORM_DIFFUSE);
     size_t size = sizeof(uint32_t) * mr_u32(former, MR_BCH_SETTINGS_COMMANDS + MR_BCH_ARRAY_COUNT);
     mr_pica_walk walk = {mr_record_bytes(commands.list, 0, size), size};
     while (walk.list && mr_pica_next_write(&walk))

@@ -160,7 +160,7 @@ static void add_scales(mr_bch_writer *out, const mr_vertices *vertices)
 }
 
 static void write_set_up(mr_bch_writer *out, size_t field, const mr_vertices *vertices,
-                         const mr_pica_vertex_format *format, mr_bytes buffer)
+                         const mr_pica_vertex_format *format, mr_bytes buffer, mr_record former)
 {
     enum { FIRST_BUFFER_END = MR_PICA_BUFFERS + MR_PICA_BUFFER_REGISTERS };
     mr_pica_registers registers = {0};
@@ -180,6 +180,12 @@ static void write_set_up(mr_bch_writer *out, size_t field, const mr_vertices *ve
         if (format->slots[slot].is_fixed)
             add_fixed(out, slot, fixed_value(vertices, format->slots[slot].usage));
     add_scales(out, vertices);
+    if (former.kind) {
+        mr_bch_commands commands;
+        mr_bch_run(former, MR_BCH_MESH_SET_UP, "mesh's set-up", &commands);
+        mr_bch_add_other_uniforms(out, &commands.state, MR_BCH_UNIFORM_POSITION_OFFSET,
+                                  MR_BCH_UNIFORM_SCALES + MR_BCH_SCALE_COUNT / 4 - 1);
+    }
     mr_bch_end_commands(out, field, list);
 }
 
@@ -308,7 +314,8 @@ void mr_bch_fill_geometry(mr_bch_writer *out, size_t at, const mr_mesh *mesh, co
     mr_pica_vertex_format format = {0};
     int fed = choose_slots(out->draft.arena, &vertices, &format);
     write_set_up(out, at + MR_BCH_MESH_SET_UP, &vertices, &format,
-                 mr_pica_pack_vertices(out->draft.arena, &vertices, format.slots, fed));
+                 mr_pica_pack_vertices(out->draft.arena, &vertices, format.slots, fed),
+                 mr_bch_former(out, &mesh->extras));
     write_submeshes(out, at, mesh);
     write_undoing(out, at + MR_BCH_MESH_UNDOING, &format);
     const mr_oriented_box box = mr_box_of_shape(shape, rest->placed);

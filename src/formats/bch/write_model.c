@@ -150,6 +150,18 @@ static void write_materials(mr_bch_writer *out, size_t field, const mr_submodel 
     }
 }
 
+/* Taking a matrix apart rounds it, so one that has not changed is written as it was. */
+static mat4s matrix_of(const mr_bch_writer *out, const mr_submodel *submodel)
+{
+    const mr_record former = mr_bch_former(out, &submodel->extras);
+    const mat4s matrix = mr_record_matrix(former, MR_BCH_MODEL_MATRIX);
+    mr_transform read = {0};
+    return former.kind && mr_transform_from_matrix(&matrix, &read) &&
+                   mr_same_bytes(&read, &submodel->transform, sizeof read)
+               ? matrix
+               : mr_transform_matrix(&submodel->transform);
+}
+
 void mr_bch_write_model(mr_bch_writer *out, size_t field, const mr_submodel *submodel,
                         const mr_rest *rest, size_t *settings)
 {
@@ -160,7 +172,7 @@ void mr_bch_write_model(mr_bch_writer *out, size_t field, const mr_submodel *sub
                 (submodel->visible && submodel->branch_visible) * MR_BCH_MODEL_IS_DRAWN |
                     (skeleton.count > 0) * MR_BCH_MODEL_HAS_SKELETON);
     mr_set_byte(draft, at + MR_BCH_MODEL_SCALING_RULE, (uint8_t)submodel->scaling_rule);
-    mr_set_matrix(draft, at + MR_BCH_MODEL_MATRIX, mr_transform_matrix(&submodel->transform));
+    mr_set_matrix(draft, at + MR_BCH_MODEL_MATRIX, matrix_of(out, submodel));
     mr_set_string(draft, mr_bch_field_of_model(out, at, MR_BCH_MODEL_NAME), submodel->name);
     write_materials(out, at + MR_BCH_MODEL_MATERIALS, submodel, settings);
     write_meshes(out, at, submodel, rest);

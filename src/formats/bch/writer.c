@@ -1,6 +1,5 @@
 #include "formats/bch/marks.h"
 #include "formats/binary/name_tree.h"
-#include "formats/pica/ports.h"
 
 /* ---- Pieces and pointers ---- */
 
@@ -204,6 +203,16 @@ void mr_bch_add_uniforms(mr_bch_writer *out, int first, const vec4s *vectors, in
     mr_bch_add_write(out, MR_PICA_UNIFORM_SELECTOR, MR_PICA_ALL_BYTES, *values);
     mr_bch_add_command(out, (mr_pica_command){MR_PICA_UNIFORM_DATA, 4 * count, MR_PICA_ALL_BYTES},
                        values + 1);
+}
+
+void mr_bch_add_other_uniforms(mr_bch_writer *out, const mr_pica_state *state, int first, int last)
+{
+    for (int at = 0; at < MR_PICA_UNIFORMS; at++) {
+        vec4s value;
+        memcpy(value.raw, state->uniforms[at].values, sizeof value.raw);
+        if (state->uniforms[at].is_set && (at < first || at > last))
+            mr_bch_add_uniforms(out, at, &value, 1);
+    }
 }
 
 void mr_bch_end_commands(mr_bch_writer *out, size_t field, size_t list)

@@ -9,6 +9,7 @@
 #include "formats/binary/draft.h"
 #include "formats/binary/record.h"
 #include "formats/export.h"
+#include "formats/pica/ports.h"
 
 typedef struct {
     mr_draft draft;
@@ -82,6 +83,8 @@ size_t mr_bch_add_register(mr_bch_writer *out, const mr_pica_registers *register
                            uint32_t byte_mask);
 /* One command for the selector and a single vector, or else one for each. */
 void mr_bch_add_uniforms(mr_bch_writer *out, int first, const vec4s *vectors, int count);
+/* Those that a former list set for a game's own shader: all but the ones from `first` to `last`. */
+void mr_bch_add_other_uniforms(mr_bch_writer *out, const mr_pica_state *state, int first, int last);
 /* Adds the return, and points the field at the list. */
 void mr_bch_end_commands(mr_bch_writer *out, size_t field, size_t list);
 
