@@ -777,6 +777,7 @@ kernel_sources = \
 	src/render/kernels/colors.h \
 	src/render/kernels/combine.c \
 	src/render/kernels/curves.h \
+	src/render/kernels/fog.c \
 	src/render/kernels/interpolate.c \
 	src/render/kernels/layers.c \
 	src/render/kernels/light.c \

@@ -223,6 +223,24 @@ TEST(a_positional_vertex_light_falls_off)
     assert_color_near(centre_of(&s.set), 64, 32, 16, 255, 1);
 }
 
+TEST(a_vertex_spot_fades_from_its_axis_and_ends_at_its_cutoff)
+{
+    studio s = facing_studio(MR_SOURCE_PRIMARY);
+    mr_light *light = &s.lights->vertex_lights[s.lights->vertex_light_count++];
+    s.material->vertex_lit = true;
+    /* The sheet lies 0.64 radians from the axis, and that has the cosine 0.8. */
+    *light = (mr_light){.positional = true,
+                        .position = {{0, 0, 1000}},
+                        .direction = {{0.6F, 0, -0.8F}},
+                        .diffuse = white,
+                        .is_spot = true,
+                        .spot_exponent = 2,
+                        .spot_cutoff = 0.7F};
+    assert_color_near(centre_of(&s.set), 163, 82, 41, 255, 1);
+    light->spot_cutoff = 0.6F;
+    assert_color(centre_of(&s.set), 0, 0, 0, 255);
+}
+
 TEST(hemisphere_light_blends_ground_and_sky)
 {
     studio s = facing_studio(MR_SOURCE_PRIMARY);

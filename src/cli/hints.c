@@ -27,6 +27,8 @@ static const struct {
     {"choose one to have it", "--variant NAME"},
     {"no camera by name", "leave out --camera"},
     {"an eye and a target", "--eye X,Y,Z --target X,Y,Z"},
+    {"insist on the file's fog", "--camera NAME, --eye X,Y,Z, or --lights file"},
+    {"without the file's fog", "--lights default"},
     {"retarget them", "--retarget"},
     {"a bone map", "--bone-map FILE"},
     {"list its members", "marrow list"},

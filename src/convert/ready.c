@@ -4,6 +4,7 @@
 #include "convert/banner.h"
 #include "convert/staging.h"
 #include "edit/freeze.h"
+#include "model/staging.h"
 #include "pose/player.h"
 #include "pose/view.h"
 
@@ -14,7 +15,8 @@ static void report_staging(const mr_export *job, unsigned traits)
     bool wide_lines = false;
     for (int at = 0; at < model->material_count; at++)
         wide_lines |= model->materials[at].line_width > 0;
-    bool has_staging = model->light_set_count || model->camera_count || model->fog_count;
+    bool has_staging =
+        model->light_set_count || model->light_count || model->camera_count || model->fog_count;
     if (!(traits & MR_HOLDS_LAMPS) &&
         ((has_staging && !holds_staging) || (model->view && model->view->given)))
         mr_note(job->context, mr_model_place(model), "dropped-staging",
@@ -25,6 +27,22 @@ static void report_staging(const mr_export *job, unsigned traits)
             mr_note(
                 job->context, mr_model_place(model), "dropped-line-width",
                 "lines and points lose their width; the console's profile makes thin bars of them");
+            return;
+        }
+    }
+}
+
+/* Fog that no material takes is only noted, with the rest of the staging. */
+static void report_fog_in_use(const mr_export *job)
+{
+    const marrow_model *model = job->model;
+    for (int at = 0; at < model->material_count; at++) {
+        const mr_fog *fog = mr_fog_of(model, &model->materials[at]);
+        if (fog) {
+            mr_warn(job->context, mr_model_place(model), "dropped-fog",
+                    "the model is drawn in fog \"%s\", which this format cannot hold; only a .bch "
+                    "keeps fog",
+                    fog->name);
             return;
         }
     }
@@ -202,6 +220,8 @@ static void write_whole(mr_export *job, const mr_order *order)
     mr_exchange exchange;
     if (mr_is_banner(order) && !order->is_scene)
         mr_time_banner_clips(job->model, order->asked->motion);
+    if (!(format->traits & MR_HOLDS_STAGING) && format->shown.holds & MARROW_HOLDS_MODELS)
+        report_fog_in_use(job);
     ready_motion(job, order);
     if (!mr_export_is_sound(job))
         return;

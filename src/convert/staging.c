@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "model/check.h"
+#include "model/staging.h"
 #include "pose/camera.h"
 #include "pose/file_camera.h"
 
@@ -243,15 +244,58 @@ static void stage_view(stager *state, sample *samples)
                 "that; a rendered sequence shows all of it");
 }
 
-/* A scene has each light as both kinds. NULL if the set has no such light. */
+/* A scene has each light as both kinds. */
+static bool repeats_fragment_light(const mr_light_set *set, const mr_light *light)
+{
+    for (int at = 0; at < set->fragment_light_count; at++) {
+        const mr_light *other = &set->fragment_lights[at];
+        if (other->positional == light->positional &&
+            mr_pack_color(other->diffuse) == mr_pack_color(light->diffuse) &&
+            (light->positional ? glms_vec3_eqv(other->position, light->position)
+                               : glms_vec3_eqv(other->direction, light->direction)))
+            return true;
+    }
+    return false;
+}
+
+/* `index` counts the fragment lights, and then the vertex lights. NULL if there is no such light.
+ */
 static const mr_light *light_in(const mr_light_set *set, int index, bool is_positional)
 {
-    if (!set ||
-        index >= (set->fragment_light_count ? set->fragment_light_count : set->vertex_light_count))
+    if (!set || index >= set->fragment_light_count + set->vertex_light_count)
         return NULL;
-    const mr_light *light =
-        &(set->fragment_light_count ? set->fragment_lights : set->vertex_lights)[index];
-    return light->positional == is_positional ? light : NULL;
+    const bool per_vertex = index >= set->fragment_light_count;
+    const mr_light *light = per_vertex ? &set->vertex_lights[index - set->fragment_light_count]
+                                       : &set->fragment_lights[index];
+    return light->positional == is_positional && !(per_vertex && repeats_fragment_light(set, light))
+               ? light
+               : NULL;
+}
+
+/* The widest angle from its axis at which a spot has that share of its strength. Negative if the
+ * light has no cone. */
+static float cone_of(const mr_light *light, float share)
+{
+    if (!light->positional)
+        return -1;
+    if (light->is_spot && light->spot_cutoff > 0)
+        return light->spot_exponent > 0
+                   ? fminf(light->spot_cutoff, acosf(powf(share, 1 / light->spot_exponent)))
+                   : light->spot_cutoff;
+    if (!light->spot_table || light->spot_input != MR_COS_LIGHT_SPOT)
+        return -1;
+    float values[MR_TABLE_ENTRIES + 1];
+    mr_sample_table(light->spot_table, values);
+    int step = 0;
+    while (step < MR_TABLE_ENTRIES && values[step] < share * values[MR_TABLE_ENTRIES])
+        step++;
+    const float place = (float)step / MR_TABLE_ENTRIES;
+    return acosf(light->spot_table->absolute ? place : 2 * place - 1);
+}
+
+static bool has_cone(const mr_light *light)
+{
+    return cone_of(light, 1) >= 0;
 }
 
 /* The numbers are its colour and its intensity. */
@@ -259,6 +303,8 @@ static sample sample_light(const stager *state, const mr_light *light)
 {
     sample own = light->positional ? (sample){light->position, {{0, 0, 0, 1}}}
                                    : facing(glms_vec3_zero(), light->direction, mr_vec3(0, 1, 0));
+    if (has_cone(light))
+        own = facing(light->position, light->direction, mr_vec3(0, 1, 0));
     float distance = light->positional ? mr_usual_distance(&state->box, light->position) : 1;
     const float numbers[] = {
         mr_linear_from_displayed(light->diffuse.r), mr_linear_from_displayed(light->diffuse.g),
@@ -295,6 +341,11 @@ static void stage_light(stager *state, int index, bool is_positional, sample *sa
                                    numbers[3],
                                    is_positional ? 2 : 0,
                                    .is_photometric = true};
+    if (has_cone(first)) {
+        model->lamps[lamp].kind = MR_LAMP_SPOT;
+        model->lamps[lamp].inner_cone = fminf(cone_of(first, 0.95F), GLM_PI_2f);
+        model->lamps[lamp].outer_cone = fminf(cone_of(first, 0.01F), GLM_PI_2f);
+    }
     add_channel(state, (mr_clip_target){MR_ANIMATES_LAMP, lamp, MR_LAMP_COLOR}, numbers, 3);
     add_channel(state, (mr_clip_target){MR_ANIMATES_LAMP, lamp, MR_LAMP_INTENSITY}, numbers + 3, 1);
     state->simplified += is_positional;
@@ -303,12 +354,13 @@ static void stage_light(stager *state, int index, bool is_positional, sample *sa
 static void report_rest(const stager *state)
 {
     const marrow_model *model = state->model;
-    char list[160];
+    char list[200];
     if (snprintf(
-            list, sizeof list, "%s%s%s%s",
+            list, sizeof list, "%s%s%s%s%s",
             model->light_set_count ? ", the console's ambient light and its lights' other settings"
                                    : "",
             model->light_set_count > 1 ? ", all light sets but the first" : "",
+            mr_has_idle_lights(model) ? ", lights that are off or in no set" : "",
             model->fog_count ? ", fog" : "",
             model->view && model->view->given & MR_GIVEN_BACKGROUND ? ", the background" : "") > 0)
         mr_note(state->context, mr_model_place(model), "dropped-staging",
@@ -336,7 +388,7 @@ static void stage_all(stager *state, sample *samples)
     for (int at = 0; at < model->camera_count; at++)
         stage_camera(state, &model->cameras[at]);
     stage_view(state, samples);
-    for (int at = 0; at < 2 * MR_MAX_LIGHTS; at++)
+    for (int at = 0; at < 4 * MR_MAX_LIGHTS; at++)
         stage_light(state, at / 2, at % 2, samples);
     if (mr_arena_state(model->arena) == MR_MEMORY_FINE)
         mr_order_bones(state->context, model);

@@ -119,6 +119,9 @@ static void resize_fog(resizer *state, mr_fog *fog)
     vec3s depths = scaled_vector(state, mr_vec3(fog->near, fog->far, 0));
     fog->near = depths.x;
     fog->far = depths.y;
+    if (fog->kind != MR_FOG_LINEAR && !fog->has_relative_density)
+        fog->density /= state->factor;
+    state->finite &= isfinite(fog->density);
 }
 
 /* It lights the model as brightly as before. */

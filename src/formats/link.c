@@ -1,8 +1,10 @@
-/* Finds the textures and lookup tables that materials name, in this file or in others. */
+/* Finds the textures and lookup tables that materials and lights name, in this file or in others.
+ */
 #include "base/path.h"
 #include "formats/load.h"
 #include "io/find.h"
 #include "io/wrappers.h"
+#include "model/staging.h"
 
 /* Textures, or table sets. */
 typedef struct {
@@ -146,6 +148,41 @@ static void link_lookup(collection *sets, mr_lookup *lookup)
             nearest.word, mr_advise(&nearest, "correct the TableName").text);
 }
 
+static void report_lights_elsewhere(marrow_context *context, const marrow_model *model)
+{
+    const mr_scene_entries *list = &model->scenes->lists[MR_SCENE_LIGHTS];
+    for (int at = 0; at < list->count; at++) {
+        if (list->entries[at].name && list->entries[at].item == MR_NONE) {
+            mr_warn(context, mr_place_at(model, model->scenes->extras.location), "missing-light",
+                    "the scene's light \"%s\" is not in this file, so it does not shine; expect "
+                    "the model to be lit differently in the game",
+                    list->entries[at].name);
+            return;
+        }
+    }
+}
+
+static void link_lights(collection *sets)
+{
+    marrow_model *model = sets->model;
+    for (int at = 0; at < model->light_count; at++) {
+        mr_file_light *own = &model->lights[at];
+        for (int slot = 0; slot < MR_LIGHT_LOOKUPS; slot++)
+            if (mr_arena_state(model->arena) == MR_MEMORY_FINE)
+                link_lookup(sets, &own->lookups[slot]);
+        own->light.distance_table = mr_lookup_table(model, &own->lookups[MR_DISTANCE_LOOKUP]);
+        own->light.spot_table = mr_lookup_table(model, &own->lookups[MR_SPOT_LOOKUP]);
+    }
+    const mr_file_light *left_out = mr_gather_lights(model);
+    if (left_out)
+        mr_warn(sets->context, mr_place_at(model, left_out->extras.location), "missing-light",
+                "light \"%s\" does not shine, since its set has %d of that kind already; switch "
+                "another off",
+                left_out->name, MR_MAX_LIGHTS);
+    if (model->scene_count)
+        report_lights_elsewhere(sets->context, model);
+}
+
 static void release(collection *items)
 {
     mr_map_release(items->model->arena, &items->by_name);
@@ -171,6 +208,7 @@ void mr_link_materials(marrow_context *context, marrow_model *model)
             if (mr_arena_state(model->arena) == MR_MEMORY_FINE)
                 link_lookup(&sets, &material->lighting.lookups[slot]);
     }
+    link_lights(&sets);
     release(&textures);
     release(&sets);
 }

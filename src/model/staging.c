@@ -1,5 +1,13 @@
 #include "model/staging.h"
 
+mr_file_light mr_default_file_light(const char *name)
+{
+    mr_file_light own = {name, MR_FRAGMENT_LIGHT, true, MR_NONE, mr_identity_transform()};
+    for (int at = 0; at < MR_LIGHT_LOOKUPS; at++)
+        own.lookups[at].set.index = own.lookups[at].table = MR_NONE;
+    return own;
+}
+
 static vec3s turned(const mr_file_light *own, vec3s direction)
 {
     return own->light.turns_with_node
@@ -49,13 +57,50 @@ const mr_file_light *mr_gather_lights(marrow_model *model)
     return left_out;
 }
 
-const mr_fog *mr_fog_numbered(const marrow_model *model, int number)
+bool mr_has_idle_lights(const marrow_model *model)
 {
-    if (model->scene_count == 0)
-        return number >= 0 && number < model->fog_count ? &model->fogs[number] : NULL;
-    const mr_scene_entries *list = &model->scenes->lists[MR_SCENE_FOGS];
-    for (const mr_scene_entry *entry = list->entries; entry < list->entries + list->count; entry++)
-        if (entry->number == number && entry->item != MR_NONE && entry->item < model->fog_count)
-            return &model->fogs[entry->item];
+    for (int at = 0; at < model->light_count; at++)
+        if (!model->lights[at].enabled || model->lights[at].set == MR_NONE)
+            return true;
+    return false;
+}
+
+/* The table may have been copied to be renamed, so it is known by its keys. */
+const mr_table *mr_own_table(const marrow_model *model, const mr_table *table,
+                             const mr_table_set **set)
+{
+    for (int at = 0; table && at < model->table_set_count; at++) {
+        *set = &model->table_sets[at];
+        for (int index = 0; index < (*set)->table_count; index++) {
+            const mr_table *own = &(*set)->tables[index];
+            if (own->curve.segments == table->curve.segments && own->absolute == table->absolute)
+                return own;
+        }
+    }
     return NULL;
+}
+
+const mr_scene_entry *mr_fog_entry(const marrow_model *model, int number)
+{
+    const mr_scene_entries *list = model->scene_count ? &model->scenes->lists[MR_SCENE_FOGS] : NULL;
+    for (int at = 0; list && at < list->count; at++)
+        if (list->entries[at].number == number)
+            return &list->entries[at];
+    return NULL;
+}
+
+const mr_fog *mr_fog_of(const marrow_model *model, const mr_material *material)
+{
+    if (!material->fogged)
+        return NULL;
+    const mr_scene_entry *entry = mr_fog_entry(model, material->fog_index);
+    const int item = entry ? entry->item : model->scene_count ? MR_NONE : material->fog_index;
+    return item >= 0 && item < model->fog_count ? &model->fogs[item] : NULL;
+}
+
+bool mr_is_too_dense(const mr_fog *fog)
+{
+    const double least_byte = 5.54; /* e to minus this power is 1/255 */
+    return fog->kind != MR_FOG_LINEAR && fog->far > fog->near &&
+           fog->density * (0.9 * fog->near + 0.1 * fog->far) > least_byte;
 }

@@ -5,7 +5,7 @@
 
 #include "model/model.h"
 
-enum { MR_MAX_LIGHT_SETS = 256 };
+enum { MR_MAX_LIGHT_SETS = 256, MR_MAX_FOG_NUMBERS = 256 };
 
 typedef enum {
     MR_FRAGMENT_LIGHT,
@@ -20,6 +20,7 @@ typedef struct mr_file_light {
     const char *name;
     mr_light_kind kind;
     bool enabled;
+    int set; /* the first that has it, or MR_NONE */
     mr_transform transform;
     /* Before the transform acts, so its position is unused. An ambient light has only `ambient`. */
     mr_light light;
@@ -47,6 +48,7 @@ typedef struct mr_fog {
     mr_color color;
     float near, far; /* the depths between which it thickens */
     float density;
+    bool has_relative_density; /* which counts from `near` to `far`, and not for each unit */
     mr_extras extras;
 } mr_fog;
 
@@ -71,18 +73,26 @@ typedef struct mr_file_scene {
     mr_extras extras;
 } mr_file_scene;
 
+/* A fragment light that is on and black, in no set and with no tables. */
+mr_file_light mr_default_file_light(const char *name);
+
 /* Fills the model's light sets anew from its lights that are on: as its scene says, or else all in
  * the first. A set takes the first eight fragment and vertex lights, and the last light of each
  * other kind. Returns the first light that found no room, or NULL. Allocates nothing. */
 const mr_file_light *mr_gather_lights(marrow_model *model);
 
-/* For a step that changes the light sets, which the file's lights then no longer describe. */
-static inline void mr_forget_file_lights(marrow_model *model)
-{
-    model->light_count = 0;
-}
+/* Whether any of its lights is off, or in no set. */
+bool mr_has_idle_lights(const marrow_model *model);
 
-/* What a material's `fog_index` selects, or NULL. Without a scene, fogs count from 0. */
-const mr_fog *mr_fog_numbered(const marrow_model *model, int number);
+/* The model's own table that a light has, and its set; NULL if there is none. */
+const mr_table *mr_own_table(const marrow_model *model, const mr_table *table,
+                             const mr_table_set **set);
+
+/* Of the model's scene, or NULL. */
+const mr_scene_entry *mr_fog_entry(const marrow_model *model, int number);
+/* NULL if it takes none, or the model lacks that one. Without a scene, fogs count from 0. */
+const mr_fog *mr_fog_of(const marrow_model *model, const mr_material *material);
+/* Whether, with a density for each unit, nothing would show a tenth of the way through it. */
+bool mr_is_too_dense(const mr_fog *fog);
 
 #endif

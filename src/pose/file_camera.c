@@ -129,12 +129,31 @@ bool mr_resolve_view(marrow_context *context, const marrow_view *asked, const ma
     return context->status == MARROW_OK;
 }
 
+const mr_file_camera *mr_camera_in_view(const marrow_view *view, const marrow_model *model)
+{
+    return view->names_camera
+               ? camera_named(model, view->camera, &(mr_suggestion){.word = view->camera})
+               : NULL;
+}
+
+/* Whether it would look another way, if what it inherits were its own transform. */
+static bool has_doubtful_aim(const mr_file_camera *camera)
+{
+    const mr_transform *own = &camera->transform;
+    return (camera->inheritance & MR_TARGET_MOVES && camera->aiming != MR_CAMERA_ROTATE &&
+            glms_vec3_norm(own->translate) > 0) ||
+           (camera->inheritance & (MR_TARGET_TURNS | MR_UP_TURNS) &&
+            glms_vec3_norm(own->rotate) > 0);
+}
+
 void mr_warn_of_camera(marrow_context *context, const marrow_view *view, const marrow_model *model)
 {
-    const mr_file_camera *camera =
-        view->names_camera
-            ? camera_named(model, view->camera, &(mr_suggestion){.word = view->camera})
-            : NULL;
+    const mr_file_camera *camera = mr_camera_in_view(view, model);
+    if (camera && has_doubtful_aim(camera))
+        mr_note(context, mr_place_at(model, camera->extras.location), "inherited-aim",
+                "camera \"%s\" inherits its aim from a node, which is taken to be at the origin "
+                "and unturned; if it looks the wrong way, give an eye and a target",
+                camera->name);
     if (camera && camera->lens != MR_LENS_ORTHOGRAPHIC && mr_camera_is_off_axis(camera))
         mr_warn(context, mr_place_at(model, camera->extras.location), "centred-camera",
                 "camera \"%s\" has a window to one side of its axis, and the picture is centred "

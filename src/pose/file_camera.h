@@ -20,6 +20,9 @@ float mr_camera_opening(const mr_file_camera *camera);
 bool mr_resolve_view(marrow_context *context, const marrow_view *asked, const marrow_pose *pose,
                      marrow_view *view);
 
+/* The one that the view names, or NULL. */
+const mr_file_camera *mr_camera_in_view(const marrow_view *view, const marrow_model *model);
+
 /* Says what a picture leaves out of the camera that the view names, if anything. */
 void mr_warn_of_camera(marrow_context *context, const marrow_view *view, const marrow_model *model);
 

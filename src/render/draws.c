@@ -274,7 +274,7 @@ bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_
                     &eye->view_from_world,
                     {list->cache, model, NULL, list->keeps_alpha,
                      mr_shades_physically(&eye->view, model), eye->view.casts_shadow, pass,
-                     has_blending}};
+                     has_blending, &eye->view, eye->focus}};
     if (!place_lights(&state, eye) || !forget_programs(list, model->material_count))
         return false;
 

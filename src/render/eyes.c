@@ -34,7 +34,7 @@ static void step_aside(mr_eye *eye, float focus, int side)
 
 mr_eye mr_eye_of(const marrow_view *view, const mr_viewer *viewer, int side)
 {
-    mr_eye eye = {*view, mr_view_from_world(viewer), glms_mat4_identity()};
+    mr_eye eye = {*view, mr_view_from_world(viewer), glms_mat4_identity(), .focus = viewer->focus};
     if (view->wall != MARROW_NO_WALL) {
         eye.view.width = view->height;
         eye.view.zoom = 1;

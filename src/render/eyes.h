@@ -11,6 +11,7 @@ typedef struct {
     mat4s view_from_world;
     mat4s view_from_camera; /* only turns: for the lights that are fixed to the camera */
     double shift;           /* of the picture to the right, over the distance */
+    float focus;            /* the viewer's */
 } mr_eye;
 
 /* `side` is -1 for the left eye, 1 for the right and 0 for the camera itself. */

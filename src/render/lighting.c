@@ -157,8 +157,13 @@ void mr_plan_vertex_lights(const mr_material *material, const mr_light_set *ligh
         .occludes = material->hemisphere_occlusion,
         .lerp = hemisphere->lerp,
     };
-    for (int at = 0; at < plan->light_count; at++)
-        room[at] = plan_light(material, &lights->vertex_lights[at]);
+    for (int at = 0; at < plan->light_count; at++) {
+        const mr_light *light = &lights->vertex_lights[at];
+        room[at] = plan_light(material, light);
+        room[at].has_cone = light->is_spot;
+        room[at].cone_cosine = (float)cos(fmin(light->spot_cutoff, GLM_PI));
+        room[at].cone_exponent = MR_CLAMP(light->spot_exponent, 0, 1e6F);
+    }
     multiply(diffuse, hemisphere->ground, plan->ground);
     multiply(diffuse, hemisphere->sky, plan->sky_less_ground);
     for (int axis = 0; axis < 3; axis++) {

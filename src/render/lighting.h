@@ -19,6 +19,8 @@ typedef struct {
     float ambient[3], diffuse[3], specular[2][3];
     mr_lookup_plan spot, distance;
     float distance_start, distance_scale, falloff[3];
+    bool has_cone; /* a vertex light's */
+    float cone_cosine, cone_exponent;
 } mr_light_plan;
 
 typedef struct {

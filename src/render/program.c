@@ -221,7 +221,9 @@ static bool compile_combiner(const mr_program_setting *setting, mr_program *prog
     if (program->is_dimmed_by_shadow && !program->is_fragment_lit)
         program->normal_field = add_fields(program, 3);
     program->needs_normals |= program->is_dimmed_by_shadow;
-    if (program->is_dimmed_by_shadow ||
+    if (material->fogged && setting->pass != MR_SHADOW_PASS)
+        program->fog = mr_plan_fog(setting->model, material, setting->view, setting->focus);
+    if (program->is_dimmed_by_shadow || program->fog.curve != MR_NO_FOG ||
         (program->is_fragment_lit && !program->fragment_lights.is_plain))
         program->first_field = MR_FIELD_Q;
     return planned;

@@ -3,6 +3,7 @@
 #define MR_RENDER_PROGRAM_H
 
 #include "render/combiner.h"
+#include "render/fog.h"
 #include "render/lighting.h"
 #include "render/surface.h"
 
@@ -54,6 +55,7 @@ typedef struct {
     mr_vertex_light_plan vertex_lights;
     mr_fragment_light_plan fragment_lights;
     mr_combiner combiner;
+    mr_fog_plan fog;
 
     /* Opaque under an ordinary depth test, so its pixels are shaded only if they stay visible. */
     bool deferred;
@@ -76,6 +78,8 @@ typedef struct {
     bool shades_physically, has_shadow;
     mr_pass_kind pass;
     bool has_blending; /* in some physically based material other than glass */
+    const marrow_view *view;
+    float focus; /* the distance to what the camera looks at */
 } mr_program_setting;
 
 /* What the vertices have that makes for another program. */

@@ -26,6 +26,7 @@ struct marrow_renderer {
     mr_canvas canvas, behind, depths;
     marrow_image stereo;
     marrow_camera camera;
+    float focus;
 };
 
 const mr_kernels *mr_kernels_for(mr_simd level)
@@ -202,6 +203,7 @@ static const marrow_image *draw_frame(marrow_renderer *renderer, const marrow_po
         (!given && !mr_find_viewer(renderer->arena, view, pose, renderer->placed, &viewer)))
         return NULL;
     renderer->camera = mr_camera_of(view, &viewer);
+    renderer->focus = viewer.focus;
     mr_place_bones(pose, &viewer, renderer->placed);
     if (mr_is_debug_shading(view->shading) || mr_shows_skeleton(view, pose))
         return draw_debug_view(renderer, pose, view, &viewer);
@@ -270,6 +272,7 @@ const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer
         for (int at = 0; at < model->material_count; at++)
             mr_warn_of_stand_ins(context, model, &model->materials[at]);
         mr_report_unused_lights(context, model, &view);
+        mr_warn_of_fog(context, model, &view, renderer->focus);
         if (picture && !may_fill_later)
             mr_warn_if_empty(context, renderer->arena, picture, pose, renderer->placed,
                              &renderer->camera);

@@ -123,6 +123,7 @@ bool mr_change_surface_material(mr_spot_shader *shader, const mr_material *mater
     mr_mesh mesh = {.visible = true, .node = MR_NONE};
     shader->material = *material;
     shader->material.culling = MR_CULL_BACK; /* so that it makes just one draw */
+    shader->material.fogged = false;         /* fog belongs to a camera, and not to the surface */
     marrow_model model = shader->model;
     model.materials = &shader->material;
     model.shapes = &shader->shape;

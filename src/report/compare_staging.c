@@ -1,5 +1,6 @@
-/* Two models' lights and cameras. */
+/* Two models' lights, cameras and fog. */
 #include "convert/staging.h"
+#include "model/staging.h"
 #include "pose/file_camera.h"
 #include "report/comparison.h"
 
@@ -98,6 +99,27 @@ void mr_compare_cameras(const mr_comparison *self, const marrow_pose *const pose
                            &poses[1]->model->cameras[self->camera_partners[0][at]]);
 }
 
+static bool has_cone(const mr_light *light)
+{
+    return light->is_spot && light->spot_cutoff > 0;
+}
+
+/* All zeros stand for a constant 1. */
+static bool fall_off_alike(const float a[3], const float b[3])
+{
+    const float first = a[0] == 0 && a[1] == 0 && a[2] == 0 ? 1 : a[0],
+                second = b[0] == 0 && b[1] == 0 && b[2] == 0 ? 1 : b[0];
+    return is_near(first, second) && is_near(a[1], b[1]) && is_near(a[2], b[2]);
+}
+
+static bool hemispheres_agree(const mr_comparison *self, const mr_hemisphere *a,
+                              const mr_hemisphere *b)
+{
+    return mr_colors_agree(a->sky, b->sky) && mr_colors_agree(a->ground, b->ground) &&
+           (mr_colors_agree(a->sky, a->ground) ||
+            (is_near(a->lerp, b->lerp) && point_alike(self, a->sky_direction, b->sky_direction)));
+}
+
 static void compare_lights(const mr_comparison *self, const mr_light *a, const mr_light *b,
                            int count)
 {
@@ -109,16 +131,20 @@ static void compare_lights(const mr_comparison *self, const mr_light *a, const m
                  mr_colors_agree(a->specular[1], b->specular[1]),
              "colour"},
             {!a->positional || stand_alike(self, a->position, b->position), "position"},
-            {(a->positional && !a->spot_table) || point_alike(self, a->direction, b->direction),
+            {(a->positional && !a->spot_table && !has_cone(a)) ||
+                 point_alike(self, a->direction, b->direction),
              "direction"},
             {!a->spot_table == !b->spot_table &&
                  (!a->spot_table ||
-                  (a->spot_input == b->spot_input && a->spot_scale == b->spot_scale)),
+                  (a->spot_input == b->spot_input && a->spot_scale == b->spot_scale)) &&
+                 has_cone(a) == has_cone(b) &&
+                 (!has_cone(a) || (is_near(a->spot_cutoff, b->spot_cutoff) &&
+                                   is_near(a->spot_exponent, b->spot_exponent))),
              "spot"},
             {!mr_fading_of(a) == !mr_fading_of(b) &&
                  (!mr_fading_of(a) || (is_near(a->distance_start, b->distance_start) &&
                                        is_near(a->distance_end, b->distance_end))) &&
-                 mr_same_bytes(a->falloff, b->falloff, sizeof a->falloff),
+                 (!a->positional || fall_off_alike(a->falloff, b->falloff)),
              "falloff"}};
         note_traits(self, MR_IN_LIGHTS, a->name ? a->name : "", traits, MR_COUNT(traits));
     }
@@ -143,10 +169,49 @@ static void compare_light_sets(const mr_comparison *self)
         compare_lights(self, a->fragment_lights, b->fragment_lights, a->fragment_light_count);
         compare_lights(self, a->vertex_lights, b->vertex_lights, a->vertex_light_count);
         if (!mr_colors_agree(a->ambient, b->ambient) ||
-            !mr_colors_agree(a->hemisphere.sky, b->hemisphere.sky) ||
-            !mr_colors_agree(a->hemisphere.ground, b->hemisphere.ground))
+            !hemispheres_agree(self, &a->hemisphere, &b->hemisphere))
             mr_note_change(self->result, MR_IN_LIGHTS,
                            "set %d has another ambient or hemisphere light", at);
+    }
+}
+
+static void compare_fog(const mr_comparison *self, const mr_fog *a, const mr_fog *b)
+{
+    const trait traits[] = {
+        {a->kind == b->kind && a->flips_depth == b->flips_depth &&
+             a->attenuates_by_distance == b->attenuates_by_distance,
+         "kind"},
+        {mr_colors_agree(a->color, b->color), "colour"},
+        {is_near(a->near, b->near) && is_near(a->far, b->far), "range"},
+        {a->kind == MR_FOG_LINEAR || is_near(a->density, b->density), "density"}};
+    for (int at = 0; at < MR_COUNT(traits); at++)
+        if (!traits[at].agrees)
+            mr_note_change(self->result, MR_IN_LIGHTS, "fog \"%s\" has another %s", a->name,
+                           traits[at].name);
+}
+
+void mr_compare_fogs(const mr_comparison *self, const marrow_pose *const poses[2])
+{
+    for (int at = 0; self->fog_partners[0] && at < poses[0]->model->fog_count; at++)
+        if (self->fog_partners[0][at] != MR_NONE)
+            compare_fog(self, &poses[0]->model->fogs[at],
+                        &poses[1]->model->fogs[self->fog_partners[0][at]]);
+}
+
+/* Scenes may give the same fogs other numbers. */
+static void compare_fog_numbers(const mr_comparison *self)
+{
+    const marrow_model *const *models = self->models;
+    for (int at = 0; self->material_partners[0] && at < models[0]->material_count; at++) {
+        const mr_material *a = &models[0]->materials[at];
+        const int partner = self->material_partners[0][at];
+        if (partner == MR_NONE || !a->fogged || !models[1]->materials[partner].fogged ||
+            a->fog_index != models[1]->materials[partner].fog_index)
+            continue;
+        const mr_fog *first = mr_fog_of(models[0], a), *second = mr_fog_of(models[1], a);
+        if (!first != !second || (first && !mr_same(first->name, second->name)))
+            mr_note_change(self->result, MR_IN_LIGHTS, "material \"%s\" is in another fog",
+                           a->name);
     }
 }
 
@@ -198,6 +263,11 @@ void mr_compare_staging(marrow_context *context, mr_comparison *self,
         compare_light_sets(self);
         pair_and_compare_lamps(self, poses);
     }
+    if (mr_pair_or_note(self->result, MR_IN_LIGHTS, "fog ",
+                        MR_NAMES(models[0]->fogs, models[0]->fog_count),
+                        MR_NAMES(models[1]->fogs, models[1]->fog_count), self->fog_partners))
+        mr_compare_fogs(self, poses);
+    compare_fog_numbers(self);
     /* A scene's camera may frame its whole motion, which is not played here. */
     if (!poses[0]->player && !poses[1]->player &&
         mr_pair_or_note(

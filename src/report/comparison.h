@@ -13,7 +13,7 @@ typedef struct {
     size_t memory_limit; /* of an arena that one step needs for itself */
     mr_placed_bone *placed[2];
     int *bone_partners[2], *texture_partners[2], *material_partners[2];
-    int *lamp_partners[2], *camera_partners[2];
+    int *lamp_partners[2], *camera_partners[2], *fog_partners[2];
     bool *is_for_staging[2]; /* for each bone */
     struct mr_cloud {
         mr_arena *arena;
@@ -73,11 +73,12 @@ bool mr_map_shows(const mr_pbr *pbr, mr_map_role role);
 void mr_compare_corners(const mr_comparison *self, const marrow_pose *const poses[2], double gap,
                         const char *when);
 
-/* compare_staging.c. The last two are for those that the first has paired. */
+/* compare_staging.c. The last three are for those that the first has paired. */
 void mr_compare_staging(marrow_context *context, mr_comparison *self,
                         const marrow_pose *const poses[2]);
 void mr_compare_lamps(const mr_comparison *self, const marrow_pose *const poses[2]);
 void mr_compare_cameras(const mr_comparison *self, const marrow_pose *const poses[2]);
+void mr_compare_fogs(const mr_comparison *self, const marrow_pose *const poses[2]);
 
 /* compare_clips.c. It only plays them if asked. */
 void mr_compare_clips(marrow_context *context, mr_comparison *self, bool plays);

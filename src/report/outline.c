@@ -145,26 +145,6 @@ marrow_status marrow_tree_save(marrow_context *context, const marrow_pose *pose,
     return status;
 }
 
-bool mr_light_at(const marrow_model *model, int index, mr_listed_light *listed)
-{
-    for (int at = 0; at < 2 * model->light_set_count; at++) {
-        const mr_light_set *set = &model->light_sets[at / 2];
-        int count = at % 2 ? set->vertex_light_count : set->fragment_light_count;
-        if (index < count) {
-            const mr_light *light = &(at % 2 ? set->vertex_lights : set->fragment_lights)[index];
-            *listed =
-                (mr_listed_light){light->name ? light->name : "", at % 2 ? "vertex" : "fragment",
-                                  light->spot_table   ? "spot"
-                                  : light->positional ? "point"
-                                                      : "directional",
-                                  at / 2};
-            return true;
-        }
-        index -= count;
-    }
-    return false;
-}
-
 const char *mr_lens_label(mr_camera_lens lens)
 {
     return (const char *[]){"perspective", "frustum", "orthographic"}[lens];

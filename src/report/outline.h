@@ -41,11 +41,18 @@ const char *mr_skinning_label(mr_skinning skinning);
 /* A light of any kind, for listing. */
 typedef struct {
     const char *name, *lighting, *kind;
-    int set;
+    int set; /* MR_NONE if it is in none */
+    bool is_off;
 } mr_listed_light;
 
-/* `index` counts through the fragment and vertex lights of every set. False past the last. */
+/* tree_staging.c. `index` counts through a BCH's lights, or else the fragment and vertex lights of
+ * every set; false past the last. The printers write what follows a name. */
 bool mr_light_at(const marrow_model *model, int index, mr_listed_light *listed);
+void mr_print_fog(FILE *stream, const struct mr_fog *fog);
+void mr_print_scene(FILE *stream, const struct mr_file_scene *scene);
+struct json_t *mr_describe_fog(const struct mr_fog *fog);
+struct json_t *mr_describe_scene(const struct mr_file_scene *scene);
+
 const char *mr_lamp_label(mr_lamp_kind kind);
 
 const char *mr_lens_label(mr_camera_lens lens);

@@ -36,6 +36,8 @@ const mr_rule mr_reading_rules[] = {
     WARNING("unknown-text", "text stands where none belongs"),
     WARNING("unread-content",
             "content that Marrow does not read, such as shaders or XML animation"),
+    WARNING("missing-light", "a scene's light is in another file, or is the ninth of its set"),
+    WARNING("doubtful-light", "a BCH has lights whose types SPICA may have numbered too low"),
     ERROR("bad-number", "a number does not parse, or is not finite"),
     WARNING("decimal-comma", "numbers have commas for points"),
     WARNING("value-range", "a whole number is outside its range"),

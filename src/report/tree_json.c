@@ -163,8 +163,13 @@ static json_t *describe_light(const mr_outline *outline, int index)
         return mr_describe_lamp(outline, index);
     mr_listed_light light = {0};
     mr_light_at(outline->model, index - outline->model->lamp_count, &light);
-    return json_pack("{so ss ss si}", "name", mr_json_text(light.name), "lighting", light.lighting,
-                     "kind", light.kind, "set", light.set);
+    json_t *item = json_pack("{so ss ss so}", "name", mr_json_text(light.name), "lighting",
+                             light.lighting, "kind", light.kind, "set",
+                             light.set == MR_NONE ? json_null() : json_integer(light.set));
+    if (outline->model->light_count == 0)
+        return item;
+    mr_json_set(&item, "visible", json_boolean(!light.is_off));
+    return with_user_data(item, &outline->model->lights[index - outline->model->lamp_count].extras);
 }
 
 static json_t *describe_camera(const mr_outline *outline, int index)
@@ -181,7 +186,14 @@ static json_t *describe_camera(const mr_outline *outline, int index)
 
 static json_t *describe_fog(const mr_outline *outline, int index)
 {
-    return json_pack("{so}", "name", mr_json_text(outline->model->fogs[index].name));
+    const mr_fog *fog = &outline->model->fogs[index];
+    return with_user_data(mr_describe_fog(fog), &fog->extras);
+}
+
+static json_t *describe_scene(const mr_outline *outline, int index)
+{
+    const mr_file_scene *scene = &outline->model->scenes[index];
+    return with_user_data(mr_describe_scene(scene), &scene->extras);
 }
 
 static json_t *describe_clip(const mr_outline *outline, int index)
@@ -230,6 +242,7 @@ bool mr_write_tree_json(FILE *stream, mr_outline *outline)
         {"lights", model->lamp_count + light_count, describe_light},
         {"cameras", model->camera_count, describe_camera},
         {"fogs", model->fog_count, describe_fog},
+        {"scenes", model->scene_count, describe_scene},
         {"clips", model->clip_count, describe_clip},
     };
     bool written = write_value(stream, "{\"name\": ", mr_json_text(mr_model_name(model)));

@@ -292,7 +292,14 @@ static void print_environment(const printer *out)
     for (int at = 0; mr_light_at(model, at, &light); at++) {
         fputs(at ? "  " : "\nLights\n  ", out->stream);
         print_name(out, light.name);
-        fprintf(out->stream, ": %s %s light, set %d\n", light.kind, light.lighting, light.set);
+        fprintf(out->stream, ": %s", light.kind);
+        if (!mr_same(light.kind, light.lighting))
+            fprintf(out->stream, " %s", light.lighting);
+        if (light.set == MR_NONE)
+            fputs(" light, in no set", out->stream);
+        else
+            fprintf(out->stream, " light, set %d", light.set);
+        fputs(light.is_off ? " (off)\n" : "\n", out->stream);
     }
     for (int at = 0; at < model->lamp_count; at++) {
         fputs(at ? "" : "\nLights\n", out->stream);
@@ -305,6 +312,14 @@ static void print_environment(const printer *out)
     for (int at = 0; at < model->fog_count; at++) {
         fputs(at ? "  " : "\nFog\n  ", out->stream);
         print_name(out, model->fogs[at].name);
+        mr_print_fog(out->stream, &model->fogs[at]);
+        fputc('\n', out->stream);
+    }
+    for (int at = 0; at < model->scene_count; at++) {
+        fputs(at ? "  " : "\nScenes\n  ", out->stream);
+        print_name(out, model->scenes[at].name);
+        fputs(at ? " (not in use)" : "", out->stream);
+        mr_print_scene(out->stream, &model->scenes[at]);
         fputc('\n', out->stream);
     }
 }

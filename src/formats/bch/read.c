@@ -106,6 +106,7 @@ void mr_bch_read_contents(mr_record root, const char *wanted)
                    wanted);
     mr_read_shelf(textures_of(root));
     mr_read_shelf(table_sets_of(root));
+    mr_bch_read_staging(root);
     mr_bch_read_clips(root);
     report_shaders(root);
 }

@@ -110,7 +110,8 @@ void mr_bch_read_shape(mr_record mesh, mr_record culling, const mat4s *binds);
 void mr_bch_read_texture(mr_record record, const char *name);
 void mr_bch_read_table_set(mr_record record, const char *name);
 
-/* Lights, cameras, fog and scenes. The tables must have been read. */
+void mr_bch_read_lights(mr_record root);
+/* Those, and the cameras, fog and scenes. The light sets are filled once the tables are linked. */
 void mr_bch_read_staging(mr_record root);
 /* It comes last, so all that a clip can name has been read. */
 void mr_bch_read_clips(mr_record root);

@@ -165,9 +165,6 @@ static void list_settings(mr_bch_writer *out, const size_t *settings)
         mr_bch_set_pointer(out, slot, settings[at]);
 }
 
-#define LIST(out, slot, items, count)                                                              \
-    MR_BCH_DICTIONARY_OF(out, mr_bch_root_field(out, slot), items, count, 4)
-
 static void write_contents(mr_export *job, mr_bch_writer *out)
 {
     const marrow_model *model = job->model;
@@ -175,16 +172,17 @@ static void write_contents(mr_export *job, mr_bch_writer *out)
     size_t *settings = MR_NEW(job->arena, size_t, model->material_count + 1);
     if (!settings || !mr_find_rest(job->arena, model, &rest))
         return;
-    size_t slot = LIST(out, MR_BCH_MODELS, model->submodels, model->submodel_count);
+    size_t slot = MR_BCH_LIST(out, MR_BCH_MODELS, model->submodels, model->submodel_count);
     for (int at = 0; at < model->submodel_count; at++, slot += 4)
         mr_bch_write_model(out, slot, &model->submodels[at], &rest, settings);
     list_settings(out, settings);
-    slot = LIST(out, MR_BCH_TEXTURES, model->textures, model->texture_count);
+    slot = MR_BCH_LIST(out, MR_BCH_TEXTURES, model->textures, model->texture_count);
     for (int at = 0; at < model->texture_count; at++, slot += 4)
         mr_bch_write_texture(out, slot, &model->textures[at]);
-    slot = LIST(out, MR_BCH_TABLE_SETS, model->table_sets, model->table_set_count);
+    slot = MR_BCH_LIST(out, MR_BCH_TABLE_SETS, model->table_sets, model->table_set_count);
     for (int at = 0; at < model->table_set_count; at++, slot += 4)
         mr_bch_write_table_set(out, slot, &model->table_sets[at]);
+    mr_bch_write_staging(job, out);
 }
 
 void mr_bch_save(mr_export *job)

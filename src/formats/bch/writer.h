@@ -10,6 +10,7 @@
 #include "formats/binary/record.h"
 #include "formats/export.h"
 #include "formats/pica/ports.h"
+#include "model/staging.h"
 
 typedef struct {
     mr_draft draft;
@@ -71,6 +72,9 @@ size_t mr_bch_new_dictionary(mr_bch_writer *out, size_t field, const char *const
                              size_t stride, int count, size_t size);
 #define MR_BCH_DICTIONARY_OF(out, field, items, count, size)                                       \
     mr_bch_new_dictionary(out, field, (count) ? &(items)->name : NULL, sizeof *(items), count, size)
+/* The same for one of the root's. */
+#define MR_BCH_LIST(out, slot, items, count)                                                       \
+    MR_BCH_DICTIONARY_OF(out, mr_bch_root_field(out, slot), items, count, 4)
 /* A 16-bit count or index, which makes the file overfull if it does not fit. */
 void mr_bch_set_count(mr_bch_writer *out, size_t at, int count);
 
@@ -117,5 +121,13 @@ typedef struct {
 
 /* The whole file, in a block of the draft's arena. Empty after a failure, which it reports. */
 mr_bytes mr_bch_finish(mr_export *job, mr_bch_writer *out, const mr_bch_original *former);
+
+/* ---- write_staging.c and write_lights.c ---- */
+
+/* Sets those of the root's lights, cameras, fogs and scenes that the model has. */
+void mr_bch_write_staging(mr_export *job, mr_bch_writer *out);
+/* Gives a model that has only light sets the lights that make them. Returns each one's set. */
+mr_scene_entries mr_bch_list_lights(marrow_model *model);
+void mr_bch_write_light(mr_bch_writer *out, size_t field, const mr_file_light *own);
 
 #endif

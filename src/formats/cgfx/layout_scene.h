@@ -79,7 +79,9 @@ enum {
 enum {
     MR_VERTEX_LIGHT_DIRECTION = 0xDC,
     MR_VERTEX_LIGHT_ATTENUATION = 0xE8, /* constant, linear and quadratic */
-    MR_VERTEX_LIGHT_ATTENUATES = 0xF4   /* a float */
+    MR_VERTEX_LIGHT_ATTENUATES = 0xF4,  /* a float */
+    MR_VERTEX_LIGHT_SPOT_EXPONENT = 0xF8,
+    MR_VERTEX_LIGHT_SPOT_CUTOFF = 0xFC
 };
 enum {
     MR_HEMISPHERE_LIGHT_GROUND = 0xB8,

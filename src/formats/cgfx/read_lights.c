@@ -1,8 +1,7 @@
 /* Lights, and the sets that a scene environment puts them in. */
 #include "base/map.h"
 #include "formats/cgfx/reader.h"
-
-enum { MOST_LIGHT_SETS = 256 };
+#include "model/staging.h"
 
 static const mr_table *table_named(mr_record reference)
 {
@@ -75,6 +74,11 @@ static void add_light(mr_record record, mr_light_set *set)
         *light = read_light(record, MR_VERTEX_LIGHT_DIRECTION);
         for (size_t at = 0; at < 3 && mr_f32(record, MR_VERTEX_LIGHT_ATTENUATES) != 0; at++)
             light->falloff[at] = mr_f32(record, MR_VERTEX_LIGHT_ATTENUATION + 4 * at);
+        light->is_spot = mr_u32(record, MR_LIGHT_KIND) == MR_SPOT_KIND;
+        if (light->is_spot) {
+            light->spot_exponent = mr_f32(record, MR_VERTEX_LIGHT_SPOT_EXPONENT);
+            light->spot_cutoff = mr_f32(record, MR_VERTEX_LIGHT_SPOT_CUTOFF);
+        }
     } else if (type == MR_TYPE_HEMISPHERE_LIGHT) {
         set->hemisphere.ground = mr_record_color(record, MR_HEMISPHERE_LIGHT_GROUND);
         set->hemisphere.sky = mr_record_color(record, MR_HEMISPHERE_LIGHT_SKY);
@@ -99,7 +103,7 @@ static mr_light_set *set_numbered(marrow_model *model, int index)
 static void read_light_set(mr_record record, mr_records lights, const mr_map *by_name)
 {
     mr_records entries = mr_list(record, MR_LIGHT_SET_LIGHTS, "light entry");
-    int index = mr_choice(record, MR_LIGHT_SET_INDEX, MOST_LIGHT_SETS, "index");
+    int index = mr_choice(record, MR_LIGHT_SET_INDEX, MR_MAX_LIGHT_SETS, "index");
     MR_EACH(at, entries) {
         int light = mr_map_get_name(by_name, mr_string(mr_record_at(entries, at), MR_ENTRY_NAME));
         mr_light_set *set = light == MR_NONE ? NULL : set_numbered(record.reader->model, index);

@@ -2,6 +2,7 @@
 #include "anim/clips.h"
 #include "formats/cgfx/cgfx.h"
 #include "formats/cgfx/writer.h"
+#include "model/staging.h"
 
 static void report_losses(const mr_export *job)
 {
@@ -19,6 +20,15 @@ static void report_losses(const mr_export *job)
         mr_warn(job->context, place, "dropped-lights",
                 "vertex, hemisphere and lone ambient lights are left out, since their bytes are "
                 "not known; light the materials by fragment");
+    bool has_other_lights = false;
+    for (int at = 0; at < model->light_count; at++)
+        has_other_lights |= model->lights[at].kind == MR_VERTEX_LIGHT ||
+                            model->lights[at].kind == MR_HEMISPHERE_LIGHT;
+    if ((has_other_lights && !needs_other_lights) || mr_has_idle_lights(model) ||
+        model->scene_count > 1)
+        mr_note(job->context, place, "dropped-staging",
+                "only the first scene is kept, and of its lights only the fragment and ambient "
+                "ones that are on");
     if (model->fog_count)
         mr_warn(job->context, place, "dropped-fog",
                 "fog is left out, since its bytes are not known; keep the original file");

@@ -1,19 +1,14 @@
 /* Fragment lights, cameras, and a scene environment that numbers them. */
 #include "formats/cgfx/writer.h"
 #include "formats/pica/state.h"
+#include "model/staging.h"
 
-/* The table may have been copied to be renamed, so it is known by its keys. */
 static void write_light_table(mr_cgfx_writer *out, size_t field, const mr_table *table)
 {
-    const mr_table_set *sets = out->model->table_sets;
-    for (const mr_table_set *set = sets; table && set < sets + out->model->table_set_count; set++) {
-        for (const mr_table *own = set->tables; own < set->tables + set->table_count; own++) {
-            if (own->curve.segments == table->curve.segments && own->absolute == table->absolute) {
-                mr_cgfx_write_table_reference(out, field, set->name, own->name);
-                return;
-            }
-        }
-    }
+    const mr_table_set *set = NULL;
+    const mr_table *own = mr_own_table(out->model, table, &set);
+    if (own)
+        mr_cgfx_write_table_reference(out, field, set->name, own->name);
 }
 
 /* The layout of an ambient light is not known, so a set's ambient goes into one of its lights. */

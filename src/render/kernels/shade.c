@@ -25,7 +25,9 @@ const uint32_t *shade_interpolated(tile_state *tile, const mr_program *program)
         light_fragments(batch, tile->frame, program);
     run_combiner(batch, &program->combiner);
     const uint32_t *colors = batch->registers[program->combiner.result];
-    return program->is_dimmed_by_shadow ? dim_by_shadow(tile, program, colors) : colors;
+    if (program->is_dimmed_by_shadow)
+        colors = dim_by_shadow(tile, program, colors);
+    return program->fog.curve == MR_NO_FOG ? colors : apply_fog(batch, &program->fog, colors);
 }
 
 const uint32_t *shade(tile_state *tile, const mr_program *program, const uint32_t *triangles,

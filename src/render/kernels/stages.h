@@ -5,8 +5,8 @@
  *   tile.c       takes a tile through the rest:
  *   raster.c     finds the samples that each triangle covers
  *   visible.c    shades the opaque pixels that are still visible, once each
- *   shade.c      calls interpolate.c, texture.c, light.c and combine.c
- *   physical.c   takes the place of those last three for a physically based material, with maps.c
+ *   shade.c      calls interpolate.c, texture.c, light.c, combine.c and fog.c
+ *   physical.c   takes the place of those last four for a physically based material, with maps.c
  *                and surroundings.c
  *   shadows.c    finds how much of the key light reaches them, and the unseen ground
  *   merge.c      tests and blends all other pixels, in order
@@ -36,6 +36,7 @@
 #define sample_texture KERNEL(sample_texture)
 #define light_fragments KERNEL(light_fragments)
 #define run_combiner KERNEL(run_combiner)
+#define apply_fog KERNEL(apply_fog)
 #define combine_colors KERNEL(combine_colors)
 #define read_texels KERNEL(read_texels)
 #define shade_physically KERNEL(shade_physically)
@@ -79,7 +80,8 @@ typedef struct {
 /* Fragments of one program, an array for each quantity. */
 typedef struct {
     int count; /* a multiple of W */
-    /* X and Y are the point that is shaded, and Q its distance if the lighting needs that. */
+    /* X and Y are the point that is shaded, and Q its distance if the lighting or fog needs that.
+     */
     _Alignas(64) float fields[MR_MAX_FIELDS][SHADED_TOGETHER];
     float slopes[MR_MAX_FIELDS][2][SHADED_TOGETHER]; /* per subpixel, across and down */
     uint32_t margin[MR_BLOCK]; /* merge.c reads a little before a register, and after */
@@ -259,6 +261,8 @@ void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_progr
                     int unit);
 void light_fragments(fragment_batch *batch, const mr_frame *frame, const mr_program *program);
 void run_combiner(fragment_batch *batch, const mr_combiner *combiner);
+/* Returns the colours, whose alphas it keeps. */
+const uint32_t *apply_fog(fragment_batch *batch, const mr_fog_plan *fog, const uint32_t *colors);
 void combine_colors(const mr_combiner *combiner, const uint32_t *const *inputs, int count,
                     uint32_t *colors);
 void read_texels(const mr_sampler *sampler, const vec2s *places, int count, uint32_t *texels);

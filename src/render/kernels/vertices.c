@@ -99,6 +99,13 @@ static void compute_face_normals(cluster_state *state, const mr_projection *lens
     }
 }
 
+/* As in OpenGL, whose terms these are. */
+INLINE vf cone_share(const mr_light_plan *light, vf cosine)
+{
+    return pick(cosine >= light->cone_cosine,
+                power_of_two(light->cone_exponent * logarithm2(saturate(cosine))), splat(0));
+}
+
 INLINE v3 vertex_light(const mr_light_plan *light, v3 position, v3 normal)
 {
     v3 toward = splat3(light->toward);
@@ -110,6 +117,8 @@ INLINE v3 vertex_light(const mr_light_plan *light, v3 position, v3 normal)
         toward = normalize3(offset);
         if (terms[0] != 0 || terms[1] != 0 || terms[2] != 0)
             strength = 1 / (terms[0] + terms[1] * square_root(squared) + terms[2] * squared);
+        if (light->has_cone)
+            strength *= cone_share(light, dot3(toward, splat3(light->toward)));
     }
     strength *= maximum(dot3(normal, toward), splat(0));
     return add3(splat3(light->ambient), scale3(splat3(light->diffuse), strength));
