@@ -60,7 +60,8 @@ static void tell(crew *self, slot *own)
 {
     const batch *work = self->work;
     for (size_t at = 0; own->work.context && at < COUNT(work->reports) && work->reports[at]; at++) {
-        marrow_report_add(work->reports[at], own->work.from->path, own->work.context);
+        marrow_report_add_card(work->reports[at], own->work.from->path, own->work.context,
+                               own->work.card);
         for (size_t kept = 0; kept < MOST_KEPT_DIFFERENCES && own->work.differences[kept]; kept++)
             marrow_report_add_difference(work->reports[at], own->work.differences[kept]);
     }
@@ -68,6 +69,7 @@ static void tell(crew *self, slot *own)
         report(own->work.context, MARROW_OK);
     for (size_t kept = 0; kept < MOST_KEPT_DIFFERENCES; kept++)
         marrow_difference_free(own->work.differences[kept]);
+    marrow_card_free(own->work.card);
     marrow_context_free(own->work.context);
     self->failed += own->exit_status != EXIT_FINE;
     self->worst = own->exit_status > self->worst ? own->exit_status : self->worst;

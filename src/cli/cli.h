@@ -276,6 +276,7 @@ typedef struct {
     bool is_alone;
     marrow_difference
         *differences[MOST_KEPT_DIFFERENCES]; /* for the reports; the batch frees them */
+    marrow_card *card;                       /* likewise */
 } task;
 
 typedef struct {
@@ -324,7 +325,7 @@ typedef struct {
     int turntable_frames, first, last; /* last is -1 for the end */
     marrow_stereo stereo;              /* the left eye stands for a pair */
     double eye_distance;
-    bool walls;
+    bool walls, is_catalogue;
     int views[MOST_VIEWS], view_count; /* of a sheet that is not a sequence's */
 } render_settings;
 
@@ -335,6 +336,18 @@ bool is_sequence(const arguments *given);
 /* Whether each frame gets a file. */
 bool is_numbered(const arguments *given);
 bool is_film(const arguments *given, const char *path);
+
+/* ---- catalogue.c ---- */
+
+bool is_catalogue(const arguments *given);
+/* Refuses the flags that would give a model several pictures. */
+bool check_catalogue(const arguments *given, const render_settings *chosen);
+/* Unless --size is given. */
+void size_thumbnail(const arguments *given, marrow_view *view);
+/* These return an exit status. */
+int open_catalogue(const arguments *given, marrow_context *context, const input_list *list,
+                   batch *work);
+int close_catalogue(marrow_context *context, batch *work, int exit_status);
 
 /* ---- picture.c ---- */
 

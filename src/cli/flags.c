@@ -34,6 +34,7 @@ const command commands[] = {
      "  marrow render scene.lua --animate --stereo anaglyph -o scene.gif\n"
      "  marrow render models/ -o pictures/\n"
      "  marrow render game.cia -o pictures/           draws every model in an archive\n"
+     "  marrow render models/ -o catalogue.html       one page of thumbnails, to search by name\n"
      "  marrow render models/ --reference approved/   fails if a picture has changed\n",
      0, run_render},
     {"convert", CONVERT, "IN... -o OUT",
@@ -169,8 +170,9 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_HIDE] = {"--hide", "NAME", POSING, "Pose",
                    "hide a bone with all under it, a mesh node or a material; repeatable"},
 
-    [FLAG_SIZE] = {"--size", "WxH", SHOWING, "Picture",
-                   "in pixels; one number is a square (default 512x512)"},
+    [FLAG_SIZE] =
+        {"--size", "WxH", SHOWING, "Picture",
+         "in pixels; one number is a square (default 512x512, and 128x128 in a catalogue)"},
     [FLAG_BACKGROUND] =
         {"--background", "transparent|NAME|#RRGGBB", DRAWING, "Picture",
          "transparent by default, or for an icon black; a name is one such as white or navy"},

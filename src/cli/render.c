@@ -34,6 +34,8 @@ static marrow_status save_picture(job *self, const marrow_image *picture, int fr
 {
     const char *pattern = value_of(self->work->given, FLAG_OUTPUT);
     const references *kept = &self->chosen->kept;
+    if (self->chosen->is_catalogue)
+        return marrow_card_new(self->work->context, self->opened.pose, picture, &self->work->card);
     marrow_status status = MARROW_OK;
     if (kept->pattern) {
         char *path = path_of(self, kept->pattern, frame);
@@ -134,6 +136,8 @@ static marrow_status render_file(task *work, const void *data)
 {
     const render_settings *chosen = data;
     job self = {work, chosen, .view = new_view(work->given)};
+    if (self.view && chosen->is_catalogue)
+        size_thumbnail(work->given, self.view);
     int eyes = chosen->stereo == MARROW_LEFT_EYE ? 2 : 1, count = eyes * (chosen->walls ? 6 : 1);
     marrow_status status = self.view ? open_subject_for(chosen->shading, work->given, work->context,
                                                         work->from->path, &self.opened)
@@ -165,14 +169,16 @@ int run_render(const arguments *given, marrow_context *context)
     int status = EXIT_BAD_USE;
     if (trial && configure_render(given, &chosen) &&
         gather_inputs(given, context, (wanted_files){MARROW_HOLDS_MODELS, 0, "models"}, &list) &&
-        plan_outputs(given, &list, pattern ? pattern : chosen.kept.pattern, chosen.extension.text,
-                     check_picture_output))
+        (chosen.is_catalogue || plan_outputs(given, &list, pattern ? pattern : chosen.kept.pattern,
+                                             chosen.extension.text, check_picture_output)))
         status = report(context, load_environment(given, context, &chosen.environment));
     if (status == EXIT_FINE)
-        status = open_reports(context, &chosen.kept, &work);
+        status = chosen.is_catalogue ? open_catalogue(given, context, &list, &work)
+                                     : open_reports(context, &chosen.kept, &work);
     if (status == EXIT_FINE)
         status = run_batch(given, context, &list, &work);
-    status = close_reports(context, &chosen.kept, &work, status);
+    status = chosen.is_catalogue ? close_catalogue(context, &work, status)
+                                 : close_reports(context, &chosen.kept, &work, status);
     free_inputs(&list);
     free_references(&chosen.kept);
     marrow_environment_free(chosen.environment);

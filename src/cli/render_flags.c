@@ -64,7 +64,7 @@ bool check_picture_output(const arguments *given, const char *path)
     return strncmp(path, "/dev/", 5) == 0 ||
            complain("bad-output",
                     "\"%s\" is no kind of picture that render writes; end it in .png, .gif or "
-                    ".apng, or in / for a folder",
+                    ".apng, in .html for a catalogue, or in / for a folder",
                     path);
 }
 
@@ -146,10 +146,12 @@ bool configure_render(const arguments *given, render_settings *chosen)
 {
     *chosen = (render_settings){
         output_extension(given, has_many_pictures(given) && !is_numbered(given) ? ".gif" : ".png"),
-        .frames_a_second = 30, .last = -1};
+        .frames_a_second = 30, .last = -1, .is_catalogue = is_catalogue(given)};
     const char *bone = NULL;
     return read_shading(given, &chosen->shading, &bone) &&
-           check_output_format(given, ".png .gif .apng ") && configure_sequence(given, chosen) &&
-           configure_displays(given, chosen) && configure_sheet(given, chosen) &&
+           check_output_format(given, ".png .gif .apng .html ") &&
+           configure_sequence(given, chosen) && configure_displays(given, chosen) &&
+           configure_sheet(given, chosen) &&
+           (!chosen->is_catalogue || check_catalogue(given, chosen)) &&
            configure_references(given, has_many_pictures(given), &chosen->kept);
 }

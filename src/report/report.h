@@ -14,6 +14,7 @@ typedef struct {
     const char *path;
     const marrow_context *findings;
     mr_totals counts;
+    const marrow_card *card; /* may be NULL */
 } mr_entry_of_report;
 
 typedef struct {
@@ -27,16 +28,20 @@ typedef struct {
 struct marrow_report {
     marrow_context *context;
     const mr_report_style *style;
-    char *path;
+    mr_arena *arena; /* which holds the report */
+    const char *path, *title;
+    const char **notes;
+    int note_count;
     mr_output output;
     bool is_open, is_short_of_memory;
     FILE *stream; /* for the style to write to */
     os_buffer body;
     mr_totals totals; /* of the entries before the present one */
-    int pictures;
+    int pictures, widest_picture;
 };
 
-extern const mr_report_style mr_text_report, mr_json_report, mr_junit_report, mr_html_report;
+extern const mr_report_style mr_text_report, mr_json_report, mr_junit_report, mr_html_report,
+    mr_catalogue_report;
 
 /* Each message on a line, as XML text. */
 void mr_print_messages_as_xml(marrow_report *report, const marrow_context *findings);
