@@ -8,6 +8,7 @@
 #include "archive_exercise.h"
 #include "base/path.h"
 #include "mounting.h"
+#include "neighbourhood.h"
 #include "patch_edits.h"
 
 /* The allocation that brings this to 0 fails. */
@@ -130,6 +131,24 @@ static marrow_status validate(subject *on, const char *output)
     return status;
 }
 
+static marrow_status catalogue(subject *on, const char *output)
+{
+    uint32_t pixel = PURE_RED;
+    marrow_card *card = NULL;
+    marrow_report *page = NULL;
+    marrow_status status = marrow_card_new(context, on->pose, &(marrow_image){1, 1, &pixel}, &card);
+    if (status == MARROW_OK)
+        status = marrow_report_new_catalogue(context, "title", output, &page);
+    if (status == MARROW_OK) {
+        marrow_report_add_card(page, on->path, context, card);
+        marrow_report_add_note(page, "note");
+        status = marrow_report_finish(page);
+    }
+    marrow_report_free(page);
+    marrow_card_free(card);
+    return status;
+}
+
 /* Every part of a banner comes from the one file. */
 static marrow_status assemble(subject *on, const char *output)
 {
@@ -222,6 +241,7 @@ static const struct {
     {XML, validate, "out/a.json"},
     {SCENE, convert, "out/a.dae"},
     {CGFX, render, "out/a.gif"},
+    {CGFX, catalogue, "out/a.html"},
     {CGFX, convert, "out/a.cgfx"},
     {CGFX, convert, "out/a.glb"},
     {CGFX, patch, "out/a.cgfx"},
@@ -341,6 +361,30 @@ TEST(an_archive_whose_index_meets_a_failed_allocation_has_no_members)
             mr_arena_free(arena);
         }
         ck_assert_int_gt(failing, MR_COUNT(members));
+    }
+}
+
+/* Each load has a context of its own, since a batch remembers the folders that it has seen. */
+TEST_EACH(a_model_that_runs_out_of_memory_among_its_neighbours_never_does_without_them, 2)
+{
+    const given_member packs[] = {pack_of(bare_flag(".cgfx")), pack_of(cloth(PURE_RED, ".cgfx")),
+                                  pack_of(motion("Wave", "pole", ".cgfx"))};
+    write_archive("a.garc", AS_GARC_4, packs, MR_COUNT(packs));
+    bool failed = true;
+    for (long failing = 1; failed; failing++) {
+        marrow_context *own = marrow_context_new();
+        marrow_model *model = NULL;
+        countdown = failing;
+        marrow_status status = _i ? marrow_context_expect_input(own, "a.garc/0/0") : MARROW_OK;
+        if (status == MARROW_OK)
+            status = marrow_model_load(own, "a.garc/0/0", NULL, &model);
+        failed = countdown == 0;
+        countdown = 0;
+        ck_assert_msg(status == MARROW_OK ? model->texture_count == 1 && model->clip_count == 1
+                                          : failed && status == MARROW_NO_MEMORY,
+                      "allocation %ld: status %d", failing, status);
+        marrow_model_free(model);
+        marrow_context_free(own);
     }
 }
 

@@ -216,6 +216,13 @@ static void replace_clip(marrow_context *context, marrow_model *model, int index
         return;
     }
     mr_keep_draft(model->arena, draft);
+    if (model->clips[index].lender) {
+        mr_warn(context, mr_model_place(model), "replaced-borrowed",
+                "clip \"%s\" lies in %s, which stays as it is, and the model now has its own; to "
+                "change the clip that a game plays, replace it in that file",
+                clip.name, model->clips[index].lender);
+        model->origin.is_outgrown = true;
+    }
     model->clips[index] = clip;
     mr_record_edit(model->arena, &model->origin, (mr_model_edit){MR_EDITED_CLIP, index});
 }

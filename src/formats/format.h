@@ -12,17 +12,38 @@ typedef enum { MR_TEXTURES, MR_TABLE_SETS, MR_RESOURCE_KINDS } mr_resource_kind;
 typedef struct {
     mr_map names[MR_RESOURCE_KINDS]; /* each to whether it is still missing */
     int missing;
-    bool only_lists; /* nothing is claimed, and every name that is offered goes into `names` */
+    /* Nothing is claimed, and each name that is offered is listed: after a letter for its kind, and
+     * before a NUL. */
+    bool only_lists;
+    char *listed;
+    size_t listed_size;
 } mr_wants;
+
+static inline char mr_letter_for(mr_resource_kind kind)
+{
+    return (char)('A' + kind);
+}
+
+static inline mr_resource_kind mr_kind_listed(const char *listed)
+{
+    return (mr_resource_kind)(*listed - 'A');
+}
+
+/* For a list that ends in one more NUL. */
+#define MR_EACH_LISTED(name, list)                                                                 \
+    for (const char *(name) = (list); *(name); (name) += strlen(name) + 1)
 
 /* Whether that one is missing. From then on it is not. */
 static inline bool mr_claim(mr_arena *arena, mr_wants *wants, mr_resource_kind kind,
                             const char *name)
 {
     if (wants->only_lists) {
-        const char *kept = mr_copy_string(arena, name);
-        if (kept)
-            mr_map_put_name(arena, &wants->names[kind], kept, true);
+        const size_t size = strlen(name) + 2;
+        if (MR_RESERVE(arena, wants->listed, wants->listed_size + size)) {
+            wants->listed[wants->listed_size] = mr_letter_for(kind);
+            memcpy(wants->listed + wants->listed_size + 1, name, size - 1);
+            wants->listed_size += size;
+        }
         return false;
     }
     bool is_missing = mr_map_get_name(&wants->names[kind], name) == true;

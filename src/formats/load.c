@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formats/banner_slots.h"
 #include "formats/contents/contents.h"
+#include "io/folder_cache.h"
 #include "io/guard.h"
 #include "io/store.h"
 #include "model/check.h"
@@ -163,7 +164,9 @@ static void survey(const marrow_context *context, const char *path)
 marrow_status marrow_context_expect_input(marrow_context *context, const char *path)
 {
     mr_begin(context);
-    return mr_expect_input(context, path, survey) ? MARROW_OK : mr_finish(context, NULL, path);
+    return mr_remember_folders(context) && mr_expect_input(context, path, survey)
+               ? MARROW_OK
+               : mr_finish(context, NULL, path);
 }
 
 unsigned marrow_probe(const marrow_context *context, const char *path)

@@ -15,7 +15,8 @@ bool mr_read_as(const mr_codec *codec, mr_input *input, marrow_model *model, con
 marrow_model *mr_load_model(marrow_context *context, const char *path, const char *wanted);
 
 /* neighbours.c: looks in the nearby files of that codec for the textures and tables that the model
- * names and lacks. False after a fault in one that has any. */
+ * names and lacks, and in an archive for its clips. False after a fault in one that has any of the
+ * former. */
 bool mr_search_neighbours(marrow_context *context, marrow_model *model, const mr_codec *codec);
 
 /* link.c: binds materials to their textures and tables, loading the files that they name, or

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "io/folder_cache.h"
 #include "io/guard.h"
 #include "io/mount.h"
 #include "io/store.h"
@@ -63,21 +64,6 @@ static char *own_archive_of(const marrow_context *context, mr_arena *arena, cons
     return path;
 }
 
-typedef struct {
-    char *name;
-    bool is_found;
-} spelling;
-
-/* Of several spellings it takes the first, so that every run agrees. */
-static bool respell(void *user, const char *entry)
-{
-    spelling *wanted = user;
-    wanted->is_found = mr_same_ignoring_case(entry, wanted->name);
-    if (wanted->is_found)
-        memcpy(wanted->name, entry, strlen(entry));
-    return !wanted->is_found;
-}
-
 /* Extends the path by each part of `relative` in turn, as the store spells it. A part that is not
  * found stays as it is, since a store need not show its folders. An archive takes any spelling. */
 static bool descend(search *state, const char *relative)
@@ -94,7 +80,7 @@ static bool descend(search *state, const char *relative)
         if (state->store->look(state->context, path) == OS_NOTHING &&
             !mr_lies_in_archive(state->context, path)) {
             path[length] = '\0';
-            state->store->list(state->context, path, respell, &(spelling){name});
+            mr_respell(state->context, path, name);
             path[length] = '/';
         }
         relative += part + (relative[part] != '\0');
@@ -208,16 +194,5 @@ void mr_list_places(marrow_context *context, mr_arena *arena, const char *referr
         list_path(&state, folder, "", visit, user);
         list_path(&state, folder, usual_folder, visit, user);
     }
-    mr_release(arena, own_folder);
-}
-
-void mr_list_neighbours(const marrow_context *context, mr_arena *arena, const char *referrer,
-                        os_visitor *visit, void *user)
-{
-    char *own_folder = own_folder_of(context, arena, referrer);
-    if (own_folder)
-        mr_store_of(context)->list(context, own_folder, visit, user);
-    for (int at = 0; at < context->search_folder_count; at++)
-        mr_store_of(context)->list(context, context->search_folders[at], visit, user);
     mr_release(arena, own_folder);
 }

@@ -22,8 +22,4 @@ void mr_list_places(marrow_context *context, mr_arena *arena, const char *referr
                     const char *named_folder, const char *usual_folder, os_visitor *visit,
                     void *user);
 
-/* Visits the names in the referrer's folder, and then those in each search folder. */
-void mr_list_neighbours(const marrow_context *context, mr_arena *arena, const char *referrer,
-                        os_visitor *visit, void *user);
-
 #endif

@@ -1,5 +1,7 @@
 #include "model/borrowed.h"
 
+#include "model/staging.h"
+
 /* For each item, the index that it now has, or MR_NONE. */
 typedef struct {
     int *textures, *table_sets, *clips;
@@ -23,16 +25,20 @@ static void follow(int *index, const int *moved_to)
         *index = moved_to[*index];
 }
 
-static void relink_material(mr_material *material, const places *moved)
+static void relink_lookups(mr_lookup *lookups, int count, const places *moved)
 {
-    for (int unit = 0; unit < material->mapper_count; unit++)
-        follow(&material->mappers[unit].texture.index, moved->textures);
-    for (int slot = 0; slot < MR_LOOKUP_COUNT; slot++) {
-        mr_lookup *lookup = &material->lighting.lookups[slot];
+    for (mr_lookup *lookup = lookups; lookup < lookups + count; lookup++) {
         follow(&lookup->set.index, moved->table_sets);
         if (lookup->set.index == MR_NONE)
             lookup->table = MR_NONE;
     }
+}
+
+static void relink_material(mr_material *material, const places *moved)
+{
+    for (int unit = 0; unit < material->mapper_count; unit++)
+        follow(&material->mappers[unit].texture.index, moved->textures);
+    relink_lookups(material->lighting.lookups, MR_LOOKUP_COUNT, moved);
 }
 
 /* A clone shares its channels with the original, so they are copied. */
@@ -64,6 +70,8 @@ bool mr_leave_out_borrowed(marrow_model *clone)
     CLOSE_UP(clone->clips, clone->clip_count, MR_EDITED_CLIP, moved.clips);
     for (int at = 0; at < clone->material_count; at++)
         relink_material(&clone->materials[at], &moved);
+    for (int at = 0; at < clone->light_count; at++)
+        relink_lookups(clone->lights[at].lookups, MR_LIGHT_LOOKUPS, &moved);
     for (int at = 0; at < clone->clip_count; at++)
         relink_clip(arena, &clone->clips[at], &moved);
     for (int at = 0; at < clone->origin.edit_count; at++) {
