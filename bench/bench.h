@@ -44,6 +44,13 @@ void run_command(const char *line);
 /* Runs each once for its memory, which also warms the caches, and then the two by turns. */
 race race_commands(const char *ours, const char *peers, int rounds);
 
+typedef struct {
+    double seconds, memory; /* of all processors together; the peak, in MiB */
+} cost;
+
+/* Of one run, as for run_command. */
+cost cost_of_command(const char *line);
+
 void print_machine(void);
 
 /* ---- targets.c: the summary ---- */
@@ -115,6 +122,12 @@ int add_bone(marrow_model *model, vec3s place);
 void finish_object(mr_shape_builder *builder, int bone, int material);
 void spin_each_bone(scene *made, int frame);
 
+/* ---- game_files.c ---- */
+
+/* Writes that many models into the current folder, as N/, N.szs, N.garc and N.zip. It frees little,
+ * so call it in a process of its own. */
+void write_game_files(int models);
+
 /* ---- llvmpipe.c: the same scene through OpenGL ---- */
 
 typedef struct peer peer;
@@ -161,5 +174,6 @@ void compare_splitting(int threads);
 void compare_etc1(int threads);
 void compare_balloons(int threads);
 void compare_batches(int threads);
+void compare_archives(int threads);
 
 #endif

@@ -70,17 +70,18 @@ const char *spell_spread(spread value)
                    value.high);
 }
 
-static double wait_for(pid_t child, const char *what)
+static cost wait_for(pid_t child, const char *what)
 {
     int status = 0;
     struct rusage usage;
     if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0)
         give_up(text_of("this failed: %s", what));
-    return (double)usage.ru_maxrss / 1024;
+    return (cost){(double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                      (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6,
+                  (double)usage.ru_maxrss / 1024};
 }
 
-static double run_in_child(void (*work)(const void *argument), const void *argument,
-                           const char *what)
+static cost run_in_child(void (*work)(const void *argument), const void *argument, const char *what)
 {
     fflush(stdout);
     pid_t child = fork();
@@ -94,7 +95,7 @@ static double run_in_child(void (*work)(const void *argument), const void *argum
 
 double peak_memory_of(void (*work)(const void *argument), const void *argument)
 {
-    return run_in_child(work, argument, "a measured process");
+    return run_in_child(work, argument, "a measured process").memory;
 }
 
 enum { MOST_WORDS = 32 };
@@ -134,12 +135,17 @@ void run_command(const char *line)
     wait_for(child, line);
 }
 
+cost cost_of_command(const char *line)
+{
+    return run_in_child(become_command, line, line);
+}
+
 race race_commands(const char *ours, const char *peers, int rounds)
 {
     enum { MOST_ROUNDS = 31 };
     double times[2][MOST_ROUNDS], ratios[MOST_ROUNDS],
-        memory[2] = {run_in_child(become_command, ours, ours),
-                     run_in_child(become_command, peers, peers)};
+        memory[2] = {run_in_child(become_command, ours, ours).memory,
+                     run_in_child(become_command, peers, peers).memory};
     rounds = MR_CLAMP(rounds, 1, MOST_ROUNDS);
     for (int round = 0; round < rounds; round++) {
         for (int side = 0; side < 2; side++) {
