@@ -155,7 +155,8 @@ static mr_bytes yaz0_of(mr_arena *arena, mr_bytes content)
         if (item % 8 == 0)
             flags = out++;
         const size_t most = MR_MIN(content.size - at, LONGEST_COPY);
-        const uint32_t next = most < 3 ? 0 : (uint32_t)mr_little_endian(content, at, 3);
+        const uint32_t next =
+            most < 3 ? 0 : (uint32_t)(in[at] << 16 | in[at + 1] << 8 | in[at + 2]);
         size_t *slot = &last_seen[next * 0x9E3779B1U >> (32 - SLOT_BITS)], back = at - *slot,
                length = 0;
         *slot = at;
