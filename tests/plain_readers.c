@@ -166,7 +166,10 @@ static size_t parse_garc(parser *self)
 {
     size_t version = number(self, 0x0B, 1), data = number(self, 0x10, 4), otaf = number(self, 4, 4),
            btaf = otaf + number(self, otaf + 4, 4), bmif = btaf + number(self, btaf + 4, 4),
-           unit = version == 6 ? number(self, 0x20, 4) : 4, largest = 0, largest_padded = 0;
+           unit = version == 6   ? number(self, 0x20, 4)
+                  : version == 4 ? 4
+                                 : 1,
+           largest = 0, largest_padded = 0;
     for (size_t entry = 0; entry < number(self, otaf + 8, 2); entry++) {
         size_t at = btaf + 12 + number(self, otaf + 12 + 4 * entry, 4), mask = number(self, at, 4);
         for (at += 4; mask; mask &= mask - 1, at += version == 2 ? 8 : 12) {

@@ -117,6 +117,14 @@ static marrow_status patch(subject *on, const char *output)
     return convert(on, output);
 }
 
+static marrow_status put_back(subject *on, const char *output)
+{
+    long left = atomic_exchange(&countdown, 0);
+    stretch_shape(on->model, 0, 2);
+    countdown = left;
+    return convert(on, output);
+}
+
 static marrow_status validate(subject *on, const char *output)
 {
     marrow_report *report = NULL;
@@ -265,6 +273,9 @@ static const struct {
     {SOUNDS "tones.wav", pack, "out/a.lz11"},
     {PACKED "lamp.szs", pack, "out/a.yaz0"},
     {PACKED "lamp.szs", pack, "out/a.zlib"},
+    {PACKED "lamp.garc", put_back, "out/a.garc"},
+    {PACKED "lamp.garc", convert, "out/a.garc"},
+    {PACKED "lamp.szs", put_back, "out/a.szs"},
     {PACKED "lamp.zlib", load_and_pose, "out/a.glb"},
     {XML, convert, "out/a.bnr"},
     {BANNER, load_and_pose, "out/a.bnr"},

@@ -24,6 +24,7 @@ static const struct {
     {"add that flag", "--flags +visible"},
     {"allows no region", "--regions WORDS"},
     {"give the output's format", "--output-format bnr or smdh"},
+    {"the model that replaces its geometry", "--replace-model FILE"},
     {"choose one to have it", "--variant NAME"},
     {"no camera by name", "leave out --camera"},
     {"an eye and a target", "--eye X,Y,Z --target X,Y,Z"},

@@ -108,14 +108,19 @@ static void add_silence(const workshop *shop, mr_banner_parts *parts, const char
             "the banner gets a short silence, unless you give it a sound");
 }
 
-static void save(const workshop *shop, mr_banner_parts parts, const char *path)
+static void write_parts(const workshop *shop, mr_banner_parts parts, const char *path, FILE *stream)
 {
     marrow_model holder = {shop->arena, path, .banner = &parts};
+    mr_format_with_extension(".bnr")->write(
+        &(mr_export){shop->context, &holder, &holder, shop->arena, .path = path, .stream = stream});
+}
+
+static void save(const workshop *shop, mr_banner_parts parts, const char *path)
+{
     mr_output output;
     if (!goes_well(shop) || !mr_output_open(&output, shop->context, path))
         return;
-    mr_format_with_extension(".bnr")->write(&(mr_export){
-        shop->context, &holder, &holder, shop->arena, .path = path, .stream = output.stream});
+    write_parts(shop, parts, path, output.stream);
     if (goes_well(shop))
         mr_output_commit(&output);
     else
@@ -151,19 +156,36 @@ static void gather_sound(const workshop *shop, const marrow_model *source, mr_ba
     }
 }
 
+static mr_banner_parts gather_parts(const workshop *shop, const mr_order *order, const char *path)
+{
+    mr_banner_parts parts =
+        order->asked->banner ? order->asked->banner->parts : (mr_banner_parts){0};
+    if (goes_well(shop) && !parts.sound.content.bytes)
+        gather_sound(shop, order->pose->source, &parts, path);
+    if (goes_well(shop))
+        gather_slots(shop, order, &parts);
+    return parts;
+}
+
 void mr_convert_to_banner(marrow_context *context, const mr_order *order, const char *path)
 {
     workshop shop = {context, mr_arena_new(context->memory_limit)};
-    mr_banner_parts parts =
-        order->asked->banner ? order->asked->banner->parts : (mr_banner_parts){0};
-    if (goes_well(&shop) && !parts.sound.content.bytes)
-        gather_sound(&shop, order->pose->source, &parts, path);
-    if (goes_well(&shop))
-        gather_slots(&shop, order, &parts);
-    if (goes_well(&shop))
-        save(&shop, parts, path);
+    save(&shop, gather_parts(&shop, order, path), path);
     mr_finish(context, shop.arena, order->pose->source->path);
     mr_arena_free(shop.arena);
+}
+
+mr_bytes mr_make_banner_file(marrow_context *context, mr_arena *arena, const mr_order *order)
+{
+    const workshop shop = {context, arena};
+    const char *path = order->pose->source->path;
+    const mr_banner_parts parts = gather_parts(&shop, order, path);
+    os_buffer buffer;
+    FILE *stream = os_open_buffer(&buffer);
+    if (stream && goes_well(&shop))
+        write_parts(&shop, parts, path, stream);
+    const mr_bytes file = mr_take_buffer(arena, &buffer);
+    return goes_well(&shop) ? file : (mr_bytes){0};
 }
 
 /* ---- Part by part ---- */

@@ -5,12 +5,13 @@
 #include "base/text.h"
 #include "convert/earlier.h"
 #include "convert/menu_files.h"
+#include "convert/put_back.h"
 #include "convert/texture_folder.h"
 #include "pose/player.h"
 
 enum { MOST_ATTEMPTS = 8 };
 
-/* Where an output goes: to a path, or into memory for a banner's slot. */
+/* Where an output goes: to a path, or into an arena, as for a banner's slot. */
 typedef struct {
     const char *path, *slot;
     mr_arena *arena;
@@ -68,13 +69,25 @@ static bool has_content_for(marrow_context *context, const marrow_model *model,
     return false;
 }
 
+bool mr_suits_its_format(marrow_context *context, const mr_order *order, const char *path)
+{
+    const char *misplaced = misplaced_setting(order, order->format);
+    if (misplaced)
+        mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output", "%s", misplaced);
+    return !misplaced && has_content_for(context, order->pose->model, order->format);
+}
+
+static const char *extension_for(const mr_order *order, const char *path)
+{
+    return *order->asked->extension ? order->asked->extension : mr_path_extension(path);
+}
+
 /* NULL after a failure. */
 static const mr_file_format *choose_format(marrow_context *context, const mr_order *order,
                                            const char *path)
 {
     static const mr_file_format folder = {{"/"}, .write = mr_save_texture_folder};
-    const char *extension =
-        *order->asked->extension ? order->asked->extension : mr_path_extension(path);
+    const char *extension = extension_for(order, path);
     const mr_file_format *format =
         mr_ends_with(path, "/") ? &folder : mr_format_with_extension(extension);
     if (format == &folder && *order->asked->extension)
@@ -89,10 +102,7 @@ static const mr_file_format *choose_format(marrow_context *context, const mr_ord
         mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
                 "no format is written with the extension \"%s\"; choose from %s", extension,
                 mr_list_extensions(~0U, true).text);
-    else if (misplaced_setting(order, format))
-        mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output", "%s",
-                misplaced_setting(order, format));
-    else if (has_content_for(context, order->pose->model, format))
+    else
         return format;
     return NULL;
 }
@@ -207,7 +217,7 @@ static mr_commit_result attempt(marrow_context *context, const mr_order *order, 
                      to->slot,
                      to->slot || mr_is_banner(order)};
     mr_commit_result result = MR_COMMITTED;
-    if (to->slot)
+    if (to->arena)
         write_in_memory(&job, order, to);
     else
         result = write_and_commit(&job, order);
@@ -272,6 +282,12 @@ mr_bytes mr_convert_for_slot(marrow_context *context, mr_arena *arena, const mr_
     return context->status == MARROW_OK ? to.bytes : (mr_bytes){0};
 }
 
+mr_bytes mr_convert_in_memory(marrow_context *context, mr_arena *arena, const mr_order *order)
+{
+    return has_slots(order->format) ? mr_make_banner_file(context, arena, order)
+                                    : mr_convert_for_slot(context, arena, order, NULL);
+}
+
 mr_order mr_order_of(marrow_context *context, const marrow_pose *pose,
                      const marrow_conversion *conversion)
 {
@@ -285,8 +301,13 @@ marrow_status marrow_convert(marrow_context *context, const marrow_pose *pose,
 {
     mr_begin(context);
     mr_order order = mr_order_of(context, pose, conversion);
+    const char *extension = extension_for(&order, path);
+    if (context->status == MARROW_OK && !mr_format_with_extension(extension) &&
+        !mr_ends_with(path, "/") && mr_put_back(context, &order, path, extension))
+        return context->status;
     order.format = choose_format(context, &order, path);
-    if (!order.format || context->status != MARROW_OK)
+    if (!order.format || !mr_suits_its_format(context, &order, path) ||
+        context->status != MARROW_OK)
         return context->status;
     if (has_slots(order.format))
         mr_convert_to_banner(context, &order, path);

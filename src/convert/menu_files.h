@@ -4,8 +4,10 @@
 
 #include "convert/ready.h"
 
-/* banner_file.c: the whole conversion, for an order whose format is a banner's. */
+/* banner_file.c: the whole conversion, for an order whose format is a banner's. The second gives a
+ * block of the arena, whose bytes are NULL after a failure. */
 void mr_convert_to_banner(marrow_context *context, const mr_order *order, const char *path);
+mr_bytes mr_make_banner_file(marrow_context *context, mr_arena *arena, const mr_order *order);
 
 /* sound_file.c. The first is the model's sound, or NULL, which it reports. The second writes that.
  */

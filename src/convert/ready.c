@@ -4,6 +4,7 @@
 #include "convert/banner.h"
 #include "convert/staging.h"
 #include "edit/freeze.h"
+#include "model/borrowed.h"
 #include "model/staging.h"
 #include "pose/player.h"
 #include "pose/view.h"
@@ -223,7 +224,7 @@ static void write_whole(mr_export *job, const mr_order *order)
     if (!(format->traits & MR_HOLDS_STAGING) && format->shown.holds & MARROW_HOLDS_MODELS)
         report_fog_in_use(job);
     ready_motion(job, order);
-    if (!mr_export_is_sound(job))
+    if (!mr_export_is_sound(job) || (order->goes_back && !mr_leave_out_borrowed(job->model)))
         return;
     const bool has_own_lights = ready_lights(job, order);
     /* A scene's camera sees the model as it is before a banner is turned and framed. */

@@ -12,6 +12,7 @@ typedef struct {
     mr_fit_settings fit;
     const mr_file_format *format;
     bool is_scene;
+    bool goes_back; /* among the neighbours that the model has borrowed from */
 } mr_order;
 
 static inline bool mr_is_banner(const mr_order *order)

@@ -17,18 +17,18 @@ static void report_fault(marrow_context *context, const char *path, const mr_wra
                  wrapper->name, result.fault);
 }
 
-/* 0 if the input is taken at its word, so that a fault in its stream is an error. An archive's
- * members may hold anything. */
-static size_t padding_of_guess(const mr_input *input, const mr_wrapper *wrapper)
+/* 0 if the input is taken at its word, so that a fault in its stream is an error. A name tells only
+ * of the outermost wrapper, and an archive's members may otherwise hold anything. */
+static size_t padding_of_guess(const mr_input *input, const mr_wrapper *wrapper, bool is_outermost)
 {
     const mr_mount *mount = input->seat.mount;
+    const char *extension = mr_path_extension(input->path);
+    if (is_outermost && mr_is_packed_extension(extension))
+        return 0;
     if (mount)
         return mount->archive.kind == &mr_pack_kind ? MR_PACK_PADDING : MR_LOOSE_PADDING;
     /* A TGA starts with the length of its comment, which may happen to be LZ11's one-byte tag. */
-    const char *extension = mr_path_extension(input->path);
-    bool is_sure = mr_is_packed_extension(extension) ||
-                   (wrapper == &mr_lz11 && !mr_same_ignoring_case(extension, ".tga"));
-    return is_sure ? 0 : MR_LOOSE_PADDING;
+    return wrapper == &mr_lz11 && !mr_same_ignoring_case(extension, ".tga") ? 0 : MR_LOOSE_PADDING;
 }
 
 bool mr_unwrap_noting(mr_input *input, mr_wrapping *wrapping)
@@ -46,7 +46,7 @@ bool mr_unwrap_noting(mr_input *input, mr_wrapping *wrapping)
                      MR_MOST_WRAPPERS);
             return false;
         }
-        const mr_unpacking how = {MR_MOST_UNPACKED, padding_of_guess(input, wrapper)};
+        const mr_unpacking how = {MR_MOST_UNPACKED, padding_of_guess(input, wrapper, layers == 0)};
         wrapping->wrappers[layers] = wrapper;
         memcpy(wrapping->heads[layers], input->head, MR_MIN(input->head_size, MR_WRAPPER_HEAD));
         mr_arena *arena = mr_arena_new(context->memory_limit);
