@@ -36,12 +36,12 @@ TEST_EACH(the_smallest_contents_are_packed, 5)
     packed("aaaa", (size_t)_i);
 }
 
-/* Few symbols, with stretches copied from near and far. */
+/* Few symbols, with runs, and stretches copied from near and far. */
 static uint8_t *patchwork(size_t size, int symbols)
 {
     uint8_t *bytes = zeroed(size, 1);
     for (size_t at = 0; at < size;) {
-        size_t distance = 1 + (size_t)random_below(5000),
+        size_t distance = 1 + (size_t)random_below(random_below(3) ? 5000 : 1),
                length = random_below(20) ? 0 : (size_t)random_below(400);
         for (; length && distance <= at && at < size; length--, at++)
             bytes[at] = bytes[at - distance];

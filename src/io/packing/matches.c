@@ -1,5 +1,6 @@
 /* The window's positions lie in search trees, in the order of the bytes that follow them, with
- * each newer than those below it. A hash chain would be walked whole among a model's many zeros. */
+ * each newer than those below it. A hash chain would be walked whole among a model's many zeros.
+ * So would one tree for all the runs of a byte, which therefore have one for each length. */
 #include "io/packing/matches.h"
 
 enum { COMPARED = 288, HASH_BITS = 14, NODES = 2 * MR_MATCH_WINDOW };
@@ -9,16 +10,28 @@ struct mr_match_finder {
     mr_bytes content;
     size_t nearest, longest, next;
     mr_match last;
+    size_t inserted_run_end, sought_run_end;
     size_t twin_distance; /* of the position that the last one equalled and replaced; or 0 */
     uint32_t roots[1 << HASH_BITS];
     uint32_t children[NODES][2]; /* the lesser, and the greater */
 };
 
-static uint32_t *root_for(mr_match_finder *state, size_t at)
+/* How often the byte there repeats, as far as bytes are compared. `end` remembers the last run. */
+static size_t run_at(const mr_match_finder *state, size_t at, size_t *end)
+{
+    const uint8_t *bytes = state->content.bytes;
+    if (*end <= at)
+        for (*end = at + 1; *end < state->content.size && bytes[*end] == bytes[at];)
+            ++*end;
+    return MR_MIN(*end - at, MR_MIN(state->longest, COMPARED));
+}
+
+static uint32_t *root_for(mr_match_finder *state, size_t at, size_t run)
 {
     const uint8_t *bytes = state->content.bytes + at;
-    uint32_t three = (uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2];
-    return &state->roots[three * UINT32_C(0x9E3779B1) >> (32 - HASH_BITS)];
+    uint32_t key = (uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2];
+    key ^= (uint32_t)run * 0x01000193;
+    return &state->roots[key * UINT32_C(0x9E3779B1) >> (32 - HASH_BITS)];
 }
 
 static bool is_in_window(uint32_t node, size_t at)
@@ -43,7 +56,7 @@ static void insert(mr_match_finder *state, size_t at)
            shared[2] = {0, 0};
     size_t twin_distance = state->twin_distance;
     state->twin_distance = 0;
-    uint32_t *root = root_for(state, at), node = *root;
+    uint32_t *root = root_for(state, at, run_at(state, at, &state->inserted_run_end)), node = *root;
     uint32_t *ends[2] = {&state->children[at % NODES][0], &state->children[at % NODES][1]};
     *root = (uint32_t)at + 1;
     while (is_in_window(node, at)) {
@@ -67,12 +80,12 @@ static void insert(mr_match_finder *state, size_t at)
     *ends[0] = *ends[1] = 0;
 }
 
-static mr_match search(mr_match_finder *state, size_t at, size_t most)
+static mr_match search_tree(mr_match_finder *state, size_t at, size_t run, size_t most)
 {
     const uint8_t *own = state->content.bytes + at;
     size_t shared[2] = {0, 0};
     mr_match best = {0};
-    for (uint32_t node = *root_for(state, at); is_in_window(node, at);) {
+    for (uint32_t node = *root_for(state, at, run); is_in_window(node, at);) {
         const uint8_t *other = state->content.bytes + node - 1;
         size_t length = length_alike(own, other, MR_MIN(shared[0], shared[1]), most);
         if (length > best.length)
@@ -82,6 +95,24 @@ static mr_match search(mr_match_finder *state, size_t at, size_t most)
         bool is_greater = other[length] > own[length];
         shared[is_greater] = length;
         node = state->children[(node - 1) % NODES][!is_greater];
+    }
+    return best;
+}
+
+/* Only a run of the same length can give more than the run itself. Failing that, a run copies its
+ * own start, and that start copies the longest of the shorter runs. */
+static mr_match search(mr_match_finder *state, size_t at, size_t most)
+{
+    const uint8_t *own = state->content.bytes + at;
+    size_t run = run_at(state, at, &state->sought_run_end);
+    mr_match best = search_tree(state, at, run, most);
+    if (run < MR_SHORTEST_MATCH || best.length >= run)
+        return best;
+    if (length_alike(own, own - state->nearest, 0, state->nearest) == state->nearest)
+        return (mr_match){(uint32_t)run, (uint32_t)state->nearest};
+    while (--run >= MR_SHORTEST_MATCH && run > best.length) {
+        mr_match found = search_tree(state, at, run, most);
+        best = found.length > best.length ? found : best;
     }
     return best;
 }
