@@ -100,6 +100,17 @@ TEST(a_zip_stands_for_its_model_with_its_textures)
                     "marrow tree - <flag.zip | grep -qi cloth"));
 }
 
+TEST(a_picture_of_another_kind_at_the_archive_s_top_stands_in)
+{
+    const given_member members[] = {
+        text_member("source/flag.obj", FLAG_OBJ),
+        text_member("source/flag.mtl", "newmtl dye\nmap_Kd cloth.tga\n"),
+        picture_member("textures/Cloth.png", PURE_BLUE)};
+    write_archive("a.zip", AS_ZIP, members, MR_COUNT(members));
+    ck_assert_uint_eq(color_at("a.zip"), PURE_BLUE);
+    ck_assert_ptr_nonnull(find_message("substitute-texture"));
+}
+
 TEST(an_archive_in_memory_is_read_with_the_files_that_its_model_names)
 {
     const given_member zip = zipped_obj();

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "archive_builders.h"
 #include "support.h"
 
 TEST(without_a_display_render_is_suggested)
@@ -196,6 +197,22 @@ TEST(a_changed_file_is_reloaded_and_a_broken_one_is_not)
     write_text("new", "world:lit(false):box{color = {0, 1, 0}}");
     run("mv new a.lua");
     wait_for_color(mr_rgba(0, 255, 0, 255));
+    quit();
+}
+
+static void write_scene_archive(const char *color)
+{
+    const char *script = text_of("world:lit(false):box{color = {%s}}", color);
+    write_archive("a.sarc", AS_SARC, &(given_member){"a.lua", script, strlen(script)}, 1);
+}
+
+TEST(a_member_is_reloaded_when_its_archive_changes)
+{
+    write_scene_archive("1, 0, 0");
+    open_on("a.sarc/a.lua");
+    wait_for_color(mr_rgba(255, 0, 0, 255));
+    write_scene_archive("0, 0, 1");
+    wait_for_color(mr_rgba(0, 0, 255, 255));
     quit();
 }
 

@@ -126,6 +126,20 @@ static bool is_permitted(const search *state)
     return is_inside && state->store->look(state->context, state->path) == OS_FILE;
 }
 
+enum { FIRST_PLACE = -2 };
+
+/* The referrer's folder, the top of its archive, and then each search folder. It may be NULL. */
+static const char *place_at(const search *state, int index)
+{
+    if (index >= 0)
+        return state->context->search_folders[index];
+    if (index == FIRST_PLACE)
+        return state->own_folder;
+    const bool is_another =
+        state->own_archive && state->own_folder && !mr_same(state->own_archive, state->own_folder);
+    return is_another ? state->own_archive : NULL;
+}
+
 static bool try_path(search *state, const char *folder, const char *subfolder, const char *name)
 {
     return folder && snprintf(state->path, OS_LONGEST_PATH, "%s", folder) < OS_LONGEST_PATH &&
@@ -139,10 +153,8 @@ char *mr_find_named_file(marrow_context *context, mr_arena *arena, const char *r
     char *own_archive = own_archive_of(context, arena, referrer);
     search state = {context, mr_store_of(context), own_folder, own_archive};
     bool found = named[0] == '/' && try_path(&state, "/", "", named + 1);
-    for (int at = -2; at < context->search_folder_count && !found; at++) {
-        const char *folder = at == -2 ? own_folder
-                             : at < 0 ? own_archive
-                                      : context->search_folders[at];
+    for (int at = FIRST_PLACE; at < context->search_folder_count && !found; at++) {
+        const char *folder = place_at(&state, at);
         found =
             try_path(&state, folder, "", named) ||
             (mr_path_name(named) != named && try_path(&state, folder, "", mr_path_name(named))) ||
@@ -184,15 +196,17 @@ void mr_list_places(marrow_context *context, mr_arena *arena, const char *referr
                     void *user)
 {
     char *own_folder = own_folder_of(context, arena, referrer);
-    search state = {context, mr_store_of(context), own_folder};
+    char *own_archive = own_archive_of(context, arena, referrer);
+    search state = {context, mr_store_of(context), own_folder, own_archive};
     if (named_folder[0] == '/')
         list_path(&state, "/", named_folder + 1, visit, user);
-    for (int at = -1; at < context->search_folder_count; at++) {
-        const char *folder = at < 0 ? own_folder : context->search_folders[at];
+    for (int at = FIRST_PLACE; at < context->search_folder_count; at++) {
+        const char *folder = place_at(&state, at);
         if (*named_folder)
             list_path(&state, folder, named_folder, visit, user);
         list_path(&state, folder, "", visit, user);
         list_path(&state, folder, usual_folder, visit, user);
     }
     mr_release(arena, own_folder);
+    mr_release(arena, own_archive);
 }

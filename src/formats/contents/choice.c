@@ -107,7 +107,7 @@ static void warn_of_the_unread(marrow_context *context, const marrow_archive *ar
 {
     for (int at = 0; at < archive->member_count; at++) {
         const marrow_member *member = &archive->members[at].shown;
-        if (member->fault && member != chosen)
+        if (member->fault && !mr_same(member->path, chosen ? chosen->path : ""))
             mr_warn(context, (mr_place){member->path}, "unread-member", "this is passed over: %s",
                     member->fault);
     }
