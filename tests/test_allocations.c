@@ -254,6 +254,7 @@ static const struct {
     {CGFX, convert, "out/a.glb"},
     {CGFX, patch, "out/a.cgfx"},
     {XML, convert, "out/a.cgfx"},
+    {"tests/fuzz/seeds/by-hand.bch", load_and_pose, "out/a.cgfx"},
     {XML, inspect, "out/a.png"},
     {SCENE, inspect, "out/a.gif"},
     {POLYGONS "everything.obj", load_and_pose, "out/a.glb"},

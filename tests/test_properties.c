@@ -77,6 +77,7 @@ static const struct {
     {"tests/fixtures/polygons/everything.stl", NULL, sizeof " roof\n" - 1},
     {"tests/fixtures/polygons/binary.stl", NULL, 0},
     {"tests/fixtures/fbx/rig.fbx", NULL, sizeof "\n" - 1},
+    {"tests/fuzz/seeds/by-hand.bch", NULL, 0},
     {"tests/fixtures/fbx/rig-binary.fbx", NULL, 0},
     {"tests/fixtures/fbx/rig-6100-binary.fbx", NULL, 0},
     {"tests/fixtures/sounds/tones.wav", NULL, 0},

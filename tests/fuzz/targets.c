@@ -1,6 +1,7 @@
 /* One row for each parser. Its seeds are made by seed_NAME in tests/fuzz/run. */
 #include <libdeflate.h>
 
+#include "formats/bch/bch.h"
 #include "formats/cbmd/cbmd.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/cwav/cwav.h"
@@ -150,6 +151,11 @@ static bool may_be_archive(const mr_input *input)
     return mr_archive_kind_of(mr_extent_of(head), head) || mr_wrapper_of(head, head.size, NULL);
 }
 
+static bool is_bch(const mr_input *input)
+{
+    return mr_bch_codec.recognise(input);
+}
+
 static bool is_cbmd(const mr_input *input)
 {
     return mr_cbmd_codec.recognise(input);
@@ -266,6 +272,7 @@ const fuzz_target fuzz_targets[] = {
     {"lz", is_lz, .check = check_packing},
     {"zlib", is_zlib, .check = check_packing},
     {"archive", may_be_archive},
+    {"bch", is_bch},
     {"cbmd", is_cbmd},
     {"smdh", is_smdh},
     {"cwav", is_cwav},
