@@ -317,11 +317,24 @@ TEST(a_bch_material_in_two_layers_is_copied)
 {
     bch_sample sample = kit_sample(USUAL_LAYOUT);
     kit_set(double_mesh(&sample) + 0x07, 0, 1);
+    /* A clip that holds the diffuse colour at white. */
+    spot clip = kit_take(KIT_CONTENTS, 0x20), member = kit_take(KIT_CONTENTS, 0x1C);
+    kit_name(clip, "bleach");
+    KIT_FLOATS(clip + 0x08, 10);
+    kit_list(clip + 0x0C, &member, 1);
+    kit_name(member, "paint");
+    kit_set(member + 0x04, 0x00050009, 4);
+    kit_set(member + 0x08, 0x0F, 4);
+    KIT_FLOATS(member + 0x0C, 1, 1, 1, 1);
+    kit_list(0x6C, &clip, 1);
     const marrow_model *model = read_back();
     ck_assert_ptr_nonnull(find_message("bch-layers"));
     const mr_material *copy = &model->materials[model->meshes[1].material];
     ck_assert(model->materials[model->meshes[0].material].layer == 1 && copy->layer == 0);
     ck_assert(mr_same(copy->name, "paint_layer0") && copy->mappers->texture.index == 0);
+    const mr_material *played = playing(model, NULL, 0)->model->materials;
+    for (int at = 0; at < 2; at++)
+        ck_assert_uint_eq(mr_pack_color(played[at].colors[MR_COLOR_DIFFUSE]), 0xFFFFFFFF);
 }
 
 TEST(bch_meshes_without_vertices_are_read_from_the_layers)

@@ -116,7 +116,9 @@ bool mr_bch_read(mr_input *input, marrow_model *model, const char *wanted)
     mr_bch reader = {{&mr_bch_dialect, input->context, model, model->path}};
     mr_binary_open(&reader.binary, input);
     model->origin.bytes = reader.binary.file;
-    mr_bch_read_contents(mr_bch_open(&reader), wanted);
+    mr_record root = mr_bch_open(&reader);
+    mr_bch_read_contents(root, wanted);
+    mr_bch_animate_layer_copies(root);
     mr_bch_close(&reader);
     return mr_is_sound(&reader.binary);
 }

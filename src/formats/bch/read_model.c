@@ -102,7 +102,7 @@ static int copy_for_layer(model_reader *self, mr_record mesh, int original, int 
     copy->name = mr_unique_name(&self->material_names, wanted);
     mr_record_warn(mesh, MR_BCH_MESH_LAYER, "bch-layers",
                    "draws material \"%.150s\" in another layer than an earlier mesh, so it gets a "
-                   "copy, \"%.150s\"; clips change only the original",
+                   "copy, \"%.150s\"; clips from other files change only the original",
                    name, copy->name);
     return model->material_count - 1;
 }
@@ -228,4 +228,42 @@ void mr_bch_read_model(mr_record record, const char *name)
         mark_skinning_bones(model, self.submodel->shapes);
     mr_release(model->arena, self.in_layer);
     mr_map_release(model->arena, &self.material_names.taken);
+}
+
+/* ---- Clips ---- */
+
+static void repeat_channels(mr_record root, const char *original, const char *copy)
+{
+    marrow_model *model = root.reader->model;
+    for (mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++) {
+        /* The search counts as reading, so that the limit on work bounds it. */
+        const int count = clip->channel_count;
+        for (int at = 0; mr_record_bytes(root, 0, 1) && at < count; at++) {
+            mr_clip_channel channel = clip->channels[at];
+            if (mr_owner_of(channel.target.property) != MR_OF_MATERIAL ||
+                !mr_same(channel.target.name, original))
+                continue;
+            channel.target.name = copy;
+            mr_clip_channel *added =
+                mr_add_channel(model->arena, clip, channel.target, channel.curve);
+            if (added)
+                *added = channel;
+        }
+    }
+}
+
+void mr_bch_animate_layer_copies(mr_record root)
+{
+    const marrow_model *model = root.reader->model;
+    const size_t size = mr_bch_material_field(mr_bch_of(root)->version, MR_BCH_MATERIAL_SIZE);
+    for (int index = 0; index < model->submodel_count && mr_is_sound(root.reader); index++) {
+        const mr_range range = model->submodels[index].materials;
+        for (int at = 0; at < range.count; at++) {
+            /* A copy has its original's location. */
+            const mr_material *own = &model->materials[range.first];
+            size_t original = (own[at].extras.location.offset - own->extras.location.offset) / size;
+            if (original < (size_t)at)
+                repeat_channels(root, own[original].name, own[at].name);
+        }
+    }
 }

@@ -101,6 +101,9 @@ mr_extras mr_bch_read_mesh_extras(mr_record record, size_t field, mr_oriented_bo
 /* Of its models it takes only `wanted`, unless that is NULL. */
 void mr_bch_read_contents(mr_record root, const char *wanted);
 void mr_bch_read_model(mr_record record, const char *name);
+/* A material that meshes draw in several layers has a copy for each. This gives the copies the
+ * channels of their originals. */
+void mr_bch_animate_layer_copies(mr_record root);
 void mr_bch_read_material(mr_record record, const char *name);
 bool mr_bch_is_silhouette(mr_record mesh);
 bool mr_bch_has_vertices(mr_record mesh);
