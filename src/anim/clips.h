@@ -4,6 +4,14 @@
 
 #include "model/model.h"
 
+/* Adds a copy of another clip's channel, which shares its keys and its textures. */
+static inline void mr_keep_channel(mr_arena *arena, mr_clip *clip, const mr_clip_channel *channel)
+{
+    mr_clip_channel *added = mr_add_channel(arena, clip, channel->target, channel->curve);
+    if (added)
+        *added = *channel;
+}
+
 /* Leaves clips that count frames, in curves of one number each, with as few keys as will do.
  * `original` is the model before fitting. */
 void mr_ready_clips_for_console(marrow_context *context, marrow_model *model,
@@ -19,12 +27,14 @@ enum {
     MR_FOLLOWED = MR_UV_MOTION | 1 << MR_ANIMATES_COLOR,
     MR_POINTED_AT = MR_FOLLOWED | MR_MAP_MOTION | 1 << MR_ANIMATES_PBR_VALUE |
                     1 << MR_ANIMATES_LAMP | 1 << MR_ANIMATES_CAMERA |
-                    1 << MR_ANIMATES_BONE_VISIBILITY
+                    1 << MR_ANIMATES_BONE_VISIBILITY | 1 << MR_ANIMATES_LIGHT |
+                    1 << MR_ANIMATES_VIEW
 };
 
 /* Leaves clips as glTF has them: in seconds, and each channel one segment that gives a whole value.
  * Besides the bones' motion it keeps the properties in `kept`, and says what it leaves out. Those
- * of a console material still come a number at a time, for the nearest PBR material to follow. */
+ * of the console's materials and staging still come a number at a time, for later steps to follow.
+ */
 void mr_ready_clips_for_exchange(marrow_context *context, marrow_model *model, unsigned kept);
 
 /* Has the clips change the console's materials in place of the PBR ones, as far as those can
@@ -37,8 +47,9 @@ bool mr_split_matrices(marrow_context *context, marrow_model *model);
 
 /* Leaves out what the clips do to the console's lights, cameras and fog, and says so. */
 void mr_drop_staging_tracks(marrow_context *context, marrow_model *model);
-/* The same, and a clip that did nothing else goes too. */
-void mr_drop_staging_clips(marrow_context *context, marrow_model *model);
+/* The same, and a clip that did nothing else goes too. It may keep what a camera or a lamp on a
+ * node can follow, for convert/staging.h. */
+void mr_drop_staging_clips(marrow_context *context, marrow_model *model, bool has_nodes);
 
 /* Has the mesh nodes hide themselves, at rest and in clips, in place of the bones above them. */
 void mr_hide_by_mesh_nodes(marrow_context *context, marrow_model *model);

@@ -159,9 +159,7 @@ static int take_subjects(converter *state, subject *subjects)
                 mr_map_put(arena, &by_key, &own->key, sizeof own->key, found = count++);
             home = &subjects[found].alone;
         }
-        mr_clip_channel *added = mr_add_channel(arena, home, *target, given.channels[at].curve);
-        if (added)
-            *added = given.channels[at];
+        mr_keep_channel(arena, home, &given.channels[at]);
     }
     mr_map_release(arena, &by_key);
     return count;

@@ -21,6 +21,13 @@ mr_curve mr_curve_of_one_segment(mr_arena *arena, mr_curve curve);
  * that chose none of them still does. */
 mr_curve mr_shifted_choices(mr_arena *arena, mr_curve curve, int count, int first);
 
+/* The curve must not be empty. */
+static inline float mr_last_key_time(const mr_curve *curve)
+{
+    const mr_segment *last = &curve->segments[curve->segment_count - 1];
+    return last->times[last->key_count - 1];
+}
+
 /* By more than rounding. Exporters that bake a clip give keys to what stands still too. */
 bool mr_curve_changes(const mr_curve *curve);
 

@@ -110,13 +110,12 @@ static void convert_other(converter *state, const mr_clip_channel *channel)
             one.curve = mr_scaled_curve(arena, one.curve, MR_FRAMES_A_SECOND, 1);
         /* A CGFX has a switch for each frame before the curve's end, and so none for its last key.
          */
-        if (!state->clip->counts_frames &&
-            mr_part_with(one.target.property) == MR_VISIBILITY_PART &&
+        if (mr_part_with(one.target.property) == MR_VISIBILITY_PART && one.curve.segment_count &&
             !mr_curve_is_constant(&one.curve) && one.curve.after == MR_HOLD)
-            one.curve.end = MR_MAX(one.curve.end, state->clip->seconds * MR_FRAMES_A_SECOND);
-        mr_clip_channel *added = mr_add_channel(arena, &state->ready, one.target, one.curve);
-        if (added)
-            *added = one;
+            one.curve.end = MR_MAX(one.curve.end, state->clip->counts_frames
+                                                      ? mr_last_key_time(&one.curve) + 1
+                                                      : state->clip->seconds * MR_FRAMES_A_SECOND);
+        mr_keep_channel(arena, &state->ready, &one);
     }
 }
 

@@ -12,7 +12,7 @@ static bool moves_a_bone(mr_channels value)
 static bool is_kept(const mr_clip *clip, const mr_clip_channel *channel, unsigned kept)
 {
     const mr_property property = channel->target.property;
-    return kept >> property & 1 && (!clip->counts_frames || mr_is_of_console_material(property)) &&
+    return kept >> property & 1 && (!clip->counts_frames || mr_is_recorded(property)) &&
            channel->target.item != MR_NONE;
 }
 
@@ -110,7 +110,7 @@ static mr_clip bake_clip(const marrow_model *model, const mr_clip *clip, mr_mome
     MR_EACH_VALUE(value, clip) {
         bool stays = moves_a_bone(value) ? can_stay(clip, value) : is_kept(clip, value.first, kept);
         for (const mr_clip_channel *channel = value.first; stays && channel < value.end; channel++)
-            if (mr_is_of_console_material(channel->target.property))
+            if (mr_is_recorded(channel->target.property))
                 mr_add_played_channel(model->arena, clip, channel, &baked);
             else
                 mr_add_channel(model->arena, &baked, channel->target, channel->curve);

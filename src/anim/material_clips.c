@@ -107,7 +107,7 @@ bool mr_allow_material_samples(marrow_context *context, const marrow_model *mode
     for (const mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++) {
         for (int at = 0; at < clip->channel_count; at++) {
             const mr_clip_channel *channel = &clip->channels[at];
-            if (mr_is_of_console_material(channel->target.property) &&
+            if (mr_is_recorded(channel->target.property) &&
                 properties >> channel->target.property & 1 && channel->curve.segment_count &&
                 !mr_curve_is_constant(&channel->curve))
                 samples += ((double)clip->seconds * MR_FRAMES_A_SECOND + 1) * SAMPLES_A_FRAME;
@@ -118,6 +118,7 @@ bool mr_allow_material_samples(marrow_context *context, const marrow_model *mode
 
 typedef struct {
     const mr_clip *clip;
+    mr_part_kind part;
     const mr_curve *curve;
     mr_moments moments;
     float *values;
@@ -126,7 +127,7 @@ typedef struct {
 static vec4s value_at(const recording *state, float seconds)
 {
     vec4s value = {0};
-    mr_sample_curve(state->curve, mr_curve_time(state->clip, MR_MATERIAL_PART, seconds), false,
+    mr_sample_curve(state->curve, mr_curve_time(state->clip, state->part, seconds), false,
                     value.raw);
     return value;
 }
@@ -162,6 +163,7 @@ void mr_add_played_channel(mr_arena *arena, const mr_clip *clip, const mr_clip_c
         mr_curve_is_constant(&channel->curve) ? 0 : (int)ceilf(clip->seconds * MR_FRAMES_A_SECOND);
     const size_t most = SAMPLES_A_FRAME * (size_t)frames + 1;
     recording state = {clip,
+                       mr_part_with(channel->target.property),
                        &channel->curve,
                        {MR_NEW(arena, float, most)},
                        MR_NEW(arena, float, most *(size_t)components)};

@@ -10,6 +10,12 @@ enum {
     MR_MATERIAL_MOTION = (2 << MR_ANIMATES_MAP_OFFSET) - (1 << MR_ANIMATES_COLOR)
 };
 
+/* Whether it is the console's own, and leaves that only as the values that playing it gives. */
+static inline bool mr_is_recorded(mr_property property)
+{
+    return MR_CONSOLE_MATERIAL_MOTION >> property & 1 || mr_is_of_staging(property);
+}
+
 static inline bool mr_is_of_console_material(mr_property property)
 {
     return MR_CONSOLE_MATERIAL_MOTION >> property & 1;

@@ -73,9 +73,7 @@ static mr_clip without_matrices(mr_arena *arena, const mr_clip *clip, float *con
         if (is_matrix(at) || (mr_property_moved_by(target->property) <= MR_ANIMATES_SCALE &&
                               target->item != MR_NONE && numbers[target->item]))
             continue;
-        mr_clip_channel *added = mr_add_channel(arena, &rest, *target, at->curve);
-        if (added)
-            *added = *at;
+        mr_keep_channel(arena, &rest, at);
     }
     return rest;
 }

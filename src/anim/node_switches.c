@@ -139,10 +139,8 @@ static void convert_clip(joiner *state, mr_clip *clip, size_t places)
             place != MR_NONE && (place < state->joint_count ||
                                  (target->property == MR_ANIMATES_MODEL_VISIBILITY &&
                                   state->joints[model->mesh_count + target->item].is_needed));
-        mr_clip_channel *kept =
-            is_joined ? NULL : mr_add_channel(model->arena, clip, *target, channel.curve);
-        if (kept)
-            *kept = channel;
+        if (!is_joined)
+            mr_keep_channel(model->arena, clip, &channel);
     }
     for (int at = 0; at < state->joint_count; at++)
         if (state->joints[at].is_needed)

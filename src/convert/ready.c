@@ -106,7 +106,7 @@ static void ready_clips(mr_export *job, const mr_order *order)
                         ? MR_POINTED_AT
                         : MR_POINTED_AT & ~(MR_MAP_MOTION | MR_UV_MOTION);
     if (!(format->traits & MR_HOLDS_EVERY_TRACK))
-        mr_drop_staging_clips(job->context, job->model);
+        mr_drop_staging_clips(job->context, job->model, format->traits & MR_HOLDS_LAMPS);
     if (format->traits & MR_FOR_EXCHANGE)
         mr_ready_clips_for_exchange(job->context, job->model,
                                     format->traits & MR_HOLDS_LAMPS ? kept : 0);

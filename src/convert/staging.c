@@ -1,10 +1,13 @@
 #include "convert/staging.h"
 
+#include "anim/clips.h"
+#include "anim/sampling.h"
 #include "base/names.h"
 #include "model/check.h"
 #include "model/staging.h"
 #include "pose/camera.h"
 #include "pose/file_camera.h"
+#include "pose/staging.h"
 
 void mr_choose_lamps(marrow_context *context, marrow_model *model, const marrow_pose *pose)
 {
@@ -50,6 +53,8 @@ typedef struct {
     int key_count;
     float *times;
     int simplified; /* lights */
+    mr_clip *clip;  /* that takes the channels; may be NULL */
+    bool has_rest;  /* one more sample follows those of the keys, and is the one at rest */
 } stager;
 
 /* Where a camera or a light is at one key, and its other numbers there. */
@@ -98,9 +103,12 @@ static void add_channel(const stager *state, mr_clip_target target, const float 
         memcpy(values + key * size, (const char *)first + key * sizeof(sample), size);
         changes |= !mr_same_bytes(values + key * size, first, size);
     }
-    if (changes && model->clip_count)
+    if (values && state->has_rest)
+        changes |= !mr_same_bytes((const char *)first + (size_t)state->key_count * sizeof(sample),
+                                  first, size);
+    if (changes && state->clip)
         mr_add_channel(
-            model->arena, model->clips, target,
+            model->arena, state->clip, target,
             mr_curve_of(model->arena, (mr_segment){MR_LINEAR, components, state->key_count,
                                                    state->times, (void *)values}));
     else
@@ -122,14 +130,19 @@ static int add_bone(stager *state, const char *name, const sample *at_rest)
     return model->bone_count - 1;
 }
 
-static int add_moving_bone(stager *state, const char *name, sample *samples)
+static void move_bone(const stager *state, int bone, sample *samples)
 {
-    int bone = add_bone(state, name, samples);
     for (int key = 1; key < state->key_count; key++)
         if (glms_vec4_dot(samples[key].rotation, samples[key - 1].rotation) < 0)
             samples[key].rotation = glms_vec4_negate(samples[key].rotation);
     add_channel(state, (mr_clip_target){MR_ANIMATES_TRANSLATION, bone}, samples->position.raw, 3);
     add_channel(state, (mr_clip_target){MR_ANIMATES_ROTATION, bone}, samples->rotation.raw, 4);
+}
+
+static int add_moving_bone(stager *state, const char *name, sample *samples)
+{
+    int bone = add_bone(state, name, samples);
+    move_bone(state, bone, samples);
     return bone;
 }
 
@@ -141,7 +154,9 @@ static void stand_on(int bone, mr_file_camera *camera)
     camera->up = mr_vec3(0, 1, 0);
 }
 
-static void stage_console_camera(stager *state, mr_file_camera *camera)
+/* The numbers are its field of view and its aspect, or else half its height and half its width; and
+ * then its near and far planes. */
+static sample sample_console_camera(const mr_file_camera *camera)
 {
     mr_stance stance = mr_camera_stance(camera, NULL);
     sample own = facing(stance.position, stance.direction, stance.up);
@@ -149,6 +164,17 @@ static void stage_console_camera(stager *state, mr_file_camera *camera)
         own.position = glms_vec3_add(
             own.position, glms_mat3_mulv(mr_rotation_from_quaternion(own.rotation),
                                          mr_vec3(camera->center[0], camera->center[1], 0)));
+    const bool is_flat = camera->lens == MR_LENS_ORTHOGRAPHIC;
+    const float opening = mr_camera_opening(camera) / (is_flat ? 2.0F : 1.0F),
+                numbers[] = {opening, camera->aspect * (is_flat ? opening : 1), camera->near,
+                             camera->far};
+    memcpy(own.numbers, numbers, sizeof numbers);
+    return own;
+}
+
+static void stage_console_camera(stager *state, mr_file_camera *camera)
+{
+    const sample own = sample_console_camera(camera);
     if (camera->lens == MR_LENS_FRUSTUM) {
         camera->height = mr_camera_opening(camera);
         camera->lens = MR_LENS_PERSPECTIVE;
@@ -351,6 +377,143 @@ static void stage_light(stager *state, int index, bool is_positional, sample *sa
     state->simplified += is_positional;
 }
 
+/* ---- Clips of the console's lights and cameras ---- */
+
+/* The lamp that the console's light of that name has become, or MR_NONE. */
+static int lamp_for(const stager *state, const char *name)
+{
+    for (int at = state->rest->source->lamp_count; at < state->model->lamp_count; at++)
+        if (mr_same(state->model->lamps[at].name, name))
+            return at;
+    return MR_NONE;
+}
+
+/* `played` has one light, and one set for it. */
+static sample sample_played(const stager *state, marrow_model *played)
+{
+    if (played->camera_count)
+        return sample_console_camera(played->cameras);
+    const bool is_on = played->lights->enabled;
+    played->lights->enabled = true;
+    mr_gather_lights(played);
+    played->lights->enabled = is_on;
+    const mr_light_set *set = played->light_sets;
+    sample own =
+        sample_light(state, set->fragment_light_count ? set->fragment_lights : set->vertex_lights);
+    own.numbers[3] = is_on ? own.numbers[3] : 0;
+    return own;
+}
+
+/* Plays what the clip does to one light or camera, in a model that has nothing else. */
+static void play_alone(const stager *state, const mr_clip *alone, mr_clip_target subject,
+                       sample *samples)
+{
+    const marrow_model *before = state->rest->source;
+    const bool is_camera = subject.property == MR_ANIMATES_VIEW;
+    mr_file_camera camera = is_camera ? before->cameras[subject.item] : (mr_file_camera){0};
+    mr_file_light light = is_camera ? (mr_file_light){0} : before->lights[subject.item];
+    mr_light_set set;
+    marrow_model played = {.light_sets = &set,
+                           .light_set_count = 1,
+                           .lights = &light,
+                           .light_count = !is_camera,
+                           .cameras = &camera,
+                           .camera_count = is_camera};
+    samples[state->key_count] = sample_played(state, &played);
+    for (int key = 0; key < state->key_count; key++) {
+        MR_EACH_VALUE(value, alone)
+            mr_change_staging(value, state->times[key], &played);
+        samples[key] = sample_played(state, &played);
+    }
+}
+
+static void follow_camera(const stager *state, int index, sample *samples)
+{
+    const mr_file_camera *camera = &state->model->cameras[index];
+    const bool is_flat = camera->lens == MR_LENS_ORTHOGRAPHIC;
+    const mr_camera_value values[] = {is_flat ? MR_CAMERA_HALF_HEIGHT : MR_CAMERA_FIELD_OF_VIEW,
+                                      is_flat ? MR_CAMERA_HALF_WIDTH : MR_CAMERA_ASPECT,
+                                      MR_CAMERA_NEAR, MR_CAMERA_FAR};
+    move_bone(state, camera->bone, samples);
+    for (int at = 0; at < MR_COUNT(values); at++)
+        add_channel(state, (mr_clip_target){MR_ANIMATES_CAMERA, index, (int)values[at]},
+                    samples->numbers + at, 1);
+}
+
+static void follow_light(const stager *state, const char *name, sample *samples)
+{
+    const int lamp = lamp_for(state, name);
+    if (lamp == MR_NONE) {
+        mr_warn(state->context, mr_model_place(state->model), "dropped-animation",
+                "what clip \"%s\" does to light \"%s\" is left out with that light, though a .bch "
+                "keeps it",
+                state->clip->name, name);
+        return;
+    }
+    move_bone(state, state->model->lamps[lamp].bone, samples);
+    add_channel(state, (mr_clip_target){MR_ANIMATES_LAMP, lamp, MR_LAMP_COLOR}, samples->numbers,
+                3);
+    add_channel(state, (mr_clip_target){MR_ANIMATES_LAMP, lamp, MR_LAMP_INTENSITY},
+                samples->numbers + 3, 1);
+}
+
+/* Takes the channels of the first light or camera out of `left`, aimed at the first of a model. */
+static mr_clip take_first_subject(mr_arena *arena, mr_clip *left)
+{
+    const mr_clip_target subject = left->channels->target;
+    mr_clip alone = mr_without_channels(left);
+    int kept = 0;
+    for (int at = 0; at < left->channel_count; at++) {
+        mr_clip_channel channel = left->channels[at];
+        if (channel.target.property != subject.property || channel.target.item != subject.item) {
+            left->channels[kept++] = channel;
+            continue;
+        }
+        channel.target.item = 0;
+        mr_keep_channel(arena, &alone, &channel);
+    }
+    left->channel_count = kept;
+    return alone;
+}
+
+/* Gives the clip a key for every frame of the nodes, lamps and lenses in their place. `taken`
+ * counts the samples of all clips. */
+static void follow_clip(stager state, mr_clip *clip, double *taken)
+{
+    mr_arena *arena = state.model->arena;
+    mr_clip left = mr_without_channels(clip), others = left;
+    for (int at = 0; at < clip->channel_count; at++)
+        if (mr_is_of_staging(clip->channels[at].target.property))
+            mr_keep_channel(arena, &left, &clip->channels[at]);
+    if (left.channel_count == 0)
+        return;
+    for (int at = 0; at < clip->channel_count; at++)
+        if (!mr_is_of_staging(clip->channels[at].target.property))
+            mr_keep_channel(arena, &others, &clip->channels[at]);
+    *clip = others;
+    const double frames = ceil((double)clip->seconds * MR_FRAMES_A_SECOND - 1e-3) + 1;
+    *taken += (frames + left.channel_count) * left.channel_count;
+    if (!mr_allow_samples(state.context, state.model, *taken, MR_MOST_SAMPLES_KEPT))
+        return;
+    state.clip = clip;
+    state.has_rest = true;
+    state.key_count = (int)frames;
+    state.times = MR_NEW(arena, float, state.key_count);
+    sample *samples = MR_NEW(arena, sample, state.key_count + 1);
+    for (int key = 0; state.times && key < state.key_count; key++)
+        state.times[key] = fminf((float)key / MR_FRAMES_A_SECOND, clip->seconds);
+    while (state.times && samples && left.channel_count) {
+        const mr_clip_target subject = left.channels->target;
+        const mr_clip alone = take_first_subject(arena, &left);
+        play_alone(&state, &alone, subject, samples);
+        if (subject.property == MR_ANIMATES_VIEW)
+            follow_camera(&state, subject.item, samples);
+        else
+            follow_light(&state, state.rest->source->lights[subject.item].name, samples);
+    }
+    mr_release(arena, samples);
+}
+
 static void report_rest(const stager *state)
 {
     const marrow_model *model = state->model;
@@ -390,6 +553,11 @@ static void stage_all(stager *state, sample *samples)
     stage_view(state, samples);
     for (int at = 0; at < 4 * MR_MAX_LIGHTS; at++)
         stage_light(state, at / 2, at % 2, samples);
+    double taken = 0;
+    for (int at = 0; at < model->clip_count && state->context->status == MARROW_OK &&
+                     mr_arena_state(model->arena) == MR_MEMORY_FINE;
+         at++)
+        follow_clip(*state, &model->clips[at], &taken);
     if (mr_arena_state(model->arena) == MR_MEMORY_FINE)
         mr_order_bones(state->context, model);
 }
@@ -403,13 +571,17 @@ void mr_stage_on_bones(marrow_context *context, marrow_model *model)
                     .box = mr_empty_box(),
                     {arena},
                     model->stage_key_count ? model->stage_keys : &only,
-                    MR_MAX(model->stage_key_count, 1)};
-    if (model->lamp_count || model->camera_count || only.view || only.lights) {
+                    MR_MAX(model->stage_key_count, 1),
+                    .clip = model->clip_count ? model->clips : NULL};
+    if (model->lamp_count || model->camera_count || model->light_count || only.view ||
+        only.lights) {
         /* The pose is of the model as it is, before bones are added. */
         marrow_model before = *model;
         before.bones =
             mr_copy(arena, model->bones, (size_t)model->bone_count, sizeof *model->bones);
-        state.rest = before.bones ? mr_pose_in(arena, &before) : NULL;
+        before.cameras =
+            mr_copy(arena, model->cameras, (size_t)model->camera_count, sizeof *model->cameras);
+        state.rest = before.bones && before.cameras ? mr_pose_in(arena, &before) : NULL;
         state.placed = MR_NEW(arena, mr_placed_bone, model->bone_count);
         state.times = MR_NEW(arena, float, state.key_count);
         sample *samples = MR_NEW(arena, sample, state.key_count);

@@ -9,7 +9,7 @@ void mr_choose_lamps(marrow_context *context, marrow_model *model, const marrow_
 
 /* The console's lights and cameras, and a scene's, get root bones of their own. Each lamp is left
  * directional, or else a point or a spot that fades with the square of the distance. The clips must
- * have been readied for exchange. */
+ * have been readied for exchange; those of the console's lights and cameras then move these. */
 void mr_stage_on_bones(marrow_context *context, marrow_model *model);
 
 /* How far a light at that point is from most of what it lights. */

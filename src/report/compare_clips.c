@@ -81,8 +81,13 @@ static void compare_moment(player *state, const char *vertices_do)
     if (vertices_do && !counts[MR_IN_GEOMETRY])
         compare_vertices(state, vertices_do);
     mr_compare_played_materials(self, poses, state->changed);
-    if (!counts[MR_IN_LIGHTS])
+    if (!counts[MR_IN_LIGHTS]) {
         mr_compare_lamps(self, poses);
+        mr_compare_fogs(self, poses);
+        if (self->models[0]->light_set_count && self->models[1]->light_set_count &&
+            (self->models[0]->light_count || self->models[1]->light_count))
+            mr_compare_light_sets(self, poses);
+    }
     if (!counts[MR_IN_CAMERAS])
         mr_compare_cameras(self, poses);
 }

@@ -150,10 +150,9 @@ static void compare_lights(const mr_comparison *self, const mr_light *a, const m
     }
 }
 
-/* The console's lights go by their places in their sets. */
-static void compare_light_sets(const mr_comparison *self)
+void mr_compare_light_sets(const mr_comparison *self, const marrow_pose *const poses[2])
 {
-    const marrow_model *const *models = self->models;
+    const marrow_model *const models[] = {poses[0]->model, poses[1]->model};
     for (int at = 0; at < MR_MAX(models[0]->light_set_count, models[1]->light_set_count); at++) {
         if (at >= models[0]->light_set_count || at >= models[1]->light_set_count) {
             mr_note_change(self->result, MR_IN_LIGHTS, "set %d is only in the %s", at,
@@ -260,7 +259,7 @@ void mr_compare_staging(marrow_context *context, mr_comparison *self,
         models[!console]->lamp_count) {
         compare_as_lamps(context, self, poses, console);
     } else {
-        compare_light_sets(self);
+        mr_compare_light_sets(self, poses);
         pair_and_compare_lamps(self, poses);
     }
     if (mr_pair_or_note(self->result, MR_IN_LIGHTS, "fog ",

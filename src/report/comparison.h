@@ -73,12 +73,14 @@ bool mr_map_shows(const mr_pbr *pbr, mr_map_role role);
 void mr_compare_corners(const mr_comparison *self, const marrow_pose *const poses[2], double gap,
                         const char *when);
 
-/* compare_staging.c. The last three are for those that the first has paired. */
+/* compare_staging.c. The next three are for those that the first has paired. */
 void mr_compare_staging(marrow_context *context, mr_comparison *self,
                         const marrow_pose *const poses[2]);
 void mr_compare_lamps(const mr_comparison *self, const marrow_pose *const poses[2]);
 void mr_compare_cameras(const mr_comparison *self, const marrow_pose *const poses[2]);
 void mr_compare_fogs(const mr_comparison *self, const marrow_pose *const poses[2]);
+/* The console's lights go by their places in their sets. */
+void mr_compare_light_sets(const mr_comparison *self, const marrow_pose *const poses[2]);
 
 /* compare_clips.c. It only plays them if asked. */
 void mr_compare_clips(marrow_context *context, mr_comparison *self, bool plays);

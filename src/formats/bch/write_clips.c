@@ -87,10 +87,8 @@ static size_t count_frames(const mr_clip_part *part, const mr_curve *const *curv
         const mr_curve *curve = curves[at];
         if (!curve || mr_curve_is_constant(curve))
             continue;
-        const mr_segment *keys = &curve->segments[curve->segment_count - 1];
-        last = fmaxf(last, curve->after == MR_HOLD
-                               ? fmaxf(curve->end, keys->times[keys->key_count - 1])
-                               : INFINITY);
+        last = fmaxf(last, curve->after == MR_HOLD ? fmaxf(curve->end, mr_last_key_time(curve))
+                                                   : INFINITY);
     }
     return (size_t)ceilf(fminf(last, part->frames)) + 1;
 }
