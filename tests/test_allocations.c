@@ -208,6 +208,7 @@ static int lowest_free_descriptor(void)
 #define XML "tests/fuzz/seeds/everything.cmdl"
 #define GLTF "tests/fuzz/seeds/everything.gltf"
 #define STAGING "tests/fuzz/seeds/staging.gltf"
+#define BCH_STAGING "tests/fuzz/seeds/staging.bch"
 #define PICTURE(name)                                                                              \
     {                                                                                              \
         "tests/fixtures/pictures/" name, load_and_pose, "out/a.png"                                \
@@ -245,6 +246,8 @@ static const struct {
     {GLTF, convert, "out/a.glb"},
     {STAGING, convert, "out/a.glb"},
     {STAGING, convert, "out/a.cgfx"},
+    {BCH_STAGING, load_and_pose, "out/a.bcres"},
+    {BCH_STAGING, tree, "out/a.json"},
     {SCENE, convert, "out/a.glb"},
     {XML, validate, "out/a.json"},
     {SCENE, convert, "out/a.dae"},
