@@ -566,6 +566,20 @@ TEST(bch_metadata_becomes_user_data)
     assert_near(model->shapes->stored_box.size, 40, 50, 60);
 }
 
+TEST_EACH(wide_bch_text_without_a_zero_ends_at_the_next_string_or_the_last_byte, 2)
+{
+    bch_sample sample = kit_sample(USUAL_LAYOUT);
+    spot dict = kit_take(KIT_CONTENTS, 0x0C), entry = kit_take(KIT_CONTENTS, 0x0C),
+         text = kit_take(KIT_CONTENTS, 4);
+    kit_point(sample.model + 0x94, dict, 0);
+    kit_array(dict, entry, 1);
+    add_datum(entry, "wide", 3, 1, text);
+    kit_point(text, KIT_ADD(KIT_STRINGS, uint16_t, 'o', 'k'), 1);
+    if (_i)
+        kit_name(entry, "later");
+    ck_assert_str_eq(read_back()->submodels->extras.user_data->values->string, "ok");
+}
+
 /* ---- Broken files ---- */
 
 #define IN(part, field) offsetof(bch_sample, part), field

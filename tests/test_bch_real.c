@@ -136,6 +136,13 @@ SHARED_TEST_EACH(bch_files_have_their_expected_facts, MR_COUNT(files))
             2e-4);
 }
 
+SHARED_TEST(wide_text_that_spica_left_without_a_zero_is_read_alone)
+{
+    marrow_model *model = file_in_folder("fox-features-v23.bch");
+    converted(pose_of(model), NULL, "fox.cmdl");
+    assert_contains(read_file("fox.cmdl", NULL), ">Zähne<");
+}
+
 /* The converter's own losses, which the files' notes list. */
 static void undo_losses(marrow_model *model, const marrow_model *twin)
 {

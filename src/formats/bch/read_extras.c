@@ -26,8 +26,9 @@ static void read_datum(mr_record entry, int type, mr_datum *datum)
         else if (datum->kind == MR_DATUM_FLOATS)
             value->number = mr_f32(slot, 0);
         else
-            value->string =
-                datum->encoding ? mr_wide_string(slot, 0, "UTF-16LE") : mr_string(slot, 0);
+            value->string = datum->encoding ? mr_wide_string(slot, 0, "UTF-16LE",
+                                                             mr_bch_room_for_string(slot, 0))
+                                            : mr_string(slot, 0);
     }
 }
 

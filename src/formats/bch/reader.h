@@ -26,6 +26,8 @@ typedef struct {
     } sections[MR_BCH_SECTION_COUNT];
     mr_bch_pointer *pointers; /* in the order of their places, each once */
     int pointer_count;
+    mr_bch_pointer *string_starts; /* where pointers to strings lead, in order; made when needed */
+    int string_count;
 } mr_bch;
 
 extern const mr_dialect mr_bch_dialect;
@@ -44,6 +46,9 @@ void mr_bch_close(mr_bch *reader);
 mr_records mr_bch_contents(mr_record root, mr_bch_slot slot);
 /* What the word at the field leads to, by its relocation entry. */
 mr_bch_kind mr_bch_kind_at(mr_record record, size_t field);
+/* The bytes from the string that the field points to until the next, or the section's end. SPICA
+ * writes no zero after UTF-16 text. */
+size_t mr_bch_room_for_string(mr_record record, size_t field);
 
 /* ---- versions.c ---- */
 

@@ -223,11 +223,11 @@ const char *mr_string(mr_record record, size_t field)
     return bytes ? (const char *)bytes : "";
 }
 
-const char *mr_wide_string(mr_record record, size_t field, const char *encoding)
+const char *mr_wide_string(mr_record record, size_t field, const char *encoding, size_t room)
 {
     mr_record text = mr_optional(record, field, "string");
     size_t size = 0;
-    while (mr_u8(text, size) || mr_u8(text, size + 1))
+    while (size + 2 <= room && mr_u16(text, size))
         size += 2;
     const uint8_t *bytes = mr_record_bytes(text, 0, size);
     char *narrow =

@@ -89,8 +89,8 @@ mr_record mr_optional(mr_record record, size_t field, const char *kind);
 mr_record mr_required(mr_record record, size_t field, const char *kind);
 /* Never NULL. */
 const char *mr_string(mr_record record, size_t field);
-/* The same for "UTF-16LE" or "UTF-16BE", which it decodes. */
-const char *mr_wide_string(mr_record record, size_t field, const char *encoding);
+/* The same for "UTF-16LE" or "UTF-16BE", which it decodes. It takes at most `room` bytes. */
+const char *mr_wide_string(mr_record record, size_t field, const char *encoding, size_t room);
 
 /* That many items side by side; none after a fault. */
 mr_records mr_counted(mr_record first, uint32_t count, size_t stride);

@@ -28,8 +28,8 @@ static void read_datum(mr_record record, mr_datum *datum)
         else if (encoding < MR_USER_UTF16LE)
             value->string = mr_string(slot, 0);
         else
-            value->string =
-                mr_wide_string(slot, 0, encoding == MR_USER_UTF16LE ? "UTF-16LE" : "UTF-16BE");
+            value->string = mr_wide_string(
+                slot, 0, encoding == MR_USER_UTF16LE ? "UTF-16LE" : "UTF-16BE", SIZE_MAX);
     }
 }
 
