@@ -1,6 +1,6 @@
 #include "neighbourhood.h"
 
-static given_member written(const marrow_model *model, const char *extension)
+given_member written(const marrow_model *model, const char *extension)
 {
     given_member file = {""};
     const char *path = text_of("part%s", extension);
@@ -11,21 +11,23 @@ static given_member written(const marrow_model *model, const char *extension)
     return file;
 }
 
-static marrow_model *flag_of(uint32_t color)
+static void free_arena(void *arena)
 {
-    size_t size = 0;
-    write_flag("whole.cgfx", color);
-    const char *bytes = read_file("whole.cgfx", &size);
-    remove("whole.cgfx");
+    mr_arena_free(arena);
+}
+
+marrow_model *load_bytes(given_member file)
+{
     marrow_model *model = NULL;
-    ck_assert_int_eq(marrow_model_load_memory(context, bytes, size, NULL, NULL, &model), MARROW_OK);
-    free_later(model->arena, (void (*)(void *))mr_arena_free);
+    ck_assert_int_eq(marrow_model_load_memory(context, file.bytes, file.size, NULL, NULL, &model),
+                     MARROW_OK);
+    free_later(model->arena, free_arena);
     return model;
 }
 
 given_member bare_flag(const char *extension)
 {
-    marrow_model *model = flag_of(PURE_RED);
+    marrow_model *model = load_bytes(flag_member("flag.cgfx", PURE_RED));
     model->texture_count = 0;
     model->materials[0].mappers[0].texture.index = MR_NONE;
     return written(model, extension);
@@ -33,14 +35,14 @@ given_member bare_flag(const char *extension)
 
 given_member cloth(uint32_t color, const char *extension)
 {
-    marrow_model *model = flag_of(color);
+    marrow_model *model = load_bytes(flag_member("flag.cgfx", color));
     *model = (marrow_model){model->arena, "cloth", .textures = model->textures, .texture_count = 1};
     return written(model, extension);
 }
 
 given_member motion(const char *name, const char *bone, const char *extension)
 {
-    marrow_model *model = flag_of(PURE_RED);
+    marrow_model *model = load_bytes(flag_member("flag.cgfx", PURE_RED));
     mr_clip *clip = zeroed(1, sizeof *clip);
     *clip = (mr_clip){name, 1, .counts_frames = true, .parts = {{true, false, 60}},
                       .binds_by_name = true};

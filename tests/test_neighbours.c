@@ -75,6 +75,27 @@ TEST(a_borrowed_clip_plays)
     assert_bounds(playing(load("a.sarc"), "Wave", 0.5), 2, 0, 0, 3, 1, 0);
 }
 
+TEST(animations_of_one_name_in_several_files_are_one_clip)
+{
+    marrow_model *model = load_bytes(motion("Wave", "pole", ".cgfx"));
+    mr_clip *clip = model->clips;
+    clip->parts[MR_SKELETAL_PART].is_present = false;
+    clip->parts[MR_MATERIAL_PART] = (mr_clip_part){true, false, 120};
+    clip->seconds = 2;
+    clip->channels->target = (mr_clip_target){MR_ANIMATES_UV_ROTATION, MR_NONE, .name = "dye"};
+    model->origin.is_outgrown = true;
+    const given_member files[] = {named("a.bcmdl", bare_flag(".cgfx")),
+                                  named("a.bcmata", written(model, ".cgfx")),
+                                  named("a.bcskla", motion("Wave", "pole", ".cgfx"))};
+    write_archive("a.sarc", AS_SARC, files, MR_COUNT(files));
+    const marrow_model *whole = load("a.sarc");
+    ck_assert(whole->clip_count == 1 && whole->clips->channel_count == 2);
+    ck_assert_double_eq(marrow_model_clip_seconds(whole, 0), 2);
+    const marrow_pose *pose = playing(whole, "Wave", 0.5);
+    assert_bounds(pose, 2, 0, 0, 3, 1, 0);
+    ck_assert_ptr_ne(pose->model->materials, whole->materials);
+}
+
 TEST(files_that_come_before_their_models_are_seen_to)
 {
     const given_member model = bare_flag(".cgfx"), files[] = {cloth(PURE_RED, ".cgfx"), model,

@@ -1,6 +1,7 @@
 /* Games keep a model's clips in files of their own too. */
 #include "formats/lenders.h"
 #include "io/guard.h"
+#include "io/mount.h"
 #include "io/wrappers.h"
 
 /* A game's clips may move a few helpers that one of its models does without. That is believed only
@@ -76,7 +77,7 @@ static void pass_on_warnings(marrow_context *context, const marrow_context *quie
             mr_warn(context, (mr_place){at->file, at->line, at->pointer}, at->code, "%s", at->text);
 }
 
-/* Returns how many it took. Their memory must have become the model's if there are any. */
+/* Moves them to the front, and returns how many there are. */
 static int keep_fitting(mr_vicinity *around, marrow_model *donor, mr_standing standing)
 {
     int kept = 0;
@@ -97,9 +98,10 @@ static void borrow_from(mr_vicinity *around, mr_lender lender, mr_map *borrowed)
     donor.path = donor.arena ? mr_copy_string(donor.arena, path) : NULL;
     const bool is_read = donor.path && read_donor(around, quiet, &donor);
     const int kept = is_read ? keep_fitting(around, &donor, lender.standing) : 0;
-    if (mr_pass_on_failure(donor.arena, model->arena) || quiet->status == MARROW_NO_MEMORY) {
-        if (mr_arena_state(model->arena) == MR_MEMORY_FINE)
-            mr_arena_fail(model->arena, MR_MEMORY_EXHAUSTED);
+    if (!quiet || mr_ran_out_of_memory(quiet)) {
+        mr_arena_fail(model->arena, MR_MEMORY_EXHAUSTED);
+    } else if (!donor.arena || mr_arena_state(donor.arena) != MR_MEMORY_FINE) {
+        mr_pass_on_failure(donor.arena, model->arena);
     } else if (!is_read) {
         mr_warn(context, mr_model_place(model), "unread-neighbour",
                 "%s has clips that may be this model's, but it cannot be read; validate it to see "
