@@ -1,5 +1,5 @@
 /* marrow render -o PAGE.html. The page is well-formed XML too, so xmllint reads it for us. */
-#include "support.h"
+#include "mounting.h"
 
 static char *query(const char *xpath)
 {
@@ -35,6 +35,19 @@ TEST(a_catalogue_has_a_card_for_each_model_in_order_and_counts_the_rest)
     assert_contains(query("string(//article[2]/pre)"), "error: ");
     assert_contains(query("string(//footer)"), "3 models, of which 1 failed");
     assert_contains(query("string(//footer)"), "1 other file here is passed over");
+}
+
+TEST(a_catalogue_of_an_archive_counts_the_models_that_are_not_read)
+{
+    static const char cmb[32] = "cmb ";
+    const given_member members[] = {flag_member("a", PURE_RED),
+                                    flag_member("b", PURE_BLUE),
+                                    {"c.cmb", cmb, sizeof cmb},
+                                    {"d.cmb", cmb, sizeof cmb}};
+    write_archive("game.zar", AS_ZAR, members, MR_COUNT(members));
+    assert_runs(run("marrow render game.zar --size 8 -o page.html"));
+    ck_assert_str_eq(query("//article/h2/text()"), "a\nb");
+    assert_contains(query("string(//footer)"), "CMB (2)");
 }
 
 /* The flag is the lower left half of a square. */

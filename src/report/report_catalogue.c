@@ -145,9 +145,9 @@ static void add(marrow_report *report, const mr_entry_of_report *entry)
     print_path(report, entry->path);
     if (card)
         fputs(card->facts.bytes, stream);
-    if (counts->errors) {
+    if (counts->errors)
         print_messages(stream, entry, MARROW_ERROR);
-    } else if (counts->warnings) {
+    if (counts->warnings) {
         fprintf(stream, "<details class=\"warned\"><summary>%zu warning%s</summary>",
                 counts->warnings, mr_plural(counts->warnings));
         print_messages(stream, entry, MARROW_WARNING);
