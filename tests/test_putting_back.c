@@ -1,6 +1,7 @@
 /* Converting a member to an output of its archive's kind. */
 #include "archive_builders.h"
 #include "io/packing/packing.h"
+#include "neighbourhood.h"
 #include "plain_readers.h"
 
 #define REPAINT "--replace-texture cloth=blue.png"
@@ -237,6 +238,39 @@ TEST(a_bch_goes_back_as_a_bch)
     save("b.bch", changed(pack, bytes_of("b.pc"), "BCH"));
     ck_assert(mr_bytes_start_with(bytes_of("b.bch"), "BCH"));
     ck_assert_uint_eq(color_of_flag("b.bch"), PURE_BLUE);
+}
+
+TEST_EACH(what_is_borrowed_stays_in_the_member_that_lent_it, 2)
+{
+    const char *extension = _i ? ".bch" : ".cgfx";
+    const given_member members[] = {named("m", bare_flag(extension)),
+                                    named("t", cloth(PURE_RED, extension)),
+                                    named("c", motion("wave", "pole", extension))};
+    write_archive("a.pack", AS_PACK, members, MR_COUNT(members));
+    write_plain_picture("blue.png", 8, 8, PURE_BLUE);
+    ck_assert_uint_eq(color_of_flag("a.pack/0"), PURE_RED);
+    ck_assert_int_eq(load("a.pack/0")->clip_count, 1);
+
+    assert_ends(run("marrow convert a.pack/0 " REPAINT " -o b.pack"), 2,
+                "\"cloth\" is not in this file but in a.pack/1");
+    assert_ends(run("marrow convert a.pack/0 -o wave.glb && "
+                    "marrow convert a.pack/0 --replace-clip wave=wave.glb -o b.pack"),
+                2, "\"wave\" is not in this file but in a.pack/2");
+    assert_runs(run("marrow convert a.pack/1 " REPAINT " -o b.pack"));
+    sole_change(bytes_of("a.pack"), bytes_of("b.pack"), 1);
+    ck_assert_uint_eq(color_of_flag("b.pack/0"), PURE_BLUE);
+
+    /* The first is patched, and the second written anew. */
+    static const char *const edits[] = {"--billboard pole=screen", "--scale 2"};
+    for (int at = 0; at < MR_COUNT(edits); at++) {
+        assert_runs(run("marrow convert a.pack/0 %s -o c%d.pack && mkdir %d", edits[at], at, at));
+        const char *output = text_of("c%d.pack", at), *alone = text_of("%d/alone", at);
+        save(alone, sole_change(bytes_of("a.pack"), bytes_of(output), 0));
+        ck_assert(!mr_same_bytes(bytes_of(alone).bytes, members->bytes,
+                                 MR_MIN(members->size, bytes_of(alone).size)));
+        ck_assert(load(alone)->texture_count == 0 && load(alone)->clip_count == 0);
+        ck_assert_uint_eq(color_of_flag(text_of("%s/0", output)), PURE_RED);
+    }
 }
 
 TEST(a_banner_goes_back_with_its_sound)

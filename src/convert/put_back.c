@@ -48,9 +48,25 @@ static void check_textures(marrow_context *context, const marrow_model *model)
     }
 }
 
-/* A file that is written anew holds only the models that were read. */
-static void check_models(marrow_context *context, const mr_layers *layers,
-                         const marrow_model *model)
+/* The same holds for a clip, which has forgotten its lender once it is replaced. */
+static void check_clips(marrow_context *context, const marrow_model *model,
+                        const marrow_model *whole)
+{
+    for (int at = 0; at < model->clip_count; at++) {
+        if (!mr_edit_of(&model->origin, MR_EDITED_CLIP, at))
+            continue;
+        for (const mr_clip *old = whole->clips; old < whole->clips + whole->clip_count; old++)
+            if (old->lender && mr_same(old->name, model->clips[at].name))
+                mr_fail(
+                    context, MARROW_BAD_ARGUMENT, mr_model_place(model), "borrowed-clip",
+                    "the clip \"%s\" is not in this file but in %s; convert that one to replace it",
+                    old->name, old->lender);
+    }
+}
+
+/* Compares a model that is to be written anew with all that its file gives. */
+static void check_against_file(marrow_context *context, const mr_layers *layers,
+                               const marrow_model *model)
 {
     marrow_context *quiet = mr_context_new_apart(context);
     marrow_model *whole = quiet ? mr_load_model(quiet, model->path, NULL) : NULL;
@@ -61,6 +77,8 @@ static void check_models(marrow_context *context, const mr_layers *layers,
                 "the file has %d models, and would go back with only the one that was chosen; ask "
                 "for none by name",
                 whole->submodel_count);
+    else if (whole)
+        check_clips(context, model, whole);
     marrow_model_free(whole);
     marrow_context_free(quiet);
 }
@@ -88,7 +106,7 @@ static mr_bytes convert_member(marrow_context *context, const mr_layers *layers,
         return layers->content;
     if (has_origin &&
         (!mr_origin_will_do(order) || mr_is_banner(order) || model->origin.edit_count == 0)) {
-        check_models(context, layers, model);
+        check_against_file(context, layers, model);
         if (context->status == MARROW_OK)
             mr_warn(context, mr_model_place(model), "rewritten-member",
                     "these changes write the file anew, without what Marrow does not read, which "

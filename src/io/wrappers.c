@@ -31,6 +31,14 @@ static size_t padding_of_guess(const mr_input *input, const mr_wrapper *wrapper,
     return wrapper == &mr_lz11 && !mr_same_ignoring_case(extension, ".tga") ? 0 : MR_LOOSE_PADDING;
 }
 
+/* No stream is much longer than its content, so a large file need not be read to rule it out. */
+static bool is_too_long_for(const mr_input *input, const mr_wrapper *wrapper)
+{
+    uint64_t stated =
+        wrapper->stated_size(mr_head_of(input), MR_MAX(input->size, input->head_size));
+    return input->size > stated + stated / 8 + 1024;
+}
+
 bool mr_unwrap_noting(mr_input *input, mr_wrapping *wrapping)
 {
     marrow_context *context = input->context;
@@ -47,6 +55,8 @@ bool mr_unwrap_noting(mr_input *input, mr_wrapping *wrapping)
             return false;
         }
         const mr_unpacking how = {MR_MOST_UNPACKED, padding_of_guess(input, wrapper, layers == 0)};
+        if (how.padding && !wrapper->has_magic && is_too_long_for(input, wrapper))
+            return true;
         wrapping->wrappers[layers] = wrapper;
         memcpy(wrapping->heads[layers], input->head, MR_MIN(input->head_size, MR_WRAPPER_HEAD));
         mr_arena *arena = mr_arena_new(context->memory_limit);
