@@ -110,10 +110,10 @@ static void write_format(trial *state, const marrow_pose *pose, const char *path
 static void use_model(trial *state, const marrow_model *model, marrow_pose *pose, bool thoroughly,
                       uint32_t choice)
 {
-    static const char *const outputs[] = {"out/a.cgfx", "out/a.cmdl", "out/a.glb",  "out/a.gltf",
-                                          "out/a.dae",  "out/a.obj",  "out/a.cmat", "out/a.ctex",
-                                          "out/a.png",  "out/a.smd",  "out/a.bnr",  "out/a.smdh",
-                                          "out/a.wav",  "out/a.bcwav"};
+    static const char *const outputs[] = {"out/a.cgfx", "out/a.cmdl",  "out/a.glb",  "out/a.gltf",
+                                          "out/a.dae",  "out/a.obj",   "out/a.cmat", "out/a.ctex",
+                                          "out/a.png",  "out/a.smd",   "out/a.bnr",  "out/a.smdh",
+                                          "out/a.wav",  "out/a.bcwav", "out/a.bch"};
     uint32_t output = choice % CHOICES, settings = choice / CHOICES;
     if (model->clip_count)
         succeeded(state, marrow_pose_play(state->context, pose, NULL, 0.4));
@@ -157,7 +157,10 @@ static void patch(trial *state, marrow_model *model, const marrow_pose *pose, co
     }
     marrow_pose *rest = NULL;
     if (succeeded(state, marrow_pose_new(context, model, &rest)))
-        succeeded(state, marrow_convert(context, rest, NULL, "out/a.cgfx"));
+        succeeded(state,
+                  marrow_convert(context, rest, NULL,
+                                 mr_bytes_start_with(model->origin.bytes, "BCH") ? "out/a.bch"
+                                                                                 : "out/a.cgfx"));
     marrow_pose_free(rest);
 }
 

@@ -111,6 +111,8 @@ static marrow_status patch(subject *on, const char *output)
     stretch_shape(on->model, 0, 2);
     add_part(on->model, "horn", 1);
     toggle_loops(on->model, 0);
+    if (mr_ends_with(output, ".bch"))
+        mr_record_edit(on->model->arena, &on->model->origin, (mr_model_edit){MR_EDITED_MATERIAL});
     marrow_pose_free(on->pose);
     ck_assert_int_eq(marrow_pose_new(context, on->model, &on->pose), MARROW_OK);
     countdown = left;
@@ -205,6 +207,7 @@ static int lowest_free_descriptor(void)
 }
 
 #define CGFX "tests/fuzz/seeds/everything.cgfx"
+#define BCH "tests/fuzz/seeds/written.bch"
 #define XML "tests/fuzz/seeds/everything.cmdl"
 #define GLTF "tests/fuzz/seeds/everything.gltf"
 #define STAGING "tests/fuzz/seeds/staging.gltf"
@@ -258,6 +261,9 @@ static const struct {
     {CGFX, patch, "out/a.cgfx"},
     {XML, convert, "out/a.cgfx"},
     {"tests/fuzz/seeds/by-hand.bch", load_and_pose, "out/a.cgfx"},
+    {CGFX, convert, "out/a.bch"},
+    {BCH, convert, "out/a.bch"},
+    {BCH, patch, "out/a.bch"},
     {XML, inspect, "out/a.png"},
     {SCENE, inspect, "out/a.gif"},
     {POLYGONS "everything.obj", load_and_pose, "out/a.glb"},

@@ -121,7 +121,8 @@ static void assert_files_are_harmless(void)
         assert_harmless(name, "a file's name");
         ck_assert_msg(!strpbrk(name, "\"'<>&|\\:%\n\t ") && *name != '-', "%s is not plain", name);
         if (mr_ends_with(path, ".png") || mr_ends_with(path, ".bin") ||
-            mr_ends_with(path, ".glb") || mr_ends_with(path, ".bcskla"))
+            mr_ends_with(path, ".glb") || mr_ends_with(path, ".bcskla") ||
+            mr_ends_with(path, ".bch"))
             continue;
         const char *text = read_file(path, NULL);
         assert_harmless(text, path);
@@ -164,7 +165,8 @@ static void report_messages(const char *path)
 
 TEST_EACH(a_hostile_name_stays_text_in_every_output, SOURCES *MR_COUNT(hostile))
 {
-    static const char *const outputs[] = {"a.cmdl", "b.glb", "c.gltf", "d.dae", "e.obj", "f.smd"};
+    static const char *const outputs[] = {"a.cmdl", "b.glb", "c.gltf", "d.dae",
+                                          "g.bch",  "e.obj", "f.smd"};
     const char *name = hostile[_i / SOURCES].name, *twin = hostile[_i / SOURCES].twin;
     int source = _i % SOURCES;
     const char *path = write_source(source, name, twin);
@@ -189,7 +191,7 @@ TEST_EACH(a_hostile_name_stays_text_in_every_output, SOURCES *MR_COUNT(hostile))
     ck_assert_int_eq(marrow_pose_hide(context, pose, text_of("%s?", name)), MARROW_BAD_ARGUMENT);
     for (int at = 0; at < MR_COUNT(outputs); at++) {
         const char *output = text_of("deep/er/out/%s", outputs[at]);
-        if (at >= 4) { /* these do not keep all bones and materials */
+        if (at >= 5) { /* these do not keep all bones and materials */
             ck_assert_int_eq(marrow_convert(context, pose, NULL, output), MARROW_OK);
             continue;
         }

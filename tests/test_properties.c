@@ -27,7 +27,7 @@ TEST(the_fuzzers_seeds_and_findings_do_no_harm)
 }
 
 static const char *const formats[] = {"a.cmdl", "a.glb",  "a.gltf", "a.dae",
-                                      "a.obj",  "a.cgfx", "a.smd"};
+                                      "a.obj",  "a.cgfx", "a.smd",  "a.bch"};
 
 static json_int_t triangles_in(const marrow_pose *pose)
 {
