@@ -42,6 +42,7 @@ SHARED_TEST_EACH(a_real_bch_is_rewritten_in_its_version_and_draws_the_same, REAL
     const marrow_model *model = load(real_bch(_i));
     assert_same_pictures(model, converted(pose_of(model), NULL, "a.bch"), 0);
     bch_audit file = audit_bch("a.bch");
+    assert_runs(run("marrow diff '%s' a.bch", real_bch(_i)));
     ck_assert_int_eq(file.version, read_file(real_bch(_i), NULL)[4]);
     ck_assert_uint_eq(file.stray_bytes, 0);
     ck_assert_int_eq(find_message("dropped-culling") != NULL,

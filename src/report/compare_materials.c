@@ -51,7 +51,14 @@ static void compare_fields(marrow_difference *result, const char *name, const mr
 static void compare_console_materials(const mr_comparison *self, const mr_material *a,
                                       const mr_material *b)
 {
-    compare_fields(self->result, a->name, mr_material_fields, (const char *)a, (const char *)b, "");
+    /* Where a table is found its own flag prevails, and that is compared with the table. */
+    mr_material other = *b;
+    for (int slot = 0; slot < MR_LOOKUP_COUNT; slot++)
+        if (mr_lookup_table(self->models[0], &a->lighting.lookups[slot]) &&
+            mr_lookup_table(self->models[1], &b->lighting.lookups[slot]))
+            other.lighting.lookups[slot].absolute = a->lighting.lookups[slot].absolute;
+    compare_fields(self->result, a->name, mr_material_fields, (const char *)a, (const char *)&other,
+                   "");
 }
 
 /* Finding a PBR material may bake a texture, and says what a conversion would lose. */
