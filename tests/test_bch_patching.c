@@ -268,6 +268,22 @@ SHARED_TEST_EACH(only_a_changed_mesh_loses_its_culling_data, 2)
     ck_assert_int_eq(find_message("dropped-culling") != NULL, !_i);
 }
 
+/* The material's template is made to start at the texture's address, which then goes with it. */
+TEST(a_file_whose_structures_overlap_is_not_spoilt)
+{
+    const bch_audit file = audit_bch(game_file(0x21));
+    char *bytes = memcpy(zeroed(file.size, 1), file.bytes, file.size);
+    const size_t material = file.starts[0] + word_at(bytes + file.model + 0x34);
+    memcpy(bytes + material + 0x10,
+           &(uint32_t){(uint32_t)(file.texture_list + 16 - file.starts[2])}, 4);
+    write_bytes("game.bch", bytes, file.size);
+    marrow_model *model = load("game.bch");
+    change_material(model);
+    const marrow_status status = marrow_convert(context, pose_of(model), NULL, "mod.bch");
+    ck_assert(status == MARROW_BAD_INPUT && !exists("mod.bch"));
+    assert_contains(all_messages(), "structures that overlap");
+}
+
 TEST(a_file_with_pointers_of_an_unknown_kind_is_not_laid_out_anew)
 {
     const bch_audit file = audit_bch(game_file(0x21));

@@ -44,6 +44,24 @@ static void make_edits(mr_bch_patcher *patch)
     mr_bch_patch_textures_and_tables(patch);
 }
 
+/* A pointer that led into the middle of another structure may have taken the rest of that with it.
+ */
+static void check_result(const mr_bch_patcher *patch, mr_bytes file)
+{
+    const marrow_model *model = patch->job->model;
+    marrow_model result = {mr_scratch_of(model->arena), model->path,
+                           .origin = {model->origin.codec, file}};
+    if (!result.arena)
+        return;
+    mr_bch quiet;
+    mr_bch_read_contents(mr_bch_open_origin(&quiet, &result), NULL);
+    if (quiet.binary.failed)
+        mr_record_fault((mr_record){patch->root.reader, 0, "file"}, 0, "bch-structure",
+                        "has structures that overlap, so its parts cannot be moved to make room; "
+                        "convert it to a new BCH first, and change that");
+    mr_arena_free(result.arena);
+}
+
 static mr_bytes finish(mr_bch_patcher *patch)
 {
     mr_draft *draft = &patch->out.draft;
@@ -54,8 +72,12 @@ static mr_bytes finish(mr_bch_patcher *patch)
                          patch->original.file.bytes + source->pointers[at].at, sizeof(uint32_t));
         return (mr_bytes){draft->bytes, draft->size};
     }
-    if (!patch->rigidity)
-        return mr_bch_finish(patch->job, &patch->out, &patch->original);
+    if (!patch->rigidity) {
+        const mr_bytes file = mr_bch_finish(patch->job, &patch->out, &patch->original);
+        if (file.size)
+            check_result(patch, file);
+        return file;
+    }
     mr_record_fault((mr_record){patch->root.reader, 0, "file"}, 0, "bch-structure",
                     "has %s, so its parts cannot be moved to make room; convert it to a new BCH "
                     "first, and change that",
@@ -76,7 +98,7 @@ void mr_bch_patch(mr_export *job)
     if (is_sound(&patch))
         make_edits(&patch);
     mr_bytes patched = is_sound(&patch) ? finish(&patch) : (mr_bytes){0};
-    if (patched.size)
+    if (patched.size && is_sound(&patch))
         mr_write_patched(job, patched);
     mr_bch_close(&source);
 }
