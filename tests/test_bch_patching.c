@@ -1,4 +1,5 @@
 /* Changing some things in a BCH, and keeping the rest. */
+#include "bch_kit.h"
 #include "formats/bch/patcher.h"
 #include "model/check.h"
 #include "patch_edits.h"
@@ -148,6 +149,58 @@ SHARED_TEST_EACH(every_edit_holds_in_a_real_bch, REAL_BCH_COUNT)
 {
     for (int edit = 0; edit < MR_COUNT(edits); edit++)
         assert_edit_holds(real_bch(_i), edit);
+}
+
+/* Where tools disagree on version 6, what is written must side with the file. */
+TEST_EACH(each_layout_of_the_disputed_version_is_kept, 8)
+{
+    kit_sample((bch_layout){6, 5 + _i % 2, _i & 2, _i & 4});
+    marrow_model *model = load(kit_save("game.bch"));
+    for (int edit = 0; edit < MR_COUNT(edits); edit++)
+        if (edits[edit] != change_texture)
+            edits[edit](model);
+    assert_same_pictures(model, converted(pose_of(model), NULL, "mod.bch"), 0);
+    ck_assert_ptr_nonnull(find_message("patched"));
+    model->origin.is_outgrown = true;
+    assert_same_pictures(model, converted(pose_of(model), NULL, "new.bch"), 0);
+    for (int at = 0; at < 2; at++) {
+        mr_bch file;
+        mr_bch_open_origin(&file, load(at ? "new.bch" : "mod.bch"));
+        ck_assert(file.numbering == 6 + _i % 2 && file.has_culling_array == (_i & 2) / 2 &&
+                  file.has_commands_again == (_i & 4) / 4);
+    }
+}
+
+/* One material is drawn in two layers and as a silhouette, and a clip holds it at white. */
+TEST(a_material_in_two_layers_stays_one_and_a_silhouette_stays)
+{
+    const bch_sample sample = kit_sample(USUAL_LAYOUT);
+    const spot meshes = kit_take(KIT_CONTENTS, (size_t)3 * 0x38),
+               clip = kit_take(KIT_CONTENTS, 0x20), member = kit_take(KIT_CONTENTS, 0x1C);
+    for (spot at = 0; at < 3; at++)
+        kit_copy(meshes + 0x38 * at, sample.mesh, 0x38);
+    kit_array(sample.model + 0x40, meshes, 3);
+    kit_set(meshes + 0x38 + 0x07, 2, 1);
+    kit_set(meshes + 0x70 + 0x02, 5, 1);
+    kit_name(clip, "bleach");
+    KIT_FLOATS(clip + 0x08, 10);
+    kit_list(clip + 0x0C, &member, 1);
+    kit_name(member, "paint");
+    kit_set(member + 0x04, 0x00050009, 4);
+    kit_set(member + 0x08, 0x0F, 4);
+    KIT_FLOATS(member + 0x0C, 1, 1, 1, 1);
+    kit_list(0x6C, &clip, 1);
+    marrow_model *model = load(kit_save("game.bch"));
+    change_shape(model);
+    change_clip(model);
+    marrow_context_clear_messages(context);
+    const marrow_model *copy = converted(pose_of(model), NULL, "mod.bch");
+    ck_assert(find_message("kept-silhouettes") && find_message("bch-layers"));
+    ck_assert_ptr_nonnull(find_message("unread-content"));
+    ck_assert(copy->material_count == 2 &&
+              copy->clips->channel_count == model->clips->channel_count);
+    ck_assert_str_eq(run("grep -c layer mod.bch").out, "0\n");
+    assert_same_pictures(model, copy, 0);
 }
 
 TEST_EACH(a_file_does_not_grow_as_an_edit_is_repeated, REPEATABLE_EDITS)

@@ -55,7 +55,7 @@ void assert_same_pictures(const marrow_model *first, const marrow_model *second,
             const marrow_pose *pose = clip == MR_NONE
                                           ? pose_of(models[at])
                                           : playing(models[at], first->clips[clip].name,
-                                                    floor(first->clips[clip].seconds * 27) / 60);
+                                                    floorf(first->clips[clip].seconds * 27) / 60);
             ck_assert_int_eq(marrow_render(context, renderers[at], pose, view, &pictures[at]),
                              MARROW_OK);
         }

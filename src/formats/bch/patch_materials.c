@@ -39,14 +39,15 @@ static void put_material(mr_bch_patcher *patch, size_t at, mr_record old, int in
                   settings);
 }
 
-/* The reader copies a material that is drawn in several layers. A copy that was left alone is still
- * the same material of the file. */
-static int number_of_copy(const marrow_model *model, mr_records old, int index)
+int mr_bch_original_of_copy(const mr_bch_writer *out, const mr_submodel *owner, int index)
 {
-    const size_t at = model->materials[index].extras.location.offset;
-    return at >= old.slots.at && at < old.slots.at + (size_t)old.count * old.stride &&
+    const marrow_model *model = out->draft.model;
+    const size_t first = model->materials[owner->materials.first].extras.location.offset,
+                 at = model->materials[index].extras.location.offset,
+                 original = (at - first) / mr_bch_material_size(out);
+    return at && original < (size_t)(index - owner->materials.first) &&
                    !mr_edit_of(&model->origin, MR_EDITED_MATERIAL, index)
-               ? (int)((at - old.slots.at) / old.stride)
+               ? (int)original
                : MR_NONE;
 }
 
@@ -61,7 +62,7 @@ const int *mr_bch_patch_materials(mr_bch_patcher *patch, mr_record old, int subm
     mr_items items = {0};
     for (int at = 0; numbers && at < owner->materials.count; at++) {
         const int index = owner->materials.first + at;
-        numbers[at] = at < stored.count ? MR_NONE : number_of_copy(model, stored, index);
+        numbers[at] = mr_bch_original_of_copy(out, owner, index);
         if (numbers[at] != MR_NONE)
             continue;
         numbers[at] = items.count;

@@ -41,6 +41,9 @@ void mr_bch_relist(mr_bch_patcher *patch, mr_bch_slot slot, mr_items items);
 /* ---- patch_*.c: `old` is a submodel's record, which keeps its place ---- */
 
 void mr_bch_patch_textures_and_tables(mr_bch_patcher *patch);
+/* The reader copies a material that is drawn in several layers. A copy that was left alone is still
+ * the file's material of this number. MR_NONE for any other. */
+int mr_bch_original_of_copy(const mr_bch_writer *out, const mr_submodel *owner, int index);
 /* Returns the number in the file of each of the submodel's materials; NULL if memory is short. */
 const int *mr_bch_patch_materials(mr_bch_patcher *patch, mr_record old, int submodel);
 void mr_bch_patch_bones(mr_bch_patcher *patch, mr_record old, int submodel);
