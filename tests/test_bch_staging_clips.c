@@ -265,6 +265,18 @@ TEST_EACH(a_difference_in_such_a_clip_is_found, 3)
     assert_runs(run("marrow diff a.bch a.bch"));
 }
 
+TEST(a_light_is_the_same_in_a_gltf_although_the_model_is_turned)
+{
+    const stage set = new_set(MR_FRAGMENT_LIGHT);
+    set.model->submodels->transform.rotate.y = 1;
+    mr_check_model(context, set.model);
+    converted(pose_of(set.model), NULL, "a.bch");
+    ck_assert_int_eq(converted(pose_of(set.model), NULL, "a.glb")->lamp_count, 1);
+    const char *said = run("marrow diff a.bch a.glb").out;
+    assert_contains(said, "fog \"mist\" is only in the first");
+    ck_assert_ptr_null(strstr(said, "sun"));
+}
+
 static void add_every_kind(void)
 {
     add_camera_clip(0x20, 0x25);

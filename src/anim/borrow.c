@@ -133,7 +133,7 @@ static mr_clip copy_clip(borrowing *state, const mr_clip *clip)
     if (material)
         mr_warn(state->context, mr_model_place(state->donor), "unbound-tracks",
                 "what clip \"%s\" does to materials such as \"%s\" is left out, since the model's "
-                "are the console's, which only a clip from a CGFX can change",
+                "are the console's, which only a clip from a CGFX or a BCH can change",
                 clip->name, material);
     if (displaced)
         mr_warn(state->context, mr_model_place(state->donor), "unbound-tracks",

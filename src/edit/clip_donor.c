@@ -20,8 +20,8 @@ marrow_model *mr_load_clip_donor(marrow_context *context, const marrow_model *mo
                 "scene-clips", "a scene neither takes nor lends clips; convert it to .glb first");
     else if (donor->clip_count == 0)
         mr_error(context, mr_model_place(donor), "no-clips",
-                 "this file has no clips that can be read; give a CGFX, glTF, FBX or COLLADA file "
-                 "with animation");
+                 "this file has no clips that can be read; give a CGFX, BCH, glTF, FBX or COLLADA "
+                 "file with animation");
     else
         return donor;
     marrow_model_free(donor);

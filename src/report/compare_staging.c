@@ -242,7 +242,8 @@ static void compare_as_lamps(marrow_context *context, const mr_comparison *self,
     apart.placed[side] =
         poses[side] ? MR_NEW(staged->arena, mr_placed_bone, staged->bone_count) : NULL;
     if (apart.placed[side]) {
-        mr_place_bones(poses[side], NULL, apart.placed[side]);
+        /* The console's lights stand in the world, so the model's own transform must not act. */
+        mr_place_bones_in_model(poses[side], apart.placed[side]);
         pair_and_compare_lamps(&apart, poses);
     }
     mr_pass_on_failure(staged ? staged->arena : NULL, self->arena);
