@@ -78,6 +78,8 @@ void compare_archives(int threads)
                   at->extractor ? "unzip" : "cp -r",
                   at->extractor ? measure(text_of("%s %s%s", at->extractor, loose, at->extension))
                                 : copying);
+        if (at->lister) /* Only those two jobs have a program of its own to compare with. */
+            continue;
         print_row(at, "validate", validate, "loose", validating);
         print_row(at, "catalogue", catalogue, "loose", drawing);
     }

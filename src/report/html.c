@@ -10,13 +10,12 @@
 
 enum { LARGEST_THUMBNAIL = 1024 };
 
-void mr_begin_page(FILE *stream, const char *title, const char *style)
+void mr_begin_page(FILE *stream, const char *title, const char *tags, const char *style)
 {
-    fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n"
-          "<meta name=\"viewport\" content=\"width=device-width\"/>\n"
-          "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src "
-          "data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'\"/>\n<title>Marrow: ",
-          stream);
+    fprintf(stream,
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n"
+            "<meta name=\"viewport\" content=\"width=device-width\"/>\n%s<title>Marrow: ",
+            tags);
     mr_print_xml(stream, title, false);
     fprintf(stream,
             "</title>\n<style>\n:root { color-scheme: light dark }\n%s</style>\n</head>\n"

@@ -1,11 +1,11 @@
-/* What our pages share. Each needs no other file, and may load none. */
+/* What our pages share. Each needs no other file. */
 #ifndef MR_REPORT_HTML_H
 #define MR_REPORT_HTML_H
 
 #include "image/image.h"
 
-/* Everything before the body. */
-void mr_begin_page(FILE *stream, const char *title, const char *style);
+/* Everything before the body. The tags are any further ones of its head. */
+void mr_begin_page(FILE *stream, const char *title, const char *tags, const char *style);
 void mr_end_page(FILE *stream);
 
 /* An <img> that holds the picture, as a PNG. False if memory is short. */

@@ -78,10 +78,15 @@ static const char script[] =
     "onhashchange = () => { box.value = decodeURIComponent(location.hash.slice(1)); find() };\n"
     "location.hash ? onhashchange() : find();\n";
 
+/* Even a name that got past our escaping could load nothing. */
+static const char policy[] =
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
+    "style-src 'unsafe-inline'; script-src 'unsafe-inline'\"/>\n";
+
 static void begin(marrow_report *report)
 {
     FILE *stream = report->stream;
-    mr_begin_page(stream, report->title, style);
+    mr_begin_page(stream, report->title, policy, style);
     fputs("<h1>", stream);
     mr_print_xml(stream, report->title, false);
     fputs("</h1>\n<noscript><style>search { display: none }</style><p>Use the browser's Find to "

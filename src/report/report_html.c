@@ -21,7 +21,7 @@ static void begin(marrow_report *report)
     const mr_totals *totals = &report->totals;
     char title[64];
     snprintf(title, sizeof title, "%zu failed", totals->failed_files);
-    mr_begin_page(report->stream, title, style);
+    mr_begin_page(report->stream, title, "", style);
     fprintf(report->stream, "<h1>%zu of %zu file%s failed</h1>\n", totals->failed_files,
             totals->files, mr_plural(totals->files));
 }
