@@ -62,6 +62,9 @@ MARROW_LOADED_LIBRARY([MESHOPTIMIZER], [meshopt_optimizeVertexCache], [-lmeshopt
 PKG_CHECK_MODULES([WEBP], [libwebpdemux])
 MARROW_LOADED_LIBRARY([WEBPDEMUX], [WebPDemuxInternal], [$WEBP_LIBS],
   [AC_MSG_ERROR([libwebp is needed])])
+PKG_CHECK_MODULES([MINIZIP], [minizip])
+MARROW_LOADED_LIBRARY([MINIZIP], [unzOpen2_64], [$MINIZIP_LIBS],
+  [AC_MSG_ERROR([minizip is needed])])
 PKG_CHECK_MODULES([SNDFILE], [sndfile >= 1.0.29])
 MARROW_LOADED_LIBRARY([SNDFILE], [sf_open_virtual], [$SNDFILE_LIBS],
   [AC_MSG_ERROR([libsndfile is needed])])

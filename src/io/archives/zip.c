@@ -9,10 +9,6 @@
 #include "os/process.h"
 #include "os/text.h"
 
-#ifndef MINIZIP_SONAME
-#define MINIZIP_SONAME "libminizip.so.1"
-#endif
-
 #define MINIZIP_FUNCTIONS(X)                                                                       \
     X(unzOpen2_64)                                                                                 \
     X(unzClose)                                                                                    \
