@@ -1096,3 +1096,5 @@ include containers.am
 include mount.am
 include repack.am
 include catalogue.am
+include trybch.am
+include tryarchives.am
