@@ -525,6 +525,9 @@ MARROW_API void marrow_view_set_background(marrow_view *view, const uint8_t rgb[
  * returns NULL past the last. */
 MARROW_API const char *marrow_named_color(size_t index, uint8_t rgb[3]);
 MARROW_API void marrow_view_set_lights(marrow_view *view, marrow_lights lights);
+/* With MARROW_LIGHTS_AUTO, a framed view leaves out a fog that would hide what it looks at. This
+ * has an exact camera do the same. */
+MARROW_API void marrow_view_skip_thick_fog(marrow_view *view, bool skips);
 
 /* The light that comes from all around a physically based material. */
 typedef struct marrow_environment marrow_environment;

@@ -1,4 +1,5 @@
 /* Reading small BCH files that are put together by hand. */
+#include "bch_audit.h"
 #include "bch_kit.h"
 
 static marrow_model *read_back(void)
@@ -313,10 +314,11 @@ TEST_EACH(bch_silhouettes_are_left_out_but_for_version_8, 2)
     ck_assert_int_eq(strstr(all_messages(), "silhouette") == NULL, _i);
 }
 
-TEST(a_bch_material_in_two_layers_is_copied)
+TEST_EACH(a_bch_material_in_two_layers_is_copied_and_any_clip_changes_both, 2)
 {
     bch_sample sample = kit_sample(USUAL_LAYOUT);
     kit_set(double_mesh(&sample) + 0x07, 0, 1);
+    kit_save("still.bch");
     /* A clip that holds the diffuse colour at white. */
     spot clip = kit_take(KIT_CONTENTS, 0x20), member = kit_take(KIT_CONTENTS, 0x1C);
     kit_name(clip, "bleach");
@@ -327,8 +329,13 @@ TEST(a_bch_material_in_two_layers_is_copied)
     kit_set(member + 0x08, 0x0F, 4);
     KIT_FLOATS(member + 0x0C, 1, 1, 1, 1);
     kit_list(0x6C, &clip, 1);
-    const marrow_model *model = read_back();
+    if (_i)
+        kit_list(0x00, NULL, 0);
+    kit_save("a.bch");
+    marrow_model *model = load(_i ? "still.bch" : "a.bch");
     ck_assert_ptr_nonnull(find_message("bch-layers"));
+    if (_i)
+        ck_assert_int_eq(marrow_model_add_clips(context, model, "a.bch"), MARROW_OK);
     const mr_material *copy = &model->materials[model->meshes[1].material];
     ck_assert(model->materials[model->meshes[0].material].layer == 1 && copy->layer == 0);
     ck_assert(mr_same(copy->name, "paint_layer0") && copy->mappers->texture.index == 0);
@@ -439,6 +446,8 @@ TEST(a_bch_stages_command_overrules_its_selector)
     ck_assert_int_eq(read->stages[0].constant, MR_COLOR_DIFFUSE);
     for (int at = 0; at < MR_COUNT(shown); at++)
         ck_assert_uint_eq(mr_pack_color(read->colors[read->stages[at].constant]), shown[at]);
+    kit_set(sample.settings + 0xC0, 11, 4);
+    assert_refused("bch-value", "constant colour 11");
 }
 
 TEST(a_bch_materials_write_masks_are_kept_or_warned_of)
@@ -455,6 +464,10 @@ TEST(a_bch_materials_write_masks_are_kept_or_warned_of)
     read_back();
     assert_contains(all_messages(), "mask for its colour channels");
     assert_contains(all_messages(), "mask for writing the stencil");
+    converted(pose_of(read_back()), NULL, "b.bch");
+    const bch_audit file = audit_bch("b.bch");
+    ck_assert_uint_eq(register_in(&file, file.material_list, 0x107), 0x1741);
+    ck_assert_uint_eq(register_in(&file, file.material_list, 0x105), 0xFF000F11);
 }
 
 TEST(a_bch_material_may_lack_its_settings)
@@ -580,6 +593,135 @@ TEST_EACH(wide_bch_text_without_a_zero_ends_at_the_next_string_or_the_last_byte,
     ck_assert_str_eq(read_back()->submodels->extras.user_data->values->string, "ok");
 }
 
+/* ---- Harmless oddities ---- */
+
+TEST(a_bch_may_hold_junk_where_nothing_looks)
+{
+    bch_sample sample = kit_sample(USUAL_LAYOUT);
+    KIT_FLOATS(sample.bones + 0x64 + 0x2C, NAN, INFINITY);
+    KIT_FLOATS(sample.samplers + 0x08, NAN);
+    KIT_FLOATS(sample.settings + 0x28, NAN);
+    KIT_FLOATS(sample.settings + 0xC4, NAN);
+    kit_set(sample.settings + 0x3C, UINT32_MAX, 4);
+    kit_set(sample.settings + 0xA4, 0xFFFFFF0F, 4);
+    kit_set(sample.settings + 0xB0, 0xFFFF2FFF, 4);
+    kit_set(sample.settings + 0xB8, 0x44440444, 4);
+    kit_set(sample.settings + 0xC0, UINT32_MAX, 4);
+    kit_begin_list();
+    KIT_COMMAND(0x800F00C0, 0x09930993, 0x770, 0, 0, 0);
+    kit_end_list(sample.settings + 0xC8);
+    assert_is_sample(read_back());
+    assert_no_messages();
+    kit_set(sample.submesh, 1, 1);
+    assert_refused("bad-number", "inverse bind matrix");
+}
+
+TEST(bch_metadata_that_is_not_finite_is_left_out)
+{
+    bch_sample sample = kit_sample(USUAL_LAYOUT);
+    spot dict = kit_take(KIT_CONTENTS, 0x0C), entries = kit_take(KIT_CONTENTS, 0x18),
+         numbers = kit_take(KIT_CONTENTS, 0x3C);
+    KIT_FLOATS(numbers + 0x0C, NAN);
+    add_datum(entries, "OBBox", 4, 1, numbers);
+    add_datum(entries + 0x0C, "$limit", 1, 4, numbers);
+    kit_point(sample.mesh + 0x34, dict, 0);
+    kit_array(dict, entries, 1);
+    assert_is_sample(read_back());
+    assert_no_messages();
+    kit_array(dict, entries, 2);
+    ck_assert_int_eq(read_back()->meshes->extras.user_data_count, 0);
+    assert_contains(find_message("unread-content")->text, "not finite");
+}
+
+TEST(a_bch_tangent_that_is_not_finite_is_zero_but_a_position_is_refused)
+{
+    bch_sample sample = kit_sample(USUAL_LAYOUT);
+    spot data = kit_take(KIT_DATA, sizeof(float[4][6]));
+    KIT_FLOATS(data + 24, 1, 1, 0, NAN, 1, INFINITY);
+    kit_begin_list();
+    KIT_COMMAND(0x800F0201, 0xBB, 0x10000000);
+    KIT_COMMAND(0x000F02BB, 0x20);
+    kit_address(0x203, data, 6);
+    KIT_COMMAND(0x800F0204, 0x10, 0x20180000);
+    kit_end_list(sample.mesh + 0x08);
+    assert_near(glms_vec3(mr_vertex_value(read_back()->shapes->vertices, MR_TANGENT, 1)), 0, 1, 0);
+    ck_assert_ptr_nonnull(find_message("zeroed-number"));
+    KIT_FLOATS(data, NAN);
+    assert_refused("bad-number", "not finite");
+}
+
+TEST(a_bch_mesh_may_be_empty)
+{
+    bch_sample sample = kit_sample(USUAL_LAYOUT);
+    spot second = double_mesh(&sample);
+    kit_array(second + 0x08, 0, 0);
+    kit_array(second + 0x10, 0, 0);
+    const marrow_model *model = read_back();
+    assert_no_messages();
+    assert_is_sample(model);
+    for (int at = 0; at < MR_COUNT(outputs) - 1; at++)
+        assert_bounds(pose_of(converted(pose_of(model), NULL, outputs[at])), 10, 2, 0, 11, 3, 0);
+}
+
+TEST(a_bch_write_to_some_bytes_keeps_those_that_an_earlier_one_sent)
+{
+    bch_sample sample = kit_sample(USUAL_LAYOUT);
+    kit_begin_list();
+    KIT_COMMAND(0x00010107, 0x51);
+    KIT_COMMAND(0x00020107, 0x1F00);
+    kit_end_list(sample.settings + 0xC8);
+    const mr_depth_test depth = read_back()->materials->depth;
+    ck_assert(depth.enabled && depth.writes && depth.test == MR_TEST_LESS_EQUAL);
+}
+
+TEST_EACH(a_bch_texture_may_count_levels_that_it_lacks, 2)
+{
+    bch_sample sample = kit_sample(USUAL_LAYOUT);
+    kit_begin_list();
+    KIT_COMMAND(0x000F0082, 0x00200020);
+    kit_address(0x085, kit_take(KIT_EXTRA, 32 * 32 + 16 * 16), 10);
+    if (_i)
+        kit_address(0x095, kit_take(KIT_EXTRA, 1024), 10);
+    kit_end_list(sample.texture);
+    kit_set(sample.texture + 0x18, 0x0307, 2);
+    ck_assert_int_eq(read_back()->textures->level_count, 2);
+    assert_contains(find_message("bch-levels")->text, "counts 3 levels and has room for 2");
+}
+
+TEST(a_bch_may_have_a_light_a_camera_or_a_curve_that_was_never_filled_in)
+{
+    kit_sample(USUAL_LAYOUT);
+    spot light = kit_take(KIT_CONTENTS, 0x30), clip = kit_take(KIT_CONTENTS, 0x20),
+         member = kit_take(KIT_CONTENTS, 0x30);
+    kit_set(light + 0x29, 1, 1);
+    kit_list(0x3C, &light, 1);
+    kit_list(0x48, LISTED(spot, kit_take(KIT_CONTENTS, 0x3C)));
+    kit_list(0x60, &clip, 1);
+    kit_list(clip + 0x0C, &member, 1);
+    kit_name(member, "arm");
+    kit_set(member + 0x06, 4, 2);
+    const marrow_model *model = read_back();
+    assert_contains(all_messages(), "the light has an unknown type");
+    assert_contains(all_messages(), "the camera has a missing or unknown view");
+    ck_assert(model->camera_count == 0 && model->light_sets->fragment_light_count == 0);
+    assert_bounds(playing(model, NULL, 0), 10, 2, 0, 11, 3, 0);
+}
+
+TEST(diff_passes_over_what_a_bch_does_not_keep_and_has_no_effect)
+{
+    kit_sample(USUAL_LAYOUT);
+    marrow_model *model = read_back();
+    mr_blend *blend = &model->materials->blend;
+    model->materials->shader_program = 0;
+    model->materials->colors[MR_COLOR_SPECULAR0].r = 0.33F;
+    blend->mode = MR_BLEND_SEPARATE;
+    blend->rgb = blend->alpha = (mr_blend_function){MR_FACTOR_ONE, MR_FACTOR_ONE, MR_EQUATION_ADD};
+    converted(pose_of(model), NULL, "b.cgfx");
+    converted(pose_of(model), NULL, "b.bch");
+    assert_runs(run("marrow diff b.cgfx b.bch"));
+    ck_assert_int_eq(run("marrow diff b.cgfx a.bch").status, 1);
+}
+
 /* ---- Broken files ---- */
 
 #define IN(part, field) offsetof(bch_sample, part), field
@@ -607,8 +749,9 @@ static const struct {
     {IN(submesh, 0x02), 21, 2, "bch-value", "bone count of 21"},
     {IN(submesh, 0x04), 2, 2, "bch-value", "bone 2"},
     {IN(samplers, 0x04), 6, 1, "bch-value", "filter 6"},
-    {IN(settings, 0xB0), 6, 4, "bch-value", "input 6"},
-    {IN(settings, 0xC0), 11, 4, "bch-value", "constant colour 11"},
+    {IN(settings, 0x0E), 6, 1, "bch-value", "mapping 6"},
+    {IN(settings, 0x18), 0x7FC00000, 4, "bad-number", "not finite"},
+    {IN(settings, 0xB0), 0x6000, 4, "bch-value", "input 6"},
     {IN(texture, 0x04), 0, 4, "texture-size", "0x0"},
     {IN(texture, 0x04), 2, 4, "bch-structure", "no pointer to its texels"},
     {IN(texture, 0x18), 0, 1, "bch-range", "256 bytes of texels"},
@@ -634,8 +777,10 @@ TEST(bch_indices_must_say_their_width_and_stay_among_the_data)
     assert_refused("bch-structure", "does not give their width");
     kit_point(pointer, indices, 8);
     assert_refused("bch-range", "bytes of vertices");
-    kit_set(pointer + 8, 2, 4);
-    assert_refused("partial-triangle", "2 indices");
+    kit_set(indices + 2, 2, 1);
+    kit_set(pointer + 8, 4, 4);
+    ck_assert_int_eq(read_back()->shapes->sets->streams->index_count, 3);
+    assert_contains(all_messages(), "indices after its last whole triangle");
     kit_point(sample.model + 0x40, 0, 15);
     assert_refused("bch-value", "kind 15");
 }

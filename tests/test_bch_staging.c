@@ -247,17 +247,20 @@ TEST(a_scene_keeps_the_names_of_what_other_files_hold)
 static const struct {
     uint32_t dictionary, word;
     const char *fault;
-} faults[] = {{LIGHTS, 0x103, "type 3"},
-              {LIGHTS, 0x10C, "type 12"},
-              {CAMERAS, 3, "view kind"},
-              {CAMERAS, 0, "view"},
-              {FOGS, 5, "kind"}};
+    marrow_status status;
+} faults[] = {{LIGHTS, 0x103, "an unknown type", MARROW_OK},
+              {LIGHTS, 0x10C, "an unknown type", MARROW_OK},
+              {CAMERAS, 0x200, "unknown view or projection", MARROW_OK},
+              {CAMERAS, 3, "view kind", MARROW_BAD_INPUT},
+              {FOGS, 5, "kind", MARROW_BAD_INPUT}};
 
-TEST_EACH(an_unknown_kind_is_refused, MR_COUNT(faults))
+TEST_EACH(an_unknown_kind_is_warned_of_or_refused, MR_COUNT(faults))
 {
     begin_file();
-    node(array(faults[_i].dictionary, 1, 4), "it", faults[_i].word);
-    ck_assert_int_ne(try_loading(finish_file()), MARROW_OK);
+    const uint32_t at = node(array(faults[_i].dictionary, 1, 4), "it", faults[_i].word);
+    for (uint32_t field = 0x30; faults[_i].dictionary == CAMERAS && field <= 0x34; field += 4)
+        child(at + field, 0x18);
+    ck_assert_int_eq(try_loading(finish_file()), faults[_i].status);
     assert_contains(all_messages(), faults[_i].fault);
 }
 

@@ -188,6 +188,17 @@ TEST(our_own_camera_sees_fog_unless_that_hides_the_model)
     assert_message("thick-fog", 0);
 }
 
+TEST(an_exact_camera_may_skip_thick_fog_too)
+{
+    misty s = new_misty(10);
+    s.fog->near = 0;
+    s.fog->far = 0.5F;
+    assert_red(s, 0);
+    marrow_view_skip_thick_fog(s.set.view, true);
+    assert_red(s, 200);
+    assert_contains(find_message("undrawn-fog")->text, "would hide the model");
+}
+
 TEST(our_lights_and_the_other_shadings_have_no_fog)
 {
     misty s = new_misty(15);

@@ -245,7 +245,7 @@ static void assert_fault(mr_pica_fault found, mr_pica_fault wanted)
 TEST(the_first_unknown_value_is_named_with_its_register)
 {
     const mr_pica_registers bad = {{[0x40] = 3,
-                                    [0xC0] = 0x70,
+                                    [0xC0] = 0x07,
                                     [0xC9] = 6,
                                     [0xD2] = 0xA0000,
                                     [0x100] = 0x100,

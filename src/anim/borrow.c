@@ -357,6 +357,7 @@ mr_borrowed mr_borrow_clips(marrow_context *context, mr_arena *arena, const mr_b
         clips[at] = copy_clip(&state, &donor->clips[wanted.first + at]);
     if (clips && is_going(&state)) {
         tell_of_missing_skin(&state, how);
+        mr_share_with_layer_copies(arena, state.model, clips, wanted.count);
         mr_bind_clips(arena, state.model, clips, wanted.count);
     }
     for (int at = 0; clips && at < wanted.count && is_going(&state); at++) {

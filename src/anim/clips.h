@@ -67,6 +67,9 @@ void mr_return_mesh_switches(marrow_model *model, const mr_clip *taken);
 
 /* Gives each bone that is a copy of another that one's channels, unless it has its own. */
 void mr_share_with_copies(mr_arena *arena, const marrow_model *model, mr_clip *clip);
+/* The same for materials that are copies for another layer. It goes by name, before binding. */
+void mr_share_with_layer_copies(mr_arena *arena, const marrow_model *model, mr_clip *clips,
+                                int count);
 
 /* Gives the clip new channels in that arena, with its lengths multiplied. False if one overflows.
  */

@@ -303,6 +303,8 @@ typedef struct {
     int light_set, fog_index;
     bool fragment_lit, vertex_lit, hemisphere_lit, hemisphere_occlusion, fogged;
     int layer; /* 0 to 3: draw order, and nothing else */
+    /* Of a copy that was made for another layer: the material whose clips change it too. */
+    const char *original;
     mr_reference shader;
     int shader_program;
 

@@ -34,6 +34,7 @@ typedef struct {
     const char *unread;    /* lists what the file has that no picture shows and no model holds */
     /* That exporter shuffles vertex colours, and misplaces the children of posed bones. */
     bool is_blender_3_4_gltf;
+    bool could_hold_fog; /* its format has fog that can be drawn */
     bool has_old_curves; /* of a BCH, one of whose versions may have either form */
 } mr_origin;
 

@@ -53,6 +53,11 @@ void marrow_view_set_lights(marrow_view *view, marrow_lights lights)
     view->lights = lights;
 }
 
+void marrow_view_skip_thick_fog(marrow_view *view, bool skips)
+{
+    view->skips_thick_fog = skips;
+}
+
 void marrow_view_set_environment(marrow_view *view, const marrow_environment *environment)
 {
     view->environment = environment;

@@ -20,6 +20,7 @@ struct marrow_view {
     int width, height, samples;
     uint32_t background; /* 0 is transparent */
     marrow_lights lights;
+    bool skips_thick_fog;                  /* even if it is exact */
     const marrow_environment *environment; /* NULL for the studio */
     double exposure;
     bool casts_shadow;

@@ -68,7 +68,7 @@ static bool shows_fog(const marrow_view *view)
  * takes in whole. */
 static bool may_leave_out(const marrow_view *view)
 {
-    return !view->exact && view->lights == MARROW_LIGHTS_AUTO;
+    return (!view->exact || view->skips_thick_fog) && view->lights == MARROW_LIGHTS_AUTO;
 }
 
 mr_fog_plan mr_plan_fog(const marrow_model *model, const mr_material *material,
@@ -143,13 +143,6 @@ static bool lacks_its_fog(const marrow_model *model, const mr_material *material
            (model->scene_count == 0 || mr_fog_entry(model, material->fog_index));
 }
 
-/* A bare flag in another format is only noted, since files that once drew cleanly still must. */
-static bool is_from_bch(const marrow_model *model)
-{
-    const mr_bytes file = model->origin.bytes;
-    return file.size >= sizeof "BCH" && memcmp(file.bytes, "BCH", sizeof "BCH") == 0;
-}
-
 void mr_warn_of_fog(marrow_context *context, const marrow_model *model, const marrow_view *view,
                     float focus)
 {
@@ -166,8 +159,9 @@ void mr_warn_of_fog(marrow_context *context, const marrow_model *model, const ma
         if (fog && met_count < MR_COUNT(met))
             warn_of(context, model, view, met[met_count++] = fog, focus);
     }
+    /* A bare flag in another format is only noted, since files that drew cleanly still must. */
     if (lacking)
-        (is_from_bch(model) ? mr_warn : mr_note)(
+        (model->origin.could_hold_fog ? mr_warn : mr_note)(
             context, mr_place_at(model, lacking->extras.location), "undrawn-fog",
             "material \"%s\"%s fog that is not in this file, so none is drawn; expect the "
             "model to be mistier in a scene that has it",

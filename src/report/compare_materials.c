@@ -48,17 +48,75 @@ static void compare_fields(marrow_difference *result, const char *name, const mr
     }
 }
 
+static bool is_same_function(mr_blend_function a, mr_blend_function b)
+{
+    return a.source == b.source && a.destination == b.destination && a.equation == b.equation;
+}
+
+static void forget_idle_sampling(const marrow_model *model, mr_mapper *mapper, mr_mapper plain)
+{
+    const int texture = mapper->texture.index;
+    if (texture == MR_NONE && !mapper->texture.name)
+        *mapper = plain;
+    else if (texture != MR_NONE && model->textures[texture].level_count == 1 &&
+             mapper->minify > MR_FILTER_LINEAR)
+        mapper->minify =
+            mapper->minify >= MR_FILTER_LINEAR_MIP_NEAREST ? MR_FILTER_LINEAR : MR_FILTER_NEAREST;
+}
+
+/* Formats differ in what they keep of fields that have no effect. */
+static mr_material as_drawn(const marrow_model *model, mr_material material)
+{
+    const mr_material plain = mr_default_material(material.name);
+    const mr_blend_function copy = {MR_FACTOR_ONE, MR_FACTOR_ZERO, MR_EQUATION_ADD};
+    mr_blend *blend = &material.blend;
+    if (blend->mode == MR_BLEND_SEPARATE && is_same_function(blend->rgb, blend->alpha))
+        blend->mode = MR_BLEND_COMMON;
+    if ((blend->mode == MR_BLEND_COMMON && is_same_function(blend->rgb, copy)) ||
+        (blend->mode == MR_BLEND_LOGIC && blend->logic == MR_LOGIC_COPY))
+        blend->mode = MR_BLEND_NONE;
+    if (blend->mode != MR_BLEND_LOGIC)
+        blend->logic = plain.blend.logic;
+    if (blend->mode != MR_BLEND_SEPARATE)
+        blend->alpha = plain.blend.alpha;
+    if (blend->mode == MR_BLEND_NONE || blend->mode == MR_BLEND_LOGIC)
+        blend->rgb = plain.blend.rgb;
+    for (int unit = 0; unit < MR_TEXTURE_UNITS; unit++)
+        forget_idle_sampling(model, &material.mappers[unit], plain.mappers[unit]);
+    material.shader_program = MR_MAX(material.shader_program, 0);
+    return material;
+}
+
+/* A BCH keeps only the 8 bits that the GPU takes. */
+static bool is_rounding_of(float rounded, float exact)
+{
+    return exact >= 0 && exact <= 1 && rounded == (float)mr_unit_to_byte(exact) / UINT8_MAX;
+}
+
+static void undo_rounding(mr_color own, mr_color *other)
+{
+    const float given[] = {own.r, own.g, own.b, own.a};
+    float *const channels[] = {&other->r, &other->g, &other->b, &other->a};
+    for (int at = 0; at < MR_COUNT(given); at++)
+        if (is_rounding_of(given[at], *channels[at]) || is_rounding_of(*channels[at], given[at]))
+            *channels[at] = given[at];
+}
+
 static void compare_console_materials(const mr_comparison *self, const mr_material *a,
                                       const mr_material *b)
 {
+    const bool are_alike = self->models[0]->origin.codec == self->models[1]->origin.codec;
+    mr_material own = are_alike ? *a : as_drawn(self->models[0], *a),
+                other = are_alike ? *b : as_drawn(self->models[1], *b);
+    for (mr_color_slot slot = 0; !are_alike && slot < MR_COLOR_COUNT; slot++)
+        undo_rounding(own.colors[slot], &other.colors[slot]);
     /* Where a table is found its own flag prevails, and that is compared with the table. */
-    mr_material other = *b;
     for (int slot = 0; slot < MR_LOOKUP_COUNT; slot++)
         if (mr_lookup_table(self->models[0], &a->lighting.lookups[slot]) &&
             mr_lookup_table(self->models[1], &b->lighting.lookups[slot]))
             other.lighting.lookups[slot].absolute = a->lighting.lookups[slot].absolute;
-    compare_fields(self->result, a->name, mr_material_fields, (const char *)a, (const char *)&other,
-                   "");
+    compare_fields(self->result, a->name, mr_material_fields, (const char *)&own,
+                   (const char *)&other, "");
 }
 
 /* Finding a PBR material may bake a texture, and says what a conversion would lose. */

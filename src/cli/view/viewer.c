@@ -50,6 +50,7 @@ orbit *hold_camera(viewer *self)
     if (!self->holds_camera && last) {
         self->camera = orbit_of(last);
         self->holds_camera = true;
+        marrow_view_skip_thick_fog(self->view, last->is_framed);
     }
     return &self->camera;
 }

@@ -145,34 +145,39 @@ mr_record mr_bch_open(mr_bch *reader)
     return root;
 }
 
-static void list_string_starts(mr_bch *reader)
+static void list_targets(mr_bch *reader)
 {
     const mr_record file = {&reader->binary, 0, "file"};
-    mr_bch_pointer *starts = reader->string_starts =
+    mr_bch_pointer *targets = reader->targets =
         MR_NEW(reader->binary.model->arena, mr_bch_pointer, reader->pointer_count);
-    for (int at = 0; starts && at < reader->pointer_count; at++) {
-        mr_bch_pointer pointer = reader->pointers[at];
-        if (mr_bch_kind_of_number(reader->numbering, pointer.number) == MR_BCH_TO_STRING)
-            starts[reader->string_count++].at = mr_u32(file, pointer.at);
+    for (int at = 0; targets && at < reader->pointer_count; at++) {
+        const mr_bch_pointer pointer = reader->pointers[at];
+        const mr_bch_section section =
+            mr_bch_section_of_kind(mr_bch_kind_of_number(reader->numbering, pointer.number));
+        const uint32_t offset = mr_u32(file, pointer.at);
+        if (section != MR_BCH_SECTION_COUNT && offset < reader->sections[section].size)
+            targets[reader->target_count++].at = reader->sections[section].at + offset;
     }
-    if (starts)
-        qsort(starts, (size_t)reader->string_count, sizeof *starts, compare_places);
+    if (targets)
+        qsort(targets, (size_t)reader->target_count, sizeof *targets, compare_places);
 }
 
-size_t mr_bch_room_for_string(mr_record record, size_t field)
+size_t mr_bch_room_at(mr_record record, size_t field)
 {
     mr_bch *reader = mr_bch_of(record);
-    if (mr_bch_kind_at(record, field) != MR_BCH_TO_STRING)
+    const mr_bch_section section = mr_bch_section_of_kind(mr_bch_kind_at(record, field));
+    if (section == MR_BCH_SECTION_COUNT)
         return SIZE_MAX;
-    if (!reader->string_starts)
-        list_string_starts(reader);
-    uint32_t start = mr_u32(record, field), end = reader->sections[MR_BCH_STRINGS].size;
-    for (int low = 0, high = reader->string_count; low < high;) {
+    if (!reader->targets)
+        list_targets(reader);
+    const size_t first = reader->sections[section].at, start = first + mr_u32(record, field);
+    size_t end = first + reader->sections[section].size;
+    for (int low = 0, high = reader->target_count; low < high;) {
         int middle = low + (high - low) / 2;
-        if (reader->string_starts[middle].at <= start) {
+        if (reader->targets[middle].at <= start) {
             low = middle + 1;
         } else {
-            end = MR_MIN(end, reader->string_starts[middle].at);
+            end = MR_MIN(end, reader->targets[middle].at);
             high = middle;
         }
     }
@@ -182,9 +187,9 @@ size_t mr_bch_room_for_string(mr_record record, size_t field)
 void mr_bch_close(mr_bch *reader)
 {
     mr_release(reader->binary.model->arena, reader->pointers);
-    mr_release(reader->binary.model->arena, reader->string_starts);
-    reader->pointers = reader->string_starts = NULL;
-    reader->pointer_count = reader->string_count = 0;
+    mr_release(reader->binary.model->arena, reader->targets);
+    reader->pointers = reader->targets = NULL;
+    reader->pointer_count = reader->target_count = 0;
 }
 
 mr_records mr_bch_contents(mr_record root, mr_bch_slot slot)

@@ -1,4 +1,5 @@
 /* Reads a whole BCH file, or the parts of one that another model lacks. */
+#include "anim/clips.h"
 #include "formats/bch/bch.h"
 #include "formats/bch/reader.h"
 
@@ -116,9 +117,11 @@ bool mr_bch_read(mr_input *input, marrow_model *model, const char *wanted)
     mr_bch reader = {{&mr_bch_dialect, input->context, model, model->path}};
     mr_binary_open(&reader.binary, input);
     model->origin.bytes = reader.binary.file;
+    model->origin.could_hold_fog = true;
     mr_record root = mr_bch_open(&reader);
     mr_bch_read_contents(root, wanted);
-    mr_bch_animate_layer_copies(root);
+    if (mr_is_sound(&reader.binary))
+        mr_share_with_layer_copies(model->arena, model, model->clips, model->clip_count);
     mr_bch_close(&reader);
     return mr_is_sound(&reader.binary);
 }

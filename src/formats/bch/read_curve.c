@@ -27,7 +27,9 @@ static mr_segment read_keys(mr_record record, const mr_bch_keys_layout *layout, 
 
 mr_curve mr_bch_read_curve(mr_record record, size_t field)
 {
-    const mr_record curve = mr_required(record, field, "curve");
+    const mr_record curve = mr_optional(record, field, "curve");
+    if (!curve.kind)
+        return (mr_curve){0};
     const mr_record segment = mr_optional(curve, MR_BCH_CURVE_BODY, "curve segment");
     record.reader->model->origin.has_old_curves |= segment.kind != NULL;
     if (segment.kind && mr_u32(curve, MR_BCH_CURVE_BODY + MR_BCH_ARRAY_COUNT) > 1)

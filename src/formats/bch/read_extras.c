@@ -8,7 +8,15 @@ static mr_records values_of(mr_record entry, size_t size)
                       size);
 }
 
-/* A box that is no mesh's own becomes its fifteen numbers. */
+static bool has_finite_numbers(mr_record entry, int type)
+{
+    if (type != MR_BCH_FLOATS && type != MR_BCH_BOXES)
+        return true;
+    const mr_records values = values_of(entry, type == MR_BCH_BOXES ? MR_ORIENTED_BOX_SIZE : 4);
+    return mr_bch_are_finite(values.slots, 0, (size_t)values.count * values.stride / 4);
+}
+
+/* A box that is no mesh's own becomes its fifteen numbers. SPICA writes no zero after UTF-16. */
 static void read_datum(mr_record entry, int type, mr_datum *datum)
 {
     mr_records values = values_of(entry, type == MR_BCH_BOXES ? MR_ORIENTED_BOX_SIZE : 4);
@@ -26,9 +34,9 @@ static void read_datum(mr_record entry, int type, mr_datum *datum)
         else if (datum->kind == MR_DATUM_FLOATS)
             value->number = mr_f32(slot, 0);
         else
-            value->string = datum->encoding ? mr_wide_string(slot, 0, "UTF-16LE",
-                                                             mr_bch_room_for_string(slot, 0))
-                                            : mr_string(slot, 0);
+            value->string = datum->encoding
+                                ? mr_wide_string(slot, 0, "UTF-16LE", mr_bch_room_at(slot, 0))
+                                : mr_string(slot, 0);
     }
 }
 
@@ -47,7 +55,11 @@ mr_extras mr_bch_read_mesh_extras(mr_record record, size_t field, mr_oriented_bo
                                                            : "values of an unknown kind");
         } else if (box && type == MR_BCH_BOXES && mr_same(name, MR_BCH_MESH_BOX_NAME) &&
                    mr_u16(entry, MR_BCH_DATUM_COUNT) == 1) {
-            *box = mr_record_box(values_of(entry, MR_ORIENTED_BOX_SIZE).slots, 0);
+            /* Writers make a box anew, so nothing is lost with one that is not finite. */
+            if (has_finite_numbers(entry, type))
+                *box = mr_record_box(values_of(entry, MR_ORIENTED_BOX_SIZE).slots, 0);
+        } else if (!has_finite_numbers(entry, type)) {
+            mr_record_unread(entry, MR_BCH_DATUM_VALUES, "numbers that are not finite");
         } else if (MR_APPEND(record.reader->model->arena, extras.user_data,
                              extras.user_data_count)) {
             mr_datum *datum = &extras.user_data[extras.user_data_count - 1];

@@ -19,9 +19,11 @@ static void read_vertex_light(mr_record record, mr_light *light)
     light->diffuse = mr_record_color(record, MR_BCH_VERTEX_LIGHT_DIFFUSE);
     light->direction = mr_record_vector(record, MR_BCH_VERTEX_LIGHT_DIRECTION);
     for (size_t term = 0; term < 3; term++)
-        light->falloff[term] = mr_f32(record, MR_BCH_VERTEX_LIGHT_ATTENUATION + 4 * term);
-    light->spot_exponent = mr_f32(record, MR_BCH_VERTEX_LIGHT_SPOT_EXPONENT);
-    light->spot_cutoff = mr_f32(record, MR_BCH_VERTEX_LIGHT_SPOT_CUTOFF);
+        light->falloff[term] =
+            mr_bch_number_if(light->positional, record, MR_BCH_VERTEX_LIGHT_ATTENUATION + 4 * term);
+    light->spot_exponent =
+        mr_bch_number_if(light->is_spot, record, MR_BCH_VERTEX_LIGHT_SPOT_EXPONENT);
+    light->spot_cutoff = mr_bch_number_if(light->is_spot, record, MR_BCH_VERTEX_LIGHT_SPOT_CUTOFF);
 }
 
 static void read_table_names(mr_record record, mr_file_light *own)
@@ -55,8 +57,10 @@ static void read_fragment_light(mr_record record, mr_file_light *own)
     light->specular[0] = mr_record_byte_color(record, MR_BCH_FRAGMENT_LIGHT_SPECULAR0);
     light->specular[1] = mr_record_byte_color(record, MR_BCH_FRAGMENT_LIGHT_SPECULAR1);
     light->direction = mr_record_vector(record, MR_BCH_FRAGMENT_LIGHT_DIRECTION);
-    light->distance_start = mr_f32(record, MR_BCH_FRAGMENT_LIGHT_ATTENUATION_START);
-    light->distance_end = mr_f32(record, MR_BCH_FRAGMENT_LIGHT_ATTENUATION_END);
+    light->distance_start =
+        mr_bch_number_if(light->fades, record, MR_BCH_FRAGMENT_LIGHT_ATTENUATION_START);
+    light->distance_end =
+        mr_bch_number_if(light->fades, record, MR_BCH_FRAGMENT_LIGHT_ATTENUATION_END);
     read_table_names(record, own);
 }
 
@@ -76,7 +80,8 @@ static mr_file_light read_light(mr_record record)
         own.kind = MR_AMBIENT_LIGHT;
         own.light.ambient = mr_record_byte_color(record, MR_BCH_AMBIENT_COLOR);
     } else if (type < MR_BCH_VERTEX_FAMILY || type >= MR_BCH_LIGHT_TYPES) {
-        mr_record_fault(record, MR_BCH_LIGHT_TYPE, "bch-value", "has the unknown type %d", type);
+        mr_record_unread(record, MR_BCH_LIGHT_TYPE, "an unknown type");
+        own.enabled = false;
     } else {
         own.kind = type < MR_BCH_FRAGMENT_FAMILY ? MR_VERTEX_LIGHT : MR_FRAGMENT_LIGHT;
         own.light.positional = type % MR_BCH_LIGHT_SHAPES >= MR_BCH_POINT;

@@ -22,7 +22,8 @@ static void read_sampler(mr_record record, mr_mapper *mapper)
     mapper->minify = mr_bch_minification(
         mr_bch_choice(record, MR_BCH_SAMPLER_MINIFICATION, MR_BCH_FILTERS, "filter"));
     mapper->min_lod = mr_u8(record, MR_BCH_SAMPLER_MINIMUM_LEVEL);
-    mapper->lod_bias = mr_f32(record, MR_BCH_SAMPLER_BIAS);
+    mapper->lod_bias =
+        mr_bch_number_if(mapper->minify > MR_FILTER_LINEAR, record, MR_BCH_SAMPLER_BIAS);
     mapper->border = mr_record_byte_color(record, MR_BCH_SAMPLER_BORDER_COLOR);
 }
 
@@ -52,8 +53,26 @@ static bool is_unused(mr_record coordinator)
     return !bits;
 }
 
+static bool feeds_a_texture(const mr_material *material, size_t coordinator)
+{
+    for (int unit = 0; unit < material->mapper_count; unit++)
+        if (material->mappers[unit].texture.name &&
+            mr_coordinator_of_unit(material, unit) == (int)coordinator)
+            return true;
+    return false;
+}
+
+static bool is_junk(mr_record coordinator)
+{
+    return mr_u8(coordinator, MR_BCH_COORDINATOR_MAPPING) > MR_MAP_SHADOW_CUBE ||
+           mr_u8(coordinator, MR_BCH_COORDINATOR_MATRIX_MODE) > MR_MATRIX_MAX ||
+           !mr_bch_are_finite(coordinator, MR_BCH_COORDINATOR_SCALE,
+                              (MR_BCH_COORDINATOR_SIZE - MR_BCH_COORDINATOR_SCALE) / sizeof(float));
+}
+
 /* `source` is what the vertex shader is told to take its coordinates from. */
-static void read_coordinator(mr_record record, float source, mr_coordinator *coordinator)
+static void read_coordinator(mr_record record, float source, bool matters,
+                             mr_coordinator *coordinator)
 {
     coordinator->mapping =
         mr_bch_choice(record, MR_BCH_COORDINATOR_MAPPING, MR_MAP_SHADOW_CUBE + 1, "mapping");
@@ -72,7 +91,7 @@ static void read_coordinator(mr_record record, float source, mr_coordinator *coo
         return;
     else if (source == MR_BCH_SOURCE_CUBE || source == MR_BCH_SOURCE_SPHERE)
         coordinator->mapping = source == MR_BCH_SOURCE_CUBE ? MR_MAP_CUBE : MR_MAP_SPHERE;
-    else
+    else if (matters)
         mr_record_unread(record, 0, "a source that is no UV set");
 }
 
@@ -86,15 +105,21 @@ static void read_coordinators(mr_record settings, const mr_pica_state *state, mr
         mr_record record =
             mr_record_within(settings, MR_BCH_SETTINGS_COORDINATORS + at * MR_BCH_COORDINATOR_SIZE,
                              "texture coordinator");
-        if (is_unused(record))
+        const bool matters = feeds_a_texture(material, at);
+        if (is_unused(record) || (!matters && is_junk(record)))
             continue;
-        read_coordinator(record, state->uniforms[MR_BCH_UNIFORM_SOURCES].values[at],
+        read_coordinator(record, state->uniforms[MR_BCH_UNIFORM_SOURCES].values[at], matters,
                          &material->coordinators[at]);
         material->coordinator_count = (int)at + 1;
     }
 }
 
 /* ---- Lighting ---- */
+
+static const char *lookup_name(mr_record settings, size_t names, size_t position)
+{
+    return mr_string(settings, settings_field(settings, names) + 4 * position);
+}
 
 static void read_lookups(mr_record settings, mr_lookup lookups[MR_LOOKUP_COUNT])
 {
@@ -104,26 +129,26 @@ static void read_lookups(mr_record settings, mr_lookup lookups[MR_LOOKUP_COUNT])
     if (list && !mr_pica_run(list, MR_BCH_LOOKUP_COMMANDS_SIZE, &registers))
         mr_record_fault(settings, MR_BCH_SETTINGS_LOOKUP_COMMANDS, "bch-structure",
                         "has commands for its tables that run past their place");
+    for (size_t at = 0; at < MR_LOOKUP_COUNT; at++)
+        if (!*lookup_name(settings, MR_BCH_SETTINGS_SET_NAMES, at))
+            mr_pica_forget_lookup(&registers, mr_bch_stored_lookup(at));
     mr_lookup sent[MR_LOOKUP_COUNT];
     mr_record_report(settings, MR_BCH_SETTINGS_LOOKUP_COMMANDS,
                      mr_pica_decode_lookups(&registers, sent));
     for (size_t at = 0; at < MR_LOOKUP_COUNT; at++) {
         mr_lookup_slot slot = mr_bch_stored_lookup(at);
-        const char *set =
-            mr_string(settings, settings_field(settings, MR_BCH_SETTINGS_SET_NAMES) + 4 * at);
-        const char *table =
-            mr_string(settings, settings_field(settings, MR_BCH_SETTINGS_TABLE_NAMES) + 4 * at);
+        const char *set = lookup_name(settings, MR_BCH_SETTINGS_SET_NAMES, at);
         if (*set)
             lookups[slot] = (mr_lookup){sent[slot].absolute,
                                         sent[slot].input,
                                         sent[slot].scale,
                                         mr_reference_from(settings, set),
-                                        table,
+                                        lookup_name(settings, MR_BCH_SETTINGS_TABLE_NAMES, at),
                                         MR_NONE};
     }
 }
 
-static void read_lighting(mr_record settings, mr_fragment_lighting *lighting)
+static void read_lighting(mr_record settings, bool is_lit, mr_fragment_lighting *lighting)
 {
     uint32_t flags = mr_u8(settings, MR_BCH_SETTINGS_LIGHTING_FLAGS);
     lighting->bump_renormalize = flags & MR_BCH_RENORMALIZES_BUMPS;
@@ -133,16 +158,19 @@ static void read_lighting(mr_record settings, mr_fragment_lighting *lighting)
     lighting->reflection = flags & MR_BCH_HAS_REFLECTION;
     lighting->geometric_factor[0] = flags & MR_BCH_HAS_GEOMETRIC_FACTOR0;
     lighting->geometric_factor[1] = flags & MR_BCH_HAS_GEOMETRIC_FACTOR1;
-    lighting->layer_config = mr_pica_decode_layer_config(
-        mr_one_of(settings, MR_BCH_SETTINGS_CONFIGURATION,
-                  mr_u8(settings, MR_BCH_SETTINGS_CONFIGURATION) % (1U << MR_BCH_ROUTING_SHIFT),
-                  MR_PICA_LAYER_CONFIG_LIMIT, "layer configuration"));
-    lighting->fresnel = mr_bch_choice(settings, MR_BCH_SETTINGS_FRESNEL_TARGET, MR_FRESNEL_BOTH + 1,
-                                      "Fresnel target");
-    lighting->bump =
-        mr_bch_choice(settings, MR_BCH_SETTINGS_BUMP_MODE, MR_BUMP_TANGENT + 1, "bump mode");
+    const uint32_t layers =
+        mr_u8(settings, MR_BCH_SETTINGS_CONFIGURATION) % (1U << MR_BCH_ROUTING_SHIFT);
+    if (is_lit || layers < MR_PICA_LAYER_CONFIG_LIMIT)
+        lighting->layer_config = mr_pica_decode_layer_config(
+            mr_one_of(settings, MR_BCH_SETTINGS_CONFIGURATION, layers, MR_PICA_LAYER_CONFIG_LIMIT,
+                      "layer configuration"));
+    lighting->fresnel = mr_bch_choice_if(is_lit, settings, MR_BCH_SETTINGS_FRESNEL_TARGET,
+                                         MR_FRESNEL_BOTH + 1, "Fresnel target");
+    lighting->bump = mr_bch_choice_if(is_lit, settings, MR_BCH_SETTINGS_BUMP_MODE,
+                                      MR_BUMP_TANGENT + 1, "bump mode");
     lighting->bump_unit =
-        mr_bch_choice(settings, MR_BCH_SETTINGS_BUMP_UNIT, MR_TEXTURE_UNITS + 1, "bump texture");
+        mr_bch_choice_if(is_lit && lighting->bump, settings, MR_BCH_SETTINGS_BUMP_UNIT,
+                         MR_TEXTURE_UNITS + 1, "bump texture");
     read_lookups(settings, lighting->lookups);
 }
 
@@ -191,10 +219,11 @@ static void read_constants(mr_record settings, const mr_pica_state *state, mr_ma
     bool is_taken[MR_COLOR_COUNT] = {0}, is_overruled[MR_COMBINER_STAGES];
     for (int at = 0; at < MR_COMBINER_STAGES; at++) {
         mr_stage *stage = &material->stages[at];
-        stage->constant = mr_one_of(settings, MR_BCH_SETTINGS_CONSTANTS,
-                                    mr_pica_get(selectors, (mr_pica_field){4 * at, 4}),
-                                    MR_COLOR_COUNT, "constant colour");
-        bool is_read = mr_stage_reads(stage, MR_SOURCE_CONSTANT);
+        const bool is_read = mr_stage_reads(stage, MR_SOURCE_CONSTANT);
+        const uint32_t selector = mr_pica_get(selectors, (mr_pica_field){4 * at, 4});
+        if (is_read || selector < MR_COLOR_COUNT)
+            stage->constant = mr_one_of(settings, MR_BCH_SETTINGS_CONSTANTS, selector,
+                                        MR_COLOR_COUNT, "constant colour");
         is_overruled[at] =
             is_read && overrules(state, mr_pica_stage_start(at) + MR_PICA_STAGE_CONSTANT,
                                  stored[stage->constant]);
@@ -289,7 +318,8 @@ static void read_settings(mr_record settings, mr_material *material)
     material->hemisphere_occlusion = flags & MR_BCH_HAS_HEMISPHERE_OCCLUSION;
     material->fogged = flags & MR_BCH_HAS_FOG;
     material->has_polygon_offset = flags & MR_BCH_HAS_POLYGON_OFFSET;
-    material->polygon_offset = mr_f32(settings, MR_BCH_SETTINGS_POLYGON_OFFSET);
+    material->polygon_offset =
+        mr_bch_number_if(material->has_polygon_offset, settings, MR_BCH_SETTINGS_POLYGON_OFFSET);
     material->light_set = mr_u16(settings, MR_BCH_SETTINGS_LIGHT_SET);
     material->fog_index = mr_u16(settings, MR_BCH_SETTINGS_FOG);
     for (size_t at = 0; at < MR_COLOR_COUNT; at++)
@@ -297,7 +327,7 @@ static void read_settings(mr_record settings, mr_material *material)
             mr_record_byte_color(settings, MR_BCH_SETTINGS_COLORS + 4 * at);
     material->colors[MR_COLOR_AMBIENT].a = 1;
     material->vertex_color_scale = mr_f32(settings, MR_BCH_SETTINGS_VERTEX_COLOR_SCALE);
-    read_lighting(settings, &material->lighting);
+    read_lighting(settings, material->fragment_lit, &material->lighting);
 
     mr_bch_commands commands;
     mr_bch_run(settings, MR_BCH_SETTINGS_COMMANDS, "material's list of commands", &commands);

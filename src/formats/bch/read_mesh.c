@@ -15,6 +15,10 @@ static void read_stream(mr_record pointer, uint32_t count, mr_topology topology,
                         "has a pointer to indices whose kind does not give their width");
     *stream =
         (mr_stream){topology, .index_bytes = 1 + is_wide, .location = mr_location_of(pointer)};
+    if (topology == MR_TRIANGLES && count % 3) {
+        mr_record_unread(pointer, 0, "indices after its last whole triangle");
+        count -= count % 3;
+    }
     stream->index_count = mr_one_of(pointer, 0, count, INT32_MAX, "an index count of");
     uint64_t size = (uint64_t)count * (uint64_t)stream->index_bytes;
     mr_fill_stream(pointer, 0, count ? mr_bch_bulk(pointer, 0, size, "indices") : NULL, stream);
@@ -41,6 +45,10 @@ static void read_submesh(mr_record record, const mat4s *binds, mr_set *set)
     mr_read_bone_table(mr_counted(mr_record_within(record, MR_BCH_SUBMESH_BONES, "bone table"),
                                   (uint32_t)count, sizeof(uint16_t)),
                        binds, set);
+    for (int at = 0; set->inverse_binds && at < set->bone_count; at++)
+        if (isnan(set->inverse_binds[at].m00))
+            mr_record_fault(record, MR_BCH_SUBMESH_BONES, "bad-number",
+                            "has a bone whose inverse bind matrix is not finite");
 
     mr_bch_commands commands;
     mr_bch_run(record, MR_BCH_SUBMESH_COMMANDS, "submesh's list of commands", &commands);
@@ -144,8 +152,13 @@ static mr_attribute read_fed(const mr_bch_commands *commands, const mr_pica_slot
         mr_bch_bulk(pointer, 0, (count - 1) * slot->stride + slot->offset + width, "vertices");
         data = mr_optional(pointer, 0, "vertex data");
     }
-    mr_read_numbers(mr_record_within(data, slot->offset, data.kind), count, slot->stride,
-                    &attribute);
+    const mr_record first = mr_record_within(data, slot->offset, data.kind);
+    /* Converters leave such numbers where they derive a normal or a tangent from a flat triangle.
+     */
+    if (slot->usage == MR_POSITION || slot->usage == MR_BONE_INDEX || slot->usage == MR_BONE_WEIGHT)
+        mr_read_numbers(first, count, slot->stride, &attribute);
+    else
+        mr_read_numbers_or_zeros(first, count, slot->stride, &attribute);
     return attribute;
 }
 
@@ -168,9 +181,14 @@ static void read_vertices(mr_record record, mr_vertices *vertices)
             *attribute = read_fixed(&commands, at, slot->usage);
         has_stream |= slot->buffer != MR_NONE;
     }
-    if (mr_is_sound(record.reader) && !(has_stream && mr_has_attribute(vertices, MR_POSITION)))
+    if (!mr_is_sound(record.reader) || (has_stream && mr_has_attribute(vertices, MR_POSITION)))
+        return;
+    if (vertices->count)
         mr_record_fault(record, MR_BCH_MESH_SET_UP, "missing-position",
                         "has no stream of positions");
+    else
+        vertices->attributes[MR_POSITION] = read_fed(
+            &commands, &(mr_pica_slot){MR_POSITION, .storage = MR_STORE_FLOAT, .components = 3}, 0);
 }
 
 bool mr_bch_has_vertices(mr_record mesh)

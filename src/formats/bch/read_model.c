@@ -38,6 +38,14 @@ static void read_bone(mr_records bones, int index, int first)
     bone->extras = mr_bch_read_extras(record, MR_BCH_BONE_METADATA);
 }
 
+/* A bone that is scaled to nothing has no inverse, which matters only to a smooth skin. */
+static mat4s bind_of(mr_record bone)
+{
+    return mr_bch_are_finite(bone, MR_BCH_BONE_INVERSE_BIND_MATRIX, MR_MATRIX_COMPONENTS)
+               ? mr_record_matrix(bone, MR_BCH_BONE_INVERSE_BIND_MATRIX)
+               : (mat4s){{{NAN}}};
+}
+
 static void read_skeleton(model_reader *self)
 {
     size_t field = field_of(self, MR_BCH_MODEL_BONES);
@@ -46,7 +54,7 @@ static void read_skeleton(model_reader *self)
     mat4s *binds = MR_NEW(self->record.reader->model->arena, mat4s, bones.count);
     MR_EACH(at, bones) {
         read_bone(bones, at, self->submodel->bones.first);
-        binds[at] = mr_record_matrix(mr_element_at(bones, at), MR_BCH_BONE_INVERSE_BIND_MATRIX);
+        binds[at] = bind_of(mr_element_at(bones, at));
     }
     self->binds = mr_unless_bound_at_rest(self->record.reader, binds);
 }
@@ -100,9 +108,10 @@ static int copy_for_layer(model_reader *self, mr_record mesh, int original, int 
         return original;
     *copy = model->materials[original];
     copy->name = mr_unique_name(&self->material_names, wanted);
+    copy->original = name;
     mr_record_warn(mesh, MR_BCH_MESH_LAYER, "bch-layers",
                    "draws material \"%.150s\" in another layer than an earlier mesh, so it gets a "
-                   "copy, \"%.150s\"; clips from other files change only the original",
+                   "copy, \"%.150s\"; to change that material, change both",
                    name, copy->name);
     return model->material_count - 1;
 }
@@ -228,42 +237,4 @@ void mr_bch_read_model(mr_record record, const char *name)
         mark_skinning_bones(model, self.submodel->shapes);
     mr_release(model->arena, self.in_layer);
     mr_map_release(model->arena, &self.material_names.taken);
-}
-
-/* ---- Clips ---- */
-
-static void repeat_channels(mr_record root, const char *original, const char *copy)
-{
-    marrow_model *model = root.reader->model;
-    for (mr_clip *clip = model->clips; clip < model->clips + model->clip_count; clip++) {
-        /* The search counts as reading, so that the limit on work bounds it. */
-        const int count = clip->channel_count;
-        for (int at = 0; mr_record_bytes(root, 0, 1) && at < count; at++) {
-            mr_clip_channel channel = clip->channels[at];
-            if (mr_owner_of(channel.target.property) != MR_OF_MATERIAL ||
-                !mr_same(channel.target.name, original))
-                continue;
-            channel.target.name = copy;
-            mr_clip_channel *added =
-                mr_add_channel(model->arena, clip, channel.target, channel.curve);
-            if (added)
-                *added = channel;
-        }
-    }
-}
-
-void mr_bch_animate_layer_copies(mr_record root)
-{
-    const marrow_model *model = root.reader->model;
-    const size_t size = mr_bch_material_field(mr_bch_of(root)->version, MR_BCH_MATERIAL_SIZE);
-    for (int index = 0; index < model->submodel_count && mr_is_sound(root.reader); index++) {
-        const mr_range range = model->submodels[index].materials;
-        for (int at = 0; at < range.count; at++) {
-            /* A copy has its original's location. */
-            const mr_material *own = &model->materials[range.first];
-            size_t original = (own[at].extras.location.offset - own->extras.location.offset) / size;
-            if (original < (size_t)at)
-                repeat_channels(root, own[original].name, own[at].name);
-        }
-    }
 }

@@ -3,16 +3,12 @@
 #include "formats/bch/reader.h"
 #include "model/staging.h"
 
-static int byte_choice(mr_record record, size_t field, int count, const char *what)
-{
-    return mr_one_of(record, field, mr_u8(record, field), count, what);
-}
-
 static mr_file_camera read_camera(mr_record record)
 {
     mr_file_camera camera = {mr_string(record, MR_BCH_NODE_NAME),
                              mr_record_transform(record, MR_BCH_NODE_TRANSFORM), MR_NONE, MR_NONE};
-    camera.aiming = byte_choice(record, MR_BCH_CAMERA_VIEW_KIND, MR_CAMERA_ROTATE + 1, "view kind");
+    camera.aiming =
+        mr_bch_choice(record, MR_BCH_CAMERA_VIEW_KIND, MR_CAMERA_ROTATE + 1, "view kind");
     camera.inheritance = mr_u8(record, MR_BCH_CAMERA_INHERITANCE);
     const mr_record view = mr_required(record, MR_BCH_CAMERA_VIEW, "camera's view");
     camera.aim = mr_record_vector(view, MR_BCH_VIEW_TARGET);
@@ -21,8 +17,7 @@ static mr_file_camera read_camera(mr_record record)
     else if (camera.aiming == MR_CAMERA_AIM)
         camera.up.x = mr_f32(view, MR_BCH_VIEW_UP);
 
-    camera.lens = byte_choice(record, MR_BCH_CAMERA_PROJECTION_KIND, MR_BCH_PROJECTION_KINDS,
-                              "projection kind") == MR_BCH_ORTHOGRAPHIC
+    camera.lens = mr_u8(record, MR_BCH_CAMERA_PROJECTION_KIND) == MR_BCH_ORTHOGRAPHIC
                       ? MR_LENS_ORTHOGRAPHIC
                       : MR_LENS_PERSPECTIVE;
     const mr_record lens = mr_required(record, MR_BCH_CAMERA_PROJECTION, "camera's projection");
@@ -30,9 +25,20 @@ static mr_file_camera read_camera(mr_record record)
     camera.far = mr_f32(lens, MR_BCH_PROJECTION_FAR);
     camera.aspect = mr_f32(lens, MR_BCH_PROJECTION_ASPECT);
     camera.height = mr_f32(lens, MR_BCH_PROJECTION_HEIGHT);
-    camera.w_scale = mr_f32(record, MR_BCH_CAMERA_W_SCALE);
+    camera.w_scale = mr_bch_number_if(false, record, MR_BCH_CAMERA_W_SCALE);
     camera.extras = mr_bch_read_extras(record, MR_BCH_CAMERA_METADATA);
     return camera;
+}
+
+static void add_camera(mr_record record)
+{
+    marrow_model *model = record.reader->model;
+    if (mr_bch_kind_at(record, MR_BCH_CAMERA_VIEW) == MR_BCH_TO_NOTHING ||
+        mr_bch_kind_at(record, MR_BCH_CAMERA_PROJECTION) == MR_BCH_TO_NOTHING ||
+        mr_u8(record, MR_BCH_CAMERA_PROJECTION_KIND) >= MR_BCH_PROJECTION_KINDS)
+        mr_record_unread(record, 0, "a missing or unknown view or projection");
+    else if (MR_APPEND(model->arena, model->cameras, model->camera_count))
+        model->cameras[model->camera_count - 1] = read_camera(record);
 }
 
 static mr_fog read_fog(mr_record record)
@@ -40,13 +46,13 @@ static mr_fog read_fog(mr_record record)
     mr_fog fog = {mr_string(record, MR_BCH_NODE_NAME), true};
     const uint8_t flags = mr_u8(record, MR_BCH_FOG_FLAGS);
     fog.transform = mr_record_transform(record, MR_BCH_NODE_TRANSFORM);
-    fog.kind = byte_choice(record, MR_BCH_FOG_KIND, MR_FOG_KINDS, "kind");
+    fog.kind = mr_bch_choice(record, MR_BCH_FOG_KIND, MR_FOG_KINDS, "kind");
     fog.flips_depth = flags & MR_BCH_FOG_FLIPS_DEPTH;
     fog.attenuates_by_distance = flags & MR_BCH_FOG_ATTENUATES_BY_DISTANCE;
     fog.color = mr_record_byte_color(record, MR_BCH_FOG_COLOR);
     fog.near = mr_f32(record, MR_BCH_FOG_NEAR);
     fog.far = mr_f32(record, MR_BCH_FOG_FAR);
-    fog.density = mr_f32(record, MR_BCH_FOG_DENSITY);
+    fog.density = mr_bch_number_if(fog.kind != MR_FOG_LINEAR, record, MR_BCH_FOG_DENSITY);
     fog.has_relative_density = mr_is_too_dense(&fog);
     fog.extras = mr_bch_read_extras(record, MR_BCH_FOG_METADATA);
     return fog;
@@ -155,8 +161,7 @@ void mr_bch_read_staging(mr_record root)
     mr_bch_read_lights(root);
     const mr_records cameras = mr_bch_contents(root, MR_BCH_CAMERAS);
     MR_EACH(at, cameras)
-        if (MR_APPEND(model->arena, model->cameras, model->camera_count))
-            model->cameras[at] = read_camera(mr_record_at(cameras, at));
+        add_camera(mr_record_at(cameras, at));
     const mr_records fogs = mr_bch_contents(root, MR_BCH_FOGS);
     MR_EACH(at, fogs)
         if (MR_APPEND(model->arena, model->fogs, model->fog_count))

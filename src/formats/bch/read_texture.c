@@ -2,6 +2,20 @@
 #include "formats/bch/reader.h"
 #include "formats/pica/state.h"
 
+/* A tool may keep the count of levels while it writes only the first. */
+static void drop_missing_levels(mr_record record, mr_record address, mr_texture *texture)
+{
+    const int claimed = texture->level_count;
+    const size_t room = claimed > 1 ? mr_bch_room_at(address, 0) : 0;
+    while (texture->level_count > 1 && mr_level_offset(texture, texture->level_count) > room)
+        texture->level_count--;
+    if (texture->level_count < claimed)
+        mr_record_warn(record, MR_BCH_TEXTURE_LEVEL_COUNT, "bch-levels",
+                       "\"%.200s\" counts %d levels and has room for %d, so the rest are left out; "
+                       "replace the texture to mend it",
+                       texture->name, claimed, texture->level_count);
+}
+
 void mr_bch_read_texture(mr_record record, const char *name)
 {
     const int size = mr_pica_unit_start(0) + MR_PICA_UNIT_DIMENSIONS,
@@ -18,6 +32,7 @@ void mr_bch_read_texture(mr_record record, const char *name)
                           MR_BCH_TEXTURE_LEVEL_COUNT, mr_u8(record, MR_BCH_TEXTURE_LEVEL_COUNT),
                           &texture))
         return;
+    drop_missing_levels(record, mr_bch_register(&commands, addresses), &texture);
     const uint8_t *faces[MR_CUBE_FACES] = {0};
     for (int face = 0; face < mr_face_count(&texture); face++)
         faces[face] = mr_bch_bulk(mr_bch_address(&commands, addresses + face, "texels"), 0,

@@ -26,8 +26,8 @@ typedef struct {
     } sections[MR_BCH_SECTION_COUNT];
     mr_bch_pointer *pointers; /* in the order of their places, each once */
     int pointer_count;
-    mr_bch_pointer *string_starts; /* where pointers to strings lead, in order; made when needed */
-    int string_count;
+    mr_bch_pointer *targets; /* where they lead, in order; made when needed */
+    int target_count;
 } mr_bch;
 
 extern const mr_dialect mr_bch_dialect;
@@ -46,9 +46,8 @@ void mr_bch_close(mr_bch *reader);
 mr_records mr_bch_contents(mr_record root, mr_bch_slot slot);
 /* What the word at the field leads to, by its relocation entry. */
 mr_bch_kind mr_bch_kind_at(mr_record record, size_t field);
-/* The bytes from the string that the field points to until the next, or the section's end. SPICA
- * writes no zero after UTF-16 text. */
-size_t mr_bch_room_for_string(mr_record record, size_t field);
+/* The bytes from where the field points until the next pointer's target, or the section's end. */
+size_t mr_bch_room_at(mr_record record, size_t field);
 
 /* ---- versions.c ---- */
 
@@ -62,6 +61,12 @@ static inline int mr_bch_choice(mr_record record, size_t field, int count, const
 {
     return mr_one_of(record, field, mr_u8(record, field), count, what);
 }
+
+/* A field that has no effect may hold anything, and what would be a fault there is read as 0. */
+int mr_bch_choice_if(bool matters, mr_record record, size_t field, int count, const char *what);
+float mr_bch_number_if(bool matters, mr_record record, size_t field);
+/* Whether that many floats are. */
+bool mr_bch_are_finite(mr_record record, size_t field, size_t count);
 
 typedef struct {
     const uint8_t *bytes;
@@ -106,9 +111,6 @@ mr_extras mr_bch_read_mesh_extras(mr_record record, size_t field, mr_oriented_bo
 /* Of its models it takes only `wanted`, unless that is NULL. */
 void mr_bch_read_contents(mr_record root, const char *wanted);
 void mr_bch_read_model(mr_record record, const char *name);
-/* A material that meshes draw in several layers has a copy for each. This gives the copies the
- * channels of their originals. */
-void mr_bch_animate_layer_copies(mr_record root);
 void mr_bch_read_material(mr_record record, const char *name);
 bool mr_bch_is_silhouette(mr_record mesh);
 bool mr_bch_has_vertices(mr_record mesh);
@@ -123,7 +125,7 @@ void mr_bch_read_lights(mr_record root);
 void mr_bch_read_staging(mr_record root);
 /* It comes last, so all that a clip can name has been read. */
 void mr_bch_read_clips(mr_record root);
-/* A curve is empty if it has no keys, and after a fault. */
+/* A curve is empty if it is null or has no keys, and after a fault. */
 mr_curve mr_bch_read_curve(mr_record record, size_t field);
 /* The record is the curve itself. */
 mr_curve mr_bch_read_switches(mr_record record);

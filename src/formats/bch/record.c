@@ -1,5 +1,24 @@
-/* The kinds of field that only BCH has: bits, name trees, bulk data and lists of commands. */
+/* The kinds of field that only BCH has: idle ones, bits, name trees, bulk data and commands. */
 #include "formats/bch/reader.h"
+
+int mr_bch_choice_if(bool matters, mr_record record, size_t field, int count, const char *what)
+{
+    return matters || mr_u8(record, field) < count ? mr_bch_choice(record, field, count, what) : 0;
+}
+
+bool mr_bch_are_finite(mr_record record, size_t field, size_t count)
+{
+    const uint32_t exponent = 0x7F800000;
+    bool are_finite = true;
+    for (size_t at = 0; at < count; at++)
+        are_finite &= (mr_u32(record, field + sizeof(float) * at) & exponent) != exponent;
+    return are_finite;
+}
+
+float mr_bch_number_if(bool matters, mr_record record, size_t field)
+{
+    return matters || mr_bch_are_finite(record, field, 1) ? mr_f32(record, field) : 0;
+}
 
 mr_bch_bits mr_bch_read_bits(mr_record record, size_t field)
 {

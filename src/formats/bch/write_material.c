@@ -172,14 +172,29 @@ static const struct {
     {MR_PICA_WRITES_DEPTH, MR_PICA_BYTE0},
 };
 
+/* The model has no write masks. That of no channels became a logic operation, which is kept. */
+static void keep_masks(const mr_pica_state *former, mr_pica_registers *registers)
+{
+    const mr_pica_masks old = mr_pica_decode_masks(&former->registers);
+    mr_pica_masks masks = mr_pica_decode_masks(registers);
+    if (old.channels)
+        masks.channels = old.channels;
+    if (mr_pica_decode_stencil(&former->registers).enabled)
+        masks.stencil_bits = old.stencil_bits;
+    mr_pica_encode_masks(masks, registers);
+}
+
 static void add_fragment_state(mr_bch_writer *out, size_t settings, size_t list,
-                               const mr_material *material)
+                               const mr_material *material, mr_record former)
 {
     mr_pica_registers registers = {0};
     mr_pica_encode_combiner(material, &registers);
     mr_pica_encode_tests(material, &registers);
     mr_pica_encode_blend(&material->blend, &registers);
     mr_pica_encode_access(material, &registers);
+    mr_bch_commands commands;
+    mr_bch_run(former, MR_BCH_SETTINGS_COMMANDS, "list of commands", &commands);
+    keep_masks(&commands.state, &registers);
     for (int stage = 0; stage < MR_COMBINER_STAGES; stage++)
         mr_bch_add_command(out,
                            mr_pica_successive(mr_pica_stage_start(stage), MR_PICA_STAGE_REGISTERS),
@@ -340,7 +355,7 @@ static size_t write_settings(mr_bch_writer *out, size_t field, const mr_material
     mr_set_string(&out->draft, settings_field(out, at, MR_BCH_SETTINGS_NAME), name);
 
     size_t list = mr_bch_begin_commands(out);
-    add_fragment_state(out, at, list, material);
+    add_fragment_state(out, at, list, material, former);
     add_uniforms(out, material);
     if (has_shader(out, former, material->shader.name))
         add_what_is_unknown(out, former);

@@ -132,8 +132,10 @@ static float number_at(const uint8_t *bytes, mr_storage storage)
                                       : (float)bytes[0];
 }
 
-void mr_read_numbers(mr_record first, size_t count, size_t stride, mr_attribute *attribute)
+/* Returns where the first number that is not finite lies, or SIZE_MAX. Those become 0. */
+static size_t read_numbers(mr_record first, size_t count, size_t stride, mr_attribute *attribute)
 {
+    size_t bad = SIZE_MAX;
     const size_t components = (size_t)attribute->components,
                  width = (size_t)mr_facts_of_storage(attribute->storage).bytes;
     const uint8_t *bytes =
@@ -145,10 +147,27 @@ void mr_read_numbers(mr_record first, size_t count, size_t stride, mr_attribute 
         size_t field = at / components * stride + at % components * width;
         numbers[at] = number_at(bytes + field, attribute->storage);
         if (!isfinite(numbers[at] * attribute->scale)) {
-            mr_record_fault(first, field, "bad-number", "has a number that is not finite");
-            return;
+            numbers[at] = 0;
+            bad = MR_MIN(bad, field);
         }
     }
+    return bad;
+}
+
+void mr_read_numbers(mr_record first, size_t count, size_t stride, mr_attribute *attribute)
+{
+    const size_t bad = read_numbers(first, count, stride, attribute);
+    if (bad != SIZE_MAX)
+        mr_record_fault(first, bad, "bad-number", "has a number that is not finite");
+}
+
+void mr_read_numbers_or_zeros(mr_record first, size_t count, size_t stride, mr_attribute *attribute)
+{
+    const size_t bad = read_numbers(first, count, stride, attribute);
+    if (bad != SIZE_MAX)
+        mr_record_warn(first, bad, "zeroed-number",
+                       "has numbers that are not finite, which are read as 0; check the normals, "
+                       "tangents and UVs of its mesh");
 }
 
 void mr_fill_stream(mr_record record, size_t field, const uint8_t *bytes, mr_stream *stream)

@@ -30,6 +30,9 @@ void mr_read_bone_table(mr_records table, const mat4s *binds, mr_set *set);
 
 /* Fills in the numbers of an attribute that has all else, from one element every `stride` bytes. */
 void mr_read_numbers(mr_record first, size_t count, size_t stride, mr_attribute *attribute);
+/* The same, but one that is not finite becomes 0, with a warning. */
+void mr_read_numbers_or_zeros(mr_record first, size_t count, size_t stride,
+                              mr_attribute *attribute);
 /* Fills in the indices of a stream that has all else. `bytes` is NULL after a fault. */
 void mr_fill_stream(mr_record record, size_t field, const uint8_t *bytes, mr_stream *stream);
 

@@ -8,13 +8,13 @@ static float take(uint64_t *bits, int width, bool is_signed)
     return (float)(is_signed && width && field >> (width - 1) ? field - (1LL << width) : field);
 }
 
-static mr_key read_key(mr_record record, const mr_key_format *format)
+static mr_key read_key(mr_record record, const mr_key_format *format, bool has_slopes)
 {
     const size_t size = mr_size_of_key(format);
     mr_key key = {0};
     if (format->frame == 32) {
         float *fields[] = {&key.frame, &key.value, &key.in_slope, &key.out_slope};
-        for (size_t at = 0; at < size / 4; at++)
+        for (size_t at = 0; at < (has_slopes ? size / 4 : 2); at++)
             *fields[at] = mr_f32(record, 4 * at);
     } else {
         uint64_t bits = 0;
@@ -50,7 +50,7 @@ mr_segment mr_read_keys(mr_records keys, const mr_key_format *format, mr_record 
     MR_EACH(at, keys) {
         const mr_record record = mr_element_at(keys, at);
         mr_key *key = &read[at];
-        *key = read_key(record, format);
+        *key = read_key(record, format, interpolation == MR_HERMITE);
         if (scales.kind) {
             key->frame *= frame_scale;
             key->value *= scale;

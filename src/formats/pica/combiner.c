@@ -42,9 +42,14 @@ static void decode_half(const mr_pica_registers *registers, int index, const hal
                                       mr_pica_moved(fields->source, ARGUMENT_BITS * at));
         uint32_t operand = mr_pica_get(registers->values[operands],
                                        mr_pica_moved(fields->operand, ARGUMENT_BITS * at));
-        if (source > MR_SOURCE_TEXTURE3 && source < MR_SOURCE_BUFFER)
+        const bool is_bad_source = source > MR_SOURCE_TEXTURE3 && source < MR_SOURCE_BUFFER,
+                   is_bad_operand =
+                       !fields->is_alpha && operand > MR_OPERAND_RED && operand & MR_OPERAND_ALPHA;
+        if ((is_bad_source || is_bad_operand) && at >= mr_combine_arity(half->operation))
+            continue;
+        if (is_bad_source)
             mr_pica_note(fault, (mr_pica_fault){"source", sources, source});
-        if (!fields->is_alpha && operand > MR_OPERAND_RED && operand & MR_OPERAND_ALPHA)
+        if (is_bad_operand)
             mr_pica_note(fault, (mr_pica_fault){"operand", operands, operand});
         half->sources[at] = source;
         half->operands[at] = fields->is_alpha ? decode_alpha_operand(operand) : operand;

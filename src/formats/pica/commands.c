@@ -12,11 +12,17 @@ mr_pica_command mr_pica_decode_header(uint32_t header)
                              mr_pica_get(header, byte_mask), mr_pica_get(header, successive)};
 }
 
+uint32_t mr_pica_bits_of_bytes(uint32_t mask)
+{
+    uint32_t bits = 0;
+    for (int byte = 0; byte < 4; byte++)
+        bits |= (mask >> byte & 1) * UINT8_MAX << 8 * byte;
+    return bits;
+}
+
 void mr_pica_encode_command(mr_pica_command command, const uint32_t *values, uint32_t *words)
 {
-    uint32_t sent = 0;
-    for (int byte = 0; byte < 4; byte++)
-        sent |= (command.byte_mask >> byte & 1) * UINT8_MAX << 8 * byte;
+    const uint32_t sent = mr_pica_bits_of_bytes(command.byte_mask);
     memset(words, 0, mr_pica_command_size(command));
     words[MR_PICA_HEADER_OFFSET / sizeof *words] =
         mr_pica_put((uint32_t)command.first_register, first_register) |

@@ -47,6 +47,8 @@ static inline size_t mr_pica_command_size(mr_pica_command command)
 }
 
 mr_pica_command mr_pica_decode_header(uint32_t header);
+/* The bits of a value that a byte mask lets through. */
+uint32_t mr_pica_bits_of_bytes(uint32_t mask);
 /* Fills mr_pica_command_size() bytes of `words`. The bytes of a value that are not sent are 0. */
 void mr_pica_encode_command(mr_pica_command command, const uint32_t *values, uint32_t *words);
 

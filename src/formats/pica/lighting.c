@@ -50,6 +50,13 @@ mr_pica_fault mr_pica_decode_lookups(const mr_pica_registers *registers,
     return fault;
 }
 
+void mr_pica_forget_lookup(mr_pica_registers *registers, mr_lookup_slot slot)
+{
+    for (int number = MR_PICA_LOOKUP_SIGNS; number <= MR_PICA_LOOKUP_SCALES; number++)
+        registers->values[number] &=
+            ~mr_pica_put(UINT32_MAX, (mr_pica_field){lookup_bits[slot], 4});
+}
+
 void mr_pica_encode_lookups(const mr_lookup lookups[MR_LOOKUP_COUNT], mr_pica_registers *registers)
 {
     uint32_t signs = 0, inputs = 0, scales = 0;

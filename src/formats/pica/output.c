@@ -59,6 +59,17 @@ mr_pica_masks mr_pica_decode_masks(const mr_pica_registers *registers)
         mr_pica_get(registers->values[MR_PICA_STENCIL_TEST], stencil_write_mask)};
 }
 
+static void replace_field(uint32_t *word, mr_pica_field field, uint32_t value)
+{
+    *word = (*word & ~mr_pica_put(UINT32_MAX, field)) | mr_pica_put(value, field);
+}
+
+void mr_pica_encode_masks(mr_pica_masks masks, mr_pica_registers *registers)
+{
+    replace_field(&registers->values[MR_PICA_DEPTH_TEST], written_channels, masks.channels);
+    replace_field(&registers->values[MR_PICA_STENCIL_TEST], stencil_write_mask, masks.stencil_bits);
+}
+
 static uint32_t encode_test(bool is_enabled, mr_test test)
 {
     return mr_pica_put(is_enabled, enabled) | mr_pica_put(test, comparison);

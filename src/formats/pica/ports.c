@@ -90,20 +90,31 @@ static bool is_among(int number, int first, int count)
     return number >= first && number < first + count;
 }
 
+/* SPICA counts on bytes that its mask leaves out, so those are taken too, unless they would undo
+ * what an earlier write did send. */
+static void write_register(mr_pica_state *state, int number, uint32_t byte_mask, uint32_t value,
+                           uint8_t *sent_bytes)
+{
+    const uint32_t kept = mr_pica_bits_of_bytes(*sent_bytes & ~byte_mask);
+    state->registers.values[number] = (state->registers.values[number] & kept) | (value & ~kept);
+    state->is_written[number] = true;
+    *sent_bytes |= (uint8_t)byte_mask;
+}
+
 bool mr_pica_run_with_ports(const uint8_t *list, size_t size, mr_pica_state *state)
 {
     *state = (mr_pica_state){0};
     vector_port uniforms = {state->uniforms, MR_PICA_UNIFORMS},
                 fixed = {state->fixed, MR_PICA_SLOTS};
     uint32_t entry = 0;
+    uint8_t sent_bytes[MR_PICA_REGISTER_COUNT] = {0};
     mr_pica_walk walk = {list, size};
     while (mr_pica_next_write(&walk)) {
         int number = walk.write.to_register;
         uint32_t value = walk.write.value;
         if (number >= MR_PICA_REGISTER_COUNT)
             continue;
-        state->registers.values[number] = value;
-        state->is_written[number] = true;
+        write_register(state, number, walk.write.byte_mask, value, &sent_bytes[number]);
         state->offsets[number] = (uint32_t)walk.write.offset;
         state->draw_count += number == MR_PICA_DRAW_INDEXED;
         if (number == MR_PICA_UNIFORM_SELECTOR) {

@@ -33,6 +33,7 @@ typedef struct {
 } mr_pica_masks;
 
 mr_pica_masks mr_pica_decode_masks(const mr_pica_registers *registers);
+void mr_pica_encode_masks(mr_pica_masks masks, mr_pica_registers *registers);
 
 /* The mode is the simplest that has the registers' effect: blending by one and zero is none. */
 mr_pica_fault mr_pica_decode_blend(const mr_pica_registers *registers, mr_blend *blend);
@@ -62,6 +63,7 @@ uint32_t mr_pica_encode_layer_config(int layer_config);
 mr_pica_fault mr_pica_decode_lookups(const mr_pica_registers *registers,
                                      mr_lookup lookups[MR_LOOKUP_COUNT]);
 void mr_pica_encode_lookups(const mr_lookup lookups[MR_LOOKUP_COUNT], mr_pica_registers *registers);
+void mr_pica_forget_lookup(mr_pica_registers *registers, mr_lookup_slot slot);
 bool mr_pica_is_lookup_scale(uint32_t value);
 
 /* The entries of a lookup table, which go to the GPU through any of several ports. */
