@@ -707,6 +707,60 @@ TEST(a_bch_may_have_a_light_a_camera_or_a_curve_that_was_never_filled_in)
     assert_bounds(playing(model, NULL, 0), 10, 2, 0, 11, 3, 0);
 }
 
+/* A file of one clip that gives "paint" the texture "spare", which is red if the file has it. */
+static void save_switching_clip(const char *path, bool has_texture)
+{
+    const bch_sample sample = kit_sample(USUAL_LAYOUT);
+    spot clip = kit_take(KIT_CONTENTS, 0x20), member = kit_take(KIT_CONTENTS, 0x10),
+         names = kit_take(KIT_CONTENTS, 4), texels = kit_take(KIT_DATA, 128);
+    for (spot at = 0; at < 64; at++)
+        kit_set(texels + 2 * at, 0xF800, 2);
+    kit_begin_list();
+    KIT_COMMAND(0x000F0082, 0x00080008);
+    kit_address(0x085, texels, 5);
+    kit_end_list(sample.texture);
+    kit_name(sample.texture + 0x1C, "spare");
+    kit_list(0x24, &sample.texture, has_texture);
+    kit_list(0x00, NULL, 0);
+    kit_name(clip, "blush");
+    KIT_FLOATS(clip + 0x08, 10);
+    kit_list(clip + 0x0C, &member, 1);
+    kit_name(names, "spare");
+    kit_array(clip + 0x18, names, 1);
+    kit_name(member, "paint");
+    kit_set(member + 0x04, 0x0006000D, 4);
+    kit_set(member + 0x08, 1, 4);
+    kit_list(0x6C, &clip, 1);
+    kit_save(path);
+}
+
+static void assert_switches_to_red(const marrow_model *model)
+{
+    const int texture = playing(model, "blush", 0)->model->materials->mappers->texture.index;
+    ck_assert_int_eq(texture, 1);
+    ck_assert_mem_eq(model->textures[texture].texels + 126, "\x00\xF8", 2);
+}
+
+TEST(a_clip_from_another_bch_brings_the_textures_that_it_switches_to)
+{
+    assert_runs(run("mkdir with without out"));
+    save_switching_clip("with/clip.bch", true);
+    save_switching_clip("without/clip.bch", false);
+    kit_sample(USUAL_LAYOUT);
+    marrow_model *model = read_back();
+    ck_assert_int_eq(marrow_model_add_clips(context, model, "with/clip.bch"), MARROW_OK);
+    assert_no_messages();
+    assert_switches_to_red(model);
+
+    const outcome lacking = run("marrow convert a.bch --anim without/clip.bch -o out/b.bch");
+    assert_contains(lacking.err, "\"spare\", which clip \"blush\" switches to, was not found");
+    load("out/b.bch");
+    assert_contains(find_message("missing-texture")->text, "\"spare\"");
+    assert_contains(run("marrow convert out/b.bch --replace-clip blush=with/clip.bch -o c.bch").err,
+                    "[patched]");
+    assert_switches_to_red(load("c.bch"));
+}
+
 TEST(diff_passes_over_what_a_bch_does_not_keep_and_has_no_effect)
 {
     kit_sample(USUAL_LAYOUT);

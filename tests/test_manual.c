@@ -34,9 +34,9 @@ static int run_block(char *lines)
 }
 
 static const char *const pages_with_commands[] = {
-    "README.md",       "docs/banners.md", "docs/batches.md",
-    "docs/cgfx.md",    "docs/modding.md", "docs/inspecting.md",
-    "docs/schemas.md", "docs/shading.md", "docs/icons-and-sounds.md"};
+    "README.md",       "docs/banners.md",         "docs/batches.md",    "docs/bch.md",
+    "docs/cgfx.md",    "docs/modding.md",         "docs/inspecting.md", "docs/schemas.md",
+    "docs/shading.md", "docs/icons-and-sounds.md"};
 
 TEST_EACH(the_manuals_commands_run, MR_COUNT(pages_with_commands))
 {

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "archive_builders.h"
-#include "support.h"
+#include "bch_kit.h"
 
 TEST(without_a_display_render_is_suggested)
 {
@@ -123,6 +123,20 @@ TEST(the_mouse_orbits_pans_and_zooms)
     assert_near(numbers_after(flags_after("click 4"), "--eye"), 8.5F, 2, 1);
     assert_near(numbers_after(flags_after("key f"), "--eye"), 0, 0, 10);
     quit();
+}
+
+TEST(the_window_leaves_out_the_fog_that_framing_did)
+{
+    kit_set(kit_sample(USUAL_LAYOUT).settings + 0x04, 0x10, 2);
+    const spot fog = kit_take(KIT_CONTENTS, 0x40);
+    kit_set(fog + 0x2C, 0xFF0000FF, 4);
+    KIT_FLOATS(fog + 0x30, 0, 0.01F);
+    kit_list(0x54, &fog, 1);
+    open_on(kit_save("a.bch"));
+    flags_after("mousedown 1 mousemove 105 100 mouseup 1");
+    wait_for_color(mr_rgba(0, 255, 0, 255));
+    quit();
+    assert_contains(read_file("messages", NULL), "[undrawn-fog]");
 }
 
 TEST(the_printed_flags_draw_the_saved_picture)

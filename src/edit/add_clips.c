@@ -24,8 +24,12 @@ marrow_status marrow_model_add_clips(marrow_context *context, marrow_model *mode
         return context->status;
     mr_arena *draft = mr_draft_of(model->arena);
     mr_clip *clips = draft ? gather_clips(context, draft, model, donor) : NULL;
+    const mr_texture_list textures =
+        mr_take_clip_textures(context, draft, model, donor, clips, clips ? donor->clip_count : 0);
     if (mr_finish(context, draft, model->path) == MARROW_OK) {
         mr_keep_draft(model->arena, draft);
+        model->textures = textures.textures;
+        model->texture_count = textures.count;
         model->clips = clips;
         model->clip_count += donor->clip_count;
         model->origin.is_outgrown = true;

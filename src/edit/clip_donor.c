@@ -64,3 +64,63 @@ mr_borrowed mr_take_clips(marrow_context *context, mr_arena *arena, mr_clip_requ
     mr_arena_free(scratch);
     return taken;
 }
+
+static mr_texture copy_of(mr_arena *arena, const mr_texture *given)
+{
+    mr_texture copy = *given;
+    copy.name = mr_copy_string(arena, given->name);
+    copy.texels = mr_copy(arena, given->texels, mr_texture_bytes(given), 1);
+    copy.lender = given->lender ? mr_copy_string(arena, given->lender) : NULL;
+    copy.source_path = NULL;
+    copy.extras = (mr_extras){.file = copy.lender};
+    return copy;
+}
+
+typedef struct {
+    mr_arena *arena;
+    const marrow_model *model, *donor;
+    mr_map offered, taken; /* by name: to the donor's textures, and to the list's */
+    mr_texture_list list;
+} texture_taking;
+
+static int take_texture(texture_taking *state, const char *name)
+{
+    mr_texture_list *list = &state->list;
+    const int known = mr_map_get_name(&state->taken, name),
+              given = mr_map_get_name(&state->offered, name), own = state->model->texture_count;
+    if (known != MR_NONE || given == MR_NONE)
+        return known;
+    mr_texture *textures = list->count > own ? list->textures : NULL;
+    if (!MR_RESERVE(state->arena, textures, list->count + 1))
+        return MR_NONE;
+    for (int at = 0; list->count == own && at < own; at++)
+        textures[at] = state->model->textures[at];
+    textures[list->count] = copy_of(state->arena, &state->donor->textures[given]);
+    list->textures = textures;
+    mr_map_put_name(state->arena, &state->taken, name, list->count);
+    return list->count++;
+}
+
+mr_texture_list mr_take_clip_textures(marrow_context *context, mr_arena *arena,
+                                      const marrow_model *model, const marrow_model *donor,
+                                      mr_clip *clips, int count)
+{
+    texture_taking state = {arena, model, donor, .list = {model->textures, model->texture_count}};
+    if (count == 0 || context->status != MARROW_OK || mr_arena_state(arena) != MR_MEMORY_FINE)
+        return state.list;
+    for (int at = donor->texture_count - 1; at >= 0; at--)
+        if (donor->textures[at].texels && !donor->textures[at].pixels)
+            mr_map_put_name(arena, &state.offered, donor->textures[at].name, at);
+    for (mr_clip *clip = clips; clip < clips + count; clip++) {
+        for (int index = 0; index < clip->channel_count; index++) {
+            const mr_clip_channel *channel = &clip->channels[index];
+            for (int at = 0; channel->target.item != MR_NONE && at < channel->texture_count; at++)
+                if (channel->textures[at].index == MR_NONE)
+                    channel->textures[at].index = take_texture(&state, channel->textures[at].name);
+        }
+    }
+    mr_map_release(arena, &state.offered);
+    mr_map_release(arena, &state.taken);
+    mr_warn_of_clip_textures(context, donor, clips, count);
+    return state.list;
+}

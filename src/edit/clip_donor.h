@@ -17,4 +17,15 @@ typedef struct {
 /* Pairs the bones as the context's settings have it, and then borrows the clips. */
 mr_borrowed mr_take_clips(marrow_context *context, mr_arena *arena, mr_clip_request request);
 
+typedef struct {
+    mr_texture *textures;
+    int count;
+} mr_texture_list;
+
+/* The model's textures, and then copies of the donor's that the clips switch to and the model
+ * lacks. It binds the clips to those, and warns of any that neither has. */
+mr_texture_list mr_take_clip_textures(marrow_context *context, mr_arena *arena,
+                                      const marrow_model *model, const marrow_model *donor,
+                                      mr_clip *clips, int count);
+
 #endif

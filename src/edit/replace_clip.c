@@ -114,7 +114,10 @@ static void add_part(const splice *state, const mr_clip *from, mr_part_kind part
             state->arena, clip, at->target,
             factor == 1 ? at->curve : mr_scaled_curve(state->arena, at->curve, factor, 1));
         if (added) {
-            added->textures = at->textures;
+            added->textures = at->textures
+                                  ? mr_copy(state->arena, at->textures, (size_t)at->texture_count,
+                                            sizeof *at->textures)
+                                  : NULL;
             added->texture_count = at->texture_count;
         }
         is_present = true;
@@ -205,17 +208,26 @@ static void replace_clip(marrow_context *context, marrow_model *model, int index
 {
     const int chosen = choose_clip(context, donor, model->clips[index].name);
     if (chosen == MR_NONE ||
-        !MR_RESERVE(model->arena, model->origin.edits, (size_t)model->origin.edit_count + 1))
+        !MR_RESERVE(model->arena, model->origin.edits,
+                    (size_t)model->origin.edit_count + 1 + (size_t)donor->texture_count))
         return;
     mr_arena *draft = mr_draft_of(model->arena);
-    const mr_clip clip =
+    mr_clip clip =
         draft ? make_clip((splice){context, draft, model, donor, &model->clips[index]}, chosen)
               : (mr_clip){0};
+    const mr_texture_list textures =
+        mr_take_clip_textures(context, draft, model, donor, &clip, clip.channel_count > 0);
     if (mr_finish(context, draft, model->path) != MARROW_OK) {
         mr_arena_free(draft);
         return;
     }
     mr_keep_draft(model->arena, draft);
+    /* One that the donor found in a third file stays out of a patch, since the game has it. */
+    for (model->textures = textures.textures; model->texture_count < textures.count;
+         model->texture_count++)
+        if (!model->textures[model->texture_count].lender)
+            mr_record_edit(model->arena, &model->origin,
+                           (mr_model_edit){MR_EDITED_TEXTURE, model->texture_count});
     if (model->clips[index].lender) {
         mr_warn(context, mr_model_place(model), "replaced-borrowed",
                 "clip \"%s\" lies in %s, which stays as it is, and the model now has its own; to "

@@ -212,3 +212,27 @@ void mr_link_materials(marrow_context *context, marrow_model *model)
     release(&textures);
     release(&sets);
 }
+
+static const char *missing_texture_of(const mr_clip *clip)
+{
+    for (int index = 0; index < clip->channel_count; index++) {
+        const mr_clip_channel *channel = &clip->channels[index];
+        for (int at = 0; channel->target.item != MR_NONE && at < channel->texture_count; at++)
+            if (channel->textures[at].index == MR_NONE && *channel->textures[at].name)
+                return channel->textures[at].name;
+    }
+    return NULL;
+}
+
+void mr_warn_of_clip_textures(marrow_context *context, const marrow_model *file,
+                              const mr_clip *clips, int count)
+{
+    for (int at = 0; at < count; at++) {
+        const char *name = missing_texture_of(&clips[at]);
+        if (name)
+            mr_warn(context, mr_model_place(file), "missing-texture",
+                    "the texture \"%s\", which clip \"%s\" switches to, was not found, so white "
+                    "stands in; put its file beside this one, or add its folder as a search folder",
+                    name, clips[at].name);
+    }
+}

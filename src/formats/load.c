@@ -47,6 +47,8 @@ static bool link_by_name(marrow_context *context, marrow_model *model, const mr_
         return false;
     mr_link_materials(context, model);
     mr_bind_clips(model->arena, model, model->clips, model->clip_count);
+    if (mr_arena_state(model->arena) == MR_MEMORY_FINE)
+        mr_warn_of_clip_textures(context, model, model->clips, model->clip_count);
     return true;
 }
 

@@ -22,5 +22,8 @@ bool mr_search_neighbours(marrow_context *context, marrow_model *model, const mr
 /* link.c: binds materials to their textures and tables, loading the files that they name, or
  * warns. */
 void mr_link_materials(marrow_context *context, marrow_model *model);
+/* Of the first texture that each bound clip switches to in vain. They came from that file. */
+void mr_warn_of_clip_textures(marrow_context *context, const marrow_model *file,
+                              const mr_clip *clips, int count);
 
 #endif
