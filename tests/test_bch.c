@@ -616,6 +616,35 @@ TEST(a_bch_may_hold_junk_where_nothing_looks)
     assert_refused("bad-number", "inverse bind matrix");
 }
 
+static void save_skin_on_both_bones(const char *path)
+{
+    const bch_sample sample = kit_sample(USUAL_LAYOUT);
+    kit_begin_list();
+    KIT_COMMAND(0x800F0201, 0x75B, 0x20000000);
+    KIT_COMMAND(0x000F02BB, 0x840);
+    kit_address(0x203,
+                KIT_ADD(KIT_DATA, float, 0, 0, 0, 0, 0.5F, 0.5F, 1, 0, 0, 0, 0.5F, 0.5F, 1, 1, 0, 0,
+                        0.5F, 0.5F, 0, 1, 0, 0, 0.5F, 0.5F),
+                6);
+    KIT_COMMAND(0x800F0204, 0x210, 0x30180000);
+    kit_end_list(sample.mesh + 0x08);
+    kit_set(sample.submesh, 0x00020001, 4);
+    kit_set(sample.submesh + 0x04, 0x00010000, 4);
+    kit_save(path);
+}
+
+TEST(a_patch_mends_a_bind_matrix_that_a_new_skin_needs)
+{
+    const bch_sample sample = kit_sample(USUAL_LAYOUT);
+    KIT_FLOATS(sample.bones + 0x64 + 0x2C, NAN);
+    kit_save("a.bch");
+    save_skin_on_both_bones("skin.bch");
+    assert_runs(run("marrow convert a.bch --replace-model skin.bch -o b.bch"));
+    const marrow_model *model = load("b.bch");
+    ck_assert_int_eq(model->shapes->sets->skinning, MR_SKIN_SMOOTH);
+    assert_bounds(pose_of(model), 10, 0, 0, 11, 1, 0);
+}
+
 TEST(bch_metadata_that_is_not_finite_is_left_out)
 {
     bch_sample sample = kit_sample(USUAL_LAYOUT);

@@ -18,16 +18,21 @@ static size_t add_bones(mr_bch_patcher *patch, mr_record old, mr_records stored,
     return array;
 }
 
+static bool is_bound_by(mr_record bone, mat4s bind)
+{
+    const size_t field = MR_BCH_BONE_INVERSE_BIND_MATRIX;
+    return mr_bch_are_finite(bone, field, MR_MATRIX_COMPONENTS) &&
+           mr_is_same_bind(mr_record_matrix(bone, field), bind);
+}
+
 /* An old bone keeps its matrix if that will do. */
 static void bind_bones(mr_bch_patcher *patch, size_t array, mr_records stored,
                        const mr_submodel *submodel)
 {
     const mat4s **binds = mr_find_binds(patch->root, submodel, &patch->rest);
     for (int at = 0; binds && at < submodel->bones.count; at++)
-        if (binds[at] && (at >= stored.count ||
-                          !mr_is_same_bind(mr_record_matrix(mr_element_at(stored, at),
-                                                            MR_BCH_BONE_INVERSE_BIND_MATRIX),
-                                           *binds[at])))
+        if (binds[at] &&
+            (at >= stored.count || !is_bound_by(mr_element_at(stored, at), *binds[at])))
             mr_set_matrix(&patch->out.draft,
                           array + MR_BCH_BONE_SIZE * (size_t)at + MR_BCH_BONE_INVERSE_BIND_MATRIX,
                           *binds[at]);
