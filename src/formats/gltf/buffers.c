@@ -46,7 +46,7 @@ static mr_bytes buffer_at(mr_gltf *gltf, int index)
     mr_bytes *buffer = &gltf->buffers[index];
     if (buffer->bytes || buffer->size == tried)
         return *buffer;
-    mr_value entry = mr_entry(gltf, "buffers", index), uri = mr_member(&entry, "uri");
+    mr_value entry = mr_gltf_entry(gltf, "buffers", index), uri = mr_json_member(&entry, "uri");
     bool found = true;
     *buffer = !uri.json && index == 0 && gltf->binary.bytes ? gltf->binary
                                                             : mr_fetch_uri(gltf, &uri, &found);
@@ -62,7 +62,7 @@ static mr_bytes buffer_at(mr_gltf *gltf, int index)
 
 mr_bytes mr_part_of_buffer(mr_gltf *gltf, const mr_value *view)
 {
-    mr_value link = mr_member(view, "buffer");
+    mr_value link = mr_json_member(view, "buffer");
     int index = mr_index_in(gltf, &link, "buffers");
     mr_bytes buffer = index == MR_NONE ? (mr_bytes){0} : buffer_at(gltf, index);
     size_t offset = (size_t)mr_whole(gltf, view, "byteOffset", 0),
@@ -82,7 +82,7 @@ mr_bytes mr_buffer_view(mr_gltf *gltf, const mr_value *link, int *stride)
     int index = mr_index_in(gltf, link, "bufferViews");
     if (index == MR_NONE)
         return (mr_bytes){0};
-    mr_value view = mr_entry(gltf, "bufferViews", index);
+    mr_value view = mr_gltf_entry(gltf, "bufferViews", index);
     mr_bytes *kept = &gltf->views[index];
     if (!kept->bytes && !mr_unpack_meshopt(gltf, &view, kept))
         *kept = mr_part_of_buffer(gltf, &view);
@@ -107,7 +107,7 @@ static int size_of_type(int type)
 
 static run locate(mr_gltf *gltf, const mr_value *source, int type, int components, int count)
 {
-    mr_value link = mr_member(source, "bufferView");
+    mr_value link = mr_json_member(source, "bufferView");
     int stride = 0;
     mr_bytes view = mr_buffer_view(gltf, &link, &stride);
     size_t size = (size_t)size_of_type(type) * (size_t)components,
@@ -202,7 +202,7 @@ static bool is_index_type(int type)
 
 static bool apply_sparse(mr_gltf *gltf, const mr_value *sparse, int type, expansion *to)
 {
-    mr_value indices = mr_member(sparse, "indices"), values = mr_member(sparse, "values");
+    mr_value indices = mr_json_member(sparse, "indices"), values = mr_json_member(sparse, "values");
     int count = mr_whole(gltf, sparse, "count", -1),
         index_type = mr_whole(gltf, &indices, "componentType", -1);
     run places = locate(gltf, &indices, is_index_type(index_type) ? index_type : 0, 1, count);
@@ -259,7 +259,7 @@ static bool expand(mr_gltf *gltf, const mr_value *accessor, expansion *to)
         to->numbers = MR_NEW(gltf->arena, float, (size_t)to->count *(size_t)to->components);
     if (to->numbers && dense.first)
         copy_elements(to, &dense);
-    mr_value sparse = mr_member(accessor, "sparse");
+    mr_value sparse = mr_json_member(accessor, "sparse");
     if (!to->numbers || (sparse.json && !apply_sparse(gltf, &sparse, type, to)))
         return false;
     if (!to->finite)
@@ -275,7 +275,7 @@ mr_floats mr_read_floats(mr_gltf *gltf, const mr_value *link, int components)
         return (mr_floats){0};
     mr_floats *kept = &gltf->accessors[index];
     if (kept->components == 0) {
-        mr_value accessor = mr_entry(gltf, "accessors", index);
+        mr_value accessor = mr_gltf_entry(gltf, "accessors", index);
         expansion to = {0};
         *kept = expand(gltf, &accessor, &to) ? (mr_floats){to.numbers, to.count, to.components}
                                              : (mr_floats){.components = -1};
@@ -298,7 +298,7 @@ mr_floats mr_with_components(mr_gltf *gltf, const mr_value *link, mr_floats valu
 uint32_t *mr_read_indices(mr_gltf *gltf, const mr_value *link, int *count)
 {
     int index = mr_index_in(gltf, link, "accessors");
-    mr_value accessor = mr_entry(gltf, "accessors", index);
+    mr_value accessor = mr_gltf_entry(gltf, "accessors", index);
     expansion to = {.as_indices = true};
     if (index == MR_NONE || !expand(gltf, &accessor, &to))
         return NULL;

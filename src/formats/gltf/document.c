@@ -1,6 +1,6 @@
 #include "formats/gltf/document.h"
 
-mr_value mr_member(const mr_value *object, const char *key)
+mr_value mr_json_member(const mr_value *object, const char *key)
 {
     mr_value member = {json_object_get(object->json, key)};
     snprintf(member.pointer, sizeof member.pointer, "%.80s/%.38s", object->pointer, key);
@@ -14,7 +14,7 @@ mr_value mr_descendant(const mr_value *object, const char *path)
         char key[64];
         size_t length = strcspn(path, "/");
         snprintf(key, sizeof key, "%.*s", (int)length, path);
-        found = mr_member(&found, key);
+        found = mr_json_member(&found, key);
         path += length + (path[length] == '/');
     }
     return found;
@@ -37,9 +37,9 @@ int mr_count_of(const mr_gltf *gltf, const char *collection)
     return (int)json_array_size(json_object_get(gltf->root.json, collection));
 }
 
-mr_value mr_entry(const mr_gltf *gltf, const char *collection, int index)
+mr_value mr_gltf_entry(const mr_gltf *gltf, const char *collection, int index)
 {
-    mr_value array = mr_member(&gltf->root, collection);
+    mr_value array = mr_json_member(&gltf->root, collection);
     return mr_item(&array, index);
 }
 
@@ -81,13 +81,13 @@ int mr_link(mr_gltf *gltf, const mr_value *object, const char *key, const char *
 {
     if (!json_object_get(object->json, key))
         return MR_NONE;
-    mr_value value = mr_member(object, key);
+    mr_value value = mr_json_member(object, key);
     return mr_index_in(gltf, &value, collection);
 }
 
 int mr_whole(mr_gltf *gltf, const mr_value *object, const char *key, int otherwise)
 {
-    mr_value value = mr_member(object, key);
+    mr_value value = mr_json_member(object, key);
     if (is_whole_below(value.json, INT32_MAX))
         return (int)json_number_value(value.json);
     if (value.json || otherwise < 0)
@@ -102,7 +102,7 @@ static bool is_float(json_t *json)
 
 float mr_real(mr_gltf *gltf, const mr_value *object, const char *key, float otherwise)
 {
-    mr_value value = mr_member(object, key);
+    mr_value value = mr_json_member(object, key);
     if (value.json && !is_float(value.json))
         mr_expected(gltf, &value, "a number");
     return is_float(value.json) ? (float)json_number_value(value.json) : otherwise;
@@ -119,7 +119,7 @@ bool mr_reals(mr_gltf *gltf, const mr_value *object, const char *key, float *num
     if (array && !sound) {
         char expected[40];
         snprintf(expected, sizeof expected, "a list of %d numbers", count);
-        mr_value value = mr_member(object, key);
+        mr_value value = mr_json_member(object, key);
         mr_expected(gltf, &value, expected);
     }
     return sound;

@@ -48,13 +48,13 @@ typedef struct {
     bool names_mesh_nodes;                 /* in its extras */
 } mr_gltf;
 
-mr_value mr_member(const mr_value *object, const char *key);
+mr_value mr_json_member(const mr_value *object, const char *key);
 /* Through members whose keys each end in a slash, but for the last. */
 mr_value mr_descendant(const mr_value *object, const char *path);
 mr_value mr_item(const mr_value *array, int index);
 int mr_length(const mr_value *array);
 int mr_count_of(const mr_gltf *gltf, const char *collection);
-mr_value mr_entry(const mr_gltf *gltf, const char *collection, int index);
+mr_value mr_gltf_entry(const mr_gltf *gltf, const char *collection, int index);
 
 mr_place mr_place_of(const mr_gltf *gltf, const mr_value *value);
 /* Reports a bad value: "this should be `expected`". */

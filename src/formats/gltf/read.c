@@ -91,7 +91,8 @@ static json_t *parse(mr_gltf *gltf, mr_bytes text)
 
 static void read_header(mr_gltf *gltf)
 {
-    mr_value asset = mr_member(&gltf->root, "asset"), version = mr_member(&asset, "version");
+    mr_value asset = mr_json_member(&gltf->root, "asset"),
+             version = mr_json_member(&asset, "version");
     if (!json_is_string(version.json) || !mr_starts_with(json_string_value(version.json), "2."))
         mr_error(gltf->context, mr_place_of(gltf, &version), "gltf-version",
                  "this JSON does not say that it is glTF 2, the only version that is read; export "

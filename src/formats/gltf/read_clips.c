@@ -63,9 +63,9 @@ static mr_segment as_steps(mr_arena *arena, mr_segment keys)
 static void add_channel(reader *self, mr_clip_target target, bool is_complement)
 {
     mr_gltf *gltf = self->gltf;
-    mr_value samplers = mr_member(&self->animation, "samplers"),
+    mr_value samplers = mr_json_member(&self->animation, "samplers"),
              sampler = mr_item(&samplers, mr_whole(gltf, &self->channel, "sampler", -1)),
-             input = mr_member(&sampler, "input"), output = mr_member(&sampler, "output");
+             input = mr_json_member(&sampler, "input"), output = mr_json_member(&sampler, "output");
     int components = components_of(gltf->model, &target);
     mr_floats times = mr_read_floats(gltf, &input, 1);
     mr_floats values =
@@ -189,7 +189,7 @@ static bool follow_pointer(reader *self, const char *pointer)
 static void read_channel(reader *self)
 {
     mr_gltf *gltf = self->gltf;
-    mr_value target = mr_member(&self->channel, "target");
+    mr_value target = mr_json_member(&self->channel, "target");
     int node = mr_link(gltf, &target, "node", "nodes"),
         property = word_in(&target, "path", gl_paths, MR_COUNT(gl_paths), MR_NONE);
     if (node != MR_NONE && property != MR_NONE && gltf->bone_of_node[node] != MR_NONE)
@@ -211,13 +211,13 @@ void mr_read_clips(mr_gltf *gltf)
     mr_namer names = {gltf->arena};
     reader self = {gltf};
     for (int index = 0; index < mr_count_of(gltf, "animations"); index++) {
-        self.animation = mr_entry(gltf, "animations", index);
+        self.animation = mr_gltf_entry(gltf, "animations", index);
         self.clip = MR_APPEND(gltf->arena, gltf->model->clips, gltf->model->clip_count);
         self.has_warned = false;
         if (!self.clip)
             return;
         self.clip->name = mr_unique_name(&names, mr_name_of(gltf, &self.animation, "clip", index));
-        mr_value channels = mr_member(&self.animation, "channels");
+        mr_value channels = mr_json_member(&self.animation, "channels");
         for (int at = 0; at < mr_length(&channels) && mr_gltf_is_sound(gltf); at++) {
             self.channel = mr_item(&channels, at);
             read_channel(&self);

@@ -46,7 +46,7 @@ static mr_floats unpack_attribute(mr_gltf *gltf, const draco_calls *draco,
     int index = mr_index_in(gltf, link, "accessors"), id = mr_whole(gltf, ids, name, -1);
     if (!mr_gltf_is_sound(gltf))
         return (mr_floats){0};
-    mr_value accessor = mr_entry(gltf, "accessors", index), place = mr_member(ids, name);
+    mr_value accessor = mr_gltf_entry(gltf, "accessors", index), place = mr_json_member(ids, name);
     int components = mr_width_of_accessor(&accessor);
     size_t count = (size_t)mesh->point_count * (size_t)components;
     float *numbers = MR_NEW(gltf->arena, float, count);
@@ -65,7 +65,8 @@ static mr_floats unpack_attribute(mr_gltf *gltf, const draco_calls *draco,
 static void unpack_mesh(mr_gltf *gltf, const draco_calls *draco, const mr_draco_mesh *mesh,
                         const mr_value *primitive, const mr_value *packed, mr_unpacked *result)
 {
-    mr_value ids = mr_member(packed, "attributes"), links = mr_member(primitive, "attributes");
+    mr_value ids = mr_json_member(packed, "attributes"),
+             links = mr_json_member(primitive, "attributes");
     result->attributes = MR_NEW(gltf->arena, mr_floats, json_object_size(ids.json));
     result->indices = MR_NEW(gltf->arena, uint32_t, 3 * (size_t)mesh->face_count);
     if (!result->attributes || !result->indices)
@@ -78,7 +79,7 @@ static void unpack_mesh(mr_gltf *gltf, const draco_calls *draco, const mr_draco_
     for (void *at = json_object_iter(ids.json); at && mr_gltf_is_sound(gltf);
          at = json_object_iter_next(ids.json, at)) {
         const char *name = json_object_iter_key(at);
-        mr_value link = mr_member(&links, name);
+        mr_value link = mr_json_member(&links, name);
         if (!link.json || *name == '_') /* an application's own, which is never read */
             continue;
         result->attributes[count] = unpack_attribute(gltf, draco, mesh, &ids, &link, name);
@@ -88,10 +89,10 @@ static void unpack_mesh(mr_gltf *gltf, const draco_calls *draco, const mr_draco_
 
 static bool has_plain_copy(mr_gltf *gltf, const mr_value *primitive)
 {
-    mr_value links = mr_member(primitive, "attributes");
+    mr_value links = mr_json_member(primitive, "attributes");
     int index = mr_link(gltf, &links, "POSITION", "accessors");
     return index != MR_NONE &&
-           json_object_get(mr_entry(gltf, "accessors", index).json, "bufferView") &&
+           json_object_get(mr_gltf_entry(gltf, "accessors", index).json, "bufferView") &&
            !mr_requires(gltf, EXTENSION);
 }
 
@@ -99,7 +100,7 @@ mr_unpacked mr_unpack_draco(mr_gltf *gltf, const mr_value *primitive)
 {
     mr_unpacked result = {0};
     mr_value packed = mr_descendant(primitive, "extensions/" EXTENSION),
-             link = mr_member(&packed, "bufferView");
+             link = mr_json_member(&packed, "bufferView");
     if (!packed.json || !mr_gltf_is_sound(gltf) || has_plain_copy(gltf, primitive))
         return result;
     mr_bytes view = mr_buffer_view(gltf, &link, &(int){0});

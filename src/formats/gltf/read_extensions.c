@@ -67,7 +67,7 @@ static void check_fallbacks(mr_gltf *gltf)
         if (unread[kind].is_excused && !mr_requires(gltf, unread[kind].extension))
             continue;
         for (int at = 0; at < mr_count_of(gltf, "textures") && mr_gltf_is_sound(gltf); at++) {
-            mr_value texture = mr_entry(gltf, "textures", at);
+            mr_value texture = mr_gltf_entry(gltf, "textures", at);
             json_t *extensions = json_object_get(texture.json, "extensions");
             if (json_object_get(extensions, unread[kind].extension) &&
                 !json_object_get(texture.json, "source") &&
@@ -82,7 +82,7 @@ static void check_fallbacks(mr_gltf *gltf)
 
 static void warn_of_ignored(mr_gltf *gltf, const char *list, mr_map *seen)
 {
-    mr_value names = mr_member(&gltf->root, list);
+    mr_value names = mr_json_member(&gltf->root, list);
     for (int at = 0; at < mr_length(&names) && mr_gltf_is_sound(gltf); at++) {
         mr_value item = mr_item(&names, at);
         const char *name = json_string_value(item.json);
@@ -98,7 +98,7 @@ static void warn_of_ignored(mr_gltf *gltf, const char *list, mr_map *seen)
 
 void mr_check_extensions(mr_gltf *gltf)
 {
-    mr_value required = mr_member(&gltf->root, "extensionsRequired");
+    mr_value required = mr_json_member(&gltf->root, "extensionsRequired");
     for (int at = 0; at < mr_length(&required); at++) {
         mr_value item = mr_item(&required, at);
         const char *name = json_string_value(item.json);

@@ -39,13 +39,13 @@ static void warn(const reader *self, const mr_value *value, const char *key, con
 
 static void expect(const reader *self, const char *key, const char *expected)
 {
-    const mr_value value = mr_member(&self->extras, key);
+    const mr_value value = mr_json_member(&self->extras, key);
     warn(self, &value, key, "make it", expected);
 }
 
 static void check_key(const reader *self, const char *key, unsigned owner)
 {
-    const mr_value value = mr_member(&self->extras, key);
+    const mr_value value = mr_json_member(&self->extras, key);
     mr_suggestion nearest = {.word = key};
     for (int at = 0; at < MR_COUNT(known); at++) {
         mr_suggest(&nearest, known[at].key);
@@ -71,8 +71,8 @@ static bool begin(reader *self, const char *collection, int index, unsigned owne
         if (!mr_starts_with(key, GL_OURS))
             continue;
         if (!self->extras.json) {
-            const mr_value entry = mr_entry(self->gltf, collection, index);
-            self->extras = mr_member(&entry, "extras");
+            const mr_value entry = mr_gltf_entry(self->gltf, collection, index);
+            self->extras = mr_json_member(&entry, "extras");
             self->name = mr_name_of(self->gltf, &entry, "number ", index);
         }
         check_key(self, key, owner);
@@ -132,7 +132,7 @@ static void read_billboard(const reader *self, mr_billboard *value)
         mr_advice modes = {""};
         for (int mode = MR_BILLBOARD_OFF; mode <= MR_BILLBOARD_Y_AXIAL_VIEWPOINT; mode++)
             mr_add_to_list(&modes, mr_spell(mr_billboard_words, mode));
-        const mr_value given = mr_member(&self->extras, GL_BILLBOARD);
+        const mr_value given = mr_json_member(&self->extras, GL_BILLBOARD);
         warn(self, &given, GL_BILLBOARD, "make it one of", modes.text);
     }
 }
@@ -179,7 +179,7 @@ static bool read_datum(const reader *self, json_t *entry, mr_datum *datum)
 
 static void read_user_data(const reader *self, const char *key, mr_extras *extras)
 {
-    const mr_value list = mr_member(&self->extras, key);
+    const mr_value list = mr_json_member(&self->extras, key);
     if (list.json && !json_is_array(list.json))
         expect(self, key, "a list such as [{\"key\": \"speed\", \"floats\": [1.5]}]");
     for (int at = 0; at < mr_length(&list) && mr_gltf_is_sound(self->gltf); at++) {
@@ -200,7 +200,7 @@ static void read_node(reader *self, int index, mr_bone *bone)
 {
     if (!begin(self, "nodes", index, NODE))
         return;
-    const mr_value node = mr_entry(self->gltf, "nodes", index);
+    const mr_value node = mr_gltf_entry(self->gltf, "nodes", index);
     read_billboard(self, &bone->billboard);
     if (!mr_descendant(&node, GL_VISIBILITY "/visible").json)
         read_flag(self, GL_HIDDEN, &bone->is_invisible);

@@ -26,7 +26,7 @@ static int load_named_image(mr_gltf *gltf, const mr_value *image, const char *na
 /* MR_NONE for one that is missing or of an unknown kind, which is a warning. */
 static int load_image(mr_gltf *gltf, const mr_value *image, const char *name)
 {
-    mr_value uri = mr_member(image, "uri"), view = mr_member(image, "bufferView");
+    mr_value uri = mr_json_member(image, "uri"), view = mr_json_member(image, "bufferView");
     const char *text = json_string_value(uri.json);
     if (!view.json && text && !mr_starts_with(text, "data:"))
         return load_named_image(gltf, image, name, text);
@@ -39,7 +39,7 @@ static int load_image(mr_gltf *gltf, const mr_value *image, const char *name)
 
 mr_pbr_texture mr_load_image(mr_gltf *gltf, int index)
 {
-    mr_value image = mr_entry(gltf, "images", index);
+    mr_value image = mr_gltf_entry(gltf, "images", index);
     const char *name = image_name(gltf, &image, index);
     if (!gltf->texture_of_image[index])
         gltf->texture_of_image[index] = load_image(gltf, &image, name) + 2;

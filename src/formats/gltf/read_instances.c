@@ -18,7 +18,7 @@ static int read_placements(mr_gltf *gltf, const mr_value *attributes, mr_floats 
         int part = 0;
         while (part < PARTS && !mr_same(key, keys[part]))
             part++;
-        mr_value link = mr_member(attributes, key);
+        mr_value link = mr_json_member(attributes, key);
         mr_floats values = mr_read_floats(gltf, &link, part == PARTS ? 0 : 3 + (part == ROTATION));
         if (!values.numbers)
             return MR_NONE;
@@ -124,7 +124,7 @@ void mr_read_instances(mr_gltf *gltf)
     mr_range *instances = MR_NEW(gltf->arena, mr_range, bone_count);
     mr_namer names = {gltf->arena};
     for (int at = 0; instances && at < mr_count_of(gltf, "nodes") && mr_gltf_is_sound(gltf); at++) {
-        mr_value node = mr_entry(gltf, "nodes", at);
+        mr_value node = mr_gltf_entry(gltf, "nodes", at);
         if (gltf->in_scene[at])
             instances[gltf->bone_of_node[at]] =
                 add_bones(gltf, &names, &node, gltf->bone_of_node[at]);

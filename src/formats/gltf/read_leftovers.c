@@ -69,7 +69,7 @@ void mr_note_leftovers(mr_gltf *gltf)
     for (int at = 0; at < mr_count_of(gltf, "nodes"); at++)
         found[NODES] |= gltf->bone_of_node[at] == MR_NONE;
     for (int at = 0; at < mr_count_of(gltf, "meshes"); at++) {
-        mr_value mesh = mr_entry(gltf, "meshes", at);
+        mr_value mesh = mr_gltf_entry(gltf, "meshes", at);
         json_t *primitive = NULL;
         size_t index = 0;
         json_array_foreach(json_object_get(mesh.json, "primitives"), index, primitive) {

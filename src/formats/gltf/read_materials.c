@@ -14,7 +14,8 @@ static int position_of(const int *list, int count, int value, int otherwise)
 
 static void read_sampler(mr_gltf *gltf, const mr_value *texture, mr_mapper *mapper)
 {
-    mr_value sampler = mr_entry(gltf, "samplers", mr_link(gltf, texture, "sampler", "samplers"));
+    mr_value sampler =
+        mr_gltf_entry(gltf, "samplers", mr_link(gltf, texture, "sampler", "samplers"));
     mapper->minify =
         (mr_filter)position_of(gl_filters, MR_COUNT(gl_filters),
                                mr_whole(gltf, &sampler, "minFilter", 0), (int)mapper->minify);
@@ -64,11 +65,11 @@ static void read_placement(mr_gltf *gltf, const mr_value *use, mr_uv_plan plans[
 static mr_pbr_texture read_texture(mr_gltf *gltf, const mr_value *owner, const char *path,
                                    mr_uv_plan plans[MR_UV_SETS])
 {
-    mr_value use = mr_descendant(owner, path), link = mr_member(&use, "index");
+    mr_value use = mr_descendant(owner, path), link = mr_json_member(&use, "index");
     mr_value texture =
-        mr_entry(gltf, "textures", use.json ? mr_index_in(gltf, &link, "textures") : MR_NONE);
-    mr_value extensions = mr_member(&texture, "extensions");
-    mr_value webp = mr_member(&extensions, "EXT_texture_webp");
+        mr_gltf_entry(gltf, "textures", use.json ? mr_index_in(gltf, &link, "textures") : MR_NONE);
+    mr_value extensions = mr_json_member(&texture, "extensions");
+    mr_value webp = mr_json_member(&extensions, "EXT_texture_webp");
     /* The PNG or JPEG is taken where there is one, since it can be passed on as it is. */
     int index = mr_link(gltf, json_object_get(texture.json, "source") ? &texture : &webp, "source",
                         "images");
@@ -203,7 +204,7 @@ void mr_read_materials(mr_gltf *gltf)
      * of textures, or UV sets. */
     for (int pass = 0; pass < 2; pass++) {
         for (int at = 0; at < count; at++) {
-            mr_value entry = mr_entry(gltf, "materials", at);
+            mr_value entry = mr_gltf_entry(gltf, "materials", at);
             if (pass == 0)
                 surfaces[at] = read_values(gltf, &entry);
             read_maps(gltf, &entry, pass == 0, &surfaces[at], gltf->uv_plans[leader_of(uses, at)]);
@@ -211,7 +212,7 @@ void mr_read_materials(mr_gltf *gltf)
     }
     mr_namer names = {gltf->arena};
     for (int at = 0; at < count; at++) {
-        mr_value entry = mr_entry(gltf, "materials", at);
+        mr_value entry = mr_gltf_entry(gltf, "materials", at);
         const char *name = at < named ? mr_name_of(gltf, &entry, "material", at) : "default";
         mr_material *material = mr_add_material(gltf->model, mr_unique_name(&names, name));
         if (!material)

@@ -42,7 +42,7 @@ static mr_floats read_attribute(mr_gltf *gltf, const attribute_list *attributes,
 {
     char key[32];
     snprintf(key, sizeof key, number < 0 ? "%s" : "%s_%d", stem, number);
-    mr_value link = mr_member(&attributes->links, key);
+    mr_value link = mr_json_member(&attributes->links, key);
     int packed = mr_map_get_name(&attributes->unpacked.names, key);
     mr_floats values =
         packed != MR_NONE
@@ -123,7 +123,7 @@ static void read_influences(mr_gltf *gltf, const attribute_list *attributes, mr_
 static void read_targets(mr_gltf *gltf, const mr_value *entry, const char *const *names,
                          mr_vertices *vertices)
 {
-    mr_value list = mr_member(entry, "targets");
+    mr_value list = mr_json_member(entry, "targets");
     mr_morph_target *targets =
         mr_length(&list) ? MR_NEW(gltf->arena, mr_morph_target, mr_length(&list)) : NULL;
     vertices->targets = targets;
@@ -140,7 +140,7 @@ static const mr_vertices *read_vertices(mr_gltf *gltf, const mr_value *entry, in
                                         const mr_unpacked *unpacked,
                                         const char *const *target_names)
 {
-    attribute_list attributes = {mr_member(entry, "attributes"), *unpacked};
+    attribute_list attributes = {mr_json_member(entry, "attributes"), *unpacked};
     mr_floats positions = read_attribute(gltf, &attributes, "POSITION", -1, 3, ANY_COUNT);
     if (!positions.numbers)
         return NULL;
@@ -172,7 +172,7 @@ static const mr_stream *read_stream(mr_gltf *gltf, const mr_value *entry,
 {
     static const mr_topology topologies[] = {
         MR_POINTS, MR_LINES, MR_LINES, MR_LINES, MR_TRIANGLES, MR_TRIANGLE_STRIP, MR_TRIANGLE_FAN};
-    mr_value link = mr_member(entry, "indices");
+    mr_value link = mr_json_member(entry, "indices");
     int mode = mr_whole(gltf, entry, "mode", GL_TRIANGLES), count = vertex_count;
     uint32_t *indices = unpacked->indices;
     if (indices) { /* Draco gives triangles, even for a strip */
@@ -220,7 +220,7 @@ static const char **read_target_names(mr_gltf *gltf, const mr_value *entry)
 
 static void read_mesh(mr_gltf *gltf, const mr_value *entry, mesh *result)
 {
-    mr_value list = mr_member(entry, "primitives");
+    mr_value list = mr_json_member(entry, "primitives");
     *result = (mesh){true, MR_NEW(gltf->arena, primitive, mr_length(&list))};
     const char **target_names = read_target_names(gltf, entry);
     for (int at = 0; result->primitives && target_names && at < mr_length(&list); at++) {
@@ -243,8 +243,8 @@ static void read_mesh(mr_gltf *gltf, const mr_value *entry, mesh *result)
 
 static void read_skin(mr_gltf *gltf, int index, skin *result)
 {
-    mr_value entry = mr_entry(gltf, "skins", index), joints = mr_member(&entry, "joints"),
-             link = mr_member(&entry, "inverseBindMatrices");
+    mr_value entry = mr_gltf_entry(gltf, "skins", index), joints = mr_json_member(&entry, "joints"),
+             link = mr_json_member(&entry, "inverseBindMatrices");
     int count = mr_length(&joints);
     *result = (skin){MR_NEW(gltf->arena, int, count), MR_NEW(gltf->arena, mat4s, count)};
     mr_floats matrices = link.json ? mr_read_floats(gltf, &link, 16) : (mr_floats){0};
@@ -316,12 +316,12 @@ void mr_read_meshes(mr_gltf *gltf)
     skin *skins = MR_NEW(gltf->arena, skin, mr_count_of(gltf, "skins"));
     mr_workload load = {0};
     for (int at = 0; meshes && skins && at < mr_count_of(gltf, "nodes"); at++) {
-        mr_value node = mr_entry(gltf, "nodes", at);
+        mr_value node = mr_gltf_entry(gltf, "nodes", at);
         int index = mr_link(gltf, &node, "mesh", "meshes"),
             skin_index = mr_link(gltf, &node, "skin", "skins");
         if (index == MR_NONE || !gltf->in_scene[at])
             continue;
-        mr_value entry = mr_entry(gltf, "meshes", index);
+        mr_value entry = mr_gltf_entry(gltf, "meshes", index);
         if (!meshes[index].was_read) {
             read_mesh(gltf, &entry, &meshes[index]);
             meshes[index].extras = mr_read_mesh_extras(gltf, index);

@@ -30,7 +30,7 @@ static const method filters[] = {
 static const method *read_method(mr_gltf *gltf, const mr_value *packed, const char *key,
                                  const method *choices, int stride)
 {
-    mr_value word = mr_member(packed, key), width = mr_member(packed, "byteStride");
+    mr_value word = mr_json_member(packed, key), width = mr_json_member(packed, "byteStride");
     const method *found = choices;
     while (found->name && !mr_says(packed, key, found->name) && (word.json || found->function))
         found++;
@@ -54,7 +54,7 @@ static bool refuse_unless_copied(mr_gltf *gltf, const mr_value *view, const mr_v
 {
     int buffer = mr_link(gltf, view, "buffer", "buffers");
     if (buffer != MR_NONE &&
-        (json_object_get(mr_entry(gltf, "buffers", buffer).json, "uri") ||
+        (json_object_get(mr_gltf_entry(gltf, "buffers", buffer).json, "uri") ||
          (buffer == 0 && gltf->binary.bytes)) &&
         !mr_requires(gltf, "KHR_meshopt_compression"))
         return false;

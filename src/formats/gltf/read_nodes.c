@@ -30,7 +30,8 @@ static void find_parents(mr_gltf *gltf, int *parents)
     for (int node = 0; node < mr_count_of(gltf, "nodes"); node++)
         parents[node] = NO_PARENT;
     for (int node = 0; node < mr_count_of(gltf, "nodes"); node++) {
-        mr_value entry = mr_entry(gltf, "nodes", node), children = mr_member(&entry, "children");
+        mr_value entry = mr_gltf_entry(gltf, "nodes", node),
+                 children = mr_json_member(&entry, "children");
         for (int at = 0; at < mr_length(&children); at++) {
             mr_value link = mr_item(&children, at);
             int child = mr_index_in(gltf, &link, "nodes");
@@ -52,12 +53,13 @@ static void take_ancestors(mr_gltf *gltf, const int *parents, int node)
 static void choose_nodes(mr_gltf *gltf, const int *parents, int *waiting)
 {
     int count = 0, scene = mr_link(gltf, &gltf->root, "scene", "scenes");
-    mr_value entry = mr_entry(gltf, "scenes", MR_MAX(scene, 0)), roots = mr_member(&entry, "nodes");
+    mr_value entry = mr_gltf_entry(gltf, "scenes", MR_MAX(scene, 0)),
+             roots = mr_json_member(&entry, "nodes");
     for (int node = 0; node < mr_count_of(gltf, "nodes"); node++) {
         gltf->in_scene[node] = !entry.json;
         gltf->bone_of_node[node] = entry.json ? OUTSIDE : INSIDE;
     }
-    for (mr_value list = roots; mr_gltf_is_sound(gltf); list = mr_member(&entry, "children")) {
+    for (mr_value list = roots; mr_gltf_is_sound(gltf); list = mr_json_member(&entry, "children")) {
         for (int at = 0; at < mr_length(&list); at++) {
             mr_value link = mr_item(&list, at);
             int node = mr_index_in(gltf, &link, "nodes");
@@ -69,11 +71,11 @@ static void choose_nodes(mr_gltf *gltf, const int *parents, int *waiting)
         }
         if (count == 0)
             break;
-        entry = mr_entry(gltf, "nodes", waiting[--count]);
+        entry = mr_gltf_entry(gltf, "nodes", waiting[--count]);
     }
     for (int skin = 0; skin < mr_count_of(gltf, "skins"); skin++) {
-        entry = mr_entry(gltf, "skins", skin);
-        mr_value joints = mr_member(&entry, "joints");
+        entry = mr_gltf_entry(gltf, "skins", skin);
+        mr_value joints = mr_json_member(&entry, "joints");
         for (int at = 0; at < mr_length(&joints); at++) {
             mr_value link = mr_item(&joints, at);
             take_ancestors(gltf, parents, mr_index_in(gltf, &link, "nodes"));
@@ -124,7 +126,7 @@ static void add_bones(mr_gltf *gltf, const int *parents, const int *order, int c
     if (added_root && !mr_add_bone(gltf->model, "", MR_NONE))
         return;
     for (int at = 0; at < count; at++) {
-        mr_value node = mr_entry(gltf, "nodes", order[at]);
+        mr_value node = mr_gltf_entry(gltf, "nodes", order[at]);
         int parent = parents[order[at]];
         mr_bone *bone = mr_add_bone(
             gltf->model, mr_unique_name(&names, mr_name_of(gltf, &node, "node", order[at])),

@@ -9,7 +9,7 @@ static float amount(mr_gltf *gltf, const mr_value *object, const char *key, floa
     float value = mr_real(gltf, object, key, otherwise);
     if (value >= 0)
         return value;
-    mr_value member = mr_member(object, key);
+    mr_value member = mr_json_member(object, key);
     mr_expected(gltf, &member, "a number from 0 up");
     return otherwise;
 }
@@ -46,7 +46,7 @@ static bool read_lens(const mr_value *entry, mr_file_camera *camera)
 static void add_camera(mr_gltf *gltf, mr_namer *names, int index, int bone)
 {
     marrow_model *model = gltf->model;
-    mr_value entry = mr_entry(gltf, "cameras", index);
+    mr_value entry = mr_gltf_entry(gltf, "cameras", index);
     mr_file_camera camera = {name_for(gltf, names, &entry, bone),
                              mr_identity_transform(),
                              MR_NONE,
@@ -81,7 +81,7 @@ static void read_cameras(mr_gltf *gltf)
     placement *placed = NULL;
     int count = 0;
     for (int at = 0; at < mr_count_of(gltf, "nodes"); at++) {
-        mr_value node = mr_entry(gltf, "nodes", at);
+        mr_value node = mr_gltf_entry(gltf, "nodes", at);
         int index = gltf->in_scene[at] ? mr_link(gltf, &node, "camera", "cameras") : MR_NONE;
         if (index != MR_NONE && MR_APPEND(gltf->arena, placed, count))
             placed[count - 1] = (placement){index, at};
@@ -100,7 +100,7 @@ static void add_lamp(mr_gltf *gltf, mr_namer *names, const mr_value *link, int b
     marrow_model *model = gltf->model;
     mr_value lights = mr_descendant(&gltf->root, GL_LIGHTS "/lights");
     int index = mr_whole(gltf, link, "light", -1), kind = 0;
-    mr_value entry = mr_item(&lights, index), spot = mr_member(&entry, "spot");
+    mr_value entry = mr_item(&lights, index), spot = mr_json_member(&entry, "spot");
     if (!entry.json) {
         mr_expected(gltf, link, "a link to one of the file's lights");
         return;
@@ -146,7 +146,7 @@ void mr_read_staging(mr_gltf *gltf)
         int bone = gltf->bone_of_node[at];
         if (!gltf->in_scene[at])
             continue;
-        mr_value node = mr_entry(gltf, "nodes", at), light = mr_descendant(&node, GL_LIGHTS),
+        mr_value node = mr_gltf_entry(gltf, "nodes", at), light = mr_descendant(&node, GL_LIGHTS),
                  visible = mr_descendant(&node, GL_VISIBILITY "/visible");
         if (light.json)
             add_lamp(gltf, &names, &light, bone);

@@ -33,8 +33,8 @@ const mr_variant_choice *mr_read_choices(mr_gltf *gltf, const mr_value *primitiv
     mr_map seen = {0};
     *count = 0;
     for (int at = 0; at < mr_length(&mappings) && mr_gltf_is_sound(gltf); at++) {
-        mr_value mapping = mr_item(&mappings, at), link = mr_member(&mapping, "material"),
-                 variants = mr_member(&mapping, "variants");
+        mr_value mapping = mr_item(&mappings, at), link = mr_json_member(&mapping, "material"),
+                 variants = mr_json_member(&mapping, "variants");
         int material = mr_index_in(gltf, &link, "materials");
         for (int k = 0; k < mr_length(&variants) && mr_gltf_is_sound(gltf); k++) {
             mr_value item = mr_item(&variants, k);
