@@ -135,8 +135,9 @@ const flag flags[FLAG_COUNT] = {
                     "one of several models in the file, or a banner's slot such as EUR_FR"},
     [FLAG_SEARCH] = {"--search", "DIR", LOADING, "Input",
                      "also look here for the files that a model names; repeatable"},
-    [FLAG_ENCODING] = {"--encoding", "NAME", LOADING, "Input",
-                       "of text files that declare none or a wrong one, such as Shift_JIS"},
+    [FLAG_ENCODING] =
+        {"--encoding", "NAME", EVERY, "Input",
+         "of text files that declare none or a wrong one, and of old ZIP names, such as Shift_JIS"},
     [FLAG_MAX_MEMORY] =
         {"--max-memory", "SIZE", EVERY, "Input",
          "the most that a model may take, and each stage of drawing it, such as 500M (default 4G)"},

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "io/encodings.h"
 #include "io/mount_cache.h"
 #include "io/standard_input.h"
 #include "io/wrappers.h"
@@ -80,6 +81,9 @@ static mr_mount *make_mount(mr_input *input, mr_mount draft, mr_mount_terms term
         *mount = draft;
         mount->archive.arena = arena;
         terms.path = terms.path ? mr_copy_string(arena, terms.path) : NULL;
+        if (*input->context->encoding)
+            mount->archive.encoding =
+                mr_copy_string(arena, mr_converter_name(input->context->encoding));
         if (take_over(mount, input))
             index_members(mount);
     }

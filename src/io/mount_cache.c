@@ -1,6 +1,7 @@
 #include "io/mount_cache.h"
 
 #include "base/text.h"
+#include "io/encodings.h"
 
 /* Of the mounts that nobody holds. A model, its clips and its textures may each have a large one.
  */
@@ -90,10 +91,17 @@ static mr_mount *take(mount_cache *cache, kept_mount **link)
     return &kept->mount;
 }
 
-static mr_mount *find(mount_cache *cache, mr_mount_key key)
+/* Its members' names may depend on that. */
+static bool has_encoding_of(const kept_mount *kept, const marrow_context *context)
+{
+    const char *own = kept->mount.archive.encoding;
+    return own ? mr_same(own, mr_converter_name(context->encoding)) : !*context->encoding;
+}
+
+static mr_mount *find(mount_cache *cache, const marrow_context *context, mr_mount_key key)
 {
     kept_mount **link = &cache->newest;
-    while (*link && !same_key((*link)->terms.key, key))
+    while (*link && !(same_key((*link)->terms.key, key) && has_encoding_of(*link, context)))
         link = &(*link)->next;
     return take(cache, link);
 }
@@ -104,15 +112,17 @@ mr_mount *mr_find_mount(const marrow_context *context, mr_mount_key key)
     if (!cache)
         return NULL;
     os_lock(&cache->lock);
-    mr_mount *found = find(cache, key);
+    mr_mount *found = find(cache, context, key);
     os_unlock(&cache->lock);
     return found;
 }
 
-static bool is_busy_as(const kept_mount *kept, const mr_callbacks *reader, const char *path)
+static bool is_busy_as(const kept_mount *kept, const marrow_context *context, const char *path)
 {
-    return kept->users && kept->terms.path && mr_same(kept->terms.path, path) &&
-           kept->reader.read == reader->read && kept->reader.reader_data == reader->reader_data;
+    const mr_callbacks *reader = &context->callbacks;
+    return kept->users && has_encoding_of(kept, context) && kept->terms.path &&
+           mr_same(kept->terms.path, path) && kept->reader.read == reader->read &&
+           kept->reader.reader_data == reader->reader_data;
 }
 
 mr_mount *mr_find_busy_mount(const marrow_context *context, const char *path)
@@ -122,7 +132,7 @@ mr_mount *mr_find_busy_mount(const marrow_context *context, const char *path)
         return NULL;
     os_lock(&cache->lock);
     kept_mount **link = &cache->newest;
-    while (*link && !is_busy_as(*link, &context->callbacks, path))
+    while (*link && !is_busy_as(*link, context, path))
         link = &(*link)->next;
     mr_mount *found = take(cache, link);
     os_unlock(&cache->lock);
@@ -145,7 +155,7 @@ bool mr_begin_claim(const marrow_context *context, mr_claim_to_mount *claim, mr_
     os_lock(&cache->lock);
     while (is_claimed(cache, claim->key))
         os_wait(&cache->claim_ended, &cache->lock);
-    *found = find(cache, claim->key);
+    *found = find(cache, context, claim->key);
     if (!*found) {
         claim->next = cache->claims;
         cache->claims = claim;

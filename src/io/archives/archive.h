@@ -43,6 +43,7 @@ typedef struct {
     /* What a title holds besides its members, such as ".code, logo"; or NULL. */
     const char *left_out;
     uint32_t hash_multiplier;
+    const char *encoding; /* the caller's, for the names in a ZIP that have none; or NULL */
 } mr_archive;
 
 typedef struct mr_archive_kind {

@@ -30,6 +30,7 @@ typedef struct {
     MINIZIP_FUNCTIONS(OS_FUNCTION_POINTER)
     unzFile directory;
     mr_region file;
+    const char *encoding;
     uint64_t position;
     /* Of the present entry. */
     unz_file_info64 entry;
@@ -130,16 +131,25 @@ static mr_bytes best_name(const zip_reader *zip)
     return name;
 }
 
-/* Many programs write UTF-8 without saying so. What is not that is in the format's own code page.
- */
+/* Many programs write UTF-8 without saying so. What is not that is in the caller's encoding if it
+ * fits, and otherwise in the format's own code page. */
 static void spell_name(const zip_reader *zip, mr_bytes name)
 {
     char text[(MR_LONGEST_MEMBER_NAME + 1) * OS_MOST_UTF8_FOR_A_BYTE];
     size_t length = 0;
-    if (!(zip->entry.flag & NAME_IS_UTF8) && !is_utf8(name) &&
-        os_decode("CP437", name.bytes, MR_MIN(name.size, MR_LONGEST_MEMBER_NAME + 1), text,
-                  &length) == OS_DECODED)
-        name = (mr_bytes){(const uint8_t *)text, length};
+    if (!(zip->entry.flag & NAME_IS_UTF8) && !is_utf8(name)) {
+        const size_t size = MR_MIN(name.size, MR_LONGEST_MEMBER_NAME + 1);
+        const os_decoding given = zip->encoding
+                                      ? os_decode(zip->encoding, name.bytes, size, text, &length)
+                                      : OS_INVALID_BYTES;
+        if (given == OS_UNKNOWN_ENCODING)
+            mr_refuse_archive(zip->file, 0, "bad-encoding",
+                              "there is no such encoding as the one given for its names; give one "
+                              "such as Shift_JIS or Windows-1252");
+        if (given == OS_DECODED ||
+            os_decode("CP437", name.bytes, size, text, &length) == OS_DECODED)
+            name = (mr_bytes){(const uint8_t *)text, length};
+    }
     mr_spell_bytes(zip->file, name);
     mr_straighten_slashes(zip->file);
 }
@@ -289,6 +299,7 @@ static void index_zip(mr_archive *archive)
     if (!mr_is_allocated(file, zip))
         return;
     zip->file = file;
+    zip->encoding = archive->encoding;
     read_directory(zip);
     mr_release(archive->arena, zip);
 }
