@@ -96,7 +96,7 @@ MARROW_API marrow_status marrow_context_expect_input(marrow_context *context, co
 MARROW_API void marrow_context_allow_scripts(marrow_context *context, bool allow);
 /* For text files that declare no encoding, or one that their bytes do not fit: a name such as
  * "Shift_JIS" or "Windows-1252". NULL, the default, believes each file. A byte order mark always
- * prevails. */
+ * prevails. It also serves for the names in a ZIP that are not UTF-8. */
 MARROW_API void marrow_context_set_encoding(marrow_context *context, const char *name);
 /* Where a model takes clips or geometry from another file, these two say how the bones are matched.
  * The map is a text file with a pair of names on each line: the other file's bone, and then the
@@ -188,6 +188,9 @@ MARROW_API const marrow_format *marrow_format_at(size_t index);
 /* What a file chiefly holds, as the bits above, from a quick look at its content; 0 if Marrow does
  * not read it. A file whose content tells nothing, as when it is broken, goes by its extension. */
 MARROW_API unsigned marrow_probe(const marrow_context *context, const char *path);
+/* Of a file for which that gives 0: such as "CMB" if it looks like a game's model, or a
+ * compression, that Marrow does not read. Otherwise NULL. */
+MARROW_API const char *marrow_unread_kind(const marrow_context *context, const char *path);
 
 /* Compresses any file. The method is "yaz0", "lz10", "lz11", "lz13" or "zlib". */
 MARROW_API marrow_status marrow_pack_file(marrow_context *context, const char *method,
@@ -717,6 +720,9 @@ MARROW_API void marrow_conversion_set_texture_format(marrow_conversion *conversi
 
 /* An extension, with or without its dot, in place of the path's own. NULL is the default. */
 MARROW_API void marrow_conversion_set_format(marrow_conversion *conversion, const char *extension);
+/* Besides those of the formats, these extensions are for an output that is the archive or the
+ * packed file that its model was read from. They have their dots. NULL past the last. */
+MARROW_API const char *marrow_container_extension_at(size_t index);
 
 /* For a sound, in place of its own loop, in samples. The end is the first that the loop leaves out,
  * or 0 for the sound's. */

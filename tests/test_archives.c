@@ -2,7 +2,9 @@
 #include <unistd.h>
 
 #include "io/mount.h"
+#include "menu_files.h"
 #include "mounting.h"
+
 #include "walk_exercise.h"
 
 /* Unlike color_of_flag, it uses the test's context, and so its open archives. */
@@ -467,4 +469,53 @@ TEST(an_archive_that_is_cut_or_damaged_anywhere_breaks_no_promise)
         ck_assert_pstr_eq(exercise_walk(context, "web/a.szs"), NULL);
         copy[at] ^= 0x2F;
     }
+}
+
+TEST(loose_models_of_other_formats_are_named_and_counted)
+{
+    write_member(flag_member("in/flag.bcmdl", PURE_RED));
+    write_member(text_member("in/link.cmb", "cmb and the rest"));
+    write_member(text_member("in/notes", "nothing of the kind"));
+    write_member(packed(&mr_lz11, text_member("in/25.cmp", "\x17\x21\x12\x15 and the rest")));
+    const outcome drawn = run("marrow render in --size 16 -o out/");
+    assert_ends(drawn, 0, "2 files here are in a form that Marrow does not read");
+    assert_contains(drawn.err, "CMB (1)");
+    assert_contains(drawn.err, "Game Freak model (1)");
+    assert_contains(drawn.err, "1 other file here is passed over");
+}
+
+TEST(a_zip_s_old_names_follow_the_encoding)
+{
+    /* In Shift_JIS, the second byte of this character is that of a backslash. */
+    write_archive("a.zip", AS_ZIP,
+                  (given_member[]){text_member("\x95\x5C.txt", "1"), text_member("thé", "2")}, 2);
+    assert_runs(run("marrow extract a.zip --encoding Shift_JIS -o out"));
+    ck_assert(exists("out/表.txt") && exists("out/thé"));
+    assert_ends(run("marrow list a.zip --encoding Klingon"), 1, "[bad-encoding]");
+    member_called(opened("a.zip"), "ò/.txt");
+    marrow_context_set_encoding(context, "Shift_JIS");
+    member_called(opened("a.zip"), "表.txt");
+}
+
+TEST(packed_bytes_are_not_held_in_memory)
+{
+    enum { LARGE = 3 << 20 };
+    /* The first starts like LZ10 of 4 MiB, and its second item copies from before the start. */
+    uint8_t *lookalike = zeroed(LARGE, 1);
+    memcpy(lookalike, (uint8_t[]){0x10, 0, 0, 0x40, 0x40, 1, 0xFF, 0xFF}, 8);
+    write_archive("a.garc", AS_GARC_4, &(given_member){"0", lookalike, LARGE}, 1);
+    assert_runs(run("marrow list a.garc --max-memory 1M"));
+
+    const mr_bytes sarc = built_archive(AS_SARC, &(given_member){"a", lookalike, LARGE}, 1);
+    uint8_t *file = zeroed(2 * sarc.size, 1), *end = file + 16;
+    memcpy(file, "Yaz0", 5);
+    mr_put_number(file + 4, __builtin_bswap32((uint32_t)sarc.size), 4);
+    for (size_t at = 0; at < sarc.size; at++) {
+        if (at % 8 == 0)
+            *end++ = 0xFF;
+        *end++ = sarc.bytes[at];
+    }
+    write_bytes("a.szs", file, (size_t)(end - file));
+    assert_runs(run("marrow extract a.szs --max-memory 4M -o out"));
+    assert_same_bytes(bytes_of("out/a"), ((mr_bytes){lookalike, LARGE}));
 }

@@ -305,3 +305,31 @@ TEST(a_large_archive_is_not_held_in_memory)
     assert_runs(run("marrow convert a.garc/0 " REPAINT " --max-memory 4M -o b.garc"));
     assert_is_edited_flag(sole_change(bytes_of("a.garc"), bytes_of("b.garc"), 0), "blue.png");
 }
+
+TEST(the_output_s_format_may_be_any_usual_extension_of_a_layer)
+{
+    const mr_bytes narc = archived(AS_NARC, "m.bcmdl", make_flag());
+    save("a", wrapped(&mr_yaz0, narc));
+    assert_runs(run("marrow convert a --output-format carc -o b && cmp a b && "
+                    "marrow convert a --output-format yaz0 -o c && cmp a c"));
+    assert_ends(run("marrow convert a --output-format odd -o d"), 2,
+                ".sarc .arc .narc .carc .darc");
+}
+
+TEST(a_member_of_two_models_goes_back_with_both_or_not_at_all)
+{
+    make_flag();
+    marrow_model *model = load("flag.cgfx");
+    mr_add_submodel(model, "second");
+    mr_add_bone(model, "alone", MR_NONE);
+    model->origin.is_outgrown = true;
+    converted(pose_of(model), NULL, "two.cgfx");
+    save("a.sarc", archived(AS_SARC, "m.bcmdl", bytes_of("two.cgfx")));
+    assert_ends(run("marrow convert a.sarc/m.bcmdl --model %s " REPAINT " -o b.sarc",
+                    model->submodels->name),
+                2, "leave out --model");
+    ck_assert(!exists("b.sarc"));
+    assert_runs(run("marrow convert a.sarc/m.bcmdl " REPAINT " -o b.sarc"));
+    ck_assert_int_eq(load("b.sarc")->submodel_count, 2);
+    ck_assert_uint_eq(first_texel(load("b.sarc")), PURE_BLUE);
+}

@@ -26,14 +26,15 @@ static bool check_output(const arguments *given, const char *path)
 
 static bool check_format(const arguments *given)
 {
-    static const char around[] = ".sarc .narc .darc .garc .pack .arc .szs .lz .cmp .zlib ";
     char written[512] = "";
     const marrow_format *format = NULL;
     for (size_t at = 0; (format = marrow_format_at(at)); at++)
         if (format->is_written)
             snprintf(written + strlen(written), sizeof written - strlen(written), "%s ",
                      format->extension);
-    snprintf(written + strlen(written), sizeof written - strlen(written), "%s", around);
+    const char *around = NULL;
+    for (size_t at = 0; (around = marrow_container_extension_at(at)); at++)
+        snprintf(written + strlen(written), sizeof written - strlen(written), "%s ", around);
     return check_output_format(given, written);
 }
 

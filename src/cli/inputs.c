@@ -158,7 +158,10 @@ static void take_archive_in_folder(search *self, const char *path, size_t folder
 static void take_if_wanted(search *self, const char *path, size_t folder_at)
 {
     unsigned holds = os_look(path).kind == OS_DEVICE ? 0 : marrow_probe(self->context, path);
-    if (holds & MARROW_HOLDS_FILES)
+    const char *unread = holds ? NULL : marrow_unread_kind(self->context, path);
+    if (unread)
+        leave_out(&self->left, MARROW_HOLDS_UNREAD_MODEL, unread);
+    else if (holds & MARROW_HOLDS_FILES)
         take_archive_in_folder(self, path, folder_at);
     else if (is_wanted(self, holds))
         self->fine = add_input(self->list, path, folder_at);

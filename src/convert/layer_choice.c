@@ -26,6 +26,15 @@ const mr_file_format *mr_format_within(const char *name)
     return mr_format_with_extension(extension);
 }
 
+const char *marrow_container_extension_at(size_t index)
+{
+    size_t archives = 0;
+    while (mr_archive_extension_at(archives))
+        archives++;
+    return index < archives ? mr_archive_extension_at(index)
+                            : mr_packed_extension_at(index - archives);
+}
+
 static bool is_usual(const mr_layer *layer, const char *extension)
 {
     return (layer->archive && mr_is_usual_extension(layer->archive->kind, extension)) ||

@@ -59,7 +59,8 @@ static void check_clips(marrow_context *context, const marrow_model *model,
             if (old->lender && mr_same(old->name, model->clips[at].name))
                 mr_fail(
                     context, MARROW_BAD_ARGUMENT, mr_model_place(model), "borrowed-clip",
-                    "the clip \"%s\" is not in this file but in %s; convert that one to replace it",
+                    "the clip \"%s\" is not in this file but in %s; convert that one to replace "
+                    "it, with a .bcskla or a .bch that this model is first converted to",
                     old->name, old->lender);
     }
 }

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "io/mount.h"
+#include "io/standard_input.h"
 
 static void report_fault(marrow_context *context, const char *path, const mr_wrapper *wrapper,
                          mr_unpacked result)
@@ -34,8 +35,7 @@ static size_t padding_of_guess(const mr_input *input, const mr_wrapper *wrapper,
 /* No stream is much longer than its content, so a large file need not be read to rule it out. */
 static bool is_too_long_for(const mr_input *input, const mr_wrapper *wrapper)
 {
-    uint64_t stated =
-        wrapper->stated_size(mr_head_of(input), MR_MAX(input->size, input->head_size));
+    uint64_t stated = wrapper->stated_size(mr_head_of(input), input->size);
     return input->size > stated + stated / 8 + 1024;
 }
 
@@ -54,16 +54,19 @@ bool mr_unwrap_noting(mr_input *input, mr_wrapping *wrapping)
                      MR_MOST_WRAPPERS);
             return false;
         }
+        if (!mr_settle_stream(input))
+            return false;
         const mr_unpacking how = {MR_MOST_UNPACKED, padding_of_guess(input, wrapper, layers == 0)};
         if (how.padding && !wrapper->has_magic && is_too_long_for(input, wrapper))
             return true;
         wrapping->wrappers[layers] = wrapper;
         memcpy(wrapping->heads[layers], input->head, MR_MIN(input->head_size, MR_WRAPPER_HEAD));
         mr_arena *arena = mr_arena_new(context->memory_limit);
-        mr_bytes file = arena ? mr_input_read_all(input, arena) : (mr_bytes){0};
-        mr_unpacked result = file.bytes ? mr_unpack(wrapper, arena, file, how) : (mr_unpacked){0};
+        const mr_unpacked result =
+            arena ? mr_unpack_extent(wrapper, arena, mr_extent_of_input(input), how)
+                  : (mr_unpacked){0};
         if (result.is_ordinary) {
-            mr_input_replace(input, arena, file);
+            mr_arena_free(arena);
             break;
         }
         if (!result.content.bytes) {
@@ -74,7 +77,6 @@ bool mr_unwrap_noting(mr_input *input, mr_wrapping *wrapping)
         }
         wrapping->count++;
         input->packing = wrapping->wrappers[0]->name;
-        mr_release_bytes(arena, file);
         mr_input_replace(input, arena, result.content);
     }
     return !input->failed;

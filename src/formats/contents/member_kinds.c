@@ -4,6 +4,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "io/store.h"
+#include "io/wrappers.h"
 
 typedef struct {
     const char *magic;
@@ -117,6 +119,21 @@ const char *mr_unread_model_kind(const mr_input *input)
            : is_game_freak_set(input) ? "Game Freak model set"
            : is_backward_lz(input)    ? "backward LZ data"
                                       : unread_packing(input);
+}
+
+const char *marrow_unread_kind(const marrow_context *context, const char *path)
+{
+    marrow_context *quiet =
+        mr_store_of(context)->look(context, path) == OS_FILE ? mr_context_new_apart(context) : NULL;
+    const char *kind = NULL;
+    mr_input input;
+    if (quiet && mr_input_open(&input, quiet, path)) {
+        if (mr_unwrap(&input) && !kind_by_magic(&input, others, MR_COUNT(others)))
+            kind = mr_unread_model_kind(&input);
+        mr_input_close(&input);
+    }
+    marrow_context_free(quiet);
+    return kind;
 }
 
 unsigned mr_usually_holds(const char *path)

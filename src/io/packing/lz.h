@@ -17,7 +17,7 @@ static inline uint8_t mr_flag_mask(mr_coding coding)
 }
 
 /* Unpacks the stream that lies at `start` in the file, and gives `size` bytes. */
-mr_unpacked mr_lz_unpack(mr_arena *arena, mr_coding coding, mr_bytes file, size_t start,
+mr_unpacked mr_lz_unpack(mr_arena *arena, mr_coding coding, mr_extent file, size_t start,
                          size_t size, mr_unpacking how);
 
 typedef struct {
@@ -30,6 +30,8 @@ typedef struct {
  * The content has at most MR_MOST_UNPACKED bytes. */
 mr_lz_file mr_lz_pack(mr_arena *arena, mr_coding coding, mr_bytes content, size_t header,
                       size_t unit);
+
+#define MR_UNREADABLE_STREAM "cannot be read to its end"
 
 /* The fault of a content that passes the caller's limit. */
 static inline mr_unpacked mr_too_large_to_unpack(void)

@@ -37,31 +37,41 @@ static inline void repeat(uint8_t *to, size_t distance, size_t length)
 
 typedef struct {
     mr_coding coding;
-    mr_bytes file;
+    mr_extent file;
     size_t at, size;
     bool may_overrun; /* the last copy is then cut to the size */
 } stream;
+
+/* The file is read a block at a time. A byte of flags and its items never span two. */
+enum { BLOCK = 4096, LONGEST_GROUP = 1 + 8 * 4 };
 
 /* With no `out` it only checks, so that a false size allocates nothing. */
 static const char *expand(stream *from, uint8_t *out)
 {
     static const char cut_short[] = "ends before its stated size";
-    const mr_bytes file = from->file;
+    const size_t size = from->size;
     const char *fault = NULL;
-    size_t at = from->at, size = from->size;
+    uint8_t block[BLOCK];
+    size_t at = 0, filled = 0;
     unsigned flags = 0;
     for (size_t done = 0, item = 0; done < size && !fault; item++, flags <<= 1) {
-        if (item % 8 == 0 && at < file.size)
-            flags = file.bytes[at++] ^ mr_flag_mask(from->coding);
-        if (at < file.size && !(flags & 0x80)) {
+        if (item % 8 == 0 && filled - at < LONGEST_GROUP) {
+            from->at += at;
+            at = 0;
+            filled = (size_t)MR_MIN(from->file.size - from->at, BLOCK);
+            if (!mr_extent_read(from->file, from->at, block, filled))
+                return MR_UNREADABLE_STREAM;
+        }
+        if (item % 8 == 0 && at < filled)
+            flags = block[at++] ^ mr_flag_mask(from->coding);
+        if (at < filled && !(flags & 0x80)) {
             if (out)
-                out[done] = file.bytes[at];
+                out[done] = block[at];
             done++;
             at++;
             continue;
         }
-        copy next =
-            at < file.size ? read_copy(from->coding, file.bytes + at, file.size - at) : (copy){0};
+        copy next = at < filled ? read_copy(from->coding, block + at, filled - at) : (copy){0};
         if (!next.size) {
             fault = cut_short;
         } else if (next.distance > done) {
@@ -76,11 +86,11 @@ static const char *expand(stream *from, uint8_t *out)
             at += next.size;
         }
     }
-    from->at = at;
+    from->at += at;
     return fault;
 }
 
-mr_unpacked mr_lz_unpack(mr_arena *arena, mr_coding coding, mr_bytes file, size_t start,
+mr_unpacked mr_lz_unpack(mr_arena *arena, mr_coding coding, mr_extent file, size_t start,
                          size_t size, mr_unpacking how)
 {
     /* A file that is known to be LZ11 has always been let off a last copy that is too long. */
@@ -94,9 +104,13 @@ mr_unpacked mr_lz_unpack(mr_arena *arena, mr_coding coding, mr_bytes file, size_
     if (size > how.most_bytes)
         return mr_too_large_to_unpack();
     uint8_t *out = mr_resize(arena, NULL, size + 1, 1);
-    if (out) {
-        expand(&from, out);
-        out[size] = '\0';
+    if (!out)
+        return (mr_unpacked){0};
+    /* A file on the disk may have changed since the trial. */
+    if ((fault = expand(&from, out))) {
+        mr_release(arena, out);
+        return (mr_unpacked){.fault = fault, .fault_at = from.at};
     }
+    out[size] = '\0';
     return (mr_unpacked){{out, size}};
 }

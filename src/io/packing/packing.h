@@ -3,7 +3,7 @@
 #ifndef MR_PACKING_PACKING_H
 #define MR_PACKING_PACKING_H
 
-#include "base/bytes.h"
+#include "io/archives/extent.h"
 
 enum {
     MR_MOST_UNPACKED = INT32_MAX,
@@ -42,8 +42,8 @@ typedef struct mr_wrapper {
     /* `head` has at least MR_WRAPPER_HEAD bytes, or all of them if the file has fewer. */
     bool (*recognise)(mr_bytes head, uint64_t size);
     uint64_t (*stated_size)(mr_bytes head, uint64_t size);
-    /* Call this through mr_unpack(). */
-    mr_unpacked (*unpack)(mr_arena *arena, mr_bytes file, mr_unpacking how);
+    /* Call this through mr_unpack_extent(). */
+    mr_unpacked (*unpack)(mr_arena *arena, mr_bytes head, mr_extent file, mr_unpacking how);
     /* What the old file's head says besides its size is kept. That head may be empty. */
     mr_packed (*pack)(mr_arena *arena, mr_bytes content, mr_bytes old_head);
 } mr_wrapper;
@@ -56,10 +56,20 @@ const mr_wrapper *mr_wrapper_of(mr_bytes head, uint64_t size, const char *name);
 const mr_wrapper *mr_wrapper_named(const char *name);
 /* Whether files with that wrapper often have the extension, which has its dot. */
 bool mr_is_extension_of(const mr_wrapper *wrapper, const char *extension);
-/* The same for any wrapper. */
+/* Those extensions, of all wrappers; NULL past the last. */
+const char *mr_packed_extension_at(size_t index);
+/* Whether it is one of them. */
 bool mr_is_packed_extension(const char *extension);
 
-mr_unpacked mr_unpack(const mr_wrapper *wrapper, mr_arena *arena, mr_bytes file, mr_unpacking how);
+/* Only zlib has the packed bytes in memory all at once. */
+mr_unpacked mr_unpack_extent(const mr_wrapper *wrapper, mr_arena *arena, mr_extent file,
+                             mr_unpacking how);
+
+static inline mr_unpacked mr_unpack(const mr_wrapper *wrapper, mr_arena *arena, mr_bytes file,
+                                    mr_unpacking how)
+{
+    return mr_unpack_extent(wrapper, arena, mr_extent_of(file), how);
+}
 
 /* For a banner's slots, which are always LZ11. */
 static inline mr_unpacked mr_lz11_unpack(mr_arena *arena, mr_bytes file)

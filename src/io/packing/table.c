@@ -8,6 +8,21 @@
 static const mr_unpacked no_header = {.fault = "has no header"};
 static const mr_packed too_large = {.is_too_large = true};
 
+/* A copy of the file from there on, with a NUL after it. */
+static mr_unpacked rest_of(mr_arena *arena, mr_extent file, size_t start)
+{
+    const size_t size = (size_t)file.size - start;
+    uint8_t *bytes = mr_resize(arena, NULL, size + 1, 1);
+    if (!bytes)
+        return (mr_unpacked){0};
+    if (!mr_extent_read(file, start, bytes, size)) {
+        mr_release(arena, bytes);
+        return (mr_unpacked){.fault = MR_UNREADABLE_STREAM};
+    }
+    bytes[size] = '\0';
+    return (mr_unpacked){{bytes, size}};
+}
+
 static uint32_t word_at(const uint8_t *bytes)
 {
     uint32_t word = 0;
@@ -35,11 +50,11 @@ static uint64_t yaz0_size(mr_bytes head, uint64_t size)
     return size < YAZ0_HEADER ? 0 : __builtin_bswap32(word_at(head.bytes + YAZ0_SIZE_AT));
 }
 
-static mr_unpacked unpack_yaz0(mr_arena *arena, mr_bytes file, mr_unpacking how)
+static mr_unpacked unpack_yaz0(mr_arena *arena, mr_bytes head, mr_extent file, mr_unpacking how)
 {
-    if (file.size < YAZ0_HEADER || !is_yaz0(file, file.size))
+    if (file.size < YAZ0_HEADER || !is_yaz0(head, file.size))
         return no_header;
-    return mr_lz_unpack(arena, MR_CODING_YAZ0, file, YAZ0_HEADER, yaz0_size(file, file.size), how);
+    return mr_lz_unpack(arena, MR_CODING_YAZ0, file, YAZ0_HEADER, yaz0_size(head, file.size), how);
 }
 
 static mr_packed pack_yaz0(mr_arena *arena, mr_bytes content, mr_bytes old_head)
@@ -113,26 +128,27 @@ static mr_coding coding_of(uint8_t tag)
     return tag == LZ10_TAG ? MR_CODING_LZ10 : MR_CODING_LZ11;
 }
 
-static mr_unpacked unpack_as(mr_arena *arena, mr_bytes file, mr_unpacking how, uint8_t tag)
+static mr_unpacked unpack_as(mr_arena *arena, mr_bytes head, mr_extent file, mr_unpacking how,
+                             uint8_t tag)
 {
-    lz_header header = read_header(file, tag);
+    lz_header header = read_header(head, tag);
     return header.start ? mr_lz_unpack(arena, coding_of(tag), file, header.start, header.size, how)
                         : no_header;
 }
 
-static mr_unpacked unpack_lz10(mr_arena *arena, mr_bytes file, mr_unpacking how)
+static mr_unpacked unpack_lz10(mr_arena *arena, mr_bytes head, mr_extent file, mr_unpacking how)
 {
-    return unpack_as(arena, file, how, LZ10_TAG);
+    return unpack_as(arena, head, file, how, LZ10_TAG);
 }
 
-static mr_unpacked unpack_lz11(mr_arena *arena, mr_bytes file, mr_unpacking how)
+static mr_unpacked unpack_lz11(mr_arena *arena, mr_bytes head, mr_extent file, mr_unpacking how)
 {
-    return unpack_as(arena, file, how, LZ11_TAG);
+    return unpack_as(arena, head, file, how, LZ11_TAG);
 }
 
-static mr_unpacked unpack_lz13(mr_arena *arena, mr_bytes file, mr_unpacking how)
+static mr_unpacked unpack_lz13(mr_arena *arena, mr_bytes head, mr_extent file, mr_unpacking how)
 {
-    return unpack_as(arena, file, how, LZ13_TAG);
+    return unpack_as(arena, head, file, how, LZ13_TAG);
 }
 
 static mr_packed pack_as(mr_arena *arena, mr_bytes content, uint8_t tag)
@@ -193,15 +209,12 @@ static uint64_t stored_size(mr_bytes head, uint64_t size)
     return is_stored(head, size) ? size - SHORT_HEADER : 0;
 }
 
-static mr_unpacked unpack_stored(mr_arena *arena, mr_bytes file, mr_unpacking how)
+static mr_unpacked unpack_stored(mr_arena *arena, mr_bytes head, mr_extent file, mr_unpacking how)
 {
-    size_t size = stored_size(file, file.size);
+    size_t size = stored_size(head, file.size);
     if (!size)
         return no_header;
-    if (size > how.most_bytes)
-        return mr_too_large_to_unpack();
-    const void *content = mr_copy_text(arena, (const char *)file.bytes + SHORT_HEADER, size);
-    return (mr_unpacked){{content, size}};
+    return size > how.most_bytes ? mr_too_large_to_unpack() : rest_of(arena, file, SHORT_HEADER);
 }
 
 static mr_packed pack_stored(mr_arena *arena, mr_bytes content, mr_bytes old_head)
@@ -238,24 +251,28 @@ static bool is_zlib(mr_bytes head, uint64_t size)
     return (header & 0x8F20) == 0x0800 && header % 31 == 0;
 }
 
-static mr_unpacked unpack_zlib(mr_arena *arena, mr_bytes file, mr_unpacking how)
+static mr_unpacked unpack_zlib(mr_arena *arena, mr_bytes head, mr_extent file, mr_unpacking how)
 {
     if (file.size < ZLIB_AT + SHORTEST_ZLIB)
         return no_header;
-    size_t size = zlib_size(file, file.size);
+    size_t size = zlib_size(head, file.size);
     if (size / MOST_INFLATION > file.size)
         return (mr_unpacked){.fault = "ends before its stated size", .fault_at = file.size};
     if (size > how.most_bytes)
         return mr_too_large_to_unpack();
+    const mr_unpacked stream = rest_of(arena, file, ZLIB_AT);
+    if (!stream.content.bytes)
+        return stream;
     uint8_t *out = mr_resize(arena, NULL, size + 1, 1);
     struct libdeflate_decompressor *inflater = out ? libdeflate_alloc_decompressor() : NULL;
     if (out && !inflater)
         mr_arena_fail(arena, MR_MEMORY_EXHAUSTED);
     bool is_whole =
-        inflater && libdeflate_zlib_decompress(inflater, file.bytes + ZLIB_AT, file.size - ZLIB_AT,
+        inflater && libdeflate_zlib_decompress(inflater, stream.content.bytes, stream.content.size,
                                                out, size, NULL) == LIBDEFLATE_SUCCESS;
     const char *fault = inflater ? "does not inflate to its stated size" : NULL;
     libdeflate_free_decompressor(inflater);
+    mr_release_bytes(arena, stream.content);
     if (!is_whole) {
         mr_release(arena, out);
         return (mr_unpacked){.fault = fault, .fault_at = ZLIB_AT};
@@ -307,14 +324,30 @@ const mr_wrapper *mr_wrapper_named(const char *name)
     return NULL;
 }
 
+static const struct {
+    const char *extension;
+    const mr_wrapper *only; /* NULL for any of the three LZs */
+} extensions[] = {{".szs", &mr_yaz0},
+                  {".yaz0", &mr_yaz0},
+                  {".lz"},
+                  {".cmp"},
+                  {".lz10", &mr_lz10},
+                  {".lz11", &mr_lz11},
+                  {".lz13", &mr_lz13},
+                  {".zlib", &mr_zlib}};
+
 bool mr_is_extension_of(const mr_wrapper *wrapper, const char *extension)
 {
-    if (*extension && mr_same_ignoring_case(extension + 1, wrapper->name))
-        return true;
-    if (wrapper == &mr_yaz0)
-        return mr_same_ignoring_case(extension, ".szs");
-    return wrapper != &mr_zlib &&
-           (mr_same_ignoring_case(extension, ".lz") || mr_same_ignoring_case(extension, ".cmp"));
+    for (int at = 0; at < MR_COUNT(extensions); at++)
+        if (mr_same_ignoring_case(extensions[at].extension, extension))
+            return extensions[at].only ? mr_same(extensions[at].only->name, wrapper->name)
+                                       : mr_starts_with(wrapper->name, "LZ");
+    return false;
+}
+
+const char *mr_packed_extension_at(size_t index)
+{
+    return index < MR_COUNT(extensions) ? extensions[index].extension : NULL;
 }
 
 bool mr_is_packed_extension(const char *extension)
@@ -325,11 +358,16 @@ bool mr_is_packed_extension(const char *extension)
     return false;
 }
 
-mr_unpacked mr_unpack(const mr_wrapper *wrapper, mr_arena *arena, mr_bytes file, mr_unpacking how)
+mr_unpacked mr_unpack_extent(const mr_wrapper *wrapper, mr_arena *arena, mr_extent file,
+                             mr_unpacking how)
 {
+    uint8_t start[MR_WRAPPER_HEAD];
+    const mr_bytes head = {start, (size_t)MR_MIN(file.size, sizeof start)};
+    if (!mr_extent_read(file, 0, start, head.size))
+        return (mr_unpacked){.fault = MR_UNREADABLE_STREAM};
     how.most_bytes = MR_MIN(how.most_bytes, MR_MOST_UNPACKED);
     how.padding = wrapper->has_magic ? 0 : how.padding;
-    mr_unpacked result = wrapper->unpack(arena, file, how);
+    mr_unpacked result = wrapper->unpack(arena, head, file, how);
     return how.padding && result.fault && !result.is_too_large ? (mr_unpacked){.is_ordinary = true}
                                                                : result;
 }

@@ -218,12 +218,26 @@ bool mr_is_usual_extension(const mr_archive_kind *kind, const char *extension)
     return false;
 }
 
-bool mr_is_archive_extension(const char *extension)
+static const rewriter *first_with(const char *extension)
 {
     for (int at = 0; at < MR_COUNT(rewriters); at++)
         if (mr_is_usual_extension(rewriters[at].kind, extension))
-            return true;
-    return false;
+            return &rewriters[at];
+    return NULL;
+}
+
+const char *mr_archive_extension_at(size_t index)
+{
+    for (const rewriter *row = rewriters; row < rewriters + MR_COUNT(rewriters); row++)
+        for (int at = 0; at < MOST_EXTENSIONS && row->extensions[at]; at++)
+            if (first_with(row->extensions[at]) == row && index-- == 0)
+                return row->extensions[at];
+    return NULL;
+}
+
+bool mr_is_archive_extension(const char *extension)
+{
+    return first_with(extension) != NULL;
 }
 
 mr_replaced mr_replace_member(const mr_archive *archive, int member, const mr_splice *content,

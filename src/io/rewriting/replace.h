@@ -8,7 +8,9 @@
 bool mr_is_rewritten(const mr_archive_kind *kind);
 /* Whether archives of that kind, which is rewritten, often have the extension. */
 bool mr_is_usual_extension(const mr_archive_kind *kind, const char *extension);
-/* The same for any such kind. */
+/* Those extensions, of all such kinds and each once; NULL past the last. */
+const char *mr_archive_extension_at(size_t index);
+/* Whether it is one of them. */
 bool mr_is_archive_extension(const char *extension);
 
 typedef struct {
