@@ -232,3 +232,14 @@ SHARED_TEST(other_tools_archives_list_and_extract_as_expected)
     }
     ck_assert_int_eq(archives, 8);
 }
+
+TEST(a_packed_file_that_is_no_archive_is_extracted_unpacked)
+{
+    write_member(packed(&mr_lz13, text_member("hero.bin.lz", "the hero")));
+    write_member(packed(&mr_lz11, text_member("12", "twelve")));
+    assert_runs(run("marrow extract hero.bin.lz -o out && marrow extract 12 -o out"));
+    ck_assert_str_eq(read_file("out/hero.bin", NULL), "the hero");
+    ck_assert_str_eq(read_file("out/12", NULL), "twelve");
+    ck_assert_int_eq(run("marrow extract 12 -o .").status, 2);
+    assert_contains(run("marrow extract out/12 -o again").err, "[not-an-archive]");
+}

@@ -1,8 +1,11 @@
 /* Writing an archive's members into a folder, one whole file at a time. */
 #include "formats/contents/contents.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "io/output.h"
+#include "io/store.h"
+#include "io/wrappers.h"
 
 /* A link that is already in the folder could lead anywhere, and a pipe could hang. */
 static bool stays_in_folder(marrow_context *context, char *path, size_t folder_length)
@@ -62,13 +65,18 @@ static void write_member(const mr_input *input, const char *path)
                 "replacing");
 }
 
+/* NULL if memory is short. */
+static char *path_in(mr_arena *arena, const char *folder, const char *name)
+{
+    const char *slash = *folder && !mr_ends_with(folder, "/") ? "/" : "";
+    return mr_format(arena, "%s%s%s", !*folder && mr_same(name, "-") ? "./" : folder, slash, name);
+}
+
 static void extract(marrow_context *context, const marrow_archive *archive, const mr_listed *member,
                     const char *folder)
 {
     const marrow_member *shown = &member->shown;
-    const char *slash = *folder && !mr_ends_with(folder, "/") ? "/" : "";
-    const char *start = !*folder && mr_same(shown->name, "-") ? "./" : folder;
-    char *path = mr_format(archive->arena, "%s%s%s", start, slash, shown->name);
+    char *path = path_in(archive->arena, folder, shown->name);
     const mr_seat seat = {archive->mount, archive->mount->tree.entries[member->entry].member};
     mr_input input;
     mr_report_member_fault(context, member);
@@ -86,9 +94,36 @@ static void extract(marrow_context *context, const marrow_archive *archive, cons
     mr_release(archive->arena, path);
 }
 
+/* A packed file that is no archive has one thing to give, which goes without the wrapper's
+ * extension. False, with nothing reported, for any other file. */
+static bool extract_content(marrow_context *context, const char *path, const char *folder)
+{
+    mr_input input;
+    if (marrow_archive_kind(context, path) || mr_lies_in_archive(context, path) ||
+        mr_same(path, MR_STANDARD_STREAM) || mr_store_of(context)->look(context, path) != OS_FILE)
+        return false;
+    if (!mr_input_open_any(&input, context, path))
+        return true;
+    const bool is_packed = mr_unwrap(&input) && input.packing;
+    if (is_packed) {
+        mr_arena *arena = input.own_arena;
+        const char *name = mr_is_packed_extension(mr_path_extension(path))
+                               ? mr_path_stem(arena, path)
+                               : mr_path_name(path);
+        char *output = name ? path_in(arena, folder, name) : NULL;
+        if (output && stays_in_folder(context, output, strlen(output) - strlen(name)))
+            write_member(&input, output);
+        mr_finish(context, arena, path);
+    }
+    mr_input_close(&input);
+    return is_packed || context->status != MARROW_OK;
+}
+
 marrow_status marrow_archive_extract(marrow_context *context, const char *path, const char *folder)
 {
     mr_begin(context);
+    if (extract_content(context, path, folder))
+        return context->status;
     marrow_archive *archive = mr_open_archive(context, path, MR_WALK_NAMES);
     if (!archive)
         return mr_finish(context, context->arena, path);
