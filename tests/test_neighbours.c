@@ -298,3 +298,29 @@ TEST_EACH(a_model_in_a_zip_finds_the_files_that_it_names, 4)
             extension));
     ck_assert_uint_eq(color_in("a.zip"), PURE_BLUE);
 }
+
+TEST_EACH(a_broken_model_keeps_its_packs_from_the_model_before_it, 4)
+{
+    const char *format = formats[_i % 2];
+    const given_member model = pack_of(bare_flag(format));
+    given_member broken = _i < 2 ? model : bare_flag(format);
+    broken.size = _i < 2 ? broken.size / 2 : 24;
+    const given_member packs[] = {model, pack_of(motion("Own", "pole", format)), broken,
+                                  pack_of(cloth(PURE_RED, format)),
+                                  pack_of(motion("Other", "pole", format))};
+    write_archive("a.garc", AS_GARC_4, packs, MR_COUNT(packs));
+    ck_assert_uint_eq(color_in("a.garc/0/0"), 0);
+    ck_assert_str_eq(clips_in("a.garc/0/0"), "Own ");
+    assert_contains(find_message("unread-neighbour")->text, "from entry 2 on");
+}
+
+TEST_EACH(clips_beyond_the_reach_are_warned_of, 2)
+{
+    given_member members[300] = {named("flag.bcmdl", bare_flag(formats[0]))};
+    for (int at = 1; at < MR_COUNT(members); at++)
+        members[at] = text_member(text_of("flag_%03d", at), "nothing");
+    members[_i ? 200 : 299] = named("flag_299", motion("Far", "pole", formats[0]));
+    write_archive("a", _i ? AS_GARC_4 : AS_SARC, members, MR_COUNT(members));
+    ck_assert_str_eq(clips_in(_i ? "a/0" : "a/flag.bcmdl"), "");
+    assert_contains(find_message("unread-neighbour")->text, "too far away");
+}

@@ -236,7 +236,8 @@ static int step_to_own_files(const outlook *view)
                : 1;
 }
 
-/* The entries from `first` up to a model. The parts of the model's own entry are passed over. */
+/* The entries from `first` up to a model, or to what cannot be read and so may be one. The parts of
+ * the model's own entry are passed over. */
 typedef struct {
     int first, step, count;
     int model; /* that ends it, or MR_NONE */
@@ -251,7 +252,7 @@ static run find_run(const outlook *view, int first, int step)
          at += step, found.count++) {
         const bool is_part = share_a_stem(name_at(view, at), view->name);
         const mr_survey entry = is_part ? (mr_survey){0} : survey(view, at, true);
-        if (holds_models(entry)) {
+        if (holds_models(entry) || (entry.is_unreadable && !entry.offers)) {
             found.model = at;
             break;
         }
@@ -269,10 +270,28 @@ static void add_run(const outlook *view, run entries, mr_standing standing)
     }
 }
 
+/* Only a model or the archive's end shows that no more of the model's files follow. */
+static void warn_if_cut_short(const outlook *view, run own)
+{
+    const int next = own.first + own.count * own.step;
+    if (next < 0 || next >= mr_nearby_numbered(view->folder) ||
+        holds_models(survey(view, next, true)) ||
+        !find_run(view, own.model == MR_NONE ? next : next + own.step, own.step).has_lenders)
+        return;
+    mr_warn(view->around->context, mr_model_place(view->around->model), "unread-neighbour",
+            "no textures or clips are taken from entry %s on, since %s; if they are this model's, "
+            "add their files",
+            name_at(view, next),
+            own.model == MR_NONE ? "that is too far away"
+                                 : "that cannot be read and may be another model");
+}
+
 static void gather_numbered(const outlook *view)
 {
     const int count = mr_nearby_numbered(view->folder), step = step_to_own_files(view);
     const run own = find_run(view, view->place, step), back = find_run(view, view->place, -step);
+    if (!view->around->is_loose)
+        warn_if_cut_short(view, own);
     /* Where models stand side by side, the files after the last may be for any of them. */
     add_run(view, own, back.model == MR_NONE || back.has_lenders ? MR_ITS_OWN : MR_SHARED);
     if (mr_same(mr_nearby_kind(view->folder), "pack")) {
@@ -291,6 +310,25 @@ static void gather_numbered(const outlook *view)
 }
 
 /* ---- All together ---- */
+
+/* Namesakes lie together, so the first entry out of reach tells of them. Any other file there might
+ * have clips, which matters most to a skeleton that has none. */
+static void tell_of_reach(const outlook *view)
+{
+    marrow_context *context = view->around->context;
+    const marrow_model *model = view->around->model;
+    const int count = mr_nearby_count(view->folder);
+    if (view->around->is_loose || count <= MR_REACH || mr_is_numbered(view->name))
+        return;
+    if (view->end < count && is_named_after(name_at(view, view->end), view->name))
+        mr_warn(context, mr_model_place(model), "unread-neighbour",
+                "no textures or clips are taken from %s on, since that is too far away; if they "
+                "are this model's, add their files",
+                name_at(view, view->end));
+    else if (model->bone_count > 1 && !model->clip_count && !view->around->lender_count)
+        mr_note(context, mr_model_place(model), "far-neighbours",
+                "clips are sought only in the %d nearest of the %d files here", MR_REACH, count);
+}
 
 /* Whether a level's folder is one entry among others that may go with it. */
 static bool is_a_pack(const mr_vicinity *around, int level)
@@ -314,8 +352,10 @@ void mr_gather_lenders(mr_vicinity *around)
         gather_namesakes(&view);
         if (mr_is_numbered(view.name) && view.place < mr_nearby_numbered(view.folder))
             gather_numbered(&view);
-        if (level == 0)
+        if (level == 0) {
             gather_shared(&view);
+            tell_of_reach(&view);
+        }
         if (!is_a_pack(around, level))
             break;
     }

@@ -1,5 +1,6 @@
 #include "formats/nearby.h"
 
+#include "formats/contents/contents.h"
 #include <stdlib.h>
 
 #include "base/path.h"
@@ -224,15 +225,27 @@ static void add_offer(surveyor *self, const char *path, unsigned holds)
     mr_arena_free(arena);
 }
 
+/* A member whose LZ11 stream is damaged passes for one that is not packed. */
+static bool looks_unreadable(const mr_input *input)
+{
+    return mr_unread_model_kind(input) ||
+           (mr_wrapper_of(mr_head_of(input), input->size, NULL) == &mr_lz11 &&
+            mr_lz11.stated_size(mr_head_of(input), input->size) > input->size / 2);
+}
+
 /* A file that cannot be read may be nothing to do with the model, so its faults go unsaid. */
 static void survey_file(surveyor *self, const char *path)
 {
     const mr_codec *codec = self->folder->codec;
     mr_input input;
-    if (!mr_input_open(&input, self->quiet, path))
+    if (!mr_input_open(&input, self->quiet, path)) {
+        self->found.is_unreadable = true;
         return;
-    const unsigned holds =
-        mr_unwrap(&input) && mr_recognise(&input) == codec ? codec->probe(&input) : 0;
+    }
+    const bool is_unwrapped = mr_unwrap(&input),
+               is_alike = is_unwrapped && mr_recognise(&input) == codec;
+    const unsigned holds = is_alike ? codec->probe(&input) : 0;
+    self->found.is_unreadable |= is_alike ? !holds : !is_unwrapped || looks_unreadable(&input);
     mr_input_close(&input);
     self->found.holds |= holds;
     if (holds & LENT)

@@ -21,6 +21,7 @@ typedef struct {
     const mr_offer *offers;
     unsigned holds;
     bool is_known;
+    bool is_unreadable; /* one of them is damaged or in an unread form, and could be a model */
 } mr_survey;
 
 /* Its entries are in order of number, and then of name in any letter case. Threads may share it. */
