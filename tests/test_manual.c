@@ -1,7 +1,7 @@
 /* The manual says what the command does. */
 #include <glob.h>
 
-#include "support.h"
+#include "neighbourhood.h"
 
 static glob_t find_pages(void)
 {
@@ -34,9 +34,27 @@ static int run_block(char *lines)
 }
 
 static const char *const pages_with_commands[] = {
-    "README.md",       "docs/banners.md",         "docs/batches.md",    "docs/bch.md",
-    "docs/cgfx.md",    "docs/modding.md",         "docs/inspecting.md", "docs/schemas.md",
-    "docs/shading.md", "docs/icons-and-sounds.md"};
+    "README.md",       "docs/archives.md", "docs/banners.md",         "docs/batches.md",
+    "docs/bch.md",     "docs/cgfx.md",     "docs/modding.md",         "docs/inspecting.md",
+    "docs/schemas.md", "docs/shading.md",  "docs/icons-and-sounds.md"};
+
+static void write_game_files(void)
+{
+    const given_member flag = flag_member("course.bcmdl", PURE_RED),
+                       course = packed(&mr_yaz0,
+                                       archive_member("course.szs", AS_NAMELESS_SARC, &flag, 1)),
+                       in_title = named("Course/course.szs", course),
+                       entries[] = {text_member("0", "a table"), pack_of(flag)},
+                       apart[] = {named("Flag.bcmdl", bare_flag(".cgfx")),
+                                  named("Wave.bcskla", motion("Wave", "pole", ".cgfx"))};
+    write_member(course);
+    write_member(archive_member("game.cia", AS_CIA, &in_title, 1));
+    write_member(archive_member("a/0/0/7", AS_GARC_4, entries, 2));
+    write_member(packed(&mr_lz13, named("hero.bch.lz", written(load_bytes(flag), ".bch"))));
+    write_member(packed(&mr_yaz0, archive_member("Flag.szs", AS_NARC, apart, 2)));
+    write_member(picture_member("cloth.png", PURE_BLUE));
+    assert_runs(run("marrow convert Flag.szs -o wave.glb"));
+}
 
 TEST_EACH(the_manuals_commands_run, MR_COUNT(pages_with_commands))
 {
@@ -50,6 +68,8 @@ TEST_EACH(the_manuals_commands_run, MR_COUNT(pages_with_commands))
             source_path("tests/fixtures/sounds/tones.wav"))
             .status,
         0);
+    if (mr_same(pages_with_commands[_i], "docs/archives.md"))
+        write_game_files();
     int count = 0;
     for (const char *page = read_file(source_path(pages_with_commands[_i]), NULL);
          (page = strstr(page, "```sh\n"));) {
