@@ -119,11 +119,20 @@ char *replaced(const char *text, const char *from, const char *to)
     return text_of("%.*s%s%s", (int)(found - text), text, to, found + strlen(from));
 }
 
+/* As strstr, which under AddressSanitizer would check all the rest of the text at each call. */
+static const char *next_match(const char *text, const char *wanted)
+{
+    for (; *text; text++)
+        if (*text == *wanted && strncmp(text, wanted, strlen(wanted)) == 0)
+            return text;
+    return NULL;
+}
+
 char *replaced_everywhere(const char *text, const char *from, const char *to)
 {
     assert_contains(text, from);
     char *result = zeroed(strlen(text) + 1, strlen(to) + 1), *end = result;
-    for (const char *found; (found = strstr(text, from)); text = found + strlen(from))
+    for (const char *found; (found = next_match(text, from)); text = found + strlen(from))
         end = stpcpy(mempcpy(end, text, (size_t)(found - text)), to);
     memcpy(end, text, strlen(text) + 1);
     return result;

@@ -68,7 +68,7 @@ static void do_everything(const char *folder)
 {
     static const char *const inputs[] = {"tests/fuzz/seeds/everything.gltf",
                                          "tests/fuzz/seeds/everything.cmdl",
-                                         "samples/windmill.cmdl", "samples/horse.lua"};
+                                         "samples/windmill.cmdl", "tests/fuzz/seeds/scene.lua"};
     static const char *const extensions[] = {"cmdl", "cgfx", "gltf", "glb", "dae", "obj", "smd"};
     ck_assert_int_eq(run("mkdir out").status, 0);
     FILE *said = fopen("out/said", "w");
