@@ -268,6 +268,21 @@ TEST_EACH(bch_indices_make_triangles_strips_and_fans, 4)
     ck_assert_str_eq(found, triangles[_i]);
 }
 
+/* A rewrite would lose the uniform. Flushing the GPU's cache sets nothing. */
+TEST_EACH(a_bch_submesh_that_does_more_than_draw_is_warned_of, 2)
+{
+    bch_sample sample = kit_sample(USUAL_LAYOUT);
+    kit_begin_list();
+    kit_address(0x227, KIT_ADD(KIT_EXTRA, uint8_t, 0, 1, 2), 13);
+    KIT_COMMAND(0x000F0228, 3);
+    KIT_COMMAND(0x000F0111, 1);
+    if (_i)
+        KIT_COMMAND(0x800F02C0, 0x80000050, 0, 0, 0, 0);
+    kit_end_list(sample.submesh + 0x2C);
+    read_back();
+    ck_assert_int_eq(strstr(all_messages(), "another part of the GPU") != NULL, _i);
+}
+
 static spot cull_mesh(const bch_sample *sample, spot mesh, uint32_t index)
 {
     spot all = kit_take(KIT_CONTENTS, 0x1C * ((size_t)index + 1)), own = all + 0x1C * index,

@@ -39,7 +39,7 @@ static marrow_context *new_like(const marrow_context *first, mr_ledger *ledger)
                                      ledger ? ++ledger->contexts : 0});
     if (!context)
         return NULL;
-    if (!ledger)
+    if (context->ledger != first->ledger)
         context->ledger->home = first->ledger->home;
     context->loan = first->loan;
     marrow_context_set_encoding(context, first->encoding);

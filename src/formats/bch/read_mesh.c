@@ -52,6 +52,7 @@ static void read_submesh(mr_record record, const mat4s *binds, mr_set *set)
 
     mr_bch_commands commands;
     mr_bch_run(record, MR_BCH_SUBMESH_COMMANDS, "submesh's list of commands", &commands);
+    mr_bch_expect_only(&commands, MR_PICA_BASE_ADDRESS, MR_PICA_UNIFORM_SELECTOR);
     if (commands.state.draw_count > 1)
         mr_record_unread(record, MR_BCH_SUBMESH_COMMANDS, "triangles before its last ones");
     uint32_t index_count = commands.state.registers.values[MR_PICA_INDEX_COUNT];
@@ -166,6 +167,7 @@ static void read_vertices(mr_record record, mr_vertices *vertices)
 {
     mr_bch_commands commands;
     mr_bch_run(record, MR_BCH_MESH_SET_UP, "mesh's set-up", &commands);
+    mr_bch_expect_only(&commands, MR_PICA_BASE_ADDRESS, MR_PICA_REGISTER_COUNT);
     mr_pica_vertex_format format;
     mr_bch_report(&commands, mr_pica_decode_vertex_format(&commands.state.registers, &format));
     for (int axis = 0; axis < 3; axis++)

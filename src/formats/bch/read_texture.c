@@ -22,6 +22,7 @@ void mr_bch_read_texture(mr_record record, const char *name)
               addresses = mr_pica_unit_start(0) + MR_PICA_UNIT_ADDRESSES;
     mr_bch_commands commands;
     mr_bch_run(record, MR_BCH_TEXTURE_COMMANDS, "texture's list of commands", &commands);
+    mr_bch_expect_only(&commands, mr_pica_unit_start(0), mr_pica_unit_format(0) + 1);
     mr_texture texture = {name, .is_cube = true, .extras.location = mr_location_of(record)};
     mr_pica_decode_texture_size(&commands.state.registers, 0, &texture);
     texture.format = mr_bch_choice(record, MR_BCH_TEXTURE_FORMAT, MR_TEXEL_FORMAT_COUNT, "format");

@@ -94,6 +94,8 @@ typedef struct {
 
 /* Runs the list that the field counts and points to. */
 void mr_bch_run(mr_record record, size_t field, const char *kind, mr_bch_commands *commands);
+/* Warns if the list writes a register that is not from `first` up to before `end`. */
+void mr_bch_expect_only(const mr_bch_commands *commands, int first, int end);
 /* The last value written to a register, which may be a pointer. It is null if there was none. */
 mr_record mr_bch_register(const mr_bch_commands *commands, int number);
 bool mr_bch_is_address(const mr_bch_commands *commands, int number);

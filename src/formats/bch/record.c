@@ -60,6 +60,20 @@ void mr_bch_run(mr_record record, size_t field, const char *kind, mr_bch_command
                         "ends inside a command");
 }
 
+void mr_bch_expect_only(const mr_bch_commands *commands, int first, int end)
+{
+    for (int number = 1; number < MR_PICA_REGISTER_COUNT; number++) {
+        bool sets_nothing = number == MR_PICA_RETURN || number == MR_PICA_FORGET_PICTURE ||
+                            number == MR_PICA_FLUSH_PICTURE;
+        if (commands->state.is_written[number] && !sets_nothing &&
+            (number < first || number >= end)) {
+            mr_record_unread(commands->list, commands->state.offsets[number],
+                             "commands for another part of the GPU");
+            return;
+        }
+    }
+}
+
 mr_record mr_bch_register(const mr_bch_commands *commands, int number)
 {
     const mr_pica_state *state = &commands->state;

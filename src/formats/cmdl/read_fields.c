@@ -64,7 +64,8 @@ void mr_read_reference(mr_reader *reader, mr_element *element, const char *colle
     *reference = (mr_reference){.index = MR_NONE, .location = {element ? element->line : 0}};
     size_t length = 0;
     const char *text = mr_trim(element ? mr_take_text(element) : "", &length);
-    if (length == 0 || parse_reference(reader->arena, text, length, collection, reference))
+    if (!element || length == 0 ||
+        parse_reference(reader->arena, text, length, collection, reference))
         return;
     element->content.broken = true;
     reference->is_verbatim = mr_same(collection, "Shaders"); /* its form is unattested */
