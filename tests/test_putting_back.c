@@ -163,7 +163,7 @@ TEST(an_archive_in_a_title_is_written_alone)
     assert_is_edited_flag(changed(sarc, plain_unpack(bytes_of("a.szs")).content, "CGFX"),
                           "blue.png");
     assert_ends(run("marrow convert game.cia/romfs/a.szs/m.bcmdl " REPAINT " -o mod.cia"), 2,
-                "does not write a CIA, which the model lies in; write \"a.szs\" alone");
+                "does not write the CIA that the model lies in; write \"a.szs\" alone");
 }
 
 TEST(only_force_replaces_the_input)
@@ -182,9 +182,10 @@ static const struct {
     int status;
     const char *said;
 } refusals[] = {
-    {"a.zip/m.bcmdl -o out.zip", 2, "does not write a ZIP"},
+    {"a.zip/m.bcmdl -o out.zip", 2, "does not write the ZIP"},
     {"a.sarc/m.bcmdl -o out.szs", 2, "end the name as \"a.sarc\" ends"},
     {"a.sarc/m.bcmdl -o out.narc", 2, "to write the SARC again"},
+    {"a.sarc/m.bcmdl -o a.sarc/m.bcmdl", 2, "give the output its archive's name"},
     {"flag.cgfx -o out.szs", 2, "--replace-model"},
     {"flag.cgfx -o out.odd", 2, "no format is written with the extension"},
     {"m.lz -o out.glb.lz", 2, "in its own format, which is not .glb"},

@@ -90,7 +90,7 @@ static void refuse_unwritten(const mr_layers *layers, const char *path, int aske
 {
     const mr_layer *inner = &layers->layers[layers->writable - 1];
     mr_fail(layers->context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
-            "Marrow does not write a %s, which the model lies in; write \"%s\" alone, %s, and then "
+            "Marrow does not write the %s that the model lies in; write \"%s\" alone, %s, and then "
             "pack it with another tool, or put it in a folder that is laid over the game",
             layers->layers[asked].archive->kind->name, mr_path_name(inner->path),
             inner->archive || inner->packing ? "under that name" : "in its own format");
