@@ -1,4 +1,5 @@
 /* Yaz0, LZ10, LZ11, LZ13 and zlib, both ways. Another encoder made the files of fixtures/packed. */
+#include "archive_builders.h"
 #include "io/packing/packing.h"
 #include "plain_readers.h"
 
@@ -132,6 +133,39 @@ TEST_EACH(what_is_packed_unpacks_in_another_decoder, MR_COUNT(kinds))
         ck_assert_uint_ge(seen.nearest, 2);
     if (wrapper == &mr_lz13)
         ck_assert_uint_eq(number_at(file, 1, 3, false), (file.size + seen.lead + 3) / 4 * 4);
+}
+
+/* Copies and groups of items run across the bookmarks, and the content ends at one. */
+TEST_EACH(any_part_of_a_stream_is_read_in_place, 4)
+{
+    seed_random(_i);
+    const mr_bytes content = runs_and_noise(5 << 16), file = packed(kinds[_i].wrapper, content);
+    const mr_unpacking how = {MR_MOST_UNPACKED, .in_place_from = 1};
+    const mr_extent whole = mr_unpack(kinds[_i].wrapper, context->arena, file, how).in_place;
+    uint8_t *bytes = zeroed(content.size, 1);
+    for (int turn = 0; turn < 200; turn++) {
+        const size_t start = turn < 6 ? (size_t)turn << 16 : (size_t)random_below(5 << 16),
+                     left = content.size - start,
+                     size = turn < 6 ? left : (size_t)random_below((int)left);
+        ck_assert(mr_extent_read(mr_extent_within(whole, start, size), 0, bytes, size));
+        ck_assert(mr_same_bytes(bytes, content.bytes + start, size));
+    }
+    ck_assert(!mr_extent_read(whole, content.size, bytes, 1));
+}
+
+TEST(a_large_packed_archive_is_read_in_less_memory_than_it_holds)
+{
+    const mr_bytes model = plain_unpack(fixture("lamp.szs")).content;
+    const given_member members[] = {{"0", zeroed(9 << 20, 1), 9 << 20},
+                                    {"1", model.bytes, model.size}};
+    const mr_bytes file = mr_lz11_pack(context->arena, built_archive(AS_GARC_4, members, 2));
+    write_bytes("large.lz", file.bytes, file.size);
+    marrow_context_set_memory_limit(context, 2 << 20);
+    assert_same_bytes(load("large.lz/1")->origin.bytes, model);
+    assert_runs(run("marrow extract - -o out/ <large.lz && cat large.lz | marrow tree -"));
+    assert_same_bytes(bytes_of("out/1"), model);
+    assert_runs(run("marrow convert large.lz/1 --scale 2 -o mod.lz && marrow extract mod.lz -o mod/"
+                    " && cmp out/0 mod/0 && ! cmp out/1 mod/1"));
 }
 
 TEST(a_content_of_16_mib_takes_the_long_header)

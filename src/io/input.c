@@ -113,11 +113,29 @@ void mr_input_close(mr_input *input)
     input->seat = (mr_seat){0};
 }
 
-void mr_input_replace(mr_input *input, mr_arena *arena, mr_bytes content)
+static void close_file(void *handle)
+{
+    os_close(*(const int *)handle);
+}
+
+bool mr_input_hand_over(mr_input *input, mr_arena *arena)
+{
+    mr_arena *content = input->own_arena;
+    if (input->handle == OS_NO_FILE) {
+        input->own_arena = NULL;
+        return !content || mr_free_arena_with(arena, content);
+    }
+    int *handle = mr_copy(arena, &input->handle, 1, sizeof *handle);
+    if (handle)
+        input->handle = OS_NO_FILE;
+    return handle && mr_on_free(arena, close_file, handle);
+}
+
+void mr_input_replace(mr_input *input, mr_arena *arena, mr_extent content)
 {
     drop_content(input);
     input->own_arena = arena;
-    input->content = mr_extent_of(content);
+    input->content = content;
     input->head_size = 0;
     mr_input_start(input);
 }

@@ -43,8 +43,10 @@ void mr_input_close(mr_input *input);
 
 /* Ends an opening: reads the head, unless it has one, or closes it after a failure. */
 bool mr_input_start(mr_input *input);
+/* Leaves it to the arena to close its file or free its memory. False if memory is short. */
+bool mr_input_hand_over(mr_input *input, mr_arena *arena);
 /* Starts it again with other content, and hands it the arena that holds that. */
-void mr_input_replace(mr_input *input, mr_arena *arena, mr_bytes content);
+void mr_input_replace(mr_input *input, mr_arena *arena, mr_extent content);
 
 /* Fills the buffer unless the file ends or fails first. */
 size_t mr_input_read(mr_input *input, void *buffer, size_t size);

@@ -54,23 +54,6 @@ static void index_members(mr_mount *mount)
             "the archive has more than the limit of 1,048,576 folders; split it with another tool"};
 }
 
-static void close_file(void *data)
-{
-    os_close(((const mr_mount *)data)->archive.extent.handle);
-}
-
-/* The mount takes over the input's file or memory. */
-static bool take_over(mr_mount *mount, mr_input *input)
-{
-    mr_arena *arena = mount->archive.arena, *content = input->own_arena;
-    const bool has_file = input->handle != OS_NO_FILE;
-    mount->archive.extent = mr_extent_of_input(input);
-    input->handle = OS_NO_FILE;
-    input->own_arena = NULL;
-    return has_file ? mr_on_free(arena, close_file, mount)
-                    : !content || mr_free_arena_with(arena, content);
-}
-
 /* NULL after a failure, which it reports. */
 static mr_mount *make_mount(mr_input *input, mr_mount draft, mr_mount_terms terms)
 {
@@ -84,7 +67,8 @@ static mr_mount *make_mount(mr_input *input, mr_mount draft, mr_mount_terms term
         if (*input->context->encoding)
             mount->archive.encoding =
                 mr_copy_string(arena, mr_converter_name(input->context->encoding));
-        if (take_over(mount, input))
+        mount->archive.extent = mr_extent_of_input(input);
+        if (mr_input_hand_over(input, arena))
             index_members(mount);
     }
     if (!mount || mr_arena_state(arena) != MR_MEMORY_FINE) {

@@ -36,7 +36,7 @@ bool mr_settle_stream(mr_input *input)
     mr_arena *arena = mr_arena_new(input->context->memory_limit);
     const mr_bytes whole = arena ? mr_input_read_all(input, arena) : (mr_bytes){0};
     if (whole.bytes) {
-        mr_input_replace(input, arena, whole);
+        mr_input_replace(input, arena, mr_extent_of(whole));
         return true;
     }
     mr_finish(input->context, arena, input->path);

@@ -5,6 +5,9 @@
 #include "io/mount.h"
 #include "io/standard_input.h"
 
+/* Below this, unpacking once is quicker than reading in place, and the memory is no matter. */
+enum { LARGE_CONTENT = 8 << 20 };
+
 static void report_fault(marrow_context *context, const char *path, const mr_wrapper *wrapper,
                          mr_unpacked result)
 {
@@ -56,7 +59,9 @@ bool mr_unwrap_noting(mr_input *input, mr_wrapping *wrapping)
         }
         if (!mr_settle_stream(input))
             return false;
-        const mr_unpacking how = {MR_MOST_UNPACKED, padding_of_guess(input, wrapper, layers == 0)};
+        /* Streams that were read in place within each other would multiply their work. */
+        const mr_unpacking how = {MR_MOST_UNPACKED, padding_of_guess(input, wrapper, layers == 0),
+                                  input->content.source ? 0 : LARGE_CONTENT};
         if (how.padding && !wrapper->has_magic && is_too_long_for(input, wrapper))
             return true;
         wrapping->wrappers[layers] = wrapper;
@@ -69,7 +74,8 @@ bool mr_unwrap_noting(mr_input *input, mr_wrapping *wrapping)
             mr_arena_free(arena);
             break;
         }
-        if (!result.content.bytes) {
+        if (!result.content.bytes &&
+            !(result.in_place.source && mr_input_hand_over(input, arena))) {
             report_fault(context, input->path, wrapper, result);
             mr_finish(context, arena, input->path);
             mr_arena_free(arena);
@@ -77,7 +83,8 @@ bool mr_unwrap_noting(mr_input *input, mr_wrapping *wrapping)
         }
         wrapping->count++;
         input->packing = wrapping->wrappers[0]->name;
-        mr_input_replace(input, arena, result.content);
+        mr_input_replace(input, arena,
+                         result.in_place.source ? result.in_place : mr_extent_of(result.content));
     }
     return !input->failed;
 }

@@ -128,6 +128,19 @@ static bool survives_packing(const mr_wrapper *wrapper, mr_arena *arena, mr_byte
            mr_same_bytes(back.bytes, content.bytes, back.size);
 }
 
+/* Its second half is read first, so that unpacking starts from within. */
+static bool is_same_in_place(const mr_wrapper *wrapper, mr_arena *arena, mr_bytes file,
+                             mr_bytes content)
+{
+    const mr_extent packed =
+        mr_unpack(wrapper, arena, file, (mr_unpacking){content.size, .in_place_from = 1}).in_place;
+    const size_t half = content.size / 2;
+    uint8_t *bytes = mr_alloc(arena, content.size, 1);
+    return !packed.source || (mr_extent_read(packed, half, bytes + half, content.size - half) &&
+                              mr_extent_read(packed, 0, bytes, half) &&
+                              mr_same_bytes(bytes, content.bytes, content.size));
+}
+
 /* The file itself serves as a content too, since most mutations break its stream. */
 static const char *check_packing(mr_bytes file)
 {
@@ -138,6 +151,8 @@ static const char *check_packing(mr_bytes file)
     const char *broken = NULL;
     if (content.bytes && content.size != wrapper->stated_size(file, file.size))
         broken = "a stream unpacks to its stated size";
+    else if (content.bytes && !is_same_in_place(wrapper, arena, file, content))
+        broken = "a stream that is read in place gives the same bytes";
     else if (!survives_packing(wrapper, arena, file) ||
              (content.bytes && !survives_packing(wrapper, arena, content)))
         broken = "what is packed unpacks to the same bytes";

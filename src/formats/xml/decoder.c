@@ -110,7 +110,7 @@ static bool keeps_its_declaration(mr_decoder *self)
     /* Text that declares UTF-16 in single bytes can be valid UTF-16, but says something else. */
     is_valid = is_valid && text[strspn(text, " \t\r\n")] == '<';
     mr_release(arena, text);
-    mr_input_replace(self->input, arena, file);
+    mr_input_replace(self->input, arena, mr_extent_of(file));
     return is_valid;
 }
 

@@ -16,9 +16,29 @@ static inline uint8_t mr_flag_mask(mr_coding coding)
     return coding == MR_CODING_YAZ0 ? 0xFF : 0;
 }
 
-/* Unpacks the stream that lies at `start` in the file, and gives `size` bytes. */
-mr_unpacked mr_lz_unpack(mr_arena *arena, mr_coding coding, mr_extent file, size_t start,
-                         size_t size, mr_unpacking how);
+typedef struct {
+    mr_coding coding;
+    mr_extent file;
+    size_t start;     /* in the file */
+    size_t size;      /* unpacked */
+    bool may_overrun; /* the last copy is then cut to the size */
+} mr_lz_stream;
+
+/* How far unpacking has come. It starts with only `at` set. */
+typedef struct {
+    size_t at, done;         /* in the file, and in the content */
+    size_t length, distance; /* of what is left of a copy */
+    unsigned flags, items;   /* of what is left of a group */
+} mr_lz_cursor;
+
+/* Unpacks the next `count` bytes to `out`, which follows those that may be copied. With no `out` it
+ * only checks. Returns a fault, or NULL. */
+const char *mr_lz_advance(const mr_lz_stream *stream, mr_lz_cursor *cursor, uint8_t *out,
+                          size_t count);
+
+mr_unpacked mr_lz_unpack(mr_arena *arena, mr_lz_stream stream, mr_unpacking how);
+/* Of a stream that has been checked. It has no source if memory is short or the file fails. */
+mr_extent mr_lz_in_place(mr_arena *arena, mr_lz_stream stream);
 
 typedef struct {
     uint8_t *bytes; /* NULL if memory is short */

@@ -35,82 +35,91 @@ static inline void repeat(uint8_t *to, size_t distance, size_t length)
     memcpy(to, from, length);
 }
 
-typedef struct {
-    mr_coding coding;
-    mr_extent file;
-    size_t at, size;
-    bool may_overrun; /* the last copy is then cut to the size */
-} stream;
+/* The file is read a block at a time. An item and the byte of flags before it never span two. */
+enum { BLOCK = 4096, LONGEST_ITEM = 1 + 4 };
 
-/* The file is read a block at a time. A byte of flags and its items never span two. */
-enum { BLOCK = 4096, LONGEST_GROUP = 1 + 8 * 4 };
-
-/* With no `out` it only checks, so that a false size allocates nothing. */
-static const char *expand(stream *from, uint8_t *out)
+const char *mr_lz_advance(const mr_lz_stream *stream, mr_lz_cursor *cursor, uint8_t *out,
+                          size_t count)
 {
-    static const char cut_short[] = "ends before its stated size";
-    const size_t size = from->size;
     const char *fault = NULL;
+    mr_lz_cursor now = *cursor;
     uint8_t block[BLOCK];
-    size_t at = 0, filled = 0;
-    unsigned flags = 0;
-    for (size_t done = 0, item = 0; done < size && !fault; item++, flags <<= 1) {
-        if (item % 8 == 0 && filled - at < LONGEST_GROUP) {
-            from->at += at;
+    size_t at = 0, filled = 0, done = 0;
+    while (done < count && !fault) {
+        if (now.length) {
+            const size_t length = MR_MIN(now.length, count - done);
+            if (out)
+                repeat(out + done, now.distance, length);
+            done += length;
+            now.length -= length;
+            continue;
+        }
+        if (filled - at < LONGEST_ITEM) {
+            now.at += at;
             at = 0;
-            filled = (size_t)MR_MIN(from->file.size - from->at, BLOCK);
-            if (!mr_extent_read(from->file, from->at, block, filled))
+            filled = (size_t)MR_MIN(stream->file.size - now.at, BLOCK);
+            if (!mr_extent_read(stream->file, now.at, block, filled))
                 return MR_UNREADABLE_STREAM;
         }
-        if (item % 8 == 0 && at < filled)
-            flags = block[at++] ^ mr_flag_mask(from->coding);
-        if (at < filled && !(flags & 0x80)) {
+        if (!now.items && at < filled) {
+            now.flags = block[at++] ^ mr_flag_mask(stream->coding);
+            now.items = 8;
+        }
+        const bool is_plain = at < filled && !(now.flags >> --now.items & 1);
+        if (is_plain) {
             if (out)
                 out[done] = block[at];
             done++;
             at++;
             continue;
         }
-        copy next = at < filled ? read_copy(from->coding, block + at, filled - at) : (copy){0};
+        copy next = at < filled ? read_copy(stream->coding, block + at, filled - at) : (copy){0};
         if (!next.size) {
-            fault = cut_short;
-        } else if (next.distance > done) {
+            fault = "ends before its stated size";
+        } else if (next.distance > now.done + done) {
             fault = "copies from before its start";
-        } else if (next.length > size - done && !from->may_overrun) {
+        } else if (next.length > stream->size - now.done - done && !stream->may_overrun) {
             fault = "copies past its stated size";
         } else {
-            size_t length = MR_MIN(next.length, size - done);
-            if (out)
-                repeat(out + done, next.distance, length);
-            done += length;
+            now.length = next.length;
+            now.distance = next.distance;
             at += next.size;
         }
     }
-    from->at += at;
+    now.at += at;
+    now.done += done;
+    *cursor = now;
     return fault;
 }
 
-mr_unpacked mr_lz_unpack(mr_arena *arena, mr_coding coding, mr_extent file, size_t start,
-                         size_t size, mr_unpacking how)
+mr_unpacked mr_lz_unpack(mr_arena *arena, mr_lz_stream stream, mr_unpacking how)
 {
     /* A file that is known to be LZ11 has always been let off a last copy that is too long. */
-    stream from = {coding, file, start, size, coding == MR_CODING_LZ11 && !how.padding},
-           trial = from;
-    const char *fault = expand(&trial, NULL);
-    if (!fault && how.padding && file.size - trial.at >= how.padding)
+    stream.may_overrun = stream.coding == MR_CODING_LZ11 && !how.padding;
+    /* It is checked first, so that a false size allocates nothing. */
+    mr_lz_cursor cursor = {stream.start};
+    const char *fault = mr_lz_advance(&stream, &cursor, NULL, stream.size);
+    if (!fault && how.padding && stream.file.size - cursor.at >= how.padding)
         fault = "ends long before its file";
     if (fault)
-        return (mr_unpacked){.fault = fault, .fault_at = trial.at};
-    if (size > how.most_bytes)
+        return (mr_unpacked){.fault = fault, .fault_at = cursor.at};
+    if (stream.size > how.most_bytes)
         return mr_too_large_to_unpack();
-    uint8_t *out = mr_resize(arena, NULL, size + 1, 1);
+    /* From here on, a fault means that a file on the disk has changed since the check. */
+    if (how.in_place_from && stream.size >= how.in_place_from) {
+        const mr_extent content = mr_lz_in_place(arena, stream);
+        bool has_changed = !content.source && mr_arena_state(arena) == MR_MEMORY_FINE;
+        return (mr_unpacked){.fault = has_changed ? MR_UNREADABLE_STREAM : NULL,
+                             .in_place = content};
+    }
+    uint8_t *out = mr_resize(arena, NULL, stream.size + 1, 1);
     if (!out)
         return (mr_unpacked){0};
-    /* A file on the disk may have changed since the trial. */
-    if ((fault = expand(&from, out))) {
+    cursor = (mr_lz_cursor){stream.start};
+    if ((fault = mr_lz_advance(&stream, &cursor, out, stream.size))) {
         mr_release(arena, out);
-        return (mr_unpacked){.fault = fault, .fault_at = from.at};
+        return (mr_unpacked){.fault = fault, .fault_at = cursor.at};
     }
-    out[size] = '\0';
-    return (mr_unpacked){{out, size}};
+    out[stream.size] = '\0';
+    return (mr_unpacked){{out, stream.size}};
 }

@@ -21,6 +21,8 @@ typedef struct {
     size_t fault_at;
     bool is_too_large; /* the fault is only that it passes the limit */
     bool is_ordinary;  /* the guess was wrong, so these bytes are not packed at all */
+    /* If it has a source, it stands in for `content`. It needs the arena and the packed file. */
+    mr_extent in_place;
 } mr_unpacked;
 
 typedef struct {
@@ -34,6 +36,7 @@ typedef struct {
     /* 0 if the bytes are surely packed, so that anything may follow the stream. Otherwise one of
      * the paddings above, and a wrapper without a magic is only a guess. */
     size_t padding;
+    size_t in_place_from; /* an LZ stream with at least this much stays packed; 0 for never */
 } mr_unpacking;
 
 typedef struct mr_wrapper {

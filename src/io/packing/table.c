@@ -54,7 +54,8 @@ static mr_unpacked unpack_yaz0(mr_arena *arena, mr_bytes head, mr_extent file, m
 {
     if (file.size < YAZ0_HEADER || !is_yaz0(head, file.size))
         return no_header;
-    return mr_lz_unpack(arena, MR_CODING_YAZ0, file, YAZ0_HEADER, yaz0_size(head, file.size), how);
+    return mr_lz_unpack(
+        arena, (mr_lz_stream){MR_CODING_YAZ0, file, YAZ0_HEADER, yaz0_size(head, file.size)}, how);
 }
 
 static mr_packed pack_yaz0(mr_arena *arena, mr_bytes content, mr_bytes old_head)
@@ -132,8 +133,8 @@ static mr_unpacked unpack_as(mr_arena *arena, mr_bytes head, mr_extent file, mr_
                              uint8_t tag)
 {
     lz_header header = read_header(head, tag);
-    return header.start ? mr_lz_unpack(arena, coding_of(tag), file, header.start, header.size, how)
-                        : no_header;
+    const mr_lz_stream stream = {coding_of(tag), file, header.start, header.size};
+    return header.start ? mr_lz_unpack(arena, stream, how) : no_header;
 }
 
 static mr_unpacked unpack_lz10(mr_arena *arena, mr_bytes head, mr_extent file, mr_unpacking how)
