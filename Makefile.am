@@ -40,7 +40,10 @@ libcore_la_SOURCES = \
 	src/anim/map_motions.h \
 	src/anim/material_clips.c \
 	src/anim/material_clips.h \
+	src/anim/matrices.c \
 	src/anim/mesh_switches.c \
+	src/anim/node_switches.c \
+	src/anim/one_segment.c \
 	src/anim/reduce.c \
 	src/anim/reduce.h \
 	src/anim/resize.c \
@@ -52,6 +55,7 @@ libcore_la_SOURCES = \
 	src/anim/rig_fit.h \
 	src/anim/sampling.c \
 	src/anim/sampling.h \
+	src/anim/staging_tracks.c \
 	src/anim/standard_skeleton.c \
 	src/anim/standard_skeleton.h \
 	src/anim/trace.c \
@@ -133,6 +137,7 @@ libcore_la_SOURCES = \
 	src/convert/icon_pictures.c \
 	src/convert/icon_settings.c \
 	src/convert/icon_settings.h \
+	src/convert/layer_choice.c \
 	src/convert/layers.c \
 	src/convert/layers.h \
 	src/convert/lights.c \
@@ -152,6 +157,8 @@ libcore_la_SOURCES = \
 	src/convert/other_parts.c \
 	src/convert/overlay.c \
 	src/convert/overlay.h \
+	src/convert/put_back.c \
+	src/convert/put_back.h \
 	src/convert/ready.c \
 	src/convert/ready.h \
 	src/convert/reflection_map.c \
@@ -189,6 +196,69 @@ libcore_la_SOURCES = \
 	src/edit/variant.c \
 	src/formats/banner_slots.c \
 	src/formats/banner_slots.h \
+	src/formats/bch/bch.h \
+	src/formats/bch/container.c \
+	src/formats/bch/layout.c \
+	src/formats/bch/layout.h \
+	src/formats/bch/layout_clips.c \
+	src/formats/bch/layout_clips.h \
+	src/formats/bch/layout_file.h \
+	src/formats/bch/layout_material.h \
+	src/formats/bch/layout_model.h \
+	src/formats/bch/layout_scene.h \
+	src/formats/bch/layout_texture.h \
+	src/formats/bch/marks.h \
+	src/formats/bch/patch.c \
+	src/formats/bch/patch_bones.c \
+	src/formats/bch/patch_clips.c \
+	src/formats/bch/patch_materials.c \
+	src/formats/bch/patch_meshes.c \
+	src/formats/bch/patcher.c \
+	src/formats/bch/patcher.h \
+	src/formats/bch/read.c \
+	src/formats/bch/read_clips.c \
+	src/formats/bch/read_curve.c \
+	src/formats/bch/read_extras.c \
+	src/formats/bch/read_lights.c \
+	src/formats/bch/read_material.c \
+	src/formats/bch/read_mesh.c \
+	src/formats/bch/read_model.c \
+	src/formats/bch/read_staging.c \
+	src/formats/bch/read_texture.c \
+	src/formats/bch/reader.h \
+	src/formats/bch/record.c \
+	src/formats/bch/sections.c \
+	src/formats/bch/versions.c \
+	src/formats/bch/write.c \
+	src/formats/bch/write_clips.c \
+	src/formats/bch/write_extras.c \
+	src/formats/bch/write_lights.c \
+	src/formats/bch/write_material.c \
+	src/formats/bch/write_mesh.c \
+	src/formats/bch/write_model.c \
+	src/formats/bch/write_parts.h \
+	src/formats/bch/write_staging.c \
+	src/formats/bch/write_texture.c \
+	src/formats/bch/writer.c \
+	src/formats/bch/writer.h \
+	src/formats/binary/draft.c \
+	src/formats/binary/draft.h \
+	src/formats/binary/layout.h \
+	src/formats/binary/layout_curves.h \
+	src/formats/binary/name_tree.c \
+	src/formats/binary/name_tree.h \
+	src/formats/binary/parts.c \
+	src/formats/binary/parts.h \
+	src/formats/binary/patching.c \
+	src/formats/binary/patching.h \
+	src/formats/binary/read_curves.c \
+	src/formats/binary/read_curves.h \
+	src/formats/binary/record.c \
+	src/formats/binary/record.h \
+	src/formats/binary/write_curves.c \
+	src/formats/binary/write_curves.h \
+	src/formats/binary/writing.c \
+	src/formats/binary/writing.h \
 	src/formats/cbmd/cbmd.c \
 	src/formats/cbmd/cbmd.h \
 	src/formats/cgfx/census.c \
@@ -255,6 +325,12 @@ libcore_la_SOURCES = \
 	src/formats/cmdl/write.c \
 	src/formats/cmdl/writer.c \
 	src/formats/cmdl/writer.h \
+	src/formats/contents/choice.c \
+	src/formats/contents/contents.h \
+	src/formats/contents/extract.c \
+	src/formats/contents/guesses.c \
+	src/formats/contents/member_kinds.c \
+	src/formats/contents/walk.c \
 	src/formats/cwav/cwav.h \
 	src/formats/cwav/encodings.c \
 	src/formats/cwav/layout.h \
@@ -382,9 +458,14 @@ libcore_la_SOURCES = \
 	src/formats/import/opacity.c \
 	src/formats/import/uv_sets.c \
 	src/formats/import/words.c \
+	src/formats/lenders.c \
+	src/formats/lenders.h \
 	src/formats/link.c \
 	src/formats/load.c \
 	src/formats/load.h \
+	src/formats/nearby.c \
+	src/formats/nearby.h \
+	src/formats/neighbour_clips.c \
 	src/formats/neighbours.c \
 	src/formats/obj/build.c \
 	src/formats/obj/obj.h \
@@ -400,9 +481,15 @@ libcore_la_SOURCES = \
 	src/formats/pica/commands.h \
 	src/formats/pica/lighting.c \
 	src/formats/pica/output.c \
+	src/formats/pica/packing.c \
+	src/formats/pica/packing.h \
+	src/formats/pica/ports.c \
+	src/formats/pica/ports.h \
 	src/formats/pica/registers.h \
 	src/formats/pica/state.h \
 	src/formats/pica/units.c \
+	src/formats/pica/vertices.c \
+	src/formats/pica/vertices.h \
 	src/formats/pictures.c \
 	src/formats/pictures.h \
 	src/formats/ply/add_rows.c \
@@ -509,6 +596,27 @@ libcore_la_SOURCES = \
 	src/image/tga.c \
 	src/image/webp.c \
 	src/image/webp.h \
+	src/image/webp_write.c \
+	src/io/archive_store.c \
+	src/io/archives/archive.h \
+	src/io/archives/darc.c \
+	src/io/archives/darc.h \
+	src/io/archives/extent.c \
+	src/io/archives/extent.h \
+	src/io/archives/garc.c \
+	src/io/archives/garc.h \
+	src/io/archives/indexer.c \
+	src/io/archives/indexer.h \
+	src/io/archives/kinds.c \
+	src/io/archives/narc.c \
+	src/io/archives/narc.h \
+	src/io/archives/romfs.c \
+	src/io/archives/romfs.h \
+	src/io/archives/sarc.c \
+	src/io/archives/sarc.h \
+	src/io/archives/title.c \
+	src/io/archives/zar.c \
+	src/io/archives/zip.c \
 	src/io/callback_store.c \
 	src/io/commit.c \
 	src/io/disk_store.c \
@@ -516,17 +624,46 @@ libcore_la_SOURCES = \
 	src/io/encodings.h \
 	src/io/find.c \
 	src/io/find.h \
+	src/io/folder_cache.c \
+	src/io/folder_cache.h \
 	src/io/guard.c \
 	src/io/guard.h \
 	src/io/input.c \
 	src/io/input.h \
 	src/io/leftovers.c \
 	src/io/leftovers.h \
+	src/io/locate.c \
+	src/io/member_names.c \
+	src/io/member_names.h \
+	src/io/member_tree.c \
+	src/io/member_tree.h \
+	src/io/mount.c \
+	src/io/mount.h \
+	src/io/mount_cache.c \
+	src/io/mount_cache.h \
 	src/io/output.c \
 	src/io/output.h \
 	src/io/output_set.c \
 	src/io/output_set.h \
 	src/io/pack_file.c \
+	src/io/packing/lz.h \
+	src/io/packing/lz_in_place.c \
+	src/io/packing/lz_pack.c \
+	src/io/packing/lz_unpack.c \
+	src/io/packing/matches.c \
+	src/io/packing/matches.h \
+	src/io/packing/packing.h \
+	src/io/packing/table.c \
+	src/io/rewriting/layers.c \
+	src/io/rewriting/layers.h \
+	src/io/rewriting/mover.c \
+	src/io/rewriting/mover.h \
+	src/io/rewriting/replace.c \
+	src/io/rewriting/replace.h \
+	src/io/rewriting/splice.c \
+	src/io/rewriting/splice.h \
+	src/io/standard_input.c \
+	src/io/standard_input.h \
 	src/io/store.h \
 	src/io/wrappers.c \
 	src/io/wrappers.h \
@@ -562,6 +699,8 @@ libcore_la_SOURCES = \
 	src/model/banner_parts.c \
 	src/model/banner_parts.h \
 	src/model/binding.c \
+	src/model/borrowed.c \
+	src/model/borrowed.h \
 	src/model/builder.c \
 	src/model/builder.h \
 	src/model/check.c \
@@ -591,6 +730,8 @@ libcore_la_SOURCES = \
 	src/model/shape.c \
 	src/model/shape.h \
 	src/model/sound.h \
+	src/model/staging.c \
+	src/model/staging.h \
 	src/model/texture.c \
 	src/model/texture.h \
 	src/model/texture_uses.c \
@@ -605,6 +746,8 @@ libcore_la_SOURCES = \
 	src/os/files.h \
 	src/os/locale.c \
 	src/os/locale.h \
+	src/os/outer_file.c \
+	src/os/outer_file.h \
 	src/os/process.c \
 	src/os/process.h \
 	src/os/signals.c \
@@ -624,11 +767,15 @@ libcore_la_SOURCES = \
 	src/pose/edits.c \
 	src/pose/file_camera.c \
 	src/pose/file_camera.h \
+	src/pose/matrices.c \
+	src/pose/matrices.h \
 	src/pose/player.h \
 	src/pose/pose.c \
 	src/pose/pose.h \
 	src/pose/skin.c \
 	src/pose/skin.h \
+	src/pose/staging.c \
+	src/pose/staging.h \
 	src/pose/view.c \
 	src/pose/view.h \
 	src/render/bins.c \
@@ -651,6 +798,8 @@ libcore_la_SOURCES = \
 	src/render/environment.h \
 	src/render/eyes.c \
 	src/render/eyes.h \
+	src/render/fog.c \
+	src/render/fog.h \
 	src/render/frame.h \
 	src/render/glass.c \
 	src/render/glass.h \
@@ -680,6 +829,8 @@ libcore_la_SOURCES = \
 	src/render/spot_shader.h \
 	src/render/surface.c \
 	src/render/surface.h \
+	src/report/card.c \
+	src/report/card.h \
 	src/report/compare_clips.c \
 	src/report/compare_corners.c \
 	src/report/compare_materials.c \
@@ -692,12 +843,16 @@ libcore_la_SOURCES = \
 	src/report/comparison.h \
 	src/report/difference.c \
 	src/report/difference.h \
+	src/report/html.c \
+	src/report/html.h \
+	src/report/member_list.c \
 	src/report/nearest.c \
 	src/report/outline.c \
 	src/report/outline.h \
 	src/report/pairing.c \
 	src/report/report.c \
 	src/report/report.h \
+	src/report/report_catalogue.c \
 	src/report/report_html.c \
 	src/report/report_json.c \
 	src/report/report_junit.c \
@@ -716,6 +871,7 @@ libcore_la_SOURCES = \
 	src/report/tree_dot.c \
 	src/report/tree_json.c \
 	src/report/tree_menu.c \
+	src/report/tree_staging.c \
 	src/report/tree_surfaces.c \
 	src/report/tree_text.c \
 	src/report/validate.c \
@@ -816,11 +972,13 @@ endif
 bin_PROGRAMS = marrow
 marrow_LDADD = libcore.la
 marrow_SOURCES = \
+	src/cli/archives.c \
 	src/cli/arguments.c \
 	src/cli/bannertool.c \
 	src/cli/bannertool.h \
 	src/cli/bannertool_flags.c \
 	src/cli/batch.c \
+	src/cli/catalogue.c \
 	src/cli/cli.h \
 	src/cli/convert.c \
 	src/cli/diff.c \
@@ -872,6 +1030,7 @@ EXTRA_PROGRAMS += bench/bench
 bench_bench_CPPFLAGS = $(AM_CPPFLAGS) $(OSMESA_CFLAGS)
 bench_bench_LDADD = libcore.la $(OSMESA_LIBS)
 bench_bench_SOURCES = \
+	bench/archives.c \
 	bench/balloons.c \
 	bench/batches.c \
 	bench/bench.h \
@@ -882,6 +1041,7 @@ bench_bench_SOURCES = \
 	bench/etc1.c \
 	bench/first_picture.c \
 	bench/frames.c \
+	bench/game_files.c \
 	bench/llvmpipe.c \
 	bench/main.c \
 	bench/measure.c \
@@ -930,6 +1090,16 @@ tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(TEST_CFLAGS) -DSOURCE_FOLDER='"$(abs_srcd
 	-DBUILD_FOLDER='"$(abs_builddir)"' -DCOMPILER='"$(CC) $(CFLAGS)"'
 tests_unit_LDADD = libcore.la libportable.la $(TEST_LIBS) $(XML_LIBS)
 tests_unit_SOURCES = \
+	tests/archive_builders.c \
+	tests/archive_builders.h \
+	tests/archive_exercise.c \
+	tests/archive_exercise.h \
+	tests/bch_animations.c \
+	tests/bch_animations.h \
+	tests/bch_audit.c \
+	tests/bch_audit.h \
+	tests/bch_kit.c \
+	tests/bch_kit.h \
 	tests/collada.h \
 	tests/conversions.c \
 	tests/exercise.c \
@@ -946,9 +1116,15 @@ tests_unit_SOURCES = \
 	tests/main.c \
 	tests/menu_files.c \
 	tests/menu_files.h \
+	tests/mounting.c \
+	tests/mounting.h \
 	tests/nearest.h \
+	tests/neighbourhood.c \
+	tests/neighbourhood.h \
 	tests/patch_edits.c \
 	tests/patch_edits.h \
+	tests/plain_readers.c \
+	tests/plain_readers.h \
 	tests/random_scene.c \
 	tests/random_scene.h \
 	tests/scenes.c \
@@ -958,12 +1134,22 @@ tests_unit_SOURCES = \
 	tests/swatch.c \
 	tests/swatch.h \
 	tests/test_allocations.c \
+	tests/test_archive_kinds.c \
+	tests/test_archives.c \
 	tests/test_baking.c \
 	tests/test_banner_files.c \
 	tests/test_banner_motion.c \
 	tests/test_bannertool.c \
 	tests/test_batches.c \
+	tests/test_bch.c \
+	tests/test_bch_clips.c \
+	tests/test_bch_patching.c \
+	tests/test_bch_real.c \
+	tests/test_bch_staging.c \
+	tests/test_bch_staging_clips.c \
+	tests/test_bch_writing.c \
 	tests/test_bone_matching.c \
+	tests/test_catalogue.c \
 	tests/test_cgfx.c \
 	tests/test_cgfx_for_spica.c \
 	tests/test_cgfx_structures.c \
@@ -985,12 +1171,14 @@ tests_unit_SOURCES = \
 	tests/test_empty_pictures.c \
 	tests/test_encodings.c \
 	tests/test_environments.c \
+	tests/test_extracting.c \
 	tests/test_faults.c \
 	tests/test_fbx_clips.c \
 	tests/test_fbx_faults.c \
 	tests/test_fbx_nodes.c \
 	tests/test_fbx_surfaces.c \
 	tests/test_file_cameras.c \
+	tests/test_fog.c \
 	tests/test_gltf.c \
 	tests/test_gltf_compression.c \
 	tests/test_gltf_extras.c \
@@ -1010,6 +1198,7 @@ tests_unit_SOURCES = \
 	tests/test_nearest_layers.c \
 	tests/test_nearest_motion.c \
 	tests/test_nearest_pbr.c \
+	tests/test_neighbours.c \
 	tests/test_numbers.c \
 	tests/test_obj.c \
 	tests/test_outputs.c \
@@ -1025,8 +1214,10 @@ tests_unit_SOURCES = \
 	tests/test_png.c \
 	tests/test_posing.c \
 	tests/test_properties.c \
+	tests/test_putting_back.c \
 	tests/test_rasterizing.c \
 	tests/test_reading.c \
+	tests/test_real_bch_clips.c \
 	tests/test_real_cgfx.c \
 	tests/test_real_fbx.c \
 	tests/test_real_files.c \
@@ -1038,6 +1229,7 @@ tests_unit_SOURCES = \
 	tests/test_replacing_clips.c \
 	tests/test_replacing_geometry.c \
 	tests/test_retargeting.c \
+	tests/test_rewriting.c \
 	tests/test_rules.c \
 	tests/test_sampling.c \
 	tests/test_scene_arguments.c \
@@ -1063,7 +1255,12 @@ tests_unit_SOURCES = \
 	tests/test_twins.c \
 	tests/test_validating.c \
 	tests/test_window.c \
-	tests/text_formats.h
+	tests/test_wrappers.c \
+	tests/text_formats.h \
+	tests/walk_exercise.c \
+	tests/walk_exercise.h \
+	tests/written_bch.c \
+	tests/written_bch.h
 
 # The widest kernels without intrinsics, so that any processor can check them.
 check_LTLIBRARIES = libportable.la
@@ -1088,13 +1285,3 @@ lint-flags:
 		-DMR_LANES=8 -DMR_KERNEL_SUFFIX=lint '-DSOURCE_FOLDER="."' '-DBUILD_FOLDER="."' \
 		'-DCOMPILER="cc"' -UMODULE_FOLDER '-DMODULE_FOLDER="."'
 .PHONY: lint-flags
-include bchread.am
-include bchwrite.am
-include bchclips.am
-include fog.am
-include containers.am
-include mount.am
-include repack.am
-include catalogue.am
-include trybch.am
-include tryarchives.am

@@ -245,8 +245,8 @@ MARROW_API marrow_status marrow_archive_save_list(marrow_context *context,
                                                   const marrow_archive *archive,
                                                   marrow_list_format format, const char *path);
 /* Writes the members into the folder, each as it is stored, so an archive among them stays one
- * file. The path may also be that of one member. Unless inputs may be replaced, it leaves alone a
- * file that is already there. */
+ * file. The path may also be that of one member, or of a packed file, which gives its content.
+ * Unless inputs may be replaced, it leaves alone a file that is already there. */
 MARROW_API marrow_status marrow_archive_extract(marrow_context *context, const char *path,
                                                 const char *folder);
 
