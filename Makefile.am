@@ -1279,7 +1279,7 @@ EXTRA_DIST += dev .clang-format .clang-tidy .luacheckrc src/marrow.symbols tests
 	tests/releases
 
 # What ./dev lint gives clang-tidy, for every file.
-lint-flags:
+lint-flags: config.h
 	@echo -I$(abs_builddir) -I$(abs_srcdir)/src $(AM_CPPFLAGS) \
 		$(TEST_CFLAGS) $(OSMESA_CFLAGS) $(AM_CFLAGS) -fwrapv -Wno-psabi $(avx2_flags) \
 		-DMR_LANES=8 -DMR_KERNEL_SUFFIX=lint '-DSOURCE_FOLDER="."' '-DBUILD_FOLDER="."' \

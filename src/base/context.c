@@ -39,8 +39,6 @@ static marrow_context *new_like(const marrow_context *first, mr_ledger *ledger)
                                      ledger ? ++ledger->contexts : 0});
     if (!context)
         return NULL;
-    if (context->ledger != first->ledger)
-        context->ledger->home = first->ledger->home;
     context->loan = first->loan;
     marrow_context_set_encoding(context, first->encoding);
     context->retargets = first->retargets;
@@ -61,7 +59,10 @@ marrow_context *marrow_context_new_sibling(const marrow_context *first)
 
 marrow_context *mr_context_new_apart(const marrow_context *first)
 {
-    return new_like(first, NULL);
+    marrow_context *context = new_like(first, NULL);
+    if (context)
+        context->ledger->home = first->ledger->home;
+    return context;
 }
 
 void marrow_context_free(marrow_context *context)
