@@ -1,6 +1,7 @@
 /* Converting a member to an output of its archive's kind. */
 #include "archive_builders.h"
 #include "io/packing/packing.h"
+#include "model/check.h"
 #include "neighbourhood.h"
 #include "plain_readers.h"
 
@@ -323,6 +324,7 @@ TEST(a_member_of_two_models_goes_back_with_both_or_not_at_all)
     marrow_model *model = load("flag.cgfx");
     mr_add_submodel(model, "second");
     mr_add_bone(model, "alone", MR_NONE);
+    mr_check_model(context, model);
     model->origin.is_outgrown = true;
     converted(pose_of(model), NULL, "two.cgfx");
     save("a.sarc", archived(AS_SARC, "m.bcmdl", bytes_of("two.cgfx")));
