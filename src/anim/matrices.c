@@ -45,7 +45,7 @@ static void take_local(splitter *state, const mr_clip *clip, int bone, int frame
         const vec4s value = mr_value_of_local(&local, property);
         float agreement = 0;
         for (size_t axis = 0; frame && property == MR_ANIMATES_ROTATION && axis < 4; axis++)
-            agreement += value.raw[axis] * numbers[axis * frames - 1];
+            agreement += value.raw[axis] * (numbers - 1)[axis * frames];
         for (int axis = 0; axis < mr_components_of(property); axis++, numbers += frames)
             *numbers = agreement < 0 ? -value.raw[axis] : value.raw[axis];
     }
