@@ -26,6 +26,20 @@ static inline mr_bytes mr_without_mark(mr_bytes text)
                                                      : text;
 }
 
+static inline bool mr_bytes_are_equal(mr_bytes a, mr_bytes b)
+{
+    return a.size == b.size && (a.size == 0 || mr_same_bytes(a.bytes, b.bytes, a.size));
+}
+
+/* The four bytes there, the lowest first; 0 beyond the file's end. */
+static inline uint32_t mr_word_in(mr_bytes file, size_t at)
+{
+    uint32_t word = 0;
+    if (at + sizeof word <= file.size)
+        memcpy(&word, file.bytes + at, sizeof word);
+    return word;
+}
+
 /* The low bytes of the value, the lowest first. */
 static inline void mr_put_number(uint8_t *at, uint64_t value, size_t size)
 {

@@ -119,6 +119,9 @@ typedef struct {
 const mr_file_format *mr_format_with_extension(const char *extension);
 const mr_codec *mr_recognise(const mr_input *input);
 
+/* What a file with that name is taken to hold if its content does not tell. */
+unsigned mr_usually_holds(const char *path);
+
 /* The extensions, with commas between, of those that hold any of that: read ones, or written ones.
  */
 mr_advice mr_list_extensions(unsigned holds, bool are_written);

@@ -1,6 +1,7 @@
 #include "formats/lenders.h"
 
 #include "base/path.h"
+#include "io/find.h"
 
 static bool holds_models(mr_survey survey)
 {
@@ -21,19 +22,13 @@ mr_nearby *mr_hold_folder(mr_vicinity *around, const char *path)
     return folder;
 }
 
-/* Bytes that came without a path have no neighbours on the disk. */
-static bool has_folder(const mr_vicinity *around, const char *path)
-{
-    return !mr_same(path, MR_IN_MEMORY) || around->context->callbacks.read;
-}
-
 mr_nearby *mr_folder_at(mr_vicinity *around, int level)
 {
     for (int next = around->level_count; next <= level && next < MR_MOST_LEVELS; next++) {
         const char *inner = next ? around->levels[next - 1].path : around->model->path,
                    *name = mr_path_name(inner);
-        if (!has_folder(around, inner) || !*name || mr_same(name, ".") || mr_same(name, "..") ||
-            (next && mr_same(inner, MR_STANDARD_STREAM)))
+        if (!mr_has_folder(around->context, inner) || !*name || mr_same(name, ".") ||
+            mr_same(name, "..") || (next && mr_same(inner, MR_STANDARD_STREAM)))
             return NULL;
         around->levels[next].name = name;
         around->levels[next].path = mr_path_folder(around->scratch, inner);
@@ -51,7 +46,7 @@ bool mr_enter_vicinity(mr_vicinity *around, marrow_context *context, marrow_mode
     *around = (mr_vicinity){context, model, codec, mr_scratch_of(model->arena), .is_loose = true};
     const char *folder = around->scratch ? mr_path_folder(around->scratch, model->path) : NULL,
                *name = mr_path_name(model->path);
-    if (folder && has_folder(around, model->path))
+    if (folder && mr_has_folder(around->context, model->path))
         around->is_loose = !marrow_archive_kind(context, folder) &&
                            !(mr_is_numbered(name) && !name[strspn(name, "0123456789.")]);
     return folder != NULL;

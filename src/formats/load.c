@@ -173,7 +173,6 @@ marrow_status marrow_context_expect_input(marrow_context *context, const char *p
 
 unsigned marrow_probe(const marrow_context *context, const char *path)
 {
-    const mr_file_format *named = mr_format_with_extension(mr_path_extension(path));
     marrow_context *quiet =
         mr_store_of(context)->look(context, path) == OS_FILE ? mr_context_new_apart(context) : NULL;
     unsigned holds = 0;
@@ -187,5 +186,5 @@ unsigned marrow_probe(const marrow_context *context, const char *path)
         mr_input_close(&input);
     }
     marrow_context_free(quiet);
-    return holds || !named ? holds : named->usually_holds;
+    return holds ? holds : mr_usually_holds(path);
 }

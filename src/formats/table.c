@@ -1,4 +1,5 @@
 /* The one table of formats. */
+#include "base/path.h"
 #include "formats/bch/bch.h"
 #include "formats/cbmd/cbmd.h"
 #include "formats/cgfx/cgfx.h"
@@ -181,6 +182,12 @@ const mr_file_format *mr_format_with_extension(const char *extension)
         if (mr_same_ignoring_case(at->shown.extension, extension))
             return at;
     return NULL;
+}
+
+unsigned mr_usually_holds(const char *path)
+{
+    const mr_file_format *named = mr_format_with_extension(mr_path_extension(path));
+    return named ? named->usually_holds : 0;
 }
 
 const mr_codec *mr_recognise(const mr_input *input)

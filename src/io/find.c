@@ -44,12 +44,14 @@ typedef struct {
     char path[OS_LONGEST_PATH];
 } search;
 
-/* Bytes that came without a path have no neighbours on the disk. */
+bool mr_has_folder(const marrow_context *context, const char *path)
+{
+    return !mr_same(path, MR_IN_MEMORY) || context->callbacks.read;
+}
+
 static char *own_folder_of(const marrow_context *context, mr_arena *arena, const char *referrer)
 {
-    return mr_same(referrer, MR_IN_MEMORY) && !context->callbacks.read
-               ? NULL
-               : mr_path_folder(arena, referrer);
+    return mr_has_folder(context, referrer) ? mr_path_folder(arena, referrer) : NULL;
 }
 
 static char *own_archive_of(const marrow_context *context, mr_arena *arena, const char *referrer)

@@ -4,6 +4,9 @@
 
 #include "io/input.h"
 
+/* Bytes that came without a path have no neighbours on the disk. */
+bool mr_has_folder(const marrow_context *context, const char *path);
+
 /* Looks for the file that `referrer` calls `named`: in the referrer's folder, at the top of any
  * archive that it lies in, and then in each search folder, by the whole path, by its last part, and
  * by that inside `usual_folder`. Either slash will do, and letter case is ignored where nothing

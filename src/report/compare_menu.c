@@ -6,11 +6,6 @@
 #include "model/icon_words.h"
 #include "report/difference.h"
 
-static bool are_equal(mr_bytes a, mr_bytes b)
-{
-    return a.size == b.size && (a.size == 0 || mr_same_bytes(a.bytes, b.bytes, a.size));
-}
-
 static mr_advice describe_loop(const mr_sound *sound)
 {
     mr_advice loop = {"does not loop"};
@@ -49,10 +44,10 @@ void mr_compare_sounds(marrow_difference *self, const mr_sound *a, const mr_soun
 /* A stream that is damaged stands for itself. */
 static bool hold_same_model(mr_arena *arena, mr_bytes a, mr_bytes b)
 {
-    if (are_equal(a, b))
+    if (mr_bytes_are_equal(a, b))
         return true;
     mr_bytes first = mr_lz11_unpack(arena, a).content, second = mr_lz11_unpack(arena, b).content;
-    bool is_same = first.bytes && second.bytes && are_equal(first, second);
+    bool is_same = first.bytes && second.bytes && mr_bytes_are_equal(first, second);
     mr_release_bytes(arena, first);
     mr_release_bytes(arena, second);
     return is_same;
@@ -78,7 +73,7 @@ void mr_compare_banners(marrow_difference *self, const marrow_model *first,
     else if (first->sound || second->sound)
         mr_note_change(self, MR_IN_SOUND, "only the %s has a sound that can be read",
                        mr_side_name(second->sound != NULL));
-    else if (!are_equal(a->sound.content, b->sound.content))
+    else if (!mr_bytes_are_equal(a->sound.content, b->sound.content))
         mr_note_change(self, MR_IN_SOUND, "neither can be read, and their bytes differ");
 }
 

@@ -1,14 +1,6 @@
 /* The container, and the structures that every kind of object uses. */
 #include "formats/cgfx/census.h"
 
-uint32_t mr_word_in(mr_bytes file, size_t at)
-{
-    uint32_t word = 0;
-    if (at + sizeof word <= file.size)
-        memcpy(&word, file.bytes + at, sizeof word);
-    return word;
-}
-
 size_t mr_target_in(mr_bytes file, size_t field)
 {
     int32_t step = (int32_t)mr_word_in(file, field);

@@ -40,8 +40,6 @@ mr_census mr_take_census(mr_arena *arena, mr_bytes file);
 /* Adds the empty dictionaries that may follow the table of contents, and that nothing points at. */
 void mr_mark_fillers(mr_census *census);
 
-/* 0 beyond the file's end. */
-uint32_t mr_word_in(mr_bytes file, size_t at);
 /* Where the pointer leads; 0 if it is null or leads outside. */
 size_t mr_target_in(mr_bytes file, size_t field);
 bool mr_magic_in(mr_bytes file, size_t at, const char magic[4]);

@@ -49,8 +49,6 @@ void mr_note_left_out(marrow_context *context, const char *path, const char *lef
 
 /* Sets the kind of an unwrapped input that is no archive, and what it holds. It reads the input. */
 void mr_identify_member(mr_arena *arena, mr_input *input, marrow_member *member);
-/* What a file with that name is taken to hold if its content does not tell. */
-unsigned mr_usually_holds(const char *path);
 /* For an input that no codec recognises: such as "CMB", or NULL. */
 const char *mr_unread_model_kind(const mr_input *input);
 

@@ -54,10 +54,7 @@ static const char *kind_by_magic(const mr_input *input, const known_magic *table
 
 static uint32_t word_of(const mr_input *input, size_t index)
 {
-    uint32_t word = 0;
-    if (4 * index + 4 <= input->head_size)
-        memcpy(&word, input->head + 4 * index, sizeof word);
-    return word;
+    return mr_word_in(mr_head_of(input), 4 * index);
 }
 
 /* Its magic is a common number, so the counts of its five sections must make sense too. */
@@ -134,12 +131,6 @@ const char *marrow_unread_kind(const marrow_context *context, const char *path)
     }
     marrow_context_free(quiet);
     return kind;
-}
-
-unsigned mr_usually_holds(const char *path)
-{
-    const mr_file_format *named = mr_format_with_extension(mr_path_extension(path));
-    return named ? named->usually_holds : 0;
 }
 
 /* After its extension if that is one of the codec's, or else after the codec's first. */

@@ -23,30 +23,23 @@ static bool recognise(const mr_input *input)
     return mr_input_starts_with(input, "glTF") || (at < head.size && head.bytes[at] == '{');
 }
 
-static uint32_t word_at(mr_bytes file, size_t offset)
-{
-    uint32_t word = 0;
-    memcpy(&word, file.bytes + offset, sizeof word);
-    return word;
-}
-
 /* Returns the JSON chunk, and notes the binary one. */
 static mr_bytes split_glb(mr_gltf *gltf, mr_bytes file)
 {
     mr_place place = {gltf->model->path};
-    if (file.size >= GLB_HEADER && word_at(file, 4) != 2) {
+    if (file.size >= GLB_HEADER && mr_word_in(file, 4) != 2) {
         mr_error(gltf->context, place, "gltf-version",
-                 "this is glTF %u, and only glTF 2 is read; export it again", word_at(file, 4));
+                 "this is glTF %u, and only glTF 2 is read; export it again", mr_word_in(file, 4));
         return (mr_bytes){0};
     }
     mr_bytes json = {0};
-    size_t end = file.size >= GLB_HEADER ? word_at(file, 8) : SIZE_MAX, at = GLB_HEADER;
+    size_t end = file.size >= GLB_HEADER ? mr_word_in(file, 8) : SIZE_MAX, at = GLB_HEADER;
     while (end <= file.size && at + GLB_CHUNK_HEADER <= end &&
-           word_at(file, at) <= end - at - GLB_CHUNK_HEADER) {
-        mr_bytes chunk = {file.bytes + at + GLB_CHUNK_HEADER, word_at(file, at)};
-        mr_bytes *use = word_at(file, at + 4) == GLB_JSON     ? &json
-                        : word_at(file, at + 4) == GLB_BINARY ? &gltf->binary
-                                                              : NULL;
+           mr_word_in(file, at) <= end - at - GLB_CHUNK_HEADER) {
+        mr_bytes chunk = {file.bytes + at + GLB_CHUNK_HEADER, mr_word_in(file, at)};
+        mr_bytes *use = mr_word_in(file, at + 4) == GLB_JSON     ? &json
+                        : mr_word_in(file, at + 4) == GLB_BINARY ? &gltf->binary
+                                                                 : NULL;
         if (use && !use->bytes)
             *use = chunk;
         at += GLB_CHUNK_HEADER + chunk.size;

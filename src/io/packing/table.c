@@ -23,13 +23,6 @@ static mr_unpacked rest_of(mr_arena *arena, mr_extent file, size_t start)
     return (mr_unpacked){{bytes, size}};
 }
 
-static uint32_t word_at(const uint8_t *bytes)
-{
-    uint32_t word = 0;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
-
 static void put_big_word(uint8_t *at, size_t value)
 {
     mr_put_number(at, __builtin_bswap32((uint32_t)value), 4);
@@ -47,7 +40,7 @@ static bool is_yaz0(mr_bytes head, uint64_t size)
 
 static uint64_t yaz0_size(mr_bytes head, uint64_t size)
 {
-    return size < YAZ0_HEADER ? 0 : __builtin_bswap32(word_at(head.bytes + YAZ0_SIZE_AT));
+    return size < YAZ0_HEADER ? 0 : __builtin_bswap32(mr_word_in(head, YAZ0_SIZE_AT));
 }
 
 static mr_unpacked unpack_yaz0(mr_arena *arena, mr_bytes head, mr_extent file, mr_unpacking how)
@@ -88,13 +81,13 @@ static lz_header read_header(mr_bytes file, uint8_t tag)
     size_t at = tag == LZ13_TAG ? SHORT_HEADER : 0;
     if (file.size < at + SHORT_HEADER || file.bytes[0] != tag || (at && file.bytes[at] != LZ11_TAG))
         return (lz_header){0};
-    uint32_t size = word_at(file.bytes + at) >> 8;
+    uint32_t size = mr_word_in(file, at) >> 8;
     if (size)
         return (lz_header){at + SHORT_HEADER, size};
     /* A size of 0 says that the long header follows. */
     return file.size < at + LONG_HEADER
                ? (lz_header){0}
-               : (lz_header){at + LONG_HEADER, word_at(file.bytes + at + SHORT_HEADER)};
+               : (lz_header){at + LONG_HEADER, mr_word_in(file, at + SHORT_HEADER)};
 }
 
 /* With a size, and then with bytes that are not copies. */
@@ -240,7 +233,7 @@ enum { ZLIB_AT = 4, SHORTEST_ZLIB = 8, MOST_INFLATION = 1032, ZLIB_LEVEL = 10 };
 
 static uint64_t zlib_size(mr_bytes head, uint64_t size)
 {
-    return size < ZLIB_AT + SHORTEST_ZLIB ? 0 : __builtin_bswap32(word_at(head.bytes));
+    return size < ZLIB_AT + SHORTEST_ZLIB ? 0 : __builtin_bswap32(mr_word_in(head, 0));
 }
 
 /* The stream's own header names deflate and no dictionary, and is a multiple of 31. */

@@ -29,8 +29,7 @@ void mr_close_layers(mr_layers *layers);
 
 static inline bool mr_is_old_content(const mr_layers *layers, mr_bytes content)
 {
-    return content.size == layers->content.size &&
-           mr_same_bytes(content.bytes, layers->content.bytes, content.size);
+    return mr_bytes_are_equal(content, layers->content);
 }
 
 /* Writes that layer with the file's content replaced, and each wrapper on the way as it was. The
