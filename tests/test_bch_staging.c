@@ -313,6 +313,19 @@ TEST(a_cgfx_keeps_the_cameras_and_fragment_lights)
     assert_color(mr_pack_color(model->light_sets->fragment_lights->ambient), 2, 2, 3, 255);
 }
 
+TEST_EACH(cameras_and_scenes_with_empty_or_repeated_names_are_named_apart, 4)
+{
+    marrow_model *model = staged_sheet().model;
+    const char *given = _i & 1 ? "eye" : "";
+    model->cameras[0].name = model->cameras[1].name = given;
+    model->environment = model->scenes->name = "";
+    const marrow_model *back = converted(pose_of(model), NULL, _i & 2 ? "a.bch" : "a.bcres");
+    ck_assert_str_eq(back->cameras[0].name, _i & 1 ? "eye" : "unnamed");
+    ck_assert_str_eq(back->cameras[1].name, _i & 1 ? "eye_2" : "unnamed_2");
+    ck_assert_int_eq(back->cameras[1].number, 7);
+    ck_assert_str_eq(model->cameras[1].name, given);
+}
+
 TEST(a_gltf_keeps_the_cameras_and_both_kinds_of_light)
 {
     const marrow_model *model = converted(pose_of(staged_sheet().model), NULL, "a.glb");

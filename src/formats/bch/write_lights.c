@@ -7,6 +7,7 @@ typedef struct {
     marrow_model *model;
     mr_scene_entry *entries;
     int entry_count;
+    mr_namer names;
 } lister;
 
 static void name_table(const marrow_model *model, const mr_table *table, mr_lookup *lookup)
@@ -25,6 +26,7 @@ static void add_light(lister *state, int set, mr_file_light own)
     if (!MR_APPEND(model->arena, state->entries, state->entry_count) ||
         !MR_APPEND(model->arena, model->lights, model->light_count))
         return;
+    own.name = mr_unique_name(&state->names, own.name);
     state->entries[state->entry_count - 1] =
         (mr_scene_entry){set, own.name, model->light_count - 1};
     model->lights[model->light_count - 1] = own;
@@ -66,7 +68,7 @@ static void add_set(lister *state, int number, const mr_light_set *set)
 
 mr_scene_entries mr_bch_list_lights(marrow_model *model)
 {
-    lister state = {model};
+    lister state = {model, .names = {model->arena}};
     model->lights = NULL;
     for (int at = 0; at < model->light_set_count; at++)
         add_set(&state, at, &model->light_sets[at]);

@@ -1,5 +1,4 @@
 /* Cameras and fog, and the scenes that number them and the lights. */
-#include "base/names.h"
 #include "formats/bch/layout_scene.h"
 #include "formats/bch/writer.h"
 #include "model/staging.h"
@@ -115,7 +114,7 @@ static void write_scene(mr_bch_writer *out, size_t field, const marrow_model *mo
 /* A model of another format has light sets and numbered cameras, in place of a scene. */
 static void make_scene(marrow_model *model)
 {
-    mr_file_scene scene = {model->environment ? model->environment : "Scene"};
+    mr_file_scene scene = {model->environment};
     mr_scene_entry *cameras = NULL;
     int count = 0;
     for (int at = 0; at < model->camera_count; at++)
@@ -148,16 +147,6 @@ static void report_losses(const mr_export *job, marrow_model *model)
     }
 }
 
-/* Replaces the items with a copy whose names can be keys. */
-#define NAME_APART(items, count)                                                                   \
-    do {                                                                                           \
-        mr_namer taken = {job->arena};                                                             \
-        (items) = mr_copy(job->arena, items, (size_t)(count), sizeof *(items));                    \
-        for (int at = 0; (items) && at < (count); at++)                                            \
-            (items)[at].name =                                                                     \
-                mr_unique_name(&taken, *(items)[at].name ? (items)[at].name : "unnamed");          \
-    } while (0)
-
 void mr_bch_write_staging(mr_export *job, mr_bch_writer *out)
 {
     marrow_model model = *job->model;
@@ -165,10 +154,6 @@ void mr_bch_write_staging(mr_export *job, mr_bch_writer *out)
     report_losses(job, &model);
     if (model.light_count == 0 && model.scene_count == 0)
         make_scene(&model);
-    NAME_APART(model.lights, model.light_count);
-    NAME_APART(model.cameras, model.camera_count);
-    NAME_APART(model.fogs, model.fog_count);
-    NAME_APART(model.scenes, model.scene_count);
     if (mr_arena_state(job->arena) != MR_MEMORY_FINE)
         return;
     size_t slot = MR_BCH_LIST(out, MR_BCH_LIGHTS, model.lights, model.light_count);

@@ -1,5 +1,7 @@
 #include "formats/binary/writing.h"
 
+#include "model/staging.h"
+
 static void rename_item(mr_export *job, mr_namer *taken, const char **name)
 {
     if (*name && **name)
@@ -13,6 +15,14 @@ static void rename_item(mr_export *job, mr_namer *taken, const char **name)
         mr_namer taken = {job->arena};                                                             \
         for (int item = first; item < (first) + (count); item++)                                   \
             rename_item(job, &taken, &(items)[item].name);                                         \
+    } while (0)
+
+/* The items are the original model's too, so a copy takes their place. */
+#define MAKE_COPY_UNIQUE(items, count)                                                             \
+    do {                                                                                           \
+        (items) = mr_copy(job->arena, items, (size_t)(count), sizeof *(items));                    \
+        (count) = (items) ? (count) : 0;                                                           \
+        MAKE_UNIQUE(items, 0, count);                                                              \
     } while (0)
 
 static void make_names_unique_in(mr_export *job, const mr_submodel *submodel)
@@ -31,12 +41,14 @@ void mr_make_names_unique(mr_export *job)
     MAKE_UNIQUE(model->table_sets, 0, model->table_set_count);
     for (int at = 0; at < model->submodel_count; at++)
         make_names_unique_in(job, &model->submodels[at]);
-    for (int at = 0; at < model->table_set_count; at++) {
-        mr_table_set *set = &model->table_sets[at];
-        set->tables =
-            mr_copy(job->arena, set->tables, (size_t)set->table_count, sizeof *set->tables);
-        MAKE_UNIQUE(set->tables, 0, set->tables ? set->table_count : 0);
-    }
+    for (int at = 0; at < model->table_set_count; at++)
+        MAKE_COPY_UNIQUE(model->table_sets[at].tables, model->table_sets[at].table_count);
+    MAKE_COPY_UNIQUE(model->cameras, model->camera_count);
+    MAKE_COPY_UNIQUE(model->lights, model->light_count);
+    MAKE_COPY_UNIQUE(model->fogs, model->fog_count);
+    MAKE_COPY_UNIQUE(model->scenes, model->scene_count);
+    if (!model->environment || !*model->environment)
+        model->environment = "Scene";
 }
 
 void mr_make_clip_names_unique(mr_export *job)

@@ -155,21 +155,16 @@ static void write_cameras(mr_cgfx_writer *out, size_t scene, size_t dictionary)
     }
 }
 
-static const char *name_of_environment(const marrow_model *model)
-{
-    return model->environment ? model->environment : "Scene";
-}
-
 void mr_cgfx_list_environment(mr_cgfx_writer *out, mr_contents contents)
 {
     const marrow_model *model = out->model;
-    const char *name = name_of_environment(model);
     int light_count = 0;
     const mr_light *lights = named_lights(out, &light_count);
     MR_LIST(out, contents, MR_SLOT_CAMERAS, model->cameras, model->camera_count);
     MR_LIST(out, contents, MR_SLOT_LIGHTS, lights, lights ? light_count : 0);
-    contents[MR_SLOT_ENVIRONMENTS] = mr_new_dictionary(
-        out, mr_slot_field(MR_SLOT_ENVIRONMENTS), &name, 0, model->camera_count || light_count);
+    contents[MR_SLOT_ENVIRONMENTS] =
+        mr_new_dictionary(out, mr_slot_field(MR_SLOT_ENVIRONMENTS), &model->environment, 0,
+                          model->camera_count || light_count);
 }
 
 void mr_cgfx_write_environment(mr_cgfx_writer *out, const mr_contents contents)
@@ -179,7 +174,7 @@ void mr_cgfx_write_environment(mr_cgfx_writer *out, const mr_contents contents)
     size_t scene = mr_new_child(out, mr_dictionary_slot(contents[MR_SLOT_ENVIRONMENTS], 0),
                                 MR_ENVIRONMENT_SIZE);
     mr_set_header(out, scene, MR_TYPE_ENVIRONMENT, MR_MAGIC_ENVIRONMENT, MR_REVISION_ENVIRONMENT,
-                  name_of_environment(out->model));
+                  out->model->environment);
     write_cameras(out, scene, contents[MR_SLOT_CAMERAS]);
     write_lights(out, scene, contents[MR_SLOT_LIGHTS]);
 }
