@@ -9,6 +9,8 @@
 #include "pose/pose.h"
 
 #define MARROW_COMMAND "build/marrow"
+/* Release 1.0, which ./dev bench builds where git has it. See has_release. */
+#define RELEASE_COMMAND "build/release/build/marrow"
 #define WORK_FOLDER "build/bench/files/"
 /* Khronos's sample model; what needs it is left out where it is absent. */
 #define CESIUM_MAN "../shared/data/gltf/CesiumMan.glb"
@@ -51,16 +53,25 @@ typedef struct {
 /* Of one run, as for run_command. */
 cost cost_of_command(const char *line);
 
+/* Without RELEASE_COMMAND, the rows that need it are left out. The run says so at its start. */
+bool has_release(void);
+
 void print_machine(void);
 
 /* ---- targets.c: the summary ---- */
 
 typedef enum {
-    TARGET_FRAME,
     TARGET_AVX2,
+    TARGET_WIDEST,
     TARGET_THREADS,
     TARGET_PHYSICAL,
     TARGET_PICTURE,
+    TARGET_LARGE_MAPS,
+    TARGET_CONSOLE_PICTURE,
+    TARGET_TEXT,
+    TARGET_CGFX,
+    TARGET_GIF,
+    TARGET_APNG,
     TARGET_READING,
     TARGET_PNG,
     TARGET_SEQUENCE,

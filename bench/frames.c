@@ -31,7 +31,8 @@ static const frame_case cases[] = {
     {build_spheres, "physical spheres", 1024, 1024, 4},
 };
 
-typedef enum { OURS, PEER, OURS_CAPPED, OURS_ALONE, SIDES } side_kind;
+/* The capped side comes last, since it is left out where it would repeat the first. */
+typedef enum { OURS, PEER, OURS_ALONE, OURS_CAPPED, SIDES } side_kind;
 
 typedef struct {
     const frame_case *which;
@@ -169,7 +170,8 @@ static void run_case(contest *run, const frame_case *which, const double memory[
 {
     side sides[SIDES];
     double times[SIDES][ROUNDS], medians[SIDES];
-    for (side_kind kind = 0; kind < SIDES; kind++)
+    const side_kind count = mr_simd_supported() > MR_SIMD_AVX2 ? SIDES : OURS_CAPPED;
+    for (side_kind kind = 0; kind < count; kind++)
         sides[kind] = open_side(&(entrant){which, run->threads, kind});
     if (run->all.count + run->physical.count == 0)
         printf("\nPeer: %s\n\n| Case | Marrow ms | llvmpipe ms | Ratio (quartiles) | With AVX2 | "
@@ -177,16 +179,16 @@ static void run_case(contest *run, const frame_case *which, const double memory[
                "Marrow MiB | llvmpipe MiB |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n",
                peer_name());
     for (int round = 0; round < ROUNDS; round++)
-        for (side_kind kind = 0; kind < SIDES; kind++)
+        for (side_kind kind = 0; kind < count; kind++)
             times[kind][round] = take_turn(&sides[kind]);
-    for (side_kind kind = 0; kind < SIDES; kind++) {
+    for (side_kind kind = 0; kind < count; kind++) {
         double sorted[ROUNDS];
         medians[kind] = spread_of(memcpy(sorted, times[kind], sizeof sorted), ROUNDS).median;
     }
     const bool is_physical = mr_shades_physically(sides[OURS].shown.view, sides[OURS].shown.model);
     spread ratio = add_ratios(is_physical ? &run->physical : &run->all, times[PEER], times[OURS]);
-    spread capped =
-        add_ratios(is_physical ? &(tally){0} : &run->capped, times[PEER], times[OURS_CAPPED]);
+    spread capped = add_ratios(is_physical ? &(tally){0} : &run->capped, times[PEER],
+                               times[count == SIDES ? OURS_CAPPED : OURS]);
     spread threaded = add_ratios(
         medians[OURS_ALONE] >= HEAVY_MILLISECONDS && !is_physical ? &run->threaded : &(tally){0},
         times[OURS_ALONE], times[OURS]);
@@ -197,7 +199,7 @@ static void run_case(contest *run, const frame_case *which, const double memory[
            peer_overdraw(sides[PEER].gl, &sides[PEER].shown), memory[0], memory[1]);
     fflush(stdout);
     add_to_chart(name_of(which), ratio);
-    for (side_kind kind = 0; kind < SIDES; kind++)
+    for (side_kind kind = 0; kind < count; kind++)
         close_side(&sides[kind]);
 }
 
@@ -242,10 +244,11 @@ bool compare_frames(int threads, const char *folder)
                LEAST_PSNR);
         return false;
     }
-    record_mean(TARGET_FRAME, &run.all, 5, 2);
-    record_mean(TARGET_PHYSICAL, &run.physical, 3, 3);
+    record_mean(TARGET_PHYSICAL, &run.physical, 5, 5);
     if (mr_simd_supported() >= MR_SIMD_AVX2)
-        record_mean(TARGET_AVX2, &run.capped, 3, 0);
+        record_mean(TARGET_AVX2, &run.capped, 8, 4);
+    if (mr_simd_supported() != MR_SIMD_AVX2)
+        record_mean(TARGET_WIDEST, &run.all, 8, 4);
     if (threads == 2)
         record_mean(TARGET_THREADS, &run.threaded, 1.7, 0);
     return true;

@@ -31,6 +31,8 @@ int main(int argc, char **argv)
     printf("Marrow: %s, %s kernels, %d thread%s a side\n", marrow_version(),
            mr_simd_names[mr_simd_chosen(context)], threads, mr_plural((size_t)threads));
     marrow_context_free(context);
+    if (!has_release())
+        puts("Without " RELEASE_COMMAND ", the rows beside release 1.0 are left out.");
     run_command("mkdir -p " WORK_FOLDER);
     /* Those that measure memory go first: a child's peak starts from this process's. */
     static const struct {

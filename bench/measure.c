@@ -159,6 +159,11 @@ race race_commands(const char *ours, const char *peers, int rounds)
                   spread_of(ratios, rounds), memory[0], memory[1]};
 }
 
+bool has_release(void)
+{
+    return access(RELEASE_COMMAND, X_OK) == 0;
+}
+
 void print_machine(void)
 {
     FILE *facts = fopen("/proc/cpuinfo", "r");

@@ -5,15 +5,29 @@ static struct {
     const char *work, *beside, *aim, *measured;
     bool is_met;
 } targets[TARGET_COUNT] = {
-    {"a frame", "llvmpipe", "geometric mean 5, and none under 2"},
-    {"the same, capped to AVX2", "llvmpipe", "geometric mean 3"},
-    {"two threads, on the heavy cases", "one", "1.7"},
-    {"a physically based frame", "llvmpipe", "none under 3"},
-    {"CesiumMan.glb to a PNG, whole process", "f3d under Xvfb", "25, in an eighth of the memory"},
-    {"a 50 MB `.cmdl`, loaded and posed", "`xmllint --noout --huge`",
-     "2, within the file's size plus 20 MB"},
-    {"writing a rendered PNG", "libpng's defaults", "20, at 1.35 times the size; `best` no larger"},
-    {"120 frames to PNGs, whole process", "drawing them alone", "at most 2.5 times as long"},
+    [TARGET_AVX2] = {"the console frames, with AVX2", "llvmpipe",
+                     "geometric mean 8, and none under 4"},
+    [TARGET_WIDEST] = {"the console frames, with the widest vectors", "llvmpipe",
+                       "geometric mean 8, and none under 4"},
+    [TARGET_THREADS] = {"two threads, on the heavy cases", "one", "1.7"},
+    [TARGET_PHYSICAL] = {"the physically based frames", "llvmpipe", "none under 5"},
+    [TARGET_PICTURE] = {"CesiumMan.glb to a PNG, whole process", "f3d under Xvfb",
+                        "40, in an eighth of the memory"},
+    [TARGET_LARGE_MAPS] = {"a model with five 2048² JPEG maps to a 512² PNG", "f3d under Xvfb",
+                           "20, in a quarter of the memory"},
+    [TARGET_CONSOLE_PICTURE] = {"`fbi.cgfx` to a PNG, whole process", "release 1.0", "1.5"},
+    [TARGET_TEXT] = {"200,000 triangles to `.dae`, `.obj` and `.cmdl`", "`assimp export`",
+                     "none under 5"},
+    [TARGET_CGFX] = {"a textured model to CGFX, with ETC1", "release 1.0", "2, at no lower PSNR"},
+    [TARGET_GIF] = {"the horse as a GIF", "release 1.0", "2.5, and no larger"},
+    [TARGET_APNG] = {"a clip as an APNG", "release 1.0",
+                     "no slower, and at most half the size where little moves"},
+    [TARGET_READING] = {"a 50 MB `.cmdl`, loaded and posed", "`xmllint --noout --huge`",
+                        "3.5, within the file's size plus 20 MB"},
+    [TARGET_PNG] = {"writing a rendered PNG", "libpng's defaults",
+                    "20, at 1.35 times the size; `best` no larger"},
+    [TARGET_SEQUENCE] = {"120 frames to PNGs, whole process", "drawing them alone",
+                         "at most 1.4 times as long"},
 };
 
 void record_target(target_id which, bool is_met, const char *measured)
