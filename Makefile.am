@@ -1036,6 +1036,8 @@ bench_bench_SOURCES = \
 	bench/bench.h \
 	bench/binary_fbx.c \
 	bench/chart.c \
+	bench/console_scenes.c \
+	bench/console_shader.c \
 	bench/converting.c \
 	bench/ellipsoid.c \
 	bench/etc1.c \

@@ -65,6 +65,8 @@ typedef enum {
     TARGET_WIDEST,
     TARGET_THREADS,
     TARGET_PHYSICAL,
+    TARGET_BANNER,
+    TARGET_SHOE,
     TARGET_PICTURE,
     TARGET_LARGE_MAPS,
     TARGET_CONSOLE_PICTURE,
@@ -94,7 +96,8 @@ typedef struct {
     void (*build)(scene *made);
     const char *name;
     int width, height, samples;
-    int triangles; /* of an ellipsoid */
+    int triangles;    /* of an ellipsoid */
+    const char *file; /* without which the case is left out; may be NULL */
 } frame_case;
 
 struct scene {
@@ -123,6 +126,18 @@ void write_ellipsoid_as_fbx(int triangles, const char *path);
 /* physical_scenes.c: in the studio's light. */
 void build_urn(scene *made);
 void build_spheres(scene *made);
+
+/* console_scenes.c: a released banner, and Khronos's shoe as Marrow converts it to a CGFX. */
+#define FBI_BANNER "../shared/data/cgfx/fbi.cgfx"
+#define SHOE "../shared/data/gltf-looks/MaterialsVariantsShoe.glb"
+void build_banner(scene *made);
+void build_shoe(scene *made);
+
+/* Whether it has a console file's materials, and not ones made from a PBR material. */
+static inline bool is_console_file(const scene *shown)
+{
+    return shown->which->build == build_banner || shown->which->build == build_shoe;
+}
 
 /* 256 x 256, trilinear. */
 mr_pbr_texture add_texture(scene *made, uint32_t (*texel)(unsigned x, unsigned y));
@@ -159,6 +174,16 @@ typedef enum { ONE_MATRIX, MATRIX_BY_VERTEX, FOUR_WEIGHTS } skinning_kind;
 
 /* An OpenGL program, with nothing in it that the material does not need. */
 unsigned make_program(const mr_pbr *pbr, bool is_physical, skinning_kind skinning, int matrices);
+
+/* The same for an opaque console material, under directional lights in view space. Its samplers
+ * are mapN for each texture unit, and tableN for each mr_lookup_slot. */
+unsigned make_console_program(const marrow_model *model, const mr_material *material,
+                              bool has_colors, const mr_light_set *lights);
+
+/* console_shader.c: the sources of that. */
+const char *console_vertex_shader(const mr_material *material, bool has_colors);
+const char *console_fragment_shader(const marrow_model *model, const mr_material *material,
+                                    const mr_light_set *lights);
 
 /* physical_shader.c: a fragment shader with the formulas of our kernels, and its settings. */
 const char *physical_shader(const mr_pbr *pbr);

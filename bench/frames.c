@@ -23,12 +23,14 @@ static const frame_case cases[] = {
     ELLIPSOIDS(512, 512, 4),
     ELLIPSOIDS(1920, 1080, 1),
     ELLIPSOIDS(1920, 1080, 4),
-    {build_walker, "CesiumMan", 512, 512, 4},
+    {build_walker, "CesiumMan", 512, 512, 4, .file = CESIUM_MAN},
     {build_shapes, "shapes", 1280, 720, 4},
     {build_layers, "layers", 1280, 720, 1},
     {build_room, "room", 1280, 720, 1},
     {build_urn, "physical urn", 1024, 1024, 4},
     {build_spheres, "physical spheres", 1024, 1024, 4},
+    {build_banner, "untuned fbi.cgfx", 1920, 1080, 1, .file = FBI_BANNER},
+    {build_shoe, "untuned shoe.cgfx", 1920, 1080, 1, .file = SHOE},
 };
 
 /* The capped side comes last, since it is left out where it would repeat the first. */
@@ -163,7 +165,7 @@ typedef struct {
     int threads;
     const char *folder;
     tally all, capped, threaded, physical;
-    bool disagrees;
+    bool has_begun, disagrees;
 } contest;
 
 static void run_case(contest *run, const frame_case *which, const double memory[2])
@@ -173,11 +175,12 @@ static void run_case(contest *run, const frame_case *which, const double memory[
     const side_kind count = mr_simd_supported() > MR_SIMD_AVX2 ? SIDES : OURS_CAPPED;
     for (side_kind kind = 0; kind < count; kind++)
         sides[kind] = open_side(&(entrant){which, run->threads, kind});
-    if (run->all.count + run->physical.count == 0)
+    if (!run->has_begun)
         printf("\nPeer: %s\n\n| Case | Marrow ms | llvmpipe ms | Ratio (quartiles) | With AVX2 | "
                "Over one thread | PSNR dB | Overdraw | "
                "Marrow MiB | llvmpipe MiB |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n",
                peer_name());
+    run->has_begun = true;
     for (int round = 0; round < ROUNDS; round++)
         for (side_kind kind = 0; kind < count; kind++)
             times[kind][round] = take_turn(&sides[kind]);
@@ -186,14 +189,19 @@ static void run_case(contest *run, const frame_case *which, const double memory[
         medians[kind] = spread_of(memcpy(sorted, times[kind], sizeof sorted), ROUNDS).median;
     }
     const bool is_physical = mr_shades_physically(sides[OURS].shown.view, sides[OURS].shown.model);
-    spread ratio = add_ratios(is_physical ? &run->physical : &run->all, times[PEER], times[OURS]);
-    spread capped = add_ratios(is_physical ? &(tally){0} : &run->capped, times[PEER],
+    const bool is_apart = is_physical || is_console_file(&sides[OURS].shown);
+    tally uncounted = {0}, *own = is_physical ? &run->physical : &uncounted;
+    spread ratio = add_ratios(is_apart ? own : &run->all, times[PEER], times[OURS]);
+    spread capped = add_ratios(is_apart ? &uncounted : &run->capped, times[PEER],
                                times[count == SIDES ? OURS_CAPPED : OURS]);
     spread threaded = add_ratios(
-        medians[OURS_ALONE] >= HEAVY_MILLISECONDS && !is_physical ? &run->threaded : &(tally){0},
+        medians[OURS_ALONE] >= HEAVY_MILLISECONDS && !is_apart ? &run->threaded : &uncounted,
         times[OURS_ALONE], times[OURS]);
     double psnr = check_agreement(&sides[OURS], &sides[PEER], run->folder);
     run->disagrees |= psnr < LEAST_PSNR;
+    if (is_console_file(&sides[OURS].shown) && psnr >= LEAST_PSNR)
+        record_target(which->build == build_shoe ? TARGET_SHOE : TARGET_BANNER, true,
+                      spell_spread(capped));
     printf("| %s | %.2f | %.2f | %s | %.1f | %.2f | %.1f | %.1f | %.0f | %.0f |\n", name_of(which),
            medians[OURS], medians[PEER], spell_spread(ratio), capped.median, threaded.median, psnr,
            peer_overdraw(sides[PEER].gl, &sides[PEER].shown), memory[0], memory[1]);
@@ -224,7 +232,7 @@ void choose_frames(int threads, const char *only)
     bool any = false;
     for (int at = 0; at < MR_COUNT(cases); at++) {
         bool is_chosen = (!only || strstr(name_of(&cases[at]), only)) &&
-                         (cases[at].build != build_walker || access(CESIUM_MAN, R_OK) == 0);
+                         (!cases[at].file || access(cases[at].file, R_OK) == 0);
         for (side_kind kind = OURS; kind <= PEER && is_chosen; kind++)
             memories[at][kind] = peak_memory_of(draw_alone, &(entrant){&cases[at], threads, kind});
         any |= is_chosen;

@@ -12,8 +12,9 @@
 #include "image/texels.h"
 #include "pose/camera.h"
 #include "pose/skin.h"
+#include "render/lighting.h"
 
-enum { MOST_MATRICES = 128 };
+enum { MOST_MATRICES = 128, MOST_TEXTURES = MR_TEXTURE_UNITS + MR_LOOKUP_COUNT };
 
 typedef struct {
     const mr_shape *shape;
@@ -21,10 +22,12 @@ typedef struct {
 } matrix_source;
 
 typedef struct {
-    const mr_pbr *pbr;
-    GLuint program, array, textures[PEER_MAPS];
+    const mr_material *material;
+    bool is_console, has_colors;
+    GLuint program, array, textures[MOST_TEXTURES];
+    GLenum texture_targets[MOST_TEXTURES];
     GLint bones_location;
-    int index_count, matrix_count;
+    int index_count, matrix_count, texture_count;
     matrix_source matrices[MOST_MATRICES];
 } batch;
 
@@ -35,7 +38,8 @@ struct peer {
     int width, height;
     mat4s view_from_world;
     mr_placed_bone *placed;
-    batch *batches; /* for each material */
+    batch *batches; /* for each material that is used */
+    int batch_count;
 };
 
 static void attach_buffer(const peer *gl, GLenum attachment, GLenum format, int samples)
@@ -69,8 +73,17 @@ static void upload(GLenum target, const void *data, size_t size)
     glBufferData(target, (GLsizeiptr)size, data, GL_STATIC_DRAW);
 }
 
+/* The console files have no skins, and the other scenes have no tangents or colours. */
 typedef struct {
-    float position[3], normal[3], uv[2], entries[4], weights[4];
+    float position[3], normal[3], uv[2];
+    union {
+        struct {
+            float entries[4], weights[4];
+        };
+        struct {
+            float tangent[4], color[4];
+        };
+    };
 } gl_vertex;
 
 typedef struct {
@@ -82,8 +95,10 @@ typedef struct {
 static void join_shape(mr_arena *arena, batch *draw, joined_shapes *all, const mr_shape *shape)
 {
     const mr_set *set = shape->sets;
-    if (shape->set_count != 1 || draw->matrix_count + set->bone_count > MOST_MATRICES)
+    if (shape->set_count != 1 ||
+        draw->matrix_count + set->bone_count > (draw->is_console ? 1 : MOST_MATRICES))
         give_up("the peer cannot draw this scene");
+    draw->has_colors = mr_has_attribute(shape->vertices, MR_VERTEX_COLOR);
     for (mr_triangle_walk walk = {.set = set}; mr_next_triangle(&walk);)
         for (int corner = 0; corner < 3; corner++)
             *(uint32_t *)need(MR_APPEND(arena, all->indices, draw->index_count)) =
@@ -93,6 +108,13 @@ static void join_shape(mr_arena *arena, batch *draw, joined_shapes *all, const m
         memcpy(vertex->position, mr_vertex_position(shape->vertices, at).raw, sizeof(vec3));
         memcpy(vertex->normal, mr_vertex_value(shape->vertices, MR_NORMAL, at).raw, sizeof(vec3));
         memcpy(vertex->uv, mr_vertex_value(shape->vertices, MR_UV0, at).raw, sizeof(vec2));
+        if (draw->is_console) {
+            memcpy(vertex->tangent, mr_vertex_value(shape->vertices, MR_TANGENT, at).raw,
+                   sizeof(vec4));
+            memcpy(vertex->color, mr_vertex_value(shape->vertices, MR_VERTEX_COLOR, at).raw,
+                   sizeof(vec4));
+            continue;
+        }
         mr_influence influences[MR_MAX_INFLUENCES];
         int count = mr_vertex_influences(shape->vertices, set, at, influences);
         for (int k = 0; k < MR_MIN(count, 4); k++) {
@@ -100,17 +122,20 @@ static void join_shape(mr_arena *arena, batch *draw, joined_shapes *all, const m
             vertex->weights[k] = influences[k].weight;
         }
     }
-    for (int entry = 0; entry < set->bone_count; entry++)
+    for (int entry = 0; entry < MR_MAX(set->bone_count, 1); entry++)
         draw->matrices[draw->matrix_count++] = (matrix_source){shape, entry};
 }
 
 static void upload_vertices(batch *draw, const joined_shapes *all)
 {
-    static const struct {
+    const struct {
         mr_usage usage;
         int components;
-    } layout[] = {
-        {MR_POSITION, 3}, {MR_NORMAL, 3}, {MR_UV0, 2}, {MR_BONE_INDEX, 4}, {MR_BONE_WEIGHT, 4}};
+    } layout[] = {{MR_POSITION, 3},
+                  {MR_NORMAL, 3},
+                  {MR_UV0, 2},
+                  {draw->is_console ? MR_TANGENT : MR_BONE_INDEX, 4},
+                  {draw->is_console ? MR_VERTEX_COLOR : MR_BONE_WEIGHT, 4}};
     glGenVertexArrays(1, &draw->array);
     glBindVertexArray(draw->array);
     upload(GL_ARRAY_BUFFER, all->vertices, sizeof(gl_vertex) * (size_t)all->vertex_count);
@@ -144,32 +169,68 @@ static GLuint upload_texture(const mr_texture *texture, bool is_srgb)
     return name;
 }
 
-/* Drawn upside down, so that its rows, fill rule and sample pattern lie as ours do. */
-static void set_camera_and_light(const peer *gl, GLuint program, const scene *shown)
+static void sample_as(const mr_mapper *mapper)
 {
-    const float near = 0.1F, far = 20;
-    float focal = 1 / tanf((float)(shown->view->field_of_view * MR_RADIANS_PER_DEGREE / 2));
-    glUniform4f(glGetUniformLocation(program, "lens"), focal * (float)gl->height / (float)gl->width,
-                -focal, (far + near) / (near - far), 2 * far * near / (near - far));
-    vec3s shining = mr_transform_direction(
-        &gl->view_from_world, shown->model->light_sets[0].fragment_lights[0].direction);
-    glUniform3fv(glGetUniformLocation(program, "toward_light"), 1,
-                 glms_vec3_normalize(glms_vec3_negate(shining)).raw);
+    static const GLint filters[] = {GL_NEAREST,
+                                    GL_LINEAR,
+                                    GL_NEAREST_MIPMAP_NEAREST,
+                                    GL_NEAREST_MIPMAP_LINEAR,
+                                    GL_LINEAR_MIPMAP_NEAREST,
+                                    GL_LINEAR_MIPMAP_LINEAR};
+    static const GLint wraps[] = {GL_CLAMP_TO_EDGE, GL_CLAMP_TO_BORDER, GL_REPEAT,
+                                  GL_MIRRORED_REPEAT};
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filters[mapper->minify]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filters[mapper->magnify]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[mapper->wrap[0]]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[mapper->wrap[1]]);
 }
 
-static void make_batch(peer *gl, const scene *shown, int material, GLuint *textures)
+static GLuint upload_table(const mr_table *table)
+{
+    float values[MR_TABLE_ENTRIES + 1];
+    mr_sample_table(table, values);
+    GLuint name = 0;
+    glGenTextures(1, &name);
+    glBindTexture(GL_TEXTURE_1D, name);
+    glTexImage1D(GL_TEXTURE_1D, 0, GL_R32F, MR_COUNT(values), 0, GL_RED, GL_FLOAT, values);
+    glTexParameteri(GL_TEXTURE_1D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_1D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    return name;
+}
+
+static void add_sampler(batch *draw, const char *name, GLenum target, GLuint texture)
+{
+    glUniform1i(glGetUniformLocation(draw->program, name), draw->texture_count);
+    draw->texture_targets[draw->texture_count] = target;
+    draw->textures[draw->texture_count++] = texture;
+}
+
+static void shade_as_console(const peer *gl, batch *draw, const marrow_model *model)
+{
+    const mr_material *material = draw->material;
+    const mr_light_set lights = model->light_set_count
+                                    ? mr_lights_in_view(model->light_sets, &gl->view_from_world)
+                                    : mr_default_lights();
+    draw->program = make_console_program(model, material, draw->has_colors, &lights);
+    glUseProgram(draw->program);
+    for (int unit = 0; unit < material->mapper_count; unit++) {
+        const mr_mapper *mapper = &material->mappers[unit];
+        add_sampler(draw, text_of("map%d", unit), GL_TEXTURE_2D,
+                    upload_texture(&model->textures[mapper->texture.index], false));
+        sample_as(mapper);
+    }
+    for (mr_lookup_slot slot = 0; slot < MR_LOOKUP_COUNT; slot++) {
+        const mr_table *table = mr_lookup_table(model, &material->lighting.lookups[slot]);
+        if (table)
+            add_sampler(draw, text_of("table%d", slot), GL_TEXTURE_1D, upload_table(table));
+    }
+}
+
+/* `textures` has those of the model that are uploaded so far. */
+static void shade_as_pbr(const peer *gl, batch *draw, const scene *shown, GLuint *textures)
 {
     const marrow_model *model = shown->model;
-    batch *draw = &gl->batches[material];
-    joined_shapes all = {0};
-    for (const mr_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++)
-        if (mesh->material == material)
-            join_shape(model->arena, draw, &all, &model->shapes[mesh->shape]);
-    upload_vertices(draw, &all);
-    mr_release(model->arena, all.vertices);
-    mr_release(model->arena, all.indices);
-
-    const mr_pbr *pbr = draw->pbr = model->materials[material].pbr;
+    const mr_pbr *pbr = draw->material->pbr;
     bool is_smooth = model->shapes->sets->skinning == MR_SKIN_SMOOTH;
     bool is_physical = mr_shades_physically(shown->view, model);
     draw->program = make_program(pbr, is_physical,
@@ -177,7 +238,6 @@ static void make_batch(peer *gl, const scene *shown, int material, GLuint *textu
                                  : draw->matrix_count > 1 ? MATRIX_BY_VERTEX
                                                           : ONE_MATRIX,
                                  draw->matrix_count);
-    draw->bones_location = glGetUniformLocation(draw->program, "bones");
     glUseProgram(draw->program);
     for (int unit = 0; unit < PEER_MAPS && pbr->maps[peer_maps[unit]].present; unit++) {
         static const char *const names[PEER_MAPS] = {"picture", "normals", "glow", "finish"};
@@ -185,11 +245,46 @@ static void make_batch(peer *gl, const scene *shown, int material, GLuint *textu
         if (!textures[index])
             textures[index] = upload_texture(&model->textures[index],
                                              is_physical && mr_is_color_map(peer_maps[unit]));
-        draw->textures[unit] = textures[index];
-        glUniform1i(glGetUniformLocation(draw->program, names[unit]), unit);
+        add_sampler(draw, names[unit], GL_TEXTURE_2D, textures[index]);
     }
     glUniform1f(glGetUniformLocation(draw->program, "cutoff"), pbr->cutoff);
-    set_camera_and_light(gl, draw->program, shown);
+    vec3s shining = mr_transform_direction(&gl->view_from_world,
+                                           model->light_sets[0].fragment_lights[0].direction);
+    glUniform3fv(glGetUniformLocation(draw->program, "toward_light"), 1,
+                 glms_vec3_normalize(glms_vec3_negate(shining)).raw);
+}
+
+/* Drawn upside down, so that its rows, fill rule and sample pattern lie as ours do. */
+static void set_camera(const peer *gl, GLuint program, const scene *shown)
+{
+    const float near = 0.1F, far = 20;
+    float focal = 1 / tanf((float)(shown->view->field_of_view * MR_RADIANS_PER_DEGREE / 2));
+    glUniform4f(glGetUniformLocation(program, "lens"), focal * (float)gl->height / (float)gl->width,
+                -focal, (far + near) / (near - far), 2 * far * near / (near - far));
+}
+
+static void make_batch(peer *gl, const scene *shown, int material, GLuint *textures)
+{
+    const marrow_model *model = shown->model;
+    batch *draw = &gl->batches[gl->batch_count];
+    draw->material = &model->materials[material];
+    draw->is_console = is_console_file(shown);
+    joined_shapes all = {0};
+    for (const mr_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++)
+        if (mesh->material == material)
+            join_shape(model->arena, draw, &all, &model->shapes[mesh->shape]);
+    if (draw->index_count == 0)
+        return;
+    gl->batch_count++;
+    upload_vertices(draw, &all);
+    mr_release(model->arena, all.vertices);
+    mr_release(model->arena, all.indices);
+    if (draw->is_console)
+        shade_as_console(gl, draw, model);
+    else
+        shade_as_pbr(gl, draw, shown, textures);
+    draw->bones_location = glGetUniformLocation(draw->program, "bones");
+    set_camera(gl, draw->program, shown);
 }
 
 static void open_context(peer *gl, int threads)
@@ -265,12 +360,12 @@ static void draw_batch(const peer *gl, const batch *draw, const marrow_pose *pos
     glUseProgram(draw->program);
     glUniformMatrix3x4fv(draw->bones_location, draw->matrix_count, GL_FALSE, rows[0]);
     glBindVertexArray(draw->array);
-    for (int unit = 0; unit < PEER_MAPS && draw->textures[unit]; unit++) {
+    for (int unit = 0; unit < draw->texture_count; unit++) {
         glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
-        glBindTexture(GL_TEXTURE_2D, draw->textures[unit]);
+        glBindTexture(draw->texture_targets[unit], draw->textures[unit]);
     }
-    (draw->pbr->two_sided ? glDisable : glEnable)(GL_CULL_FACE);
-    (draw->pbr->alpha_mode == MR_ALPHA_BLEND ? glEnable : glDisable)(GL_BLEND);
+    (draw->material->culling == MR_CULL_NONE ? glDisable : glEnable)(GL_CULL_FACE);
+    (mr_blends_by_alpha(&draw->material->blend) ? glEnable : glDisable)(GL_BLEND);
     glDrawElements(GL_TRIANGLES, draw->index_count, GL_UNSIGNED_INT, NULL);
 }
 
@@ -279,7 +374,7 @@ void peer_draw(peer *gl, const scene *shown)
     mr_place_bones(shown->pose, NULL, gl->placed);
     glBindFramebuffer(GL_FRAMEBUFFER, gl->drawn);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    for (int at = 0; at < shown->model->material_count; at++)
+    for (int at = 0; at < gl->batch_count; at++)
         draw_batch(gl, &gl->batches[at], shown->pose);
     if (gl->resolved != gl->drawn) {
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl->resolved);
@@ -297,7 +392,7 @@ void peer_read(peer *gl, marrow_image *picture)
 
 double peer_overdraw(peer *gl, const scene *shown)
 {
-    for (int at = 0; at < shown->model->material_count; at++) {
+    for (int at = 0; at < gl->batch_count; at++) {
         glUseProgram(gl->batches[at].program);
         glUniform1f(glGetUniformLocation(gl->batches[at].program, "cutoff"), -1);
     }

@@ -212,6 +212,14 @@ void build_room(scene *made)
     marrow_view_set_perspective(made->view, 60);
 }
 
+static void add_light(marrow_model *model)
+{
+    mr_light_set *lights = need(MR_APPEND(model->arena, model->light_sets, model->light_set_count));
+    lights->ambient = (mr_color){0.2F, 0.2F, 0.2F, 1};
+    lights->fragment_lights[lights->fragment_light_count++] =
+        (mr_light){.direction = {{0.3F, -0.5F, -0.8F}}, .diffuse = {0.8F, 0.8F, 0.8F, 1}};
+}
+
 scene make_scene(const frame_case *which, int threads)
 {
     scene made = {which, need(marrow_context_new()), .view = need(marrow_view_new())};
@@ -223,10 +231,8 @@ scene make_scene(const frame_case *which, int threads)
     which->build(&made);
 
     marrow_model *model = made.model;
-    mr_light_set *lights = need(MR_APPEND(model->arena, model->light_sets, model->light_set_count));
-    lights->ambient = (mr_color){0.2F, 0.2F, 0.2F, 1};
-    lights->fragment_lights[lights->fragment_light_count++] =
-        (mr_light){.direction = {{0.3F, -0.5F, -0.8F}}, .diffuse = {0.8F, 0.8F, 0.8F, 1}};
+    if (!is_console_file(&made))
+        add_light(model);
     mr_check_model(made.context, model);
     need_success(made.context, made.context->status);
     need_success(made.context, marrow_pose_new(made.context, model, &made.pose));

@@ -55,7 +55,22 @@ static void attach_shader(GLuint program, GLenum kind, const char *settings, con
     GLuint shader = glCreateShader(kind);
     glShaderSource(shader, 2, (const char *[]){settings, source}, NULL);
     glCompileShader(shader);
+    char log[1024] = "";
+    GLint is_compiled = 0;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &is_compiled);
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    if (!is_compiled)
+        give_up(log);
     glAttachShader(program, shader);
+}
+
+static GLuint link_program(const char *settings, const char *vertex, const char *fragment)
+{
+    GLuint program = glCreateProgram();
+    attach_shader(program, GL_VERTEX_SHADER, settings, vertex);
+    attach_shader(program, GL_FRAGMENT_SHADER, settings, fragment);
+    glLinkProgram(program);
+    return program;
 }
 
 unsigned make_program(const mr_pbr *pbr, bool is_physical, skinning_kind skinning, int matrices)
@@ -68,10 +83,13 @@ unsigned make_program(const mr_pbr *pbr, bool is_physical, skinning_kind skinnin
                 "#define LIT %d\n#define ALPHA_MODE %d\n#define BASE vec4(%f, %f, %f, %f)\n",
                 skinning, matrices, pbr->maps[MR_BASE_MAP].present, !pbr->unlit, pbr->alpha_mode,
                 base[0], base[1], base[2], base[3]);
-    GLuint program = glCreateProgram();
-    attach_shader(program, GL_VERTEX_SHADER, settings, vertex_source);
-    attach_shader(program, GL_FRAGMENT_SHADER, settings,
-                  is_physical ? physical_shader(pbr) : fragment_source);
-    glLinkProgram(program);
-    return program;
+    return link_program(settings, vertex_source,
+                        is_physical ? physical_shader(pbr) : fragment_source);
+}
+
+unsigned make_console_program(const marrow_model *model, const mr_material *material,
+                              bool has_colors, const mr_light_set *lights)
+{
+    return link_program("#version 330 core\n", console_vertex_shader(material, has_colors),
+                        console_fragment_shader(model, material, lights));
 }

@@ -11,6 +11,9 @@ static struct {
                        "geometric mean 8, and none under 4"},
     [TARGET_THREADS] = {"two threads, on the heavy cases", "one", "1.7"},
     [TARGET_PHYSICAL] = {"the physically based frames", "llvmpipe", "none under 5"},
+    [TARGET_BANNER] = {"a frame of `fbi.cgfx`, up to AVX2", "llvmpipe", NULL},
+    [TARGET_SHOE] = {"a frame with lighting, tables and three textures, up to AVX2", "llvmpipe",
+                     NULL},
     [TARGET_PICTURE] = {"CesiumMan.glb to a PNG, whole process", "f3d under Xvfb",
                         "40, in an eighth of the memory"},
     [TARGET_LARGE_MAPS] = {"a model with five 2048² JPEG maps to a 512² PNG", "f3d under Xvfb",
@@ -43,8 +46,9 @@ void print_targets(void)
     for (target_id at = 0; at < TARGET_COUNT; at++) {
         if (!targets[at].measured)
             continue;
+        const char *aim = targets[at].aim, *verdict = targets[at].is_met ? "yes" : "no";
         printf("%s| %s | %s | %s | %s | %s |\n", heading, targets[at].work, targets[at].beside,
-               targets[at].aim, targets[at].measured, targets[at].is_met ? "yes" : "no");
+               aim ? aim : "none: it is not tuned for", targets[at].measured, aim ? verdict : "");
         heading = "";
     }
 }
