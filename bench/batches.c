@@ -41,7 +41,7 @@ void compare_batches(int threads)
             snprintf(lines[size], sizeof lines[size],
                      MARROW_COMMAND " %s " WORK_FOLDER "batch%d --threads %d %s", commands[at][0],
                      size ? 10000 : 1000, threads, commands[at][1]);
-        race result = race_commands(lines[0], lines[1], 5);
+        race result = race_commands(lines[0], lines[1], 3);
         printf("| %s | %.0f | %.0f | %.1f (%.1f to %.1f) | %.1f | %.1f |\n", commands[at][0],
                result.seconds.median * 1e3, result.peer_seconds.median * 1e3, result.ratio.median,
                result.ratio.low, result.ratio.high, result.memory, result.peer_memory);

@@ -43,7 +43,8 @@ typedef struct {
 
 /* Runs words joined by spaces, silently and with no shell. */
 void run_command(const char *line);
-/* Runs each once for its memory, which also warms the caches, and then the two by turns. */
+/* Runs each once for its memory, which also warms the caches, and then the two by turns.
+ * With one round, which is for commands that take seconds, that first run is the one timed. */
 race race_commands(const char *ours, const char *peers, int rounds);
 
 typedef struct {

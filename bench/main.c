@@ -47,14 +47,25 @@ int main(int argc, char **argv)
     bool is_part = false, agrees = true;
     for (int at = 0; at < MR_COUNT(parts); at++)
         is_part |= only && mr_same(only, parts[at].name);
+    const double start = seconds_now();
     if (!is_part)
         choose_frames(threads, only);
-    for (int at = 0; at < MR_COUNT(parts); at++)
-        if (!only || mr_same(only, parts[at].name))
-            parts[at].compare(threads);
-    if (!is_part)
+    const double choosing = seconds_now() - start;
+    const char *times = "";
+    for (int at = 0; at < MR_COUNT(parts); at++) {
+        if (only && !mr_same(only, parts[at].name))
+            continue;
+        const double begun = seconds_now();
+        parts[at].compare(threads);
+        times = text_of("%s%s %.0f, ", times, parts[at].name, seconds_now() - begun);
+    }
+    if (!is_part) {
+        const double begun = seconds_now();
         agrees = compare_frames(threads, folder);
+        times = text_of("%sframes %.0f, ", times, choosing + seconds_now() - begun);
+    }
     print_targets();
+    printf("\nSeconds taken: %sand %.0f in all.\n", times, seconds_now() - start);
     if (chart)
         write_chart(chart);
     return agrees ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -143,12 +143,15 @@ cost cost_of_command(const char *line)
 race race_commands(const char *ours, const char *peers, int rounds)
 {
     enum { MOST_ROUNDS = 31 };
-    double times[2][MOST_ROUNDS], ratios[MOST_ROUNDS],
-        memory[2] = {run_in_child(become_command, ours, ours).memory,
-                     run_in_child(become_command, peers, peers).memory};
+    double times[2][MOST_ROUNDS], ratios[MOST_ROUNDS], memory[2];
     rounds = MR_CLAMP(rounds, 1, MOST_ROUNDS);
+    for (int side = 0; side < 2; side++) {
+        double start = seconds_now();
+        memory[side] = cost_of_command(side ? peers : ours).memory;
+        times[side][0] = seconds_now() - start;
+    }
     for (int round = 0; round < rounds; round++) {
-        for (int side = 0; side < 2; side++) {
+        for (int side = 0; side < 2 && rounds > 1; side++) {
             double start = seconds_now();
             run_command(side ? peers : ours);
             times[side][round] = seconds_now() - start;

@@ -4,7 +4,8 @@
 #include "bench.h"
 
 /* All but the binary FBX are made from the OBJ, and so have no skin, over which assimp takes a time
- * that grows with the square of the size. assimp writes those that Marrow does not. */
+ * that grows with the square of the size. assimp writes those that Marrow does not, from a
+ * glTF, which it reads quickest. */
 static const struct {
     const char *name, *extension, *assimp_format;
 } kinds[] = {{"OBJ", "obj"},
@@ -21,19 +22,19 @@ static void compare_reader(int kind, int triangles)
 {
     const char *path = text_of(WORK_FOLDER "read.%s", kinds[kind].extension);
     if (kinds[kind].assimp_format)
-        run_command(text_of("assimp export " WORK_FOLDER "read.obj %s -f%s -jiv", path,
+        run_command(text_of("assimp export " WORK_FOLDER "read.glb %s -f%s", path,
                             kinds[kind].assimp_format));
-    else if (kind == 0)
-        write_ellipsoid(triangles, path);
     else if (mr_same(kinds[kind].extension, "fbx"))
         write_ellipsoid_as_fbx(triangles, path);
-    else
+    else if (!mr_same(kinds[kind].extension, "obj"))
         run_command(text_of(MARROW_COMMAND " convert " WORK_FOLDER "read.obj -o %s", path));
     struct stat facts;
     if (stat(path, &facts) != 0)
         give_up(path);
+    /* assimp takes twenty seconds over the smaller SMD. */
+    const bool is_slow = triangles > 200000 || mr_same(kinds[kind].extension, "smd");
     race result = race_commands(text_of(MARROW_COMMAND " tree %s", path),
-                                text_of("assimp info %s", path), triangles > 200000 ? 1 : 3);
+                                text_of("assimp info %s", path), is_slow ? 1 : 3);
     printf("| %s | %d | %.0f | %.0f | %.0f | %.1f | %.0f | %.0f |\n", kinds[kind].name, triangles,
            (double)facts.st_size / 1e6, result.seconds.median * 1e3,
            result.peer_seconds.median * 1e3, result.ratio.median, result.memory,
@@ -48,8 +49,12 @@ void compare_readers(int threads)
     (void)threads; /* neither command takes a number of threads */
     puts("\n| Format | Triangles | MB | Marrow ms | assimp ms | Ratio | Marrow MiB | assimp MiB |\n"
          "|---|--:|--:|--:|--:|--:|--:|--:|");
-    for (int triangles = 200000; triangles <= 2000000; triangles *= 10)
+    for (int triangles = 200000; triangles <= 2000000; triangles *= 10) {
+        write_ellipsoid(triangles, WORK_FOLDER "read.obj");
+        run_command(MARROW_COMMAND " convert " WORK_FOLDER "read.obj -o " WORK_FOLDER "read.glb");
         for (int kind = 0; kind < MR_COUNT(kinds); kind++)
             compare_reader(kind, triangles);
+    }
     remove(WORK_FOLDER "read.obj");
+    remove(WORK_FOLDER "read.glb");
 }
