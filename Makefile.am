@@ -591,8 +591,10 @@ libcore_la_SOURCES = \
 	src/image/sheet.c \
 	src/image/stb.c \
 	src/image/stb.h \
+	src/image/texel_layout.h \
 	src/image/texels.c \
 	src/image/texels.h \
+	src/image/texels_encode.c \
 	src/image/tga.c \
 	src/image/webp.c \
 	src/image/webp.h \

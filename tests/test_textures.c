@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/base64.h"
+#include "image/etc1.h"
 #include "image/texels.h"
 #include "support.h"
 
@@ -121,6 +122,98 @@ TEST(etc1_blocks_decode_in_both_modes)
     assert_color(pixel_at(&third, 0, 1), 134, 83, 49, 255);
     assert_color(pixel_at(&third, 1, 0), 144, 93, 59, 255);
     assert_color(pixel_at(&third, 2, 3), 124, 175, 209, 255);
+}
+
+/* Blocks from flat to noisy, many of which touch 0 or 255, with runs of equal ones. */
+static marrow_image patchwork(bool has_alpha)
+{
+    marrow_image image = {128, 64, zeroed((size_t)128 * 64, 4)};
+    uint32_t state = 1;
+    for (int at = 0; at < 128 * 64; at++) {
+        const int block = at / 128 / 4 * 32 + at % 128 / 4, spread = (1 << block % 9) - 1;
+        for (int channel = 0; channel < 4; channel++) {
+            state = 1103515245 * state + 12345;
+            int value = block * (37 + 46 * channel) % 400 - 72 + (int)(state >> 16 & spread);
+            image.pixels[at] |= (uint32_t)MR_CLAMP(value, 0, 255) << 8 * channel;
+        }
+        if (block % 32 >= 24 && block / 32 % 4 < 2)
+            image.pixels[at] = mr_rgba(250, 3, 128, 200);
+        image.pixels[at] |= has_alpha ? 0 : mr_rgba(0, 0, 0, 255);
+    }
+    return image;
+}
+
+static int color_error(uint32_t a, uint32_t b)
+{
+    int squares = 0;
+    for (int channel = 0; channel < 3; channel++)
+        squares += (mr_channel(a, channel) - mr_channel(b, channel)) *
+                   (mr_channel(a, channel) - mr_channel(b, channel));
+    return squares;
+}
+
+TEST_EACH(the_encoder_knows_the_psnr_that_decoding_shows, MR_ETC1A4 + 1)
+{
+    const marrow_image image = patchwork(true);
+    mr_texture texture = {"", image.width, image.height, 2, .format = (mr_texel_format)_i};
+    double psnr = 0, squares = 0;
+    ck_assert(mr_encode_if_good(context, context->arena, &image, &texture, 0, &psnr));
+    const marrow_image back = decode(&texture, 0);
+    for (size_t at = 0; at < mr_pixel_count(&image); at++) {
+        const int alpha = mr_channel(image.pixels[at], 3);
+        squares += color_error(image.pixels[at], back.pixels[at]) * alpha / 255.0 +
+                   pow(alpha - mr_channel(back.pixels[at], 3), 2);
+    }
+    if (_i == MR_RGBA8) {
+        ck_assert(squares == 0 && isinf(psnr));
+        return;
+    }
+    const double expected = 10 * log10(255.0 * 255 * 3 * 128 * 64 / squares);
+    ck_assert_double_eq_tol(psnr, expected, 1e-9);
+    for (int is_good = 0; is_good < 2; is_good++) {
+        ck_assert(mr_encode_if_good(context, context->arena, &image, &texture,
+                                    expected + (is_good ? -1e-4 : 1e-4), &psnr));
+        ck_assert_int_eq(texture.texels != NULL, is_good);
+    }
+}
+
+/* The least error of one half of a block with that table, as the decoder shows each step. */
+static int least_error(uint64_t word, int half, uint64_t table, const uint32_t *corner, int stride)
+{
+    const int shift = 37 - 3 * half;
+    const uint64_t header = ((word & ~(UINT64_C(7) << shift)) | table << shift) >> 32 << 32;
+    uint32_t shown[4][16];
+    for (uint64_t step = 0; step < 4; step++)
+        mr_etc1_decode_block(header | step % 2 * 0xFFFF | step / 2 * 0xFFFF0000, 0, shown[step], 4);
+    int sum = 0;
+    for (int at = 0; at < 16; at++) {
+        int least = INT32_MAX;
+        for (int step = 0; step < 4; step++)
+            least = MR_MIN(least, color_error(shown[step][at], corner[at / 4 * stride + at % 4]));
+        sum += (word >> 32 & 1 ? at / 8 : at % 4 / 2) == half ? least : 0;
+    }
+    return sum;
+}
+
+TEST_EACH(no_etc1_table_that_is_passed_over_would_do_better, MR_SIMD_COUNT)
+{
+    const marrow_image image = patchwork(false);
+    mr_etc1_batch batch = {.count = MR_ETC1_BATCH, .stride = image.width};
+    for (int first = 0; first < 32 * 16; first += MR_ETC1_BATCH) {
+        for (ptrdiff_t lane = 0; lane < MR_ETC1_BATCH; lane++)
+            batch.corners[lane] = image.pixels + (first / 32 * 128 + first % 32 + lane) * 4;
+        mr_etc1_encoder_for(MR_MIN((mr_simd)_i, mr_simd_supported()))(&batch);
+        int beaten = 0;
+        for (int lane = 0; lane < MR_ETC1_BATCH; lane++) {
+            int least[2] = {INT32_MAX, INT32_MAX};
+            for (int at = 0; at < 16; at++)
+                least[at % 2] =
+                    MR_MIN(least[at % 2], least_error(batch.colors[lane], at % 2, (uint64_t)at / 2,
+                                                      batch.corners[lane], image.width));
+            beaten += batch.errors[lane] != 255U * (unsigned)(least[0] + least[1]);
+        }
+        ck_assert_int_eq(beaten, 0);
+    }
 }
 
 static char *ramp(void)

@@ -6,6 +6,8 @@
 #include "os/locale.h"
 
 enum { GOOD_PSNR = 38, GOOD_PSNR_FOR_NORMALS = 46, TEXTURE_ALIGNMENT = 0x80 };
+/* A loop of a fixed length becomes vector code. */
+enum { TOGETHER = MR_TEXEL_TILE * MR_TEXEL_TILE };
 
 typedef struct {
     bool sampled, mipmapped, magnified_nearest, is_normal_map, alpha_matters;
@@ -23,54 +25,35 @@ static void enlarge_by_repeating(const marrow_image *from, marrow_image *to)
                              (2 * x + 1) * from->width / (2 * to->width)];
 }
 
-/* Colour counts by how much of it shows. */
-static double psnr_of(mr_arena *arena, const mr_texture *texture, const marrow_image *wanted)
-{
-    marrow_image decoded = mr_image_of_texture(arena, texture);
-    double squares = 0, weights = 0;
-    for (size_t at = 0; decoded.pixels && at < mr_pixel_count(wanted); at++) {
-        int alpha = mr_channel(wanted->pixels[at], 3), color_error = 0,
-            alpha_error = alpha - mr_channel(decoded.pixels[at], 3);
-        for (int channel = 0; channel < 3; channel++) {
-            int gap =
-                mr_channel(wanted->pixels[at], channel) - mr_channel(decoded.pixels[at], channel);
-            color_error += gap * gap;
-        }
-        squares += color_error * alpha / 255.0 + alpha_error * alpha_error;
-        weights += 3;
-    }
-    mr_release(arena, decoded.pixels);
-    return squares > 0 ? 10 * log10(255.0 * 255 * weights / squares) : INFINITY;
-}
-
-/* That of the texture it replaces, if that has its channels; or else the smallest that keeps the
- * picture well. */
-static mr_texel_format choose_format(marrow_context *context, mr_arena *arena,
-                                     const marrow_image *image, const use *how)
+/* In the format of the texture it replaces, if that has its channels; or else in the smallest that
+ * keeps the picture well. False if memory is short. */
+static bool encode_by_content(marrow_context *context, mr_arena *arena, const marrow_image *image,
+                              const use *how, mr_texture *result, double *psnr)
 {
     static const mr_texel_format candidates[2][2][4] = {
         {{MR_ETC1, MR_RGB565, MR_RGB8}, {MR_L4, MR_L8}},
         {{MR_ETC1A4, MR_RGBA5551, MR_RGBA4, MR_RGBA8}, {MR_LA4, MR_LA8}},
     };
     static const int counts[2][2] = {{3, 2}, {4, 2}};
-    bool has_alpha = false, is_grey = true;
-    for (size_t at = 0; at < mr_pixel_count(image); at++) {
-        has_alpha |= mr_channel(image->pixels[at], 3) < 255;
-        is_grey &= (image->pixels[at] & 0xFFFF) == (image->pixels[at] >> 8 & 0xFFFF);
-    }
-    if (how->replaces && (is_grey || mr_format_has_color(how->replaces->format)) &&
-        (!has_alpha || mr_format_has_alpha(how->replaces->format)))
-        return how->replaces->format;
+    uint32_t in_all = UINT32_MAX, tints = 0;
+    for (size_t at = 0; at < mr_pixel_count(image); at += TOGETHER)
+        for (size_t next = 0; next < TOGETHER; next++) {
+            in_all &= image->pixels[at + next];
+            tints |= image->pixels[at + next] ^ image->pixels[at + next] >> 8;
+        }
+    const bool has_alpha = mr_channel(in_all, 3) < 255, is_grey = !(tints & 0xFFFF);
     const mr_texel_format *format = candidates[has_alpha][is_grey],
                           *last = format + counts[has_alpha][is_grey] - 1;
-    for (; format < last; format++) {
-        mr_texture trial = {"", image->width, image->height, 1, .format = *format};
-        if (!mr_encode_texture(context, arena, image, &trial) ||
-            psnr_of(arena, &trial, image) >=
-                (how->is_normal_map ? GOOD_PSNR_FOR_NORMALS : GOOD_PSNR))
-            break;
+    if (how->replaces && (is_grey || mr_format_has_color(how->replaces->format)) &&
+        (!has_alpha || mr_format_has_alpha(how->replaces->format)))
+        format = last = &how->replaces->format;
+    const double good = how->is_normal_map ? GOOD_PSNR_FOR_NORMALS : GOOD_PSNR;
+    for (result->texels = NULL; !result->texels; format++) {
+        result->format = *format;
+        if (!mr_encode_if_good(context, arena, image, result, format < last ? good : 0, psnr))
+            return false;
     }
-    return *format;
+    return true;
 }
 
 static int count_levels(const mr_texture *texture, const use *how)
@@ -80,15 +63,27 @@ static int count_levels(const mr_texture *texture, const use *how)
     return mipmapped ? mr_most_levels(how->width, how->height) : 1;
 }
 
+static void make_opaque(uint32_t *pixels, size_t count)
+{
+    for (; count >= TOGETHER; count -= TOGETHER, pixels += TOGETHER)
+        for (int at = 0; at < TOGETHER; at++)
+            pixels[at] |= mr_rgba(0, 0, 0, 255);
+    while (count)
+        pixels[--count] |= mr_rgba(0, 0, 0, 255);
+}
+
 /* The picture to encode. It has no pixels if memory is short. */
 static marrow_image sized_picture(mr_arena *arena, const mr_texture *texture, const use *how)
 {
     marrow_image source = mr_image_of_texture(arena, texture), sized = {how->width, how->height};
-    sized.pixels = source.pixels ? MR_NEW(arena, uint32_t, mr_pixel_count(&sized)) : NULL;
-    if (!sized.pixels)
+    if (!source.pixels)
         return sized;
-    for (size_t at = 0; how->sampled && !how->alpha_matters && at < mr_pixel_count(&source); at++)
-        source.pixels[at] |= mr_rgba(0, 0, 0, 255);
+    if (how->sampled && !how->alpha_matters)
+        make_opaque(source.pixels, mr_pixel_count(&source));
+    if (source.width == sized.width && source.height == sized.height)
+        return source;
+    if (!(sized.pixels = MR_NEW(arena, uint32_t, mr_pixel_count(&sized))))
+        return sized;
     if (how->magnified_nearest && sized.width >= source.width && sized.height >= source.height)
         enlarge_by_repeating(&source, &sized);
     else
@@ -108,12 +103,13 @@ static bool encode_faces(marrow_context *context, mr_arena *arena, const mr_text
         marrow_image sized = sized_picture(arena, &flat, how);
         if (!sized.pixels)
             return false;
-        result->format = how->format != MR_NONE ? (mr_texel_format)how->format
-                         : source->pixels       ? choose_format(context, arena, &sized, how)
-                                                : source->format;
-        if (!mr_encode_texture(context, arena, &sized, result))
+        double of_face = 0;
+        result->format = how->format != MR_NONE ? (mr_texel_format)how->format : source->format;
+        if (!(how->format == MR_NONE && source->pixels
+                  ? encode_by_content(context, arena, &sized, how, result, &of_face)
+                  : mr_encode_if_good(context, arena, &sized, result, 0, &of_face)))
             return false;
-        *psnr = fmin(*psnr, psnr_of(arena, result, &sized));
+        *psnr = fmin(*psnr, of_face);
         mr_release(arena, sized.pixels);
         if (!source->is_cube)
             return true;
@@ -173,8 +169,11 @@ static void plan_format(marrow_context *context, mr_arena *arena, const mr_textu
     if (how->format != MR_NONE)
         return;
     marrow_image sized = sized_picture(arena, texture, how);
-    mr_texel_format best = sized.pixels ? choose_format(context, arena, &sized, how) : MR_ETC1;
-    how->format = (int)(best == MR_RGBA8 ? MR_RGBA4 : best);
+    mr_texture trial = {"", how->width, how->height, 1, .format = MR_ETC1};
+    if (sized.pixels)
+        encode_by_content(context, arena, &sized, how, &trial, &(double){0});
+    how->format = (int)(trial.format == MR_RGBA8 ? MR_RGBA4 : trial.format);
+    mr_release_bytes(arena, (mr_bytes){trial.texels});
     mr_release(arena, sized.pixels);
 }
 

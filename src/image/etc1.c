@@ -2,9 +2,6 @@
 
 #include "image/image.h"
 
-const int mr_etc1_modifiers[8][2] = {{2, 8},   {5, 17},  {9, 29},   {13, 42},
-                                     {18, 60}, {24, 80}, {33, 106}, {47, 183}};
-
 static int base_color(uint64_t color, int half, int channel)
 {
     int byte = (int)(color >> (56 - 8 * channel) & 255);

@@ -15,4 +15,10 @@ void mr_decode_level(const mr_texture *texture, int face, int level, uint32_t *t
 bool mr_encode_texture(marrow_context *context, mr_arena *arena, const marrow_image *picture,
                        mr_texture *texture);
 
+/* The same for a picture of the texture's size, and `psnr` gets the top level's, in which colour
+ * counts by how much of it shows. If that is below `least_psnr`, it stops as soon as it knows, and
+ * the texture gets no texels. A least of 0 accepts anything. */
+bool mr_encode_if_good(marrow_context *context, mr_arena *arena, const marrow_image *picture,
+                       mr_texture *texture, double least_psnr, double *psnr);
+
 #endif
