@@ -71,6 +71,7 @@ libcore_la_SOURCES = \
 	src/base/context.h \
 	src/base/cpu.c \
 	src/base/cpu.h \
+	src/base/digits.h \
 	src/base/json.c \
 	src/base/json.h \
 	src/base/ledger.c \
@@ -90,6 +91,8 @@ libcore_la_SOURCES = \
 	src/base/path.h \
 	src/base/pool.c \
 	src/base/pool.h \
+	src/base/printer.c \
+	src/base/printer.h \
 	src/base/scan.h \
 	src/base/simd.h \
 	src/base/text.c \
@@ -1217,6 +1220,7 @@ tests_unit_SOURCES = \
 	tests/test_ply.c \
 	tests/test_png.c \
 	tests/test_posing.c \
+	tests/test_printing.c \
 	tests/test_properties.c \
 	tests/test_putting_back.c \
 	tests/test_rasterizing.c \

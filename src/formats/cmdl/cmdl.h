@@ -16,7 +16,7 @@ void mr_fit_names_to_xml(mr_export *job);
 bool mr_cmdl_lists_side_file(mr_arena *arena, mr_bytes file, const char *name);
 
 /* Each writes one whole document. The model must be within the format's limits. */
-void mr_cmdl_write_models(FILE *stream, const marrow_model *model);
+void mr_cmdl_write_models(FILE *stream, const marrow_model *model, int threads);
 void mr_cmdl_write_texture(FILE *stream, const mr_texture *texture);
 void mr_cmdl_write_table_sets(FILE *stream, const mr_table_set *sets, int count);
 

@@ -169,7 +169,7 @@ void mr_cmdl_save(mr_export *job)
     visit_references(&state, point_at_file);
     if (!mr_export_is_sound(job))
         return;
-    mr_cmdl_write_models(job->stream, model);
+    mr_cmdl_write_models(job->stream, model, job->context->threads);
     if (clips)
         list_side_file(job, clips);
     for (mr_resource_kind kind = 0; kind < MR_RESOURCE_KINDS; kind++)

@@ -1,6 +1,5 @@
 /* Models, textures and lookup table sets as XML, in the best-attested spelling. */
 #include "base/base64.h"
-#include "base/number.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/cmdl/writer.h"
 
@@ -25,19 +24,6 @@ static void close_to_depth(mr_writer *writer, int depth)
         fputc('\n', writer->stream);
 }
 
-/* Lists are most of a file, and printf would take most of the time. */
-static void print_integer(FILE *stream, int64_t value)
-{
-    char digits[20];
-    int count = 0;
-    if (value < 0)
-        putc_unlocked('-', stream);
-    for (uint64_t rest = (uint64_t)(value < 0 ? -value : value); count == 0 || rest; rest /= 10)
-        digits[count++] = (char)('0' + rest % 10);
-    while (count)
-        putc_unlocked(digits[--count], stream);
-}
-
 static void write_stream(mr_writer *writer, const mr_stream *stream)
 {
     mr_open(writer, stream->index_bytes == 1 ? "UbyteIndexStreamCtr" : "UshortIndexStreamCtr");
@@ -45,11 +31,8 @@ static void write_stream(mr_writer *writer, const mr_stream *stream)
     mr_write_int(writer, "Size", stream->index_count);
     mr_write_kept_children(writer);
     mr_begin_text(writer);
-    for (int at = 0; at < stream->index_count; at++) {
-        if (at)
-            putc_unlocked(at % 48 ? ' ' : '\n', writer->stream);
-        print_integer(writer->stream, stream->indices[at]);
-    }
+    mr_print_list(&writer->printer, mr_put_indices, stream->indices, (size_t)stream->index_count,
+                  MR_NUMBER_ROOM);
     mr_close(writer);
 }
 
@@ -76,8 +59,43 @@ static void write_set(mr_writer *writer, const mr_set *set, int first_bone)
     close_to_depth(writer, depth);
 }
 
-/* A constant is written out as a stream, since its own element's name is not attested. Other tools
- * count on one vertex to a line. */
+/* Other tools count on one vertex to a line. */
+static char *put_floats(char *text, const void *list, size_t first, size_t end)
+{
+    const mr_attribute attribute = *(const mr_attribute *)list;
+    const size_t components = (size_t)attribute.components,
+                 most = attribute.constant ? 1 : MR_FLOATS_A_BLOCK / components;
+    mr_float_block block;
+    for (; first < end; first += most) {
+        const float *numbers = mr_stored_numbers(&attribute, (uint32_t)first);
+        const size_t count = MR_MIN(end - first, most) * components;
+        mr_spell_floats(&block, numbers, count);
+        for (size_t at = 0; at < count;) {
+            char *line = text;
+            for (size_t line_end = at + components; at < line_end; at++)
+                text = mr_put_spelled(text, ' ', signbit(numbers[at]), &block, at);
+            *line = '\n';
+        }
+    }
+    return text;
+}
+
+static char *put_integers(char *text, const void *list, size_t first, size_t end)
+{
+    const mr_attribute attribute = *(const mr_attribute *)list;
+    for (size_t vertex = first; vertex < end; vertex++) {
+        const float *numbers = mr_stored_numbers(&attribute, (uint32_t)vertex);
+        char *line = text;
+        for (int at = 0; at < attribute.components; at++) {
+            *text = ' ';
+            text = mr_put_integer(text + 1, (int64_t)numbers[at]);
+        }
+        *line = '\n';
+    }
+    return text;
+}
+
+/* A constant is written out as a stream, since its own element's name is not attested. */
 static void write_attribute(mr_writer *writer, const mr_vertices *vertices, mr_usage usage)
 {
     static const char *const names[] = {"Vector1VertexStreamCtr", "Vector2VertexStreamCtr",
@@ -88,17 +106,9 @@ static void write_attribute(mr_writer *writer, const mr_vertices *vertices, mr_u
     mr_write_int(writer, "VertexSize", vertices->count);
     mr_write_attributes(writer, mr_vertex_stream_fields, attribute);
     mr_begin_text(writer);
-    const float *number = attribute->numbers;
-    for (int vertex = 0; vertex < vertices->count; vertex++) {
-        number = attribute->constant ? attribute->numbers : number;
-        for (int at = 0; at < attribute->components; at++, number++) {
-            putc_unlocked(at ? ' ' : '\n', writer->stream);
-            if (attribute->storage == MR_STORE_FLOAT)
-                fputs_unlocked(mr_format_float(*number).text, writer->stream);
-            else
-                print_integer(writer->stream, (int64_t)*number);
-        }
-    }
+    mr_print_list(&writer->printer,
+                  attribute->storage == MR_STORE_FLOAT ? put_floats : put_integers, attribute,
+                  (size_t)vertices->count, (size_t)attribute->components * MR_NUMBER_ROOM);
     fputc('\n', writer->stream);
     mr_close(writer);
 }
@@ -214,10 +224,11 @@ static void write_submodel(mr_writer *writer, const marrow_model *model,
     mr_close(writer);
 }
 
-void mr_cmdl_write_models(FILE *stream, const marrow_model *model)
+void mr_cmdl_write_models(FILE *stream, const marrow_model *model, int threads)
 {
     mr_writer writer;
     open_document(&writer, stream, &model->extras);
+    writer.printer = (mr_printer){stream, model->arena, threads};
     int loose = mr_count_free_materials(model);
     if (loose)
         write_materials(&writer, model, (mr_range){0, loose});

@@ -3,6 +3,7 @@
 #ifndef MR_CMDL_WRITER_H
 #define MR_CMDL_WRITER_H
 
+#include "base/printer.h"
 #include "formats/cmdl/layout.h"
 
 enum { MR_WRITER_DEPTH = 24, MR_WRITER_NAMES = 32 };
@@ -19,6 +20,7 @@ typedef struct {
 
 typedef struct {
     FILE *stream;
+    mr_printer printer; /* only where there are shapes */
     int depth;
     mr_open_element open[MR_WRITER_DEPTH];
 } mr_writer;

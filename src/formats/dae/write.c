@@ -16,7 +16,8 @@ static void extend_joints_to_root(const mr_dae_writer *self)
 
 void mr_dae_write(mr_export *job)
 {
-    mr_dae_writer self = {job, job->model, job->stream, .exchange = *job->exchange};
+    mr_printer printer = {job->stream, job->arena, job->context->threads};
+    mr_dae_writer self = {job, job->model, job->stream, &printer, *job->exchange};
     extend_joints_to_root(&self);
     /* The dates are required, and fixed so that the same input gives the same bytes. */
     fputs("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<COLLADA "

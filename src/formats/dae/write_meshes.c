@@ -17,6 +17,16 @@ int mr_dae_list_uv_sets(const mr_dae_writer *self, const mr_piece *piece, int se
     return count;
 }
 
+/* A point is a line of no length. */
+static char *put_points(char *text, const void *list, size_t first, size_t end)
+{
+    for (size_t at = 2 * first; at < 2 * end; at++) {
+        *text = at / 2 % MR_INDICES_A_LINE ? ' ' : '\n';
+        text = mr_put_whole(text + (at > 0), ((const uint32_t *)list)[at / 2]);
+    }
+    return text;
+}
+
 static void print_geometry(const mr_dae_writer *self, int index, const mr_piece *piece)
 {
     const mr_part *part = &piece->part;
@@ -57,40 +67,63 @@ static void print_geometry(const mr_dae_writer *self, int index, const mr_piece 
                 "<input semantic=\"TEXCOORD\" source=\"#shape%d-uv%d\" offset=\"0\" set=\"%d\"/>\n",
                 index, at, at);
     fputs("<p>", self->stream);
-    for (int at = 0; at < part->index_count; at++) /* a point is a line of no length */
-        for (int copy = 0; copy < (part->corners == 1 ? 2 : 1); copy++)
-            fprintf(self->stream, "%s%u",
-                    at + copy == 0 ? ""
-                    : at % 48      ? " "
-                                   : "\n",
-                    part->indices[at]);
+    mr_print_list(self->printer, part->corners == 1 ? put_points : mr_put_indices, part->indices,
+                  (size_t)part->index_count, 2 * (size_t)MR_NUMBER_ROOM);
     fprintf(self->stream, "</p></%s></mesh></geometry>\n", element);
+}
+
+typedef struct {
+    const mr_part *part;
+    size_t *before; /* for each vertex and for the end: how many weights are in use before it */
+} weight_list;
+
+static char *put_weight_counts(char *text, const void *list, size_t first, size_t end)
+{
+    const size_t *before = ((const weight_list *)list)->before;
+    for (size_t vertex = first; vertex < end; vertex++) {
+        *text = ' ';
+        text = mr_put_whole(text + (vertex > 0), before[vertex + 1] - before[vertex]);
+    }
+    return text;
+}
+
+static char *put_weight_pairs(char *text, const void *list, size_t first, size_t end)
+{
+    const weight_list *own = list;
+    const float *entries = own->part->numbers[MR_BONE_INDEX],
+                *weights = own->part->numbers[MR_BONE_WEIGHT];
+    size_t room = (size_t)mr_influence_count(own->part), printed = own->before[first];
+    for (size_t at = first * room; at < end * room; at++) {
+        if (!(weights[at] > 0))
+            continue;
+        *text = ++printed % (MR_DAE_NUMBERS_A_LINE / 2) ? ' ' : '\n';
+        text = mr_put_whole(text + (printed > 1), (uint32_t)entries[at]);
+        *text = ' ';
+        text = mr_put_whole(text + 1, at);
+    }
+    return text;
 }
 
 static void print_weights(const mr_dae_writer *self, int index, const mr_part *part)
 {
     size_t room = (size_t)mr_influence_count(part), count = (size_t)part->vertices.count;
     const float *weights = part->numbers[MR_BONE_WEIGHT];
+    weight_list list = {part, MR_NEW(self->job->arena, size_t, count + 1)};
+    if (!list.before)
+        return;
+    for (size_t vertex = 0, used = 0; vertex < count; list.before[++vertex] = used)
+        for (size_t k = 0; k < room; k++)
+            used += weights[vertex * room + k] > 0;
     fprintf(self->stream,
             "<vertex_weights count=\"%zu\"><input semantic=\"JOINT\" source=\"#skin%d-joints\" "
             "offset=\"0\"/>"
             "<input semantic=\"WEIGHT\" source=\"#skin%d-weights\" offset=\"1\"/>\n<vcount>",
             count, index, index);
-    for (size_t vertex = 0; vertex < count; vertex++) {
-        int used = 0;
-        for (size_t k = 0; k < room; k++)
-            used += weights[vertex * room + k] > 0;
-        fprintf(self->stream, "%s%d", vertex ? " " : "", used);
-    }
+    mr_print_list(self->printer, put_weight_counts, &list, count, MR_NUMBER_ROOM);
     fputs("</vcount>\n<v>", self->stream);
-    for (size_t at = 0, printed = 0; at < count * room; at++)
-        if (weights[at] > 0)
-            fprintf(self->stream, "%s%d %zu",
-                    printed++ == 0 ? ""
-                    : printed % 24 ? " "
-                                   : "\n",
-                    (int)part->numbers[MR_BONE_INDEX][at], at);
+    mr_print_list(self->printer, put_weight_pairs, &list, count, 2 * room * MR_NUMBER_ROOM);
     fputs("</v></vertex_weights>\n", self->stream);
+    mr_release(self->job->arena, list.before);
 }
 
 static void print_controller(const mr_dae_writer *self, int index, const mr_piece *piece)

@@ -1,6 +1,5 @@
 #include "formats/dae/writer.h"
 
-#include "base/number.h"
 #include "base/text.h"
 
 /* A name is an NCName of XML 1.0's second edition. These are the larger runs of its letters. */
@@ -55,15 +54,26 @@ void mr_dae_print_original(const mr_dae_writer *self, const char *name)
     fputs("\"/></technique></extra>", self->stream);
 }
 
+static char *put_floats(char *text, const void *list, size_t first, size_t end)
+{
+    for (size_t at = first; at < end;) {
+        size_t count = MR_MIN(end - at, MR_DAE_NUMBERS_A_LINE - at % MR_DAE_NUMBERS_A_LINE);
+        char *start = text;
+        text = mr_put_floats(text, (const float *)list + at, count);
+        if (at == 0)
+            memmove(start, start + 1, (size_t)(--text - start));
+        else if (at % MR_DAE_NUMBERS_A_LINE == 0)
+            *start = '\n';
+        at += count;
+    }
+    return text;
+}
+
 void mr_dae_print_floats(const mr_dae_writer *self, const float *numbers, size_t count)
 {
-    for (size_t at = 0; at < count; at++) {
-        if (at)
-            putc_unlocked(at % 48 ? ' ' : '\n', self->stream);
-        if (!isfinite(numbers[at]))
-            mr_refuse_overflow(self->job->context, self->model);
-        fputs_unlocked(mr_format_float(numbers[at] + 0).text, self->stream);
-    }
+    if (!mr_are_finite(numbers, count))
+        mr_refuse_overflow(self->job->context, self->model);
+    mr_print_list(self->printer, put_floats, numbers, count, MR_NUMBER_ROOM);
 }
 
 /* `parameters` has a letter for each float; or is a word, for a matrix or a single number. */

@@ -2,12 +2,16 @@
 #ifndef MR_DAE_WRITER_H
 #define MR_DAE_WRITER_H
 
+#include "base/printer.h"
 #include "formats/exchange.h"
+
+enum { MR_DAE_NUMBERS_A_LINE = 48 };
 
 typedef struct {
     mr_export *job;
     const marrow_model *model;
     FILE *stream;
+    mr_printer *printer;
     mr_exchange exchange;
 } mr_dae_writer;
 

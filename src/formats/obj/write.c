@@ -1,4 +1,5 @@
 #include "base/number.h"
+#include "base/printer.h"
 #include "formats/exchange.h"
 #include "formats/obj/obj.h"
 #include "image/picture.h"
@@ -215,31 +216,98 @@ typedef struct {
     size_t positions, uvs, normals;
 } counts;
 
-static void print_part(FILE *stream, const mr_part *part, mr_usage uv_set, counts *before)
+typedef struct {
+    const mr_part *part;
+    const float *uvs;
+    counts before;
+} object;
+
+static char *put_vertices(char *text, const void *list, size_t first, size_t end)
 {
+    enum { KINDS = 4, VERTICES_A_BLOCK = MR_FLOATS_A_BLOCK / 4 };
+    const object *own = list;
+    float *const *numbers = own->part->numbers;
+    const struct {
+        const float *numbers;
+        size_t stored, shown, keyword_length;
+        char keyword[4];
+    } kinds[KINDS] = {{numbers[MR_POSITION], 3, 3, 2, "\nv"},
+                      {numbers[MR_VERTEX_COLOR], 4, 3, 0, ""},
+                      {own->uvs, 2, 2, 3, "\nvt"},
+                      {numbers[MR_NORMAL], 3, 3, 3, "\nvn"}};
+    mr_float_block blocks[KINDS];
+    for (; first < end; first += VERTICES_A_BLOCK) {
+        const size_t count = MR_MIN(end - first, VERTICES_A_BLOCK);
+        for (int kind = 0; kind < KINDS; kind++)
+            if (kinds[kind].numbers)
+                mr_spell_floats(&blocks[kind], kinds[kind].numbers + first * kinds[kind].stored,
+                                count * kinds[kind].stored);
+        for (size_t vertex = 0; vertex < count; vertex++) {
+#pragma GCC unroll 4
+            for (int kind = 0; kind < KINDS; kind++) {
+                if (!kinds[kind].numbers)
+                    continue;
+                const size_t start = vertex * kinds[kind].stored;
+                const float *values = kinds[kind].numbers + first * kinds[kind].stored;
+                memcpy(text, kinds[kind].keyword, sizeof kinds->keyword);
+                text += kinds[kind].keyword_length;
+                for (size_t at = start; at < start + kinds[kind].shown; at++)
+                    text = mr_put_spelled(text, ' ', values[at] < 0, &blocks[kind], at);
+            }
+        }
+    }
+    return text;
+}
+
+static inline __attribute__((always_inline)) char *put_corner(char *text, counts place,
+                                                              bool has_uvs, bool has_normals)
+{
+    *text++ = ' ';
+    text = mr_put_whole(text, place.positions);
+    if (has_uvs || has_normals)
+        *text++ = '/';
+    if (has_uvs)
+        text = mr_put_whole(text, place.uvs);
+    if (!has_normals)
+        return text;
+    *text++ = '/';
+    return mr_put_whole(text, place.normals);
+}
+
+/* A corner usually has one number three times, and its digits are then found once. */
+static char *put_primitives(char *text, const void *list, size_t first, size_t end)
+{
+    const object own = *(const object *)list;
+    const int corners = own.part->corners;
+    const bool has_uvs = corners == 3 && own.uvs,
+               has_normals = corners == 3 && own.part->numbers[MR_NORMAL],
+               are_alike = (!has_uvs || own.before.uvs == own.before.positions) &&
+                           (!has_normals || own.before.normals == own.before.positions);
+    const uint32_t *index = own.part->indices + first * (size_t)corners;
+    for (size_t at = first; at < end; at++) {
+        *text++ = '\n';
+        *text++ = "plf"[corners - 1];
+        for (int corner = 0; corner < corners; corner++) {
+            size_t number = (size_t)*index++ + 1;
+            size_t position = own.before.positions + number;
+            text = are_alike ? put_corner(text, (counts){position, position, position}, has_uvs,
+                                          has_normals)
+                             : put_corner(text,
+                                          (counts){position, own.before.uvs + number,
+                                                   own.before.normals + number},
+                                          has_uvs, has_normals);
+        }
+    }
+    return text;
+}
+
+static void print_part(mr_printer *printer, const mr_part *part, mr_usage uv_set, counts *before)
+{
+    enum { ROOM = 12 * MR_NUMBER_ROOM };
     float *const *numbers = part->numbers;
-    for (size_t at = 0; at < (size_t)part->vertices.count; at++) {
-        print_numbers(stream, "\nv", numbers[MR_POSITION] + 3 * at, 3);
-        if (numbers[MR_VERTEX_COLOR])
-            print_numbers(stream, "", numbers[MR_VERTEX_COLOR] + 4 * at, 3);
-        if (numbers[uv_set])
-            print_numbers(stream, "\nvt", numbers[uv_set] + 2 * at, 2);
-        if (numbers[MR_NORMAL])
-            print_numbers(stream, "\nvn", numbers[MR_NORMAL] + 3 * at, 3);
-    }
-    for (int at = 0; at < part->index_count; at++) {
-        size_t number = (size_t)part->indices[at] + 1;
-        fprintf(stream, "%s %zu",
-                at % part->corners   ? ""
-                : part->corners == 3 ? "\nf"
-                : part->corners == 2 ? "\nl"
-                                     : "\np",
-                before->positions + number);
-        if (part->corners == 3 && numbers[uv_set])
-            fprintf(stream, "/%zu", before->uvs + number);
-        if (part->corners == 3 && numbers[MR_NORMAL])
-            fprintf(stream, "%s/%zu", numbers[uv_set] ? "" : "/", before->normals + number);
-    }
+    const object own = {part, numbers[uv_set], *before};
+    mr_print_list(printer, put_vertices, &own, (size_t)part->vertices.count, ROOM);
+    mr_print_list(printer, put_primitives, &own, (size_t)(part->index_count / part->corners), ROOM);
     before->positions += (size_t)part->vertices.count;
     before->uvs += numbers[uv_set] ? (size_t)part->vertices.count : 0;
     before->normals += numbers[MR_NORMAL] ? (size_t)part->vertices.count : 0;
@@ -281,6 +349,7 @@ void mr_obj_write(mr_export *job)
         mr_note(job->context, mr_model_place(job->model), "posed-only",
                 "an OBJ holds the posed vertices and one UV set, without bones or clips");
     fprintf(job->stream, "mtllib %s", library);
+    mr_printer printer = {job->stream, job->arena, job->context->threads};
     counts written = {0};
     const char *fading = NULL; /* a material's name */
     for (int at = 0; at < exchange->piece_count && mr_export_is_sound(job); at++) {
@@ -297,7 +366,7 @@ void mr_obj_write(mr_export *job)
         fprintf(job->stream, "\no %s\nusemtl %s",
                 mr_plain_name(job->arena, *piece->name ? piece->name : names[piece->material]),
                 names[piece->material]);
-        print_part(job->stream, &part,
+        print_part(&printer, &part,
                    MR_UV0 + (mr_usage)uv_set_of(&exchange->pbr_materials[piece->material]),
                    &written);
         if (!fading && fades_by_vertices(&exchange->pbr_materials[piece->material], &part))

@@ -1,5 +1,8 @@
 /* The model's own file, and those beside it. */
+#include <stdatomic.h>
+
 #include "anim/sampling.h"
+#include "base/printer.h"
 #include "formats/smd/smd.h"
 #include "formats/smd/writer.h"
 #include "image/picture.h"
@@ -101,10 +104,18 @@ static vec3s unit_or_up(vec3s v)
     return length > 1e-18F && isfinite(length) ? glms_vec3_divs(v, length) : mr_vec3(0, 1, 0);
 }
 
-static void print_triangle(const mr_smd_writer *writer, const mr_piece *piece,
-                           const uint32_t *indices)
+typedef struct {
+    const mr_smd_writer *writer;
+    const mr_piece *piece;
+    const char *material;
+    atomic_bool *overflows;
+} triangle_list;
+
+static char *put_corners(char *text, const triangle_list *list, const uint32_t *indices)
 {
-    mr_export *job = writer->job;
+    const mr_export *job = list->writer->job;
+    const mr_piece *piece = list->piece;
+    const int *numbers = list->writer->numbers;
     const mr_vertices *vertices = &mr_part_of(job->exchange, piece)->vertices;
     int uv_set = job->exchange->pbr_materials[piece->material].maps[MR_BASE_MAP].coordinator.uv_set;
     binding bound[3];
@@ -128,24 +139,50 @@ static void print_triangle(const mr_smd_writer *writer, const mr_piece *piece,
                 : flat;
         vec4s uv = mr_vertex_value(vertices, MR_UV0 + (mr_usage)uv_set, indices[corner]);
         if (!mr_is_finite(at[corner]) || !mr_are_finite(uv.raw, 2))
-            mr_refuse_overflow(job->context, job->model);
-        fprintf(job->stream, "%d", writer->numbers[own->bones[0]]);
-        mr_smd_print_numbers(job->stream, at[corner].raw, 3);
-        mr_smd_print_numbers(job->stream, unit_or_up(normal).raw, 3);
-        mr_smd_print_numbers(job->stream, uv.raw, 2);
-        fprintf(job->stream, " %d", own->count);
+            *list->overflows = true;
+        text = mr_put_integer(text, numbers[own->bones[0]]);
+        text = mr_put_floats(text, at[corner].raw, 3);
+        text = mr_put_floats(text, unit_or_up(normal).raw, 3);
+        text = mr_put_floats(text, uv.raw, 2);
+        text = mr_put_integer(stpcpy(text, " "), own->count);
         for (int link = 0; link < own->count; link++) {
-            fprintf(job->stream, " %d", writer->numbers[own->bones[link]]);
-            mr_smd_print_numbers(job->stream, &own->weights[link], 1);
+            text = mr_put_integer(stpcpy(text, " "), numbers[own->bones[link]]);
+            text = mr_put_floats(text, &own->weights[link], 1);
         }
-        fputc('\n', job->stream);
+        *text++ = '\n';
     }
+    return text;
+}
+
+static char *put_triangles(char *text, const void *data, size_t first, size_t end)
+{
+    const triangle_list *list = data;
+    const mr_part *part = mr_part_of(list->writer->job->exchange, list->piece);
+    for (size_t at = first; at < end; at++)
+        text =
+            put_corners(stpcpy(stpcpy(text, list->material), "\n"), list, part->indices + 3 * at);
+    return text;
+}
+
+static void print_piece(const mr_smd_writer *writer, mr_printer *printer, const mr_piece *piece,
+                        const char *material)
+{
+    const mr_export *job = writer->job;
+    const mr_part *part = mr_part_of(job->exchange, piece);
+    size_t numbers_a_corner = 10 + 2 * (size_t)MR_MAX(mr_influence_count(part), 1);
+    atomic_bool overflows = false;
+    mr_print_list(printer, put_triangles, &(triangle_list){writer, piece, material, &overflows},
+                  (size_t)part->index_count / 3,
+                  strlen(material) + 3 * numbers_a_corner * MR_NUMBER_ROOM);
+    if (overflows)
+        mr_refuse_overflow(job->context, job->model);
 }
 
 static void print_triangles(const mr_smd_writer *writer)
 {
     mr_export *job = writer->job;
     const char **files = MR_NEW(job->arena, const char *, job->model->material_count);
+    mr_printer printer = {job->stream, job->arena, job->context->threads};
     bool has_lines = false;
     fputs("triangles\n", job->stream);
     for (int index = 0; index < job->exchange->piece_count && mr_export_is_sound(job); index++) {
@@ -156,11 +193,8 @@ static void print_triangles(const mr_smd_writer *writer)
             files[piece->material] = write_picture(job, piece->material);
             report_lost_look(job, piece->material);
         }
-        for (int at = 0; part->corners == 3 && at < part->index_count && mr_export_is_sound(job);
-             at += 3) {
-            fprintf(job->stream, "%s\n", files[piece->material]);
-            print_triangle(writer, piece, part->indices + at);
-        }
+        if (part->corners == 3 && mr_export_is_sound(job))
+            print_piece(writer, &printer, piece, files[piece->material]);
     }
     fputs("end\n", job->stream);
     if (has_lines)

@@ -1,14 +1,6 @@
 /* Nodes and frames. */
-#include "base/number.h"
+#include "base/digits.h"
 #include "formats/smd/writer.h"
-
-void mr_smd_print_numbers(FILE *stream, const float *numbers, int count)
-{
-    for (int at = 0; at < count; at++) {
-        putc_unlocked(' ', stream);
-        fputs_unlocked(mr_format_float(numbers[at] + 0).text, stream);
-    }
-}
 
 /* SMD has no way to escape a quote or a line end. */
 static const char *quotable_name(mr_export *job, const char *name)
@@ -120,10 +112,10 @@ static int print_frame(mr_smd_writer *writer, FILE *stream, int frame)
         if (scaled == MR_NONE &&
             !stretch_alike(&writer->stretches[bone], &writer->rest_stretches[bone], 1e-3F))
             scaled = bone;
-        fprintf(stream, "%d", number);
-        mr_smd_print_numbers(stream, translation.raw, 3);
-        mr_smd_print_numbers(stream, writer->angles[bone].raw, 3);
-        fputc('\n', stream);
+        char line[7 * MR_NUMBER_ROOM], *end = mr_put_integer(line, number);
+        end = mr_put_floats(mr_put_floats(end, translation.raw, 3), writer->angles[bone].raw, 3);
+        *end++ = '\n';
+        fwrite(line, 1, (size_t)(end - line), stream);
     }
     return scaled;
 }

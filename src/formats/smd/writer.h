@@ -16,8 +16,6 @@ typedef struct {
     vec3s *angles; /* of the frame before */
 } mr_smd_writer;
 
-void mr_smd_print_numbers(FILE *stream, const float *numbers, int count);
-
 /* write_skeleton.c. The first returns false if memory is short. */
 bool mr_smd_number_bones(mr_smd_writer *writer);
 /* The nodes, and the frames of that clip; with MR_NONE, one frame at rest. */
