@@ -40,10 +40,13 @@ mat4s mr_compose(vec3s translation, mat3s rotation, vec3s scale)
 }
 
 /* In doubles, since the determinant of a scale of 1e-15 is too small for a float. */
-static double cofactors(const mat4s *matrix, double cofactor[3][3])
+static inline __attribute__((always_inline)) double cofactors(const mat4s *matrix,
+                                                              double cofactor[3][3])
 {
+#pragma GCC unroll 3
     for (int column = 0; column < 3; column++) {
         const float *a = matrix->raw[(column + 1) % 3], *b = matrix->raw[(column + 2) % 3];
+#pragma GCC unroll 3
         for (int row = 0; row < 3; row++) {
             int next = (row + 1) % 3, last = (row + 2) % 3;
             cofactor[column][row] = (double)a[next] * b[last] - (double)a[last] * b[next];
@@ -75,10 +78,12 @@ bool mr_invert(const mat4s *matrix, mat4s *inverse)
 mat3s mr_normal_matrix(const mat4s *matrix)
 {
     double cofactor[3][3], determinant = cofactors(matrix, cofactor), squares = 0;
+#pragma GCC unroll 9
     for (int at = 0; at < 9; at++)
         squares += cofactor[at / 3][at % 3] * cofactor[at / 3][at % 3];
     double factor = squares > 0 ? (determinant < 0 ? -1 : 1) * sqrt(3 / squares) : 0;
     mat3s result;
+#pragma GCC unroll 9
     for (int at = 0; at < 9; at++)
         result.raw[at / 3][at % 3] = (float)(cofactor[at / 3][at % 3] * factor);
     return result;

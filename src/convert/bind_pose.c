@@ -11,25 +11,33 @@ float mr_bind_disagreement(const marrow_pose *rest, const mr_placed_bone *placed
     mat4s *matrices = MR_NEW(rest->arena, mat4s, set->bone_count);
     for (int entry = 0; matrices && entry < set->bone_count; entry++)
         matrices[entry] = mr_world_from_vertex(rest, placed, shape, set, entry);
+    uint8_t *is_seen = MR_NEW(rest->arena, uint8_t, shape->vertices->count / 8 + 1); /* in bits */
     const mat4s *first = NULL;
     float widest = 0;
-    for (mr_triangle_walk walk = {.set = set}; matrices && mr_next_triangle(&walk);) {
+    for (mr_triangle_walk walk = {.set = set}; matrices && is_seen && mr_next_triangle(&walk);) {
         for (int corner = 0; corner < 3; corner++) {
+            const uint32_t vertex = walk.corners[corner];
+            if (is_seen[vertex / 8] >> vertex % 8 & 1)
+                continue;
+            is_seen[vertex / 8] |= 1 << vertex % 8;
             mr_influence influences[MR_MAX_INFLUENCES];
-            vec3s position = mr_vertex_position(shape->vertices, walk.corners[corner]);
-            for (int k =
-                     mr_vertex_influences(shape->vertices, set, walk.corners[corner], influences);
-                 k-- > 0;) {
-                first = first ? first : &matrices[influences[k].entry];
-                vec3s common = mr_transform_point(first, position);
-                float gap = glms_vec3_distance(
-                    common, mr_transform_point(&matrices[influences[k].entry], position));
+            int count = mr_vertex_influences(shape->vertices, set, vertex, influences);
+            if (count == 0)
+                continue;
+            first = first ? first : &matrices[influences[count - 1].entry];
+            vec3s position = mr_vertex_position(shape->vertices, vertex),
+                  common = mr_transform_point(first, position);
+            mr_box_add(&box, common);
+            while (count-- > 0) {
+                float gap = glms_vec3_distance2(
+                    common, mr_transform_point(&matrices[influences[count].entry], position));
                 widest = MR_MAX(widest, gap);
-                mr_box_add(&box, common);
             }
         }
     }
+    widest = sqrtf(widest);
     mr_release(rest->arena, matrices);
+    mr_release(rest->arena, is_seen);
     return !first || widest <= TOLERANCE * glms_vec3_distance(box.min, box.max) ? 0 : widest;
 }
 
@@ -92,13 +100,13 @@ static void move_bones(marrow_model *model, target *targets, mr_placed_bone *pla
     }
 }
 
-void mr_move_to_bind_pose(marrow_context *context, marrow_model *model)
+bool mr_move_to_bind_pose(marrow_context *context, marrow_model *model)
 {
     marrow_pose *rest = mr_pose_in(model->arena, model);
     mr_placed_bone *placed = MR_NEW(model->arena, mr_placed_bone, model->bone_count);
     target *targets = MR_NEW(model->arena, target, model->bone_count);
     if (!rest || !placed || !targets)
-        return;
+        return false;
     mr_place_bones_in_model(rest, placed);
     for (int at = 0; at < model->bone_count; at++)
         targets[model->bone_order[at]].rank = at;
@@ -114,10 +122,11 @@ void mr_move_to_bind_pose(marrow_context *context, marrow_model *model)
         }
     }
     if (!any_moves)
-        return;
+        return false;
     move_bones(model, targets, placed);
     mr_warn(context, mr_model_place(model), "moved-to-bind-pose",
             "the skeleton is saved in its bind pose and not its rest pose, since this format "
             "stores no inverse binds; "
             "clips play as before, and freezing a moment of one saves its pose instead");
+    return true;
 }

@@ -25,8 +25,8 @@ static inline bool mr_asks_for_fitting(const mr_fit_settings *fit)
 }
 
 /* bind_pose.c: where skins' inverse binds disagree with the skeleton, moves it to their bind pose.
- */
-void mr_move_to_bind_pose(marrow_context *context, marrow_model *model);
+ * Returns whether any did. */
+bool mr_move_to_bind_pose(marrow_context *context, marrow_model *model);
 /* How far apart the bones that the set uses would put its vertices; 0 if they agree. */
 float mr_bind_disagreement(const marrow_pose *rest, const mr_placed_bone *placed,
                            const mr_shape *shape, const mr_set *set);

@@ -15,6 +15,7 @@ typedef struct {
     struct use {
         bool blended, needs_normals;
     } * uses; /* for each shape */
+    bool binds_disagreed;
 
     /* What was changed, to be said once. */
     int baked_morphs, inexact_skins, split_sets, turned_over, given_normals, smooth_parts;
@@ -31,12 +32,15 @@ static float store_as(mr_arena *arena, mr_vertices *vertices, mr_usage usage, mr
     mr_storage_facts facts = mr_facts_of_storage(storage);
     mr_attribute *attribute = &vertices->attributes[usage];
     size_t components = (size_t)attribute->components, count = (size_t)vertices->count * components;
-    float *stored = attribute->numbers ? MR_NEW(arena, float, count) : NULL, worst = 0;
+    const float *given = attribute->numbers;
+    float *stored = given ? mr_resize(arena, NULL, count, sizeof *stored) : NULL, worst = 0;
     for (size_t at = 0; stored && at < count; at++) {
-        float value = attribute->numbers[at] - (offset ? offset[at % components] : 0),
-              steps = roundf(value / step);
-        stored[at] = MR_CLAMP(steps, facts.least, facts.most) + 0;
-        worst = fmaxf(worst, fabsf(stored[at] * step - value));
+        float value = given[at] - (offset ? offset[at % components] : 0), steps = value / step;
+        /* This is roundf, without the call. */
+        steps = MR_CLAMP(steps, facts.least, facts.most);
+        stored[at] = (float)(int)(steps + copysignf(0.49999997F, steps));
+        float error = fabsf(stored[at] * step - value);
+        worst = error > worst ? error : worst;
     }
     if (stored)
         *attribute = (mr_attribute){stored, attribute->components, false, step, storage};
@@ -79,7 +83,8 @@ static void choose_storage(fitter *state, mr_shape *shape)
 
 static void bake_binds(fitter *state, const mr_shape *shape, const mr_set *set, mr_part *part)
 {
-    float gap = mr_bind_disagreement(state->rest, state->placed, shape, set);
+    float gap =
+        state->binds_disagreed ? mr_bind_disagreement(state->rest, state->placed, shape, set) : 0;
     state->inexact_skins += gap > 0;
     state->bind_gap = fmaxf(state->bind_gap, gap);
     for (int entry = 0; entry < part->bone_count; entry++)
@@ -282,13 +287,14 @@ static void mark_bones(marrow_model *model)
 void mr_fit_shapes(marrow_context *context, marrow_model *model, const mr_fit_settings *settings)
 {
     mr_thicken_lines(context, model);
-    mr_move_to_bind_pose(context, model);
+    const bool binds_disagreed = mr_move_to_bind_pose(context, model);
     fitter state = {context,
                     model,
                     settings,
                     mr_pose_in(model->arena, model),
                     MR_NEW(model->arena, mr_placed_bone, model->bone_count),
-                    MR_NEW(model->arena, struct use, model->shape_count)};
+                    MR_NEW(model->arena, struct use, model->shape_count),
+                    binds_disagreed};
     if (!state.rest || !state.placed || !state.uses)
         return;
     mr_place_bones_in_model(state.rest, state.placed);

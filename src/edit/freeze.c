@@ -13,6 +13,11 @@ typedef struct {
 static void drop_hidden(const marrow_pose *pose, mr_part *part)
 {
     const mr_set set = {part->skinning, part->bones, part->bone_count};
+    bool hides = false;
+    for (int entry = 0; entry < set.bone_count; entry++)
+        hides |= mr_entry_is_hidden(pose, &set, entry);
+    if (!hides)
+        return;
     int kept = 0;
     for (int at = 0; at < part->index_count; at += part->corners) {
         bool hidden = false;

@@ -44,8 +44,8 @@ void mr_weld_part(marrow_context *context, mr_part *part)
         return;
     calls.meshopt_generateShadowIndexBufferMulti(welded, part->indices, (size_t)part->index_count,
                                                  vertex_count, streams, stream_count);
-    mr_reindex_part(part, welded, part->index_count);
-    mr_release(part->arena, welded);
+    mr_release(part->arena, part->indices);
+    part->indices = welded;
 }
 
 /* The sum, over corners, of the corners that came before at the same vertex. It is about 2.5 a
@@ -74,5 +74,4 @@ void mr_reorder_part(marrow_context *context, mr_part *part)
                                               vertex_count, CACHE_SIZE);
     else
         calls.meshopt_optimizeVertexCache(part->indices, part->indices, index_count, vertex_count);
-    mr_reindex_part(part, part->indices, part->index_count);
 }

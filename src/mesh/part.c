@@ -15,47 +15,107 @@ void mr_drop_attribute(mr_part *part, mr_usage usage)
     part->vertices.attributes[usage] = (mr_attribute){0};
 }
 
-float *mr_give_attribute(mr_part *part, mr_usage usage, int components)
+static float *set_attribute(mr_part *part, mr_usage usage, float *numbers, int components)
 {
     mr_drop_attribute(part, usage);
-    part->numbers[usage] =
-        MR_NEW(part->arena, float, (size_t)part->vertices.count *(size_t)components);
-    part->vertices.attributes[usage] = (mr_attribute){part->numbers[usage], components, .scale = 1};
-    return part->numbers[usage];
+    part->vertices.attributes[usage] = (mr_attribute){numbers, components, .scale = 1};
+    return part->numbers[usage] = numbers;
+}
+
+float *mr_give_attribute(mr_part *part, mr_usage usage, int components)
+{
+    size_t count = (size_t)part->vertices.count * (size_t)components;
+    return set_attribute(part, usage, MR_NEW(part->arena, float, count), components);
+}
+
+/* Not zeroed. */
+static float *room_for(const mr_part *part, int components)
+{
+    return mr_resize(part->arena, NULL, (size_t)part->vertices.count,
+                     (size_t)components * sizeof(float));
+}
+
+static void list_corners(mr_part *part, const mr_set *set)
+{
+    size_t most = 0, count = 0;
+    for (const mr_stream *at = set->streams; at < set->streams + set->stream_count; at++)
+        most += (size_t)at->index_count *
+                (at->topology == MR_TRIANGLE_STRIP || at->topology == MR_TRIANGLE_FAN ? 3 : 1);
+    uint32_t *indices = part->indices = mr_resize(part->arena, NULL, most + 2, sizeof *indices);
+    if (indices && set->stream_count == 1 && set->streams->topology == MR_TRIANGLES && most) {
+        count = most - most % 3;
+        memcpy(indices, set->streams->indices, count * sizeof *indices);
+    } else {
+        for (mr_triangle_walk walk = {.set = set}; indices && mr_next_triangle(&walk);
+             count += (size_t)part->corners)
+            memcpy(indices + count, walk.corners, sizeof walk.corners);
+    }
+    part->index_count = (int)count;
 }
 
 /* Numbers the vertices in the order of first use, and returns where each came from. A small set of
- * a large shape must not cost the whole shape, so the table is hashed. */
-static uint32_t *gather_indices(mr_part *part, const mr_set *set, int vertex_count)
+ * a large shape must not cost the whole shape, so its table is hashed. */
+static uint32_t *number_vertices(mr_part *part, int vertex_count)
 {
-    size_t most = 0, capacity = 16;
-    for (int at = 0; at < set->stream_count; at++)
-        most += (size_t)set->streams[at].index_count;
-    most = MR_MIN(most, (size_t)vertex_count);
-    while (capacity < 2 * most)
+    const size_t index_count = (size_t)part->index_count,
+                 most = MR_MIN(index_count, (size_t)vertex_count);
+    const bool is_hashed = (size_t)vertex_count > 4 * index_count;
+    size_t capacity = is_hashed ? 16 : (size_t)vertex_count;
+    while (is_hashed && capacity < 2 * most)
         capacity *= 2;
-    uint32_t *sources = MR_NEW(part->arena, uint32_t, most),
-             *slots = MR_NEW(part->arena, uint32_t, capacity);
-    for (mr_triangle_walk walk = {.set = set}; sources && slots && mr_next_triangle(&walk);) {
-        if (!MR_RESERVE(part->arena, part->indices, (size_t)part->index_count + 3))
-            break;
-        for (int corner = 0; corner < part->corners; corner++) {
-            uint32_t source = walk.corners[corner];
-            size_t slot =
-                (capacity >= (size_t)vertex_count ? source
-                                                  : (source * UINT64_C(0x9E3779B97F4A7C15)) >> 32) &
-                (capacity - 1);
-            while (slots[slot] && sources[slots[slot] - 1] != source)
+    uint32_t *sources = mr_resize(part->arena, NULL, most + 1, sizeof *sources),
+             *slots = MR_NEW(part->arena, uint32_t, capacity), *indices = part->indices, count = 0;
+    for (size_t at = 0; sources && slots && at < index_count; at++) {
+        size_t slot = sources[count] = indices[at];
+        if (is_hashed) {
+            slot = (slot * UINT64_C(0x9E3779B97F4A7C15)) >> 32 & (capacity - 1);
+            while (slots[slot] && sources[slots[slot] - 1] != indices[at])
                 slot = (slot + 1) & (capacity - 1);
-            if (!slots[slot]) {
-                sources[part->vertices.count++] = source;
-                slots[slot] = (uint32_t)part->vertices.count;
-            }
-            part->indices[part->index_count++] = slots[slot] - 1;
         }
+        if (!slots[slot])
+            slots[slot] = ++count;
+        indices[at] = slots[slot] - 1;
     }
+    part->vertices.count = (int)count;
     mr_release(part->arena, slots);
     return sources;
+}
+
+/* `components` is a constant, for the sake of plain loops. Adding -0 changes no number. */
+static inline __attribute__((always_inline)) void
+gather_vectors(float *next, const mr_vertices *from, mr_usage usage, const uint32_t *sources,
+               int count, size_t components)
+{
+    const float *numbers = from->attributes[usage].numbers, scale = from->attributes[usage].scale;
+    const vec4s offset =
+        usage == MR_POSITION ? glms_vec4(from->position_offset, 0) : glms_vec4_broadcast(-0.0F);
+    for (int at = 0; at < count; at++)
+#pragma GCC unroll 4
+        for (size_t k = 0; k < components; k++)
+            *next++ = numbers[sources[at] * components + k] * scale + offset.raw[k];
+}
+
+static void gather_attribute(float *next, const mr_vertices *from, mr_usage usage,
+                             const uint32_t *sources, int count, int components)
+{
+    const mr_attribute *given = &from->attributes[usage];
+    switch (given->components == components && !given->constant ? components : 0) {
+    case 2:
+        gather_vectors(next, from, usage, sources, count, 2);
+        break;
+    case 3:
+        gather_vectors(next, from, usage, sources, count, 3);
+        break;
+    case 4:
+        gather_vectors(next, from, usage, sources, count, 4);
+        break;
+    default:
+        for (int at = 0; at < count; at++, next += components) {
+            vec4s value = usage == MR_POSITION ? glms_vec4(mr_vertex_position(from, sources[at]), 1)
+                                               : mr_vertex_value(from, usage, sources[at]);
+            memcpy(next, value.raw, (size_t)components * sizeof *next);
+        }
+    }
 }
 
 static void gather_attributes(mr_part *part, const mr_vertices *from, const uint32_t *sources)
@@ -69,12 +129,9 @@ static void gather_attributes(mr_part *part, const mr_vertices *from, const uint
                          : usage <= MR_TANGENT                 ? 3
                          : usage <= MR_UV2                     ? 2
                                                                : from->attributes[usage].components;
-        float *next = mr_give_attribute(part, usage, components);
-        for (int at = 0; next && at < part->vertices.count; at++, next += components) {
-            vec4s value = usage == MR_POSITION ? glms_vec4(mr_vertex_position(from, sources[at]), 1)
-                                               : mr_vertex_value(from, usage, sources[at]);
-            memcpy(next, value.raw, (size_t)components * sizeof *next);
-        }
+        if (set_attribute(part, usage, room_for(part, components), components))
+            gather_attribute(part->numbers[usage], from, usage, sources, part->vertices.count,
+                             components);
     }
 }
 
@@ -101,101 +158,136 @@ static void gather_targets(mr_part *part, const mr_vertices *from, const uint32_
     }
 }
 
-/* Heaviest first, with a bone that is named twice counted once. */
-static int sorted_influences(const mr_vertices *from, const mr_set *set, uint32_t vertex,
-                             mr_influence *sorted)
+/* Heaviest first, with a bone that is named twice counted once. The rest of `room` is zeroed. */
+static inline int sort_influences(const mr_influence *found, int found_count, float *entries,
+                                  float *weights, int room)
 {
-    int found = mr_vertex_influences(from, set, vertex, sorted), count = 0;
-    for (int at = 0; at < found; at++) {
-        mr_influence next = sorted[at];
+    int count = 0;
+    for (int at = 0; at < found_count; at++) {
+        float entry = (float)found[at].entry, weight = found[at].weight;
         int place = 0;
-        while (place < count && sorted[place].entry != next.entry)
+        while (place < count && entries[place] != entry)
             place++;
-        next.weight += place < count ? sorted[place].weight : 0;
+        weight += place < count ? weights[place] : 0;
         count += place == count;
-        for (; place > 0 && sorted[place - 1].weight < next.weight; place--)
-            sorted[place] = sorted[place - 1];
-        sorted[place] = next;
+        for (; place > 0 && weights[place - 1] < weight; place--) {
+            entries[place] = entries[place - 1];
+            weights[place] = weights[place - 1];
+        }
+        entries[place] = entry;
+        weights[place] = weight;
     }
+    for (int at = count; at < room; at++)
+        entries[at] = weights[at] = 0;
     return count;
 }
 
-/* The entries of a bone table that are in use. Bits, so that a small piece of a skin with
- * thousands of bones does not cost them all. */
-typedef struct {
-    uint64_t bits;
-    int before; /* how many are in use in the earlier words */
-} entry_word;
-
-static int place_among_used(const entry_word *used, unsigned entry)
+/* Keeps the entries whose bits are set, and notes the place that each gets. They are bits so that a
+ * small piece of a skin with thousands of bones does not cost them all. */
+static void gather_table(mr_part *part, const mr_set *set, const uint64_t *used, float *places)
 {
-    const entry_word *word = &used[entry / 64];
-    return word->before + __builtin_popcountll(word->bits & ((UINT64_C(1) << entry % 64) - 1));
-}
-
-static void gather_table(mr_part *part, const mr_set *set, entry_word *used, int words)
-{
-    int count = 0;
-    for (int word = 0; word < words; word++) {
-        used[word].before = count;
-        count += used[word].bits ? __builtin_popcountll(used[word].bits) : 0;
-    }
+    int words = set->bone_count / 64 + 1, count = 0;
+    for (int word = 0; word < words; word++)
+        count += used[word] ? __builtin_popcountll(used[word]) : 0;
     part->bones = MR_NEW(part->arena, int, count);
     part->inverse_binds = set->inverse_binds ? MR_NEW(part->arena, mat4s, count) : NULL;
+    part->bone_count = 0;
+    places[0] = 0;
     for (int word = 0; word < words && set->bone_count && !failed(part->arena); word++) {
-        for (uint64_t left = used[word].bits; left; left &= left - 1) {
+        for (uint64_t left = used[word]; left; left &= left - 1) {
             int entry = 64 * word + __builtin_ctzll(left);
             if (part->inverse_binds)
                 part->inverse_binds[part->bone_count] = set->inverse_binds[entry];
+            places[entry] = (float)part->bone_count;
             part->bones[part->bone_count++] = set->bones[entry];
         }
     }
 }
 
+/* Without `sources` the vertices keep their order. Returns the most that any has. */
+static int gather_influences(const mr_vertices *from, const mr_set *set, const uint32_t *sources,
+                             int count, float *entries, float *weights, int room, uint64_t *used)
+{
+    int most = 1;
+    for (int at = 0; at < count; at++, entries += room, weights += room) {
+        mr_influence found[MR_MAX_INFLUENCES];
+        int found_count =
+                mr_vertex_influences(from, set, sources ? sources[at] : (uint32_t)at, found),
+            own = sort_influences(found, found_count, entries, weights, room);
+        most = MR_MAX(most, own);
+        found[0].entry = found_count ? found[0].entry : 0;
+        for (int k = 0; k < MR_MAX(found_count, 1); k++) {
+            uint64_t *word = &used[(unsigned)found[k].entry / 64],
+                     bit = UINT64_C(1) << (unsigned)found[k].entry % 64;
+            if (!(*word & bit))
+                *word |= bit;
+        }
+    }
+    return most;
+}
+
 static void gather_skin(mr_part *part, const mr_vertices *from, const mr_set *set,
                         const uint32_t *sources)
 {
-    int words = set->bone_count / 64 + 1, most = 1;
-    entry_word *used = MR_NEW(part->arena, entry_word, words);
-    if (!used)
-        return;
-    mr_influence influences[MR_MAX_INFLUENCES];
-    for (int at = 0; at < part->vertices.count; at++) {
-        int count = sorted_influences(from, set, sources[at], influences);
-        most = MR_MAX(most, count);
-        used[0].bits |= count == 0;
-        while (count-- > 0) {
-            unsigned entry = (unsigned)influences[count].entry;
-            used[entry / 64].bits |= UINT64_C(1) << entry % 64;
-        }
-    }
-    gather_table(part, set, used, words);
-    if (part->skinning != MR_SKIN_NONE) {
-        float *entries = mr_give_attribute(part, MR_BONE_INDEX, most),
-              *weights = mr_give_attribute(part, MR_BONE_WEIGHT, most);
-        for (size_t at = 0; entries && weights && at < (size_t)part->vertices.count; at++) {
-            for (int k = sorted_influences(from, set, sources[at], influences); k-- > 0;) {
-                entries[at * (size_t)most + (size_t)k] =
-                    (float)place_among_used(used, (unsigned)influences[k].entry);
-                weights[at * (size_t)most + (size_t)k] = influences[k].weight;
+    mr_arena *arena = part->arena;
+    const size_t count = (size_t)part->vertices.count;
+    uint64_t *used = MR_NEW(arena, uint64_t, set->bone_count / 64 + 1);
+    float *places = mr_resize(arena, NULL, (size_t)set->bone_count + 1, sizeof *places);
+    if (used && places && part->skinning == MR_SKIN_NONE) {
+        used[0] = count > 0;
+        gather_table(part, set, used, places);
+    } else if (used && places) {
+        const int room = set->skinning == MR_SKIN_RIGID
+                             ? 1
+                             : MR_MAX(from->attributes[MR_BONE_WEIGHT].components, 1);
+        float *entries = room_for(part, room), *weights = room_for(part, room);
+        if (!entries || !weights)
+            return;
+        const int most =
+            gather_influences(from, set, sources, (int)count, entries, weights, room, used);
+        gather_table(part, set, used, places);
+        /* Close up the entries and the columns that nothing uses. */
+        bool closes_up = !failed(arena) && (most < room || part->bone_count < set->bone_count);
+        for (size_t at = 0, next = 0; closes_up && at < count * (size_t)room; at += (size_t)room) {
+            for (size_t k = at; k < at + (size_t)most; k++, next++) {
+                entries[next] = places[(int)entries[k]];
+                weights[next] = weights[k];
             }
         }
+        set_attribute(part, MR_BONE_INDEX, entries, most);
+        set_attribute(part, MR_BONE_WEIGHT, weights, most);
     }
-    mr_release(part->arena, used);
+    mr_release(arena, used);
+    mr_release(arena, places);
 }
 
 mr_part mr_take_part(mr_arena *arena, const mr_vertices *vertices, const mr_set *set)
 {
     mr_part part = {arena, .corners = mr_corners_in(set),
                     .skinning = set->bone_count ? set->skinning : MR_SKIN_NONE};
-    uint32_t *sources = gather_indices(&part, set, vertices->count);
-    if (sources) {
+    list_corners(&part, set);
+    uint32_t *sources = number_vertices(&part, vertices->count);
+    if (!failed(arena)) {
         gather_attributes(&part, vertices, sources);
         gather_targets(&part, vertices, sources);
         gather_skin(&part, vertices, set, sources);
     }
     mr_release(arena, sources);
     return failed(arena) ? (mr_part){arena, .corners = part.corners} : part;
+}
+
+void mr_tidy_skin(mr_part *part)
+{
+    int *bones = part->bones;
+    mat4s *inverse_binds = part->inverse_binds;
+    gather_skin(part, &part->vertices,
+                &(mr_set){part->skinning, bones, part->bone_count, inverse_binds}, NULL);
+    if (failed(part->arena)) {
+        mr_release_part(part);
+        return;
+    }
+    mr_release(part->arena, bones);
+    mr_release(part->arena, inverse_binds);
 }
 
 void mr_release_part(mr_part *part)

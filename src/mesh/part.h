@@ -31,6 +31,8 @@ void mr_release_part(mr_part *part);
 void mr_reindex_part(mr_part *part, const uint32_t *indices, int index_count);
 /* The same as a new part. */
 mr_part mr_piece_of(const mr_part *part, const uint32_t *indices, int index_count);
+/* After its weights have changed: sorts them again, and drops the bones that have fallen idle. */
+void mr_tidy_skin(mr_part *part);
 
 /* A plain list of triangles, lines or points. */
 mr_stream mr_stream_of(int corners, const uint32_t *indices, int count);

@@ -14,9 +14,13 @@ static mr_attribute join_attribute(mr_arena *arena, const mr_part *parts, int co
           *next = numbers;
     for (const mr_part *part = parts; numbers && part < parts + count; part++) {
         size_t own = (size_t)part->vertices.attributes[usage].components;
-        for (size_t at = 0; at < (size_t)part->vertices.count; at++, next += components)
-            if (own)
-                memcpy(next, part->numbers[usage] + at * own, own * sizeof *next);
+        size_t vertices = (size_t)part->vertices.count;
+        if (own == (size_t)components)
+            memcpy(next, part->numbers[usage], vertices * own * sizeof *next);
+        for (size_t at = 0; own && own < (size_t)components && at < vertices; at++)
+            memcpy(next + at * (size_t)components, part->numbers[usage] + at * own,
+                   own * sizeof *next);
+        next += vertices * (size_t)components;
     }
     return (mr_attribute){numbers, components, .scale = 1};
 }

@@ -8,7 +8,7 @@ typedef struct {
     int count;
 } influences;
 
-static influences influences_of(const mr_part *part, uint32_t vertex)
+static inline influences influences_of(const mr_part *part, uint32_t vertex)
 {
     size_t room = (size_t)mr_influence_count(part);
     if (room == 0)
@@ -30,7 +30,7 @@ static void round_to_percent(influences own, int room)
     for (int at = 0; at < room; at++) {
         if (at < kept && total > 0 && isfinite(total))
             shares[at] = 100 * (own.weights[at] / total);
-        own.weights[at] = at < kept ? floorf(shares[at]) : 0;
+        own.weights[at] = at < kept ? (float)(int)shares[at] : 0;
         left -= own.weights[at];
     }
     for (int spare = (int)left; spare > 0; spare--) {
@@ -45,6 +45,16 @@ static void round_to_percent(influences own, int room)
         own.weights[at] /= 100;
 }
 
+/* Unless the list has it. Returns the new count. */
+static inline int add_entry(int *entries, int count, int entry)
+{
+    int at = 0;
+    while (at < count && entries[at] != entry)
+        at++;
+    entries[at] = entry;
+    return count + (at == count);
+}
+
 /* The distinct entries that a triangle uses. */
 static int bones_of(const mr_part *part, const uint32_t *corners,
                     int entries[3 * MR_CONSOLE_WEIGHTS])
@@ -52,13 +62,8 @@ static int bones_of(const mr_part *part, const uint32_t *corners,
     int count = 0;
     for (int corner = 0; corner < 3; corner++) {
         influences own = influences_of(part, corners[corner]);
-        for (int k = 0; k < MR_MIN(own.count, MR_CONSOLE_WEIGHTS); k++) {
-            int at = 0;
-            while (at < count && entries[at] != (int)own.entries[k])
-                at++;
-            entries[at] = (int)own.entries[k];
-            count += at == count;
-        }
+        for (int k = 0; k < MR_MIN(own.count, MR_CONSOLE_WEIGHTS); k++)
+            count = add_entry(entries, count, (int)own.entries[k]);
     }
     return count;
 }
@@ -98,7 +103,7 @@ float mr_limit_weights(mr_part *part, int max_bones)
         float thinned = thin_triangle(part, part->indices + at, max_bones);
         lost = MR_MAX(lost, thinned);
     }
-    mr_reindex_part(part, part->indices, part->index_count);
+    mr_tidy_skin(part);
     return lost;
 }
 
@@ -108,19 +113,27 @@ typedef struct {
     int *bone_marks, *vertex_marks;
 } piece;
 
+/* The bones of a vertex that is in the piece are in it too. */
 static bool admit(piece *next, const mr_part *part, const uint32_t *corners)
 {
-    int entries[3 * MR_CONSOLE_WEIGHTS], count = bones_of(part, corners, entries), more_bones = 0,
-                                         more_vertices = 0;
-    for (int at = 0; at < count; at++)
-        more_bones += next->bone_marks[entries[at]] != next->number;
-    for (int corner = 0; corner < 3; corner++)
-        more_vertices += next->vertex_marks[corners[corner]] != next->number;
+    int entries[3 * MR_CONSOLE_WEIGHTS], more_bones = 0, more_vertices = 0;
     /* An empty piece takes any triangle, so that splitting always ends. */
-    if (next->vertex_count && (next->bone_count + more_bones > next->max_bones ||
-                               next->vertex_count + more_vertices > MR_MOST_VERTICES))
+    const bool is_empty = next->vertex_count == 0;
+    for (int corner = 0; corner < 3; corner++) {
+        if (next->vertex_marks[corners[corner]] == next->number)
+            continue;
+        if (next->vertex_count + ++more_vertices > MR_MOST_VERTICES)
+            return false;
+        influences own = influences_of(part, corners[corner]);
+        for (int k = 0; k < MR_MIN(own.count, MR_CONSOLE_WEIGHTS); k++)
+            if (next->bone_marks[(int)own.entries[k]] != next->number)
+                more_bones = add_entry(entries, more_bones, (int)own.entries[k]);
+        if (!is_empty && next->bone_count + more_bones > next->max_bones)
+            return false;
+    }
+    if (!is_empty && next->bone_count > next->max_bones)
         return false;
-    for (int at = 0; at < count; at++)
+    for (int at = 0; at < more_bones; at++)
         next->bone_marks[entries[at]] = next->number;
     for (int corner = 0; corner < 3; corner++)
         next->vertex_marks[corners[corner]] = next->number;
@@ -139,7 +152,7 @@ void mr_split_part(const mr_part *part, int max_bones, bool keeps_order, mr_part
     size_t may_pass = 10 * (size_t)MANY + 16 * (size_t)part->index_count;
     mr_arena *arena = part->arena;
     uint32_t *waiting = mr_copy(arena, part->indices, (size_t)part->index_count, sizeof *waiting);
-    uint32_t *taken = MR_NEW(arena, uint32_t, part->index_count);
+    uint32_t *taken = mr_resize(arena, NULL, (size_t)part->index_count, sizeof *taken);
     piece next = {0,
                   0,
                   0,

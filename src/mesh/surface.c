@@ -149,17 +149,37 @@ static void transform_vertex(mr_part *part, size_t at, const mat4s *matrix, mat3
     }
 }
 
+static inline mat4s blend_for(const mr_part *part, const mat4s *matrices, size_t vertex)
+{
+    const size_t influences = (size_t)mr_influence_count(part);
+    mat4s blend = glms_mat4_zero();
+    for (size_t k = vertex * influences; k < (vertex + 1) * influences; k++)
+#pragma GCC unroll 4
+        for (int column = 0; column < 4; column++)
+            blend.col[column] =
+                glms_vec4_muladds(matrices[(int)part->numbers[MR_BONE_INDEX][k]].col[column],
+                                  part->numbers[MR_BONE_WEIGHT][k], blend.col[column]);
+    return blend;
+}
+
+/* Each step is done for a block of vertices, so that the processor can overlap their square roots.
+ */
 void mr_transform_part(mr_part *part, const mat4s *matrices)
 {
-    size_t influences = (size_t)mr_influence_count(part);
-    for (size_t at = 0; at < (size_t)part->vertices.count; at++) {
-        mat4s blend = influences ? glms_mat4_zero() : matrices[0];
-        for (size_t k = at * influences; k < (at + 1) * influences; k++)
-            for (int column = 0; column < 4; column++)
-                blend.col[column] =
-                    glms_vec4_muladds(matrices[(int)part->numbers[MR_BONE_INDEX][k]].col[column],
-                                      part->numbers[MR_BONE_WEIGHT][k], blend.col[column]);
-        transform_vertex(part, at, &blend, mr_normal_matrix(&blend));
+    enum { BLOCK = 32 };
+    const size_t count = (size_t)part->vertices.count;
+    const bool is_skinned = mr_influence_count(part) > 0;
+    mat4s blends[BLOCK];
+    mat3s for_normals[BLOCK];
+    for (size_t first = 0; first < count; first += BLOCK) {
+        const size_t size = MR_MIN(count - first, BLOCK), distinct = is_skinned ? size : first == 0;
+        for (size_t at = 0; at < distinct; at++)
+            blends[at] = is_skinned ? blend_for(part, matrices, first + at) : matrices[0];
+        for (size_t at = 0; at < distinct; at++)
+            for_normals[at] = mr_normal_matrix(&blends[at]);
+        for (size_t at = 0; at < size; at++)
+            transform_vertex(part, first + at, &blends[at * is_skinned],
+                             for_normals[at * is_skinned]);
     }
 }
 

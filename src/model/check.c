@@ -90,6 +90,21 @@ static void check_table(marrow_context *context, const marrow_model *model, int 
     }
 }
 
+/* Whether every vertex would do, as is usual. A small set of a large shape is not worth the look.
+ */
+static bool table_fits_all(const mr_vertices *vertices, const mr_set *set)
+{
+    const mr_attribute *indices = &vertices->attributes[MR_BONE_INDEX];
+    if (!indices->numbers || indices->constant || set->stream_count == 0 ||
+        set->streams->index_count < vertices->count)
+        return false;
+    const float end = (float)MR_MIN(set->bone_count, 1 << 24);
+    for (size_t at = 0; at < (size_t)vertices->count * (size_t)indices->components; at++)
+        if (!(indices->numbers[at] >= 0 && indices->numbers[at] < end))
+            return false;
+    return true;
+}
+
 /* Only the vertices that the set uses count: the others may belong to a longer table. */
 static void check_influences(marrow_context *context, const marrow_model *model, int shape,
                              const mr_set *set, const mr_set **checked_for)
@@ -129,7 +144,8 @@ static void check_shape(marrow_context *context, const marrow_model *model, int 
             continue;
         for (int stream = 0; stream < set->stream_count; stream++)
             check_indices(context, model, index, &set->streams[stream]);
-        if (shape->vertices->is_broken || !mr_is_skinned(set))
+        if (shape->vertices->is_broken || !mr_is_skinned(set) ||
+            table_fits_all(shape->vertices, set))
             continue;
         if (!checked_for)
             checked_for = MR_NEW(model->arena, const mr_set *, shape->vertices->count);

@@ -126,7 +126,7 @@ static run locate(mr_gltf *gltf, const mr_value *source, int type, int component
     return found;
 }
 
-static double number_at(const run *from, size_t element, int component)
+static inline double number_at(const run *from, size_t element, int component)
 {
     union {
         int8_t byte;
@@ -175,24 +175,42 @@ static void copy_element(expansion *to, size_t element, const run *from, size_t 
     }
 }
 
-/* Most of a model's numbers are floats, which need only be copied and checked. */
-static void copy_elements(expansion *to, const run *from)
+/* `type` is a constant, for the sake of a plain loop. */
+static inline __attribute__((always_inline)) void copy_wholes(const expansion *to, run from,
+                                                              int type)
 {
     const size_t count = (size_t)to->count, components = (size_t)to->components;
-    if (from->type != GL_FLOAT) {
+    uint32_t *indices = to->numbers;
+    float *numbers = to->numbers;
+    from.type = type;
+    if (to->as_indices) {
         for (size_t at = 0; at < count; at++)
-            copy_element(to, at, from, at);
+            indices[at] = (uint32_t)number_at(&from, at, 0);
         return;
     }
-    float *numbers = to->numbers;
-    bool finite = true;
-    for (size_t at = 0; at < count; at++) {
-        for (size_t part = 0; part < components; part++, numbers++) {
-            memcpy(numbers, from->first + at * from->stride + 4 * part, sizeof *numbers);
-            finite &= isfinite(*numbers) != 0;
-        }
+    for (size_t at = 0; at < count; at++)
+        for (size_t part = 0; part < components; part++)
+            *numbers++ = (float)number_at(&from, at, (int)part);
+}
+
+/* Most of a model's numbers need only be copied and checked, or widened. */
+static void copy_elements(expansion *to, const run *from)
+{
+    const size_t count = (size_t)to->count, size = (size_t)to->components * sizeof(float);
+    if (from->type == GL_FLOAT || (from->type == GL_UINT && to->as_indices)) {
+        if (from->stride == size)
+            memcpy(to->numbers, from->first, count * size);
+        for (size_t at = 0; from->stride > size && at < count; at++)
+            memcpy((char *)to->numbers + at * size, from->first + at * from->stride, size);
+        to->finite = to->as_indices || mr_are_finite(to->numbers, count * (size_t)to->components);
+    } else if (from->type == GL_USHORT && (to->as_indices || to->divisor == 0)) {
+        copy_wholes(to, *from, GL_USHORT);
+    } else if (from->type == GL_UBYTE && (to->as_indices || to->divisor == 0)) {
+        copy_wholes(to, *from, GL_UBYTE);
+    } else {
+        for (size_t at = 0; at < count; at++)
+            copy_element(to, at, from, at);
     }
-    to->finite = finite;
 }
 
 static bool is_index_type(int type)
