@@ -938,6 +938,7 @@ kernel_sources = \
 	src/render/kernels/colors.h \
 	src/render/kernels/combine.c \
 	src/render/kernels/curves.h \
+	src/render/kernels/edges.h \
 	src/render/kernels/fog.c \
 	src/render/kernels/interpolate.c \
 	src/render/kernels/layers.c \
@@ -945,6 +946,8 @@ kernel_sources = \
 	src/render/kernels/maps.c \
 	src/render/kernels/merge.c \
 	src/render/kernels/physical.c \
+	src/render/kernels/plane_table.c \
+	src/render/kernels/planes.h \
 	src/render/kernels/raster.c \
 	src/render/kernels/shade.c \
 	src/render/kernels/shadows.c \

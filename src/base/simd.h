@@ -174,6 +174,16 @@ INLINE vi pick_int(vi mask, vi yes, vi no)
 #endif
 }
 
+INLINE vi pick_by_sign(vi value, vi negative, vi other)
+{
+#if X86_LANES == 8 /* GCC 12 puts a needless comparison before the intrinsic */
+    __asm__("vblendvps %3, %2, %1, %0" : "=x"(value) : "x"(other), "xm"(negative), "x"(value));
+    return value;
+#else
+    return pick_int(value < 0, negative, other);
+#endif
+}
+
 INLINE vu pick_bits(vi mask, vu yes, vu no)
 {
     return (vu)pick_int(mask, (vi)yes, (vi)no);
@@ -247,6 +257,28 @@ INLINE vi maximum_int(vi a, vi b)
 #endif
 }
 
+INLINE int32_t least_lane(vi value)
+{
+#define SWAP_LANES(g) (g) + 1, (g), (g) + 3, (g) + 2
+#define SWAP_PAIRS(g) (g) + 2, (g) + 3, (g), (g) + 1
+#define SWAP_QUADS(g) IN_ORDER(((g) ^ 4) % W)
+#define SWAP_HALVES(g) IN_ORDER(((g) ^ 8) % W)
+    value = minimum_int(value, SHUFFLE(value, value, SWAP_LANES));
+    value = minimum_int(value, SHUFFLE(value, value, SWAP_PAIRS));
+    value = minimum_int(value, SHUFFLE(value, value, SWAP_QUADS));
+    return minimum_int(value, SHUFFLE(value, value, SWAP_HALVES))[0];
+}
+
+/* Of a number from 0 to 2^24, halved that many times and rounded down. */
+INLINE vi halved(vi value, vi times)
+{
+#if X86_LANES > 4 || NEON
+    return value >> times;
+#else
+    return to_int(to_float(value) * (vf)((127 - times) << 23));
+#endif
+}
+
 INLINE vf absolute(vf value)
 {
     return (vf)((vi)value & INT32_MAX);
@@ -307,6 +339,18 @@ INLINE void split_quads(vf value, quad quads[W / 4])
     UNROLLED for (int group = 0; group < W / 4; group++) quads[group] = parts[group];
 }
 
+/* Each lane four times over, in order. */
+INLINE void repeat_lanes(vi value, vi repeated[4])
+{
+#define SECOND_FOUR_TIMES(g) FOUR_TIMES(W + (g))
+#define THIRD_FOUR_TIMES(g) FOUR_TIMES(2 * W + (g))
+#define LAST_FOUR_TIMES(g) FOUR_TIMES(3 * W + (g))
+    repeated[0] = SHUFFLE(value, value, FOUR_TIMES);
+    repeated[1] = SHUFFLE(value, value, SECOND_FOUR_TIMES);
+    repeated[2] = SHUFFLE(value, value, THIRD_FOUR_TIMES);
+    repeated[3] = SHUFFLE(value, value, LAST_FOUR_TIMES);
+}
+
 /* Transposes each group of four lanes. */
 INLINE void transpose(vf rows[4])
 {
@@ -319,7 +363,7 @@ INLINE void transpose(vf rows[4])
 }
 
 /* fields[k][lane] is word `first + k` at rows[lane]. */
-INLINE void load_fields(const void *const rows[W], int first, vf fields[4])
+INLINE void load_fields(const void *const rows[W], ptrdiff_t first, vf fields[4])
 {
     UNROLLED for (int row = 0; row < 4; row++)
     {
@@ -368,6 +412,13 @@ INLINE void load_pairs(const void *const places[W], vi *first, vi *second)
 INLINE void keep_in_memory(uint32_t lanes[W])
 {
     __asm__("" : "+m"(*(uint32_t(*)[W])lanes));
+}
+
+/* Hides where a pointer came from, so that it gets a register and is not worked out at each use. */
+INLINE const void *unrelated(const void *pointer)
+{
+    __asm__("" : "+r"(pointer));
+    return pointer;
 }
 
 /* load_pairs at word `indices[lane]` of an array. */
@@ -477,10 +528,15 @@ INLINE v3 cross3(v3 a, v3 b)
     return (v3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+INLINE vf nonzero_length3(v3 a)
+{
+    return square_root(maximum(dot3(a, a), splat(0x1p-126F)));
+}
+
 /* A zero vector stays zero. */
 INLINE v3 normalize3(v3 a)
 {
-    return scale3(a, 1 / square_root(maximum(dot3(a, a), splat(0x1p-126F))));
+    return scale3(a, 1 / nonzero_length3(a));
 }
 
 #endif

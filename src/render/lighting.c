@@ -112,6 +112,11 @@ static void plan_material_lookups(mr_cache *cache, const marrow_model *model,
     }
 }
 
+static bool is_grey(const float color[3])
+{
+    return color[0] == color[1] && color[1] == color[2];
+}
+
 bool mr_plan_fragment_lights(mr_cache *cache, const marrow_model *model,
                              const mr_material *material, const mr_light_set *lights,
                              bool needs_secondary, mr_light_plan *room,
@@ -128,6 +133,7 @@ bool mr_plan_fragment_lights(mr_cache *cache, const marrow_model *model,
     plan_material_lookups(cache, model, lighting, plan->lookups);
     plan->is_plain = !needs_secondary && !plan->lookups[MR_LOOKUP_FRESNEL].values &&
                      lighting->bump == MR_BUMP_NONE;
+    plan->is_grey = is_grey(plan->base);
     bool spots_work = lighting->layer_config != 2 && lighting->layer_config != 3;
     for (int at = 0; at < plan->light_count; at++) {
         const mr_light *light = &lights->fragment_lights[at];
@@ -139,6 +145,7 @@ bool mr_plan_fragment_lights(mr_cache *cache, const marrow_model *model,
         if (mr_fading_of(light))
             room[at].distance = plan_lookup(cache, light->distance_table, 0, MR_SCALE_ONE);
         plan->is_plain &= !light->positional;
+        plan->is_grey &= is_grey(room[at].ambient) && is_grey(room[at].diffuse);
     }
     return mr_arena_state(cache->arena) == MR_MEMORY_FINE;
 }

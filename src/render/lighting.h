@@ -29,6 +29,7 @@ typedef struct {
     int light_count;
     mr_lookup_plan lookups[MR_LOOKUP_COUNT];
     bool is_plain; /* directional lights, and only their diffuse and ambient terms */
+    bool is_grey;  /* those terms and the base are the same in each channel */
 } mr_fragment_light_plan;
 
 typedef struct {

@@ -124,6 +124,19 @@ static void plan_coordinates(mr_program *program, int index)
         plan->kind == MR_COORDINATES_CUBE || plan->kind == MR_COORDINATES_SPHERE;
 }
 
+static void ask_for_slopes(mr_program *program, const mr_coordinates_plan *coordinates,
+                           const mr_sampler *sampler)
+{
+    const int count = coordinate_count(coordinates->kind),
+              sizes[] = {sampler->width, sampler->height};
+    program->sloped_fields |= ((1U << count) - 1) << coordinates->field;
+    program->always_needs_slopes |= count != 2 || sampler->lod_bias > 0 || sampler->min_lod > 0;
+    for (int at = 0; at < 2 && count == 2; at++) {
+        float *most = &program->texels_a_unit[coordinates->field + at];
+        *most = MR_MAX(*most, (float)sizes[at]);
+    }
+}
+
 static bool plan_unit(const mr_program_setting *setting, mr_program *program, int unit)
 {
     const mr_mapper *mapper = &program->material->mappers[unit];
@@ -137,8 +150,7 @@ static bool plan_unit(const mr_program_setting *setting, mr_program *program, in
                          MR_AVERAGE_STORED_BY_ALPHA, &plan->sampler))
         return false;
     if (plan->sampler.needs_lod)
-        program->sloped_fields |= ((1U << coordinate_count(coordinates->kind)) - 1)
-                                  << coordinates->field;
+        ask_for_slopes(program, coordinates, &plan->sampler);
     return true;
 }
 
@@ -244,6 +256,7 @@ static bool compile_surface(const mr_program_setting *setting, mr_program *progr
                          surface))
         return false;
     program->surface = surface;
+    program->always_needs_slopes = true;
     program->cuts_samples = pbr->alpha_mode == MR_ALPHA_MASK;
     program->blends_by_depth = program->blends_over && program->tests_depth_early;
     for (int at = 0; at < surface->fetch_count; at++) {

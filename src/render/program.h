@@ -41,11 +41,13 @@ typedef struct {
 
     /* Where each varying starts in a record, or MR_NONE. */
     int normal_field, tangent_field, color_field;
-    int handedness_field;    /* of the frame that a surface's normal map is in */
-    int scale_field;         /* of a surface's thickness */
-    int first_field;         /* to be interpolated: Q, or the one after */
-    int field_count, stride; /* the stride is a multiple of 4 */
-    uint32_t sloped_fields;  /* those whose slopes on the screen are needed, a bit each */
+    int handedness_field;     /* of the frame that a surface's normal map is in */
+    int scale_field;          /* of a surface's thickness */
+    int first_field;          /* to be interpolated: Q, or the one after */
+    int field_count, stride;  /* the stride is a multiple of 4 */
+    uint32_t sloped_fields;   /* those whose slopes on the screen are needed, a bit each */
+    bool always_needs_slopes; /* and not only where a texture is minified */
+    float texels_a_unit[MR_MAX_FIELDS]; /* of the largest texture that each is a coordinate of */
     bool needs_normals, is_fragment_lit, bumped;
     bool is_dimmed_by_shadow; /* after its combiner */
 

@@ -27,11 +27,24 @@ INLINE vi channel_of(vu color, int channel)
     return (vi)(color >> (8 * channel) & 255);
 }
 
+#if X86_LANES > 4
+/* Each byte of `choice` names a byte of the same lane, or is 0x80 for none. */
+INLINE vu choose_bytes(vu value, uint32_t choice)
+{
+    return (vu)X86(shuffle_epi8)((native)value,
+                                 (native)(choice + 0x04040404 * (vu)(lane_numbers() & 3)));
+}
+#endif
+
 /* A value from 0 to 255 into all four channels. */
 INLINE vu grey(vi value)
 {
+#if X86_LANES > 4
+    return choose_bytes((vu)value, 0);
+#else
     vu doubled = (vu)(value | value << 8);
     return doubled | doubled << 16;
+#endif
 }
 
 INLINE vu with_alpha_of(vu color, vu other)
@@ -121,11 +134,28 @@ INLINE vu interpolate(vu a, vu b, vu weight)
     return narrow_products((wide){x.red_blue + y.red_blue, x.green_alpha + y.green_alpha});
 }
 
+/* An opaque `color` over `behind`, by the alpha of `weight`. */
+INLINE vu blend_over(vu color, vu behind, vu weight)
+{
+#if X86_LANES > 4
+    const vh share = (vh)choose_bytes(weight, 0x80038003), rest = share ^ 255;
+#else
+    const vh share = (vh)(weight >> 24 | (weight >> 24) << 16), rest = share ^ 255;
+#endif
+    const wide over = widen(color | ALPHA_BITS), under = widen(behind);
+    return narrow_products((wide){over.red_blue * share + under.red_blue * rest,
+                                  over.green_alpha * share + under.green_alpha * rest});
+}
+
 /* A fraction in 256ths, from the low byte, in the form that mix takes. */
 INLINE vh mix_weight(vi fixed_point)
 {
+#if X86_LANES > 4
+    return (vh)choose_bytes((vu)fixed_point, 0x00800080) >> 1;
+#else
     vi weight = (fixed_point & 255) << 7;
     return (vh)(weight | weight << 16);
+#endif
 }
 
 INLINE vh mix_halves(vh from, vh to, vh weight)

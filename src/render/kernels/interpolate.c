@@ -1,60 +1,69 @@
 /* Interpolation, a fragment to a lane. Each lane may have its own triangle, so a vector is full
- * even when no two fragments share one.
- *
- * A triangle's varyings become planes. Where a tile's triangles are few and large, that is done
- * once for each, into a table; otherwise for each fragment. The arithmetic is the same. */
-#include "render/kernels/stages.h"
+ * even when no two fragments share one. The planes come from the tile's table, or else are worked
+ * out for each fragment. The arithmetic is the same. */
+#include "render/kernels/planes.h"
 
-enum { IN_FLIGHT = 4 };
-
-/* In the table, four words for this and four for each field from Q on. */
-typedef struct {
-    vf origin[2];   /* corner 0 */
-    vf q_slopes[2]; /* across and down, with Q scaled to be 1 there */
-} perspective;
-
-/* A field is `base` plus a plane through the origin, divided by Q. So a constant stays exact. */
-typedef struct {
-    vf base, slopes[2];
-} plane;
+enum { IN_FLIGHT = 4, USUAL_FIELDS = 12 };
 
 /* A vector of fragments, in their triangles. */
 typedef struct {
     vf offsets[2], q_slopes[2], inverse_q; /* the offsets are divided by Q */
 } position;
 
+/* The fields to interpolate, and a bit for each whose slopes are needed too. */
+typedef struct {
+    int first, end;
+    uint32_t sloped;
+} field_set;
+
+/* The fields that most programs have are unrolled, so that their addresses are constants. */
+#define FOR_EACH_FIELD(field, wanted, ...)                                                         \
+    do {                                                                                           \
+        ptrdiff_t field = MR_FIELD_Q;                                                              \
+        UNROLLED for (; field < USUAL_FIELDS; field++)                                             \
+        {                                                                                          \
+            if (field >= (wanted).end)                                                             \
+                break;                                                                             \
+            if (field > MR_FIELD_Q || (wanted).first == MR_FIELD_Q)                                \
+                __VA_ARGS__;                                                                       \
+        }                                                                                          \
+        for (field = USUAL_FIELDS; field < (wanted).end; field++)                                  \
+            __VA_ARGS__;                                                                           \
+    } while (0)
+
 /* The centre of the covered samples. It lies inside the triangle, so nothing is extrapolated. */
 INLINE void move_to_centroid(vi places, vf *x, vf *y)
 {
-    if (mask_bits(places >= ALL_SAMPLES) == ALL_LANES)
-        return;
-    vi count = {0}, sum_x = {0}, sum_y = {0};
-    UNROLLED for (int sample = 0; sample < 4; sample++)
-    {
-        vi covered = (places << (31 - SAMPLES_SHIFT - sample)) >> 31;
-        count -= covered;
-        sum_x += covered & sample_offsets[sample][0];
-        sum_y += covered & sample_offsets[sample][1];
-    }
-    vf share = pick(count == 1, splat(1), pick(count == 2, splat(0.5F), splat(1.0F / 3)));
-    *x += to_float(sum_x) * share;
-    *y += to_float(sum_y) * share;
+    const vf share = 1 / to_float(places >> COUNT_SHIFT & 7);
+    *x += to_float(places << (32 - DOWN_SHIFT) >> (32 - DOWN_SHIFT + ACROSS_SHIFT)) * share;
+    *y += to_float((places + (1 << (DOWN_SHIFT - 1))) >> DOWN_SHIFT) * share;
 }
 
-static void find_points(tile_state *tile, const uint32_t *places)
+/* The lowest and highest numbers among a batch's triangles. */
+typedef struct {
+    int32_t first, last;
+} triangle_range;
+
+INLINE triangle_range find_points(tile_state *tile, const uint32_t *triangles,
+                                  const uint32_t *places, int samples)
 {
     fragment_batch *batch = &tile->batch;
-    const int shift = tile->frame->tile_shift;
+    const int shift = samples == 1 ? 6 : 5, within = ((1 << shift) - 1) * MR_SUBPIXELS;
     const int left = tile->left * MR_SUBPIXELS + MR_SUBPIXELS / 2;
     const int top = tile->top * MR_SUBPIXELS + MR_SUBPIXELS / 2;
+    vi first = load_int(triangles), last = first;
     for (ptrdiff_t fragment = 0, count = batch->count; fragment < count; fragment += W) {
-        vi place = load_int(places + fragment), pixel = place & PIXEL_BITS;
-        vf x = to_float((pixel & ((1 << shift) - 1)) * MR_SUBPIXELS + left);
-        vf y = to_float((pixel >> shift) * MR_SUBPIXELS + top);
-        move_to_centroid(place, &x, &y);
+        const vi place = load_int(places + fragment), numbers = load_int(triangles + fragment);
+        vf x = to_float((place << MR_SUBPIXEL_BITS & within) + left);
+        vf y = to_float((place >> (shift - MR_SUBPIXEL_BITS) & within) + top);
+        if (samples > 1)
+            move_to_centroid(place, &x, &y);
         store(&batch->fields[MR_FIELD_X][fragment], x);
         store(&batch->fields[MR_FIELD_Y][fragment], y);
+        first = minimum_int(first, numbers);
+        last = maximum_int(last, numbers);
     }
+    return (triangle_range){least_lane(first), -least_lane(-last)};
 }
 
 INLINE position locate(const fragment_batch *batch, ptrdiff_t fragment, const perspective *view)
@@ -76,106 +85,13 @@ INLINE void evaluate(fragment_batch *batch, ptrdiff_t fragment, ptrdiff_t field,
                   (varying.slopes[axis] - rise * at->q_slopes[axis]) * at->inverse_q);
 }
 
-/* Of corners 1 and 2. */
-typedef struct {
-    vf slopes[2][2]; /* [axis][corner] */
-} weights;
-
-/* The records of a vector of triangles. */
-typedef struct {
-    vf fields[MR_MAX_FIELDS][3];
-    weights shares;
-} corners;
-
-INLINE void fetch_triangles(const tile_state *tile, const uint32_t *triangles, int end,
-                            corners *from)
-{
-    UNROLLED for (int corner = 0; corner < 3; corner++)
-    {
-        const void *records[W];
-        UNROLLED for (int lane = 0; lane < W; lane++) records[lane] =
-            tile->triangles[triangles[lane]].corners[corner];
-        UNROLLED for (int first = 0; first < end; first += 4)
-        {
-            vf fields[4];
-            load_fields(records, first, fields);
-            UNROLLED for (int k = 0; k < 4; k++) from->fields[first + k][corner] = fields[k];
-        }
-    }
-}
-
-/* Leaves the distances in place of Q, to be interpolated as any other field. */
-INLINE perspective set_up_planes(const tile_state *tile, bool needs_distance, corners *from)
-{
-    const bool is_perspective = tile->frame->projection.perspective;
-    vi x0 = (vi)from->fields[MR_FIELD_X][0], y0 = (vi)from->fields[MR_FIELD_Y][0];
-    vf x[2], y[2], q[2], distance = 1 / from->fields[MR_FIELD_Q][0];
-    UNROLLED for (int at = 0; at < 2; at++)
-    {
-        x[at] = to_float((vi)from->fields[MR_FIELD_X][at + 1] - x0);
-        y[at] = to_float((vi)from->fields[MR_FIELD_Y][at + 1] - y0);
-        q[at] = is_perspective ? from->fields[MR_FIELD_Q][at + 1] * distance : splat(1);
-    }
-    for (int corner = 0; corner < 3 && needs_distance && is_perspective; corner++)
-        from->fields[MR_FIELD_Q][corner] = 1 / from->fields[MR_FIELD_Q][corner];
-
-    vf per_area = 1 / (x[0] * y[1] - y[0] * x[1]);
-    const vf flat[2][2] = {{y[1] * per_area, -y[0] * per_area},
-                           {-x[1] * per_area, x[0] * per_area}};
-    perspective view = {{to_float(x0), to_float(y0)}};
-    UNROLLED for (int axis = 0; axis < 2; axis++)
-    {
-        view.q_slopes[axis] = flat[axis][0] * (q[0] - 1) + flat[axis][1] * (q[1] - 1);
-        from->shares.slopes[axis][0] = flat[axis][0] * q[0];
-        from->shares.slopes[axis][1] = flat[axis][1] * q[1];
-    }
-    return view;
-}
-
-INLINE plane plane_of(const vf values[3], weights shares)
-{
-    vf rise1 = values[1] - values[0], rise2 = values[2] - values[0];
-    return (plane){values[0],
-                   {shares.slopes[0][0] * rise1 + shares.slopes[0][1] * rise2,
-                    shares.slopes[1][0] * rise1 + shares.slopes[1][1] * rise2}};
-}
-
-void tabulate_planes(tile_state *tile, int count)
-{
-    int end = 0;
-    bool is_worth_it = count <= MR_TILE_SAMPLES / PIXELS_OF_A_LARGE_TRIANGLE / tile->frame->samples,
-         needs_distance = false;
-    for (int at = 1; is_worth_it && at <= count; at++) {
-        end = MR_MAX(end, tile->triangles[at].program->field_count);
-        needs_distance |= tile->triangles[at].program->first_field == MR_FIELD_Q;
-    }
-    const ptrdiff_t stride = tile->plane_stride = end ? 4 * (end - 1) : 0;
-    for (int first = 1; first <= count && end; first += W) {
-        uint32_t triangles[W];
-        corners from;
-        store_int(triangles, first + lane_numbers());
-        fetch_triangles(tile, triangles, MR_MIN(end, MR_MAX_FIELDS), &from);
-        perspective view = set_up_planes(tile, needs_distance, &from);
-        float *row = tile->planes + first * stride;
-        store_fields(row, stride,
-                     (vf[]){view.origin[0], view.origin[1], view.q_slopes[0], view.q_slopes[1]});
-        for (ptrdiff_t field = needs_distance ? MR_FIELD_Q : MR_FIRST_VARYING; field < end;
-             field++) {
-            plane varying = plane_of(from.fields[field], from.shares);
-            store_fields(row + 4 * (field - 1), stride,
-                         (vf[]){varying.base, varying.slopes[0], varying.slopes[1], varying.base});
-        }
-    }
-}
-
 /* Each step loops over several vectors, since the processor overlaps short loops better than one
  * long one. */
-INLINE void from_records(tile_state *tile, const mr_program *program, const uint32_t *triangles,
-                         int end)
+INLINE void from_records(tile_state *tile, const uint32_t *triangles, field_set wanted)
 {
     fragment_batch *batch = &tile->batch;
-    const int first = program->first_field;
-    const uint32_t sloped = program->sloped_fields;
+    const int first = wanted.first, end = wanted.end;
+    const uint32_t sloped = wanted.sloped;
     for (ptrdiff_t start = 0, count = batch->count; start < count;
          start += (ptrdiff_t)IN_FLIGHT * W) {
         const ptrdiff_t vectors = MR_MIN((count - start) / W, IN_FLIGHT);
@@ -190,84 +106,130 @@ INLINE void from_records(tile_state *tile, const mr_program *program, const uint
         for (ptrdiff_t at = 0; at < vectors; at++) {
             const position place = places[at];
             const weights shares = from[at].shares;
-            UNROLLED for (int field = MR_FIELD_Q; field < end; field++) if (field >= first)
-                evaluate(batch, start + at * W, field, sloped >> field & 1, &place,
-                         plane_of(from[at].fields[field], shares));
+            FOR_EACH_FIELD(field, wanted,
+                           evaluate(batch, start + at * W, field, sloped >> field & 1, &place,
+                                    plane_of(from[at].fields[field], shares)));
         }
     }
 }
 
-/* Vectors of fragments, by their first. */
-typedef struct {
-    ptrdiff_t count;
-    uint32_t starts[SHADED_TOGETHER / W + 1];
-} vector_list;
-
-INLINE void load_words(const float *column, const uint32_t rows[W], bool is_shared, vf words[4])
+INLINE void splat_words(const float *from, vf words[4])
 {
-    const void *places[W];
-    UNROLLED for (int lane = 0; lane < W; lane++) places[lane] = column + rows[lane];
-    if (!is_shared)
-        load_fields(places, 0, words);
-    UNROLLED for (int at = 0; at < 4; at++) if (is_shared) words[at] =
-        splat(column[rows[0] + (size_t)at]);
+    UNROLLED for (int at = 0; at < 4; at++) words[at] = splat(from[at]);
 }
 
-INLINE void from_rows(tile_state *tile, const mr_program *program, const uint32_t *rows,
-                      const vector_list *list, bool is_shared)
+INLINE void load_words(const void *const rows[W], ptrdiff_t first, bool is_shared, vf words[4])
+{
+    if (is_shared)
+        splat_words((const float *)rows[0] + first, words);
+    else
+        load_fields(rows, first, words);
+}
+
+INLINE void find_rows(const tile_state *tile, const uint32_t *offsets, const void *rows[W])
+{
+    UNROLLED for (int lane = 0; lane < W; lane++) rows[lane] =
+        unrelated(tile->planes + offsets[lane]);
+}
+
+/* `vectors` has a bit for each vector of fragments. */
+INLINE void from_rows(tile_state *tile, const uint32_t *offsets, uint32_t vectors, bool is_shared,
+                      field_set wanted)
 {
     fragment_batch *batch = &tile->batch;
-    const ptrdiff_t count = list->count;
-    position places[SHADED_TOGETHER / W];
+    const uint32_t sloped = wanted.sloped;
+    position places[SHADED_TOGETHER / W], *next = places;
+    const void *rows[W];
     vf words[4];
-    for (ptrdiff_t at = 0; at < count; at++) {
-        load_words(tile->planes, rows + list->starts[at], is_shared, words);
-        places[at] = locate(batch, list->starts[at],
-                            &(perspective){{words[0], words[1]}, {words[2], words[3]}});
+    for (uint32_t left = vectors; left; left &= left - 1) {
+        const ptrdiff_t fragment = (ptrdiff_t)W * __builtin_ctz(left);
+        find_rows(tile, offsets + fragment, rows);
+        load_words(rows, 0, is_shared, words);
+        const position place =
+            locate(batch, fragment, &(perspective){{words[0], words[1]}, {words[2], words[3]}});
+        if (sloped)
+            *next = place;
+        next->offsets[0] = place.offsets[0];
+        next++->offsets[1] = place.offsets[1];
     }
-    for (ptrdiff_t field = program->first_field; field < program->field_count; field++) {
-        const float *column = tile->planes + 4 * (field - 1);
-        const bool is_sloped = program->sloped_fields >> field & 1;
-        for (ptrdiff_t at = 0; at < count; at++) {
-            const ptrdiff_t fragment = list->starts[at];
-            load_words(column, rows + fragment, is_shared, words);
-            evaluate(batch, fragment, field, is_sloped, &places[at],
+    next = places;
+    for (uint32_t left = vectors; left; left &= left - 1) {
+        const ptrdiff_t fragment = (ptrdiff_t)W * __builtin_ctz(left);
+        const position place = *next++;
+        find_rows(tile, offsets + fragment, rows);
+        FOR_EACH_FIELD(field, wanted, {
+            load_words(rows, words_before(field), is_shared, words);
+            evaluate(batch, fragment, field, sloped >> field & 1, &place,
                      (plane){words[0], {words[1], words[2]}});
-        }
+        });
     }
 }
 
 /* Vectors within one triangle need no gathering. They are set apart first, without branching. */
-static void from_table(tile_state *tile, const mr_program *program, const uint32_t *triangles)
+INLINE void from_table(tile_state *tile, const uint32_t *triangles, field_set wanted)
 {
-    _Alignas(64) uint32_t rows[SHADED_TOGETHER];
-    vector_list shared, mixed;
-    ptrdiff_t shared_count = 0, mixed_count = 0;
+    _Alignas(64) uint32_t offsets[SHADED_TOGETHER];
+    uint32_t shared = 0, all = 0;
     const uint32_t stride = (uint32_t)tile->plane_stride;
-    for (ptrdiff_t fragment = 0, count = tile->batch.count; fragment < count; fragment += W) {
+    for (ptrdiff_t fragment = tile->batch.count - W; fragment >= 0; fragment -= W) {
         vu numbers = load_bits(triangles + fragment);
-        bool is_shared = mask_bits(numbers == triangles[fragment]) == ALL_LANES;
-        store_bits(rows + fragment, numbers * stride);
-        shared.starts[shared_count] = mixed.starts[mixed_count] = (uint32_t)fragment;
-        shared_count += is_shared;
-        mixed_count += !is_shared;
+        store_bits(offsets + fragment, numbers * stride);
+        shared = 2 * shared + (mask_bits(numbers == triangles[fragment]) == ALL_LANES);
+        all = 2 * all + 1;
     }
-    shared.count = shared_count;
-    mixed.count = mixed_count;
-    if (shared_count)
-        from_rows(tile, program, rows, &shared, true);
-    if (mixed_count)
-        from_rows(tile, program, rows, &mixed, false);
+    from_rows(tile, offsets, shared, true, wanted);
+    from_rows(tile, offsets, all - shared, false, wanted);
+}
+
+/* Within one triangle, a plane stays in registers for the whole batch. */
+INLINE void from_one_row(fragment_batch *batch, const float *row, field_set wanted)
+{
+    const uint32_t sloped = wanted.sloped;
+    const ptrdiff_t count = batch->count;
+    position places[SHADED_TOGETHER / W];
+    vf words[4];
+    splat_words(row, words);
+    const perspective view = {{words[0], words[1]}, {words[2], words[3]}};
+    for (ptrdiff_t fragment = 0, at = 0; fragment < count; fragment += W, at++) {
+        const position place = locate(batch, fragment, &view);
+        places[at].offsets[0] = place.offsets[0];
+        places[at].offsets[1] = place.offsets[1];
+        if (sloped)
+            places[at].inverse_q = place.inverse_q;
+    }
+    for (ptrdiff_t field = wanted.first; field < wanted.end; field++) {
+        splat_words(row + words_before(field), words);
+        const plane varying = {words[0], {words[1], words[2]}};
+        if (sloped >> field & 1)
+            for (ptrdiff_t fragment = 0, at = 0; fragment < count; fragment += W, at++)
+                evaluate(batch, fragment, field, true,
+                         &(position){{places[at].offsets[0], places[at].offsets[1]},
+                                     {view.q_slopes[0], view.q_slopes[1]},
+                                     places[at].inverse_q},
+                         varying);
+        else
+            for (ptrdiff_t fragment = 0, at = 0; fragment < count; fragment += W, at++)
+                evaluate(batch, fragment, field, false, &places[at], varying);
+    }
 }
 
 void interpolate_fields(tile_state *tile, const mr_program *program, const uint32_t *triangles,
                         const uint32_t *places)
 {
-    find_points(tile, places);
-    if (tile->plane_stride)
-        from_table(tile, program, triangles);
-    else if (program->stride == 8) /* most materials: a normal and a texture, or less */
-        from_records(tile, program, triangles, 8);
+    fragment_batch *batch = &tile->batch;
+    const triangle_range range = tile->frame->samples == 1
+                                     ? find_points(tile, triangles, places, 1)
+                                     : find_points(tile, triangles, places, 4);
+    batch->is_magnified = tile->plane_stride &&
+                          tile->minified_up_to[range.last] == tile->minified_up_to[range.first - 1];
+    const field_set wanted = {program->first_field, MR_MIN(program->field_count, MR_MAX_FIELDS),
+                              batch->is_magnified ? 0 : program->sloped_fields};
+    if (tile->plane_stride && range.first == range.last)
+        from_one_row(batch, tile->planes + (ptrdiff_t)range.first * tile->plane_stride, wanted);
+    else if (tile->plane_stride && !wanted.sloped)
+        from_table(tile, triangles, (field_set){wanted.first, wanted.end, 0});
+    else if (tile->plane_stride)
+        from_table(tile, triangles, wanted);
     else
-        from_records(tile, program, triangles, MR_MIN(program->stride, MR_MAX_FIELDS));
+        from_records(tile, triangles, wanted);
 }

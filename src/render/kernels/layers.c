@@ -4,8 +4,7 @@
 
 INLINE void blend_onto(uint32_t *stored, vu color)
 {
-    store_bits(stored,
-               interpolate(color | ALPHA_BITS, load_bits(stored), grey(channel_of(color, 3))));
+    store_bits(stored, blend_over(color, load_bits(stored), color));
 }
 
 /* Of two in one plane, the later is on top. */

@@ -17,23 +17,41 @@ INLINE vf facing(const mr_light_plan *light, vf cosine)
     return light->two_sided ? absolute(cosine) : maximum(cosine, splat(0));
 }
 
-static void light_plainly(fragment_batch *batch, const mr_program *program)
+INLINE void sum_diffuse_light(fragment_batch *batch, const mr_program *program,
+                              const mr_light_plan *lights, int light_count, bool is_grey)
 {
-    const mr_fragment_light_plan *plan = &program->fragment_lights;
-    v3 ambient = splat3(plan->base);
-    for (int at = 0; at < plan->light_count; at++)
-        ambient = add3(ambient, splat3(plan->lights[at].ambient));
+    v3 ambient = splat3(program->fragment_lights.base);
+    for (int at = 0; at < light_count; at++)
+        ambient = add3(ambient, splat3(lights[at].ambient));
     const float *normals = batch->fields[program->normal_field];
     const int count = batch->count;
+    _Alignas(64) float lengths[SHADED_TOGETHER];
+    for (ptrdiff_t fragment = 0; fragment < count; fragment += W)
+        store(lengths + fragment, nonzero_length3(load3(normals + fragment, SHADED_TOGETHER)));
     for (ptrdiff_t fragment = 0; fragment < count; fragment += W) {
-        v3 normal = load3(normals + fragment, SHADED_TOGETHER), color = ambient;
-        for (const mr_light_plan *light = plan->lights; light < plan->lights + plan->light_count;
-             light++)
+        const v3 normal =
+            scale3(load3(normals + fragment, SHADED_TOGETHER), 1 / load(lengths + fragment));
+        v3 color = ambient;
+        for (const mr_light_plan *light = lights; light < lights + light_count; light++)
             color = add3(color, scale3(splat3(light->diffuse),
                                        facing(light, dot3(normal, splat3(light->toward)))));
         store_bits(&batch->registers[MR_SOURCE_FRAGMENT_PRIMARY][fragment],
-                   pack_color(color, splat_bits(255)));
+                   is_grey ? grey((vi)to_byte(color.x)) | ALPHA_BITS
+                           : pack_color(color, splat_bits(255)));
     }
+}
+
+/* Most light has no colour. A lone light is copied, so that it stays in registers. */
+static void light_plainly(fragment_batch *batch, const mr_program *program)
+{
+    const mr_fragment_light_plan *plan = &program->fragment_lights;
+    const mr_light_plan *lights = plan->lights;
+    if (plan->is_grey && plan->light_count == 1)
+        sum_diffuse_light(batch, program, (mr_light_plan[]){lights[0]}, 1, true);
+    else if (plan->is_grey)
+        sum_diffuse_light(batch, program, lights, plan->light_count, true);
+    else
+        sum_diffuse_light(batch, program, lights, plan->light_count, false);
 }
 
 INLINE void apply_tangent_frame(surface *point, const fragment_batch *batch, ptrdiff_t fragment,
@@ -195,13 +213,15 @@ static void show_normals(fragment_batch *batch, const mr_program *program)
 
 void light_fragments(fragment_batch *batch, const mr_frame *frame, const mr_program *program)
 {
+    if (program->fragment_lights.is_plain && !program->material->shows_normals) {
+        light_plainly(batch, program);
+        return;
+    }
     float *normals = batch->fields[program->normal_field], *end = normals + batch->count;
     for (; normals < end; normals += W)
         store3(normals, SHADED_TOGETHER, normalize3(load3(normals, SHADED_TOGETHER)));
     if (program->material->shows_normals)
         show_normals(batch, program);
-    else if (program->fragment_lights.is_plain)
-        light_plainly(batch, program);
     else
         for (ptrdiff_t fragment = 0; fragment < batch->count; fragment += W)
             light_fully(batch, fragment, frame, program);

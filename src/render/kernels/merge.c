@@ -176,60 +176,109 @@ void merge_alone(const mr_blend *blend, const mr_alpha_test *test, const uint32_
     }
 }
 
-/* The commonest cases, which are compiled with all else left out. */
-typedef enum {
-    CUTTING_OUT,     /* opaque, with an alpha test and an ordinary depth test */
-    CUTTING_SAMPLES, /* the same, where the alpha names the samples that show */
-    BLENDING_OVER,   /* by source alpha, with an ordinary depth test and no other */
-    IN_ANY_WAY
-} merging;
-
-INLINE void write_span(tile_state *tile, const mr_program *program, vu constant, ptrdiff_t sample,
-                       vi live, vu source, merging way)
+INLINE vu colors_of(const span *next, const uint32_t *colors, bool is_multisampled)
 {
-    vu stored = load_bits(tile->color + sample), color = source | ALPHA_BITS;
-    if (way == BLENDING_OVER || (way == IN_ANY_WAY && program->blends_over))
-        color = interpolate(color, stored, grey(channel_of(source, 3)));
-    else if (way == IN_ANY_WAY && program->blend.mode != MR_BLEND_NONE)
-        color = blend_generally(&program->blend, constant, &source, stored,
-                                load_bits(tile->alpha + sample));
-    else /* it hides any opaque pixel that is still waiting to be shaded */
-        store_int(tile->owner + sample, ~live & load_int(tile->owner + sample));
-    store_bits(tile->color + sample, pick_bits(live, color, stored));
-    if (way == IN_ANY_WAY && tile->frame->keeps_alpha)
-        store_bits(tile->alpha + sample, pick_bits(live, source, load_bits(tile->alpha + sample)));
+    const vu source = load_bits(colors + next->fragment);
+    return is_multisampled ? SHUFFLE(source, source, FOUR_TIMES) : source;
 }
 
-INLINE void merge_spans(tile_state *tile, const uint32_t *colors, merging way)
+/* It hides any opaque pixel that is still waiting to be shaded. */
+INLINE void disown(tile_state *tile, ptrdiff_t sample, vi live)
+{
+    store_int(tile->owner + sample, ~live & load_int(tile->owner + sample));
+}
+
+/* By source alpha, with an ordinary depth test and no other. No depth is written, so the early test
+ * stands. */
+INLINE void blend_spans_over(tile_state *tile, const uint32_t *colors, bool is_multisampled)
+{
+    for (const span *next = tile->queue.spans, *end = next + tile->queue.span_count; next < end;
+         next++) {
+        uint32_t *stored = tile->color + next->sample;
+        const vu source = colors_of(next, colors, is_multisampled);
+        store_bits(stored, blend_over(source, load_bits(stored), source & (vu)next->covered));
+    }
+}
+
+/* Opaque. It shows where its alpha has the sample's bit; or else, under an ordinary depth test,
+ * where that is at least `least`. */
+INLINE void cut_spans_out(tile_state *tile, const uint32_t *colors, bool is_multisampled,
+                          bool cuts_samples, int least)
+{
+    const mr_depth_test depth = tile->queue.program->material->depth;
+    const int tolerance = depth.test == MR_TEST_LESS_EQUAL;
+    for (const span *next = tile->queue.spans, *end = next + tile->queue.span_count; next < end;
+         next++) {
+        const ptrdiff_t sample = next->sample;
+        const vu source = colors_of(next, colors, is_multisampled);
+        const vi alpha = channel_of(source, 3), stored = load_int(tile->depth + sample);
+        const vi live =
+            next->covered & (cuts_samples ? ((alpha & 1 << (lane_numbers() & 3)) != 0) &
+                                                passes(depth.enabled ? depth.test : MR_TEST_ALWAYS,
+                                                       next->depth, stored)
+                                          : (alpha >= least) & (next->depth < stored + tolerance));
+        if (depth.writes)
+            store_int(tile->depth + sample, pick_int(live, next->depth, stored));
+        disown(tile, sample, live);
+        store_bits(tile->color + sample,
+                   pick_bits(live, source | ALPHA_BITS, load_bits(tile->color + sample)));
+    }
+}
+
+static void merge_spans_in_any_way(tile_state *tile, const uint32_t *colors)
 {
     const mr_program *program = tile->queue.program;
     const mr_material *material = program->material;
     const vi alpha_reference = splat_int(mr_unit_to_byte(material->alpha_test.reference));
-    const vu constant = splat_bits(way == IN_ANY_WAY ? mr_pack_color(program->blend.color) : 0);
+    const vu constant = splat_bits(mr_pack_color(program->blend.color));
     const mr_test alpha_test = program->tests_alpha ? material->alpha_test.test : MR_TEST_ALWAYS;
     const mr_depth_test depth = material->depth;
-    const bool is_multisampled = tile->frame->samples > 1;
-    const vi sample_bits = 1 << (lane_numbers() & 3);
     for (const span *next = tile->queue.spans, *end = next + tile->queue.span_count; next < end;
          next++) {
         const ptrdiff_t sample = next->sample;
-        vu source = load_bits(colors + next->fragment);
-        if (is_multisampled)
-            source = SHUFFLE(source, source, FOUR_TIMES);
-        vi live = next->covered, stored = load_int(tile->depth + sample);
-        if (way != BLENDING_OVER) { /* which writes no depth, so the early test stands */
-            live &= way == CUTTING_SAMPLES
-                        ? (channel_of(source, 3) & sample_bits) != 0
-                        : passes(alpha_test, channel_of(source, 3), alpha_reference);
-            vi nearer = passes(depth.enabled ? depth.test : MR_TEST_ALWAYS, next->depth, stored);
-            if (way == IN_ANY_WAY && material->stencil.enabled)
-                live = test_stencil(&material->stencil, tile->stencil + sample, live, nearer);
-            live &= nearer;
-            if (depth.writes)
-                store_int(tile->depth + sample, pick_int(live, next->depth, stored));
-        }
-        write_span(tile, program, constant, sample, live, source, way);
+        vu source = colors_of(next, colors, tile->frame->samples > 1), color = source | ALPHA_BITS;
+        const vi stored_depth = load_int(tile->depth + sample);
+        const vi nearer =
+            passes(depth.enabled ? depth.test : MR_TEST_ALWAYS, next->depth, stored_depth);
+        vi live = next->covered & passes(alpha_test, channel_of(source, 3), alpha_reference);
+        if (material->stencil.enabled)
+            live = test_stencil(&material->stencil, tile->stencil + sample, live, nearer);
+        live &= nearer;
+        if (depth.writes)
+            store_int(tile->depth + sample, pick_int(live, next->depth, stored_depth));
+
+        const vu stored = load_bits(tile->color + sample);
+        if (program->blends_over)
+            color = blend_over(source, stored, source);
+        else if (program->blend.mode != MR_BLEND_NONE)
+            color = blend_generally(&program->blend, constant, &source, stored,
+                                    load_bits(tile->alpha + sample));
+        else
+            disown(tile, sample, live);
+        store_bits(tile->color + sample, pick_bits(live, color, stored));
+        if (tile->frame->keeps_alpha)
+            store_bits(tile->alpha + sample,
+                       pick_bits(live, source, load_bits(tile->alpha + sample)));
     }
+}
+
+/* The commonest cases are compiled with all else left out. */
+INLINE void merge_spans(tile_state *tile, const uint32_t *colors, bool is_multisampled)
+{
+    const mr_program *program = tile->queue.program;
+    const mr_alpha_test *test = &program->material->alpha_test;
+    const bool is_ordinary = program->tests_depth_early && !tile->frame->keeps_alpha;
+    if (program->cuts_samples)
+        cut_spans_out(tile, colors, is_multisampled, true, 0);
+    else if (is_ordinary && program->blend.mode == MR_BLEND_NONE && program->tests_alpha &&
+             (test->test == MR_TEST_GREATER || test->test == MR_TEST_GREATER_EQUAL))
+        cut_spans_out(tile, colors, is_multisampled, false,
+                      mr_unit_to_byte(test->reference) + (test->test == MR_TEST_GREATER));
+    else if (is_ordinary && program->blends_over && !program->tests_alpha &&
+             !program->material->depth.writes)
+        blend_spans_over(tile, colors, is_multisampled);
+    else
+        merge_spans_in_any_way(tile, colors);
 }
 
 void merge_queue(tile_state *tile)
@@ -243,19 +292,13 @@ void merge_queue(tile_state *tile)
     store_bits(queue->places + count, splat_bits(queue->places[count - 1]));
     const uint32_t *colors =
         program->marks_glass ? NULL : shade(tile, program, queue->triangles, queue->places, count);
-    bool is_ordinary = program->tests_depth_early && !tile->frame->keeps_alpha;
     if (!colors)
         mark_glass(tile);
     else if (program->blends_by_depth)
         add_to_layers(tile, colors);
-    else if (program->cuts_samples)
-        merge_spans(tile, colors, CUTTING_SAMPLES);
-    else if (is_ordinary && program->blend.mode == MR_BLEND_NONE)
-        merge_spans(tile, colors, CUTTING_OUT);
-    else if (is_ordinary && program->blends_over && !program->tests_alpha &&
-             !program->material->depth.writes)
-        merge_spans(tile, colors, BLENDING_OVER);
+    else if (tile->frame->samples > 1)
+        merge_spans(tile, colors, true);
     else
-        merge_spans(tile, colors, IN_ANY_WAY);
+        merge_spans(tile, colors, false);
     queue->span_count = queue->fragment_count = 0;
 }

@@ -1,97 +1,190 @@
-/* Coverage and depth. Edge functions are whole numbers, so neighbours never overlap or part.
- * W triangles are set up at once; each is then walked in vectors of W samples. */
-#include "render/kernels/stages.h"
+/* Coverage and depth. W triangles are set up at once; each is then walked in vectors of W samples,
+ * down one column of vectors after another. */
+#include "render/kernels/edges.h"
 
-/* A triangle to a lane. All is measured from the corner of its first vector of samples. */
+enum { MOST_COLUMNS = 128 / W + W };
+
+/* What a program's triangles have in common. */
 typedef struct {
-    int32_t edges[3][W], edge_across[3][W], edge_down[3][W]; /* steps are per subpixel */
-    float depth[W], depth_across[W], depth_down[W];          /* the depth is at corner 0 */
-    float from_corner[2][W];
-    int32_t first_column[W], last_column[W], first_row[W], last_row[W]; /* pixels of the tile */
-} setup;
+    int tolerance; /* a depth passes if it is at most the stored one plus this */
+    float depth_offset;
+    uint32_t owner; /* to which a triangle's number is added */
+} depth_rule;
 
-/* Products this long overflow a lane. Far from an edge only the sign matters, so clamp. */
-static void redo_in_64_bits(setup *ready, const vi x[3], const vi y[3], const vi origin[2],
-                            const vi outside_ties[3], vf *area, int lane)
+/* A column of vectors, from one of its rows down. */
+typedef struct {
+    vi edges[3];
+    vf depth, y; /* the depth is without the part that comes from Y */
+    ptrdiff_t sample;
+} cursor;
+
+/* What a cursor gains with each row. */
+typedef struct {
+    vi edges[3];
+    vf depth_down;
+} descent;
+
+/* Negative where a sample is outside the triangle, or fails the depth test too. */
+typedef struct {
+    vi outside, fails, depth, stored;
+} verdict;
+
+INLINE verdict judge_row(const tile_state *tile, cursor *at, const descent *down, int tolerance,
+                         bool clamps, int samples)
 {
-    int64_t total = 0;
-    for (int from = 0; from < 3; from++) {
-        int64_t value =
-            (int64_t)ready->edge_across[from][lane] * (origin[0][lane] - x[from][lane]) +
-            (int64_t)ready->edge_down[from][lane] * (origin[1][lane] - y[from][lane]);
-        total += value;
-        value += outside_ties[from][lane];
-        ready->edges[from][lane] = (int32_t)MR_CLAMP(value, 1 - (1 << 30), (1 << 30) - 1);
-    }
-    (*area)[lane] = (float)total;
+    const vf exact = at->depth + down->depth_down * at->y;
+    verdict row = {at->edges[0] | at->edges[1] | at->edges[2],
+                   .depth = to_int(clamps ? clamp(exact, 0, MR_FARTHEST_DEPTH) : exact),
+                   .stored = load_int(tile->depth + at->sample)};
+    row.fails = row.outside | (row.stored + tolerance - row.depth);
+    UNROLLED for (int edge = 0; edge < 3; edge++) at->edges[edge] += down->edges[edge];
+    at->y += (float)MR_SUBPIXELS;
+    at->sample += pitch_of(samples);
+    return row;
 }
 
-INLINE void set_up_depth(setup *ready, const mr_projection *lens, const vi x[3], const vi y[3],
-                         const vf q[3], vf area)
+INLINE void claim_row(tile_state *tile, cursor *at, const descent *down, int tolerance, vi owner,
+                      bool clamps, int samples)
 {
-    vf per_area = lens->depth_scale / area;
-    vf rise1 = (q[1] - q[0]) * per_area, rise2 = (q[2] - q[0]) * per_area;
-    store(ready->depth, (q[0] - lens->depth_origin) * lens->depth_scale);
-    store(ready->depth_across, rise1 * to_float(y[2] - y[0]) - rise2 * to_float(y[1] - y[0]));
-    store(ready->depth_down, rise2 * to_float(x[1] - x[0]) - rise1 * to_float(x[2] - x[0]));
+    const ptrdiff_t sample = at->sample;
+    const verdict row = judge_row(tile, at, down, tolerance, clamps, samples);
+    store_int(tile->depth + sample, pick_by_sign(row.fails, row.stored, row.depth));
+    store_int(tile->owner + sample, pick_by_sign(row.fails, load_int(tile->owner + sample), owner));
 }
 
-INLINE void set_up(const tile_state *tile, const mr_triangle *triangles, setup *ready, int samples)
+/* From a bit for each sample. */
+INLINE int marks_of(unsigned samples)
 {
-    const int shift = samples == 1 ? MR_SUBPIXEL_BITS : MR_SUBPIXEL_BITS - 2;
-    const int to_pixels = MR_SUBPIXEL_BITS - shift, last = (samples == 1 ? 64 : 32) - 1;
-    vi x[3], y[3];
-    vf q[3];
-    UNROLLED for (int corner = 0; corner < 3; corner++)
-    {
-        const void *records[W];
-        UNROLLED for (int lane = 0; lane < W; lane++) records[lane] =
-            triangles[lane].corners[corner];
-        vf fields[4];
-        load_fields(records, 0, fields);
-        x[corner] = (vi)fields[MR_FIELD_X] - tile->left * MR_SUBPIXELS;
-        y[corner] = (vi)fields[MR_FIELD_Y] - tile->top * MR_SUBPIXELS;
-        q[corner] = fields[MR_FIELD_Q];
-    }
-    vi low[2] = {least_of(x), least_of(y)}, high[2] = {greatest_of(x), greatest_of(y)}, origin[2];
-    UNROLLED for (int axis = 0; axis < 2; axis++)
-    {
-        vi first = maximum_int(first_sample_from(low[axis], shift) >> to_pixels, splat_int(0));
-        vi final = minimum_int(last_sample_to(high[axis], shift) >> to_pixels, splat_int(last));
-        first &= axis ? -1 : -(W / samples);
-        store_int(axis ? ready->first_row : ready->first_column, first);
-        store_int(axis ? ready->last_row : ready->last_column, final);
-        origin[axis] = first * MR_SUBPIXELS;
-        store(ready->from_corner[axis], to_float(origin[axis] - (axis ? y[0] : x[0])));
-    }
-
-    vi total = {0}, outside_ties[3];
-    UNROLLED for (int from = 0; from < 3; from++)
-    {
-        vi across = y[from] - y[(from + 1) % 3], down = x[(from + 1) % 3] - x[from];
-        vi value = across * (origin[0] - x[from]) + down * (origin[1] - y[from]);
-        total += value;
-        /* A sample on an edge belongs to the triangle only if that is a top or a left edge. */
-        outside_ties[from] = ~((across > 0) | ((across == 0) & (down > 0)));
-        store_int(ready->edges[from], value + outside_ties[from]);
-        store_int(ready->edge_across[from], across);
-        store_int(ready->edge_down[from], down);
-    }
-    vf area = to_float(total);
-    unsigned too_long = mask_bits(((high[0] - low[0]) | (high[1] - low[1])) >= 1 << 14);
-    for (; too_long; too_long &= too_long - 1)
-        redo_in_64_bits(ready, x, y, origin, outside_ties, &area, __builtin_ctz(too_long));
-    set_up_depth(ready, &tile->frame->projection, x, y, q, area);
+#define MARKS(m)                                                                                   \
+    (((m)&1) * MARK(0) + ((m) >> 1 & 1) * MARK(1) + ((m) >> 2 & 1) * MARK(2) + ((m) >> 3) * MARK(3))
+#define FOUR_MARKS(m) MARKS(m), MARKS((m) + 1), MARKS((m) + 2), MARKS((m) + 3)
+    static const int sums[16] = {FOUR_MARKS(0), FOUR_MARKS(4), FOUR_MARKS(8), FOUR_MARKS(12)};
+    return sums[samples];
 }
 
-/* Where each lane's sample lies, from the corner of its vector. */
-INLINE vi lane_offsets(int axis, int samples)
+/* The queue's two ends, which stay in registers down a column. */
+typedef struct {
+    span *span;
+    ptrdiff_t fragment;
+} queue_end;
+
+/* `count` of the span's pixels, from `first`. Where a fragment is shaded must not depend on the
+ * early depth test, since that may lag, so it follows from what is `inside`. */
+INLINE void queue_span(span_queue *queue, queue_end *end, uint32_t triangle, span next,
+                       unsigned inside, int first, int count, int samples)
 {
-    vi offsets = splat_int(MR_SUBPIXELS / 2);
-    UNROLLED for (int lane = 0; lane < W; lane++) offsets[lane] +=
-        (axis ? 0 : lane / samples * MR_SUBPIXELS) +
-        (samples == 1 ? 0 : sample_offsets[lane % 4][axis]);
-    return offsets;
+    const ptrdiff_t at = end->fragment;
+    next.fragment = (int)at - first;
+    *end->span++ = next;
+    end->fragment += count;
+    store_bits(queue->triangles + at, splat_bits(triangle));
+    if (samples == 1)
+        store_int(queue->places + at, next.sample + first + lane_numbers());
+    else
+        UNROLLED for (int pixel = 0; pixel < W / 4; pixel++) queue->places[at + pixel] =
+            (next.sample >> 2) + first + pixel + marks_of(inside >> 4 * (first + pixel) & 15);
+}
+
+/* How many of the spans are sure to fit. It empties a queue that has room for none. */
+INLINE int make_room(tile_state *tile, int wanted, int samples)
+{
+    const span_queue *queue = &tile->queue;
+    const int pixels = W / samples;
+    if (queue->span_count == QUEUED_SPANS || queue->fragment_count > SHADED_TOGETHER - pixels)
+        merge_queue(tile);
+    return MR_MIN(MR_MIN(wanted, QUEUED_SPANS - queue->span_count),
+                  (SHADED_TOGETHER - queue->fragment_count) / pixels);
+}
+
+INLINE void queue_rows(tile_state *tile, cursor *at, const descent *down, int count, int tolerance,
+                       uint32_t triangle, int slack, int samples)
+{
+    span_queue *queue = &tile->queue;
+    queue_end end = {queue->spans + queue->span_count, queue->fragment_count};
+    for (const ptrdiff_t past = at->sample + count * pitch_of(samples); at->sample < past;) {
+        const int sample = (int)at->sample;
+        const verdict row = judge_row(tile, at, down, tolerance, true, samples);
+        const span next = {~row.fails >> 31, row.depth, sample, .slack = slack};
+        const unsigned lanes = mask_bits(next.covered);
+        if (__builtin_expect(lanes == ALL_LANES, true)) {
+            queue_span(queue, &end, triangle, next, ALL_LANES, 0, W / samples, samples);
+        } else if (lanes) {
+            const int first = __builtin_ctz(lanes) / samples;
+            queue_span(queue, &end, triangle, next, mask_bits(row.outside >= 0), first,
+                       (31 - __builtin_clz(lanes)) / samples + 1 - first, samples);
+        }
+    }
+    queue->span_count = (int)(end.span - queue->spans);
+    queue->fragment_count = (int)end.fragment;
+}
+
+/* The top of a triangle's first column, and the way down from there. */
+INLINE cursor start_of(const setup *ready, int lane, int samples, descent *down)
+{
+    const vi x = lane_offsets(0, samples), y = lane_offsets(1, samples);
+    cursor top = {.y = ready->from_corner[1][lane] + to_float(y),
+                  .sample = ready->first_sample[lane]};
+    UNROLLED for (int edge = 0; edge < 3; edge++)
+    {
+        top.edges[edge] = ready->edges[edge][lane] + ready->edge_across[edge][lane] * x +
+                          ready->edge_down[edge][lane] * y;
+        down->edges[edge] = splat_int(ready->row_steps[edge][lane]);
+    }
+    down->depth_down = splat(ready->depth_down[lane]);
+    return top;
+}
+
+/* X holds whole numbers, as Y does, so stepping them is exact at any width. */
+INLINE void next_column(const setup *ready, int lane, int samples, cursor *top, vf *x)
+{
+    UNROLLED for (int edge = 0; edge < 3; edge++) top->edges[edge] +=
+        ready->column_steps[edge][lane];
+    top->sample += W;
+    *x += (float)(W / samples * MR_SUBPIXELS);
+}
+
+/* Most triangles are small and opaque, and need none of the care that `walk` takes. */
+INLINE void walk_plainly(tile_state *tile, const setup *ready, int lane, int tolerance,
+                         uint32_t owner, int samples)
+{
+    descent down;
+    cursor top = start_of(ready, lane, samples, &down);
+    vf x = ready->from_corner[0][lane] + to_float(lane_offsets(0, samples));
+    const ptrdiff_t height = ready->row_count[lane] * pitch_of(samples);
+    for (int left = ready->column_count[lane]; left > 0; left--) {
+        cursor at = top;
+        at.depth = ready->depth[lane] + ready->depth_across[lane] * x;
+        do {
+            claim_row(tile, &at, &down, tolerance, splat_int((int)owner), false, samples);
+        } while (at.sample < top.sample + height);
+        next_column(ready, lane, samples, &top, &x);
+    }
+}
+
+/* The rows that a triangle may cover in each column, counted from its first row. An edge's value is
+ * greatest at one side of a column, and changes sign once on the way down. The rounding is far less
+ * than the subpixel that is allowed for it. */
+INLINE void trim_columns(const setup *ready, int lane, int samples, int32_t *firsts, int32_t *ends)
+{
+    const int width = W / samples * MR_SUBPIXELS, inset = samples == 1 ? 8 : 2;
+    const float margin = (float)(inset - 1) / MR_SUBPIXELS;
+    const vf rows = splat((float)ready->row_count[lane]);
+    const bool is_large = ready->row_count[lane] > ROWS_OF_A_SMALL_TRIANGLE;
+    for (int column = 0; column < ready->column_count[lane]; column += W) {
+        vf first = splat(0), end = rows;
+        UNROLLED for (int edge = 0; edge < 3; edge++) if (is_large)
+        {
+            const vi across = splat_int(ready->edge_across[edge][lane]);
+            const vi x =
+                (column + lane_numbers()) * width + inset + ((across > 0) & (width - 2 * inset));
+            const vf step = to_float(splat_int(ready->row_steps[edge][lane]));
+            const vf crossing = to_float(ready->edges[edge][lane] + across * x) / -step;
+            first = pick(step > 0, maximum(crossing + margin, first), first);
+            end = pick(step < 0, minimum(crossing + (1 - margin), end), end);
+        }
+        store_int(firsts + column, to_int(minimum(first, rows)));
+        store_int(ends + column, to_int(maximum(end, splat(0))));
+    }
 }
 
 /* Snapping moves two coplanar triangles apart by up to a subpixel's worth of depth, and rounding by
@@ -101,102 +194,57 @@ static float depth_slack(const setup *ready, int lane)
     return fabsf(ready->depth_across[lane]) + fabsf(ready->depth_down[lane]) + 8;
 }
 
-static float offset_depth(const setup *ready, int lane, float offset)
+INLINE void walk(tile_state *tile, const setup *ready, int lane, uint32_t triangle, depth_rule rule,
+                 int samples, bool deferred)
 {
-    return ready->depth[lane] + offset + copysignf(depth_slack(ready, lane), offset);
-}
-
-INLINE void queue_span(tile_state *tile, uint32_t triangle, int sample, vi inside, vi live,
-                       vi depth, int slack, int samples)
-{
-    unsigned lanes = mask_bits(live);
-    if (!lanes)
-        return;
-    span_queue *queue = &tile->queue;
-    if (queue->span_count == QUEUED_SPANS || queue->fragment_count > SHADED_TOGETHER - W / samples)
-        merge_queue(tile);
-    int first = __builtin_ctz(lanes) / samples, last = (31 - __builtin_clz(lanes)) / samples;
-    int at = queue->fragment_count;
-    queue->spans[queue->span_count++] = (span){live, depth, sample, at - first, slack};
-    queue->fragment_count += last - first + 1;
-
-    /* Where a fragment is shaded must not depend on the early depth test, since that may lag. */
-    vi covered = splat_int(ALL_SAMPLES);
-    if (samples > 1 && mask_bits(inside) != ALL_LANES) {
-        unsigned bits = mask_bits(inside) >> 4 * first;
-        UNROLLED for (int pixel = 0; pixel < W / 4; pixel++) covered[pixel] =
-            (int)(bits >> 4 * pixel & 15) << SAMPLES_SHIFT;
-    }
-    store_bits(queue->triangles + at, splat_bits(triangle));
-    store_int(queue->places + at,
-              ((sample / samples + first + lane_numbers()) & PIXEL_BITS) | covered);
-}
-
-INLINE void walk(tile_state *tile, const setup *ready, int lane, uint32_t triangle,
-                 const mr_program *program, int samples, bool deferred)
-{
-    const int pitch = samples == 1 ? 64 : 128, pixels = W / samples;
-    const vi lane_x = lane_offsets(0, samples), lane_y = lane_offsets(1, samples);
-    const int first_row = ready->first_row[lane], last_row = ready->last_row[lane];
-    /* A depth passes if it is below the stored one plus this. */
-    const int tolerance = !program->tests_depth_early
-                              ? MR_FARTHEST_DEPTH + 1
-                              : program->material->depth.test == MR_TEST_LESS_EQUAL;
-    const float corner_depth = program->depth_offset == 0
-                                   ? ready->depth[lane]
-                                   : offset_depth(ready, lane, program->depth_offset);
-    const int slack = deferred ? 0 : (int)MR_MIN(depth_slack(ready, lane), 0x1p16F);
-    const vf depth_down = splat(ready->depth_down[lane]);
-    vi top_edges[3], row_step[3];
-    UNROLLED for (int at = 0; at < 3; at++)
-    {
-        vi down = splat_int(ready->edge_down[at][lane]);
-        top_edges[at] =
-            ready->edges[at][lane] + ready->edge_across[at][lane] * lane_x + down * lane_y;
-        row_step[at] = down * MR_SUBPIXELS;
-    }
-
-    /* These floats hold whole numbers, so stepping them is exact at any width. */
-    vf x = ready->from_corner[0][lane] + to_float(lane_x);
-    for (int column = ready->first_column[lane]; column <= ready->last_column[lane];
-         column += pixels, x += (float)(pixels * MR_SUBPIXELS)) {
-        vi e0 = top_edges[0], e1 = top_edges[1], e2 = top_edges[2];
-        vf y = ready->from_corner[1][lane] + to_float(lane_y);
-        vf column_depth = corner_depth + ready->depth_across[lane] * x;
-        for (int sample = first_row * pitch + column * samples; sample < (last_row + 1) * pitch;
-             sample += pitch, y += (float)MR_SUBPIXELS) {
-            vi inside = (e0 | e1 | e2) > -1;
-            vi depth = to_int(clamp(column_depth + depth_down * y, 0, MR_FARTHEST_DEPTH));
-            vi stored = load_int(tile->depth + sample);
-            vi live = inside & (depth < stored + tolerance);
+    const float slack = depth_slack(ready, lane);
+    const float corner_depth = rule.depth_offset == 0 ? ready->depth[lane]
+                                                      : ready->depth[lane] + rule.depth_offset +
+                                                            copysignf(slack, rule.depth_offset);
+    int32_t firsts[MOST_COLUMNS], ends[MOST_COLUMNS];
+    trim_columns(ready, lane, samples, firsts, ends);
+    descent down;
+    cursor top = start_of(ready, lane, samples, &down);
+    vf x = ready->from_corner[0][lane] + to_float(lane_offsets(0, samples));
+    for (int column = 0; column < ready->column_count[lane]; column++) {
+        const vi first = splat_int(firsts[column]);
+        cursor at = {.depth = corner_depth + ready->depth_across[lane] * x,
+                     .y = top.y + to_float(first) * MR_SUBPIXELS,
+                     .sample = top.sample + firsts[column] * pitch_of(samples)};
+        UNROLLED for (int edge = 0; edge < 3; edge++) at.edges[edge] =
+            top.edges[edge] + down.edges[edge] * first;
+        for (int left = ends[column] - firsts[column], rows = 1; left > 0; left -= rows) {
             if (deferred) {
-                store_int(tile->depth + sample, pick_int(live, depth, stored));
-                store_bits(tile->owner + sample,
-                           pick_bits(live, splat_bits(triangle), load_bits(tile->owner + sample)));
+                claim_row(tile, &at, &down, rule.tolerance, splat_int((int)(rule.owner + triangle)),
+                          true, samples);
             } else {
-                queue_span(tile, triangle, sample, inside, live, depth, slack, samples);
+                rows = make_room(tile, left, samples);
+                queue_rows(tile, &at, &down, rows, rule.tolerance, triangle,
+                           (int)MR_MIN(slack, 0x1p16F), samples);
             }
-            e0 += row_step[0];
-            e1 += row_step[1];
-            e2 += row_step[2];
         }
-        UNROLLED for (int at = 0; at < 3; at++) top_edges[at] +=
-            ready->edge_across[at][lane] * pixels * MR_SUBPIXELS;
+        next_column(ready, lane, samples, &top, &x);
     }
 }
 
-/* Settles whatever the program must come after. Returns its number among the waiting programs. */
-static int switch_program(tile_state *tile, const mr_program *program)
+/* Kept apart, so that the loop over plain triangles has the registers to itself. */
+__attribute__((noinline)) static void walk_with_care(tile_state *tile, const setup *ready, int lane,
+                                                     uint32_t triangle, depth_rule rule)
 {
-    merge_queue(tile);
-    tile->queue.program = program;
-    if (tile->has_layers && !program->blends_by_depth)
-        blend_layers(tile);
-    if (!program->deferred) {
-        if (program->blend.mode != MR_BLEND_NONE)
-            shade_visible(tile);
-        return 0;
-    }
+    const bool deferred = tile->queue.program->deferred;
+    if (tile->frame->samples == 1 && deferred)
+        walk(tile, ready, lane, triangle, rule, 1, true);
+    else if (tile->frame->samples == 1)
+        walk(tile, ready, lane, triangle, rule, 1, false);
+    else if (deferred)
+        walk(tile, ready, lane, triangle, rule, 4, true);
+    else
+        walk(tile, ready, lane, triangle, rule, 4, false);
+}
+
+/* Its number among the programs whose pixels wait to be shaded. */
+static int join_waiting(tile_state *tile, const mr_program *program)
+{
     for (int at = 0; at < tile->program_count; at++)
         if (tile->programs[at] == program)
             return at;
@@ -206,27 +254,50 @@ static int switch_program(tile_state *tile, const mr_program *program)
     return tile->program_count++;
 }
 
+/* Settles whatever the program must come after. */
+static depth_rule switch_program(tile_state *tile, const mr_program *program)
+{
+    merge_queue(tile);
+    tile->queue.program = program;
+    if (tile->has_layers && !program->blends_by_depth)
+        blend_layers(tile);
+    if (program->blend.mode != MR_BLEND_NONE)
+        shade_visible(tile);
+    return (depth_rule){
+        !program->tests_depth_early ? MR_FARTHEST_DEPTH
+                                    : -(program->material->depth.test != MR_TEST_LESS_EQUAL),
+        program->depth_offset,
+        program->deferred ? (uint32_t)join_waiting(tile, program) << PROGRAM_SHIFT : 0};
+}
+
+/* Only rows that some triangle has reached are searched for waiting pixels. */
+INLINE void note_rows(tile_state *tile, const setup *ready)
+{
+    tile->first_row = MR_MIN(tile->first_row, ready->top_row);
+    tile->end_row = MR_MAX(tile->end_row, ready->end_row);
+}
+
 INLINE void rasterize_with(tile_state *tile, int count, int samples)
 {
     const mr_program *program = NULL;
-    int program_number = 0;
+    depth_rule rule = {0};
+    unsigned may_be_plain = 0;
     for (int first = 1; first <= count; first += W) {
         setup ready;
         set_up(tile, tile->triangles + first, &ready, samples);
-        for (int lane = 0; lane < W && first + lane <= count; lane++) {
-            uint32_t triangle = (uint32_t)(first + lane);
-            if (!program || tile->triangles[triangle].program != program) {
+        note_rows(tile, &ready);
+        for (int lane = 0, end = MR_MIN(count + 1 - first, W); lane < end; lane++) {
+            const uint32_t triangle = (uint32_t)(first + lane);
+            if (tile->triangles[triangle].program != program) {
                 program = tile->triangles[triangle].program;
-                program_number = switch_program(tile, program);
+                rule = switch_program(tile, program);
+                may_be_plain = program->deferred && rule.depth_offset == 0 ? ALL_LANES : 0;
+                note_rows(tile, &ready);
             }
-            if (!program->deferred) {
-                walk(tile, &ready, lane, triangle, program, samples, false);
-                continue;
-            }
-            tile->program_of[triangle] = (uint8_t)program_number;
-            tile->first_row = MR_MIN(tile->first_row, ready.first_row[lane]);
-            tile->end_row = MR_MAX(tile->end_row, ready.last_row[lane] + 1);
-            walk(tile, &ready, lane, triangle, program, samples, true);
+            if ((ready.plain & may_be_plain) >> lane & 1)
+                walk_plainly(tile, &ready, lane, rule.tolerance, rule.owner + triangle, samples);
+            else
+                walk_with_care(tile, &ready, lane, triangle, rule);
         }
     }
 }

@@ -44,6 +44,7 @@ void shade_spots(void *scratch, const mr_frame *frame, const mr_triangle *triang
     tile_state *tile = &((scratch_memory *)scratch)->tile;
     const mr_program *program = triangles->program;
     tile->frame = frame;
+    tile->batch.is_magnified = false;
     tile->batch.count = mr_divide_up(count, W) * W;
     for (int at = 0; at < tile->batch.count; at++) {
         const mr_spot *spot = &spots[MR_MIN(at, count - 1)];

@@ -3,7 +3,8 @@
  *   vertices.c   skins and projects a cluster, and works out its varyings
  *   triangles.c  culls and bins it
  *   tile.c       takes a tile through the rest:
- *   raster.c     finds the samples that each triangle covers
+ *   plane_table.c  keeps the varyings of large triangles as planes
+ *   raster.c     finds the samples that each triangle covers, from edges.h
  *   visible.c    shades the opaque pixels that are still visible, once each
  *   shade.c      calls interpolate.c, texture.c, light.c, combine.c and fog.c
  *   physical.c   takes the place of those last four for a physically based material, with maps.c
@@ -57,14 +58,17 @@ enum {
     /* When either of these runs out, the visible pixels are shaded early. */
     TILE_TRIANGLES = 8192,
     TILE_PROGRAMS = 64,
+    PROGRAM_SHIFT = 16, /* an owner is a triangle, and above that its waiting program */
     QUEUED_SPANS = 64,
     SORTED_LAYERS = 8,
     PIXELS_OF_A_LARGE_TRIANGLE = 8,
     TABULATED_TRIANGLES = MR_TILE_SAMPLES / PIXELS_OF_A_LARGE_TRIANGLE,
-    /* A fragment's place is its pixel in the tile, and above that the samples it covers. */
+    /* A fragment's place is its pixel in the tile, plus the mark of each sample that it covers. */
     SAMPLES_SHIFT = 12,
+    COUNT_SHIFT = 16,
+    ACROSS_SHIFT = 19,
+    DOWN_SHIFT = 24,
     PIXEL_BITS = (1 << SAMPLES_SHIFT) - 1,
-    ALL_SAMPLES = 15 << SAMPLES_SHIFT,
     /* Keeps the buffers from lying a multiple of 4 KiB apart, which slows some processors. */
     STAGGER = 80
 };
@@ -79,7 +83,8 @@ typedef struct {
 
 /* Fragments of one program, an array for each quantity. */
 typedef struct {
-    int count; /* a multiple of W */
+    int count;         /* a multiple of W */
+    bool is_magnified; /* in every texture, so that the slopes are left out */
     /* X and Y are the point that is shaded, and Q its distance if the lighting or fog needs that.
      */
     _Alignas(64) float fields[MR_MAX_FIELDS][SHADED_TOGETHER];
@@ -136,11 +141,13 @@ typedef struct {
     int first_row, end_row;
     const mr_program *programs[TILE_PROGRAMS];
     int program_count;
-    uint8_t program_of[TILE_TRIANGLES + 1];
 
-    uint32_t visible_triangles[2][MR_TILE_SAMPLES + MR_BLOCK];
-    uint32_t visible_places[2][MR_TILE_SAMPLES + MR_BLOCK];
-    int plane_stride; /* 0 if there is no table */
+    uint32_t visible_owners[MR_TILE_SAMPLES + MR_BLOCK], visible_places[MR_TILE_SAMPLES + MR_BLOCK];
+    struct {
+        uint32_t triangles[SHADED_TOGETHER + MR_BLOCK], places[SHADED_TOGETHER + MR_BLOCK];
+    } by_program[TILE_PROGRAMS];
+    int plane_stride;                                 /* 0 if there is no table */
+    uint16_t minified_up_to[1 + TABULATED_TRIANGLES]; /* how many of its triangles may be */
     _Alignas(64) float planes[(1 + TABULATED_TRIANGLES + MR_BLOCK) * 4 * MR_MAX_FIELDS];
     mr_bin_reader reader;
     mr_triangle triangles[1 + TILE_TRIANGLES + MR_BLOCK]; /* from 1 */
@@ -158,7 +165,19 @@ typedef struct {
 } scratch_memory;
 
 /* The usual rotated grid, in subpixels from a pixel's centre. */
-static const int sample_offsets[4][2] = {{-2, -6}, {6, -2}, {-6, 2}, {2, 6}};
+#define SAMPLE_ACROSS(k) ((k) == 0 ? -2 : (k) == 1 ? 6 : (k) == 2 ? -6 : 2)
+#define SAMPLE_DOWN(k) (4 * (k)-6)
+#define SAMPLE_OFFSET(k)                                                                           \
+    {                                                                                              \
+        SAMPLE_ACROSS(k), SAMPLE_DOWN(k)                                                           \
+    }
+static const int sample_offsets[4][2] = {SAMPLE_OFFSET(0), SAMPLE_OFFSET(1), SAMPLE_OFFSET(2),
+                                         SAMPLE_OFFSET(3)};
+
+/* Marks add up to a bit for each sample, their number, and the sums of their offsets. */
+#define MARK(k)                                                                                    \
+    ((1 << (SAMPLES_SHIFT + (k))) + (1 << COUNT_SHIFT) + SAMPLE_ACROSS(k) * (1 << ACROSS_SHIFT) +  \
+     SAMPLE_DOWN(k) * (1 << DOWN_SHIFT))
 
 /* The first and last sample columns, or rows, that lie from `low` to `high` subpixels. */
 INLINE vi first_sample_from(vi low, int shift)

@@ -83,40 +83,63 @@ INLINE vi choose_levels(taps *work, const mr_sampler *sampler, int count)
     return all;
 }
 
-/* In 256ths of a texel, from the centre of the one in the margin. */
-INLINE vi texel_position(vf coordinate, vf size, vi linear)
+/* Most samplers repeat and filter, and are compiled with all else left out. */
+INLINE bool is_usual_sampler(const mr_sampler *sampler)
 {
-    vf steps = size * 256, position = coordinate * steps + pick(linear, splat(128.5F), splat(256));
+    return sampler->linear_magnify && sampler->linear_minify && !sampler->face_rows &&
+           sampler->wrap[0] == MR_WRAP_REPEAT && sampler->wrap[1] == MR_WRAP_REPEAT;
+}
+
+/* In 256ths of a texel, from the centre of the one in the margin. */
+INLINE vi texel_position(vf coordinate, vf size, vi linear, bool is_usual)
+{
+    const vf steps = size * 256;
+    if (is_usual)
+        return to_int(coordinate * steps + 128.5F);
+    const vf position = coordinate * steps + pick(linear, splat(128.5F), splat(256));
     return to_int(minimum(maximum(position, splat(0)), steps + 256)) & (linear | ~255);
 }
 
+/* From positions in a level, which begins at texel `origin`. */
+INLINE void note_taps(taps *to, ptrdiff_t at, int stride, vi origin, vi x, vi y)
+{
+    store_int(&to->indices[at], (y >> 8) * stride + (origin + (x >> 8)));
+    store_bits(&to->weights[0][at], (vu)mix_weight(x));
+    store_bits(&to->weights[1][at], (vu)mix_weight(y));
+}
+
 typedef enum { BASE_LEVEL, FINER_LEVEL, COARSER_LEVEL } level_choice;
+
+INLINE void locate_taps_as(const taps *work, taps *to, const mr_sampler *sampler, int count,
+                           level_choice choice, bool is_usual)
+{
+    const int stride = sampler->stride, full_width = sampler->width, full_height = sampler->height;
+    const int past_base = (full_height + MR_MARGINS) * stride + full_width - MR_LEVEL_SPACING;
+    for (ptrdiff_t at = 0; at < count; at += W) {
+        vi width = splat_int(full_width), height = splat_int(full_height);
+        vi origin = is_usual ? splat_int(0) : load_int(&work->first_rows[at]) * stride;
+        if (choice != BASE_LEVEL) {
+            const vi level = (load_int(&work->lods[at]) + (choice == COARSER_LEVEL ? 255 : 0)) >> 8;
+            origin +=
+                (level > 0) & (past_base + MR_LEVEL_SPACING * level - halved(2 * width, level));
+            width = maximum_int(halved(width, level), splat_int(1));
+            height = maximum_int(halved(height, level), splat_int(1));
+        }
+        const vi linear = load_int(&work->linear[at]);
+        note_taps(to, at, stride, origin,
+                  texel_position(load(&work->uv[0][at]), to_float(width), linear, is_usual),
+                  texel_position(load(&work->uv[1][at]), to_float(height), linear, is_usual));
+    }
+}
 
 /* `to` may be the same. */
 INLINE void locate_taps(const taps *work, taps *to, const mr_sampler *sampler, int count,
                         level_choice choice)
 {
-    const int stride = sampler->stride, full_width = sampler->width, full_height = sampler->height;
-    const vf base_width = splat((float)full_width), base_height = splat((float)full_height);
-    for (ptrdiff_t at = 0; at < count; at += W) {
-        vf width = base_width, height = base_height;
-        vi row = load_int(&work->first_rows[at]), column = {0},
-           linear = load_int(&work->linear[at]);
-        if (choice != BASE_LEVEL) {
-            vi level = (load_int(&work->lods[at]) + (choice == COARSER_LEVEL ? 255 : 0)) >> 8;
-            vf shrink = (vf)((127 - level) << 23);
-            row += (level > 0) & (full_height + MR_MARGINS);
-            column = (level > 0) &
-                     (full_width - to_int(2 * width * shrink) + MR_LEVEL_SPACING * (level - 1));
-            width = maximum(to_float(to_int(width * shrink)), splat(1));
-            height = maximum(to_float(to_int(height * shrink)), splat(1));
-        }
-        vi x = texel_position(load(&work->uv[0][at]), width, linear);
-        vi y = texel_position(load(&work->uv[1][at]), height, linear);
-        store_int(&to->indices[at], (row + (y >> 8)) * stride + column + (x >> 8));
-        store_bits(&to->weights[0][at], (vu)mix_weight(x));
-        store_bits(&to->weights[1][at], (vu)mix_weight(y));
-    }
+    if (is_usual_sampler(sampler))
+        locate_taps_as(work, to, sampler, count, choice, true);
+    else
+        locate_taps_as(work, to, sampler, count, choice, false);
 }
 
 #endif

@@ -62,11 +62,10 @@ INLINE wide filter_row(const uint32_t *texels, const taps *work, ptrdiff_t at)
 }
 
 /* The coarser level is mixed into what `colors` holds. */
-INLINE void filter_taps(const taps *work, const mr_sampler *sampler, int count, bool is_coarser,
-                        uint32_t *colors)
+INLINE void filter_rows(const taps *work, const mr_sampler *sampler, int count, bool is_coarser,
+                        bool ever_linear, uint32_t *colors)
 {
-    const uint32_t *texels = sampler->texels, *above = texels + sampler->stride;
-    const bool ever_linear = sampler->linear_magnify || sampler->linear_minify;
+    const uint32_t *texels = sampler->texels, *above = unrelated(texels + sampler->stride);
     for (ptrdiff_t at = 0; at < count; at += W) {
         vi lod = is_coarser ? load_int(&work->lods[at]) & 255 : splat_int(0);
         if (is_coarser && !mask_bits(lod > 0))
@@ -80,6 +79,33 @@ INLINE void filter_taps(const taps *work, const mr_sampler *sampler, int count, 
     }
 }
 
+__attribute__((noinline)) static void filter_taps(const taps *work, const mr_sampler *sampler,
+                                                  int count, bool is_coarser, uint32_t *colors)
+{
+    if (!sampler->linear_magnify && !sampler->linear_minify)
+        filter_rows(work, sampler, count, is_coarser, false, colors);
+    else if (is_coarser)
+        filter_rows(work, sampler, count, true, true, colors);
+    else
+        filter_rows(work, sampler, count, false, true, colors);
+}
+
+/* Where no level need be chosen, one loop finds the taps. */
+INLINE void locate_at_base(taps *work, const float *uv, const mr_sampler *sampler, int count,
+                           bool is_usual)
+{
+    const int stride = sampler->stride;
+    const vf width = splat((float)sampler->width), height = splat((float)sampler->height);
+    const vi linear = splat_int(is_usual ? -1 : -sampler->linear_magnify);
+    const mr_wrap wrap[2] = {is_usual ? MR_WRAP_REPEAT : sampler->wrap[0],
+                             is_usual ? MR_WRAP_REPEAT : sampler->wrap[1]};
+    for (ptrdiff_t at = 0; at < count; at += W)
+        note_taps(work, at, stride, splat_int(0),
+                  texel_position(fold(load(uv + at), wrap[0]), width, linear, is_usual),
+                  texel_position(fold(load(uv + SHADED_TOGETHER + at), wrap[1]), height, linear,
+                                 is_usual));
+}
+
 void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_program *program,
                     int unit)
 {
@@ -87,6 +113,16 @@ void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_progr
     const mr_coordinates_plan *plan = &program->coordinates[program->units[unit].coordinates];
     const int count = batch->count, field = plan->field;
     taps work;
+    uint32_t *colors = batch->registers[MR_SOURCE_TEXTURE0 + unit];
+    if (plan->kind != MR_COORDINATES_CUBE && plan->kind != MR_COORDINATES_SCREEN_BY_PIXEL &&
+        (batch->is_magnified || !sampler.needs_lod)) {
+        if (is_usual_sampler(&sampler))
+            locate_at_base(&work, batch->fields[field], &sampler, count, true);
+        else
+            locate_at_base(&work, batch->fields[field], &sampler, count, false);
+        filter_taps(&work, &sampler, count, false, colors);
+        return;
+    }
     vi minified = {0}, lods = {0};
     if (plan->kind == MR_COORDINATES_CUBE)
         for (ptrdiff_t at = 0; at < count; at += W)
@@ -97,12 +133,10 @@ void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_progr
                 note_lookup(&work, at, &sampler, from_screen(batch, at, frame, plan->matrix));
     else
         for (ptrdiff_t at = 0; at < count; at += W)
-            minified |= note_lookup(&work, at, &sampler,
-                                    from_varyings(batch, at, field, sampler.needs_lod));
+            minified |= note_lookup(&work, at, &sampler, from_varyings(batch, at, field, true));
     if (sampler.needs_lod && (mask_bits(minified) || sampler.lod_bias > 0 || sampler.min_lod > 0))
         lods = choose_levels(&work, &sampler, count);
 
-    uint32_t *colors = batch->registers[MR_SOURCE_TEXTURE0 + unit];
     if (mask_bits(lods > 255))
         locate_taps(&work, &work, &sampler, count, FINER_LEVEL);
     else

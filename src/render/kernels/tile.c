@@ -4,7 +4,7 @@
 static void fill(void *words, int count, uint32_t value)
 {
     int at = 0;
-    for (; at + W <= count; at += W)
+    _Pragma("GCC unroll 8") for (; at + W <= count; at += W)
         store_bits((uint32_t *)words + at, splat_bits(value));
     for (; at < count; at++)
         ((uint32_t *)words)[at] = value;
@@ -30,7 +30,10 @@ INLINE vu resolve(const uint32_t *colors, int pixel, int samples)
 {
     wide sum;
     if (samples == 1) {
-        sum = widen(load_bits(colors + pixel));
+        const vu color = load_bits(colors + pixel);
+        if (mask_bits((vi)color >> 24 == (vi)color >> 31) == ALL_LANES)
+            return color;
+        sum = widen(color);
     } else {
         vf each[4];
         load_samples(colors, pixel, each);

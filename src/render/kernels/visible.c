@@ -17,112 +17,183 @@ INLINE void list_pixels(tile_state *tile, int first, int end, fragment_list *lis
 {
     for (int pixel = first; pixel < end; pixel += W) {
         vi owners = load_int(tile->owner + pixel);
-        add_fragments(list, owners, pixel + ALL_SAMPLES + lane_numbers(), mask_bits(owners > 0));
+        store_int(tile->owner + pixel, splat_int(0));
+        add_fragments(list, owners, pixel + lane_numbers(), mask_bits(owners > 0));
     }
 }
 
-/* A triangle is listed at the first sample that it owns in a pixel, with all that it owns there. */
+/* The marks of that sample, and of the later ones that have its owner. */
+INLINE vi marks_from(const vf owners[4], int sample)
+{
+    vi marks = splat_int(MARK(sample));
+    UNROLLED for (int later = sample + 1; later < 4; later++) marks +=
+        ((vi)owners[sample] == (vi)owners[later]) & MARK(later);
+    return marks;
+}
+
+/* A triangle is listed at the first sample that it owns in a pixel, with all that it owns there.
+ * The first samples come first, in order, since most pixels have no other owner. */
 INLINE void list_samples(tile_state *tile, int first, int end, fragment_list *list)
 {
+    uint32_t shared[MR_TILE_SAMPLES / 4 + W];
+    int shared_count = 0;
+    vf owners[4];
     for (int pixel = first; pixel < end; pixel += W) {
-        vf owners[4];
         load_samples(tile->owner, pixel, owners);
-        vi places = pixel + lane_numbers(), listed = {0};
-        UNROLLED for (int sample = 0; sample < 4; sample++)
+        const vi places = pixel + lane_numbers(), owner = (vi)owners[0];
+        add_fragments(list, owner, places + marks_from(owners, 0), mask_bits(owner > 0));
+        const vi is_whole =
+            (owner == (vi)owners[1]) & (owner == (vi)owners[2]) & (owner == (vi)owners[3]);
+        shared_count +=
+            store_packed(shared + shared_count, places, mask_bits(is_whole) ^ ALL_LANES);
+    }
+    store_int(shared + shared_count, splat_int(MR_TILE_SAMPLES / 4)); /* which nothing owns */
+    for (int at = 0; at < shared_count; at += W) {
+        const void *pixels[W];
+        UNROLLED for (int lane = 0; lane < W; lane++) pixels[lane] =
+            tile->owner + (size_t)4 * shared[at + lane];
+        load_fields(pixels, 0, owners);
+        UNROLLED for (int sample = 1; sample < 4; sample++)
         {
-            vi owner = (vi)owners[sample], bit = splat_int(1 << (SAMPLES_SHIFT + sample));
-            vi owned = bit;
-            UNROLLED for (int later = sample + 1; later < 4; later++) owned |=
-                (owner == (vi)owners[later]) & 1 << (SAMPLES_SHIFT + later);
-            add_fragments(list, owner, places | owned,
-                          mask_bits((owner > 0) & ((listed & bit) == 0)));
-            listed |= owned;
-            if (sample == 0 && mask_bits(listed == ALL_SAMPLES) == ALL_LANES)
-                break;
+            const vi owner = (vi)owners[sample];
+            vi is_listed = owner == 0;
+            UNROLLED for (int before = 0; before < sample; before++) is_listed |=
+                owner == (vi)owners[before];
+            add_fragments(list, owner, load_int(shared + at) + marks_from(owners, sample),
+                          mask_bits(is_listed) ^ ALL_LANES);
         }
     }
+    for (int sample = 4 * first; sample < 4 * end; sample += W)
+        store_int(tile->owner + sample, splat_int(0));
 }
 
-typedef uint32_t pixel_samples __attribute__((vector_size(16)));
+typedef int32_t pixel_samples __attribute__((vector_size(16)));
 
-static void write_colors(uint32_t *buffer, int samples, const uint32_t *places,
-                         const uint32_t *colors, uint32_t forced_bits, int count)
+INLINE void write_fragment(uint32_t *buffer, int samples, uint32_t place, uint32_t color)
 {
 #define SAMPLE_MASK(m)                                                                             \
     {                                                                                              \
-        -((m)&1U), -((m) >> 1 & 1U), -((m) >> 2 & 1U), -((m) >> 3 & 1U)                            \
+        -((m)&1), -((m) >> 1 & 1), -((m) >> 2 & 1), -((m) >> 3 & 1)                                \
     }
 #define FOUR_MASKS(m)                                                                              \
     SAMPLE_MASK(m), SAMPLE_MASK((m) + 1), SAMPLE_MASK((m) + 2), SAMPLE_MASK((m) + 3)
     static const pixel_samples masks[16] = {FOUR_MASKS(0), FOUR_MASKS(4), FOUR_MASKS(8),
                                             FOUR_MASKS(12)};
     if (samples == 1) {
-        for (int at = 0; at < count; at++)
-            buffer[places[at] & PIXEL_BITS] = colors[at] | forced_bits;
+        buffer[place] = color;
         return;
     }
-    for (int at = 0; at < count; at++) {
-        uint32_t *pixel = buffer + (size_t)4 * (places[at] & PIXEL_BITS);
-        pixel_samples mask = masks[places[at] >> SAMPLES_SHIFT], stored;
-        memcpy(&stored, pixel, sizeof stored);
-        stored = (stored & ~mask) | ((colors[at] | forced_bits) & mask);
-        memcpy(pixel, &stored, sizeof stored);
+    uint32_t *pixel = buffer + (size_t)4 * (place & PIXEL_BITS);
+    pixel_samples mask = masks[place >> SAMPLES_SHIFT & 15], stored;
+    memcpy(&stored, pixel, sizeof stored);
+    stored = (stored & ~mask) | ((int32_t)color & mask);
+    memcpy(pixel, &stored, sizeof stored);
+}
+
+/* Of W pixels in a row. */
+INLINE void write_neighbours(uint32_t *first, int samples, vi places, vu colors)
+{
+    if (samples == 1) {
+        store_bits(first, colors);
+        return;
+    }
+    const vi bits = (1 << SAMPLES_SHIFT) << (lane_numbers() & 3);
+    vi own_places[4], own_colors[4];
+    repeat_lanes(places, own_places);
+    repeat_lanes((vi)colors, own_colors);
+    UNROLLED for (ptrdiff_t at = 0; at < 4; at++)
+        store_int(first + at * W,
+                  pick_int((own_places[at] & bits) == 0, load_int(first + at * W), own_colors[at]));
+}
+
+INLINE void write_colors_of(uint32_t *buffer, int samples, const uint32_t *places,
+                            const uint32_t *colors, uint32_t forced_bits, int count)
+{
+    for (int first = 0; first < count; first += W) {
+        const vi own = load_int(places + first), pixels = own & PIXEL_BITS;
+        if (mask_bits(pixels - lane_numbers() == pixels[0]) == ALL_LANES)
+            write_neighbours(buffer + (size_t)samples * (places[first] & PIXEL_BITS), samples, own,
+                             load_bits(colors + first) | forced_bits);
+        else
+            UNROLLED for (int lane = 0; lane < W; lane++) write_fragment(
+                buffer, samples, places[first + lane], colors[first + lane] | forced_bits);
     }
 }
 
-/* What follows the list is spoiled for up to W entries. */
+static void write_colors(uint32_t *buffer, int samples, const uint32_t *places,
+                         const uint32_t *colors, uint32_t forced_bits, int count)
+{
+    if (samples == 1)
+        write_colors_of(buffer, 1, places, colors, forced_bits, count);
+    else
+        write_colors_of(buffer, 4, places, colors, forced_bits, count);
+}
+
+/* The lists are filled up to a whole vector with their last fragment. */
+static void shade_batch(tile_state *tile, const mr_program *program, const uint32_t *triangles,
+                        const uint32_t *places, int count)
+{
+    const int samples = tile->frame->samples;
+    const uint32_t *colors = shade(tile, program, triangles, places, count);
+    write_colors(tile->color, samples, places, colors, program->surface ? 0 : ALPHA_BITS, count);
+    if (tile->frame->keeps_alpha)
+        write_colors(tile->alpha, samples, places, colors, 0, count);
+}
+
 static void shade_list(tile_state *tile, const mr_program *program, fragment_list list)
 {
-    if (list.count == 0 || tile->frame->pass == MR_SHADOW_PASS)
+    if (list.count == 0)
         return;
     store_bits(list.triangles + list.count, splat_bits(list.triangles[list.count - 1]));
     store_bits(list.places + list.count, splat_bits(list.places[list.count - 1]));
-    int samples = tile->frame->samples;
-    for (int first = 0; first < list.count; first += SHADED_TOGETHER) {
-        int count = MR_MIN(list.count - first, SHADED_TOGETHER);
-        const uint32_t *places = list.places + first;
-        const uint32_t *colors = shade(tile, program, list.triangles + first, places, count);
-        write_colors(tile->color, samples, places, colors, program->surface ? 0 : ALPHA_BITS,
-                     count);
-        if (tile->frame->keeps_alpha)
-            write_colors(tile->alpha, samples, places, colors, 0, count);
-    }
+    for (int first = 0; first < list.count; first += SHADED_TOGETHER)
+        shade_batch(tile, program, list.triangles + first, list.places + first,
+                    MR_MIN(list.count - first, SHADED_TOGETHER));
 }
 
+/* Each program gathers its fragments, and shades them whenever they make a batch. */
 static void shade_by_program(tile_state *tile, fragment_list mixed)
 {
-    int starts[TILE_PROGRAMS + 1] = {0}, ends[TILE_PROGRAMS] = {0};
-    for (int at = 0; at < mixed.count; at++)
-        starts[tile->program_of[mixed.triangles[at]] + 1]++;
-    for (int program = 0; program < tile->program_count; program++) {
-        ends[program] = starts[program];
-        starts[program + 1] += starts[program];
+    fragment_list lists[TILE_PROGRAMS];
+    const int program_count = MR_MIN(tile->program_count, TILE_PROGRAMS);
+    for (int at = 0; at < program_count; at++)
+        lists[at] = (fragment_list){tile->by_program[at].triangles, tile->by_program[at].places};
+    for (int first = 0; first < mixed.count; first += W) {
+        unsigned left = mask_bits(first + lane_numbers() < mixed.count);
+        while (left) {
+            const int program =
+                (int)(mixed.triangles[first + __builtin_ctz(left)] >> PROGRAM_SHIFT);
+            const vu triangles = load_bits(mixed.triangles + first) ^ (uint32_t)program
+                                                                          << PROGRAM_SHIFT;
+            const unsigned own = left & mask_bits(triangles >> PROGRAM_SHIFT == 0);
+            fragment_list *list = &lists[program];
+            add_fragments(list, (vi)triangles, load_int(mixed.places + first), own);
+            left ^= own;
+            if (list->count < SHADED_TOGETHER)
+                continue;
+            shade_batch(tile, tile->programs[program], list->triangles, list->places,
+                        SHADED_TOGETHER);
+            store_bits(list->triangles, load_bits(list->triangles + SHADED_TOGETHER));
+            store_bits(list->places, load_bits(list->places + SHADED_TOGETHER));
+            list->count -= SHADED_TOGETHER;
+        }
     }
-    uint32_t *triangles = tile->visible_triangles[1], *places = tile->visible_places[1];
-    for (int at = 0; at < mixed.count; at++) {
-        int to = ends[tile->program_of[mixed.triangles[at]]]++;
-        triangles[to] = mixed.triangles[at];
-        places[to] = mixed.places[at];
-    }
-    /* Last first, since shading a list spoils the start of the next. */
-    for (int program = MR_MIN(tile->program_count, TILE_PROGRAMS) - 1; program >= 0; program--)
-        shade_list(tile, tile->programs[program],
-                   (fragment_list){triangles + starts[program], places + starts[program],
-                                   ends[program] - starts[program]});
+    for (int at = 0; at < program_count; at++)
+        shade_list(tile, tile->programs[at], lists[at]);
 }
 
 void shade_visible(tile_state *tile)
 {
     const mr_frame *frame = tile->frame;
-    if (tile->first_row < tile->end_row) {
+    if (tile->program_count && tile->first_row < tile->end_row) {
         int first = tile->first_row << frame->tile_shift, end = tile->end_row << frame->tile_shift;
-        fragment_list list = {tile->visible_triangles[0], tile->visible_places[0], 0};
+        fragment_list list = {tile->visible_owners, tile->visible_places, 0};
         if (frame->samples == 1)
             list_pixels(tile, first, end, &list);
         else
             list_samples(tile, first, end, &list);
-        memset(tile->owner + (ptrdiff_t)first * frame->samples, 0,
-               (size_t)(end - first) * (size_t)frame->samples * sizeof *tile->owner);
+        if (frame->pass == MR_SHADOW_PASS)
+            list.count = 0;
         if (tile->program_count == 1)
             shade_list(tile, tile->programs[0], list);
         else

@@ -1,0 +1,82 @@
+/* Where a tile's triangles are few and large, their planes are worked out once, into a table. It
+ * also tells which of them magnify all their textures, and so need no slopes. */
+#include "render/kernels/planes.h"
+
+/* A tile as its triangles see it. */
+typedef struct {
+    vf center[2];            /* from corner 0 */
+    float reach;             /* from there to the tile's sides */
+    vf most_inverse_squared; /* of Q, with room for rounding; infinite where that is too large */
+} tile_extent;
+
+INLINE tile_extent extent_of(const tile_state *tile, const perspective *view)
+{
+    const float reach = (float)(MR_SUBPIXELS / 2 << tile->frame->tile_shift);
+    const vf x = (float)(tile->left * MR_SUBPIXELS) + reach - view->origin[0],
+             y = (float)(tile->top * MR_SUBPIXELS) + reach - view->origin[1];
+    const vf across = view->q_slopes[0] * x, down = view->q_slopes[1] * y;
+    const vf least =
+        1 + across + down - (absolute(view->q_slopes[0]) + absolute(view->q_slopes[1])) * reach;
+    const vi is_clear = 1024 * least > 1 + absolute(across) + absolute(down);
+    return (tile_extent){{x, y}, reach, pick(is_clear, 1.05F / (least * least), splat(INFINITY))};
+}
+
+/* No slope of the field is steeper than this within the tile. A slope is a linear function divided
+ * by the square of Q, and each of those is greatest at a side. */
+INLINE vf steepest_slope(const tile_extent *extent, const perspective *view, plane varying)
+{
+    const vf twist = varying.slopes[0] * view->q_slopes[1] - varying.slopes[1] * view->q_slopes[0];
+    return (maximum(absolute(varying.slopes[0] + extent->center[1] * twist),
+                    absolute(varying.slopes[1] - extent->center[0] * twist)) +
+            extent->reach * absolute(twist)) *
+           extent->most_inverse_squared;
+}
+
+static bool may_be_minified(const mr_program *program, const float *row)
+{
+    bool is_steep = program->always_needs_slopes;
+    for (uint32_t left = program->sloped_fields; left && !is_steep; left &= left - 1) {
+        const int field = __builtin_ctz(left);
+        is_steep =
+            !(row[words_before(field) + 3] * program->texels_a_unit[field] < 1.0F / MR_SUBPIXELS);
+    }
+    return is_steep;
+}
+
+void tabulate_planes(tile_state *tile, int count)
+{
+    int end = 0;
+    uint32_t bounded = 0;
+    bool is_worth_it = count <= MR_TILE_SAMPLES / PIXELS_OF_A_LARGE_TRIANGLE / tile->frame->samples,
+         needs_distance = false;
+    for (int at = 1; is_worth_it && at <= count; at++) {
+        const mr_program *program = tile->triangles[at].program;
+        end = MR_MAX(end, program->field_count);
+        needs_distance |= program->first_field == MR_FIELD_Q;
+        bounded |= program->always_needs_slopes ? 0 : program->sloped_fields;
+    }
+    const ptrdiff_t stride = tile->plane_stride = end ? (int)words_before(end) : 0;
+    for (int first = 1; first <= count && end; first += W) {
+        uint32_t triangles[W];
+        corners from;
+        store_int(triangles, first + lane_numbers());
+        fetch_triangles(tile, triangles, MR_MIN(end, MR_MAX_FIELDS), &from);
+        const perspective view = set_up_planes(tile, needs_distance, &from);
+        const tile_extent extent = extent_of(tile, &view);
+        float *row = tile->planes + first * stride;
+        store_fields(row, stride,
+                     (vf[]){view.origin[0], view.origin[1], view.q_slopes[0], view.q_slopes[1]});
+        for (ptrdiff_t field = needs_distance ? MR_FIELD_Q : MR_FIRST_VARYING; field < end;
+             field++) {
+            const plane varying = plane_of(from.fields[field], from.shares);
+            store_fields(
+                row + words_before(field), stride,
+                (vf[]){varying.base, varying.slopes[0], varying.slopes[1],
+                       bounded >> field & 1 ? steepest_slope(&extent, &view, varying) : splat(0)});
+        }
+    }
+    for (int at = 1; at <= count && end; at++)
+        tile->minified_up_to[at] =
+            tile->minified_up_to[at - 1] +
+            may_be_minified(tile->triangles[at].program, tile->planes + at * stride);
+}
