@@ -119,17 +119,24 @@ static const struct {
     {MR_FILTER_LINEAR_MIP_LINEAR, 50, 50, 0, 0, 180},
 };
 
-TEST_EACH(the_level_of_detail_follows_the_largest_slope, MR_COUNT(levels))
+/* Each level is lighter than the one before by 60. */
+static mr_material *add_grey_levels(stage *set)
 {
-    stage set = new_stage();
-    mr_material *material = add_chart(&set, 64, 1);
-    mr_texture *texture = set.model->textures;
+    mr_material *material = add_chart(set, 64, 1);
+    mr_texture *texture = set->model->textures;
     *texture = (mr_texture){"greys", 64, 64, 4, .format = MR_L8};
     uint8_t *texels = zeroed(mr_level_offset(texture, 4), 1);
     for (int level = 0; level < 4; level++)
         memset(texels + mr_level_offset(texture, level), 60 * level,
                mr_level_bytes(texture, level));
     texture->texels = texels;
+    return material;
+}
+
+TEST_EACH(the_level_of_detail_follows_the_largest_slope, MR_COUNT(levels))
+{
+    stage set = new_stage();
+    mr_material *material = add_grey_levels(&set);
     material->mappers->minify = levels[_i].minify;
     material->mappers->lod_bias = levels[_i].bias;
     material->mappers->min_lod = levels[_i].min_lod;
@@ -138,6 +145,34 @@ TEST_EACH(the_level_of_detail_follows_the_largest_slope, MR_COUNT(levels))
     add_sheet(&set, 0, 0, NULL);
     unsigned grey = (unsigned)levels[_i].grey;
     assert_color_near(centre_of(&set), grey, grey, grey, 255, 1);
+}
+
+/* Any bias makes every pixel work out its level, and this one is too small to change it. */
+TEST_EACH(a_level_is_taken_for_granted_only_where_the_texture_is_magnified, 8)
+{
+    seed_random(_i);
+    stage set = new_stage();
+    mr_material *material = add_grey_levels(&set);
+    material->mappers->minify = MR_FILTER_LINEAR_MIP_LINEAR;
+    material->mappers->magnify = MR_FILTER_LINEAR;
+    material->coordinators->rotate = random_between(0, 3);
+    material->coordinators->scale[0] = material->coordinators->scale[1] = 2;
+    add_sheet(&set, 0, 0, NULL);
+    marrow_view_set_size(set.view, 256, 256);
+    marrow_view_set_samples(set.view, _i % 2 ? 4 : 1);
+    marrow_view_set_perspective(set.view, 60);
+    marrow_view_look_at(set.view, (const double[]){random_between(-0.5F, 0.5F), -0.9, 0.3},
+                        (const double[]){0, -0.4, 0}, NULL);
+    const marrow_image quick = draw(&set);
+    material->mappers->lod_bias = 1e-30F;
+    const marrow_image careful = draw(&set);
+    ck_assert_mem_eq(quick.pixels, careful.pixels, mr_pixel_count(&quick) * sizeof *quick.pixels);
+    int magnified = 0, minified = 0;
+    for (size_t at = 0; at < mr_pixel_count(&quick); at++) {
+        magnified += quick.pixels[at] == mr_rgba(0, 0, 0, 255);
+        minified += mr_channel(quick.pixels[at], 0) > 0;
+    }
+    ck_assert(magnified > 10000 && minified > 1000);
 }
 
 TEST(magnifying_and_minifying_have_their_own_filters)

@@ -220,7 +220,7 @@ void interpolate_fields(tile_state *tile, const mr_program *program, const uint3
     const triangle_range range = tile->frame->samples == 1
                                      ? find_points(tile, triangles, places, 1)
                                      : find_points(tile, triangles, places, 4);
-    batch->is_magnified = tile->plane_stride &&
+    batch->is_magnified = tile->plane_stride && !program->always_needs_slopes &&
                           tile->minified_up_to[range.last] == tile->minified_up_to[range.first - 1];
     const field_set wanted = {program->first_field, MR_MIN(program->field_count, MR_MAX_FIELDS),
                               batch->is_magnified ? 0 : program->sloped_fields};

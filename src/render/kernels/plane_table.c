@@ -32,51 +32,62 @@ INLINE vf steepest_slope(const tile_extent *extent, const perspective *view, pla
            extent->most_inverse_squared;
 }
 
-static bool may_be_minified(const mr_program *program, const float *row)
+/* What any of the tile's programs asks for. */
+typedef struct {
+    int end;
+    bool needs_distance;
+    float texels_a_unit[MR_MAX_FIELDS];
+} demands;
+
+static demands demands_of(const tile_state *tile, int count)
 {
-    bool is_steep = program->always_needs_slopes;
-    for (uint32_t left = program->sloped_fields; left && !is_steep; left &= left - 1) {
-        const int field = __builtin_ctz(left);
-        is_steep =
-            !(row[words_before(field) + 3] * program->texels_a_unit[field] < 1.0F / MR_SUBPIXELS);
+    demands all = {0};
+    const mr_program *program = NULL;
+    for (int at = 1; at <= count; at++) {
+        if (tile->triangles[at].program == program)
+            continue;
+        program = tile->triangles[at].program;
+        all.end = MR_MAX(all.end, program->field_count);
+        all.needs_distance |= program->first_field == MR_FIELD_Q;
+        for (uint32_t left = program->sloped_fields; left; left &= left - 1) {
+            const int field = __builtin_ctz(left);
+            all.texels_a_unit[field] =
+                MR_MAX(all.texels_a_unit[field], program->texels_a_unit[field]);
+        }
     }
-    return is_steep;
+    return all;
 }
 
 void tabulate_planes(tile_state *tile, int count)
 {
-    int end = 0;
-    uint32_t bounded = 0;
-    bool is_worth_it = count <= MR_TILE_SAMPLES / PIXELS_OF_A_LARGE_TRIANGLE / tile->frame->samples,
-         needs_distance = false;
-    for (int at = 1; is_worth_it && at <= count; at++) {
-        const mr_program *program = tile->triangles[at].program;
-        end = MR_MAX(end, program->field_count);
-        needs_distance |= program->first_field == MR_FIELD_Q;
-        bounded |= program->always_needs_slopes ? 0 : program->sloped_fields;
-    }
-    const ptrdiff_t stride = tile->plane_stride = end ? (int)words_before(end) : 0;
-    for (int first = 1; first <= count && end; first += W) {
+    tile->plane_stride = 0;
+    if (count > TABULATED_TRIANGLES / tile->frame->samples)
+        return;
+    const demands all = demands_of(tile, count);
+    const ptrdiff_t end = MR_MIN(all.end, MR_MAX_FIELDS), stride = words_before(end);
+    tile->plane_stride = (int)stride;
+    for (int first = 1; first <= count; first += W) {
         uint32_t triangles[W];
         corners from;
         store_int(triangles, first + lane_numbers());
-        fetch_triangles(tile, triangles, MR_MIN(end, MR_MAX_FIELDS), &from);
-        const perspective view = set_up_planes(tile, needs_distance, &from);
+        fetch_triangles(tile, triangles, (int)end, &from);
+        const perspective view = set_up_planes(tile, all.needs_distance, &from);
         const tile_extent extent = extent_of(tile, &view);
         float *row = tile->planes + first * stride;
         store_fields(row, stride,
                      (vf[]){view.origin[0], view.origin[1], view.q_slopes[0], view.q_slopes[1]});
-        for (ptrdiff_t field = needs_distance ? MR_FIELD_Q : MR_FIRST_VARYING; field < end;
+        vi magnifies = splat_int(-1);
+        for (ptrdiff_t field = all.needs_distance ? MR_FIELD_Q : MR_FIRST_VARYING; field < end;
              field++) {
             const plane varying = plane_of(from.fields[field], from.shares);
-            store_fields(
-                row + words_before(field), stride,
-                (vf[]){varying.base, varying.slopes[0], varying.slopes[1],
-                       bounded >> field & 1 ? steepest_slope(&extent, &view, varying) : splat(0)});
+            store_fields(row + words_before(field), stride,
+                         (vf[]){varying.base, varying.slopes[0], varying.slopes[1], varying.base});
+            if (all.texels_a_unit[field] > 0)
+                magnifies &= steepest_slope(&extent, &view, varying) * all.texels_a_unit[field] <
+                             1.0F / MR_SUBPIXELS;
         }
+        const unsigned minified = mask_bits(magnifies) ^ ALL_LANES;
+        UNROLLED for (int lane = 0; lane < W; lane++) tile->minified_up_to[first + lane] =
+            tile->minified_up_to[first + lane - 1] + (minified >> lane & 1);
     }
-    for (int at = 1; at <= count && end; at++)
-        tile->minified_up_to[at] =
-            tile->minified_up_to[at - 1] +
-            may_be_minified(tile->triangles[at].program, tile->planes + at * stride);
 }

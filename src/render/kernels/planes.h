@@ -77,8 +77,8 @@ INLINE plane plane_of(const vf values[3], weights shares)
                     shares.slopes[1][0] * rise1 + shares.slopes[1][1] * rise2}};
 }
 
-/* A row of the table begins with a perspective's four words. Each field from Q on then has the
- * three of its plane, and its steepest slope. */
+/* A row of the table has four words for the perspective, and four for the plane of each field from
+ * Q on. */
 INLINE ptrdiff_t words_before(ptrdiff_t field)
 {
     return 4 * (field - 1);

@@ -146,8 +146,9 @@ typedef struct {
     struct {
         uint32_t triangles[SHADED_TOGETHER + MR_BLOCK], places[SHADED_TOGETHER + MR_BLOCK];
     } by_program[TILE_PROGRAMS];
-    int plane_stride;                                 /* 0 if there is no table */
-    uint16_t minified_up_to[1 + TABULATED_TRIANGLES]; /* how many of its triangles may be */
+    int plane_stride; /* 0 if there is no table */
+    uint32_t
+        minified_up_to[1 + TABULATED_TRIANGLES + MR_BLOCK]; /* how many of its triangles may be */
     _Alignas(64) float planes[(1 + TABULATED_TRIANGLES + MR_BLOCK) * 4 * MR_MAX_FIELDS];
     mr_bin_reader reader;
     mr_triangle triangles[1 + TILE_TRIANGLES + MR_BLOCK]; /* from 1 */
