@@ -3,7 +3,7 @@
 #include "convert/finish_plan.h"
 #include "image/picture.h"
 
-enum { LARGEST_MASK = 256, LARGEST_MAP = 1024 };
+enum { LARGEST_MASK = 256, LARGEST_MAP = 1024, READ_TOGETHER = 256 };
 
 /* A metal's reflection map shows the light already, so its highlight only says where the lamps are.
  */
@@ -50,7 +50,11 @@ static float openness(const mr_pbr *pbr, vec4s texel)
 
 static vec4s mask_texel(const mr_pbr *pbr, const mr_texels *texels, const mr_recipe *recipe)
 {
-    const mr_surface_point point = mr_surface_point_of(pbr, texels);
+    /* Only glass and a restated metal depend on the colour, which is slow to decode. */
+    mr_texels needed = *texels;
+    if (!(recipe->shares >> MR_OPAQUE_SHARE & 1) && pbr->reflectance != MR_SPECULAR_GLOSSINESS)
+        needed.of[MR_BASE_MAP] = glms_vec4_one();
+    const mr_surface_point point = mr_surface_point_of(pbr, &needed);
     vec4s texel = glms_vec4_one();
     for (mr_share which = 0; which < MR_SHARES; which++) {
         if (!(recipe->shares >> which & 1))
@@ -63,13 +67,12 @@ static vec4s mask_texel(const mr_pbr *pbr, const mr_texels *texels, const mr_rec
 }
 
 /* A share in the alpha never reaches 0, since the colour under that would not be kept. */
-static vec4s base_texel(const mr_pbr *pbr, const mr_texels *texels, const mr_recipe *recipe)
+static vec4s base_texel(const mr_pbr *pbr, const mr_texels *texels, const mr_recipe *recipe,
+                        float open)
 {
     vec4s texel = texels->of[MR_BASE_MAP];
     const vec3s restated =
         recipe->restates ? mr_surface_point_of(pbr, texels).base : glms_vec3_zero();
-    const float open =
-        recipe->roles & MR_ROLE(MR_OCCLUSION_MAP) ? openness(pbr, texels->of[MR_OCCLUSION_MAP]) : 1;
     for (int at = 0; at < 3; at++)
         texel.raw[at] =
             open * (recipe->restates ? mr_displayed_from_linear(restated.raw[at]) : texel.raw[at]);
@@ -78,14 +81,15 @@ static vec4s base_texel(const mr_pbr *pbr, const mr_texels *texels, const mr_rec
     return texel;
 }
 
-static vec4s baked_texel(const mr_pbr *pbr, const mr_texels *texels, const mr_recipe *recipe)
+static vec4s baked_texel(const mr_pbr *pbr, const mr_texels *texels, const mr_recipe *recipe,
+                         float open)
 {
     if (recipe->kind == MR_BAKE_BASE)
-        return base_texel(pbr, texels, recipe);
+        return base_texel(pbr, texels, recipe, open);
     if (recipe->kind == MR_BAKE_MASK)
         return mask_texel(pbr, texels, recipe);
     if (recipe->kind == MR_BAKE_OCCLUSION)
-        return glms_vec4(glms_vec3_broadcast(openness(pbr, texels->of[MR_OCCLUSION_MAP])), 1);
+        return glms_vec4(glms_vec3_broadcast(open), 1);
     const vec4s given = texels->of[MR_NORMAL_MAP];
     const float scale = MR_CLAMP(pbr->normal_scale, -1e6F, 1e6F);
     const vec3s normal = glms_vec3_normalize(
@@ -93,26 +97,77 @@ static vec4s baked_texel(const mr_pbr *pbr, const mr_texels *texels, const mr_re
     return glms_vec4(glms_vec3_adds(glms_vec3_scale(normal, 0.5F), 0.5F), 1);
 }
 
+typedef struct {
+    const mr_pbr *pbr;
+    const mr_recipe *recipe;
+    mr_texels texels;
+    mr_map_role roles[MR_DRAWN_MAPS]; /* those of the recipe */
+    int role_count;
+    float openness[256]; /* for each byte of the occlusion map */
+    uint32_t samples[MR_DRAWN_MAPS][READ_TOGETHER];
+} oven;
+
+static vec4s bake_sample(oven *state, int sample)
+{
+    float open = 1;
+    for (int at = 0; at < state->role_count; at++) {
+        const mr_map_role role = state->roles[at];
+        const uint32_t texel = state->samples[at][sample];
+        state->texels.of[role] = mr_channels_of(texel);
+        if (role == MR_OCCLUSION_MAP)
+            open = state->openness[mr_channel(texel, state->pbr->maps[role].channel)];
+    }
+    return baked_texel(state->pbr, &state->texels, state->recipe, open);
+}
+
+static bool repeats_last_sample(const oven *state, int sample)
+{
+    bool repeats = sample > 0;
+    for (int at = 0; repeats && at < state->role_count; at++)
+        repeats = state->samples[at][sample] == state->samples[at][sample - 1];
+    return repeats;
+}
+
+/* The pixels have no more than READ_TOGETHER samples between them. */
+static void paint_run(mr_surveyor *surveyor, oven *state, int taps, marrow_image *image,
+                      size_t first, int count)
+{
+    vec2s places[READ_TOGETHER], *place = places;
+    for (int at = (int)first; at < (int)first + count; at++) {
+        const int left = at % image->width * taps, top = at / image->width * taps;
+        for (int y = top; y < top + taps; y++)
+            for (int x = left; x < left + taps; x++)
+                *place++ = (vec2s){{((float)x + 0.5F) / (float)(image->width * taps),
+                                    1 - ((float)y + 0.5F) / (float)(image->height * taps)}};
+    }
+    for (int at = 0; at < state->role_count; at++)
+        mr_read_map_texels(surveyor, &state->pbr->maps[state->roles[at]], places,
+                           count * taps * taps, state->samples[at]);
+    vec4s baked = glms_vec4_zero();
+    for (int at = 0, sample = 0; at < count; at++) {
+        vec4s sum = glms_vec4_zero();
+        for (int tap = 0; tap < taps * taps; tap++, sample++) {
+            if (!repeats_last_sample(state, sample))
+                baked = bake_sample(state, sample);
+            sum = glms_vec4_muladds(baked, 1 / (float)(taps * taps), sum);
+        }
+        image->pixels[first + (size_t)at] = mr_pack_color((mr_color){sum.x, sum.y, sum.z, sum.w});
+    }
+}
+
 /* One that is smaller than its sources takes four samples for each texel. */
 static void paint(mr_finisher *finisher, const mr_pbr *pbr, mr_texels texels,
                   const mr_recipe *recipe, int taps, marrow_image *image)
 {
-    for (size_t at = 0; at < mr_pixel_count(image); at++) {
-        const int column = (int)at % image->width, row = (int)at / image->width;
-        vec4s sum = glms_vec4_zero();
-        for (int tap = 0; tap < taps * taps; tap++) {
-            const int x = column * taps + tap % taps, y = row * taps + tap / taps;
-            for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++)
-                if (recipe->roles & MR_ROLE(role))
-                    texels.of[role] =
-                        mr_read_map(&finisher->surveyor, &pbr->maps[role],
-                                    ((float)x + 0.5F) / (float)(image->width * taps),
-                                    1 - ((float)y + 0.5F) / (float)(image->height * taps));
-            sum =
-                glms_vec4_muladds(baked_texel(pbr, &texels, recipe), 1 / (float)(taps * taps), sum);
-        }
-        image->pixels[at] = mr_pack_color((mr_color){sum.x, sum.y, sum.z, sum.w});
-    }
+    oven state = {pbr, recipe, texels};
+    for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++)
+        if (recipe->roles & MR_ROLE(role))
+            state.roles[state.role_count++] = role;
+    for (int byte = 0; byte < MR_COUNT(state.openness); byte++)
+        state.openness[byte] = openness(pbr, glms_vec4_broadcast((float)byte / 255));
+    const size_t run = READ_TOGETHER / (size_t)(taps * taps), count = mr_pixel_count(image);
+    for (size_t first = 0; first < count; first += run)
+        paint_run(&finisher->surveyor, &state, taps, image, first, (int)MR_MIN(run, count - first));
 }
 
 int mr_add_made_texture(mr_finisher *finisher, mr_texture texture)

@@ -107,10 +107,7 @@ vec4s mr_read_map(mr_surveyor *surveyor, const mr_pbr_texture *map, float u, flo
 {
     uint32_t texel;
     mr_read_map_texels(surveyor, map, &(vec2s){{u, v}}, 1, &texel);
-    vec4s channels;
-    for (int at = 0; at < 4; at++)
-        channels.raw[at] = (float)mr_channel(texel, at) / 255;
-    return channels;
+    return mr_channels_of(texel);
 }
 
 vec2s mr_place_of_vertex(const mr_pbr_texture *map, const mr_vertices *vertices, uint32_t vertex)

@@ -13,6 +13,14 @@ typedef struct {
     vec4s of[MR_DRAWN_MAPS];
 } mr_texels;
 
+static inline vec4s mr_channels_of(uint32_t texel)
+{
+    vec4s channels;
+    for (int at = 0; at < 4; at++)
+        channels.raw[at] = (float)mr_channel(texel, at) / 255;
+    return channels;
+}
+
 /* Colours are linear. Specular-glossiness is restated as metalness and roughness. */
 typedef struct {
     vec3s base;
