@@ -151,6 +151,11 @@ static void gather(matcher *state, int side, const marrow_pose *pose)
     for (int at = 0; at < model->mesh_count && mr_arena_state(state->arena) == MR_MEMORY_FINE; at++)
         if (mr_mesh_is_shown(pose, at))
             gather_mesh(state, side, pose, at);
+}
+
+/* False if memory is short. */
+static bool fill_buckets(const matcher *state, surface *own)
+{
     own->bucket_count = (size_t)own->count + 1;
     own->buckets = MR_NEW(state->arena, int, own->bucket_count);
     for (size_t at = 0; own->buckets && at < own->bucket_count; at++)
@@ -163,6 +168,7 @@ static void gather(matcher *state, int side, const marrow_pose *pose)
         own->corners[at].next = *first;
         *first = at;
     }
+    return own->buckets != NULL;
 }
 
 /* One corner, with all that is needed to read its values. */
@@ -354,6 +360,25 @@ static void note(const matcher *state, int trait, vec3s place)
                    mr_format_rounded(place.y).text, mr_format_rounded(place.z).text);
 }
 
+/* A twin that is found from the first side is not sought again from the second. */
+static void match_side(matcher *state, int side, bool *is_twin)
+{
+    const surface *own = &state->sides[side];
+    surface *other = &state->sides[!side];
+    for (int at = 0; at < own->count; at++) {
+        is_twin[at] = is_twin[at] || has_twin(state, at);
+        if (is_twin[at])
+            continue;
+        if (!other->buckets && !fill_buckets(state, other))
+            return;
+        const unsigned traits = match(state, side, at);
+        for (int trait = 0; traits >> trait; trait++)
+            if (traits >> trait & 1)
+                note(state, trait, place_of(own, &own->corners[at]));
+        state->noted |= traits;
+    }
+}
+
 void mr_compare_corners(const mr_comparison *self, const marrow_pose *const poses[2], double gap,
                         const char *when)
 {
@@ -367,16 +392,9 @@ void mr_compare_corners(const mr_comparison *self, const marrow_pose *const pose
     }
     for (int side = 0; side < 2; side++)
         gather(&state, side, poses[side]);
-    for (int side = 0; side < 2 && mr_arena_state(state.arena) == MR_MEMORY_FINE; side++) {
-        const surface *own = &state.sides[side];
-        for (int at = 0; at < own->count; at++) {
-            unsigned traits = has_twin(&state, at) ? 0 : match(&state, side, at);
-            for (int trait = 0; traits >> trait; trait++)
-                if (traits >> trait & 1)
-                    note(&state, trait, place_of(own, &own->corners[at]));
-            state.noted |= traits;
-        }
-    }
+    bool *is_twin = MR_NEW(state.arena, bool, MR_MAX(state.sides[0].count, state.sides[1].count));
+    for (int side = 0; side < 2 && mr_arena_state(state.arena) == MR_MEMORY_FINE; side++)
+        match_side(&state, side, is_twin);
     mr_pass_on_failure(state.arena, self->arena);
     mr_arena_free(state.arena);
 }

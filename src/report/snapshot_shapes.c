@@ -136,12 +136,18 @@ static void show_posed(showing *self)
     const mr_vertices *vertices = morphed ? morphed : self->shape->vertices;
     vec3s *positions = (vec3s *)copy_attribute(self, vertices, MR_POSITION, 3),
           *normals = (vec3s *)copy_attribute(self, vertices, MR_NORMAL, 3);
+    mat4s world_from_vertex = glms_mat4_identity();
+    mat3s world_from_normal = glms_mat3_identity();
     for (int at = 0; positions && at < self->use_count; at++) {
-        mat4s world_from_vertex = world_from_use(self, self->uses[at]);
+        const int set = self->uses[at].set;
+        if (at == 0 || set != self->uses[at - 1].set || set == MR_NONE ||
+            mr_is_skinned(&self->shape->sets[set])) {
+            world_from_vertex = world_from_use(self, self->uses[at]);
+            world_from_normal = mr_normal_matrix(&world_from_vertex);
+        }
         positions[at] = mr_transform_point(&world_from_vertex, positions[at]);
         if (normals)
-            normals[at] = glms_vec3_normalize(
-                glms_mat3_mulv(mr_normal_matrix(&world_from_vertex), normals[at]));
+            normals[at] = glms_vec3_normalize(glms_mat3_mulv(world_from_normal, normals[at]));
     }
     self->shown.posed_positions = (float *)positions;
     self->shown.posed_normals = (float *)normals;
