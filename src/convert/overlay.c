@@ -76,31 +76,43 @@ typedef struct {
 /* MR_NONE past an edge that does not repeat. */
 static int wrapped(int at, int size, mr_wrap wrap)
 {
+    if (at >= 0 && at < size)
+        return at;
     if (wrap < MR_WRAP_REPEAT)
-        return at >= 0 && at < size ? at : MR_NONE;
+        return MR_NONE;
     const int period = wrap == MR_WRAP_MIRROR ? 2 * size : size,
               within = (at % period + period) % period;
     return within < size ? within : period - 1 - within;
 }
 
-/* `corners` are in texels of the overlay, upward, and `places` are theirs in the map. */
-static void paint_texel(canvas *state, const vec2s corners[3], const vec2s places[3], float area,
-                        int x, int y)
+/* Its corners are in texels of the overlay, upward, and `places` are theirs in the map. */
+typedef struct {
+    vec2s corners[3], places[3];
+    float area, reaches[3]; /* beyond the edge that faces each corner, times that edge's length */
+} laid_triangle;
+
+static vec2s edge_facing(const laid_triangle *triangle, int corner)
 {
-    const mr_overlay *overlay = state->overlay;
-    const int column = wrapped(x, overlay->width, overlay->space.mapper.wrap[0]),
-              row = wrapped(y, overlay->height, overlay->space.mapper.wrap[1]);
+    return glms_vec2_sub(triangle->corners[(corner + 2) % 3], triangle->corners[(corner + 1) % 3]);
+}
+
+static void paint_texel(canvas *state, const laid_triangle *triangle, int x, int y)
+{
     vec2s place = {0};
     bool is_inside = true;
     for (int at = 0; at < 3; at++) {
-        const vec2s from = corners[(at + 1) % 3], edge = glms_vec2_sub(corners[(at + 2) % 3], from);
+        const vec2s from = triangle->corners[(at + 1) % 3], edge = edge_facing(triangle, at);
         const float weight =
-            (edge.x * ((float)y + 0.5F - from.y) - edge.y * ((float)x + 0.5F - from.x)) / area;
-        if (weight * fabsf(area) < -REACH * glms_vec2_norm(edge))
+            (edge.x * ((float)y + 0.5F - from.y) - edge.y * ((float)x + 0.5F - from.x)) /
+            triangle->area;
+        if (weight * fabsf(triangle->area) < -triangle->reaches[at])
             return;
         is_inside &= weight >= 0;
-        place = glms_vec2_muladds(places[at], weight, place);
+        place = glms_vec2_muladds(triangle->places[at], weight, place);
     }
+    const mr_overlay *overlay = state->overlay;
+    const int column = wrapped(x, overlay->width, overlay->space.mapper.wrap[0]),
+              row = wrapped(y, overlay->height, overlay->space.mapper.wrap[1]);
     const int texel = (overlay->height - 1 - row) * overlay->width + column;
     if (column == MR_NONE || row == MR_NONE || state->is_covered[texel])
         return;
@@ -112,25 +124,29 @@ static void paint_triangle(canvas *state, const mr_pbr_texture *map, const mr_su
 {
     const mr_overlay *overlay = state->overlay;
     const vec2s size = {{(float)overlay->width, (float)overlay->height}};
-    vec2s corners[3], places[3], low = {{INFINITY, INFINITY}}, high = {{-INFINITY, -INFINITY}};
+    laid_triangle triangle;
+    vec2s *corners = triangle.corners, low = {{INFINITY, INFINITY}},
+          high = {{-INFINITY, -INFINITY}};
     for (int at = 0; at < 3; at++) {
         const uint32_t vertex = walk->triangle.corners[at];
         corners[at] =
             glms_vec2_mul(mr_place_of_vertex(&overlay->space, walk->vertices, vertex), size);
-        places[at] = mr_place_of_vertex(map, walk->vertices, vertex);
+        triangle.places[at] = mr_place_of_vertex(map, walk->vertices, vertex);
         low = glms_vec2_minv(low, glms_vec2_subs(corners[at], REACH));
         high = glms_vec2_maxv(high, glms_vec2_adds(corners[at], REACH));
     }
-    const float area = glms_vec2_cross(glms_vec2_sub(corners[1], corners[0]),
-                                       glms_vec2_sub(corners[2], corners[0]));
+    for (int at = 0; at < 3; at++)
+        triangle.reaches[at] = REACH * glms_vec2_norm(edge_facing(&triangle, at));
+    triangle.area = glms_vec2_cross(glms_vec2_sub(corners[1], corners[0]),
+                                    glms_vec2_sub(corners[2], corners[0]));
     const double work = (double)(high.x - low.x + 1) * (high.y - low.y + 1);
     state->budget += 64;
-    if (!(fabsf(area) > 1e-6F && work <= state->budget && glms_vec2_norm(low) < 1e7F))
+    if (!(fabsf(triangle.area) > 1e-6F && work <= state->budget && glms_vec2_norm(low) < 1e7F))
         return;
     state->budget -= work;
     for (int y = (int)floorf(low.y); y <= (int)floorf(high.y); y++)
         for (int x = (int)floorf(low.x); x <= (int)floorf(high.x); x++)
-            paint_texel(state, corners, places, area, x, y);
+            paint_texel(state, &triangle, x, y);
 }
 
 static int gap_between(uint32_t a, uint32_t b)
@@ -176,12 +192,14 @@ static bool resample(mr_surveyor *surveyor, int material, const mr_pbr_texture *
     const int count = overlay->width * overlay->height;
     float m[2][3];
     relate(&overlay->space, map, m);
-    for (int at = 0; at < count; at++) {
-        const int column = at % overlay->width, row = at / overlay->width;
-        const float u = ((float)column + 0.5F) / (float)overlay->width,
-                    v = 1 - ((float)row + 0.5F) / (float)overlay->height;
-        state->places[at] =
-            (vec2s){{m[0][0] * u + m[0][1] * v + m[0][2], m[1][0] * u + m[1][1] * v + m[1][2]}};
+    vec2s *place = state->places;
+    for (int row = 0; row < overlay->height; row++) {
+        const float v = 1 - ((float)row + 0.5F) / (float)overlay->height;
+        for (int column = 0; column < overlay->width; column++) {
+            const float u = ((float)column + 0.5F) / (float)overlay->width;
+            *place++ =
+                (vec2s){{m[0][0] * u + m[0][1] * v + m[0][2], m[1][0] * u + m[1][1] * v + m[1][2]}};
+        }
     }
     mr_read_map_texels(surveyor, map, state->places, count, pixels);
     if (lie_alike(&overlay->space, map))

@@ -11,16 +11,27 @@ typedef struct mr_shell_corner {
     mr_shell shell;
 } corner;
 
+/* Neighbouring triangles share vertices, which need not be sought again. */
+enum { RECENT_CORNERS = 1024 };
+
+typedef struct mr_recent_corner {
+    mr_shell_source from;
+    uint32_t vertex;
+    int corner;
+} recent_corner;
+
 bool mr_begin_shells(mr_shells *shells, size_t most)
 {
     shells->corners = MR_NEW(shells->rest->arena, corner, most);
-    return shells->corners != NULL;
+    shells->recent = MR_NEW(shells->rest->arena, recent_corner, RECENT_CORNERS);
+    return shells->corners && shells->recent;
 }
 
 void mr_release_shells(mr_shells *shells)
 {
     mr_map_release(shells->rest->arena, &shells->by_place);
     mr_release(shells->rest->arena, shells->corners);
+    mr_release(shells->rest->arena, shells->recent);
 }
 
 /* Only a rigid skin's vertices lie in several spaces. */
@@ -62,6 +73,15 @@ static int corner_at(mr_shells *shells, struct place place)
     return found;
 }
 
+static int corner_of(mr_shells *shells, mr_shell_source from, uint32_t vertex)
+{
+    recent_corner *last = &shells->recent[vertex % RECENT_CORNERS];
+    if (last->vertex != vertex || last->from.shape != from.shape || last->from.set != from.set ||
+        last->from.group != from.group)
+        *last = (recent_corner){from, vertex, corner_at(shells, place_of(shells, from, vertex))};
+    return last->corner;
+}
+
 static uint64_t edge_digest(int from, int to)
 {
     uint64_t bits = ((uint64_t)from << 32 | (uint32_t)to) * 0x9E3779B97F4A7C15U;
@@ -75,7 +95,7 @@ void mr_add_to_shells(mr_shells *shells, mr_shell_source from, const uint32_t co
         return;
     int own[3];
     for (int at = 0; at < 3; at++)
-        own[at] = corner_at(shells, place_of(shells, from, corners[at]));
+        own[at] = corner_of(shells, from, corners[at]);
     corner *all = shells->corners, *root = &all[root_of(all, own[0])];
     for (int at = 0; at < 3; at++) {
         corner *other = &all[root_of(all, own[at])];

@@ -10,6 +10,7 @@ typedef struct {
     const mr_placed_bone *placed;
     struct mr_shell_corner *corners;
     int corner_count;
+    struct mr_recent_corner *recent;
     mr_map by_place;
 } mr_shells;
 

@@ -186,6 +186,8 @@ static vec2s span_near(const cell_triangle *triangle, float y)
 
 static bool claim(mr_cell_spots *cell, int texel, const cell_triangle *triangle, vec2s centre)
 {
+    if (cell->distances[texel] == 0)
+        return true;
     vec3s weights;
     const float distance = locate(triangle, centre, &weights);
     if (!(distance < cell->distances[texel]))
