@@ -501,6 +501,7 @@ libcore_la_SOURCES = \
 	src/formats/ply/read.c \
 	src/formats/ply/read_rows.c \
 	src/formats/ply/reader.h \
+	src/formats/printing.h \
 	src/formats/scripts.c \
 	src/formats/scripts.h \
 	src/formats/smd/read.c \
@@ -747,6 +748,8 @@ libcore_la_SOURCES = \
 	src/model/workload.h \
 	src/os/deadline.c \
 	src/os/deadline.h \
+	src/os/disk.c \
+	src/os/disk.h \
 	src/os/files.c \
 	src/os/files.h \
 	src/os/locale.c \

@@ -1,7 +1,9 @@
 #include "base/printer.h"
 
+#include "os/disk.h"
+
 /* A chunk is one thread's job, and stays in its cache. */
-enum { CHUNK_ROOM = 1 << 17, CHUNKS_A_BATCH = 16 };
+enum { CHUNK_ROOM = 1 << 17, CHUNKS_A_BATCH = 16, WORTH_STORING = 2 << 20 };
 
 typedef struct {
     mr_item_putter *put;
@@ -28,10 +30,14 @@ static void put_chunk(void *data, int chunk, int worker)
     own->sizes[chunk] = (size_t)(own->put(text, own->list, first, end) - text);
 }
 
-static void write_batch(const batch *own, FILE *stream)
+static void write_batch(const batch *own, mr_printer *printer)
 {
     for (int chunk = 0; chunk < own->chunk_count; chunk++)
-        fwrite(text_of_chunk(own, chunk), 1, own->sizes[chunk], stream);
+        printer->unstored += fwrite(text_of_chunk(own, chunk), 1, own->sizes[chunk], printer->stream);
+    if (printer->replaces_file && printer->unstored >= WORTH_STORING) {
+        os_start_storing(printer->stream);
+        printer->unstored = 0;
+    }
 }
 
 static void free_pool(void *pool)
@@ -63,11 +69,11 @@ static void print_together(mr_printer *printer, batch next)
         next.chunk_count =
             (int)((MR_MIN(next.count - next.first, items) - 1) / next.items_a_chunk) + 1;
         mr_pool_start(printer->pool, next.chunk_count, put_chunk, &next);
-        write_batch(&ready, printer->stream);
+        write_batch(&ready, printer);
         mr_pool_finish(printer->pool);
         ready = next;
     }
-    write_batch(&ready, printer->stream);
+    write_batch(&ready, printer);
 }
 
 void mr_print_list(mr_printer *printer, mr_item_putter *put, const void *list, size_t count,
@@ -82,7 +88,7 @@ void mr_print_list(mr_printer *printer, mr_item_putter *put, const void *list, s
         return;
     for (next.text = printer->text; next.first < count; next.first += next.items_a_chunk) {
         put_chunk(&next, 0, 0);
-        write_batch(&next, printer->stream);
+        write_batch(&next, printer);
     }
 }
 

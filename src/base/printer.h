@@ -9,13 +9,17 @@
 #include "base/memory.h"
 #include "base/pool.h"
 
-/* Set the first three, and zero the rest. What it takes is freed with the arena. */
+/* Set the first four, and zero the rest. What it takes is freed with the arena. */
 typedef struct {
     FILE *stream;
     mr_arena *arena;
     int threads; /* 0 for every core */
+    /* A file system such as ext4 stores a file before it replaces another. If this one is to, that
+     * is begun while the rest is printed. */
+    bool replaces_file;
     mr_pool *pool;
     char *text;
+    size_t unstored; /* bytes */
 } mr_printer;
 
 /* Puts the items from `first` to before `end` at `text`, and returns the end of that text. It may

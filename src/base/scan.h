@@ -31,4 +31,17 @@ static inline uint64_t mr_bits_of(mr_sixteen results)
 #endif
 }
 
+/* Whether no float of a long list is infinite or not a number. */
+static inline bool mr_scan_finite(const float *numbers, size_t count)
+{
+    typedef int32_t four __attribute__((vector_size(16)));
+    const int32_t exponent = 0x7F800000;
+    four faults = {0}, rest = {0};
+    for (size_t at = 0; at + 4 <= count; at += 4)
+        faults |= ((four)mr_sixteen_at(numbers + at) & exponent) == exponent;
+    if (count % 4)
+        memcpy(&rest, numbers + count - count % 4, count % 4 * sizeof *numbers);
+    return !mr_bits_of((mr_sixteen)(faults | ((rest & exponent) == exponent)));
+}
+
 #endif

@@ -4,6 +4,16 @@
 /* Of a skin's size: how far two bones may disagree about a vertex. */
 #define TOLERANCE 2e-4F
 
+/* As mr_transform_point, but the fourth row makes it vector code. */
+static inline vec4s moved(const mat4s *matrix, vec3s point)
+{
+    vec4s result;
+    for (int row = 0; row < 4; row++)
+        result.raw[row] = matrix->raw[0][row] * point.x + matrix->raw[1][row] * point.y +
+                          matrix->raw[2][row] * point.z + matrix->raw[3][row];
+    return result;
+}
+
 float mr_bind_disagreement(const marrow_pose *rest, const mr_placed_bone *placed,
                            const mr_shape *shape, const mr_set *set)
 {
@@ -25,12 +35,12 @@ float mr_bind_disagreement(const marrow_pose *rest, const mr_placed_bone *placed
             if (count == 0)
                 continue;
             first = first ? first : &matrices[influences[count - 1].entry];
-            vec3s position = mr_vertex_position(shape->vertices, vertex),
-                  common = mr_transform_point(first, position);
-            mr_box_add(&box, common);
+            vec3s position = mr_vertex_position(shape->vertices, vertex);
+            vec4s common = moved(first, position);
+            mr_box_add(&box, glms_vec3(common));
             while (count-- > 0) {
-                float gap = glms_vec3_distance2(
-                    common, mr_transform_point(&matrices[influences[count].entry], position));
+                vec4s apart = glms_vec4_sub(common, moved(&matrices[influences[count].entry], position));
+                float gap = apart.x * apart.x + apart.y * apart.y + apart.z * apart.z;
                 widest = MR_MAX(widest, gap);
             }
         }

@@ -3,6 +3,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/scan.h"
+
 static bool failed(const mr_arena *arena)
 {
     return mr_arena_state(arena) != MR_MEMORY_FINE;
@@ -204,23 +206,46 @@ static void gather_table(mr_part *part, const mr_set *set, const uint64_t *used,
     }
 }
 
+/* Most skins have four weights a vertex, which need no sorting. Returns how many are in use; 0 if
+ * this vertex is not so simple. */
+static inline int copy_sorted_four(const mr_attribute *indices, const mr_attribute *shares, size_t vertex, float *entries, float *weights)
+{
+    typedef float four __attribute__((vector_size(16)));
+    typedef int32_t wholes __attribute__((vector_size(16)));
+    const four stored = (four)mr_sixteen_at(shares->numbers + 4 * vertex), weight = stored * shares->scale;
+    const wholes is_used = stored != 0;
+    const four given = (four)((wholes)mr_sixteen_at(indices->numbers + 4 * vertex) & is_used);
+    const wholes entry = __builtin_convertvector(given, wholes),
+                 distinct = entry | (~is_used & (wholes){-1, -2, -3, -4}),
+                 is_simple = (weight >= __builtin_shufflevector(weight, (four){0}, 1, 2, 3, 4)) & ((weight > 0) == is_used) &
+                             (distinct != __builtin_shufflevector(distinct, distinct, 1, 2, 3, 0)) &
+                             (distinct != __builtin_shufflevector(distinct, distinct, 2, 3, 0, 1));
+    if (mr_bits_of((mr_sixteen)is_simple) != 0xFFFF)
+        return 0;
+    memcpy(entries, (four[]){__builtin_convertvector(entry, four)}, sizeof(four));
+    memcpy(weights, (four[]){weight + 0}, sizeof(four));
+    return __builtin_ctzll(~mr_bits_of((mr_sixteen)is_used)) / 4;
+}
+
 /* Without `sources` the vertices keep their order. Returns the most that any has. */
 static int gather_influences(const mr_vertices *from, const mr_set *set, const uint32_t *sources,
                              int count, float *entries, float *weights, int room, uint64_t *used)
 {
+    const mr_attribute indices = from->attributes[MR_BONE_INDEX], shares = from->attributes[MR_BONE_WEIGHT];
+    const bool has_four = room == 4 && indices.numbers && indices.components == 4 && !indices.constant && shares.numbers && !shares.constant;
     int most = 1;
     for (int at = 0; at < count; at++, entries += room, weights += room) {
-        mr_influence found[MR_MAX_INFLUENCES];
-        int found_count =
-                mr_vertex_influences(from, set, sources ? sources[at] : (uint32_t)at, found),
-            own = sort_influences(found, found_count, entries, weights, room);
+        const uint32_t vertex = sources ? sources[at] : (uint32_t)at;
+        int own = has_four ? copy_sorted_four(&indices, &shares, vertex, entries, weights) : 0;
+        if (own == 0) {
+            mr_influence found[MR_MAX_INFLUENCES];
+            own = sort_influences(found, mr_vertex_influences(from, set, vertex, found), entries, weights, room);
+        }
         most = MR_MAX(most, own);
-        found[0].entry = found_count ? found[0].entry : 0;
-        for (int k = 0; k < MR_MAX(found_count, 1); k++) {
-            uint64_t *word = &used[(unsigned)found[k].entry / 64],
-                     bit = UINT64_C(1) << (unsigned)found[k].entry % 64;
-            if (!(*word & bit))
-                *word |= bit;
+        for (int k = 0; k < MR_MAX(own, 1); k++) {
+            const unsigned entry = (unsigned)(int)entries[k];
+            if (!(used[entry / 64] >> entry % 64 & 1))
+                used[entry / 64] |= UINT64_C(1) << entry % 64;
         }
     }
     return most;

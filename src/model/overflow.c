@@ -1,5 +1,7 @@
 #include "model/overflow.h"
 
+#include "base/scan.h"
+
 void mr_refuse_overflow(marrow_context *context, const marrow_model *model)
 {
     if (context->status == MARROW_OK)
@@ -16,7 +18,7 @@ bool mr_vertices_are_finite(const mr_vertices *vertices)
         size_t vectors = attribute->constant ? 1 : (size_t)vertices->count;
         if (attribute->numbers)
             finite &= isfinite(attribute->scale) &&
-                      mr_are_finite(attribute->numbers, vectors * (size_t)attribute->components);
+                      mr_scan_finite(attribute->numbers, vectors * (size_t)attribute->components);
     }
     return finite;
 }

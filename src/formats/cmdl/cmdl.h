@@ -2,6 +2,7 @@
 #ifndef MR_CMDL_CMDL_H
 #define MR_CMDL_CMDL_H
 
+#include "base/printer.h"
 #include "formats/format.h"
 
 extern const mr_codec mr_cmdl_codec;
@@ -16,7 +17,7 @@ void mr_fit_names_to_xml(mr_export *job);
 bool mr_cmdl_lists_side_file(mr_arena *arena, mr_bytes file, const char *name);
 
 /* Each writes one whole document. The model must be within the format's limits. */
-void mr_cmdl_write_models(FILE *stream, const marrow_model *model, int threads);
+void mr_cmdl_write_models(mr_printer printer, const marrow_model *model);
 void mr_cmdl_write_texture(FILE *stream, const mr_texture *texture);
 void mr_cmdl_write_table_sets(FILE *stream, const mr_table_set *sets, int count);
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/cmdl/cmdl.h"
 #include "formats/cmdl/writer.h"
+#include "formats/printing.h"
 
 /* The file of one texture or table set. */
 typedef struct {
@@ -169,7 +170,7 @@ void mr_cmdl_save(mr_export *job)
     visit_references(&state, point_at_file);
     if (!mr_export_is_sound(job))
         return;
-    mr_cmdl_write_models(job->stream, model, job->context->threads);
+    mr_cmdl_write_models(mr_printer_for(job), model);
     if (clips)
         list_side_file(job, clips);
     for (mr_resource_kind kind = 0; kind < MR_RESOURCE_KINDS; kind++)

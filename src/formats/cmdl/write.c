@@ -224,11 +224,11 @@ static void write_submodel(mr_writer *writer, const marrow_model *model,
     mr_close(writer);
 }
 
-void mr_cmdl_write_models(FILE *stream, const marrow_model *model, int threads)
+void mr_cmdl_write_models(mr_printer printer, const marrow_model *model)
 {
     mr_writer writer;
-    open_document(&writer, stream, &model->extras);
-    writer.printer = (mr_printer){stream, model->arena, threads};
+    open_document(&writer, printer.stream, &model->extras);
+    writer.printer = printer;
     int loose = mr_count_free_materials(model);
     if (loose)
         write_materials(&writer, model, (mr_range){0, loose});

@@ -1,5 +1,6 @@
 /* Everything is identified by number, so a file's names appear only in `name` attributes and
  * extras. */
+#include "formats/printing.h"
 #include "formats/dae/dae.h"
 #include "formats/dae/writer.h"
 
@@ -16,7 +17,7 @@ static void extend_joints_to_root(const mr_dae_writer *self)
 
 void mr_dae_write(mr_export *job)
 {
-    mr_printer printer = {job->stream, job->arena, job->context->threads};
+    mr_printer printer = mr_printer_for(job);
     mr_dae_writer self = {job, job->model, job->stream, &printer, *job->exchange};
     extend_joints_to_root(&self);
     /* The dates are required, and fixed so that the same input gives the same bytes. */

@@ -1,5 +1,6 @@
 #include "formats/dae/writer.h"
 
+#include "base/scan.h"
 #include "base/text.h"
 
 /* A name is an NCName of XML 1.0's second edition. These are the larger runs of its letters. */
@@ -71,7 +72,7 @@ static char *put_floats(char *text, const void *list, size_t first, size_t end)
 
 void mr_dae_print_floats(const mr_dae_writer *self, const float *numbers, size_t count)
 {
-    if (!mr_are_finite(numbers, count))
+    if (!mr_scan_finite(numbers, count))
         mr_refuse_overflow(self->job->context, self->model);
     mr_print_list(self->printer, put_floats, numbers, count, MR_NUMBER_ROOM);
 }

@@ -1,6 +1,7 @@
 /* URIs, buffers, views and accessors. */
 #include <string.h>
 
+#include "base/scan.h"
 #include "base/base64.h"
 #include "base/path.h"
 #include "formats/gltf/document.h"
@@ -202,7 +203,7 @@ static void copy_elements(expansion *to, const run *from)
             memcpy(to->numbers, from->first, count * size);
         for (size_t at = 0; from->stride > size && at < count; at++)
             memcpy((char *)to->numbers + at * size, from->first + at * from->stride, size);
-        to->finite = to->as_indices || mr_are_finite(to->numbers, count * (size_t)to->components);
+        to->finite = to->as_indices || mr_scan_finite(to->numbers, count * (size_t)to->components);
     } else if (from->type == GL_USHORT && (to->as_indices || to->divisor == 0)) {
         copy_wholes(to, *from, GL_USHORT);
     } else if (from->type == GL_UBYTE && (to->as_indices || to->divisor == 0)) {

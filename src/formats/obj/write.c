@@ -1,5 +1,5 @@
 #include "base/number.h"
-#include "base/printer.h"
+#include "formats/printing.h"
 #include "formats/exchange.h"
 #include "formats/obj/obj.h"
 #include "image/picture.h"
@@ -349,7 +349,7 @@ void mr_obj_write(mr_export *job)
         mr_note(job->context, mr_model_place(job->model), "posed-only",
                 "an OBJ holds the posed vertices and one UV set, without bones or clips");
     fprintf(job->stream, "mtllib %s", library);
-    mr_printer printer = {job->stream, job->arena, job->context->threads};
+    mr_printer printer = mr_printer_for(job);
     counts written = {0};
     const char *fading = NULL; /* a material's name */
     for (int at = 0; at < exchange->piece_count && mr_export_is_sound(job); at++) {

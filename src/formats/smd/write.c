@@ -2,7 +2,7 @@
 #include <stdatomic.h>
 
 #include "anim/sampling.h"
-#include "base/printer.h"
+#include "formats/printing.h"
 #include "formats/smd/smd.h"
 #include "formats/smd/writer.h"
 #include "image/picture.h"
@@ -182,7 +182,7 @@ static void print_triangles(const mr_smd_writer *writer)
 {
     mr_export *job = writer->job;
     const char **files = MR_NEW(job->arena, const char *, job->model->material_count);
-    mr_printer printer = {job->stream, job->arena, job->context->threads};
+    mr_printer printer = mr_printer_for(job);
     bool has_lines = false;
     fputs("triangles\n", job->stream);
     for (int index = 0; index < job->exchange->piece_count && mr_export_is_sound(job); index++) {
