@@ -33,7 +33,8 @@ static void put_chunk(void *data, int chunk, int worker)
 static void write_batch(const batch *own, mr_printer *printer)
 {
     for (int chunk = 0; chunk < own->chunk_count; chunk++)
-        printer->unstored += fwrite(text_of_chunk(own, chunk), 1, own->sizes[chunk], printer->stream);
+        printer->unstored +=
+            fwrite(text_of_chunk(own, chunk), 1, own->sizes[chunk], printer->stream);
     if (printer->replaces_file && printer->unstored >= WORTH_STORING) {
         os_start_storing(printer->stream);
         printer->unstored = 0;

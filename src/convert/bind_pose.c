@@ -39,7 +39,8 @@ float mr_bind_disagreement(const marrow_pose *rest, const mr_placed_bone *placed
             vec4s common = moved(first, position);
             mr_box_add(&box, glms_vec3(common));
             while (count-- > 0) {
-                vec4s apart = glms_vec4_sub(common, moved(&matrices[influences[count].entry], position));
+                vec4s apart =
+                    glms_vec4_sub(common, moved(&matrices[influences[count].entry], position));
                 float gap = apart.x * apart.x + apart.y * apart.y + apart.z * apart.z;
                 widest = MR_MAX(widest, gap);
             }

@@ -55,17 +55,32 @@ static void find_exported_materials(mr_graft *graft)
     marrow_context *quiet = marrow_context_new();
     marrow_model *clone = graft->exporter = mr_model_clone(graft->context, original);
     graft->exported = MR_NEW(graft->scratch, mr_pbr, original->material_count);
-    graft->untinted = MR_NEW(graft->scratch, mr_pbr, original->material_count);
     if (!quiet || !clone)
         mr_arena_fail(graft->scratch, MR_MEMORY_EXHAUSTED);
     else if (mr_graft_is_sound(graft))
         mr_find_pbrs_of_gltf(quiet, clone, original, graft->exported);
-    if (clone && !mr_pass_on_failure(clone->arena, graft->scratch) && mr_graft_is_sound(graft)) {
-        mr_find_nearest_pbrs(&(mr_export){quiet, clone, original, clone->arena}, 0,
-                             graft->untinted);
+    if (clone)
         mr_pass_on_failure(clone->arena, graft->scratch);
-    }
     marrow_context_free(quiet);
+}
+
+/* They may take as long again, so they are found only when a picture is no other's. NULL after a
+ * failure. */
+static const mr_pbr *untinted_materials(mr_graft *graft)
+{
+    if (!graft->untinted) {
+        marrow_context *quiet = marrow_context_new();
+        marrow_model *clone = graft->exporter;
+        graft->untinted = MR_NEW(graft->scratch, mr_pbr, graft->original->material_count);
+        if (!quiet)
+            mr_arena_fail(graft->scratch, MR_MEMORY_EXHAUSTED);
+        else if (mr_graft_is_sound(graft))
+            mr_find_nearest_pbrs(&(mr_export){quiet, clone, graft->original, clone->arena}, 0,
+                                 graft->untinted);
+        mr_pass_on_failure(clone->arena, graft->scratch);
+        marrow_context_free(quiet);
+    }
+    return mr_graft_is_sound(graft) ? graft->untinted : NULL;
 }
 
 static const mr_texture *picture_of(const marrow_model *model, const mr_pbr *pbr, mr_map_role role)
@@ -74,8 +89,18 @@ static const mr_texture *picture_of(const marrow_model *model, const mr_pbr *pbr
                                      : NULL;
 }
 
+static bool is_map_of(const mr_graft *graft, const mr_texture *given, const mr_pbr *pbr)
+{
+    for (mr_map_role role = 0; role < MR_DRAWN_MAPS; role++) {
+        const mr_texture *copy = picture_of(graft->exporter, pbr, role);
+        if (copy && have_same_pixels(graft->scratch, given, copy))
+            return true;
+    }
+    return false;
+}
+
 /* Whether it is one of the material's textures, or a copy that an export folds its stages into. */
-static bool may_be_exported(const mr_graft *graft, const mr_texture *given, int index)
+static bool may_be_exported(mr_graft *graft, const mr_texture *given, int index)
 {
     const mr_material *material = &graft->original->materials[index];
     for (int unit = 0; unit < material->mapper_count; unit++) {
@@ -86,14 +111,10 @@ static bool may_be_exported(const mr_graft *graft, const mr_texture *given, int 
              have_same_pixels(graft->scratch, given, &graft->original->textures[own->index])))
             return true;
     }
-    for (int at = 0; at < 2 * MR_DRAWN_MAPS; at++) {
-        const mr_texture *copy =
-            picture_of(graft->exporter, &(at % 2 ? graft->untinted : graft->exported)[index],
-                       (mr_map_role)(at / 2));
-        if (copy && have_same_pixels(graft->scratch, given, copy))
-            return true;
-    }
-    return false;
+    if (is_map_of(graft, given, &graft->exported[index]))
+        return true;
+    const mr_pbr *untinted = untinted_materials(graft);
+    return untinted && is_map_of(graft, given, &untinted[index]);
 }
 
 static bool colors_agree(mr_color a, mr_color b)

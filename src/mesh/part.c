@@ -208,16 +208,19 @@ static void gather_table(mr_part *part, const mr_set *set, const uint64_t *used,
 
 /* Most skins have four weights a vertex, which need no sorting. Returns how many are in use; 0 if
  * this vertex is not so simple. */
-static inline int copy_sorted_four(const mr_attribute *indices, const mr_attribute *shares, size_t vertex, float *entries, float *weights)
+static inline int copy_sorted_four(const mr_attribute *indices, const mr_attribute *shares,
+                                   size_t vertex, float *entries, float *weights)
 {
     typedef float four __attribute__((vector_size(16)));
     typedef int32_t wholes __attribute__((vector_size(16)));
-    const four stored = (four)mr_sixteen_at(shares->numbers + 4 * vertex), weight = stored * shares->scale;
+    const four stored = (four)mr_sixteen_at(shares->numbers + 4 * vertex),
+               weight = stored * shares->scale;
     const wholes is_used = stored != 0;
     const four given = (four)((wholes)mr_sixteen_at(indices->numbers + 4 * vertex) & is_used);
     const wholes entry = __builtin_convertvector(given, wholes),
                  distinct = entry | (~is_used & (wholes){-1, -2, -3, -4}),
-                 is_simple = (weight >= __builtin_shufflevector(weight, (four){0}, 1, 2, 3, 4)) & ((weight > 0) == is_used) &
+                 is_simple = (weight >= __builtin_shufflevector(weight, (four){0}, 1, 2, 3, 4)) &
+                             ((weight > 0) == is_used) &
                              (distinct != __builtin_shufflevector(distinct, distinct, 1, 2, 3, 0)) &
                              (distinct != __builtin_shufflevector(distinct, distinct, 2, 3, 0, 1));
     if (mr_bits_of((mr_sixteen)is_simple) != 0xFFFF)
@@ -231,15 +234,18 @@ static inline int copy_sorted_four(const mr_attribute *indices, const mr_attribu
 static int gather_influences(const mr_vertices *from, const mr_set *set, const uint32_t *sources,
                              int count, float *entries, float *weights, int room, uint64_t *used)
 {
-    const mr_attribute indices = from->attributes[MR_BONE_INDEX], shares = from->attributes[MR_BONE_WEIGHT];
-    const bool has_four = room == 4 && indices.numbers && indices.components == 4 && !indices.constant && shares.numbers && !shares.constant;
+    const mr_attribute indices = from->attributes[MR_BONE_INDEX],
+                       shares = from->attributes[MR_BONE_WEIGHT];
+    const bool has_four = room == 4 && indices.numbers && indices.components == 4 &&
+                          !indices.constant && shares.numbers && !shares.constant;
     int most = 1;
     for (int at = 0; at < count; at++, entries += room, weights += room) {
         const uint32_t vertex = sources ? sources[at] : (uint32_t)at;
         int own = has_four ? copy_sorted_four(&indices, &shares, vertex, entries, weights) : 0;
         if (own == 0) {
             mr_influence found[MR_MAX_INFLUENCES];
-            own = sort_influences(found, mr_vertex_influences(from, set, vertex, found), entries, weights, room);
+            own = sort_influences(found, mr_vertex_influences(from, set, vertex, found), entries,
+                                  weights, room);
         }
         most = MR_MAX(most, own);
         for (int k = 0; k < MR_MAX(own, 1); k++) {

@@ -1,8 +1,8 @@
 /* Everything is identified by number, so a file's names appear only in `name` attributes and
  * extras. */
-#include "formats/printing.h"
 #include "formats/dae/dae.h"
 #include "formats/dae/writer.h"
+#include "formats/printing.h"
 
 /* Blender takes the node above the joints for their armature, and a skin to be in that node's
  * space. So the joints must reach up to the root. */

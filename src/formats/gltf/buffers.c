@@ -1,9 +1,9 @@
 /* URIs, buffers, views and accessors. */
 #include <string.h>
 
-#include "base/scan.h"
 #include "base/base64.h"
 #include "base/path.h"
+#include "base/scan.h"
 #include "formats/gltf/document.h"
 #include "formats/gltf/format.h"
 #include "io/find.h"

@@ -1,7 +1,7 @@
 #include "base/number.h"
-#include "formats/printing.h"
 #include "formats/exchange.h"
 #include "formats/obj/obj.h"
+#include "formats/printing.h"
 #include "image/picture.h"
 #include "mesh/surface.h"
 

@@ -111,45 +111,78 @@ typedef struct {
     atomic_bool *overflows;
 } triangle_list;
 
-static char *put_corners(char *text, const triangle_list *list, const uint32_t *indices)
+static char *put_corner(char *text, const triangle_list *list, uint32_t vertex, const binding *own,
+                        vec3s at, vec3s flat)
 {
-    const mr_export *job = list->writer->job;
-    const mr_piece *piece = list->piece;
-    const int *numbers = list->writer->numbers;
-    const mr_vertices *vertices = &mr_part_of(job->exchange, piece)->vertices;
-    int uv_set = job->exchange->pbr_materials[piece->material].maps[MR_BASE_MAP].coordinator.uv_set;
-    binding bound[3];
-    vec3s at[3];
-    for (int corner = 0; corner < 3; corner++) {
-        bound[corner] = binding_of(job->exchange, piece, indices[corner]);
-        at[corner] = mr_transform_point(&bound[corner].world_from_vertex,
-                                        mr_vertex_position(vertices, indices[corner]));
+    const mr_exchange *exchange = list->writer->job->exchange;
+    const mr_vertices *vertices = &mr_part_of(exchange, list->piece)->vertices;
+    const int *
+        numbers = list->writer->numbers,
+       uv_set = exchange->pbr_materials[list->piece->material].maps[MR_BASE_MAP].coordinator.uv_set;
+    const vec3s normal =
+        unit_or_up(mr_has_attribute(vertices, MR_NORMAL)
+                       ? glms_mat3_mulv(mr_normal_matrix(&own->world_from_vertex),
+                                        glms_vec3(mr_vertex_value(vertices, MR_NORMAL, vertex)))
+                       : flat);
+    const vec4s uv = mr_vertex_value(vertices, MR_UV0 + (mr_usage)uv_set, vertex);
+    if (!mr_is_finite(at) || !mr_are_finite(uv.raw, 2))
+        *list->overflows = true;
+    text = mr_put_integer(text, numbers[own->bones[0]]);
+    text = mr_put_floats(
+        text, (const float[]){at.x, at.y, at.z, normal.x, normal.y, normal.z, uv.x, uv.y}, 8);
+    text = mr_put_integer(stpcpy(text, " "), own->count);
+    mr_float_block weights;
+    mr_spell_floats(&weights, own->weights, (size_t)own->count);
+    for (int link = 0; link < own->count; link++) {
+        text = mr_put_integer(stpcpy(text, " "), numbers[own->bones[link]]);
+        text = mr_put_spelled(text, ' ', false, &weights, (size_t)link);
     }
-    bool mirrors = mr_mirrors(&bound->world_from_vertex);
-    vec3s flat =
+    *text++ = '\n';
+    return text;
+}
+
+/* A vertex's line comes again in each of its triangles, so recent ones are copied. */
+enum { RECENT_CORNERS = 128 };
+
+typedef struct {
+    const char *line; /* NULL if there is none */
+    size_t length;
+    uint32_t vertex;
+    bool mirrors;
+} recent_corner;
+
+static char *put_corners(char *text, const triangle_list *list, const uint32_t *indices,
+                         recent_corner *recent)
+{
+    const mr_exchange *exchange = list->writer->job->exchange;
+    const mr_vertices *vertices = &mr_part_of(exchange, list->piece)->vertices;
+    const bool has_normals = mr_has_attribute(vertices, MR_NORMAL);
+    recent_corner known[3];
+    binding bound[3];
+    vec3s at[3] = {0};
+    for (int corner = 0; corner < 3; corner++) {
+        const uint32_t vertex = indices[corner];
+        known[corner] = recent[vertex % RECENT_CORNERS];
+        if (has_normals && known[corner].line && known[corner].vertex == vertex)
+            continue;
+        bound[corner] = binding_of(exchange, list->piece, vertex);
+        at[corner] = mr_transform_point(&bound[corner].world_from_vertex,
+                                        mr_vertex_position(vertices, vertex));
+        known[corner] =
+            (recent_corner){.vertex = vertex, mr_mirrors(&bound[corner].world_from_vertex)};
+    }
+    const bool mirrors = known->mirrors;
+    const vec3s flat =
         glms_vec3_scale(glms_vec3_cross(glms_vec3_sub(at[1], at[0]), glms_vec3_sub(at[2], at[0])),
                         mirrors ? -1 : 1);
     for (int turn = 0; turn < 3; turn++) {
-        int corner = mirrors ? (3 - turn) % 3 : turn;
-        const binding *own = &bound[corner];
-        vec3s normal =
-            mr_has_attribute(vertices, MR_NORMAL)
-                ? glms_mat3_mulv(mr_normal_matrix(&own->world_from_vertex),
-                                 glms_vec3(mr_vertex_value(vertices, MR_NORMAL, indices[corner])))
-                : flat;
-        vec4s uv = mr_vertex_value(vertices, MR_UV0 + (mr_usage)uv_set, indices[corner]);
-        if (!mr_is_finite(at[corner]) || !mr_are_finite(uv.raw, 2))
-            *list->overflows = true;
-        text = mr_put_integer(text, numbers[own->bones[0]]);
-        text = mr_put_floats(text, at[corner].raw, 3);
-        text = mr_put_floats(text, unit_or_up(normal).raw, 3);
-        text = mr_put_floats(text, uv.raw, 2);
-        text = mr_put_integer(stpcpy(text, " "), own->count);
-        for (int link = 0; link < own->count; link++) {
-            text = mr_put_integer(stpcpy(text, " "), numbers[own->bones[link]]);
-            text = mr_put_floats(text, &own->weights[link], 1);
-        }
-        *text++ = '\n';
+        const int corner = mirrors ? (3 - turn) % 3 : turn;
+        recent_corner own = known[corner];
+        char *end = own.line ? mempcpy(text, own.line, own.length)
+                             : put_corner(text, list, own.vertex, &bound[corner], at[corner], flat);
+        recent[own.vertex % RECENT_CORNERS] =
+            (recent_corner){text, (size_t)(end - text), own.vertex, own.mirrors};
+        text = end;
     }
     return text;
 }
@@ -158,9 +191,10 @@ static char *put_triangles(char *text, const void *data, size_t first, size_t en
 {
     const triangle_list *list = data;
     const mr_part *part = mr_part_of(list->writer->job->exchange, list->piece);
+    recent_corner recent[RECENT_CORNERS] = {0};
     for (size_t at = first; at < end; at++)
-        text =
-            put_corners(stpcpy(stpcpy(text, list->material), "\n"), list, part->indices + 3 * at);
+        text = put_corners(stpcpy(stpcpy(text, list->material), "\n"), list, part->indices + 3 * at,
+                           recent);
     return text;
 }
 
