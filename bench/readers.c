@@ -5,7 +5,7 @@
 
 /* All but the binary FBX are made from the OBJ, and so have no skin, over which assimp takes a time
  * that grows with the square of the size. assimp writes those that Marrow does not, from a
- * glTF, which it reads quickest. */
+ * glTF, which it reads quickest. It crashes on its own FBX of a .glb, whose texture is embedded. */
 static const struct {
     const char *name, *extension, *assimp_format;
 } kinds[] = {{"OBJ", "obj"},
@@ -22,7 +22,7 @@ static void compare_reader(int kind, int triangles)
 {
     const char *path = text_of(WORK_FOLDER "read.%s", kinds[kind].extension);
     if (kinds[kind].assimp_format)
-        run_command(text_of("assimp export " WORK_FOLDER "read.glb %s -f%s", path,
+        run_command(text_of("assimp export " WORK_FOLDER "read.gltf %s -f%s", path,
                             kinds[kind].assimp_format));
     else if (mr_same(kinds[kind].extension, "fbx"))
         write_ellipsoid_as_fbx(triangles, path);
@@ -51,10 +51,10 @@ void compare_readers(int threads)
          "|---|--:|--:|--:|--:|--:|--:|--:|");
     for (int triangles = 200000; triangles <= 2000000; triangles *= 10) {
         write_ellipsoid(triangles, WORK_FOLDER "read.obj");
-        run_command(MARROW_COMMAND " convert " WORK_FOLDER "read.obj -o " WORK_FOLDER "read.glb");
+        run_command(MARROW_COMMAND " convert " WORK_FOLDER "read.obj -o " WORK_FOLDER "read.gltf");
         for (int kind = 0; kind < MR_COUNT(kinds); kind++)
             compare_reader(kind, triangles);
     }
     remove(WORK_FOLDER "read.obj");
-    remove(WORK_FOLDER "read.glb");
+    remove(WORK_FOLDER "read.bin");
 }
