@@ -937,6 +937,7 @@ libcore_la_SOURCES = \
 # The kernels, once for each vector width. src/base/cpu.c checks for these same features.
 kernel_sources = \
 	src/image/kernels/etc1_encode.c \
+	src/render/kernels/blur.c \
 	src/render/kernels/brdf.h \
 	src/render/kernels/colors.h \
 	src/render/kernels/combine.c \

@@ -187,7 +187,7 @@ static void load_as_environment(trial *state, const char *path, bool blurs)
         mr_arena *arena = mr_arena_new(MEMORY_LIMIT);
         mr_bytes file = arena ? mr_read_file(state->context, arena, path) : (mr_bytes){0};
         if (mr_is_radiance(file))
-            mr_decode_radiance(arena, file, &(mr_radiance){0});
+            mr_decode_radiance(arena, file, 16, &(mr_radiance){0});
         mr_arena_free(arena);
         marrow_context_clear_messages(state->context);
         return;

@@ -16,7 +16,7 @@ static _Thread_local stb_call *current;
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_ONLY_TGA
 #define STBI_ONLY_BMP
-#define STBI_ONLY_HDR
+#define STBI_NO_LINEAR
 #define STBI_NO_STDIO
 #define STBI_NO_SIMD
 #define STBI_MAX_DIMENSIONS MARROW_MAX_IMAGE_SIDE
@@ -95,23 +95,4 @@ const char *mr_decode_with_stb(mr_raster *raster, mr_bytes header, mr_bytes body
     current = NULL;
     mr_arena_free(call.scratch);
     return fault && mr_arena_state(raster->arena) != MR_MEMORY_FINE ? MR_SHORT_OF_MEMORY : fault;
-}
-
-static const char *load_radiance(stb_call *call, mr_radiance *picture)
-{
-    if (setjmp(call->escape) != 0)
-        return MR_CUT_SHORT;
-    picture->rgb =
-        stbi_loadf_from_callbacks(&callbacks, call, &picture->width, &picture->height, NULL, 3);
-    return picture->rgb ? NULL : "its rows are damaged";
-}
-
-const char *mr_decode_radiance_with_stb(mr_arena *arena, mr_bytes header, mr_bytes body,
-                                        mr_radiance *picture)
-{
-    stb_call call = {arena, {header, body}};
-    current = &call;
-    const char *fault = load_radiance(&call, picture);
-    current = NULL;
-    return fault;
 }

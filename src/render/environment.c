@@ -1,24 +1,34 @@
 #include "render/environment.h"
 
+#include "base/pool.h"
 #include "image/radiance.h"
 #include "io/input.h"
+#include "render/renderer.h"
 
-enum { SHARPEST_SIDE = 128, SMALLEST_SIDE = 32, ROOT_SIDE = 4, COARSEST_SIDE = 16, TIERS = 7 };
+enum { SHARPEST_SIDE = 128, SMALLEST_SIDE = 32, BLOCK_SIDE = 4 };
+enum { FINEST_SIDE = MR_ROOT_SIDE << (MR_LIGHT_TIERS - 1), KEY_TIER = 2 };
 
-#define BRIGHTEST 1e12F
 #define DIMMEST 1e-12F
 
-/* The directions under one texel. */
+/* Two neighbouring rows or columns of the picture, as offsets, and the second one's share. */
 typedef struct {
-    vec3s direction; /* of its light */
-    vec3s light;     /* summed over its solid angle */
-    float solid_angle;
-} patch;
+    int offsets[2];
+    float share;
+} stretch;
 
-/* Squares of patches, each with twice the side of the one before. */
 typedef struct {
-    patch *tiers[TIERS];
-} pyramid;
+    stretch across;
+    float cosine, sine;
+} meridian;
+
+typedef struct {
+    marrow_environment *made;
+    mr_radiance picture;
+    mr_light_pyramid source;
+    meridian *meridians;
+    int meridian_count;
+    const mr_kernels *kernels;
+} preparation;
 
 static vec3s direction_at(int column, int row, int side)
 {
@@ -38,45 +48,36 @@ static int patch_under(vec3s direction, int side)
            MR_MIN((int)((x + 1) / 2 * (float)side), side - 1);
 }
 
-static vec3s pixel_at(const mr_radiance *picture, int column, int row)
-{
-    const float *rgb =
-        picture->rgb + 3 * ((size_t)MR_CLAMP(row, 0, picture->height - 1) * (size_t)picture->width +
-                            (size_t)((column + picture->width) % picture->width));
-    return mr_vec3(MR_MIN(rgb[0], BRIGHTEST), MR_MIN(rgb[1], BRIGHTEST), MR_MIN(rgb[2], BRIGHTEST));
-}
-
-static void halve(mr_radiance *picture)
-{
-    const mr_radiance whole = *picture;
-    picture->width = mr_divide_up(whole.width, 2);
-    picture->height = mr_divide_up(whole.height, 2);
-    for (int at = 0; at < picture->width * picture->height; at++) {
-        vec3s sum = glms_vec3_zero();
-        for (int corner = 0; corner < 4; corner++)
-            sum = glms_vec3_muladds(pixel_at(&whole, at % picture->width * 2 + corner % 2,
-                                             at / picture->width * 2 + corner / 2),
-                                    0.25F, sum);
-        memcpy(picture->rgb + (ptrdiff_t)3 * at, sum.raw, sizeof sum.raw);
-    }
-}
-
 /* U and V run from 0 to 1, from the top left. */
-static vec3s light_at(const mr_radiance *picture, double u, double v)
+static inline stretch columns_at(const mr_radiance *picture, double u)
 {
-    const double x = u * picture->width - 0.5, y = v * picture->height - 0.5;
-    int column = (int)floor(x), row = (int)floor(y);
-    vec3s rows[2];
-    for (int at = 0; at < 2; at++)
-        rows[at] = glms_vec3_lerp(pixel_at(picture, column, row + at),
-                                  pixel_at(picture, column + 1, row + at), (float)(x - column));
-    return glms_vec3_lerp(rows[0], rows[1], (float)(y - row));
+    const double x = u * picture->width - 0.5;
+    const int column = (int)x - (x < 0);
+    return (stretch){{3 * (column < 0 ? picture->width - 1 : column),
+                      3 * (column + 1 < picture->width ? column + 1 : 0)},
+                     (float)(x - column)};
 }
 
-static vec3s light_from(const mr_radiance *picture, vec3s direction)
+static inline stretch rows_at(const mr_radiance *picture, double v)
 {
-    return light_at(picture, 0.5 + atan2((double)direction.z, direction.x) / (2 * GLM_PI),
-                    acos(MR_CLAMP((double)direction.y, -1, 1)) / GLM_PI);
+    const double y = v * picture->height - 0.5;
+    const int row = (int)y - (y < 0), stride = 3 * picture->width;
+    return (stretch){{stride * MR_MAX(row, 0), stride * MR_MIN(row + 1, picture->height - 1)},
+                     (float)(y - row)};
+}
+
+static inline mr_radiance_pixel light_in_row(const float *row, stretch across)
+{
+    const mr_radiance_pixel left = mr_radiance_at(row + across.offsets[0]);
+    return left + (mr_radiance_at(row + across.offsets[1]) - left) * across.share;
+}
+
+static inline vec3s light_at(const mr_radiance *picture, stretch across, stretch down)
+{
+    const mr_radiance_pixel upper = light_in_row(picture->rgb + down.offsets[0], across),
+                            lower = light_in_row(picture->rgb + down.offsets[1], across),
+                            light = upper + (lower - upper) * down.share;
+    return mr_vec3(light[0], light[1], light[2]);
 }
 
 static float brightness(vec3s light)
@@ -86,7 +87,7 @@ static float brightness(vec3s light)
 
 /* A patch points where its light is, so that a sun stays in its place however large the patch. Its
  * direction is a weighted sum until all is added. */
-static void add_to_patch(patch *sum, patch part)
+static inline void add_to_patch(mr_light_patch *sum, mr_light_patch part)
 {
     sum->direction = glms_vec3_add(sum->direction, part.direction);
     sum->light = glms_vec3_add(sum->light, part.light);
@@ -95,75 +96,47 @@ static void add_to_patch(patch *sum, patch part)
 
 /* Every pixel is cut into as many parts, and each goes to one patch, so that a sun of one pixel
  * gives all its light wherever it is. */
-static void share_out(const mr_radiance *picture, patch *tier, int side)
+static void share_out(const preparation *work, mr_light_patch *tier)
 {
-    const int across = mr_divide_up(3 * side, picture->width) * picture->width,
-              down = mr_divide_up(3 * side / 2, picture->height) * picture->height;
+    const mr_radiance *picture = &work->picture;
+    const int across = work->meridian_count,
+              down = mr_divide_up(3 * FINEST_SIDE / 2, picture->height) * picture->height;
+    for (int column = 0; column < across; column++) {
+        const double u = (column + 0.5) / across;
+        const float angle = (float)((u - 0.5) * 2 * GLM_PI);
+        work->meridians[column] = (meridian){columns_at(picture, u), cosf(angle), sinf(angle)};
+    }
     for (int row = 0; row < down; row++) {
         const double v = (row + 0.5) / down;
         const float y = (float)cos(v * GLM_PI), radius = (float)sin(v * GLM_PI);
-        for (int column = 0; column < across; column++) {
-            const double u = (column + 0.5) / across;
-            const float angle = (float)((u - 0.5) * 2 * GLM_PI);
-            const vec3s direction = mr_vec3(radius * cosf(angle), y, radius * sinf(angle)),
-                        light = glms_vec3_scale(light_at(picture, u, v), radius);
-            add_to_patch(&tier[patch_under(direction, side)],
-                         (patch){glms_vec3_scale(direction, brightness(light) + DIMMEST * radius),
+        const stretch rows = rows_at(picture, v);
+        for (const meridian *at = work->meridians; at < work->meridians + across; at++) {
+            const vec3s direction = mr_vec3(radius * at->cosine, y, radius * at->sine),
+                        light = glms_vec3_scale(light_at(picture, at->across, rows), radius);
+            add_to_patch(
+                &tier[patch_under(direction, FINEST_SIDE)],
+                (mr_light_patch){glms_vec3_scale(direction, brightness(light) + DIMMEST * radius),
                                  light, radius});
         }
     }
 }
 
-static bool build_pyramid(mr_arena *arena, const mr_radiance *picture, pyramid *made)
+static void build_pyramid(const preparation *work)
 {
-    for (int tier = 0; tier < TIERS; tier++)
-        made->tiers[tier] = MR_NEW(arena, patch, ROOT_SIDE * ROOT_SIDE << 2 * tier);
-    if (mr_arena_state(arena) != MR_MEMORY_FINE)
-        return false;
-    share_out(picture, made->tiers[TIERS - 1], ROOT_SIDE << (TIERS - 1));
-    for (int tier = TIERS - 1; tier >= 0; tier--) {
-        for (int at = 0, side = ROOT_SIDE << tier; at < side * side; at++) {
-            patch *own = &made->tiers[tier][at];
-            if (tier > 0)
-                add_to_patch(&made->tiers[tier - 1][at / side / 2 * (side / 2) + at % side / 2],
-                             *own);
-            if (own->solid_angle > 0)
-                own->direction = glms_vec3_normalize(glms_vec3_divs(
-                    own->direction, brightness(own->light) + DIMMEST * own->solid_angle));
+    mr_light_patch *const *tiers = work->source.tiers;
+    share_out(work, tiers[MR_LIGHT_TIERS - 1]);
+    for (int tier = MR_LIGHT_TIERS - 1; tier >= 0; tier--) {
+        for (int row = 0, side = MR_ROOT_SIDE << tier; row < side; row++) {
+            for (int column = 0; column < side; column++) {
+                mr_light_patch *own = &tiers[tier][row * side + column];
+                if (tier > 0)
+                    add_to_patch(&tiers[tier - 1][row / 2 * (side / 2) + column / 2], *own);
+                if (own->solid_angle > 0)
+                    own->direction = glms_vec3_normalize(glms_vec3_divs(
+                        own->direction, brightness(own->light) + DIMMEST * own->solid_angle));
+            }
         }
     }
-    return true;
-}
-
-/* The mean light under a GGX lobe. Patches are opened only where the lobe changes across them, so
- * there is no noise, and the work hardly grows with the picture. */
-static vec3s blurred(const pyramid *source, vec3s axis, float alpha)
-{
-    struct place {
-        int tier, column, row;
-    } waiting[ROOT_SIDE * ROOT_SIDE + 3 * TIERS];
-    int count = 0;
-    for (; count < ROOT_SIDE * ROOT_SIDE; count++)
-        waiting[count] = (struct place){0, count % ROOT_SIDE, count / ROOT_SIDE};
-    vec3s light = glms_vec3_zero();
-    float weights = 0;
-    while (count) {
-        const struct place at = waiting[--count];
-        const int side = ROOT_SIDE << at.tier;
-        const patch *next = &source->tiers[at.tier][at.row * side + at.column];
-        float cosine = glms_vec3_dot(axis, next->direction);
-        float spread = (1 + cosine) / 2 * (alpha * alpha - 1) + 1;
-        if (side < COARSEST_SIDE || (at.tier + 1 < TIERS && spread * (float)(side * side) < 20)) {
-            for (int corner = 0; corner < 4; corner++)
-                waiting[count++] = (struct place){at.tier + 1, 2 * at.column + corner % 2,
-                                                  2 * at.row + corner / 2};
-        } else if (cosine > 0) {
-            float weight = cosine / (spread * spread);
-            light = glms_vec3_muladds(next->light, weight, light);
-            weights += weight * next->solid_angle;
-        }
-    }
-    return glms_vec3_divs(light, weights);
 }
 
 static uint32_t upper_half(float value)
@@ -173,63 +146,139 @@ static uint32_t upper_half(float value)
     return (bits + 0x8000) >> 16;
 }
 
-static void fill_level(marrow_environment *made, int level, const mr_radiance *picture,
-                       const pyramid *source)
+static inline void put_texel(marrow_environment *made, int level, int column, int row, vec3s light)
 {
-    const int side = made->levels[level].side;
-    uint32_t(*texels)[2] = (uint32_t(*)[2])made->words + made->levels[level].first_texel;
-    const float roughness = (float)level / MR_ROUGHNESS_STEPS;
-    for (int row = 0; row <= side; row++) {
-        for (int column = 0; column <= side; column++) {
-            const vec3s direction = direction_at(column, row, side),
-                        light = level == 0 ? light_from(picture, direction)
-                                           : blurred(source, direction, roughness * roughness);
-            uint32_t *texel = texels[row * (side + 2) + column];
-            texel[0] = upper_half(light.x) | upper_half(light.y) << 16;
-            texel[1] = upper_half(light.z) << 16;
+    uint32_t *texel = made->words + (ptrdiff_t)2 * (made->levels[level].first_texel +
+                                                    row * (made->levels[level].side + 2) + column);
+    texel[0] = upper_half(light.x) | upper_half(light.y) << 16;
+    texel[1] = upper_half(light.z) << 16;
+}
+
+/* A row of the first level and its mirror image. Angles are dear, so each serves four texels. */
+static void fill_sharp_rows(const preparation *work, int row)
+{
+    const mr_radiance *picture = &work->picture;
+    const int side = work->made->levels[0].side;
+    for (int column = side / 2; column <= side; column++) {
+        const vec3s direction = direction_at(column, row, side);
+        const double angle = atan2((double)direction.z, direction.x);
+        const stretch down = rows_at(picture, acos(MR_CLAMP((double)direction.y, -1, 1)) / GLM_PI);
+        for (int mirror = 3; mirror >= 0; mirror--) {
+            const double turns = (mirror & 1 ? GLM_PI - angle : angle) / (2 * GLM_PI);
+            put_texel(
+                work->made, 0, mirror & 1 ? side - column : column, mirror & 2 ? side - row : row,
+                light_at(picture, columns_at(picture, 0.5 + (mirror & 2 ? -turns : turns)), down));
         }
     }
 }
 
-static void find_key(marrow_environment *made, const pyramid *source)
+/* The pyramid's sums have an order, so it is one job, beside those of the first level. */
+static void read_picture_job(void *data, int job, int worker)
 {
+    const preparation *work = data;
+    (void)worker;
+    if (job == 0)
+        build_pyramid(work);
+    else
+        fill_sharp_rows(work, work->made->levels[0].side + 1 - job);
+}
+
+static int strips_in(const marrow_environment *made, int level)
+{
+    return made->levels[level].side / BLOCK_SIDE + 1;
+}
+
+/* A job is a strip of blocks across one level. */
+static void blur_job(void *data, int strip, int worker)
+{
+    const preparation *work = data;
+    (void)worker;
+    int level = 1;
+    while (strip >= strips_in(work->made, level))
+        strip -= strips_in(work->made, level++);
+    const int side = work->made->levels[level].side;
+    const float roughness = (float)level / MR_ROUGHNESS_STEPS;
+    for (int left = 0; left <= side; left += BLOCK_SIDE) {
+        int columns[MR_BLURRED_TOGETHER], rows[MR_BLURRED_TOGETHER];
+        vec3s axes[MR_BLURRED_TOGETHER], lights[MR_BLURRED_TOGETHER];
+        for (int at = 0; at < MR_BLURRED_TOGETHER; at++) {
+            columns[at] = MR_MIN(left + at % BLOCK_SIDE, side);
+            rows[at] = MR_MIN(strip * BLOCK_SIDE + at / BLOCK_SIDE, side);
+            axes[at] = direction_at(columns[at], rows[at], side);
+        }
+        work->kernels->blur_light(&work->source, roughness * roughness, axes, lights);
+        for (int at = 0; at < MR_BLURRED_TOGETHER; at++)
+            put_texel(work->made, level, columns[at], rows[at], lights[at]);
+    }
+}
+
+static void find_key(const preparation *work)
+{
+    marrow_environment *made = work->made;
+    const int side = MR_ROOT_SIDE << KEY_TIER;
+    vec3s axes[MR_BLURRED_TOGETHER], lights[MR_BLURRED_TOGETHER];
     float most = -1;
-    const int side = ROOT_SIDE << 2;
     made->toward_key = mr_vec3(0, 1, 0);
-    for (const patch *at = source->tiers[2]; at < source->tiers[2] + (ptrdiff_t)side * side; at++) {
-        float own = brightness(blurred(source, at->direction, 0.2F));
-        if (at->direction.y > 0 && own > most) {
-            most = own;
-            made->toward_key = at->direction;
+    for (int first = 0; first < side * side; first += MR_BLURRED_TOGETHER) {
+        for (int at = 0; at < MR_BLURRED_TOGETHER; at++)
+            axes[at] = work->source.tiers[KEY_TIER][first + at].direction;
+        work->kernels->blur_light(&work->source, 0.2F, axes, lights);
+        for (int at = 0; at < MR_BLURRED_TOGETHER; at++) {
+            if (axes[at].y > 0 && brightness(lights[at]) > most) {
+                most = brightness(lights[at]);
+                made->toward_key = axes[at];
+            }
         }
     }
-    float facing = brightness(blurred(source, made->toward_key, 1)),
-          away = brightness(blurred(source, glms_vec3_negate(made->toward_key), 1));
+    axes[0] = made->toward_key;
+    axes[1] = glms_vec3_negate(made->toward_key);
+    work->kernels->blur_light(&work->source, 1, axes, lights);
+    const float facing = brightness(lights[0]), away = brightness(lights[1]);
     made->fill = facing > away ? MR_CLAMP(away / (facing - away), 0.15F, 2) : 2;
 }
 
-static marrow_environment *prepare(mr_arena *arena, mr_arena *scratch, mr_radiance picture)
+static marrow_environment *lay_out_levels(mr_arena *arena, int picture_width)
 {
-    while (picture.width > 8 * SHARPEST_SIDE || picture.height > 4 * SHARPEST_SIDE)
-        halve(&picture);
-    int side = picture.width > 2 * SHARPEST_SIDE ? 4 * SHARPEST_SIDE : 2 * SHARPEST_SIDE,
-        texels = 0;
-    pyramid source;
+    const int side = picture_width > 2 * SHARPEST_SIDE ? 4 * SHARPEST_SIDE : 2 * SHARPEST_SIDE;
     marrow_environment *made = MR_NEW(arena, marrow_environment, 1);
-    if (!made || !build_pyramid(scratch, &picture, &source))
+    if (!made)
         return NULL;
-    made->arena = arena;
+    int texels = 0;
     for (int level = 0; level <= MR_ROUGHNESS_STEPS; level++) {
         int own = level ? MR_MAX(SHARPEST_SIDE >> (level - 1), SMALLEST_SIDE) : side;
         made->levels[level].side = own;
         made->levels[level].first_texel = texels;
         texels += (own + 2) * (own + 2);
     }
+    made->arena = arena;
     made->words = MR_NEW(arena, uint32_t, 2 * (size_t)texels);
-    for (int level = 0; made->words && level <= MR_ROUGHNESS_STEPS; level++)
-        fill_level(made, level, &picture, &source);
-    find_key(made, &source);
     return made;
+}
+
+static marrow_environment *prepare(marrow_context *context, mr_arena *arena, mr_arena *scratch,
+                                   mr_radiance picture)
+{
+    preparation work = {lay_out_levels(arena, picture.width), picture,
+                        .meridian_count =
+                            mr_divide_up(3 * FINEST_SIDE, picture.width) * picture.width,
+                        .kernels = mr_kernels_for(mr_simd_chosen(context))};
+    work.meridians = MR_NEW(scratch, meridian, work.meridian_count);
+    for (int tier = 0; tier < MR_LIGHT_TIERS; tier++)
+        work.source.tiers[tier] =
+            MR_NEW(scratch, mr_light_patch, MR_ROOT_SIDE * MR_ROOT_SIDE << 2 * tier);
+    if (!work.made || mr_arena_state(arena) != MR_MEMORY_FINE)
+        return NULL;
+    mr_pool *pool = mr_pool_new(context->threads);
+    if (!pool)
+        return mr_arena_fail(arena, MR_MEMORY_EXHAUSTED);
+    int strips = 0;
+    for (int level = 1; level <= MR_ROUGHNESS_STEPS; level++)
+        strips += strips_in(work.made, level);
+    mr_pool_run(pool, 2 + work.made->levels[0].side / 2, read_picture_job, &work);
+    mr_pool_run(pool, strips, blur_job, &work);
+    mr_pool_free(pool);
+    find_key(&work);
+    return work.made;
 }
 
 marrow_status marrow_environment_load(marrow_context *context, const char *path,
@@ -241,18 +290,18 @@ marrow_status marrow_environment_load(marrow_context *context, const char *path,
              *scratch = arena ? mr_scratch_of(arena) : NULL;
     mr_bytes file = scratch ? mr_read_file(context, scratch, path) : (mr_bytes){0};
     mr_radiance picture = {0};
-    const char *fault = file.bytes ? mr_decode_radiance(scratch, file, &picture) : NULL;
+    const char *fault = file.bytes ? mr_decode_radiance(scratch, file, 4 * SHARPEST_SIDE, &picture) : NULL;
     if (fault && mr_arena_state(arena) == MR_MEMORY_FINE)
         mr_error(context, (mr_place){path}, "bad-image",
                  "the environment cannot be read: %s; save it as a Radiance picture (.hdr)", fault);
     else if (!fault && picture.rgb)
-        *environment = prepare(arena, scratch, picture);
-    if (*environment && abs(picture.width - 2 * picture.height) > 1)
+        *environment = prepare(context, arena, scratch, picture);
+    if (*environment && abs(picture.file_width - 2 * picture.file_height) > 1)
         mr_warn(
             context, (mr_place){path}, "environment-shape",
             "the environment is %d x %d, and is stretched around the model as if it were twice as "
             "wide as high; give an equirectangular picture",
-            picture.width, picture.height);
+            picture.file_width, picture.file_height);
     mr_arena_free(scratch);
     if (mr_finish(context, arena, path) != MARROW_OK) {
         mr_arena_free(arena);

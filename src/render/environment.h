@@ -25,4 +25,19 @@ struct marrow_environment {
     float fill;
 };
 
+/* The directions under one texel of such a square. */
+typedef struct {
+    vec3s direction; /* of its light */
+    vec3s light;     /* summed over its solid angle */
+    float solid_angle;
+} mr_light_patch;
+
+enum { MR_ROOT_SIDE = 4, MR_LIGHT_TIERS = 7, MR_BLURRED_TOGETHER = 16 };
+
+/* What the levels are blurred from: squares of patches, each with twice the side of the one before.
+ */
+typedef struct {
+    mr_light_patch *tiers[MR_LIGHT_TIERS];
+} mr_light_pyramid;
+
 #endif

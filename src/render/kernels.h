@@ -38,6 +38,11 @@ typedef struct {
                         uint32_t *texels);
     void (*merge_alone)(const mr_blend *blend, const mr_alpha_test *test, const uint32_t *colors,
                         int count, uint32_t backdrop, uint32_t *results);
+
+    /* For render/environment.h: the mean light under a GGX lobe about each axis. It is quickest
+     * where the axes lie close together. */
+    void (*blur_light)(const mr_light_pyramid *source, float alpha,
+                       const vec3s axes[MR_BLURRED_TOGETHER], vec3s lights[MR_BLURRED_TOGETHER]);
 } mr_kernels;
 
 extern const mr_kernels mr_kernels_baseline, mr_kernels_avx2, mr_kernels_avx512;

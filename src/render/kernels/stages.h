@@ -46,6 +46,7 @@
 #define fetch_behind KERNEL(fetch_behind)
 #define gather_irradiance KERNEL(gather_irradiance)
 #define gather_radiance KERNEL(gather_radiance)
+#define blur_light KERNEL(blur_light)
 #define find_shadows KERNEL(find_shadows)
 #define dim_by_shadow KERNEL(dim_by_shadow)
 #define shade_ground KERNEL(shade_ground)
@@ -296,6 +297,8 @@ void fetch_sample_alphas(tile_state *tile, const mr_program *program);
 void fetch_behind(tile_state *tile);
 void gather_irradiance(tile_state *tile);
 void gather_radiance(tile_state *tile, struct lobe *lobe);
+void blur_light(const mr_light_pyramid *source, float alpha, const vec3s axes[MR_BLURRED_TOGETHER],
+                vec3s lights[MR_BLURRED_TOGETHER]);
 
 /* Sets the surface's `key_light`. */
 void find_shadows(tile_state *tile, const mr_program *program);
