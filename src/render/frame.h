@@ -42,11 +42,26 @@ typedef struct {
 
 typedef struct mr_binner mr_binner;
 
+enum { MR_SEARCHED_TAPS = 24, MR_FILTERED_TAPS = 48, MR_SHADOW_CELLS = 64 };
+
+/* How far a shadow's edge spreads at most, as a share of the map's side. */
+#define MR_WIDEST_EDGE 0.045F
+
+/* A place on a disc, as a direction and a share of the radius. */
+typedef struct {
+    float way[2], radius, weight;
+} mr_shadow_tap;
+
 /* What the key light sees. Its space has X and Y in texels, and Z in as many away from the light.
  */
 typedef struct {
     const float *depths; /* MR_NO_CASTER where there is nothing */
     int side;
+    /* The map is cut into MR_SHADOW_CELLS squares a side. Each has the least depth that a search
+     * from within it could meet. */
+    const float *least_depths;
+    float cells_a_texel;
+    mr_shadow_tap searched[MR_SEARCHED_TAPS], filtered[MR_FILTERED_TAPS];
     float from_view[3][4];
     float toward[3]; /* the light, in view space */
     float nearest;   /* of the casters */

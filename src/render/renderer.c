@@ -155,6 +155,8 @@ static const marrow_image *draw_eyes(marrow_renderer *renderer, const marrow_pos
 {
     if (view->casts_shadow && !draw_shadow_map(renderer, pose, placed, view, viewer))
         return NULL;
+    if (view->casts_shadow)
+        mr_survey_casters(&renderer->shadow, &renderer->depths.picture);
     if (view->stereo != MARROW_SIDE_BY_SIDE && view->stereo != MARROW_ANAGLYPH) {
         int side = (view->stereo == MARROW_RIGHT_EYE) - (view->stereo == MARROW_LEFT_EYE);
         draw_eye(renderer, pose, placed, mr_eye_of(view, viewer, side));

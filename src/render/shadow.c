@@ -117,6 +117,76 @@ bool mr_aim_shadow(mr_arena *arena, const marrow_pose *pose, const mr_placed_bon
     return true;
 }
 
+static int cell_side(const marrow_image *depths)
+{
+    return mr_divide_up(depths->width, MR_SHADOW_CELLS);
+}
+
+/* Each cell takes the least of those within reach in its row, and rows become columns. */
+static void spread_and_turn(const float *from, int reach, float *to)
+{
+    for (int row = 0; row < MR_SHADOW_CELLS; row++, from += MR_SHADOW_CELLS) {
+        for (int column = 0; column < MR_SHADOW_CELLS; column++) {
+            float least = MR_NO_CASTER;
+            for (int at = MR_MAX(column - reach, 0);
+                 at <= MR_MIN(column + reach, MR_SHADOW_CELLS - 1); at++)
+                least = MR_MIN(from[at], least);
+            to[column * MR_SHADOW_CELLS + row] = least;
+        }
+    }
+}
+
+/* A loop of a fixed length becomes vector code. */
+static void keep_least(float *restrict least, const float *restrict depths, int count)
+{
+    enum { TOGETHER = 16 };
+    int first = 0;
+    for (; first + TOGETHER <= count; first += TOGETHER)
+        for (int at = 0; at < TOGETHER; at++)
+            least[first + at] = MR_MIN(depths[first + at], least[first + at]);
+    for (; first < count; first++)
+        least[first] = MR_MIN(depths[first], least[first]);
+}
+
+void mr_survey_casters(mr_shadow *shadow, const marrow_image *depths)
+{
+    const int side = depths->width, cell = cell_side(depths);
+    float columns[LARGEST_MAP], turned[MR_SHADOW_CELLS * MR_SHADOW_CELLS];
+    for (int row = 0; row < MR_SHADOW_CELLS; row++) {
+        for (int x = 0; x < cell * MR_SHADOW_CELLS; x++)
+            columns[x] = MR_NO_CASTER;
+        for (int y = row * cell; y < MR_MIN((row + 1) * cell, side); y++)
+            keep_least(columns, (const float *)depths->pixels + (ptrdiff_t)y * side, side);
+        for (int column = 0; column < MR_SHADOW_CELLS; column++) {
+            float least = MR_NO_CASTER;
+            for (int x = column * cell; x < (column + 1) * cell; x++)
+                least = MR_MIN(columns[x], least);
+            shadow->least_depths[row * MR_SHADOW_CELLS + column] = least;
+        }
+    }
+    const int reach = (int)ceilf((MR_WIDEST_EDGE * (float)side + 1) / (float)cell);
+    spread_and_turn(shadow->least_depths, reach, turned);
+    spread_and_turn(turned, reach, shadow->least_depths);
+}
+
+/* A spiral, which covers a disc evenly at any count. The search's taps crowd toward the middle,
+ * where a thin caster would be missed. */
+static void place_taps(mr_shadow_map *map)
+{
+    const float cosine = -0.73736888F, sine = 0.67549029F; /* of the golden angle */
+    float x = 1, y = 0;
+    for (int at = 0; at < MR_SEARCHED_TAPS + MR_FILTERED_TAPS; at++) {
+        const float area = ((float)(at - MR_SEARCHED_TAPS) + 0.5F) / MR_FILTERED_TAPS;
+        if (at < MR_SEARCHED_TAPS)
+            map->searched[at] = (mr_shadow_tap){{x, y}, (float)at / (MR_SEARCHED_TAPS - 1)};
+        else
+            map->filtered[at - MR_SEARCHED_TAPS] = (mr_shadow_tap){{x, y}, sqrtf(area), 1 - area};
+        const float next_x = x * cosine - y * sine;
+        y = x * sine + y * cosine;
+        x = next_x;
+    }
+}
+
 mr_shadow_map mr_shadow_for_eye(const mr_shadow *shadow, const marrow_image *depths,
                                 const mr_eye *eye)
 {
@@ -124,8 +194,13 @@ mr_shadow_map mr_shadow_for_eye(const mr_shadow *shadow, const marrow_image *dep
     mr_invert(&eye->view_from_world, &world_from_view);
     const mat4s light_from_view = glms_mat4_mul(shadow->eye.view_from_world, world_from_view);
     const float texels = (float)(depths->width / shadow->eye.view.ortho_height);
-    mr_shadow_map map = {(const float *)depths->pixels, depths->width,
-                         .nearest = shadow->nearest * texels, .fill = shadow->fill};
+    mr_shadow_map map = {(const float *)depths->pixels,
+                         depths->width,
+                         shadow->least_depths,
+                         1 / (float)cell_side(depths),
+                         .nearest = shadow->nearest * texels,
+                         .fill = shadow->fill};
+    place_taps(&map);
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 4; column++)
             map.from_view[row][column] =

@@ -3,12 +3,10 @@
 #include "render/kernels/curves.h"
 #include "render/kernels/stages.h"
 
-enum { SEARCHED_TAPS = 24, FILTERED_TAPS = 48 };
-
 /* How far a shadow's edge spreads to each side, for each unit from its caster. */
 #define SOFTNESS 0.11F
-/* And at most, as a share of the map's side. */
-#define WIDEST 0.045F
+/* The surface may curve toward the light, by this much for each texel from the point. */
+#define CURVING 0.4F
 #define GROUND_DARKNESS 0.45F
 /* The ground's shadow fades out over this share of the picture, or its edge would cut that off. */
 #define FADING_BORDER 0.14F
@@ -19,43 +17,80 @@ typedef struct {
     vf slopes[2];
 } receiver;
 
-/* A spiral, which covers a disc evenly at any count. */
-typedef struct {
-    float x, y;
-} spoke;
-
-static spoke next_spoke(spoke last)
-{
-    const float cosine = -0.73736888F, sine = 0.67549029F; /* of the golden angle */
-    return (spoke){last.x * cosine - last.y * sine, last.x * sine + last.y * cosine};
-}
-
 /* How far the four texels around a tap lie before the receiver's plane. */
-INLINE void heights_at(const mr_shadow_map *map, const receiver *point, vf radius, spoke way,
-                       int rows, vf heights[2][2], vf shares[2])
+INLINE void heights_at(const mr_shadow_map *map, const receiver *point, vf radius,
+                       const mr_shadow_tap *tap, bool may_leave, int rows, vf heights[2][2],
+                       vf shares[2])
 {
     const float last = (float)map->side - 1.001F;
-    const vf wanted[2] = {point->place.x + radius * way.x - 0.5F,
-                          point->place.y + radius * way.y - 0.5F};
-    const vf x = clamp(wanted[0], 0, last), y = clamp(wanted[1], 0, last);
-    const vi column = to_int(x), row = to_int(y), is_inside = (x == wanted[0]) & (y == wanted[1]);
+    const vf wanted[2] = {point->place.x + radius * tap->way[0] - 0.5F,
+                          point->place.y + radius * tap->way[1] - 0.5F};
+    const vf x = may_leave ? clamp(wanted[0], 0, last) : wanted[0],
+             y = may_leave ? clamp(wanted[1], 0, last) : wanted[1];
+    const vi column = to_int(x), row = to_int(y);
     shares[0] = x - to_float(column);
     shares[1] = y - to_float(row);
-    /* The surface may curve toward the light, the more so the farther from the point. */
-    const vf depth =
-        pick(is_inside,
-             point->place.z + radius * (point->slopes[0] * way.x + point->slopes[1] * way.y - 0.4F),
-             splat(0));
+    vf depth = point->place.z +
+               radius * (point->slopes[0] * tap->way[0] + point->slopes[1] * tap->way[1] - CURVING);
+    if (may_leave)
+        depth = (vf)((vi)depth & (x == wanted[0]) & (y == wanted[1]));
     uint32_t indices[W];
     store_int(indices, row * map->side + column);
     keep_in_memory(indices);
     UNROLLED for (ptrdiff_t at = 0; at < rows; at++)
     {
         vi left, right;
-        gather_pairs(map->depths + at * map->side, indices, &left, &right);
+        gather_pairs(at ? unrelated(map->depths + map->side) : map->depths, indices, &left, &right);
         heights[at][0] = depth - (vf)left;
         heights[at][1] = depth - (vf)right;
     }
+}
+
+/* No tap beyond this can find a caster, since a farther one would have to be higher than any that
+ * is near. It errs on the wide side by more than rounding could. */
+INLINE vf useful_radius(const mr_shadow_map *map, const receiver *point)
+{
+    const vi column = to_int(clamp(point->place.x * map->cells_a_texel, 0, MR_SHADOW_CELLS - 1)),
+             row = to_int(clamp(point->place.y * map->cells_a_texel, 0, MR_SHADOW_CELLS - 1));
+    uint32_t indices[W];
+    store_int(indices, row * MR_SHADOW_CELLS + column);
+    keep_in_memory(indices);
+    vi least, next;
+    gather_pairs(map->least_depths, indices, &least, &next);
+    const vf steepest =
+        square_root(point->slopes[0] * point->slopes[0] + point->slopes[1] * point->slopes[1]);
+    return (point->place.z * 1.00001F - (vf)least) / (0.5F / SOFTNESS + CURVING - 0.01F - steepest);
+}
+
+INLINE vf filter_shadow(const mr_shadow_map *map, const receiver *point, vf widest, vf useful,
+                        bool may_leave)
+{
+    vf heights[2][2], shares[2], total = {0};
+    vi count = {0};
+    for (const mr_shadow_tap *tap = map->searched; tap < map->searched + MR_SEARCHED_TAPS; tap++) {
+        const vf radius = widest * tap->radius;
+        if (!mask_bits(radius <= useful))
+            break;
+        heights_at(map, point, radius, tap, may_leave, 1, heights, shares);
+        const vi blocks = heights[0][0] * (2 * SOFTNESS) > radius;
+        total += (vf)(blocks & (vi)heights[0][0]);
+        count -= blocks;
+    }
+    if (!mask_bits(count > 0))
+        return splat(1);
+
+    const vf reach = minimum(maximum(total / to_float(count) * SOFTNESS, splat(1.5F)), widest);
+    vf blocked = {0};
+    float weights = 0;
+    for (const mr_shadow_tap *tap = map->filtered; tap < map->filtered + MR_FILTERED_TAPS; tap++) {
+        heights_at(map, point, reach * tap->radius, tap, may_leave, 2, heights, shares);
+        blocked +=
+            tap->weight * lerp(lerp(saturate(heights[0][0]), saturate(heights[0][1]), shares[0]),
+                               lerp(saturate(heights[1][0]), saturate(heights[1][1]), shares[0]),
+                               shares[1]);
+        weights += tap->weight;
+    }
+    return pick(count > 0, saturate(1 - blocked / weights), splat(1));
 }
 
 static vf unshadowed(const mr_shadow_map *map, v3 position, v3 normal)
@@ -70,33 +105,16 @@ static vf unshadowed(const mr_shadow_map *map, v3 position, v3 normal)
                       {tilt.x * steepness, tilt.y * steepness}};
     point.place = add3(point.place, scale3(tilt, splat(2)));
     const vf widest =
-        clamp((point.place.z - map->nearest) * SOFTNESS, 1, WIDEST * (float)map->side);
+        clamp((point.place.z - map->nearest) * SOFTNESS, 1, MR_WIDEST_EDGE * (float)map->side);
 
-    vf heights[2][2], shares[2], total = {0}, count = {0};
-    spoke way = {1, 0};
-    for (int tap = 0; tap < SEARCHED_TAPS; tap++, way = next_spoke(way)) {
-        /* These crowd toward the middle, where a thin caster would be missed. */
-        const vf radius = widest * ((float)tap / (SEARCHED_TAPS - 1));
-        heights_at(map, &point, radius, way, 1, heights, shares);
-        const vi blocks = heights[0][0] * (2 * SOFTNESS) > radius;
-        total += pick(blocks, heights[0][0], splat(0));
-        count += pick(blocks, splat(1), splat(0));
-    }
-    if (!mask_bits(count > 0))
-        return splat(1);
-
-    const vf reach = minimum(maximum(total / count * SOFTNESS, splat(1.5F)), widest);
-    vf blocked = {0};
-    float weights = 0;
-    for (int tap = 0; tap < FILTERED_TAPS; tap++, way = next_spoke(way)) {
-        const float area = ((float)tap + 0.5F) / FILTERED_TAPS, weight = 1 - area;
-        heights_at(map, &point, reach * sqrtf(area), way, 2, heights, shares);
-        blocked += weight * lerp(lerp(saturate(heights[0][0]), saturate(heights[0][1]), shares[0]),
-                                 lerp(saturate(heights[1][0]), saturate(heights[1][1]), shares[0]),
-                                 shares[1]);
-        weights += weight;
-    }
-    return pick(count > 0, saturate(1 - blocked / weights), splat(1));
+    const float half = (float)map->side / 2;
+    const vf across = absolute(point.place.x - half), down = absolute(point.place.y - half);
+    const vf useful =
+        pick(maximum(across, down) < half + 2 + widest, useful_radius(map, &point), splat(-1));
+    const vf room = half - 2 - widest;
+    return mask_bits((across < room) & (down < room)) == ALL_LANES
+               ? filter_shadow(map, &point, widest, useful, false)
+               : filter_shadow(map, &point, widest, useful, true);
 }
 
 void find_shadows(tile_state *tile, const mr_program *program)
