@@ -941,12 +941,14 @@ kernel_sources = \
 	src/render/kernels/brdf.h \
 	src/render/kernels/colors.h \
 	src/render/kernels/combine.c \
+	src/render/kernels/cursor.h \
 	src/render/kernels/curves.h \
 	src/render/kernels/edges.h \
 	src/render/kernels/fog.c \
 	src/render/kernels/interpolate.c \
 	src/render/kernels/layers.c \
 	src/render/kernels/light.c \
+	src/render/kernels/lobes.c \
 	src/render/kernels/maps.c \
 	src/render/kernels/merge.c \
 	src/render/kernels/physical.c \

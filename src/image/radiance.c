@@ -104,8 +104,10 @@ static void halve_rows(const float *upper, const float *lower, size_t width, flo
 {
     for (size_t x = 0; x < width; x += 2, rgb += 3) {
         const size_t left = 3 * x, right = x + 1 < width ? left + 3 : 0;
-        const mr_radiance_pixel mean = (mr_radiance_at(upper + left) + mr_radiance_at(upper + right) +
-                                        mr_radiance_at(lower + left) + mr_radiance_at(lower + right)) * 0.25F;
+        const mr_radiance_pixel mean =
+            (mr_radiance_at(upper + left) + mr_radiance_at(upper + right) +
+             mr_radiance_at(lower + left) + mr_radiance_at(lower + right)) *
+            0.25F;
         memcpy(rgb, &mean, sizeof mean);
     }
 }

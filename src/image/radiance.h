@@ -1,5 +1,6 @@
 /* Radiance pictures (.hdr), which hold light of any brightness. They are often far larger than
- * they are needed, and stb_image would hold all of one as floats, so this shrinks rows as it reads. */
+ * they are needed, and stb_image would hold all of one as floats, so this shrinks rows as it reads.
+ */
 #ifndef MR_IMAGE_RADIANCE_H
 #define MR_IMAGE_RADIANCE_H
 

@@ -290,7 +290,8 @@ marrow_status marrow_environment_load(marrow_context *context, const char *path,
              *scratch = arena ? mr_scratch_of(arena) : NULL;
     mr_bytes file = scratch ? mr_read_file(context, scratch, path) : (mr_bytes){0};
     mr_radiance picture = {0};
-    const char *fault = file.bytes ? mr_decode_radiance(scratch, file, 4 * SHARPEST_SIDE, &picture) : NULL;
+    const char *fault =
+        file.bytes ? mr_decode_radiance(scratch, file, 4 * SHARPEST_SIDE, &picture) : NULL;
     if (fault && mr_arena_state(arena) == MR_MEMORY_FINE)
         mr_error(context, (mr_place){path}, "bad-image",
                  "the environment cannot be read: %s; save it as a Radiance picture (.hdr)", fault);

@@ -122,9 +122,12 @@ static bool plan_fetch(mr_cache *cache, const marrow_model *model, mr_surface_pl
             break;
     plan->fetch_of[role] = at;
     if (at == plan->fetch_count) {
+        fetch.is_glow = role == MR_EMISSION_MAP;
         fetch.repeats_taps = at > 0 && have_same_taps(&plan->fetches[at - 1], &fetch);
         plan->fetches[plan->fetch_count++] = fetch;
     }
+    plan->fetches[at].reads_alpha |=
+        map->channel == 3 || (role == MR_BASE_MAP && plan->values.alpha_mode != MR_ALPHA_OPAQUE);
     return true;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     int uv_set;
     bool is_placed; /* through the matrix */
     float matrix[2][3];
+    bool reads_alpha, is_glow;
     bool repeats_taps; /* it reads the same places as the one before */
 } mr_fetch;
 

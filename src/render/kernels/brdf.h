@@ -31,9 +31,10 @@ INLINE vf sheen_lobe(vf alpha, vf n_dot_h, vf n_dot_l, vf n_dot_v)
            (4 * (n_dot_l + n_dot_v - n_dot_l * n_dot_v));
 }
 
-/* One bounce off the lobe gives F0 * scale + F90 * bias, and loses the rest. */
+/* One bounce off the lobe gives F0 * scale + F90 * bias. With the light that bounces again given
+ * back, that is divided by kept - F0 * lost. */
 typedef struct {
-    vf scale, bias, lost;
+    vf scale, bias, kept, lost;
 } split_sum;
 
 /* Fitted to the integrals by least squares, since a table would have to be made at start-up. Where
@@ -50,14 +51,12 @@ INLINE split_sum split_sum_of(vf roughness, vf n_dot_v)
         saturate(fourth * (0.11509F + clear * (1.22349F * alpha * alpha +
                                                grazing * (1.18602F - 3.33355F * alpha -
                                                           0.29594F * clear * clear * clear))));
-    return (split_sum){1 - lost - bias, bias, lost};
+    return (split_sum){1 - lost - bias, bias, 1 - lost * (1.0F / 21), lost * (20.0F / 21)};
 }
 
-/* With the light that bounces again given back. */
 INLINE vf reflected_share(split_sum sum, vf face_on, vf edge_on)
 {
-    return (face_on * sum.scale + edge_on * sum.bias) /
-           (1 - sum.lost * (face_on * (20.0F / 21) + 1.0F / 21));
+    return (face_on * sum.scale + edge_on * sum.bias) / (sum.kept - face_on * sum.lost);
 }
 
 INLINE v3 reflected_shares(split_sum sum, v3 face_on, vf edge_on)

@@ -61,8 +61,9 @@ INLINE vh decode_bytes(vh bytes)
     vh slope = 44726 - upper_product(bytes, (vh){0} + 18247);
     slope = 48621 - upper_product(bytes, slope);
     slope = 8873 + upper_product(bytes, slope);
-    slope = 2011 + upper_product(bytes, slope);
-    return upper_product(bytes, 2538 + subtract_halves(slope, (vh){0} + 2538));
+    /* The last term is 2011, and the straight part keeps the slope from falling below 2538. */
+    slope = subtract_halves(upper_product(bytes, slope), (vh){0} + (2538 - 2011));
+    return upper_product(bytes, 2538 + slope);
 }
 
 /* The same for 0 to 1. */
@@ -86,6 +87,13 @@ INLINE vf encode(vf light)
 INLINE v3 encode3(v3 light)
 {
     return (v3){encode(light.x), encode(light.y), encode(light.z)};
+}
+
+/* Encoded, they need no clamping, and adding 2^23 rounds them into the lowest bits. */
+INLINE vu pack_light(v3 light, vu alpha)
+{
+    const v3 shown = add3(encode3(light), all3(splat(0x1p23F)));
+    return ((vu)shown.x & 255) | (vu)shown.y << 8 | (vu)shown.z << 16 | alpha << 24;
 }
 
 /* Khronos PBR Neutral. */

@@ -5,89 +5,138 @@
 /* The taps in two levels. */
 typedef struct {
     taps levels[2];
+    uint32_t coarser_shares[SHADED_TOGETHER];
     bool needs_coarser;
 } placement;
+
+/* What is done to a map's texels. Each way is compiled apart. */
+typedef enum { AS_STORED, AS_LIGHT, AS_GLOW, AS_LIGHT_WITH_ALPHA, AS_LIGHT_BY_ALPHA } treatment;
 
 /* Two neighbouring texels, in 15 bits. */
 typedef struct {
     vh red_blue[2], greens, alphas;
 } texel_pair;
 
-INLINE texel_pair load_row(const uint32_t *texels, const uint32_t *indices, mr_averaging kind)
+/* The lower 16 bits of each lane from one, and the upper from the other. */
+INLINE vh join_halves(vu lower, vu upper)
 {
-    vi left, right;
-    gather_pairs(texels, indices, &left, &right);
-    const vh uppers = (vh){0} + 0xFF00;
-    texel_pair row = {{(vh)left << 8, (vh)right << 8},
-                      (vh)(((vu)left & 0xFFFF) | (vu)right << 16) & uppers,
-                      (vh)((vu)left >> 16 | ((vu)right & 0xFFFF0000)) & uppers};
-    const bool is_light = kind != MR_AVERAGE_STORED;
-    UNROLLED for (int side = 0; side < 2; side++) row.red_blue[side] =
-        is_light ? decode_bytes(row.red_blue[side]) : row.red_blue[side] >> 1;
-    row.greens = is_light ? decode_bytes(row.greens) : row.greens >> 1;
-    if (kind == MR_AVERAGE_LIGHT_BY_ALPHA) {
+#if X86_LANES == 8
+    return (vh)_mm256_blend_epi16((native)lower, (native)upper, 0xAA);
+#else
+    return (vh)((lower & 0xFFFF) | (upper & 0xFFFF0000));
+#endif
+}
+
+INLINE wide widen_finely(vi texels)
+{
+    return (wide){(vh)((vu)texels << 7) & FINE_ONE, (vh)((vu)texels >> 1) & FINE_ONE};
+}
+
+INLINE wide mix_finely(wide from, wide to, vh weight)
+{
+    return (wide){mix_fine_halves(from.red_blue, to.red_blue, weight),
+                  mix_fine_halves(from.green_alpha, to.green_alpha, weight)};
+}
+
+/* Greens share a vector, so that none of the decoding is spent on alpha. */
+INLINE texel_pair to_light(vu left, vu right, treatment how)
+{
+    texel_pair row = {{decode_bytes((vh)left << 8), decode_bytes((vh)right << 8)},
+                      decode_bytes(join_halves(left, right << 16) & 0xFF00),
+                      join_halves(left >> 16, right) & 0xFF00};
+    if (how == AS_LIGHT_BY_ALPHA) {
         vu weights = (vu)(row.alphas | row.alphas >> 8);
         row.greens = upper_product(row.greens, (vh)weights);
-        row.red_blue[0] = upper_product(row.red_blue[0], (vh)((weights & 0xFFFF) | weights << 16));
-        row.red_blue[1] =
-            upper_product(row.red_blue[1], (vh)(weights >> 16 | (weights & 0xFFFF0000)));
+        row.red_blue[0] = upper_product(row.red_blue[0], join_halves(weights, weights << 16));
+        row.red_blue[1] = upper_product(row.red_blue[1], join_halves(weights >> 16, weights));
     }
     row.alphas >>= 1;
     return row;
 }
 
-INLINE wide filter_level(const mr_sampler *sampler, const taps *level, ptrdiff_t at,
-                         mr_averaging kind)
+INLINE wide filter_level(const uint32_t *const rows[2], const taps *level, ptrdiff_t at,
+                         treatment how)
 {
-    const texel_pair low = load_row(sampler->texels, &level->indices[at], kind),
-                     high = load_row(sampler->texels + sampler->stride, &level->indices[at], kind);
+    vi left[2], right[2];
+    UNROLLED for (int row = 0; row < 2; row++)
+        gather_pairs(rows[row], &level->indices[at], &left[row], &right[row]);
     const vh across = (vh)load_bits(&level->weights[0][at]),
              up = (vh)load_bits(&level->weights[1][at]);
+    if (how == AS_STORED)
+        return mix_finely(mix_finely(widen_finely(left[0]), widen_finely(left[1]), up),
+                          mix_finely(widen_finely(right[0]), widen_finely(right[1]), up), across);
+    /* Most of a map of glow is black, which needs no decoding. */
+    if (how == AS_GLOW &&
+        mask_bits((left[0] | right[0] | left[1] | right[1]) << 8 == 0) == ALL_LANES)
+        return (wide){0};
+    const bool has_alpha = how >= AS_LIGHT_WITH_ALPHA;
+    const texel_pair low = to_light((vu)left[0], (vu)right[0], how),
+                     high = to_light((vu)left[1], (vu)right[1], how);
     const vu greens = (vu)mix_fine_halves(low.greens, high.greens, up),
              alphas = (vu)mix_fine_halves(low.alphas, high.alphas, up);
-    return (wide){mix_fine_halves(mix_fine_halves(low.red_blue[0], high.red_blue[0], up),
-                                  mix_fine_halves(low.red_blue[1], high.red_blue[1], up), across),
-                  mix_fine_halves((vh)((greens & 0xFFFF) | alphas << 16),
-                                  (vh)(greens >> 16 | (alphas & 0xFFFF0000)), across)};
+    return mix_finely((wide){mix_fine_halves(low.red_blue[0], high.red_blue[0], up),
+                             has_alpha ? join_halves(greens, alphas << 16) : (vh)greens},
+                      (wide){mix_fine_halves(low.red_blue[1], high.red_blue[1], up),
+                             has_alpha ? join_halves(greens >> 16, alphas) : (vh)(greens >> 16)},
+                      across);
 }
 
-INLINE void filter_as(const mr_sampler *sampler, const placement *where, int count,
-                      mr_averaging kind, batch_texels to)
+INLINE void store_texels(wide color, treatment how, bool keeps_alpha, batch_texels to, ptrdiff_t at)
 {
-    wide colors[SHADED_TOGETHER / W];
-    for (ptrdiff_t at = 0; at < count; at += W)
-        colors[at / W] = filter_level(sampler, &where->levels[0], at, kind);
-    for (ptrdiff_t at = 0; at < count && where->needs_coarser; at += W) {
-        vi lod = load_int(&where->levels[0].lods[at]) & 255;
-        if (!mask_bits(lod > 0))
-            continue;
-        wide finer = colors[at / W], coarser = filter_level(sampler, &where->levels[1], at, kind);
-        colors[at / W] =
-            (wide){mix_fine_halves(finer.red_blue, coarser.red_blue, mix_weight(lod)),
-                   mix_fine_halves(finer.green_alpha, coarser.green_alpha, mix_weight(lod))};
-    }
-    for (ptrdiff_t at = 0; at < count; at += W) {
-        const vu red_blue = (vu)colors[at / W].red_blue,
-                 green_alpha = (vu)colors[at / W].green_alpha;
-        vf alpha = to_float((vi)(green_alpha >> 16));
-        vf scale = kind == MR_AVERAGE_LIGHT_BY_ALPHA ? 1 / maximum(alpha, splat(1))
-                                                     : splat(1.0F / FINE_ONE);
-        store(&to[0][at], to_float((vi)(red_blue & 0xFFFF)) * scale);
-        store(&to[1][at], to_float((vi)(green_alpha & 0xFFFF)) * scale);
-        store(&to[2][at], to_float((vi)(red_blue >> 16)) * scale);
+    const vu red_blue = (vu)color.red_blue, green_alpha = (vu)color.green_alpha;
+    const vf alpha = to_float((vi)(green_alpha >> 16));
+    const vf scale =
+        how == AS_LIGHT_BY_ALPHA ? 1 / maximum(alpha, splat(1)) : splat(1.0F / FINE_ONE);
+    store(&to[0][at], to_float((vi)(red_blue & 0xFFFF)) * scale);
+    store(&to[1][at], to_float((vi)(green_alpha & 0xFFFF)) * scale);
+    store(&to[2][at], to_float((vi)(red_blue >> 16)) * scale);
+    if (keeps_alpha)
         store(&to[3][at], alpha / FINE_ONE);
-    }
 }
 
-static void filter(const mr_sampler *sampler, const placement *where, int count, mr_averaging kind,
-                   batch_texels to)
+/* One lane's taps mostly share their cache lines with its neighbours'. */
+INLINE void prefetch_taps(const uint32_t *const rows[2], const taps *level, ptrdiff_t at)
 {
-    if (kind == MR_AVERAGE_STORED)
-        filter_as(sampler, where, count, MR_AVERAGE_STORED, to);
-    else if (kind == MR_AVERAGE_LIGHT)
-        filter_as(sampler, where, count, MR_AVERAGE_LIGHT, to);
+    UNROLLED for (int row = 0; row < 2; row++) __builtin_prefetch(rows[row] + level->indices[at]);
+}
+
+INLINE void filter_as(const mr_fetch *fetch, const uint32_t *next_texels, const placement *where,
+                      ptrdiff_t count, treatment how, batch_texels to)
+{
+    const mr_sampler *sampler = &fetch->sampler;
+    const uint32_t *const rows[2] = {sampler->texels, unrelated(sampler->texels + sampler->stride)};
+    const uint32_t *const next[2] = {next_texels, unrelated(next_texels + sampler->stride)};
+    const bool keeps_alpha = how == AS_STORED ? fetch->reads_alpha : how >= AS_LIGHT_WITH_ALPHA;
+    wide colors[SHADED_TOGETHER / W];
+    for (ptrdiff_t at = 0; at < count; at += W) {
+        prefetch_taps(next, &where->levels[0], at);
+        colors[at / W] = filter_level(rows, &where->levels[0], at, how);
+    }
+    for (ptrdiff_t at = 0; at < count && where->needs_coarser; at += W) {
+        prefetch_taps(next, &where->levels[1], at);
+        const vh share = (vh)load_bits(&where->coarser_shares[at]);
+        if (mask_bits((vi)share > 0))
+            colors[at / W] =
+                mix_finely(colors[at / W], filter_level(rows, &where->levels[1], at, how), share);
+    }
+    for (ptrdiff_t at = 0; at < count; at += W)
+        store_texels(colors[at / W], how, keeps_alpha, to, at);
+}
+
+/* Meanwhile it has the same taps of `next_texels` brought into the cache. */
+static void filter(const mr_fetch *fetch, const uint32_t *next_texels, const placement *where,
+                   int count, batch_texels to)
+{
+    if (fetch->averaging == MR_AVERAGE_STORED)
+        filter_as(fetch, next_texels, where, count, AS_STORED, to);
+    else if (fetch->averaging != MR_AVERAGE_LIGHT)
+        filter_as(fetch, next_texels, where, count, AS_LIGHT_BY_ALPHA, to);
+    else if (fetch->reads_alpha)
+        filter_as(fetch, next_texels, where, count, AS_LIGHT_WITH_ALPHA, to);
+    else if (fetch->is_glow)
+        filter_as(fetch, next_texels, where, count, AS_GLOW, to);
     else
-        filter_as(sampler, where, count, MR_AVERAGE_LIGHT_BY_ALPHA, to);
+        filter_as(fetch, next_texels, where, count, AS_LIGHT, to);
 }
 
 /* After the lookups have been noted in the first level. */
@@ -105,6 +154,8 @@ static void locate_levels(placement *where, const mr_sampler *sampler, int count
     where->needs_coarser = mask_bits((lods & 255) > 0);
     if (where->needs_coarser)
         locate_taps(finer, coarser, sampler, count, COARSER_LEVEL);
+    for (ptrdiff_t at = 0; at < count && where->needs_coarser; at += W)
+        store_bits(&where->coarser_shares[at], (vu)mix_weight(load_int(&finer->lods[at])));
 }
 
 INLINE lookup look_up(const fragment_batch *batch, ptrdiff_t fragment, const mr_program *program,
@@ -138,13 +189,17 @@ void fetch_maps(tile_state *tile, const mr_program *program)
                                         look_up(&tile->batch, at, program, &fetch));
             locate_levels(&where, &fetch.sampler, count, minified);
         }
-        filter(&fetch.sampler, &where, count, fetch.averaging, tile->surface.texels[number]);
+        const mr_fetch *next = &program->surface->fetches[number + 1];
+        const bool shares_taps = number + 1 < program->surface->fetch_count && next->repeats_taps;
+        filter(&fetch, (shares_taps ? next : &fetch)->sampler.texels, &where, count,
+               tile->surface.texels[number]);
     }
 }
 
 void fetch_sample_alphas(tile_state *tile, const mr_program *program)
 {
-    const mr_fetch fetch = program->surface->fetches[program->surface->fetch_of[MR_BASE_MAP]];
+    mr_fetch fetch = program->surface->fetches[program->surface->fetch_of[MR_BASE_MAP]];
+    fetch.averaging = MR_AVERAGE_STORED; /* the quickest, and alpha is the same in all */
     const int count = tile->batch.count;
     placement where;
     _Alignas(64) batch_texels texels;
@@ -162,7 +217,7 @@ void fetch_sample_alphas(tile_state *tile, const mr_program *program)
             minified |= note_lookup(where.levels, at, &fetch.sampler, place);
         }
         locate_levels(&where, &fetch.sampler, count, minified);
-        filter(&fetch.sampler, &where, count, MR_AVERAGE_STORED, texels);
+        filter(&fetch, fetch.sampler.texels, &where, count, texels);
         memcpy(tile->surface.sample_alphas[sample], texels[3], (size_t)count * sizeof(float));
     }
 }
@@ -171,6 +226,7 @@ void fetch_sample_alphas(tile_state *tile, const mr_program *program)
 void fetch_behind(tile_state *tile)
 {
     const mr_sampler sampler = *tile->frame->behind;
+    const mr_fetch fetch = {sampler, MR_AVERAGE_LIGHT_BY_ALPHA, .reads_alpha = true};
     const int count = tile->batch.count;
     const float pixel[2] = {1.0F / (float)sampler.width, 1.0F / (float)sampler.height};
     float(*behind)[SHADED_TOGETHER] = tile->surface.behind;
@@ -188,7 +244,7 @@ void fetch_behind(tile_state *tile)
         }
         tap_count = mask_bits(minified) ? 4 : 1;
         locate_levels(&where, &sampler, count, minified);
-        filter(&sampler, &where, count, MR_AVERAGE_LIGHT_BY_ALPHA, texels[tap]);
+        filter(&fetch, sampler.texels, &where, count, texels[tap]);
     }
     for (ptrdiff_t at = 0; at < count; at += W) {
         for (int channel = 0; channel < 4; channel++) {

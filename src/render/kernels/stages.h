@@ -7,8 +7,8 @@
  *   raster.c     finds the samples that each triangle covers, from edges.h
  *   visible.c    shades the opaque pixels that are still visible, once each
  *   shade.c      calls interpolate.c, texture.c, light.c, combine.c and fog.c
- *   physical.c   takes the place of those last four for a physically based material, with maps.c
- *                and surroundings.c
+ *   physical.c   takes the place of those last four for a physically based material, with maps.c,
+ *                lobes.c and surroundings.c
  *   shadows.c    finds how much of the key light reaches them, and the unseen ground
  *   merge.c      tests and blends all other pixels, in order
  *   layers.c     blends a modelling program's surfaces by depth instead
@@ -41,6 +41,7 @@
 #define combine_colors KERNEL(combine_colors)
 #define read_texels KERNEL(read_texels)
 #define shade_physically KERNEL(shade_physically)
+#define find_lobes KERNEL(find_lobes)
 #define fetch_maps KERNEL(fetch_maps)
 #define fetch_sample_alphas KERNEL(fetch_sample_alphas)
 #define fetch_behind KERNEL(fetch_behind)
@@ -102,10 +103,10 @@ typedef float batch_texels[4][SHADED_TOGETHER];
 typedef struct {
     _Alignas(64) batch_texels texels[MR_DRAWN_MAPS]; /* of each fetch: linear, from 0 to 1 */
     float key_light[SHADED_TOGETHER];                /* the share of it that is in no shadow */
-    batch_vectors eye, irradiance;
+    batch_vectors eye, irradiance; /* the studio's light is grey, and fills only the first array */
     struct lobe {
         batch_vectors normal, radiance;
-        float roughness[SHADED_TOGETHER];
+        float roughness[SHADED_TOGETHER], n_dot_v[SHADED_TOGETHER];
     } base, coat;
     batch_texels behind;
     float sample_alphas[4][SHADED_TOGETHER];
@@ -295,6 +296,8 @@ void fetch_maps(tile_state *tile, const mr_program *program);
 void fetch_sample_alphas(tile_state *tile, const mr_program *program);
 /* In place: from a U, a V and a level of the picture behind glass to its texels. */
 void fetch_behind(tile_state *tile);
+void find_lobes(tile_state *tile, const mr_program *program);
+/* The second also sets the lobe's `n_dot_v`. */
 void gather_irradiance(tile_state *tile);
 void gather_radiance(tile_state *tile, struct lobe *lobe);
 void blur_light(const mr_light_pyramid *source, float alpha, const vec3s axes[MR_BLURRED_TOGETHER],

@@ -115,5 +115,5 @@ static void draw_tile(void *scratch, const mr_frame *frame, int number)
 }
 
 const mr_kernels KERNEL(kernels) = {
-    sizeof(scratch_memory), bin_cluster, draw_tile,  record_cluster, shade_spots,
+    sizeof(scratch_memory), bin_cluster, draw_tile,   record_cluster, shade_spots,
     combine_colors,         read_texels, merge_alone, blur_light};
