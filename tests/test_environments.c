@@ -150,3 +150,50 @@ TEST_EACH(a_sun_of_one_pixel_gives_all_its_light_wherever_it_is, 6)
     marrow_view_set_exposure(view, 0.5 / (32768 * radius * step * step * cosine / GLM_PI));
     assert_color_near(swatch_color((swatch){MATTE}, view), 181, 181, 181, 255, 2);
 }
+
+/* Stripes of 0.25 and 0.75, a pixel wide, have a mean of 0.5. Both sides are odd, and are halved
+ * twice. Every other row has runs. */
+TEST(a_large_environment_keeps_its_mean_light_as_it_shrinks)
+{
+    enum { WIDTH = 2051, HEIGHT = 5 };
+    FILE *file = fopen("wide.hdr", "wb");
+    ck_assert(file);
+    fprintf(file, "#?RADIANCE\n\n-Y %d +X %d\n", HEIGHT, WIDTH);
+    for (int row = 0; row < HEIGHT; row++) {
+        const bool has_runs = row % 2 == 0;
+        if (has_runs)
+            fwrite((const uint8_t[]){2, 2, WIDTH >> 8, WIDTH & 255}, 1, 4, file);
+        for (int at = 0; at < 4 * WIDTH; at++) {
+            const int x = has_runs ? at % WIDTH : at / 4, plane = has_runs ? at / WIDTH : at % 4;
+            if (has_runs && x % 128 == 0)
+                fputc(MR_MIN(WIDTH - x, 128), file);
+            fputc(plane == 3 ? 128 : x % 2 ? 64 : 192, file);
+        }
+    }
+    ck_assert_int_eq(fclose(file), 0);
+    marrow_view *view = swatch_view();
+    marrow_view_set_environment(view, load_environment("wide.hdr"));
+    assert_contains(find_message("environment-shape")->text, "2051 x 5");
+    assert_color_near(swatch_color((swatch){MATTE}, view), 181, 181, 181, 255, 1);
+}
+
+TEST_EACH(an_environment_whose_runs_do_not_fit_its_rows_is_refused, 2)
+{
+    char damaged[sizeof with_runs];
+    memcpy(damaged, with_runs, sizeof damaged);
+    damaged[sizeof damaged - (_i ? 3 : 10)]++; /* the last run's length, or the last row's */
+    write_bytes("bad.hdr", damaged, sizeof damaged - 1);
+    ck_assert_int_ne(try_environment("bad.hdr"), MARROW_OK);
+    assert_contains(find_message("bad-image")->text, "its rows are damaged");
+}
+
+TEST(an_environment_is_the_same_for_every_width_and_thread_count)
+{
+    write_environment("axes.hdr", is_on_positive_side);
+    write_text("roof.obj",
+               "v 1 0 0\nv 0 1 0\nv 0 0 1\nv -1 0 0\nvn 1 0 0\nvn 0 1 0\nvn 0 0 1\nvn -1 -1 0\n"
+               "f 1//1 2//2 3//3\nf 3//3 2//2 4//4\n");
+    assert_runs(run("set -- marrow render roof.obj --environment axes.hdr --size 64x64 -o - && "
+                    "\"$@\" --threads 1 > a.png && \"$@\" --threads 3 | cmp a.png && "
+                    "MARROW_SIMD=baseline \"$@\" | cmp a.png"));
+}

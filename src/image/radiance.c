@@ -144,7 +144,8 @@ static const char *read_rows(mr_arena *arena, mr_bytes file, int highest, mr_rad
         size[1] = (struct size){mr_divide_up(size->width, 2), mr_divide_up(size->height, 2)};
     }
     const size_t stride = 3 * (size_t)size->width;
-    float *rgb = MR_NEW(arena, float, stride *(size_t)size->height + 1);
+    float *rgb =
+        mr_alloc_aligned(arena, stride * (size_t)size->height + 1, sizeof *rgb, &(void *){NULL});
     const char *fault = mr_arena_state(arena) == MR_MEMORY_FINE ? NULL : MR_SHORT_OF_MEMORY;
     for (int row = 0; row < size->height && !fault; row++)
         fault = read_row(&reader, (int)(size - reader.sizes), rgb + (size_t)row * stride);
