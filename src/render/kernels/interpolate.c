@@ -184,32 +184,36 @@ INLINE void from_table(tile_state *tile, const uint32_t *triangles, field_set wa
 /* Within one triangle, a plane stays in registers for the whole batch. */
 INLINE void from_one_row(fragment_batch *batch, const float *row, field_set wanted)
 {
-    const uint32_t sloped = wanted.sloped;
     const ptrdiff_t count = batch->count;
-    position places[SHADED_TOGETHER / W];
+    _Alignas(64) float offsets[2][SHADED_TOGETHER], inverses[SHADED_TOGETHER];
     vf words[4];
     splat_words(row, words);
     const perspective view = {{words[0], words[1]}, {words[2], words[3]}};
-    for (ptrdiff_t fragment = 0, at = 0; fragment < count; fragment += W, at++) {
-        const position place = locate(batch, fragment, &view);
-        places[at].offsets[0] = place.offsets[0];
-        places[at].offsets[1] = place.offsets[1];
-        if (sloped)
-            places[at].inverse_q = place.inverse_q;
+    for (ptrdiff_t at = 0; at < count; at += W) {
+        const position place = locate(batch, at, &view);
+        store(&offsets[0][at], place.offsets[0]);
+        store(&offsets[1][at], place.offsets[1]);
+        store(&inverses[at], place.inverse_q);
     }
+#define POSITION_AT(at)                                                                            \
+    (&(position){{load(&offsets[0][at]), load(&offsets[1][at])},                                   \
+                 {view.q_slopes[0], view.q_slopes[1]},                                             \
+                 load(&inverses[at])})
     for (ptrdiff_t field = wanted.first; field < wanted.end; field++) {
-        splat_words(row + words_before(field), words);
+        const float *own = row + words_before(field);
+        splat_words(own, words);
         const plane varying = {words[0], {words[1], words[2]}};
-        if (sloped >> field & 1)
-            for (ptrdiff_t fragment = 0, at = 0; fragment < count; fragment += W, at++)
-                evaluate(batch, fragment, field, true,
-                         &(position){{places[at].offsets[0], places[at].offsets[1]},
-                                     {view.q_slopes[0], view.q_slopes[1]},
-                                     places[at].inverse_q},
-                         varying);
-        else
-            for (ptrdiff_t fragment = 0, at = 0; fragment < count; fragment += W, at++)
-                evaluate(batch, fragment, field, false, &places[at], varying);
+        if (wanted.sloped >> field & 1) {
+            for (ptrdiff_t at = 0; at < count; at += W)
+                evaluate(batch, at, field, true, POSITION_AT(at), varying);
+        } else if (own[1] == 0 && own[2] == 0) {
+            batch->flat_fields |= 1U << field;
+            UNROLLED for (ptrdiff_t at = 0; at < SHADED_TOGETHER; at += W)
+                store(&batch->fields[field][at], varying.base);
+        } else {
+            _Pragma("GCC unroll 4") for (ptrdiff_t at = 0; at < count; at += W)
+                evaluate(batch, at, field, false, POSITION_AT(at), varying);
+        }
     }
 }
 
@@ -222,6 +226,7 @@ void interpolate_fields(tile_state *tile, const mr_program *program, const uint3
                                      : find_points(tile, triangles, places, 4);
     batch->is_magnified = tile->plane_stride && !program->always_needs_slopes &&
                           tile->minified_up_to[range.last] == tile->minified_up_to[range.first - 1];
+    batch->flat_fields = 0;
     const field_set wanted = {program->first_field, MR_MIN(program->field_count, MR_MAX_FIELDS),
                               batch->is_magnified ? 0 : program->sloped_fields};
     if (tile->plane_stride && range.first == range.last)

@@ -40,7 +40,8 @@ INLINE void sum_diffuse_light(fragment_batch *batch, const mr_program *program,
     for (int at = 0; at < light_count; at++)
         ambient = add3(ambient, splat3(lights[at].ambient));
     const float *normals = batch->fields[program->normal_field];
-    const int count = batch->count;
+    const bool is_flat = (batch->flat_fields >> program->normal_field & 7) == 7;
+    const int count = is_flat ? W : batch->count;
     _Alignas(64) float lengths[SHADED_TOGETHER];
     EACH_VECTOR(fragment)
         store(lengths + fragment, nonzero_length3(vector_at(normals, fragment)));
@@ -54,6 +55,12 @@ INLINE void sum_diffuse_light(fragment_batch *batch, const mr_program *program,
         store_bits(&batch->registers[MR_SOURCE_FRAGMENT_PRIMARY][fragment],
                    is_grey ? grey((vi)to_byte(color.x)) | ALPHA_BITS
                            : pack_color(color, splat_bits(255)));
+    }
+    if (is_flat) {
+        uint32_t *colors = batch->registers[MR_SOURCE_FRAGMENT_PRIMARY];
+        const vu color = load_bits(colors);
+        UNROLLED for (ptrdiff_t at = W; at < SHADED_TOGETHER; at += W)
+            store_bits(colors + at, color);
     }
 }
 

@@ -143,19 +143,11 @@ static void filter(const mr_fetch *fetch, const uint32_t *next_texels, const pla
 static void locate_levels(placement *where, const mr_sampler *sampler, int count, vi minified)
 {
     taps *finer = &where->levels[0], *coarser = &where->levels[1];
-    vi lods =
-        sampler->needs_lod && (mask_bits(minified) || sampler->lod_bias > 0 || sampler->min_lod > 0)
-            ? choose_levels(finer, sampler, count)
-            : splat_int(0);
-    if (mask_bits(lods > 255))
-        locate_taps(finer, finer, sampler, count, FINER_LEVEL);
-    else
-        locate_taps(finer, finer, sampler, count, BASE_LEVEL);
-    where->needs_coarser = mask_bits((lods & 255) > 0);
+    const level_choice levels = choose_levels(finer, sampler, count, minified);
+    locate_taps(finer, finer, sampler, count, levels, false);
+    where->needs_coarser = levels.needs_coarser;
     if (where->needs_coarser)
-        locate_taps(finer, coarser, sampler, count, COARSER_LEVEL);
-    for (ptrdiff_t at = 0; at < count && where->needs_coarser; at += W)
-        store_bits(&where->coarser_shares[at], (vu)mix_weight(load_int(&finer->lods[at])));
+        locate_taps(finer, coarser, sampler, count, levels, true);
 }
 
 INLINE lookup look_up(const fragment_batch *batch, ptrdiff_t fragment, const mr_program *program,

@@ -45,6 +45,7 @@ void shade_spots(void *scratch, const mr_frame *frame, const mr_triangle *triang
     const mr_program *program = triangles->program;
     tile->frame = frame;
     tile->batch.is_magnified = false;
+    tile->batch.flat_fields = 0;
     tile->batch.count = mr_divide_up(count, W) * W;
     for (int at = 0; at < tile->batch.count; at++) {
         const mr_spot *spot = &spots[MR_MIN(at, count - 1)];

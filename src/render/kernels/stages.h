@@ -85,8 +85,9 @@ typedef struct {
 
 /* Fragments of one program, an array for each quantity. */
 typedef struct {
-    int count;         /* a multiple of W */
-    bool is_magnified; /* in every texture, so that the slopes are left out */
+    int count;            /* a multiple of W */
+    bool is_magnified;    /* in every texture, so that the slopes are left out */
+    uint32_t flat_fields; /* a bit for each that is known to be the same in all of them */
     /* X and Y are the point that is shaded, and Q its distance if the lighting or fog needs that.
      */
     _Alignas(64) float fields[MR_MAX_FIELDS][SHADED_TOGETHER];

@@ -63,24 +63,38 @@ INLINE vi note_lookup(taps *work, ptrdiff_t fragment, const mr_sampler *sampler,
     return texels > 1;
 }
 
-/* Returns all the lods ORed together. */
-INLINE vi choose_levels(taps *work, const mr_sampler *sampler, int count)
+/* What a batch's lods have in common. */
+typedef struct {
+    int level;          /* the finer one of every fragment; MR_NONE if they differ */
+    bool needs_coarser; /* somewhere */
+} level_choice;
+
+/* `minified` is what note_lookup has returned. */
+INLINE level_choice choose_levels(taps *work, const mr_sampler *sampler, int count, vi minified)
 {
+    if (!sampler->needs_lod ||
+        !(mask_bits(minified) || sampler->lod_bias > 0 || sampler->min_lod > 0))
+        return (level_choice){0};
     const vi magnify = splat_int(-sampler->linear_magnify),
              minify = splat_int(-sampler->linear_minify);
     const vf bias = splat(sampler->lod_bias), least = splat(sampler->min_lod),
              most = splat(sampler->max_lod);
-    const bool rounds = !sampler->linear_between_levels;
-    vi all = {0};
+    const bool rounds = !sampler->linear_between_levels,
+               has_one_filter = sampler->linear_magnify == sampler->linear_minify;
+    vi any = {0}, all = splat_int(-1);
     for (ptrdiff_t at = 0; at < count; at += W) {
         vf wanted = maximum(logarithm2(load(&work->footprints[at])) + bias, least);
         vi lod = to_int(minimum(wanted, most) * 256);
         lod = rounds ? (lod + 128) & ~255 : lod;
-        store_int(&work->linear[at], pick_int(wanted > 0, minify, magnify));
+        if (!has_one_filter)
+            store_int(&work->linear[at], pick_int(wanted > 0, minify, magnify));
         store_int(&work->lods[at], lod);
-        all |= lod;
+        any |= lod;
+        all &= lod;
     }
-    return all;
+    const int level = all[0] >> 8;
+    return (level_choice){mask_bits((any >> 8 != level) | (all >> 8 != level)) ? MR_NONE : level,
+                          mask_bits((any & 255) > 0)};
 }
 
 /* Most samplers repeat and filter, and are compiled with all else left out. */
@@ -108,38 +122,54 @@ INLINE void note_taps(taps *to, ptrdiff_t at, int stride, vi origin, vi x, vi y)
     store_bits(&to->weights[1][at], (vu)mix_weight(y));
 }
 
-typedef enum { BASE_LEVEL, FINER_LEVEL, COARSER_LEVEL } level_choice;
+/* A level's size, and where it begins in the chain. */
+typedef struct {
+    vf width, height;
+    vi origin;
+} level_place;
+
+INLINE level_place place_of_level(int stride, int width, int height, vi level)
+{
+    const int past_base = (height + MR_MARGINS) * stride + width - MR_LEVEL_SPACING;
+    return (level_place){
+        to_float(maximum_int(halved(splat_int(width), level), splat_int(1))),
+        to_float(maximum_int(halved(splat_int(height), level), splat_int(1))),
+        (level > 0) & (past_base + MR_LEVEL_SPACING * level - halved(splat_int(2 * width), level))};
+}
 
 INLINE void locate_taps_as(const taps *work, taps *to, const mr_sampler *sampler, int count,
-                           level_choice choice, bool is_usual)
+                           int level, bool is_coarser, bool has_one_level, bool is_usual)
 {
-    const int stride = sampler->stride, full_width = sampler->width, full_height = sampler->height;
-    const int past_base = (full_height + MR_MARGINS) * stride + full_width - MR_LEVEL_SPACING;
+    const int stride = sampler->stride, width = sampler->width, height = sampler->height;
+    const vi rounding = splat_int(is_coarser ? 255 : 0);
+    level_place place =
+        place_of_level(stride, width, height, splat_int(has_one_level ? level + is_coarser : 0));
     for (ptrdiff_t at = 0; at < count; at += W) {
-        vi width = splat_int(full_width), height = splat_int(full_height);
-        vi origin = is_usual ? splat_int(0) : load_int(&work->first_rows[at]) * stride;
-        if (choice != BASE_LEVEL) {
-            const vi level = (load_int(&work->lods[at]) + (choice == COARSER_LEVEL ? 255 : 0)) >> 8;
-            origin +=
-                (level > 0) & (past_base + MR_LEVEL_SPACING * level - halved(2 * width, level));
-            width = maximum_int(halved(width, level), splat_int(1));
-            height = maximum_int(halved(height, level), splat_int(1));
-        }
+        if (!has_one_level)
+            place =
+                place_of_level(stride, width, height, (load_int(&work->lods[at]) + rounding) >> 8);
         const vi linear = load_int(&work->linear[at]);
-        note_taps(to, at, stride, origin,
-                  texel_position(load(&work->uv[0][at]), to_float(width), linear, is_usual),
-                  texel_position(load(&work->uv[1][at]), to_float(height), linear, is_usual));
+        note_taps(to, at, stride,
+                  is_usual ? place.origin : place.origin + load_int(&work->first_rows[at]) * stride,
+                  texel_position(load(&work->uv[0][at]), place.width, linear, is_usual),
+                  texel_position(load(&work->uv[1][at]), place.height, linear, is_usual));
     }
 }
 
-/* `to` may be the same. */
-INLINE void locate_taps(const taps *work, taps *to, const mr_sampler *sampler, int count,
-                        level_choice choice)
+/* In each fragment's finer level, or its coarser one. `to` may be the same. */
+__attribute__((noinline, unused)) static void locate_taps(const taps *work, taps *to,
+                                                          const mr_sampler *sampler, int count,
+                                                          level_choice choice, bool is_coarser)
 {
-    if (is_usual_sampler(sampler))
-        locate_taps_as(work, to, sampler, count, choice, true);
+    const bool is_usual = is_usual_sampler(sampler);
+    if (choice.level != MR_NONE && is_usual)
+        locate_taps_as(work, to, sampler, count, choice.level, is_coarser, true, true);
+    else if (choice.level != MR_NONE)
+        locate_taps_as(work, to, sampler, count, choice.level, is_coarser, true, false);
+    else if (is_usual)
+        locate_taps_as(work, to, sampler, count, MR_NONE, is_coarser, false, true);
     else
-        locate_taps_as(work, to, sampler, count, choice, false);
+        locate_taps_as(work, to, sampler, count, MR_NONE, is_coarser, false, false);
 }
 
 #endif

@@ -123,7 +123,7 @@ void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_progr
         filter_taps(&work, &sampler, count, false, colors);
         return;
     }
-    vi minified = {0}, lods = {0};
+    vi minified = {0};
     if (plan->kind == MR_COORDINATES_CUBE)
         for (ptrdiff_t at = 0; at < count; at += W)
             minified |= note_lookup(&work, at, &sampler, from_cube(batch, at, field, &sampler));
@@ -134,16 +134,11 @@ void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_progr
     else
         for (ptrdiff_t at = 0; at < count; at += W)
             minified |= note_lookup(&work, at, &sampler, from_varyings(batch, at, field, true));
-    if (sampler.needs_lod && (mask_bits(minified) || sampler.lod_bias > 0 || sampler.min_lod > 0))
-        lods = choose_levels(&work, &sampler, count);
-
-    if (mask_bits(lods > 255))
-        locate_taps(&work, &work, &sampler, count, FINER_LEVEL);
-    else
-        locate_taps(&work, &work, &sampler, count, BASE_LEVEL);
+    const level_choice levels = choose_levels(&work, &sampler, count, minified);
+    locate_taps(&work, &work, &sampler, count, levels, false);
     filter_taps(&work, &sampler, count, false, colors);
-    if (mask_bits((lods & 255) > 0)) {
-        locate_taps(&work, &work, &sampler, count, COARSER_LEVEL);
+    if (levels.needs_coarser) {
+        locate_taps(&work, &work, &sampler, count, levels, true);
         filter_taps(&work, &sampler, count, true, colors);
     }
 }
@@ -163,7 +158,7 @@ void read_texels(const mr_sampler *sampler, const vec2s *places, int count, uint
             }
             note_lookup(&work, at, sampler, place);
         }
-        locate_taps(&work, &work, sampler, padded, BASE_LEVEL);
+        locate_taps(&work, &work, sampler, padded, (level_choice){0}, false);
         filter_taps(&work, sampler, padded, false, colors);
         memcpy(texels + first, colors, (size_t)given * sizeof *texels);
     }
