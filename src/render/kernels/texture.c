@@ -54,40 +54,60 @@ INLINE lookup from_cube(const fragment_batch *batch, ptrdiff_t fragment, int fie
     return at;
 }
 
-INLINE wide filter_row(const uint32_t *texels, const taps *work, ptrdiff_t at)
+/* Two pairs of neighbours, the lower first. */
+typedef struct {
+    vi texels[2][2];
+} square;
+
+INLINE square fetch_square(const uint32_t *const rows[2], const taps *work, ptrdiff_t at)
 {
-    vi left, right;
-    gather_pairs(texels, &work->indices[at], &left, &right);
-    return mix(widen((vu)left), widen((vu)right), (vh)load_bits(&work->weights[0][at]));
+    square four;
+    UNROLLED for (int row = 0; row < 2; row++)
+        gather_pairs(rows[row], &work->indices[at], &four.texels[row][0], &four.texels[row][1]);
+    return four;
 }
 
-/* The coarser level is mixed into what `colors` holds. */
-INLINE void filter_rows(const taps *work, const mr_sampler *sampler, int count, bool is_coarser,
-                        bool ever_linear, uint32_t *colors)
+INLINE wide filter_square(square four, const taps *work, ptrdiff_t at)
 {
-    const uint32_t *texels = sampler->texels, *above = unrelated(texels + sampler->stride);
-    for (ptrdiff_t at = 0; at < count; at += W) {
-        vi lod = is_coarser ? load_int(&work->lods[at]) & 255 : splat_int(0);
-        if (is_coarser && !mask_bits(lod > 0))
-            continue;
-        wide color = filter_row(texels, work, at);
-        if (ever_linear)
-            color = mix(color, filter_row(above, work, at), (vh)load_bits(&work->weights[1][at]));
-        if (is_coarser)
-            color = mix(widen(load_bits(colors + at)), color, mix_weight(lod));
-        store_bits(colors + at, narrow(color));
-    }
+    wide rows[2];
+    UNROLLED for (int row = 0; row < 2; row++) rows[row] =
+        mix(widen((vu)four.texels[row][0]), widen((vu)four.texels[row][1]),
+            (vh)load_bits(&work->weights[0][at]));
+    return mix(rows[0], rows[1], (vh)load_bits(&work->weights[1][at]));
 }
 
+/* Each vector's texels are fetched while those before are filtered. */
 __attribute__((noinline)) static void filter_taps(const taps *work, const mr_sampler *sampler,
-                                                  int count, bool is_coarser, uint32_t *colors)
+                                                  int count, uint32_t *colors)
 {
-    if (!sampler->linear_magnify && !sampler->linear_minify)
-        filter_rows(work, sampler, count, is_coarser, false, colors);
-    else if (is_coarser)
-        filter_rows(work, sampler, count, true, true, colors);
-    else
-        filter_rows(work, sampler, count, false, true, colors);
+    const uint32_t *const rows[2] = {sampler->texels, unrelated(sampler->texels + sampler->stride)};
+    if (!sampler->linear_magnify && !sampler->linear_minify) {
+        for (ptrdiff_t at = 0; at < count; at += W)
+            store_int(colors + at, fetch_square(rows, work, at).texels[0][0]);
+        return;
+    }
+    square four = fetch_square(rows, work, 0);
+    ptrdiff_t at = 0;
+    for (; at < count - W; at += W) {
+        const square next = fetch_square(rows, work, at + W);
+        store_bits(colors + at, narrow(filter_square(four, work, at)));
+        four = next;
+    }
+    store_bits(colors + at, narrow(filter_square(four, work, at)));
+}
+
+__attribute__((noinline)) static void mix_in_coarser(const taps *work, const mr_sampler *sampler,
+                                                     int count, uint32_t *colors)
+{
+    const uint32_t *const rows[2] = {sampler->texels, unrelated(sampler->texels + sampler->stride)};
+    for (ptrdiff_t at = 0; at < count; at += W) {
+        const vi share = load_int(&work->lods[at]) & 255;
+        if (mask_bits(share > 0))
+            store_bits(colors + at,
+                       narrow(mix(widen(load_bits(colors + at)),
+                                  filter_square(fetch_square(rows, work, at), work, at),
+                                  mix_weight(share))));
+    }
 }
 
 /* Where no level need be chosen, one loop finds the taps. */
@@ -120,7 +140,7 @@ void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_progr
             locate_at_base(&work, batch->fields[field], &sampler, count, true);
         else
             locate_at_base(&work, batch->fields[field], &sampler, count, false);
-        filter_taps(&work, &sampler, count, false, colors);
+        filter_taps(&work, &sampler, count, colors);
         return;
     }
     vi minified = {0};
@@ -136,10 +156,10 @@ void sample_texture(fragment_batch *batch, const mr_frame *frame, const mr_progr
             minified |= note_lookup(&work, at, &sampler, from_varyings(batch, at, field, true));
     const level_choice levels = choose_levels(&work, &sampler, count, minified);
     locate_taps(&work, &work, &sampler, count, levels, false);
-    filter_taps(&work, &sampler, count, false, colors);
+    filter_taps(&work, &sampler, count, colors);
     if (levels.needs_coarser) {
         locate_taps(&work, &work, &sampler, count, levels, true);
-        filter_taps(&work, &sampler, count, true, colors);
+        mix_in_coarser(&work, &sampler, count, colors);
     }
 }
 
@@ -159,7 +179,7 @@ void read_texels(const mr_sampler *sampler, const vec2s *places, int count, uint
             note_lookup(&work, at, sampler, place);
         }
         locate_taps(&work, &work, sampler, padded, (level_choice){0}, false);
-        filter_taps(&work, sampler, padded, false, colors);
+        filter_taps(&work, sampler, padded, colors);
         memcpy(texels + first, colors, (size_t)given * sizeof *texels);
     }
 }
