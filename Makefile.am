@@ -702,6 +702,7 @@ libcore_la_SOURCES = \
 	src/mesh/twins.c \
 	src/mesh/twins.h \
 	src/mesh/weights.c \
+	src/mesh/weld.c \
 	src/model/banner_parts.c \
 	src/model/banner_parts.h \
 	src/model/binding.c \
@@ -1204,6 +1205,7 @@ tests_unit_SOURCES = \
 	tests/test_inspecting.c \
 	tests/test_installing.c \
 	tests/test_jpeg.c \
+	tests/test_large_meshes.c \
 	tests/test_lighting.c \
 	tests/test_limits.c \
 	tests/test_locales.c \

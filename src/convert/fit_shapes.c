@@ -114,7 +114,7 @@ static void finish_part(fitter *state, int index, mr_part part, mr_part **pieces
     float lost = mr_limit_weights(&part, state->settings->max_bones);
     state->lost_weight = MR_MAX(state->lost_weight, lost);
     if (optimizes)
-        mr_weld_part(state->context, &part);
+        mr_weld_part(&part);
     bool keeps_order = state->uses[index].blended;
     if (optimizes && !keeps_order)
         mr_reorder_part(state->context, &part);

@@ -125,7 +125,7 @@ static void supply_tangents(const builder *state, mr_part *part)
             .uv_set;
     mr_part welded = mr_piece_of(part, part->indices, part->index_count);
     mr_drop_attribute(&welded, MR_TANGENT);
-    mr_weld_part(state->graft->context, &welded);
+    mr_weld_part(&welded);
     mr_add_tangents(&welded, MR_UV0 + (mr_usage)MR_CLAMP(set, 0, MR_UV_SETS - 1));
     for (int vertex = 0; mr_graft_is_sound(state->graft) && vertex < part->index_count; vertex++)
         if (!(state->faces[vertex / 3].kept[corner_of(state, vertex)] & MR_WITH(MR_TANGENT)))
@@ -290,7 +290,7 @@ void mr_build_shapes(mr_graft *graft, int mesh, const mr_reading *reading, mr_sh
     mr_part part = gather_part(&state), *pieces = NULL;
     if (mr_graft_is_sound(graft))
         graft->lost_weight = fmaxf(graft->lost_weight, mr_limit_weights(&part, state.max_bones));
-    mr_weld_part(graft->context, &part);
+    mr_weld_part(&part);
     if (!mr_graft_is_sound(graft))
         return;
     const mr_skinning skinning = choose_skinning(&state, &part);
