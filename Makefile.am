@@ -95,6 +95,7 @@ libcore_la_SOURCES = \
 	src/base/printer.h \
 	src/base/scan.h \
 	src/base/simd.h \
+	src/base/simd_pairs.h \
 	src/base/text.c \
 	src/base/text.h \
 	src/convert/bake.c \
@@ -534,6 +535,7 @@ libcore_la_SOURCES = \
 	src/formats/xml/decoder.h \
 	src/formats/xml/libxml.c \
 	src/formats/xml/libxml.h \
+	src/formats/xml/lists.h \
 	src/formats/xml/xml.c \
 	src/formats/xml/xml.h \
 	src/graft/bones.c \
@@ -743,6 +745,8 @@ libcore_la_SOURCES = \
 	src/model/texture.h \
 	src/model/texture_uses.c \
 	src/model/texture_uses.h \
+	src/model/used_vertices.c \
+	src/model/used_vertices.h \
 	src/model/words.c \
 	src/model/words.h \
 	src/model/workload.c \
@@ -937,6 +941,7 @@ libcore_la_SOURCES = \
 
 # The kernels, once for each vector width. src/base/cpu.c checks for these same features.
 kernel_sources = \
+	src/formats/xml/kernels/lists.c \
 	src/image/kernels/etc1_encode.c \
 	src/render/kernels/blur.c \
 	src/render/kernels/brdf.h \

@@ -26,7 +26,7 @@ void compare_reading(int threads)
     race result = race_commands(MARROW_COMMAND " tree " WORK_FOLDER "large.cmdl --bend link9=0,0,5",
                                 "xmllint --noout --huge " WORK_FOLDER "large.cmdl", 11);
     double used = result.memory * 1.048576;
-    record_target(TARGET_READING, result.ratio.median >= 2 && used < megabytes + 20,
+    record_target(TARGET_READING, result.ratio.median >= 3.5 && used < megabytes + 20,
                   text_of("%s: %.0f ms beside %.0f; %.0f MB for a file of %.0f",
                           spell_spread(result.ratio), result.seconds.median * 1e3,
                           result.peer_seconds.median * 1e3, used, megabytes));

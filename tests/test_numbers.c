@@ -2,6 +2,7 @@
 #include <locale.h>
 
 #include "base/number.h"
+#include "formats/xml/content.h"
 #include "support.h"
 
 static void assert_parses_as_strtof(const char *text)
@@ -43,36 +44,87 @@ TEST(random_floats_survive_printing_and_parsing)
     }
 }
 
-static char *list_of(const char *token)
+/* Over the characters of numbers, so that many are malformed. */
+static void spell_word(char *word, int longest)
 {
-    return text_of("%s%s\r\n%s", repeated("7 ", random_below(40)), token, repeated("7\t", 90));
+    const int length = 1 + random_below(longest), letters = random_below(4) ? 10 : 18;
+    for (int at = 0; at < length; at++)
+        word[at] = "0123456789.-+E,/:\xB1"[random_below(letters)];
+    if (random_below(2))
+        word[random_below(length)] = '.';
+    if (!random_below(3))
+        word[0] = '-';
+    word[length] = '\0';
 }
 
-/* Short tokens over the characters of numbers, so that most are malformed. */
-TEST(the_list_parser_takes_only_what_strtof_and_strtoul_do)
+/* Whether it has nothing but a minus, digits and a point, and is not long. */
+static bool is_plain(const char *word, bool as_float)
 {
-    for (int round = 0, taken = 0; round < 40000 || taken < 10000; round++) {
-        char token[24] = "", *end = NULL;
-        for (int at = 0, length = 1 + random_below(18); at < length; at++)
-            token[at] = "0123456789.-+E,/:"[random_below(random_below(4) ? 11 - round % 2 : 17)];
-        char *text = list_of(token);
-        size_t position = (size_t)(strchr(text, '\r') - text - strlen(token)) / 2, count = 0;
-        float floats[200], expected = strtof(token, &end);
-        mr_parse_plain_numbers(text, text + strlen(text), true, floats, &count);
-        if (*end || !isfinite(expected)
-                ? count != position
-                : count <= position || !mr_same_bytes(&floats[position], &expected, 4))
-            ck_abort_msg("%s is misread as a float", token);
-        taken += count > position;
+    const char *digits = "0123456789", *rest = word + (as_float && *word == '-');
+    rest += strspn(rest, digits);
+    if (as_float && *rest == '.' && strspn(rest + 1, digits))
+        rest += 1 + strspn(rest + 1, digits);
+    return !*rest && strpbrk(word, digits) && strlen(word) <= (as_float ? 13 : 7);
+}
 
-        uint32_t indices[200];
-        count = 0;
-        mr_parse_plain_numbers(text, text + strlen(text), false, indices, &count);
-        bool is_index = strspn(token, "0123456789") == strlen(token) && strlen(token) <= 8;
-        if (is_index ? count <= position || indices[position] != strtoul(token, NULL, 10)
-                     : count != position)
-            ck_abort_msg("%s is misread as an index", token);
+extern const mr_list_kernels mr_list_kernels_portable;
+
+TEST_EACH(the_list_parser_takes_only_what_strtof_and_strtoul_do, 3)
+{
+    enum { MOST_WORDS = 150 };
+    static const char *const gaps[] = {" ", " ", " ", "\r\n", "\n\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t"};
+    const mr_list_kernels *kernels = (const mr_list_kernels *[]){
+        &mr_list_kernels_baseline, &mr_list_kernels_portable, mr_widest_list_kernels()}[_i];
+    for (int round = 0; round < 600; round++) {
+        const bool as_floats = round % 3;
+        const int count = 1 + random_below(MOST_WORDS), longest = 1 + round / 3 % 19;
+        char words[MOST_WORDS][20], text[MOST_WORDS * 40], *end = text;
+        for (int at = 0; at < count; at++) {
+            spell_word(words[at], longest);
+            end = stpcpy(stpcpy(end, words[at]), gaps[random_below(MR_COUNT(gaps))]);
+        }
+        uint32_t numbers[MOST_WORDS + MR_SPARE_NUMBERS];
+        mr_stretch found;
+        kernels->read(text, (size_t)(end - text), as_floats, numbers, &found);
+        ck_assert_int_eq(found.count, count);
+        for (int at = 0, odd = 0; at < count; at++) {
+            const float real = strtof(words[at], &end);
+            const uint32_t whole = as_floats ? 0 : (uint32_t)strtoul(words[at], &end, 10);
+            const bool is_left = odd < found.odd_count && found.odd[odd] == at;
+            odd += is_left;
+            if (is_left ? is_plain(words[at], as_floats)
+                        : *end || !mr_same_bytes(numbers + at,
+                                                 as_floats ? (const void *)&real : &whole, 4))
+                ck_abort_msg("%s is %s", words[at], is_left ? "not taken" : "misread");
+        }
     }
+}
+
+/* Rounding to a double first would put some of the longer ones on the wrong side. */
+TEST(a_list_rounds_what_is_nearly_halfway_as_strtof_does)
+{
+    for (int round = 0; round < 20000; round++) {
+        const float low = random_between(0, round % 2 ? 1 : 100);
+        char text[32];
+        const int length = snprintf(text, sizeof text, "%.*f ", 9 + round % 6,
+                                    ((double)low + nextafterf(low, 200)) / 2);
+        float numbers[1 + MR_SPARE_NUMBERS];
+        mr_stretch found;
+        mr_widest_list_kernels()->read(text, (size_t)length, true, numbers, &found);
+        if (!found.odd_count && *numbers != strtof(text, NULL))
+            ck_abort_msg("%s is misread", text);
+    }
+}
+
+TEST(a_word_longer_than_a_stretch_is_read)
+{
+    mr_content_parser parser = {context, context->arena, {"a", 1}, mr_widest_list_kernels()};
+    mr_content list = {MR_CONTENT_FLOATS};
+    const char *text = text_of("1\n%s2.5\n%s3e1 ", repeated("0", 5000), repeated("\n", 9000));
+    ck_assert(mr_content_add(&parser, &list, text, strlen(text)));
+    ck_assert_uint_eq(list.count, 3);
+    ck_assert_mem_eq(list.items, ((float[]){1, 2.5F, 30}), 12);
+    ck_assert_int_eq(parser.place.line, 9003);
 }
 
 /* The file is read in pieces of 64 KiB, and the middle ones go past libxml2. */

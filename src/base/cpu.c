@@ -22,16 +22,26 @@ mr_simd mr_simd_supported(void)
 #endif
 }
 
+/* MR_SIMD_COUNT if there is none. */
+static mr_simd level_named(const char *name)
+{
+    mr_simd level = 0;
+    while (level < MR_SIMD_COUNT && !(name && mr_same_ignoring_case(name, mr_simd_names[level])))
+        level++;
+    return level;
+}
+
+mr_simd mr_simd_allowed(void)
+{
+    const mr_simd supported = mr_simd_supported(), cap = level_named(getenv("MARROW_SIMD"));
+    return MR_MIN(cap, supported);
+}
+
 mr_simd mr_simd_chosen(marrow_context *context)
 {
-    mr_simd supported = mr_simd_supported();
     const char *cap = getenv("MARROW_SIMD");
-    if (!cap || !*cap)
-        return supported;
-    for (mr_simd level = 0; level < MR_SIMD_COUNT; level++)
-        if (mr_same_ignoring_case(cap, mr_simd_names[level]))
-            return MR_MIN(level, supported);
-    mr_warn(context, MR_NOWHERE, "unknown-simd",
-            "MARROW_SIMD=%s is ignored; set it to baseline, avx2 or avx512", cap);
-    return supported;
+    if (cap && *cap && level_named(cap) == MR_SIMD_COUNT)
+        mr_warn(context, MR_NOWHERE, "unknown-simd",
+                "MARROW_SIMD=%s is ignored; set it to baseline, avx2 or avx512", cap);
+    return mr_simd_allowed();
 }

@@ -11,7 +11,9 @@ extern const char *const mr_simd_names[MR_SIMD_COUNT];
 /* The widest that this processor runs. */
 mr_simd mr_simd_supported(void);
 
-/* The same, capped by the environment's MARROW_SIMD. A value that is not known is a warning. */
+/* The same, capped by the environment's MARROW_SIMD. */
+mr_simd mr_simd_allowed(void);
+/* The same again, with a warning if that value is not known. */
 mr_simd mr_simd_chosen(marrow_context *context);
 
 #endif

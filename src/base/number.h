@@ -10,12 +10,6 @@
  * *saw_comma. The text must end in a character that no number holds, such as a NUL or a space. */
 const char *mr_parse_float(const char *text, float *value, bool *saw_comma);
 
-/* Parses numbers between white space, as floats or as uint32_t, a few times as fast. It stops
- * before one that is in any way unusual, and short of the end. Adds to *count, and returns where it
- * stopped. `numbers` needs room for as many as the text could hold. */
-const char *mr_parse_plain_numbers(const char *text, const char *end, bool as_floats, void *numbers,
-                                   size_t *count);
-
 typedef struct {
     char text[24];
 } mr_number_text;

@@ -1,5 +1,7 @@
 #include "model/check.h"
 
+#include "model/used_vertices.h"
+
 /* Iterative, since one chain may hold every bone. Returns how many bones a root reaches. */
 static int order_bones(marrow_model *model, int *first_child, int *next_sibling)
 {
@@ -60,6 +62,8 @@ static void check_indices(marrow_context *context, const marrow_model *model, in
                           const mr_stream *stream)
 {
     int vertex_count = model->shapes[shape].vertices->count;
+    if (mr_indices_are_below(stream, (uint32_t)vertex_count))
+        return;
     for (int at = 0; at < stream->index_count; at++) {
         if (stream->indices[at] < (uint32_t)vertex_count)
             continue;
@@ -99,10 +103,16 @@ static bool table_fits_all(const mr_vertices *vertices, const mr_set *set)
         set->streams->index_count < vertices->count)
         return false;
     const float end = (float)MR_MIN(set->bone_count, 1 << 24);
-    for (size_t at = 0; at < (size_t)vertices->count * (size_t)indices->components; at++)
-        if (!(indices->numbers[at] >= 0 && indices->numbers[at] < end))
-            return false;
-    return true;
+    enum { STEP = 64 }; /* a loop of a fixed length becomes vector code */
+    const float *numbers = indices->numbers;
+    size_t left = (size_t)vertices->count * (size_t)indices->components;
+    int fits = -1;
+    for (; left >= STEP; left -= STEP, numbers += STEP)
+        for (int at = 0; at < STEP; at++)
+            fits &= -((numbers[at] >= 0) & (numbers[at] < end));
+    for (size_t at = 0; at < left; at++)
+        fits &= numbers[at] >= 0 && numbers[at] < end;
+    return fits;
 }
 
 /* Only the vertices that the set uses count: the others may belong to a longer table. */
@@ -170,8 +180,7 @@ static bool is_sound(const marrow_model *model, const mr_shape *shape, const mr_
         sound &= set->bones[entry] >= 0 && set->bones[entry] < model->bone_count;
     for (const mr_stream *stream = set->streams; stream < set->streams + set->stream_count;
          stream++)
-        for (int at = 0; at < stream->index_count; at++)
-            sound &= stream->indices[at] < (uint32_t)shape->vertices->count;
+        sound &= mr_indices_are_below(stream, (uint32_t)shape->vertices->count);
     return sound;
 }
 

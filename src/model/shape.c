@@ -53,7 +53,11 @@ bool mr_next_primitive(mr_triangle_walk *walk)
 size_t mr_count_triangles(const mr_set *set)
 {
     size_t count = 0;
-    for (mr_triangle_walk walk = {.set = set}; mr_next_triangle(&walk);)
-        count++;
+    for (mr_triangle_walk walk = {.set = set}; mr_next_triangle(&walk);) {
+        const int plain =
+            walk.next < walk.plain_end ? mr_divide_up(walk.plain_end - walk.next, 3) : 0;
+        count += 1 + (size_t)plain;
+        walk.next += 3 * plain;
+    }
     return mr_corners_in(set) == 3 ? count : 0;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "io/output.h"
+#include "model/used_vertices.h"
 #include "pose/skin.h"
 
 const char *mr_skinning_label(mr_skinning skinning)
@@ -44,6 +45,7 @@ typedef struct {
     int *attachment_of; /* for MR_NONE and then each bone: its latest, plus one */
     int *counted_in;    /* for each vertex: the number of the set that last counted it */
     int set_number;
+    size_t *moved; /* for each entry of that set: how many vertices */
 } tally;
 
 static mr_attachment *attachment_for(tally *state, int shape, const mr_set *set, int entry)
@@ -67,26 +69,27 @@ static mr_attachment *attachment_for(tally *state, int shape, const mr_set *set,
 static bool tally_set(tally *state, int shape, const mr_set *set)
 {
     const mr_vertices *vertices = state->outline->model->shapes[shape].vertices;
-    const bool counts_triangles = mr_corners_in(set) == 3 && !mr_is_skinned(set);
-    state->set_number++;
-    for (mr_triangle_walk walk = {.set = set}; mr_next_triangle(&walk);) {
-        for (int corner = 0; corner < 3; corner++) {
-            uint32_t vertex = walk.corners[corner];
-            bool is_new = state->counted_in[vertex] != state->set_number;
-            bool is_a_triangle = counts_triangles && corner == 0;
-            if (!is_new && !is_a_triangle)
-                continue;
-            state->counted_in[vertex] = state->set_number;
+    const int entry_count = MR_MAX(set->bone_count, 1);
+    if (!MR_RESERVE(state->outline->arena, state->moved, (size_t)entry_count))
+        return false;
+    size_t *moved = memset(state->moved, 0, (size_t)entry_count * sizeof *moved);
+    for (mr_vertex_walk walk = {{set}, state->counted_in, ++state->set_number};
+         mr_next_vertices(&walk);) {
+        for (int next = 0; next < walk.count; next++) {
             mr_influence influences[MR_MAX_INFLUENCES];
-            int count = mr_vertex_influences(vertices, set, vertex, influences);
-            for (int at = 0; at < count; at++) {
-                mr_attachment *part = attachment_for(state, shape, set, influences[at].entry);
-                if (!part)
-                    return false;
-                part->vertices += is_new;
-                part->triangles += is_a_triangle;
-            }
+            int count = mr_vertex_influences(vertices, set, walk.vertices[next], influences);
+            for (int at = 0; at < count; at++)
+                moved[influences[at].entry]++;
         }
+    }
+    for (int entry = 0; entry < entry_count; entry++) {
+        if (!moved[entry])
+            continue;
+        mr_attachment *part = attachment_for(state, shape, set, entry);
+        if (!part)
+            return false;
+        part->vertices += moved[entry];
+        part->triangles += mr_is_skinned(set) ? 0 : mr_count_triangles(set);
     }
     return true;
 }

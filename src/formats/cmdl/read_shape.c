@@ -1,6 +1,7 @@
 /* Shapes: their primitive sets and vertex attributes. */
 #include "formats/cmdl/reader.h"
 #include "model/builder.h"
+#include "model/used_vertices.h"
 
 /* The next child with that role, of any of `parent`'s children with the role `container`. */
 static mr_element *next_item(mr_element *parent, mr_role container, mr_element *after)
@@ -37,11 +38,13 @@ static int64_t claimed_count(mr_reader *reader, mr_element *element, const char 
 static void fit_index_width(mr_reader *reader, const mr_element *element, mr_stream *stream,
                             int vertex_count)
 {
+    stream->index_bytes = mr_starts_with(element->name, "Ubyte") ? 1 : 2;
+    if (mr_indices_are_below(stream, 1U << 8 * stream->index_bytes))
+        return;
     uint32_t largest = 0;
     for (int at = 0; at < stream->index_count; at++)
         largest = MR_MAX(largest, stream->indices[at]);
     int needed = mr_index_bytes_for((int)MR_MIN(largest, INT32_MAX - 1) + 1);
-    stream->index_bytes = mr_starts_with(element->name, "Ubyte") ? 1 : 2;
     if (needed > stream->index_bytes && largest < (uint32_t)vertex_count)
         mr_warn(reader->context, mr_at(reader, element), "index-width",
                 "index %u does not fit a <%s>, so the console would draw another vertex; use a "
@@ -104,31 +107,55 @@ static void read_set(mr_reader *reader, mr_element *element, mr_set *set, int ve
     }
 }
 
+/* Each is 0, or has every bit set. */
+typedef struct {
+    int fraction, out_of_range, overflow;
+} oddities;
+
+static inline void look_at(float number, mr_storage_facts facts, float scale, oddities *found)
+{
+    const float magnitude = fabsf(number), whole_from = 0x1p23F;
+    found->fraction |=
+        -((magnitude < whole_from) & (magnitude + whole_from - whole_from != magnitude));
+    found->out_of_range |= -((number < facts.least) | (number > facts.most));
+    found->overflow |= -(fabsf(number * scale) > FLT_MAX);
+}
+
+/* The inner loop's fixed length makes it vector code. */
+static oddities oddities_of(const mr_attribute *attribute, size_t count)
+{
+    enum { STEP = 64 };
+    const mr_storage_facts facts = mr_facts_of_storage(attribute->storage);
+    const float *numbers = attribute->numbers;
+    oddities found = {0};
+    for (; count >= STEP; count -= STEP, numbers += STEP)
+        for (int at = 0; at < STEP; at++)
+            look_at(numbers[at], facts, attribute->scale, &found);
+    while (count)
+        look_at(numbers[--count], facts, attribute->scale, &found);
+    return found;
+}
+
 static void check_numbers(mr_reader *reader, const mr_element *element, mr_attribute *attribute)
 {
-    mr_storage_facts facts = mr_facts_of_storage(attribute->storage);
-    float least = 0, most = 0;
-    bool fractions = false, whole = attribute->storage != MR_STORE_FLOAT;
-    for (size_t at = 0; (whole || attribute->scale != 1) && at < element->content.count; at++) {
-        float number = attribute->numbers[at];
-        least = MR_MIN(least, number);
-        most = MR_MAX(most, number);
-        fractions |= whole && fabsf(number) < 1e9F && number != (float)(int)number;
-    }
+    const bool whole = attribute->storage != MR_STORE_FLOAT;
+    if (!whole && attribute->scale == 1)
+        return;
+    const oddities found = oddities_of(attribute, element->content.count);
     const char *mode = mr_spell(mr_storage_words, (int)attribute->storage);
-    if (fractions) {
+    if (whole && found.fraction) {
         mr_warn(reader->context, mr_at(reader, element), "quantized-fractions",
                 "this %s stream has fractions, so its numbers were taken as already scaled; write "
                 "whole numbers, or QuantizedMode=\"Float\"",
                 mode);
         attribute->scale = 1;
         attribute->storage = MR_STORE_FLOAT;
-    } else if (least < facts.least || most > facts.most) {
+    } else if (found.out_of_range) {
         mr_warn(reader->context, mr_at(reader, element), "quantized-range",
                 "this stream has numbers that a %s cannot hold; use a wider QuantizedMode", mode);
         attribute->storage = MR_STORE_FLOAT;
     }
-    if (!isfinite(MR_MAX(-least, most) * attribute->scale))
+    if (found.overflow && attribute->scale != 1)
         mr_error(reader->context, mr_at(reader, element), "bad-number",
                  "this stream's numbers times its Scale are not finite; lower the Scale");
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/cpu.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -44,9 +45,9 @@ static const char *reject_token(mr_content_parser *parser, mr_content *content, 
     return end;
 }
 
-static const char *parse_float(mr_content_parser *parser, mr_content *content, const char *token)
+static const char *parse_float(mr_content_parser *parser, mr_content *content, const char *token,
+                               float *value)
 {
-    float *value = (float *)content->items + content->count++;
     bool saw_comma = false;
     const char *after = mr_parse_float(token, value, &saw_comma);
     if (!after || !mr_is_space(*after) || !isfinite(*value)) {
@@ -58,11 +59,12 @@ static const char *parse_float(mr_content_parser *parser, mr_content *content, c
     return after;
 }
 
-static const char *parse_index(mr_content_parser *parser, mr_content *content, const char *token)
+static const char *parse_index(mr_content_parser *parser, mr_content *content, const char *token,
+                               uint32_t *index)
 {
     if (content->kind == MR_CONTENT_OPTIONAL_INDICES && token[0] == '-' && token[1] == '1' &&
         mr_is_space(token[2])) {
-        ((uint32_t *)content->items)[content->count++] = UINT32_MAX;
+        *index = UINT32_MAX;
         return token + 2;
     }
     uint64_t value = 0;
@@ -70,41 +72,57 @@ static const char *parse_index(mr_content_parser *parser, mr_content *content, c
     for (; mr_is_digit(*after) && value <= INT32_MAX; after++)
         value = value * 10 + (uint64_t)(*after - '0');
     bool is_index = mr_is_space(*after) && value <= INT32_MAX;
-    ((uint32_t *)content->items)[content->count++] = is_index ? (uint32_t)value : 0;
+    *index = is_index ? (uint32_t)value : 0;
     return is_index ? after : reject_token(parser, content, token);
 }
 
-/* The inner loop's fixed length makes it vector code. */
-int mr_count_lines(const char *at, const char *end)
+const mr_list_kernels *mr_widest_list_kernels(void)
 {
-    enum { STEP = 64 };
-    int lines = 0;
-    for (; end - at >= STEP; at += STEP) {
-        uint8_t here = 0;
-        for (int offset = 0; offset < STEP; offset++)
-            here = (uint8_t)(here + (at[offset] == '\n'));
-        lines += here;
-    }
-    for (; at < end; at++)
-        lines += *at == '\n';
-    return lines;
+#if defined(__x86_64__)
+    const mr_simd level = mr_simd_allowed();
+    if (level != MR_SIMD_BASELINE)
+        return level == MR_SIMD_AVX512 ? &mr_list_kernels_avx512 : &mr_list_kernels_avx2;
+#endif
+    return &mr_list_kernels_baseline;
+}
+
+/* Takes the next word as item `number`, and returns its end. Lines have been counted up to
+ * `counted`, and only white space lies between `text` and the word. */
+static const char *parse_odd_word(mr_content_parser *parser, mr_content *content, size_t number,
+                                  const char *counted, const char *text)
+{
+    while (mr_is_space(*text))
+        text++;
+    parser->place.line += parser->kernels->count_lines(counted, (size_t)(text - counted));
+    return content->kind == MR_CONTENT_FLOATS
+               ? parse_float(parser, content, text, (float *)content->items + number)
+               : parse_index(parser, content, text, (uint32_t *)content->items + number);
 }
 
 /* The text ends in white space, so that no number runs past it. */
 static bool parse_numbers(mr_content_parser *parser, mr_content *content, const char *text,
                           size_t length)
 {
-    if (!make_room(parser, content, length / 2 + 1))
+    if (!make_room(parser, content, length / 2 + MR_SPARE_NUMBERS))
         return false;
-    const bool as_floats = content->kind == MR_CONTENT_FLOATS;
-    for (const char *end = text + length; text < end;) {
-        const char *token =
-            mr_parse_plain_numbers(text, end, as_floats, content->items, &content->count);
-        while (token < end && mr_is_space(*token))
-            token++;
-        parser->place.line += mr_count_lines(text, token);
-        text = token == end ? end : (as_floats ? parse_float : parse_index)(parser, content, token);
+    const char *end = text + length, *counted = text;
+    for (mr_stretch words;;) {
+        while (text < end && mr_is_space(*text))
+            text++;
+        if (text == end)
+            break;
+        parser->kernels->read(text, (size_t)(end - text), content->kind == MR_CONTENT_FLOATS,
+                              (uint32_t *)content->items + content->count, &words);
+        for (const int32_t *odd = words.odd; odd < words.odd + words.odd_count; odd++)
+            counted = parse_odd_word(parser, content, content->count + (size_t)*odd, counted,
+                                     text + words.ends[*odd]);
+        content->count += (size_t)words.count;
+        text += words.ends[words.count];
+        /* One word may be longer than a stretch. */
+        if (!words.count)
+            text = counted = parse_odd_word(parser, content, content->count++, counted, text);
     }
+    parser->place.line += parser->kernels->count_lines(counted, (size_t)(end - counted));
     return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/base64.h"
 #include "base/context.h"
+#include "formats/xml/lists.h"
 
 typedef enum {
     MR_CONTENT_TEXT,             /* char, with a NUL after the last */
@@ -25,7 +26,8 @@ typedef struct {
 typedef struct {
     marrow_context *context;
     mr_arena *arena;
-    mr_place place; /* of the next character */
+    mr_place place;                 /* of the next character */
+    const mr_list_kernels *kernels; /* mr_parse_xml sets them */
     bool warned_of_commas;
     mr_base64_state base64;
     size_t token_length; /* of a number that the last piece cut short */
@@ -38,7 +40,7 @@ bool mr_content_add(mr_content_parser *parser, mr_content *content, const char *
 /* Called at each tag inside or at the end of the element. */
 bool mr_content_pause(mr_content_parser *parser, mr_content *content);
 
-int mr_count_lines(const char *at, const char *end);
+const mr_list_kernels *mr_widest_list_kernels(void);
 
 /* Gives up the items, trimmed to size; never NULL unless memory is short. */
 void *mr_content_take(mr_arena *arena, mr_content *content);

@@ -237,7 +237,7 @@ static size_t convert(mr_decoder *self, size_t size, const char **text)
 
     *text = (const char *)calls->xmlBufferContent(self->converted);
     size_t length = (size_t)calls->xmlBufferLength(self->converted);
-    self->line += mr_count_lines(*text, *text + length);
+    self->line += mr_widest_list_kernels()->count_lines(*text, length);
     return length;
 }
 

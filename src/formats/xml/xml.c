@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/scan.h"
 #include "base/text.h"
 #include "formats/xml/decoder.h"
 
@@ -264,20 +263,6 @@ static void check_unfinished_tag(xml_stream *xml)
     xml->stopped = true;
 }
 
-/* How much at the start is ASCII that can neither begin nor end markup, in whole steps. */
-static size_t plain_length(const char *text, size_t length)
-{
-    size_t plain = 0;
-    for (; plain + sizeof(mr_sixteen) <= length; plain += sizeof(mr_sixteen)) {
-        mr_sixteen bytes = mr_sixteen_at(text + plain);
-        mr_sixteen spaces = (bytes == '\n') | (bytes == '\r') | (bytes == '\t');
-        if (mr_bits_of(((bytes < ' ') & ~spaces) | (bytes == '<') | (bytes == '>') |
-                       (bytes == '&') | (bytes == ']')))
-            break;
-    }
-    return plain;
-}
-
 /* Gives libxml2 some plain text. If just that much comes back, the text is an element's content and
  * not part of a tag or a comment, and none of it is still waiting. */
 static bool probe_comes_back(xml_stream *xml, const char *text)
@@ -297,7 +282,7 @@ static size_t take_list_directly(xml_stream *xml, const char *text, size_t lengt
     mr_content_kind kind = xml->open ? xml->open->content.kind : MR_CONTENT_TEXT;
     if (kind == MR_CONTENT_TEXT || kind == MR_CONTENT_IGNORED)
         return 0;
-    size_t plain = plain_length(text, length), probed = PROBE;
+    size_t plain = xml->parser->kernels->plain_length(text, length), probed = PROBE;
     if (plain < (size_t)2 * PROBE)
         return 0;
     /* The first probe may bring back the end of the last piece too. */
@@ -346,6 +331,7 @@ bool mr_parse_xml(mr_input *input, mr_content_parser *parser, const mr_xml_handl
     if (!xml->decoder)
         return false;
     xml->parser = parser;
+    parser->kernels = mr_widest_list_kernels();
     xml->handler = handler;
     xmlSAXHandler callbacks = {
         .initialized = XML_SAX2_MAGIC,

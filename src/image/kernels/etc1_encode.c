@@ -5,7 +5,7 @@
  * A step adds the same to each channel, so a table's error follows from the texels' brightness
  * alone, unless the step is clamped. Only the tables that clamping may let win are tried in full.
  */
-#include "base/simd.h"
+#include "base/simd_pairs.h"
 #include "image/etc1.h"
 
 mr_etc1_encoder KERNEL(etc1_encode);
@@ -146,19 +146,6 @@ INLINE vf least_unclamped_rank(const half_block *half, v3 base)
                         least);
     }
     return least;
-}
-
-/* Of the signed 16-bit halves of each lane, the two products added. */
-INLINE vi dot_of_pairs(vi a, vi b)
-{
-#if X86_LANES
-    return (vi)X86(madd_epi16)((native)a, (native)b);
-#elif NEON
-    const int16x8_t x = (int16x8_t)a, y = (int16x8_t)b;
-    return vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
-#else
-    return (a << 16 >> 16) * (b << 16 >> 16) + (a >> 16) * (b >> 16);
-#endif
 }
 
 /* Less the squares of the texels. Whole numbers take two thirds of the time of floats here. */
