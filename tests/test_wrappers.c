@@ -1,5 +1,6 @@
 /* Yaz0, LZ10, LZ11, LZ13 and zlib, both ways. Another encoder made the files of fixtures/packed. */
 #include "archive_builders.h"
+#include "base/pool.h"
 #include "io/packing/packing.h"
 #include "plain_readers.h"
 
@@ -151,6 +152,42 @@ TEST_EACH(any_part_of_a_stream_is_read_in_place, 4)
         ck_assert(mr_same_bytes(bytes, content.bytes + start, size));
     }
     ck_assert(!mr_extent_read(whole, content.size, bytes, 1));
+}
+
+typedef struct {
+    mr_extent whole;
+    mr_bytes content;
+    bool is_wrong[64];
+} shared_reading;
+
+static void read_scattered(void *data, int job, int worker)
+{
+    (void)worker;
+    shared_reading *self = data;
+    uint8_t bytes[3000];
+    const size_t start = (size_t)job * 1048573 / 3 % (self->content.size - sizeof bytes);
+    self->is_wrong[job] = !mr_extent_read(self->whole, start, bytes, sizeof bytes) ||
+                          !mr_same_bytes(bytes, self->content.bytes + start, sizeof bytes);
+}
+
+/* The content has more spans than stay unpacked. */
+TEST(threads_share_a_stream_that_is_read_in_place)
+{
+    const size_t size = 2500000;
+    uint8_t *bytes = zeroed(size, 1);
+    for (size_t at = 0; at < size; at += 251)
+        bytes[at] = (uint8_t)random_bits();
+    shared_reading job = {.content = {bytes, size}};
+    const mr_bytes file = mr_lz11_pack(context->arena, job.content);
+    const mr_unpacking how = {MR_MOST_UNPACKED, .in_place_from = 1};
+    job.whole = mr_unpack(&mr_lz11, context->arena, file, how).in_place;
+    mr_pool *pool = mr_pool_new(4);
+    mr_pool_run(pool, MR_COUNT(job.is_wrong), read_scattered, &job);
+    mr_pool_free(pool);
+    ck_assert_ptr_null(memchr(job.is_wrong, true, sizeof job.is_wrong));
+    const mr_unpacked cut =
+        mr_unpack(&mr_lz11, context->arena, (mr_bytes){file.bytes, file.size - 9}, how);
+    ck_assert_str_eq(cut.fault, "ends before its stated size");
 }
 
 TEST(a_large_packed_archive_is_read_in_less_memory_than_it_holds)

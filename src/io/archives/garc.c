@@ -43,16 +43,7 @@ static void add_entry(mr_region entry, unsigned number, size_t part_size, mr_reg
     }
 }
 
-/* Takes the next block off `rest`. */
-static mr_region take_block(mr_region *rest, const char *magic)
-{
-    uint64_t size = mr_table_number(*rest, MR_GARC_BLOCK_SIZE, 4);
-    if (!mr_table_says(*rest, 0, magic))
-        mr_refuse_archive(*rest, 0, MR_DAMAGED("it lacks its OTAF, BTAF or BMIF block"));
-    mr_region block = mr_region_at(*rest, 0, size);
-    *rest = mr_region_from(*rest, size);
-    return block;
-}
+#define LACKS_A_BLOCK MR_DAMAGED("it lacks its OTAF, BTAF or BMIF block")
 
 static void index_garc(mr_archive *archive)
 {
@@ -65,9 +56,10 @@ static void index_garc(mr_archive *archive)
             "it is a GARC of another version than 2, 4 or 6; unpack it with another tool");
     mr_region data = mr_region_from(file, mr_table_number(file, MR_GARC_DATA, 4));
     mr_region rest = mr_region_from(file, mr_table_number(file, MR_GARC_HEADER_SIZE, 4));
-    mr_region offsets = take_block(&rest, "OTAF");
-    mr_region entries = mr_region_from(take_block(&rest, "BTAF"), MR_GARC_BTAF_ENTRIES);
-    take_block(&rest, "BMIF");
+    mr_region offsets = mr_take_block(&rest, "OTAF", LACKS_A_BLOCK);
+    mr_region entries =
+        mr_region_from(mr_take_block(&rest, "BTAF", LACKS_A_BLOCK), MR_GARC_BTAF_ENTRIES);
+    mr_take_block(&rest, "BMIF", LACKS_A_BLOCK);
 
     uint64_t count = mr_table_number(offsets, MR_GARC_OTAF_COUNT, 2);
     for (unsigned at = 0; at < count && mr_is_sound(file); at++)

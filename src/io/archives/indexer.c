@@ -114,6 +114,16 @@ bool mr_table_says(mr_region region, uint64_t offset, const char *magic)
     return mr_same_bytes(found, magic, size);
 }
 
+mr_region mr_take_block(mr_region *rest, const char *magic, const char *code, const char *text)
+{
+    uint64_t size = mr_table_number(*rest, strlen(magic), 4);
+    if (!mr_table_says(*rest, 0, magic))
+        mr_refuse_archive(*rest, 0, code, text);
+    mr_region block = mr_region_at(*rest, 0, size);
+    *rest = mr_region_from(*rest, size);
+    return block;
+}
+
 uint64_t mr_head_number(mr_bytes head, size_t offset, size_t size)
 {
     uint64_t number = 0;
@@ -159,10 +169,11 @@ void mr_spell_format(mr_region region, const char *format, ...)
 
 void mr_spell_bytes(mr_region region, mr_bytes text)
 {
-    for (size_t at = 0; at < MR_MIN(text.size, MOST_UNITS); at++) {
-        if (text.bytes[at])
-            append(region.indexer, (const char *)text.bytes + at, 1);
-        else
+    const size_t size = MR_MIN(text.size, MOST_UNITS);
+    for (size_t at = 0; at < size; at++) {
+        const size_t length = strnlen((const char *)text.bytes + at, size - at);
+        append(region.indexer, (const char *)text.bytes + at, length);
+        if ((at += length) < size)
             append(region.indexer, "\uFFFD", strlen("\uFFFD"));
     }
 }

@@ -68,6 +68,9 @@ void mr_table_bytes(mr_region region, uint64_t offset, void *buffer, size_t size
 uint64_t mr_table_number(mr_region region, uint64_t offset, size_t size);
 /* False, and no fault, if the region ends first. */
 bool mr_table_says(mr_region region, uint64_t offset, const char *magic);
+/* Takes a block, whose size follows its magic, off `rest`. Without that magic, it refuses the
+ * archive with that fault. */
+mr_region mr_take_block(mr_region *rest, const char *magic, const char *code, const char *text);
 
 /* For recognising. What lies past the head reads as 0. */
 uint64_t mr_head_number(mr_bytes head, size_t offset, size_t size);

@@ -48,26 +48,18 @@ static void walk_folder(mr_region names, uint64_t id, size_t outer_length, bool 
     mr_leave_folder(names, outer_length);
 }
 
-/* Takes the next block off `rest`. */
-static mr_region take_block(mr_region *rest, const char *magic)
-{
-    uint64_t size = mr_table_number(*rest, MR_NARC_BLOCK_SIZE, 4);
-    if (!mr_table_says(*rest, 0, magic))
-        mr_refuse_archive(*rest, 0, MR_DAMAGED("it lacks its BTAF, BTNF or GMIF block"));
-    mr_region block = mr_region_at(*rest, 0, size);
-    *rest = mr_region_from(*rest, size);
-    return block;
-}
+#define LACKS_A_BLOCK MR_DAMAGED("it lacks its BTAF, BTNF or GMIF block")
 
 static void index_narc(mr_archive *archive)
 {
     mr_indexer indexer = {archive};
     mr_region rest = mr_region_from(mr_whole_archive(&indexer), MR_NARC_BTAF);
-    mr_region rows = take_block(&rest, "BTAF");
-    mr_region names = mr_region_from(take_block(&rest, "BTNF"), MR_NARC_BLOCK_BODY);
+    mr_region rows = mr_take_block(&rest, "BTAF", LACKS_A_BLOCK);
+    mr_region names =
+        mr_region_from(mr_take_block(&rest, "BTNF", LACKS_A_BLOCK), MR_NARC_BLOCK_BODY);
     /* Some tools get the last block's size wrong. */
     mr_region data = mr_region_from(rest, MR_NARC_BLOCK_BODY);
-    take_block(&rest, "GMIF");
+    mr_take_block(&rest, "GMIF", LACKS_A_BLOCK);
 
     uint64_t count = mr_table_number(rows, MR_NARC_BTAF_COUNT, 2);
     for (uint64_t at = 0; at < count && mr_is_sound(rows); at++) {

@@ -37,8 +37,8 @@ const char *mr_lz_advance(const mr_lz_stream *stream, mr_lz_cursor *cursor, uint
                           size_t count);
 
 mr_unpacked mr_lz_unpack(mr_arena *arena, mr_lz_stream stream, mr_unpacking how);
-/* Of a stream that has been checked. It has no source if memory is short or the file fails. */
-mr_extent mr_lz_in_place(mr_arena *arena, mr_lz_stream stream);
+/* Checks a stream that is not empty, from a cursor at its start, and leaves it packed. */
+mr_unpacked mr_lz_in_place(mr_arena *arena, mr_lz_stream stream, mr_lz_cursor *cursor);
 
 typedef struct {
     uint8_t *bytes; /* NULL if memory is short */

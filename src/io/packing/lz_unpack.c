@@ -13,8 +13,8 @@ static inline copy read_copy(mr_coding coding, const uint8_t *bytes, size_t avai
                                                                     : 3 + first;
     if (size > available)
         return (copy){0};
-    uint32_t bits = 0;
-    for (size_t at = 0; at < size; at++)
+    uint32_t bits = (uint32_t)bytes[0] << 8 | bytes[1];
+    for (size_t at = 2; at < size; at++)
         bits = bits << 8 | bytes[at];
     if (coding == MR_CODING_YAZ0 && size == 3)
         return (copy){(bits & 0xFF) + MR_YAZ0_LONG_COPY, (bits >> 8) + 1, size};
@@ -36,7 +36,76 @@ static inline void repeat(uint8_t *to, size_t distance, size_t length)
 }
 
 /* The file is read a block at a time. An item and the byte of flags before it never span two. */
-enum { BLOCK = 4096, LONGEST_ITEM = 1 + 4 };
+enum { BLOCK = 4096, LONGEST_ITEM = 1 + 4, GROUP = 8, CHUNK = 16 };
+
+/* The two places may overlap. */
+static inline void move_chunk(uint8_t *to, const uint8_t *from)
+{
+    uint8_t chunk[CHUNK];
+    memcpy(chunk, from, CHUNK);
+    memcpy(to, chunk, CHUNK);
+}
+
+/* The same as `repeat`, but it may spoil a chunk after its end. */
+static inline void repeat_roughly(uint8_t *to, size_t distance, size_t length)
+{
+    const uint8_t *from = to - distance, *end = to + length;
+    move_chunk(to, from);
+    if (length <= MR_MIN(distance, CHUNK))
+        return;
+    if (length > (size_t)8 * CHUNK) {
+        repeat(to, distance, length);
+        return;
+    }
+    for (; distance < CHUNK && to < end; to += distance, distance *= 2)
+        move_chunk(to, from);
+    for (; to < end; to += CHUNK)
+        move_chunk(to, to - distance);
+}
+
+typedef struct {
+    const uint8_t *block;
+    size_t at, filled;
+    uint8_t *out;
+    size_t done, count;
+} progress;
+
+/* Most items are far from the end of the block and of the output, so they can be moved in whole
+ * chunks, and plain bytes a run at a time. It stops before any other item, and before a fault. */
+static inline __attribute__((always_inline)) void hurry(mr_coding coding, mr_lz_cursor *now,
+                                                        progress *work)
+{
+    const uint8_t *block = work->block;
+    uint8_t *out = work->out;
+    const size_t filled = work->filled, count = work->count, before = now->done;
+    size_t at = work->at, done = work->done;
+    unsigned flags = now->flags, items = now->items;
+    while (filled - at >= GROUP + LONGEST_ITEM && count - done >= GROUP + CHUNK) {
+        if (!items) {
+            flags = block[at++] ^ mr_flag_mask(coding);
+            items = GROUP;
+        }
+        const unsigned plain = (unsigned)__builtin_clz((flags << 1 | 1) << (31 - items));
+        if (out)
+            memcpy(out + done, block + at, GROUP);
+        at += plain;
+        done += plain;
+        if (!(items -= plain))
+            continue;
+        const copy next = read_copy(coding, block + at, LONGEST_ITEM);
+        if (next.distance > before + done || next.length + CHUNK > count - done)
+            break;
+        if (out)
+            repeat_roughly(out + done, next.distance, next.length);
+        at += next.size;
+        done += next.length;
+        items--;
+    }
+    now->flags = flags;
+    now->items = items;
+    work->at = at;
+    work->done = done;
+}
 
 const char *mr_lz_advance(const mr_lz_stream *stream, mr_lz_cursor *cursor, uint8_t *out,
                           size_t count)
@@ -54,6 +123,15 @@ const char *mr_lz_advance(const mr_lz_stream *stream, mr_lz_cursor *cursor, uint
             now.length -= length;
             continue;
         }
+        progress work = {block, at, filled, out, done, count};
+        if (stream->coding == MR_CODING_YAZ0)
+            hurry(MR_CODING_YAZ0, &now, &work);
+        else if (stream->coding == MR_CODING_LZ10)
+            hurry(MR_CODING_LZ10, &now, &work);
+        else
+            hurry(MR_CODING_LZ11, &now, &work);
+        at = work.at;
+        done = work.done;
         if (filled - at < LONGEST_ITEM) {
             now.at += at;
             at = 0;
@@ -63,7 +141,7 @@ const char *mr_lz_advance(const mr_lz_stream *stream, mr_lz_cursor *cursor, uint
         }
         if (!now.items && at < filled) {
             now.flags = block[at++] ^ mr_flag_mask(stream->coding);
-            now.items = 8;
+            now.items = GROUP;
         }
         const bool is_plain = at < filled && !(now.flags >> --now.items & 1);
         if (is_plain) {
@@ -96,22 +174,24 @@ mr_unpacked mr_lz_unpack(mr_arena *arena, mr_lz_stream stream, mr_unpacking how)
 {
     /* A file that is known to be LZ11 has always been let off a last copy that is too long. */
     stream.may_overrun = stream.coding == MR_CODING_LZ11 && !how.padding;
-    /* It is checked first, so that a false size allocates nothing. */
+    /* Either way it is checked first, so that a false size allocates nothing to speak of. */
+    const bool stays_packed =
+        how.in_place_from && stream.size >= how.in_place_from && stream.size <= how.most_bytes;
     mr_lz_cursor cursor = {stream.start};
-    const char *fault = mr_lz_advance(&stream, &cursor, NULL, stream.size);
-    if (!fault && how.padding && stream.file.size - cursor.at >= how.padding)
+    const mr_unpacked checked =
+        stays_packed ? mr_lz_in_place(arena, stream, &cursor)
+                     : (mr_unpacked){.fault = mr_lz_advance(&stream, &cursor, NULL, stream.size)};
+    const char *fault = checked.fault;
+    if (!fault && cursor.done == stream.size && how.padding &&
+        stream.file.size - cursor.at >= how.padding)
         fault = "ends long before its file";
     if (fault)
         return (mr_unpacked){.fault = fault, .fault_at = cursor.at};
+    if (stays_packed)
+        return checked;
     if (stream.size > how.most_bytes)
         return mr_too_large_to_unpack();
     /* From here on, a fault means that a file on the disk has changed since the check. */
-    if (how.in_place_from && stream.size >= how.in_place_from) {
-        const mr_extent content = mr_lz_in_place(arena, stream);
-        bool has_changed = !content.source && mr_arena_state(arena) == MR_MEMORY_FINE;
-        return (mr_unpacked){.fault = has_changed ? MR_UNREADABLE_STREAM : NULL,
-                             .in_place = content};
-    }
     uint8_t *out = mr_resize(arena, NULL, stream.size + 1, 1);
     if (!out)
         return (mr_unpacked){0};

@@ -41,8 +41,12 @@ static bool is_in_window(uint32_t node, size_t at)
 
 static size_t length_alike(const uint8_t *a, const uint8_t *b, size_t known, size_t most)
 {
-    while (known + 8 <= most && memcmp(a + known, b + known, 8) == 0)
-        known += 8;
+    for (uint64_t words[2]; known + sizeof *words <= most; known += sizeof *words) {
+        memcpy(&words[0], a + known, sizeof *words);
+        memcpy(&words[1], b + known, sizeof *words);
+        if (words[0] != words[1])
+            return known + (size_t)__builtin_ctzll(words[0] ^ words[1]) / 8;
+    }
     while (known < most && a[known] == b[known])
         known++;
     return known;
