@@ -963,6 +963,7 @@ kernel_sources = \
 	src/render/kernels/raster.c \
 	src/render/kernels/shade.c \
 	src/render/kernels/shadows.c \
+	src/render/kernels/specks.h \
 	src/render/kernels/spots.c \
 	src/render/kernels/stages.h \
 	src/render/kernels/surroundings.c \

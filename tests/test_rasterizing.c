@@ -195,6 +195,66 @@ TEST(a_tile_may_hold_any_number_of_triangles)
     assert_color(centre_of(&set), 19999 % 256, 19999 / 256, 0, 255);
 }
 
+/* Most are of a few samples, and lie near the one before, as in a mesh. Each has its own colour. */
+static marrow_image draw_confetti(int seed, bool is_flat, bool is_reversed, mr_depth_test depth,
+                                  bool tests_alpha)
+{
+    enum { COUNT = 3000 };
+    stage set = new_stage();
+    seed_random(seed);
+    marrow_view_set_size(set.view, 70, 70);
+    marrow_view_set_samples(set.view, seed % 2 ? 4 : 1);
+    mr_material *material = add_paint(&set, bytes(0, 0, 0, 255));
+    material->culling = MR_CULL_NONE;
+    material->depth = depth;
+    material->alpha_test = (mr_alpha_test){tests_alpha, MR_TEST_GREATER};
+    mr_shape_builder builder = {set.model, MR_WITH(MR_VERTEX_COLOR)};
+    for (int at = 0; at < COUNT; at++) {
+        const float x = 0.75F + 0.3F * sinf((float)at / 170),
+                    y = 0.3F * cosf((float)at / 230) - 0.75F;
+        const float reach = at % 7 == 0 ? 0.15F : 0.02F * (float)(1 + at / 200 % 4);
+        for (int corner = 0; corner < 3; corner++) {
+            mr_vertex vertex = {{{x, y}}, .color = bytes(at % 256, at / 256, 0, 255)};
+            for (int axis = 0; axis < (is_flat ? 2 : 3); axis++)
+                vertex.position.raw[axis] += random_between(-reach, reach);
+            mr_add_vertex(&builder, &vertex);
+        }
+    }
+    for (uint32_t at = 0; at < COUNT; at++) {
+        const uint32_t first = 3 * (is_reversed ? COUNT - 1 - at : at);
+        mr_add_triangle(&builder, first, first + 1, first + 2);
+    }
+    finish_mesh(&set, &builder);
+    return draw(&set);
+}
+
+static void assert_same_confetti(marrow_image picture, marrow_image expected)
+{
+    int covered = 0;
+    for (size_t at = 0; at < mr_pixel_count(&picture); at++)
+        covered += picture.pixels[at] != 0;
+    ck_assert_int_gt(covered, 300);
+    ck_assert(memcmp(picture.pixels, expected.pixels, 4 * mr_pixel_count(&picture)) == 0);
+}
+
+/* With no depth test, the last one drawn shows. */
+TEST_EACH(a_tie_in_depth_is_settled_by_the_order_of_drawing_at_any_size, 4)
+{
+    const bool later_wins = _i / 2;
+    const mr_depth_test depth = {
+        .enabled = true, .writes = true, .test = later_wins ? MR_TEST_LESS_EQUAL : MR_TEST_LESS};
+    assert_same_confetti(draw_confetti(_i, true, false, depth, false),
+                         draw_confetti(_i, true, !later_wins, (mr_depth_test){0}, false));
+}
+
+/* An alpha test that all pass has each triangle walked and merged in its turn. */
+TEST_EACH(tiny_triangles_cross_where_they_do_when_drawn_one_by_one, 2)
+{
+    const mr_depth_test depth = {.enabled = true, .writes = true, .test = MR_TEST_LESS};
+    assert_same_confetti(draw_confetti(_i, false, false, depth, false),
+                         draw_confetti(_i, false, false, depth, true));
+}
+
 TEST(vertices_that_overflow_are_left_out)
 {
     stage set = new_stage();

@@ -210,6 +210,12 @@ INLINE unsigned mask_bits(vi mask)
 #endif
 }
 
+/* Of such bits. Without an instruction for it, the compiler would call a function. */
+INLINE int count_lanes(unsigned bits)
+{
+    return W == 4 ? (int)(0x4332322132212110U >> 4 * bits & 15) : __builtin_popcount(bits);
+}
+
 /* Where `a` is NaN, these two give `b`. */
 INLINE vf minimum(vf a, vf b)
 {
@@ -333,9 +339,13 @@ INLINE vf join_quads(const quad quads[W / 4])
 
 INLINE void split_quads(vf value, quad quads[W / 4])
 {
+#if X86_LANES == 8 /* the compiler would shuffle, where it can store a half directly */
+    const quad parts[] = {_mm256_castps256_ps128(value), _mm256_extractf128_ps(value, 1)};
+#else
 #define QUAD_AT(g) __builtin_shufflevector(value, value, IN_ORDER(g))
     const quad parts[] = {EACH_QUAD(QUAD_AT)};
 #undef QUAD_AT
+#endif
     UNROLLED for (int group = 0; group < W / 4; group++) quads[group] = parts[group];
 }
 

@@ -3,7 +3,8 @@
 #include <limits.h>
 #include <string.h>
 
-enum { SLAB_FLOATS = 1 << 16, CACHE_LINE_FLOATS = 16 };
+/* The first few slabs are small. Each of the rest fills a huge page. */
+enum { SMALL_SLABS = 8, SMALL_SLAB_FLOATS = 1 << 16, LARGE_SLAB_FLOATS = 1 << 19 };
 
 bool mr_reset_binner(mr_binner *binner, const mr_frame *frame)
 {
@@ -11,24 +12,24 @@ bool mr_reset_binner(mr_binner *binner, const mr_frame *frame)
     if (!MR_RESERVE(binner->arena, binner->bins, tiles))
         return false;
     memset(binner->bins, 0, tiles * sizeof *binner->bins);
-    binner->entry_count = binner->slab_room = 0;
+    binner->entry_count = binner->run_words = binner->slab_room = 0;
     binner->batch_count = binner->slabs_in_use = 0;
     return true;
 }
 
 static bool take_slab(mr_binner *binner)
 {
+    size_t size = binner->slabs_in_use < SMALL_SLABS ? SMALL_SLAB_FLOATS : LARGE_SLAB_FLOATS;
     if (binner->slabs_in_use == binner->slab_count) {
-        /* A record may be read as if it were as long as any. */
-        float *slab = mr_resize(binner->arena, NULL,
-                                SLAB_FLOATS + CACHE_LINE_FLOATS + MR_MAX_FIELDS, sizeof *slab);
+        float *slab = mr_alloc_aligned(binner->arena, size, sizeof *slab, &(void *){NULL});
         float **slot = slab ? MR_APPEND(binner->arena, binner->slabs, binner->slab_count) : NULL;
         if (!slot)
             return false;
-        *slot = slab + -(uintptr_t)slab / sizeof *slab % CACHE_LINE_FLOATS;
+        *slot = slab;
     }
-    binner->slabs_in_use++;
-    binner->slab_room = SLAB_FLOATS;
+    binner->next_record = binner->slabs[binner->slabs_in_use++];
+    binner->slab_room =
+        size - MR_MAX_FIELDS; /* a record may be read as if it were as long as any */
     return true;
 }
 
@@ -40,7 +41,8 @@ float *mr_begin_batch(mr_binner *binner, const mr_program *program, int vertex_c
     mr_batch *batch = MR_APPEND(binner->arena, binner->batches, binner->batch_count);
     if (!batch)
         return NULL;
-    float *records = binner->slabs[binner->slabs_in_use - 1] + (SLAB_FLOATS - binner->slab_room);
+    float *records = binner->next_record;
+    binner->next_record += size;
     binner->slab_room -= size;
     *batch = (mr_batch){records, program, binner->job};
     return records;
@@ -59,6 +61,25 @@ bool mr_extend_bin(mr_binner *binner, mr_bin *bin)
         bin->first = start;
     bin->end = start;
     return true;
+}
+
+uint32_t *mr_begin_run(mr_binner *binner, int most)
+{
+    size_t wanted = binner->run_words + 1 + (size_t)most + MR_BLOCK;
+    return MR_RESERVE(binner->arena, binner->runs, wanted < MR_RUN ? wanted : SIZE_MAX)
+               ? binner->runs + binner->run_words + 1
+               : NULL;
+}
+
+void mr_end_run(mr_binner *binner, int tile, int count)
+{
+    if (count == 0)
+        return;
+    binner->runs[binner->run_words] = (uint32_t)count;
+    mr_add_to_bin(
+        binner, tile,
+        (mr_binned){(uint32_t)binner->batch_count - 1, MR_RUN + (uint32_t)binner->run_words});
+    binner->run_words += 1 + (size_t)count;
 }
 
 typedef struct {
@@ -163,22 +184,42 @@ static int earliest_binner(const mr_bin_reader *reader, int *until_job)
     return earliest;
 }
 
+static inline void unpack(mr_batch batch, const uint32_t *corners, int count, mr_triangle *to)
+{
+    const size_t stride = (size_t)batch.program->stride;
+    for (int at = 0; at < count; at++) {
+        const uint32_t all = corners[at];
+        const float *second = batch.records + (all >> 8 & 255) * stride;
+        to[at] = (mr_triangle){
+            {batch.records + (all & 255) * stride, second, batch.records + (all >> 16) * stride},
+            batch.program};
+        __builtin_prefetch(second);
+    }
+}
+
 int mr_read_bins(mr_bin_reader *reader, mr_triangle *triangles, int most)
 {
     int count = 0, until_job = 0;
-    for (int from; count < most && (from = earliest_binner(reader, &until_job)) != MR_NONE;) {
+    for (int from; (from = earliest_binner(reader, &until_job)) != MR_NONE;) {
         const mr_binner *binner = reader->frame->binners[from];
         uint32_t next = reader->next[from], end = binner->bins[reader->tile].end;
-        while (next != end && count < most) {
-            mr_binned entry = binner->entries[next];
-            const mr_batch *batch = &binner->batches[entry.batch];
+        while (next != end) {
+            const mr_binned *entry = &binner->entries[next];
+            const mr_batch *batch = &binner->batches[entry->batch];
             if (batch->job > until_job)
                 break;
-            triangles[count] = (mr_triangle){{corner_record(batch, entry.corners, 0),
-                                              corner_record(batch, entry.corners, 1),
-                                              corner_record(batch, entry.corners, 2)},
-                                             batch->program};
-            __builtin_prefetch(triangles[count++].corners[1]);
+            const uint32_t *run =
+                entry->corners & MR_RUN ? &binner->runs[entry->corners - MR_RUN] : NULL;
+            const int length = run ? (int)*run : 1;
+            if (length > most - count) {
+                reader->next[from] = next;
+                return count;
+            }
+            if (run)
+                unpack(*batch, run + 1, length, triangles + count);
+            else
+                unpack(*batch, &entry->corners, 1, triangles + count);
+            count += length;
             if (++next % MR_BIN_BLOCK == 0 && next != end)
                 next = binner->entries[next - MR_BIN_BLOCK].batch;
         }

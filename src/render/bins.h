@@ -12,11 +12,13 @@ typedef struct {
     int job;
 } mr_batch;
 
-/* Three records of a batch, clockwise on the screen. */
+/* Three records of a batch, clockwise on the screen; or a run of such triangles. */
 typedef struct {
     uint32_t batch;
-    uint32_t corners; /* a byte each */
+    uint32_t corners; /* a byte each; or MR_RUN plus the run's place in `runs` */
 } mr_binned;
+
+#define MR_RUN 0x80000000U
 
 /* A bin is a chain of blocks in `entries`. A block's first entry holds the link to the next. */
 enum { MR_BIN_BLOCK = 32 };
@@ -31,10 +33,13 @@ struct mr_binner {
     mr_bin *bins;
     mr_binned *entries;
     size_t entry_count;
+    uint32_t *runs; /* each is its length, and then each triangle's corners */
+    size_t run_words;
     mr_batch *batches;
     int batch_count;
     float **slabs; /* of records */
     int slab_count, slabs_in_use;
+    float *next_record;
     size_t slab_room;
 };
 
@@ -52,6 +57,11 @@ static inline void mr_add_to_bin(mr_binner *binner, int tile, mr_binned triangle
     if (bin->end % MR_BIN_BLOCK || mr_extend_bin(binner, bin))
         binner->entries[bin->end++] = triangle;
 }
+
+/* Room for the corners of a run's triangles: `most`, and a vector more. NULL if memory is short. */
+uint32_t *mr_begin_run(mr_binner *binner, int most);
+/* Bins the first `count` of them, which are of the latest batch. */
+void mr_end_run(mr_binner *binner, int tile, int count);
 
 /* Twice the signed area of a triangle of records: negative if it faces the viewer. */
 int64_t mr_record_area(const float *a, const float *b, const float *c);
@@ -72,7 +82,8 @@ typedef struct {
 } mr_bin_reader;
 
 void mr_open_bins(mr_bin_reader *reader, const mr_frame *frame, int tile);
-/* The tile's next triangles, in the order of drawing; fewer than `most` only at the end. */
+/* The tile's next triangles, in the order of drawing; 0 at the end. `most` is at least
+ * MR_CLUSTER_TRIANGLES, since a run is read whole. */
 int mr_read_bins(mr_bin_reader *reader, mr_triangle *triangles, int most);
 
 #endif

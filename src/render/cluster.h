@@ -9,8 +9,9 @@
 /* Vertices lie in blocks as long as the widest vector, so no result depends on the width. */
 enum { MR_BLOCK = 16, MR_CLUSTER_VERTICES = 256, MR_CLUSTER_TRIANGLES = 512 };
 
+/* Its arrays lie together in the order of their use, with `attributes` last. */
 typedef struct {
-    int block_count, triangle_count;
+    int block_count, triangle_count; /* the last vertex is repeated to fill its block */
     /* Each block has an array of MR_BLOCK numbers for each component. */
     const float *positions, *attributes;
     /* Skinning needs no gathers: a block lists the palette entries that move any of its vertices,
@@ -20,6 +21,7 @@ typedef struct {
     /* Three arrays of vertex numbers, each padded with zeros to `corner_stride`. */
     const uint8_t *corners;
     int corner_stride;
+    const char *end; /* where the next cluster's arrays usually start */
 } mr_cluster;
 
 typedef struct {

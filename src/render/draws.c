@@ -238,13 +238,38 @@ static bool sort_draws(mr_draw_list *list)
 {
     if (!MR_RESERVE(list->arena, list->draws, list->count))
         return false;
-    if (list->count > 1)
+    int in_order = 1;
+    while (in_order < list->count &&
+           in_drawing_order(&list->unsorted[in_order - 1], &list->unsorted[in_order]) < 0)
+        in_order++;
+    if (in_order < list->count)
         qsort(list->unsorted, (size_t)list->count, sizeof *list->unsorted, in_drawing_order);
     for (int at = 0; at < list->count; at++) {
         list->draws[at] = list->unsorted[at].draw;
         list->draws[at].palette = list->palettes + list->unsorted[at].first_entry;
     }
     return true;
+}
+
+/* Drawing has pushed the model out of the processor's nearer caches, and many small meshes would
+ * each wait for their scattered parts. */
+static void fetch_ahead(const mr_draw_list *list, const marrow_model *model, int mesh)
+{
+    if (mesh + 8 >= model->mesh_count)
+        return;
+    const mr_shape *later = &model->shapes[model->meshes[mesh + 8].shape];
+    const mr_shape *sooner = &model->shapes[model->meshes[mesh + 4].shape];
+    __builtin_prefetch(&later->vertices->attributes[MR_NORMAL]);
+    __builtin_prefetch(&later->vertices->attributes[MR_TANGENT]);
+    __builtin_prefetch(&later->vertices->attributes[MR_VERTEX_COLOR]);
+    __builtin_prefetch(&later->vertices->attributes[MR_DUAL_SHARE]);
+    __builtin_prefetch(&later->vertices->target_count);
+    __builtin_prefetch(later->sets);
+    if (sooner->set_count)
+        __builtin_prefetch(sooner->sets->bones);
+    const char *next = mr_cache_ahead(list->cache, 4);
+    for (size_t at = 0; next && at < sizeof(mr_geometry) + sizeof(mr_box); at += MR_CACHE_LINE)
+        __builtin_prefetch(next + at);
 }
 
 void mr_free_draw_list(mr_draw_list *list)
@@ -279,9 +304,11 @@ bool mr_list_draws(mr_draw_list *list, const marrow_pose *pose, const mr_placed_
         return false;
 
     distances scene = {INFINITY, -INFINITY};
-    for (int mesh = 0; mesh < model->mesh_count; mesh++)
+    for (int mesh = 0; mesh < model->mesh_count; mesh++) {
+        fetch_ahead(list, model, mesh);
         if (is_drawn(pose, mesh) && !add_mesh(&state, &model->meshes[mesh], &scene))
             return false;
+    }
     list->nearest = scene.nearest;
     list->farthest = scene.farthest;
     return sort_draws(list);

@@ -1,17 +1,19 @@
-/* A frame is two parallel loops: over runs of clusters, which fill the bins, and over tiles. Work
- * is cut the same way whatever the number of threads, so the pixels never depend on it. */
+/* A frame is two parallel loops: over runs of clusters, which fill the bins, and over tiles. A tile
+ * gets its triangles in the same order however the work is cut, so the pixels never depend on that.
+ */
 #include "render/painter.h"
 
 #include "base/pool.h"
 #include "os/process.h"
 
-enum { TRIANGLES_IN_A_JOB = 1024, CACHE_LINE = 64, PIXELS_IN_A_JOB_ROW = 256 };
+/* Long jobs read memory in long stretches, and short ones let the threads finish together. */
+enum { SHARES_OF_THE_REST = 4, TILE_JOBS_A_THREAD = 64, PIXELS_IN_A_JOB_ROW = 256 };
 
 typedef struct {
     mr_binner binner;
     bool binned; /* in this frame */
     void *scratch;
-    char apart[CACHE_LINE]; /* from the next worker's counters */
+    char apart[MR_CACHE_LINE]; /* from the next worker's counters */
 } worker;
 
 /* A run of clusters, up to the next job's first. */
@@ -27,7 +29,7 @@ struct mr_painter {
 
     const mr_draw_list *list;
     job *jobs;
-    int job_count;
+    int job_count, tiles_in_a_job;
     mr_binner *binners[MARROW_MAX_THREADS];
     mr_frame frame;
 };
@@ -53,7 +55,7 @@ mr_painter *mr_painter_new(mr_arena *arena, const mr_kernels *kernels, int threa
 
 static void *aligned(char *memory)
 {
-    return memory ? memory + -(uintptr_t)memory % CACHE_LINE : NULL;
+    return memory ? memory + -(uintptr_t)memory % MR_CACHE_LINE : NULL;
 }
 
 /* NULL once any allocation has failed, so that the remaining jobs end at once. */
@@ -62,7 +64,7 @@ static worker *ready_worker(mr_painter *painter, int number)
     worker *self = &painter->workers[number];
     if (!self->scratch)
         self->scratch =
-            aligned(mr_alloc(painter->arena, painter->kernels->scratch_size + CACHE_LINE, 1));
+            aligned(mr_alloc(painter->arena, painter->kernels->scratch_size + MR_CACHE_LINE, 1));
     return mr_arena_state(painter->arena) == MR_MEMORY_FINE ? self : NULL;
 }
 
@@ -87,9 +89,9 @@ static void bin_job(void *data, int number, int worker_number)
 }
 
 /* A job is a few tiles side by side, so that threads seldom write to the same page. */
-static int jobs_across(const mr_frame *frame)
+static int jobs_across(const mr_painter *painter)
 {
-    return mr_divide_up(frame->width, PIXELS_IN_A_JOB_ROW);
+    return mr_divide_up(painter->frame.tiles_across, painter->tiles_in_a_job);
 }
 
 static void tile_job(void *data, int number, int worker_number)
@@ -97,8 +99,8 @@ static void tile_job(void *data, int number, int worker_number)
     mr_painter *painter = data;
     const mr_frame *frame = &painter->frame;
     worker *self = ready_worker(painter, worker_number);
-    int tiles = PIXELS_IN_A_JOB_ROW >> frame->tile_shift;
-    int row = number / jobs_across(frame), first = number % jobs_across(frame) * tiles;
+    int tiles = painter->tiles_in_a_job;
+    int row = number / jobs_across(painter), first = number % jobs_across(painter) * tiles;
     for (int x = first; self && x < MR_MIN(first + tiles, frame->tiles_across); x++)
         painter->kernels->draw_tile(self->scratch, frame, row * frame->tiles_across + x);
 }
@@ -111,23 +113,24 @@ static bool add_job(mr_painter *painter, job start)
     return added != NULL;
 }
 
-/* Ends with one more entry, which marks the end of the last job. */
+/* Each takes a share of the clusters that are left. One more entry marks the end of the last. */
 static bool cut_into_jobs(mr_painter *painter)
 {
-    int triangles = TRIANGLES_IN_A_JOB;
+    const mr_draw_list *list = painter->list;
+    const int64_t shares = (int64_t)SHARES_OF_THE_REST * mr_pool_size(painter->pool);
+    int64_t left = 0, start = 0; /* of the next job, from the present draw's first cluster */
+    for (int draw = 0; draw < list->count; draw++)
+        left += list->draws[draw].geometry->cluster_count;
     painter->job_count = 0;
-    for (int draw = 0; draw < painter->list->count; draw++) {
-        const mr_geometry *geometry = painter->list->draws[draw].geometry;
-        for (int cluster = 0; cluster < geometry->cluster_count; cluster++) {
-            if (triangles >= TRIANGLES_IN_A_JOB) {
-                if (!add_job(painter, (job){draw, cluster}))
-                    return false;
-                triangles = 0;
-            }
-            triangles += geometry->clusters[cluster].corner_stride;
-        }
+    for (int draw = 0; draw < list->count; draw++) {
+        const int count = list->draws[draw].geometry->cluster_count;
+        for (; start < count; start += 1 + (left - start) / shares)
+            if (!add_job(painter, (job){draw, (int)start}))
+                return false;
+        start -= count;
+        left -= count;
     }
-    return add_job(painter, (job){painter->list->count, 0});
+    return add_job(painter, (job){list->count, 0});
 }
 
 /* A frame like the last keeps its pixels, so that tiles which stay empty need no clearing. */
@@ -174,6 +177,9 @@ bool mr_paint(mr_painter *painter, const mr_draw_list *list, const marrow_view *
             painter->binners[painter->frame.binner_count++] = &at->binner;
         at->binned = false;
     }
-    mr_pool_run(painter->pool, jobs_across(&frame) * frame.tiles_down, tile_job, painter);
+    const int share =
+        frame.tiles_across * frame.tiles_down / (TILE_JOBS_A_THREAD * mr_pool_size(painter->pool));
+    painter->tiles_in_a_job = MR_CLAMP(share, 1, PIXELS_IN_A_JOB_ROW >> frame.tile_shift);
+    mr_pool_run(painter->pool, jobs_across(painter) * frame.tiles_down, tile_job, painter);
     return mr_arena_state(painter->arena) == MR_MEMORY_FINE;
 }

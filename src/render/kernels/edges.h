@@ -15,6 +15,8 @@ typedef struct {
     float depth[W], depth_across[W], depth_down[W];          /* the depth is at corner 0 */
     float from_corner[2][W];
     int32_t first_sample[W], row_count[W], column_count[W];
+    vi left, width;       /* the columns of pixels that it may touch, not rounded to vectors */
+    vi top, bottom;       /* its first and last rows of samples, of which a pixel may have four */
     unsigned plain;       /* a bit for each that is small, and whose depths need no clamping */
     int top_row, end_row; /* of them all */
 } setup;
@@ -84,10 +86,17 @@ INLINE void set_up(const tile_state *tile, const mr_triangle *triangles, setup *
         first[axis] = maximum_int(first_sample_from(low[axis], shift) >> to_pixels, splat_int(0));
         end[axis] =
             minimum_int(last_sample_to(high[axis], shift) >> to_pixels, splat_int(last)) + 1;
+        if (axis == 0) {
+            ready->left = first[0];
+            ready->width = end[0] - first[0];
+        }
         first[axis] &= axis ? -1 : -(W / samples);
         origin[axis] = first[axis] * MR_SUBPIXELS;
         store(ready->from_corner[axis], to_float(origin[axis] - (axis ? y[0] : x[0])));
     }
+    ready->top = maximum_int(first_sample_from(low[1], shift), splat_int(0));
+    ready->bottom =
+        minimum_int(last_sample_to(high[1], shift), splat_int((last + 1) * samples - 1));
     const vi rows = end[1] - first[1];
     store_int(ready->first_sample, first[1] * (int)pitch_of(samples) + first[0] * samples);
     store_int(ready->row_count, rows);

@@ -1,6 +1,6 @@
 /* Coverage and depth. W triangles are set up at once; each is then walked in vectors of W samples,
  * down one column of vectors after another. */
-#include "render/kernels/edges.h"
+#include "render/kernels/specks.h"
 
 enum { MOST_COLUMNS = 128 / W + W };
 
@@ -286,9 +286,14 @@ INLINE void rasterize_with(tile_state *tile, int count, int samples)
         setup ready;
         set_up(tile, tile->triangles + first, &ready, samples);
         note_rows(tile, &ready);
-        for (int lane = 0, end = MR_MIN(count + 1 - first, W); lane < end; lane++) {
+        unsigned lanes = ALL_LANES >> MR_MAX(first + W - 1 - count, 0);
+        if ((lanes & may_be_plain) == ALL_LANES)
+            lanes ^= take_specks(tile, &ready, first, samples);
+        for (; lanes; lanes &= lanes - 1) {
+            const int lane = __builtin_ctz(lanes);
             const uint32_t triangle = (uint32_t)(first + lane);
             if (tile->triangles[triangle].program != program) {
+                settle_specks(tile, rule.tolerance == 0, rule.owner);
                 program = tile->triangles[triangle].program;
                 rule = switch_program(tile, program);
                 may_be_plain = program->deferred && rule.depth_offset == 0 ? ALL_LANES : 0;
@@ -299,6 +304,8 @@ INLINE void rasterize_with(tile_state *tile, int count, int samples)
             else
                 walk_with_care(tile, &ready, lane, triangle, rule);
         }
+        if (tile->speck_count > WAITING_SPECKS || first + W > count)
+            settle_specks(tile, rule.tolerance == 0, rule.owner);
     }
 }
 

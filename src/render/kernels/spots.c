@@ -7,7 +7,7 @@ void record_cluster(void *scratch, const mr_frame *frame, const mr_draw *draw,
 {
     cluster_state *state = &((scratch_memory *)scratch)->cluster;
     place_vertices(state, frame, draw, cluster);
-    compute_varyings(state, frame, draw, cluster);
+    compute_varyings(state, frame, draw, cluster, NULL);
     for (int vertex = 0; vertex < cluster->block_count * MR_BLOCK; vertex++)
         for (int field = 0; field < draw->program->field_count; field++)
             *records++ = field < MR_FIRST_VARYING ? state->posed.view[field][vertex]

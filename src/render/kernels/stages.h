@@ -5,6 +5,7 @@
  *   tile.c       takes a tile through the rest:
  *   plane_table.c  keeps the varyings of large triangles as planes
  *   raster.c     finds the samples that each triangle covers, from edges.h
+ *   specks.h     does so for opaque ones of a few samples each
  *   visible.c    shades the opaque pixels that are still visible, once each
  *   shade.c      calls interpolate.c, texture.c, light.c, combine.c and fog.c
  *   physical.c   takes the place of those last four for a physically based material, with maps.c,
@@ -60,7 +61,8 @@ enum {
     /* When either of these runs out, the visible pixels are shaded early. */
     TILE_TRIANGLES = 8192,
     TILE_PROGRAMS = 64,
-    PROGRAM_SHIFT = 16, /* an owner is a triangle, and above that its waiting program */
+    PROGRAM_SHIFT = 16,   /* an owner is a triangle, and above that its waiting program */
+    WAITING_SPECKS = 256, /* past this many, they are settled */
     QUEUED_SPANS = 64,
     SORTED_LAYERS = 8,
     PIXELS_OF_A_LARGE_TRIANGLE = 8,
@@ -79,8 +81,10 @@ typedef struct {
     _Alignas(64) mr_posed_cluster posed;
     float normals[3][MR_CLUSTER_VERTICES];
     int32_t places[MR_CLUSTER_VERTICES][2];
-    uint32_t kept_corners[MR_CLUSTER_TRIANGLES + MR_BLOCK];
-    uint32_t kept_tiles[MR_CLUSTER_TRIANGLES + MR_BLOCK];
+    int32_t least[2], greatest[2]; /* of those places */
+    struct triangle_list {
+        uint32_t corners[MR_CLUSTER_TRIANGLES + MR_BLOCK], tiles[MR_CLUSTER_TRIANGLES + MR_BLOCK];
+    } kept, in_row;
 } cluster_state;
 
 /* Fragments of one program, an array for each quantity. */
@@ -161,6 +165,11 @@ typedef struct {
     bool has_layers;
     _Alignas(64) int32_t layer_nearness[SORTED_LAYERS][MR_TILE_SAMPLES + STAGGER];
     uint32_t layer_colors[SORTED_LAYERS][MR_TILE_SAMPLES + STAGGER];
+
+    /* Samples of small opaque triangles, whose depths are not tested yet. */
+    int speck_count;
+    int32_t speck_depths[WAITING_SPECKS + 33 * W];
+    uint32_t speck_places[WAITING_SPECKS + 33 * W]; /* the sample, and above it the triangle */
 } tile_state;
 
 typedef struct {
@@ -251,8 +260,9 @@ INLINE vf through_matrix(const float row[3], vf u, vf v)
 
 void place_vertices(cluster_state *state, const mr_frame *frame, const mr_draw *draw,
                     const mr_cluster *cluster);
+/* Also writes the vertices' records, unless that is NULL. */
 void compute_varyings(cluster_state *state, const mr_frame *frame, const mr_draw *draw,
-                      const mr_cluster *cluster);
+                      const mr_cluster *cluster, float *records);
 void bin_cluster(void *scratch, const mr_frame *frame, const mr_draw *draw,
                  const mr_cluster *cluster, mr_binner *binner);
 

@@ -21,7 +21,7 @@ INLINE v3 transform(const mr_palette_entry *entry, v3 v, transform_kind kind)
     return (v3){turned.x + rows[0][3], turned.y + rows[1][3], turned.z + rows[2][3]};
 }
 
-INLINE v3 skin(const mr_draw *draw, const mr_cluster *cluster, int vertex, v3 v,
+INLINE v3 skin(const mr_draw *draw, const mr_cluster *cluster, size_t vertex, v3 v,
                transform_kind kind)
 {
     if (!cluster->first_influence)
@@ -37,15 +37,15 @@ INLINE v3 skin(const mr_draw *draw, const mr_cluster *cluster, int vertex, v3 v,
 }
 
 /* A component's array within a block of `components`, from this vertex on. */
-INLINE const float *block_at(const float *blocks, int components, int component, int vertex)
+INLINE const float *block_at(const float *blocks, int components, int component, size_t vertex)
 {
-    return blocks + ((ptrdiff_t)(vertex / MR_BLOCK) * components + component) * MR_BLOCK +
+    return blocks + (vertex / MR_BLOCK * (size_t)components + (size_t)component) * MR_BLOCK +
            vertex % MR_BLOCK;
 }
 
 /* NULL if the shape lacks it. */
 INLINE const float *attribute_at(const mr_draw *draw, const mr_cluster *cluster, mr_usage usage,
-                                 int vertex)
+                                 size_t vertex)
 {
     int first = draw->geometry->first_component[usage];
     return first == MR_NONE
@@ -53,38 +53,74 @@ INLINE const float *attribute_at(const mr_draw *draw, const mr_cluster *cluster,
                : block_at(cluster->attributes, draw->geometry->component_count, first, vertex);
 }
 
-void place_vertices(cluster_state *state, const mr_frame *frame, const mr_draw *draw,
-                    const mr_cluster *cluster)
+/* The copies stay in registers, since no store can change them. */
+static void skin_positions(cluster_state *state, const mr_draw *draw, const mr_cluster *cluster)
+{
+    const mr_draw own_draw = *draw;
+    const mr_cluster own = *cluster;
+    for (size_t vertex = 0; vertex < (size_t)own.block_count * MR_BLOCK; vertex += W) {
+        v3 stored = load3(block_at(own.positions, 3, 0, vertex), MR_BLOCK);
+        store3(&state->posed.view[0][vertex], MR_CLUSTER_VERTICES,
+               skin(&own_draw, &own, vertex, stored, AS_POINT));
+    }
+}
+
+INLINE void project_vertices(cluster_state *state, const mr_frame *frame, const mr_draw *draw,
+                             const mr_cluster *cluster, bool hides_some)
 {
     const mr_projection lens = frame->projection;
     const float middle_x = (float)frame->width * MR_SUBPIXELS / 2;
     const float middle_y = (float)frame->height * MR_SUBPIXELS / 2;
     /* Well inside the planes that clip.c cuts at, so that the two never disagree. */
     const float safe = MR_GUARD_BAND * 0.9F;
+    vi least[2] = {splat_int(INT32_MAX), splat_int(INT32_MAX)},
+       greatest[2] = {~least[0], ~least[1]};
 
-    for (int vertex = 0; vertex < cluster->block_count * MR_BLOCK; vertex += W) {
-        v3 stored = load3(block_at(cluster->positions, 3, 0, vertex), MR_BLOCK);
-        v3 view = skin(draw, cluster, vertex, stored, AS_POINT);
+    for (size_t vertex = 0, end = (size_t)cluster->block_count * MR_BLOCK; vertex < end;
+         vertex += W) {
+        v3 view = load3(&state->posed.view[0][vertex], MR_CLUSTER_VERTICES);
         v3 screen = project(&lens, view);
 
         vi inside = (absolute(screen.x - middle_x) < safe) & (absolute(screen.y - middle_y) < safe);
         vi usable = absolute(view.x) + absolute(view.y) + absolute(view.z) <= FLT_MAX;
-        if (draw->hides_some)
-            usable &= skin(draw, cluster, vertex, stored, AS_HIDING).x <= MR_HIDING_WEIGHT;
-        vi x = pick_int(inside, round_to_int(screen.x), splat_int(MR_VERTEX_OUTSIDE));
-        x = pick_int(-view.z >= lens.near, x, splat_int(MR_VERTEX_BEHIND));
-        x = pick_int(usable, x, splat_int(MR_VERTEX_DROPPED));
-        vi y = round_to_int(screen.y);
-
-        store3(&state->posed.view[0][vertex], MR_CLUSTER_VERTICES, view);
+        if (hides_some)
+            usable &= skin(draw, cluster, vertex, view, AS_HIDING).x <= MR_HIDING_WEIGHT;
+        vi in_front = -view.z >= lens.near, x = round_to_int(screen.x), y = round_to_int(screen.y);
+        if (mask_bits(inside & in_front & usable) != ALL_LANES) {
+            x = pick_int(inside, x, splat_int(MR_VERTEX_OUTSIDE));
+            x = pick_int(in_front, x, splat_int(MR_VERTEX_BEHIND));
+            x = pick_int(usable, x, splat_int(MR_VERTEX_DROPPED));
+        }
         store3(&state->posed.fields[MR_FIELD_X][vertex], MR_CLUSTER_VERTICES,
                (v3){(vf)x, (vf)y, screen.z});
         store_pairs(state->places[vertex], x, y);
+        UNROLLED for (int axis = 0; axis < 2; axis++)
+        {
+            least[axis] = minimum_int(least[axis], axis ? y : x);
+            greatest[axis] = maximum_int(greatest[axis], axis ? y : x);
+        }
+    }
+    UNROLLED for (int axis = 0; axis < 2; axis++)
+    {
+        state->least[axis] = least_lane(least[axis]);
+        state->greatest[axis] = ~least_lane(~greatest[axis]);
     }
 }
 
+/* Two short loops overlap better than one long one. */
+void place_vertices(cluster_state *state, const mr_frame *frame, const mr_draw *draw,
+                    const mr_cluster *cluster)
+{
+    skin_positions(state, draw, cluster);
+    if (draw->hides_some)
+        project_vertices(state, frame, draw, cluster, true);
+    else
+        project_vertices(state, frame, draw, cluster, false);
+}
+
 /* These stand in for normals that the shape lacks, so they face whichever side is seen. */
-static void compute_face_normals(cluster_state *state, const mr_projection *lens, int stride)
+static void compute_face_normals(cluster_state *state, const mr_projection *lens, int stride,
+                                 float *normals)
 {
     for (int triangle = 0; triangle < stride; triangle += W) {
         v3 corners[3];
@@ -95,7 +131,7 @@ static void compute_face_normals(cluster_state *state, const mr_projection *lens
         vi away = dot3(normal, toward_eye(lens, corners[0])) < 0;
         normal = scale3(normal, pick(away, splat(-1), splat(1)));
         for (int at = 0; at < 3; at++)
-            store3(&state->normals[0][at * stride + triangle], MR_CLUSTER_VERTICES, normal);
+            store3(&normals[at * stride + triangle], MR_CLUSTER_VERTICES, normal);
     }
 }
 
@@ -169,18 +205,38 @@ INLINE void store_coordinates(float *fields, const mr_coordinates_plan *plan, co
     store(fields + MR_CLUSTER_VERTICES, through_matrix(plan->matrix[1], u, v));
 }
 
-INLINE v3 normal_at(const cluster_state *state, const mr_draw *draw, const mr_cluster *cluster,
-                    int vertex)
+/* Meanwhile it fetches the memory that the records will go to. */
+static void compute_normals(cluster_state *state, const mr_frame *frame, const mr_draw *draw,
+                            const mr_cluster *cluster, float *normals, const float *records)
 {
-    const float *stored = attribute_at(draw, cluster, MR_NORMAL, vertex);
-    if (!stored && draw->geometry->corners < 3) /* a line has no face, so it faces the viewer */
-        return (v3){.z = splat(1)};
-    if (!stored)
-        return load3(&state->normals[0][vertex], MR_CLUSTER_VERTICES);
-    return normalize3(skin(draw, cluster, vertex, load3(stored, MR_BLOCK), AS_NORMAL));
+    const mr_draw own_draw = *draw;
+    const mr_cluster own = *cluster;
+    const size_t end = (size_t)own.block_count * MR_BLOCK;
+    const int first = draw->geometry->first_component[MR_NORMAL];
+    const int components = draw->geometry->component_count;
+    const size_t stride = (size_t)draw->program->stride;
+    if (draw->geometry->faceted) {
+        compute_face_normals(state, &frame->projection, own.corner_stride, normals);
+        return;
+    }
+    if (first == MR_NONE) { /* a line has no face, so it faces the viewer */
+        for (size_t vertex = 0; vertex < end; vertex += W)
+            store3(normals + vertex, MR_CLUSTER_VERTICES, (v3){.z = splat(1)});
+        return;
+    }
+    for (size_t vertex = 0; vertex < end; vertex += W) {
+        v3 stored = load3(block_at(own.attributes, components, first, vertex), MR_BLOCK);
+        for (size_t at = 0; records && at < W * stride; at += MR_CACHE_LINE / sizeof *records)
+            __builtin_prefetch(records + vertex * stride + at, 1);
+        store3(normals + vertex, MR_CLUSTER_VERTICES,
+               skin(&own_draw, &own, vertex, stored, AS_NORMAL));
+    }
+    for (size_t vertex = 0; vertex < end; vertex += W)
+        store3(normals + vertex, MR_CLUSTER_VERTICES,
+               normalize3(load3(normals + vertex, MR_CLUSTER_VERTICES)));
 }
 
-INLINE v3 tangent_at(const mr_draw *draw, const mr_cluster *cluster, int vertex)
+INLINE v3 tangent_at(const mr_draw *draw, const mr_cluster *cluster, size_t vertex)
 {
     const float *stored = attribute_at(draw, cluster, MR_TANGENT, vertex);
     v3 tangent = stored ? load3(stored, MR_BLOCK) : (v3){.x = splat(1)};
@@ -189,7 +245,7 @@ INLINE v3 tangent_at(const mr_draw *draw, const mr_cluster *cluster, int vertex)
 
 /* The varyings that only a physically based material has. */
 static void store_surface_fields(cluster_state *state, const mr_draw *draw,
-                                 const mr_cluster *cluster, int vertex)
+                                 const mr_cluster *cluster, size_t vertex)
 {
     const mr_program *program = draw->program;
     float(*fields)[MR_CLUSTER_VERTICES] = state->posed.fields;
@@ -215,35 +271,55 @@ static void store_surface_fields(cluster_state *state, const mr_draw *draw,
     }
 }
 
-void compute_varyings(cluster_state *state, const mr_frame *frame, const mr_draw *draw,
-                      const mr_cluster *cluster)
+static void write_records(const mr_posed_cluster *posed, size_t end, ptrdiff_t stride,
+                          float *records)
 {
-    const mr_program *program = draw->program;
-    float(*fields)[MR_CLUSTER_VERTICES] = state->posed.fields;
-    if (draw->geometry->faceted)
-        compute_face_normals(state, &frame->projection, cluster->corner_stride);
-
-    for (int vertex = 0; vertex < cluster->block_count * MR_BLOCK; vertex += W) {
-        v3 position = load3(&state->posed.view[0][vertex], MR_CLUSTER_VERTICES);
-        v3 normal = program->needs_normals ? normal_at(state, draw, cluster, vertex) : position;
-        if (program->normal_field != MR_NONE)
-            store3(&fields[program->normal_field][vertex], MR_CLUSTER_VERTICES, normal);
-        if (program->tangent_field != MR_NONE)
-            store3(&fields[program->tangent_field][vertex], MR_CLUSTER_VERTICES,
-                   tangent_at(draw, cluster, vertex));
-        if (program->surface)
-            store_surface_fields(state, draw, cluster, vertex);
-        else if (program->color_field != MR_NONE)
-            store_primary_color(&fields[program->color_field][vertex], &program->vertex_lights,
-                                attribute_at(draw, cluster, MR_VERTEX_COLOR, vertex), position,
-                                normal);
-        for (int at = 0; at < MR_TEXTURE_UNITS; at++) {
-            const mr_coordinates_plan *plan = &program->coordinates[at];
-            if (plan->kind != MR_COORDINATES_UNUSED && plan->kind != MR_COORDINATES_SCREEN_BY_PIXEL)
-                store_coordinates(
-                    &fields[plan->field][vertex], plan, frame,
-                    attribute_at(draw, cluster, MR_UV0 + (mr_usage)plan->uv_set, vertex), position,
-                    normal);
+    for (size_t vertex = 0; vertex < end; vertex += W, records += W * stride) {
+        for (ptrdiff_t first = 0; first < stride; first += 4) {
+            vf fields[4];
+            UNROLLED for (int at = 0; at < 4; at++) fields[at] =
+                load(&posed->fields[first + at][vertex]);
+            store_fields(records + first, stride, fields);
         }
     }
+}
+
+/* Each kind has a loop of its own, since short loops overlap better than one long one. */
+void compute_varyings(cluster_state *state, const mr_frame *frame, const mr_draw *draw,
+                      const mr_cluster *cluster, float *records)
+{
+    const mr_program *program = draw->program;
+    const size_t end = (size_t)cluster->block_count * MR_BLOCK;
+    float(*fields)[MR_CLUSTER_VERTICES] = state->posed.fields;
+    const float *positions = state->posed.view[0];
+    float *normals =
+        program->normal_field == MR_NONE ? state->normals[0] : fields[program->normal_field];
+    if (program->needs_normals)
+        compute_normals(state, frame, draw, cluster, normals, records);
+
+    for (size_t vertex = 0; program->tangent_field != MR_NONE && vertex < end; vertex += W)
+        store3(&fields[program->tangent_field][vertex], MR_CLUSTER_VERTICES,
+               tangent_at(draw, cluster, vertex));
+    for (size_t vertex = 0; program->surface && vertex < end; vertex += W)
+        store_surface_fields(state, draw, cluster, vertex);
+    if (!program->surface && program->color_field != MR_NONE)
+        for (size_t vertex = 0; vertex < end; vertex += W)
+            store_primary_color(&fields[program->color_field][vertex], &program->vertex_lights,
+                                attribute_at(draw, cluster, MR_VERTEX_COLOR, vertex),
+                                load3(positions + vertex, MR_CLUSTER_VERTICES),
+                                load3(normals + vertex, MR_CLUSTER_VERTICES));
+    for (int at = 0; at < MR_TEXTURE_UNITS; at++) {
+        const mr_coordinates_plan plan = program->coordinates[at];
+        if (plan.kind == MR_COORDINATES_UNUSED || plan.kind == MR_COORDINATES_SCREEN_BY_PIXEL)
+            continue;
+        const float *uv = attribute_at(draw, cluster, MR_UV0 + (mr_usage)plan.uv_set, 0);
+        const int components = draw->geometry->component_count;
+        for (size_t vertex = 0; vertex < end; vertex += W)
+            store_coordinates(&fields[plan.field][vertex], &plan, frame,
+                              uv ? block_at(uv, components, 0, vertex) : NULL,
+                              load3(positions + vertex, MR_CLUSTER_VERTICES),
+                              load3(normals + vertex, MR_CLUSTER_VERTICES));
+    }
+    if (records)
+        write_records(&state->posed, end, program->stride, records);
 }
