@@ -6,8 +6,9 @@
 #include "base/pool.h"
 #include "os/process.h"
 
-/* Long jobs read memory in long stretches, and short ones let the threads finish together. */
-enum { SHARES_OF_THE_REST = 4, TILE_JOBS_A_THREAD = 64, PIXELS_IN_A_JOB_ROW = 256 };
+/* Long jobs read clusters in long stretches, and short ones let the threads finish together. */
+enum { SHARES_OF_THE_REST = 4 };
+enum { PIXELS_IN_A_JOB_ROW = 256 };
 
 typedef struct {
     mr_binner binner;
@@ -29,7 +30,7 @@ struct mr_painter {
 
     const mr_draw_list *list;
     job *jobs;
-    int job_count, tiles_in_a_job;
+    int job_count;
     mr_binner *binners[MARROW_MAX_THREADS];
     mr_frame frame;
 };
@@ -89,9 +90,9 @@ static void bin_job(void *data, int number, int worker_number)
 }
 
 /* A job is a few tiles side by side, so that threads seldom write to the same page. */
-static int jobs_across(const mr_painter *painter)
+static int jobs_across(const mr_frame *frame)
 {
-    return mr_divide_up(painter->frame.tiles_across, painter->tiles_in_a_job);
+    return mr_divide_up(frame->width, PIXELS_IN_A_JOB_ROW);
 }
 
 static void tile_job(void *data, int number, int worker_number)
@@ -99,8 +100,8 @@ static void tile_job(void *data, int number, int worker_number)
     mr_painter *painter = data;
     const mr_frame *frame = &painter->frame;
     worker *self = ready_worker(painter, worker_number);
-    int tiles = painter->tiles_in_a_job;
-    int row = number / jobs_across(painter), first = number % jobs_across(painter) * tiles;
+    int tiles = PIXELS_IN_A_JOB_ROW >> frame->tile_shift;
+    int row = number / jobs_across(frame), first = number % jobs_across(frame) * tiles;
     for (int x = first; self && x < MR_MIN(first + tiles, frame->tiles_across); x++)
         painter->kernels->draw_tile(self->scratch, frame, row * frame->tiles_across + x);
 }
@@ -177,9 +178,6 @@ bool mr_paint(mr_painter *painter, const mr_draw_list *list, const marrow_view *
             painter->binners[painter->frame.binner_count++] = &at->binner;
         at->binned = false;
     }
-    const int share =
-        frame.tiles_across * frame.tiles_down / (TILE_JOBS_A_THREAD * mr_pool_size(painter->pool));
-    painter->tiles_in_a_job = MR_CLAMP(share, 1, PIXELS_IN_A_JOB_ROW >> frame.tile_shift);
-    mr_pool_run(painter->pool, jobs_across(painter) * frame.tiles_down, tile_job, painter);
+    mr_pool_run(painter->pool, jobs_across(&frame) * frame.tiles_down, tile_job, painter);
     return mr_arena_state(painter->arena) == MR_MEMORY_FINE;
 }
