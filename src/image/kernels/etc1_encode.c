@@ -99,7 +99,7 @@ INLINE vf step_of(vi table, int size)
     vf step = splat((float)mr_etc1_modifiers[0][size]);
 #if X86_LANES == 8
     UNROLLED for (int at = 1; at < TABLES; at++) step[at] = (float)mr_etc1_modifiers[at][size];
-    return __builtin_shuffle(step, table);
+    return _mm256_permutevar8x32_ps(step, (native)table);
 #else
     UNROLLED for (int at = 1; at < TABLES; at++) step =
         pick(table == at, splat((float)mr_etc1_modifiers[at][size]), step);

@@ -183,7 +183,8 @@ INLINE vi take_points(lanes *words, int part_count)
 INLINE vf power_of_ten(vi exponent)
 {
 #if X86_LANES == 8
-    return __builtin_shuffle((vf){1, 1e1F, 1e2F, 1e3F, 1e4F, 1e5F, 1e6F, 1e7F}, exponent);
+    return _mm256_permutevar8x32_ps((vf){1, 1e1F, 1e2F, 1e3F, 1e4F, 1e5F, 1e6F, 1e7F},
+                                    (native)exponent);
 #else
     return pick((exponent & 1) != 0, splat(10), splat(1)) *
            pick((exponent & 2) != 0, splat(100), splat(1)) *
