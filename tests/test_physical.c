@@ -300,6 +300,19 @@ TEST(every_byte_of_a_colour_map_comes_back_from_linear_light)
     ck_assert_mem_eq(draw_swatch((swatch){UNLIT_MAP}, view).pixels, pixels, sizeof pixels);
 }
 
+/* The tone map leaves a dim colour of one channel as it is. */
+TEST(lone_texels_in_a_black_map_of_glow_show)
+{
+    uint32_t pixels[256];
+    for (unsigned at = 0; at < 256; at++)
+        pixels[at] = 0xFF000000 | (at % 37 == 0 ? (1 + at / 2) << at % 3 * 8 : 0);
+    write_pixels("first.png", 16, 16, pixels);
+    marrow_view *view = lamplit_view();
+    marrow_view_set_size(view, 16, 16);
+    const swatch glowing = {"'emissiveFactor':[1,1,1],'emissiveTexture':{'index':0}"};
+    ck_assert_mem_eq(draw_swatch(glowing, view).pixels, pixels, sizeof pixels);
+}
+
 TEST(half_way_from_black_to_white_is_188)
 {
     uint32_t checks[64 * 64];

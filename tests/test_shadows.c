@@ -1,3 +1,4 @@
+#include "render/shadow.h"
 #include "swatch.h"
 
 enum { SIDE = 64 };
@@ -140,4 +141,25 @@ TEST(a_gif_that_cannot_keep_the_grounds_shadow_says_so)
         ck_assert_int_eq(result.status, 0);
         ck_assert(!strstr(result.err, "gif-alpha"));
     }
+}
+
+/* A search reaches 4.5% of the map's side. It must be told of a caster at that distance, and gains
+ * nothing unless it is spared one that is three cells farther. */
+TEST_EACH(a_caster_of_one_texel_is_known_wherever_a_search_could_meet_it, 2)
+{
+    const int side = _i ? 666 : 1024, cell = mr_divide_up(side, MR_SHADOW_CELLS);
+    const int caster[2] = {side - 1, 16 * cell};
+    float *depths = zeroed((size_t)side * (size_t)side, sizeof *depths);
+    for (int at = 0; at < side * side; at++)
+        depths[at] = at == caster[1] * side + caster[0] ? 7 : MR_NO_CASTER;
+    mr_shadow *shadow = zeroed(1, sizeof *shadow);
+    mr_survey_casters(shadow, &(marrow_image){side, side, (uint32_t *)depths});
+    int wrong = 0;
+    for (int at = 0; at < side * side; at++) {
+        const int x = at % side, y = at / side;
+        const double beyond = MR_MAX(abs(x - caster[0]), abs(y - caster[1])) - 0.045 * side;
+        const float least = shadow->least_depths[y / cell * MR_SHADOW_CELLS + x / cell];
+        wrong += (beyond <= 1 && least != 7) || (beyond > 3 * cell && least != MR_NO_CASTER);
+    }
+    ck_assert_int_eq(wrong, 0);
 }

@@ -3,41 +3,59 @@
  * walk the pyramid together, and each takes only the patches that it would take alone. */
 #include "render/kernels/stages.h"
 
-enum { COARSEST_SIDE = 16 };
+/* Coarser patches are always opened. */
+enum { COARSEST_TIER = 2 };
+
+typedef struct {
+    const mr_light_pyramid *source;
+    float alpha;
+    v3 axis;
+} ggx_lobe;
+
+typedef struct {
+    v3 light;
+    vf weights;
+} tally;
+
+/* The four patches from that corner on. All are weighed before any is opened, so that the branches
+ * do not wait. */
+static void add_square(const ggx_lobe *lobe, int tier, int column, int row, vi lanes,
+                       tally *restrict total)
+{
+    const int side = MR_ROOT_SIDE << tier;
+    const float opens_below = tier + 1 < MR_LIGHT_TIERS ? 20 / (float)(side * side) : -INFINITY;
+    const mr_light_patch *first = &lobe->source->tiers[tier][row * side + column];
+    const mr_light_patch *const patches[4] = {first, first + 1, first + side, first + side + 1};
+    vf weights[4];
+    vi opening[4];
+    UNROLLED for (int at = 0; at < 4; at++)
+    {
+        const vf cosine = row_times(patches[at]->direction.raw, lobe->axis);
+        const vf spread = (1 + cosine) / 2 * (lobe->alpha * lobe->alpha - 1) + 1;
+        opening[at] = lanes & (spread < opens_below);
+        weights[at] = (vf)((vi)(cosine / (spread * spread)) & (lanes ^ opening[at]) & (cosine > 0));
+    }
+    const bool opens = mask_bits(opening[0] | opening[1] | opening[2] | opening[3]);
+    UNROLLED for (int at = 3; at >= 0; at--)
+    {
+        total->light = add3(total->light, scale3(splat3(patches[at]->light.raw), weights[at]));
+        total->weights += weights[at] * patches[at]->solid_angle;
+        if (opens && mask_bits(opening[at]))
+            add_square(lobe, tier + 1, 2 * (column + at % 2), 2 * (row + at / 2), opening[at],
+                       total);
+    }
+}
 
 static v3 blurred(const mr_light_pyramid *source, float alpha, v3 axis)
 {
-    struct place {
-        vi lanes;
-        int tier, column, row;
-    } waiting[MR_ROOT_SIDE * MR_ROOT_SIDE + 3 * MR_LIGHT_TIERS];
-    int count = 0;
-    for (; count < MR_ROOT_SIDE * MR_ROOT_SIDE; count++)
-        waiting[count] =
-            (struct place){splat_int(-1), 0, count % MR_ROOT_SIDE, count / MR_ROOT_SIDE};
-    v3 light = {0};
-    vf weights = {0};
-    while (count) {
-        count--;
-        const vi lanes = waiting[count].lanes;
-        const int tier = waiting[count].tier, column = waiting[count].column,
-                  row = waiting[count].row, side = MR_ROOT_SIDE << tier;
-        const mr_light_patch *next = &source->tiers[tier][row * side + column];
-        vi opening = lanes;
-        if (side >= COARSEST_SIDE) {
-            const vf cosine = row_times(next->direction.raw, axis);
-            const vf spread = (1 + cosine) / 2 * (alpha * alpha - 1) + 1;
-            opening &= spread < (tier + 1 < MR_LIGHT_TIERS ? 20 / (float)(side * side) : -INFINITY);
-            const vf weight =
-                (vf)((vi)(cosine / (spread * spread)) & lanes & ~opening & (cosine > 0));
-            light = add3(light, scale3(splat3(next->light.raw), weight));
-            weights += weight * next->solid_angle;
-        }
-        if (mask_bits(opening))
-            UNROLLED for (int corner = 0; corner < 4; corner++) waiting[count++] =
-                (struct place){opening, tier + 1, 2 * column + corner % 2, 2 * row + corner / 2};
-    }
-    return (v3){light.x / weights, light.y / weights, light.z / weights};
+    const ggx_lobe lobe = {source, alpha, axis};
+    tally total = {0};
+    for (int root = MR_ROOT_SIDE * MR_ROOT_SIDE - 1; root >= 0; root--)
+        for (int quarter = 3; quarter >= 0; quarter--)
+            add_square(&lobe, COARSEST_TIER, root % MR_ROOT_SIDE * 4 + quarter % 2 * 2,
+                       root / MR_ROOT_SIDE * 4 + quarter / 2 * 2, splat_int(-1), &total);
+    return (v3){total.light.x / total.weights, total.light.y / total.weights,
+                total.light.z / total.weights};
 }
 
 void blur_light(const mr_light_pyramid *source, float alpha, const vec3s axes[MR_BLURRED_TOGETHER],

@@ -148,12 +148,10 @@ INLINE void unfold(const mr_illumination *light, v3 in_view, vf place[2])
     place[1] = saturate(0.5F + pick(d.y < 0, with_sign_of(absolute(0.5F - absolute(x)), z), z));
 }
 
-INLINE v3 read_row(const uint32_t *words, const uint32_t indices[W], const uint32_t offsets[W],
-                   vf share)
+INLINE v3 read_row(const uint32_t *words, const uint32_t indices[W], vf share)
 {
     const void *places[W];
-    UNROLLED for (int lane = 0; lane < W; lane++) places[lane] =
-        words + 2 * (size_t)(indices[lane] + offsets[lane]);
+    UNROLLED for (int lane = 0; lane < W; lane++) places[lane] = words + 2 * (size_t)indices[lane];
     vf pair[4];
     load_fields(places, 0, pair);
     return (v3){lerp((vf)((vu)pair[0] << 16), (vf)((vu)pair[2] << 16), share),
@@ -161,46 +159,92 @@ INLINE v3 read_row(const uint32_t *words, const uint32_t indices[W], const uint3
                 lerp(pair[1], pair[3], share)};
 }
 
-INLINE v3 read_level(const marrow_environment *environment, vi level, const vf place[2])
+/* Where a batch looks in an environment. */
+typedef struct {
+    _Alignas(64) float places[2][SHADED_TOGETHER];
+    uint32_t levels[2][SHADED_TOGETHER]; /* the sharper and the rougher, each times two */
+    float rougher_shares[SHADED_TOGETHER];
+} environment_taps;
+
+static void read_levels(const marrow_environment *environment, const environment_taps *where,
+                        const uint32_t *levels, ptrdiff_t count, float *colors)
 {
-    static const uint32_t none[W];
-    uint32_t indices[W], strides[W];
-    vi side, first;
-    store_int(indices, 2 * level);
-    gather_pairs(environment->levels, indices, &side, &first);
-    const vf x = place[0] * to_float(side), y = place[1] * to_float(side);
-    const vi column = to_int(x), row = to_int(y);
-    store_int(indices, first + row * (side + 2) + column);
-    store_int(strides, side + 2);
-    keep_in_memory(indices);
-    keep_in_memory(strides);
-    const vf across = x - to_float(column);
-    return lerp3(read_row(environment->words, indices, none, across),
-                 read_row(environment->words, indices, strides, across), y - to_float(row));
+    _Alignas(64) uint32_t indices[2][SHADED_TOGETHER];
+    _Alignas(64) float shares[2][SHADED_TOGETHER];
+    for (ptrdiff_t at = 0; at < count; at += W) {
+        vi side = splat_int(environment->levels[MR_ROUGHNESS_STEPS].side),
+           first = splat_int(environment->levels[MR_ROUGHNESS_STEPS].first_texel);
+        if (levels)
+            gather_pairs(environment->levels, levels + at, &side, &first);
+        const vf x = load(&where->places[0][at]) * to_float(side),
+                 y = load(&where->places[1][at]) * to_float(side);
+        const vi column = to_int(x), row = to_int(y), index = first + row * (side + 2) + column;
+        store_int(&indices[0][at], index);
+        store_int(&indices[1][at], index + side + 2);
+        store(&shares[0][at], x - to_float(column));
+        store(&shares[1][at], y - to_float(row));
+    }
+    const uint32_t *words = environment->words;
+    for (ptrdiff_t at = 0; at < count; at += W) {
+        const vf across = load(&shares[0][at]);
+        store3(colors + at, SHADED_TOGETHER,
+               lerp3(read_row(words, &indices[0][at], across),
+                     read_row(words, &indices[1][at], across), load(&shares[1][at])));
+    }
 }
 
-static v3 environment_light(const mr_illumination *light, v3 direction, vf roughness)
+/* Without roughnesses, it gives the light on a matte surface. */
+static void environment_light(const mr_illumination *light, const float *directions,
+                              const float *roughnesses, ptrdiff_t count, float *colors)
 {
-    vf place[2], steps = saturate(roughness) * (float)MR_ROUGHNESS_STEPS;
-    unfold(light, direction, place);
-    const vi level = to_int(steps);
-    const vf share = steps - to_float(level);
-    v3 color = read_level(light->environment, level, place);
-    if (mask_bits(share > 0))
-        color = lerp3(color, read_level(light->environment, level - (share > 0), place), share);
-    return scale3(color, splat(light->exposure));
+    if (count <= 0) /* which tells the compiler that the places are set */
+        return;
+    environment_taps where;
+    for (ptrdiff_t at = 0; at < count; at += W) {
+        vf place[2];
+        unfold(light, load3(directions + at, SHADED_TOGETHER), place);
+        store(&where.places[0][at], place[0]);
+        store(&where.places[1][at], place[1]);
+    }
+    vi is_between = {0};
+    for (ptrdiff_t at = 0; roughnesses && at < count; at += W) {
+        const vf steps = saturate(load(roughnesses + at)) * (float)MR_ROUGHNESS_STEPS;
+        const vi level = to_int(steps);
+        const vf share = steps - to_float(level);
+        store_int(&where.levels[0][at], 2 * level);
+        store_int(&where.levels[1][at], 2 * (level - (share > 0)));
+        store(&where.rougher_shares[at], share);
+        is_between |= share > 0;
+    }
+    read_levels(light->environment, &where, roughnesses ? where.levels[0] : NULL, count, colors);
+    if (!mask_bits(is_between))
+        return;
+    _Alignas(64) float rougher[3 * SHADED_TOGETHER];
+    read_levels(light->environment, &where, where.levels[1], count, rougher);
+    for (ptrdiff_t at = 0; at < count; at += W)
+        store3(colors + at, SHADED_TOGETHER,
+               lerp3(load3(colors + at, SHADED_TOGETHER), load3(rougher + at, SHADED_TOGETHER),
+                     load(&where.rougher_shares[at])));
 }
 
-INLINE v3 with_ambient(const tile_state *tile, ptrdiff_t at, v3 direction, vf roughness)
+/* The environment's light, if there is one, and the ambient lamps'. */
+static void light_without_studio(const tile_state *tile, const float *directions,
+                                 const float *roughnesses, float *colors)
 {
     const mr_illumination *light = tile->frame->illumination;
-    if (!light->environment)
-        return splat3(light->ambient);
-    v3 color = environment_light(light, direction, roughness);
-    if (tile->frame->shadow && light->key_lamp == MR_NONE)
-        color = scale3(color, left_in_shadow(tile->frame->shadow, direction,
-                                             load(&tile->surface.key_light[at])));
-    return add3(color, splat3(light->ambient));
+    const mr_shadow_map *shadow = light->key_lamp == MR_NONE ? tile->frame->shadow : NULL;
+    const ptrdiff_t count = tile->batch.count;
+    if (light->environment)
+        environment_light(light, directions, roughnesses, count, colors);
+    for (ptrdiff_t at = 0; at < count; at += W) {
+        v3 color = {0};
+        if (light->environment)
+            color = scale3(load3(colors + at, SHADED_TOGETHER), splat(light->exposure));
+        if (light->environment && shadow)
+            color = scale3(color, left_in_shadow(shadow, load3(directions + at, SHADED_TOGETHER),
+                                                 load(&tile->surface.key_light[at])));
+        store3(colors + at, SHADED_TOGETHER, add3(color, splat3(light->ambient)));
+    }
 }
 
 void gather_irradiance(tile_state *tile)
@@ -210,10 +254,8 @@ void gather_irradiance(tile_state *tile)
     const ptrdiff_t count = tile->batch.count;
     if (light->has_studio)
         studio_irradiance(&light->studio, surface, count);
-    for (ptrdiff_t at = 0; !light->has_studio && at < count; at += W)
-        store3(
-            &surface->irradiance[0][at], SHADED_TOGETHER,
-            with_ambient(tile, at, load3(&surface->base.normal[0][at], SHADED_TOGETHER), splat(1)));
+    else
+        light_without_studio(tile, surface->base.normal[0], NULL, surface->irradiance[0]);
 }
 
 /* The mirrored direction, which leans toward the normal as the lobe gets rougher. Both are unit
@@ -254,8 +296,6 @@ void gather_radiance(tile_state *tile, struct lobe *lobe)
     find_axes(surface, lobe, count, seen.directions);
     if (light->has_studio)
         studio_radiance(&light->studio, &seen, surface->key_light, count, lobe);
-    for (ptrdiff_t at = 0; !light->has_studio && at < count; at += W)
-        store3(&lobe->radiance[0][at], SHADED_TOGETHER,
-               with_ambient(tile, at, load3(&seen.directions[0][at], SHADED_TOGETHER),
-                            load(&lobe->roughness[at])));
+    else
+        light_without_studio(tile, seen.directions[0], lobe->roughness, lobe->radiance[0]);
 }
