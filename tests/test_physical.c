@@ -313,6 +313,20 @@ TEST(lone_texels_in_a_black_map_of_glow_show)
     ck_assert_mem_eq(draw_swatch(glowing, view).pixels, pixels, sizeof pixels);
 }
 
+/* Stripes two texels wide are black and white in the second level, and grey in the third. Half way
+ * between those they have a quarter and three quarters of the light. */
+TEST(a_map_is_blended_between_two_levels)
+{
+    uint32_t stripes[256];
+    for (int at = 0; at < MR_COUNT(stripes); at++)
+        stripes[at] = at / 2 % 2 ? 0xFFFFFFFF : 0xFF000000;
+    write_pixels("first.png", 16, 16, stripes);
+    const marrow_image picture =
+        draw_swatch((swatch){UNLIT_MAP, .uvs = "0 1.4142 1 1.4142 1 0 0 0"}, swatch_view());
+    assert_color_near(pixel_at(&picture, 2, 3), 137, 137, 137, 255, 2);
+    assert_color_near(pixel_at(&picture, 3, 3), 225, 225, 225, 255, 2);
+}
+
 TEST(half_way_from_black_to_white_is_188)
 {
     uint32_t checks[64 * 64];

@@ -5,7 +5,6 @@
 /* The taps in two levels. */
 typedef struct {
     taps levels[2];
-    uint32_t coarser_shares[SHADED_TOGETHER];
     bool needs_coarser;
 } placement;
 
@@ -114,7 +113,7 @@ INLINE void filter_as(const mr_fetch *fetch, const uint32_t *next_texels, const 
     }
     for (ptrdiff_t at = 0; at < count && where->needs_coarser; at += W) {
         prefetch_taps(next, &where->levels[1], at);
-        const vh share = (vh)load_bits(&where->coarser_shares[at]);
+        const vh share = mix_weight(load_int(&where->levels[0].lods[at]));
         if (mask_bits((vi)share > 0))
             colors[at / W] =
                 mix_finely(colors[at / W], filter_level(rows, &where->levels[1], at, how), share);
