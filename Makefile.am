@@ -575,10 +575,14 @@ libcore_la_SOURCES = \
 	src/image/image.h \
 	src/image/jpeg.c \
 	src/image/jpeg.h \
+	src/image/lzw.c \
+	src/image/lzw.h \
 	src/image/mip_chain.c \
 	src/image/mip_chain.h \
 	src/image/palette.c \
 	src/image/palette.h \
+	src/image/patch.c \
+	src/image/patch.h \
 	src/image/picture.c \
 	src/image/picture.h \
 	src/image/png.c \
@@ -595,6 +599,7 @@ libcore_la_SOURCES = \
 	src/image/resample.c \
 	src/image/resample.h \
 	src/image/sheet.c \
+	src/image/sink.h \
 	src/image/stb.c \
 	src/image/stb.h \
 	src/image/texel_layout.h \
@@ -785,6 +790,7 @@ libcore_la_SOURCES = \
 	src/pose/player.h \
 	src/pose/pose.c \
 	src/pose/pose.h \
+	src/pose/sieve.h \
 	src/pose/skin.c \
 	src/pose/skin.h \
 	src/pose/staging.c \
@@ -822,12 +828,16 @@ libcore_la_SOURCES = \
 	src/render/lighting.c \
 	src/render/lighting.h \
 	src/render/movie.c \
+	src/render/outskirts.c \
+	src/render/outskirts.h \
 	src/render/painter.c \
 	src/render/painter.h \
 	src/render/probe.c \
 	src/render/probe.h \
 	src/render/program.c \
 	src/render/program.h \
+	src/render/reel.c \
+	src/render/reel.h \
 	src/render/renderer.c \
 	src/render/renderer.h \
 	src/render/sampler.c \
@@ -1201,6 +1211,7 @@ tests_unit_SOURCES = \
 	tests/test_fbx_nodes.c \
 	tests/test_fbx_surfaces.c \
 	tests/test_file_cameras.c \
+	tests/test_films.c \
 	tests/test_fog.c \
 	tests/test_gltf.c \
 	tests/test_gltf_compression.c \
@@ -1226,6 +1237,7 @@ tests_unit_SOURCES = \
 	tests/test_numbers.c \
 	tests/test_obj.c \
 	tests/test_outputs.c \
+	tests/test_outskirts.c \
 	tests/test_packing.c \
 	tests/test_patching_clips.c \
 	tests/test_patching_geometry.c \

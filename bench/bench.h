@@ -206,6 +206,7 @@ void compare_reading(int threads);
 void compare_readers(int threads);
 void compare_png(int threads);
 void compare_sequence(int threads);
+void compare_films(int threads);
 void compare_conversions(int threads);
 void compare_splitting(int threads);
 void compare_etc1(int threads);

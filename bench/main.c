@@ -43,7 +43,7 @@ int main(int argc, char **argv)
                  {"split", compare_splitting},       {"etc1", compare_etc1},
                  {"batch", compare_batches},         {"archives", compare_archives},
                  {"balloons", compare_balloons},     {"png", compare_png},
-                 {"sequence", compare_sequence}};
+                 {"sequence", compare_sequence},     {"films", compare_films}};
     bool is_part = false, agrees = true;
     for (int at = 0; at < MR_COUNT(parts); at++)
         is_part |= only && mr_same(only, parts[at].name);

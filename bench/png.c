@@ -1,14 +1,17 @@
-/* Our PNG writer beside libpng with its defaults, on one thread and into memory. */
+/* Our PNG writer beside libpng with its defaults and libdeflate at level 1, on one thread and into
+ * memory. */
+#include <libdeflate.h>
 #include <png.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "bench.h"
 #include "image/png.h"
+#include "image/png_filter.h"
 
 enum { ROUNDS = 11 };
 
-typedef enum { FAST, LIBPNG, BEST } writer;
+typedef enum { FAST, LIBDEFLATE_UP, LIBDEFLATE_PAETH, LIBPNG, BEST } writer;
 
 static void write_with_libpng(FILE *stream, const marrow_image *image)
 {
@@ -25,6 +28,25 @@ static void write_with_libpng(FILE *stream, const marrow_image *image)
     png_destroy_write_struct(&png, &info);
 }
 
+/* With our own filters. It is spared its allocations, and writes only the zlib stream and its CRC.
+ */
+static void write_with_libdeflate(FILE *stream, const marrow_image *image, mr_png_filter filter)
+{
+    static uint8_t filtered[1 << 22], packed[1 << 23];
+    static struct libdeflate_compressor *compressor;
+    compressor = compressor ? compressor : need(libdeflate_alloc_compressor(1));
+    size_t line = 1 + 4 * (size_t)image->width, size = line * (size_t)image->height;
+    if (size > sizeof filtered)
+        give_up("the picture is too large");
+    for (int y = 0; y < image->height; y++) {
+        filtered[line * (size_t)y] = (uint8_t)filter;
+        mr_filter_row(image, y, filter, filtered + line * (size_t)y + 1);
+    }
+    size = libdeflate_zlib_compress(compressor, filtered, size, packed, sizeof packed);
+    fwrite(packed, 1, size, stream);
+    fwrite(&(uint32_t){libdeflate_crc32(0, packed, size)}, sizeof(uint32_t), 1, stream);
+}
+
 static double time_writer(writer which, const marrow_image *image, double *size)
 {
     static char file[1 << 23];
@@ -32,6 +54,8 @@ static double time_writer(writer which, const marrow_image *image, double *size)
     double start = seconds_now();
     if (which == LIBPNG)
         write_with_libpng(stream, image);
+    else if (which == LIBDEFLATE_UP || which == LIBDEFLATE_PAETH)
+        write_with_libdeflate(stream, image, which == LIBDEFLATE_UP ? MR_PNG_UP : MR_PNG_PAETH);
     else if (!mr_png_write(stream, image, which == FAST ? MR_PNG_FAST : MR_PNG_BEST))
         give_up("out of memory");
     double elapsed = seconds_now() - start;
@@ -52,19 +76,24 @@ static void race_on(tally *sum, const char *name, scene shown)
     need_success(shown.context, marrow_renderer_new(shown.context, shown.model, &renderer));
     need_success(shown.context,
                  marrow_render(shown.context, renderer, shown.pose, shown.view, &picture));
-    double times[2][ROUNDS], ratios[ROUNDS], sizes[3];
+    double times[BEST][ROUNDS], ratios[ROUNDS], sizes[BEST + 1];
     for (int round = 0; round < ROUNDS; round++) {
         for (writer which = FAST; which <= LIBPNG; which++)
             times[which][round] = time_writer(which, picture, &sizes[which]);
+        for (writer which = LIBDEFLATE_UP; which <= LIBDEFLATE_PAETH; which++)
+            times[which][round] /= times[FAST][round];
         ratios[round] = times[LIBPNG][round] / times[FAST][round];
         sum->logarithms[round] += log(ratios[round]);
     }
     double best_time = time_writer(BEST, picture, &sizes[BEST]);
     spread ratio = spread_of(ratios, ROUNDS);
-    printf("| %s, %dx%d | %.2f | %.1f | %s | %.0f | %.2f | %.2f | %.0f |\n", name, picture->width,
+    printf("| %s, %dx%d | %.2f | %.1f | %s | %.0f | %.2f | %.2f | %.0f |", name, picture->width,
            picture->height, spread_of(times[FAST], ROUNDS).median * 1e3,
            spread_of(times[LIBPNG], ROUNDS).median * 1e3, spell_spread(ratio), sizes[LIBPNG] / 1024,
            sizes[FAST] / sizes[LIBPNG], sizes[BEST] / sizes[LIBPNG], best_time * 1e3);
+    for (writer which = LIBDEFLATE_UP; which <= LIBDEFLATE_PAETH; which++)
+        printf(" %.1f, %.2f |", spread_of(times[which], ROUNDS).median, sizes[which] / sizes[FAST]);
+    putchar('\n');
     sum->lowest = sum->count++ ? fmin(sum->lowest, ratio.median) : ratio.median;
     sum->largest = fmax(sum->largest, sizes[FAST] / sizes[LIBPNG]);
     sum->largest_best = fmax(sum->largest_best, sizes[BEST] / sizes[LIBPNG]);
@@ -85,7 +114,8 @@ void compare_png(int threads)
 {
     tally sum = {0};
     puts("\n| Picture | Marrow ms | libpng ms | Ratio (quartiles) | libpng KiB | Our size | With "
-         "`best` | `best` ms |\n|---|--:|--:|--:|--:|--:|--:|--:|");
+         "`best` | `best` ms | libdeflate 1, Up: time and size over ours | The same with Paeth |"
+         "\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     if (access(CESIUM_MAN, R_OK) == 0)
         race_on(&sum, "CesiumMan", scene_in(CESIUM_MAN));
     race_on(&sum, "windmill", scene_in("samples/windmill.cmdl"));

@@ -1,4 +1,7 @@
-/* A whole command that writes 120 frames, beside the time to draw them and no more. */
+/* A whole command that writes 120 frames, beside the time to draw them and no more; and films
+ * beside those of release 1.0. */
+#include <sys/stat.h>
+
 #include "bench.h"
 
 enum { FRAMES = 120, ROUNDS = 9, TRIANGLES = 100000 };
@@ -45,11 +48,60 @@ void compare_sequence(int threads)
         ratios[round] = whole[round] / drawing[round];
     }
     spread ratio = spread_of(ratios, ROUNDS);
-    record_target(TARGET_SEQUENCE, ratio.median <= 2.5,
+    record_target(TARGET_SEQUENCE, ratio.median <= 1.4,
                   text_of("%s: %.0f ms beside %.0f", spell_spread(ratio),
                           spread_of(whole, ROUNDS).median * 1e3,
                           spread_of(drawing, ROUNDS).median * 1e3));
     marrow_sequence_free(sequence);
     marrow_renderer_free(renderer);
     free_scene(&shown);
+}
+
+typedef struct {
+    race times;
+    double size; /* over the release's */
+} film_race;
+
+static double size_of(const char *path)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        give_up("a film was not written");
+    return (double)facts.st_size;
+}
+
+static film_race race_film(const char *name, const char *input, const char *format, int threads,
+                           int rounds)
+{
+    const char *words = text_of(" render %s --threads %d -o " WORK_FOLDER, input, threads);
+    race times = race_commands(text_of(MARROW_COMMAND "%sours.%s", words, format),
+                               text_of(RELEASE_COMMAND "%srelease.%s", words, format), rounds);
+    double theirs = size_of(text_of(WORK_FOLDER "release.%s", format)),
+           size = size_of(text_of(WORK_FOLDER "ours.%s", format)) / theirs;
+    printf("| %s | %s | %.0f | %.0f | %s | %.0f | %.2f |\n", name, format,
+           times.seconds.median * 1e3, times.peer_seconds.median * 1e3, spell_spread(times.ratio),
+           theirs / 1024, size);
+    return (film_race){times, size};
+}
+
+void compare_films(int threads)
+{
+    static const char horse[] = "samples/horse.lua --animate",
+                      turn[] = "samples/octopus.cmdl --turntable 60";
+    if (!has_release())
+        return;
+    puts("\n| Film | Format | Marrow ms | Release ms | Ratio (quartiles) | Release KiB | Our size "
+         "|\n"
+         "|---|---|--:|--:|--:|--:|--:|");
+    film_race gif = race_film("the horse", horse, "gif", threads, 5);
+    race_film("the octopus, turning", turn, "gif", threads, 3);
+    film_race calm = race_film("the horse", horse, "apng", threads, 3);
+    film_race busy = race_film("the octopus, turning", turn, "apng", threads, 3);
+    record_target(TARGET_GIF, gif.times.ratio.median >= 2.5 && gif.size <= 1,
+                  text_of("%s, at %.2f of the size", spell_spread(gif.times.ratio), gif.size));
+    record_target(TARGET_APNG,
+                  calm.times.ratio.median >= 1 && busy.times.ratio.median >= 1 && calm.size <= 0.5,
+                  text_of("the horse %s, at %.2f of the size; a turntable %s, at %.2f",
+                          spell_spread(calm.times.ratio), calm.size, spell_spread(busy.times.ratio),
+                          busy.size));
 }

@@ -7,6 +7,7 @@
 
 #include "archive_exercise.h"
 #include "base/path.h"
+#include "marrow_frames.h"
 #include "mounting.h"
 #include "neighbourhood.h"
 #include "patch_edits.h"
@@ -62,6 +63,27 @@ static marrow_status load_and_pose(subject *on, const char *output)
         status = marrow_pose_new(context, on->model, &on->pose);
     if (status == MARROW_OK && on->model->clip_count)
         status = marrow_pose_play(context, on->pose, NULL, 0.04);
+    return status;
+}
+
+static const char *same_path(void *path, int frame)
+{
+    (void)frame;
+    return *(const char **)path;
+}
+
+static marrow_status save_frames(subject *on, const char *output)
+{
+    marrow_renderer *renderer = NULL;
+    marrow_sequence *sequence = NULL;
+    marrow_status status = marrow_renderer_new(context, on->model, &renderer);
+    if (status == MARROW_OK)
+        status = marrow_sequence_new(context, on->pose, on->view, 30, false, 6, &sequence);
+    if (status == MARROW_OK)
+        status = marrow_sequence_save_frames(context, sequence, renderer, 0, 0, same_path, NULL,
+                                             &output);
+    marrow_sequence_free(sequence);
+    marrow_renderer_free(renderer);
     return status;
 }
 
@@ -236,6 +258,7 @@ static const struct {
     {XML, render, "out/a.png"},
     {GLTF, render, "out/a.gif"},
     {SCENE, render, "out/a.apng"},
+    {SCENE, save_frames, "out/a.png"},
     {XML, tree, "out/a.json"},
     {GLTF, tree, "out/a.txt"},
     {GLTF, tree, "out/a.dot"},

@@ -8,7 +8,7 @@
 
 /* Waking a sleeping thread takes about as long as a small frame's geometry, so a thread with
  * nothing to do yields this many times before it sleeps. */
-enum { YIELDS_BEFORE_SLEEP = 400, STACK_BYTES = 1 << 20 };
+enum { YIELDS_BEFORE_SLEEP = 400, STACK_BYTES = 1 << 20, ERRAND_THREADS = 8 };
 
 typedef struct {
     mr_pool *pool;
@@ -22,6 +22,8 @@ struct mr_pool {
     bool open, closing; /* helpers may join a loop only while it is open */
     atomic_uint generation;
     atomic_int busy_helpers, next_job;
+    _Atomic(mr_errand *) first_errand; /* of those that nobody has taken */
+    mr_errand *last_errand;
 
     int job_count;
     mr_job *job;
@@ -72,6 +74,18 @@ static void take_jobs(mr_pool *pool, int worker)
         pool->job(pool->data, job, worker);
 }
 
+/* The lock is held before and after. */
+static void do_errand(mr_pool *pool)
+{
+    mr_errand *errand = pool->first_errand;
+    pool->first_errand = errand->next;
+    os_unlock(&pool->lock);
+    errand->run(errand->data);
+    os_lock(&pool->lock);
+    errand->is_pending = false;
+    os_wake_all(&pool->done);
+}
+
 static void help(void *argument)
 {
     helper *self = argument;
@@ -82,6 +96,8 @@ static void help(void *argument)
         os_lock(&pool->lock);
         while (pool->generation == seen)
             os_wait(&pool->wake, &pool->lock);
+        while (pool->first_errand)
+            do_errand(pool);
         seen = pool->generation;
         bool closing = pool->closing, joins = pool->open;
         pool->busy_helpers += joins;
@@ -146,5 +162,37 @@ void mr_pool_finish(mr_pool *pool)
     pool->open = false;
     while (pool->busy_helpers)
         os_wait(&pool->done, &pool->lock);
+    os_unlock(&pool->lock);
+}
+
+void mr_pool_send(mr_pool *pool, mr_errand *errand)
+{
+    start_helpers(pool, MR_MIN(pool->size, ERRAND_THREADS));
+    if (pool->started == 1) {
+        errand->run(errand->data);
+        return;
+    }
+    errand->next = NULL;
+    errand->is_pending = true;
+    os_lock(&pool->lock);
+    if (pool->first_errand)
+        pool->last_errand->next = errand;
+    else
+        pool->first_errand = errand;
+    pool->last_errand = errand;
+    pool->generation++;
+    os_unlock(&pool->lock);
+    os_wake_all(&pool->wake);
+}
+
+void mr_pool_await(mr_pool *pool, const mr_errand *errand)
+{
+    os_lock(&pool->lock);
+    while (errand->is_pending) {
+        if (pool->first_errand)
+            do_errand(pool);
+        else
+            os_wait(&pool->done, &pool->lock);
+    }
     os_unlock(&pool->lock);
 }

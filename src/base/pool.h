@@ -21,4 +21,17 @@ void mr_pool_run(mr_pool *pool, int count, mr_job *job, void *data);
 void mr_pool_start(mr_pool *pool, int count, mr_job *job, void *data);
 void mr_pool_finish(mr_pool *pool);
 
+/* One job that a helper does beside the loops, which go on without that helper meanwhile. */
+typedef struct mr_errand {
+    void (*run)(void *data);
+    void *data;
+    struct mr_errand *next;
+    bool is_pending;
+} mr_errand;
+
+/* Fill in the first two members. Without a helper, it is done at once. It must be awaited. */
+void mr_pool_send(mr_pool *pool, mr_errand *errand);
+/* Returns when it is done, or if it was never sent. The caller does errands meanwhile. */
+void mr_pool_await(mr_pool *pool, const mr_errand *errand);
+
 #endif

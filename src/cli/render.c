@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/cli.h"
+#include "marrow_frames.h"
 
 /* One of the files that an input gives, for a pair of eyes or for walls. */
 typedef struct {
@@ -74,6 +75,24 @@ static marrow_status save_sheet(job *self, marrow_sequence *sequence, int first,
     return status;
 }
 
+typedef struct {
+    const job *owner;
+    char *label, *path;
+} numbering;
+
+static const char *name_frame(void *user, int frame)
+{
+    numbering *files = user;
+    free(files->path);
+    return files->path =
+               path_of(files->owner, value_of(files->owner->work->given, FLAG_OUTPUT), frame);
+}
+
+static void show_frames_saved(void *user, int done, int total)
+{
+    show_progress(((numbering *)user)->label, done, total);
+}
+
 static marrow_status save_sequence(job *self, marrow_sequence *sequence)
 {
     marrow_context *context = self->work->context;
@@ -90,6 +109,13 @@ static marrow_status save_sequence(job *self, marrow_sequence *sequence)
                                                            last, path, show_progress, label)
                                     : MARROW_NO_MEMORY;
         free(path);
+        return status;
+    }
+    if (!self->chosen->kept.pattern && !self->chosen->is_catalogue) {
+        numbering files = {self, label};
+        marrow_status status = marrow_sequence_save_frames(
+            context, sequence, self->renderer, first, last, name_frame, show_frames_saved, &files);
+        free(files.path);
         return status;
     }
     marrow_status status = MARROW_OK;

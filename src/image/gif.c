@@ -1,60 +1,66 @@
 #include "image/gif.h"
 
-#include <gif_lib.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-static int write_bytes(GifFileType *file, const GifByteType *bytes, int count)
-{
-    fwrite(bytes, 1, (size_t)count, file->UserData);
-    return count;
-}
+#include "image/lzw.h"
 
-static bool start(mr_gif *movie, const marrow_image *image)
+enum { HAS_TRANSPARENCY = 1, STAYS = 1 << 2, IS_WIPED = 2 << 2, HAS_256_COLORS = 0xF7 };
+
+#define TWO_BYTES(value) (uint8_t)(value), (uint8_t)((value) >> 8)
+
+void mr_gif_start(const mr_gif *movie, int width, int height)
 {
-    const uint32_t *chosen = mr_palette_choose(movie->palette);
-    GifColorType colors[MR_PALETTE_COLORS + 1] = {{0}};
+    static const char loops_for_ever[] = "!\xFF\x0BNETSCAPE2.0\3\1\0\0";
+    const uint8_t screen[] = {TWO_BYTES(width), TWO_BYTES(height), HAS_256_COLORS,
+                              MR_TRANSPARENT_INDEX, 0};
+    uint8_t colors[MR_PALETTE_COLORS + 1][3] = {{0}};
     for (int at = 0; at < MR_PALETTE_COLORS; at++)
-        colors[at] = (GifColorType){(GifByteType)chosen[at], (GifByteType)(chosen[at] >> 8),
-                                    (GifByteType)(chosen[at] >> 16)};
-    ColorMapObject map = {MR_COUNT(colors), 8, false, colors};
-
-    GifFileType *file = movie->file = EGifOpen(movie->stream, write_bytes, NULL);
-    if (!file)
-        return false;
-    EGifSetGifVersion(file, true);
-    return EGifPutScreenDesc(file, image->width, image->height, 8, MR_TRANSPARENT_INDEX, &map) &&
-           EGifPutExtensionLeader(file, APPLICATION_EXT_FUNC_CODE) &&
-           EGifPutExtensionBlock(file, 11, "NETSCAPE2.0") &&
-           EGifPutExtensionBlock(file, 3, "\1\0\0") && EGifPutExtensionTrailer(file);
+        for (int channel = 0; channel < 3; channel++)
+            colors[at][channel] = (uint8_t)mr_channel(movie->colors[at], channel);
+    fputs("GIF89a", movie->stream);
+    fwrite(screen, 1, sizeof screen, movie->stream);
+    fwrite(colors, 1, sizeof colors, movie->stream);
+    fwrite(loops_for_ever, 1, sizeof loops_for_ever, movie->stream);
 }
 
-bool mr_gif_add_frame(mr_gif *movie, const marrow_image *image)
+void mr_gif_finish(const mr_gif *movie)
 {
-    if (movie->frames_written == 0 && !start(movie, image))
-        return false;
-    /* Delays are whole hundredths, so they vary to keep the rate. Viewers slow down any below 2. */
+    fputc(';', movie->stream);
+}
+
+/* Delays are whole hundredths, so they vary to keep the rate. Viewers slow down any below 2. */
+static long delay_of(const mr_gif *movie, int number)
+{
     double hundredths = 100 / movie->frames_a_second;
-    long delay = lround(hundredths * (movie->frames_written + 1)) -
-                 lround(hundredths * movie->frames_written);
-    movie->frames_written++;
-    GraphicsControlBlock control = {DISPOSE_BACKGROUND, false, (int)MR_MAX(delay, 2),
-                                    MR_TRANSPARENT_INDEX};
-    GifByteType packed[4];
-    bool written = EGifPutExtension(movie->file, GRAPHICS_EXT_FUNC_CODE,
-                                    (int)EGifGCBToExtension(&control, packed), packed) &&
-                   EGifPutImageDesc(movie->file, 0, 0, image->width, image->height, false, NULL);
-    for (int y = 0; y < image->height && written; y++) {
-        uint8_t row[MARROW_MAX_IMAGE_SIDE];
-        mr_palette_map(movie->palette, image->pixels + (size_t)y * (size_t)image->width,
-                       image->width, row);
-        written = EGifPutLine(movie->file, row, image->width);
-    }
-    return written;
+    long delay = lround(hundredths * (number + 1)) - lround(hundredths * number);
+    return MR_MAX(delay, 2);
 }
 
-void mr_gif_finish(mr_gif *movie)
+bool mr_gif_encode_frame(const mr_gif *movie, int number, const mr_patch *patch, mr_rectangle wiped,
+                         mr_byte_sink *sink, void *user)
 {
-    if (movie->file)
-        EGifCloseFile(movie->file, NULL);
-    movie->file = NULL;
+    const mr_rectangle place = patch->place, area = mr_join_rectangles(place, wiped);
+    const int width = area.right - area.left, height = area.bottom - area.top;
+    const long delay = delay_of(movie, number);
+    const uint8_t ending = mr_rectangle_is_empty(wiped) ? STAYS : IS_WIPED;
+    const uint8_t control[] = {
+        '!', 0xF9, 4, ending | HAS_TRANSPARENCY, TWO_BYTES(delay), MR_TRANSPARENT_INDEX, 0};
+    const uint8_t descriptor[] = {
+        ',', TWO_BYTES(area.left), TWO_BYTES(area.top), TWO_BYTES(width), TWO_BYTES(height), 0};
+    size_t count = (size_t)width * (size_t)height;
+    uint8_t *indices = malloc(count);
+    if (!indices)
+        return false;
+    memset(indices, MR_TRANSPARENT_INDEX, count);
+    for (int y = place.top; y < place.bottom; y++)
+        mr_palette_map(movie->palette, mr_image_row(&patch->image, y - place.top),
+                       patch->image.width,
+                       indices + (size_t)(y - area.top) * (size_t)width + (place.left - area.left));
+    sink(user, control, sizeof control);
+    sink(user, descriptor, sizeof descriptor);
+    bool is_whole = mr_compress_lzw(indices, count, sink, user);
+    free(indices);
+    return is_whole;
 }

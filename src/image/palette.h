@@ -13,7 +13,7 @@ mr_palette *mr_palette_new(mr_arena *arena);
 void mr_palette_observe(mr_palette *palette, const marrow_image *image);
 /* After observing. Returns MR_PALETTE_COLORS colours. */
 const uint32_t *mr_palette_choose(mr_palette *palette);
-/* After choosing. A pixel that is less than half covered is transparent. */
+/* After choosing, and on any thread. A pixel that is less than half covered is transparent. */
 void mr_palette_map(mr_palette *palette, const uint32_t *pixels, int count, uint8_t *indices);
 
 #endif

@@ -8,7 +8,8 @@
 #include "image/png_fast.h"
 #include "image/png_filter.h"
 
-enum { GOOD_LEVEL = 6, BEST_LEVEL = 10, COLOR_TYPE_RGBA = 6 };
+enum { GOOD_LEVEL = 6, BEST_LEVEL = 10, COLOR_TYPE_RGBA = 6, LONGEST_CHUNK = 1 << 20 };
+enum { BLEND_SOURCE, BLEND_OVER };
 
 static void put_big_endian(uint8_t *bytes, uint32_t value)
 {
@@ -16,8 +17,18 @@ static void put_big_endian(uint8_t *bytes, uint32_t value)
         bytes[at] = (uint8_t)(value >> (24 - 8 * at));
 }
 
+typedef struct {
+    mr_byte_sink *sink;
+    void *user;
+} destination;
+
+static void write_to_stream(void *stream, const uint8_t *bytes, size_t size)
+{
+    fwrite(bytes, 1, size, stream);
+}
+
 /* A `number` goes before the data, unless it is NULL. */
-static void write_numbered_chunk(FILE *stream, const char type[4], const uint32_t *number,
+static void write_numbered_chunk(const destination *out, const char type[4], const uint32_t *number,
                                  const uint8_t *data, size_t size)
 {
     uint8_t head[12], tail[4];
@@ -27,19 +38,38 @@ static void write_numbered_chunk(FILE *stream, const char type[4], const uint32_
     put_big_endian(head + 8, number ? *number : 0);
     put_big_endian(tail,
                    libdeflate_crc32(libdeflate_crc32(0, head + 4, head_size - 4), data, size));
-    fwrite(head, 1, head_size, stream);
-    fwrite(data, 1, size, stream);
-    fwrite(tail, 1, sizeof tail, stream);
+    out->sink(out->user, head, head_size);
+    out->sink(out->user, data, size);
+    out->sink(out->user, tail, sizeof tail);
 }
 
-static void write_chunk(FILE *stream, const char type[4], const uint8_t *data, size_t size)
+static void write_chunk(const destination *out, const char type[4], const uint8_t *data,
+                        size_t size)
 {
-    write_numbered_chunk(stream, type, NULL, data, size);
+    write_numbered_chunk(out, type, NULL, data, size);
 }
 
-static void write_image_data(void *stream, const uint8_t *bytes, size_t size)
+static void write_image_data(void *out, const uint8_t *bytes, size_t size)
 {
-    write_chunk(stream, "IDAT", bytes, size);
+    write_chunk(out, "IDAT", bytes, size);
+}
+
+static inline uint32_t distance_from_zero(uint8_t residual)
+{
+    return (uint32_t)abs((uint8_t)(residual + 128) - 128);
+}
+
+/* A loop of fixed length becomes vector code. */
+static uint32_t cost_of(const uint8_t *residuals, size_t size)
+{
+    enum { STRETCH = 128 };
+    uint32_t cost = 0;
+    for (; size >= STRETCH; size -= STRETCH, residuals += STRETCH)
+        for (int at = 0; at < STRETCH; at++)
+            cost += distance_from_zero(residuals[at]);
+    for (size_t at = 0; at < size; at++)
+        cost += distance_from_zero(residuals[at]);
+    return cost;
 }
 
 /* The usual guess at which compresses best: the one whose residuals are nearest to zero. */
@@ -48,10 +78,8 @@ static mr_png_filter choose_filter(const marrow_image *image, int y, uint8_t *re
     mr_png_filter best = MR_PNG_NONE;
     uint32_t least = UINT32_MAX;
     for (mr_png_filter filter = 0; filter < MR_PNG_FILTERS; filter++) {
-        uint32_t cost = 0;
         mr_filter_row(image, y, filter, residuals);
-        for (int at = 0; at < 4 * image->width; at++)
-            cost += MR_MIN(residuals[at], (uint8_t)-residuals[at]);
+        uint32_t cost = cost_of(residuals, 4 * (size_t)image->width);
         best = cost < least ? filter : best;
         least = MR_MIN(cost, least);
     }
@@ -67,7 +95,7 @@ static void filter_rows(const marrow_image *image, bool filters, uint8_t *line)
 }
 
 /* Pictures of few colours do better unfiltered, so the best effort tries that too. */
-static bool compress(const marrow_image *image, mr_png_effort effort, mr_byte_sink *sink,
+bool mr_png_compress(const marrow_image *image, mr_png_effort effort, mr_byte_sink *sink,
                      void *user)
 {
     if (effort == MR_PNG_FAST)
@@ -94,68 +122,73 @@ static bool compress(const marrow_image *image, mr_png_effort effort, mr_byte_si
     return compressed;
 }
 
-static void write_header(FILE *stream, const marrow_image *image)
+static void write_header(const destination *out, const marrow_image *image)
 {
     uint8_t header[13] = {[8] = 8, [9] = COLOR_TYPE_RGBA};
     put_big_endian(header, (uint32_t)image->width);
     put_big_endian(header + 4, (uint32_t)image->height);
-    fputs("\x89PNG\r\n\x1A\n", stream);
-    write_chunk(stream, "IHDR", header, sizeof header);
+    out->sink(out->user, (const uint8_t *)"\x89PNG\r\n\x1A\n", 8);
+    write_chunk(out, "IHDR", header, sizeof header);
 }
 
-static void write_end(FILE *stream)
+static void write_end(const destination *out)
 {
-    write_chunk(stream, "IEND", (const uint8_t *)"", 0);
+    write_chunk(out, "IEND", (const uint8_t *)"", 0);
+}
+
+bool mr_png_encode(const marrow_image *image, mr_png_effort effort, mr_byte_sink *sink, void *user)
+{
+    destination out = {sink, user};
+    write_header(&out, image);
+    if (!mr_png_compress(image, effort, write_image_data, &out))
+        return false;
+    write_end(&out);
+    return true;
 }
 
 bool mr_png_write(FILE *stream, const marrow_image *image, mr_png_effort effort)
 {
-    write_header(stream, image);
-    if (!compress(image, effort, write_image_data, stream))
-        return false;
-    write_end(stream);
-    return true;
+    return mr_png_encode(image, effort, write_to_stream, stream);
 }
 
 static void write_in_sequence(mr_apng *movie, const char type[4], const uint8_t *bytes, size_t size)
 {
-    write_numbered_chunk(movie->stream, type, &movie->chunks_numbered, bytes, size);
+    write_numbered_chunk(&(destination){write_to_stream, movie->stream}, type,
+                         &movie->chunks_numbered, bytes, size);
     movie->chunks_numbered++;
 }
 
-/* Each frame replaces the whole picture. Its delay is a fraction of two 16-bit numbers. */
-static void write_frame_control(mr_apng *movie, const marrow_image *image)
+/* A frame stays when the next comes. Its delay is a fraction of two 16-bit numbers. */
+static void write_frame_control(mr_apng *movie, const mr_patch *patch)
 {
     double rate = movie->frames_a_second;
     uint32_t ticks = rate == floor(rate) ? 1 : (uint32_t)fmin(60000 / rate, 60000);
-    uint8_t control[22] = {0};
-    put_big_endian(control, (uint32_t)image->width);
-    put_big_endian(control + 4, (uint32_t)image->height);
+    uint8_t control[22] = {[21] = patch->has_holes ? BLEND_OVER : BLEND_SOURCE};
+    put_big_endian(control, (uint32_t)patch->image.width);
+    put_big_endian(control + 4, (uint32_t)patch->image.height);
+    put_big_endian(control + 8, (uint32_t)patch->place.left);
+    put_big_endian(control + 12, (uint32_t)patch->place.top);
     put_big_endian(control + 16, ticks << 16 | (uint32_t)lround(rate * ticks));
     write_in_sequence(movie, "fcTL", control, sizeof control);
 }
 
-static void write_frame_data(void *user, const uint8_t *bytes, size_t size)
+void mr_apng_add_frame(mr_apng *movie, const mr_patch *patch, const uint8_t *bytes, size_t size)
 {
-    mr_apng *movie = user;
-    if (movie->frames_written == 0)
-        write_image_data(movie->stream, bytes, size);
-    else
-        write_in_sequence(movie, "fdAT", bytes, size);
-}
-
-bool mr_apng_add_frame(mr_apng *movie, const marrow_image *image)
-{
+    const destination out = {write_to_stream, movie->stream};
     if (movie->frames_written == 0) {
         uint8_t animation[8] = {0};
         put_big_endian(animation, (uint32_t)movie->frame_count);
-        write_header(movie->stream, image);
-        write_chunk(movie->stream, "acTL", animation, sizeof animation);
+        write_header(&out, &patch->image);
+        write_chunk(&out, "acTL", animation, sizeof animation);
     }
-    write_frame_control(movie, image);
-    if (!compress(image, movie->effort, write_frame_data, movie))
-        return false;
+    write_frame_control(movie, patch);
+    for (size_t at = 0; at < size; at += LONGEST_CHUNK) {
+        size_t part = MR_MIN(size - at, LONGEST_CHUNK);
+        if (movie->frames_written == 0)
+            write_chunk(&out, "IDAT", bytes + at, part);
+        else
+            write_in_sequence(movie, "fdAT", bytes + at, part);
+    }
     if (++movie->frames_written == movie->frame_count)
-        write_end(movie->stream);
-    return true;
+        write_end(&out);
 }

@@ -2,7 +2,8 @@
 #ifndef MR_IMAGE_PNG_H
 #define MR_IMAGE_PNG_H
 
-#include "image/image.h"
+#include "image/patch.h"
+#include "image/sink.h"
 
 typedef enum {
     MR_PNG_FAST, /* for renders */
@@ -15,20 +16,22 @@ static inline mr_png_effort mr_png_effort_in(const marrow_context *context, mr_p
     return context->compression == MARROW_COMPRESS_BEST ? MR_PNG_BEST : usual;
 }
 
-/* False if memory is short. */
+/* These three return false if memory is short. The last gives only the pixels' zlib stream. */
 bool mr_png_write(FILE *stream, const marrow_image *image, mr_png_effort effort);
+bool mr_png_encode(const marrow_image *image, mr_png_effort effort, mr_byte_sink *sink, void *user);
+bool mr_png_compress(const marrow_image *image, mr_png_effort effort, mr_byte_sink *sink,
+                     void *user);
 
 typedef struct {
     FILE *stream;
-    mr_png_effort effort;
     int frame_count;
     double frames_a_second;
     int frames_written;
     uint32_t chunks_numbered;
 } mr_apng;
 
-/* Fill in the first four members. The first frame starts the file and the last ends it. False
- * if memory is short. */
-bool mr_apng_add_frame(mr_apng *movie, const marrow_image *image);
+/* Fill in the first three members. The bytes are the patch's, from mr_png_compress. The first frame
+ * is whole and starts the file, and the last ends it. */
+void mr_apng_add_frame(mr_apng *movie, const mr_patch *patch, const uint8_t *bytes, size_t size);
 
 #endif

@@ -4,8 +4,7 @@
 #define MR_IMAGE_PNG_FAST_H
 
 #include "image/image.h"
-
-typedef void mr_byte_sink(void *user, const uint8_t *bytes, size_t size);
+#include "image/sink.h"
 
 /* Gives the zlib stream to `sink` in pieces. False, before the first, if memory is short. */
 bool mr_compress_fast(const marrow_image *image, mr_byte_sink *sink, void *user);

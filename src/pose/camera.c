@@ -70,6 +70,14 @@ void mr_enclose(void *framing, vec3s point)
     reach_to(frame->reach[2], 0, back);
 }
 
+vec3s mr_framing_outward(const mr_framing *framing, int axis, int side)
+{
+    const mr_viewer *viewer = &framing->viewer;
+    const vec3s axes[] = {viewer->right, viewer->up, viewer->back};
+    return glms_vec3_muladds(viewer->back, axis < 2 ? (float)framing->slopes[axis] : 0,
+                             glms_vec3_scale(axes[axis], side ? 1 : -1));
+}
+
 mr_viewer mr_framed_viewer(const mr_framing *framing)
 {
     const double(*reach)[2] = framing->reach;
@@ -95,14 +103,15 @@ mr_viewer mr_framed_viewer(const mr_framing *framing)
 }
 
 bool mr_visit_shown_points(mr_arena *arena, const marrow_view *view, const marrow_pose *pose,
-                           const mr_placed_bone *placed, mr_point_visitor *visit, void *user)
+                           const mr_placed_bone *placed, mr_vertex_sieve *sieve,
+                           mr_point_visitor *visit, void *user)
 {
     for (int bone = 0; mr_shows_skeleton(view, pose) && bone < pose->model->bone_count; bone++) {
         vec3s place = mr_column(&placed[bone].world_from_bone, 3);
         if (!pose->hidden_bones[bone] && mr_is_finite(place))
             visit(user, place);
     }
-    return mr_visit_drawn_points(arena, pose, placed, visit, user);
+    return mr_visit_sifted_points(arena, pose, placed, sieve, visit, user);
 }
 
 int mr_framing_passes(const marrow_model *model)
@@ -141,7 +150,7 @@ bool mr_find_viewer(mr_arena *arena, const marrow_view *view, const marrow_pose 
     for (int passes = mr_framing_passes(pose->model); passes > 0; passes--) {
         mr_framing frame = mr_begin_framing(view, viewer);
         mr_place_bones(pose, viewer, placed);
-        if (!mr_visit_shown_points(arena, view, pose, placed, mr_enclose, &frame))
+        if (!mr_visit_shown_points(arena, view, pose, placed, NULL, mr_enclose, &frame))
             return false;
         *viewer = mr_framed_viewer(&frame);
     }

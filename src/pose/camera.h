@@ -2,7 +2,7 @@
 #ifndef MR_POSE_CAMERA_H
 #define MR_POSE_CAMERA_H
 
-#include "pose/skin.h"
+#include "pose/sieve.h"
 #include "pose/view.h"
 
 /* The camera's axes, and its eye if the view gives one. False if there is no such direction. */
@@ -22,11 +22,14 @@ typedef struct {
 /* Only the viewer's axes count. */
 mr_framing mr_begin_framing(const marrow_view *view, const mr_viewer *viewer);
 void mr_enclose(void *framing, vec3s point);
+/* The direction along which reach[axis][side] is measured. */
+vec3s mr_framing_outward(const mr_framing *framing, int axis, int side);
 mr_viewer mr_framed_viewer(const mr_framing *framing);
 
-/* As mr_visit_drawn_points, and the bones too if the view shows them. */
+/* As mr_visit_sifted_points, and the bones too if the view shows them. */
 bool mr_visit_shown_points(mr_arena *arena, const marrow_view *view, const marrow_pose *pose,
-                           const mr_placed_bone *placed, mr_point_visitor *visit, void *user);
+                           const mr_placed_bone *placed, mr_vertex_sieve *sieve,
+                           mr_point_visitor *visit, void *user);
 
 /* Billboards depend on the eye, so framing starts from afar and is done again once they have
  * turned. */

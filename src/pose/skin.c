@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "pose/dual.h"
+#include "pose/sieve.h"
 
 mat4s mr_world_from_vertex(const marrow_pose *pose, const mr_placed_bone *placed,
                            const mr_shape *shape, const mr_set *set, int entry)
@@ -97,6 +98,8 @@ typedef struct {
     mat4s *world_from_vertex; /* for each entry */
     int *visited_in;          /* for each vertex: the number of the set that last visited it */
     int set_number;
+    mr_vertex_sieve *sieve; /* or NULL */
+    const mr_vertices *at_rest;
 } skinner;
 
 bool mr_vertex_is_hidden(const marrow_pose *pose, const mr_vertices *vertices, const mr_set *set,
@@ -130,11 +133,32 @@ static vec3s skin_position(const skinner *skin, uint32_t vertex)
                    sum[2] + origin[2] * unused);
 }
 
+static inline void visit_vertex(const skinner *skin, uint32_t vertex, mr_point_visitor *visit,
+                                void *user)
+{
+    vec3s point = skin_position(skin, vertex);
+    if (mr_is_finite(point))
+        visit(user, point);
+}
+
+static bool visit_sifted(const skinner *skin, mr_point_visitor *visit, void *user)
+{
+    const mr_posed_set posed = {skin->pose->model, skin->at_rest, skin->set,
+                                skin->world_from_vertex};
+    const uint32_t *vertices = NULL;
+    const int count = skin->sieve(user, &posed, &vertices);
+    for (int at = 0; at < count; at++)
+        visit_vertex(skin, vertices[at], visit, user);
+    return count != MR_NONE;
+}
+
 static void visit_set(skinner *skin, mr_point_visitor *visit, void *user)
 {
     bool hides = false;
     for (int entry = 0; entry < skin->set->bone_count; entry++)
         hides |= mr_entry_is_hidden(skin->pose, skin->set, entry);
+    if (skin->sieve && !hides && visit_sifted(skin, visit, user))
+        return;
     for (mr_triangle_walk walk = {.set = skin->set}; mr_next_triangle(&walk);) {
         const uint32_t *corners = walk.corners;
         bool hidden = false;
@@ -146,15 +170,13 @@ static void visit_set(skinner *skin, mr_point_visitor *visit, void *user)
             if (skin->visited_in[corners[corner]] == skin->set_number)
                 continue;
             skin->visited_in[corners[corner]] = skin->set_number;
-            vec3s point = skin_position(skin, corners[corner]);
-            if (mr_is_finite(point))
-                visit(user, point);
+            visit_vertex(skin, corners[corner], visit, user);
         }
     }
 }
 
-bool mr_visit_drawn_points(mr_arena *arena, const marrow_pose *pose, const mr_placed_bone *placed,
-                           mr_point_visitor *visit, void *user)
+bool mr_visit_sifted_points(mr_arena *arena, const marrow_pose *pose, const mr_placed_bone *placed,
+                            mr_vertex_sieve *sieve, mr_point_visitor *visit, void *user)
 {
     const marrow_model *model = pose->model;
     int most_entries = 0;
@@ -176,6 +198,8 @@ bool mr_visit_drawn_points(mr_arena *arena, const marrow_pose *pose, const mr_pl
         const mr_shape *shape = &model->shapes[index];
         mr_vertices *morphed = mr_deform(arena, pose, placed, shape);
         skin.vertices = morphed;
+        skin.at_rest = shape->vertices;
+        skin.sieve = mr_is_deformed(shape) ? NULL : sieve;
         ready = morphed != NULL;
         for (int set = 0; ready && set < shape->set_count; set++) {
             skin.set = &shape->sets[set];
@@ -191,6 +215,12 @@ bool mr_visit_drawn_points(mr_arena *arena, const marrow_pose *pose, const mr_pl
     mr_release(arena, skin.visited_in);
     mr_release(arena, visited_shapes);
     return ready;
+}
+
+bool mr_visit_drawn_points(mr_arena *arena, const marrow_pose *pose, const mr_placed_bone *placed,
+                           mr_point_visitor *visit, void *user)
+{
+    return mr_visit_sifted_points(arena, pose, placed, NULL, visit, user);
 }
 
 static void add_to_box(void *box, vec3s point)

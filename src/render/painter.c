@@ -3,7 +3,6 @@
  */
 #include "render/painter.h"
 
-#include "base/pool.h"
 #include "os/process.h"
 
 /* Long jobs read clusters in long stretches, and short ones let the threads finish together. */
@@ -52,6 +51,11 @@ mr_painter *mr_painter_new(mr_arena *arena, const mr_kernels *kernels, int threa
     return workers
                ? mr_copy(arena, &(mr_painter){arena, kernels, pool, workers}, 1, sizeof(mr_painter))
                : NULL;
+}
+
+mr_pool *mr_painter_pool(const mr_painter *painter)
+{
+    return painter->pool;
 }
 
 static void *aligned(char *memory)

@@ -2,6 +2,7 @@
 #ifndef MR_RENDER_PAINTER_H
 #define MR_RENDER_PAINTER_H
 
+#include "base/pool.h"
 #include "render/draws.h"
 #include "render/kernels.h"
 
@@ -16,6 +17,7 @@ typedef struct mr_painter mr_painter;
 
 /* It and its threads last as long as the arena. NULL if memory is short. */
 mr_painter *mr_painter_new(mr_arena *arena, const mr_kernels *kernels, int threads);
+mr_pool *mr_painter_pool(const mr_painter *painter);
 
 /* `frame` gives the pass, its projection, its background and its light. False if memory is short.
  */

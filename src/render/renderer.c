@@ -71,6 +71,11 @@ void marrow_renderer_free(marrow_renderer *renderer)
     mr_arena_free(renderer->arena);
 }
 
+mr_pool *mr_renderer_pool(const marrow_renderer *renderer)
+{
+    return mr_painter_pool(renderer->painter);
+}
+
 static bool list_draws(marrow_renderer *renderer, const marrow_pose *pose,
                        const mr_placed_bone *placed, const mr_eye *eye, mr_frame *frame)
 {

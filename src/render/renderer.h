@@ -3,6 +3,7 @@
 #define MR_RENDER_RENDERER_H
 
 #include "base/cpu.h"
+#include "base/pool.h"
 #include "pose/bones.h"
 #include "render/kernels.h"
 
@@ -19,6 +20,9 @@ marrow_status mr_renderer_new(marrow_context *context, const marrow_model *model
 const marrow_image *mr_render(marrow_context *context, marrow_renderer *renderer,
                               const marrow_pose *pose, const marrow_view *asked,
                               const mr_viewer *viewer, bool may_fill_later);
+
+/* Its threads, for errands between and beside frames. */
+mr_pool *mr_renderer_pool(const marrow_renderer *renderer);
 
 /* The bone whose weights the view shows, or MR_NONE. */
 int mr_weighed_bone(const marrow_model *model, const marrow_view *view);

@@ -4,8 +4,14 @@
 #include "pose/file_camera.h"
 #include "pose/skin.h"
 #include "render/debug_view.h"
+#include "render/outskirts.h"
 
-enum { MOST_FRAMES = 10000000, FRAMES_MEASURED = 240, SECONDS_A_SPIN = 10 };
+enum {
+    MOST_FRAMES = 10000000,
+    FRAMES_MEASURED = 240,
+    FRAMES_WORTH_SIFTING = 6,
+    SECONDS_A_SPIN = 10
+};
 
 static mat3s turn_at(const marrow_sequence *sequence, int frame)
 {
@@ -61,11 +67,17 @@ static bool seek(marrow_context *context, marrow_sequence *sequence, int frame, 
     return true;
 }
 
+typedef enum { FIND_BOUNDS, FIND_FRAMING, FIND_GROUND } survey_goal;
+
+/* Only what the goal asks for is true, and the lowest point if it needs the ground. */
 typedef struct {
     mr_box bounds;
     mr_framing framing;
     vec3s pivot;
+    survey_goal goal;
+    bool needs_ground, has_met_billboards;
     mat3s turn_back;
+    mr_outskirts *outskirts;
 } survey;
 
 static void survey_point(void *user, vec3s point)
@@ -75,11 +87,54 @@ static void survey_point(void *user, vec3s point)
     mr_enclose(&state->framing, about(state->pivot, state->turn_back, point));
 }
 
-/* Sees every frame from where the first frame's camera would, so one framing holds them all. */
-static survey survey_frames(marrow_context *context, marrow_sequence *sequence)
+static void frame_point(void *user, vec3s point)
 {
-    survey state = {mr_empty_box(), mr_begin_framing(&sequence->first, &sequence->viewer),
-                    sequence->pivot};
+    mr_enclose(&((survey *)user)->framing, point);
+}
+
+/* `side` is 0 toward the negative and 1 toward the positive. */
+static mr_fence side_of_bounds(const survey *state, int axis, int side)
+{
+    mr_fence fence = {.limit = side ? state->bounds.max.raw[axis] : -state->bounds.min.raw[axis]};
+    fence.outward.raw[axis] = side ? 1 : -1;
+    return fence;
+}
+
+static mr_fence side_of_framing(const survey *state, int axis, int side)
+{
+    const vec3s outward = mr_framing_outward(&state->framing, axis, side),
+                turned = glms_mat3_mulv(glms_mat3_transpose(state->turn_back), outward);
+    return (mr_fence){turned, state->framing.reach[axis][side] +
+                                  glms_vec3_dot(glms_vec3_sub(turned, outward), state->pivot)};
+}
+
+/* A vertex within all that earlier frames have reached changes nothing. */
+static int sift(void *user, const mr_posed_set *posed, const uint32_t **vertices)
+{
+    const survey *state = user;
+    mr_fence fences[MR_MOST_FENCES];
+    int count = 0;
+    for (; state->goal != FIND_GROUND && count < 6; count++)
+        fences[count] = (state->goal == FIND_BOUNDS ? side_of_bounds
+                                                    : side_of_framing)(state, count / 2, count % 2);
+    if (state->needs_ground)
+        fences[count++] = side_of_bounds(state, 1, 0);
+    return mr_find_outskirts(state->outskirts, posed, fences, count, glms_vec3_norm(state->pivot),
+                             vertices);
+}
+
+static bool needs_ground(const marrow_sequence *sequence)
+{
+    return sequence->view.casts_shadow && sequence->animates;
+}
+
+/* Sees every frame from where the first frame's camera would, so one framing holds them all. */
+static survey survey_frames(marrow_context *context, marrow_sequence *sequence,
+                            mr_outskirts *outskirts, survey_goal goal)
+{
+    survey state = {mr_empty_box(),         mr_begin_framing(&sequence->first, &sequence->viewer),
+                    sequence->pivot,        goal,
+                    needs_ground(sequence), .outskirts = outskirts};
     int count = MR_MIN(sequence->length, FRAMES_MEASURED);
     for (int at = 0; at < count && mr_arena_state(sequence->arena) == MR_MEMORY_FINE; at++) {
         int frame = (int)((int64_t)at * (sequence->length - 1) / MR_MAX(count - 1, 1));
@@ -88,17 +143,27 @@ static survey survey_frames(marrow_context *context, marrow_sequence *sequence)
             !MR_RESERVE(sequence->arena, sequence->placed, sequence->pose->model->bone_count))
             break;
         state.turn_back = glms_mat3_transpose(turn_at(sequence, frame));
+        state.has_met_billboards |= mr_framing_passes(sequence->pose->model) > 1;
         mr_place_bones(sequence->pose, &viewer, sequence->placed);
         bool needs_bounds = sequence->turntable_frames > 0 || sequence->view.casts_shadow;
         mr_visit_shown_points(sequence->arena, &sequence->view, sequence->pose, sequence->placed,
-                              needs_bounds ? survey_point : mr_enclose,
-                              needs_bounds ? (void *)&state : &state.framing);
+                              count >= FRAMES_WORTH_SIFTING ? sift : NULL,
+                              needs_bounds ? survey_point : frame_point, &state);
     }
     sequence->pose->spin = 0;
     return state;
 }
 
-static void place_camera(marrow_context *context, marrow_sequence *sequence)
+/* Under the lowest of all frames, so that a model can leap from it. */
+static void place_ground(marrow_sequence *sequence, const mr_box *bounds)
+{
+    sequence->view.has_ground = !mr_box_is_empty(bounds);
+    sequence->view.ground = bounds->min.y;
+}
+
+/* Returns whether it has found the ground on the way, which billboards prevent by turning. */
+static bool place_camera(marrow_context *context, marrow_sequence *sequence,
+                         mr_outskirts *outskirts)
 {
     mr_orient_viewer(&sequence->first, &sequence->viewer);
     if (sequence->first.names_camera &&
@@ -106,27 +171,31 @@ static void place_camera(marrow_context *context, marrow_sequence *sequence)
         mr_focus_on_model(sequence->arena, sequence->pose, sequence->placed, &sequence->viewer,
                           &sequence->pivot);
     if (sequence->first.exact)
-        return;
+        return false;
     sequence->viewer.eye = glms_vec3_scale(sequence->viewer.back, MR_AFAR);
     if (sequence->turntable_frames) {
-        mr_box bounds = survey_frames(context, sequence).bounds;
+        mr_box bounds = survey_frames(context, sequence, outskirts, FIND_BOUNDS).bounds;
         if (!mr_box_is_empty(&bounds))
             sequence->pivot = glms_vec3_center(bounds.min, bounds.max);
     }
+    survey state = {0};
     for (int passes = mr_framing_passes(sequence->pose->model); passes > 0; passes--) {
-        survey state = survey_frames(context, sequence);
+        state = survey_frames(context, sequence, outskirts, FIND_FRAMING);
         sequence->viewer = mr_framed_viewer(&state.framing);
     }
+    if (state.needs_ground)
+        place_ground(sequence, &state.bounds);
+    return !state.has_met_billboards;
 }
 
-/* Under the lowest of all frames, so that a model can leap from it. */
-static void place_ground(marrow_context *context, marrow_sequence *sequence)
+static void set_stage(marrow_context *context, marrow_sequence *sequence)
 {
-    if (!sequence->view.casts_shadow || !sequence->animates)
-        return;
-    const mr_box bounds = survey_frames(context, sequence).bounds;
-    sequence->view.has_ground = !mr_box_is_empty(&bounds);
-    sequence->view.ground = bounds.min.y;
+    mr_outskirts outskirts = {sequence->arena};
+    if (!place_camera(context, sequence, &outskirts) && needs_ground(sequence)) {
+        const mr_box bounds = survey_frames(context, sequence, &outskirts, FIND_GROUND).bounds;
+        place_ground(sequence, &bounds);
+    }
+    mr_free_outskirts(&outskirts);
 }
 
 static int count_frames(marrow_context *context, const marrow_sequence *plan)
@@ -189,8 +258,7 @@ static marrow_status begin(marrow_context *context, marrow_sequence plan,
     if (plan.arena && plan.spins && plan.animates && !pose->player)
         choose_loop(context, &plan, is_chosen);
     if (plan.arena) {
-        place_camera(context, &plan);
-        place_ground(context, &plan);
+        set_stage(context, &plan);
         *sequence = mr_copy(plan.arena, &plan, 1, sizeof plan);
     }
     if (mr_finish(context, plan.arena, pose->model->path) != MARROW_OK) {
