@@ -1066,6 +1066,7 @@ bench_bench_SOURCES = \
 	bench/batches.c \
 	bench/bench.h \
 	bench/binary_fbx.c \
+	bench/boulder.c \
 	bench/chart.c \
 	bench/console_scenes.c \
 	bench/console_shader.c \

@@ -14,6 +14,7 @@
 #define WORK_FOLDER "build/bench/files/"
 /* Khronos's sample model; what needs it is left out where it is absent. */
 #define CESIUM_MAN "../shared/data/gltf/CesiumMan.glb"
+#define FBI_BANNER "../shared/data/cgfx/fbi.cgfx"
 
 /* ---- measure.c ---- */
 
@@ -127,6 +128,11 @@ void write_ellipsoid_as_fbx(int triangles, const char *path);
 /* physical_scenes.c: in the studio's light. */
 void build_urn(scene *made);
 void build_spheres(scene *made);
+/* It has 4 * rows * rows triangles, and its maps go round it `laps` times. */
+void add_ball(scene *made, vec3s place, vec3s radii, int rows, float laps, int material);
+
+/* boulder.c: a glTF with five large JPEG maps. It is written in a process of its own. */
+void write_boulder(const char *path);
 
 /* console_scenes.c: a released banner, and Khronos's shoe as Marrow converts it to a CGFX. */
 #define FBI_BANNER "../shared/data/cgfx/fbi.cgfx"

@@ -1,4 +1,4 @@
-/* From a file to a picture, as whole processes: marrow render beside f3d. */
+/* From a file to a picture, as whole processes: marrow render beside f3d and the release. */
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -27,25 +27,48 @@ static pid_t start_display(void)
     return server;
 }
 
+static const char *rendering(const char *command, const char *model, int threads)
+{
+    return text_of("%s render %s --threads %d -o " WORK_FOLDER "first.png", command, model, threads);
+}
+
+static const char *spell_race(race result)
+{
+    return text_of("%s: %.1f ms and %.0f MiB beside %.1f ms and %.0f MiB",
+                   spell_spread(result.ratio), result.seconds.median * 1e3, result.memory,
+                   result.peer_seconds.median * 1e3, result.peer_memory);
+}
+
+static void race_f3d(target_id which, const char *model, int threads, double speed, double thrift)
+{
+    const char *peers = text_of("f3d %s --resolution=512,512 --output=" WORK_FOLDER "f3d.png", model);
+    run_command(peers); /* it needs more memory while its cache of shaders is empty */
+    race result = race_commands(rendering(MARROW_COMMAND, model, threads), peers, 11);
+    record_target(which, result.ratio.median >= speed && thrift * result.memory <= result.peer_memory,
+                  spell_race(result));
+}
+
+static bool is_present(const char *path)
+{
+    if (access(path, R_OK) == 0)
+        return true;
+    printf("\nWithout %s, its cases are left out.\n", path);
+    return false;
+}
+
 void compare_first_picture(int threads)
 {
-    if (access(CESIUM_MAN, R_OK) != 0) {
-        puts("\nWithout " CESIUM_MAN ", its cases are left out.");
-        return;
-    }
     pid_t server = start_display();
     setenv("LP_NUM_THREADS", text_of("%d", threads), 1);
-    const char *peers = "f3d " CESIUM_MAN " --resolution=512,512 --output=" WORK_FOLDER "f3d.png";
-    run_command(peers); /* it needs more memory while its cache of shaders is empty */
-    race result = race_commands(text_of(MARROW_COMMAND " render " CESIUM_MAN
-                                                       " --threads %d -o " WORK_FOLDER "first.png",
-                                        threads),
-                                peers, 15);
+    if (is_present(CESIUM_MAN))
+        race_f3d(TARGET_PICTURE, CESIUM_MAN, threads, 40, 8);
+    write_boulder(WORK_FOLDER "boulder.glb");
+    race_f3d(TARGET_LARGE_MAPS, WORK_FOLDER "boulder.glb", threads, 20, 4);
     kill(server, SIGTERM);
     waitpid(server, NULL, 0);
-    record_target(TARGET_PICTURE,
-                  result.ratio.median >= 25 && 8 * result.memory <= result.peer_memory,
-                  text_of("%s: %.1f ms and %.0f MiB beside %.0f ms and %.0f MiB",
-                          spell_spread(result.ratio), result.seconds.median * 1e3, result.memory,
-                          result.peer_seconds.median * 1e3, result.peer_memory));
+    if (has_release() && is_present(FBI_BANNER)) {
+        race result = race_commands(rendering(MARROW_COMMAND, FBI_BANNER, threads),
+                                    rendering(RELEASE_COMMAND, FBI_BANNER, threads), 31);
+        record_target(TARGET_CONSOLE_PICTURE, result.ratio.median >= 1.5, spell_race(result));
+    }
 }

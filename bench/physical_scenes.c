@@ -42,8 +42,7 @@ static mr_pbr_texture add_map(marrow_model *model, uint32_t (*texel)(unsigned x,
     return mr_pbr_texture_of(texture->name, model->texture_count - 1);
 }
 
-/* It has 4 * rows * rows triangles. */
-static void add_ball(scene *made, vec3s place, vec3s radii, int rows, int material)
+void add_ball(scene *made, vec3s place, vec3s radii, int rows, float laps, int material)
 {
     mr_shape_builder builder = {made->model, MR_WITH(MR_NORMAL) | MR_WITH(MR_UV0)};
     for (int row = 0; row <= rows; row++) {
@@ -54,7 +53,7 @@ static void add_ball(scene *made, vec3s place, vec3s radii, int rows, int materi
             vec3s unit = mr_vec3(-ring * sinf(around), -cosf(PI * v), -ring * cosf(around));
             mr_add_vertex(&builder, &(mr_vertex){glms_vec3_mul(unit, radii),
                                                  glms_vec3_normalize(glms_vec3_div(unit, radii)),
-                                                 .uv = {{2 * u, v}}});
+                                                 .uv = {{laps * u, v}}});
         }
     }
     mr_add_grid(&builder, 2 * rows, rows);
@@ -83,7 +82,7 @@ void build_urn(scene *made)
     pbr.maps[MR_ROUGHNESS_MAP].channel = 1;
     pbr.maps[MR_METALNESS_MAP].channel = 2;
     set_stage(made);
-    add_ball(made, glms_vec3_zero(), mr_vec3(0.8F, 1, 0.8F), 64, add_material(made, pbr));
+    add_ball(made, glms_vec3_zero(), mr_vec3(0.8F, 1, 0.8F), 64, 2, add_material(made, pbr));
 }
 
 /* Roughness rises across, and metalness upward. */
@@ -97,6 +96,6 @@ void build_spheres(scene *made)
         pbr.roughness = (float)column / (GRID - 1);
         pbr.metallic = (float)row / (GRID - 1);
         add_ball(made, mr_vec3(2 * pbr.roughness - 1, 2 * pbr.metallic - 1, 0),
-                 glms_vec3_fill(0.14F), 24, add_material(made, pbr));
+                 glms_vec3_fill(0.14F), 24, 2, add_material(made, pbr));
     }
 }
