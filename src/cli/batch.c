@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/cli.h"
+#include "os/process.h"
 #include "os/threads.h"
 
 enum {
@@ -118,6 +119,8 @@ int run_batch(const arguments *given, marrow_context *context, const input_list 
            workers = threads < list->count ? threads : list->count, started = 1;
     if (workers > MOST_WORKERS)
         workers = MOST_WORKERS;
+    if (workers == 1)
+        os_use_one_heap();
     crew self = {given,
                  context,
                  list,

@@ -106,7 +106,7 @@ static bool is_one_of(const char *word, const char *a, const char *b, const char
 int main(int argc, char **argv)
 {
     os_catch_endings(abandon_outputs);
-    os_share_heaps_if_capped(MARROW_MAX_THREADS);
+    os_arrange_heaps(MARROW_MAX_THREADS);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     if (argc < 2) {
         print_overview(stderr);

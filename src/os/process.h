@@ -12,8 +12,11 @@ double os_seconds(void);
 void os_prefer_huge_pages(void *start, size_t bytes);
 /* For memory that is about to be filled: several times as fast as a fault for each page. */
 void os_take_pages(void *start, size_t bytes);
-/* For a whole program: keeps that many threads' heaps from using up a cap on address space. */
-void os_share_heaps_if_capped(int most_threads);
+/* For a whole program, before all else: makes allocation quick, or where address space is capped
+ * keeps that many threads' heaps from using it up. */
+void os_arrange_heaps(int most_threads);
+/* For a program whose other threads seldom allocate, before they start. */
+void os_use_one_heap(void);
 
 /* A pointer to a function of a library, by its place in a structure of such pointers. */
 typedef struct {
