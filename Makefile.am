@@ -575,6 +575,11 @@ libcore_la_SOURCES = \
 	src/image/image.h \
 	src/image/jpeg.c \
 	src/image/jpeg.h \
+	src/image/jpeg_levels.c \
+	src/image/jpeg_levels.h \
+	src/image/jpeg_scan.c \
+	src/image/jpeg_scan.h \
+	src/image/kernels.h \
 	src/image/lzw.c \
 	src/image/lzw.h \
 	src/image/mip_chain.c \
@@ -953,6 +958,10 @@ libcore_la_SOURCES = \
 kernel_sources = \
 	src/formats/xml/kernels/lists.c \
 	src/image/kernels/etc1_encode.c \
+	src/image/kernels/halve.c \
+	src/image/kernels/jpeg_codes.c \
+	src/image/kernels/jpeg_samples.c \
+	src/image/kernels/pixels.h \
 	src/render/kernels/blur.c \
 	src/render/kernels/brdf.h \
 	src/render/kernels/colors.h \
@@ -1247,6 +1256,7 @@ tests_unit_SOURCES = \
 	tests/test_pica.c \
 	tests/test_picture_uses.c \
 	tests/test_pictures.c \
+	tests/test_plain_jpeg.c \
 	tests/test_ply.c \
 	tests/test_png.c \
 	tests/test_posing.c \

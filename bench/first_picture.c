@@ -29,7 +29,8 @@ static pid_t start_display(void)
 
 static const char *rendering(const char *command, const char *model, int threads)
 {
-    return text_of("%s render %s --threads %d -o " WORK_FOLDER "first.png", command, model, threads);
+    return text_of("%s render %s --threads %d -o " WORK_FOLDER "first.png", command, model,
+                   threads);
 }
 
 static const char *spell_race(race result)
@@ -41,10 +42,12 @@ static const char *spell_race(race result)
 
 static void race_f3d(target_id which, const char *model, int threads, double speed, double thrift)
 {
-    const char *peers = text_of("f3d %s --resolution=512,512 --output=" WORK_FOLDER "f3d.png", model);
+    const char *peers =
+        text_of("f3d %s --resolution=512,512 --output=" WORK_FOLDER "f3d.png", model);
     run_command(peers); /* it needs more memory while its cache of shaders is empty */
     race result = race_commands(rendering(MARROW_COMMAND, model, threads), peers, 11);
-    record_target(which, result.ratio.median >= speed && thrift * result.memory <= result.peer_memory,
+    record_target(which,
+                  result.ratio.median >= speed && thrift * result.memory <= result.peer_memory,
                   spell_race(result));
 }
 

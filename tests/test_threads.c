@@ -90,9 +90,9 @@ TEST_EACH(a_jpeg_decoded_in_bands_has_the_same_pixels, 3)
     mr_bytes file = mr_read_file(context, context->arena, "noise.jpg");
     mr_texture results[4] = {0};
     for (int threads = 1, bands = 0; threads <= 4; threads++) {
-        mr_decoding *whole = mr_begin_decoding(context->arena, file, threads, &bands);
+        mr_decoding *whole = mr_begin_decoding(
+            context->arena, file, (mr_picture_use){MR_AVERAGE_LIGHT, .threads = threads}, &bands);
         ck_assert_int_eq(bands, threads);
-        mr_choose_averaging(whole, MR_AVERAGE_LIGHT);
         while (bands-- > 0)
             mr_decode_band(whole, bands);
         ck_assert_ptr_null(mr_finish_decoding(whole, &results[threads - 1], NULL));

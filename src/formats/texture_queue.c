@@ -1,5 +1,7 @@
 #include "formats/texture_queue.h"
 
+#include <stdlib.h>
+
 #include "base/path.h"
 #include "base/pool.h"
 #include "base/text.h"
@@ -20,6 +22,7 @@ struct mr_queued_picture {
 struct mr_queued_band {
     mr_decoding *decoding;
     int band;
+    size_t file_size;
 };
 
 typedef struct mr_queued_picture queued_picture;
@@ -67,7 +70,7 @@ static bool try_stand_in(const mr_texture_queue *queue, const char *path, mr_tex
         return false;
     mr_arena *draft = mr_draft_of(arena);
     int bands = 0;
-    mr_decoding *whole = draft ? mr_begin_decoding(draft, file, 1, &bands) : NULL;
+    mr_decoding *whole = draft ? mr_begin_decoding(draft, file, (mr_picture_use){0}, &bands) : NULL;
     if (bands)
         mr_decode_band(whole, 0);
     if (!mr_finish_decoding(whole, texture, remarks)) {
@@ -227,15 +230,25 @@ static void decode_band(void *bands, int job, int worker)
     mr_decode_band(own->decoding, own->band);
 }
 
+/* So that the threads end together. */
+static int largest_first(const void *a, const void *b)
+{
+    const struct mr_queued_band *first = a, *second = b;
+    return (first->file_size < second->file_size) - (first->file_size > second->file_size);
+}
+
 /* The renderer makes a texture's levels again for any use that they do not suit. */
-static void foresee_uses(marrow_model *model)
+static void foresee_uses(const marrow_model *model, mr_picture_use *uses)
 {
     for (int at = 0; at < model->material_count; at++) {
         const mr_pbr *pbr = model->materials[at].pbr;
         for (mr_map_role role = MR_DRAWN_MAPS; pbr && role-- > 0;) {
             int texture = pbr->maps[role].mapper.texture.index;
-            if (pbr->maps[role].present && texture != MR_NONE)
-                model->textures[texture].averaging = mr_averaging_for(pbr, role);
+            if (!pbr->maps[role].present || texture == MR_NONE)
+                continue;
+            uses[texture].averaging = mr_averaging_for(pbr, role);
+            for (int axis = 0; axis < 2; axis++)
+                uses[texture].clamps[axis] = pbr->maps[role].mapper.wrap[axis] != MR_WRAP_REPEAT;
         }
     }
 }
@@ -243,22 +256,28 @@ static void foresee_uses(marrow_model *model)
 void mr_start_decoding_textures(mr_texture_queue *queue)
 {
     mr_arena *arena = queue->model->arena;
-    if (queue->picture_count == 0)
+    mr_picture_use *uses =
+        queue->picture_count ? MR_NEW(arena, mr_picture_use, queue->model->texture_count) : NULL;
+    if (!uses)
         return;
-    foresee_uses(queue->model);
+    foresee_uses(queue->model, uses);
     queue->pool = mr_pool_new(queue->context->threads);
     for (int at = 0; queue->pool && at < queue->picture_count; at++) {
         queued_picture *picture = &queue->pictures[at];
         int bands = 0;
         const mr_texture *texture = &queue->model->textures[picture->texture];
-        picture->decoding = mr_begin_decoding(
-            arena, texture->file, mr_pool_size(queue->pool) / queue->picture_count, &bands);
-        if (bands)
-            mr_choose_averaging(picture->decoding, texture->averaging);
+        mr_picture_use use = uses[picture->texture];
+        use.samplers = mr_pool_size(queue->pool);
+        use.threads = use.samplers / queue->picture_count;
+        picture->decoding = mr_begin_decoding(arena, texture->file, use, &bands);
         for (int band = 0; band < bands && MR_APPEND(arena, queue->bands, queue->band_count);
              band++)
-            queue->bands[queue->band_count - 1] = (struct mr_queued_band){picture->decoding, band};
+            queue->bands[queue->band_count - 1] =
+                (struct mr_queued_band){picture->decoding, band, texture->file.size};
     }
+    mr_release(arena, uses);
+    if (queue->band_count)
+        qsort(queue->bands, (size_t)queue->band_count, sizeof *queue->bands, largest_first);
     if (queue->pool)
         mr_pool_start(queue->pool, queue->band_count, decode_band, queue->bands);
     else

@@ -104,6 +104,49 @@ static bool has_end_marker(const struct jpeg_source_mgr *rest)
     return false;
 }
 
+static bool copy_table(const JHUFF_TBL *table, mr_jpeg_table *copy)
+{
+    if (table) {
+        memcpy(copy->counts, table->bits, sizeof copy->counts);
+        memcpy(copy->symbols, table->huffval, sizeof copy->symbols);
+    }
+    return table != NULL;
+}
+
+static bool describe_component(const struct jpeg_decompress_struct *jpeg, int at,
+                               mr_jpeg_layout *layout)
+{
+    const jpeg_component_info *own = &jpeg->comp_info[at];
+    if (jpeg->cur_comp_info[at] != own || (at && own->h_samp_factor * own->v_samp_factor != 1) ||
+        own->quant_tbl_no >= NUM_QUANT_TBLS || !jpeg->quant_tbl_ptrs[own->quant_tbl_no] ||
+        MR_MAX(own->dc_tbl_no, own->ac_tbl_no) >= NUM_HUFF_TBLS)
+        return false;
+    memcpy(layout->steps[at], jpeg->quant_tbl_ptrs[own->quant_tbl_no]->quantval,
+           sizeof *layout->steps);
+    return copy_table(jpeg->dc_huff_tbl_ptrs[own->dc_tbl_no], &layout->tables[at][0]) &&
+           copy_table(jpeg->ac_huff_tbl_ptrs[own->ac_tbl_no], &layout->tables[at][1]);
+}
+
+/* False unless the file is plain. libjpeg widens a very narrow picture's chroma in another way. */
+static bool describe(struct jpeg_decompress_struct *jpeg, mr_jpeg_layout *layout)
+{
+    const bool is_grey = jpeg->jpeg_color_space == JCS_GRAYSCALE;
+    *layout = (mr_jpeg_layout){(int)jpeg->image_width,
+                               (int)jpeg->image_height,
+                               jpeg->num_components,
+                               is_grey ? 1 : jpeg->max_h_samp_factor,
+                               is_grey ? 1 : jpeg->max_v_samp_factor,
+                               (int)jpeg->restart_interval,
+                               .data = {jpeg->src->next_input_byte, jpeg->src->bytes_in_buffer}};
+    bool is_plain = (is_grey || jpeg->jpeg_color_space == JCS_YCbCr) && !jpeg->arith_code &&
+                    !jpeg_has_multiple_scans(jpeg) && jpeg->data_precision == 8 && jpeg->Ss == 0 &&
+                    jpeg->Se == DCTSIZE2 - 1 && layout->across <= 2 &&
+                    layout->down <= layout->across && layout->width >= DCTSIZE;
+    for (int at = 0; is_plain && at < jpeg->num_components; at++)
+        is_plain = describe_component(jpeg, at, layout);
+    return is_plain;
+}
+
 const char *mr_jpeg_read_header(mr_arena *arena, mr_bytes file, mr_jpeg_header *header)
 {
     reader self = {.arena = arena};
@@ -111,8 +154,8 @@ const char *mr_jpeg_read_header(mr_arena *arena, mr_bytes file, mr_jpeg_header *
         start_reading(&self, file);
         *header = (mr_jpeg_header){
             (int)self.jpeg.image_width, (int)self.jpeg.image_height, mr_exif_orientation(self.exif),
-            jpeg_has_multiple_scans(&self.jpeg),
             .is_portable = !is_in_inks(&self.jpeg) && has_end_marker(self.jpeg.src)};
+        header->is_plain = describe(&self.jpeg, &header->layout) && !self.ran_out;
     }
     jpeg_destroy_decompress(&self.jpeg);
     return self.fault;
@@ -144,16 +187,13 @@ static void inks_to_light(uint32_t *pixels, int count, bool is_adobes)
     }
 }
 
-static void read_rows(reader *self, const mr_jpeg_header *header, int first, int end,
-                      mr_rows upright)
+static void read_rows(reader *self, const mr_jpeg_header *header, mr_rows upright)
 {
     struct jpeg_decompress_struct *jpeg = &self->jpeg;
     jpeg->out_color_space = is_in_inks(jpeg) ? JCS_CMYK : JCS_EXT_RGBA;
     jpeg_start_decompress(jpeg);
     if (lacks_a_scan(self))
         give_up(self, cut_short);
-    if (first)
-        jpeg_skip_scanlines(jpeg, (JDIMENSION)first);
 
     const mr_orientation turn = header->orientation;
     const int width = header->width;
@@ -162,7 +202,7 @@ static void read_rows(reader *self, const mr_jpeg_header *header, int first, int
     uint32_t *spare = NULL;
     if (turn.swaps_axes || turn.mirrors_x)
         spare = jpeg->mem->alloc_large((j_common_ptr)jpeg, JPOOL_IMAGE, width * sizeof *spare);
-    for (int y = first; y < end; y++) {
+    for (int y = 0; y < header->height; y++) {
         uint32_t *to = upright.top + (turn.mirrors_y ? header->height - 1 - y : y) * down;
         uint32_t *row = spare ? spare : to;
         jpeg_read_scanlines(jpeg, &(JSAMPROW){(JSAMPROW)row}, 1);
@@ -174,12 +214,12 @@ static void read_rows(reader *self, const mr_jpeg_header *header, int first, int
 }
 
 const char *mr_jpeg_read_rows(mr_arena *arena, mr_bytes file, const mr_jpeg_header *header,
-                              int first, int end, mr_rows upright)
+                              mr_rows upright)
 {
     reader self = {.arena = arena};
     if (setjmp(self.escape) == 0) {
         start_reading(&self, file);
-        read_rows(&self, header, first, end, upright);
+        read_rows(&self, header, upright);
     }
     jpeg_destroy_decompress(&self.jpeg);
     return self.fault;

@@ -6,12 +6,11 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "image/jpeg_levels.h"
 #include "image/texels.h"
 #include "image/webp.h"
-#include "os/process.h"
 
-/* A band must still unpack the bits of those above it, so more gain little. */
-enum { MOST_BANDS = 4, LEAST_PIXELS_A_BAND = 1 << 18 };
+static const mr_wrap repeating[] = {MR_WRAP_REPEAT, MR_WRAP_REPEAT};
 
 bool mr_is_png(mr_bytes file)
 {
@@ -48,15 +47,10 @@ bool mr_ready_decoder(marrow_context *context, mr_bytes file)
     return !mr_webp_kind.recognise(file) || mr_need_webp(context);
 }
 
-static void add_smaller_levels(const mr_raster *filled, int last_filled, mr_averaging averaging)
-{
-    mr_complete_mip_chain(&filled->chain, filled->pixels, last_filled, averaging,
-                          (const mr_wrap[]){MR_WRAP_REPEAT, MR_WRAP_REPEAT}, 0);
-}
-
-static mr_texture texture_of(const mr_raster *filled, const char *name)
+static mr_texture texture_of(const mr_raster *filled, const char *name, mr_chain_state state)
 {
     const mr_mip_chain *chain = &filled->chain;
+    mr_set_chain_state(chain, filled->pixels, state);
     return (mr_texture){name,
                         chain->width,
                         chain->height,
@@ -65,21 +59,16 @@ static mr_texture texture_of(const mr_raster *filled, const char *name)
                         .pixels = filled->pixels};
 }
 
-static void take_pages_of(mr_rows rows, int first, int end)
-{
-    os_take_pages(rows.top + (end - 1) * rows.stride,
-                  (size_t)(end - first - 1) * (size_t)-rows.stride * sizeof *rows.top);
-}
-
 struct mr_decoding {
     mr_raster image;
     const mr_picture_kind *other_kind;
     mr_jpeg_header jpeg;
     bool may_keep_file; /* any program would see these pixels in it */
-    int band_count;
+    mr_picture_use use;
+    mr_jpeg_levels *plain; /* NULL unless it is a plain JPEG */
     atomic_int bands_left;
-    const char *faults[MOST_BANDS];
-    mr_averaging averaging;
+    atomic_bool needs_libjpeg;
+    const char *fault;
 };
 
 typedef struct {
@@ -91,7 +80,7 @@ typedef struct {
 static __attribute__((noreturn)) void give_up(png_reader *state, const char *fault)
 {
     const char *copy = mr_copy_string(state->whole->image.arena, fault);
-    state->whole->faults[0] = copy ? copy : MR_SHORT_OF_MEMORY;
+    state->whole->fault = copy ? copy : MR_SHORT_OF_MEMORY;
     longjmp(state->escape, 1);
 }
 
@@ -132,7 +121,7 @@ static void read_png_rows(png_reader *state, png_structp png, png_infop info)
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
     mr_rows rows = state->whole->image.rows;
-    take_pages_of(rows, 0, rows.height);
+    mr_take_pages_of(rows, 0, rows.height);
     for (int row = 0; row < rows.height * passes; row++)
         png_read_row(png, (png_bytep)(rows.top + row % rows.height * rows.stride), NULL);
 }
@@ -149,7 +138,7 @@ static void decode_png(png_reader *state)
     png_destroy_read_struct(&png, &info, NULL);
 }
 
-static const char *begin_jpeg(mr_decoding *whole, int threads, bool stands_upright)
+static const char *begin_jpeg(mr_decoding *whole, bool stands_upright, int *band_count)
 {
     mr_jpeg_header *header = &whole->jpeg;
     const char *fault = mr_jpeg_read_header(whole->image.arena, whole->image.file, header);
@@ -159,108 +148,89 @@ static const char *begin_jpeg(mr_decoding *whole, int threads, bool stands_uprig
         header->orientation = (mr_orientation){0};
     whole->may_keep_file = header->is_portable && mr_is_upright(header->orientation);
     size_t width = (size_t)header->width, height = (size_t)header->height;
-    int worth_having = MR_MIN((int)(width * height / LEAST_PIXELS_A_BAND), MOST_BANDS);
-    if (!header->has_several_scans)
-        whole->band_count = MR_MAX(MR_MIN(worth_having, threads), 1);
-    return header->orientation.swaps_axes ? mr_claim_raster(&whole->image, height, width)
-                                          : mr_claim_raster(&whole->image, width, height);
+    fault = header->orientation.swaps_axes ? mr_claim_raster(&whole->image, height, width)
+                                           : mr_claim_raster(&whole->image, width, height);
+    whole->needs_libjpeg = !header->is_plain || !mr_is_upright(header->orientation);
+    if (fault || whole->needs_libjpeg)
+        return fault;
+    whole->plain = mr_begin_jpeg_levels(&whole->image, &header->layout, &whole->use, band_count);
+    return whole->plain ? NULL : MR_SHORT_OF_MEMORY;
 }
 
-/* The first halving is most of a mip chain's work. Where no pair of rows lies across two bands,
- * each band does its share, while its rows are in the cache. */
-static bool halves_by_band(const mr_decoding *whole)
-{
-    return whole->band_count > 1 && mr_is_upright(whole->jpeg.orientation) &&
-           whole->jpeg.height % (2 * whole->band_count) == 0 && whole->image.chain.level_count > 1;
-}
-
-static void halve_band(const mr_decoding *whole, int first, int end)
-{
-    mr_rows levels[2];
-    for (int level = 0; level < 2; level++) {
-        levels[level] = mr_mip_level(&whole->image.chain, whole->image.pixels, level);
-        levels[level].top += (first >> level) * levels[level].stride;
-        levels[level].height = (end - first) >> level;
-    }
-    mr_average_levels(levels, 2, whole->averaging);
-}
-
-static void decode_jpeg(mr_decoding *whole, int band)
-{
-    /* The lowest band has most to do, so it comes first. */
-    int from_top = whole->band_count - 1 - band;
-    int first = whole->jpeg.height * from_top / whole->band_count,
-        end = whole->jpeg.height * (from_top + 1) / whole->band_count;
-    if (mr_is_upright(whole->jpeg.orientation))
-        take_pages_of(whole->image.rows, first, end);
-    whole->faults[band] = mr_jpeg_read_rows(whole->image.arena, whole->image.file, &whole->jpeg,
-                                            first, end, whole->image.rows);
-    if (!whole->faults[band] && halves_by_band(whole))
-        halve_band(whole, first, end);
-}
-
-static mr_decoding *begin(mr_arena *arena, mr_bytes file, int threads, bool stands_upright,
+static mr_decoding *begin(mr_arena *arena, mr_bytes file, mr_picture_use use, bool stands_upright,
                           int *band_count)
 {
     mr_decoding *whole = MR_NEW(arena, mr_decoding, 1);
-    *band_count = 0;
+    *band_count = whole != NULL;
     if (!whole)
         return NULL;
     *whole = (mr_decoding){{arena, file},
                            other_kind_of(file),
                            .may_keep_file = mr_is_png(file) || mr_is_webp(file),
-                           .band_count = 1};
-    whole->faults[0] =
-        mr_is_jpeg(file) ? begin_jpeg(whole, threads, stands_upright) : mr_refuse_picture(file);
-    whole->bands_left = *band_count = whole->faults[0] ? 0 : whole->band_count;
+                           use};
+    whole->fault =
+        mr_is_jpeg(file) ? begin_jpeg(whole, stands_upright, band_count) : mr_refuse_picture(file);
+    whole->bands_left = *band_count = whole->fault ? 0 : *band_count;
     return whole;
 }
 
-mr_decoding *mr_begin_decoding(mr_arena *arena, mr_bytes file, int threads, int *band_count)
+mr_decoding *mr_begin_decoding(mr_arena *arena, mr_bytes file, mr_picture_use use, int *band_count)
 {
-    return begin(arena, file, threads, false, band_count);
-}
-
-void mr_choose_averaging(mr_decoding *whole, mr_averaging averaging)
-{
-    whole->averaging = averaging;
+    return begin(arena, file, use, false, band_count);
 }
 
 static const char *fault_of(const mr_decoding *whole)
 {
-    for (int band = 0; band < MOST_BANDS; band++)
-        if (whole->faults[band])
-            return whole->faults[band];
-    return whole->image.pixels ? NULL : MR_SHORT_OF_MEMORY;
+    return whole->fault || whole->image.pixels ? whole->fault : MR_SHORT_OF_MEMORY;
+}
+
+static void decode_whole(mr_decoding *whole)
+{
+    mr_raster *image = &whole->image;
+    if (whole->needs_libjpeg) {
+        mr_take_pages_of(image->rows, 0, image->rows.height);
+        whole->fault = mr_jpeg_read_rows(image->arena, image->file, &whole->jpeg, image->rows);
+    } else if (whole->other_kind) {
+        whole->fault = whole->other_kind->decode(image);
+    } else {
+        decode_png(&(png_reader){whole, image->file});
+    }
+    if (!fault_of(whole))
+        mr_complete_mip_chain(&image->chain, image->pixels, 0, whole->use.averaging,
+                              mr_wraps_for(whole->use.clamps).along, 0);
 }
 
 void mr_decode_band(mr_decoding *whole, int band)
 {
-    if (whole->other_kind)
-        whole->faults[0] = whole->other_kind->decode(&whole->image);
-    else if (mr_is_png(whole->image.file))
-        decode_png(&(png_reader){whole, whole->image.file});
+    if (whole->plain && !mr_decode_jpeg_band(whole->plain, band))
+        whole->needs_libjpeg = true;
+    if (--whole->bands_left)
+        return;
+    if (whole->plain && !whole->needs_libjpeg)
+        mr_complete_jpeg_levels(whole->plain);
     else
-        decode_jpeg(whole, band);
-    if (--whole->bands_left == 0 && !fault_of(whole))
-        add_smaller_levels(&whole->image, halves_by_band(whole), whole->averaging);
+        decode_whole(whole);
 }
 
 const char *mr_finish_decoding(mr_decoding *whole, mr_texture *texture, mr_picture_remarks *remarks)
 {
-    const char *fault = whole ? fault_of(whole) : MR_SHORT_OF_MEMORY;
+    if (!whole)
+        return MR_SHORT_OF_MEMORY;
+    const char *fault = fault_of(whole);
+    mr_late_rows *late_rows = mr_finish_jpeg_levels(whole->plain);
     if (!fault) {
         const os_identity found_in = texture->found_in;
-        *texture = texture_of(&whole->image, texture->name);
+        *texture =
+            texture_of(&whole->image, texture->name,
+                       (mr_chain_state){{whole->use.clamps[0], whole->use.clamps[1]}, late_rows});
         texture->found_in = found_in;
-        texture->averaging = whole->averaging;
+        texture->averaging = whole->use.averaging;
         if (whole->may_keep_file)
             texture->file = whole->image.file;
         if (remarks)
             *remarks = whole->image.remarks;
     }
-    if (whole)
-        mr_release(whole->image.arena, whole);
+    mr_release(whole->image.arena, whole);
     return fault;
 }
 
@@ -268,7 +238,7 @@ const char *mr_texture_from_file(mr_arena *arena, mr_bytes file, mr_texture *tex
                                  mr_picture_remarks *remarks)
 {
     int band_count = 0;
-    mr_decoding *whole = begin(arena, file, 1, true, &band_count);
+    mr_decoding *whole = begin(arena, file, (mr_picture_use){0}, true, &band_count);
     if (band_count)
         mr_decode_band(whole, 0);
     return mr_finish_decoding(whole, texture, remarks);
@@ -279,8 +249,9 @@ bool mr_texture_from_image(mr_arena *arena, marrow_image *image, mr_texture *tex
     mr_raster copy = {arena};
     if (!mr_allocate_raster(&copy, (size_t)image->width, (size_t)image->height)) {
         mr_resample_rows(mr_rows_of(image), copy.rows);
-        add_smaller_levels(&copy, 0, MR_AVERAGE_STORED_BY_ALPHA);
-        *texture = texture_of(&copy, texture->name);
+        mr_complete_mip_chain(&copy.chain, copy.pixels, 0, MR_AVERAGE_STORED_BY_ALPHA, repeating,
+                              0);
+        *texture = texture_of(&copy, texture->name, (mr_chain_state){0});
     }
     mr_release(arena, image->pixels);
     image->pixels = NULL;

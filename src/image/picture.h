@@ -29,13 +29,11 @@ const char *mr_texture_from_file(mr_arena *arena, mr_bytes file, mr_texture *tex
                                  mr_picture_remarks *remarks);
 
 /* The same for a glTF's image, which is never turned, and in steps, for several threads. A large
- * JPEG has several bands, up to `threads`; each must be decoded once, on any thread. The first is
+ * JPEG may have several bands; each must be decoded once, on any thread. The first is
  * NULL if memory is short. */
 typedef struct mr_decoding mr_decoding;
 
-mr_decoding *mr_begin_decoding(mr_arena *arena, mr_bytes file, int threads, int *band_count);
-/* Before any band, in place of the console's way. */
-void mr_choose_averaging(mr_decoding *whole, mr_averaging averaging);
+mr_decoding *mr_begin_decoding(mr_arena *arena, mr_bytes file, mr_picture_use use, int *band_count);
 void mr_decode_band(mr_decoding *whole, int band);
 const char *mr_finish_decoding(mr_decoding *whole, mr_texture *texture,
                                mr_picture_remarks *remarks);

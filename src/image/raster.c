@@ -1,5 +1,7 @@
 #include "image/raster.h"
 
+#include "os/process.h"
+
 /* Only WebP can pack pixels tighter than this, so another file that claims more is lying. */
 enum { MOST_PIXELS_A_BYTE = 8 * 1100 };
 
@@ -26,6 +28,12 @@ const char *mr_claim_raster(mr_raster *raster, size_t width, size_t height)
                     width * height / MOST_PIXELS_A_BYTE > raster->file.size;
     return is_lying ? "it is far too short for the size that it claims"
                     : mr_allocate_raster(raster, width, height);
+}
+
+void mr_take_pages_of(mr_rows rows, int first, int end)
+{
+    os_take_pages(mr_row_of(rows, end - 1),
+                  (size_t)(end - first - 1) * (size_t)-rows.stride * sizeof *rows.top);
 }
 
 uint64_t mr_little_endian(mr_bytes file, size_t at, int size)

@@ -12,6 +12,14 @@ typedef struct {
     bool had_empty_alpha;
 } mr_picture_remarks;
 
+/* What is foreseen for a picture. It changes only how soon things are ready. */
+typedef struct {
+    mr_averaging averaging;
+    bool clamps[2]; /* as in a chain's state */
+    int threads;    /* that are free to decode it now */
+    int samplers;   /* threads that may sample it; if 0, all of it is wanted at once */
+} mr_picture_use;
+
 /* A file, and the texture whose first level it fills. */
 typedef struct {
     mr_arena *arena;
@@ -48,6 +56,9 @@ static inline uint32_t *mr_row_of(mr_rows rows, int y)
 {
     return rows.top + y * rows.stride;
 }
+
+/* Before they are filled, from `first` up to `end`. The rows are a mip chain's. */
+void mr_take_pages_of(mr_rows rows, int first, int end);
 
 /* These give 0 for a number that lies past the end. They take up to 8 bytes. */
 uint64_t mr_little_endian(mr_bytes file, size_t at, int size);

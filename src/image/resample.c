@@ -3,16 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "image/kernels.h"
 #include "model/color.h"
 
-enum { HALVED_TOGETHER = 8, FULL_LIGHT = 4095 };
-
-typedef struct {
-    bool weighs_alpha, is_light;
-    /* Between sRGB bytes and light, whose least step is finer than theirs. */
-    uint16_t light[256];
-    uint8_t bytes[FULL_LIGHT + 1];
-} method;
+enum { FULL_LIGHT = 4095 };
 
 /* The stretch of source pixels that one new pixel averages. It is never narrower than a pixel,
  * which makes an enlargement bilinear. */
@@ -36,7 +30,7 @@ static float share_of(const window *span, int position)
     return MR_MIN(span->high, (float)position + 1) - MR_MAX(span->low, (float)position);
 }
 
-static uint32_t average(const method *how, const mr_rows *from, const window *across,
+static uint32_t average(const mr_averager *how, const mr_rows *from, const window *across,
                         const window *down)
 {
     float sums[4] = {0}, area = 0, color_weight = 0;
@@ -66,63 +60,47 @@ static uint32_t average(const method *how, const mr_rows *from, const window *ac
     return mean;
 }
 
-static inline uint32_t mean_light(const method *how, const uint32_t *top, const uint32_t *bottom,
-                                  int channel)
+uint32_t mr_weigh_square(const mr_averager *how, const uint32_t *top, const uint32_t *bottom)
 {
-    const uint16_t *light = how->light;
-    int sum = light[mr_channel(top[0], channel)] + light[mr_channel(top[1], channel)] +
-              light[mr_channel(bottom[0], channel)] + light[mr_channel(bottom[1], channel)];
-    return (uint32_t)how->bytes[(sum + 2) >> 2] << (8 * channel);
+    static const window both = {0, 2, 0, 1};
+    uint32_t square[] = {top[0], top[1], bottom[0], bottom[1]};
+    return average(how, &(mr_rows){square, 2, 2, 2}, &both, &both);
 }
 
-/* False where the means need weights, since a square's alphas differ. A loop of a fixed length
- * becomes vector code. */
-static bool halve_evenly(const method *how, const uint32_t *top, const uint32_t *bottom,
-                         uint32_t *row)
-{
-    uint32_t differing = 0, differences[HALVED_TOGETHER], means[HALVED_TOGETHER];
-    for (ptrdiff_t x = 0; x < HALVED_TOGETHER; x++) {
-        uint32_t a = top[2 * x], b = top[2 * x + 1], c = bottom[2 * x], d = bottom[2 * x + 1];
-        uint32_t even = 0x20002 + (a & 0xFF00FF) + (b & 0xFF00FF) + (c & 0xFF00FF) + (d & 0xFF00FF);
-        uint32_t odd = 0x20002 + (a >> 8 & 0xFF00FF) + (b >> 8 & 0xFF00FF) + (c >> 8 & 0xFF00FF) +
-                       (d >> 8 & 0xFF00FF);
-        differing |= differences[x] = (a ^ b) | (a ^ c) | (a ^ d);
-        means[x] = (even >> 2 & 0xFF00FF) | (odd << 6 & 0xFF00FF00);
-    }
-    if (how->weighs_alpha && differing >> 24)
-        return false;
-    /* Bytes that are within eight steps have the mean of their light, to a fraction of a step. */
-    for (ptrdiff_t x = 0; how->is_light && differing & 0xF8F8F8 && x < HALVED_TOGETHER; x++)
-        if (differences[x] & 0xF8F8F8)
-            means[x] = (means[x] & 0xFF000000) | mean_light(how, top + 2 * x, bottom + 2 * x, 0) |
-                       mean_light(how, top + 2 * x, bottom + 2 * x, 1) |
-                       mean_light(how, top + 2 * x, bottom + 2 * x, 2);
-    memcpy(row, means, sizeof means);
-    return true;
-}
-
-static void resample_row(const method *how, const mr_rows *from, const mr_rows *to, int y)
+static void resample_row(const mr_averager *how, const mr_rows *from, const mr_rows *to, int y)
 {
     uint32_t *row = to->top + y * to->stride;
-    bool halves = from->width == 2 * to->width && from->height == 2 * to->height;
-    window down = window_of(y, from->height, to->height);
-    for (int first = 0; first < to->width; first += HALVED_TOGETHER) {
-        int end = MR_MIN(first + HALVED_TOGETHER, to->width);
-        const uint32_t *square = halves ? from->top + 2 * (y * from->stride + first) : NULL;
-        if (square && end - first == HALVED_TOGETHER &&
-            halve_evenly(how, square, square + from->stride, row + first))
-            continue;
-        for (int x = first; x < end; x++) {
-            window across = halves ? (window){2 * (float)x, 2 * (float)x + 2, 2 * x, 2 * x + 1}
-                                   : window_of(x, from->width, to->width);
-            row[x] = average(how, from, &across, &down);
-        }
+    if (from->width == 2 * to->width && from->height == 2 * to->height) {
+        const uint32_t *top = from->top + 2 * from->stride * y;
+        how->kernels->halve_row(how, top, top + from->stride, row, to->width);
+        return;
+    }
+    const window down = window_of(y, from->height, to->height);
+    for (int x = 0; x < to->width; x++) {
+        const window across = window_of(x, from->width, to->width);
+        row[x] = average(how, from, &across, &down);
+    }
+}
+
+void mr_make_averager(mr_averaging averaging, mr_averager *how)
+{
+    how->kernels = mr_picture_kernels_for(mr_simd_allowed());
+    how->weighs_alpha =
+        averaging == MR_AVERAGE_STORED_BY_ALPHA || averaging == MR_AVERAGE_LIGHT_BY_ALPHA;
+    how->is_light = averaging == MR_AVERAGE_LIGHT || averaging == MR_AVERAGE_LIGHT_BY_ALPHA;
+    for (int byte = 0; how->is_light && byte < 256; byte++)
+        how->light[byte] =
+            (uint16_t)(mr_linear_from_displayed((float)byte / 255) * FULL_LIGHT + 0.5F);
+    for (int light = 0, byte = 0; how->is_light && light <= FULL_LIGHT; light++) {
+        byte += byte < 255 && 2 * light > how->light[byte] + how->light[byte + 1];
+        how->bytes[light] = (uint8_t)byte;
     }
 }
 
 void mr_resample_rows(mr_rows from, mr_rows to)
 {
-    static const method as_stored = {.weighs_alpha = true};
+    mr_averager as_stored;
+    mr_make_averager(MR_AVERAGE_STORED_BY_ALPHA, &as_stored);
     for (int y = 0; y < to.height; y++) {
         if (from.width == to.width && from.height == to.height)
             memcpy(to.top + y * to.stride, from.top + y * from.stride,
@@ -134,15 +112,8 @@ void mr_resample_rows(mr_rows from, mr_rows to)
 
 void mr_average_levels(const mr_rows *levels, int count, mr_averaging averaging)
 {
-    method how = {averaging == MR_AVERAGE_STORED_BY_ALPHA || averaging == MR_AVERAGE_LIGHT_BY_ALPHA,
-                  averaging == MR_AVERAGE_LIGHT || averaging == MR_AVERAGE_LIGHT_BY_ALPHA};
-    for (int byte = 0; how.is_light && byte < 256; byte++)
-        how.light[byte] =
-            (uint16_t)(mr_linear_from_displayed((float)byte / 255) * FULL_LIGHT + 0.5F);
-    for (int light = 0, byte = 0; how.is_light && light <= FULL_LIGHT; light++) {
-        byte += byte < 255 && 2 * light > how.light[byte] + how.light[byte + 1];
-        how.bytes[light] = (uint8_t)byte;
-    }
+    mr_averager how;
+    mr_make_averager(averaging, &how);
     for (int level = 1; level < count; level++)
         for (int y = 0; y < levels[level].height; y++)
             resample_row(&how, &levels[level - 1], &levels[level], y);

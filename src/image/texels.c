@@ -47,6 +47,8 @@ void mr_decode_level(const mr_texture *texture, int face, int level, uint32_t *t
                      ptrdiff_t stride)
 {
     if (texture->pixels) {
+        if (level == 0)
+            mr_need_all_rows(mr_chain_state_of(texture).late_rows);
         mr_mip_chain chain = mr_mip_chain_of(texture->width, texture->height, texture->level_count);
         size_t width = (size_t)mr_level_side(texture->width, level);
         const uint32_t *row = texture->pixels + mr_mip_top_row(&chain, level);

@@ -26,18 +26,26 @@ static const uint32_t *decode(mr_arena *arena, const mr_texture *texture, const 
     return texels;
 }
 
-bool mr_make_sampler(mr_cache *cache, const mr_texture *texture, const mr_mapper *mapper,
-                     mr_averaging averaging, mr_sampler *sampler)
+static bool has_margins_for(mr_chain_state state, const mr_mapper *mapper)
+{
+    return !mr_has_border(mapper) && state.clamps[0] == (mapper->wrap[0] != MR_WRAP_REPEAT) &&
+           state.clamps[1] == (mapper->wrap[1] != MR_WRAP_REPEAT);
+}
+
+bool mr_make_late_sampler(mr_cache *cache, const mr_texture *texture, const mr_mapper *mapper,
+                          mr_averaging averaging, mr_sampler *sampler)
 {
     mr_filter minify = mapper->minify;
     int last = minify >= MR_FILTER_NEAREST_MIP_NEAREST ? texture->level_count - 1 : 0;
     if (!texture->pixels || last == 0)
         averaging = texture->averaging;
-    bool is_ready = texture->pixels && averaging == texture->averaging &&
-                    mapper->wrap[0] == MR_WRAP_REPEAT && mapper->wrap[1] == MR_WRAP_REPEAT;
+    const mr_chain_state state = mr_chain_state_of(texture);
+    bool is_ready =
+        texture->pixels && averaging == texture->averaging && has_margins_for(state, mapper);
     mr_mip_chain chain = mr_mip_chain_of(texture->width, texture->height,
                                          is_ready ? texture->level_count : last + 1);
     *sampler = (mr_sampler){
+        .late_rows = is_ready && mr_lacks_rows(state.late_rows) ? state.late_rows : NULL,
         .width = texture->width,
         .height = texture->height,
         .stride = chain.stride,
@@ -64,4 +72,11 @@ bool mr_make_sampler(mr_cache *cache, const mr_texture *texture, const mr_mapper
         sampler->texels =
             mr_cache_put(cache, &key, decode(cache->arena, texture, mapper, &chain, averaging));
     return sampler->texels != NULL;
+}
+
+bool mr_make_sampler(mr_cache *cache, const mr_texture *texture, const mr_mapper *mapper,
+                     mr_averaging averaging, mr_sampler *sampler)
+{
+    mr_need_all_rows(mr_chain_state_of(texture).late_rows);
+    return mr_make_late_sampler(cache, texture, mapper, averaging, sampler);
 }

@@ -15,10 +15,14 @@ typedef struct {
     bool linear_magnify, linear_minify, linear_between_levels;
     bool needs_lod;
     float lod_bias, min_lod, max_lod;
+    mr_late_rows *late_rows; /* NULL if all the texels are there */
 } mr_sampler;
 
 /* Decodes the texture the first time. False if memory is short. */
 bool mr_make_sampler(mr_cache *cache, const mr_texture *texture, const mr_mapper *mapper,
                      mr_averaging averaging, mr_sampler *sampler);
+/* The same for a kernel that calls mr_need_texels before it reads any. */
+bool mr_make_late_sampler(mr_cache *cache, const mr_texture *texture, const mr_mapper *mapper,
+                          mr_averaging averaging, mr_sampler *sampler);
 
 #endif

@@ -112,8 +112,8 @@ static bool plan_fetch(mr_cache *cache, const marrow_model *model, mr_surface_pl
         fetch.matrix[at / 3][at % 3] += 0; /* which makes -0 compare as 0 */
         fetch.is_placed |= fetch.matrix[at / 3][at % 3] != (float)(at % 4 == 0);
     }
-    if (!mr_make_sampler(cache, &model->textures[map->mapper.texture.index], &map->mapper,
-                         fetch.averaging, &fetch.sampler))
+    if (!mr_make_late_sampler(cache, &model->textures[map->mapper.texture.index], &map->mapper,
+                              fetch.averaging, &fetch.sampler))
         return false;
     int at = 0;
     for (const mr_fetch *earlier = plan->fetches; at < plan->fetch_count; at++, earlier++)

@@ -126,6 +126,8 @@ INLINE void filter_as(const mr_fetch *fetch, const uint32_t *next_texels, const 
 static void filter(const mr_fetch *fetch, const uint32_t *next_texels, const placement *where,
                    int count, batch_texels to)
 {
+    if (fetch->sampler.late_rows)
+        mr_need_texels(fetch->sampler.late_rows, where->levels[0].indices, count);
     if (fetch->averaging == MR_AVERAGE_STORED)
         filter_as(fetch, next_texels, where, count, AS_STORED, to);
     else if (fetch->averaging != MR_AVERAGE_LIGHT)
