@@ -1,9 +1,21 @@
 #include "formats/gltf/document.h"
 
+#include <string.h>
+
+/* Every value that is looked at gets its pointer, and printf is slow. */
+static void extend_pointer(mr_value *child, const mr_value *parent, size_t most_kept,
+                           const char *step)
+{
+    const size_t kept = strnlen(parent->pointer, most_kept);
+    memcpy(child->pointer, parent->pointer, kept);
+    child->pointer[kept] = '/';
+    memcpy(child->pointer + kept + 1, step, strnlen(step, sizeof child->pointer - most_kept - 2));
+}
+
 mr_value mr_json_member(const mr_value *object, const char *key)
 {
     mr_value member = {json_object_get(object->json, key)};
-    snprintf(member.pointer, sizeof member.pointer, "%.80s/%.38s", object->pointer, key);
+    extend_pointer(&member, object, 80, key);
     return member;
 }
 
@@ -23,7 +35,10 @@ mr_value mr_descendant(const mr_value *object, const char *path)
 mr_value mr_item(const mr_value *array, int index)
 {
     mr_value item = {json_array_get(array->json, (size_t)index)};
-    snprintf(item.pointer, sizeof item.pointer, "%.100s/%d", array->pointer, index);
+    char digits[12] = "", *first = digits + sizeof digits - 1;
+    for (unsigned left = (unsigned)index; left || !*first; left /= 10)
+        *--first = (char)('0' + left % 10);
+    extend_pointer(&item, array, 100, first);
     return item;
 }
 
