@@ -14,6 +14,24 @@ INLINE void load_sides(const uint32_t *row, vu sides[2])
     sides[1] = SHUFFLE(first, second, THE_OTHERS);
 }
 
+INLINE vb least_bytes(vb a, vb b)
+{
+#if X86_LANES
+    return (vb)X86(min_epu8)((native)a, (native)b);
+#else
+    return b ^ ((a ^ b) & (vb)(a < b));
+#endif
+}
+
+INLINE vb greatest_bytes(vb a, vb b)
+{
+#if X86_LANES
+    return (vb)X86(max_epu8)((native)a, (native)b);
+#else
+    return a ^ ((a ^ b) & (vb)(a < b));
+#endif
+}
+
 INLINE uint32_t mean_light(const mr_averager *how, const uint32_t *top, const uint32_t *bottom)
 {
     const uint8_t *upper = (const uint8_t *)top, *lower = (const uint8_t *)bottom;
@@ -38,17 +56,20 @@ INLINE void halve_together(const mr_averager *how, const uint32_t *top, const ui
         load_sides(top + 2 * at, square);
         load_sides(bottom + 2 * at, square + 2);
         vh even = (vh){0} + 2, odd = even;
-        vu differences = {0};
+        vb least = (vb)square[0], greatest = least;
         UNROLLED for (int corner = 0; corner < 4; corner++)
         {
             even += (vh)square[corner] & 255;
             odd += (vh)square[corner] >> 8;
-            differences |= square[corner] ^ square[0];
+            least = least_bytes(least, (vb)square[corner]);
+            greatest = greatest_bytes(greatest, (vb)square[corner]);
         }
         store_bits(means + at, (vu)(even >> 2 | odd >> 2 << 8));
-        uneven |= mask_bits((vi)(differences >> 24) > 0) << at;
-        /* Bytes within eight steps have the mean of their light, to a fraction of a step. */
-        contrasting |= mask_bits((vi)(differences & 0xF8F8F8) > 0) << at;
+        const vb range = greatest - least;
+        uneven |= mask_bits((vi)((vu)range >> 24) > 0) << at;
+        /* Bytes that are this close have the mean of their light, to a third of a step. */
+        const vb close = (vb)(((vu)least >> 4 & 0x0F0F0F) + 0xFF060606);
+        contrasting |= mask_bits((vi)least_bytes(range, close) != (vi)range) << at;
     }
     for (unsigned left = how->is_light ? contrasting : 0; left; left &= left - 1) {
         const ptrdiff_t at = __builtin_ctz(left);

@@ -28,9 +28,10 @@ INLINE int signed_number(uint64_t bits, int size)
     return (int)((int64_t)(bits >> 1 >> (63 - size)) - (is_negative & ((1 << size) - 1)));
 }
 
-/* Returns the bit after the block, or 0 if it is irregular. */
-static size_t read_block(const mr_jpeg_scan *scan, int component, size_t bit, int16_t *last_dc,
-                         int16_t *restrict block)
+/* Returns the bit after the block, or 0 if it is irregular. Inlined, it runs out of registers. */
+static __attribute__((noinline)) size_t read_block(const mr_jpeg_scan *scan, int component,
+                                                   size_t bit, int16_t *last_dc,
+                                                   int16_t *restrict block)
 {
     const uint8_t *bytes = scan->bytes;
     const mr_jpeg_pair *pairs = scan->pairs[scan->pairs_of[component]];
