@@ -140,7 +140,7 @@ INLINE void next_column(const setup *ready, int lane, int samples, cursor *top, 
     UNROLLED for (int edge = 0; edge < 3; edge++) top->edges[edge] +=
         ready->column_steps[edge][lane];
     top->sample += W;
-    *x += (float)(W / samples * MR_SUBPIXELS);
+    *x += (float)(W * MR_SUBPIXELS) / (float)samples;
 }
 
 /* Most triangles are small and opaque, and need none of the care that `walk` takes. */
