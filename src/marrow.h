@@ -188,9 +188,10 @@ MARROW_API const marrow_format *marrow_format_at(size_t index);
 /* What a file chiefly holds, as the bits above, from a quick look at its content; 0 if Marrow does
  * not read it. A file whose content tells nothing, as when it is broken, goes by its extension. */
 MARROW_API unsigned marrow_probe(const marrow_context *context, const char *path);
-/* Of a file for which that gives 0: such as "CMB" if it looks like a game's model, or a
- * compression, that Marrow does not read. Otherwise NULL. */
-MARROW_API const char *marrow_unread_kind(const marrow_context *context, const char *path);
+/* The same. Where it gives 0, `unread_kind` gets a name such as "CMB" if the file looks like a
+ * game's model, or a compression, that Marrow does not read. Otherwise that gets NULL. */
+MARROW_API unsigned marrow_probe_unread(const marrow_context *context, const char *path,
+                                        const char **unread_kind);
 
 /* Compresses any file. The method is "yaz0", "lz10", "lz11", "lz13" or "zlib". */
 MARROW_API marrow_status marrow_pack_file(marrow_context *context, const char *method,

@@ -157,8 +157,9 @@ static void take_archive_in_folder(search *self, const char *path, size_t folder
 
 static void take_if_wanted(search *self, const char *path, size_t folder_at)
 {
-    unsigned holds = os_look(path).kind == OS_DEVICE ? 0 : marrow_probe(self->context, path);
-    const char *unread = holds ? NULL : marrow_unread_kind(self->context, path);
+    const char *unread = NULL;
+    unsigned holds =
+        os_look(path).kind == OS_DEVICE ? 0 : marrow_probe_unread(self->context, path, &unread);
     if (unread)
         leave_out(&self->left, MARROW_HOLDS_UNREAD_MODEL, unread);
     else if (holds & MARROW_HOLDS_FILES)

@@ -170,21 +170,3 @@ marrow_status marrow_context_expect_input(marrow_context *context, const char *p
                ? MARROW_OK
                : mr_finish(context, NULL, path);
 }
-
-unsigned marrow_probe(const marrow_context *context, const char *path)
-{
-    marrow_context *quiet =
-        mr_store_of(context)->look(context, path) == OS_FILE ? mr_context_new_apart(context) : NULL;
-    unsigned holds = 0;
-    mr_input input;
-    if (quiet && mr_input_open_any(&input, quiet, path)) {
-        mr_mount *mount = NULL;
-        const mr_codec *codec =
-            mr_mount_input(&input, &mount) && !mount ? mr_recognise(&input) : NULL;
-        holds = mount ? MARROW_HOLDS_FILES : codec ? codec->probe(&input) : 0;
-        mr_let_go(mount);
-        mr_input_close(&input);
-    }
-    marrow_context_free(quiet);
-    return holds ? holds : mr_usually_holds(path);
-}

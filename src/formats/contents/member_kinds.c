@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "io/store.h"
-#include "io/wrappers.h"
 
 typedef struct {
     const char *magic;
@@ -118,19 +117,33 @@ const char *mr_unread_model_kind(const mr_input *input)
                                       : unread_packing(input);
 }
 
-const char *marrow_unread_kind(const marrow_context *context, const char *path)
+unsigned marrow_probe_unread(const marrow_context *context, const char *path,
+                             const char **unread_kind)
 {
     marrow_context *quiet =
         mr_store_of(context)->look(context, path) == OS_FILE ? mr_context_new_apart(context) : NULL;
-    const char *kind = NULL;
+    const unsigned usual = mr_usually_holds(path);
+    unsigned holds = 0;
+    const char *unread = NULL;
     mr_input input;
-    if (quiet && mr_input_open(&input, quiet, path)) {
-        if (mr_unwrap(&input) && !kind_by_magic(&input, others, MR_COUNT(others)))
-            kind = mr_unread_model_kind(&input);
+    if (quiet && mr_input_open_any(&input, quiet, path)) {
+        mr_mount *mount = NULL;
+        const bool is_plain = mr_mount_input(&input, &mount) && !mount;
+        if (is_plain && !usual && !kind_by_magic(&input, others, MR_COUNT(others)))
+            unread = mr_unread_model_kind(&input);
+        const mr_codec *codec = is_plain ? mr_recognise(&input) : NULL;
+        holds = mount ? MARROW_HOLDS_FILES : codec ? codec->probe(&input) : 0;
+        mr_let_go(mount);
         mr_input_close(&input);
     }
     marrow_context_free(quiet);
-    return kind;
+    *unread_kind = holds ? NULL : unread;
+    return holds ? holds : usual;
+}
+
+unsigned marrow_probe(const marrow_context *context, const char *path)
+{
+    return marrow_probe_unread(context, path, &(const char *){NULL});
 }
 
 /* After its extension if that is one of the codec's, or else after the codec's first. */
