@@ -669,6 +669,17 @@ MARROW_API marrow_status marrow_sequence_save(marrow_context *context, marrow_se
                                               const char *path, marrow_progress *progress,
                                               void *user);
 
+/* Gives a frame's path, which must last until the next call, or NULL if memory is short. */
+typedef const char *marrow_frame_namer(void *user, int frame);
+/* Writes those frames as PNGs, in order, each whole or not at all. It is faster than rendering and
+ * saving each, since the renderer's threads compress some while they draw the next. Both callbacks
+ * get `user`, on the calling thread. */
+MARROW_API marrow_status marrow_sequence_save_frames(marrow_context *context,
+                                                     marrow_sequence *sequence,
+                                                     marrow_renderer *renderer, int first, int last,
+                                                     marrow_frame_namer *name,
+                                                     marrow_progress *progress, void *user);
+
 /* ---- Converting ------------------------------------------------------------------------ */
 
 /* For converting and validating. Each has the rules of those before it too. */

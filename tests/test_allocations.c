@@ -7,7 +7,6 @@
 
 #include "archive_exercise.h"
 #include "base/path.h"
-#include "marrow_frames.h"
 #include "mounting.h"
 #include "neighbourhood.h"
 #include "patch_edits.h"

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "cli/cli.h"
-#include "marrow_frames.h"
 
 /* One of the files that an input gives, for a pair of eyes or for walls. */
 typedef struct {

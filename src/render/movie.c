@@ -4,7 +4,6 @@
 #include "image/gif.h"
 #include "image/png.h"
 #include "io/output.h"
-#include "marrow_frames.h"
 #include "render/draws.h"
 #include "render/reel.h"
 
