@@ -253,6 +253,24 @@ static void foresee_uses(const marrow_model *model, mr_picture_use *uses)
     }
 }
 
+static size_t size_of_picture(const mr_texture_queue *queue, int at)
+{
+    return queue->model->textures[queue->pictures[at].texture].file.size;
+}
+
+/* The smallest pictures come last, and share the threads that would have nothing left to do. With
+ * many pictures that wait is a small part of the whole. */
+static int threads_for(const mr_texture_queue *queue, int picture)
+{
+    const int threads = mr_pool_size(queue->pool), last_round = queue->picture_count % threads;
+    if (queue->picture_count > 4 * threads)
+        return 1;
+    int smaller = 0;
+    for (int at = 0; at < queue->picture_count; at++)
+        smaller += size_of_picture(queue, at) < size_of_picture(queue, picture);
+    return smaller < last_round ? threads / last_round : 1;
+}
+
 void mr_start_decoding_textures(mr_texture_queue *queue)
 {
     mr_arena *arena = queue->model->arena;
@@ -268,7 +286,7 @@ void mr_start_decoding_textures(mr_texture_queue *queue)
         const mr_texture *texture = &queue->model->textures[picture->texture];
         mr_picture_use use = uses[picture->texture];
         use.samplers = mr_pool_size(queue->pool);
-        use.threads = use.samplers / queue->picture_count;
+        use.threads = threads_for(queue, at);
         picture->decoding = mr_begin_decoding(arena, texture->file, use, &bands);
         for (int band = 0; band < bands && MR_APPEND(arena, queue->bands, queue->band_count);
              band++)

@@ -25,7 +25,8 @@ marrow_status marrow_image_save(marrow_context *context, const marrow_image *ima
     mr_output output;
     if (!mr_output_open(&output, context, path))
         return context->status;
-    if (!mr_png_write(output.stream, image, mr_png_effort_in(context, MR_PNG_FAST))) {
+    if (!mr_png_write_on_threads(output.stream, image, mr_png_effort_in(context, MR_PNG_FAST),
+                                 context->threads)) {
         mr_output_abandon(&output);
         return mr_finish(context, NULL, path);
     }

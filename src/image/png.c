@@ -95,11 +95,11 @@ static void filter_rows(const marrow_image *image, bool filters, uint8_t *line)
 }
 
 /* Pictures of few colours do better unfiltered, so the best effort tries that too. */
-bool mr_png_compress(const marrow_image *image, mr_png_effort effort, mr_byte_sink *sink,
-                     void *user)
+static bool compress(const marrow_image *image, mr_png_effort effort, mr_pool *pool,
+                     mr_byte_sink *sink, void *user)
 {
     if (effort == MR_PNG_FAST)
-        return mr_compress_fast(image, sink, user);
+        return mr_compress_fast(image, pool, sink, user);
     size_t filtered_size = mr_pixel_count(image) * 4 + (size_t)image->height;
     struct libdeflate_compressor *compressor =
         libdeflate_alloc_compressor(effort == MR_PNG_BEST ? BEST_LEVEL : GOOD_LEVEL);
@@ -122,6 +122,12 @@ bool mr_png_compress(const marrow_image *image, mr_png_effort effort, mr_byte_si
     return compressed;
 }
 
+bool mr_png_compress(const marrow_image *image, mr_png_effort effort, mr_byte_sink *sink,
+                     void *user)
+{
+    return compress(image, effort, NULL, sink, user);
+}
+
 static void write_header(const destination *out, const marrow_image *image)
 {
     uint8_t header[13] = {[8] = 8, [9] = COLOR_TYPE_RGBA};
@@ -136,14 +142,28 @@ static void write_end(const destination *out)
     write_chunk(out, "IEND", (const uint8_t *)"", 0);
 }
 
-bool mr_png_encode(const marrow_image *image, mr_png_effort effort, mr_byte_sink *sink, void *user)
+static bool encode(const marrow_image *image, mr_png_effort effort, mr_pool *pool, destination out)
 {
-    destination out = {sink, user};
     write_header(&out, image);
-    if (!mr_png_compress(image, effort, write_image_data, &out))
+    if (!compress(image, effort, pool, write_image_data, &out))
         return false;
     write_end(&out);
     return true;
+}
+
+bool mr_png_encode(const marrow_image *image, mr_png_effort effort, mr_byte_sink *sink, void *user)
+{
+    return encode(image, effort, NULL, (destination){sink, user});
+}
+
+bool mr_png_write_on_threads(FILE *stream, const marrow_image *image, mr_png_effort effort,
+                             int threads)
+{
+    mr_pool *pool = mr_pool_new(threads);
+    const bool is_written =
+        pool && encode(image, effort, pool, (destination){write_to_stream, stream});
+    mr_pool_free(pool);
+    return is_written;
 }
 
 bool mr_png_write(FILE *stream, const marrow_image *image, mr_png_effort effort)

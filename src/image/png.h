@@ -16,8 +16,10 @@ static inline mr_png_effort mr_png_effort_in(const marrow_context *context, mr_p
     return context->compression == MARROW_COMPRESS_BEST ? MR_PNG_BEST : usual;
 }
 
-/* These three return false if memory is short. The last gives only the pixels' zlib stream. */
+/* These four return false if memory is short. The last gives only the pixels' zlib stream. */
 bool mr_png_write(FILE *stream, const marrow_image *image, mr_png_effort effort);
+bool mr_png_write_on_threads(FILE *stream, const marrow_image *image, mr_png_effort effort,
+                             int threads);
 bool mr_png_encode(const marrow_image *image, mr_png_effort effort, mr_byte_sink *sink, void *user);
 bool mr_png_compress(const marrow_image *image, mr_png_effort effort, mr_byte_sink *sink,
                      void *user);

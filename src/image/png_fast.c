@@ -8,7 +8,9 @@
 #include "image/huffman.h"
 #include "image/png_filter.h"
 
-enum { PIXEL = 4, GROUP = 64, PIECE = 1 << 16, SIGHTING_BITS = 11, BANDS = 12, BAND_ROWS = 4 };
+enum { PIXEL = 4, GROUP = 64, SIGHTING_BITS = 11, PROBES = 12, PROBE_ROWS = 4 };
+/* Bands are compressed apart, a few at a time. Their size is fixed, so threads change no byte. */
+enum { BAND_PIXELS = 1 << 15, BANDS_AT_ONCE = 32, FIRST_ROOM = 1 << 13, ADLER_BASE = 65521 };
 enum {
     END_OF_BLOCK = 256,
     SHORTEST_MATCH = 3,
@@ -182,16 +184,15 @@ static mr_png_filter filter_row(encoder *state, int y)
 
 static void fit_codes(encoder *state)
 {
-    int height = state->image->height, step = MR_MAX(height / BANDS, BAND_ROWS);
-    for (int band = (step - BAND_ROWS) / 2; band < height; band += step) {
-        for (int y = band; y < MR_MIN(band + BAND_ROWS, height); y++) {
+    int height = state->image->height, step = MR_MAX(height / PROBES, PROBE_ROWS);
+    for (int probe = (step - PROBE_ROWS) / 2; probe < height; probe += step) {
+        for (int y = probe; y < MR_MIN(probe + PROBE_ROWS, height); y++) {
             state->code.counts[filter_row(state, y)]++;
             add_residuals(state, true);
         }
     }
     mr_make_prefix_code(&state->code, MR_DEFLATE_SYMBOLS);
     mr_make_prefix_code(&state->distance_code, DISTANCES);
-    memset(state->sightings, 0, sizeof state->sightings);
 }
 
 /* Of the zlib stream and its one block. Each code length is sent in four bits. */
@@ -215,32 +216,141 @@ static void put_symbol(encoder *state, unsigned symbol)
     put_bits(&state->out, state->code.bits[symbol], state->code.lengths[symbol]);
 }
 
-bool mr_compress_fast(const marrow_image *image, mr_byte_sink *sink, void *user)
+typedef struct {
+    uint8_t *bytes; /* NULL if memory was short */
+    size_t bit_count, plain_size;
+    uint32_t checksum;
+} band;
+
+typedef struct {
+    const encoder *fitted;
+    int first_row, band_rows;
+    band bands[BANDS_AT_ONCE];
+} banding;
+
+static size_t padded_row_size(const marrow_image *image)
 {
-    size_t row_size = PIXEL * (size_t)image->width, padded = row_size + (size_t)PIXEL * (1 + GROUP);
-    uint32_t *memory = malloc(padded + PIECE + 3 * padded);
-    if (!memory)
-        return false;
-    uint8_t *piece = (uint8_t *)memset(memory, 0, padded) + padded;
-    encoder state = {image, memory + 1, .out.next = piece};
-    fit_codes(&state);
-    put_header(&state);
-    uint32_t checksum = 1;
-    for (int y = 0; y < image->height; y++) {
+    return PIXEL * ((size_t)image->width + 1 + GROUP);
+}
+
+static uint32_t *new_residuals(const marrow_image *image)
+{
+    return calloc(padded_row_size(image), 1);
+}
+
+/* No code is longer than two bytes. */
+static bool make_room_for_row(encoder *state, band *own, size_t *room)
+{
+    const size_t used = own->bytes ? (size_t)(state->out.next - own->bytes) : 0,
+                 needed = used + 2 * padded_row_size(state->image);
+    if (needed <= *room)
+        return true;
+    *room = 2 * needed + FIRST_ROOM;
+    uint8_t *larger = realloc(own->bytes, *room);
+    if (!larger)
+        free(own->bytes);
+    own->bytes = larger;
+    state->out.next = larger ? larger + used : NULL;
+    return larger != NULL;
+}
+
+static void compress_band(void *data, int number, int worker)
+{
+    (void)worker;
+    banding *all = data;
+    const marrow_image *image = all->fitted->image;
+    const int first = all->first_row + number * all->band_rows,
+              end = MR_MIN(first + all->band_rows, image->height);
+    const size_t line_size = 1 + PIXEL * (size_t)image->width;
+    uint32_t *memory = new_residuals(image);
+    encoder state = {image, memory ? memory + 1 : NULL, .code = all->fitted->code,
+                     .distance_code = all->fitted->distance_code};
+    band own = {.plain_size = line_size * (size_t)(end - first), .checksum = 1};
+    size_t room = 0;
+    for (int y = first; memory && y < end && make_room_for_row(&state, &own, &room); y++) {
         uint8_t *line = (uint8_t *)state.residuals - 1;
         *line = (uint8_t)filter_row(&state, y);
-        checksum = libdeflate_adler32(checksum, line, 1 + row_size);
+        own.checksum = libdeflate_adler32(own.checksum, line, line_size);
         put_symbol(&state, *line);
         add_residuals(&state, false);
-        if (state.out.next - piece >= PIECE) {
-            sink(user, piece, (size_t)(state.out.next - piece));
-            state.out.next = piece;
-        }
     }
-    put_symbol(&state, END_OF_BLOCK);
-    put_bits(&state.out, 0, -state.out.held_count % 8);
-    put_bits(&state.out, __builtin_bswap32(checksum), 32);
-    sink(user, piece, (size_t)(state.out.next - piece));
+    own.bit_count = own.bytes ? 8 * (size_t)(state.out.next - own.bytes) + state.out.held_count : 0;
+    all->bands[number] = own;
     free(memory);
+}
+
+/* Adler-32 of what `before` is of, and then the band. */
+static uint32_t extend_checksum(uint32_t before, const band *next)
+{
+    const uint64_t rise = (before & 0xFFFF) + ADLER_BASE - 1;
+    const uint64_t low = (rise + (next->checksum & 0xFFFF)) % ADLER_BASE,
+                   high = ((before >> 16) + (next->checksum >> 16) + next->plain_size * rise) %
+                          ADLER_BASE;
+    return (uint32_t)(high << 16 | low);
+}
+
+static void put_band(bit_writer *stream, const band *next)
+{
+    bit_writer out = *stream;
+    for (size_t at = 0; at < next->bit_count; at += 56) {
+        const unsigned count = (unsigned)MR_MIN(next->bit_count - at, 56);
+        uint64_t bits = 0;
+        memcpy(&bits, next->bytes + at / 8, sizeof bits);
+        put_bits(&out, bits & ((UINT64_C(1) << count) - 1), count);
+    }
+    *stream = out;
+}
+
+/* Gives `sink` the bands, with the stream's header before the first and its end after the last. */
+static bool join_bands(encoder *stream, const banding *all, int count, uint32_t *checksum,
+                       mr_byte_sink *sink, void *user)
+{
+    size_t room = FIRST_ROOM;
+    bool are_whole = true;
+    for (const band *next = all->bands; next < all->bands + count; next++) {
+        room += next->bit_count / 8 + 1;
+        are_whole &= next->bytes != NULL;
+    }
+    uint8_t *piece = stream->out.next = are_whole ? malloc(room) : NULL;
+    if (!piece)
+        return false;
+    if (all->first_row == 0)
+        put_header(stream);
+    for (const band *next = all->bands; next < all->bands + count; next++) {
+        put_band(&stream->out, next);
+        *checksum = extend_checksum(*checksum, next);
+    }
+    if (all->first_row + count * all->band_rows >= stream->image->height) {
+        put_symbol(stream, END_OF_BLOCK);
+        put_bits(&stream->out, 0, -stream->out.held_count % 8);
+        put_bits(&stream->out, __builtin_bswap32(*checksum), 32);
+    }
+    sink(user, piece, (size_t)(stream->out.next - piece));
+    free(piece);
     return true;
+}
+
+bool mr_compress_fast(const marrow_image *image, mr_pool *pool, mr_byte_sink *sink, void *user)
+{
+    uint32_t *memory = new_residuals(image), checksum = 1;
+    if (!memory)
+        return false;
+    encoder stream = {image, memory + 1};
+    fit_codes(&stream);
+    banding all = {&stream, .band_rows = mr_divide_up(BAND_PIXELS, image->width)};
+    bool is_fine = true;
+    for (; is_fine && all.first_row < image->height;
+         all.first_row += BANDS_AT_ONCE * all.band_rows) {
+        const int count =
+            MR_MIN(mr_divide_up(image->height - all.first_row, all.band_rows), BANDS_AT_ONCE);
+        if (pool)
+            mr_pool_run(pool, count, compress_band, &all);
+        for (int at = 0; !pool && at < count; at++)
+            compress_band(&all, at, 0);
+        is_fine = join_bands(&stream, &all, count, &checksum, sink, user);
+        for (int at = 0; at < count; at++)
+            free(all.bands[at].bytes);
+    }
+    free(memory);
+    return is_fine;
 }
