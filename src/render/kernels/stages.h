@@ -214,11 +214,10 @@ INLINE vi greatest_of(const vi three[3])
 }
 
 /* samples[k] gets sample k of each of W pixels. */
-INLINE void load_samples(const uint32_t *buffer, int first_pixel, vf samples[4])
+INLINE void load_samples(const uint32_t *buffer, ptrdiff_t first_pixel, vf samples[4])
 {
     const void *pixels[W];
-    UNROLLED for (int lane = 0; lane < W; lane++) pixels[lane] =
-        buffer + (ptrdiff_t)4 * (first_pixel + lane);
+    UNROLLED for (int lane = 0; lane < W; lane++) pixels[lane] = buffer + 4 * (first_pixel + lane);
     load_fields(pixels, 0, samples);
 }
 

@@ -1,12 +1,13 @@
 /* A tile from clearing to finished pixels, all within one worker's cache. */
 #include "render/kernels/stages.h"
 
-static void fill(void *words, int count, uint32_t value)
+static void fill(void *words, ptrdiff_t count, uint32_t value)
 {
-    int at = 0;
-    _Pragma("GCC unroll 8") for (; at + W <= count; at += W)
+    const ptrdiff_t whole = count & -W;
+#pragma GCC unroll 8
+    for (ptrdiff_t at = 0; at < whole; at += W)
         store_bits((uint32_t *)words + at, splat_bits(value));
-    for (; at < count; at++)
+    for (ptrdiff_t at = whole; at < count; at++)
         ((uint32_t *)words)[at] = value;
 }
 
@@ -26,7 +27,7 @@ static void clear(tile_state *tile)
 }
 
 /* Averages the samples, and divides the colour by the coverage so that edges have no fringe. */
-INLINE vu resolve(const uint32_t *colors, int pixel, int samples)
+INLINE vu resolve(const uint32_t *colors, ptrdiff_t pixel, int samples)
 {
     wide sum;
     if (samples == 1) {

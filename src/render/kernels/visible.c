@@ -41,14 +41,13 @@ INLINE void list_samples(tile_state *tile, int first, int end, fragment_list *li
     for (int pixel = first; pixel < end; pixel += W) {
         load_samples(tile->owner, pixel, owners);
         const vi places = pixel + lane_numbers(), owner = (vi)owners[0];
+        const unsigned whole = mask_bits((owner == (vi)owners[1]) & (owner == (vi)owners[2]) &
+                                         (owner == (vi)owners[3]));
         add_fragments(list, owner, places + marks_from(owners, 0), mask_bits(owner > 0));
-        const vi is_whole =
-            (owner == (vi)owners[1]) & (owner == (vi)owners[2]) & (owner == (vi)owners[3]);
-        shared_count +=
-            store_packed(shared + shared_count, places, mask_bits(is_whole) ^ ALL_LANES);
+        shared_count += store_packed(shared + shared_count, places, whole ^ ALL_LANES);
     }
     store_int(shared + shared_count, splat_int(MR_TILE_SAMPLES / 4)); /* which nothing owns */
-    for (int at = 0; at < shared_count; at += W) {
+    for (ptrdiff_t at = 0; at < shared_count; at += W) {
         const void *pixels[W];
         UNROLLED for (int lane = 0; lane < W; lane++) pixels[lane] =
             tile->owner + (size_t)4 * shared[at + lane];
@@ -63,8 +62,7 @@ INLINE void list_samples(tile_state *tile, int first, int end, fragment_list *li
                           mask_bits(is_listed) ^ ALL_LANES);
         }
     }
-    for (int sample = 4 * first; sample < 4 * end; sample += W)
-        store_int(tile->owner + sample, splat_int(0));
+    memset(tile->owner + (ptrdiff_t)4 * first, 0, 4 * (size_t)(end - first) * sizeof *tile->owner);
 }
 
 typedef int32_t pixel_samples __attribute__((vector_size(16)));
@@ -109,7 +107,7 @@ INLINE void write_neighbours(uint32_t *first, int samples, vi places, vu colors)
 INLINE void write_colors_of(uint32_t *buffer, int samples, const uint32_t *places,
                             const uint32_t *colors, uint32_t forced_bits, int count)
 {
-    for (int first = 0; first < count; first += W) {
+    for (ptrdiff_t first = 0; first < count; first += W) {
         const vi own = load_int(places + first), pixels = own & PIXEL_BITS;
         if (mask_bits(pixels - lane_numbers() == pixels[0]) == ALL_LANES)
             write_neighbours(buffer + (size_t)samples * (places[first] & PIXEL_BITS), samples, own,
@@ -151,6 +149,44 @@ static void shade_list(tile_state *tile, const mr_program *program, fragment_lis
                     MR_MIN(list.count - first, SHADED_TOGETHER));
 }
 
+/* Shades a full batch off the front of the list, if it has one. */
+INLINE void shade_if_full(tile_state *tile, const mr_program *program, fragment_list *list)
+{
+    if (list->count < SHADED_TOGETHER)
+        return;
+    shade_batch(tile, program, list->triangles, list->places, SHADED_TOGETHER);
+    store_bits(list->triangles, load_bits(list->triangles + SHADED_TOGETHER));
+    store_bits(list->places, load_bits(list->places + SHADED_TOGETHER));
+    list->count -= SHADED_TOGETHER;
+}
+
+/* Moves the program's fragments among those lanes of a vector, and then all the whole vectors of
+ * them that follow if no lane is left. Returns the first fragment of the last vector that it
+ * touched. */
+INLINE int gather_fragments(tile_state *tile, fragment_list mixed, int first, unsigned *lanes,
+                            fragment_list lists[TILE_PROGRAMS])
+{
+    const uint32_t number = mixed.triangles[first + __builtin_ctz(*lanes)] >> PROGRAM_SHIFT;
+    const mr_program *program = tile->programs[number];
+    fragment_list list = lists[number];
+    vu triangles = load_bits(mixed.triangles + first) ^ number << PROGRAM_SHIFT;
+    const unsigned own = *lanes & mask_bits(triangles >> PROGRAM_SHIFT == 0);
+    add_fragments(&list, (vi)triangles, load_int(mixed.places + first), own);
+    shade_if_full(tile, program, &list);
+    *lanes ^= own;
+    for (; own == ALL_LANES && first + 2 * W <= mixed.count; first += W) {
+        triangles = load_bits(mixed.triangles + first + W) ^ number << PROGRAM_SHIFT;
+        if (mask_bits(triangles >> PROGRAM_SHIFT == 0) != ALL_LANES)
+            break;
+        store_bits(list.triangles + list.count, triangles);
+        store_bits(list.places + list.count, load_bits(mixed.places + first + W));
+        list.count += W;
+        shade_if_full(tile, program, &list);
+    }
+    lists[number].count = list.count;
+    return first;
+}
+
 /* Each program gathers its fragments, and shades them whenever they make a batch. */
 static void shade_by_program(tile_state *tile, fragment_list mixed)
 {
@@ -158,26 +194,9 @@ static void shade_by_program(tile_state *tile, fragment_list mixed)
     const int program_count = MR_MIN(tile->program_count, TILE_PROGRAMS);
     for (int at = 0; at < program_count; at++)
         lists[at] = (fragment_list){tile->by_program[at].triangles, tile->by_program[at].places};
-    for (int first = 0; first < mixed.count; first += W) {
-        unsigned left = mask_bits(first + lane_numbers() < mixed.count);
-        while (left) {
-            const int program =
-                (int)(mixed.triangles[first + __builtin_ctz(left)] >> PROGRAM_SHIFT);
-            const vu triangles = load_bits(mixed.triangles + first) ^ (uint32_t)program
-                                                                          << PROGRAM_SHIFT;
-            const unsigned own = left & mask_bits(triangles >> PROGRAM_SHIFT == 0);
-            fragment_list *list = &lists[program];
-            add_fragments(list, (vi)triangles, load_int(mixed.places + first), own);
-            left ^= own;
-            if (list->count < SHADED_TOGETHER)
-                continue;
-            shade_batch(tile, tile->programs[program], list->triangles, list->places,
-                        SHADED_TOGETHER);
-            store_bits(list->triangles, load_bits(list->triangles + SHADED_TOGETHER));
-            store_bits(list->places, load_bits(list->places + SHADED_TOGETHER));
-            list->count -= SHADED_TOGETHER;
-        }
-    }
+    for (int first = 0; first < mixed.count; first += W)
+        for (unsigned lanes = mask_bits(first + lane_numbers() < mixed.count); lanes;)
+            first = gather_fragments(tile, mixed, first, &lanes, lists);
     for (int at = 0; at < program_count; at++)
         shade_list(tile, tile->programs[at], lists[at]);
 }
