@@ -6,7 +6,7 @@ warnings = -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wshadow -
 	-Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wno-missing-field-initializers $(WERROR)
 
-AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(XML_CFLAGS) $(CGLM_CFLAGS) \
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(XML_CFLAGS) $(PNG_CFLAGS) $(CGLM_CFLAGS) \
 	$(WEBP_CFLAGS) $(SDL2_CFLAGS) -DMODULE_FOLDER='"$(pkglibdir)"' $(SNDFILE_CFLAGS)
 # Fused multiply-adds would make pictures differ between processors.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden $(warnings)
@@ -596,6 +596,7 @@ libcore_la_SOURCES = \
 	src/image/png_fast.h \
 	src/image/png_filter.c \
 	src/image/png_filter.h \
+	src/image/png_read.c \
 	src/image/psd.c \
 	src/image/radiance.c \
 	src/image/radiance.h \
@@ -1068,7 +1069,7 @@ samples_make_samples_SOURCES = \
 if HAVE_OSMESA
 EXTRA_PROGRAMS += bench/bench
 bench_bench_CPPFLAGS = $(AM_CPPFLAGS) $(OSMESA_CFLAGS)
-bench_bench_LDADD = libcore.la $(OSMESA_LIBS)
+bench_bench_LDADD = libcore.la $(OSMESA_LIBS) $(PNG_LIBS)
 bench_bench_SOURCES = \
 	bench/archives.c \
 	bench/balloons.c \
@@ -1131,7 +1132,7 @@ if HAVE_CHECK
 check_PROGRAMS = tests/unit
 tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(TEST_CFLAGS) -DSOURCE_FOLDER='"$(abs_srcdir)"' \
 	-DBUILD_FOLDER='"$(abs_builddir)"' -DCOMPILER='"$(CC) $(CFLAGS)"'
-tests_unit_LDADD = libcore.la libportable.la $(TEST_LIBS) $(XML_LIBS)
+tests_unit_LDADD = libcore.la libportable.la $(TEST_LIBS) $(XML_LIBS) $(PNG_LIBS) -lgif
 tests_unit_SOURCES = \
 	tests/archive_builders.c \
 	tests/archive_builders.h \

@@ -36,8 +36,7 @@ AC_SEARCH_LIBS([dlopen], [dl])
 # Debian names Lua's module for its version, and most other systems do not.
 PKG_PROG_PKG_CONFIG
 PKG_CHECK_EXISTS([lua5.4], [lua_module=lua5.4], [lua_module="lua >= 5.4 lua < 5.5"])
-PKG_CHECK_MODULES([DEPS], [jansson >= 2.10 libdeflate libpng libjpeg $lua_module libmd])
-AC_SEARCH_LIBS([DGifGetImageHeader], [gif], [], [AC_MSG_ERROR([giflib 5.2 or later is needed])])
+PKG_CHECK_MODULES([DEPS], [jansson >= 2.10 libdeflate libjpeg $lua_module libmd])
 # It is compiled in.
 AC_CHECK_HEADER([stb/stb_image.h], [], [AC_MSG_ERROR([stb_image is needed])])
 
@@ -59,6 +58,10 @@ PKG_CHECK_MODULES([XML], [libxml-2.0 >= 2.9])
 MARROW_LOADED_LIBRARY([LIBXML2], [xmlParseChunk], [$XML_LIBS], [AC_MSG_ERROR([libxml2 is needed])])
 MARROW_LOADED_LIBRARY([MESHOPTIMIZER], [meshopt_optimizeVertexCache], [-lmeshoptimizer],
   [AC_MSG_ERROR([meshoptimizer is needed])])
+PKG_CHECK_MODULES([PNG], [libpng])
+MARROW_LOADED_LIBRARY([LIBPNG], [png_read_row], [$PNG_LIBS], [AC_MSG_ERROR([libpng is needed])])
+MARROW_LOADED_LIBRARY([LIBGIF], [DGifGetImageHeader], [-lgif],
+  [AC_MSG_ERROR([giflib 5.2 or later is needed])])
 PKG_CHECK_MODULES([WEBP], [libwebpdemux])
 MARROW_LOADED_LIBRARY([WEBPDEMUX], [WebPDemuxInternal], [$WEBP_LIBS],
   [AC_MSG_ERROR([libwebp is needed])])
@@ -102,7 +105,7 @@ PKG_CHECK_MODULES([OSMESA], [osmesa], [have_osmesa=yes], [have_osmesa=no])
 AM_CONDITIONAL([HAVE_OSMESA], [test "$have_osmesa" = yes])
 
 # Warnings are for our own code.
-for name in DEPS XML WEBP SNDFILE SDL2 DRACO CGLM TEST OSMESA; do
+for name in DEPS XML PNG WEBP SNDFILE SDL2 DRACO CGLM TEST OSMESA; do
   eval "${name}_CFLAGS=\$(echo \" \$${name}_CFLAGS\" | sed 's/ -I/ -isystem /g')"
 done
 

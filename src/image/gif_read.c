@@ -1,7 +1,28 @@
-/* Reads the first frame of a GIF, through giflib, a row at a time so that it allocates little. */
+/* Reads the first frame of a GIF, through giflib, a row at a time so that it allocates little.
+ * The library is loaded when it is first needed. */
 #include <gif_lib.h>
 
+#include "base/library.h"
 #include "image/raster.h"
+
+#define GIF_FUNCTIONS(X)                                                                           \
+    X(DGifCloseFile)                                                                               \
+    X(DGifExtensionToGCB)                                                                          \
+    X(DGifGetCode)                                                                                 \
+    X(DGifGetCodeNext)                                                                             \
+    X(DGifGetExtension)                                                                            \
+    X(DGifGetExtensionNext)                                                                        \
+    X(DGifGetImageHeader)                                                                          \
+    X(DGifGetLine)                                                                                 \
+    X(DGifGetRecordType)                                                                           \
+    X(DGifOpen)
+#define SLOT(name) OS_FUNCTION_SLOT(gif_calls, name)
+
+typedef struct {
+    GIF_FUNCTIONS(OS_FUNCTION_POINTER)
+} gif_calls;
+
+static const os_function_slot slots[] = {GIF_FUNCTIONS(SLOT){0}};
 
 typedef struct {
     mr_raster *raster;
@@ -10,11 +31,17 @@ typedef struct {
     GifFileType *file;
     int transparent, frames;
     const char *fault; /* one that giflib does not see */
+    gif_calls calls;
 } gif_reader;
 
 static bool recognise(mr_bytes file)
 {
     return mr_bytes_start_with(file, "GIF87a") || mr_bytes_start_with(file, "GIF89a");
+}
+
+static bool need_library(marrow_context *context)
+{
+    return mr_need_functions(context, LIBGIF_SONAME, slots, &(gif_calls){0});
 }
 
 static int read_bytes(GifFileType *file, GifByteType *to, int count)
@@ -33,12 +60,12 @@ static bool read_extension(gif_reader *state)
     int code = 0;
     GifByteType *block = NULL;
     GraphicsControlBlock control;
-    bool is_read = DGifGetExtension(state->file, &code, &block);
+    bool is_read = state->calls.DGifGetExtension(state->file, &code, &block);
     if (is_read && block && code == GRAPHICS_EXT_FUNC_CODE &&
-        DGifExtensionToGCB(block[0], block + 1, &control))
+        state->calls.DGifExtensionToGCB(block[0], block + 1, &control))
         state->transparent = control.TransparentColor;
     while (is_read && block)
-        is_read = DGifGetExtensionNext(state->file, &block);
+        is_read = state->calls.DGifGetExtensionNext(state->file, &block);
     return is_read;
 }
 
@@ -47,7 +74,7 @@ static bool read_row(gif_reader *state, const ColorMapObject *palette, int y)
     const GifImageDesc *frame = &state->file->Image;
     GifPixelType indices[MARROW_MAX_IMAGE_SIDE];
     uint32_t *to = mr_row_of(state->raster->rows, frame->Top + y) + frame->Left;
-    if (!DGifGetLine(state->file, indices, frame->Width))
+    if (!state->calls.DGifGetLine(state->file, indices, frame->Width))
         return false;
     for (int x = 0; x < frame->Width; x++) {
         bool is_clear = indices[x] == state->transparent;
@@ -89,9 +116,9 @@ static bool skip_frame(gif_reader *state)
 {
     int code_size = 0;
     GifByteType *block = NULL;
-    bool is_read = DGifGetCode(state->file, &code_size, &block);
+    bool is_read = state->calls.DGifGetCode(state->file, &code_size, &block);
     while (is_read && block)
-        is_read = DGifGetCodeNext(state->file, &block);
+        is_read = state->calls.DGifGetCodeNext(state->file, &block);
     return is_read;
 }
 
@@ -99,10 +126,10 @@ static bool skip_frame(gif_reader *state)
 static bool read_records(gif_reader *state)
 {
     GifRecordType type = UNDEFINED_RECORD_TYPE;
-    while (DGifGetRecordType(state->file, &type) && type != TERMINATE_RECORD_TYPE) {
+    while (state->calls.DGifGetRecordType(state->file, &type) && type != TERMINATE_RECORD_TYPE) {
         bool is_read = type == EXTENSION_RECORD_TYPE
                            ? read_extension(state)
-                           : DGifGetImageHeader(state->file) &&
+                           : state->calls.DGifGetImageHeader(state->file) &&
                                  (state->frames++ ? skip_frame(state) : read_first_frame(state));
         if (!is_read)
             return false;
@@ -113,12 +140,14 @@ static bool read_records(gif_reader *state)
 static const char *decode(mr_raster *raster)
 {
     gif_reader state = {raster, raster->file, .transparent = NO_TRANSPARENT_COLOR};
+    if (os_load_functions(LIBGIF_SONAME, slots, &state.calls))
+        return "it is a GIF, and " LIBGIF_SONAME " could not be loaded";
     int error = 0;
-    state.file = DGifOpen(&state, read_bytes, &error);
+    state.file = state.calls.DGifOpen(&state, read_bytes, &error);
     bool is_read = state.file && read_records(&state);
     if (state.file) {
         error = state.file->Error;
-        DGifCloseFile(state.file, NULL);
+        state.calls.DGifCloseFile(state.file, NULL);
     }
     if (state.frames > 1)
         raster->remarks.left_out = MR_ONLY_FIRST_FRAME;
@@ -129,4 +158,4 @@ static const char *decode(mr_raster *raster)
     return state.fault ? state.fault : state.is_cut ? MR_CUT_SHORT : "its data is damaged";
 }
 
-const mr_picture_kind mr_gif_kind = {recognise, NULL, decode};
+const mr_picture_kind mr_gif_kind = {recognise, NULL, decode, need_library};

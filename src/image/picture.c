@@ -1,8 +1,6 @@
 #include "image/picture.h"
 
 #include <md5.h>
-#include <png.h>
-#include <setjmp.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -14,15 +12,16 @@ static const mr_wrap repeating[] = {MR_WRAP_REPEAT, MR_WRAP_REPEAT};
 
 bool mr_is_png(mr_bytes file)
 {
-    return file.size >= 8 && png_sig_cmp(file.bytes, 0, 8) == 0;
+    return mr_png_kind.recognise(file);
 }
 
-/* PNG and JPEG are apart, since they may be passed on as they are. */
+/* JPEG is apart, since it is decoded in bands. */
 static const mr_picture_kind *other_kind_of(mr_bytes file)
 {
     /* TGA is last, for it has no signature. */
-    static const mr_picture_kind *const kinds[] = {&mr_bmp_kind, &mr_dds_kind,  &mr_gif_kind,
-                                                   &mr_psd_kind, &mr_webp_kind, &mr_tga_kind};
+    static const mr_picture_kind *const kinds[] = {&mr_png_kind, &mr_bmp_kind, &mr_dds_kind,
+                                                   &mr_gif_kind, &mr_psd_kind, &mr_webp_kind,
+                                                   &mr_tga_kind};
     for (int at = 0; at < MR_COUNT(kinds); at++)
         if (kinds[at]->recognise(file))
             return kinds[at];
@@ -31,7 +30,7 @@ static const mr_picture_kind *other_kind_of(mr_bytes file)
 
 bool mr_is_picture(mr_bytes file)
 {
-    return mr_is_png(file) || mr_is_jpeg(file) || other_kind_of(file);
+    return mr_is_jpeg(file) || other_kind_of(file);
 }
 
 const char *mr_refuse_picture(mr_bytes file)
@@ -44,7 +43,8 @@ const char *mr_refuse_picture(mr_bytes file)
 
 bool mr_ready_decoder(marrow_context *context, mr_bytes file)
 {
-    return !mr_webp_kind.recognise(file) || mr_need_webp(context);
+    const mr_picture_kind *kind = other_kind_of(file);
+    return !kind || !kind->need_library || kind->need_library(context);
 }
 
 static mr_texture texture_of(const mr_raster *filled, const char *name, mr_chain_state state)
@@ -70,73 +70,6 @@ struct mr_decoding {
     atomic_bool needs_libjpeg;
     const char *fault;
 };
-
-typedef struct {
-    mr_decoding *whole;
-    mr_bytes rest;
-    jmp_buf escape;
-} png_reader;
-
-static __attribute__((noreturn)) void give_up(png_reader *state, const char *fault)
-{
-    const char *copy = mr_copy_string(state->whole->image.arena, fault);
-    state->whole->fault = copy ? copy : MR_SHORT_OF_MEMORY;
-    longjmp(state->escape, 1);
-}
-
-static void on_png_error(png_structp png, const char *message)
-{
-    give_up(png_get_error_ptr(png), message);
-}
-
-static void on_png_warning(png_structp png, const char *message)
-{
-    (void)png;
-    (void)message;
-}
-
-static void read_png_bytes(png_structp png, png_bytep bytes, size_t count)
-{
-    png_reader *state = png_get_io_ptr(png);
-    if (count > state->rest.size)
-        give_up(state, MR_CUT_SHORT);
-    memcpy(bytes, state->rest.bytes, count);
-    state->rest = (mr_bytes){state->rest.bytes + count, state->rest.size - count};
-}
-
-/* The stored values are taken as they are: glTF says to ignore gamma, and normal maps need that. */
-static void read_png_rows(png_reader *state, png_structp png, png_infop info)
-{
-    png_set_read_fn(png, state, read_png_bytes);
-    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* ours has the better message */
-    png_read_info(png, info);
-    const char *fault = mr_claim_raster(&state->whole->image, png_get_image_width(png, info),
-                                        png_get_image_height(png, info));
-    if (fault)
-        give_up(state, fault);
-    png_set_expand(png);
-    png_set_scale_16(png);
-    png_set_gray_to_rgb(png);
-    png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
-    int passes = png_set_interlace_handling(png);
-    png_read_update_info(png, info);
-    mr_rows rows = state->whole->image.rows;
-    mr_take_pages_of(rows, 0, rows.height);
-    for (int row = 0; row < rows.height * passes; row++)
-        png_read_row(png, (png_bytep)(rows.top + row % rows.height * rows.stride), NULL);
-}
-
-static void decode_png(png_reader *state)
-{
-    png_structp png =
-        png_create_read_struct(PNG_LIBPNG_VER_STRING, state, on_png_error, on_png_warning);
-    png_infop info = png ? png_create_info_struct(png) : NULL;
-    if (!info)
-        mr_arena_fail(state->whole->image.arena, MR_MEMORY_EXHAUSTED);
-    else if (setjmp(state->escape) == 0)
-        read_png_rows(state, png, info);
-    png_destroy_read_struct(&png, &info, NULL);
-}
 
 static const char *begin_jpeg(mr_decoding *whole, bool stands_upright, int *band_count)
 {
@@ -190,10 +123,8 @@ static void decode_whole(mr_decoding *whole)
     if (whole->needs_libjpeg) {
         mr_take_pages_of(image->rows, 0, image->rows.height);
         whole->fault = mr_jpeg_read_rows(image->arena, image->file, &whole->jpeg, image->rows);
-    } else if (whole->other_kind) {
-        whole->fault = whole->other_kind->decode(image);
     } else {
-        decode_png(&(png_reader){whole, image->file});
+        whole->fault = whole->other_kind->decode(image);
     }
     if (!fault_of(whole))
         mr_complete_mip_chain(&image->chain, image->pixels, 0, whole->use.averaging,

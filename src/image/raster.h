@@ -37,10 +37,12 @@ typedef struct {
     /* For a sound file of a variant that is not read. It may be NULL. */
     const char *(*refuse)(mr_bytes file);
     const char *(*decode)(mr_raster *raster);
+    /* Loads a library that `decode` uses, and reports a failure. It may be NULL. */
+    bool (*need_library)(marrow_context *context);
 } mr_picture_kind;
 
-extern const mr_picture_kind mr_tga_kind, mr_bmp_kind, mr_dds_kind, mr_gif_kind, mr_psd_kind,
-    mr_webp_kind;
+extern const mr_picture_kind mr_png_kind, mr_tga_kind, mr_bmp_kind, mr_dds_kind, mr_gif_kind,
+    mr_psd_kind, mr_webp_kind;
 
 #define MR_CUT_SHORT "it is cut short"
 #define MR_SHORT_OF_MEMORY "memory is short"

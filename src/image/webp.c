@@ -83,4 +83,4 @@ static const char *decode(mr_raster *raster)
     return fault;
 }
 
-const mr_picture_kind mr_webp_kind = {mr_is_webp, NULL, decode};
+const mr_picture_kind mr_webp_kind = {mr_is_webp, NULL, decode, mr_need_webp};
