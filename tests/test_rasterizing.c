@@ -2,6 +2,7 @@
 #include <pthread.h>
 
 #include "random_scene.h"
+#include "render/bins.h"
 
 /* Each triangle adds 64 to red, so a crack shows as less and an overlap as more. */
 static mr_material *add_counting_paint(stage *set)
@@ -193,6 +194,38 @@ TEST(a_tile_may_hold_any_number_of_triangles)
     }
     finish_mesh(&set, &builder);
     assert_color(centre_of(&set), 19999 % 256, 19999 / 256, 0, 255);
+}
+
+/* A tile is shaded after each read, so a read that stopped short would change its pixels. */
+TEST_EACH(a_bin_is_read_in_equal_parts_whatever_its_runs, 4)
+{
+    enum { TRIANGLES = 250 };
+    const int most = (const int[]){1, 7, 41, 100}[_i];
+    mr_binner binner = {mr_arena_new(SIZE_MAX)}, *const binners[] = {&binner};
+    const mr_frame frame = {
+        .tiles_across = 1, .tiles_down = 1, .binners = binners, .binner_count = 1};
+    const mr_program program = {.stride = 4};
+    ck_assert(binner.arena && mr_reset_binner(&binner, &frame));
+    const float *records = mr_begin_batch(&binner, &program, TRIANGLES);
+    for (uint32_t next = 0; next < TRIANGLES;) {
+        const int length = (int)MR_MIN(40, TRIANGLES - 1 - next);
+        uint32_t *run = mr_begin_run(&binner, length);
+        for (int at = 0; at < length; at++)
+            run[at] = next++;
+        mr_end_run(&binner, 0, length);
+        mr_add_to_bin(&binner, 0, (mr_binned){0, next++});
+    }
+    mr_bin_reader reader;
+    mr_triangle triangles[TRIANGLES];
+    mr_open_bins(&reader, &frame, 0);
+    for (int first = 0; first < TRIANGLES; first += most) {
+        const int count = mr_read_bins(&reader, triangles, most);
+        ck_assert_int_eq(count, MR_MIN(most, TRIANGLES - first));
+        for (int at = 0; at < count; at++)
+            ck_assert_int_eq((triangles[at].corners[0] - records) / program.stride, first + at);
+    }
+    ck_assert_int_eq(mr_read_bins(&reader, triangles, most), 0);
+    mr_arena_free(binner.arena);
 }
 
 /* Most are of a few samples, and lie near the one before, as in a mesh. Each has its own colour. */

@@ -161,6 +161,7 @@ void mr_open_bins(mr_bin_reader *reader, const mr_frame *frame, int tile)
 {
     reader->frame = frame;
     reader->tile = tile;
+    reader->taken = 0;
     for (int at = 0; at < frame->binner_count; at++)
         reader->next[at] = frame->binners[at]->bins[tile].first;
 }
@@ -199,7 +200,7 @@ static inline void unpack(mr_batch batch, const uint32_t *corners, int count, mr
 
 int mr_read_bins(mr_bin_reader *reader, mr_triangle *triangles, int most)
 {
-    int count = 0, until_job = 0;
+    int count = 0, until_job = 0, taken = reader->taken;
     for (int from; (from = earliest_binner(reader, &until_job)) != MR_NONE;) {
         const mr_binner *binner = reader->frame->binners[from];
         uint32_t next = reader->next[from], end = binner->bins[reader->tile].end;
@@ -210,20 +211,25 @@ int mr_read_bins(mr_bin_reader *reader, mr_triangle *triangles, int most)
                 break;
             const uint32_t *run =
                 entry->corners & MR_RUN ? &binner->runs[entry->corners - MR_RUN] : NULL;
-            const int length = run ? (int)*run : 1;
+            const int length = run ? (int)*run - taken : 1;
             if (length > most - count) {
+                if (run)
+                    unpack(*batch, run + 1 + taken, most - count, triangles + count);
+                reader->taken = taken + most - count;
                 reader->next[from] = next;
-                return count;
+                return most;
             }
             if (run)
-                unpack(*batch, run + 1, length, triangles + count);
+                unpack(*batch, run + 1 + taken, length, triangles + count);
             else
                 unpack(*batch, &entry->corners, 1, triangles + count);
             count += length;
+            taken = 0;
             if (++next % MR_BIN_BLOCK == 0 && next != end)
                 next = binner->entries[next - MR_BIN_BLOCK].batch;
         }
         reader->next[from] = next;
     }
+    reader->taken = 0;
     return count;
 }

@@ -79,11 +79,12 @@ typedef struct {
     const mr_frame *frame;
     int tile;
     uint32_t next[MARROW_MAX_THREADS]; /* in each binner */
+    int taken;                         /* from the run within which the last read stopped */
 } mr_bin_reader;
 
 void mr_open_bins(mr_bin_reader *reader, const mr_frame *frame, int tile);
-/* The tile's next triangles, in the order of drawing; 0 at the end. `most` is at least
- * MR_CLUSTER_TRIANGLES, since a run is read whole. */
+/* The tile's next triangles, in the order of drawing; fewer than `most` only at the end. A tile is
+ * shaded after each read, so where one stops shows in the pixels, and must not depend on runs. */
 int mr_read_bins(mr_bin_reader *reader, mr_triangle *triangles, int most);
 
 #endif
