@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 
 #include "image/lzw.h"
+#include "render/reel.h"
 #include "support.h"
 
 enum { WIDTH = 150, HEIGHT = 61, PIXELS = WIDTH * HEIGHT, FRAMES = 12 };
@@ -193,6 +194,66 @@ TEST(films_and_frames_are_the_same_on_any_number_of_threads)
             "balls.lua --animate --fps 10 --size 64x32 --threads $t -o $t/$o || exit; done; "
             "done; diff -r 1 5 && marrow render balls.lua --time 0.3 --size 64x32 -o a.png "
             "&& cmp a.png 5/3.png"));
+}
+
+static void preview_all(mr_reel *reel)
+{
+    for (int number = 0; number < reel->count; number++)
+        ck_assert(mr_preview_frame(reel, number));
+}
+
+static bool encode_nothing(const mr_reel *reel, const mr_reel_frame *frame, mr_byte_sink *sink,
+                           void *user)
+{
+    return reel && frame && sink && user;
+}
+
+static bool count_frame(mr_reel *reel, const mr_reel_frame *frame)
+{
+    return frame->number == (*(int *)reel->writer)++;
+}
+
+/* A picture is 4 KiB, so a quarter of these limits holds none, two and all of them. */
+TEST_EACH(spare_copies_of_frames_keep_to_a_quarter_of_the_memory_limit, 3)
+{
+    static const mr_reel_format format = {preview_all, NULL, encode_nothing, count_frame};
+    stage set = new_stage();
+    marrow_view_set_size(set.view, 32, 32);
+    draw(&set);
+    marrow_pose *pose = pose_of(set.model);
+    mr_reel reel = {context, .count = 6, .path = "film"};
+    ck_assert(!marrow_renderer_new(context, set.model, &reel.renderer) &&
+              !marrow_sequence_new(context, pose, set.view, 10, false, 6, &reel.sequence));
+    marrow_context_set_memory_limit(context, (const size_t[]){12 << 10, 40 << 10, 1 << 20}[_i]);
+    int written = 0;
+    mr_run_reel(&reel, &format, &written);
+    ck_assert_int_eq(written, 6);
+    ck_assert_int_eq(reel.preview_count, ((const int[]){0, 2, 6}[_i]));
+    ck_assert_int_eq(reel.ring_size, ((const int[]){1, 2, 4}[_i]));
+    marrow_sequence_free(reel.sequence);
+    marrow_renderer_free(reel.renderer);
+}
+
+/* A picture is 4 MB, so under this limit the fewest frames wait to be written. */
+TEST(a_tight_memory_limit_changes_no_film)
+{
+    write_text("s.lua", "scene.length = 0.4\n"
+                        "world:joint('ball'):sphere{radius = 0.1}:move({1, 0, 0}, 0.4)\n");
+    assert_runs(run("for m in 15M 4G; do for o in a.gif a.apng; do marrow render s.lua --animate "
+                    "--fps 10 --size 1000 --aa 1 --threads 2 --max-memory $m -o $m/$o || exit; "
+                    "done; done; diff -r 15M 4G"));
+}
+
+/* A long write passes the stream's buffer by, so no later flush finds the cause again. */
+TEST_EACH(a_long_write_that_fails_is_reported_with_its_cause, 4)
+{
+    static const char *const commands[] = {
+        "render --turntable 3 -o a.gif", "render --turntable 3 -o a.apng",
+        "render --turntable 3 -o '{frame}.png'", "convert -o a.glb"};
+    outcome result =
+        run("ulimit -f 8; marrow %s '%s'", commands[_i], source_path("samples/octopus.cmdl"));
+    ck_assert_int_eq(result.status, 2);
+    assert_contains(result.err, "File too large");
 }
 
 TEST_EACH(frames_stop_at_the_first_that_cannot_be_written_or_drawn, 2)

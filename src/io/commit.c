@@ -14,7 +14,9 @@ static bool spares_inputs(const mr_output *output)
     const marrow_context *context = output->context;
     if (!is_staged(output) || output->needs_free_name || context->may_replace_inputs)
         return true;
+    const int reason = errno; /* of a write that has failed */
     os_facts facts = os_look(output->target);
+    errno = reason;
     return facts.kind != OS_FILE || !mr_is_input(context, output->target, facts) ||
            mr_refuse_to_replace_input(output);
 }

@@ -1,5 +1,6 @@
 #include "render/reel.h"
 
+#include <errno.h>
 #include <string.h>
 
 /* Encoding takes less than drawing, so a few frames under way keep many threads busy. */
@@ -10,6 +11,13 @@ struct mr_preview {
     marrow_image picture;
 };
 
+/* Copies that only add speed take no more than `bytes`, nor a quarter of the memory limit. */
+static size_t pictures_fitting(const mr_reel *reel, const marrow_image *picture, size_t bytes)
+{
+    return MR_MIN(bytes, reel->context->memory_limit / 4) / sizeof *picture->pixels /
+           mr_pixel_count(picture);
+}
+
 static const marrow_image *draw(const mr_reel *reel, int number)
 {
     return mr_render_frame(reel->context, reel->sequence, reel->renderer, reel->first + number);
@@ -18,8 +26,7 @@ static const marrow_image *draw(const mr_reel *reel, int number)
 const marrow_image *mr_preview_frame(mr_reel *reel, int number)
 {
     const marrow_image *picture = draw(reel, number);
-    if (!picture || mr_pixel_count(picture) > BYTES_PREVIEWED / sizeof *picture->pixels /
-                                                  (size_t)(reel->preview_count + 1))
+    if (!picture || (size_t)reel->preview_count >= pictures_fitting(reel, picture, BYTES_PREVIEWED))
         return picture;
     struct mr_preview kept = {number, *picture};
     kept.picture.pixels =
@@ -62,7 +69,7 @@ static uint32_t *new_pixels(mr_arena *arena, size_t count)
 static bool make_ring(mr_reel *reel, const marrow_image *picture)
 {
     size_t pixel_count = mr_pixel_count(picture),
-           fitting = BYTES_UNDER_WAY / sizeof *picture->pixels / pixel_count;
+           fitting = pictures_fitting(reel, picture, BYTES_UNDER_WAY);
     int size =
         MR_MIN((int)MR_CLAMP(fitting, 1, MOST_UNDER_WAY) + reel->format->looks_ahead, reel->count);
     reel->frames = MR_NEW(reel->arena, mr_reel_frame, size);
@@ -100,7 +107,7 @@ static bool write_oldest(mr_reel *reel)
     if (frame->lacks_memory)
         mr_finish(reel->context, NULL, reel->path);
     bool goes_on = !frame->lacks_memory && reel->format->write(reel, frame);
-    if (reel->progress)
+    if (goes_on && reel->progress)
         reel->progress(reel->user, reel->written, reel->count);
     return goes_on;
 }
@@ -135,15 +142,17 @@ static void run(mr_reel *reel)
     send_before(reel, can_write ? taken : 0);
     while (can_write && reel->written < taken)
         can_write = write_oldest(reel);
+    const int reason = errno; /* of a write that has failed */
     for (int at = 0; at < reel->ring_size; at++)
         mr_pool_await(mr_renderer_pool(reel->renderer), &reel->frames[at].encoding);
+    errno = reason;
 }
 
 void mr_run_reel(mr_reel *reel, const mr_reel_format *format, void *writer)
 {
     reel->format = format;
     reel->writer = writer;
-    /* It holds a bounded number of copies of a picture that has itself passed the memory limit. */
+    /* A picture that has passed the memory limit is not refused for the few copies it needs. */
     reel->arena = mr_arena_new(SIZE_MAX);
     if (mr_finish(reel->context, reel->arena, reel->path) == MARROW_OK && format->prepare)
         format->prepare(reel);
