@@ -17,4 +17,14 @@ INLINE vi dot_of_pairs(vi a, vi b)
 #endif
 }
 
+/* The lower half of each lane from one, and the upper from the other. */
+INLINE vi join_pairs(vi low, vi high)
+{
+#if X86_LANES == 8
+    return (vi)_mm256_blend_epi16((native)low, (native)high, 0xAA);
+#else
+    return (low & 0xFFFF) | (high & ~0xFFFF);
+#endif
+}
+
 #endif

@@ -1,5 +1,6 @@
 /* From a JPEG's coefficients to its pixels, in the whole numbers that libjpeg uses by default. A
  * lane holds two signed halves. */
+#include "base/simd_pairs.h"
 #include "image/kernels/pixels.h"
 
 typedef int16_t halves __attribute__((vector_size(4 * W)));
@@ -9,23 +10,10 @@ INLINE vi both(int low, int high)
     return (vi)splat_bits((uint16_t)low | (uint32_t)high << 16);
 }
 
-INLINE vi join(vi low, vi high)
-{
-#if X86_LANES == 8
-    return (vi)_mm256_blend_epi16((native)low, (native)high, 0xAA);
-#else
-    return (low & 0xFFFF) | (high & ~0xFFFF);
-#endif
-}
-
 /* The sum of each half times its factor. */
 INLINE vi weigh(vi pair, int low, int high)
 {
-#if X86_LANES
-    return (vi)X86(madd_epi16)((native)pair, (native)both(low, high));
-#else
-    return ((vi)((vu)pair << 16) >> 16) * low + (pair >> 16) * high;
-#endif
+    return dot_of_pairs(pair, both(low, high));
 }
 
 INLINE vi halves_to_bytes(vi pair)
@@ -75,9 +63,10 @@ INLINE void transform_column(mr_jpeg_batch *batch, const mr_jpeg_steps steps, in
 
 INLINE vi four_bytes(const vi samples[4])
 {
-    const vi even =
-                 halves_to_bytes((vi)((halves)join((vi)((vu)samples[0] >> 16), samples[2]) >> 2)),
-             odd = halves_to_bytes((vi)((halves)join((vi)((vu)samples[1] >> 16), samples[3]) >> 2));
+    const vi even = halves_to_bytes(
+                 (vi)((halves)join_pairs((vi)((vu)samples[0] >> 16), samples[2]) >> 2)),
+             odd = halves_to_bytes(
+                 (vi)((halves)join_pairs((vi)((vu)samples[1] >> 16), samples[3]) >> 2));
     return even | (vi)((vu)odd << 8);
 }
 
@@ -91,7 +80,7 @@ void transform_blocks(mr_jpeg_batch *batch, const mr_jpeg_steps steps, uint8_t *
             transform_column(batch, steps, mr_paired_rows[at][0], lane, low);
             transform_column(batch, steps, mr_paired_rows[at][1], lane, high);
             UNROLLED for (int y = 0; y < 8; y++) rows[y][at] =
-                join(low[y] >> 11, (vi)((vu)high[y] << 5));
+                join_pairs(low[y] >> 11, (vi)((vu)high[y] << 5));
         }
         for (int y = 0; y < 8; y++) {
             vi line[8];
@@ -142,8 +131,8 @@ INLINE vi color_of(vi luma, vi chroma)
     const vi red = (base + weigh(centred, 22970, 0)) >> 14,
              green = (base + base + weigh(centred, -23401, -11277)) >> 15,
              blue = (base + weigh(centred, 0, 29033)) * 4;
-    return halves_to_bytes(join(red, blue)) |
-           (vi)((vu)halves_to_bytes(join(green, both(0, 255))) << 8);
+    return halves_to_bytes(join_pairs(red, blue)) |
+           (vi)((vu)halves_to_bytes(join_pairs(green, both(0, 255))) << 8);
 }
 
 /* The row may end within a vector. */
