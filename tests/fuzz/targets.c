@@ -21,6 +21,7 @@
 #include "image/radiance.h"
 #include "io/archives/archive.h"
 #include "io/packing/packing.h"
+#include "jpeg_check.h"
 #include "targets.h"
 
 static void put_word(uint8_t *at, size_t value)
@@ -59,6 +60,11 @@ static void mend_png(uint8_t *bytes, size_t size)
 static bool is_png_or_jpeg(const mr_input *input)
 {
     return mr_is_png(mr_head_of(input)) || mr_is_jpeg(mr_head_of(input));
+}
+
+static bool is_jpeg(const mr_input *input)
+{
+    return mr_is_jpeg(mr_head_of(input));
 }
 
 #define RECOGNISER(kind)                                                                           \
@@ -268,6 +274,7 @@ const fuzz_target fuzz_targets[] = {
     {"collada", is_collada},
     {"gltf", is_gltf, mend_glb},
     {"pictures", is_png_or_jpeg, mend_png},
+    {"jpeg", is_jpeg, .check = check_jpeg},
     {"tga", is_tga},
     {"bmp", is_bmp},
     {"dds", is_dds},
