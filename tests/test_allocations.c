@@ -328,6 +328,7 @@ static const struct {
     PICTURE("animated.gif"),
     PICTURE("runs.psd"),
     PICTURE("lossy.webp"),
+    PICTURE("restarts.jpg"),
     {"tests/fixtures/pictures/stand-ins.gltf", load_and_pose, "out/a.glb"},
 };
 
@@ -374,6 +375,29 @@ TEST_EACH(a_failed_allocation_is_reported_or_changes_nothing, MR_COUNT(jobs))
     }
     ck_assert_int_gt(refusals, 0);
     ck_assert_int_eq(lowest_free_descriptor(), descriptor);
+}
+
+/* It is wide enough to be halved as it is read. */
+TEST(an_environment_that_meets_a_failed_allocation_is_refused)
+{
+    write_text("a.hdr", text_of("#?RADIANCE\n\n-Y 2 +X 2051\n%s", repeated("aaa\x80", 2 * 2051)));
+    marrow_context_set_threads(context, 1);
+    long failing = 1;
+    for (bool has_failed = true; has_failed; failing++) {
+        marrow_environment *environment = NULL;
+        marrow_context_clear_messages(context);
+        countdown = failing;
+        const marrow_status status = marrow_environment_load(context, "a.hdr", &environment);
+        has_failed = atomic_exchange(&countdown, 0) == 0;
+        /* A warning can do without its file's name. */
+        const marrow_message *warning = find_message("environment-shape");
+        const bool is_refused = has_failed && (!warning || warning->file);
+        ck_assert_msg(status == (is_refused ? MARROW_NO_MEMORY : MARROW_OK),
+                      "allocation %ld: status %d, and: %.1000s", failing, status, all_messages());
+        ck_assert(is_refused == !environment);
+        marrow_environment_free(environment);
+    }
+    ck_assert_int_gt(failing, 5);
 }
 
 /* The last member's path is too long, so that a fault is allocated too. */
