@@ -1,5 +1,6 @@
 /* The maps of a physically based material. Colours are turned into light before they are filtered,
  * and are weighted by alpha where that is coverage, so that nothing shows of what is clear. */
+#include "base/simd_pairs.h"
 #include "render/kernels/taps.h"
 
 /* The taps in two levels. */
@@ -16,14 +17,9 @@ typedef struct {
     vh red_blue[2], greens, alphas;
 } texel_pair;
 
-/* The lower 16 bits of each lane from one, and the upper from the other. */
 INLINE vh join_halves(vu lower, vu upper)
 {
-#if X86_LANES == 8
-    return (vh)_mm256_blend_epi16((native)lower, (native)upper, 0xAA);
-#else
-    return (vh)((lower & 0xFFFF) | (upper & 0xFFFF0000));
-#endif
+    return (vh)join_pairs((vi)lower, (vi)upper);
 }
 
 INLINE wide widen_finely(vi texels)
