@@ -38,12 +38,18 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*compare)(int threads);
-    } parts[] = {{"picture", compare_first_picture}, {"reading", compare_reading},
-                 {"readers", compare_readers},       {"convert", compare_conversions},
-                 {"split", compare_splitting},       {"etc1", compare_etc1},
-                 {"batch", compare_batches},         {"archives", compare_archives},
-                 {"balloons", compare_balloons},     {"png", compare_png},
-                 {"sequence", compare_sequence},     {"films", compare_films}};
+    } parts[] = {{"picture", compare_first_picture},
+                 {"reading", compare_reading},
+                 {"readers", compare_readers},
+                 {"convert", compare_conversions},
+                 {"split", compare_splitting},
+                 {"batch", compare_batches},
+                 {"archives", compare_archives},
+                 {"balloons", compare_balloons},
+                 {"etc1", compare_etc1},
+                 {"png", compare_png},
+                 {"sequence", compare_sequence},
+                 {"films", compare_films}};
     bool is_part = false, agrees = true;
     for (int at = 0; at < MR_COUNT(parts); at++)
         is_part |= only && mr_same(only, parts[at].name);

@@ -36,7 +36,7 @@ static void combine(fragment_batch *batch, mr_step step, uint32_t *result, int c
 {
     switch ((mr_combine)step.value) {
     case MR_COMBINE_MODULATE:
-        COMPUTE(modulate(A, B));
+        _Pragma("GCC unroll 4") COMPUTE(modulate(A, B));
         break;
     case MR_COMBINE_ADD:
         COMPUTE(add_bytes(A, B));

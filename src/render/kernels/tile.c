@@ -67,19 +67,22 @@ INLINE vu caster_depths(const tile_state *tile, int pixel)
                     to_float(depth) * (texels / lens->depth_scale) + texels * lens->depth_origin);
 }
 
+INLINE vu finish_pixels(const tile_state *tile, ptrdiff_t pixel, int samples, bool are_depths)
+{
+    return are_depths ? caster_depths(tile, (int)pixel) : resolve(tile->color, pixel, samples);
+}
+
 INLINE void write_pixels(const tile_state *tile, uint32_t *corner, int width, int height,
                          int samples, bool are_depths)
 {
-    const int shift = tile->frame->tile_shift;
-    for (int y = 0; y < height; y++, corner += tile->frame->width) {
-        for (int x = 0; x < width; x += W) {
-            vu pixels = are_depths ? caster_depths(tile, (y << shift) + x)
-                                   : resolve(tile->color, (y << shift) + x, samples);
-            if (x + W <= width)
-                store_bits(corner + x, pixels);
-            else
-                memcpy(corner + x, &(vu[]){pixels}, (size_t)(width - x) * sizeof *corner);
-        }
+    const ptrdiff_t side = 1 << tile->frame->tile_shift, stride = tile->frame->width,
+                    whole = width & -W;
+    for (ptrdiff_t row = 0; row < height * side; row += side, corner += stride) {
+        for (ptrdiff_t x = 0; x < whole; x += W)
+            store_bits(corner + x, finish_pixels(tile, row + x, samples, are_depths));
+        if (whole < width)
+            memcpy(corner + whole, &(vu[]){finish_pixels(tile, row + whole, samples, are_depths)},
+                   (size_t)(width - whole) * sizeof *corner);
     }
 }
 

@@ -13,12 +13,24 @@ INLINE void add_fragments(fragment_list *list, vi triangles, vi places, unsigned
     list->count += store_packed(list->places + list->count, places, chosen);
 }
 
+INLINE void add_whole_vector(fragment_list *list, vi triangles, vi places)
+{
+    store_int(list->triangles + list->count, triangles);
+    store_int(list->places + list->count, places);
+    list->count += W;
+}
+
 INLINE void list_pixels(tile_state *tile, int first, int end, fragment_list *list)
 {
-    for (int pixel = first; pixel < end; pixel += W) {
-        vi owners = load_int(tile->owner + pixel);
-        store_int(tile->owner + pixel, splat_int(0));
-        add_fragments(list, owners, pixel + lane_numbers(), mask_bits(owners > 0));
+    vi places = first + lane_numbers();
+    for (uint32_t *at = tile->owner + first; at < tile->owner + end; at += W, places += W) {
+        const vi owners = load_int(at);
+        const unsigned owned = mask_bits(owners > 0);
+        store_int(at, splat_int(0));
+        if (owned == ALL_LANES)
+            add_whole_vector(list, owners, places);
+        else if (owned)
+            add_fragments(list, owners, places, owned);
     }
 }
 
@@ -121,10 +133,17 @@ INLINE void write_colors_of(uint32_t *buffer, int samples, const uint32_t *place
 static void write_colors(uint32_t *buffer, int samples, const uint32_t *places,
                          const uint32_t *colors, uint32_t forced_bits, int count)
 {
-    if (samples == 1)
+    /* Single samples are listed in order, so the two ends tell whether any is passed over. */
+    if (samples == 1 && count == SHADED_TOGETHER &&
+        places[count - 1] - places[0] == SHADED_TOGETHER - 1) {
+        buffer += places[0];
+        UNROLLED for (ptrdiff_t at = 0; at < SHADED_TOGETHER; at += W)
+            store_bits(buffer + at, load_bits(colors + at) | forced_bits);
+    } else if (samples == 1) {
         write_colors_of(buffer, 1, places, colors, forced_bits, count);
-    else
+    } else {
         write_colors_of(buffer, 4, places, colors, forced_bits, count);
+    }
 }
 
 /* The lists are filled up to a whole vector with their last fragment. */
@@ -178,9 +197,7 @@ INLINE int gather_fragments(tile_state *tile, fragment_list mixed, int first, un
         triangles = load_bits(mixed.triangles + first + W) ^ number << PROGRAM_SHIFT;
         if (mask_bits(triangles >> PROGRAM_SHIFT == 0) != ALL_LANES)
             break;
-        store_bits(list.triangles + list.count, triangles);
-        store_bits(list.places + list.count, load_bits(mixed.places + first + W));
-        list.count += W;
+        add_whole_vector(&list, (vi)triangles, load_int(mixed.places + first + W));
         shade_if_full(tile, program, &list);
     }
     lists[number].count = list.count;
