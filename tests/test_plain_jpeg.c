@@ -68,7 +68,8 @@ static marrow_image by_libjpeg(mr_bytes file, mr_jpeg_header *header)
 
 static bool are_alike(marrow_image a, marrow_image b)
 {
-    return mr_same_bytes(a.pixels, b.pixels, mr_pixel_count(&a) * sizeof *a.pixels);
+    return a.pixels && b.pixels &&
+           mr_same_bytes(a.pixels, b.pixels, mr_pixel_count(&a) * sizeof *a.pixels);
 }
 
 static const recipe recipes[] = {

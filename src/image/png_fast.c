@@ -243,7 +243,7 @@ static bool make_room_for_row(encoder *state, band *own, size_t *room)
 {
     const size_t used = own->bytes ? (size_t)(state->out.next - own->bytes) : 0,
                  needed = used + 2 * padded_row_size(state->image);
-    if (needed <= *room)
+    if (own->bytes && needed <= *room)
         return true;
     *room = 2 * needed + FIRST_ROOM;
     uint8_t *larger = realloc(own->bytes, *room);

@@ -151,7 +151,7 @@ static void keep_least(float *restrict least, const float *restrict depths, int 
 void mr_survey_casters(mr_shadow *shadow, const marrow_image *depths)
 {
     const int side = depths->width, cell = cell_side(depths);
-    float columns[LARGEST_MAP], turned[MR_SHADOW_CELLS * MR_SHADOW_CELLS];
+    float columns[LARGEST_MAP] = {0}, turned[MR_SHADOW_CELLS * MR_SHADOW_CELLS];
     for (int row = 0; row < MR_SHADOW_CELLS; row++) {
         for (int x = 0; x < cell * MR_SHADOW_CELLS; x++)
             columns[x] = MR_NO_CASTER;

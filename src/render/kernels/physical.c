@@ -201,17 +201,15 @@ INLINE void light_base(cursor here, bool is_grey, bool has_metal, bool has_diele
                             numbers_of(&here, plan->values.transmission, MR_TRANSMISSION_MAP);
     const color_source tints = colors_of(&here, plan->reflectance, MR_SPECULAR_MAP),
                        bases = colors_of(&here, plan->base, MR_BASE_MAP);
-    const float *vertex_colors = here.program->color_field == MR_NONE
-                                     ? NULL
-                                     : here.tile->batch.fields[here.program->color_field];
+    const int color_field = here.program->color_field;
     const bool transmits = plan->transmits;
     for (here.at = 0; here.at < here.count; here.at += W) {
         const split_sum sum = made->sums[(size_t)here.at / W];
         const vf metal = has_metal ? number_at(&here, metallic) : splat(0),
                  open = openness(&here, occlusion);
         v3 base = color_at(&here, bases), reflected = {0};
-        if (vertex_colors)
-            base = multiply3(base, vector_at(&here, vertex_colors));
+        if (color_field != MR_NONE)
+            base = multiply3(base, vector_at(&here, here.tile->batch.fields[color_field]));
         vf scattered = {0};
         if (has_dielectric) {
             const vf amount = number_at(&here, amounts);

@@ -164,13 +164,14 @@ INLINE void walk_plainly(tile_state *tile, const setup *ready, int lane, int tol
 /* The rows that a triangle may cover in each column, counted from its first row. An edge's value is
  * greatest at one side of a column, and changes sign once on the way down. The rounding is far less
  * than the subpixel that is allowed for it. */
-INLINE void trim_columns(const setup *ready, int lane, int samples, int32_t *firsts, int32_t *ends)
+INLINE void trim_columns(const setup *ready, int lane, int column_count, int samples,
+                         int32_t *firsts, int32_t *ends)
 {
     const int width = W / samples * MR_SUBPIXELS, inset = samples == 1 ? 8 : 2;
     const float margin = (float)(inset - 1) / MR_SUBPIXELS;
     const vf rows = splat((float)ready->row_count[lane]);
     const bool is_large = ready->row_count[lane] > ROWS_OF_A_SMALL_TRIANGLE;
-    for (int column = 0; column < ready->column_count[lane]; column += W) {
+    for (int column = 0; column < column_count; column += W) {
         vf first = splat(0), end = rows;
         UNROLLED for (int edge = 0; edge < 3; edge++) if (is_large)
         {
@@ -202,11 +203,12 @@ INLINE void walk(tile_state *tile, const setup *ready, int lane, uint32_t triang
                                                       : ready->depth[lane] + rule.depth_offset +
                                                             copysignf(slack, rule.depth_offset);
     int32_t firsts[MOST_COLUMNS], ends[MOST_COLUMNS];
-    trim_columns(ready, lane, samples, firsts, ends);
+    const int column_count = ready->column_count[lane];
+    trim_columns(ready, lane, column_count, samples, firsts, ends);
     descent down;
     cursor top = start_of(ready, lane, samples, &down);
     vf x = ready->from_corner[0][lane] + to_float(lane_offsets(0, samples));
-    for (int column = 0; column < ready->column_count[lane]; column++) {
+    for (int column = 0; column < column_count; column++) {
         const vi first = splat_int(firsts[column]);
         cursor at = {.depth = corner_depth + ready->depth_across[lane] * x,
                      .y = top.y + to_float(first) * MR_SUBPIXELS,

@@ -1,5 +1,7 @@
 /* The light that comes from all around: the studio's, by formula, or an environment's, from its
  * levels. */
+#include <assert.h>
+
 #include "render/kernels/curves.h"
 #include "render/kernels/stages.h"
 
@@ -216,6 +218,7 @@ static void environment_light(const mr_illumination *light, const float *directi
         store(&where.rougher_shares[at], share);
         is_between |= share > 0;
     }
+    assert(colors);
     read_levels(light->environment, &where, roughnesses ? where.levels[0] : NULL, count, colors);
     if (!mask_bits(is_between))
         return;

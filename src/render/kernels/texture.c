@@ -1,5 +1,7 @@
 /* The console's texture units. The batch goes through several short loops, which the processor
  * overlaps far better than one long one. */
+#include <assert.h>
+
 #include "render/kernels/taps.h"
 
 INLINE lookup from_screen(const fragment_batch *batch, ptrdiff_t fragment, const mr_frame *frame,
@@ -86,6 +88,7 @@ __attribute__((noinline)) static void filter_taps(const taps *work, const mr_sam
             store_int(colors + at, fetch_square(rows, work, at).texels[0][0]);
         return;
     }
+    assert(count > 0);
     square four = fetch_square(rows, work, 0);
     ptrdiff_t at = 0;
     for (; at < count - W; at += W) {
