@@ -1,5 +1,7 @@
 /* Shades a batch of fragments of a physically based material, in linear light and view space. Most
  * steps are short loops, since the processor overlaps those better than one long one. */
+#include <assert.h>
+
 #include "render/kernels/brdf.h"
 #include "render/kernels/cursor.h"
 
@@ -201,6 +203,7 @@ INLINE void light_base(cursor here, bool is_grey, bool has_metal, bool has_diele
                             numbers_of(&here, plan->values.transmission, MR_TRANSMISSION_MAP);
     const color_source tints = colors_of(&here, plan->reflectance, MR_SPECULAR_MAP),
                        bases = colors_of(&here, plan->base, MR_BASE_MAP);
+    assert(here.tile);
     const int color_field = here.program->color_field;
     const bool transmits = plan->transmits;
     for (here.at = 0; here.at < here.count; here.at += W) {
