@@ -29,7 +29,7 @@ float mr_bind_disagreement(const marrow_pose *rest, const mr_placed_bone *placed
             const uint32_t vertex = walk.corners[corner];
             if (is_seen[vertex / 8] >> vertex % 8 & 1)
                 continue;
-            is_seen[vertex / 8] |= 1 << vertex % 8;
+            is_seen[vertex / 8] |= (uint8_t)(1U << vertex % 8);
             mr_influence influences[MR_MAX_INFLUENCES];
             int count = mr_vertex_influences(shape->vertices, set, vertex, influences);
             if (count == 0)
