@@ -63,6 +63,19 @@ void mr_pool_free(mr_pool *pool)
     free(pool);
 }
 
+static void free_pool(void *pool)
+{
+    mr_pool_free(pool);
+}
+
+mr_pool *mr_pool_in(mr_arena *arena, int threads)
+{
+    mr_pool *pool = mr_pool_new(threads);
+    if (!pool)
+        return mr_arena_fail(arena, MR_MEMORY_EXHAUSTED);
+    return mr_on_free(arena, free_pool, pool) ? pool : NULL;
+}
+
 int mr_pool_size(const mr_pool *pool)
 {
     return pool->size;

@@ -2,7 +2,7 @@
 #ifndef MR_BASE_POOL_H
 #define MR_BASE_POOL_H
 
-#include "base/common.h"
+#include "base/memory.h"
 
 typedef struct mr_pool mr_pool;
 
@@ -12,6 +12,8 @@ typedef void mr_job(void *data, int job, int worker);
 /* 0 threads means every core. The caller counts as one; the others start when first needed. */
 mr_pool *mr_pool_new(int threads);
 void mr_pool_free(mr_pool *pool);
+/* One that is freed with the arena. If memory is short, it is NULL and the arena says so. */
+mr_pool *mr_pool_in(mr_arena *arena, int threads);
 int mr_pool_size(const mr_pool *pool);
 
 /* Runs jobs 0 to count - 1 and waits for them. Each worker gets its jobs in rising order. */

@@ -41,20 +41,10 @@ static void write_batch(const batch *own, mr_printer *printer)
     }
 }
 
-static void free_pool(void *pool)
-{
-    mr_pool_free(pool);
-}
-
 static bool has_helpers(mr_printer *printer)
 {
-    if (!printer->pool) {
-        mr_pool *pool = mr_pool_new(printer->threads);
-        if (!pool)
-            mr_arena_fail(printer->arena, MR_MEMORY_EXHAUSTED);
-        else if (mr_on_free(printer->arena, free_pool, pool))
-            printer->pool = pool;
-    }
+    if (!printer->pool)
+        printer->pool = mr_pool_in(printer->arena, printer->threads);
     return printer->pool && mr_pool_size(printer->pool) > 1;
 }
 

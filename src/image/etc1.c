@@ -36,10 +36,5 @@ void mr_etc1_decode_block(uint64_t color, uint64_t alpha, uint32_t *corner, ptrd
 
 mr_etc1_encoder *mr_etc1_encoder_for(mr_simd level)
 {
-#if defined(__x86_64__)
-    if (level != MR_SIMD_BASELINE)
-        return level == MR_SIMD_AVX512 ? mr_etc1_encode_avx512 : mr_etc1_encode_avx2;
-#endif
-    (void)level;
-    return mr_etc1_encode_baseline;
+    return MR_KERNEL_FOR(mr_etc1_encode, level);
 }

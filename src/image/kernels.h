@@ -22,12 +22,7 @@ extern const mr_picture_kernels mr_picture_kernels_baseline, mr_picture_kernels_
 
 static inline const mr_picture_kernels *mr_picture_kernels_for(mr_simd level)
 {
-#if defined(__x86_64__)
-    if (level != MR_SIMD_BASELINE)
-        return level == MR_SIMD_AVX512 ? &mr_picture_kernels_avx512 : &mr_picture_kernels_avx2;
-#endif
-    (void)level;
-    return &mr_picture_kernels_baseline;
+    return MR_KERNEL_FOR(mr_picture_kernels, level);
 }
 
 #endif

@@ -34,18 +34,10 @@ struct mr_painter {
     mr_frame frame;
 };
 
-static void free_pool(void *pool)
-{
-    mr_pool_free(pool);
-}
-
 mr_painter *mr_painter_new(mr_arena *arena, const mr_kernels *kernels, int threads)
 {
-    mr_pool *pool = mr_pool_new(threads);
-    if (!pool)
-        return mr_arena_fail(arena, MR_MEMORY_EXHAUSTED);
-    worker *workers =
-        mr_on_free(arena, free_pool, pool) ? MR_NEW(arena, worker, mr_pool_size(pool)) : NULL;
+    mr_pool *pool = mr_pool_in(arena, threads);
+    worker *workers = pool ? MR_NEW(arena, worker, mr_pool_size(pool)) : NULL;
     for (int at = 0; workers && at < mr_pool_size(pool); at++)
         workers[at].binner.arena = arena;
     return workers

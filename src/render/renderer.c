@@ -31,12 +31,7 @@ struct marrow_renderer {
 
 const mr_kernels *mr_kernels_for(mr_simd level)
 {
-#if defined(__x86_64__)
-    if (level != MR_SIMD_BASELINE)
-        return level == MR_SIMD_AVX512 ? &mr_kernels_avx512 : &mr_kernels_avx2;
-#endif
-    (void)level;
-    return &mr_kernels_baseline;
+    return MR_KERNEL_FOR(mr_kernels, level);
 }
 
 marrow_status mr_renderer_new(marrow_context *context, const marrow_model *model,

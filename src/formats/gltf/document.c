@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/digits.h"
+
 /* Every value that is looked at gets its pointer, and printf is slow. */
 static void extend_pointer(mr_value *child, const mr_value *parent, size_t most_kept,
                            const char *step)
@@ -35,10 +37,9 @@ mr_value mr_descendant(const mr_value *object, const char *path)
 mr_value mr_item(const mr_value *array, int index)
 {
     mr_value item = {json_array_get(array->json, (size_t)index)};
-    char digits[12] = "", *first = digits + sizeof digits - 1;
-    for (unsigned left = (unsigned)index; left || !*first; left /= 10)
-        *--first = (char)('0' + left % 10);
-    extend_pointer(&item, array, 100, first);
+    char digits[MR_NUMBER_ROOM];
+    *mr_put_whole(digits, (unsigned)index) = '\0';
+    extend_pointer(&item, array, 100, digits);
     return item;
 }
 

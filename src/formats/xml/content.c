@@ -78,12 +78,8 @@ static const char *parse_index(mr_content_parser *parser, mr_content *content, c
 
 const mr_list_kernels *mr_widest_list_kernels(void)
 {
-#if defined(__x86_64__)
     const mr_simd level = mr_simd_allowed();
-    if (level != MR_SIMD_BASELINE)
-        return level == MR_SIMD_AVX512 ? &mr_list_kernels_avx512 : &mr_list_kernels_avx2;
-#endif
-    return &mr_list_kernels_baseline;
+    return MR_KERNEL_FOR(mr_list_kernels, level);
 }
 
 /* Takes the next word as item `number`, and returns its end. Lines have been counted up to
