@@ -6,7 +6,7 @@
 
 const char *const mr_simd_names[MR_SIMD_COUNT] = {"baseline", "avx2", "avx512"};
 
-/* These are the features that Makefile.am compiles each set of kernels for. */
+/* These are the features that src/sources.am compiles each set of kernels for. */
 mr_simd mr_simd_supported(void)
 {
 #if defined(__x86_64__)
