@@ -18,7 +18,7 @@ __attribute__((format(printf, 2, 0))) static void print_message(marrow_message m
     vsnprintf(text, sizeof text, format, values);
     message.text = text;
     if (message.severity != MARROW_NOTE || !is_quiet)
-        marrow_message_print(&message, stderr);
+        show_message(&message);
 }
 
 bool complain(const char *code, const char *format, ...)

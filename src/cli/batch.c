@@ -150,14 +150,3 @@ int run_batch(const arguments *given, marrow_context *context, const input_list 
                 list->count == 1 ? "" : "s", self.failed);
     return self.worst;
 }
-
-void show_progress(void *label, int done, int total)
-{
-    if (!label || is_quiet || !os_is_terminal(stderr))
-        return;
-    /* The cursor goes back to the margin, so that a message covers the line. */
-    fputs("\033[K", stderr);
-    if (done < total)
-        fprintf(stderr, "%d of %d %s\r", done, total, (const char *)label);
-    fflush(stderr);
-}

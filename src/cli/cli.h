@@ -291,6 +291,9 @@ typedef struct {
 int run_batch(const arguments *given, marrow_context *context, const input_list *list,
               const batch *work);
 
+/* ---- terminal.c ---- */
+
+void show_message(const marrow_message *message);
 /* Rewrites one line, and only on a terminal. `label` is the user data of a marrow_progress; NULL
  * shows nothing. */
 void show_progress(void *label, int done, int total);

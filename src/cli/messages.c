@@ -8,7 +8,7 @@ int report(marrow_context *context, marrow_status status)
     for (marrow_severity severity = MARROW_NOTE; severity <= MARROW_ERROR; severity++)
         for (size_t at = 0; (message = marrow_context_message(context, at)); at++)
             if (message->severity == severity)
-                marrow_message_print(message, stderr);
+                show_message(message);
     marrow_context_clear_messages(context);
     return exit_status_of(status);
 }
