@@ -1,0 +1,67 @@
+// Marrow's messages, each as what is wrong and then what to do.
+import { make } from './dom.js';
+import { capitalised, counted } from './words.js';
+
+/**
+ * One of the engine's messages, or a finding, or a remark of the page's own.
+ * @typedef {object} Remark
+ * @property {'note' | 'warning' | 'error'} severity
+ * @property {string} text
+ * @property {string} [code]
+ * @property {string | null} [file]
+ * @property {number | null} [line]
+ * @property {string | null} [pointer]
+ * @property {number} [repeats]
+ */
+
+const SEVERITIES = /** @type {const} */ (['error', 'warning', 'note']);
+
+/** Whether dropping another file would answer it. @param {Remark} remark */
+export function wantsFile(remark) {
+    return remark.severity !== 'note' && remark.text.includes('search folder');
+}
+
+/** Such as "1 error, 2 notes". @param {Remark[]} remarks */
+export function tally(remarks) {
+    return SEVERITIES.flatMap((severity) => {
+        const count = remarks.filter((remark) => remark.severity === severity).length;
+        return count ? counted(count, severity) : [];
+    }).join(', ');
+}
+
+/** Two commands on one file say much the same. @param {Remark[]} remarks */
+export function distinct(remarks) {
+    return [...new Map(remarks.map((remark) => [`${remark.file} ${remark.line} ${remark.text}`,
+        remark])).values()];
+}
+
+/** @param {Remark} remark */
+function itemOf(remark) {
+    const { severity, text, code, file, line, pointer, repeats } = remark;
+    // The advice follows the first semicolon that is not in a quoted name.
+    const [, fault = text, advice] = /^((?:[^";]|"[^"]*")*); (.*)$/s.exec(text) ?? [];
+    const place = [file, line && `line ${line}`, pointer, code, repeats && `and ${repeats} more`];
+    const item = make('li', { className: severity },
+        make('p', {}, make('b', {}, capitalised(severity)), ' ', fault.trim()));
+    if (advice) item.append(make('p', { className: 'advice' }, advice));
+    item.append(make('small', {}, place.filter(Boolean).join(' · ')));
+    return item;
+}
+
+/**
+ * Puts the gravest first.
+ * @param {HTMLElement} box
+ * @param {Remark[]} remarks
+ */
+export function showMessages(box, remarks) {
+    const list = make('ul', { className: 'messages' });
+    for (const severity of SEVERITIES)
+        for (const remark of remarks) if (remark.severity === severity) list.append(itemOf(remark));
+    box.replaceChildren(...(remarks.length ? [list] : []));
+    if (remarks.some(wantsFile)) {
+        const button = make('button', { type: 'button' }, 'Add the missing files…');
+        button.dataset.picks = 'file-picker';
+        box.prepend(make('p', { className: 'wanted' }, button, ' or drop them on the page'));
+    }
+    return box;
+}

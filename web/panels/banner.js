@@ -1,0 +1,156 @@
+// Making a HOME menu banner and its icon from the subject.
+import { beside } from '../collection.js';
+import { flag, showCommands } from '../commands.js';
+import { find } from '../dom.js';
+import { takeFiles } from '../drops.js';
+import { openViewer, pathWord } from '../engine.js';
+import { demand, Failure, Job } from '../jobs.js';
+import { distinct, showMessages } from '../messages.js';
+import { save } from '../saving.js';
+import { showMenu } from '../stage.js';
+import { titlesOf, treeWords } from '../subject.js';
+import { freeFolder, nameOf, stemOf } from '../words.js';
+import { isBudget, showBudget } from './budget.js';
+import { validate, validateWords } from './check.js';
+
+/** @typedef {import('../subject.js').Subject} Subject */
+/** @typedef {import('../engine.js').Files} Files */
+
+const form = find('form', 'banner-form');
+const result = find('div', 'banner-result');
+const box = find('div', 'banner-messages');
+const job = new Job((remarks) => {
+    showMessages(box, remarks);
+    if (remarks.length) box.scrollIntoView({ block: 'nearest' });
+});
+
+/** @type {Subject | null} */
+let subject = null;
+/** @type {import('../stage.js').Menu | null} */
+let menu = null;
+let isSeen = false;
+/** @type {Record<'sound' | 'icon', Files>} */
+const chosen = { sound: new Map(), icon: new Map() };
+
+/** @param {string} id */
+const field = (id) => find('input', id);
+
+/** The two commands that the form asks for, and their files. @param {Subject} of */
+function plan({ collection, input, entry, viewer }) {
+    const { files: withSound, paths: [sound = ''] } = beside(collection.files, chosen.sound);
+    const { files, paths: [picture] } = beside(withSound, chosen.icon);
+    const folder = freeFolder('out', files);
+    const [banner, icon] = [`${folder}/banner.bnr`, `${folder}/icon.icn`];
+    const fitting = !viewer ? [] : [
+        ...['fit', 'rigid', 'quantize'].filter((id) => field(id).checked).map((id) => `--${id}`),
+        ...flag('--turn', String(field('turn').valueAsNumber || '')),
+    ];
+    const portrait = picture ? [pathWord(picture)] : viewer ? [...input, '--view', 'front'] : input;
+    const titles = [
+        '--title', field('title').value || stemOf(entry.name),
+        ...flag('--description', field('description').value),
+        ...flag('--publisher', field('publisher').value),
+    ];
+    return {
+        files, folder, banner, icon,
+        bannerWords: ['convert', ...input, ...fitting, ...flag('--sound', sound), '-o', banner],
+        iconWords: ['convert', ...portrait, ...titles, '-o', icon],
+    };
+}
+
+/** @param {import('../stage.js').Menu | null} next */
+function setMenu(next) {
+    if (menu) menu.viewer.close();
+    if (menu || next) showMenu(isSeen ? next : null);
+    menu = next;
+}
+
+/** What was made no longer answers to the form, so it cannot be downloaded. */
+function refresh() {
+    job.cancel();
+    result.hidden = true;
+    if (!subject) return;
+    const { bannerWords, iconWords } = plan(subject);
+    showCommands(find('div', 'banner-command'), ...(form.hidden ? [] : [bannerWords, iconWords]));
+}
+
+/** @param {Subject} from @param {import('../jobs.js').Options} options */
+async function makeBanner(from, options) {
+    const { files, folder, banner, icon, bannerWords, iconWords } = plan(from);
+    const made = [await demand(bannerWords, files, options), await demand(iconWords, files, options)];
+    const written = new Map(made.flatMap((outcome) => [...outcome.written]));
+    const [{ findings }, tree, pictures] = await Promise.all([
+        validate(validateWords([banner], 'banner'), written, options),
+        demand(treeWords([icon]), written, options),
+        demand(['convert', icon, '-o', `${folder}/icon.png`], written, options),
+    ]);
+    const preview = [banner, '--view', 'banner', '--spin', '--size', '800x480'];
+    const { viewer, messages } = await openViewer(preview, written, options);
+    const said = distinct(made.flatMap((outcome) => outcome.messages));
+    if (!viewer) throw new Failure([...messages, ...said]);
+
+    const [picture] = pictures.written.values();
+    setMenu({ viewer, icon: picture, titles: titlesOf(JSON.parse(tree.output)) });
+    showBudget(findings);
+    showMessages(box, [...said, ...findings.filter((finding) => !isBudget(finding) &&
+        !said.some(({ code, severity }) => code === finding.code && severity === finding.severity))]);
+    for (const [path, blob] of written)
+        find('button', path === banner ? 'save-banner' : 'save-icon').onclick =
+            () => save(nameOf(path), blob);
+    result.hidden = false;
+    result.focus();
+}
+
+for (const id of /** @type {const} */ (['sound', 'icon'])) {
+    const picker = field(id);
+    const caption = picker.parentElement?.querySelector('span');
+    const remove = picker.closest('.chosen')?.querySelector('button');
+    if (!caption || !remove) continue;
+    /** @param {Files} files */
+    const take = (files) => {
+        chosen[id] = new Map([...files].slice(0, 1));
+        caption.textContent = [...chosen[id].keys()].join();
+        remove.hidden = files.size === 0;
+        refresh();
+    };
+    picker.onchange = () => picker.files?.length && take(takeFiles(picker));
+    remove.onclick = () => {
+        take(new Map());
+        picker.focus();
+    };
+}
+form.oninput = refresh;
+form.addEventListener('submit', (event) => {
+    event.preventDefault();
+    const from = subject;
+    result.hidden = true;
+    if (from) job.start('Making the banner', (options) => makeBanner(from, options));
+});
+
+/** The preview has the stage while the panel is seen. @param {boolean} seen */
+export function setSeen(seen) {
+    if (menu && seen !== isSeen) showMenu(seen ? menu : null);
+    isSeen = seen;
+}
+
+/** @param {Subject} next */
+export function show(next) {
+    subject = next;
+    const { tree, viewer, entry } = next;
+    const name = nameOf(entry.name);
+    form.hidden = !viewer && tree.textures.length !== 1;
+    find('p', 'banner-source').textContent = form.hidden
+        ? 'Open a model or a picture first. It becomes the banner.'
+        : `The ${viewer ? 'banner' : 'flat banner'} is made from ${name}. So is the icon, unless ` +
+          'you choose a picture.';
+    find('fieldset', 'fitting').hidden = !viewer;
+    field('title').placeholder = stemOf(name);
+    field('fit').checked = !tree.banner;
+    refresh();
+}
+
+export function clear() {
+    subject = null;
+    setMenu(null);
+    refresh();
+}
