@@ -110,6 +110,168 @@ static void wait_for_color(uint32_t color)
     }
 }
 
+/* Letters as they are at the smallest size, five pixels by seven and six apart. */
+static const char *const felt[] = {"##### ##### #     #####", //
+                                   "#     #     #       #  ", //
+                                   "#     #     #       #  ", //
+                                   "####  ####  #       #  ", //
+                                   "#     #     #       #  ", //
+                                   "#     #     #       #  ", //
+                                   "#     ##### #####   #  "},
+                         *const plus_ffe[] = {"      ##### ##### #####", //
+                                              "  #   #     #     #    ", //
+                                              "  #   #     #     #    ", //
+                                              "##### ####  ####  #### ", //
+                                              "  #   #     #     #    ", //
+                                              "  #   #     #     #    ", //
+                                              "      #     #     #####"},
+                         *const small_h[] = {"#     ", //
+                                             "#     ", //
+                                             "####  ", //
+                                             "#   # ", //
+                                             "#   # ", //
+                                             "#   # ", //
+                                             "#   # "};
+
+/* Whether they are anywhere in those rows, bright on a dark ground. */
+static bool shows(const char *const letters[7], int top, int bottom)
+{
+    size_t size = 0;
+    const char *dump = read_file("Xvfb_screen0", &size);
+    const uint8_t *green = (const uint8_t *)dump + size - (size_t)4 * SIDE * SIDE + 1;
+    const int width = (int)strlen(letters[0]);
+    for (int y = top; y + 7 <= bottom; y++) {
+        for (int x = 0; x + width <= SIDE; x++) {
+            int at = 0;
+            for (; at < 7 * width; at++) {
+                const int level = green[4 * ((y + at / width) * SIDE + x + at % width)];
+                if (letters[at / width][at % width] == '#' ? level < 170 : level > 150)
+                    break;
+            }
+            if (at == 7 * width)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void wait_for_letters(const char *const letters[7], int top, int bottom, bool is_wanted)
+{
+    for (int tries = 0; shows(letters, top, bottom) != is_wanted; tries++) {
+        ck_assert_msg(tries < 1000, "%s:\n%s\n%s\n%s", is_wanted ? "never shown" : "never gone",
+                      letters[0], letters[3], letters[6]);
+        usleep(20000);
+    }
+}
+
+/* A triangle that goes 100 units to the right in the first clip, and 50 up in the second. */
+static void write_traveller(const char *first, const char *second)
+{
+    write_gltf("a.gltf",
+               text_of("'nodes':[{'mesh':0,'name':'FELT'}],'scenes':[{'nodes':[0]}],'meshes':[{'"
+                       "primitives':[{'attributes':{'POSITION':0}}]}],'animations':["
+                       "{'name':'%s','samplers':[{'input':1,'output':2}],'channels':[{'sampler':0,'"
+                       "target':{'node':0,'path':'translation'}}]},"
+                       "{'name':'%s','samplers':[{'input':1,'output':3}],'channels':[{'sampler':0,'"
+                       "target':{'node':0,'path':'translation'}}]}]",
+                       first, second),
+               (const char *[]){"VEC3 0 0 0 1 0 0 0 1 0", "SCALAR 0 4", "VEC3 0 0 0 100 0 0",
+                                "VEC3 0 0 0 0 50 0", NULL});
+}
+
+TEST(the_clip_and_the_bone_are_named_on_screen)
+{
+    /* The font lacks U+FFE5, a wide yen sign. */
+    write_traveller("FELT", "\\uFFE5");
+    open_on("a.gltf --background white");
+    wait_for_letters(small_h, SIDE - 30, SIDE, true);
+    ck_assert(!shows(felt, 0, SIDE));
+    run("xdotool key Down");
+    wait_for_letters(felt, SIDE / 2, SIDE, true);
+    run("xdotool key Down");
+    wait_for_letters(plus_ffe, SIDE / 2, SIDE, true);
+    ck_assert(!shows(felt, 0, SIDE));
+    run("xdotool key 6");
+    wait_for_letters(felt, SIDE / 2, SIDE, true);
+    quit();
+}
+
+TEST(the_keys_are_listed_in_pages_and_all_text_can_be_hidden)
+{
+    write_text("lamp.cmdl", lamp());
+    open_on("lamp.cmdl --background white");
+    const char *flags = flags_after("");
+    assert_runs(run("marrow render lamp.cmdl --background white %s -o plain.png", flags));
+    run("xdotool key h");
+    wait_for_letters(small_h, 30, SIDE / 2, true);
+    assert_contains(read_file("messages", NULL), "change clips");
+    run("xdotool key s h h");
+    wait_until("grep -q saved messages");
+    assert_runs(run("cmp plain.png lamp-1.png"));
+
+    run("xdotool key o");
+    wait_for_letters(small_h, 0, SIDE, false);
+    const marrow_image plain = read_png("plain.png");
+    for (int at = 0; at < SIDE * SIDE; at += 397)
+        ck_assert_uint_eq(on_screen(at % SIDE, at / SIDE), pixel_at(&plain, at % SIDE, at / SIDE));
+    run("xdotool key o");
+    wait_for_letters(small_h, SIDE - 30, SIDE, true);
+    quit();
+}
+
+TEST(a_saved_picture_and_a_failed_reload_are_told_on_screen)
+{
+    write_text("FELT.lua", "world:box{}");
+    open_on("FELT.lua");
+    run("xdotool key s");
+    wait_for_letters(felt, 0, SIDE / 2, true);
+    run("xdotool key o");
+    wait_for_letters(felt, 0, SIDE / 2, false);
+    write_text("FELT.lua", "box{");
+    wait_for_letters(felt, 0, SIDE / 2, true);
+    write_text("FELT.lua", "world:box{}");
+    wait_for_letters(felt, 0, SIDE / 2, false);
+    quit();
+}
+
+static void assert_target(const char *flags, float x, float y)
+{
+    const vec3s target = numbers_after(flags, "--target");
+    ck_assert_msg(fabsf(target.x - x) < 0.3F && fabsf(target.y - y) < 0.3F, "%s", flags);
+}
+
+TEST(a_new_clip_is_framed_whole_unless_the_camera_was_placed)
+{
+    write_traveller("right", "up");
+    open_on("a.gltf --view front --fov 90");
+    assert_target(flags_after(""), 0.5F, 0.5F);
+    /* The motion fills nine tenths of a view that is twice as wide as it is far. */
+    char *flags = flags_after("key Down");
+    assert_target(flags, 50.5F, 0.5F);
+    ck_assert_float_eq_tol(numbers_after(flags, "--eye").z, 101 / 1.8F, 0.5F);
+    /* Half a turn is kept. */
+    flags = flags_after("mousemove 150 50 mousedown 1 mousemove 50 50 mouseup 1 mousemove 150 50 "
+                        "mousedown 1 mousemove 50 50 mouseup 1 key Down");
+    assert_target(flags, 0.5F, 25.5F);
+    ck_assert_float_eq_tol(numbers_after(flags, "--eye").z, -51 / 1.8F, 0.5F);
+    assert_target(flags_after("click 4 key Down"), 0.5F, 25.5F);
+    assert_target(flags_after("key f"), 0.5F, 0.5F);
+    assert_target(flags_after("key Right"), 50.5F, 0.5F);
+    quit();
+}
+
+TEST(a_scene_that_fails_later_is_still_shown)
+{
+    write_text("a.lua", "scene.length = 4 box{} wait(3) error('late')");
+    open_on("a.lua");
+    assert_contains(flags_after("key Right"), "--time 0.03");
+    ck_assert(!strstr(read_file("messages", NULL), "late"));
+    run("xdotool mousemove 190 195 click 1");
+    wait_until("grep -q late messages");
+    assert_contains(flags_after("key Home"), "--time 0 ");
+    quit();
+}
+
 TEST(the_mouse_orbits_pans_and_zooms)
 {
     write_text("lamp.cmdl", lamp());

@@ -70,7 +70,7 @@ const command commands[] = {
      1, run_view,
      "  drag               orbit; with Shift or another button, pan\n"
      "  wheel, + and -     zoom\n"
-     "  f                  go back to the first camera, framed on the present pose\n"
+     "  f                  go back to the first camera, and frame the model again\n"
      "  space              play or pause\n"
      "  left, right, Home  step through the clip; or drag along the bar\n"
      "  up, down           change clips\n"
@@ -80,6 +80,8 @@ const command commands[] = {
      "  s                  save the picture as NAME-1.png, and so on\n"
      "  c                  print the flags that make render draw this picture\n"
      "  r                  reload now\n"
+     "  o                  hide or show the text and the bar\n"
+     "  h, ?               list these keys\n"
      "  q, Esc             quit\n"},
     {"list", LIST, "ARCHIVE [--format text|json]",
      "List the members of an archive or a title, with their kinds and sizes",

@@ -8,8 +8,8 @@
 #define STEP_SECONDS (1.0 / 30)
 #define SECONDS "%.9g"
 
-/* In the order of the choices of --shading. The length leaves out the word BONE. */
-static const char *shading_word(marrow_shading shading, int *length)
+/* The choices of --shading are in the order of marrow_shading. */
+const char *shading_word(marrow_shading shading, int *length)
 {
     const char *word = flags[FLAG_SHADING].value;
     for (marrow_shading at = 0; at < shading; at++)
@@ -45,9 +45,9 @@ static void print_shading(FILE *stream, const viewer *self, bool for_a_shell)
 
 char *title_of(const viewer *self)
 {
-    char *title = NULL, number[16];
-    size_t size = 0;
-    FILE *stream = open_memstream(&title, &size);
+    char number[16];
+    os_buffer title;
+    FILE *stream = os_open_buffer(&title);
     if (!stream)
         return NULL;
     print_name(stream, self->given->inputs[0], false);
@@ -57,9 +57,8 @@ char *title_of(const viewer *self)
         fprintf(stream, " at %.2f s - ", self->seconds);
     }
     print_shading(stream, self, false);
-    fputs(" - h for help in the terminal", stream);
-    fclose(stream);
-    return title;
+    fputs(" - h for help", stream);
+    return os_close_buffer(&title) ? title.bytes : NULL;
 }
 
 /* An orbit cannot roll, as a file's camera may. */
@@ -74,7 +73,7 @@ static void print_file_camera(const arguments *given)
     }
 }
 
-static void print_flags(const viewer *self)
+static void print_flags(viewer *self)
 {
     const marrow_camera *last = marrow_renderer_camera(self->shown.renderer);
     if (!self->picture || !last)
@@ -95,9 +94,10 @@ static void print_flags(const viewer *self)
     print_shading(stdout, self, true);
     puts(self->shows_skeleton ? " --skeleton" : "");
     fflush(stdout);
+    tell(self, "The flags are in the terminal", "");
 }
 
-static void save_picture(const viewer *self)
+static void save_picture(viewer *self)
 {
     char *model = strdup(self->given->inputs[0]), *path = NULL;
     for (int number = 1; model && self->picture &&
@@ -107,43 +107,39 @@ static void save_picture(const viewer *self)
         path = output_path("{name}-{frame}.png", &(input){model, strlen(model)}, "", number);
     }
     marrow_context *context = self->shown.context;
-    if (path && report(context, marrow_image_save(context, self->picture, path)) == EXIT_FINE)
+    if (path && report_as_news(self, context, marrow_image_save(context, self->picture, path)) ==
+                    EXIT_FINE) {
         remark(MARROW_NOTE, path, "saved", "the picture is saved here");
+        tell(self, "Saved as ", path);
+    }
     free(path);
     free(model);
 }
 
-static void go_to(viewer *self, double seconds)
+static void move_to(viewer *self, double seconds)
 {
-    if (!marrow_model_clip_name(self->shown.opened.model, 0))
-        return;
-    self->clip = self->clip == AT_REST ? 0 : self->clip;
-    self->seconds = fmax(0, fmin(seconds, clip_length(self)));
+    go_to(self, self->clip == AT_REST ? 0 : self->clip, seconds);
 }
 
 static void scrub(viewer *self, double seconds)
 {
     self->is_playing = false;
-    go_to(self, seconds);
+    move_to(self, seconds);
 }
 
 static void change_clip(viewer *self, int step)
 {
-    int count = 0;
-    while (marrow_model_clip_name(self->shown.opened.model, (size_t)count))
-        count++;
+    const int count = clip_count(self);
     if (count)
-        self->clip = self->clip == AT_REST ? 0 : (self->clip + step + count) % count;
-    self->seconds = 0;
+        go_to(self, self->clip == AT_REST ? 0 : (self->clip + step + count) % count, 0);
 }
 
 /* Starts from the first where the present bone is not found. */
 static void show_weights(viewer *self, int step)
 {
     const marrow_pose *pose = self->shown.opened.pose;
-    int count = 0, present = -1;
-    for (const char *name; (name = marrow_pose_bone_name(pose, (size_t)count)); count++)
-        present = present < 0 && self->bone && strcmp(name, self->bone) == 0 ? count : present;
+    int count = 0;
+    const int present = find_bone(self, &count);
     char *name = count ? strdup(marrow_pose_bone_name(
                              pose, (size_t)(present < 0 ? 0 : (present + step + count) % count)))
                        : NULL;
@@ -158,7 +154,7 @@ static void press(viewer *self, int key)
 {
     switch (key) {
     case ' ':
-        go_to(self, self->seconds);
+        move_to(self, self->seconds);
         self->is_playing = !self->is_playing && self->clip != AT_REST;
         break;
     case KEY_LEFT:
@@ -175,7 +171,7 @@ static void press(viewer *self, int key)
     case '+':
     case '=':
     case '-':
-        zoom_orbit(hold_camera(self), key == '-' ? -1 : 1);
+        zoom_orbit(hold_camera(self, PLACED), key == '-' ? -1 : 1);
         break;
     case ',':
     case '.':
@@ -197,10 +193,6 @@ static void press(viewer *self, int key)
     case 'c':
         print_flags(self);
         break;
-    case 'h':
-    case '?':
-        fputs(self->given->command->controls, stderr);
-        break;
     default:
         if (key >= '1' && key <= '1' + MARROW_SHADING_CONSOLE)
             change_shading(self, (marrow_shading)(key - '1'));
@@ -212,11 +204,11 @@ bool obey(viewer *self, const event *happened)
     if (happened->kind == PRESSED)
         press(self, happened->key);
     else if (happened->kind == ORBITED)
-        turn_orbit(hold_camera(self), happened->x, happened->y);
+        turn_orbit(hold_camera(self, TURNED), happened->x, happened->y);
     else if (happened->kind == PANNED)
-        pan_orbit(hold_camera(self), happened->x, happened->y);
+        pan_orbit(hold_camera(self, PLACED), happened->x, happened->y);
     else if (happened->kind == WHEELED)
-        zoom_orbit(hold_camera(self), happened->y);
+        zoom_orbit(hold_camera(self, PLACED), happened->y);
     else if (happened->kind == SCRUBBED)
         scrub(self, happened->x * clip_length(self));
     return happened->kind != CLOSED && (happened->kind != PRESSED || happened->key != 'q');

@@ -1,12 +1,8 @@
-/* The parts of marrow view. */
+/* The parts of marrow view that need no window. screen.h has the others. */
 #ifndef MARROW_CLI_VIEW_H
 #define MARROW_CLI_VIEW_H
 
 #include "cli/cli.h"
-
-/* ---- window.c: all that knows of SDL ---- */
-
-typedef struct window window;
 
 /* Other keys are their characters. */
 enum { KEY_LEFT = 0x100, KEY_RIGHT, KEY_UP, KEY_DOWN, KEY_HOME };
@@ -16,15 +12,6 @@ typedef struct {
     int key;
     double x, y; /* a drag, in heights of the window; notches in y; or a share of the bar in x */
 } event;
-
-/* NULL once an error is printed. */
-window *open_window(int width, int height);
-void close_window(window *self);
-/* False if none comes in that time. */
-bool next_event(window *self, int milliseconds, event *next);
-void get_window_size(window *self, int *width, int *height);
-/* A negative `progress` shows no bar. */
-void show_in_window(window *self, const marrow_image *picture, double progress, const char *title);
 
 /* ---- orbit.c: a camera that the user holds ---- */
 
@@ -73,17 +60,33 @@ typedef struct {
 
 enum { AT_REST = -1 };
 
+/* How much of the camera the user has chosen. A new framing keeps that much. */
+typedef enum { NOT_MOVED, TURNED, PLACED } camera_choice;
+
+/* A message for a user who may see no terminal. */
+typedef struct {
+    char *text; /* or NULL */
+    marrow_severity severity;
+    double told; /* by os_seconds */
+} notice;
+
 typedef struct {
     const arguments *given;
     const marrow_context *first_context;
     reading shown;
     const marrow_image *picture; /* NULL after a failure to draw */
     watch files;
-    bool is_out_of_date; /* the files are broken */
+    bool is_out_of_date; /* the files are broken, */
+    notice breakage;     /* for this reason */
+    notice news;         /* the latest, until it is forgotten */
 
     marrow_view *view;
+    int width, height; /* 0 until it is resized */
     orbit camera;
-    bool holds_camera;
+    bool holds_camera; /* which is otherwise the model's */
+    camera_choice chosen;
+    bool needs_framing;
+    bool frames_clip; /* all its motion, and not only one pose */
     marrow_shading shading;
     char *bone; /* NULL until weights are shown */
     bool shows_skeleton;
@@ -100,20 +103,36 @@ void close_viewer(viewer *self);
 void reload(viewer *self);
 /* The console's shading needs another model, so this may read the files again. */
 void change_shading(viewer *self, marrow_shading shading);
+void resize_viewer(viewer *self, int width, int height);
 void draw_viewer(viewer *self);
-/* Leaves a camera that the user does not hold to the model, or to be framed at the next drawing. */
+/* Goes back to the first camera. One that is framed takes in the clip if that is playing, and
+ * otherwise the present pose. */
 void release_camera(viewer *self);
-orbit *hold_camera(viewer *self);
+/* For the user to turn, or to pan and zoom. */
+orbit *hold_camera(viewer *self, camera_choice choice);
+/* Goes to a moment of a clip, if there is such a clip. The camera takes in all its motion, unless
+ * the user or the model has placed it. */
+void go_to(viewer *self, int clip, double seconds);
+/* As report, and makes news of the gravest message. */
+int report_as_news(viewer *self, marrow_context *context, marrow_status status);
+/* The news is the two texts together. */
+void tell(viewer *self, const char *text, const char *more);
+void forget(notice *old);
 /* The name or number by which the library knows the present clip. `number` is room for the latter.
  */
 const char *clip_word(const viewer *self, char number[16]);
 /* Of the present clip, or at rest of the first. */
 double clip_length(const viewer *self);
+int clip_count(const viewer *self);
+/* The place of the bone whose weights are shown, or -1. */
+int find_bone(const viewer *self, int *count);
 
 /* ---- controls.c ---- */
 
 /* False once the user quits. */
 bool obey(viewer *self, const event *happened);
+/* As --shading has it, up to the bone's name. It is `length` long, and has no NUL. */
+const char *shading_word(marrow_shading shading, int *length);
 /* The caller frees it; NULL if memory is short. */
 char *title_of(const viewer *self);
 

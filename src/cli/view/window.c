@@ -1,5 +1,5 @@
 /* SDL is loaded here, so that the other commands never wait for it and run where it is absent. */
-#include "cli/view/view.h"
+#include "cli/view/screen.h"
 
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
@@ -15,7 +15,7 @@
                 f(SDL_CreateRGBSurfaceWithFormatFrom) f(SDL_FreeSurface) f(SDL_UpperBlit)          \
                     f(SDL_FillRect) f(SDL_MapRGB) f(SDL_PollEvent) f(SDL_Delay) f(SDL_GetModState)
 
-enum { BAR_HEIGHT = 14, MILLISECONDS_A_NAP = 5 };
+enum { MILLISECONDS_A_NAP = 5 };
 
 struct window {
     SDL_FUNCTIONS(OS_FUNCTION_POINTER)
@@ -156,22 +156,21 @@ static void fill(const window *self, SDL_Surface *screen, SDL_Rect area, uint32_
         self->SDL_MapRGB(screen->format, (Uint8)(rgb >> 16), (Uint8)(rgb >> 8), (Uint8)rgb));
 }
 
-static void paste(const window *self, SDL_Surface *screen, const marrow_image *picture)
+static void paste(const window *self, SDL_Surface *screen, const uint8_t *rgba, SDL_Rect area)
 {
     union {
         const uint8_t *lent;
         void *only_read;
-    } pixels = {marrow_image_pixels(picture)};
-    int width = marrow_image_width(picture);
+    } pixels = {rgba};
     SDL_Surface *source = self->SDL_CreateRGBSurfaceWithFormatFrom(
-        pixels.only_read, width, marrow_image_height(picture), 32, 4 * width,
-        SDL_PIXELFORMAT_RGBA32);
+        pixels.only_read, area.w, area.h, 32, 4 * area.w, SDL_PIXELFORMAT_RGBA32);
     if (source)
-        self->SDL_UpperBlit(source, NULL, screen, NULL);
+        self->SDL_UpperBlit(source, NULL, screen, &area);
     self->SDL_FreeSurface(source);
 }
 
-void show_in_window(window *self, const marrow_image *picture, double progress, const char *title)
+void show_in_window(window *self, const marrow_image *picture, const overlay *over,
+                    const char *title)
 {
     self->SDL_SetWindowTitle(self->shown, title);
     SDL_Surface *screen = self->SDL_GetWindowSurface(self->shown);
@@ -179,12 +178,17 @@ void show_in_window(window *self, const marrow_image *picture, double progress, 
         return;
     fill(self, screen, (SDL_Rect){0, 0, screen->w, screen->h}, 0x50555C);
     if (picture)
-        paste(self, screen, picture);
-    self->has_bar = progress >= 0;
+        paste(self, screen, marrow_image_pixels(picture),
+              (SDL_Rect){0, 0, marrow_image_width(picture), marrow_image_height(picture)});
+    for (const panel *at = over->panels; at < over->panels + PANEL_COUNT; at++)
+        if (at->pixels)
+            paste(self, screen, at->pixels, (SDL_Rect){at->x, at->y, at->width, at->height});
+    self->has_bar = over->progress >= 0;
     if (self->has_bar) {
         fill(self, screen, (SDL_Rect){0, screen->h - BAR_HEIGHT, screen->w, BAR_HEIGHT}, 0x26292E);
         fill(self, screen,
-             (SDL_Rect){0, screen->h - BAR_HEIGHT + 3, (int)(progress * screen->w), BAR_HEIGHT - 6},
+             (SDL_Rect){0, screen->h - BAR_HEIGHT + 3, (int)(over->progress * screen->w),
+                        BAR_HEIGHT - 6},
              0xFF8C1A);
     }
     self->SDL_UpdateWindowSurface(self->shown);
