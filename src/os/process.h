@@ -22,11 +22,16 @@ void os_use_one_heap(void);
 typedef struct {
     const char *name;
     size_t offset;
+    void (*address)(void); /* only where the library is linked into the program */
 } os_function_slot;
 
 /* For a structure with a pointer to each function, under its own name. */
 #define OS_FUNCTION_POINTER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#ifdef OS_LINKED_LIBRARIES
+#define OS_FUNCTION_SLOT(type, name) {#name, offsetof(type, name), (void (*)(void))(name)},
+#else
 #define OS_FUNCTION_SLOT(type, name) {#name, offsetof(type, name)},
+#endif
 
 /* Fills the structure; the slots end with a NULL name. Returns NULL, or else why it could not. The
  * library stays loaded. */
