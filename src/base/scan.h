@@ -6,6 +6,8 @@
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 /* Signed, so what is not ASCII is negative. A comparison gives all ones or all zeros. */
@@ -23,6 +25,8 @@ static inline uint64_t mr_bits_of(mr_sixteen results)
 {
 #if defined(__SSE2__)
     return (uint32_t)_mm_movemask_epi8((__m128i)results);
+#elif defined(__wasm_simd128__)
+    return wasm_i8x16_bitmask((v128_t)results);
 #else
     const uint64_t tops = 0x8080808080808080U, gather = 0x0002040810204081U;
     uint64_t halves[2];

@@ -27,7 +27,11 @@
 
 /* X86(min_ps) names that intrinsic at our width. Without it, plain C does the same. */
 #if defined(__SSE2__) && !defined(MR_PORTABLE_KERNELS)
+#if W > 4
 #include <immintrin.h>
+#else /* the wider instructions' header takes longer to read than most kernels do */
+#include <emmintrin.h>
+#endif
 #if W == 16
 #define X86(name) _mm512_##name
 typedef __m512i native;
@@ -49,6 +53,14 @@ typedef __m128i native;
 #define NEON 1
 #else
 #define NEON 0
+#endif
+
+/* And for WebAssembly, without its relaxed instructions, whose results vary with the processor. */
+#if defined(__wasm_simd128__) && W == 4 && !defined(MR_PORTABLE_KERNELS)
+#include <wasm_simd128.h>
+#define WASM 1
+#else
+#define WASM 0
 #endif
 
 typedef float vf __attribute__((vector_size(4 * W)));
@@ -132,6 +144,8 @@ INLINE vi load_bytes(const uint8_t *from)
     uint32_t word = 0;
     memcpy(&word, from, sizeof word);
     return (vi)vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(word))));
+#elif WASM
+    return wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(wasm_v128_load32_zero(from)));
 #else
     uint8_t __attribute__((vector_size(W))) bytes;
     memcpy(&bytes, from, sizeof bytes);
@@ -203,6 +217,8 @@ INLINE unsigned mask_bits(vi mask)
     return (unsigned)X86(movemask_ps)((vf)mask);
 #elif NEON
     return vaddvq_u32((vu)mask & (vu){1, 2, 4, 8});
+#elif WASM
+    return wasm_i32x4_bitmask(mask);
 #else
     unsigned bits = 0;
     UNROLLED for (int lane = 0; lane < W; lane++) bits |= (unsigned)mask[lane] & 1U << lane;
@@ -213,7 +229,7 @@ INLINE unsigned mask_bits(vi mask)
 /* Of such bits. Without an instruction for it, the compiler would call a function. */
 INLINE int count_lanes(unsigned bits)
 {
-    return W == 4 ? (int)(0x4332322132212110U >> 4 * bits & 15) : __builtin_popcount(bits);
+    return W == 4 && !WASM ? (int)(0x4332322132212110U >> 4 * bits & 15) : __builtin_popcount(bits);
 }
 
 /* Where `a` is NaN, these two give `b`. */
@@ -221,6 +237,8 @@ INLINE vf minimum(vf a, vf b)
 {
 #if X86_LANES
     return X86(min_ps)(a, b);
+#elif WASM
+    return (vf)wasm_f32x4_pmin((vi)b, (vi)a);
 #else
     return pick(a < b, a, b);
 #endif
@@ -230,6 +248,8 @@ INLINE vf maximum(vf a, vf b)
 {
 #if X86_LANES
     return X86(max_ps)(a, b);
+#elif WASM
+    return (vf)wasm_f32x4_pmax((vi)b, (vi)a);
 #else
     return pick(a > b, a, b);
 #endif
@@ -247,6 +267,8 @@ INLINE vi minimum_int(vi a, vi b)
     return (vi)X86(min_epi32)((native)a, (native)b);
 #elif NEON
     return vminq_s32(a, b);
+#elif WASM
+    return wasm_i32x4_min(a, b);
 #else
     return pick_int(a < b, a, b);
 #endif
@@ -258,6 +280,8 @@ INLINE vi maximum_int(vi a, vi b)
     return (vi)X86(max_epi32)((native)a, (native)b);
 #elif NEON
     return vmaxq_s32(a, b);
+#elif WASM
+    return wasm_i32x4_max(a, b);
 #else
     return pick_int(a > b, a, b);
 #endif
@@ -296,6 +320,8 @@ INLINE vf square_root(vf value)
     return X86(sqrt_ps)(value);
 #elif NEON
     return vsqrtq_f32(value);
+#elif WASM
+    return (vf)wasm_f32x4_sqrt((vi)value);
 #else
     UNROLLED for (int lane = 0; lane < W; lane++) value[lane] = sqrtf(value[lane]);
     return value;
@@ -316,6 +342,8 @@ INLINE vf fraction(vf value)
     return maximum(value - X86(floor_ps)(value), splat(0));
 #elif NEON
     return maximum(value - vrndmq_f32(value), splat(0));
+#elif WASM
+    return maximum(value - (vf)wasm_f32x4_floor((vi)value), splat(0));
 #else
     value = clamp(value, -0x1p30F, 0x1p30F);
     vf above = value - to_float(to_int(value));
@@ -457,6 +485,18 @@ INLINE void store_pairs(void *to, vi first, vi second)
 #define ORDERS_64(m) ORDERS_16(m), ORDERS_16((m) + 16), ORDERS_16((m) + 32), ORDERS_16((m) + 48)
 static const uint32_t packing_orders[256] = {ORDERS_64(0), ORDERS_64(64), ORDERS_64(128),
                                              ORDERS_64(192)};
+#elif WASM
+/* For each set of lanes, the numbers of their bytes in a row. */
+#define BYTES_OF(lane) (0x03020100 + 0x04040404 * (lane))
+#define ORDER(a, b, c, d)                                                                          \
+    {                                                                                              \
+        BYTES_OF(a), BYTES_OF(b), BYTES_OF(c), BYTES_OF(d)                                         \
+    }
+static const vi packing_orders[16] = {
+    ORDER(0, 0, 0, 0), ORDER(0, 0, 0, 0), ORDER(1, 0, 0, 0), ORDER(0, 1, 0, 0),
+    ORDER(2, 0, 0, 0), ORDER(0, 2, 0, 0), ORDER(1, 2, 0, 0), ORDER(0, 1, 2, 0),
+    ORDER(3, 0, 0, 0), ORDER(0, 3, 0, 0), ORDER(1, 3, 0, 0), ORDER(0, 1, 3, 0),
+    ORDER(2, 3, 0, 0), ORDER(0, 2, 3, 0), ORDER(1, 2, 3, 0), ORDER(0, 1, 2, 3)};
 #endif
 
 /* Stores the chosen lanes side by side and returns their number. May write all W words. */
@@ -472,6 +512,9 @@ INLINE int store_packed(void *to, vi value, unsigned chosen)
 #elif NEON
     vu order = splat_bits(packing_orders[chosen]) >> (vu)(4 * lane_numbers()) & 3;
     store_int(to, (vi)vqtbl1q_u8((vb)value, (vb)(order * 0x04040404 + 0x03020100)));
+    return __builtin_popcount(chosen);
+#elif WASM
+    store_int(to, wasm_i8x16_swizzle(value, packing_orders[chosen]));
     return __builtin_popcount(chosen);
 #else
     int count = 0;

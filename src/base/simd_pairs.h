@@ -12,6 +12,8 @@ INLINE vi dot_of_pairs(vi a, vi b)
 #elif NEON
     const int16x8_t x = (int16x8_t)a, y = (int16x8_t)b;
     return vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
+#elif WASM
+    return wasm_i32x4_dot_i16x8(a, b);
 #else
     return (a << 16 >> 16) * (b << 16 >> 16) + (a >> 16) * (b >> 16);
 #endif

@@ -69,6 +69,8 @@ INLINE vu add_bytes(vu a, vu b)
     return (vu)X86(adds_epu8)((native)a, (native)b);
 #elif NEON
     return (vu)vqaddq_u8((vb)a, (vb)b);
+#elif WASM
+    return (vu)wasm_u8x16_add_sat((vi)a, (vi)b);
 #else
     vb sum = (vb)a + (vb)b;
     return (vu)(sum | (vb)(sum < (vb)a));
@@ -86,6 +88,8 @@ INLINE vh add_halves(vh a, vh b)
     return (vh)X86(adds_epu16)((native)a, (native)b);
 #elif NEON
     return vqaddq_u16(a, b);
+#elif WASM
+    return (vh)wasm_u16x8_add_sat((vi)a, (vi)b);
 #else
     return (a + b) | (vh)(a + b < a);
 #endif
@@ -95,6 +99,8 @@ INLINE vh subtract_halves(vh a, vh b)
 {
 #if X86_LANES
     return (vh)X86(subs_epu16)((native)a, (native)b);
+#elif WASM
+    return (vh)wasm_u16x8_sub_sat((vi)a, (vi)b);
 #else
     return ~add_halves(~a, b);
 #endif
@@ -164,6 +170,8 @@ INLINE vh mix_halves(vh from, vh to, vh weight)
     return from + (vh)X86(mulhrs_epi16)((native)(to - from), (native)weight);
 #elif NEON
     return from + (vh)vqrdmulhq_s16((int16x8_t)(to - from), (int16x8_t)weight);
+#elif WASM
+    return from + (vh)wasm_i16x8_q15mulr_sat((vi)(to - from), (vi)weight);
 #else
     return ((from << 8) + (to - from) * (weight >> 7) + 128) >> 8;
 #endif
@@ -172,7 +180,7 @@ INLINE vh mix_halves(vh from, vh to, vh weight)
 /* The same for values of 15 bits. */
 INLINE vh mix_fine_halves(vh from, vh to, vh weight)
 {
-#if X86_LANES > 4 || NEON
+#if X86_LANES > 4 || NEON || WASM
     return mix_halves(from, to, weight);
 #else
     typedef int16_t signed_halves __attribute__((vector_size(4 * W)));
