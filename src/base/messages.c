@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "os/files.h"
 #include "os/locale.h"
+#include "os/shell.h"
 
 enum { KEPT_OF_ONE_CODE = 20, LONGEST_MESSAGE = 1024, LONGEST_HINTED = 900 };
 
@@ -38,9 +39,8 @@ const char *mr_severity_name(marrow_severity severity)
 
 static bool takes_color(FILE *stream)
 {
-    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return !(refusal && *refusal) && terminal && !mr_same(terminal, "dumb") &&
-           os_is_terminal(stream);
+    const char *refusal = getenv("NO_COLOR");
+    return !(refusal && *refusal) && os_shows_colors(stream);
 }
 
 void marrow_message_print(const marrow_message *message, FILE *stream)

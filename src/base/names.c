@@ -3,14 +3,15 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "os/paths.h"
 
 enum { LONGEST_PLAIN_NAME = 120 };
 
 static const char *key_for(mr_namer *namer, const char *name)
 {
     char *folded = namer->ignores_case ? mr_copy_string(namer->arena, name) : NULL;
-    for (char *at = folded; at && *at; at++)
-        *at = mr_lower(*at);
+    if (folded)
+        os_fold_name(folded, strlen(folded));
     return folded ? folded : name;
 }
 

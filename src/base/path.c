@@ -1,6 +1,7 @@
 #include "base/path.h"
 
 #include "base/text.h"
+#include "os/paths.h"
 
 const char *mr_path_name(const char *path)
 {
@@ -29,7 +30,7 @@ char *mr_path_folder(mr_arena *arena, const char *path)
     const char *slash = strrchr(path, '/');
     if (!slash)
         return mr_copy_string(arena, ".");
-    return mr_copy_text(arena, path, slash == path ? 1 : (size_t)(slash - path));
+    return mr_copy_text(arena, path, MR_MAX((size_t)(slash - path), os_root_length(path)));
 }
 
 char *mr_path_beside(mr_arena *arena, const char *path, const char *name)

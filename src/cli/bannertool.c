@@ -227,7 +227,8 @@ int run_bannertool(const arguments *given, marrow_context *context)
         return EXIT_BAD_USE;
     }
     tool_values values = {0};
-    parse_tool_words(tool, given->inputs + 1, given->input_count - 1, &values);
+    if (!parse_tool_words(tool, given->inputs + 1, given->input_count - 1, &values))
+        return EXIT_BAD_USE;
     marrow_conversion *conversion = marrow_conversion_new();
     marrow_status status = MARROW_BAD_ARGUMENT;
     if (conversion ? require(&values, TOOL_OUTPUT, TOOL_OUTPUT) : complain_of_memory())

@@ -53,7 +53,8 @@ typedef struct {
     const char *of[TOOL_FLAG_COUNT][BANNER_LANGUAGES];
 } tool_values;
 
-/* Reads the words as bannertool does, and warns of those that it passes over. */
-void parse_tool_words(tool_id tool, const char *const *words, size_t count, tool_values *values);
+/* Reads the words as bannertool does, and warns of those that it passes over. False once an
+ * error is printed. */
+bool parse_tool_words(tool_id tool, const char *const *words, size_t count, tool_values *values);
 
 #endif

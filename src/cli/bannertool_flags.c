@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/bannertool.h"
+#include "os/shell.h"
 
 const char *const tool_names[TOOL_COUNT] = {"makebanner", "makesmdh", "makecwav", "lz11"};
 
@@ -121,7 +122,16 @@ static void take_flags(tool_id tool, const char *const *words, size_t count, boo
     }
 }
 
-void parse_tool_words(tool_id tool, const char *const *words, size_t count, tool_values *values)
+static bool take_tool_paths(tool_values *values)
+{
+    for (tool_flag_id id = 0; id < TOOL_FLAG_COUNT; id++)
+        for (const char **at = values->of[id]; at < values->of[id] + BANNER_LANGUAGES; at++)
+            if (*at && strcmp(tool_flags[id].value, "FILE") == 0 && !(*at = os_take_path(*at, 0)))
+                return complain_of_memory();
+    return true;
+}
+
+bool parse_tool_words(tool_id tool, const char *const *words, size_t count, tool_values *values)
 {
     take_flags(tool, words, count, false, values);
     take_flags(tool, words, count, true, values);
@@ -143,6 +153,7 @@ void parse_tool_words(tool_id tool, const char *const *words, size_t count, tool
                    "%s \"%s\" is ignored, since that flag is also given \"%s\"; give it once", word,
                    words[at + 1], *place);
     }
+    return take_tool_paths(values);
 }
 
 static void print_languages(FILE *stream, const tool_language *languages, int count)

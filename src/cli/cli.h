@@ -172,6 +172,13 @@ bool parse_choice(flag_id id, const char *value, int *position);
 /* Exactly `count` finite numbers, with commas between. Prints nothing. */
 bool parse_numbers(const char *text, size_t count, double *numbers);
 
+/* ---- typed_paths.c ---- */
+
+/* The part of the flag's value that is a path, or NULL. */
+const char *path_in_flag(const given_flag *given);
+/* After parsing. The inputs, which it replaces, are the caller's to free. */
+bool take_paths(arguments *given);
+
 /* ---- subject.c: the model that a command works on ---- */
 
 typedef struct {

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "os/paths.h"
+#include "os/shell.h"
 
 enum { MOST_UNREAD_KINDS = 16 };
 
@@ -197,7 +199,7 @@ static void walk(search *self, const char *folder, size_t folder_at)
     if (os_list(folder, visit, &(level){self, folder, folder_at}))
         return;
     remark(MARROW_ERROR, folder, "cannot-read", "cannot list it: %s; check its permissions",
-           strerror(errno));
+           os_describe_error(errno));
     self->list->exit_status = EXIT_BAD_USE;
 }
 
@@ -287,7 +289,8 @@ static bool add_listed(search *self, char *text, size_t size)
         for (size_t last = length; by_lines && last > 0 && strchr(" \t", text[last - 1]) &&
                                    os_look(text).kind == OS_NOTHING;)
             text[--last] = '\0';
-        fine = !*text || add_path(self, strcmp(text, "-") == 0 ? "./-" : text);
+        const char *path = os_take_path(strcmp(text, "-") == 0 ? "./-" : text, 0);
+        fine = path ? !*path || add_path(self, path) : complain_of_memory();
     }
     return fine;
 }
@@ -295,6 +298,20 @@ static bool add_listed(search *self, char *text, size_t size)
 static bool expect(const search *self, const char *path)
 {
     return report(self->context, marrow_context_expect_input(self->context, path)) == EXIT_FINE;
+}
+
+/* PowerShell saves lists so. It takes the place of the bytes. */
+static bool decode_wide_list(const char *path, os_buffer *list)
+{
+    char *text = calloc(list->size + 1, OS_MOST_UTF8_FOR_A_BYTE);
+    if (!text)
+        return complain_of_memory();
+    const bool is_valid =
+        os_decode("UTF-16", list->bytes, list->size, text, &list->size) == OS_DECODED;
+    free(list->bytes);
+    list->bytes = text;
+    return is_valid ||
+           complain("bad-encoding", "the list %s is not valid UTF-16; save it as UTF-8", path);
 }
 
 static bool read_list(search *self, const char *path)
@@ -306,17 +323,16 @@ static bool read_list(search *self, const char *path)
     for (size_t got; fine && (got = fread(block, 1, sizeof block, stream)) > 0;)
         fine = fwrite(block, 1, got, copy.stream) == got;
     fine = os_close_buffer(&copy) && fine && !ferror(stream);
-    char *text = copy.bytes;
     if (!fine)
         remark(MARROW_ERROR, path, "cannot-read",
-               "cannot read this list of files: %s; check the path", strerror(errno));
-    else if (strncmp(text, "\xFF\xFE", 2) == 0 || strncmp(text, "\xFE\xFF", 2) == 0)
-        fine = complain("bad-encoding", "the list %s is in UTF-16; save it as UTF-8", path);
+               "cannot read this list of files: %s; check the path", os_describe_error(errno));
+    else if (strncmp(copy.bytes, "\xFF\xFE", 2) == 0 || strncmp(copy.bytes, "\xFE\xFF", 2) == 0)
+        fine = decode_wide_list(path, &copy);
     if (stream && stream != stdin)
         fclose(stream);
     self->list->is_batch = true;
-    fine = fine && expect(self, path) && add_listed(self, text, copy.size);
-    free(text);
+    fine = fine && expect(self, path) && add_listed(self, copy.bytes, copy.size);
+    free(copy.bytes);
     return fine;
 }
 

@@ -3,17 +3,25 @@
 
 #include "cli/cli.h"
 #include "os/process.h"
+#include "os/shell.h"
 #include "os/signals.h"
+
+static const command *command_named(const char *name)
+{
+    for (size_t at = 0; at < command_count; at++)
+        if (strcmp(commands[at].name, name) == 0)
+            return &commands[at];
+    return NULL;
+}
 
 static const command *find_command(const char *name)
 {
+    if (command_named(name))
+        return command_named(name);
     const char *known[16] = {"--help", "--version"};
     size_t count = 2;
-    for (size_t at = 0; at < command_count; at++) {
-        if (strcmp(commands[at].name, name) == 0)
-            return &commands[at];
+    for (size_t at = 0; at < command_count; at++)
         known[count++] = commands[at].name;
-    }
     const char *nearest = marrow_closest_word(name, known, count);
     if (nearest)
         complain("unknown-command", "there is no command \"%s\"; did you mean %s?", name, nearest);
@@ -44,14 +52,9 @@ static bool reads_standard_input_once(const arguments *given)
         uses += strcmp(given->inputs[at], "-") == 0;
     bool is_an_input = uses;
     for (const given_flag *at = given->flags; at < given->flags + given->flag_count; at++) {
-        bool names_a_file = at->id == FLAG_ANIM || at->id == FLAG_MATERIAL ||
-                            at->id == FLAG_FILES_FROM || at->id == FLAG_ENVIRONMENT ||
-                            at->id == FLAG_SOUND || at->id == FLAG_REPLACE_MODEL ||
-                            at->id == FLAG_BONE_MAP;
-        uses += (names_a_file && strcmp(at->value, "-") == 0) ||
-                ((at->id == FLAG_REPLACE_TEXTURE || at->id == FLAG_REPLACE_CLIP ||
-                  at->id == FLAG_LANGUAGE) &&
-                 has_extension(at->value, "=-"));
+        const char *path = path_in_flag(at);
+        uses += path && strcmp(path, "-") == 0 && at->id != FLAG_OUTPUT &&
+                strcmp(flags[at->id].value, "DIR") != 0;
     }
     if (is_an_input && os_is_terminal(stdin))
         return complain("missing-input", "- stands for standard input, and that is a terminal; "
@@ -103,14 +106,47 @@ static bool is_one_of(const char *word, const char *a, const char *b, const char
     return strcmp(word, a) == 0 || strcmp(word, b) == 0 || strcmp(word, c) == 0;
 }
 
+static int run_words(const command *chosen, int count, char **words)
+{
+    arguments given = {chosen, .inputs = calloc((size_t)count + 1, sizeof *given.inputs),
+                       .flags = calloc((size_t)count + 1, sizeof *given.flags)};
+    marrow_context *context = marrow_context_new();
+    int status = EXIT_BAD_USE;
+    if (!given.inputs || !given.flags || !context)
+        complain_of_memory();
+    else if (parse_arguments(count, words, &given) && take_paths(&given))
+        status = run_command(&given, context);
+    os_signal_mask signals;
+    os_hold_signals(&signals);
+    interruptible = NULL;
+    os_release_signals(&signals);
+    marrow_context_free(context);
+    free(given.flags);
+    free(given.inputs);
+    return status;
+}
+
+/* Whoever gave no command may never have seen a terminal. */
+static int end_without_command(int status)
+{
+    if (status != EXIT_FINE)
+        os_keep_console_open("To see a model, drop its file on this program, one at a time.\n"
+                             "For archives and all else, type a command: windows.md in the manual "
+                             "shows how.");
+    return status;
+}
+
 int main(int argc, char **argv)
 {
     os_catch_endings(abandon_outputs);
     os_arrange_heaps(MARROW_MAX_THREADS);
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    if (!os_start_program(&argc, &argv)) {
+        complain_of_memory();
+        return EXIT_BAD_USE;
+    }
     if (argc < 2) {
         print_overview(stderr);
-        return EXIT_BAD_USE;
+        return end_without_command(EXIT_BAD_USE);
     }
     if (is_one_of(argv[1], "--version", "-V", "version")) {
         printf("marrow %s\n", marrow_version());
@@ -123,25 +159,13 @@ int main(int argc, char **argv)
     }
     if (helps && (print_document(argv[2]) || print_format_document(argv[2])))
         return after_printing();
-    arguments given = {.command = find_command(argv[helps ? 2 : 1])};
-    if (!given.command)
+    if (!helps && !command_named(argv[1]) && os_is_dropped_file(argv[1]))
+        return end_without_command(run_words(command_named("view"), argc - 1, argv + 1));
+    const command *chosen = find_command(argv[helps ? 2 : 1]);
+    if (!chosen)
         return EXIT_BAD_USE;
-    if (helps) {
-        print_command_help(given.command);
-        return after_printing();
-    }
-
-    given.inputs = calloc((size_t)argc, sizeof *given.inputs);
-    given.flags = calloc((size_t)argc, sizeof *given.flags);
-    marrow_context *context = marrow_context_new();
-    int status = EXIT_BAD_USE;
-    if (!given.inputs || !given.flags || !context)
-        complain_of_memory();
-    else if (parse_arguments(argc - 2, argv + 2, &given))
-        status = run_command(&given, context);
-    interruptible = NULL;
-    marrow_context_free(context);
-    free(given.flags);
-    free(given.inputs);
-    return status;
+    if (!helps)
+        return run_words(chosen, argc - 2, argv + 2);
+    print_command_help(chosen);
+    return after_printing();
 }

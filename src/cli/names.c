@@ -4,6 +4,7 @@
 
 #include "cli/cli.h"
 #include "os/outer_file.h"
+#include "os/paths.h"
 
 bool has_extension(const char *path, const char *extension)
 {
@@ -164,7 +165,8 @@ char *document_path(const arguments *given, const char *extension)
 {
     const char *pattern = value_of(given, FLAG_OUTPUT);
     char *first = strdup(given->input_count ? given->inputs[0] : "files"), *path = NULL;
-    for (size_t end = first ? strlen(first) : 0; end > 1 && first[end - 1] == '/';)
+    for (size_t end = first ? strlen(first) : 0;
+         first && end > os_root_length(first) && first[end - 1] == '/';)
         first[--end] = '\0';
     if (first)
         path = output_path(pattern ? pattern : "-", &(input){first, strlen(first)}, extension, 0);

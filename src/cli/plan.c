@@ -4,11 +4,32 @@
 
 #include "cli/cli.h"
 #include "os/outer_file.h"
+#include "os/paths.h"
 
 typedef struct {
     char *output;
     input *from;
+    char *folded; /* the output, without regard to case, as some disks are */
 } planned;
+
+/* False once an error is printed. */
+static bool plan(planned *made, const char *pattern, input *from, const char *extension)
+{
+    *made = (planned){output_path(pattern, from, extension, 0), from};
+    if (!made->output)
+        return false;
+    made->folded = strdup(made->output);
+    if (!made->folded)
+        return complain_of_memory();
+    os_fold_name(made->folded, strlen(made->folded));
+    return true;
+}
+
+static void free_plan(const planned *made)
+{
+    free(made->output);
+    free(made->folded);
+}
 
 static size_t folder_length(const char *path)
 {
@@ -21,12 +42,12 @@ static bool share_a_folder(const char *a, const char *b)
     return folder_length(a) == folder_length(b) && strncmp(a, b, folder_length(a)) == 0;
 }
 
-/* Folder by folder; and without regard to case, as some disks are. */
+/* Folder by folder. */
 static int by_name(const void *left, const void *right)
 {
-    const char *a = ((const planned *)left)->output, *b = ((const planned *)right)->output;
+    const char *a = ((const planned *)left)->folded, *b = ((const planned *)right)->folded;
     return folder_length(a) != folder_length(b) ? (folder_length(a) < folder_length(b) ? -1 : 1)
-                                                : os_compare_words(a, b);
+                                                : strcmp(a, b);
 }
 
 static int by_name_and_order(const void *left, const void *right)
@@ -49,18 +70,20 @@ static bool part_twins(planned *plans, size_t count, const char *pattern, const 
                 "same-output",
                 "%s and %s would both go to %s; put {name} in -o, or take them one at a time",
                 plans[first].from->path, from->path, plans[at].output);
-        planned renamed = {NULL, from};
+        planned renamed = {0};
+        bool fine = true;
         from->twin = at == first + 1 ? 1 : plans[at - 1].from->twin;
         do {
-            free(renamed.output);
+            free_plan(&renamed);
             from->twin++;
-            renamed.output = output_path(pattern, from, extension, 0);
-        } while (renamed.output && bsearch(&renamed, plans, count, sizeof *plans, by_name));
-        if (!renamed.output)
+            fine = plan(&renamed, pattern, from, extension);
+        } while (fine && bsearch(&renamed, plans, count, sizeof *plans, by_name));
+        if (fine)
+            remark(MARROW_NOTE, from->path, "renamed-output", "this goes to %s, since %s takes %s",
+                   renamed.output, plans[first].from->path, plans[first].output);
+        free_plan(&renamed);
+        if (!fine)
             return false;
-        remark(MARROW_NOTE, from->path, "renamed-output", "this goes to %s, since %s takes %s",
-               renamed.output, plans[first].from->path, plans[first].output);
-        free(renamed.output);
     }
     return true;
 }
@@ -125,11 +148,9 @@ bool plan_outputs(const arguments *given, input_list *list, const char *pattern,
     if (!plans)
         return complain_of_memory();
     bool fine = true;
-    for (size_t at = 0; fine && at < list->count; at++) {
-        plans[at] =
-            (planned){output_path(pattern, &list->items[at], extension, 0), &list->items[at]};
-        fine = plans[at].output && check_output(given, plans[at].output);
-    }
+    for (size_t at = 0; fine && at < list->count; at++)
+        fine = plan(&plans[at], pattern, &list->items[at], extension) &&
+               check_output(given, plans[at].output);
     if (fine && list->count > 1) {
         qsort(plans, list->count, sizeof *plans, by_name_and_order);
         find_crowds(plans, list->count);
@@ -137,7 +158,7 @@ bool plan_outputs(const arguments *given, input_list *list, const char *pattern,
                (value_of(given, FLAG_FORCE) || spare_inputs(list, pattern, extension));
     }
     for (size_t at = 0; at < list->count; at++)
-        free(plans[at].output);
+        free_plan(&plans[at]);
     free(plans);
     return fine;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "os/paths.h"
 
 enum { MOST_FRAMES = 1000000 };
 
@@ -33,7 +34,7 @@ bool check_picture_output(const arguments *given, const char *path)
 {
     const char *stereo = value_of(given, FLAG_STEREO);
     if ((value_of(given, FLAG_WALLS) || (stereo && os_compare_words(stereo, "pair") == 0)) &&
-        (strcmp(path, "-") == 0 || strncmp(path, "/dev/", 5) == 0))
+        (strcmp(path, "-") == 0 || os_names_device(path)))
         return complain("bad-output",
                         "--walls and --stereo pair write several files; give -o a name for them");
     bool is_piped = strcmp(path, "-") == 0 && !value_of(given, FLAG_REFERENCE);
@@ -61,7 +62,7 @@ bool check_picture_output(const arguments *given, const char *path)
                         "it in "
                         ".gif or .apng, or add --sheet",
                         path);
-    return strncmp(path, "/dev/", 5) == 0 ||
+    return os_names_device(path) ||
            complain("bad-output",
                     "\"%s\" is no kind of picture that render writes; end it in .png, .gif or "
                     ".apng, in .html for a catalogue, or in / for a folder",

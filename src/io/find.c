@@ -7,6 +7,8 @@
 #include "io/mount.h"
 #include "io/store.h"
 #include "os/outer_file.h"
+#include "os/paths.h"
+#include "os/text.h"
 
 static bool can_be_searched(marrow_context *context, const char *folder)
 {
@@ -66,6 +68,12 @@ static char *own_archive_of(const marrow_context *context, mr_arena *arena, cons
     return path;
 }
 
+/* A second slash after one could make it a server's name. */
+static bool is_root(const char *path)
+{
+    return mr_ends_with(path, "/") && !path[os_root_length(path)];
+}
+
 /* Extends the path by each part of `relative` in turn, as the store spells it. A part that is not
  * found stays as it is, since a store need not show its folders. An archive takes any spelling. */
 static bool descend(search *state, const char *relative)
@@ -75,15 +83,17 @@ static bool descend(search *state, const char *relative)
         size_t length = strlen(path), part = strcspn(relative, "/\\");
         if (length + part + 2 > OS_LONGEST_PATH)
             return false;
-        char *name = path + length + 1;
+        char folder[OS_LONGEST_PATH], *name = path + length;
+        memcpy(folder, path, length + 1);
+        if (!is_root(path))
+            *name++ = '/';
         memcpy(name, relative, part);
         name[part] = '\0';
-        path[length] = '/';
-        if (state->store->look(state->context, path) == OS_NOTHING &&
-            !mr_lies_in_archive(state->context, path)) {
-            path[length] = '\0';
-            mr_respell(state->context, path, name);
-            path[length] = '/';
+        if (state->store->look(state->context, path) != OS_NOTHING) {
+            if (!state->context->callbacks.read)
+                os_spell_as_stored(path);
+        } else if (!mr_lies_in_archive(state->context, path)) {
+            mr_respell(state->context, folder, name);
         }
         relative += part + (relative[part] != '\0');
     }
@@ -97,7 +107,7 @@ static bool lies_under(const search *state, const char *resolved, const char *fo
         return false;
     if (!*top)
         return *resolved != '/';
-    return mr_starts_with(resolved, top) && (mr_same(top, "/") || resolved[strlen(top)] == '/');
+    return mr_starts_with(resolved, top) && (is_root(top) || resolved[strlen(top)] == '/');
 }
 
 /* Whoever made an archive put all of it together. */
@@ -142,6 +152,20 @@ static const char *place_at(const search *state, int index)
     return is_another ? state->own_archive : NULL;
 }
 
+/* What follows the root of an absolute path, or else NULL. Merely to look at a server would send it
+ * the user's credentials, so a file cannot name one that the user has not. */
+static const char *split_root(const search *state, const char *named, char root[OS_LONGEST_PATH])
+{
+    const char *rest = os_split_root(named, root);
+    bool may_look = !rest || !mr_starts_with(root, "//");
+    for (int at = FIRST_PLACE; !may_look && at < state->context->search_folder_count; at++) {
+        char place[OS_LONGEST_PATH];
+        may_look = place_at(state, at) && state->store->resolve(place_at(state, at), place) &&
+                   os_compare_beginnings(place, root, strlen(root)) == 0;
+    }
+    return may_look ? rest : NULL;
+}
+
 static bool try_path(search *state, const char *folder, const char *subfolder, const char *name)
 {
     return folder && snprintf(state->path, OS_LONGEST_PATH, "%s", folder) < OS_LONGEST_PATH &&
@@ -154,7 +178,9 @@ char *mr_find_named_file(marrow_context *context, mr_arena *arena, const char *r
     char *own_folder = own_folder_of(context, arena, referrer);
     char *own_archive = own_archive_of(context, arena, referrer);
     search state = {context, mr_store_of(context), own_folder, own_archive};
-    bool found = named[0] == '/' && try_path(&state, "/", "", named + 1);
+    char root[OS_LONGEST_PATH];
+    const char *rest = split_root(&state, named, root);
+    bool found = rest && try_path(&state, root, "", rest);
     for (int at = FIRST_PLACE; at < context->search_folder_count && !found; at++) {
         const char *folder = place_at(&state, at);
         found =
@@ -163,7 +189,8 @@ char *mr_find_named_file(marrow_context *context, mr_arena *arena, const char *r
             try_path(&state, folder, usual_folder, mr_path_name(named));
     }
     for (int at = 0; at < 2 && !found && own_folder; at++)
-        if (snprintf(state.path, OS_LONGEST_PATH, "%s/%s", own_folder,
+        if (snprintf(state.path, OS_LONGEST_PATH, "%s%s%s", own_folder,
+                     is_root(own_folder) ? "./" : "/",
                      at ? mr_path_name(named) : named) < OS_LONGEST_PATH)
             mr_list_path(context, state.path);
     mr_release(arena, own_folder);
@@ -200,8 +227,10 @@ void mr_list_places(marrow_context *context, mr_arena *arena, const char *referr
     char *own_folder = own_folder_of(context, arena, referrer);
     char *own_archive = own_archive_of(context, arena, referrer);
     search state = {context, mr_store_of(context), own_folder, own_archive};
-    if (named_folder[0] == '/')
-        list_path(&state, "/", named_folder + 1, visit, user);
+    char root[OS_LONGEST_PATH];
+    const char *rest = split_root(&state, named_folder, root);
+    if (rest)
+        list_path(&state, root, rest, visit, user);
     for (int at = FIRST_PLACE; at < context->search_folder_count; at++) {
         const char *folder = place_at(&state, at);
         if (*named_folder)

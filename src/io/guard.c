@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "os/outer_file.h"
+#include "os/paths.h"
 
 bool mr_list_path(marrow_context *context, const char *path)
 {
@@ -93,7 +94,8 @@ static bool could_be_named(const marrow_context *context, const char *path)
     char above[OS_LONGEST_PATH];
     if (!os_resolve(path, above))
         return true;
-    for (char *slash; (slash = strrchr(above, '/')); *slash = '\0') {
+    const char *root_end = above + os_root_length(above);
+    for (char *slash; (slash = strrchr(above, '/')) && slash + 1 >= root_end; *slash = '\0') {
         slash[1] = '\0';
         if (mr_file_number(&expected->folders, os_look(above).identity) != MR_NONE)
             return true;

@@ -5,6 +5,7 @@
 #include "io/guard.h"
 #include "io/mount.h"
 #include "io/store.h"
+#include "os/paths.h"
 
 #define LARGEST_FILE (UINT64_C(2) << 30)
 
@@ -14,8 +15,9 @@ static void fail_to_read(mr_input *input)
         mr_finish(input->context, NULL, input->path);
     else
         mr_fail(input->context, MARROW_BAD_PATH, (mr_place){input->path, 0}, "cannot-read",
-                "cannot read it: %s; %s", strerror(errno),
-                errno == EISDIR ? "name a file in it" : "check the path and its permissions");
+                "cannot read it: %s; %s", os_describe_error(errno),
+                errno == EISDIR ? "name a file in it"
+                                : os_remedy_for(errno, "check the path and its permissions"));
     input->failed = true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "os/paths.h"
 
 enum { LONGEST_PART = 240, LONGEST_EXTENSION = 16 };
 
@@ -52,6 +53,7 @@ mr_name_part mr_safe_name_part(const char *part, size_t length)
     }
     if (mr_lower(*safe.text) >= 'a' && mr_lower(*safe.text) <= 'z' && safe.text[1] == ':')
         safe.text[1] = '_';
+    os_mend_name(safe.text);
     return safe;
 }
 

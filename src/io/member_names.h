@@ -14,7 +14,8 @@ typedef struct {
 const char *mr_next_name_part(const char **name, size_t *length);
 
 /* ".." becomes "__", and the colon of a drive '_'. Control characters and bytes that are not UTF-8
- * are spelled %XX. A long part is cut, and keeps its extension. */
+ * are spelled %XX. A long part is cut, and keeps its extension. What else the system forbids in a
+ * name is changed too. */
 mr_name_part mr_safe_name_part(const char *part, size_t length);
 /* Whether the name is one part, which that would leave as it is. */
 bool mr_is_safe_name(const char *name);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "io/member_names.h"
+#include "os/paths.h"
 
 enum { MOST_ENTRIES = 2 * MR_MOST_MEMBERS + 1 };
 
@@ -15,9 +16,9 @@ static key key_of(int folder, const char *name, size_t length)
 {
     key made;
     memcpy(made.bytes, &folder, sizeof folder);
-    made.size = sizeof folder;
-    for (size_t at = 0; at < length && made.size < sizeof made.bytes; at++)
-        made.bytes[made.size++] = mr_lower(name[at]);
+    length = MR_MIN(length, sizeof made.bytes - sizeof folder);
+    os_fold_name(memcpy(made.bytes + sizeof folder, name, length), length);
+    made.size = sizeof folder + length;
     return made;
 }
 

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "io/guard.h"
 #include "io/mount.h"
+#include "os/paths.h"
 #include "os/process.h"
 
 bool mr_fail_to_write(const mr_output *output)
@@ -15,10 +16,10 @@ bool mr_fail_to_write(const mr_output *output)
     const char *file = mr_same(output->path, MR_STANDARD_STREAM) ? "standard output" : output->path;
     const int reason = errno;
     mr_fail(output->context, MARROW_BAD_PATH, (mr_place){file, 0}, "cannot-write",
-            "cannot write it: %s; %s", strerror(reason),
+            "cannot write it: %s; %s", os_describe_error(reason),
             reason == ENOTDIR && mr_lies_in_archive(output->context, output->path)
                 ? "to change a member, give the output its archive's name, in another folder"
-                : "check the path, its permissions and the free space");
+                : os_remedy_for(reason, "check the path, its permissions and the free space"));
     return false;
 }
 

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "io/guard.h"
+#include "os/paths.h"
 
 enum { MOST_OPEN_FILES = 100 };
 
@@ -23,9 +24,13 @@ FILE *mr_open_output_set(mr_output_set *set)
 
 const char *mr_name_side_file(mr_output_set *set, const char *stem, const char *extension)
 {
-    const char *name = mr_format(
-        set->arena, "%s%s",
-        mr_unique_name(&set->names, mr_plain_name(set->arena, stem ? stem : "")), extension);
+    /* The files should also open on Windows, unless the output's own name rules that out. */
+    const char *plain = mr_plain_name(set->arena, stem ? stem : "");
+    const int reserved = (int)os_reserved_length(plain);
+    if (reserved && !os_reserved_length(mr_path_name(set->path)))
+        plain = mr_format(set->arena, "%.*s_%s", reserved, plain, plain + reserved);
+    const char *name =
+        plain ? mr_format(set->arena, "%s%s", mr_unique_name(&set->names, plain), extension) : NULL;
     return name ? name : extension;
 }
 

@@ -1,0 +1,57 @@
+/* Brings the paths on the command line into the one form that all else knows. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/cli.h"
+#include "os/shell.h"
+
+const char *path_in_flag(const given_flag *given)
+{
+    const char *form = flags[given->id].value ? flags[given->id].value : "",
+               *equals = strchr(given->value, '=');
+    if (strstr(form, "=FILE"))
+        return equals ? equals + 1 : NULL;
+    return strstr(form, "FILE") || strcmp(form, "DIR") == 0 || strcmp(form, "OUT") == 0 ||
+                   strcmp(form, "LIST") == 0
+               ? given->value
+               : NULL;
+}
+
+typedef struct {
+    const char **paths;
+    size_t count, room;
+} path_list;
+
+static bool add_match(void *user, const char *path)
+{
+    path_list *list = user;
+    if (list->count == list->room) {
+        list->room = 2 * list->room + 16;
+        const char **paths = reallocarray(list->paths, list->room, sizeof *paths);
+        if (!paths)
+            return false;
+        list->paths = paths;
+    }
+    list->paths[list->count++] = path;
+    return true;
+}
+
+bool take_paths(arguments *given)
+{
+    if (given->command->print_own_flags)
+        return true;
+    bool fine = true;
+    for (given_flag *at = given->flags; fine && at < given->flags + given->flag_count; at++) {
+        const char *path = path_in_flag(at);
+        fine = !path || (at->value = os_take_path(at->value, (size_t)(path - at->value)));
+    }
+    path_list list = {0};
+    for (size_t at = 0; fine && at < given->input_count; at++) {
+        const char *path = os_take_path(given->inputs[at], 0);
+        fine = path && os_expand_wildcards(path, add_match, &list);
+    }
+    free(given->inputs);
+    given->inputs = list.paths;
+    given->input_count = list.count;
+    return fine || complain_of_memory();
+}
