@@ -159,7 +159,7 @@ int main(int argc, char **argv)
     }
     if (helps && (print_document(argv[2]) || print_format_document(argv[2])))
         return after_printing();
-    if (!helps && !command_named(argv[1]) && os_is_dropped_file(argv[1]))
+    if (!helps && !command_named(argv[1]) && os_take_dropped_file(argv[1]))
         return end_without_command(run_words(command_named("view"), argc - 1, argv + 1));
     const command *chosen = find_command(argv[helps ? 2 : 1]);
     if (!chosen)

@@ -73,6 +73,8 @@ static bool open_regular(mr_output *output, os_facts replaced)
             errno = *output->path ? ENAMETOOLONG : ENOENT;
             return mr_fail_to_write(output);
         }
+        if (!os_can_name(output->target))
+            return mr_fail_to_write(output);
         os_make_folders(output->target);
     }
     int handle = create_beside_target(output);

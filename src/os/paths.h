@@ -17,6 +17,8 @@ void os_spell_as_stored(char *path);
 /* Makes names equal which a disk may take for the same. */
 void os_fold_name(char *name, size_t length);
 
+/* Whether a new file may have that path. If not, errno says why. */
+bool os_can_name(const char *path);
 /* Changes one part of a path as far as it must to be a file's name here. It may grow by a byte. */
 void os_mend_name(char *name);
 /* The length of the CON, NUL, COM1 or the like that makes it a device's name on Windows, or 0. */

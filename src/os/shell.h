@@ -18,9 +18,10 @@ bool os_expand_wildcards(const char *path, os_visitor *visit, void *user);
 /* Prints the word so that the system's shells take it as it is. */
 void os_print_word(FILE *stream, const char *word);
 
-/* Whether a first word that is no command stands for a file that was dropped on the program. */
-bool os_is_dropped_file(const char *word);
-/* If the console will vanish with the program: shows the text, and waits for a key. */
+/* Whether a first word that is no command stands for a file that was dropped on the program.
+ * If Explorer did that, the file's folder becomes the current one. */
+bool os_take_dropped_file(const char *word);
+/* If the console will vanish with the program: shows the text, and waits for Enter. */
 void os_keep_console_open(const char *text);
 
 bool os_shows_colors(FILE *stream);

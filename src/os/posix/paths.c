@@ -30,6 +30,12 @@ void os_fold_name(char *name, size_t length)
             *at += 'a' - 'A';
 }
 
+bool os_can_name(const char *path)
+{
+    (void)path;
+    return true;
+}
+
 void os_mend_name(char *name) /* NOLINT(readability-non-const-parameter) */
 {
     (void)name;

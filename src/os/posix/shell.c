@@ -37,7 +37,7 @@ void os_print_word(FILE *stream, const char *word)
     fputc('\'', stream);
 }
 
-bool os_is_dropped_file(const char *word)
+bool os_take_dropped_file(const char *word)
 {
     (void)word;
     return false;

@@ -2,27 +2,8 @@
 
 #include <iconv.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-FILE *os_open_buffer(os_buffer *buffer)
-{
-    *buffer = (os_buffer){0};
-    return buffer->stream = open_memstream(&buffer->bytes, &buffer->size);
-}
-
-bool os_close_buffer(os_buffer *buffer)
-{
-    bool is_whole = buffer->stream && !ferror(buffer->stream);
-    is_whole &= buffer->stream && fclose(buffer->stream) == 0 && buffer->bytes;
-    buffer->stream = NULL;
-    if (!is_whole) {
-        free(buffer->bytes);
-        *buffer = (os_buffer){0};
-    }
-    return is_whole;
-}
 
 os_decoding os_decode(const char *encoding, const void *bytes, size_t size, char *text,
                       size_t *length)

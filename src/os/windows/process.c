@@ -1,0 +1,49 @@
+/* Windows takes no advice on pages and heaps, and marrow.exe never leaves the "C" locale. */
+#include "os/process.h"
+
+#include "os/locale.h"
+#include "os/windows/win32.h"
+
+long os_process_number(void)
+{
+    return (long)GetCurrentProcessId();
+}
+
+double os_seconds(void)
+{
+    LARGE_INTEGER ticks, ticks_a_second;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&ticks_a_second);
+    return (double)ticks.QuadPart / (double)ticks_a_second.QuadPart;
+}
+
+void os_prefer_huge_pages(void *start, size_t bytes)
+{
+    (void)start;
+    (void)bytes;
+}
+
+void os_take_pages(void *start, size_t bytes)
+{
+    (void)start;
+    (void)bytes;
+}
+
+void os_arrange_heaps(int most_threads)
+{
+    (void)most_threads;
+}
+
+void os_use_one_heap(void)
+{
+}
+
+os_locale *os_enter_c_locale(void)
+{
+    return NULL;
+}
+
+void os_leave_c_locale(os_locale *before)
+{
+    (void)before;
+}
