@@ -124,7 +124,7 @@ check_PROGRAMS = tests/unit
 tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(TEST_CFLAGS) -DSOURCE_FOLDER='"$(abs_srcdir)"' \
 	-DBUILD_FOLDER='"$(abs_builddir)"' -DCOMPILER='"$(CC) $(CFLAGS)"'
 tests_unit_LDADD = libcore.la libportable.la $(TEST_LIBS) $(XML_LIBS) $(PNG_LIBS) -lgif
-tests_unit_SOURCES = $(test_sources)
+tests_unit_SOURCES = $(test_sources) $(posix_test_sources)
 
 check_LTLIBRARIES = libportable.la
 libportable_la_SOURCES = $(kernel_sources)

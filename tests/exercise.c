@@ -128,7 +128,7 @@ static void use_model(trial *state, const marrow_model *model, marrow_pose *pose
 /* One triangle takes the first material's place, and another brings a new material. */
 static void replace_geometry(trial *state, marrow_model *model)
 {
-    FILE *file = fopen("out/new.obj", "w");
+    FILE *file = fopen("out/new.obj", "wb");
     if (!file)
         return;
     fprintf(file, "v 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl %s\nf 1 2 3\nusemtl added\nf 3 2 1\n",

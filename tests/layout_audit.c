@@ -1,6 +1,6 @@
 #include "layout_audit.h"
 
-#include <fnmatch.h>
+#include "os/text.h"
 
 /* A field is its offset, its form, and the kind of what it leads to, which also names it. A link
  * leads to what another structure owns. A row is a count, and that many pointers in place. */
@@ -273,9 +273,8 @@ static void visit(auditor *state, const char *path, const char *kind, size_t fie
 
 static json_t *content_of(const auditor *state, size_t at, size_t size)
 {
-    char *content = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&content, &length);
+    os_buffer content = {0};
+    FILE *stream = os_open_buffer(&content);
     for (size_t end = at + size; at < end; at += state->pointers[at] ? 4 : 1) {
         const char *field = state->file.bytes + at;
         char form = state->pointers[at];
@@ -291,8 +290,8 @@ static json_t *content_of(const auditor *state, size_t at, size_t size)
         else
             fputs("<>", stream);
     }
-    fclose(stream);
-    return json_stringn_nocheck(free_later(content, free), length);
+    ck_assert(os_close_buffer(&content));
+    return json_stringn_nocheck(free_later(content.bytes, free), content.size);
 }
 
 static void release_json(void *value)
@@ -372,11 +371,23 @@ size_t place_of(const cgfx_audit *file, const char *path)
     return (size_t)(piece_of(file, path) - file->bytes);
 }
 
+/* As fnmatch, which Windows lacks. */
+static bool fits(const char *path, const char *pattern)
+{
+    if (*pattern == '*')
+        return fits(path, pattern + 1) || (*path && fits(path + 1, pattern));
+    if (mr_starts_with(pattern, "[0-9]"))
+        return *path >= '0' && *path <= '9' && fits(path + 1, pattern + strlen("[0-9]"));
+    if (!*path)
+        return !*pattern;
+    return (*pattern == '?' || *pattern == *path) && fits(path + 1, pattern + 1);
+}
+
 static bool matches(const char *path, const char *patterns)
 {
     char pattern[128];
     for (int used = 0; sscanf(patterns, "%127s%n", pattern, &used) == 1; patterns += used)
-        if (fnmatch(pattern, path, 0) == 0)
+        if (fits(path, pattern))
             return true;
     return false;
 }

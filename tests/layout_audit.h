@@ -28,7 +28,8 @@ const char *piece_of(const cgfx_audit *file, const char *path);
 size_t place_of(const cgfx_audit *file, const char *path);
 
 /* The second file has all that the first has, and nothing else, but at paths that match one of the
- * shell patterns. Spaces part those. It is laid out no worse, and has no more stray bytes. */
+ * patterns of *, ? and [0-9]. Spaces part those. It is laid out no worse, and has no more stray
+ * bytes. */
 void assert_changed_only(const cgfx_audit *before, const cgfx_audit *after, const char *patterns);
 #define assert_floats(bytes, ...)                                                                  \
     ck_assert(                                                                                     \

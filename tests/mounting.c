@@ -1,7 +1,5 @@
 #include "mounting.h"
 
-#include <unistd.h>
-
 #include "image/picture.h"
 
 given_member text_member(const char *name, const char *text)
@@ -19,7 +17,7 @@ given_member file_member(const char *name, const char *path)
 static given_member taken(const char *name, const char *path)
 {
     const given_member member = file_member(name, path);
-    unlink(path);
+    remove(path);
     return member;
 }
 

@@ -1,18 +1,15 @@
 #include "support.h"
 
-#include <ftw.h>
-#include <limits.h>
+#include <ctype.h>
 #include <png.h>
 #include <stdarg.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#define FOLDER_PREFIX "/marrow-test-"
+#include "os/text.h"
+#include "system.h"
 
 marrow_context *context;
 
 static mr_arena *scratch;
-static char folder[PATH_MAX];
 static uint64_t random_state;
 
 static struct cleanup {
@@ -25,27 +22,18 @@ void begin_test(void)
 {
     scratch = mr_arena_new(SIZE_MAX);
     context = marrow_context_new();
-    snprintf(folder, sizeof folder, "%s" FOLDER_PREFIX "XXXXXX",
-             getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-    ck_assert(mkdtemp(folder) && chdir(folder) == 0);
-    setenv("PATH", text_of("%s:%s", BUILD_FOLDER, getenv("PATH")), 1);
-}
-
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *where)
-{
-    (void)facts;
-    (void)kind;
-    (void)where;
-    /* This deletes recursively, perhaps as root, so it trusts no path but a test's own. */
-    return strstr(path, FOLDER_PREFIX) ? remove(path) : -1;
+    cleanups = NULL;
+    cleanup_count = 0;
+    random_state = 0;
+    enter_new_folder();
 }
 
 void end_test(void)
 {
     while (cleanup_count-- > 0)
         cleanups[cleanup_count].release(cleanups[cleanup_count].object);
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
     marrow_context_free(context);
+    remove_folder();
     mr_arena_free(scratch);
 }
 
@@ -85,7 +73,7 @@ char *shared_path(const char *relative)
 char *read_file(const char *path, size_t *size)
 {
     struct stat facts;
-    FILE *file = fopen(path, "rb");
+    FILE *file = open_file(path, "rb");
     ck_assert_msg(file && fstat(fileno(file), &facts) == 0, "cannot read %s", path);
     char *content = zeroed((size_t)facts.st_size + 1, 1);
     size_t length = fread(content, 1, (size_t)facts.st_size, file);
@@ -97,7 +85,7 @@ char *read_file(const char *path, size_t *size)
 
 void write_bytes(const char *path, const void *bytes, size_t size)
 {
-    FILE *file = fopen(path, "wb");
+    FILE *file = open_file(path, "wb");
     ck_assert_msg(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0,
                   "cannot write %s", path);
 }
@@ -105,11 +93,6 @@ void write_bytes(const char *path, const void *bytes, size_t size)
 void write_text(const char *path, const char *text)
 {
     write_bytes(path, text, strlen(text));
-}
-
-bool exists(const char *path)
-{
-    return access(path, F_OK) == 0;
 }
 
 char *replaced(const char *text, const char *from, const char *to)
@@ -245,7 +228,10 @@ json_t *json_at(json_t *value, const char *path)
 marrow_image read_png(const char *path)
 {
     png_image png = {.version = PNG_IMAGE_VERSION};
-    ck_assert_msg(png_image_begin_read_from_file(&png, path), "%s: %s", path, png.message);
+    size_t size = 0;
+    const char *content = read_file(path, &size);
+    ck_assert_msg(png_image_begin_read_from_memory(&png, content, size), "%s: %s", path,
+                  png.message);
     png.format = PNG_FORMAT_RGBA;
     marrow_image image = {(int)png.width, (int)png.height,
                           zeroed((size_t)png.width * png.height, 4)};
@@ -256,14 +242,13 @@ marrow_image read_png(const char *path)
 
 char *all_messages(void)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
+    os_buffer text = {0};
+    FILE *stream = os_open_buffer(&text);
     const marrow_message *message = NULL;
     for (size_t at = 0; (message = marrow_context_message(context, at)); at++)
         marrow_message_print(message, stream);
-    fclose(stream);
-    return free_later(text, free);
+    ck_assert(os_close_buffer(&text));
+    return free_later(text.bytes, free);
 }
 
 const marrow_message *find_message(const char *code)
@@ -282,12 +267,33 @@ outcome run(const char *format, ...)
     va_start(values, format);
     vsnprintf(line, sizeof line, format, values);
     va_end(values);
-    int status = system(text_of("(%s) >.out 2>.err </dev/null", line));
-    outcome result = {WEXITSTATUS(status), read_file(".out", NULL), read_file(".err", NULL)};
-    ck_assert_msg(WIFEXITED(status) && result.status < 100, "%s: %.2000s", line, result.err);
+    int status = run_shell(text_of("(%s) >.out 2>.err </dev/null", line));
+    outcome result = {status, read_file(".out", NULL), read_file(".err", NULL)};
+    ck_assert_msg(status >= 0 && status < 100, "%s: %.2000s", line, result.err);
+    /* A crash under Wine has a small status, but is always announced. */
+    ck_assert_msg(!strstr(result.err, "wine: Unhandled"), "%s: %.2000s", line, result.err);
     remove(".out");
     remove(".err");
     return result;
+}
+
+void add_paths_like(path_list *paths, const char *pattern)
+{
+    char *word = zeroed(strlen(pattern) + 1, 2), *end = word;
+    for (const char *letter = pattern; *letter; *end++ = *letter++)
+        if (isascii(*letter) && !isalnum(*letter) && !strchr("*?[]{},/.-", *letter))
+            *end++ = '\\';
+    char *lines = run("LC_ALL=C bash -O nullglob -c 'printf \"%%s\\n\" %s'", word).out;
+    ck_assert_msg(strlen(lines) > 1, "nothing matches %s", pattern);
+    while (*lines)
+        *(char **)MR_APPEND(scratch, paths->at, paths->count) = strsep(&lines, "\n");
+}
+
+path_list paths_like(const char *pattern)
+{
+    path_list paths = {0};
+    add_paths_like(&paths, pattern);
+    return paths;
 }
 
 void seed_random(int seed)

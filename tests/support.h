@@ -1,5 +1,5 @@
-/* What the tests share. Each test runs in a process and an empty folder of its own, and whatever
- * these helpers make is freed after it. */
+/* What the tests share. Each test runs in an empty folder of its own, and whatever these helpers
+ * make is freed after it. On Windows, many tests share a process. */
 #ifndef TESTS_SUPPORT_H
 #define TESTS_SUPPORT_H
 
@@ -46,6 +46,29 @@ void register_test(const TTest *test, int count, bool needs_shared);
 #define PURE_RED 0xFF0000FFU
 #define PURE_BLUE 0xFFFF0000U
 
+/* ---- posix/ or windows/ ---- */
+
+/* On Windows, ends the test as skipped. The reason is what it is about that only POSIX has. */
+void needs_posix(const char *reason);
+
+/* As fopen, with a path in UTF-8. */
+FILE *open_file(const char *path, const char *mode);
+bool exists(const char *path);
+/* Cuts the file short, or adds a hole to it. */
+void set_size(const char *path, uint64_t size);
+void pause_for(double seconds);
+/* How many the process has. */
+int open_files(void);
+/* For the whole process. The last two are as for localedef. */
+void adopt_locale(int category, const char *name, const char *charset);
+
+/* What the child returns, or minus the signal that ends it. */
+int ending_of_fork(int (*child)(void *data), void *data);
+/* For the rest of the test; all but SIGTERM. */
+void block_signals(void);
+void ignore_timer_signal(void);
+char *signal_handlers(void);
+
 /* ---- support.c ---- */
 
 extern marrow_context *context;
@@ -61,7 +84,6 @@ char *shared_path(const char *relative);
 char *read_file(const char *path, size_t *size);
 void write_bytes(const char *path, const void *bytes, size_t size);
 void write_text(const char *path, const char *text);
-bool exists(const char *path);
 uint32_t word_at(const char *bytes);
 /* Where a CGFX pointer leads. */
 const char *follow(const char *field);
@@ -99,6 +121,15 @@ typedef struct {
 
 /* Runs a shell command line, with the built marrow first on the PATH. */
 outcome run(const char *format, ...) MR_PRINTF(1, 2);
+
+typedef struct {
+    char **at;
+    int count;
+} path_list;
+
+/* These must find at least one. A pattern is as in bash, and may have braces. */
+path_list paths_like(const char *pattern);
+void add_paths_like(path_list *paths, const char *pattern);
 
 /* Seeded by `_i`, so that a failure repeats. */
 void seed_random(int seed);

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <libdeflate.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 #include "archive_exercise.h"
 #include "base/path.h"
@@ -208,23 +207,17 @@ static uint32_t take_outputs(void)
     uint32_t sum = 0;
     DIR *folder = opendir("out");
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        if (entry->d_type == DT_DIR)
+        const char *path = text_of("out/%s", entry->d_name);
+        if (os_look(path).kind == OS_FOLDER)
             continue;
         size_t size = 0;
-        const char *path = text_of("out/%s", entry->d_name), *content = read_file(path, &size);
+        const char *content = read_file(path, &size);
         sum += libdeflate_crc32(libdeflate_crc32(0, path, strlen(path)), content, size);
         remove(path);
     }
     if (folder)
         closedir(folder);
     return sum;
-}
-
-static int lowest_free_descriptor(void)
-{
-    int descriptor = dup(STDERR_FILENO);
-    close(descriptor);
-    return descriptor;
 }
 
 #define CGFX "tests/fuzz/seeds/everything.cgfx"
@@ -363,7 +356,7 @@ TEST_EACH(a_failed_allocation_is_reported_or_changes_nothing, MR_COUNT(jobs))
     uint32_t whole = take_outputs();
     ck_assert(status == MARROW_OK && whole != 0);
 
-    int descriptor = lowest_free_descriptor(), refusals = 0;
+    int were_open = open_files(), refusals = 0;
     for (long failing = 1; try_job(_i, on, failing, &status); failing++) {
         uint32_t written = take_outputs();
         const marrow_message *said = find_message("out-of-memory");
@@ -374,7 +367,7 @@ TEST_EACH(a_failed_allocation_is_reported_or_changes_nothing, MR_COUNT(jobs))
         refusals += status != MARROW_OK;
     }
     ck_assert_int_gt(refusals, 0);
-    ck_assert_int_eq(lowest_free_descriptor(), descriptor);
+    ck_assert_int_eq(open_files(), were_open);
 }
 
 /* It is wide enough to be halved as it is read. */
@@ -560,7 +553,7 @@ TEST_EACH(an_archive_that_meets_a_failed_allocation_is_refused_or_read_whole, 3)
                                     archive_member("flag.zip", AS_DEFLATED_ZIP, zipped, 4)};
     write_member(packed(&mr_yaz0, archive_member("a.szs", AS_NARC, members, 2)));
     json_set_alloc_funcs(failing_malloc, free);
-    const int descriptor = lowest_free_descriptor();
+    const int were_open = open_files();
     uint32_t whole = 0;
     long failing = 0;
     for (bool has_failed = true; has_failed; failing++) {
@@ -580,5 +573,5 @@ TEST_EACH(an_archive_that_meets_a_failed_allocation_is_refused_or_read_whole, 3)
     ck_assert_int_gt(failing, 30);
     marrow_context_free(context);
     context = NULL;
-    ck_assert_int_eq(lowest_free_descriptor(), descriptor);
+    ck_assert_int_eq(open_files(), were_open);
 }

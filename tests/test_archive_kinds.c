@@ -1,8 +1,5 @@
 /* The tables of each kind of archive, without the store that makes folders of them. */
-#include <fcntl.h>
-#include <glob.h>
 #include <sha2.h>
-#include <unistd.h>
 
 #include "archive_builders.h"
 #include "archive_exercise.h"
@@ -186,15 +183,13 @@ TEST(an_archive_with_any_byte_changed_keeps_its_promises)
 
 TEST(the_fuzzers_archives_and_findings_keep_their_promises)
 {
-    glob_t found;
-    ck_assert_int_eq(glob(source_path("tests/fixtures/archives/*"), 0, NULL, &found), 0);
-    ck_assert_int_eq(glob(source_path("tests/fuzz/findings/*"), GLOB_APPEND, NULL, &found), 0);
-    for (size_t at = 0; at < found.gl_pathc; at++) {
-        editable file = file_at(found.gl_pathv[at]);
+    path_list found = paths_like(source_path("tests/fixtures/archives/*"));
+    add_paths_like(&found, source_path("tests/fuzz/findings/*"));
+    for (int at = 0; at < found.count; at++) {
+        editable file = file_at(found.at[at]);
         const char *broken = exercise_archive((mr_bytes){file.bytes, file.size});
-        ck_assert_msg(!broken, "%s breaks the promise that %s", found.gl_pathv[at], broken);
+        ck_assert_msg(!broken, "%s breaks the promise that %s", found.at[at], broken);
     }
-    globfree(&found);
 }
 
 TEST(a_list_of_members_keeps_to_the_memory_limit)
@@ -209,7 +204,7 @@ TEST(a_file_that_shrinks_under_its_reader_is_unreadable_and_not_damaged)
     write_archive("a.cia", AS_CIA, few, MR_COUNT(few));
     os_facts facts;
     int handle = os_open("a.cia", &facts);
-    ck_assert_int_eq(truncate("a.cia", 0x3000), 0);
+    set_size("a.cia", 0x3000);
     ck_assert_str_eq(summary_of(open_extent((mr_extent){handle, NULL, 0, facts.size})),
                      "![cannot-read]");
     os_close(handle);
@@ -462,6 +457,14 @@ TEST(an_ncch_may_have_larger_units_and_a_3dsx_a_short_header)
 }
 
 /* The partition starts past 4 GiB, and its one file lies 4 GiB into its RomFS. */
+static void append_at(const char *path, uint64_t offset, const void *bytes, size_t size)
+{
+    if (offset)
+        set_size(path, offset);
+    FILE *file = fopen(path, "ab");
+    ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+}
+
 TEST(a_title_of_gigabytes_is_read_in_place)
 {
     const uint64_t far = 1ULL << 32;
@@ -472,15 +475,15 @@ TEST(a_title_of_gigabytes_is_read_in_place)
     mr_put_number(ncch.bytes + 0x1B4, 2 * far / 0x200, 4);
     mr_put_number(card.bytes + 0x120, far / 0x200, 4);
     mr_put_number(card.bytes + 0x124, 2 * far / 0x200, 4);
-    int handle = open("large.3ds", O_RDWR | O_CREAT, 0600);
-    ck_assert(pwrite(handle, card.bytes, 0x200, 0) > 0 &&
-              pwrite(handle, ncch.bytes, ncch.size, (off_t)far) > 0 &&
-              pwrite(handle, "F", 1, (off_t)(2 * far + near.offset)) > 0);
+    append_at("large.3ds", 0, card.bytes, 0x200);
+    append_at("large.3ds", far, ncch.bytes, ncch.size);
+    append_at("large.3ds", 2 * far + near.offset, "F", 1);
+    int handle = os_open("large.3ds", &(os_facts){0});
     mr_arena *little = free_later(mr_arena_new(4096), free_arena);
     ck_assert_str_eq(summary_of(indexed_archive(
                          (mr_extent){handle, NULL, 0, 2 * far + near.offset + 1}, little)),
                      "romfs/m=F");
-    close(handle);
+    os_close(handle);
 }
 
 /* ---- ZIP ---- */

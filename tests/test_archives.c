@@ -1,6 +1,4 @@
 /* Archives as folders: paths into them, and the model that one stands for. */
-#include <unistd.h>
-
 #include "io/mount.h"
 #include "menu_files.h"
 #include "mounting.h"
@@ -214,17 +212,9 @@ TEST(a_file_that_is_rewritten_in_place_is_read_again)
     for (int at = 0; at < 6; at++) {
         write_member(versions[at % 2]);
         if (at > 3)
-            usleep(30000); /* so that it has settled, and is kept */
+            pause_for(0.03); /* so that it has settled, and is kept */
         ck_assert_uint_eq(color_at("a.szs/flag"), at % 2 ? PURE_BLUE : PURE_RED);
     }
-}
-
-static int open_files(void)
-{
-    int count = 0;
-    for (int handle = 0; handle < 256; handle++)
-        count += lseek(handle, 0, SEEK_CUR) >= 0;
-    return count;
 }
 
 TEST(siblings_share_an_open_archive_and_only_a_few_stay_open)
@@ -232,7 +222,7 @@ TEST(siblings_share_an_open_archive_and_only_a_few_stay_open)
     const given_member szs = szs_of(PURE_RED);
     for (int at = 0; at < 40; at++)
         write_bytes(text_of("%d.sarc", at), szs.bytes, szs.size);
-    usleep(30000);
+    pause_for(0.03);
     marrow_context *sibling = marrow_context_new_sibling(context);
     mr_destination first, second;
     ck_assert(mr_locate(context, "0.sarc/flag", &first));
@@ -397,7 +387,7 @@ TEST(an_encrypted_title_is_refused_by_name)
 TEST(an_archive_past_the_size_of_any_other_file_is_read_in_place)
 {
     write_game("game.cia");
-    ck_assert_int_eq(truncate("game.cia", INT64_C(3) << 30), 0);
+    set_size("game.cia", INT64_C(3) << 30);
     assert_runs(run("marrow render game.cia --size 16 --max-memory 20M -o out/"));
     ck_assert(exists("out/romfs/Course/a.szs/red.png"));
 }

@@ -268,9 +268,7 @@ TEST_EACH(a_french_locale_writes_the_same_bytes, ALL)
     marrow_pose *pose = bent(load(source_path("samples/windmill.cmdl")), "sails", 12.5);
     ck_assert_int_eq(marrow_convert(context, pose, NULL, text_of("plain/%s", outputs[_i])),
                      MARROW_OK);
-    run("localedef -i fr_FR -f UTF-8 ./fr_FR.UTF-8");
-    setenv("LOCPATH", ".", 1);
-    ck_assert(setlocale(LC_NUMERIC, "fr_FR.UTF-8"));
+    adopt_locale(LC_NUMERIC, "fr_FR", "UTF-8");
     marrow_status status = marrow_convert(context, pose, NULL, text_of("french/%s", outputs[_i]));
     setlocale(LC_NUMERIC, "C");
     ck_assert_int_eq(status, MARROW_OK);

@@ -1,6 +1,5 @@
 /* marrow list and marrow extract */
 #include <sha2.h>
-#include <unistd.h>
 
 #include "mounting.h"
 

@@ -1,6 +1,4 @@
 /* Broken files, and the limits. */
-#include <unistd.h>
-
 #include "support.h"
 
 static const struct {
@@ -136,7 +134,7 @@ TEST(a_tag_with_a_flood_of_attributes_is_refused)
 static void write_chain(const char *path, int length)
 {
     char *text = lamp(), *end = strstr(text, "</Bones>");
-    FILE *file = fopen(path, "w");
+    FILE *file = fopen(path, "wb");
     fprintf(file, "%.*s<Bone Name=\"2\" ParentBoneName=\"lantern\" />", (int)(end - text), text);
     for (int bone = 3; bone < length; bone++)
         fprintf(file, "<Bone Name=\"%d\" ParentBoneName=\"%d\" />", bone, bone - 1);
@@ -158,7 +156,7 @@ TEST(the_longest_chain_of_bones_prints_in_linear_space)
 TEST(a_file_past_2_gib_is_refused_unread)
 {
     write_text("huge.cmdl", lamp());
-    ck_assert_int_eq(truncate("huge.cmdl", ((off_t)2 << 30) + 1), 0);
+    set_size("huge.cmdl", (UINT64_C(2) << 30) + 1);
     ck_assert_int_eq(try_loading("huge.cmdl"), MARROW_BAD_INPUT);
     assert_message("file-limit", 0);
 }

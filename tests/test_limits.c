@@ -1,6 +1,5 @@
 /* The limits, in a process that may have only 1 GiB of address space. */
 #include <libdeflate.h>
-#include <unistd.h>
 
 #include "image/png.h"
 #include "support.h"
@@ -20,7 +19,7 @@
 static void write_huge_file(void)
 {
     write_text("in", lamp());
-    ck_assert_int_eq(truncate("in", ((off_t)2 << 30) + 1), 0);
+    set_size("in", (UINT64_C(2) << 30) + 1);
 }
 
 static void write_lamp(void)
@@ -53,7 +52,7 @@ static void write_entity(void)
 static void write_many_bones(void)
 {
     char *text = lamp(), *end = strstr(text, "</Bones>");
-    FILE *file = fopen("in", "w");
+    FILE *file = fopen("in", "wb");
     fwrite(text, 1, (size_t)(end - text), file);
     for (int bone = 2; bone < 65536; bone++)
         fprintf(file, "<Bone Name=\"%d\" ParentBoneName=\"post\" />", bone);

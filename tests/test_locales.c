@@ -9,18 +9,15 @@ static const struct {
     const char *name, *charset;
 } locales[] = {{"de_DE", "ISO-8859-1"}, {"ps_AF", "UTF-8"}};
 
-static void adopt_locale(int which)
+static void go_abroad(int which)
 {
-    outcome made =
-        run("localedef -i %s -f %s ./foreign", locales[which].name, locales[which].charset);
-    setenv("LOCPATH", ".", 1);
-    ck_assert_msg(setlocale(LC_ALL, "foreign"), "no locale: %s", made.err);
+    adopt_locale(LC_ALL, locales[which].name, locales[which].charset);
     ck_assert_str_ne(text_of("%.1f", 1.5), "1.5");
 }
 
 TEST(a_script_sees_the_c_locale_and_the_program_keeps_its_own)
 {
-    adopt_locale(0);
+    go_abroad(0);
     scene_at(
         "box{} scene.length = 1 function world.logic()\n"
         "assert(tostring(1.5) == '1.5' and 2.0 .. '' == '2.0')\n"
@@ -71,7 +68,7 @@ static void do_everything(const char *folder)
                                          "samples/windmill.cmdl", "tests/fuzz/seeds/scene.lua"};
     static const char *const extensions[] = {"cmdl", "cgfx", "gltf", "glb", "dae", "obj", "smd"};
     ck_assert_int_eq(run("mkdir out").status, 0);
-    FILE *said = fopen("out/said", "w");
+    FILE *said = fopen("out/said", "wb");
     for (int input = 0; input < MR_COUNT(inputs); input++) {
         marrow_model *model = load(source_path(inputs[input]));
         marrow_pose *pose = pose_of(model);
@@ -99,7 +96,7 @@ static void do_everything(const char *folder)
 TEST_EACH(every_file_report_and_message_is_the_same_in_any_locale, MR_COUNT(locales))
 {
     do_everything("plain");
-    adopt_locale(_i);
+    go_abroad(_i);
     do_everything("local");
     setlocale(LC_ALL, "C");
     ck_assert_str_eq(run("diff -r plain local | cut -c -200 | head").out, "");

@@ -1,13 +1,10 @@
 /* The manual says what the command does. */
-#include <glob.h>
-
 #include "neighbourhood.h"
 
-static glob_t find_pages(void)
+static path_list find_pages(void)
 {
-    glob_t pages = {0};
-    ck_assert(glob(source_path("README.md"), 0, NULL, &pages) == 0 &&
-              glob(source_path("docs/*.md"), GLOB_APPEND, NULL, &pages) == 0);
+    path_list pages = paths_like(source_path("README.md"));
+    add_paths_like(&pages, source_path("docs/*.md"));
     return pages;
 }
 
@@ -81,22 +78,21 @@ TEST_EACH(the_manuals_commands_run, MR_COUNT(pages_with_commands))
 
 TEST(no_page_s_commands_go_untried)
 {
-    glob_t pages = find_pages();
-    for (size_t at = 0; at < pages.gl_pathc; at++) {
+    path_list pages = find_pages();
+    for (int at = 0; at < pages.count; at++) {
         bool is_tried = false;
         for (int known = 0; known < MR_COUNT(pages_with_commands); known++)
-            is_tried |= mr_ends_with(pages.gl_pathv[at], pages_with_commands[known]);
-        ck_assert_msg(is_tried || !strstr(read_file(pages.gl_pathv[at], NULL), "\nmarrow "), "%s",
-                      pages.gl_pathv[at]);
+            is_tried |= mr_ends_with(pages.at[at], pages_with_commands[known]);
+        ck_assert_msg(is_tried || !strstr(read_file(pages.at[at], NULL), "\nmarrow "), "%s",
+                      pages.at[at]);
     }
-    globfree(&pages);
 }
 
 TEST(every_link_leads_to_a_file)
 {
-    glob_t pages = find_pages();
-    for (size_t at = 0; at < 2 * pages.gl_pathc; at++) {
-        const char *path = pages.gl_pathv[at / 2], *mark = at % 2 ? "src=\"" : "](";
+    path_list pages = find_pages();
+    for (int at = 0; at < 2 * pages.count; at++) {
+        const char *path = pages.at[at / 2], *mark = at % 2 ? "src=\"" : "](";
         for (const char *link = read_file(path, NULL); (link = strstr(link, mark));) {
             link += strlen(mark);
             char *target = text_of("%.*s/%.*s", (int)(strrchr(path, '/') - path), path,
@@ -104,7 +100,6 @@ TEST(every_link_leads_to_a_file)
             ck_assert_msg(mr_starts_with(link, "https:") || exists(target), "%s: %s", path, target);
         }
     }
-    globfree(&pages);
 }
 
 TEST(the_table_of_formats_is_the_one_that_help_prints)

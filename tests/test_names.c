@@ -1,5 +1,4 @@
 /* Whatever a name holds, it stays text in every output, message and file name. */
-#include <glob.h>
 #include <libxml/parser.h>
 #include <libxml/xpath.h>
 
@@ -114,10 +113,9 @@ static void assert_no_element_is_added(const char *path)
 
 static void assert_files_are_harmless(void)
 {
-    glob_t found;
-    ck_assert_int_eq(glob("deep/er/out/*", 0, NULL, &found), 0);
-    for (size_t at = 0; at < found.gl_pathc; at++) {
-        const char *path = found.gl_pathv[at], *name = path + strlen("deep/er/out/");
+    path_list found = paths_like("deep/er/out/*");
+    for (int at = 0; at < found.count; at++) {
+        const char *path = found.at[at], *name = path + strlen("deep/er/out/");
         assert_harmless(name, "a file's name");
         ck_assert_msg(!strpbrk(name, "\"'<>&|\\:%\n\t ") && *name != '-', "%s is not plain", name);
         if (mr_ends_with(path, ".png") || mr_ends_with(path, ".bin") ||
@@ -134,8 +132,7 @@ static void assert_files_are_harmless(void)
     /* Nothing is hidden, or anywhere else. */
     ck_assert_uint_eq(
         strlen(run("find . -type f ! -path './x*' ! -name .out ! -name .err -printf .").out),
-        found.gl_pathc);
-    globfree(&found);
+        found.count);
 }
 
 /* Outside its quotes, a graph holds only our own words. */

@@ -156,9 +156,7 @@ TEST(floats_are_printed_briefly)
 TEST(a_french_locale_changes_nothing)
 {
     char *expected = tree_of(pose_of(load_text(lamp())), MARROW_TREE_JSON);
-    outcome made = run("localedef -i fr_FR -f UTF-8 ./fr_FR.UTF-8");
-    setenv("LOCPATH", ".", 1);
-    ck_assert_msg(setlocale(LC_NUMERIC, "fr_FR.UTF-8"), "no French locale: %s", made.err);
+    adopt_locale(LC_NUMERIC, "fr_FR", "UTF-8");
     ck_assert_str_eq(text_of("%.1f", 1.5), "1,5");
 
     char *long_number = replaced(lamp(), "1.5 0 0", "1.50000000000000000000000 0 0");

@@ -1,6 +1,4 @@
 /* OBJ and MTL. */
-#include <unistd.h>
-
 #include "text_formats.h"
 
 #define POINTS "v 0 0 0\nv 2 0 0\nv 0 1 0\n"
@@ -369,7 +367,7 @@ TEST_EACH(every_prefix_of_an_obj_or_its_library_opens_or_is_refused_with_a_line,
     const char *path = _i ? "everything.mtl" : "everything.obj";
     int refusals = 0;
     for (size_t size = strlen(read_file(path, NULL)); size-- > 0;) {
-        ck_assert_int_eq(truncate(path, (off_t)size), 0);
+        set_size(path, size);
         marrow_status status = try_loading("everything.obj");
         ck_assert_msg(status == MARROW_OK ||
                           (status == MARROW_BAD_INPUT && marrow_context_message(context, 0)->line),

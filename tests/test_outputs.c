@@ -1,8 +1,6 @@
 /* No conversion loses a file that its user did not name. */
 #include <errno.h>
 #include <signal.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "io/output_set.h"
 #include "support.h"
@@ -197,10 +195,10 @@ TEST(a_report_spares_its_list_and_what_its_inputs_name)
 static int renames_before_trouble = -1;
 static bool trouble_is_a_signal;
 
-int real_rename(const char *from, const char *to) __asm__("__real_rename");
-int troubled_rename(const char *from, const char *to) __asm__("__wrap_rename");
+bool real_rename(const char *from, const char *to) __asm__("__real_os_rename");
+bool troubled_rename(const char *from, const char *to) __asm__("__wrap_os_rename");
 
-int troubled_rename(const char *from, const char *to)
+bool troubled_rename(const char *from, const char *to)
 {
     bool is_troubled = renames_before_trouble >= 0 && renames_before_trouble-- == 0;
     if (is_troubled && trouble_is_a_signal)
@@ -208,7 +206,7 @@ int troubled_rename(const char *from, const char *to)
     if (!is_troubled || trouble_is_a_signal)
         return real_rename(from, to);
     errno = EACCES;
-    return -1;
+    return false;
 }
 
 /* The picture, the material library and the model are renamed in turn. */
@@ -233,21 +231,21 @@ TEST(a_refused_rename_takes_back_new_files)
     ck_assert_str_eq(run("ls -A out").out, "");
 }
 
+static int convert_until_signalled(void *renames)
+{
+    marrow_pose *blue = pose_of(load("blue.cgfx"));
+    signal(SIGTERM, SIG_DFL);
+    trouble_is_a_signal = true;
+    renames_before_trouble = *(int *)renames;
+    return (int)marrow_convert(context, blue, NULL, "out/a.cmdl");
+}
+
 TEST_EACH(a_signal_waits_until_every_file_is_in_place, 2)
 {
     write_red_and_blue();
     assert_runs(run("marrow convert red.cgfx --scale 2 -o out/a.cmdl && marrow convert blue.cgfx "
                     "-o wanted/a.cmdl"));
-    marrow_pose *blue = pose_of(load("blue.cgfx"));
-    pid_t child = fork();
-    if (child == 0) {
-        signal(SIGTERM, SIG_DFL);
-        trouble_is_a_signal = true;
-        renames_before_trouble = _i;
-        _exit((int)marrow_convert(context, blue, NULL, "out/a.cmdl"));
-    }
-    int status = 0;
-    ck_assert(waitpid(child, &status, 0) == child && WIFSIGNALED(status));
+    ck_assert_int_eq(ending_of_fork(convert_until_signalled, &_i), -SIGTERM);
     assert_runs(run("diff -r out wanted"));
 }
 

@@ -1,6 +1,4 @@
 /* Where things lie after a patch: nothing piles up, and what we do not read still works. */
-#include <unistd.h>
-
 #include "formats/cgfx/writer.h"
 #include "patch_edits.h"
 
@@ -169,11 +167,11 @@ TEST(a_cut_file_is_not_patched)
     ck_assert(try_patching("lamp.cgfx"));
     size_t size = 0;
     read_file("lamp.cgfx", &size);
-    ck_assert_int_eq(truncate("lamp.cgfx", (off_t)--size), 0);
+    set_size("lamp.cgfx", --size);
     ck_assert(!try_patching("lamp.cgfx"));
     assert_contains(all_messages(), text_of("counts %zu bytes, but the file ends after", size + 1));
     for (; size > 13; size -= 13) {
-        ck_assert_int_eq(truncate("lamp.cgfx", (off_t)size), 0);
+        set_size("lamp.cgfx", size);
         ck_assert_msg(!try_patching("lamp.cgfx"), "%zu bytes are patched", size);
     }
 }

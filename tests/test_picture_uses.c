@@ -1,6 +1,4 @@
 /* Pictures of every kind as inputs and as maps, and the file that serves for a missing one. */
-#include <unistd.h>
-
 #include "image/picture.h"
 #include "support.h"
 
@@ -51,7 +49,7 @@ TEST_EACH(a_picture_from_another_program_is_read_and_every_prefix_refused, MR_CO
     copy_fixture(quarters[_i].name, "cut");
     assert_quarters(texture_in("cut"));
     for (size_t length = size - quarters[_i].spare; length-- > 0;) {
-        ck_assert_int_eq(truncate("cut", (off_t)length), 0);
+        set_size("cut", length);
         ck_assert_msg(try_loading("cut") == MARROW_BAD_INPUT, "%zu of %zu bytes are not refused",
                       length, size);
     }

@@ -105,7 +105,7 @@ TEST_EACH(a_long_list_comes_out_in_order_on_any_number_of_threads, 3)
         indices[at] = random_bits() >> at % 32;
         end += sprintf(end, "%s%u", at == 0 ? "" : at % 48 ? " " : "\n", indices[at]);
     }
-    mr_printer printer = {fopen("list", "w"), mr_arena_new(8 << 20), 1 + 2 * _i};
+    mr_printer printer = {fopen("list", "wb"), mr_arena_new(8 << 20), 1 + 2 * _i};
     mr_print_list(&printer, mr_put_indices, indices, COUNT, MR_NUMBER_ROOM);
     mr_print_list(&printer, mr_put_indices, indices, 0, MR_NUMBER_ROOM);
     ck_assert_int_eq(mr_arena_state(printer.arena), MR_MEMORY_FINE);
@@ -117,7 +117,7 @@ TEST_EACH(a_long_list_comes_out_in_order_on_any_number_of_threads, 3)
 TEST_EACH(a_list_without_room_is_a_failure, 2)
 {
     enum { COUNT = 100000 };
-    mr_printer printer = {fopen("list", "w"), mr_arena_new(1000), 1 + _i};
+    mr_printer printer = {fopen("list", "wb"), mr_arena_new(1000), 1 + _i};
     mr_print_list(&printer, mr_put_indices, zeroed(COUNT, sizeof(uint32_t)), COUNT, MR_NUMBER_ROOM);
     ck_assert_int_eq(mr_arena_state(printer.arena), MR_MEMORY_OVER_LIMIT);
     mr_arena_free(printer.arena);

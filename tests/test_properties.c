@@ -1,7 +1,4 @@
 /* What must hold for any model, and for any part of a file. */
-#include <glob.h>
-#include <unistd.h>
-
 #include "exercise.h"
 #include "random_scene.h"
 
@@ -13,17 +10,15 @@ static void assert_survives(const char *path, uint32_t choice)
 
 TEST(the_fuzzers_seeds_and_findings_do_no_harm)
 {
-    glob_t found;
-    ck_assert_int_eq(glob(source_path("tests/fuzz/*/*"), 0, NULL, &found), 0);
-    ck_assert_int_eq(glob(source_path("tests/fixtures/polygons/*"), GLOB_APPEND, NULL, &found), 0);
-    ck_assert_int_eq(glob(source_path("tests/fixtures/sounds/*"), GLOB_APPEND, NULL, &found), 0);
-    ck_assert_int_eq(glob(source_path("tests/fixtures/mods/*.txt"), GLOB_APPEND, NULL, &found), 0);
-    for (size_t at = 0; at < found.gl_pathc; at++) {
+    path_list found = paths_like(source_path("tests/fuzz/*/*"));
+    add_paths_like(&found, source_path("tests/fixtures/polygons/*"));
+    add_paths_like(&found, source_path("tests/fixtures/sounds/*"));
+    add_paths_like(&found, source_path("tests/fixtures/mods/*.txt"));
+    for (int at = 0; at < found.count; at++) {
         size_t size = 0;
-        const char *content = read_file(found.gl_pathv[at], &size);
-        assert_survives(found.gl_pathv[at], choice_for(content, size));
+        const char *content = read_file(found.at[at], &size);
+        assert_survives(found.at[at], choice_for(content, size));
     }
-    globfree(&found);
 }
 
 static const char *const formats[] = {"a.cmdl", "a.glb",  "a.gltf", "a.dae",
@@ -107,7 +102,7 @@ TEST_EACH(every_prefix_of_each_format_is_refused, MR_COUNT(wholes))
     write_bytes("cut", content, size);
     ck_assert_int_eq(try_loading("cut"), MARROW_OK);
     for (size_t length = size - wholes[_i].spare; length-- > 0;) {
-        ck_assert_int_eq(truncate("cut", (off_t)length), 0);
+        set_size("cut", length);
         ck_assert_msg(try_loading("cut") == MARROW_BAD_INPUT && marrow_context_message(context, 0),
                       "%zu of %zu bytes are not refused", length, size);
     }
@@ -124,7 +119,7 @@ TEST_EACH(every_prefix_of_an_icon_or_a_whole_banner_is_found_out, 2)
                        : "--output-format smdh"));
     assert_survives("cut", 0);
     for (size_t length = (size_t)strtol(run("wc -c <cut").out, NULL, 10); length-- > 0;) {
-        ck_assert_int_eq(truncate("cut", (off_t)length), 0);
+        set_size("cut", length);
         marrow_context_clear_messages(context);
         bool is_refused = marrow_validate(context, "cut", NULL) == MARROW_BAD_INPUT;
         ck_assert_msg(is_refused || (_i ? find_message("sound-missing") != NULL
@@ -140,7 +135,7 @@ TEST(every_prefix_of_a_script_runs_or_gives_a_line)
     const char *content = read_file(source_path("tests/fuzz/seeds/scene.lua"), &size);
     write_bytes("cut.lua", content, size);
     while (size-- > 0) {
-        ck_assert_int_eq(truncate("cut.lua", (off_t)size), 0);
+        set_size("cut.lua", size);
         marrow_status status = try_loading("cut.lua");
         ck_assert_msg(status == MARROW_OK ||
                           (status == MARROW_BAD_INPUT && marrow_context_message(context, 0)->line),

@@ -1,6 +1,4 @@
 /* Other people's files, against answers that other programs gave. */
-#include <glob.h>
-
 #include "support.h"
 
 static json_t *expected_of(const char *file)
@@ -68,14 +66,12 @@ SHARED_TEST(the_bent_fox_matches_another_rasterizer)
 
 SHARED_TEST(every_exported_material_texture_and_table_is_understood)
 {
-    glob_t found;
-    ck_assert_int_eq(glob(shared_path("cm*/*/*.c[lmt][ate][tsx]"), 0, NULL, &found), 0);
-    ck_assert_uint_eq(found.gl_pathc, 15 + 21 + 1);
-    for (size_t at = 0; at < found.gl_pathc; at++) {
-        ck_assert_int_eq(try_loading(found.gl_pathv[at]), MARROW_OK);
+    path_list found = paths_like(shared_path("cm*/*/*.c[lmt][ate][tsx]"));
+    ck_assert_uint_eq(found.count, 15 + 21 + 1);
+    for (int at = 0; at < found.count; at++) {
+        ck_assert_int_eq(try_loading(found.at[at]), MARROW_OK);
         const marrow_message *message = NULL;
         for (size_t index = 0; (message = marrow_context_message(context, index)); index++)
             ck_assert_msg(mr_starts_with(message->code, "missing-t"), "%s", all_messages());
     }
-    globfree(&found);
 }

@@ -1,6 +1,4 @@
 /* Real glTF, FBX and COLLADA files, against the vertices that three.js, Maya and Blender posed. */
-#include <glob.h>
-
 #include "support.h"
 
 typedef struct {
@@ -89,10 +87,8 @@ SHARED_TEST(a_z_up_collada_file_stands_up)
 
 SHARED_TEST_EACH(a_real_cmdl_is_rewritten_to_the_same_picture_and_then_the_same_bytes, 7)
 {
-    glob_t found;
-    ck_assert_int_eq(glob(shared_path("cmdl/*/*.cmdl"), 0, NULL, &found), 0);
-    marrow_pose *source = pose_of(load(found.gl_pathv[_i]));
-    globfree(&found);
+    path_list found = paths_like(shared_path("cmdl/*/*.cmdl"));
+    marrow_pose *source = pose_of(load(found.at[_i]));
     marrow_pose *once = pose_of(converted(source, NULL, "once/model.cmdl"));
     converted(once, NULL, "twice/model.cmdl");
     ck_assert_int_eq(run("diff -r once twice").status, 0);

@@ -1,5 +1,4 @@
 /* What release 1.0 wrote, and the scenes that it ran, open whole: see releases/README.md. */
-#include <glob.h>
 #include <math.h>
 
 #include "support.h"
@@ -21,12 +20,10 @@ static const char *text_at(json_t *object, const char *key)
 
 static json_t *read_facts(int index)
 {
-    glob_t found = {0};
-    ck_assert_int_eq(glob(in_release("expected/*.json"), 0, NULL, &found), 0);
-    ck_assert_uint_eq(found.gl_pathc, PINNED_FILES);
-    json_t *facts = parse_json(read_file(found.gl_pathv[index], NULL));
-    facts_name = text_of("%s", strrchr(found.gl_pathv[index], '/') + 1);
-    globfree(&found);
+    path_list found = paths_like(in_release("expected/*.json"));
+    ck_assert_uint_eq(found.count, PINNED_FILES);
+    json_t *facts = parse_json(read_file(found.at[index], NULL));
+    facts_name = text_of("%s", strrchr(found.at[index], '/') + 1);
     return facts;
 }
 
@@ -178,19 +175,17 @@ static void assert_has_textures(const marrow_pose *pose, json_t *facts)
 {
     /* JPEG decoders may round in different ways. */
     int tolerance = strstr(facts_name, "-jpg") ? 3 : 0;
-    glob_t found = {0};
     assert_done(marrow_convert(context, pose, NULL, "textures/"));
-    ck_assert_int_eq(glob("textures/*.png", 0, NULL, &found), 0);
+    path_list found = paths_like("textures/*.png");
     size_t index = 0;
     json_t *texture = NULL;
     json_array_foreach(json_at(facts, "textures"), index, texture) {
         const char *pinned = in_release(text_of("expected/%s", json_string_value(texture)));
         bool is_there = false;
-        for (size_t at = 0; at < found.gl_pathc && !is_there; at++)
-            is_there = are_alike(found.gl_pathv[at], pinned, tolerance);
+        for (int at = 0; at < found.count && !is_there; at++)
+            is_there = are_alike(found.at[at], pinned, tolerance);
         ck_assert_msg(is_there, "%s has no texture like %s", facts_name, pinned);
     }
-    globfree(&found);
 }
 
 TEST_EACH(a_file_or_scene_of_release_1_0_opens_whole, PINNED_FILES)

@@ -1,8 +1,5 @@
 /* The limit on a step's time, which must hold wherever a script is and whatever its host does. */
-#include <signal.h>
-#include <sys/wait.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "os/deadline.h"
 #include "scene/lua/host.h"
@@ -69,39 +66,39 @@ TEST_EACH(an_endless_step_is_ended_wherever_it_is, 2 * MR_COUNT(loops))
 TEST(a_step_has_four_seconds_with_every_signal_blocked)
 {
     write_text("s.lua", "box{}\nwhile true do end");
-    sigset_t all, before;
-    sigfillset(&all);
-    sigdelset(&all, SIGTERM);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    block_signals();
     clock_t start = clock();
     ck_assert_int_eq(try_loading("s.lua"), MARROW_BAD_INPUT);
     ck_assert_int_ge(clock() - start, 4 * CLOCKS_PER_SEC);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     assert_message("time-limit", 2);
 }
 
 TEST(a_scene_neither_takes_nor_needs_a_signal)
 {
-    struct sigaction before[SIGSYS] = {0}, after = {0};
-    for (int number = 1; number < SIGSYS; number++)
-        sigaction(number, NULL, &before[number]);
+    const char *before = signal_handlers();
     marrow_pose *pose = about_to_run(loops[0]);
-    for (int number = 1; number < SIGSYS; number++)
-        ck_assert(sigaction(number, NULL, &after) == 0 &&
-                  after.sa_handler == before[number].sa_handler);
-    ck_assert(signal(SIGVTALRM, SIG_IGN) != SIG_ERR);
+    ck_assert_str_eq(signal_handlers(), before);
+    ignore_timer_signal();
     assert_is_stopped(pose, true);
 }
 
 TEST(the_limit_holds_after_a_rest)
 {
     marrow_pose *pose = about_to_run(loops[0]);
-    usleep(200000);
+    pause_for(0.2);
     assert_is_stopped(pose, true);
 }
 
 /* ThreadSanitizer starts no thread in the child of a process that has several. */
 #ifndef __SANITIZE_THREAD__
+static int meet_the_limit(void *data)
+{
+    marrow_pose *pose = data;
+    marrow_scene_cue(pose->player->scene, shorten_step, &(bool){true});
+    marrow_pose_play(context, pose, NULL, 1);
+    return find_message("time-limit") ? 0 : 1;
+}
+
 TEST(the_limit_holds_in_a_forked_child)
 {
     marrow_pose *pose = about_to_run(loops[0]);
@@ -109,15 +106,8 @@ TEST(the_limit_holds_in_a_forked_child)
      * wait for in vain. So the watcher is kept on, and given time to settle. */
     mr_host *host = pose->player->scene->host;
     ck_assert(os_deadline_start(host->deadline, 60));
-    usleep(300000);
-    pid_t child = fork();
-    if (child == 0) {
-        marrow_scene_cue(pose->player->scene, shorten_step, &(bool){true});
-        marrow_pose_play(context, pose, NULL, 1);
-        _exit(find_message("time-limit") ? 0 : 1);
-    }
-    int status = -1;
-    ck_assert(waitpid(child, &status, 0) == child && status == 0);
+    pause_for(0.3);
+    ck_assert_int_eq(ending_of_fork(meet_the_limit, pose), 0);
 }
 #endif
 
@@ -125,7 +115,7 @@ TEST(a_thread_that_sleeps_uses_none_of_its_time)
 {
     os_deadline *deadline = os_deadline_new(do_nothing, NULL);
     ck_assert(os_deadline_start(deadline, 0.1));
-    usleep(200000);
+    pause_for(0.2);
     ck_assert_double_gt(os_deadline_left(deadline), 0);
     os_deadline_stop(deadline);
     os_deadline_free(deadline);

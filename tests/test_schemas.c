@@ -1,6 +1,5 @@
 /* The XML schemas: they agree with the reader, accept what we write, and reject faults. */
 #include <ctype.h>
-#include <glob.h>
 #include <libxml/parser.h>
 #include <libxml/xmlschemas.h>
 #include <limits.h>
@@ -14,19 +13,6 @@ static const char *const kinds[] = {"cmdl", "cmat", "ctex", "clts"};
 static void free_document(void *tree)
 {
     xmlFreeDoc(tree);
-}
-
-static void free_paths(void *paths)
-{
-    globfree(paths);
-}
-
-/* At least one. */
-static glob_t *paths_like(const char *pattern)
-{
-    glob_t *paths = zeroed(1, sizeof *paths);
-    ck_assert_msg(glob(pattern, GLOB_BRACE, NULL, paths) == 0, "nothing matches %s", pattern);
-    return free_later(paths, free_paths);
 }
 
 /* ---- The schemas as trees. They keep to named types, so every type can be looked up. ---- */
@@ -265,23 +251,22 @@ TEST(the_schemas_have_every_name_in_the_readers_source)
 {
     const char *known = "\"Vector\" \"StreamCtr\" \"AttributeCtr\" \"Source\" \"Operand\" \"M\" "
                         "\"Shaders\""; /* pieces of names, and a collection of unknown form */
-    glob_t *schemas = paths_like(source_path("schemas/*.xsd"));
-    for (size_t at = 0; at < schemas->gl_pathc; at++)
-        known = text_of("%s%s", known, read_file(schemas->gl_pathv[at], NULL));
+    path_list schemas = paths_like(source_path("schemas/*.xsd"));
+    for (int at = 0; at < schemas.count; at++)
+        known = text_of("%s%s", known, read_file(schemas.at[at], NULL));
 
-    glob_t *sources = paths_like(source_path("src/{model/words,formats/cmdl/{layout,read*}}.c"));
+    path_list sources = paths_like(source_path("src/{model/words,formats/cmdl/{layout,read*}}.c"));
     int checked = 0;
-    for (size_t at = 0; at < sources->gl_pathc; at++) {
-        for (const char *quote = read_file(sources->gl_pathv[at], NULL);
-             (quote = strchr(quote, '"')); quote++) {
+    for (int at = 0; at < sources.count; at++) {
+        for (const char *quote = read_file(sources.at[at], NULL); (quote = strchr(quote, '"'));
+             quote++) {
             int length = 1;
             while (isalnum((unsigned char)quote[length]) || quote[length] == '_')
                 length++;
             if (!isupper((unsigned char)quote[1]) || quote[length] != '"')
                 continue;
             const char *name = text_of("%.*s", length + 1, quote);
-            ck_assert_msg(strstr(known, name), "%s of %s is in no schema", name,
-                          sources->gl_pathv[at]);
+            ck_assert_msg(strstr(known, name), "%s of %s is in no schema", name, sources.at[at]);
             checked++;
         }
     }
@@ -335,7 +320,7 @@ static void print_element(specimen *file, const xmlNode *element, int sibling)
 /* Its counts and references make no sense, but the reader reports those and goes on. */
 static specimen read_specimen(specimen file)
 {
-    file.stream = fopen("specimen.xml", "w");
+    file.stream = fopen("specimen.xml", "wb");
     ck_assert_ptr_nonnull(file.stream);
     print_element(&file, definition("NintendoWareIntermediateFile"), 0);
     fclose(file.stream);
@@ -420,10 +405,10 @@ static const char *first_fault(xmlSchema *schema, const char *path)
 static void assert_conform(const char *folders, const char *kind)
 {
     xmlSchema *schema = compiled(kind);
-    glob_t *files = paths_like(text_of("%s/*.%s", folders, kind));
-    for (size_t at = 0; at < files->gl_pathc; at++) {
-        const char *fault = first_fault(schema, files->gl_pathv[at]);
-        ck_assert_msg(!*fault, "%s: %s", files->gl_pathv[at], fault);
+    path_list files = paths_like(text_of("%s/*.%s", folders, kind));
+    for (int at = 0; at < files.count; at++) {
+        const char *fault = first_fault(schema, files.at[at]);
+        ck_assert_msg(!*fault, "%s: %s", files.at[at], fault);
     }
 }
 
@@ -437,10 +422,9 @@ static void convert(const char *arguments)
 static void convert_each(const char *pattern, const char *kind, const char *flags)
 {
     static int serial;
-    glob_t *inputs = paths_like(pattern);
-    for (size_t at = 0; at < inputs->gl_pathc; at++)
-        convert(
-            text_of("'%s' -o %s/%d/out.%s %s", inputs->gl_pathv[at], kind, serial++, kind, flags));
+    path_list inputs = paths_like(pattern);
+    for (int at = 0; at < inputs.count; at++)
+        convert(text_of("'%s' -o %s/%d/out.%s %s", inputs.at[at], kind, serial++, kind, flags));
 }
 
 TEST(our_own_files_and_their_rewrites_conform_to_the_schemas)

@@ -1,6 +1,4 @@
 /* Sounds: WAV, Ogg, FLAC and CWAV. */
-#include <unistd.h>
-
 #include "menu_files.h"
 
 static const mr_sound *sound_in(const char *path)
@@ -287,7 +285,7 @@ TEST(a_loop_goes_into_a_wav_and_back)
     file[wav.size - 12] = 9;
     write_bytes("late.wav", file, wav.size);
     assert_ends(run("marrow validate late.wav"), 0, "[bad-loop]");
-    ck_assert_int_eq(truncate("a.wav", (off_t)wav.size - 1), 0);
+    set_size("a.wav", wav.size - 1);
     assert_ends(run("marrow tree a.wav"), 1, "cut short");
 }
 

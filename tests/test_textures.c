@@ -1,11 +1,11 @@
 /* Texel formats, .ctex and .clts files, and how they are found. The expected values are the
  * published vectors, which were checked against an emulator's decoder. */
 #include <libdeflate.h>
-#include <unistd.h>
 
 #include "base/base64.h"
 #include "image/etc1.h"
 #include "image/texels.h"
+#include "os/text.h"
 #include "support.h"
 
 static marrow_image decode(const mr_texture *texture, int level)
@@ -18,12 +18,11 @@ static marrow_image decode(const mr_texture *texture, int level)
 
 static char *image_element(const uint8_t *data, size_t size)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&text, &length);
-    mr_base64_print(stream, data, size);
-    fclose(stream);
-    return text_of("<PixelBasedImageCtr>%s</PixelBasedImageCtr>", (char *)free_later(text, free));
+    os_buffer text = {0};
+    mr_base64_print(os_open_buffer(&text), data, size);
+    ck_assert(os_close_buffer(&text));
+    return text_of("<PixelBasedImageCtr>%s</PixelBasedImageCtr>",
+                   (char *)free_later(text.bytes, free));
 }
 
 static char *ctex(const char *attributes, const char *images)
@@ -321,7 +320,7 @@ TEST(an_absolute_path_is_not_followed_out_of_the_models_folder)
 {
     run("mkdir model");
     write_text("oak.ctex", ramp());
-    char *here = free_later(getcwd(NULL, 0), free);
+    char *here = run("printf %%s \"$PWD\"").out;
     write_text("model/lamp.cmdl",
                lamp_naming(text_of("Textures[\"wood\"]@file:%s/oak.ctex", here)));
     ck_assert_int_eq(load("model/lamp.cmdl")->texture_count, 0);

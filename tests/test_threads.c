@@ -1,7 +1,6 @@
 /* Threads that use the library at once. tests/tsan runs these under ThreadSanitizer. */
 #include <libdeflate.h>
 #include <pthread.h>
-#include <unistd.h>
 
 #include "image/picture.h"
 #include "image/texels.h"

@@ -1,0 +1,131 @@
+/* Under Wine, whose host runs the shell. tests/windows/run prepares the surroundings. */
+#include "../system.h"
+
+#include <locale.h>
+#include <windows.h>
+
+enum { LONGEST_PATH = 4096 };
+
+typedef struct {
+    WCHAR text[LONGEST_PATH];
+} wide_text;
+
+static wide_text widened(const char *text)
+{
+    wide_text wide = {0};
+    MultiByteToWideChar(CP_UTF8, 0, text, -1, wide.text, LONGEST_PATH - 1);
+    return wide;
+}
+
+/* By the host's names, which Wine takes too. */
+static char parent[LONGEST_PATH], *folder;
+
+static int run_on_host(const char *const *words)
+{
+    typedef LONG WINAPI spawner(const char *const *words, int waits);
+    spawner *spawn = (spawner *)(void (*)(void))GetProcAddress(GetModuleHandleA("ntdll.dll"),
+                                                               "__wine_unix_spawnvp");
+    ck_assert_msg(spawn, "these tests run only under Wine");
+    return spawn(words, TRUE);
+}
+
+void enter_new_folder(void)
+{
+    static int serial;
+    const WCHAR *given = _wgetenv(L"MARROW_TEST_FOLDER");
+    ck_assert_msg(given &&
+                      WideCharToMultiByte(CP_UTF8, 0, given, -1, parent, LONGEST_PATH, NULL, NULL),
+                  "run these tests with ./dev windows test");
+    /* A runner that has failed leaves its folder, and its number is used again. */
+    do
+        folder = text_of("%s" FOLDER_PREFIX "%lu-%d", parent, GetCurrentProcessId(), serial++);
+    while (exists(folder));
+    ck_assert(CreateDirectoryW(widened(folder).text, NULL) &&
+              SetCurrentDirectoryW(widened(folder).text));
+}
+
+void remove_folder(void)
+{
+    /* This deletes recursively, perhaps as root, so it trusts no path but a test's own. It is left
+     * to the host, since Wine shows a link to a folder as that folder. */
+    ck_assert(*folder == '/' && strstr(folder, FOLDER_PREFIX));
+    ck_assert(SetCurrentDirectoryW(widened(parent).text));
+    if (!RemoveDirectoryW(widened(folder).text))
+        run_on_host((const char *[]){"rm", "-rf", "--one-file-system", "--", folder, NULL});
+}
+
+int run_shell(const char *line)
+{
+    return run_on_host((const char *[]){
+        "/bin/sh", "-c", text_of("cd \"$1\" || exit 127; shift; %s", line), "sh", folder, NULL});
+}
+
+FILE *open_file(const char *path, const char *mode)
+{
+    return _wfopen(widened(path).text, widened(mode).text);
+}
+
+bool exists(const char *path)
+{
+    return GetFileAttributesW(widened(path).text) != INVALID_FILE_ATTRIBUTES;
+}
+
+void set_size(const char *path, uint64_t size)
+{
+    HANDLE file = CreateFileW(widened(path).text, GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
+                              NULL, OPEN_EXISTING, 0, NULL);
+    FILE_END_OF_FILE_INFO end = {{.QuadPart = (LONGLONG)size}};
+    ck_assert_msg(SetFileInformationByHandle(file, FileEndOfFileInfo, &end, sizeof end),
+                  "cannot resize %s: error %lu", path, GetLastError());
+    CloseHandle(file);
+}
+
+void pause_for(double seconds)
+{
+    Sleep((DWORD)(seconds * 1000));
+}
+
+/* Handles are multiples of four, and Wine gives the lowest that is free. */
+int open_files(void)
+{
+    int count = 0;
+    for (LONG handle = 4; handle <= 4 * 256; handle += 4)
+        count += GetFileType(LongToHandle(handle)) == FILE_TYPE_DISK;
+    return count;
+}
+
+/* Windows has its own names for locales, and none of them is in UTF-8. */
+void adopt_locale(int category, const char *name, const char *charset)
+{
+    (void)charset;
+    const char *own_name = mr_same(name, "de_DE")   ? "German_Germany.1252"
+                           : mr_same(name, "fr_FR") ? "French_France.1252"
+                                                    : NULL;
+    if (!own_name)
+        needs_posix("a decimal point of several bytes");
+    ck_assert_msg(setlocale(category, own_name), "no locale %s", own_name);
+}
+
+int ending_of_fork(int (*child)(void *data), void *data)
+{
+    (void)child;
+    (void)data;
+    needs_posix("fork");
+    return 0;
+}
+
+/* Windows has no signal that could end a step. */
+void block_signals(void)
+{
+}
+
+void ignore_timer_signal(void)
+{
+    needs_posix("signals");
+}
+
+char *signal_handlers(void)
+{
+    needs_posix("signals");
+    return NULL;
+}
