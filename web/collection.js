@@ -122,7 +122,7 @@ export function joined(old, added) {
  * @param {Files} extra
  */
 export function beside(files, extra) {
-    const isTaken = [...extra.keys()].some((path) => files.has(path));
+    const isTaken = [...extra].some(([path, blob]) => (files.get(path) ?? blob) !== blob);
     const folder = isTaken ? `${freeFolder('new', files)}/` : '';
     const placed = new Map(Array.from(extra, ([path, blob]) => [folder + path, blob]));
     return { files: new Map([...files, ...placed]), paths: [...placed.keys()] };

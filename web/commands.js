@@ -1,6 +1,6 @@
 // The boxes that show the command of each action, for the user's shell.
 import { find, make } from './dom.js';
-import { commandLine } from './quoting.js';
+import { quotedWords } from './quoting.js';
 
 const shell = find('select', 'shell');
 /** @type {WeakMap<Element, string[][]>} */
@@ -9,8 +9,10 @@ const commandsIn = new WeakMap();
 /** @param {Element} code */
 function write(code) {
     const chosen = /** @type {import('./quoting.js').Shell} */ (shell.value);
-    const lines = commandsIn.get(code)?.map((words) => commandLine(words, chosen)) ?? [];
-    code.textContent = lines.join('\n');
+    const lines = commandsIn.get(code)?.map((words) => quotedWords(words, chosen)) ?? [];
+    // Each word is an element, so that no line breaks at a flag's hyphens.
+    code.replaceChildren(...lines.flatMap((words) =>
+        words.flatMap((word, at) => [at ? ' ' : '\n', make('span', {}, word)])).slice(1));
 }
 
 /** @param {HTMLElement} code @param {HTMLButtonElement} button */

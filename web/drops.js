@@ -39,9 +39,16 @@ async function fetchSample(paths, signal) {
     })));
 }
 
-/** A slot is a picker for one purpose, which takes what is dropped on it. @param {DragEvent} event */
-function slotUnder({ target }) {
-    return target instanceof Element ? target.closest('.slot, .texture') : null;
+/**
+ * A slot is a picker for one purpose, which takes what is dropped on it. While the one for a sound
+ * can be seen, it takes a sound from anywhere.
+ * @param {DragEvent} event
+ */
+function slotUnder({ target, dataTransfer }) {
+    const [first, second] = dataTransfer?.items ?? [];
+    const sound = find('input', 'sound');
+    const from = first?.type.startsWith('audio/') && !second && sound.offsetParent ? sound : target;
+    return from instanceof Element ? from.closest('.slot, .target') : null;
 }
 
 /** @param {DragEvent} event @param {boolean} isOver */

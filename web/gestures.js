@@ -19,6 +19,7 @@ export function listenForGestures(canvas, act) {
 
     canvas.onpointerdown = (event) => {
         canvas.setPointerCapture(event.pointerId);
+        canvas.classList.add('handled');
         held.set(event.pointerId, event);
     };
     canvas.onpointerup = canvas.onpointercancel = (event) => held.delete(event.pointerId);

@@ -85,4 +85,6 @@ export async function demand(words, files, options) {
     return outcome;
 }
 
-find('button', 'stop').onclick = () => running.forEach((_, job) => job.abort(STOPPED));
+const stopAll = () => running.forEach((_, job) => job.abort(STOPPED));
+find('button', 'stop').onclick = stopAll;
+addEventListener('keydown', ({ key }) => key === 'Escape' && stopAll());

@@ -1,5 +1,4 @@
 // Ties the page together: files come in, one is opened, and the stage and the panels show it.
-import { isArchive, isModel } from './collection.js';
 import { find } from './dom.js';
 import { listenForFiles } from './drops.js';
 import { tables } from './engine.js';
@@ -54,7 +53,7 @@ function showWelcome(isWelcome) {
     return losesFocus;
 }
 
-listeners.opened = (next, isNew) => {
+listeners.opened = (next, arrival) => {
     const { collection, entry } = (subject = next);
     for (const each of Object.values(PANELS)) each?.clear?.();
     filled.clear();
@@ -63,10 +62,8 @@ listeners.opened = (next, isNew) => {
     const losesFocus = showWelcome(false);
     showOnStage(next);
     enableTabs(true);
-    const hasChoice = collection.entries.filter((it) => isModel(it) || isArchive(it)).length > 1;
-    const isListed = hasChoice || entry.layers.length > 0;
-    showPanel(isNew && isListed ? 'files' : isNew && panel === 'files' ? 'inspect' : panel);
-    showFiles(collection, entry, !isNew);
+    showPanel(arrival === 'many' ? 'files' : arrival && panel === 'files' ? 'inspect' : panel);
+    showFiles(collection, entry, !arrival);
     if (losesFocus) find('button', `${panel}-tab`).focus({ preventScroll: true });
 };
 

@@ -39,7 +39,8 @@ export function distinct(remarks) {
 function itemOf(remark) {
     const { severity, text, code, file, line, pointer, repeats } = remark;
     // The advice follows the first semicolon that is not in a quoted name.
-    const [, fault = text, advice] = /^((?:[^";]|"[^"]*")*); (.*)$/s.exec(text) ?? [];
+    const parts = severity === 'note' ? null : /^((?:[^";]|"[^"]*")*); (.*)$/s.exec(text);
+    const [, fault = text, advice] = parts ?? [];
     const place = [file, line && `line ${line}`, pointer, code, repeats && `and ${repeats} more`];
     const item = make('li', { className: severity },
         make('p', {}, make('b', {}, capitalised(severity)), ' ', fault.trim()));

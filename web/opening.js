@@ -1,24 +1,30 @@
 // Deciding what to open when files come, and keeping the last good subject when that fails.
 import { collect, isArchive, isClips, isModel, joined, unfold } from './collection.js';
-import { find } from './dom.js';
+import { find, make } from './dom.js';
 import { Failure, Job } from './jobs.js';
 import { showMessages, wantsFile } from './messages.js';
 import { load } from './subject.js';
-import { nameOf, stemOf } from './words.js';
+import { nameOf } from './words.js';
 
 /** @typedef {import('./collection.js').Collection} Collection */
-/** @typedef {import('./collection.js').Entry} Entry */
 /** @typedef {import('./jobs.js').Options} Options */
-/** @typedef {import('./subject.js').Choices} Choices */
 /** @typedef {import('./subject.js').Subject} Subject */
+
+/**
+ * @typedef {object} Request
+ * @property {Collection} collection
+ * @property {import('./collection.js').Entry} entry
+ * @property {import('./subject.js').Choices} [choices]
+ * @property {'one' | 'many'} [arrival] How much there is to choose from in files that just came.
+ */
 
 /** @type {Subject | null} */
 let shown = null;
-/** @type {Pick<Subject, 'collection' | 'entry' | 'choices'> | null} One that is being loaded, or lacks a file. */
+/** @type {Request | null} One that is being loaded, or lacks a file. */
 let waiting = null;
 
 export const listeners = {
-    /** @type {(subject: Subject, isNew: boolean) => void} */
+    /** @type {(subject: Subject, arrival: Request['arrival']) => void} */
     opened() {},
     /** @type {(collection: Collection) => void} Gets one whose first model is bad, for its others. */
     listed() {},
@@ -26,94 +32,96 @@ export const listeners = {
 
 /** @param {import('./messages.js').Remark[]} remarks */
 export function showTrouble(remarks) {
-    showMessages(find('div', 'trouble-messages'), remarks);
+    const box = showMessages(find('div', 'trouble-messages'), remarks);
     find('div', 'trouble').hidden = remarks.length === 0;
-    if (remarks.length) scrollTo(0, 0);
+    if (remarks.length === 0) return;
+    const sentences = [waiting && `${nameOf(waiting.entry.name)} was not opened.`,
+        shown && `You still have ${nameOf(shown.entry.name)}, as it was.`].filter(Boolean);
+    if (sentences.length) box.prepend(make('h2', {}, sentences.join(' ')));
+    if (!remarks.some(wantsFile)) waiting = null;
+    scrollTo(0, 0);
 }
 
-const job = new Job((remarks) => {
-    if (remarks.length && !remarks.some(wantsFile)) waiting = null;
-    showTrouble(remarks);
-});
+const job = new Job(showTrouble);
 
 find('button', 'dismiss').onclick = () => {
     waiting = null;
     showTrouble([]);
 };
 
-/** A .cmdl keeps its clips in a file of its own name. @param {Collection} collection @param {Entry} entry */
-function defaultChoices({ entries }, entry) {
-    const clips = entries.find((other) => isClips(other) && isModel(entry) && !entry.layers[0] &&
-        other.path === entry.path.replace(nameOf(entry.path), `${stemOf(entry.path)}.bcskla`));
-    return { '--anim': clips?.path ?? '' };
+/** A .cmdl keeps its clips in a file of its own name. @param {Request} request */
+function defaultChoices({ collection, entry }) {
+    const clips = entry.path.replace(/\.cmdl$/i, '.bcskla');
+    return { '--anim': clips !== entry.path && collection.files.has(clips) ? clips : '' };
 }
 
-/**
- * @param {Collection} collection
- * @param {Entry} entry
- * @param {Options} options
- * @param {{choices?: Choices, isNew?: boolean}} how
- */
-async function show(collection, entry, options, { choices, isNew = false }) {
+/** @param {Request} request @param {Options} options */
+async function show(request, options) {
+    let { collection, entry } = request;
     if (isArchive(entry) && !entry.layers[0]) {
         const { path } = entry;
         collection = await unfold(collection, entry, options);
         entry = collection.entries.find(({ layers }) => layers[0] === path) ?? entry;
     }
-    choices ??= defaultChoices(collection, entry);
+    const choices = request.choices ?? defaultChoices({ collection, entry });
     waiting = { collection, entry, choices };
-    try {
-        const subject = await load(collection, entry, choices, options);
-        shown?.viewer?.close();
-        shown = subject;
-        waiting = null;
-        listeners.opened(subject, isNew);
-    } catch (error) {
-        const hasOthers = collection.entries.some((other) => other.name !== entry.name &&
-            (isModel(other) || isArchive(other)));
-        if (error instanceof Failure && isNew && hasOthers) listeners.listed(collection);
+    const subject = await load(collection, entry, choices, options).catch((error) => {
+        if (!options.signal.aborted && request.arrival === 'many') listeners.listed(collection);
         throw error;
-    }
+    });
+    shown?.viewer?.close();
+    shown = subject;
+    waiting = null;
+    listeners.opened(subject, request.arrival);
 }
 
 /**
- * @param {Collection} collection
- * @param {Entry} entry
- * @param {Choices} [choices]
+ * All that changes the subject goes through here, so whatever was asked for last wins.
+ * @param {string} text
+ * @param {(options: Options) => Promise<Request>} prepare
  */
-export function open(collection, entry, choices) {
-    return job.start(`Opening ${nameOf(entry.name)}`,
-        (options) => show(collection, entry, options, { choices }));
+export function openAfter(text, prepare) {
+    waiting = null;
+    return job.start(text, async (options) => show(await prepare(options), options));
+}
+
+/** @param {Request} request */
+export function open(request) {
+    return openAfter(`Opening ${nameOf(request.entry.name)}`, async () => request);
 }
 
 /**
  * A model starts afresh, so that it never takes another's textures. Other files join those that
  * are there, and complete the model if it lacks any.
- * @param {(signal: AbortSignal) => Promise<import('./engine.js').Files>} gather
+ * @param {Collection} added
+ * @param {Request | null} last
+ * @returns {Request}
  */
-export function receive(gather) {
-    return job.start('Opening', async (options) => {
-        const added = await collect(await gather(options.signal), options);
-        const [first] = added.entries;
-        if (!first) {
-            const text = 'there are no files in what you gave; choose another folder';
-            throw new Failure([{ severity: 'error', text }]);
-        }
-        const last = waiting ?? shown;
-        if (!last) return show(added, first, options, { isNew: true });
-        const all = joined(last.collection, added);
-        if (isModel(first) || isArchive(first)) {
-            // Pictures may come before their model, and a model may be dropped again once edited.
-            const belongs = !last.collection.entries.some(isModel) ||
-                (added.files.size === 1 && first.path === last.entry.path && !first.layers[0]);
-            return show(belongs ? all : added, first, options, { isNew: true });
-        }
+function requestFor(added, last) {
+    const [entry, second] = added.entries;
+    if (!entry) {
+        const text = 'there are no files in what you gave; choose another folder';
+        throw new Failure([{ severity: 'error', text }]);
+    }
+    const isMain = isModel(entry) || isArchive(entry);
+    const hasRival = second && (!isMain || isModel(second) || isArchive(second));
+    const arrival = hasRival || entry.layers[0] ? 'many' : 'one';
+    if (!last || (isMain && last.collection.entries.some(isModel)))
+        return { collection: added, entry, arrival };
 
-        const clips = isModel(last.entry) ? added.entries.find(isClips) : undefined;
-        const isWanted = waiting || clips || shown?.messages.some(wantsFile) ||
-            (isModel(last.entry) && last.collection.files.has(first.path));
-        if (!isWanted) return show(all, first, options, {});
-        const choices = clips ? { ...last.choices, '--anim': clips.path } : last.choices;
-        return show(all, last.entry, options, { choices });
-    });
+    const collection = joined(last.collection, added);
+    const hasModel = isModel(last.entry);
+    const clips = hasModel && added.entries.find(isClips);
+    const isWanted = clips || (hasModel && last.collection.files.has(entry.path)) ||
+        (last === shown ? shown.messages.some(wantsFile) : hasModel);
+    if (isMain || !isWanted) return { collection, entry, arrival };
+    const choices = { ...last.choices, ...(clips && { '--anim': clips.path }) };
+    return { collection, entry: last.entry, choices };
+}
+
+/** @param {(signal: AbortSignal) => Promise<import('./engine.js').Files>} gather */
+export function receive(gather) {
+    const last = waiting ?? shown;
+    return openAfter('Opening', async (options) =>
+        requestFor(await collect(await gather(options.signal), options), last));
 }

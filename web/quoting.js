@@ -1,4 +1,4 @@
-// A command's words as a line that a shell reads back as those words, whatever a file is called.
+// Quoting a command's words, so that a shell reads them back whatever a file is called.
 
 /** @typedef {'sh' | 'powershell' | 'cmd'} Shell */
 
@@ -31,6 +31,6 @@ const QUOTERS = {
  * @param {string[]} words Those after "marrow".
  * @param {Shell} shell
  */
-export function commandLine(words, shell) {
-    return ['marrow', ...words.map(QUOTERS[shell])].join(' ');
+export function quotedWords(words, shell) {
+    return ['marrow', ...words.map(QUOTERS[shell])];
 }

@@ -41,8 +41,8 @@ export const viewing = new EventTarget();
 /** The bone whose weights are shown, if any. */
 export const shownBone = () => (shading.value === 'weights' ? bone : null);
 
-/** @param {boolean} isMoving */
-function sizeFor(isMoving) {
+/** The pixels that fill the canvas. @param {boolean} isMoving */
+export function sizeFor(isMoving) {
     const { clientWidth: width, clientHeight: height } = canvas;
     if (!width || !height) return {};
     const affordable = isMoving ? SMOOTH_MILLISECONDS / millisecondsPerPixel : Infinity;

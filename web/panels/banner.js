@@ -18,6 +18,7 @@ import { validate, validateWords } from './check.js';
 
 const form = find('form', 'banner-form');
 const result = find('div', 'banner-result');
+const audio = find('audio', 'banner-sound');
 const box = find('div', 'banner-messages');
 const job = new Job((remarks) => {
     showMessages(box, remarks);
@@ -53,7 +54,7 @@ function plan({ collection, input, entry, viewer }) {
     ];
     return {
         files, folder, banner, icon,
-        bannerWords: ['convert', ...input, ...fitting, ...flag('--sound', sound), '-o', banner],
+        bannerWords: ['convert', ...input, ...fitting, ...flag('--sound', pathWord(sound)), '-o', banner],
         iconWords: ['convert', ...portrait, ...titles, '-o', icon],
     };
 }
@@ -79,10 +80,11 @@ async function makeBanner(from, options) {
     const { files, folder, banner, icon, bannerWords, iconWords } = plan(from);
     const made = [await demand(bannerWords, files, options), await demand(iconWords, files, options)];
     const written = new Map(made.flatMap((outcome) => [...outcome.written]));
-    const [{ findings }, tree, pictures] = await Promise.all([
+    const [{ findings }, tree, pictures, sounds] = await Promise.all([
         validate(validateWords([banner], 'banner'), written, options),
         demand(treeWords([icon]), written, options),
         demand(['convert', icon, '-o', `${folder}/icon.png`], written, options),
+        chosen.sound.size ? demand(['convert', banner, '-o', 'sound.wav'], written, options) : null,
     ]);
     const preview = [banner, '--view', 'banner', '--spin', '--size', '800x480'];
     const { viewer, messages } = await openViewer(preview, written, options);
@@ -91,6 +93,10 @@ async function makeBanner(from, options) {
 
     const [picture] = pictures.written.values();
     setMenu({ viewer, icon: picture, titles: titlesOf(JSON.parse(tree.output)) });
+    const [sound] = sounds?.written.values() ?? [];
+    URL.revokeObjectURL(audio.src);
+    audio.hidden = !sound;
+    if (sound) audio.src = URL.createObjectURL(sound);
     showBudget(findings);
     showMessages(box, [...said, ...findings.filter((finding) => !isBudget(finding) &&
         !said.some(({ code, severity }) => code === finding.code && severity === finding.severity))]);
@@ -98,24 +104,23 @@ async function makeBanner(from, options) {
         find('button', path === banner ? 'save-banner' : 'save-icon').onclick =
             () => save(nameOf(path), blob);
     result.hidden = false;
-    result.focus();
+    result.focus({ preventScroll: true });
+    result.scrollIntoView();
+}
+
+/** @param {keyof chosen} id @param {[string, Blob][]} files The first is taken. */
+function choose(id, files) {
+    chosen[id] = new Map(files.slice(0, 1));
+    find('span', `${id}-name`).textContent = files[0]?.[0] ?? '';
+    find('button', `${id}-remove`).hidden = files.length === 0;
+    refresh();
 }
 
 for (const id of /** @type {const} */ (['sound', 'icon'])) {
     const picker = field(id);
-    const caption = picker.parentElement?.querySelector('span');
-    const remove = picker.closest('.chosen')?.querySelector('button');
-    if (!caption || !remove) continue;
-    /** @param {Files} files */
-    const take = (files) => {
-        chosen[id] = new Map([...files].slice(0, 1));
-        caption.textContent = [...chosen[id].keys()].join();
-        remove.hidden = files.size === 0;
-        refresh();
-    };
-    picker.onchange = () => picker.files?.length && take(takeFiles(picker));
-    remove.onclick = () => {
-        take(new Map());
+    picker.onchange = () => picker.files?.length && choose(id, [...takeFiles(picker)]);
+    find('button', `${id}-remove`).onclick = () => {
+        choose(id, []);
         picker.focus();
     };
 }
@@ -136,7 +141,7 @@ export function setSeen(seen) {
 /** @param {Subject} next */
 export function show(next) {
     subject = next;
-    const { tree, viewer, entry } = next;
+    const { tree, viewer, entry, collection } = next;
     const name = nameOf(entry.name);
     form.hidden = !viewer && tree.textures.length !== 1;
     find('p', 'banner-source').textContent = form.hidden
@@ -146,7 +151,11 @@ export function show(next) {
     find('fieldset', 'fitting').hidden = !viewer;
     field('title').placeholder = stemOf(name);
     field('fit').checked = !tree.banner;
-    refresh();
+    // One sound that came with the model is surely meant for it.
+    const paths = new Set(collection.entries.filter(({ holds }) => holds[0] === 'sound')
+        .map(({ path }) => path));
+    const sounds = [...collection.files].filter(([path]) => paths.has(path));
+    choose('sound', sounds.length === 1 && !tree.banner ? sounds : [...chosen.sound]);
 }
 
 export function clear() {

@@ -4,7 +4,7 @@ import { find, make } from '../dom.js';
 import { demand, Failure, Job } from '../jobs.js';
 import { showMessages } from '../messages.js';
 import { saveAll } from '../saving.js';
-import { viewing } from '../viewing.js';
+import { pause, sizeFor, viewing } from '../viewing.js';
 import { freeFolder, nameOf, sized, stemOf } from '../words.js';
 
 /** @typedef {import('../subject.js').Subject} Subject */
@@ -31,8 +31,9 @@ function convertWords({ input }) {
 /** @param {Subject} of */
 function pictureWords({ viewer }) {
     const scale = Number(chosen('picture-size'));
-    const words = (viewer?.frame.words ?? []).map((word, at, all) => all[at - 1] === '--size'
-        ? word.replace(/\d+/g, (side) => String(Number(side) * scale)) : word);
+    const { width = 1, height = 1 } = sizeFor(false);
+    const words = (viewer?.frame.words ?? []).map((word, at, all) =>
+        all[at - 1] === '--size' ? `${width * scale}x${height * scale}` : word);
     return [...words, ...flag('--background', chosen('picture-background')), '-o', `${base}.png`];
 }
 
@@ -65,6 +66,7 @@ function action(name, text, wordsOf) {
         event.preventDefault();
         const saved = subject;
         if (saved) job.start(text, async (options) => {
+            pause();
             await saved.viewer?.settled();
             const { files } = saved.collection;
             const { written, messages } = await demand(wordsOf(saved), files, options);

@@ -31,7 +31,7 @@ export function showFiles(collection, shown, keepsFilter) {
             detail: [what, sized(entry.size)].filter(Boolean).join(' · '),
             kind: isModel(entry) ? 'model' : content ? 'part' : 'other',
             depth: 0,
-            choose: () => open(collection, entry),
+            choose: () => open({ collection, entry }),
             isChosen: () => entry.name === shown?.name,
         };
     }), keepsFilter);

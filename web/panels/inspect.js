@@ -64,7 +64,7 @@ function choicesOf({ collection, entry, choices, tree, viewer }) {
         for (const value of values) select.add(new Option(value, value));
         select.value = choices[flag] ?? '';
         select.onchange = async () => {
-            await open(collection, entry, { ...choices, [flag]: select.value });
+            await open({ collection, entry, choices: { ...choices, [flag]: select.value } });
             select.value = choices[flag] ?? '';
             if (document.activeElement === document.body) document.getElementsByName(flag)[0]?.focus();
         };

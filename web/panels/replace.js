@@ -5,7 +5,7 @@ import { find, make, pictureOf } from '../dom.js';
 import { takeFiles } from '../drops.js';
 import { Job } from '../jobs.js';
 import { showMessages } from '../messages.js';
-import { open } from '../opening.js';
+import { open, openAfter } from '../opening.js';
 import { save, saveAll } from '../saving.js';
 import { previewOf } from '../subject.js';
 import { nameOf, stemOf } from '../words.js';
@@ -15,22 +15,18 @@ import { runChange } from './changing.js';
 /** @typedef {import('../collection.js').Change} Change */
 
 const list = find('ol', 'changes');
-const box = find('div', 'replace-messages');
-const job = new Job((remarks) => {
-    showMessages(box, remarks);
-    if (remarks.length) box.scrollIntoView({ block: 'nearest' });
-});
+const job = new Job((remarks) => showMessages(find('div', 'replace-messages'), remarks));
 const thumbnails = new Job((remarks) => showMessages(find('div', 'textures-messages'), remarks));
 
 /** @param {Subject} subject @param {string | null} texture @param {HTMLInputElement} picker */
 function replace(subject, texture, picker) {
     const given = takeFiles(picker);
-    if (given.size) job.start('Replacing', async (options) => {
+    if (given.size) openAfter('Replacing', async (options) => {
         const change = await runChange(subject, texture, given, options);
         const collection = changed(subject.collection, change);
         const entry = collection.entries.find(({ name }) => name === subject.entry.name);
-        if (entry) open(collection, entry, subject.choices).then(() => list.focus());
-    });
+        return { collection, entry: entry ?? subject.entry, choices: subject.choices };
+    }).then(() => document.activeElement === document.body && list.focus());
 }
 
 /** @param {Change} change @param {number} at @param {Change[]} all */
@@ -46,7 +42,7 @@ function itemOf(change, at, all) {
         buttons.append(make('button', { className: 'primary', onclick }, `Download ${name}`));
     }
     if (at === all.length - 1) {
-        const onclick = () => open(before.collection, before.entry)
+        const onclick = () => open(before)
             .then(() => find('button', 'replace-tab').focus());
         buttons.append(make('button', { onclick }, 'Undo'));
     }
@@ -62,7 +58,7 @@ function rowOf(subject, { name, width, height, format }) {
     const thumbnail = make('span', { className: 'thumbnail' });
     const saver = make('button', { className: 'plain', hidden: true }, 'Save');
     saver.setAttribute('aria-label', `Save ${name}`);
-    const row = make('li', { className: 'texture' }, thumbnail,
+    const row = make('li', { className: 'texture target' }, thumbnail,
         make('p', {}, make('b', { title: name }, name), ' ',
             make('small', {}, `${width} × ${height} · ${format}`)),
         saver, make('label', { className: 'slot' }, picker, 'Replace…'));
@@ -82,6 +78,7 @@ const lettersOf = (name) => name.replace(/\.png$/i, '').replace(/[^\p{L}\p{N}]/g
 export function show(subject) {
     const { tree, collection } = subject;
     list.replaceChildren(...collection.changes.map(itemOf).reverse());
+    list.parentElement?.scrollTo(0, 0);
     const rows = tree.textures.map((texture) => rowOf(subject, texture));
     find('ul', 'textures').replaceChildren(...rows.map(({ row }) => row));
     find('p', 'textures-hint').textContent = rows.length
