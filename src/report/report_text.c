@@ -17,6 +17,25 @@ typedef struct {
     bool is_text;
 } source;
 
+/* With its ending. False at the end of the file, or if memory is short. */
+static bool read_line(source *self)
+{
+    size_t length = 0;
+    for (int c = 0; c != '\n' && (c = getc(self->stream)) != EOF;) {
+        if (length + 2 > self->room) {
+            char *text = realloc(self->text, 2 * self->room + 128);
+            if (!text)
+                return false;
+            self->text = text;
+            self->room = 2 * self->room + 128;
+        }
+        self->text[length++] = (char)c;
+        self->text[length] = '\0';
+    }
+    self->is_text = length && strlen(self->text) == length;
+    return length > 0;
+}
+
 static bool go_to_line(source *self, const char *path, int line)
 {
     if (!self->path || !mr_same(self->path, path) || line < self->line) {
@@ -26,10 +45,8 @@ static bool go_to_line(source *self, const char *path, int line)
         self->path = path;
         self->line = 0;
     }
-    for (ptrdiff_t length; self->stream && self->line < line &&
-                           (length = getline(&self->text, &self->room, self->stream)) > 0;
-         self->line++)
-        self->is_text = strlen(self->text) == (size_t)length;
+    while (self->stream && self->line < line && read_line(self))
+        self->line++;
     return self->stream && self->line == line && self->is_text;
 }
 
