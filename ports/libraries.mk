@@ -5,31 +5,48 @@
 #     make -f ports/libraries.mk port=windows
 #
 # Each NAME is a source package, and becomes NAME.a. Within the package, NAME_files are compiled
-# with NAME_flags, and NAME_headers are copied for Marrow to include.
+# with NAME_flags, and NAME_headers are copied for others to include. NAME_together are compiled as
+# one file, which saves reading their headers again for each.
 
 include ports/toolchain.mk
 
-required = giflib jansson libdeflate libjpeg-turbo libmd libpng1.6 libwebp libxml2 lua5.4 \
-	meshoptimizer zlib
-optional =
+required = libxml2 libwebp lua5.4 libjpeg-turbo libsndfile opus libpng1.6 libdeflate libvorbis \
+	flac zlib jansson meshoptimizer giflib libmd libogg
+optional = draco
 ifeq ($(port),windows)
 required += musl
+optional += libsdl2
 endif
 
 sources = $(libraries)/sources
 include = $(built)/include
 
-all: $(required:%=$(built)/lib%.a) $(optional:%=try-%)
+all: $(optional:%=try-%) $(required:%=$(built)/%.a) $(built)/encodings.a
 
 fetch:
-	ports/fetch $(sources) $(required)
-	$(foreach name,$(optional),ports/fetch $(sources) $(name) || true;)
+	ports/fetch $(sources) $(required) $(optional) || ports/fetch $(sources) $(required)
 
 try-%: $(built)/headers
-	@$(MAKE) -f ports/libraries.mk $(built)/lib$*.a || \
-		{ rm -f $(built)/lib$*.a; echo "The $(port) build leaves out $*, which did not compile."; }
+	@$(MAKE) -f ports/libraries.mk $(built)/$*.a || \
+		{ rm -f $(built)/$*.a; echo "The $(port) build leaves out $*, which did not compile."; }
 
 # ---- The libraries ----
+
+draco_together = $(addprefix src/draco/,attributes/*.cc compression/decode.cc \
+	compression/*/*decoder*.cc compression/*/*decoding.cc \
+	compression/point_cloud/algorithms/*decoder.cc core/*.cc mesh/corner_table.cc mesh/mesh.cc \
+	mesh/mesh_attribute_corner_table.cc mesh/mesh_misc_functions.cc metadata/*metadata.cc \
+	metadata/metadata_decoder.cc point_cloud/point_cloud.cc)
+draco_flags = -I$(sources)/draco/src -std=c++17 -O1 -DNDEBUG
+draco_features = MESH_COMPRESSION NORMAL_ENCODING STANDARD_EDGEBREAKER PREDICTIVE_EDGEBREAKER \
+	BACKWARDS_COMPATIBILITY
+
+flac_files = $(patsubst %,src/libFLAC/%.c,bitmath bitreader cpu crc fixed format lpc md5 memory \
+	ogg_decoder_aspect ogg_mapping stream_decoder)
+flac_flags = -I$(sources)/flac/src/libFLAC/include -I$(sources)/flac/include -O1 -DNDEBUG \
+	-DFLAC__HAS_OGG=1 -DFLAC__NO_ASM -DHAVE_FSEEKO -DHAVE_LROUND -DHAVE_STDINT_H \
+	-DPACKAGE_VERSION='"1"' -include sys/param.h
+flac_headers = include/FLAC
 
 giflib_files = dgif_lib.c gif_err.c gifalloc.c openbsd-reallocarray.c
 giflib_headers = gif_lib.h
@@ -51,8 +68,30 @@ libmd_files = src/md5.c src/sha2.c
 libmd_flags = -include ports/config/byte_order.h
 libmd_headers = include/md5.h include/sha2.h
 
+libogg_files = src/*.c
+libogg_flags = -O1
+libogg_headers = include/ogg
+
 libpng1.6_files = png.c pngerror.c pngget.c pngmem.c pngr*.c pngset.c pngtrans.c pngw*.c
 libpng1.6_headers = png.h pngconf.h
+
+libsdl2_together = $(patsubst %,src/%.c,* atomic/* core/windows/SDL_windows cpuinfo/* events/* \
+	file/* loadso/windows/* render/SDL_render stdlib/* thread/* thread/generic/SDL_syscond \
+	thread/windows/* timer/* timer/windows/* video/* video/windows/*)
+libsdl2_flags = -O1
+
+libsndfile_files = $(patsubst %,src/%.c,G72x/g72[1-9]* G72x/g72x GSM610/* alaw audio_detect \
+	broadcast cart chanmap chunk command common dither double64 file_io flac float32 g72x gsm610 \
+	id3 ima_adpcm mpeg mpeg_decode mpeg_l3_encode ms_adpcm nms_adpcm ogg* pcm rf64 sndfile strings \
+	ulaw wav wavlike)
+libsndfile_flags = -O1 -I$(sources)/libsndfile/src $(if $(filter ogg% flac%,$(<F)),-DONLY_READS) \
+	$(if $(filter %/src,$(<D)),-include ports/config/sound_reader.h)
+libsndfile_headers = include/sndfile.h
+
+libvorbis_files = $(patsubst %,lib/%.c,bitrate block codebook envelope floor* info lpc lsp \
+	mapping0 mdct psy registry res0 sharedbook smallft synthesis window)
+libvorbis_flags = -O1
+libvorbis_headers = include/vorbis
 
 libwebp_files = sharpyuv/*.c src/dec/*.c src/demux/demux.c src/enc/*.c src/utils/*.c \
 	$(patsubst %,src/dsp/%.c,alpha_processing cost cpu dec dec_clip_tables enc filters lossless \
@@ -69,8 +108,11 @@ libxml2_flags = -DNDEBUG -DICONV_CONST= -DVA_LIST_IS_ARRAY -DHAVE_VA_COPY -DHAVE
 libxml2_headers = include/libxml
 xml_features = ICONV|ISO8859X|PUSH|SAX1|TREE
 ifeq ($(port),windows)
-libxml2_flags += -DHAVE_WIN32_THREADS -DHAVE_COMPILER_TLS -DWIN32_LEAN_AND_MEAN
-xml_features := $(xml_features)|THREADS
+xml_for_tests = pattern.c xmlregexp.c xmlschemas.c xmlschemastypes.c xmlunicode.c xpath.c
+libxml2_files += $(xml_for_tests)
+libxml2_flags += -DHAVE_WIN32_THREADS -DHAVE_COMPILER_TLS -DWIN32_LEAN_AND_MEAN \
+	$(if $(filter $(xml_for_tests),$(<F)),-O0)
+xml_features := $(xml_features)|THREADS|PATTERN|REGEXPS|SCHEMAS|XPATH
 endif
 
 lua5.4_files = $(patsubst %,src/l%.c,api auxlib baselib code corolib ctype debug do dump func gc \
@@ -97,6 +139,16 @@ musl_flags = -std=c99 -ffreestanding -frounding-math -Iports/config/musl \
 	-iquote $(sources)/musl/src/internal -iquote $(sources)/musl/arch/generic \
 	-include ports/config/musl/features.h
 
+opus_together = $(patsubst %,celt/%.c,bands celt celt_decoder celt_lpc cwrs ent* kiss_fft laplace \
+	mathops mdct modes pitch quant_bands rate vq) \
+	$(patsubst %,silk/%.c,CNG LPC_analysis_filter LPC_fit LPC_inv_pred_gain NLSF2A NLSF_decode \
+	NLSF_stabilize NLSF_unpack PLC bwexpander* code_signs dec* gain_quant init_decoder lin2log \
+	log2lin pitch_est_tables resampler resampler_[pr]* shell_coder sort stereo_MS_to_LR \
+	stereo_decode_pred sum_sqr_shift table*) \
+	$(patsubst %,src/%.c,opus opus_decoder opus_multistream opus_multistream_decoder)
+opus_flags = -O1 -DOPUS_BUILD -DVAR_ARRAYS -DHAVE_LRINT -DHAVE_LRINTF -DENABLE_HARDENING \
+	-DCELT_DECODER_C -DCELT_C $(addprefix -I$(sources)/opus/,include celt silk)
+
 zlib_files = adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c \
 	contrib/minizip/ioapi.c contrib/minizip/unzip.c contrib/minizip/zip.c
 zlib_flags = -DNOCRYPT -DNOUNCRYPT
@@ -109,17 +161,22 @@ fill = sed -E $(foreach pair,$2,-e 's/@$(subst =,@/,$(pair))/') -e 's/@\w+@/0/' 
 	-e '/cmakedefine (WITH_SIMD|RIGHT_SHIFT|HAVE_INTRIN|HAVE_BUILTIN_CTZL)/d' \
 	-e 's/cmakedefine/define/' $(sources)/$1
 
-# A header that has not changed keeps its date, so nothing is compiled again for it.
+# cglm and stb_image are only headers, so Debian's binary packages of them serve.
 $(built)/headers: new = $@.new
-$(built)/headers: ports/libraries.mk $(wildcard ports/config/*.h)
-	rm -rf $(new) && mkdir -p $(new)/minizip $(new)/stb $(new)/src/webp $(include)
+$(built)/headers: ports/libraries.mk $(wildcard ports/config/*.h) src/os/linked/iconv.h
+	rm -rf $(new) && mkdir -p $(include) $(addprefix $(new)/,draco minizip opus src/webp stb)
 	cp -r $(foreach name,$(required),$(addprefix $(sources)/$(name)/,$($(name)_headers))) $(new)
-	cp -r /usr/include/cglm ports/config/iconv.h $(new)
+	cp -r /usr/include/cglm src/os/linked/iconv.h $(new)
 	cp /usr/include/stb/stb_image.h $(new)/stb
-	cp $(sources)/libsndfile/include/sndfile.h $(new)
+	cp $(sources)/opus/include/*.h $(new)/opus
 	cp $(addprefix $(sources)/zlib/contrib/minizip/,ioapi.h unzip.h zip.h) $(new)/minizip
 	cp $(sources)/libpng1.6/scripts/pnglibconf.h.prebuilt $(new)/pnglibconf.h
+ifeq ($(port),windows)
+	-cp $(sources)/libsdl2/include/*.h $(new)
+	cp ports/config/SDL_config.h $(new)
+endif
 	touch $(new)/config.h $(new)/jansson_private_config.h $(new)/src/webp/config.h
+	printf '#define DRACO_%s_SUPPORTED\n' $(draco_features) >$(new)/draco/draco_features.h
 	sed -e '/^#define LUA_USE_WINDOWS/d' -e '/deb-multiarch/d' $(sources)/lua5.4/src/luaconf.h \
 		>$(new)/luaconf.h
 	$(call fill,jansson/src/jansson_config.h.in,json_inline=inline json_have_\w+=1) \
@@ -128,34 +185,58 @@ $(built)/headers: ports/libraries.mk $(wildcard ports/config/*.h)
 	$(call fill,libjpeg-turbo/jconfigint.h.in,INLINE=inline THREAD_LOCAL=__thread \
 		SIZE_T=__SIZEOF_SIZE_T__) >$(new)/jconfigint.h
 	$(call fill,libjpeg-turbo/jversion.h.in,COPYRIGHT_YEAR=1991-2023) >$(new)/jversion.h
+	$(call fill,libogg/include/ogg/config_types.h.in,INCLUDE_STDINT_H=1 SIZE(..)=int\1_t \
+		USIZE(..)=uint\1_t) >$(new)/ogg/config_types.h
 	$(call fill,libxml2/include/libxml/xmlversion.h.in,LIBXML_VERSION_NUMBER=20914 \
 		WITH_($(xml_features))=1) >$(new)/libxml/xmlversion.h
 	cd $(new) && find . -name '*.h' | while read -r file; do \
 		cmp -s $$file ../include/$$file || cp --parents $$file ../include; done
 	rm -r $(new) && touch $@
 
+# ---- The tables of our iconv ----
+
+encodings = CP932 EUC-JP GBK EUC-CN BIG5 EUC-KR UHC CP1250 CP1251 CP1252 CP1253 CP1254 CP1256 \
+	CP1257 IBM437 IBM850 IBM852 IBM866 IBM874 KOI8-R KOI8-U MACINTOSH TIS-620 \
+	$(addprefix ISO-8859-,1 2 3 4 5 6 7 8 9 10 11 13 14 15 16)
+gconv = /usr/lib/$(shell gcc -print-multiarch)/gconv
+
+$(built)/objects/encodings.c: ports/encodings.c src/os/linked/encodings.h ports/libraries.mk
+	@mkdir -p $(@D)
+	gcc -Isrc $< -o $(@D)/encodings
+	cat $(gconv)/gconv-modules $(gconv)/gconv-modules.d/*.conf | tr -d / | \
+		awk -v wanted='$(encodings)' '$$1 == "alias" { others[$$3] = others[$$3] " " $$2 } \
+		END { print "ASCII US-ASCII ANSI_X3.4-1968"; count = split(wanted, names); \
+		for (at = 1; at <= count; at++) print names[at] others[names[at]] }' | $(@D)/encodings >$@
+
+$(built)/encodings.a: $(built)/objects/encodings.c.o
+$(built)/objects/encodings.c.o: own_flags = -Isrc
+
 # ---- Rules ----
 
 flags = $(port_flags) -O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing -w
+compile = mkdir -p $(@D) && $(CC) $(flags) $(own_flags) -c $< -o $@
+
+# $(call files,NAME,PATTERNS)
+files = $(filter-out %_test.cc %_test_utils.cc,$(sort $(wildcard $(addprefix $(sources)/$1/,$2))))
 
 define library
-$1_objects = $$(patsubst $(sources)/%,$(built)/objects/%.o, \
-	$$(sort $$(wildcard $$(addprefix $(sources)/$1/,$$($1_files)))))
-$(built)/lib$1.a: $$($1_objects)
+$1_unit = $(if $($1_together),$(built)/objects/$1$(suffix $(firstword $($1_together))))
+$1_objects = $$(patsubst $(sources)/%,$(built)/objects/%.o,$$(call files,$1,$$($1_files))) \
+	$$($1_unit:=.o)
+$(built)/$1.a: $$($1_objects)
 $$($1_objects): own_flags = -I$(sources)/$1 $$($1_flags)
 $$($1_objects): $(built)/headers
+$$($1_unit): $(built)/headers
+	@mkdir -p $$(@D)
+	printf '#include "%s"\n' $$(patsubst $(sources)/$1/%,%,$$(call files,$1,$$($1_together))) >$$@
 endef
 $(foreach name,$(required) $(optional),$(eval $(call library,$(name))))
 
-$(built)/lib%.a:
+$(built)/%.a:
 	rm -f $@.new && $(AR) qcs $@.new $^ && mv $@.new $@
-
-$(built)/objects/%.c.o: $(sources)/%.c
-	@mkdir -p $(@D)
-	$(CC) $(flags) $(own_flags) -c $< -o $@
-
-$(built)/objects/%.cpp.o: $(sources)/%.cpp
-	@mkdir -p $(@D)
-	$(CXX) $(flags) $(own_flags) -c $< -o $@
+$(built)/objects/%.o: $(sources)/%
+	$(compile)
+$(built)/objects/%.o: $(built)/objects/%
+	$(compile)
 
 .PHONY: all fetch

@@ -83,7 +83,7 @@ static int to_string(lua_State *lua)
     return 1;
 }
 
-static int format(lua_State *lua)
+static int format_text(lua_State *lua)
 {
     size_t length = 0;
     const char *text = luaL_checklstring(lua, 1, &length), *end = text + length;
@@ -222,7 +222,7 @@ void mr_open_sandbox(lua_State *lua)
         {LUA_GNAME, "load", load_text},
         {LUA_GNAME, "setmetatable", set_metatable},
         {LUA_GNAME, "tostring", to_string},
-        {LUA_STRLIBNAME, "format", format},
+        {LUA_STRLIBNAME, "format", format_text},
         {LUA_GNAME, "print", print},
         {LUA_GNAME, "require", require},
     };

@@ -1,6 +1,6 @@
-/* The ports' iconv, which is src/os/linked/iconv.c. Its names keep clear of Emscripten's own. */
-#ifndef OS_ICONV_H
-#define OS_ICONV_H
+/* The ports find this as <iconv.h>. Its names keep clear of those in Emscripten's C library. */
+#ifndef OS_LINKED_ICONV_H
+#define OS_LINKED_ICONV_H
 
 #include <stddef.h>
 
