@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
+
 bool mr_allow_samples(marrow_context *context, const marrow_model *model, double samples, int limit)
 {
     if (samples <= limit)
@@ -62,7 +64,7 @@ static mr_moments sorted_keys(mr_arena *arena, const mr_clip *clip)
         }
     }
     if (keys.times)
-        qsort(keys.times, (size_t)keys.count, sizeof *keys.times, by_time);
+        mr_sort(keys.times, (size_t)keys.count, sizeof *keys.times, by_time);
     return keys;
 }
 

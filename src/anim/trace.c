@@ -1,8 +1,10 @@
 #include "anim/trace.h"
 
 #include <float.h>
-#include <math.h>
 #include <stdlib.h>
+
+#include "base/maths.h"
+#include "base/sort.h"
 
 /* As a share of the largest value; a few times the rounding of a float. */
 #define TOLERANCE 2e-6
@@ -263,7 +265,7 @@ size_t mr_tidy_times(double *times, size_t count, double end)
             times[inside++] = times[at];
     times[inside++] = 0;
     times[inside++] = end;
-    qsort(times, inside, sizeof *times, compare_times);
+    mr_sort(times, inside, sizeof *times, compare_times);
     for (size_t at = 0; at < inside; at++)
         if (kept == 0 || times[at] > times[kept - 1])
             times[kept++] = times[at];

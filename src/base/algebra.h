@@ -6,8 +6,10 @@
 /* cglm's vector code sums in another order for each instruction set, and fuses on some, which would
  * change pixels. So it is shown none; nor may the alignment of its types depend on one. */
 #define CGLM_ALL_UNALIGNED
-#include <math.h>
 #include <stdlib.h>
+
+#include "base/maths.h"
+
 #pragma push_macro("__SSE__")
 #undef __SSE__
 #pragma push_macro("__SSE2__")

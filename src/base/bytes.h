@@ -32,7 +32,7 @@ static inline bool mr_bytes_are_equal(mr_bytes a, mr_bytes b)
 }
 
 /* The four bytes there, the lowest first; 0 beyond the file's end. */
-static inline uint32_t mr_word_in(mr_bytes file, size_t at)
+static inline uint32_t mr_word_in(mr_bytes file, uint64_t at)
 {
     uint32_t word = 0;
     if (at + sizeof word <= file.size)

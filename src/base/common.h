@@ -7,11 +7,13 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "os/printf.h"
+
 #define MR_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define MR_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MR_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define MR_CLAMP(value, low, high) MR_MIN(MR_MAX(value, low), high)
-#define MR_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define MR_PRINTF OS_PRINTF
 
 /* An index that refers to nothing. */
 #define MR_NONE (-1)

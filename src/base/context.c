@@ -5,6 +5,9 @@ const char *marrow_version(void)
     return PACKAGE_VERSION;
 }
 
+/* Under this limit, the sum of two sizes that fit it cannot wrap, even in 32 bits. */
+#define MOST_MEMORY (SIZE_MAX / 2)
+
 static marrow_context *new_context(marrow_context settings)
 {
     settings.arena = mr_arena_new(SIZE_MAX);
@@ -21,7 +24,7 @@ static marrow_context *new_context(marrow_context settings)
 marrow_context *marrow_context_new(void)
 {
     return new_context(
-        (marrow_context){.memory_limit = (size_t)MR_MIN(UINT64_C(4) << 30, SIZE_MAX)});
+        (marrow_context){.memory_limit = (size_t)MR_MIN(UINT64_C(4) << 30, MOST_MEMORY)});
 }
 
 static marrow_context *new_like(const marrow_context *first, mr_ledger *ledger)
@@ -75,7 +78,7 @@ void marrow_context_free(marrow_context *context)
 
 void marrow_context_set_memory_limit(marrow_context *context, size_t bytes)
 {
-    context->memory_limit = bytes;
+    context->memory_limit = MR_MIN(bytes, MOST_MEMORY);
 }
 
 void marrow_context_set_threads(marrow_context *context, int threads)

@@ -58,7 +58,7 @@ typedef struct {
     int line;
     const char *pointer; /* where there are no lines */
     const char *subject;
-    size_t offset; /* in a binary file; it becomes the pointer, unless it is 0 */
+    uint64_t offset; /* in a binary file; it becomes the pointer, unless it is 0 */
 } mr_place;
 
 #define MR_NOWHERE ((mr_place){NULL, 0})

@@ -1,9 +1,9 @@
 #include "base/json.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/maths.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "os/locale.h"

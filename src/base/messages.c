@@ -1,4 +1,5 @@
 /* The errors, warnings and notes that collect in a context. */
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -113,7 +114,7 @@ static void report(marrow_context *context, marrow_severity severity, marrow_sta
     }
     char raw[LONGEST_MESSAGE + 1], text[LONGEST_MESSAGE], offset[24];
     os_vsnprintf(raw, sizeof raw, format, arguments);
-    snprintf(offset, sizeof offset, "0x%zX", place.offset);
+    snprintf(offset, sizeof offset, "0x%" PRIX64, place.offset);
     marrow_message message = {
         .severity = severity,
         .code = code,

@@ -1,12 +1,12 @@
 #include "base/number.h"
 
 #include <float.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/digits.h"
+#include "base/maths.h"
 #include "base/scan.h"
 #include "base/text.h"
 
@@ -26,7 +26,7 @@ static const double powers_of_ten[LARGEST_EXACT_POWER + 1] = {
 
 /* One operation on exact operands rounds correctly to a double. Rounding that again is right
  * too, unless it lies just halfway between two floats. */
-static inline bool scale_exactly(uint64_t digits, long exponent, float *value)
+static inline bool scale_exactly(uint64_t digits, ptrdiff_t exponent, float *value)
 {
     if (digits > UINT64_C(1) << 53 || exponent > LARGEST_EXACT_POWER ||
         exponent < -LARGEST_EXACT_POWER)
@@ -41,7 +41,7 @@ static inline bool scale_exactly(uint64_t digits, long exponent, float *value)
 }
 
 /* strtof gets digits and an exponent with no decimal mark, which every locale reads alike. */
-static float scale_slowly(const char *first, const char *end, long exponent)
+static float scale_slowly(const char *first, const char *end, ptrdiff_t exponent)
 {
     char text[DECIDING_DIGITS + 32] = "0";
     int length = 1;
@@ -56,7 +56,7 @@ static float scale_slowly(const char *first, const char *end, long exponent)
         if (*at != '0' && text[length - 1] == '0')
             text[length - 1] = '1';
     }
-    snprintf(text + length, sizeof text - (size_t)length, "e%ld", exponent);
+    snprintf(text + length, sizeof text - (size_t)length, "e%td", exponent);
     return strtof(text, NULL);
 }
 
@@ -67,12 +67,12 @@ static inline const char *gather_digits(const char *at, uint64_t *digits)
     return at;
 }
 
-static const char *add_exponent(const char *letter, long *exponent)
+static const char *add_exponent(const char *letter, ptrdiff_t *exponent)
 {
     const char *at = letter + 1 + (letter[1] == '-' || letter[1] == '+');
     if (!mr_is_digit(*at))
         return letter;
-    long written = 0;
+    int written = 0;
     for (; mr_is_digit(*at); at++)
         written = MR_MIN(written * 10 + (*at - '0'), LARGEST_EXPONENT);
     *exponent += letter[1] == '-' ? -written : written;
@@ -85,7 +85,7 @@ const char *mr_parse_float(const char *text, float *value, bool *saw_comma)
     const char *first = text + (negative || *text == '+');
     uint64_t digits = 0;
     const char *at = gather_digits(first, &digits);
-    long digit_count = at - first, exponent = 0;
+    ptrdiff_t digit_count = at - first, exponent = 0;
     if (*at == '.' || (*at == ',' && mr_is_digit(at[1]))) {
         *saw_comma |= *at == ',';
         const char *fraction = at + 1;

@@ -1,4 +1,5 @@
 /* Splits the command line, and reads the values of flags. */
+#include <float.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -11,8 +12,8 @@ enum { MOST_CHOICES = 16, LONGEST_WORD = 128 };
 bool is_quiet;
 
 /* The command is built with the library, so it alone may make a message of its own. */
-__attribute__((format(printf, 2, 0))) static void print_message(marrow_message message,
-                                                                const char *format, va_list values)
+OS_PRINTF(2, 0)
+static void print_message(marrow_message message, const char *format, va_list values)
 {
     char text[1024];
     vsnprintf(text, sizeof text, format, values);
@@ -154,7 +155,7 @@ bool parse_numbers(const char *text, size_t count, double *numbers)
     for (size_t at = 0; at < count; at++) {
         char *end = NULL;
         numbers[at] = strtod(text, &end);
-        if (end == text || !isfinite(numbers[at]) || *end != (at + 1 < count ? ',' : '\0'))
+        if (end == text || !(fabs(numbers[at]) <= DBL_MAX) || *end != (at + 1 < count ? ',' : '\0'))
             return false;
         text = end + 1;
     }

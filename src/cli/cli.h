@@ -4,6 +4,7 @@
 
 #include "marrow.h"
 #include "os/files.h"
+#include "os/printf.h"
 #include "os/text.h"
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -152,12 +153,12 @@ bool parse_arguments(int count, char **words, arguments *given);
 const char *value_of(const arguments *given, flag_id id);
 
 /* Prints an error and returns false. */
-bool complain(const char *code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool complain(const char *code, const char *format, ...) OS_PRINTF(2, 3);
 /* Whether --quiet was given, which drops notes and progress. */
 extern bool is_quiet;
 /* Prints a message about a file. */
 void remark(marrow_severity severity, const char *file, const char *code, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+    OS_PRINTF(4, 5);
 bool complain_of_value(flag_id id, const char *value);
 bool complain_of_memory(void);
 bool exclude_each_other(const arguments *given, flag_id one, flag_id other);

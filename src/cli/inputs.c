@@ -204,10 +204,9 @@ static void walk(search *self, const char *folder, size_t folder_at)
 }
 
 /* It is kept too, for a catalogue. */
-__attribute__((format(printf, 5, 6))) static void note_left_out(search *self,
-                                                                marrow_severity severity,
-                                                                const char *path, const char *code,
-                                                                const char *format, ...)
+OS_PRINTF(5, 6)
+static void note_left_out(search *self, marrow_severity severity, const char *path,
+                          const char *code, const char *format, ...)
 {
     input_list *list = self->list;
     char text[1024];

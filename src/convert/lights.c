@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "anim/curves.h"
+#include "base/sort.h"
 #include "convert/fit.h"
 #include "convert/made_tables.h"
 #include "convert/staging.h"
@@ -258,7 +259,7 @@ static const char *moving_lamp(const mr_export *job)
 /* Leaves the strongest that there is room for. Returns how many those are. */
 static int choose_beams(const mr_export *job, beam *beams, int count)
 {
-    qsort(beams, (size_t)count, sizeof *beams, strongest_first);
+    mr_sort(beams, (size_t)count, sizeof *beams, strongest_first);
     bool has_steady = false;
     for (int at = 0; at < MR_MIN(count, MR_MAX_LIGHTS); at++)
         has_steady |= !fades(&beams[at].lamp);

@@ -1,5 +1,6 @@
 #include "formats/nearby.h"
 
+#include "base/sort.h"
 #include "formats/contents/contents.h"
 #include <stdlib.h>
 
@@ -95,7 +96,7 @@ static listing list_folder(marrow_context *context, mr_arena *arena, const char 
     listing list = {arena, most};
     mr_store_of(context)->list(context, path, add_entry, &list);
     if (list.count)
-        qsort(list.entries, (size_t)list.count, sizeof *list.entries, by_name);
+        mr_sort(list.entries, (size_t)list.count, sizeof *list.entries, by_name);
     return list;
 }
 
@@ -127,7 +128,7 @@ static void take_notes(marrow_context *context, mr_folder_notes *notes)
         folder->in_byte_order[at] = &folder->entries[at];
         folder->numbered += mr_is_numbered(folder->entries[at].name);
     }
-    qsort((void *)folder->in_byte_order, (size_t)folder->count, sizeof(item *), by_bytes);
+    mr_sort((void *)folder->in_byte_order, (size_t)folder->count, sizeof(item *), by_bytes);
     os_mutex_init(&folder->lock);
     mr_on_free(notes->arena, destroy_lock, &folder->lock);
 }

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/pool.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "formats/pictures.h"
 #include "image/picture.h"
@@ -295,7 +296,7 @@ void mr_start_decoding_textures(mr_texture_queue *queue)
     }
     mr_release(arena, uses);
     if (queue->band_count)
-        qsort(queue->bands, (size_t)queue->band_count, sizeof *queue->bands, largest_first);
+        mr_sort(queue->bands, (size_t)queue->band_count, sizeof *queue->bands, largest_first);
     if (queue->pool)
         mr_pool_start(queue->pool, queue->band_count, decode_band, queue->bands);
     else

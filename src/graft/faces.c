@@ -1,6 +1,7 @@
 /* Finds each of the donor's faces among the original's, and so the mesh that it belongs to. */
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "graft/graft.h"
 #include "mesh/twins.h"
 
@@ -316,7 +317,7 @@ static void sort_by_mesh(mr_graft *graft)
 {
     for (int at = 0; at < graft->face_count; at++)
         graft->faces[at].number = at;
-    qsort(graft->faces, (size_t)graft->face_count, sizeof *graft->faces, by_mesh_and_rank);
+    mr_sort(graft->faces, (size_t)graft->face_count, sizeof *graft->faces, by_mesh_and_rank);
     for (int at = graft->face_count - 1; at >= 0; at--) {
         mr_range *faces = &graft->meshes[graft->faces[at].mesh].faces;
         *faces = (mr_range){at, faces->count + 1};

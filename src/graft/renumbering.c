@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "anim/bone_matching.h"
+#include "base/sort.h"
 #include "graft/graft.h"
 
 typedef struct {
@@ -72,7 +73,7 @@ static bool replay_import(const member *old, member *given, int count)
 static void restore_names(census *list, const char *noun)
 {
     if (list->count)
-        qsort(list->members, (size_t)list->count, sizeof *list->members, by_family);
+        mr_sort(list->members, (size_t)list->count, sizeof *list->members, by_family);
     mr_roll givens = {0}, meanings = {0};
     for (int first = 0, end = 0; first < list->count; first = end) {
         member *old = &list->members[first];

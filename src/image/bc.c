@@ -1,6 +1,6 @@
 #include "image/bc.h"
 
-#include <math.h>
+#include "base/maths.h"
 
 enum { TEXELS = MR_BC_SIDE * MR_BC_SIDE };
 

@@ -17,7 +17,7 @@ typedef struct {
 
 static bmp_header header_of(mr_bytes file)
 {
-    bmp_header header = {mr_little_endian(file, 14, 4), mr_little_endian(file, 10, 4)};
+    bmp_header header = {mr_word_in(file, 14), mr_word_in(file, 10)};
     int side = header.size == CORE_HEADER ? 2 : 4;
     header.width = (int64_t)mr_little_endian(file, 18, side);
     header.height = (int32_t)mr_little_endian(file, 18 + side, side);

@@ -1,9 +1,9 @@
 #include "image/gif.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/maths.h"
 #include "image/lzw.h"
 
 enum { HAS_TRANSPARENCY = 1, STAYS = 1 << 2, IS_WIPED = 2 << 2, HAS_256_COLORS = 0xF7 };

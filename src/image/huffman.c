@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
+
 enum { MOST_NODES = 2 * MR_DEFLATE_SYMBOLS, SYMBOL_BITS = 16 };
 
 static int by_size(const void *left, const void *right)
@@ -51,7 +53,7 @@ void mr_make_prefix_code(mr_prefix_code *code, int symbols)
         sorted[at] = (uint64_t)code->counts[at] << SYMBOL_BITS | (uint64_t)at;
         total += code->counts[at];
     }
-    qsort(sorted, (size_t)symbols, sizeof *sorted, by_size);
+    mr_sort(sorted, (size_t)symbols, sizeof *sorted, by_size);
     uint64_t least = (total >> MR_LONGEST_CODE) + 1;
     while (find_lengths(sorted, symbols, least, code->lengths) > MR_LONGEST_CODE)
         least *= 2;

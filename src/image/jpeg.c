@@ -86,7 +86,8 @@ static void start_reading(reader *self, mr_bytes file)
     self->errors.error_exit = on_error;
     self->errors.emit_message = on_message;
     jpeg_create_decompress(&self->jpeg);
-    jpeg_mem_src(&self->jpeg, file.bytes, size_without_filling(file));
+    /* The library counts in a long. No picture within our limits needs 4 GiB. */
+    jpeg_mem_src(&self->jpeg, file.bytes, (uint32_t)MR_MIN(size_without_filling(file), UINT32_MAX));
     jpeg_set_marker_processor(&self->jpeg, EXIF_MARKER, on_exif_marker);
     jpeg_read_header(&self->jpeg, TRUE);
 }

@@ -1,7 +1,8 @@
 #include "image/palette.h"
 
-#include <math.h>
 #include <stdatomic.h>
+
+#include "base/maths.h"
 
 enum { CELL_BITS = 6, CELLS = 1 << 3 * CELL_BITS, REFINEMENTS = 3 };
 

@@ -1,10 +1,10 @@
 #include "image/png.h"
 
 #include <libdeflate.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/maths.h"
 #include "image/png_fast.h"
 #include "image/png_filter.h"
 

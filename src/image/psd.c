@@ -22,9 +22,15 @@ static mr_bytes take(mr_bytes *rest, size_t size)
     return taken;
 }
 
+/* No field has more than four bytes. */
+static uint32_t number_at(mr_bytes file, size_t at, int size)
+{
+    return (uint32_t)mr_big_endian(file, at, size);
+}
+
 static size_t take_number(mr_bytes *rest, int size)
 {
-    return mr_big_endian(take(rest, (size_t)size), 0, size);
+    return number_at(take(rest, (size_t)size), 0, size);
 }
 
 static mr_bytes take_section(mr_bytes *rest)
@@ -34,9 +40,8 @@ static mr_bytes take_section(mr_bytes *rest)
 
 static psd_file parts_of(mr_bytes file)
 {
-    psd_file psd = {mr_big_endian(file, 4, 2),  mr_big_endian(file, 12, 2),
-                    mr_big_endian(file, 14, 4), mr_big_endian(file, 18, 4),
-                    mr_big_endian(file, 22, 2), mr_big_endian(file, 24, 2)};
+    psd_file psd = {number_at(file, 4, 2),  number_at(file, 12, 2), number_at(file, 14, 4),
+                    number_at(file, 18, 4), number_at(file, 22, 2), number_at(file, 24, 2)};
     mr_bytes rest = mr_bytes_from(file, HEADER);
     psd.palette = take_section(&rest);
     psd.resources = take_section(&rest);

@@ -1,8 +1,8 @@
 #include "image/radiance.h"
 
-#include <math.h>
 #include <stdlib.h>
 
+#include "base/maths.h"
 #include "base/text.h"
 #include "image/raster.h"
 

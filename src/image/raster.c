@@ -36,7 +36,7 @@ void mr_take_pages_of(mr_rows rows, int first, int end)
                   (size_t)(end - first - 1) * (size_t)-rows.stride * sizeof *rows.top);
 }
 
-uint64_t mr_little_endian(mr_bytes file, size_t at, int size)
+uint64_t mr_little_endian(mr_bytes file, uint64_t at, int size)
 {
     uint64_t value = 0;
     if (mr_bytes_from(file, at).size >= (size_t)size)
@@ -45,7 +45,7 @@ uint64_t mr_little_endian(mr_bytes file, size_t at, int size)
     return value;
 }
 
-uint64_t mr_big_endian(mr_bytes file, size_t at, int size)
+uint64_t mr_big_endian(mr_bytes file, uint64_t at, int size)
 {
     return __builtin_bswap64(mr_little_endian(file, at, size)) >> (64 - 8 * size);
 }

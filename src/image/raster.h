@@ -63,14 +63,14 @@ static inline uint32_t *mr_row_of(mr_rows rows, int y)
 void mr_take_pages_of(mr_rows rows, int first, int end);
 
 /* These give 0 for a number that lies past the end. They take up to 8 bytes. */
-uint64_t mr_little_endian(mr_bytes file, size_t at, int size);
-uint64_t mr_big_endian(mr_bytes file, size_t at, int size);
+uint64_t mr_little_endian(mr_bytes file, uint64_t at, int size);
+uint64_t mr_big_endian(mr_bytes file, uint64_t at, int size);
 
 /* From that offset on; empty if it lies past the end. */
-static inline mr_bytes mr_bytes_from(mr_bytes file, size_t at)
+static inline mr_bytes mr_bytes_from(mr_bytes file, uint64_t at)
 {
-    at = MR_MIN(at, file.size);
-    return (mr_bytes){file.bytes + at, file.size - at};
+    size_t start = (size_t)MR_MIN(at, file.size);
+    return (mr_bytes){file.bytes + start, file.size - start};
 }
 
 /* The bits under a mask, scaled to run from 0 to 255. The mask is not 0. */

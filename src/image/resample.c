@@ -1,8 +1,8 @@
 #include "image/resample.h"
 
-#include <math.h>
 #include <string.h>
 
+#include "base/maths.h"
 #include "image/kernels.h"
 #include "model/color.h"
 

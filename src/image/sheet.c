@@ -1,6 +1,6 @@
 /* Pictures side by side, in rows. */
-#include <math.h>
 
+#include "base/maths.h"
 #include "image/image.h"
 
 struct marrow_sheet {

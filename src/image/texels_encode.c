@@ -1,8 +1,8 @@
 /* Encoding a texture, a row of tiles to a job. The error is summed on the way, in whole numbers, so
  * that it does not depend on the threads. */
-#include <math.h>
 #include <stdatomic.h>
 
+#include "base/maths.h"
 #include "base/pool.h"
 #include "image/etc1.h"
 #include "image/resample.h"

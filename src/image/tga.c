@@ -101,7 +101,7 @@ static int alpha_in_extension(mr_bytes file)
     if (file.size < HEADER + EXTENSION + FOOTER ||
         memcmp(file.bytes + file.size - sizeof signature, signature, sizeof signature) != 0)
         return UNDECLARED;
-    size_t start = mr_little_endian(file, file.size - FOOTER, 4);
+    size_t start = mr_word_in(file, file.size - FOOTER);
     mr_bytes area = mr_bytes_from(file, start);
     return start && area.size >= EXTENSION && mr_little_endian(area, 0, 2) >= EXTENSION
                ? area.bytes[EXTENSION - 1]

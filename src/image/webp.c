@@ -53,7 +53,7 @@ static const char *decode_frame(const webp_calls *webp, mr_raster *raster,
     config.output.is_external_memory = true;
     config.output.u.RGBA = (WebPRGBABuffer){
         (uint8_t *)(mr_row_of(rows, frame->y_offset) + frame->x_offset), (int)rows.stride * 4,
-        4 * ((size_t)labs(rows.stride) * (size_t)(frame->height - 1) + (size_t)frame->width)};
+        4 * ((size_t)llabs(rows.stride) * (size_t)(frame->height - 1) + (size_t)frame->width)};
     VP8StatusCode status = webp->WebPDecode(frame->fragment.bytes, frame->fragment.size, &config);
     if (status == VP8_STATUS_OUT_OF_MEMORY)
         mr_arena_fail(raster->arena, MR_MEMORY_EXHAUSTED);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
+
 enum {
     GUTTER = 4, /* texels around a chart; a bilinear filter needs only the first */
     MOST_CHARTS_WITH_GUTTERS = 4096,
@@ -82,7 +84,7 @@ static mr_atlas shrink_to_fit(const packer *state)
     for (float share = 1;;) {
         const double area = size_cells(state, share);
         if (area <= room) {
-            qsort(state->charts, (size_t)state->count, sizeof(mr_chart *), tallest_first);
+            mr_sort(state->charts, (size_t)state->count, sizeof(mr_chart *), tallest_first);
             mr_atlas atlas = shelve(state, MR_MIN((int)(1.1 * sqrt(area)), state->side));
             if (atlas.height > state->side)
                 atlas = shelve(state, state->side);

@@ -2,6 +2,8 @@
  * boxes. Ears are cut in the order in which they arose, which keeps them small. */
 #include "mesh/triangulate.h"
 
+#include "base/sort.h"
+
 typedef struct {
     double x, y;
 } point;
@@ -160,7 +162,7 @@ static void build_tree(clipper *state)
     }
     for (uint32_t at = 0; at < state->count; at++)
         state->order[at] = curve_place(state->corners[at].at, all) << 32 | at;
-    qsort(state->order, state->count, sizeof *state->order, compare_places);
+    mr_sort(state->order, state->count, sizeof *state->order, compare_places);
     for (uint32_t place = 0; place < state->count; place++)
         state->corners[(uint32_t)state->order[place]].place = place;
     for (uint32_t node = 2 * state->leaves - 1; node > 0; node--)

@@ -1,7 +1,6 @@
 #include "model/clip.h"
 
-#include <math.h>
-
+#include "base/maths.h"
 #include "base/text.h"
 
 #define LONGEST_PLAY 1e12 /* seconds, so that the frame is finite */

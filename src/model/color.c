@@ -1,7 +1,6 @@
 #include "model/color.h"
 
-#include <math.h>
-
+#include "base/maths.h"
 #include "base/memory.h"
 #include "marrow.h"
 
@@ -19,13 +18,13 @@ uint32_t mr_pack_color(mr_color color)
 float mr_displayed_from_linear(float value)
 {
     double v = MR_CLAMP(value, 0, 1);
-    return (float)(v <= 0.0031308 ? 12.92 * v : 1.055 * pow(v, 1 / 2.4) - 0.055);
+    return (float)(v <= 0.0031308 ? 12.92 * v : 1.055 * mr_quick_pow(v, 1 / 2.4) - 0.055);
 }
 
 float mr_linear_from_displayed(float value)
 {
     double v = MR_CLAMP(value, 0, 1);
-    return (float)(v <= 0.04045 ? v / 12.92 : pow((v + 0.055) / 1.055, 2.4));
+    return (float)(v <= 0.04045 ? v / 12.92 : mr_quick_pow((v + 0.055) / 1.055, 2.4));
 }
 
 double mr_hsv_channel(double hue, double saturation, double value, int channel)

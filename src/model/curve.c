@@ -1,6 +1,6 @@
 #include "model/curve.h"
 
-#include <math.h>
+#include "base/maths.h"
 
 mr_segment mr_segment_of(mr_arena *arena, mr_interpolation interpolation, const mr_key *keys,
                          int count)

@@ -1,6 +1,6 @@
 #include "model/material.h"
 
-#include <math.h>
+#include "base/maths.h"
 
 mr_stage_half mr_combining(mr_combine operation, mr_source a, mr_source b, mr_source c)
 {

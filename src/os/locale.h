@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "os/printf.h"
+
 typedef struct os_locale os_locale;
 
 /* Puts the calling thread, and no other, in the "C" locale. Returns what it must go back to. */
@@ -12,8 +14,8 @@ os_locale *os_enter_c_locale(void);
 void os_leave_c_locale(os_locale *before);
 
 /* vsnprintf and snprintf in the "C" locale. */
-__attribute__((format(printf, 3, 0))) static inline int
-os_vsnprintf(char *text, size_t size, const char *format, va_list arguments)
+OS_PRINTF(3, 0)
+static inline int os_vsnprintf(char *text, size_t size, const char *format, va_list arguments)
 {
     os_locale *before = os_enter_c_locale();
     int length = vsnprintf(text, size, format, arguments);
@@ -21,8 +23,7 @@ os_vsnprintf(char *text, size_t size, const char *format, va_list arguments)
     return length;
 }
 
-__attribute__((format(printf, 3, 4))) static inline int os_snprintf(char *text, size_t size,
-                                                                    const char *format, ...)
+OS_PRINTF(3, 4) static inline int os_snprintf(char *text, size_t size, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

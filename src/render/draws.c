@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "pose/skin.h"
 
 struct mr_program_slot {
@@ -243,7 +244,7 @@ static bool sort_draws(mr_draw_list *list)
            in_drawing_order(&list->unsorted[in_order - 1], &list->unsorted[in_order]) < 0)
         in_order++;
     if (in_order < list->count)
-        qsort(list->unsorted, (size_t)list->count, sizeof *list->unsorted, in_drawing_order);
+        mr_sort(list->unsorted, (size_t)list->count, sizeof *list->unsorted, in_drawing_order);
     for (int at = 0; at < list->count; at++) {
         list->draws[at] = list->unsorted[at].draw;
         list->draws[at].palette = list->palettes + list->unsorted[at].first_entry;

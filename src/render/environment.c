@@ -161,8 +161,8 @@ static void fill_sharp_rows(const preparation *work, int row)
     const int side = work->made->levels[0].side;
     for (int column = side / 2; column <= side; column++) {
         const vec3s direction = direction_at(column, row, side);
-        const double angle = atan2((double)direction.z, direction.x);
-        const stretch down = rows_at(picture, acos(MR_CLAMP((double)direction.y, -1, 1)) / GLM_PI);
+        const double angle = mr_quick_atan2(direction.z, direction.x);
+        const stretch down = rows_at(picture, mr_quick_acos(MR_CLAMP(direction.y, -1, 1)) / GLM_PI);
         for (int mirror = 3; mirror >= 0; mirror--) {
             const double turns = (mirror & 1 ? GLM_PI - angle : angle) / (2 * GLM_PI);
             put_texel(

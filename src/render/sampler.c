@@ -1,7 +1,6 @@
 #include "render/sampler.h"
 
-#include <math.h>
-
+#include "base/maths.h"
 #include "image/texels.h"
 #include "os/process.h"
 

@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "image/picture.h"
 #include "render/debug_view.h"
 
@@ -181,7 +182,7 @@ static const mr_stream *edges_of(mr_cache *cache, const mr_set *set)
             ends[count][1] = MR_MAX(walk.corners[corner], walk.corners[(corner + 1) % 3]);
         }
     }
-    qsort(ends, count, sizeof *ends, by_ends);
+    mr_sort(ends, count, sizeof *ends, by_ends);
     for (size_t at = 0; at < count; at++)
         if (kept == 0 || by_ends(ends[at], ends[kept - 1]) != 0)
             memmove(ends[kept++], ends[at], sizeof *ends);

@@ -1,15 +1,29 @@
 /* The Hausdorff distance, through a k-d tree that is only an order of the points. */
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "report/difference.h"
 
 enum { LEAF = 8 };
 
-static int by_axis(const void *left, const void *right, void *axis)
+static int by_axis(const vec3s *left, const vec3s *right, int axis)
 {
-    float a = ((const vec3s *)left)->raw[*(int *)axis],
-          b = ((const vec3s *)right)->raw[*(int *)axis];
-    return (a > b) - (a < b);
+    return (left->raw[axis] > right->raw[axis]) - (left->raw[axis] < right->raw[axis]);
+}
+
+static int by_x(const void *left, const void *right)
+{
+    return by_axis(left, right, 0);
+}
+
+static int by_y(const void *left, const void *right)
+{
+    return by_axis(left, right, 1);
+}
+
+static int by_z(const void *left, const void *right)
+{
+    return by_axis(left, right, 2);
 }
 
 static mr_box box_around(const vec3s *points, size_t count)
@@ -33,7 +47,7 @@ static void arrange(vec3s *points, size_t count, mr_box cell, int sorted_by)
     if (count <= LEAF)
         return;
     if (axis != sorted_by)
-        qsort_r(points, count, sizeof *points, by_axis, &axis);
+        mr_sort(points, count, sizeof *points, (mr_comparison *[]){by_x, by_y, by_z}[axis]);
     mr_box low = cell, high = cell;
     low.max.raw[axis] = high.min.raw[axis] = points[count / 2].raw[axis];
     arrange(points, count / 2, low, axis);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "io/output.h"
 #include "model/used_vertices.h"
 #include "pose/skin.h"
@@ -112,8 +113,8 @@ bool mr_outline_attachments(mr_outline *outline)
             if (!tally_set(&state, shape, &model->shapes[shape].sets[set]))
                 return false;
     if (outline->attachments)
-        qsort(outline->attachments, (size_t)outline->attachment_count, sizeof(mr_attachment),
-              by_bone);
+        mr_sort(outline->attachments, (size_t)outline->attachment_count, sizeof(mr_attachment),
+                by_bone);
     return true;
 }
 

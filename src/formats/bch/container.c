@@ -1,6 +1,7 @@
 /* The file's header, its sections, and the relocation table that says which words are pointers. */
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "formats/bch/reader.h"
 
 static int compare_places(const void *a, const void *b)
@@ -126,8 +127,8 @@ static void read_relocations(mr_bch *reader)
         }
     }
     if (reader->pointer_count)
-        qsort(reader->pointers, (size_t)reader->pointer_count, sizeof *reader->pointers,
-              compare_places);
+        mr_sort(reader->pointers, (size_t)reader->pointer_count, sizeof *reader->pointers,
+                compare_places);
     drop_repeats(reader);
 }
 
@@ -159,7 +160,7 @@ static void list_targets(mr_bch *reader)
             targets[reader->target_count++].at = reader->sections[section].at + offset;
     }
     if (targets)
-        qsort(targets, (size_t)reader->target_count, sizeof *targets, compare_places);
+        mr_sort(targets, (size_t)reader->target_count, sizeof *targets, compare_places);
 }
 
 size_t mr_bch_room_at(mr_record record, size_t field)

@@ -20,7 +20,7 @@ bool mr_is_sound(const mr_binary *reader)
 
 static mr_place place_of(mr_record record, size_t field)
 {
-    return (mr_place){record.reader->path, .offset = record.at + field};
+    return (mr_place){record.reader->path, .offset = (uint64_t)record.at + field};
 }
 
 void mr_record_fault(mr_record record, size_t field, const char *code, const char *format, ...)
@@ -57,7 +57,9 @@ void mr_record_unread(mr_record record, size_t field, const char *what)
 
 mr_record mr_record_within(mr_record record, size_t field, const char *kind)
 {
-    return (mr_record){record.reader, record.at + field, record.kind ? kind : NULL};
+    /* A place past the end of memory must not wrap back into the file. */
+    size_t at = field > SIZE_MAX - record.at ? SIZE_MAX : record.at + field;
+    return (mr_record){record.reader, at, record.kind ? kind : NULL};
 }
 
 const uint8_t *mr_record_bytes(mr_record record, size_t field, uint64_t size)
@@ -65,7 +67,7 @@ const uint8_t *mr_record_bytes(mr_record record, size_t field, uint64_t size)
     mr_binary *reader = record.reader;
     if (reader->failed || !record.kind)
         return NULL;
-    if (record.at + field + size > reader->file.size)
+    if ((uint64_t)record.at + field + size > reader->file.size)
         mr_record_fault(record, field, record.reader->dialect->range_code,
                         "needs %llu bytes here, but the file ends at 0x%zX",
                         (unsigned long long)size, reader->file.size);

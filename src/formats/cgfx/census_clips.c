@@ -1,6 +1,6 @@
 /* Animations, and the groups that list what they may change. */
-#include <math.h>
 
+#include "base/maths.h"
 #include "formats/cgfx/census.h"
 #include "formats/cgfx/layout_clips.h"
 

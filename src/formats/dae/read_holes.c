@@ -1,4 +1,5 @@
 /* Joins each hole of a polygon to its outline by a cut of no width, for the triangulator. */
+#include "base/sort.h"
 #include "formats/dae/reader.h"
 #include "mesh/triangulate.h"
 
@@ -130,7 +131,7 @@ uint32_t *mr_dae_join_holes(mr_dae_reader *self, const float *positions, const u
         }
     }
     /* From the right, so that no hole that is still to come can lie across a cut. */
-    qsort(holes, hole_count, sizeof *holes, compare_holes);
+    mr_sort(holes, hole_count, sizeof *holes, compare_holes);
     for (size_t at = 0; at < hole_count; at++)
         join(&ring, &holes[at]);
     mr_release(self->scratch, spots);

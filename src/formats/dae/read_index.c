@@ -1,6 +1,7 @@
 /* Finds elements by what the file calls them. Each element's descendants follow it in number, so
  * one sorted list answers a question about any part of the tree. */
 #include "base/path.h"
+#include "base/sort.h"
 #include "formats/dae/reader.h"
 
 #define CHILD_SID "#child" /* its place is the parent's */
@@ -67,7 +68,7 @@ static int compare_entries(const void *first, const void *second)
 void mr_dae_sort_index(mr_dae_reader *self)
 {
     if (self->entry_count)
-        qsort(self->entries, (size_t)self->entry_count, sizeof *self->entries, compare_entries);
+        mr_sort(self->entries, (size_t)self->entry_count, sizeof *self->entries, compare_entries);
 }
 
 static mr_element *find_between(const mr_dae_reader *self, mr_dae_entry wanted, int last)

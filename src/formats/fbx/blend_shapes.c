@@ -1,4 +1,5 @@
 /* Blend shapes. Each shape is a morph target, so a slider with in-betweens weighs several. */
+#include "base/sort.h"
 #include "formats/fbx/reader.h"
 
 typedef struct {
@@ -87,7 +88,7 @@ static void add_channel(gatherer *state, mr_fbx_object *channel)
         count++;
     }
     mr_fbx_slider *slider = &state->made.sliders[state->made.slider_count - 1];
-    qsort(slider->stops, (size_t)slider->stop_count, sizeof *slider->stops, compare_stops);
+    mr_sort(slider->stops, (size_t)slider->stop_count, sizeof *slider->stops, compare_stops);
 }
 
 mr_fbx_sliders mr_fbx_read_blend_shapes(const mr_fbx *fbx, mr_fbx_object *owner,

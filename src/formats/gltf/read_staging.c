@@ -1,6 +1,7 @@
 /* Cameras, lights and visibility. A camera looks, and a light shines, along its node's -Z. */
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "formats/gltf/document.h"
 #include "formats/gltf/format.h"
 
@@ -88,7 +89,7 @@ static void read_cameras(mr_gltf *gltf)
     }
     if (!placed)
         return;
-    qsort(placed, (size_t)count, sizeof *placed, by_source);
+    mr_sort(placed, (size_t)count, sizeof *placed, by_source);
     mr_namer names = {gltf->arena};
     for (int at = 0; at < count && mr_gltf_is_sound(gltf); at++)
         add_camera(gltf, &names, placed[at].source, gltf->bone_of_node[placed[at].node]);

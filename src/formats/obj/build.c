@@ -1,4 +1,5 @@
 /* Turns what an OBJ's statements have gathered into the model. */
+#include "base/sort.h"
 #include "formats/obj/reader.h"
 
 static const char *const item_names[MR_OBJ_LISTS] = {"vertex", "UV", "normal"};
@@ -224,7 +225,7 @@ static bool add_objects(mr_obj_reader *reader, const int *materials)
                 (piece){reader->slots[split.items[at].slot].node, count, split.items[at]};
     }
     if (pieces)
-        qsort(pieces, (size_t)count, sizeof *pieces, compare_pieces);
+        mr_sort(pieces, (size_t)count, sizeof *pieces, compare_pieces);
     for (int at = 0; pieces && at < count; at++) {
         const mr_obj_slot *slot = &reader->slots[pieces[at].item.slot];
         mr_object object = {reader->nodes[slot->node].bone, &materials[slot->material], 1,

@@ -1,7 +1,7 @@
 /* The registers of fragment lighting, and the entries of its lookup tables. */
-#include <math.h>
 #include <string.h>
 
+#include "base/maths.h"
 #include "formats/pica/state.h"
 
 /* ---- Layer configurations ---- */

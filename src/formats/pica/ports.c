@@ -1,8 +1,8 @@
 #include "formats/pica/ports.h"
 
-#include <math.h>
 #include <string.h>
 
+#include "base/maths.h"
 #include "formats/pica/commands.h"
 #include "formats/pica/state.h"
 

@@ -1,6 +1,6 @@
 /* The registers that say how a texture unit samples. */
-#include <math.h>
 
+#include "base/maths.h"
 #include "formats/pica/state.h"
 
 enum { BIAS_STEPS = 256 };

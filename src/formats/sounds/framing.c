@@ -82,10 +82,10 @@ enum {
 
 size_t mr_ogg_page_size(mr_bytes page)
 {
-    size_t count = mr_little_endian(page, SEGMENT_COUNT, 1), size = SEGMENTS + count;
+    uint64_t count = mr_little_endian(page, SEGMENT_COUNT, 1), size = SEGMENTS + count;
     for (size_t at = 0; at < count; at++)
         size += mr_little_endian(page, SEGMENTS + at, 1);
-    return size <= page.size ? size : 0;
+    return size <= page.size ? (size_t)size : 0;
 }
 
 uint32_t mr_ogg_checksum(mr_bytes page)

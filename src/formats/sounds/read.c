@@ -1,8 +1,8 @@
 /* Has libsndfile decode a file in memory, and brings its samples to 16 bits. */
-#include <math.h>
 #include <sndfile.h>
 
 #include "base/library.h"
+#include "base/maths.h"
 #include "base/path.h"
 #include "formats/sound_checks.h"
 #include "formats/sounds/sounds.h"

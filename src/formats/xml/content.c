@@ -1,10 +1,10 @@
 #include "formats/xml/content.h"
 
 #include <limits.h>
-#include <math.h>
 #include <string.h>
 
 #include "base/cpu.h"
+#include "base/maths.h"
 #include "base/number.h"
 #include "base/text.h"
 

@@ -88,7 +88,7 @@ static record_table open_table(mr_region romfs, size_t field, size_t name_field)
     uint64_t start = mr_table_number(romfs, field, 4), size = mr_table_number(romfs, field + 4, 4);
     record_table table = {mr_region_at(romfs, start, size), name_field};
     if (mr_need_table(romfs, start, size)) {
-        table.is_met = MR_NEW(romfs.indexer->archive->arena, uint8_t, size / 32 + 1);
+        table.is_met = MR_NEW(romfs.indexer->archive->arena, uint8_t, (uint32_t)size / 32 + 1);
         mr_is_allocated(romfs, table.is_met);
     }
     return table;

@@ -99,7 +99,8 @@ static bool is_exefs_row(const uint8_t *row)
 /* It has no magic, so the hash of its smallest file must be right. */
 static bool is_exefs(mr_extent extent, mr_bytes head)
 {
-    uint64_t smallest = UINT64_MAX, chosen = 0;
+    uint64_t smallest = UINT64_MAX;
+    size_t chosen = 0;
     for (size_t row = 0; row < EXEFS_ROWS_END; row += ROW_SIZE) {
         if (head.size < EXEFS_DATA || !is_exefs_row(head.bytes + row))
             return false;

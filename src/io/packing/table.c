@@ -11,7 +11,9 @@ static const mr_packed too_large = {.is_too_large = true};
 /* A copy of the file from there on, with a NUL after it. */
 static mr_unpacked rest_of(mr_arena *arena, mr_extent file, size_t start)
 {
-    const size_t size = (size_t)file.size - start;
+    if (file.size - start >= SIZE_MAX)
+        return mr_too_large_to_unpack();
+    const size_t size = (size_t)(file.size - start);
     uint8_t *bytes = mr_resize(arena, NULL, size + 1, 1);
     if (!bytes)
         return (mr_unpacked){0};
@@ -21,6 +23,11 @@ static mr_unpacked rest_of(mr_arena *arena, mr_extent file, size_t start)
     }
     bytes[size] = '\0';
     return (mr_unpacked){{bytes, size}};
+}
+
+static uint32_t big_word_in(mr_bytes head, size_t at)
+{
+    return __builtin_bswap32(mr_word_in(head, at));
 }
 
 static void put_big_word(uint8_t *at, size_t value)
@@ -40,15 +47,15 @@ static bool is_yaz0(mr_bytes head, uint64_t size)
 
 static uint64_t yaz0_size(mr_bytes head, uint64_t size)
 {
-    return size < YAZ0_HEADER ? 0 : __builtin_bswap32(mr_word_in(head, YAZ0_SIZE_AT));
+    return size < YAZ0_HEADER ? 0 : big_word_in(head, YAZ0_SIZE_AT);
 }
 
 static mr_unpacked unpack_yaz0(mr_arena *arena, mr_bytes head, mr_extent file, mr_unpacking how)
 {
     if (file.size < YAZ0_HEADER || !is_yaz0(head, file.size))
         return no_header;
-    return mr_lz_unpack(
-        arena, (mr_lz_stream){MR_CODING_YAZ0, file, YAZ0_HEADER, yaz0_size(head, file.size)}, how);
+    const uint32_t size = big_word_in(head, YAZ0_SIZE_AT);
+    return mr_lz_unpack(arena, (mr_lz_stream){MR_CODING_YAZ0, file, YAZ0_HEADER, size}, how);
 }
 
 static mr_packed pack_yaz0(mr_arena *arena, mr_bytes content, mr_bytes old_head)
@@ -205,7 +212,7 @@ static uint64_t stored_size(mr_bytes head, uint64_t size)
 
 static mr_unpacked unpack_stored(mr_arena *arena, mr_bytes head, mr_extent file, mr_unpacking how)
 {
-    size_t size = stored_size(head, file.size);
+    uint64_t size = stored_size(head, file.size);
     if (!size)
         return no_header;
     return size > how.most_bytes ? mr_too_large_to_unpack() : rest_of(arena, file, SHORT_HEADER);
@@ -233,7 +240,7 @@ enum { ZLIB_AT = 4, SHORTEST_ZLIB = 8, MOST_INFLATION = 1032, ZLIB_LEVEL = 10 };
 
 static uint64_t zlib_size(mr_bytes head, uint64_t size)
 {
-    return size < ZLIB_AT + SHORTEST_ZLIB ? 0 : __builtin_bswap32(mr_word_in(head, 0));
+    return size < ZLIB_AT + SHORTEST_ZLIB ? 0 : big_word_in(head, 0);
 }
 
 /* The stream's own header names deflate and no dictionary, and is a multiple of 31. */
@@ -249,9 +256,9 @@ static mr_unpacked unpack_zlib(mr_arena *arena, mr_bytes head, mr_extent file, m
 {
     if (file.size < ZLIB_AT + SHORTEST_ZLIB)
         return no_header;
-    size_t size = zlib_size(head, file.size);
+    size_t size = big_word_in(head, 0);
     if (size / MOST_INFLATION > file.size)
-        return (mr_unpacked){.fault = "ends before its stated size", .fault_at = file.size};
+        return (mr_unpacked){.fault = "ends before its stated size", .fault_at = (size_t)file.size};
     if (size > how.most_bytes)
         return mr_too_large_to_unpack();
     const mr_unpacked stream = rest_of(arena, file, ZLIB_AT);

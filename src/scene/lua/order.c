@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "scene/lua/host.h"
 
 typedef struct {
@@ -77,7 +78,7 @@ static int ordered_next(lua_State *lua)
 static int next_of_pairs(lua_State *lua)
 {
     const key *keys = lua_touserdata(lua, lua_upvalueindex(3));
-    size_t count = lua_rawlen(lua, lua_upvalueindex(3)) / sizeof *keys;
+    size_t count = (size_t)lua_rawlen(lua, lua_upvalueindex(3)) / sizeof *keys;
     for (size_t at = (size_t)lua_tointeger(lua, lua_upvalueindex(4)); at < count; at++) {
         lua_pushinteger(lua, (lua_Integer)at + 1);
         lua_replace(lua, lua_upvalueindex(4));
@@ -113,7 +114,7 @@ int mr_ordered_pairs(lua_State *lua)
         keys[at].place = at + 1;
         lua_pop(lua, 1);
     }
-    qsort(keys, (size_t)count, sizeof *keys, in_order);
+    mr_sort(keys, (size_t)count, sizeof *keys, in_order);
     lua_pushinteger(lua, 0);
     lua_pushcclosure(lua, next_of_pairs, 4);
     return 1;
