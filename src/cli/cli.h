@@ -200,6 +200,8 @@ marrow_status open_subject(const arguments *given, marrow_context *context, cons
 /* The same for a picture, whose shading may ask for the model that the console would get. */
 marrow_status open_subject_for(marrow_shading shading, const arguments *given,
                                marrow_context *context, const char *path, subject *opened);
+/* Its last step, which makes a new pose. The caller frees any old one. */
+marrow_status pose_subject(const arguments *given, marrow_context *context, subject *opened);
 void close_subject(subject *opened);
 /* Goes to the clip and the time that the flags give, if any. */
 marrow_status play_clip(const arguments *given, marrow_context *context, marrow_pose *pose);

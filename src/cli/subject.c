@@ -179,15 +179,9 @@ static marrow_status convert_for_console(marrow_context *context, subject *opene
     return status;
 }
 
-marrow_status open_subject_for(marrow_shading shading, const arguments *given,
-                               marrow_context *context, const char *path, subject *opened)
+marrow_status pose_subject(const arguments *given, marrow_context *context, subject *opened)
 {
-    *opened = (subject){.path = path};
-    marrow_status status = load(given, context, opened);
-    if (status == MARROW_OK && shading == MARROW_SHADING_CONSOLE)
-        status = convert_for_console(context, opened);
-    if (status == MARROW_OK)
-        status = marrow_pose_new(context, opened->model, &opened->pose);
+    marrow_status status = marrow_pose_new(context, opened->model, &opened->pose);
     if (status == MARROW_OK)
         status = play_clip(given, context, opened->pose);
     for (size_t at = 0; at < given->flag_count && status == MARROW_OK; at++) {
@@ -197,6 +191,16 @@ marrow_status open_subject_for(marrow_shading shading, const arguments *given,
             status = marrow_pose_hide(context, opened->pose, given->flags[at].value);
     }
     return status;
+}
+
+marrow_status open_subject_for(marrow_shading shading, const arguments *given,
+                               marrow_context *context, const char *path, subject *opened)
+{
+    *opened = (subject){.path = path};
+    marrow_status status = load(given, context, opened);
+    if (status == MARROW_OK && shading == MARROW_SHADING_CONSOLE)
+        status = convert_for_console(context, opened);
+    return status == MARROW_OK ? pose_subject(given, context, opened) : status;
 }
 
 marrow_status open_subject(const arguments *given, marrow_context *context, const char *path,

@@ -83,7 +83,7 @@ static void print_flags(viewer *self)
     if (value_of(self->given, FLAG_CAMERA) && !self->holds_camera)
         print_file_camera(self->given);
     else
-        print_orbit(&camera);
+        print_orbit(&camera, ' ');
     printf(" --size %dx%d", marrow_image_width(self->picture), marrow_image_height(self->picture));
     if (self->clip != AT_REST) {
         fputs(" --clip ", stdout);

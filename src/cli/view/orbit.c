@@ -96,12 +96,18 @@ void apply_orbit(const orbit *camera, marrow_view *view)
     marrow_view_set_zoom(view, 1);
 }
 
-void print_orbit(const orbit *camera)
+static void print_point(const char *name, const double point[3], char between_words)
+{
+    printf("%s%c" TRIPLE "%c", name, between_words, point[0], point[1], point[2], between_words);
+}
+
+void print_orbit(const orbit *camera, char between_words)
 {
     camera_flags exact = flags_of(camera);
-    printf("--eye " TRIPLE " --target " TRIPLE, exact.eye[0], exact.eye[1], exact.eye[2],
-           exact.target[0], exact.target[1], exact.target[2]);
+    print_point("--eye", exact.eye, between_words);
+    print_point("--target", exact.target, between_words);
     if (exact.needs_up)
-        printf(" --up " TRIPLE, exact.up[0], exact.up[1], exact.up[2]);
-    printf(" %s " NUMBER, camera->vertical_degrees > 0 ? "--fov" : "--ortho", exact.lens);
+        print_point("--up", exact.up, between_words);
+    printf("%s%c" NUMBER, camera->vertical_degrees > 0 ? "--fov" : "--ortho", between_words,
+           exact.lens);
 }

@@ -29,7 +29,7 @@ void pan_orbit(orbit *camera, double right, double down);
 void zoom_orbit(orbit *camera, double notches);
 /* These two give the very same camera. */
 void apply_orbit(const orbit *camera, marrow_view *view);
-void print_orbit(const orbit *camera);
+void print_orbit(const orbit *camera, char between_words);
 
 /* ---- watch.c ---- */
 
@@ -86,6 +86,7 @@ typedef struct {
     bool holds_camera; /* which is otherwise the model's */
     camera_choice chosen;
     bool needs_framing;
+    bool keeps_fog; /* however thick, as render does from an exact camera */
     bool frames_clip; /* all its motion, and not only one pose */
     marrow_shading shading;
     char *bone; /* NULL until weights are shown */

@@ -116,7 +116,7 @@ orbit *hold_camera(viewer *self, camera_choice choice)
     if (!self->holds_camera && last) {
         self->camera = orbit_of(last);
         self->holds_camera = true;
-        marrow_view_skip_thick_fog(self->view, last->is_framed);
+        marrow_view_skip_thick_fog(self->view, last->is_framed && !self->keeps_fog);
         choice = last->is_framed ? choice : PLACED;
     }
     self->chosen = choice > self->chosen ? choice : self->chosen;
