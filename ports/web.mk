@@ -16,7 +16,8 @@ exports := main malloc free fflush marrow_version \
 
 # The stack is as large as Linux's. A failed allocation is the library's to report. "web" also
 # serves a worker and Node, since web/program.js does the loading.
-link_flags = -O2 -fexceptions --js-library src/os/web/imports.js -sFILESYSTEM=0 \
+link_level = -O2
+link_flags = $(link_level) -fexceptions --js-library src/os/web/imports.js -sFILESYSTEM=0 \
 	-sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINVOKE_RUN=0 -sDYNAMIC_EXECUTION=0 \
 	-sTOTAL_STACK=8MB -sINITIAL_MEMORY=32MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB \
 	-sEXPORTED_FUNCTIONS=@$(objects)/exports
