@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/view/view.h"
+#include "os/shell.h"
 
 #define STEP_SECONDS (1.0 / 30)
 #define SECONDS "%.9g"
@@ -22,16 +23,12 @@ const char *shading_word(marrow_shading shading, int *length)
  * A title shows UTF-8 as it is. */
 static void print_name(FILE *stream, const char *name, bool for_a_shell)
 {
-    fputs(for_a_shell ? "'" : "", stream);
-    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
-        if (*at < ' ' || *at == 0x7F || (*at > 0x7F && for_a_shell))
-            fprintf(stream, for_a_shell ? "'$'\\x%02X''" : "\\x%02X", *at);
-        else if (*at == '\'' && for_a_shell)
-            fputs("'\\''", stream);
-        else
-            fputc(*at, stream);
+    if (for_a_shell) {
+        os_print_word(stream, name);
+        return;
     }
-    fputs(for_a_shell ? "'" : "", stream);
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++)
+        fprintf(stream, *at < ' ' || *at == 0x7F ? "\\x%02X" : "%c", *at);
 }
 
 static void print_shading(FILE *stream, const viewer *self, bool for_a_shell)

@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "cli/view/screen.h"
+#include "os/shell.h"
 
 enum { STATUS, MESSAGE, HELP };
+enum { BAR_HEIGHT = 14 };
 
 typedef struct {
     int font, margin;
@@ -205,15 +207,19 @@ static void lay_out_help(overlay *self, const viewer *shown, room left)
     made->y = (left.top + left.bottom - made->height) / 2;
 }
 
+/* It grows with the window, and with the fineness of the screen. */
+static int font_for(int side, double scale)
+{
+    return (int)ceil(scale * (SMALLEST_FONT + floor((side / scale + 250) / 600)) - 0.5);
+}
+
 void lay_out_overlay(overlay *self, const viewer *shown, int width, int height)
 {
-    const double length = clip_length(shown);
-    self->progress =
-        length > 0 && !self->is_hidden ? fmin(fmax(shown->seconds, 0) / length, 1) : -1;
-    const int font = SMALLEST_FONT + ((width < height ? width : height) + 250) / 600,
-              margin = 3 * font - 4;
-    room left = {font, margin, width - 2 * margin, margin,
-                 height - margin - (self->progress >= 0 ? BAR_HEIGHT : 0)};
+    const double length = clip_length(shown), scale = fmax(os_display_scale(), 1);
+    self->bar_height = length > 0 && !self->is_hidden ? (int)(BAR_HEIGHT * scale) : 0;
+    self->progress = length > 0 ? fmin(fmax(shown->seconds, 0) / length, 1) : 0;
+    const int font = font_for(width < height ? width : height, scale), margin = 3 * font - 4;
+    room left = {font, margin, width - 2 * margin, margin, height - margin - self->bar_height};
     free_panels(self);
     if (self->help_page) {
         lay_out_help(self, shown, left);

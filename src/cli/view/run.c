@@ -5,9 +5,11 @@
 
 #include "cli/view/screen.h"
 #include "os/process.h"
+#include "os/shell.h"
 
 #define SECONDS_A_FRAME (1.0 / 60)
 #define SECONDS_BETWEEN_LOOKS 0.15
+#define SMALL_SIDE 640.0
 #define SECONDS_TO_NOTICE 2.0
 #define LETTERS_READ_A_SECOND 15.0
 
@@ -62,6 +64,7 @@ static bool is_stale(const viewer *self, double now)
 static void run_loop(viewer *self, window *shown, overlay *over)
 {
     resize_viewer(self, marrow_image_width(self->picture), marrow_image_height(self->picture));
+    draw_for(self, shown);
     show(self, shown, over);
     for (double drawn = os_seconds(), looked = drawn;;) {
         bool was_playing = self->is_playing, needs_drawing = false;
@@ -94,6 +97,18 @@ static void run_loop(viewer *self, window *shown, overlay *over)
     }
 }
 
+/* On a fine screen, a small picture grows to look its usual size, unless that was given. */
+static window *open_window_for(const viewer *self)
+{
+    const int width = marrow_image_width(self->picture),
+              height = marrow_image_height(self->picture);
+    const double scale =
+        value_of(self->given, FLAG_SIZE)
+            ? 1
+            : fmax(1, os_display_scale() * fmin(1, SMALL_SIDE / fmax(width, height)));
+    return open_window((int)(scale * width), (int)(scale * height));
+}
+
 int run_view(const arguments *given, marrow_context *context)
 {
     overlay *over = calloc(1, sizeof *over);
@@ -103,9 +118,7 @@ int run_view(const arguments *given, marrow_context *context)
     }
     viewer self;
     int status = open_viewer(&self, given, context);
-    window *shown = status == EXIT_FINE ? open_window(marrow_image_width(self.picture),
-                                                      marrow_image_height(self.picture))
-                                        : NULL;
+    window *shown = status == EXIT_FINE ? open_window_for(&self) : NULL;
     if (shown)
         run_loop(&self, shown, over);
     else if (status == EXIT_FINE)

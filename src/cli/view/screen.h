@@ -53,13 +53,14 @@ panel panel_of(const sheet *self, int first_row, int rows);
 
 /* ---- overlay.c: what is written over the picture ---- */
 
-enum { BAR_HEIGHT = 14, PANEL_COUNT = 3 };
+enum { PANEL_COUNT = 3 };
 
 typedef struct {
     bool is_hidden;
     int help_page; /* from 1; or 0 while the keys are not listed */
     int help_pages;
-    double progress; /* along the bar; negative for no bar */
+    int bar_height;  /* 0 for no bar */
+    double progress; /* along it, from 0 to 1 */
     panel panels[PANEL_COUNT];
     sheet text;
 } overlay;

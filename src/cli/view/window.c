@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "os/process.h"
+#include "os/shell.h"
 
 #define SDL_FUNCTIONS(f)                                                                           \
     f(SDL_Init) f(SDL_Quit) f(SDL_GetError) f(SDL_SetHint) f(SDL_GetCurrentVideoDriver)            \
@@ -20,7 +21,8 @@ enum { MILLISECONDS_A_NAP = 5 };
 struct window {
     SDL_FUNCTIONS(OS_FUNCTION_POINTER)
     SDL_Window *shown;
-    bool has_bar, is_scrubbing;
+    int bar_height; /* 0 without one */
+    bool is_scrubbing;
 };
 
 static bool load_sdl(window *self)
@@ -40,9 +42,9 @@ static bool find_display(const window *self)
 {
     self->SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     self->SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    bool is_named = getenv("DISPLAY") || getenv("WAYLAND_DISPLAY") || getenv("SDL_VIDEODRIVER");
-    const char *driver =
-        is_named && self->SDL_Init(SDL_INIT_VIDEO) == 0 ? self->SDL_GetCurrentVideoDriver() : NULL;
+    const char *driver = os_has_display() && self->SDL_Init(SDL_INIT_VIDEO) == 0
+                             ? self->SDL_GetCurrentVideoDriver()
+                             : NULL;
     return (driver && strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0 &&
             strcmp(driver, "evdev") != 0) ||
            complain("no-display", "there is no display to open a window on; use marrow render, "
@@ -100,7 +102,7 @@ static event from_mouse(window *self, const SDL_Event *raw)
     int width = 1, height = 1;
     get_window_size(self, &width, &height);
     if (raw->type == SDL_MOUSEBUTTONDOWN) {
-        self->is_scrubbing = self->has_bar && raw->button.y >= height - BAR_HEIGHT;
+        self->is_scrubbing = self->bar_height && raw->button.y >= height - self->bar_height;
         return (event){self->is_scrubbing ? SCRUBBED : NOTHING, .x = (double)raw->button.x / width};
     }
     const SDL_MouseMotionEvent *motion = &raw->motion;
@@ -183,12 +185,11 @@ void show_in_window(window *self, const marrow_image *picture, const overlay *ov
     for (const panel *at = over->panels; at < over->panels + PANEL_COUNT; at++)
         if (at->pixels)
             paste(self, screen, at->pixels, (SDL_Rect){at->x, at->y, at->width, at->height});
-    self->has_bar = over->progress >= 0;
-    if (self->has_bar) {
-        fill(self, screen, (SDL_Rect){0, screen->h - BAR_HEIGHT, screen->w, BAR_HEIGHT}, 0x26292E);
+    const int bar = self->bar_height = over->bar_height, rim = bar / 4;
+    if (bar) {
+        fill(self, screen, (SDL_Rect){0, screen->h - bar, screen->w, bar}, 0x26292E);
         fill(self, screen,
-             (SDL_Rect){0, screen->h - BAR_HEIGHT + 3, (int)(over->progress * screen->w),
-                        BAR_HEIGHT - 6},
+             (SDL_Rect){0, screen->h - bar + rim, (int)(over->progress * screen->w), bar - 2 * rim},
              0xFF8C1A);
     }
     self->SDL_UpdateWindowSurface(self->shown);
