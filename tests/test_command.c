@@ -115,6 +115,7 @@ static const struct {
     {"render lamp.cmdl --bend lantren=1,2,3", "did you mean \"lantern\"?", 2},
     {"render lamp.cmdl --search nowhere", "nowhere: error:", 2},
     {"render lamp.cmdl -o lamp.bmp", "[bad-output]", 2},
+    {"convert lamp.cmdl -o art", "end it in / for a folder of textures", 2},
     {"render lamp.cmdl -o lamp.cmdl/x.png", "[cannot-write]", 2},
     {"render lamp.cmdl ./lamp.cmdl -o a.png", "[same-output]", 2},
     {"render absent.cmdl", "absent.cmdl: error: cannot read it", 2},

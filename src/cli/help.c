@@ -14,10 +14,11 @@ void print_overview(FILE *stream)
         const marrow_format *format = NULL;
         int column = fprintf(stream, writes ? "\nWrites:" : "\nReads: ");
         for (size_t at = 0; (format = marrow_format_at(at)); at++) {
+            if (!(writes ? format->is_written : format->is_read))
+                continue;
             if (column + (int)strlen(format->extension) >= LINE_WIDTH)
                 column = fprintf(stream, "\n       ");
-            if (writes ? format->is_written : format->is_read)
-                column += fprintf(stream, " %s", format->extension);
+            column += fprintf(stream, " %s", format->extension);
         }
     }
     fputs("\n\nExamples:\n", stream);

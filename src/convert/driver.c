@@ -98,6 +98,11 @@ static const mr_file_format *choose_format(marrow_context *context, const mr_ord
         mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
                 "no format is written with that extension; name a banner .bnr and an icon .smdh, "
                 "or give the output's format");
+    else if (!format && !*extension)
+        mr_fail(
+            context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
+            "the output has no extension; end it in / for a folder of textures, or in one of %s",
+            mr_list_extensions(~0U, true).text);
     else if (!(format && format->write))
         mr_fail(context, MARROW_BAD_ARGUMENT, (mr_place){path}, "bad-output",
                 "no format is written with the extension \"%s\"; choose from %s", extension,
