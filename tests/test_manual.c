@@ -30,10 +30,19 @@ static int run_block(char *lines)
     return count;
 }
 
-static const char *const pages_with_commands[] = {
-    "README.md",       "docs/archives.md", "docs/banners.md",         "docs/batches.md",
-    "docs/bch.md",     "docs/cgfx.md",     "docs/modding.md",         "docs/inspecting.md",
-    "docs/schemas.md", "docs/shading.md",  "docs/icons-and-sounds.md"};
+static const char *const pages_with_commands[] = {"README.md",
+                                                  "docs/archives.md",
+                                                  "docs/banners.md",
+                                                  "docs/batches.md",
+                                                  "docs/bch.md",
+                                                  "docs/cgfx.md",
+                                                  "docs/modding.md",
+                                                  "docs/inspecting.md",
+                                                  "docs/schemas.md",
+                                                  "docs/shading.md",
+                                                  "docs/converting.md",
+                                                  "docs/rules.md",
+                                                  "docs/icons-and-sounds.md"};
 
 static void write_game_files(void)
 {
