@@ -60,7 +60,9 @@ export const listWords = (path) => ['list', pathWord(path), '--format', 'json'];
 function sorted(entries) {
     const { compare } = new Intl.Collator('en', { numeric: true });
     /** @param {Entry} entry */
-    const rank = (entry) => (isModel(entry) ? 0 : isArchive(entry) ? 1 : entry.holds[0] ? 2 : 3);
+    const rank = ({ holds }) =>
+        [...['models', 'script', 'files'].map((first) => holds.includes(first)), holds[0], true]
+            .findIndex(Boolean);
     return entries.sort((a, b) => rank(a) - rank(b) ||
         compare(folderOf(a.name), folderOf(b.name)) || compare(a.name, b.name));
 }

@@ -59,10 +59,12 @@ export function showMessages(box, remarks) {
     for (const severity of SEVERITIES)
         for (const remark of remarks) if (remark.severity === severity) list.append(itemOf(remark));
     box.replaceChildren(...(remarks.length ? [list] : []));
-    if (remarks.some(wantsFile)) {
+    const wanted = remarks.filter(wantsFile);
+    if (wanted.length) {
+        const names = new Set(wanted.flatMap(({ text }) => /"(.*?)"/.exec(text)?.[1] ?? []));
         const button = make('button', { type: 'button' }, 'Add the missing files…');
         button.dataset.picks = 'file-picker';
-        box.prepend(make('p', { className: 'wanted' }, button, ' or drop them on the page'));
+        box.prepend(make('p', { className: 'wanted' }, button, ' ', [...names].join(', ')));
     }
     return box;
 }

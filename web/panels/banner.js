@@ -86,7 +86,10 @@ async function makeBanner(from, options) {
         demand(['convert', icon, '-o', `${folder}/icon.png`], written, options),
         chosen.sound.size ? demand(['convert', banner, '-o', 'sound.wav'], written, options) : null,
     ]);
-    const preview = [banner, '--view', 'banner', '--spin', '--size', '800x480'];
+    const slot = Math.max(0, from.tree.banner?.slots
+        .findIndex(({ name }) => name === from.choices['--model']) ?? 0);
+    const language = flag('--model', slot ? from.choices['--model'] ?? '' : '');
+    const preview = [banner, ...language, '--view', 'banner', '--spin', '--size', '800x480'];
     const { viewer, messages } = await openViewer(preview, written, options);
     const said = distinct(made.flatMap((outcome) => outcome.messages));
     if (!viewer) throw new Failure([...messages, ...said]);
@@ -97,7 +100,7 @@ async function makeBanner(from, options) {
     URL.revokeObjectURL(audio.src);
     audio.hidden = !sound;
     if (sound) audio.src = URL.createObjectURL(sound);
-    showBudget(findings);
+    showBudget(findings, slot);
     showMessages(box, [...said, ...findings.filter((finding) => !isBudget(finding) &&
         !said.some(({ code, severity }) => code === finding.code && severity === finding.severity))]);
     for (const [path, blob] of written)

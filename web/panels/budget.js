@@ -2,23 +2,37 @@
 import { find, make } from '../dom.js';
 import { capitalised, sized } from '../words.js';
 
-/** @param {import('../messages.js').Remark} finding */
+/** @typedef {import('../messages.js').Remark} Remark */
+/** @typedef {{bytes: number, what: string, className: string}} Part */
+
+/** @param {Remark} finding */
 export const isBudget = ({ code }) => code === 'banner-bytes';
 
-/** @param {import('../messages.js').Remark[]} findings */
-export function showBudget(findings) {
-    const lines = findings.filter(isBudget).map(({ text }) => {
-        const [, bytes, what = ''] = /(\d+) bytes +(.*)/s.exec(text) ?? [];
-        return { bytes: Number(bytes), what, limit: Number(/^in all, of (\d+)/.exec(what)?.[1]) };
-    });
-    // Each slot has a table that begins with its total. The first is the one that is shown.
-    const [{ bytes: used, limit } = { bytes: 0, limit: 0 }, ...rest] = lines;
-    const end = rest.findIndex((line) => line.limit);
-    const parts = rest.slice(0, end < 0 ? undefined : end).map(({ bytes, what }) => ({
-        bytes,
-        what: capitalised(what.replace(/^geometry,.*/, 'geometry')),
-        className: /^geometry/.test(what) ? 'geometry' : /^texture/.test(what) ? 'pictures' : 'rest',
-    }));
+/** Each filled slot has a table, which begins with its total. @param {Remark[]} findings */
+function tablesOf(findings) {
+    /** @type {{used: number, limit: number, parts: Part[]}[]} */
+    const tables = [];
+    for (const { text } of findings.filter(isBudget)) {
+        const [, count, what = ''] = /(\d+) bytes +(.*)/s.exec(text) ?? [];
+        const [, limit] = /^in all, of (\d+)/.exec(what) ?? [];
+        const bytes = Number(count);
+        const className = what.startsWith('geometry') ? 'geometry'
+            : what.startsWith('texture') ? 'pictures' : 'rest';
+        const part = { bytes, className, what: className === 'geometry' ? className : what };
+        if (limit) tables.push({ used: bytes, limit: Number(limit), parts: [] });
+        else tables.at(-1)?.parts.push(part);
+    }
+    return tables;
+}
+
+/** @param {Remark[]} findings @param {number} slot Its place among the filled ones. */
+export function showBudget(findings, slot) {
+    const { used = 0, limit = 0, parts = [] } = tablesOf(findings)[slot] ?? {};
+    // What shapes share is counted for each of them, so the geometry may seem to exceed the whole.
+    const excess = parts.reduce((sum, { bytes }) => sum + bytes, 0) - used;
+    const geometry = parts.find(({ className }) => className === 'geometry');
+    if (geometry && excess > 0)
+        Object.assign(geometry, { bytes: geometry.bytes - excess, what: 'geometry and the rest' });
 
     const total = `${used.toLocaleString('en')} of ${limit.toLocaleString('en')} bytes`;
     find('span', 'budget-total').textContent = total;
@@ -32,5 +46,5 @@ export function showBudget(findings) {
         return share;
     }));
     find('ul', 'budget-parts').replaceChildren(...parts.map(({ bytes, what, className }) => make(
-        'li', {}, make('i', { className }), make('span', {}, what), ' ', sized(bytes))));
+        'li', {}, make('i', { className }), make('span', {}, capitalised(what)), ' ', sized(bytes))));
 }
