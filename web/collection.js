@@ -43,6 +43,7 @@ import { folderOf, freeFolder } from './words.js';
 /** A game's folder may have thousands of archives, which are then listed only when chosen. */
 const MOST_LISTED = 12;
 const MOST_SEARCHED = 12;
+const FIRST = ['models', 'script', 'files'];
 
 /** @type {Collection} */
 export const EMPTY = { files: new Map(), entries: [], messages: [], changes: [] };
@@ -56,15 +57,21 @@ export const isClips = (entry) => entry.holds.includes('clips') && !isModel(entr
 /** @param {string} path */
 export const listWords = (path) => ['list', pathWord(path), '--format', 'json'];
 
+/** What Marrow does not read comes last. @param {Entry} entry */
+function rank({ holds }) {
+    const at = FIRST.findIndex((content) => holds.includes(content));
+    return at >= 0 ? at : FIRST.length + Number(holds.length === 0);
+}
+
 /** @param {Entry[]} entries */
 function sorted(entries) {
     const { compare } = new Intl.Collator('en', { numeric: true });
-    /** @param {Entry} entry */
-    const rank = ({ holds }) =>
-        [...['models', 'script', 'files'].map((first) => holds.includes(first)), holds[0], true]
-            .findIndex(Boolean);
-    return entries.sort((a, b) => rank(a) - rank(b) ||
-        compare(folderOf(a.name), folderOf(b.name)) || compare(a.name, b.name));
+    return entries.sort(
+        (a, b) =>
+            rank(a) - rank(b) ||
+            compare(folderOf(a.name), folderOf(b.name)) ||
+            compare(a.name, b.name),
+    );
 }
 
 /**
@@ -81,7 +88,7 @@ export async function unfold(collection, archive, options) {
     /** @type {Entry[]} */
     const found = [];
     for (const { name, holds, kind, size, parent } of members) {
-        const outer = parent === null ? archive : found[parent] ?? archive;
+        const outer = parent === null ? archive : (found[parent] ?? archive);
         const path = `${archive.path}/${name}`;
         found.push({ name: path, path, holds, kind, size, layers: [...outer.layers, outer.path] });
     }
@@ -97,8 +104,16 @@ export async function unfold(collection, archive, options) {
 /** @param {Files} files @param {Options} options */
 export async function collect(files, options) {
     const contents = await probe(files, options);
-    const entries = sorted(Array.from(files, ([path, { size }]) =>
-        ({ name: path, path, holds: contents.get(path) ?? [], kind: null, size, layers: [] })));
+    const entries = sorted(
+        Array.from(files, ([path, { size }]) => ({
+            name: path,
+            path,
+            holds: contents.get(path) ?? [],
+            kind: null,
+            size,
+            layers: [],
+        })),
+    );
     /** @type {Collection} */
     let collection = { ...EMPTY, files, entries };
     const archives = entries.filter(isArchive);
@@ -165,8 +180,15 @@ export function changed(collection, change) {
     return {
         ...collection,
         files: new Map([...collection.files, ...change.written]),
-        entries: collection.entries.map((entry) => !isIn(entry.path) ? entry
-            : { ...entry, path: moved(entry.path), layers: entry.layers.filter(isIn).map(moved) }),
+        entries: collection.entries.map((entry) =>
+            !isIn(entry.path)
+                ? entry
+                : {
+                      ...entry,
+                      path: moved(entry.path),
+                      layers: entry.layers.filter(isIn).map(moved),
+                  },
+        ),
         changes: [...collection.changes, change],
     };
 }

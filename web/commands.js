@@ -11,8 +11,13 @@ function write(code) {
     const chosen = /** @type {import('./quoting.js').Shell} */ (shell.value);
     const lines = commandsIn.get(code)?.map((words) => quotedWords(words, chosen)) ?? [];
     // Each word is an element, so that no line breaks at a flag's hyphens.
-    code.replaceChildren(...lines.flatMap((words) =>
-        words.flatMap((word, at) => [at ? ' ' : '\n', make('span', {}, word)])).slice(1));
+    code.replaceChildren(
+        ...lines
+            .flatMap((words) =>
+                words.flatMap((word, at) => [at ? ' ' : '\n', make('span', {}, word)]),
+            )
+            .slice(1),
+    );
 }
 
 /** @param {HTMLElement} code @param {HTMLButtonElement} button */
@@ -50,7 +55,11 @@ export function showCommands(box, ...commands) {
     return box;
 }
 
-/** A flag with its value, or nothing if that is empty. @param {string} name @param {string} value */
+/**
+ * A flag with its value, or nothing if that is empty.
+ * @param {string} name
+ * @param {string} value
+ */
 export function flag(name, value) {
     return value ? [name, value] : [];
 }

@@ -21,22 +21,30 @@ async function walk(entry, files, signal) {
     }
 }
 
-/** What a picker has chosen. It is emptied, to hear of the same file again. @param {HTMLInputElement} picker */
+/**
+ * What a picker has chosen. It is emptied, to hear of the same file again.
+ * @param {HTMLInputElement} picker
+ */
 export function takeFiles(picker) {
     const chosen = Array.from(picker.files ?? []);
     picker.value = '';
     return /** @type {Files} */ (
-        new Map(chosen.map((file) => [file.webkitRelativePath || file.name, file])));
+        new Map(chosen.map((file) => [file.webkitRelativePath || file.name, file]))
+    );
 }
 
 /** @param {string[]} paths @param {AbortSignal} signal @returns {Promise<Files>} */
 async function fetchSample(paths, signal) {
-    return new Map(await Promise.all(paths.map(async (path) => {
-        const response = await fetch(`samples/${path}`, { signal }).catch(() => null);
-        if (response?.ok) return /** @type {const} */ ([path, await response.blob()]);
-        const text = 'the sample could not be loaded; check the connection and try again';
-        throw new Failure([{ severity: 'error', file: path, text }]);
-    })));
+    return new Map(
+        await Promise.all(
+            paths.map(async (path) => {
+                const response = await fetch(`samples/${path}`, { signal }).catch(() => null);
+                if (response?.ok) return /** @type {const} */ ([path, await response.blob()]);
+                const text = 'the sample could not be loaded; check the connection and try again';
+                throw new Failure([{ severity: 'error', file: path, text }]);
+            }),
+        ),
+    );
 }
 
 /**
@@ -53,7 +61,7 @@ function slotUnder({ target, dataTransfer }) {
 
 /** @param {DragEvent} event @param {boolean} isOver */
 function showTarget(event, isOver) {
-    const target = isOver ? slotUnder(event) ?? document.body : null;
+    const target = isOver ? (slotUnder(event) ?? document.body) : null;
     for (const old of document.querySelectorAll('.dropping'))
         if (old !== target) old.classList.remove('dropping');
     target?.classList.add('dropping');
@@ -78,8 +86,10 @@ export function listenForFiles(receive) {
             return;
         }
         // The items can be read only during the event.
-        const items = Array.from(event.dataTransfer.items,
-            (item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
+        const items = Array.from(event.dataTransfer.items, (item) => ({
+            entry: item.webkitGetAsEntry(),
+            file: item.getAsFile(),
+        }));
         receive(async (signal) => {
             /** @type {Files} */
             const files = new Map();
@@ -92,7 +102,10 @@ export function listenForFiles(receive) {
     });
 
     for (const picker of [find('input', 'file-picker'), find('input', 'folder-picker')])
-        picker.onchange = () => receive(async () => takeFiles(picker));
+        picker.onchange = () => {
+            const files = takeFiles(picker);
+            receive(async () => files);
+        };
     addEventListener('click', ({ target }) => {
         const button = target instanceof Element ? target.closest('button') : null;
         const { picks, sample } = button?.dataset ?? {};

@@ -43,19 +43,26 @@ export function listenForGestures(canvas, act) {
         });
     };
 
-    canvas.addEventListener('wheel', (event) => {
-        event.preventDefault();
-        // A pinch on a touchpad comes as a wheel with Ctrl, in small steps.
-        const perNotch = event.deltaMode !== event.DOM_DELTA_PIXEL ? 3 : event.ctrlKey ? 20 : 100;
-        act((camera) => camera.zoom(-event.deltaY / perNotch));
-    }, { passive: false });
+    canvas.addEventListener(
+        'wheel',
+        (event) => {
+            event.preventDefault();
+            // A pinch on a touchpad comes as a wheel with Ctrl, in small steps.
+            const perNotch =
+                event.deltaMode !== event.DOM_DELTA_PIXEL ? 3 : event.ctrlKey ? 20 : 100;
+            act((camera) => camera.zoom(-event.deltaY / perNotch));
+        },
+        { passive: false },
+    );
 
     canvas.addEventListener('keydown', (event) => {
         const { key } = event;
         const arrow = ARROWS[key];
         if (event.ctrlKey || event.metaKey || event.altKey) return;
         if (arrow)
-            act((camera) => camera[event.shiftKey ? 'pan' : 'turn'](arrow[0] * STEP, arrow[1] * STEP));
+            act((camera) =>
+                camera[event.shiftKey ? 'pan' : 'turn'](arrow[0] * STEP, arrow[1] * STEP),
+            );
         else if (['+', '=', '-'].includes(key)) act((camera) => camera.zoom(key === '-' ? -1 : 1));
         else if (key.toLowerCase() === 'f') act((camera) => camera.reframe());
         else return;

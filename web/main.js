@@ -85,4 +85,4 @@ ready.catch((error) => showTrouble(error.messages));
 
 home.onclick = () => showWelcome(!workspace.hidden);
 listenForTabs(showPanel);
-listenForFiles((gather) => receive(async (signal) => (await Promise.all([gather(signal), ready]))[0]));
+listenForFiles((gather) => receive((signal) => ready.then(() => gather(signal))));

@@ -31,8 +31,17 @@ export function tally(remarks) {
 
 /** Two commands on one file say much the same. @param {Remark[]} remarks */
 export function distinct(remarks) {
-    return [...new Map(remarks.map((remark) => [`${remark.file} ${remark.line} ${remark.text}`,
-        remark])).values()];
+    return [
+        ...new Map(
+            remarks.map((remark) => [`${remark.file} ${remark.line} ${remark.text}`, remark]),
+        ).values(),
+    ];
+}
+
+/** Those of a kind that has not yet been shown. @param {Remark[]} remarks @param {Remark[]} said */
+export function unsaid(remarks, said) {
+    const kinds = new Set(said.map(({ severity, code }) => `${severity} ${code}`));
+    return remarks.filter(({ severity, code }) => !kinds.has(`${severity} ${code}`));
 }
 
 /** @param {Remark} remark */
@@ -42,8 +51,11 @@ function itemOf(remark) {
     const parts = severity === 'note' ? null : /^((?:[^";]|"[^"]*")*); (.*)$/s.exec(text);
     const [, fault = text, advice] = parts ?? [];
     const place = [file, line && `line ${line}`, pointer, code, repeats && `and ${repeats} more`];
-    const item = make('li', { className: severity },
-        make('p', {}, make('b', {}, capitalised(severity)), ' ', fault.trim()));
+    const item = make(
+        'li',
+        { className: severity },
+        make('p', {}, make('b', {}, capitalised(severity)), ' ', fault.trim()),
+    );
     if (advice) item.append(make('p', { className: 'advice' }, advice));
     item.append(make('small', {}, place.filter(Boolean).join(' · ')));
     return item;

@@ -26,7 +26,7 @@ let waiting = null;
 export const listeners = {
     /** @type {(subject: Subject, arrival: Request['arrival']) => void} */
     opened() {},
-    /** @type {(collection: Collection) => void} Gets one whose first model is bad, for its others. */
+    /** @type {(collection: Collection) => void} For one whose first model is bad. */
     listed() {},
 };
 
@@ -35,8 +35,10 @@ export function showTrouble(remarks) {
     const box = showMessages(find('div', 'trouble-messages'), remarks);
     find('div', 'trouble').hidden = remarks.length === 0;
     if (remarks.length === 0) return;
-    const sentences = [waiting && `${nameOf(waiting.entry.name)} was not opened.`,
-        shown && `You still have ${nameOf(shown.entry.name)}, as it was.`].filter(Boolean);
+    const sentences = [
+        waiting && `${nameOf(waiting.entry.name)} was not opened.`,
+        shown && `You still have ${nameOf(shown.entry.name)}, as it was.`,
+    ].filter(Boolean);
     if (sentences.length) box.prepend(make('h2', {}, sentences.join(' ')));
     if (!remarks.some(wantsFile)) waiting = null;
     scrollTo(0, 0);
@@ -112,7 +114,9 @@ function requestFor(added, last) {
     const collection = joined(last.collection, added);
     const hasModel = isModel(last.entry);
     const clips = hasModel && added.entries.find(isClips);
-    const isWanted = clips || (hasModel && last.collection.files.has(entry.path)) ||
+    const isWanted =
+        clips ||
+        (hasModel && last.collection.files.has(entry.path)) ||
         (last === shown ? shown.messages.some(wantsFile) : hasModel);
     if (isMain || !isWanted) return { collection, entry, arrival };
     const choices = { ...last.choices, ...(clips && { '--anim': clips.path }) };
@@ -123,5 +127,6 @@ function requestFor(added, last) {
 export function receive(gather) {
     const last = waiting ?? shown;
     return openAfter('Opening', async (options) =>
-        requestFor(await collect(await gather(options.signal), options), last));
+        requestFor(await collect(await gather(options.signal), options), last),
+    );
 }

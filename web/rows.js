@@ -16,7 +16,14 @@ const ROW_HEIGHT = 2;
 const SPARE_ROWS = 60;
 const DEEPEST_INDENT = 12;
 /** @type {Record<string, number | undefined>} */
-const STEPS = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity };
+const STEPS = {
+    ArrowUp: -1,
+    ArrowDown: 1,
+    PageUp: -10,
+    PageDown: 10,
+    Home: -Infinity,
+    End: Infinity,
+};
 
 export class Rows {
     #box;
@@ -130,8 +137,14 @@ export class Rows {
     #elementOf(row, at) {
         const isTree = this.#box.getAttribute('role') === 'tree';
         const mark = make('i', {});
-        const element = make('div', { id: `${this.#box.id}-${at}`, title: row.text },
-            mark, make('span', {}, make('bdi', {}, row.text)), ' ', make('small', {}, row.detail));
+        const element = make(
+            'div',
+            { id: `${this.#box.id}-${at}`, title: row.text },
+            mark,
+            make('span', {}, make('bdi', {}, row.text)),
+            ' ',
+            make('small', {}, row.detail),
+        );
         element.className = `row ${row.kind} ${at === this.#active ? 'active' : ''}`;
         element.style.top = `${at * ROW_HEIGHT}rem`;
         const indent = this.#filter.value.trim() ? 0 : Math.min(row.depth, DEEPEST_INDENT);
@@ -140,7 +153,8 @@ export class Rows {
             role: isTree ? 'treeitem' : 'option',
             'aria-selected': row.isChosen?.(),
             'aria-expanded': this.#canFold(row) ? !this.#folded.has(row) : undefined,
-            ...(isTree ? { 'aria-level': row.depth + 1 }
+            ...(isTree
+                ? { 'aria-level': row.depth + 1 }
                 : { 'aria-posinset': at + 1, 'aria-setsize': this.#listed.length }),
         };
         for (const [name, value] of Object.entries(states))

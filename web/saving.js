@@ -21,9 +21,10 @@ export function save(name, blob) {
 export async function saveAll(written, stem, options) {
     const [first] = written;
     const members = new Map([...written].map(([path, blob]) => [path.replace(/^.*?\//, ''), blob]));
-    const [name, blob] = first && written.size === 1
-        ? [nameOf(first[0]), first[1]]
-        : [`${stem}.zip`, await zip(members, options)];
+    const [name, blob] =
+        first && written.size === 1
+            ? [nameOf(first[0]), first[1]]
+            : [`${stem}.zip`, await zip(members, options)];
     save(name, blob);
     return { name, size: blob.size };
 }

@@ -38,7 +38,10 @@ function annotate() {
     const words = frame ? [...frame.words, '-o', output] : subject?.preview?.words;
     showCommands(find('div', 'view-command'), ...(words ? [words] : []));
 
-    const messages = distinct([...(menu ? [] : subject?.messages ?? []), ...(frame?.messages ?? [])]);
+    const messages = distinct([
+        ...(menu ? [] : (subject?.messages ?? [])),
+        ...(frame?.messages ?? []),
+    ]);
     const key = JSON.stringify(messages);
     if (key === shownRemarks) return;
     shownRemarks = key;
@@ -70,7 +73,8 @@ export function showOnStage(next) {
     subject = next;
     gallery.querySelectorAll('audio').forEach(({ src }) => URL.revokeObjectURL(src));
     const exhibits = Array.from(next?.preview?.written ?? [], exhibit);
-    const excuse = next ? 'This file has nothing to draw. Open the model that it belongs to.'
+    const excuse = next
+        ? 'This file has nothing to draw. Open the model that it belongs to.'
         : 'Choose a file from the list.';
     gallery.replaceChildren(...(exhibits.length ? exhibits : [make('p', {}, excuse)]));
     arrange();

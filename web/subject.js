@@ -17,7 +17,7 @@ import { freeFolder } from './words.js';
  * @typedef {object} Tree
  * @property {{name: string, bones: number, shapes: number}[]} models
  * @property {{name: string, parent: string | null}[]} bones
- * @property {{vertices: number, triangles: number, sets: {skinning: string, bones: string[]}[]}[]} shapes
+ * @property {{vertices: number, triangles: number, sets: {bones: string[]}[]}[]} shapes
  * @property {{shape: number, material: string, visible: boolean}[]} meshes
  * @property {{name: string}[]} materials
  * @property {{name: string}[]} variants
@@ -97,7 +97,16 @@ export async function load(collection, entry, choices, options) {
     const { source, input, messages } = best;
     /** @type {Tree} */
     const tree = JSON.parse(best.output);
-    const subject = { collection, entry, choices, source, input, tree, viewer: null, preview: null };
+    const subject = {
+        collection,
+        entry,
+        choices,
+        source,
+        input,
+        tree,
+        viewer: null,
+        preview: null,
+    };
     if (tree.meshes.length || tree.bones.length) {
         const { viewer, messages: more } = await openViewer(input, files, options);
         if (!viewer) throw new Failure(more);

@@ -34,6 +34,7 @@ let seconds = 0;
 let bone = '';
 let millisecondsPerPixel = 0;
 let sharpening = 0;
+let patience = 0;
 
 /** Tells of each "frame" that is painted, and of each change of "shading". */
 export const viewing = new EventTarget();
@@ -51,6 +52,12 @@ export function sizeFor(isMoving) {
     return { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
 }
 
+function stopWaiting() {
+    clearTimeout(patience);
+    patience = 0;
+    find('p', 'drawing').hidden = true;
+}
+
 /**
  * Makes a change, and marks the canvas as busy until a sharp picture shows it.
  * @param {(viewer: Viewer) => void} act
@@ -63,11 +70,14 @@ async function change(act, isMoving = false) {
     viewer.set(size);
     act(viewer);
     canvas.setAttribute('aria-busy', 'true');
+    patience ||= window.setTimeout(() => (find('p', 'drawing').hidden = false), 600);
     clearTimeout(sharpening);
     sharpening = isCoarse ? window.setTimeout(() => change(() => {}), 200) : 0;
     const changed = viewer;
     await changed.settled();
-    if (changed === viewer && !sharpening) canvas.setAttribute('aria-busy', 'false');
+    if (changed !== viewer || sharpening) return;
+    stopWaiting();
+    canvas.setAttribute('aria-busy', 'false');
 }
 
 function clipLength() {
@@ -90,16 +100,19 @@ function goTo(moment) {
     change((it) => it.set({ clip: Number(clip.value), seconds }), true);
 }
 
-const player = new Player(find('button', 'play'),
-    (passed) => goTo((seconds + passed) % clipLength() || 0));
+const player = new Player(find('button', 'play'), (passed) =>
+    goTo((seconds + passed) % clipLength() || 0),
+);
 
 export const pause = () => player.play(false);
 
 function applyShading() {
     const isWeights = shading.value === 'weights';
-    legend.replaceChildren(...(isWeights
-        ? [make('b', {}, bone), 'none', make('i', { className: 'ramp' }), 'full weight']
-        : [MEANINGS[shading.value] ?? '']));
+    legend.replaceChildren(
+        ...(isWeights
+            ? [make('b', {}, bone), 'none', make('i', { className: 'ramp' }), 'full weight']
+            : [MEANINGS[shading.value] ?? '']),
+    );
     legend.hidden = !legend.textContent;
     change((it) => it.set({ shading: isWeights ? `weights:${bone}` : shading.value }));
     viewing.dispatchEvent(new Event('shading'));
@@ -114,25 +127,32 @@ export function showWeights(name) {
 
 /** @param {string[]} choices Those of --shading. */
 export function offerShadings(choices) {
-    shading.replaceChildren(...choices.map((choice) => choice.replace(/:.*/, ''))
-        .map((word) => new Option(word === 'uv' ? 'UV' : capitalised(word), word)));
+    shading.replaceChildren(
+        ...choices
+            .map((choice) => choice.replace(/:.*/, ''))
+            .map((word) => new Option(word === 'uv' ? 'UV' : capitalised(word), word)),
+    );
 }
 
 /** @param {Viewer | null} next */
 export function view(next) {
     pause();
+    stopWaiting();
     viewer = next;
     paint(canvas, null);
     if (!next) return;
     const { settings } = next.frame;
     next.onFrame = ({ picture, milliseconds }) => {
+        stopWaiting();
         paint(canvas, picture);
         if (picture && !sharpening)
             millisecondsPerPixel = milliseconds / (picture.width * picture.height);
         viewing.dispatchEvent(new Event('frame'));
     };
-    clip.replaceChildren(new Option('Rest pose', '-1'),
-        ...next.clips.map(({ name }, at) => new Option(name || `Clip ${at}`, String(at))));
+    clip.replaceChildren(
+        new Option('Rest pose', '-1'),
+        ...next.clips.map(({ name }, at) => new Option(name || `Clip ${at}`, String(at))),
+    );
     clip.value = String(settings.clip);
     find('div', 'timeline').hidden = next.clips.length === 0;
     showTime(settings.seconds);

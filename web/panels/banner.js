@@ -5,7 +5,7 @@ import { find } from '../dom.js';
 import { takeFiles } from '../drops.js';
 import { openViewer, pathWord } from '../engine.js';
 import { demand, Failure, Job } from '../jobs.js';
-import { distinct, showMessages } from '../messages.js';
+import { distinct, showMessages, unsaid } from '../messages.js';
 import { save } from '../saving.js';
 import { showMenu } from '../stage.js';
 import { titlesOf, treeWords } from '../subject.js';
@@ -38,23 +38,44 @@ const field = (id) => find('input', id);
 
 /** The two commands that the form asks for, and their files. @param {Subject} of */
 function plan({ collection, input, entry, viewer }) {
-    const { files: withSound, paths: [sound = ''] } = beside(collection.files, chosen.sound);
-    const { files, paths: [picture] } = beside(withSound, chosen.icon);
+    const {
+        files: withSound,
+        paths: [sound = ''],
+    } = beside(collection.files, chosen.sound);
+    const {
+        files,
+        paths: [picture],
+    } = beside(withSound, chosen.icon);
     const folder = freeFolder('out', files);
     const [banner, icon] = [`${folder}/banner.bnr`, `${folder}/icon.icn`];
-    const fitting = !viewer ? [] : [
-        ...['fit', 'rigid', 'quantize'].filter((id) => field(id).checked).map((id) => `--${id}`),
-        ...flag('--turn', String(field('turn').valueAsNumber || '')),
-    ];
+    const fitting = !viewer
+        ? []
+        : [
+              ...['fit', 'rigid', 'quantize']
+                  .filter((id) => field(id).checked)
+                  .map((id) => `--${id}`),
+              ...flag('--turn', String(field('turn').valueAsNumber || '')),
+          ];
     const portrait = picture ? [pathWord(picture)] : viewer ? [...input, '--view', 'front'] : input;
     const titles = [
-        '--title', field('title').value || stemOf(entry.name),
+        '--title',
+        field('title').value || stemOf(entry.name),
         ...flag('--description', field('description').value),
         ...flag('--publisher', field('publisher').value),
     ];
     return {
-        files, folder, banner, icon,
-        bannerWords: ['convert', ...input, ...fitting, ...flag('--sound', pathWord(sound)), '-o', banner],
+        files,
+        folder,
+        banner,
+        icon,
+        bannerWords: [
+            'convert',
+            ...input,
+            ...fitting,
+            ...flag('--sound', pathWord(sound)),
+            '-o',
+            banner,
+        ],
         iconWords: ['convert', ...portrait, ...titles, '-o', icon],
     };
 }
@@ -78,7 +99,10 @@ function refresh() {
 /** @param {Subject} from @param {import('../jobs.js').Options} options */
 async function makeBanner(from, options) {
     const { files, folder, banner, icon, bannerWords, iconWords } = plan(from);
-    const made = [await demand(bannerWords, files, options), await demand(iconWords, files, options)];
+    const made = [
+        await demand(bannerWords, files, options),
+        await demand(iconWords, files, options),
+    ];
     const written = new Map(made.flatMap((outcome) => [...outcome.written]));
     const [{ findings }, tree, pictures, sounds] = await Promise.all([
         validate(validateWords([banner], 'banner'), written, options),
@@ -86,9 +110,11 @@ async function makeBanner(from, options) {
         demand(['convert', icon, '-o', `${folder}/icon.png`], written, options),
         chosen.sound.size ? demand(['convert', banner, '-o', 'sound.wav'], written, options) : null,
     ]);
-    const slot = Math.max(0, from.tree.banner?.slots
-        .findIndex(({ name }) => name === from.choices['--model']) ?? 0);
-    const language = flag('--model', slot ? from.choices['--model'] ?? '' : '');
+    const slot = Math.max(
+        0,
+        from.tree.banner?.slots.findIndex(({ name }) => name === from.choices['--model']) ?? 0,
+    );
+    const language = flag('--model', slot ? (from.choices['--model'] ?? '') : '');
     const preview = [banner, ...language, '--view', 'banner', '--spin', '--size', '800x480'];
     const { viewer, messages } = await openViewer(preview, written, options);
     const said = distinct(made.flatMap((outcome) => outcome.messages));
@@ -101,11 +127,10 @@ async function makeBanner(from, options) {
     audio.hidden = !sound;
     if (sound) audio.src = URL.createObjectURL(sound);
     showBudget(findings, slot);
-    showMessages(box, [...said, ...findings.filter((finding) => !isBudget(finding) &&
-        !said.some(({ code, severity }) => code === finding.code && severity === finding.severity))]);
+    showMessages(box, [...said, ...unsaid(findings, said).filter((found) => !isBudget(found))]);
     for (const [path, blob] of written)
-        find('button', path === banner ? 'save-banner' : 'save-icon').onclick =
-            () => save(nameOf(path), blob);
+        find('button', path === banner ? 'save-banner' : 'save-icon').onclick = () =>
+            save(nameOf(path), blob);
     result.hidden = false;
     result.focus({ preventScroll: true });
     result.scrollIntoView();
@@ -155,8 +180,9 @@ export function show(next) {
     field('title').placeholder = stemOf(name);
     field('fit').checked = !tree.banner;
     // One sound that came with the model is surely meant for it.
-    const paths = new Set(collection.entries.filter(({ holds }) => holds[0] === 'sound')
-        .map(({ path }) => path));
+    const paths = new Set(
+        collection.entries.filter(({ holds }) => holds[0] === 'sound').map(({ path }) => path),
+    );
     const sounds = [...collection.files].filter(([path]) => paths.has(path));
     choose('sound', sounds.length === 1 && !tree.banner ? sounds : [...chosen.sound]);
 }

@@ -16,8 +16,11 @@ function tablesOf(findings) {
         const [, count, what = ''] = /(\d+) bytes +(.*)/s.exec(text) ?? [];
         const [, limit] = /^in all, of (\d+)/.exec(what) ?? [];
         const bytes = Number(count);
-        const className = what.startsWith('geometry') ? 'geometry'
-            : what.startsWith('texture') ? 'pictures' : 'rest';
+        const className = what.startsWith('geometry')
+            ? 'geometry'
+            : what.startsWith('texture')
+              ? 'pictures'
+              : 'rest';
         const part = { bytes, className, what: className === 'geometry' ? className : what };
         if (limit) tables.push({ used: bytes, limit: Number(limit), parts: [] });
         else tables.at(-1)?.parts.push(part);
@@ -40,11 +43,23 @@ export function showBudget(findings, slot) {
     meter.setAttribute('aria-valuemax', String(limit));
     meter.setAttribute('aria-valuenow', String(used));
     meter.setAttribute('aria-valuetext', total);
-    meter.replaceChildren(...parts.map(({ bytes, className }) => {
-        const share = make('i', { className });
-        share.style.width = `${(100 * bytes) / limit}%`;
-        return share;
-    }));
-    find('ul', 'budget-parts').replaceChildren(...parts.map(({ bytes, what, className }) => make(
-        'li', {}, make('i', { className }), make('span', {}, capitalised(what)), ' ', sized(bytes))));
+    meter.replaceChildren(
+        ...parts.map(({ bytes, className }) => {
+            const share = make('i', { className });
+            share.style.width = `${(100 * bytes) / limit}%`;
+            return share;
+        }),
+    );
+    find('ul', 'budget-parts').replaceChildren(
+        ...parts.map(({ bytes, what, className }) =>
+            make(
+                'li',
+                {},
+                make('i', { className }),
+                make('span', {}, capitalised(what)),
+                ' ',
+                sized(bytes),
+            ),
+        ),
+    );
 }

@@ -28,10 +28,12 @@ export async function runChange(subject, texture, given, options) {
     const { files, paths } = beside(collection.files, given);
     const contents = given.size > 1 ? [...(await probe(given, options)).values()] : [];
     const path = paths[contents.findIndex((holds) => holds.includes('models'))] ?? paths[0] ?? '';
-    const edit = texture === null ? ['--replace-model', pathWord(path)]
-        : ['--replace-texture', `${texture}=${path}`];
+    const edit =
+        texture === null
+            ? ['--replace-model', pathWord(path)]
+            : ['--replace-texture', `${texture}=${path}`];
     // Of anything but a banner, --model would drop the file's other models.
-    const slot = flag('--model', tree.banner ? choices['--model'] ?? '' : '');
+    const slot = flag('--model', tree.banner ? (choices['--model'] ?? '') : '');
     const folder = freeFolder('mod', files);
 
     // The command alone knows what it can write, so each layer is tried, from the outermost.
@@ -46,12 +48,26 @@ export async function runChange(subject, texture, given, options) {
         if (status === 0) {
             const title = `${texture === null ? 'The model' : `The texture “${texture}”`} is now ${path}`;
             const outer = entry.layers[0] ?? source;
-            if (source !== outer) messages.push({
-                severity: 'note', code: '', file: null, line: 0, printed: '',
-                text: `Marrow cannot write ${outer}, so you get ${name} alone; pack it with ` +
-                    'another tool, or put it in a folder that is laid over the game',
-            });
-            return { title, words, messages, source, output, written, before: { collection, entry } };
+            if (source !== outer)
+                messages.push({
+                    severity: 'note',
+                    code: '',
+                    file: null,
+                    line: 0,
+                    printed: '',
+                    text:
+                        `Marrow cannot write ${outer}, so you get ${name} alone; pack it with ` +
+                        'another tool, or put it in a folder that is laid over the game',
+                });
+            return {
+                title,
+                words,
+                messages,
+                source,
+                output,
+                written,
+                before: { collection, entry },
+            };
         }
         refusals = messages;
         if (!messages.some(({ code }) => code === 'bad-output')) break;

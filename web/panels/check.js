@@ -7,7 +7,14 @@ import { showMessages } from '../messages.js';
 import { capitalised, counted } from '../words.js';
 
 /** @typedef {import('../messages.js').Remark} Remark */
-/** @typedef {{errors: number, warnings: number, files: {messages: (Remark & {message: string})[]}[]}} Report */
+
+/**
+ * As in schemas/validate.schema.json.
+ * @typedef {object} Report
+ * @property {number} errors
+ * @property {number} warnings
+ * @property {{messages: (Remark & {message: string})[]}[]} files
+ */
 
 const profiles = find('fieldset', 'profiles');
 const verdict = find('p', 'verdict');
@@ -22,8 +29,14 @@ const job = new Job((remarks) => {
 const CALLED = { format: 'Its format', console: 'The console', banner: 'The HOME menu' };
 
 /** @param {string[]} source @param {string} profile */
-export const validateWords = (source, profile) =>
-    ['validate', ...source, '--profile', profile, '--format', 'json'];
+export const validateWords = (source, profile) => [
+    'validate',
+    ...source,
+    '--profile',
+    profile,
+    '--format',
+    'json',
+];
 
 /**
  * @param {string[]} words
@@ -36,16 +49,24 @@ export async function validate(words, files, options) {
     /** @type {Report} */
     const report = JSON.parse(output);
     /** @type {Remark[]} */
-    const findings = report.files.flatMap((file) => file.messages)
+    const findings = report.files
+        .flatMap((file) => file.messages)
         .map((finding) => ({ ...finding, text: finding.message }));
     return { ...report, findings: [...findings, ...messages] };
 }
 
 /** @param {string[]} choices Those of --profile. */
 export function offerProfiles(choices) {
-    profiles.append(...[...new Set(['format', ...choices])].map((value, at) => make('label', {},
-        make('input', { type: 'radio', name: 'profile', value, checked: at === 0 }),
-        CALLED[value] ?? capitalised(value))));
+    profiles.append(
+        ...[...new Set(['format', ...choices])].map((value, at) =>
+            make(
+                'label',
+                {},
+                make('input', { type: 'radio', name: 'profile', value, checked: at === 0 }),
+                CALLED[value] ?? capitalised(value),
+            ),
+        ),
+    );
 }
 
 /** @param {import('../subject.js').Subject} subject */
@@ -55,10 +76,16 @@ export function show(subject) {
     const words = validateWords(subject.source, chosen?.value ?? 'format');
     showCommands(find('div', 'check-command'), words);
     job.start('Checking', async (options) => {
-        const { errors, warnings, findings } = await validate(words, subject.collection.files, options);
+        const { errors, warnings, findings } = await validate(
+            words,
+            subject.collection.files,
+            options,
+        );
         verdict.className = `verdict ${errors ? 'error' : warnings ? 'warning' : 'fine'}`;
-        verdict.textContent = errors + warnings === 0 ? 'No errors and no warnings'
-            : `${counted(errors, 'error')} and ${counted(warnings, 'warning')}`;
+        verdict.textContent =
+            errors + warnings === 0
+                ? 'No errors and no warnings'
+                : `${counted(errors, 'error')} and ${counted(warnings, 'warning')}`;
         showMessages(find('div', 'findings'), findings);
     });
 }

@@ -33,7 +33,8 @@ function pictureWords({ viewer }) {
     const scale = Number(chosen('picture-size'));
     const { width = 1, height = 1 } = sizeFor(false);
     const words = (viewer?.frame.words ?? []).map((word, at, all) =>
-        all[at - 1] === '--size' ? `${width * scale}x${height * scale}` : word);
+        all[at - 1] === '--size' ? `${width * scale}x${height * scale}` : word,
+    );
     return [...words, ...flag('--background', chosen('picture-background')), '-o', `${base}.png`];
 }
 
@@ -41,13 +42,27 @@ function pictureWords({ viewer }) {
 function gifWords({ input, viewer }) {
     const { words = [], settings } = viewer?.frame ?? {};
     /** @param {string} name */
-    const kept = (name) => flag(name, words.includes(name) ? words[words.indexOf(name) + 1] ?? '' : '');
-    const motion = chosen('gif-motion') === 'clip' ? ['--animate']
-        : [...kept('--time'), '--turntable', TURN_FRAMES];
-    return ['render', ...input, ...kept('--clip'), ...motion, '--fps', '25',
-        '--size', chosen('gif-size'), ...(settings?.shading === 'material' ? [] : kept('--shading')),
+    const kept = (name) =>
+        flag(name, words.includes(name) ? (words[words.indexOf(name) + 1] ?? '') : '');
+    const motion =
+        chosen('gif-motion') === 'clip'
+            ? ['--animate']
+            : [...kept('--time'), '--turntable', TURN_FRAMES];
+    return [
+        'render',
+        ...input,
+        ...kept('--clip'),
+        ...motion,
+        '--fps',
+        '25',
+        '--size',
+        chosen('gif-size'),
+        ...kept('--shading'),
         ...(settings?.skeleton ? ['--skeleton'] : []),
-        ...flag('--background', chosen('gif-background')), '-o', `${base}.gif`];
+        ...flag('--background', chosen('gif-background')),
+        '-o',
+        `${base}.gif`,
+    ];
 }
 
 /**
@@ -65,23 +80,31 @@ function action(name, text, wordsOf) {
     form.onsubmit = (event) => {
         event.preventDefault();
         const saved = subject;
-        if (saved) job.start(text, async (options) => {
-            pause();
-            await saved.viewer?.settled();
-            const { files } = saved.collection;
-            const { written, messages } = await demand(wordsOf(saved), files, options);
-            if (written.size === 0) throw new Failure(messages);
-            const { name: file, size } = await saveAll(written, nameOf(base), options);
-            const parts = written.size > 1 ? `, with ${written.size} files` : '';
-            showMessages(box, messages).prepend(
-                make('p', { className: 'verdict fine' }, `Saved ${file} (${sized(size)})${parts}`));
-        });
+        if (saved)
+            job.start(text, async (options) => {
+                pause();
+                await saved.viewer?.settled();
+                const { files } = saved.collection;
+                const { written, messages } = await demand(wordsOf(saved), files, options);
+                if (written.size === 0) throw new Failure(messages);
+                const { name: file, size } = await saveAll(written, nameOf(base), options);
+                const parts = written.size > 1 ? `, with ${written.size} files` : '';
+                showMessages(box, messages).prepend(
+                    make(
+                        'p',
+                        { className: 'verdict fine' },
+                        `Saved ${file} (${sized(size)})${parts}`,
+                    ),
+                );
+            });
     };
     return { form, job, refresh };
 }
 
-const pictures = [action('picture', 'Drawing the picture', pictureWords),
-    action('gif', 'Drawing the GIF', gifWords)];
+const pictures = [
+    action('picture', 'Drawing the picture', pictureWords),
+    action('gif', 'Drawing the GIF', gifWords),
+];
 const actions = [action('convert', 'Converting', convertWords), ...pictures];
 viewing.addEventListener('frame', () => pictures.forEach(({ refresh }) => refresh()));
 
@@ -90,18 +113,27 @@ export function offerFormats(all) {
     formats = all.filter(({ isWritten }) => isWritten);
 }
 
+/** What it holds, and the usual output for that. @param {Subject['tree']} tree */
+function chiefContent(tree) {
+    if (tree.icon) return ['icon', '/'];
+    if (tree.sound) return ['sound', '.wav'];
+    if (tree.materials.length) return ['materials', '.cmat'];
+    if (tree.textures.length === 1) return ['picture', '.png'];
+    if (tree.textures.length) return ['textures', '/'];
+    return tree.clips.length ? ['clips', '.bcskla'] : ['tables', '.clts'];
+}
+
 /** Every format is offered, and those that suit the file come first. @param {Subject} of */
 function listFormats({ tree, viewer }) {
-    const [content, usual] = viewer ? ['models', '.glb'] : tree.icon ? ['icon', '/']
-        : tree.sound ? ['sound', '.wav'] : tree.materials.length ? ['materials', '.cmat']
-        : tree.textures.length === 1 ? ['picture', '.png'] : tree.textures.length ? ['textures', '/']
-        : tree.clips.length ? ['clips', '.bcskla'] : ['tables', '.clts'];
+    const [content, usual] = viewer ? ['models', '.glb'] : chiefContent(tree);
     const suited = make('optgroup', { label: viewer ? 'The whole model' : 'For this file' });
     const others = make('optgroup', { label: viewer ? 'A part of it' : 'Other formats' });
-    if (tree.textures.length) (viewer ? others : suited).append(new Option('Its textures, as PNG', '/'));
+    if (tree.textures.length)
+        (viewer ? others : suited).append(new Option('Its textures, as PNG', '/'));
     for (const { extension, description, holds } of formats)
-        (holds.some((held) => held === content) ? suited : others)
-            .append(new Option(`${extension} – ${description}`, extension));
+        (holds.some((held) => held === content) ? suited : others).append(
+            new Option(`${extension} – ${description}`, extension),
+        );
     format.replaceChildren(suited, others);
     format.value = usual;
 }

@@ -23,24 +23,31 @@ export function showFiles(collection, shown, keepsFilter) {
     // The folder or archive that has them all need not be in every row.
     const top = `${entries[0]?.name.split('/')[0]}/`;
     const skipped = entries.every(({ name }) => name.startsWith(top)) ? top.length : 0;
-    rows.show(entries.map((entry) => {
-        const content = entry.holds.includes('picture') ? 'picture' : entry.holds[0];
-        const what = entry.path !== entry.name ? 'changed' : content && (CALLED[content] ?? content);
-        return {
-            text: entry.name.slice(skipped),
-            detail: [what, sized(entry.size)].filter(Boolean).join(' · '),
-            kind: isModel(entry) ? 'model' : content ? 'part' : 'other',
-            depth: 0,
-            choose: () => open({ collection, entry }),
-            isChosen: () => entry.name === shown?.name,
-        };
-    }), keepsFilter);
+    rows.show(
+        entries.map((entry) => {
+            const content = entry.holds.includes('picture') ? 'picture' : entry.holds[0];
+            const what =
+                entry.path !== entry.name ? 'changed' : content && (CALLED[content] ?? content);
+            return {
+                text: entry.name.slice(skipped),
+                detail: [what, sized(entry.size)].filter(Boolean).join(' · '),
+                kind: isModel(entry) ? 'model' : content ? 'part' : 'other',
+                depth: 0,
+                choose: () => open({ collection, entry }),
+                isChosen: () => entry.name === shown?.name,
+            };
+        }),
+        keepsFilter,
+    );
 
     const models = entries.filter(isModel).length;
     const archives = entries.filter(isArchive).length;
     const others = entries.length - models - archives;
-    const counts = [counted(models, 'model'), archives && counted(archives, 'unopened archive'),
-        others && counted(others, 'other file')];
+    const counts = [
+        counted(models, 'model'),
+        archives && counted(archives, 'unopened archive'),
+        others && counted(others, 'other file'),
+    ];
     find('p', 'files-count').textContent =
         counts.filter(Boolean).join(', ') + (skipped ? ` in ${top.slice(0, -1)}` : '');
     showMessages(find('div', 'files-messages'), collection.messages);

@@ -29,13 +29,25 @@ function factsOf(tree) {
         Pixels: lone && `${lone.width} × ${lone.height}`,
         Format: lone?.format,
         Sound: sound && `${sound.seconds.toFixed(2)} s`,
-        ...(sound && shapes.length === 0 &&
-            { Rate: `${sound.rate} Hz`, Channels: sound.channels, Encoding: sound.encoding }),
+        ...(sound &&
+            shapes.length === 0 && {
+                Rate: `${sound.rate} Hz`,
+                Channels: sound.channels,
+                Encoding: sound.encoding,
+            }),
         Title: titles?.title,
         Description: titles?.description,
         Publisher: titles?.publisher,
-    }).flatMap(([term, value]) => !value ? [] : make('div', { className: titles ? 'wide' : '' },
-        make('dt', {}, term), make('dd', {}, value.toLocaleString('en'))));
+    }).flatMap(([term, value]) =>
+        !value
+            ? []
+            : make(
+                  'div',
+                  { className: titles ? 'wide' : '' },
+                  make('dt', {}, term),
+                  make('dd', {}, value.toLocaleString('en')),
+              ),
+    );
 }
 
 /**
@@ -54,22 +66,26 @@ function choicesOf({ collection, entry, choices, tree, viewer }) {
     const clips = viewer ? collection.entries.filter(isClips).map(({ path }) => path) : [];
     /** @type {[string, string, string, string[]][]} */
     const kinds = [
-        tree.banner ? ['--model', 'Language', models[0] ?? '', models.slice(1)]
+        tree.banner
+            ? ['--model', 'Language', models[0] ?? '', models.slice(1)]
             : ['--model', 'Model', 'All of them', models],
         ['--variant', 'Variant', 'Its own materials', tree.variants.map(({ name }) => name)],
         ['--anim', 'Clips from', 'No other file', clips],
     ];
-    return kinds.filter(([, , , values]) => values.length).map(([flag, label, none, values]) => {
-        const select = make('select', { name: flag }, new Option(none, ''));
-        for (const value of values) select.add(new Option(value, value));
-        select.value = choices[flag] ?? '';
-        select.onchange = async () => {
-            await open({ collection, entry, choices: { ...choices, [flag]: select.value } });
+    return kinds
+        .filter(([, , , values]) => values.length)
+        .map(([flag, label, none, values]) => {
+            const select = make('select', { name: flag }, new Option(none, ''));
+            for (const value of values) select.add(new Option(value, value));
             select.value = choices[flag] ?? '';
-            if (document.activeElement === document.body) document.getElementsByName(flag)[0]?.focus();
-        };
-        return make('label', {}, label, select);
-    });
+            select.onchange = async () => {
+                await open({ collection, entry, choices: { ...choices, [flag]: select.value } });
+                select.value = choices[flag] ?? '';
+                if (document.activeElement === document.body)
+                    document.getElementsByName(flag)[0]?.focus();
+            };
+            return make('label', {}, label, select);
+        });
 }
 
 /** @param {Subject} subject */

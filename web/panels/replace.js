@@ -4,7 +4,7 @@ import { showCommands } from '../commands.js';
 import { find, make, pictureOf } from '../dom.js';
 import { takeFiles } from '../drops.js';
 import { Job } from '../jobs.js';
-import { showMessages } from '../messages.js';
+import { showMessages, unsaid } from '../messages.js';
 import { open, openAfter } from '../opening.js';
 import { save, saveAll } from '../saving.js';
 import { previewOf } from '../subject.js';
@@ -21,12 +21,13 @@ const thumbnails = new Job((remarks) => showMessages(find('div', 'textures-messa
 /** @param {Subject} subject @param {string | null} texture @param {HTMLInputElement} picker */
 function replace(subject, texture, picker) {
     const given = takeFiles(picker);
-    if (given.size) openAfter('Replacing', async (options) => {
-        const change = await runChange(subject, texture, given, options);
-        const collection = changed(subject.collection, change);
-        const entry = collection.entries.find(({ name }) => name === subject.entry.name);
-        return { collection, entry: entry ?? subject.entry, choices: subject.choices };
-    }).then(() => document.activeElement === document.body && list.focus());
+    if (given.size)
+        openAfter('Replacing', async (options) => {
+            const change = await runChange(subject, texture, given, options);
+            const collection = changed(subject.collection, change);
+            const entry = collection.entries.find(({ name }) => name === subject.entry.name);
+            return { collection, entry: entry ?? subject.entry, choices: subject.choices };
+        }).then(() => document.activeElement === document.body && list.focus());
 }
 
 /** @param {Change} change @param {number} at @param {Change[]} all */
@@ -36,18 +37,24 @@ function itemOf(change, at, all) {
     // A later change of the same file has this one in it.
     if (!all.some(({ source }) => source === output)) {
         const name = written.size > 1 ? `${stemOf(output)}.zip` : nameOf(output);
-        const onclick = () => job.start('Saving', async (options) => {
-            await saveAll(written, stemOf(output), options);
-        });
+        const onclick = () =>
+            job.start('Saving', async (options) => {
+                await saveAll(written, stemOf(output), options);
+            });
         buttons.append(make('button', { className: 'primary', onclick }, `Download ${name}`));
     }
     if (at === all.length - 1) {
-        const onclick = () => open(before)
-            .then(() => find('button', 'replace-tab').focus());
+        const onclick = () => open(before).then(() => find('button', 'replace-tab').focus());
         buttons.append(make('button', { onclick }, 'Undo'));
     }
-    return make('li', { className: 'card' }, make('b', {}, title), buttons,
-        showMessages(make('div', {}), change.messages), showCommands(make('div', {}), change.words));
+    return make(
+        'li',
+        { className: 'card' },
+        make('b', {}, title),
+        buttons,
+        showMessages(make('div', {}), change.messages),
+        showCommands(make('div', {}), change.words),
+    );
 }
 
 /** @param {Subject} subject @param {Subject['tree']['textures'][0]} texture */
@@ -58,10 +65,20 @@ function rowOf(subject, { name, width, height, format }) {
     const thumbnail = make('span', { className: 'thumbnail' });
     const saver = make('button', { className: 'plain', hidden: true }, 'Save');
     saver.setAttribute('aria-label', `Save ${name}`);
-    const row = make('li', { className: 'texture target' }, thumbnail,
-        make('p', {}, make('b', { title: name }, name), ' ',
-            make('small', {}, `${width} × ${height} · ${format}`)),
-        saver, make('label', { className: 'slot' }, picker, 'Replace…'));
+    const row = make(
+        'li',
+        { className: 'texture target' },
+        thumbnail,
+        make(
+            'p',
+            {},
+            make('b', { title: name }, name),
+            ' ',
+            make('small', {}, `${width} × ${height} · ${format}`),
+        ),
+        saver,
+        make('label', { className: 'slot' }, picker, 'Replace…'),
+    );
     /** @param {[string, Blob]} file */
     const illustrate = ([path, png]) => {
         thumbnail.append(pictureOf(png));
@@ -89,16 +106,20 @@ export function show(subject) {
     picker.onchange = () => replace(subject, null, picker);
 
     showCommands(find('div', 'textures-command'));
-    if (rows.length) thumbnails.start('Reading the textures', async (options) => {
-        const { written, words } = subject.preview ?? await previewOf(subject, options);
-        showCommands(find('div', 'textures-command'), words);
-        for (const { name, illustrate } of rows) {
-            const exact = [...written].filter(([path]) => nameOf(path) === `${name}.png`);
-            const [file, rival] = exact.length ? exact
-                : [...written].filter(([path]) => lettersOf(nameOf(path)) === lettersOf(name));
-            if (file && !rival) illustrate(file);
-        }
-    });
+    if (rows.length)
+        thumbnails.start('Reading the textures', async (options) => {
+            const { written, words, messages } =
+                subject.preview ?? (await previewOf(subject, options));
+            showCommands(find('div', 'textures-command'), words);
+            showMessages(find('div', 'textures-messages'), unsaid(messages, subject.messages));
+            for (const { name, illustrate } of rows) {
+                const exact = [...written].filter(([path]) => nameOf(path) === `${name}.png`);
+                const [file, rival] = exact.length
+                    ? exact
+                    : [...written].filter(([path]) => lettersOf(nameOf(path)) === lettersOf(name));
+                if (file && !rival) illustrate(file);
+            }
+        });
 }
 
 export function clear() {

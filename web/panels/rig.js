@@ -12,8 +12,12 @@ import { counted } from '../words.js';
  */
 function rootsOf(tree) {
     /** @type {Map<number, string>} */
-    const materials = new Map(tree.meshes.map(({ shape, material, visible }) =>
-        [shape, material + (visible ? '' : ' (hidden)')]));
+    const materials = new Map(
+        tree.meshes.map(({ shape, material, visible }) => [
+            shape,
+            material + (visible ? '' : ' (hidden)'),
+        ]),
+    );
     /** @type {Node[]} */
     const roots = [];
     let firstBone = 0;
@@ -22,11 +26,19 @@ function rootsOf(tree) {
     for (const model of tree.models) {
         const bones = tree.bones.slice(firstBone, (firstBone += model.bones));
         /** @type {Map<string | null, Node>} */
-        const nodes = new Map(bones.map(({ name }) => [name, {
-            text: name, detail: '', kind: 'bone', children: [],
-            choose: () => showWeights(shownBone() === name ? null : name),
-            isChosen: () => shownBone() === name,
-        }]));
+        const nodes = new Map(
+            bones.map(({ name }) => [
+                name,
+                {
+                    text: name,
+                    detail: '',
+                    kind: 'bone',
+                    children: [],
+                    choose: () => showWeights(shownBone() === name ? null : name),
+                    isChosen: () => shownBone() === name,
+                },
+            ]),
+        );
         tree.shapes.slice(firstShape, firstShape + model.shapes).forEach(({ sets, triangles }) => {
             const at = firstShape++;
             const movers = new Set(sets.flatMap((set) => set.bones));
@@ -46,11 +58,16 @@ function rootsOf(tree) {
     return roots;
 }
 
-/** It does not recurse, as one chain may have 65,535 bones. @param {import('../subject.js').Tree} tree */
+/**
+ * It does not recurse, as one chain may have 65,535 bones.
+ * @param {import('../subject.js').Tree} tree
+ */
 export function rigRows(tree) {
     /** @type {Row[]} */
     const rows = [];
-    const stack = rootsOf(tree).reverse().map((node) => ({ ...node, depth: 0 }));
+    const stack = rootsOf(tree)
+        .reverse()
+        .map((node) => ({ ...node, depth: 0 }));
     for (let row = stack.pop(); row; row = stack.pop()) {
         rows.push(row);
         for (const child of row.children.reverse()) stack.push({ ...child, depth: row.depth + 1 });
