@@ -5,16 +5,15 @@
 #     make -f ports/libraries.mk port=windows
 #
 # Each NAME is a source package, and becomes NAME.a. Within the package, NAME_files are compiled
-# with NAME_flags, and NAME_headers are copied for others to include. NAME_together are compiled as
-# one file, which saves reading their headers again for each.
+# with NAME_flags, and NAME_headers are copied for others to include. Any others of NAME_together
+# are compiled as one file, which saves reading their headers again for each.
 
 include ports/toolchain.mk
 
 required = libxml2 libwebp lua5.4 libjpeg-turbo libsndfile opus libpng1.6 libdeflate libvorbis \
-	flac zlib jansson meshoptimizer giflib libmd libogg
+	flac zlib jansson meshoptimizer giflib libmd libogg musl
 optional = draco
 ifeq ($(port),windows)
-required += musl
 optional += libsdl2
 endif
 
@@ -42,17 +41,17 @@ draco_features = MESH_COMPRESSION NORMAL_ENCODING STANDARD_EDGEBREAKER PREDICTIV
 	BACKWARDS_COMPATIBILITY
 
 flac_files = $(patsubst %,src/libFLAC/%.c,bitmath bitreader cpu crc fixed format lpc md5 memory \
-	ogg_decoder_aspect ogg_mapping stream_decoder)
+	metadata_object ogg_decoder_aspect ogg_mapping stream_decoder)
 flac_flags = -I$(sources)/flac/src/libFLAC/include -I$(sources)/flac/include -O1 -DNDEBUG \
 	-DFLAC__HAS_OGG=1 -DFLAC__NO_ASM -DHAVE_FSEEKO -DHAVE_LROUND -DHAVE_STDINT_H \
-	-DPACKAGE_VERSION='"1"' -include sys/param.h
+	-DPACKAGE_VERSION='"1"' -Dfopen_utf8=fopen -include sys/param.h
 flac_headers = include/FLAC
 
 giflib_files = dgif_lib.c gif_err.c gifalloc.c openbsd-reallocarray.c
 giflib_headers = gif_lib.h
 
 jansson_files = src/*.c
-jansson_flags = -DHAVE_STDINT_H -DHAVE_UNISTD_H -DHAVE_ATOMIC_BUILTINS
+jansson_flags = -iquote ports/config -include jansson_private_config.h
 jansson_headers = src/jansson.h
 
 libdeflate_files = lib/*32.c lib/deflate*.c lib/gzip*.c lib/utils.c lib/zlib*.c lib/x86/*.c
@@ -78,7 +77,9 @@ libpng1.6_headers = png.h pngconf.h
 libsdl2_together = $(patsubst %,src/%.c,* atomic/* core/windows/SDL_windows cpuinfo/* events/* \
 	file/* loadso/windows/* render/SDL_render stdlib/* thread/* thread/generic/SDL_syscond \
 	thread/windows/* timer/* timer/windows/* video/* video/windows/*)
-libsdl2_flags = -O1
+libsdl2_files = $(patsubst %,src/%.c,events/SDL_scancode_tables stdlib/SDL_qsort \
+	thread/windows/SDL_syscond_cv video/windows/SDL_windowskeyboard video/windows/SDL_windowswindow)
+libsdl2_flags = -O1 -DDYNAPI_NEEDS_DLOPEN
 
 libsndfile_files = $(patsubst %,src/%.c,G72x/g72[1-9]* G72x/g72x GSM610/* alaw audio_detect \
 	broadcast cart chanmap chunk command common dither double64 file_io flac float32 g72x gsm610 \
@@ -111,13 +112,13 @@ ifeq ($(port),windows)
 xml_for_tests = pattern.c xmlregexp.c xmlschemas.c xmlschemastypes.c xmlunicode.c xpath.c
 libxml2_files += $(xml_for_tests)
 libxml2_flags += -DHAVE_WIN32_THREADS -DHAVE_COMPILER_TLS -DWIN32_LEAN_AND_MEAN \
-	$(if $(filter $(xml_for_tests),$(<F)),-O0)
+	-DxmlRelaxNGCleanupTypes=xmlSchemaCleanupTypes $(if $(filter $(xml_for_tests),$(<F)),-O0)
 xml_features := $(xml_features)|THREADS|PATTERN|REGEXPS|SCHEMAS|XPATH
 endif
 
 lua5.4_files = $(patsubst %,src/l%.c,api auxlib baselib code corolib ctype debug do dump func gc \
 	lex mathlib mem object opcodes parser state string strlib table tablib tm undump utf8lib vm zio)
-lua5.4_flags = -DLUA_COMPAT_5_3 -include $(include)/luaconf.h
+lua5.4_flags = -DLUA_COMPAT_5_3 -DLUA_CORE= -include $(include)/luaconf.h
 lua5.4_headers = src/lauxlib.h src/lua.h src/lualib.h
 
 meshoptimizer_files = $(patsubst %,src/%.cpp,allocator indexcodec vcacheoptimizer vertexcodec \
@@ -125,19 +126,21 @@ meshoptimizer_files = $(patsubst %,src/%.cpp,allocator indexcodec vcacheoptimize
 meshoptimizer_flags = -fno-exceptions
 meshoptimizer_headers = src/meshoptimizer.h
 
+musl_files = src/malloc/reallocarray.c
+ifeq ($(port),windows)
 # MinGW's own mathematics is slow and inexact, and it lacks GNU's string functions.
 musl_functions = __expo2 __math_divzero __math_invalid __math_oflow __math_uflow __math_xflow \
 	__rem_pio2 acos asin atan atan2 cbrt ceil cos cosh exp exp2 expm1 floor fmax fmin fmod frexp \
 	hypot ldexp llround log log10 log1p log2 lround modf nearbyint nextafter pow remainder remquo \
 	rint round scalbn sin sincos sinh tan tanh trunc
-musl_files = $(foreach name,$(musl_functions),src/math/$(name).c src/math/$(name)f.c) \
+musl_files += $(foreach name,$(musl_functions),src/math/$(name).c src/math/$(name)f.c) \
 	$(patsubst %,src/math/%.c,*_data __cos __cosdf __rem_pio2_large __sin __sindf __tan __tandf \
 	x86_64/*rint x86_64/*rintf x86_64/sqrt x86_64/sqrtf) \
-	$(patsubst %,src/string/%.c,memmem memrchr stpcpy strcasestr strchrnul strndup strsep) \
-	src/malloc/reallocarray.c
+	$(patsubst %,src/string/%.c,memmem memrchr stpcpy strcasestr strchrnul strndup strsep)
 musl_flags = -std=c99 -ffreestanding -frounding-math -Iports/config/musl \
 	-iquote $(sources)/musl/src/internal -iquote $(sources)/musl/arch/generic \
 	-include ports/config/musl/features.h
+endif
 
 opus_together = $(patsubst %,celt/%.c,bands celt celt_decoder celt_lpc cwrs ent* kiss_fft laplace \
 	mathops mdct modes pitch quant_bands rate vq) \
@@ -163,7 +166,7 @@ fill = sed -E $(foreach pair,$2,-e 's/@$(subst =,@/,$(pair))/') -e 's/@\w+@/0/' 
 
 # cglm and stb_image are only headers, so Debian's binary packages of them serve.
 $(built)/headers: new = $@.new
-$(built)/headers: ports/libraries.mk $(wildcard ports/config/*.h) src/os/linked/iconv.h
+$(built)/headers: ports/libraries.mk $(wildcard ports/config/*.h ports/config/*/*.h) src/os/linked/iconv.h
 	rm -rf $(new) && mkdir -p $(include) $(addprefix $(new)/,draco minizip opus src/webp stb)
 	cp -r $(foreach name,$(required),$(addprefix $(sources)/$(name)/,$($(name)_headers))) $(new)
 	cp -r /usr/include/cglm src/os/linked/iconv.h $(new)
@@ -175,7 +178,7 @@ ifeq ($(port),windows)
 	-cp $(sources)/libsdl2/include/*.h $(new)
 	cp ports/config/SDL_config.h $(new)
 endif
-	touch $(new)/config.h $(new)/jansson_private_config.h $(new)/src/webp/config.h
+	touch $(new)/config.h $(new)/src/webp/config.h
 	printf '#define DRACO_%s_SUPPORTED\n' $(draco_features) >$(new)/draco/draco_features.h
 	sed -e '/^#define LUA_USE_WINDOWS/d' -e '/deb-multiarch/d' $(sources)/lua5.4/src/luaconf.h \
 		>$(new)/luaconf.h
@@ -228,7 +231,8 @@ $$($1_objects): own_flags = -I$(sources)/$1 $$($1_flags)
 $$($1_objects): $(built)/headers
 $$($1_unit): $(built)/headers
 	@mkdir -p $$(@D)
-	printf '#include "%s"\n' $$(patsubst $(sources)/$1/%,%,$$(call files,$1,$$($1_together))) >$$@
+	printf '#include "%s"\n' $$(filter-out $$($1_files), \
+		$$(patsubst $(sources)/$1/%,%,$$(call files,$1,$$($1_together)))) >$$@
 endef
 $(foreach name,$(required) $(optional),$(eval $(call library,$(name))))
 

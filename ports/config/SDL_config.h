@@ -2,6 +2,7 @@
 #ifndef SDL_config_h_
 #define SDL_config_h_
 
+#define HAVE_LIBC 1
 #define SDL_VIDEO_OPENGL 0
 #define SDL_VIDEO_OPENGL_EGL 0
 #define SDL_VIDEO_OPENGL_ES2 0
@@ -26,9 +27,6 @@
 #define SDL_LEAN_AND_MEAN 1
 #define SDL_HAVE_BLIT_N 1
 
-/* Marrow has its own main, and no other SDL may be loaded in place of this one. */
 #define SDL_MAIN_HANDLED
-#define SDL_dynapi_h_
-#define SDL_DYNAMIC_API 0
 
 #endif

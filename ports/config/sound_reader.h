@@ -20,15 +20,24 @@
 #define SIZEOF_INT64_T 8
 #define SIZEOF_OFF_T 8
 
-#include <opus/opus_multistream.h>
+#include <sys/stat.h>
 
 #include "common.h"
 
-/* No mode equals this, so the compiler drops whatever is for writing. */
 #ifdef ONLY_READS
+#include <FLAC/stream_encoder.h>
+#include <opus/opus_multistream.h>
+
+/* No mode equals this, so the compiler drops whatever is for writing. */
 #define SFM_WRITE (1LL << 32)
-#endif
+#define FLAC__stream_encoder_new() NULL
+#define FLAC__stream_encoder_delete(encoder)
 #define opus_multistream_encoder_ctl(...) OPUS_UNIMPLEMENTED
+#endif
+
+#ifndef S_ISSOCK
+#define S_ISSOCK(mode) 0
+#endif
 
 #define aiff_open(file) SFE_UNIMPLEMENTED
 #define au_open(file) SFE_UNIMPLEMENTED
