@@ -7,11 +7,13 @@ import { Visit } from './visit.js';
 const site = await openSite();
 const visit = new Visit(site);
 try {
-    const page = await visit.arrive({ viewport: { width: 1080, height: 640 } });
+    const page = await visit.arrive({ viewport: { width: 1280, height: 720 } });
     await visit.click('button', /^Octopus/);
     await visit.find('application', 'Model').press('ArrowRight');
     await visit.find('application', 'Model').blur();
     await visit.idle();
+    // The browser dithers a gradient, which would double the size of the file.
+    await page.locator('.screen').evaluate(({ style }) => (style.background = 'var(--paper)'));
     const shot = visit.write('shot.png', await page.screenshot());
     execFileSync(`${TOP}build/marrow`, ['convert', shot, '--compression', 'best',
         '-o', `${TOP}docs/pictures/page.png`], { cwd: visit.folder, stdio: 'inherit' });
