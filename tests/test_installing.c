@@ -12,6 +12,20 @@ TEST(the_library_exports_its_list_and_nothing_else)
                     source_path("src/marrow.h"), list));
 }
 
+/* Their results would differ in the ports: see base/maths.h and base/sort.h. */
+TEST(the_library_calls_nothing_that_varies_between_c_libraries)
+{
+    const char *imports = run("nm -D -u '%s/.libs/libmarrow.so.1'", BUILD_FOLDER).out;
+    assert_contains(imports, " fmod");
+    write_text("imports", imports);
+    ck_assert_str_eq(
+        run("grep -E ' (a?(sin|cos|tan)h?|sincos|atan2|exp(2|10|m1)?|log(2|10|1p)?|pow|"
+            "hypot|cbrt|erfc?|[lt]gamma|fmin|fmax|qsort(_r)?|rand|strcoll)[fl]?(@|$)' "
+            "imports")
+            .out,
+        "");
+}
+
 #ifndef EMULATOR
 TEST(a_program_is_built_against_the_installed_copy)
 {

@@ -75,6 +75,17 @@ static const char *const trials[] = {
     "note(run, reader('return ', 1, 2)) note(run, reader(long, ' + 7', '', ' + 9'))\n"
     "note(function() return (load(reader({}))) end) note(function() return (load(error)) end)\n"
     "note(load('return x', 'n', 't', {x = 4}))\n",
+
+    "local function digits(name, ...)\n"
+    "  local value = math[name](...)\n"
+    "  return value ~= value and 'nan' or ('%.11g'):format(value) end\n"
+    "local values = {0, 1, -1, 2, 10, 0.3, -0.7, 1e-9, 0.99, 17.5, -40, 710, '3', math.huge}\n"
+    "for name in ('sin cos tan asin acos atan atan2 exp log log10 pow sinh cosh tanh'):gmatch'%w+' "
+    "do\n"
+    "  for _, value in ipairs(values) do note(digits, name, value, pick(values)) end\n"
+    "  note(digits, name, 0.5, name == 'pow' and 2 or nil)\n"
+    "end\n"
+    "note(math.sin) note(math.cos, {}) note(math.log, 1, {}) note(math.pow, 1)\n",
 };
 
 TEST_EACH(the_library_answers_as_luas_own_does, 4 * MR_COUNT(trials))
@@ -96,5 +107,14 @@ TEST_EACH(the_library_answers_as_luas_own_does, 4 * MR_COUNT(trials))
                      "  if line ~= expected[i] then error(i .. ': ' .. line .. ' is not ' .. "
                      "expected[i]) end end",
                      trial),
+             0);
+}
+
+TEST(built_in_functions_as_keys_come_in_the_order_of_their_names)
+{
+    scene_at("box{} local text = ''\n"
+             "for _, name in pairs{[type] = 'type', [math.floor] = 'floor', [math.abs] = 'abs',\n"
+             "    [string.upper] = 'upper', [error] = 'error'} do text = text .. name .. ' ' end\n"
+             "assert(text == 'abs error floor type upper ', text)",
              0);
 }

@@ -52,9 +52,9 @@ static bool moves_weights(const mr_clip *clip)
 static int moments_for(const marrow_model *model)
 {
     enum { MOST_WORK = 4000000, FEWEST = 4 };
-    size_t work = (size_t)model->bone_count + 1;
+    uint64_t work = (uint64_t)model->bone_count + 1;
     for (const mr_shape *shape = model->shapes; shape < model->shapes + model->shape_count; shape++)
-        work += mr_is_deformed(shape) ? 6 * (size_t)shape->vertices->count : 0;
+        work += mr_is_deformed(shape) ? 6 * (uint64_t)shape->vertices->count : 0;
     return (int)MR_CLAMP(MOST_WORK / work, FEWEST, MOST_MOMENTS);
 }
 

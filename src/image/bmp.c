@@ -95,7 +95,7 @@ static const char *copy_palette(mr_bytes file, const bmp_header *header, uint8_t
 static const char *unpack_runs(mr_bytes runs, unsigned bits, uint8_t *to, size_t pitch,
                                size_t height)
 {
-    size_t x = 0, y = 0;
+    uint64_t x = 0, y = 0;
     while (runs.size >= 2) {
         size_t count = runs.bytes[0], code = runs.bytes[1], size = 2;
         bool repeats = count > 0;

@@ -101,7 +101,7 @@ static dds_format format_by_masks(mr_bytes file)
     /* Some programs give a grey the masks of a colour, and Pillow 9 its count of bits too. */
     unsigned grey_bits = format.masks[3] ? 16 : 8;
     if (flags & IS_LUMINANCE &&
-        (size_t)field(file, WIDTH) * field(file, HEIGHT) * (grey_bits / 8) == file.size - HEADER)
+        (uint64_t)field(file, WIDTH) * field(file, HEIGHT) * (grey_bits / 8) == file.size - HEADER)
         format.bits = grey_bits;
     if (flags & IS_LUMINANCE && format.bits <= 16 && format.masks[0] >> format.bits) {
         format.masks[0] = 0xFF;
@@ -167,7 +167,7 @@ static dds_layout layout_of(mr_bytes file)
                          .alignment = 1};
     bool has_levels = field(file, FLAGS) & HAS_LEVELS || field(file, CAPS) & CAPS_LEVELS;
     while (has_levels && (unsigned)layout.levels < field(file, LEVELS) &&
-           (layout.width | layout.height | layout.depth) >> layout.levels)
+           (uint64_t)(layout.width | layout.height | layout.depth) >> layout.levels)
         layout.levels++;
     return layout;
 }

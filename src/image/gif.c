@@ -31,10 +31,10 @@ void mr_gif_finish(const mr_gif *movie)
 }
 
 /* Delays are whole hundredths, so they vary to keep the rate. Viewers slow down any below 2. */
-static long delay_of(const mr_gif *movie, int number)
+static int64_t delay_of(const mr_gif *movie, int number)
 {
     double hundredths = 100 / movie->frames_a_second;
-    long delay = lround(hundredths * (number + 1)) - lround(hundredths * number);
+    int64_t delay = llround(hundredths * (number + 1)) - llround(hundredths * number);
     return MR_MAX(delay, 2);
 }
 
@@ -43,7 +43,7 @@ bool mr_gif_encode_frame(const mr_gif *movie, int number, const mr_patch *patch,
 {
     const mr_rectangle place = patch->place, area = mr_join_rectangles(place, wiped);
     const int width = area.right - area.left, height = area.bottom - area.top;
-    const long delay = delay_of(movie, number);
+    const int64_t delay = delay_of(movie, number);
     const uint8_t ending = mr_rectangle_is_empty(wiped) ? STAYS : IS_WIPED;
     const uint8_t control[] = {
         '!', 0xF9, 4, ending | HAS_TRANSPARENCY, TWO_BYTES(delay), MR_TRANSPARENT_INDEX, 0};

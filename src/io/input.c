@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "base/sizes.h"
 #include "io/guard.h"
 #include "io/mount.h"
 #include "io/store.h"
@@ -161,7 +162,7 @@ mr_bytes mr_input_read_all(mr_input *input, mr_arena *arena)
 {
     uint8_t *bytes = NULL;
     size_t size = 0;
-    for (size_t room = (size_t)input->size + 1; MR_RESERVE(arena, bytes, size + room);
+    for (size_t room = mr_size_to_ask(input->size + 1); MR_RESERVE(arena, bytes, size + room);
          room = size + 4096) {
         size_t got = mr_input_read(input, bytes + size, room);
         size += got;

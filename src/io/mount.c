@@ -124,8 +124,7 @@ bool mr_mount_input(mr_input *input, mr_mount **mount)
 
 static bool report_fault(marrow_context *context, const char *path, const mr_archive_fault *fault)
 {
-    mr_error(context, (mr_place){path, .offset = (size_t)fault->offset}, fault->code, "%s",
-             fault->text);
+    mr_error(context, (mr_place){path, .offset = fault->offset}, fault->code, "%s", fault->text);
     return false;
 }
 

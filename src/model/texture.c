@@ -45,7 +45,7 @@ size_t mr_level_bytes(const mr_texture *texture, int level)
 {
     size_t texels = (size_t)mr_level_side(texture->width, level) *
                     (size_t)mr_level_side(texture->height, level);
-    return texels * (size_t)mr_texel_bits(texture->format) / 8;
+    return (size_t)((uint64_t)texels * (uint64_t)mr_texel_bits(texture->format) / 8);
 }
 
 size_t mr_level_offset(const mr_texture *texture, int level)

@@ -119,7 +119,8 @@ static void read_relocations(mr_bch *reader)
             if (!has_strays)
                 mr_record_unread(slot, 0, "pointers outside the contents and the commands");
             has_strays = true;
-        } else if (entry.place + sizeof(uint32_t) > reader->sections[entry.section].size) {
+        } else if ((uint64_t)entry.place + sizeof(uint32_t) >
+                   reader->sections[entry.section].size) {
             mr_record_fault(slot, 0, "bch-range", "names a pointer past the end of its section");
         } else {
             reader->pointers[reader->pointer_count++] =
@@ -171,7 +172,8 @@ size_t mr_bch_room_at(mr_record record, size_t field)
         return SIZE_MAX;
     if (!reader->targets)
         list_targets(reader);
-    const size_t first = reader->sections[section].at, start = first + mr_u32(record, field);
+    const size_t first = reader->sections[section].at;
+    const uint64_t start = (uint64_t)first + mr_u32(record, field);
     size_t end = first + reader->sections[section].size;
     for (int low = 0, high = reader->target_count; low < high;) {
         int middle = low + (high - low) / 2;
@@ -182,7 +184,7 @@ size_t mr_bch_room_at(mr_record record, size_t field)
             high = middle;
         }
     }
-    return end > start ? end - start : 0;
+    return end > start ? (size_t)(end - start) : 0;
 }
 
 void mr_bch_close(mr_bch *reader)

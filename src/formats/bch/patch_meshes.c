@@ -252,7 +252,7 @@ static void widen_model(const lister *state, const mr_datum_value corners[CORNER
         return;
     memcpy(known, draft->bytes + state->corners.at, sizeof known);
     for (int at = 0; at < CORNER_FLOATS; at++)
-        known[at] = (at < 3 ? fminf : fmaxf)(known[at], corners[at].number);
+        known[at] = (at < 3 ? mr_fminf : mr_fmaxf)(known[at], corners[at].number);
     mr_set_floats(draft, state->corners.at, known, sizeof known);
 }
 

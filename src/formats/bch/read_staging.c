@@ -106,11 +106,13 @@ static mr_scene_entries read_list(scene_reader *state, mr_record scene, mr_scene
     state->entry_count = 0;
     MR_EACH(at, items) {
         const mr_record item = mr_element_at(items, at);
-        if (list == MR_SCENE_LIGHTS)
+        if (list == MR_SCENE_LIGHTS) {
             read_light_set(state, item);
-        else
+        } else {
+            const char *name = mr_string(item, MR_BCH_NUMBERED_NAME);
             add_entry(state, list, mr_choice(item, MR_BCH_NUMBERED_INDEX, INT32_MAX, "index"),
-                      mr_string(item, MR_BCH_NUMBERED_NAME));
+                      name);
+        }
     }
     return (mr_scene_entries){state->entries, state->entry_count};
 }

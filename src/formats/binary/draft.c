@@ -6,7 +6,7 @@
 size_t mr_new_bytes(mr_draft *out, size_t size)
 {
     size_t at = out->size;
-    if (at + size > INT32_MAX) /* as far as a pointer reaches */
+    if (size > INT32_MAX - at) /* as far as a pointer reaches */
         mr_arena_fail(out->arena, MR_MEMORY_OVER_LIMIT);
     if (mr_arena_state(out->arena) == MR_MEMORY_FINE && size &&
         MR_RESERVE(out->arena, out->bytes, at + size)) {

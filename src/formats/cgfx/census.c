@@ -167,7 +167,8 @@ mr_census mr_take_census(mr_arena *arena, mr_bytes file)
     if (!census.marks)
         return census;
     mr_mark_piece(&census, 0, census.contents_end, 0);
-    size_t images = MR_DATA_BLOCK + (size_t)mr_word_in(file, MR_DATA_BLOCK + MR_BLOCK_LENGTH);
+    size_t images =
+        MR_DATA_BLOCK + MR_MIN(mr_word_in(file, MR_DATA_BLOCK + MR_BLOCK_LENGTH), file.size);
     if (images >= census.contents_end && mr_magic_in(file, images, MR_MAGIC_IMAG) &&
         mr_mark_piece(&census, images, MR_BLOCK_CONTENT, MR_MARK_BLOB | MR_MARK_IMAG_ALIGNED))
         census.images = images;

@@ -160,8 +160,10 @@ void mr_cgfx_read_clips(mr_record data)
     mr_map by_name = {0};
     for (mr_part_kind part = 0; part < MR_MODEL_PARTS; part++) {
         mr_records animations = mr_cgfx_contents(data, MR_SLOT_SKELETAL_CLIPS + part);
-        MR_EACH(at, animations)
-            read_part(mr_record_at(animations, at), mr_key_at(animations, at), part, &by_name);
+        MR_EACH(at, animations) {
+            const char *key = mr_key_at(animations, at);
+            read_part(mr_record_at(animations, at), key, part, &by_name);
+        }
     }
     mr_map_release(model->arena, &by_name);
 }

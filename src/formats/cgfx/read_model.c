@@ -92,8 +92,10 @@ void mr_cgfx_read_model(mr_record record, const char *name)
             : NULL;
 
     mr_records materials = mr_dictionary(record, MR_MODEL_MATERIALS, "material");
-    MR_EACH(at, materials)
-        mr_cgfx_read_material(mr_record_at(materials, at), mr_key_at(materials, at));
+    MR_EACH(at, materials) {
+        const char *key = mr_key_at(materials, at);
+        mr_cgfx_read_material(mr_record_at(materials, at), key);
+    }
     mr_records shapes = mr_list(record, MR_MODEL_SHAPES, "shape");
     MR_EACH(at, shapes)
         mr_cgfx_read_shape(mr_record_at(shapes, at), binds);

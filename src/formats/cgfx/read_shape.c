@@ -29,7 +29,7 @@ static void read_stream(mr_record record, mr_records blob, size_t stride, mr_ver
     if (type != MR_GL_FLOAT && (type < MR_GL_BYTE || type > MR_GL_SHORT))
         mr_record_fault(record, MR_STREAM_ELEMENT_TYPE, "cgfx-value",
                         "has the unknown element type 0x%X", type);
-    if (!width || offset + width > stride) {
+    if (!width || (uint64_t)offset + width > stride) {
         mr_record_fault(record, MR_STREAM_OFFSET_IN_VERTEX, "cgfx-value",
                         "has %zu bytes at %zu in a vertex of %zu", width, offset, stride);
         return;

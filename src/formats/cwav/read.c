@@ -29,7 +29,7 @@ static const uint8_t *bytes_at(reader *self, uint64_t offset, uint64_t size)
 static uint32_t number_at(reader *self, uint64_t offset, int size)
 {
     return bytes_at(self, offset, (uint64_t)size)
-               ? (uint32_t)mr_little_endian(self->file, (size_t)offset, size)
+               ? (uint32_t)mr_little_endian(self->file, offset, size)
                : 0;
 }
 

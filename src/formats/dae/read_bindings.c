@@ -23,8 +23,8 @@ static int uvs_called(mr_dae_reader *self, mr_element *binding, const mr_dae_pri
     mr_element *input = mr_dae_find(self, binding, MR_DAE_BINDING, name);
     const char *digits = name + strcspn(name, "0123456789");
     size_t set = mr_dae_is(input, "bind_vertex_input") ? mr_dae_count(self, input, "input_set", 0)
-                 : *digits                             ? strtoul(digits, NULL, 10)
-                                                       : SIZE_MAX;
+                 : *digits ? (size_t)MR_MIN(strtoull(digits, NULL, 10), SIZE_MAX)
+                           : SIZE_MAX;
     self->steps += (size_t)primitive->uv_count;
     for (int at = 0; at < primitive->uv_count; at++)
         if (primitive->uvs[at].set == set)

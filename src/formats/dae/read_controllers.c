@@ -1,4 +1,6 @@
 /* Skins and morphs. */
+#include <inttypes.h>
+
 #include "formats/dae/reader.h"
 
 static mr_element *needed_input(mr_dae_reader *self, mr_element *owner, const char *part,
@@ -13,12 +15,12 @@ static mr_element *needed_input(mr_dae_reader *self, mr_element *owner, const ch
 }
 
 static bool has_enough(mr_dae_reader *self, mr_element *element, const char *things, size_t found,
-                       size_t needed)
+                       uint64_t needed)
 {
     if (found < needed)
         mr_error(self->context, mr_dae_at(self, element), "wrong-count",
-                 "<%s> has %zu %s, and needs %zu; export the file again", element->name, found,
-                 things, needed);
+                 "<%s> has %zu %s, and needs %" PRIu64 "; export the file again", element->name,
+                 found, things, needed);
     return found >= needed;
 }
 
@@ -108,7 +110,8 @@ static bool read_weights(mr_dae_reader *self, mr_element *skin, mr_dae_mesh *mes
     mr_element *owner = mr_dae_child(self, skin, "vertex_weights"),
                *counts = mr_dae_child(self, owner, "vcount"),
                *list = mr_dae_child(self, owner, "v");
-    size_t point_count = counts ? counts->content.count : 0, total = 0, made = 0;
+    size_t point_count = counts ? counts->content.count : 0, made = 0;
+    uint64_t total = 0;
     const uint32_t *sizes = counts ? counts->content.items : NULL;
     if (point_count != mesh->geometry->point_count)
         mr_warn(self->context, mr_dae_at(self, owner), "stated-count",
@@ -121,7 +124,7 @@ static bool read_weights(mr_dae_reader *self, mr_element *skin, mr_dae_mesh *mes
                     list ? list->content.count / inputs.stride : 0, total))
         return false;
     int loose = (int)mesh->joints->count;
-    mr_point_weight *weights = MR_NEW(self->scratch, mr_point_weight, total);
+    mr_point_weight *weights = MR_NEW(self->scratch, mr_point_weight, (size_t)total);
     for (uint32_t point = 0; weights && list && point < point_count; point++) {
         for (uint32_t at = 0; at < sizes[point]; at++, made++) {
             weights[made] = (mr_point_weight){point, loose};

@@ -1,4 +1,6 @@
 /* Every kind of primitive becomes one list of polygons. */
+#include <inttypes.h>
+
 #include "formats/dae/reader.h"
 
 typedef enum { TRIANGLES, LINES, POLYLIST, POLYGONS, STRIPS, FANS, LINE_STRIPS, KINDS } kind;
@@ -148,7 +150,8 @@ static bool add_list(mr_dae_reader *self, mr_dae_corners *corners, kind how, mr_
 static bool end_by_counts(mr_dae_reader *self, mr_element *primitive, mr_dae_corners *corners)
 {
     mr_element *counts = mr_dae_child(self, primitive, "vcount");
-    size_t total = 0, count = counts ? counts->content.count : 0;
+    uint64_t total = 0;
+    size_t count = counts ? counts->content.count : 0;
     uint32_t *ends = count ? mr_content_take(self->scratch, &counts->content) : NULL;
     for (size_t at = 0; ends && at < count; at++)
         ends[at] = (uint32_t)(total += ends[at]);
@@ -156,8 +159,8 @@ static bool end_by_counts(mr_dae_reader *self, mr_element *primitive, mr_dae_cor
     corners->polygon_count = count;
     if (total != corners->count && !(counts && counts->content.broken))
         mr_error(self->context, mr_dae_at(self, counts ? counts : primitive), "wrong-count",
-                 "<vcount> adds up to %zu corners, but <p> has %zu; export the file again", total,
-                 corners->count);
+                 "<vcount> adds up to %" PRIu64 " corners, but <p> has %zu; export the file again",
+                 total, corners->count);
     return total == corners->count && mr_dae_goes_on(self);
 }
 

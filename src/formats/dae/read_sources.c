@@ -140,7 +140,7 @@ const float *mr_dae_fit(mr_dae_reader *self, mr_dae_table *table, size_t width)
 {
     if (table->width == width || table->fitted[width])
         return table->width == width ? table->numbers : table->fitted[width];
-    float *fitted = MR_NEW(self->scratch, float, table->count *width);
+    float *fitted = mr_alloc(self->scratch, table->count, width * sizeof(float));
     for (size_t at = 0; fitted && at < table->count; at++)
         memcpy(fitted + at * width, table->numbers + at * table->width,
                MR_MIN(width, table->width) * sizeof *fitted);

@@ -1,6 +1,7 @@
 /* A record's numbers in bulk, from whatever type and encoding the file has them in. */
 #include <libdeflate.h>
 
+#include "base/sizes.h"
 #include "formats/fbx/record.h"
 
 enum { COUNT_AT = 1, ENCODING_AT = 5, DATA_AT = 13, MOST_INFLATION = 1032 };
@@ -21,7 +22,7 @@ static size_t element_size(mr_fbx_element element)
 
 static bool reserve(reader *self, size_t more)
 {
-    size_t count = self->result.count + more;
+    size_t count = mr_size_to_ask((uint64_t)self->result.count + more);
     if (count <= self->room)
         return true;
     self->room = MR_MAX(count, 2 * self->room);
@@ -77,7 +78,7 @@ static bool inflate(reader *self, mr_bytes packed, char type, size_t count)
 {
     mr_arena *scratch = self->file->import->scratch;
     size_t size = count * mr_fbx_size_of(type);
-    uint8_t *bytes = mr_resize(scratch, NULL, size, 1);
+    uint8_t *bytes = mr_resize(scratch, NULL, count, mr_fbx_size_of(type));
     struct libdeflate_decompressor *inflater = bytes ? libdeflate_alloc_decompressor() : NULL;
     if (bytes && !inflater)
         mr_arena_fail(scratch, MR_MEMORY_EXHAUSTED);

@@ -1,4 +1,5 @@
 /* URIs, buffers, views and accessors. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/base64.h"
@@ -12,7 +13,7 @@ static mr_bytes decode_data_uri(mr_gltf *gltf, const mr_value *uri, const char *
 {
     const char *digits = strstr(text, ";base64,");
     size_t length = digits ? strlen(digits += strlen(";base64,")) : 0;
-    uint8_t *bytes = mr_alloc(gltf->arena, length * 3 / 4 + 1, 1), *end = bytes;
+    uint8_t *bytes = mr_alloc(gltf->arena, length - length / 4 + 1, 1), *end = bytes;
     if (!bytes)
         return (mr_bytes){0};
     size_t used = digits ? mr_base64_decode(&(mr_base64_state){0}, digits, length, &end) : 0;
@@ -114,13 +115,13 @@ static run locate(mr_gltf *gltf, const mr_value *source, int type, int component
     size_t size = (size_t)size_of_type(type) * (size_t)components,
            offset = (size_t)mr_whole(gltf, source, "byteOffset", 0);
     run found = {NULL, MR_MAX((size_t)stride, size), type};
-    size_t end = count ? offset + found.stride * ((size_t)count - 1) + size : offset;
+    uint64_t end = count ? offset + found.stride * ((uint64_t)count - 1) + size : offset;
     if (size == 0)
         mr_expected(gltf, source, "of a known componentType");
     else if (view.bytes && end > view.size)
         mr_error(gltf->context, mr_place_of(gltf, source), "buffer-range",
-                 "these %d elements end at byte %zu, but their view has %zu; correct the count or "
-                 "the view",
+                 "these %d elements end at byte %" PRIu64 ", but their view has %zu; correct the "
+                 "count or the view",
                  count, end, view.size);
     else if (view.bytes)
         found.first = view.bytes + offset;
@@ -275,7 +276,8 @@ static bool expand(mr_gltf *gltf, const mr_value *accessor, expansion *to)
     if (!has_view && (size_t)to->count > gltf->bytes_seen + UINT16_MAX)
         mr_expected(gltf, accessor, "no longer than the file could hold");
     else if (dense.first || !has_view)
-        to->numbers = MR_NEW(gltf->arena, float, (size_t)to->count *(size_t)to->components);
+        to->numbers =
+            mr_alloc(gltf->arena, (size_t)to->count, (size_t)to->components * sizeof(float));
     if (to->numbers && dense.first)
         copy_elements(to, &dense);
     mr_value sparse = mr_json_member(accessor, "sparse");

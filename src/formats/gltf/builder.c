@@ -127,8 +127,8 @@ void mr_put_transform(mr_gltf_builder *builder, json_t *node, const mr_transform
 static void write_glb(mr_gltf_builder *builder, FILE *stream, const char *json)
 {
     size_t length = strlen(json), padded = (length + 3) / 4 * 4;
-    size_t total = GLB_HEADER + GLB_CHUNK_HEADER + padded +
-                   (builder->size ? GLB_CHUNK_HEADER + builder->size : 0);
+    uint64_t total = GLB_HEADER + GLB_CHUNK_HEADER + (uint64_t)padded +
+                     (builder->size ? GLB_CHUNK_HEADER + builder->size : 0);
     if (total > UINT32_MAX) {
         mr_arena_fail(builder->arena, MR_MEMORY_OVER_LIMIT);
         return;

@@ -49,7 +49,7 @@ static mr_floats unpack_attribute(mr_gltf *gltf, const draco_calls *draco,
     mr_value accessor = mr_gltf_entry(gltf, "accessors", index), place = mr_json_member(ids, name);
     int components = mr_width_of_accessor(&accessor);
     size_t count = (size_t)mesh->point_count * (size_t)components;
-    float *numbers = MR_NEW(gltf->arena, float, count);
+    float *numbers = mr_alloc(gltf->arena, mesh->point_count, (size_t)components * sizeof(float));
     if (!numbers)
         return (mr_floats){0};
     bool is_there = draco->mr_draco_copy_attribute(mesh, (uint32_t)id, components,

@@ -4,6 +4,7 @@
 #include <libdeflate.h>
 #include <minizip/unzip.h>
 
+#include "base/sizes.h"
 #include "base/text.h"
 #include "io/archives/indexer.h"
 #include "os/process.h"
@@ -350,9 +351,8 @@ static bool inflate_member(const mr_member *member, const uint8_t *packed, uint8
 static mr_bytes expand(const mr_archive *archive, const mr_member *member, mr_arena *arena,
                        mr_archive_fault *fault)
 {
-    uint8_t *bytes = mr_resize(arena, NULL, (size_t)MR_MIN(member->size, SIZE_MAX), 1);
-    uint8_t *packed =
-        bytes ? mr_resize(arena, NULL, (size_t)MR_MIN(member->packed_size, SIZE_MAX), 1) : NULL;
+    uint8_t *bytes = mr_resize(arena, NULL, mr_size_to_ask(member->size), 1);
+    uint8_t *packed = bytes ? mr_resize(arena, NULL, mr_size_to_ask(member->packed_size), 1) : NULL;
     bool is_whole =
         packed &&
         (mr_extent_read(archive->extent, member->offset, packed, (size_t)member->packed_size) ||

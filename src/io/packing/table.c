@@ -2,6 +2,7 @@
 #include <libdeflate.h>
 
 #include "base/path.h"
+#include "base/sizes.h"
 #include "base/text.h"
 #include "io/packing/lz.h"
 
@@ -11,10 +12,8 @@ static const mr_packed too_large = {.is_too_large = true};
 /* A copy of the file from there on, with a NUL after it. */
 static mr_unpacked rest_of(mr_arena *arena, mr_extent file, size_t start)
 {
-    if (file.size - start >= SIZE_MAX)
-        return mr_too_large_to_unpack();
     const size_t size = (size_t)(file.size - start);
-    uint8_t *bytes = mr_resize(arena, NULL, size + 1, 1);
+    uint8_t *bytes = mr_resize(arena, NULL, mr_size_to_ask(file.size - start + 1), 1);
     if (!bytes)
         return (mr_unpacked){0};
     if (!mr_extent_read(file, start, bytes, size)) {

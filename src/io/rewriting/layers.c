@@ -76,7 +76,7 @@ void mr_close_layers(mr_layers *layers)
 
 static void report(const mr_layers *self, int index, mr_archive_fault fault)
 {
-    mr_error(self->context, (mr_place){self->layers[index].path, .offset = (size_t)fault.offset},
+    mr_error(self->context, (mr_place){self->layers[index].path, .offset = fault.offset},
              fault.code, "it cannot be written back, since %s", fault.text);
 }
 

@@ -1,5 +1,6 @@
 #include "io/rewriting/mover.h"
 
+#include "base/sizes.h"
 #include "io/archives/indexer.h"
 
 /* The GPU wants its data at multiples of 0x80, and some fonts have the most. */
@@ -40,8 +41,8 @@ bool mr_copy_tables(mr_mover *move, uint64_t size)
         else if ((at->size || at == move->member) && at->offset < size)
             mr_refuse_move(move, at->row, MR_DAMAGED("a member lies inside its tables"));
     }
-    move->tables = move->fault.code ? NULL : mr_alloc(move->arena, (size_t)size, 1);
-    move->tables_size = (size_t)size;
+    move->tables_size = mr_size_to_ask(size);
+    move->tables = move->fault.code ? NULL : mr_alloc(move->arena, move->tables_size, 1);
     return move->tables && read_old(move, 0, move->tables, move->tables_size);
 }
 

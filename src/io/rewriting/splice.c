@@ -1,5 +1,7 @@
 #include "io/rewriting/splice.h"
 
+#include "base/sizes.h"
+
 enum { BLOCK = 32 << 10 };
 
 static void add(mr_splice *splice, mr_splice_piece piece)
@@ -58,7 +60,7 @@ bool mr_write_splice(const mr_splice *splice, FILE *stream)
 
 mr_bytes mr_join_splice(const mr_splice *splice)
 {
-    uint8_t *whole = mr_resize(splice->arena, NULL, (size_t)splice->size + 1, 1);
+    uint8_t *whole = mr_resize(splice->arena, NULL, mr_size_to_ask(splice->size + 1), 1);
     size_t size = 0;
     for (int at = 0; whole && at < splice->piece_count; at++) {
         const mr_splice_piece *piece = &splice->pieces[at];

@@ -192,7 +192,8 @@ static int rotate(lua_State *lua)
 static int shear_along(lua_State *lua, int axis)
 {
     marrow_group *group = mr_check_model_at(lua, 1);
-    marrow_group_shear(group, axis, luaL_checknumber(lua, 2), luaL_optnumber(lua, 3, 0));
+    const double first = luaL_checknumber(lua, 2);
+    marrow_group_shear(group, axis, first, luaL_optnumber(lua, 3, 0));
     return mr_chain(lua);
 }
 

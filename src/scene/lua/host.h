@@ -153,6 +153,7 @@ void mr_call_logic(marrow_scene *scene, marrow_group *group, marrow_group *list,
 /* ---- Each sets its globals ---- */
 
 void mr_open_sandbox(lua_State *lua);
+void mr_open_maths(lua_State *lua);
 void mr_open_order(lua_State *lua);
 void mr_open_lists(lua_State *lua);
 void mr_open_strings(lua_State *lua);

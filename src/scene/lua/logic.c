@@ -40,7 +40,8 @@ static const char *check_key(lua_State *lua)
 
 static int get(lua_State *lua)
 {
-    double value = marrow_memory_get(mr_check_object(lua, 1, MEMORY), check_key(lua), NAN);
+    const char *key = check_key(lua);
+    double value = marrow_memory_get(mr_check_object(lua, 1, MEMORY), key, NAN);
     lua_pushnumber(lua, value);
     return !isnan(value);
 }

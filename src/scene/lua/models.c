@@ -50,8 +50,8 @@ static int add_solid(lua_State *lua)
 
 static int add(lua_State *lua)
 {
-    marrow_group *group = mr_check_model_at(lua, 1);
-    marrow_group_add(group, mr_check_model_at(lua, 2), luaL_optstring(lua, 3, NULL));
+    marrow_group *group = mr_check_model_at(lua, 1), *part = mr_check_model_at(lua, 2);
+    marrow_group_add(group, part, luaL_optstring(lua, 3, NULL));
     return mr_chain(lua);
 }
 

@@ -1,19 +1,45 @@
 /* pairs, next and table.sort, in an order that is the same on every run. Lua's own depend on
  * addresses and on the clock. */
 #include <limits.h>
+#include <lualib.h>
 #include <stdlib.h>
 
 #include "base/sort.h"
 #include "scene/lua/host.h"
 
 typedef struct {
-    enum { NUMBER, STRING, BOOLEAN, OBJECT, BUILT_IN } rank;
+    enum { NUMBER, STRING, BOOLEAN, OBJECT, NAMED, BUILT_IN } rank;
     double number;
     lua_Integer tie; /* the same number exactly, or an object's birth */
     const char *text;
     size_t length;
     lua_Integer place; /* in the list that keeps it */
 } key;
+
+/* A plain C function has only its address, which differs between builds. So one that a library
+ * holds goes by its name there, and by the first in the alphabet if it has several. */
+static key key_of_built_in(lua_State *lua, int at)
+{
+    static const char *const libraries[] = {LUA_GNAME, LUA_MATHLIBNAME, LUA_STRLIBNAME,
+                                            LUA_TABLIBNAME, LUA_UTF8LIBNAME};
+    const lua_CFunction function = lua_tocfunction(lua, at);
+    key own = {BUILT_IN, .tie = (lua_Integer)(uintptr_t)lua_topointer(lua, at)};
+    luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    for (int library = 0; library < MR_COUNT(libraries) && !own.text; library++) {
+        lua_getfield(lua, -1, libraries[library]);
+        for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+            if (lua_tocfunction(lua, -1) == function && lua_type(lua, -2) == LUA_TSTRING &&
+                (!own.text || strcmp(lua_tostring(lua, -2), own.text) < 0)) {
+                own = (key){NAMED, .tie = library};
+                own.text = lua_tolstring(lua, -2, &own.length);
+            }
+        }
+        lua_pop(lua, 1);
+    }
+    lua_pop(lua, 1);
+    mr_leave_if_failed(mr_host_of(lua));
+    return own;
+}
 
 static key key_at(lua_State *lua, int at)
 {
@@ -32,7 +58,7 @@ static key key_at(lua_State *lua, int at)
         lua_pop(lua, 1);
         own = (key){BUILT_IN, .tie = (lua_Integer)mr_birth_of(lua_topointer(lua, at))};
     } else if (lua_iscfunction(lua, at)) {
-        own = (key){BUILT_IN, .tie = (lua_Integer)(uintptr_t)lua_topointer(lua, at)};
+        own = key_of_built_in(lua, at);
     } else {
         own.tie = (lua_Integer)mr_birth_of(lua_topointer(lua, at));
     }
@@ -44,9 +70,10 @@ static int in_order(const void *left, const void *right)
     const key *a = left, *b = right;
     if (a->rank != b->rank)
         return (int)a->rank - (int)b->rank;
-    if (a->rank == STRING) {
+    if (a->text && b->text) {
         int order = memcmp(a->text, b->text, MR_MIN(a->length, b->length));
-        return order ? order : (a->length > b->length) - (a->length < b->length);
+        if (order || a->length != b->length)
+            return order ? order : (a->length > b->length) - (a->length < b->length);
     }
     return a->number != b->number ? (a->number > b->number) - (a->number < b->number)
                                   : (a->tie > b->tie) - (a->tie < b->tie);

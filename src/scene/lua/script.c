@@ -116,6 +116,7 @@ static int set_up(lua_State *lua)
     host->logic_thread = lua_newthread(lua);
     luaL_ref(lua, LUA_REGISTRYINDEX);
     mr_open_sandbox(lua);
+    mr_open_maths(lua);
     mr_open_order(lua);
     mr_open_lists(lua);
     mr_open_strings(lua);
