@@ -22,6 +22,8 @@ import { nameOf } from './words.js';
 let shown = null;
 /** @type {Request | null} One that is being loaded, or lacks a file. */
 let waiting = null;
+/** @type {import('./messages.js').Remark[]} Why it waits. */
+let lacking = [];
 
 export const listeners = {
     /** @type {(subject: Subject, arrival: Request['arrival']) => void} */
@@ -40,7 +42,8 @@ export function showTrouble(remarks) {
         shown && `You still have ${nameOf(shown.entry.name)}, as it was.`,
     ].filter(Boolean);
     if (sentences.length) box.prepend(make('h2', {}, sentences.join(' ')));
-    if (!remarks.some(wantsFile)) waiting = null;
+    lacking = remarks.filter(wantsFile);
+    if (lacking.length === 0) waiting = null;
     scrollTo(0, 0);
 }
 
@@ -105,7 +108,12 @@ function requestFor(added, last) {
         const text = 'there are no files in what you gave; choose another folder';
         throw new Failure([{ severity: 'error', text }]);
     }
-    const isMain = isModel(entry) || isArchive(entry);
+    // What a scene lacks may itself be a model or a script.
+    const isForScene =
+        last !== shown &&
+        last?.entry.holds.includes('script') &&
+        added.entries.some(({ path }) => lacking.some(({ text }) => text.includes(nameOf(path))));
+    const isMain = !isForScene && (isModel(entry) || isArchive(entry));
     const hasRival = second && (!isMain || isModel(second) || isArchive(second));
     const arrival = hasRival || entry.layers[0] ? 'many' : 'one';
     if (!last || (isMain && last.collection.entries.some(isModel)))
