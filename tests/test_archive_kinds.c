@@ -1,9 +1,8 @@
 /* The tables of each kind of archive, without the store that makes folders of them. */
-#include <sha2.h>
-
 #include "archive_builders.h"
 #include "archive_exercise.h"
 #include "io/packing/packing.h"
+#include "menu_files.h"
 #include "support.h"
 
 /* Their sizes are multiples of 4, which a pack keeps. */
@@ -545,9 +544,7 @@ static void assert_member(const mr_archive *archive, const char *name, json_t *e
 {
     mr_archive_fault fault;
     mr_bytes found = bytes_of_member(archive, member_called(archive, name), &fault);
-    char digest[SHA256_DIGEST_STRING_LENGTH];
-    ck_assert_str_eq(SHA256Data(found.bytes, found.size, digest),
-                     json_string_value(json_object_get(expected, "sha256")));
+    ck_assert_str_eq(sha256_of(found), json_string_value(json_object_get(expected, "sha256")));
     mr_archive inner = open_member(archive, name);
     if (json_object_get(expected, "members"))
         assert_as_expected(inner, expected);

@@ -1,6 +1,5 @@
 /* marrow list and marrow extract */
-#include <sha2.h>
-
+#include "menu_files.h"
 #include "mounting.h"
 
 static void write_course(void)
@@ -200,8 +199,8 @@ static size_t check_archive(const marrow_archive *top, const char *path, const c
                    *own = guess && !mr_same(guess, "notes.txt") ? guess : name;
         const marrow_member *listed = member_called(top, text_of("%s%s", prefix, own));
         check_listed(listed, member);
-        char sum[SHA256_DIGEST_STRING_LENGTH];
-        ck_assert_pstr_eq(SHA256File(text_of("%s/%s", folder, own), sum),
+        const given_member extracted = file_member(own, text_of("%s/%s", folder, own));
+        ck_assert_pstr_eq(sha256_of((mr_bytes){extracted.bytes, extracted.size}),
                           text_at(member, "sha256"));
         count++;
         if (listed->holds & MARROW_HOLDS_FILES)

@@ -93,7 +93,10 @@ TEST_EACH(the_library_answers_as_luas_own_does, 4 * MR_COUNT(trials))
     const char *trial =
         text_of("local state = %d %s%s", _i, preamble, trials[_i % MR_COUNT(trials)]);
     lua_State *lua = luaL_newstate();
-    luaL_openlibs(lua);
+    luaL_requiref(lua, LUA_GNAME, luaopen_base, true);
+    luaL_requiref(lua, LUA_MATHLIBNAME, luaopen_math, true);
+    luaL_requiref(lua, LUA_STRLIBNAME, luaopen_string, true);
+    luaL_requiref(lua, LUA_TABLIBNAME, luaopen_table, true);
     int failed = luaL_dostring(
         lua, text_of("%s local text = {}\n"
                      "for i, line in ipairs(lines) do text[i] = ('%%q'):format(line) end\n"

@@ -18,7 +18,7 @@ static wide_text widened(const char *text)
 }
 
 /* By the host's names, which Wine takes too. */
-static char parent[LONGEST_PATH], *folder;
+static char parent[LONGEST_PATH], folder[LONGEST_PATH];
 
 static int run_on_host(const char *const *words)
 {
@@ -38,7 +38,8 @@ void enter_new_folder(void)
                   "run these tests with ./dev windows test");
     /* A runner that has failed leaves its folder, and its number is used again. */
     do
-        folder = text_of("%s" FOLDER_PREFIX "%lu-%d", parent, GetCurrentProcessId(), serial++);
+        snprintf(folder, sizeof folder, "%.4000s" FOLDER_PREFIX "%lu-%d", parent,
+                 GetCurrentProcessId(), serial++);
     while (exists(folder));
     ck_assert(CreateDirectoryW(widened(folder).text, NULL) &&
               SetCurrentDirectoryW(widened(folder).text));
@@ -56,8 +57,10 @@ void remove_folder(void)
 
 int run_shell(const char *line)
 {
+    /* A program that hangs would outlive the runner. */
     return run_on_host((const char *[]){
-        "/bin/sh", "-c", text_of("cd \"$1\" || exit 127; shift; %s", line), "sh", folder, NULL});
+        "timeout", "--signal=KILL", text_of("%d", SECONDS_ALLOWED), "/bin/sh", "-c",
+        text_of("cd \"$1\" || exit 127; shift; %s", line), "sh", folder, NULL});
 }
 
 FILE *open_file(const char *path, const char *mode)
