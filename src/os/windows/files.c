@@ -273,8 +273,9 @@ static ptrdiff_t fill(HANDLE handle, const uint64_t *offset, char *buffer, size_
             os_fail_as(code);
             return -1;
         }
-        /* A pipe passes on even a write of no bytes. */
-        if (got == 0 && GetFileType(handle) != FILE_TYPE_PIPE)
+        /* Windows' own pipes pass on even a write of no bytes. A socket, or a pipe of Wine's host,
+         * has the same type but ends so. */
+        if (got == 0 && !GetNamedPipeInfo(handle, NULL, NULL, NULL, NULL))
             break;
         filled += got;
     }
