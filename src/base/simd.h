@@ -20,6 +20,11 @@
 #if defined(MR_SMALL_KERNELS) || defined(__SANITIZE_ADDRESS__)
 #define INLINE static __attribute__((unused, noinline))
 #define UNROLLED
+#elif defined(__wasm__)
+/* Given a count, clang would unroll by it before inlining has shown the true one. */
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#pragma clang diagnostic ignored "-Wpass-failed" /* a loop with a break stays as it is */
 #else
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")

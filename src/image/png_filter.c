@@ -17,10 +17,10 @@ INLINE uint8_t gap(uint8_t a, uint8_t b)
 INLINE uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner)
 {
     uint8_t left_cost = gap(above, corner), above_cost = gap(left, corner);
-    uint8_t is_outside = (uint8_t)(-(above >= corner) ^ -(left < corner));
-    uint8_t corner_cost = gap(left_cost, above_cost) | is_outside;
+    bool is_outside = (above >= corner) == (left >= corner);
     uint8_t nearer = left_cost <= above_cost ? left : above, least = MR_MIN(left_cost, above_cost);
-    return least <= corner_cost ? nearer : corner;
+    /* With a mask of bytes for is_outside, clang would compare in 32 bits. */
+    return (is_outside | (least <= gap(left_cost, above_cost))) ? nearer : corner;
 }
 
 /* Each row must have a pixel before it. */
