@@ -142,7 +142,8 @@ static bool describe(struct jpeg_decompress_struct *jpeg, mr_jpeg_layout *layout
     bool is_plain = (is_grey || jpeg->jpeg_color_space == JCS_YCbCr) && !jpeg->arith_code &&
                     !jpeg_has_multiple_scans(jpeg) && jpeg->data_precision == 8 && jpeg->Ss == 0 &&
                     jpeg->Se == DCTSIZE2 - 1 && layout->across <= 2 &&
-                    layout->down <= layout->across && layout->width >= DCTSIZE;
+                    layout->down <= layout->across && layout->width >= DCTSIZE &&
+                    layout->data.size < SIZE_MAX / 16; /* its bits are counted in a size_t */
     for (int at = 0; is_plain && at < jpeg->num_components; at++)
         is_plain = describe_component(jpeg, at, layout);
     return is_plain;
