@@ -55,6 +55,10 @@ samples_make_samples_SOURCES = \
 	samples/source/samples.h \
 	samples/source/windmill.c
 
+EXTRA_PROGRAMS += bench/page
+bench_page_LDADD = libcore.la
+bench_page_SOURCES = bench/bench.h bench/measure.c bench/page.c
+
 if HAVE_OSMESA
 EXTRA_PROGRAMS += bench/bench
 bench_bench_CPPFLAGS = $(AM_CPPFLAGS) $(OSMESA_CFLAGS)
