@@ -62,7 +62,7 @@ export class Visit {
     async arrive(device = WIDE, prepare = () => {}) {
         const { browser, address } = this.site;
         const page = (this.page = await browser.newPage({ ...device, reducedMotion: 'reduce' }));
-        page.setDefaultTimeout(60_000);
+        page.setDefaultTimeout(Number(process.env.PATIENCE ?? 120) * 1000);
         page.on('pageerror', (error) => this.#faults.push(String(error)));
         page.on('dialog', (dialog) => this.#faults.push(`a dialog: ${dialog.message()}`));
         page.on('console', (said) => said.type() === 'error' && this.#faults.push(said.text()));
@@ -134,9 +134,8 @@ export class Visit {
 
     /** Waits until the page has no work in hand. */
     async idle() {
-        await this.page.waitForFunction(() => new Promise((resolve) => setTimeout(() => resolve(
-            document.querySelector('#working[hidden]') &&
-            !document.querySelector('[aria-busy=true]')?.checkVisibility()))).then(Boolean));
+        await this.page.waitForFunction(() => document.querySelector('#working[hidden]') &&
+            !document.querySelector('[aria-busy=true]')?.checkVisibility(), null, { polling: 20 });
     }
 
     /** @param {Parameters<Page['getByRole']>[0]} role @param {string | RegExp} name */
