@@ -14,10 +14,10 @@ program_objects = $(library_objects) $(filter-out %/cli/terminal.c.o,$(command_o
 exports := main malloc free fflush marrow_version \
 	$(shell grep -o '\<page_[a-z]*' src/cli/page/page.h)
 
+# The objects are optimised already: -O2 would take half a minute to save a twentieth of the size.
 # The stack is as large as Linux's. A failed allocation is the library's to report. "web" also
 # serves a worker and Node, since web/program.js does the loading.
-link_level = -O2
-link_flags = $(link_level) -fexceptions --js-library src/os/web/imports.js -sFILESYSTEM=0 \
+link_flags = -O1 -fexceptions --js-library src/os/web/imports.js -sFILESYSTEM=0 \
 	-sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINVOKE_RUN=0 -sDYNAMIC_EXECUTION=0 \
 	-sTOTAL_STACK=8MB -sINITIAL_MEMORY=32MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB \
 	-sEXPORTED_FUNCTIONS=@$(objects)/exports

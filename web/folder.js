@@ -12,13 +12,12 @@ import { EngineError } from './engine.js';
  * @property {string} path
  * @property {Entry} entry
  * @property {number} position
- * @property {{offset: number, bytes: Uint8Array}} ahead What was last read.
- * @property {Uint8Array<ArrayBuffer>[]} [pieces] What has been written.
+ * @property {Uint8Array<ArrayBuffer>[]} [parts] What has been written.
  */
 
 // A name from a file that begins with "/" or "../" must not find what the command would not.
 const HOME = 'dropped';
-const READ_AHEAD = 1 << 16;
+const [LEAST_AHEAD, MOST_AHEAD, KEPT_PIECES] = [1 << 16, 1 << 23, 8];
 const [OUTPUT, ERRORS] = [1, 2];
 
 /** @type {new () => {readAsArrayBuffer(blob: Blob): ArrayBuffer}} */
@@ -43,6 +42,8 @@ export class Folder {
     #root = this.#newEntry(new Map());
     /** @type {Map<number, OpenFile>} */
     #open = new Map();
+    /** @type {{blob: Blob, start: number, bytes: Uint8Array}[]} What was read lately, newest first. */
+    #pieces = [];
     /** @type {Record<number, Uint8Array<ArrayBuffer>[]>} */
     #printed = { [OUTPUT]: [], [ERRORS]: [] };
 
@@ -140,8 +141,7 @@ export class Folder {
             path,
             entry: this.#find(path),
             position: 0,
-            ahead: { offset: 0, bytes: new Uint8Array() },
-            pieces: mode === 'r' ? undefined : [],
+            parts: mode === 'r' ? undefined : [],
         });
         return this.#lastNumber;
     }
@@ -153,30 +153,47 @@ export class Folder {
         const start = offset ?? file.position;
         const end = Math.min(start + size, blob.size);
         if (end <= start) return 0;
-        if (start < file.ahead.offset || end > file.ahead.offset + file.ahead.bytes.length) {
-            const piece = blob.slice(start, Math.max(end, start + READ_AHEAD));
-            try {
-                file.ahead = { offset: start, bytes: new Uint8Array(new Reader().readAsArrayBuffer(piece)) };
-            } catch {
-                throw new EngineError('changed-file', `${file.path} has changed or gone since it was opened here; open it again`);
-            }
+        try {
+            into.set(this.#bytesOf(blob, start, end), at);
+        } catch (error) {
+            if (!(error instanceof DOMException)) throw error;
+            throw new EngineError('changed-file',
+                `${file.path} has changed or gone since it was opened here; open it again`);
         }
-        into.set(file.ahead.bytes.subarray(start - file.ahead.offset, end - file.ahead.offset), at);
         if (offset === null) file.position = end;
         return end - start;
     }
 
     /** @type {Disk['writeSync']} */
     writeSync(handle, bytes) {
-        (this.#printed[handle] ?? this.#open.get(handle)?.pieces ?? fail('EBADF')).push(bytes.slice());
+        (this.#printed[handle] ?? this.#open.get(handle)?.parts ?? fail('EBADF')).push(bytes.slice());
         return bytes.length;
     }
 
     /** @param {number} handle */
     closeSync(handle) {
-        const { entry, pieces } = this.#open.get(handle) ?? fail('EBADF');
-        if (pieces) entry.content = new Blob(pieces);
+        const { entry, parts } = this.#open.get(handle) ?? fail('EBADF');
+        if (parts) entry.content = new Blob(parts);
         this.#open.delete(handle);
+    }
+
+    /**
+     * Each reading is a slow errand to another process, so it takes more while it goes forward.
+     * @param {Blob} blob
+     * @param {number} start
+     * @param {number} end
+     */
+    #bytesOf(blob, start, end) {
+        const earlier = this.#pieces.filter((it) => it.blob === blob && it.start <= start);
+        let piece = earlier.find((it) => end <= it.start + it.bytes.length);
+        if (!piece) {
+            const last = earlier.find((it) => start <= it.start + 2 * it.bytes.length);
+            const ahead = Math.min(MOST_AHEAD, Math.max(LEAST_AHEAD, 4 * (last?.bytes.length ?? 0)));
+            const read = new Reader().readAsArrayBuffer(blob.slice(start, Math.max(end, start + ahead)));
+            piece = { blob, start, bytes: new Uint8Array(read) };
+            if (read.byteLength <= MOST_AHEAD) this.#pieces = [piece, ...this.#pieces].slice(0, KEPT_PIECES);
+        }
+        return piece.bytes.subarray(start - piece.start, end - piece.start);
     }
 
     /**

@@ -43,7 +43,7 @@ export default {
     async 'a texture and then the model are replaced inside an archive'(visit) {
         const [picture] = visit.take(['tests/fixtures/polygons/spots.png', ...OCTOPUS]);
         visit.shell('marrow convert octopus.cmdl -o octopus.bcmdl\n' +
-            'marrow convert octopus.cmdl --scale 0.8 -o small.glb');
+            'marrow convert octopus.cmdl --bend head=0,0,40 -o bent.glb');
         visit.write('sea.sarc', sarc({ 'octopus.bcmdl': visit.read('octopus.bcmdl'), other: Buffer.from('Kept.') }));
         const page = await visit.arrive();
         await visit.drop(['sea.sarc']);
@@ -58,7 +58,7 @@ export default {
         };
         await visit.drop([picture], visit.find('list', 'Textures').getByText('octopus_face'));
         await assertChanged();
-        await visit.pick(() => page.getByText('Replace the model').click(), ['small.glb']);
+        await visit.pick(() => page.getByText('Replace the model').click(), ['bent.glb']);
         await assertChanged();
         await visit.click('button', 'Undo');
         assert.ok((await visit.assertPicture()).equals(pictures[1]));

@@ -79,6 +79,7 @@ export default {
             const [, fault = '?', code = '?'] = /error: ([^;\d]*).* \[(.*)\]/.exec(errors) ?? [];
             for (const part of [name, fault.trim(), code])
                 assert.ok((await trouble(visit)).includes(part), `${part} in ${await trouble(visit)}`);
+            await visit.click('button', 'Dismiss');
             assert.ok((await visit.assertPicture()).equals(good));
         }
         await visit.find('application', 'Model').press('ArrowLeft');

@@ -1,6 +1,6 @@
 // Looking at a model. After each act, the canvas must equal the command that is shown under it.
 import assert from 'node:assert/strict';
-import { FLAG, OCTOPUS } from './files.js';
+import { OCTOPUS } from './files.js';
 import { PHONE } from './visit.js';
 
 /** @typedef {import('./visit.js').Visit} Visit */
@@ -43,7 +43,6 @@ export default {
         assert.ok(moved.target[1] > turned.target[1]);
         assertNear(moved.azimuth, turned.azimuth);
         await mouse.wheel(0, -200);
-        await canvas.evaluate(() => new Promise(requestAnimationFrame));
         assertNear((await cameraOf(visit)).distance, moved.distance * 0.85 ** 2);
         await visit.click('button', 'Reset view');
         assert.deepEqual(await cameraOf(visit), first);
@@ -75,7 +74,7 @@ export default {
 
     async 'a clip plays, and is scrubbed both ways'(visit) {
         const page = await visit.arrive();
-        for (const model of visit.take([FLAG, 'samples/horse.lua'])) {
+        for (const model of visit.take(['tests/fixtures/mods/arm-blender.glb', 'samples/horse.lua'])) {
             await visit.drop([model]);
             const rest = await visit.assertPicture();
             const scrubber = visit.find('slider', 'Time');

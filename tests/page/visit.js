@@ -134,6 +134,9 @@ export class Visit {
 
     /** Waits until the page has no work in hand. */
     async idle() {
+        // It hears of a wheel, or of a new size, only with the next frame.
+        await this.page.evaluate(() => new Promise((resolve) =>
+            requestAnimationFrame(() => setTimeout(resolve))));
         await this.page.waitForFunction(() => document.querySelector('#working[hidden]') &&
             !document.querySelector('[aria-busy=true]')?.checkVisibility(), null, { polling: 20 });
     }
