@@ -21,7 +21,7 @@
  * @property {Files} written
  */
 
-/** @typedef {{done: number, total: number, label: string}} Progress The label is such as "frames". */
+/** @typedef {{done: number, total: number, label: string}} Progress Such as of "frames". */
 
 /**
  * @typedef {object} Options
@@ -100,8 +100,8 @@ export class EngineError extends Error {
 }
 
 /** A module whose one function returns a vector: (func (result v128) i32.const 0 i8x16.splat). */
-const SIMD_PROBE = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0,
-    10, 8, 1, 6, 0, 65, 0, 253, 15, 11);
+const SIMD_PROBE = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0,
+    10, 8, 1, 6, 0, 65, 0, 253, 15, 11]);
 
 async function compile() {
     if (typeof WebAssembly !== 'object' || !WebAssembly.validate(SIMD_PROBE))
@@ -121,7 +121,7 @@ async function compile() {
 let program;
 
 /** One worker, which is asked one thing at a time. */
-class Helper {
+class Channel {
     #worker = new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
 
     /**
@@ -157,13 +157,13 @@ class Helper {
     }
 }
 
-/** @type {Helper['ask']} */
+/** @type {Channel['ask']} */
 function askOnce(kind, request, options) {
-    const helper = new Helper();
-    return helper.ask(kind, request, options).finally(() => helper.end());
+    const channel = new Channel();
+    return channel.ask(kind, request, options).finally(() => channel.end());
 }
 
-/** The command's own tables. Like every call here, it rejects with an EngineError if the browser will not do. */
+/** The command's own tables. Like every call here, it may reject with an EngineError. */
 export function tables() {
     return askOnce('tables', {});
 }
@@ -211,15 +211,15 @@ export function pathWord(path) {
  * @returns {Promise<{viewer: Viewer | null, messages: Message[]}>} A bad file gives no viewer.
  */
 export async function openViewer(words, files, options) {
-    const helper = new Helper();
+    const channel = new Channel();
     let viewer = null;
     try {
-        const opened = await helper.ask('open', { words, files }, options);
+        const opened = await channel.ask('open', { words, files }, options);
         if (Array.isArray(opened)) return { viewer, messages: opened };
-        viewer = new Viewer(helper, opened);
+        viewer = new Viewer(channel, opened);
         return { viewer, messages: opened.frame.messages };
     } finally {
-        if (!viewer) helper.end();
+        if (!viewer) channel.end();
     }
 }
 
@@ -227,7 +227,7 @@ export async function openViewer(words, files, options) {
 export class Viewer {
     /** @type {(frame: Frame) => void} Gets every frame after the first. */
     onFrame = () => {};
-    #helper;
+    #channel;
     /** @type {{moves: Move[], settings: Partial<Settings>} | null} */
     #changes = null;
     /** @type {Promise<void> | null} */
@@ -235,11 +235,11 @@ export class Viewer {
     #closing = new AbortController();
 
     /**
-     * @param {Helper} helper
+     * @param {Channel} channel
      * @param {Opened} opened
      */
-    constructor(helper, { clips, bones, frame }) {
-        this.#helper = helper;
+    constructor(channel, { clips, bones, frame }) {
+        this.#channel = channel;
         this.clips = clips;
         this.bones = bones;
         /** The latest. */
@@ -280,7 +280,7 @@ export class Viewer {
     /** Ends its worker, even in the middle of a drawing. */
     close() {
         this.#closing.abort();
-        this.#helper.end();
+        this.#channel.end();
     }
 
     #change() {
@@ -295,7 +295,7 @@ export class Viewer {
             const changes = this.#changes;
             this.#changes = null;
             try {
-                this.frame = await this.#helper.ask('draw', changes, { signal });
+                this.frame = await this.#channel.ask('draw', changes, { signal });
             } catch (error) {
                 if (!(error instanceof EngineError)) break;
                 this.frame = { ...this.frame, picture: null, messages: error.messages };

@@ -10,7 +10,7 @@ export default {
         /** Those that a model cannot give, and what can. */
         const sources = {
             'tests/fixtures/polygons/spots.png': ['.png', '.jpg', '.jpeg', '.ctex'],
-            'tests/fixtures/sounds/tones.ogg': ['.wav', '.bcwav', '.cwav'],
+            'tests/fixtures/sounds/tones.flac': ['.wav', '.bcwav', '.cwav'],
             [FLAG]: ['.bcskla'],
         };
         await visit.arrive();
@@ -22,6 +22,7 @@ export default {
             await visit.click('tab', 'Download');
             for (const extension of extensions) {
                 await visit.choose('Format', extension);
+                visit.shell('rm -rf out');
                 zips += Number((await visit.assertSaves(form, 'Download file')).length > 1);
                 owed.delete(extension);
             }

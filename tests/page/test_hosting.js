@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
+import { wedge } from './files.js';
 import { SITE } from './site.js';
 import { WIDE } from './visit.js';
 
@@ -32,5 +33,20 @@ export default {
     async 'a browser without SIMD is told so'(visit) {
         await visit.arrive(WIDE, () => (WebAssembly.validate = () => false));
         await visit.page.getByText('no WebAssembly with SIMD').waitFor();
+    },
+
+    async 'a program that fails is reported, and the next job gets a fresh one'(visit) {
+        await visit.arrive(WIDE, () => {
+            const post = Worker.prototype.postMessage;
+            const empty = new WebAssembly.Module(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0));
+            Worker.prototype.postMessage = function (message) {
+                const breaks = message.kind === 'open' && message.request.files.has('cursed.obj');
+                Reflect.apply(post, this, [breaks ? { ...message, module: empty } : message]);
+            };
+        });
+        await visit.drop([visit.write('cursed.obj', wedge())]);
+        assert.match(await visit.find('alert').innerText(), /a fault of its own/);
+        await visit.drop([visit.write('wedge.obj', wedge())]);
+        await visit.assertPicture();
     },
 };

@@ -72,7 +72,7 @@ export default {
         await visit.drop(visit.take(['samples/windmill.cmdl']));
         const good = await visit.assertPicture();
         visit.write('cut.cmdl', visit.read('windmill.cmdl').subarray(0, 9000));
-        visit.write('greedy.lua', 'local all = {}\nfor at = 1, 1e9 do all[at] = ("x"):rep(1 << 28) end\n');
+        visit.write('greedy.lua', 'local all = ("x"):rep(1 << 30)\n');
         for (const name of ['cut.cmdl', 'greedy.lua']) {
             await visit.drop([name]);
             const { errors } = visit.shell(`marrow tree ${name}`, 1);

@@ -127,4 +127,16 @@ export default {
         await visit.click('treeitem', /^arm8_2/);
         await assertNew(/--shading weights:arm8_2/);
     },
+
+    async 'a fog that would hide the model is left out, by the shown command too'(visit) {
+        const [name] = visit.take(['tests/fixtures/six-animations.bch']);
+        const bytes = visit.read(name);
+        // These are its material's flag for fog, and the far end of that fog.
+        bytes[560] |= 0x10;
+        bytes.writeFloatLE(0.01, 1584);
+        assert.match(visit.shell(`marrow render ${visit.write(name, bytes)}`).errors, /would hide/);
+        await visit.arrive();
+        await visit.drop([name]);
+        assert.ok((await visit.assertPicture()).some((value, at) => at % 4 < 3 && value > 0));
+    },
 };
