@@ -94,26 +94,40 @@ export class EngineError extends Error {
         super(text);
         /** @type {Message[]} */
         this.messages = [
-            { severity: 'error', code, file: null, line: 0, text, printed: `marrow: error: ${text} [${code}]` },
+            {
+                severity: 'error',
+                code,
+                file: null,
+                line: 0,
+                text,
+                printed: `marrow: error: ${text} [${code}]`,
+            },
         ];
     }
 }
 
 /** A module whose one function returns a vector: (func (result v128) i32.const 0 i8x16.splat). */
-const SIMD_PROBE = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0,
-    10, 8, 1, 6, 0, 65, 0, 253, 15, 11]);
+const SIMD_PROBE = new Uint8Array([
+    0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15,
+    11,
+]);
 
 async function compile() {
     if (typeof WebAssembly !== 'object' || !WebAssembly.validate(SIMD_PROBE))
-        throw new EngineError('old-browser', 'this browser has no WebAssembly with SIMD; ' +
-            'use Chrome or Edge 91, Firefox 114, Safari 16.4, or a later one');
+        throw new EngineError(
+            'old-browser',
+            'this browser has no WebAssembly with SIMD; ' +
+                'use Chrome or Edge 91, Firefox 114, Safari 16.4, or a later one',
+        );
     try {
         // Compiling from a stream would need the server to know the media type of .wasm.
         const response = await fetch(new URL('marrow.wasm', import.meta.url));
         return await WebAssembly.compile(await response.arrayBuffer());
     } catch {
-        throw new EngineError('no-program', 'marrow.wasm could not be loaded; check the ' +
-            'connection and try again');
+        throw new EngineError(
+            'no-program',
+            'marrow.wasm could not be loaded; check the ' + 'connection and try again',
+        );
     }
 }
 
@@ -139,16 +153,25 @@ class Channel {
             signal?.addEventListener('abort', stop);
             this.#worker.onmessage = ({ data }) => {
                 if (data.progress) onProgress?.(data.progress);
-                else if (data.failure) reject(new EngineError(data.failure.code, data.failure.text));
+                else if (data.failure)
+                    reject(new EngineError(data.failure.code, data.failure.text));
                 else resolve(data.answer);
             };
-            this.#worker.onerror = () => reject(new EngineError('no-program',
-                'the worker could not be started; check the connection and try again'));
+            this.#worker.onerror = () =>
+                reject(
+                    new EngineError(
+                        'no-program',
+                        'the worker could not be started; check the connection and try again',
+                    ),
+                );
             program ??= compile();
-            program.then((module) => this.#worker.postMessage({ module, kind, request }), (error) => {
-                program = undefined;
-                reject(error);
-            });
+            program.then(
+                (module) => this.#worker.postMessage({ module, kind, request }),
+                (error) => {
+                    program = undefined;
+                    reject(error);
+                },
+            );
         }).finally(() => signal?.removeEventListener('abort', stop));
     }
 

@@ -88,12 +88,21 @@ export class Folder {
     statSync(path) {
         const { content, number } = this.#find(path);
         const isFile = content instanceof Blob;
-        return { isFile: () => isFile, isDirectory: () => !isFile, size: isFile ? content.size : 0, ino: number };
+        return {
+            isFile: () => isFile,
+            isDirectory: () => !isFile,
+            size: isFile ? content.size : 0,
+            ino: number,
+        };
     }
 
     /** @param {string} path */
     realpathSync(path) {
-        return this.#walk(path).map(([name]) => name).join('/') || '/';
+        return (
+            this.#walk(path)
+                .map(([name]) => name)
+                .join('/') || '/'
+        );
     }
 
     /** @param {string} path */
@@ -157,8 +166,10 @@ export class Folder {
             into.set(this.#bytesOf(blob, start, end), at);
         } catch (error) {
             if (!(error instanceof DOMException)) throw error;
-            throw new EngineError('changed-file',
-                `${file.path} has changed or gone since it was opened here; open it again`);
+            throw new EngineError(
+                'changed-file',
+                `${file.path} has changed or gone since it was opened here; open it again`,
+            );
         }
         if (offset === null) file.position = end;
         return end - start;
@@ -166,7 +177,9 @@ export class Folder {
 
     /** @type {Disk['writeSync']} */
     writeSync(handle, bytes) {
-        (this.#printed[handle] ?? this.#open.get(handle)?.parts ?? fail('EBADF')).push(bytes.slice());
+        (this.#printed[handle] ?? this.#open.get(handle)?.parts ?? fail('EBADF')).push(
+            bytes.slice(),
+        );
         return bytes.length;
     }
 
@@ -188,10 +201,16 @@ export class Folder {
         let piece = earlier.find((it) => end <= it.start + it.bytes.length);
         if (!piece) {
             const last = earlier.find((it) => start <= it.start + 2 * it.bytes.length);
-            const ahead = Math.min(MOST_AHEAD, Math.max(LEAST_AHEAD, 4 * (last?.bytes.length ?? 0)));
-            const read = new Reader().readAsArrayBuffer(blob.slice(start, Math.max(end, start + ahead)));
+            const ahead = Math.min(
+                MOST_AHEAD,
+                Math.max(LEAST_AHEAD, 4 * (last?.bytes.length ?? 0)),
+            );
+            const read = new Reader().readAsArrayBuffer(
+                blob.slice(start, Math.max(end, start + ahead)),
+            );
             piece = { blob, start, bytes: new Uint8Array(read) };
-            if (read.byteLength <= MOST_AHEAD) this.#pieces = [piece, ...this.#pieces].slice(0, KEPT_PIECES);
+            if (read.byteLength <= MOST_AHEAD)
+                this.#pieces = [piece, ...this.#pieces].slice(0, KEPT_PIECES);
         }
         return piece.bytes.subarray(start - piece.start, end - piece.start);
     }

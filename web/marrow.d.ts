@@ -33,5 +33,8 @@ interface Compiled {
 
 export default function start(settings: {
     host: Record<string, (...values: number[]) => number | void>;
-    instantiateWasm(imports: WebAssembly.Imports, done: (made: WebAssembly.Instance) => void): object;
+    instantiateWasm(
+        imports: WebAssembly.Imports,
+        done: (made: WebAssembly.Instance) => void,
+    ): object;
 }): Promise<Compiled>;

@@ -28,8 +28,16 @@ import start from './marrow.js';
 
 /** @type {Record<string, number>} As WASI numbers them. */
 const ERRNO = {
-    EACCES: 2, EBADF: 8, EEXIST: 20, EIO: 29, EISDIR: 31, ELOOP: 32, ENAMETOOLONG: 37, ENOENT: 44,
-    ENOSPC: 51, ENOTDIR: 54,
+    EACCES: 2,
+    EBADF: 8,
+    EEXIST: 20,
+    EIO: 29,
+    EISDIR: 31,
+    ELOOP: 32,
+    ENAMETOOLONG: 37,
+    ENOENT: 44,
+    ENOSPC: 51,
+    ENOTDIR: 54,
 };
 const KINDS = { file: 1, folder: 2, device: 4 };
 const SEVERITIES = /** @type {const} */ (['note', 'warning', 'error']);
@@ -136,7 +144,9 @@ export class Program {
             },
             host_resolve: (path, resolved, room) => {
                 const bytes = encoder.encode(`${disk.realpathSync(this.textAt(path))}\0`);
-                return bytes.length > room ? -ERRNO.ENAMETOOLONG : this.c.HEAPU8.set(bytes, resolved);
+                return bytes.length > room
+                    ? -ERRNO.ENAMETOOLONG
+                    : this.c.HEAPU8.set(bytes, resolved);
             },
             host_list: (folder, names) => {
                 const [count, list] = this.newWords(disk.readdirSync(this.textAt(folder)));
@@ -148,17 +158,28 @@ export class Program {
             host_remove: (path) => disk.unlinkSync(this.textAt(path)),
             host_open: (path, mode) => disk.openSync(this.textAt(path), this.textAt(mode)),
             host_read: (file, buffer, size, offset) =>
-                disk.readSync(file, this.bytesAt(buffer, size), 0, size, offset < 0 ? null : offset),
+                disk.readSync(
+                    file,
+                    this.bytesAt(buffer, size),
+                    0,
+                    size,
+                    offset < 0 ? null : offset,
+                ),
             host_write: (file, bytes, size) => disk.writeSync(file, this.bytesAt(bytes, size)),
             host_close: (file) => disk.closeSync(file),
             // The C library asks again for the pieces that this leaves.
             fd_write: (file, pieces, count, written) => {
                 const list = this.c.HEAPU32.subarray(pieces / 4);
                 const at = count > 1 && !list[1] ? 2 : 0;
-                this.c.HEAPU32[written / 4] = disk.writeSync(file, this.bytesAt(list[at], list[at + 1]));
+                this.c.HEAPU32[written / 4] = disk.writeSync(
+                    file,
+                    this.bytesAt(list[at], list[at + 1]),
+                );
             },
         };
-        return Object.fromEntries(Object.entries(calls).map(([name, call]) => [name, withErrno(call)]));
+        return Object.fromEntries(
+            Object.entries(calls).map(([name, call]) => [name, withErrno(call)]),
+        );
     }
 
     /**
@@ -167,14 +188,17 @@ export class Program {
      */
     #otherCalls({ onMessage, onProgress }) {
         return {
-            host_message: (severity, code, file, line, text, repeats) => onMessage?.({
-                severity: SEVERITIES[severity],
-                code: this.textAt(code),
-                file: file ? this.textAt(file) : null,
-                line,
-                text: this.textAt(text) + (repeats ? ` (and ${repeats} more of this kind)` : ''),
-            }),
-            host_progress: (label, done, total) => onProgress?.({ done, total, label: this.textAt(label) }),
+            host_message: (severity, code, file, line, text, repeats) =>
+                onMessage?.({
+                    severity: SEVERITIES[severity],
+                    code: this.textAt(code),
+                    file: file ? this.textAt(file) : null,
+                    line,
+                    text:
+                        this.textAt(text) + (repeats ? ` (and ${repeats} more of this kind)` : ''),
+                }),
+            host_progress: (label, done, total) =>
+                onProgress?.({ done, total, label: this.textAt(label) }),
         };
     }
 }

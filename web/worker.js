@@ -16,7 +16,9 @@ const messages = [];
 function takeRows(length) {
     program.c._fflush(0);
     const fields = folder.takeText('output').split('\0');
-    return Array.from({ length: (fields.length - 1) / length }, (_, at) => fields.slice(at * length, (at + 1) * length));
+    return Array.from({ length: (fields.length - 1) / length }, (_, at) =>
+        fields.slice(at * length, (at + 1) * length),
+    );
 }
 
 /** @param {string} field */
@@ -33,7 +35,14 @@ function expectSuccess(status) {
 function presentSettings() {
     program.c._page_settings();
     const [[width, height, clip, seconds, shading, skeleton]] = takeRows(6);
-    return { width: +width, height: +height, clip: +clip, seconds: +seconds, shading, skeleton: skeleton === '1' };
+    return {
+        width: +width,
+        height: +height,
+        clip: +clip,
+        seconds: +seconds,
+        shading,
+        skeleton: skeleton === '1',
+    };
 }
 
 /** @returns {Frame} */
@@ -52,11 +61,20 @@ function draw() {
 const answers = {
     tables() {
         program.c._page_formats();
-        const formats = takeRows(5).map(([extension, description, holds, isRead, isWritten]) => (
-            { extension, description, holds: contentsOf(holds), isRead: isRead === '1', isWritten: isWritten === '1' }));
+        const formats = takeRows(5).map(([extension, description, holds, isRead, isWritten]) => ({
+            extension,
+            description,
+            holds: contentsOf(holds),
+            isRead: isRead === '1',
+            isWritten: isWritten === '1',
+        }));
         program.c._page_flags();
-        const flags = Object.fromEntries(takeRows(3).map(([name, help, value]) =>
-            [name, { help, choices: value.includes('|') ? value.split('|') : [] }]));
+        const flags = Object.fromEntries(
+            takeRows(3).map(([name, help, value]) => [
+                name,
+                { help, choices: value.includes('|') ? value.split('|') : [] },
+            ]),
+        );
         return { version: program.textAt(program.c._marrow_version()), formats, flags };
     },
 
@@ -74,7 +92,12 @@ const answers = {
 
     run({ words }) {
         const status = program.run(words);
-        return { status, output: folder.takeText('output'), messages, written: new Map(folder.written()) };
+        return {
+            status,
+            output: folder.takeText('output'),
+            messages,
+            written: new Map(folder.written()),
+        };
     },
 
     open({ words }) {
@@ -86,7 +109,10 @@ const answers = {
     },
 
     draw({ moves, settings }) {
-        const { width, height, clip, seconds, shading, skeleton } = { ...presentSettings(), ...settings };
+        const { width, height, clip, seconds, shading, skeleton } = {
+            ...presentSettings(),
+            ...settings,
+        };
         const word = program.newText(shading);
         program.c._page_set(width, height, clip, seconds, word, skeleton);
         program.c._free(word);
@@ -99,19 +125,29 @@ const answers = {
 function failureOf(error) {
     if (error instanceof EngineError) return error.messages[0];
     if (error instanceof RangeError && !/stack/i.test(error.message))
-        return { code: 'out-of-memory', text: 'the browser is out of memory; close other tabs, or use the command' };
-    return { code: 'crashed', text: `Marrow has met a fault of its own (${error}); please report it, with the file` };
+        return {
+            code: 'out-of-memory',
+            text: 'the browser is out of memory; close other tabs, or use the command',
+        };
+    return {
+        code: 'crashed',
+        text: `Marrow has met a fault of its own (${error}); please report it, with the file`,
+    };
 }
 
 self.onmessage = async ({ data: { module, kind, request } }) => {
     try {
         folder ??= new Folder(request.files ?? new Map());
         program ??= await Program.start(module, folder, {
-            onMessage: (message) => messages.push({ ...message, printed: folder.takeText('errors').trim() }),
+            onMessage: (message) =>
+                messages.push({ ...message, printed: folder.takeText('errors').trim() }),
             onProgress: (progress) => self.postMessage({ progress }),
         });
         const answer = answers[/** @type {'draw'} */ (kind)](request);
-        self.postMessage({ answer }, { transfer: answer.picture ? [answer.picture.data.buffer] : [] });
+        self.postMessage(
+            { answer },
+            { transfer: answer.picture ? [answer.picture.data.buffer] : [] },
+        );
     } catch (error) {
         self.postMessage({ failure: failureOf(error) });
     }

@@ -2,8 +2,12 @@
 import assert from 'node:assert/strict';
 import zlib from 'node:zlib';
 
-export const OCTOPUS = ['octopus.cmdl', 'octopus_face.ctex', 'octopus_arm.ctex', 'octopus_shine.clts']
-    .map((name) => `samples/${name}`);
+export const OCTOPUS = [
+    'octopus.cmdl',
+    'octopus_face.ctex',
+    'octopus_arm.ctex',
+    'octopus_shine.clts',
+].map((name) => `samples/${name}`);
 /** Its clip "sway" is a second long. */
 export const FLAG = 'tests/fixtures/fbx/rig.fbx';
 
@@ -24,15 +28,28 @@ export function sarc(members) {
     const sorted = Object.entries(members).sort(([a], [b]) => hash(a) - hash(b));
     for (const [name, bytes] of sorted) {
         data = Buffer.concat([padded(data, 128), bytes]);
-        const node = words(hash(name), 1 << 24 | names.length / 4, data.length - bytes.length, data.length);
+        const node = words(
+            hash(name),
+            (1 << 24) | (names.length / 4),
+            data.length - bytes.length,
+            data.length,
+        );
         nodes = Buffer.concat([nodes, node]);
         names = Buffer.concat([names, padded(Buffer.from(`${name}\0`), 4)]);
     }
-    const head = padded(Buffer.concat([
-        Buffer.from('SARC'), words(0xFEFF0014, 0, 0, 0x100),
-        Buffer.from('SFAT'), words(sorted.length << 16 | 12, 101), nodes,
-        Buffer.from('SFNT'), words(8), names,
-    ]), 128);
+    const head = padded(
+        Buffer.concat([
+            Buffer.from('SARC'),
+            words(0xfeff0014, 0, 0, 0x100),
+            Buffer.from('SFAT'),
+            words((sorted.length << 16) | 12, 101),
+            nodes,
+            Buffer.from('SFNT'),
+            words(8),
+            names,
+        ]),
+        128,
+    );
     head.set(words(head.length + data.length, head.length), 8);
     return Buffer.concat([head, data]);
 }
@@ -61,8 +78,17 @@ export function decodePng(png) {
                 const left = x ? pixels[at - 4] : 0;
                 const above = y ? pixels[at - width * 4] : 0;
                 const corner = x && y ? pixels[at - width * 4 - 4] : 0;
-                pixels[at] = filtered[from++] + (filter === 4 ? paeth(left, above, corner)
-                    : filter === 3 ? (left + above) >> 1 : filter === 2 ? above : filter ? left : 0);
+                pixels[at] =
+                    filtered[from++] +
+                    (filter === 4
+                        ? paeth(left, above, corner)
+                        : filter === 3
+                          ? (left + above) >> 1
+                          : filter === 2
+                            ? above
+                            : filter
+                              ? left
+                              : 0);
             }
     }
     return { width, height, pixels };

@@ -21,15 +21,21 @@ const TYPES = {
 
 /** The paths of the files under a folder. @param {string} folder @returns {string[]} */
 export function filesIn(folder, prefix = '') {
-    return fs.readdirSync(path.join(folder, prefix), { withFileTypes: true })
-        .flatMap((entry) => entry.isDirectory() ? filesIn(folder, `${prefix}${entry.name}/`)
-            : prefix + entry.name)
+    return fs
+        .readdirSync(path.join(folder, prefix), { withFileTypes: true })
+        .flatMap((entry) =>
+            entry.isDirectory() ? filesIn(folder, `${prefix}${entry.name}/`) : prefix + entry.name,
+        )
         .sort();
 }
 
 function findChromium() {
-    const found = process.env.CHROMIUM ?? (process.env.PATH ?? '').split(path.delimiter)
-        .map((folder) => path.join(folder, 'chromium')).find((file) => fs.existsSync(file));
+    const found =
+        process.env.CHROMIUM ??
+        (process.env.PATH ?? '')
+            .split(path.delimiter)
+            .map((folder) => path.join(folder, 'chromium'))
+            .find((file) => fs.existsSync(file));
     if (!found) throw new Error('There is no chromium on the PATH. Install it, or set CHROMIUM.');
     return found;
 }
@@ -43,13 +49,21 @@ export async function openSite() {
         requests.push(`${method} ${name}`);
         const type = TYPES[path.extname(name)] ?? 'text/plain';
         if (!hosted.has(name)) response.writeHead(404).end();
-        else response.writeHead(200, { 'Content-Type': type, 'Cache-Control': 'max-age=600' })
-            .end(fs.readFileSync(path.join(SITE, name)));
+        else
+            response
+                .writeHead(200, { 'Content-Type': type, 'Cache-Control': 'max-age=600' })
+                .end(fs.readFileSync(path.join(SITE, name)));
     });
     const browser = await chromium.launch({
         executablePath: findChromium(),
-        args: ['--disable-gpu', '--disable-quic', '--disable-background-networking',
-            '--disable-component-update', '--disable-sync', '--no-first-run'],
+        args: [
+            '--disable-gpu',
+            '--disable-quic',
+            '--disable-background-networking',
+            '--disable-component-update',
+            '--disable-sync',
+            '--no-first-run',
+        ],
         env: { ...process.env, LC_ALL: 'C.UTF-8' },
     });
     await new Promise((resolve) => server.listen(0, '127.0.0.1', () => resolve(null)));

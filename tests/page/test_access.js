@@ -10,7 +10,11 @@ export default {
         visit.take(OCTOPUS);
         /** @param {import('playwright-core').Locator} target @param {string[]} keys */
         const reach = async (target, ...keys) => {
-            for (let tabs = 0; !(await target.evaluate((it) => it === document.activeElement)); tabs++) {
+            for (
+                let tabs = 0;
+                !(await target.evaluate((it) => it === document.activeElement));
+                tabs++
+            ) {
                 assert.ok(tabs < 40, `Tab reaches ${target}`);
                 await keyboard.press('Tab');
             }
@@ -26,8 +30,13 @@ export default {
         assert.match(await visit.viewCommand(), /--skeleton/);
         await visit.assertPicture();
         await reach(visit.find('tab', 'Inspect'), 'End');
-        const download = await visit.download(() => reach(visit.find('button', 'Download file'), 'Enter'));
-        visit.assertDownload(download, visit.shell(await visit.commandIn(visit.find('form', 'Convert'))).written);
+        const download = await visit.download(() =>
+            reach(visit.find('button', 'Download file'), 'Enter'),
+        );
+        visit.assertDownload(
+            download,
+            visit.shell(await visit.commandIn(visit.find('form', 'Convert'))).written,
+        );
     },
 
     async "no screen scrolls sideways at a phone's width"(visit) {
@@ -35,7 +44,11 @@ export default {
         /** @param {string} screen */
         const assertFits = async (screen) => {
             await visit.idle();
-            assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width, screen);
+            assert.equal(
+                await page.evaluate(() => document.documentElement.scrollWidth),
+                PHONE.viewport.width,
+                screen,
+            );
         };
         await assertFits('welcome');
         const folder = `${'long'.repeat(30)}/`;

@@ -14,12 +14,17 @@ export default {
             await panel.getByText(profile, { exact: true }).click();
             await visit.idle();
             /** @type {{files: {messages: {message: string, code: string}[]}[]}} */
-            const { files } = JSON.parse(visit.shell(`${await visit.commandIn(panel)} || test $? = 1`).output);
+            const { files } = JSON.parse(
+                visit.shell(`${await visit.commandIn(panel)} || test $? = 1`).output,
+            );
             const shown = await panel.getByRole('listitem').allTextContents();
             assert.equal(shown.length, files[0].messages.length);
             for (const { message, code } of files[0].messages) {
                 const parts = [...message.trim().split('; '), code];
-                assert.ok(shown.some((item) => parts.every((part) => item.includes(part))), message);
+                assert.ok(
+                    shown.some((item) => parts.every((part) => item.includes(part))),
+                    message,
+                );
             }
             advised += await panel.locator('.advice').count();
         }

@@ -6,7 +6,9 @@ import { FLAG, OCTOPUS } from './files.js';
 export default {
     async 'every format that is written, as a ZIP where that is several files'(visit) {
         const table = visit.shell('marrow help formats').output;
-        const owed = new Set(Array.from(table.matchAll(/^\| `(.*?)` \|.*\| \w+ \| yes \|/gm), (row) => row[1]));
+        const owed = new Set(
+            Array.from(table.matchAll(/^\| `(.*?)` \|.*\| \w+ \| yes \|/gm), (row) => row[1]),
+        );
         /** Those that a model cannot give, and what can. */
         const sources = {
             'tests/fixtures/polygons/spots.png': ['.png', '.jpg', '.jpeg', '.ctex'],
@@ -44,7 +46,10 @@ export default {
         assert.deepEqual(await visit.assertSaves(picture, 'Download picture'), ['out/rig.png']);
         const gif = visit.find('form', 'A moving GIF');
         await visit.choose('Size', '200', gif);
-        for (const [motion, flag] of [['turn', /--turntable/], ['clip', /--animate/]]) {
+        for (const [motion, flag] of [
+            ['turn', /--turntable/],
+            ['clip', /--animate/],
+        ]) {
             await visit.choose('Motion', String(motion), gif);
             assert.deepEqual(await visit.assertSaves(gif, 'Download GIF'), ['out/rig.gif']);
             assert.match(await visit.commandIn(gif), RegExp(flag));

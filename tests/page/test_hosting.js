@@ -11,20 +11,26 @@ import { WIDE } from './visit.js';
 export default {
     async 'the code is at most 2 MB compressed'({ site }) {
         const code = [...site.hosted].filter((name) => /\.(html|css|js|wasm|svg)$/.test(name));
-        const sizes = code.map((name) => zlib.gzipSync(fs.readFileSync(path.join(SITE, name))).length);
+        const sizes = code.map(
+            (name) => zlib.gzipSync(fs.readFileSync(path.join(SITE, name))).length,
+        );
         const total = sizes.reduce((sum, size) => sum + size);
         assert.ok(code.includes('marrow.wasm') && total <= 2_000_000, `it is ${total} bytes`);
     },
 
     async 'a sample is fetched only when it is chosen, and each is drawn as by the command'(visit) {
         await visit.arrive();
-        const fetched = () => visit.site.requests.filter((request) => /samples\/.*(?<!\.png)$/.test(request));
+        const fetched = () =>
+            visit.site.requests.filter((request) => /samples\/.*(?<!\.png)$/.test(request));
         assert.deepEqual(fetched(), []);
         fs.cpSync(path.join(SITE, 'samples'), visit.folder, { recursive: true });
         for (const name of ['Windmill', 'Octopus', 'Hourglass', 'Horse']) {
             await visit.click('button', new RegExp(`^${name}`));
             if (name === 'Windmill') assert.deepEqual(fetched(), ['GET samples/windmill.cmdl']);
-            assert.match(await visit.viewCommand(), new RegExp(`^marrow render ${name.toLowerCase()}`));
+            assert.match(
+                await visit.viewCommand(),
+                new RegExp(`^marrow render ${name.toLowerCase()}`),
+            );
             await visit.assertPicture();
             await visit.click('button', 'Samples');
         }
@@ -39,6 +45,7 @@ export default {
         await visit.arrive(WIDE, () => {
             const post = Worker.prototype.postMessage;
             const empty = new WebAssembly.Module(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0));
+            /** @param {{kind: string, request: {files: Map<string, Blob>}}} message */
             Worker.prototype.postMessage = function (message) {
                 const breaks = message.kind === 'open' && message.request.files.has('cursed.obj');
                 Reflect.apply(post, this, [breaks ? { ...message, module: empty } : message]);

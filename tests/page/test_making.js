@@ -6,7 +6,10 @@ import { OCTOPUS, sarc } from './files.js';
 export default {
     async 'a banner and its icon, with their preview and byte budget'(visit) {
         const page = await visit.arrive();
-        const [model, sound] = visit.take(['samples/windmill.cmdl', 'tests/fixtures/sounds/tones.wav']);
+        const [model, sound] = visit.take([
+            'samples/windmill.cmdl',
+            'tests/fixtures/sounds/tones.wav',
+        ]);
         await visit.drop([model]);
         await visit.click('tab', 'Banner');
         await visit.find('textbox', 'Title').pressSequentially("風車's Mill");
@@ -26,7 +29,10 @@ export default {
         // The budget is that of the model once it is unpacked, whose size follows LZ11's first byte.
         const banner = visit.read('out/banner.bnr');
         const meter = visit.find('meter', 'Byte budget');
-        assert.equal(Number(await meter.getAttribute('aria-valuenow')), banner.readUIntLE(banner.readUInt32LE(8) + 1, 3));
+        assert.equal(
+            Number(await meter.getAttribute('aria-valuenow')),
+            banner.readUIntLE(banner.readUInt32LE(8) + 1, 3),
+        );
         assert.equal(Number(await meter.getAttribute('aria-valuemax')), 512 * 1024);
 
         const preview = visit.find('figure', 'HOME menu preview');
@@ -42,9 +48,14 @@ export default {
 
     async 'a texture and then the model are replaced inside an archive'(visit) {
         const [picture] = visit.take(['tests/fixtures/polygons/spots.png', ...OCTOPUS]);
-        visit.shell('marrow convert octopus.cmdl -o octopus.bcmdl\n' +
-            'marrow convert octopus.cmdl --bend head=0,0,40 -o bent.glb');
-        visit.write('sea.sarc', sarc({ 'octopus.bcmdl': visit.read('octopus.bcmdl'), other: Buffer.from('Kept.') }));
+        visit.shell(
+            'marrow convert octopus.cmdl -o octopus.bcmdl\n' +
+                'marrow convert octopus.cmdl --bend head=0,0,40 -o bent.glb',
+        );
+        visit.write(
+            'sea.sarc',
+            sarc({ 'octopus.bcmdl': visit.read('octopus.bcmdl'), other: Buffer.from('Kept.') }),
+        );
         const page = await visit.arrive();
         await visit.drop(['sea.sarc']);
         await visit.click('tab', 'Replace');
@@ -73,8 +84,13 @@ export default {
         visit.shell(await visit.commandIn(visit.find('tabpanel', 'Replace')));
         const saved = await visit.download(() => visit.find('button', 'Save octopus_arm').click());
         visit.assertDownload(saved, ['out/octopus_arm.png']);
-        await visit.pick(() => page.locator('label', { has: page.getByLabel('Replace octopus_arm') }).click(), [picture]);
-        assert.deepEqual(await visit.assertSaves(visit.find('list', 'Changes'), /^Download/), ['mod/octopus.bch']);
+        await visit.pick(
+            () => page.locator('label', { has: page.getByLabel('Replace octopus_arm') }).click(),
+            [picture],
+        );
+        assert.deepEqual(await visit.assertSaves(visit.find('list', 'Changes'), /^Download/), [
+            'mod/octopus.bch',
+        ]);
         await visit.assertPicture();
     },
 };

@@ -20,7 +20,8 @@ export default {
         visit.write('kit/looks/red.mtl', 'newmtl red\nKd 1 0 0\n');
         visit.write('kit/models/wedge.obj', `mtllib ../looks/red.mtl\n${wedge('red')}`);
         /** @param {Buffer} pixels */
-        const hasRed = (pixels) => pixels.some((red, at) => at % 4 === 0 && red > 100 + pixels[at + 1]);
+        const hasRed = (pixels) =>
+            pixels.some((red, at) => at % 4 === 0 && red > 100 + pixels[at + 1]);
         await visit.drop(['kit']);
         assert.match(await visit.viewCommand(), /^marrow render kit\/models\/wedge\.obj/);
         assert.ok(hasRed(await visit.assertPicture()));
@@ -36,16 +37,25 @@ export default {
         visit.shell("marrow convert octopus.cmdl windmill.cmdl -o '{name}.bcmdl'");
         visit.write('inner.sarc', sarc({ 'sea/octopus.bcmdl': visit.read('octopus.bcmdl') }));
         visit.shell('marrow bannertool lz11 -i inner.sarc -o inner.lz');
-        visit.write('game.sarc', sarc({
-            'a.bcmdl': visit.read('windmill.bcmdl'),
-            'inner.lz': visit.read('inner.lz'),
-            'notes.txt': Buffer.from('Nothing to draw.'),
-        }));
+        visit.write(
+            'game.sarc',
+            sarc({
+                'a.bcmdl': visit.read('windmill.bcmdl'),
+                'inner.lz': visit.read('inner.lz'),
+                'notes.txt': Buffer.from('Nothing to draw.'),
+            }),
+        );
         await visit.arrive();
         await visit.drop(['game.sarc']);
         const rows = visit.find('listbox', 'Files').getByRole('option', { name: /model ·/ });
-        assert.deepEqual(await rows.locator('bdi').allTextContents(), ['a.bcmdl', 'inner.lz/sea/octopus.bcmdl']);
-        assert.match(visit.shell(await visit.commandIn(visit.find('tabpanel', 'Files'))).output, /notes\.txt/);
+        assert.deepEqual(await rows.locator('bdi').allTextContents(), [
+            'a.bcmdl',
+            'inner.lz/sea/octopus.bcmdl',
+        ]);
+        assert.match(
+            visit.shell(await visit.commandIn(visit.find('tabpanel', 'Files'))).output,
+            /notes\.txt/,
+        );
         await visit.assertPicture();
         await visit.click('option', /octopus/);
         assert.match(await visit.viewCommand(), /game\.sarc\/inner\.lz\/sea\/octopus\.bcmdl/);
@@ -54,7 +64,7 @@ export default {
 
     async 'a member is read from beyond the third gigabyte of an archive'(visit) {
         // The gap takes no room on the disk, and would not fit in the program's memory.
-        const far = 0xC0000000;
+        const far = 0xc0000000;
         const [model, whole] = [Buffer.from(wedge()), sarc({ 'far.obj': Buffer.from(wedge()) })];
         const head = whole.subarray(0, -model.length);
         for (const at of [8, 40, 44]) head.writeUInt32LE(head.readUInt32LE(at) + far, at);
@@ -78,7 +88,10 @@ export default {
             const { errors } = visit.shell(`marrow tree ${name}`, 1);
             const [, fault = '?', code = '?'] = /error: ([^;\d]*).* \[(.*)\]/.exec(errors) ?? [];
             for (const part of [name, fault.trim(), code])
-                assert.ok((await trouble(visit)).includes(part), `${part} in ${await trouble(visit)}`);
+                assert.ok(
+                    (await trouble(visit)).includes(part),
+                    `${part} in ${await trouble(visit)}`,
+                );
             await visit.click('button', 'Dismiss');
             assert.ok((await visit.assertPicture()).equals(good));
         }
@@ -87,7 +100,10 @@ export default {
 
         visit.write('windmill.cmdl', 'Saved over.');
         await visit.click('tab', 'Check');
-        assert.match(await visit.find('tabpanel', 'Check').innerText(), /windmill\.cmdl has changed/);
+        assert.match(
+            await visit.find('tabpanel', 'Check').innerText(),
+            /windmill\.cmdl has changed/,
+        );
     },
 
     async 'a scene that never ends can be stopped, or else meets its time limit'(visit) {
@@ -122,7 +138,9 @@ export default {
         await visit.click('tab', 'Download');
         await visit.choose('Format', '.obj');
         const form = visit.find('form', 'Convert');
-        const download = await visit.download(() => form.getByRole('button', { name: 'Download' }).click());
+        const download = await visit.download(() =>
+            form.getByRole('button', { name: 'Download' }).click(),
+        );
         visit.assertDownload(download, visit.shell(await visit.commandIn(form)).written);
 
         visit.write('__proto__/constructor', text);
@@ -134,9 +152,15 @@ export default {
 
     async 'a file in Shift_JIS has the names that Windows gave it'(visit) {
         const [lamp] = visit.take(['tests/fixtures/lamp.cmdl']);
-        const text = visit.read(lamp).toString('latin1').replace(/encoding=".*?"/, 'encoding="Shift_JIS"');
+        const text = visit
+            .read(lamp)
+            .toString('latin1')
+            .replace(/encoding=".*?"/, 'encoding="Shift_JIS"');
         const [, bone] = /<Bone Name="(.*?)"/.exec(text) ?? [];
-        visit.write(lamp, Buffer.from(text.replaceAll(`"${bone}"`, '"\x8D\x9C\x87\x40"'), 'latin1'));
+        visit.write(
+            lamp,
+            Buffer.from(text.replaceAll(`"${bone}"`, '"\x8D\x9C\x87\x40"'), 'latin1'),
+        );
         await visit.arrive();
         await visit.drop([lamp]);
         await visit.click('treeitem', /^骨①/);

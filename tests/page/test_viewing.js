@@ -16,7 +16,10 @@ async function cameraOf(visit) {
 
 /** @param {number} value @param {number} expected */
 const assertNear = (value, expected) =>
-    assert.ok(Math.abs(value - expected) < 0.01 * Math.abs(expected), `${value} is not ${expected}`);
+    assert.ok(
+        Math.abs(value - expected) < 0.01 * Math.abs(expected),
+        `${value} is not ${expected}`,
+    );
 
 /** @type {import('./visit.js').Tests} */
 export default {
@@ -58,23 +61,59 @@ export default {
             for (const [at, fingers] of [...stages, []].entries())
                 await visit.devTools.send('Input.dispatchTouchEvent', {
                     type: at === 0 ? 'touchStart' : fingers.length ? 'touchMove' : 'touchEnd',
-                    touchPoints: fingers.map(([right, down], id) => ({ x: x + right, y: y + down, id })),
+                    touchPoints: fingers.map(([right, down], id) => ({
+                        x: x + right,
+                        y: y + down,
+                        id,
+                    })),
                 });
             return cameraOf(visit);
         };
         const first = await cameraOf(visit);
         const turned = await touch([[0, 0]], [[25, 0]], [[50, 0]]);
-        assertNear(first.azimuth - turned.azimuth, (Math.PI * 50) / await canvas.evaluate((it) => it.clientHeight));
-        const pinched = await touch([[-40, 0], [40, 0]], [[-60, 0], [60, 0]], [[-80, 0], [80, 0]]);
+        assertNear(
+            first.azimuth - turned.azimuth,
+            (Math.PI * 50) / (await canvas.evaluate((it) => it.clientHeight)),
+        );
+        const pinched = await touch(
+            [
+                [-40, 0],
+                [40, 0],
+            ],
+            [
+                [-60, 0],
+                [60, 0],
+            ],
+            [
+                [-80, 0],
+                [80, 0],
+            ],
+        );
         assertNear(pinched.distance, turned.distance / 2);
-        const moved = await touch([[-40, 0], [40, 0]], [[-40, 20], [40, 20]], [[-40, 40], [40, 40]]);
+        const moved = await touch(
+            [
+                [-40, 0],
+                [40, 0],
+            ],
+            [
+                [-40, 20],
+                [40, 20],
+            ],
+            [
+                [-40, 40],
+                [40, 40],
+            ],
+        );
         assert.ok(moved.target[1] > pinched.target[1]);
         assertNear(moved.azimuth, turned.azimuth);
     },
 
     async 'a clip plays, and is scrubbed both ways'(visit) {
         const page = await visit.arrive();
-        for (const model of visit.take(['tests/fixtures/mods/arm-blender.glb', 'samples/horse.lua'])) {
+        for (const model of visit.take([
+            'tests/fixtures/mods/arm-blender.glb',
+            'samples/horse.lua',
+        ])) {
             await visit.drop([model]);
             const rest = await visit.assertPicture();
             const scrubber = visit.find('slider', 'Time');
@@ -101,7 +140,8 @@ export default {
     async "every shading, the skeleton, and a chosen bone's weights"(visit) {
         await visit.arrive();
         await visit.drop(visit.take(OCTOPUS));
-        const [, choices = ''] = /--shading (\S+)/.exec(visit.shell('marrow render --help').output) ?? [];
+        const [, choices = ''] =
+            /--shading (\S+)/.exec(visit.shell('marrow render --help').output) ?? [];
         const seen = new Set();
         /** @param {RegExp} flags */
         const assertNew = async (flags) => {
@@ -122,7 +162,12 @@ export default {
 
         const tree = visit.shell(await visit.commandIn(visit.find('tabpanel', 'Inspect'))).output;
         const names = await visit.find('tree').locator('.bone bdi').allTextContents();
-        assert.deepEqual(names.sort(), JSON.parse(tree).bones.map((/** @type {{name: string}} */ { name }) => name).sort());
+        assert.deepEqual(
+            names.sort(),
+            JSON.parse(tree)
+                .bones.map((/** @type {{name: string}} */ { name }) => name)
+                .sort(),
+        );
         assert.equal(await visit.find('treeitem', /skin ·|shape ·/).count(), 3);
         await visit.click('treeitem', /^arm8_2/);
         await assertNew(/--shading weights:arm8_2/);

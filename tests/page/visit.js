@@ -68,7 +68,8 @@ export class Visit {
         page.on('console', (said) => said.type() === 'error' && this.#faults.push(said.text()));
         page.context().on('request', (request) => {
             const url = request.url().replace(/^blob:/, '');
-            if (new URL(url).origin !== new URL(address).origin) this.#faults.push(`a request to ${url}`);
+            if (new URL(url).origin !== new URL(address).origin)
+                this.#faults.push(`a request to ${url}`);
         });
         await page.addInitScript(keepPaintedPictures);
         await page.addInitScript(prepare);
@@ -107,7 +108,8 @@ export class Visit {
     /** Copies files of the repository, and gives their names. @param {string[]} sources */
     take(sources, into = '') {
         return sources.map((source) =>
-            this.write(into + path.basename(source), fs.readFileSync(path.join(TOP, source))));
+            this.write(into + path.basename(source), fs.readFileSync(path.join(TOP, source))),
+        );
     }
 
     /** Runs a line with the native command, and gives what it wrote. @param {string} line */
@@ -135,10 +137,16 @@ export class Visit {
     /** Waits until the page has no work in hand. */
     async idle() {
         // It hears of a wheel, or of a new size, only with the next frame.
-        await this.page.evaluate(() => new Promise((resolve) =>
-            requestAnimationFrame(() => setTimeout(resolve))));
-        await this.page.waitForFunction(() => document.querySelector('#working[hidden]') &&
-            !document.querySelector('[aria-busy=true]')?.checkVisibility(), null, { polling: 20 });
+        await this.page.evaluate(
+            () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))),
+        );
+        await this.page.waitForFunction(
+            () =>
+                document.querySelector('#working[hidden]') &&
+                !document.querySelector('[aria-busy=true]')?.checkVisibility(),
+            null,
+            { polling: 20 },
+        );
     }
 
     /** @param {Parameters<Page['getByRole']>[0]} role @param {string | RegExp} name */
@@ -166,14 +174,18 @@ export class Visit {
         const files = names.map((name) => path.join(this.folder, name));
         const place = await this.centreOf(target);
         for (const type of /** @type {const} */ (['dragEnter', 'dragOver', 'drop']))
-            await this.devTools.send('Input.dispatchDragEvent',
-                { type, ...place, data: { items: [], files, dragOperationsMask: 1 } });
+            await this.devTools.send('Input.dispatchDragEvent', {
+                type,
+                ...place,
+                data: { items: [], files, dragOperationsMask: 1 },
+            });
     }
 
     /** @param {string[]} names @param {Locator} [target] */
     async drop(names, target) {
-        const heard = await this.page.evaluateHandle(() =>
-            ({ drop: new Promise((resolve) => addEventListener('drop', () => resolve(null))) }));
+        const heard = await this.page.evaluateHandle(() => ({
+            drop: new Promise((resolve) => addEventListener('drop', () => resolve(null))),
+        }));
         await this.startDrop(names, target);
         await heard.evaluate(({ drop }) => drop);
         await this.idle();
@@ -203,9 +215,19 @@ export class Visit {
         const command = await this.viewCommand();
         const { width, height, isShown, base64 } = await canvas.evaluate(readCanvas);
         const expected = decodePng(this.read(this.shell(command).written[0]));
-        assert.deepEqual([width, height, isShown], [expected.width, expected.height, true], command);
-        assert.ok(Buffer.from(base64, 'base64').equals(expected.pixels), `the pixels of ${command}`);
-        assert.ok(expected.pixels.subarray(4).compare(expected.pixels.subarray(0, -4)), `${command} is blank`);
+        assert.deepEqual(
+            [width, height, isShown],
+            [expected.width, expected.height, true],
+            command,
+        );
+        assert.ok(
+            Buffer.from(base64, 'base64').equals(expected.pixels),
+            `the pixels of ${command}`,
+        );
+        assert.ok(
+            expected.pixels.subarray(4).compare(expected.pixels.subarray(0, -4)),
+            `${command} is blank`,
+        );
         return expected.pixels;
     }
 
@@ -227,12 +249,18 @@ export class Visit {
             return;
         }
         const unzipped = fs.mkdtempSync(path.join(this.#scratch, 'zip-'));
-        execFileSync('unzip', ['-q', file, '-d', unzipped], { env: { ...process.env, LC_ALL: 'C.UTF-8' } });
+        execFileSync('unzip', ['-q', file, '-d', unzipped], {
+            env: { ...process.env, LC_ALL: 'C.UTF-8' },
+        });
         const members = written.map((each) => each.slice(each.indexOf('/') + 1));
         assert.match(name, /\.zip$/);
         assert.deepEqual(filesIn(unzipped), members);
-        members.forEach((member, at) => assert.ok(
-            fs.readFileSync(path.join(unzipped, member)).equals(this.read(written[at])), `the bytes of ${member}`));
+        members.forEach((member, at) =>
+            assert.ok(
+                fs.readFileSync(path.join(unzipped, member)).equals(this.read(written[at])),
+                `the bytes of ${member}`,
+            ),
+        );
     }
 
     /** Presses a button, and compares its download with the command's beside it. @param {Locator} within @param {string | RegExp} name */

@@ -19,11 +19,11 @@ static bool add_file(zipFile zip, const char *path)
     const zip_fileinfo facts = {{.tm_mday = 1, .tm_year = 1980},
                                 .external_fa = (uLong)PLAIN_FILE << 16};
     const int file = os_open(path, &(os_facts){0});
-    bool is_good = file != OS_NO_FILE &&
-                   zipOpenNewFileInZip4(zip, path, &facts, NULL, 0, NULL, 0, NULL, Z_DEFLATED,
-                                        Z_DEFAULT_COMPRESSION, 0, -MAX_WBITS, MEMORY,
-                                        Z_DEFAULT_STRATEGY, NULL, 0, MADE_ON_UNIX,
-                                        NAME_IS_UTF8) == ZIP_OK;
+    bool is_good =
+        file != OS_NO_FILE &&
+        zipOpenNewFileInZip4(zip, path, &facts, NULL, 0, NULL, 0, NULL, Z_DEFLATED,
+                             Z_DEFAULT_COMPRESSION, 0, -MAX_WBITS, MEMORY, Z_DEFAULT_STRATEGY, NULL,
+                             0, MADE_ON_UNIX, NAME_IS_UTF8) == ZIP_OK;
     char piece[1 << 16];
     for (ptrdiff_t size = 0; is_good && (size = os_read(file, piece, sizeof piece));)
         is_good = size > 0 && zipWriteInFileInZip(zip, piece, (unsigned)size) == ZIP_OK;

@@ -86,7 +86,7 @@ typedef struct {
     bool holds_camera; /* which is otherwise the model's */
     camera_choice chosen;
     bool needs_framing;
-    bool keeps_fog; /* however thick, as render does from an exact camera */
+    bool keeps_fog;   /* however thick, as render does from an exact camera */
     bool frames_clip; /* all its motion, and not only one pose */
     marrow_shading shading;
     char *bone; /* NULL until weights are shown */
