@@ -57,6 +57,7 @@ function gifWords({ input, viewer }) {
         '25',
         '--size',
         chosen('gif-size'),
+        ...kept('--lights'),
         ...kept('--shading'),
         ...(settings?.skeleton ? ['--skeleton'] : []),
         ...flag('--background', chosen('gif-background')),
