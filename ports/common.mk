@@ -21,7 +21,6 @@ library_objects = $(call objects_of,$(core_sources) $(linked_sources)) \
 	$(if $(call have,draco),$(call objects_of,src/formats/gltf/shim_draco.cpp))
 command_objects = $(call objects_of,$(command_sources))
 
-optimise = -O2
 cpp_flags = $(port_flags) -Isrc -include $(objects)/config.h -DOS_LINKED_LIBRARIES
 
 # $(call compile,FLAGS) is a recipe. One file's own flags go in own_flags.

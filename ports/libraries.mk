@@ -216,7 +216,7 @@ $(built)/objects/encodings.c.o: own_flags = -Isrc
 
 # ---- Rules ----
 
-flags = $(port_flags) -O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing -w
+flags = $(port_flags) $(optimise) -ffp-contract=off -fno-math-errno -fno-strict-aliasing -w
 compile = mkdir -p $(@D) && $(CC) $(flags) $(own_flags) -c $< -o $@
 
 # $(call files,NAME,PATTERNS)

@@ -4,6 +4,8 @@
 libraries = build/libraries
 built = $(libraries)/$(port)
 
+optimise = -O2
+
 ifeq ($(port),windows)
 CC = $(CCACHE) x86_64-w64-mingw32-gcc-posix
 CXX = $(CCACHE) x86_64-w64-mingw32-g++-posix
@@ -20,6 +22,9 @@ port_flags = --target=wasm32-unknown-emscripten --sysroot=$(sysroot) \
 	-isystem $(sysroot)/include/compat -D_LIBCPP_ABI_VERSION=2 -fno-threadsafe-statics \
 	-mllvm -combiner-global-alias-analysis=false -mllvm -enable-emscripten-sjlj \
 	-mllvm -disable-lsr -msimd128 -mnontrapping-fptoint -msign-ext
+# Before version 16, clang may move a load that it spreads over a vector to after a later store or
+# call. Its vectorisers make such loads anywhere, so they stay off. These flags must follow -O2.
+optimise += -fno-slp-vectorize -fno-vectorize
 else
 $(error port must be windows or web)
 endif
