@@ -94,6 +94,61 @@ TEST_EACH(a_bad_meshopt_view_is_refused, MR_COUNT(bad_views))
                    bad_views[_i][2], bad_views[_i][3]);
 }
 
+enum { BLOCK = 256 };
+
+/* The plainest coding of whole blocks: each byte's change from the last, with its sign lowest. */
+static int pack_plainly(const int8_t *vertices, int count, uint8_t *packed)
+{
+    enum { OLDER_CODING = 0xa0, WIDTHS = BLOCK / 64, TAIL = 32 };
+    uint8_t *next = packed;
+    *next++ = OLDER_CODING;
+    for (int first = 0; first < 4 * count; first += 4 * BLOCK) {
+        for (int byte = first; byte < first + 4; byte++) {
+            next = (uint8_t *)memset(next, 0xFF, WIDTHS) + WIDTHS;
+            for (int at = byte; at < first + 4 * BLOCK; at += 4) {
+                const uint8_t change = (uint8_t)(vertices[at] - (at < 4 ? 0 : vertices[at - 4]));
+                *next++ = (uint8_t)(change < 128 ? 2 * change : 511 - 2 * change);
+            }
+        }
+    }
+    memset(next, 0, TAIL);
+    return (int)(next - packed) + TAIL;
+}
+
+/* They are read as positions, which are kept as they are. The formula is the extension's. */
+TEST(each_octahedral_byte_becomes_the_nearest_step_on_every_processor)
+{
+    enum { COUNT = BLOCK * 255 };
+    static int8_t codes[COUNT][4];
+    static uint8_t packed[2 * sizeof codes];
+    for (int at = 0; at < COUNT; at++)
+        memcpy(codes[at], (int8_t[]){(int8_t)(at % BLOCK - 128), (int8_t)(at / BLOCK - 127), 127},
+               3);
+    const int size = pack_plainly((const int8_t *)codes, COUNT, packed);
+    write_bytes("packed.bin", packed, (size_t)size);
+    const marrow_model *model = load(saved(
+        text_of("{'asset':{'version':'2.0'},'extensionsUsed':['EXT_meshopt_compression',"
+                "'KHR_mesh_quantization'],'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],"
+                "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}],"
+                "'accessors':[{'bufferView':0,'componentType':5120,'type':'VEC3','count':%d}],"
+                "'buffers':[{'uri':'packed.bin','byteLength':%d},{'byteLength':%d}],"
+                "'bufferViews':[{'buffer':1,'byteLength':%d,'byteStride':4,'extensions':{"
+                "'EXT_meshopt_compression':{'buffer':0,'byteLength':%d,'byteStride':4,'count':%d,"
+                "'mode':'ATTRIBUTES','filter':'OCTAHEDRAL'}}}]}",
+                COUNT, size, 4 * COUNT, 4 * COUNT, size, COUNT)));
+    ck_assert_int_eq(model->shapes->vertices->count, COUNT);
+    double worst = 0;
+    for (uint32_t at = 0; at < COUNT; at++) {
+        const double x = codes[at][0], y = codes[at][1], z = 127 - fabs(x) - fabs(y);
+        const double way[3] = {x - copysign(fmin(z, 0), x), y - copysign(fmin(z, 0), y), z};
+        const double length = sqrt(way[0] * way[0] + way[1] * way[1] + z * z);
+        const vec3s read = mr_vertex_position(model->shapes->vertices, at);
+        for (int axis = 0; axis < 3; axis++)
+            worst = fmax(worst, fabs(read.raw[axis] - 127 * way[axis] / length));
+    }
+    ck_assert(worst < 0.5001);
+}
+
 /* Later versions have these. */
 #if MESHOPTIMIZER_VERSION < 230
 TEST(what_the_installed_meshoptimizer_lacks_is_refused_by_name)

@@ -1,7 +1,9 @@
 /* EXT_meshopt_compression, and KHR_meshopt_compression, which adds a coding and a filter. */
 #include <meshoptimizer.h>
+#include <stdlib.h>
 
 #include "base/library.h"
+#include "base/maths.h"
 #include "formats/gltf/document.h"
 
 typedef struct {
@@ -11,6 +13,7 @@ typedef struct {
 } method;
 
 enum { ATTRIBUTES, TRIANGLES };
+enum { OCTAHEDRAL = 1 };
 
 static const method modes[] = {
     {"ATTRIBUTES", "meshopt_decodeVertexBuffer", "a multiple of 4, up to 256", 4, 4, 256},
@@ -65,6 +68,21 @@ static bool refuse_unless_copied(mr_gltf *gltf, const mr_value *view, const mr_v
     return true;
 }
 
+/* For normals of one byte an axis, meshoptimizer has the processor estimate a square root, and
+ * processors differ in that. The third byte is the code for 1, and the fourth is left as it is. */
+static void unfold_octahedra(int8_t *normal, int count)
+{
+    for (; count > 0; count--, normal += 4) {
+        const int z = normal[2] - abs(normal[0]) - abs(normal[1]), fold = MR_MIN(z, 0);
+        const int axes[3] = {normal[0] + (normal[0] < 0 ? -fold : fold),
+                             normal[1] + (normal[1] < 0 ? -fold : fold), z};
+        const int squared = axes[0] * axes[0] + axes[1] * axes[1] + z * z;
+        const float scale = INT8_MAX / sqrtf((float)MR_MAX(squared, 1));
+        for (int axis = 0; axis < 3; axis++)
+            normal[axis] = (int8_t)lrintf((float)axes[axis] * scale);
+    }
+}
+
 bool mr_unpack_meshopt(mr_gltf *gltf, const mr_value *view, mr_bytes *unpacked)
 {
     enum { NEWER_CODING = 0xa1, UNKNOWN_CODING = -1 };
@@ -104,7 +122,9 @@ bool mr_unpack_meshopt(mr_gltf *gltf, const mr_value *view, mr_bytes *unpacked)
                  count, stride);
         return true;
     }
-    if (calls.filter)
+    if (filter == &filters[OCTAHEDRAL] && stride == 4)
+        unfold_octahedra((int8_t *)bytes, count);
+    else if (calls.filter)
         calls.filter(bytes, (size_t)count, (size_t)stride);
     *unpacked = (mr_bytes){bytes, (size_t)count * (size_t)stride};
     gltf->bytes_seen += unpacked->size;
