@@ -56,7 +56,9 @@ export function sarc(members) {
 
 /** @param {number} left @param {number} above @param {number} corner */
 function paeth(left, above, corner) {
-    const [a, b, c] = [left, above, corner].map((near) => Math.abs(left + above - corner - near));
+    const a = Math.abs(above - corner);
+    const b = Math.abs(left - corner);
+    const c = Math.abs(left + above - 2 * corner);
     return a <= b && a <= c ? left : b <= c ? above : corner;
 }
 

@@ -68,6 +68,22 @@ export async function openSite() {
     });
     await new Promise((resolve) => server.listen(0, '127.0.0.1', () => resolve(null)));
     const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
+    /** @type {Map<object, import('playwright-core').Page>} A window is slow to make. */
+    const pages = new Map();
+    /** @param {import('playwright-core').BrowserContextOptions} device */
+    const pageOn = async (device) => {
+        const page =
+            pages.get(device) ?? (await browser.newPage({ ...device, reducedMotion: 'reduce' }));
+        pages.set(device, page);
+        return page;
+    };
     const close = () => browser.close().finally(() => server.close());
-    return { browser, address: `http://127.0.0.1:${port}${FOLDER}`, hosted, requests, close };
+    return {
+        browser,
+        pageOn,
+        address: `http://127.0.0.1:${port}${FOLDER}`,
+        hosted,
+        requests,
+        close,
+    };
 }

@@ -1,6 +1,7 @@
 // One user's visit: the page in a browser, and a folder in which a terminal runs what it shows.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -25,18 +26,16 @@ function keepPaintedPictures() {
 }
 
 /** @param {HTMLCanvasElement} canvas */
-function readCanvas(canvas) {
+async function readCanvas(canvas) {
     const { width, height } = canvas;
     /** @type {ImageData} */
     const { data } = Reflect.get(canvas, 'painted');
     const shown = canvas.getContext('2d')?.getImageData(0, 0, width, height).data ?? [];
-    let text = '';
-    for (let at = 0; at < data.length; at += 8192)
-        text += Reflect.apply(String.fromCharCode, null, data.subarray(at, at + 8192));
     let isShown = shown.length === data.length;
     for (let at = 0; at < data.length; at++)
         isShown &&= shown[at] === data[at] || (at % 4 < 3 && data[at | 3] < 255);
-    return { width, height, isShown, base64: btoa(text) };
+    const digest = [...new Uint8Array(await crypto.subtle.digest('SHA-256', data))];
+    return { width, height, isShown, digest };
 }
 
 export class Visit {
@@ -60,20 +59,22 @@ export class Visit {
      * @param {() => void} [prepare] Runs in the page, before its own code.
      */
     async arrive(device = WIDE, prepare = () => {}) {
-        const { browser, address } = this.site;
-        const page = (this.page = await browser.newPage({ ...device, reducedMotion: 'reduce' }));
+        const { address } = this.site;
+        const page = (this.page = await this.site.pageOn(device));
         page.setDefaultTimeout(Number(process.env.PATIENCE ?? 120) * 1000);
         page.on('pageerror', (error) => this.#faults.push(String(error)));
         page.on('dialog', (dialog) => this.#faults.push(`a dialog: ${dialog.message()}`));
         page.on('console', (said) => said.type() === 'error' && this.#faults.push(said.text()));
-        page.context().on('request', (request) => {
+        page.on('request', (request) => {
             const url = request.url().replace(/^blob:/, '');
             if (new URL(url).origin !== new URL(address).origin)
                 this.#faults.push(`a request to ${url}`);
         });
-        await page.addInitScript(keepPaintedPictures);
-        await page.addInitScript(prepare);
         this.devTools = await page.context().newCDPSession(page);
+        await this.devTools.send('Page.enable');
+        await this.devTools.send('Page.addScriptToEvaluateOnNewDocument', {
+            source: `(${keepPaintedPictures})(); (${prepare})();`,
+        });
         await page.goto(address);
         return page;
     }
@@ -86,7 +87,9 @@ export class Visit {
     }
 
     async leave() {
-        await this.page.close?.();
+        for (const event of ['pageerror', 'dialog', 'console', 'request', 'download'])
+            this.page.removeAllListeners?.(event);
+        await this.devTools.detach?.();
         fs.rmSync(this.#scratch, { recursive: true });
     }
 
@@ -145,7 +148,7 @@ export class Visit {
                 document.querySelector('#working[hidden]') &&
                 !document.querySelector('[aria-busy=true]')?.checkVisibility(),
             null,
-            { polling: 20 },
+            { polling: 50 },
         );
     }
 
@@ -213,7 +216,7 @@ export class Visit {
     async assertPicture(canvas = this.find('application', 'Model')) {
         await this.idle();
         const command = await this.viewCommand();
-        const { width, height, isShown, base64 } = await canvas.evaluate(readCanvas);
+        const { width, height, isShown, digest } = await canvas.evaluate(readCanvas);
         const expected = decodePng(this.read(this.shell(command).written[0]));
         assert.deepEqual(
             [width, height, isShown],
@@ -221,7 +224,7 @@ export class Visit {
             command,
         );
         assert.ok(
-            Buffer.from(base64, 'base64').equals(expected.pixels),
+            Buffer.from(digest).equals(createHash('sha256').update(expected.pixels).digest()),
             `the pixels of ${command}`,
         );
         assert.ok(
