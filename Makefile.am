@@ -142,7 +142,7 @@ check-local:
 endif
 
 EXTRA_DIST += dev .clang-format .clang-tidy .luacheckrc src/marrow.symbols tests/fixtures \
-	tests/releases
+	tests/releases ports $(linked_sources)
 
 # What ./dev lint gives clang-tidy, for every file.
 lint-flags: config.h

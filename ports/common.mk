@@ -50,6 +50,12 @@ $(objects)/config.h: FORCE
 		echo '$(if $(call have,draco),#define HAVE_DRACO 1)'; } >$@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
+all: $(result)/licences.txt
+$(result)/licences.txt: ports/licences $(archives)
+	@mkdir -p $(@D)
+	ports/licences $(port) $(libraries)/sources \
+		$(sort $(filter-out encodings,$(basename $(notdir $(archives))))) >$@
+
 .PHONY: all FORCE
 .DEFAULT_GOAL = all
 

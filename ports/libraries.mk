@@ -164,9 +164,15 @@ fill = sed -E $(foreach pair,$2,-e 's/@$(subst =,@/,$(pair))/') -e 's/@\w+@/0/' 
 	-e '/cmakedefine (WITH_SIMD|RIGHT_SHIFT|HAVE_INTRIN|HAVE_BUILTIN_CTZL)/d' \
 	-e 's/cmakedefine/define/' $(sources)/$1
 
+# Everything is compiled again when these change, but not when only their dates do.
+settings = ports/libraries.mk ports/toolchain.mk ports/encodings.c src/os/linked/encodings.h \
+	src/os/linked/iconv.h $(sort $(wildcard ports/config/*.h ports/config/*/*.h))
+$(built)/settings: FORCE
+	@mkdir -p $(@D) && cat $(settings) | cmp -s - $@ || cat $(settings) >$@
+
 # cglm and stb_image are only headers, so Debian's binary packages of them serve.
 $(built)/headers: new = $@.new
-$(built)/headers: ports/libraries.mk $(wildcard ports/config/*.h ports/config/*/*.h) src/os/linked/iconv.h
+$(built)/headers: $(built)/settings
 	rm -rf $(new) && mkdir -p $(include) $(addprefix $(new)/,draco minizip opus src/webp stb)
 	cp -r $(foreach name,$(required),$(addprefix $(sources)/$(name)/,$($(name)_headers))) $(new)
 	cp -r /usr/include/cglm src/os/linked/iconv.h $(new)
@@ -203,9 +209,9 @@ encodings = CP932 EUC-JP GBK EUC-CN BIG5 EUC-KR UHC CP1250 CP1251 CP1252 CP1253 
 	$(addprefix ISO-8859-,1 2 3 4 5 6 7 8 9 10 11 13 14 15 16)
 gconv = /usr/lib/$(shell gcc -print-multiarch)/gconv
 
-$(built)/objects/encodings.c: ports/encodings.c src/os/linked/encodings.h ports/libraries.mk
+$(built)/objects/encodings.c: $(built)/settings
 	@mkdir -p $(@D)
-	gcc -Isrc $< -o $(@D)/encodings
+	gcc -Isrc ports/encodings.c -o $(@D)/encodings
 	cat $(gconv)/gconv-modules $(gconv)/gconv-modules.d/*.conf | tr -d / | \
 		awk -v wanted='$(encodings)' '$$1 == "alias" { others[$$3] = others[$$3] " " $$2 } \
 		END { print "ASCII US-ASCII ANSI_X3.4-1968"; count = split(wanted, names); \
@@ -243,4 +249,4 @@ $(built)/objects/%.o: $(sources)/%
 $(built)/objects/%.o: $(built)/objects/%
 	$(compile)
 
-.PHONY: all fetch
+.PHONY: all fetch FORCE
