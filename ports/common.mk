@@ -54,7 +54,7 @@ all: $(result)/licences.txt
 $(result)/licences.txt: ports/licences $(archives)
 	@mkdir -p $(@D)
 	ports/licences $(port) $(libraries)/sources \
-		$(sort $(filter-out encodings,$(basename $(notdir $(archives))))) >$@
+		$(sort $(basename $(notdir $(archives)))) >$@
 
 .PHONY: all FORCE
 .DEFAULT_GOAL = all

@@ -14,13 +14,14 @@ required = libxml2 libwebp lua5.4 libjpeg-turbo libsndfile opus libpng1.6 libdef
 	flac zlib jansson meshoptimizer giflib libmd libogg musl
 optional = draco
 ifeq ($(port),windows)
+required += glib2.0
 optional += libsdl2
 endif
 
 sources = $(libraries)/sources
 include = $(built)/include
 
-all: $(optional:%=try-%) $(required:%=$(built)/%.a) $(built)/encodings.a
+all: $(optional:%=try-%) $(required:%=$(built)/%.a)
 
 fetch:
 	ports/fetch $(sources) $(required) $(optional) || ports/fetch $(sources) $(required)
@@ -40,7 +41,7 @@ draco_flags = -I$(sources)/draco/src -std=c++17 -O1 -DNDEBUG
 draco_features = MESH_COMPRESSION NORMAL_ENCODING STANDARD_EDGEBREAKER PREDICTIVE_EDGEBREAKER \
 	BACKWARDS_COMPATIBILITY
 
-flac_files = $(patsubst %,src/libFLAC/%.c,bitmath bitreader cpu crc fixed format lpc md5 memory \
+flac_together = $(patsubst %,src/libFLAC/%.c,bitmath bitreader cpu crc fixed format lpc md5 memory \
 	metadata_object ogg_decoder_aspect ogg_mapping stream_decoder)
 flac_flags = -I$(sources)/flac/src/libFLAC/include -I$(sources)/flac/include -O1 -DNDEBUG \
 	-DFLAC__HAS_OGG=1 -DFLAC__NO_ASM -DHAVE_FSEEKO -DHAVE_LROUND -DHAVE_STDINT_H \
@@ -49,6 +50,10 @@ flac_headers = include/FLAC
 
 giflib_files = dgif_lib.c gif_err.c gifalloc.c openbsd-reallocarray.c
 giflib_headers = gif_lib.h
+
+# This is win-iconv, of which Debian 12 has no package.
+glib2.0_files = glib/win_iconv.c
+glib2.0_flags = -O1 -DWIN32_LEAN_AND_MEAN
 
 jansson_files = src/*.c
 jansson_flags = -iquote ports/config -include jansson_private_config.h
@@ -71,7 +76,7 @@ libogg_files = src/*.c
 libogg_flags = -O1
 libogg_headers = include/ogg
 
-libpng1.6_files = png.c pngerror.c pngget.c pngmem.c pngr*.c pngset.c pngtrans.c pngw*.c
+libpng1.6_together = png.c pngerror.c pngget.c pngmem.c pngr*.c pngset.c pngtrans.c pngw*.c
 libpng1.6_headers = png.h pngconf.h
 
 libsdl2_together = $(patsubst %,src/%.c,* atomic/* core/windows/SDL_windows cpuinfo/* events/* \
@@ -165,8 +170,8 @@ fill = sed -E $(foreach pair,$2,-e 's/@$(subst =,@/,$(pair))/') -e 's/@\w+@/0/' 
 	-e 's/cmakedefine/define/' $(sources)/$1
 
 # Everything is compiled again when these change, but not when only their dates do.
-settings = ports/libraries.mk ports/toolchain.mk ports/encodings.c src/os/linked/encodings.h \
-	src/os/linked/iconv.h $(sort $(wildcard ports/config/*.h ports/config/*/*.h))
+settings = ports/libraries.mk ports/toolchain.mk \
+	$(sort $(wildcard ports/config/*.h ports/config/*/*.h))
 $(built)/settings: FORCE
 	@mkdir -p $(@D) && cat $(settings) | cmp -s - $@ || cat $(settings) >$@
 
@@ -175,14 +180,14 @@ $(built)/headers: new = $@.new
 $(built)/headers: $(built)/settings
 	rm -rf $(new) && mkdir -p $(include) $(addprefix $(new)/,draco minizip opus src/webp stb)
 	cp -r $(foreach name,$(required),$(addprefix $(sources)/$(name)/,$($(name)_headers))) $(new)
-	cp -r /usr/include/cglm src/os/linked/iconv.h $(new)
+	cp -r /usr/include/cglm $(new)
 	cp /usr/include/stb/stb_image.h $(new)/stb
 	cp $(sources)/opus/include/*.h $(new)/opus
 	cp $(addprefix $(sources)/zlib/contrib/minizip/,ioapi.h unzip.h zip.h) $(new)/minizip
 	cp $(sources)/libpng1.6/scripts/pnglibconf.h.prebuilt $(new)/pnglibconf.h
 ifeq ($(port),windows)
 	-cp $(sources)/libsdl2/include/*.h $(new)
-	cp ports/config/SDL_config.h $(new)
+	cp ports/config/SDL_config.h ports/config/iconv.h $(new)
 endif
 	touch $(new)/config.h $(new)/src/webp/config.h
 	printf '#define DRACO_%s_SUPPORTED\n' $(draco_features) >$(new)/draco/draco_features.h
@@ -201,24 +206,6 @@ endif
 	cd $(new) && find . -name '*.h' | while read -r file; do \
 		cmp -s $$file ../include/$$file || cp --parents $$file ../include; done
 	rm -r $(new) && touch $@
-
-# ---- The tables of our iconv ----
-
-encodings = CP932 EUC-JP GBK EUC-CN BIG5 EUC-KR UHC CP1250 CP1251 CP1252 CP1253 CP1254 CP1256 \
-	CP1257 IBM437 IBM850 IBM852 IBM866 IBM874 KOI8-R KOI8-U MACINTOSH TIS-620 \
-	$(addprefix ISO-8859-,1 2 3 4 5 6 7 8 9 10 11 13 14 15 16)
-gconv = /usr/lib/$(shell gcc -print-multiarch)/gconv
-
-$(built)/objects/encodings.c: $(built)/settings
-	@mkdir -p $(@D)
-	gcc -Isrc ports/encodings.c -o $(@D)/encodings
-	cat $(gconv)/gconv-modules $(gconv)/gconv-modules.d/*.conf | tr -d / | \
-		awk -v wanted='$(encodings)' '$$1 == "alias" { others[$$3] = others[$$3] " " $$2 } \
-		END { print "ASCII US-ASCII ANSI_X3.4-1968"; count = split(wanted, names); \
-		for (at = 1; at <= count; at++) print names[at] others[names[at]] }' | $(@D)/encodings >$@
-
-$(built)/encodings.a: $(built)/objects/encodings.c.o
-$(built)/objects/encodings.c.o: own_flags = -Isrc
 
 # ---- Rules ----
 

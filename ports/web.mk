@@ -20,7 +20,7 @@ exports := main malloc free fflush marrow_version \
 link_flags = -O1 -fexceptions --js-library src/os/web/imports.js -sFILESYSTEM=0 \
 	-sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINVOKE_RUN=0 -sDYNAMIC_EXECUTION=0 \
 	-sTOTAL_STACK=8MB -sINITIAL_MEMORY=32MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB \
-	-sEXPORTED_FUNCTIONS=@$(objects)/exports
+	-Wl,--wrap=iconv_open,--wrap=iconv,--wrap=iconv_close -sEXPORTED_FUNCTIONS=@$(objects)/exports
 
 $(result)/marrow.js: $(program_objects) $(archives) src/os/web/imports.js ports/web.mk
 	mkdir -p $(@D)

@@ -44,6 +44,7 @@ const SEVERITIES = /** @type {const} */ (['note', 'warning', 'error']);
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const codePage932 = new TextDecoder('shift_jis');
 
 /**
  * Turns what a disk throws into a negated errno.
@@ -188,6 +189,11 @@ export class Program {
      */
     #otherCalls({ onMessage, onProgress }) {
         return {
+            host_decode_932: (bytes, size, text) => {
+                const decoded = codePage932.decode(this.bytesAt(bytes, size));
+                if (decoded.includes('\uFFFD')) return 0;
+                return encoder.encodeInto(decoded, this.bytesAt(text, 3)).written;
+            },
             host_message: (severity, code, file, line, text, repeats) =>
                 onMessage?.({
                     severity: SEVERITIES[severity],

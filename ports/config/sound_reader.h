@@ -22,6 +22,11 @@
 
 #include <sys/stat.h>
 
+#include "sfconfig.h"
+
+/* It only rounds as lrint does, and its header takes longer to read than these files do. */
+#undef USE_SSE2
+
 #include "common.h"
 
 #ifdef ONLY_READS

@@ -9,7 +9,7 @@ os_decoding os_decode(const char *encoding, const void *bytes, size_t size, char
                       size_t *length)
 {
     *length = 0;
-    if (strchr(encoding, '/')) /* iconv would take what follows for options. */
+    if (strchr(encoding, '/')) /* An iconv would take what follows for options. */
         return OS_UNKNOWN_ENCODING;
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)

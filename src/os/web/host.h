@@ -22,4 +22,7 @@ int host_read(int file, void *buffer, size_t size, double offset);
 int host_write(int file, const void *bytes, size_t size);
 int host_close(int file);
 
+/* Writes the UTF-8 of one character of code page 932. Gives its length, or 0 if there is none. */
+size_t host_decode_932(const char *bytes, size_t size, char *text);
+
 #endif

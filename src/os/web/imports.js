@@ -3,6 +3,7 @@
 for (const name of [
     'fd_write',
     'host_close',
+    'host_decode_932',
     'host_list',
     'host_look',
     'host_make_folder',
