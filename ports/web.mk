@@ -11,6 +11,9 @@ program_objects = $(library_objects) $(filter-out %/cli/terminal.c.o,$(command_o
 	$(call objects_of,$(page_sources) \
 		$(patsubst %,src/cli/view/%.c,absent controls orbit viewer watch))
 
+# The filters rely on the loop vectoriser, and spread no load over a vector. See toolchain.mk.
+$(call objects_of,src/image/png_filter.c): own_flags = -fvectorize
+
 exports := main malloc free fflush marrow_version \
 	$(shell grep -o '\<page_[a-z]*' src/cli/page/page.h)
 
