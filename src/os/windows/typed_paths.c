@@ -16,7 +16,7 @@ static bool exists(const char *path)
 static UINT system_page(LCTYPE kind)
 {
     DWORD page = 0;
-    GetLocaleInfoEx(LOCALE_NAME_SYSTEM_DEFAULT, kind | LOCALE_RETURN_NUMBER, (wchar_t *)&page,
+    GetLocaleInfoW(LOCALE_SYSTEM_DEFAULT, kind | LOCALE_RETURN_NUMBER, (wchar_t *)&page,
                     sizeof page / sizeof(wchar_t));
     return page;
 }
