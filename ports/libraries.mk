@@ -96,7 +96,8 @@ libsndfile_headers = include/sndfile.h
 
 libvorbis_files = $(patsubst %,lib/%.c,bitrate block codebook envelope floor* info lpc lsp \
 	mapping0 mdct psy registry res0 sharedbook smallft synthesis window)
-libvorbis_flags = -O1
+# With Debian's flags, GCC rounds as it does on Linux. Clang cannot be made to.
+libvorbis_flags = $(if $(filter windows,$(port)),-ffast-math,-O1)
 libvorbis_headers = include/vorbis
 
 libwebp_files = sharpyuv/*.c src/dec/*.c src/demux/demux.c src/enc/*.c src/utils/*.c \
@@ -148,13 +149,15 @@ musl_flags = -std=c99 -ffreestanding -frounding-math -Iports/config/musl \
 endif
 
 opus_together = $(patsubst %,celt/%.c,bands celt celt_decoder celt_lpc cwrs ent* kiss_fft laplace \
-	mathops mdct modes pitch quant_bands rate vq) \
+	mathops mdct modes pitch quant_bands rate vq x86/pitch_sse x86/vq_sse2) \
 	$(patsubst %,silk/%.c,CNG LPC_analysis_filter LPC_fit LPC_inv_pred_gain NLSF2A NLSF_decode \
 	NLSF_stabilize NLSF_unpack PLC bwexpander* code_signs dec* gain_quant init_decoder lin2log \
 	log2lin pitch_est_tables resampler resampler_[pr]* shell_coder sort stereo_MS_to_LR \
 	stereo_decode_pred sum_sqr_shift table*) \
 	$(patsubst %,src/%.c,opus opus_decoder opus_multistream opus_multistream_decoder)
+# Debian's adds in the order of its SSE code, which Emscripten's headers translate.
 opus_flags = -O1 -DOPUS_BUILD -DVAR_ARRAYS -DHAVE_LRINT -DHAVE_LRINTF -DENABLE_HARDENING \
+	$(foreach set,SSE SSE2,-D__$(set)__ -DOPUS_X86_MAY_HAVE_$(set) -DOPUS_X86_PRESUME_$(set)) \
 	-DCELT_DECODER_C -DCELT_C $(addprefix -I$(sources)/opus/,include celt silk)
 
 zlib_files = adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c \
