@@ -142,7 +142,11 @@ check-local:
 endif
 
 EXTRA_DIST += dev .clang-format .clang-tidy .luacheckrc src/marrow.symbols tests/fixtures \
-	tests/releases ports $(linked_sources)
+	tests/releases
+
+# The ports have makefiles of their own.
+EXTRA_DIST += ports src/cli/page src/os/linked src/os/web src/os/windows tests/page tests/windows \
+	web eslint.config.js package.json package-lock.json tsconfig.json
 
 # What ./dev lint gives clang-tidy, for every file.
 lint-flags: config.h
