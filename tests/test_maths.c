@@ -73,10 +73,11 @@ TEST(results_that_can_be_exact_are)
 {
     for (int base = 2; base <= 12; base++) {
         double product = 1;
-        for (int power = 0; power <= 14; power++, product *= base) {
+        for (int power = 0; power <= 14; power++) {
             ck_assert(pow(base, power) == product);
             ck_assert(base != 10 || log10(product) == power);
             ck_assert(base != 2 || log2(product) == power);
+            product *= base;
         }
     }
     ck_assert(hypot(3, 4) == 5 && pow(81, 0.25) == 3 && powf(10, 3) == 1000);

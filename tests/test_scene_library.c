@@ -121,3 +121,10 @@ TEST(built_in_functions_as_keys_come_in_the_order_of_their_names)
              "assert(text == 'abs error floor type upper ', text)",
              0);
 }
+
+TEST(a_nan_is_printed_without_a_sign)
+{
+    scene_at("box{} for _, nan in ipairs{0 / 0, -(0 / 0)} do\n"
+             "  assert(tostring(nan) == 'nan' and ('%s %.1f'):format(nan, nan) == 'nan nan') end",
+             0);
+}

@@ -1,5 +1,9 @@
 /* Each function brings its argument near zero and sums a Taylor series there. The leading terms are
- * kept in two doubles, so that little but the last rounding is left as error. */
+ * kept in two doubles, so that little but the last rounding is left as error.
+ *
+ * SLEEF's plain C functions would give the same bits everywhere too, but version 3.5 is measurably
+ * slower. Loading it adds a twelfth to a small model's first picture, and its pow takes five times
+ * as long as mr_quick_pow, which adds half to a conversion that bakes physically based textures. */
 #include "base/maths.h"
 
 #include <float.h>

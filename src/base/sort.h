@@ -1,4 +1,6 @@
-/* Sorting. qsort may put equal items in any order, and each C library has its own. */
+/* Sorting. qsort may put equal items in any order, and each C library has its own. The stable
+ * sorts that libraries offer, BSD's mergesort and GLib's, allocate outside our arenas, and then
+ * fail or end the process when memory is short. */
 #ifndef MR_BASE_SORT_H
 #define MR_BASE_SORT_H
 

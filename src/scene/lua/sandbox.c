@@ -69,10 +69,20 @@ static int set_metatable(lua_State *lua)
     return pass_on(lua);
 }
 
+/* Processors differ in the sign that they give a NaN, and C libraries in whether they print it. */
+static void drop_sign_of_nan(lua_State *lua, int at)
+{
+    if (lua_type(lua, at) == LUA_TNUMBER && isnan(lua_tonumber(lua, at))) {
+        lua_pushnumber(lua, NAN);
+        lua_replace(lua, at);
+    }
+}
+
 /* Without the address, which differs from run to run. */
 static int to_string(lua_State *lua)
 {
     luaL_checkany(lua, 1);
+    drop_sign_of_nan(lua, 1);
     bool is_object = lua_istable(lua, 1) || lua_isfunction(lua, 1) || lua_isuserdata(lua, 1);
     if (!is_object || luaL_getmetafield(lua, 1, "__tostring") != LUA_TNIL)
         luaL_tolstring(lua, 1, NULL);
@@ -92,7 +102,10 @@ static int format_text(lua_State *lua)
         if (text == end || *text == '%')
             continue;
         luaL_argcheck(lua, *text != 'p', 1, "%p would make runs differ; use %s");
-        if (++argument <= lua_gettop(lua) && *text == 's') {
+        if (++argument > lua_gettop(lua))
+            break;
+        drop_sign_of_nan(lua, argument);
+        if (*text == 's') {
             lua_pushcfunction(lua, to_string);
             lua_pushvalue(lua, argument);
             lua_call(lua, 1, 1);
