@@ -63,6 +63,7 @@
 /**
  * @typedef {object} Frame
  * @property {ImageData | null} picture Null if it could not be drawn, as the messages then say.
+ *     Its memory is used again once a later frame has come.
  * @property {string[]} words With "-o" and a path after them, `run` draws these very pixels.
  * @property {Settings} settings Those that it was drawn with.
  * @property {Message[]} messages
@@ -70,7 +71,8 @@
  */
 
 /** @typedef {{name: string, seconds: number}} Clip */
-/** @typedef {{clips: Clip[], bones: string[], frame: Frame}} Opened */
+/** @typedef {Omit<Frame, 'picture'> & {pixels: ArrayBuffer | null}} Drawn */
+/** @typedef {{clips: Clip[], bones: string[], frame: Drawn}} Opened */
 /** @typedef {['turn' | 'pan' | 'zoom' | 'reframe', number, number]} Move */
 
 /**
@@ -81,7 +83,7 @@
  * @property {(request: {files: Files}) => Blob} zip
  * @property {(request: {words: string[], files: Files}) => Outcome} run
  * @property {(request: {words: string[], files: Files}) => Opened | Message[]} open
- * @property {(request: {moves: Move[], settings: Partial<Settings>}) => Frame} draw
+ * @property {(request: {moves: Move[], settings: Partial<Settings>, spare?: ArrayBuffer}) => Drawn} draw
  */
 
 /** The engine itself has failed. Its message is meant for the user. */
@@ -146,6 +148,8 @@ class Channel {
      * @returns {Promise<ReturnType<Requests[Kind]>>}
      */
     ask(kind, request, { signal, onProgress } = {}) {
+        const transfer =
+            'spare' in request && request.spare instanceof ArrayBuffer ? [request.spare] : [];
         let stop = () => {};
         return new Promise((resolve, reject) => {
             signal?.throwIfAborted();
@@ -166,7 +170,7 @@ class Channel {
                 );
             program ??= compile();
             program.then(
-                (module) => this.#worker.postMessage({ module, kind, request }),
+                (module) => this.#worker.postMessage({ module, kind, request }, transfer),
                 (error) => {
                     program = undefined;
                     reject(error);
@@ -246,6 +250,19 @@ export async function openViewer(words, files, options) {
     }
 }
 
+/**
+ * The pixels cross from the worker as a buffer, since an ImageData would be copied.
+ * @param {Drawn} drawn
+ * @returns {Frame}
+ */
+function frameOf({ pixels, ...rest }) {
+    const { width, height } = rest.settings;
+    return {
+        ...rest,
+        picture: pixels && new ImageData(new Uint8ClampedArray(pixels), width, height),
+    };
+}
+
 /** A loaded model. Changes may come at any rate: those made during a drawing go into the next. */
 export class Viewer {
     /** @type {(frame: Frame) => void} Gets every frame after the first. */
@@ -255,6 +272,8 @@ export class Viewer {
     #changes = null;
     /** @type {Promise<void> | null} */
     #drawing = null;
+    /** @type {ArrayBuffer | undefined} Fresh memory for each frame would cost half a drawing. */
+    #spare;
     #closing = new AbortController();
 
     /**
@@ -266,7 +285,7 @@ export class Viewer {
         this.clips = clips;
         this.bones = bones;
         /** The latest. */
-        this.frame = frame;
+        this.frame = frameOf(frame);
     }
 
     /** A new clip is framed afresh. @param {Partial<Settings>} settings */
@@ -315,10 +334,12 @@ export class Viewer {
     async #draw() {
         const { signal } = this.#closing;
         while (this.#changes && !signal.aborted) {
-            const changes = this.#changes;
+            const changes = { ...this.#changes, spare: this.#spare };
             this.#changes = null;
             try {
-                this.frame = await this.#channel.ask('draw', changes, { signal });
+                const drawn = await this.#channel.ask('draw', changes, { signal });
+                this.#spare = this.frame.picture?.data.buffer;
+                this.frame = frameOf(drawn);
             } catch (error) {
                 if (!(error instanceof EngineError)) break;
                 this.frame = { ...this.frame, picture: null, messages: error.messages };

@@ -3,7 +3,7 @@ import { EngineError, pathWord } from './engine.js';
 import { Folder } from './folder.js';
 import { Program } from './program.js';
 
-/** @import { Content, Frame, Message, Requests, Settings } from './engine.js' */
+/** @import { Content, Drawn, Message, Requests, Settings } from './engine.js' */
 
 /** @type {Folder} */
 let folder;
@@ -45,16 +45,20 @@ function presentSettings() {
     };
 }
 
-/** @returns {Frame} */
-function draw() {
+/**
+ * @param {ArrayBuffer} [spare]
+ * @returns {Drawn}
+ */
+function draw(spare) {
     const began = performance.now();
-    const pixels = program.c._page_draw();
+    const address = program.c._page_draw();
     const milliseconds = performance.now() - began;
     const words = takeRows(1).flat();
     const settings = presentSettings();
-    const picture = pixels ? new ImageData(settings.width, settings.height) : null;
-    picture?.data.set(program.bytesAt(pixels, picture.data.length));
-    return { picture, words, settings, messages: messages.splice(0), milliseconds };
+    const size = settings.width * settings.height * 4;
+    const pixels = !address ? null : spare?.byteLength === size ? spare : new ArrayBuffer(size);
+    if (pixels) new Uint8Array(pixels).set(program.bytesAt(address, size));
+    return { pixels, words, settings, messages: messages.splice(0), milliseconds };
 }
 
 /** @type {Requests} */
@@ -108,7 +112,7 @@ const answers = {
         return { clips, bones: takeRows(1).flat(), frame: draw() };
     },
 
-    draw({ moves, settings }) {
+    draw({ moves, settings, spare }) {
         const { width, height, clip, seconds, shading, skeleton } = {
             ...presentSettings(),
             ...settings,
@@ -117,7 +121,7 @@ const answers = {
         program.c._page_set(width, height, clip, seconds, word, skeleton);
         program.c._free(word);
         for (const [move, x, y] of moves) program.c[`_page_${move}`](x, y);
-        return draw();
+        return draw(spare);
     },
 };
 
@@ -144,10 +148,7 @@ self.onmessage = async ({ data: { module, kind, request } }) => {
             onProgress: (progress) => self.postMessage({ progress }),
         });
         const answer = answers[/** @type {'draw'} */ (kind)](request);
-        self.postMessage(
-            { answer },
-            { transfer: answer.picture ? [answer.picture.data.buffer] : [] },
-        );
+        self.postMessage({ answer }, { transfer: answer.pixels ? [answer.pixels] : [] });
     } catch (error) {
         self.postMessage({ failure: failureOf(error) });
     }
