@@ -131,7 +131,7 @@ static int end_without_command(int status)
 {
     if (status != EXIT_FINE)
         os_keep_console_open("To see a model, drop its file on this program, one at a time.\n"
-                             "For archives and all else, type a command: windows.md in the manual "
+                             "For archives and all else, type a command: docs\\windows.html "
                              "shows how.");
     return status;
 }

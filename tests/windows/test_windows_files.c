@@ -92,6 +92,32 @@ TEST(other_errors_are_given_in_the_words_of_the_system)
     ck_assert(!strpbrk(text, "\r\n") && !mr_ends_with(text, ".") && !mr_ends_with(text, " "));
 }
 
+/* What glibc's iconv gives. */
+TEST(text_is_decoded_and_refused_as_on_linux)
+{
+    static const struct {
+        const char *encoding, *bytes, *text;
+        size_t size;
+        os_decoding result;
+    } cases[] = {{"CP932", "\x8D\x9C\\\x87\x40", "骨\\①", 5, OS_DECODED},
+                 {"CP932", "a\x80z", "a", 3, OS_INVALID_BYTES},
+                 {"CP932", "a\x8D", "a", 2, OS_INVALID_BYTES},
+                 {"Windows-1252", "\x80\xA0\x81", "€\u00A0", 3, OS_INVALID_BYTES},
+                 {"ISO-8859-1", "\x81", "\xC2\x81", 1, OS_DECODED},
+                 {"UTF-16", "a\0z\0", "az", 4, OS_DECODED},
+                 {"UTF-16", "\xFE\xFF\0a\xDC\0", "a", 6, OS_INVALID_BYTES},
+                 {"Klingon", "a", "", 1, OS_UNKNOWN_ENCODING}};
+    for (int at = 0; at < MR_COUNT(cases); at++) {
+        char text[32];
+        size_t length = 0;
+        ck_assert_int_eq(
+            os_decode(cases[at].encoding, cases[at].bytes, cases[at].size, text, &length),
+            cases[at].result);
+        text[length] = '\0';
+        ck_assert_str_eq(text, cases[at].text);
+    }
+}
+
 TEST(a_stream_in_memory_takes_every_kind_of_write)
 {
     os_buffer buffer;

@@ -142,10 +142,9 @@ TEST(lists_are_read_as_editors_and_shells_save_them)
     write_bytes("powershell.txt", wide, sizeof wide - sizeof *wide);
     write_text("notepad.txt", "\xEF\xBB\xBF\"a b\\é.cmdl\"\r\n");
     write_text("ansi.txt", "a b\\\xE9.cmdl\r\n");
-    write_text("dir.txt", "a b\\\x82.cmdl\r\n");
     ck_assert_str_eq(inputs_of("--files-from powershell.txt --files-from notepad.txt "
-                               "--files-from ansi.txt --files-from - <dir.txt"),
-                     repeated("a b/é.cmdl|", 4));
+                               "--files-from - <ansi.txt"),
+                     repeated("a b/é.cmdl|", 3));
 }
 
 TEST_EACH(a_name_that_windows_forbids_is_refused_with_the_reason, 7)

@@ -5,13 +5,33 @@
 #include <string.h>
 #include <strings.h>
 
+/* Libraries differ on the order of bytes that have no mark. */
+static const char *with_byte_order(const char *encoding, const unsigned char *bytes, size_t size)
+{
+    const bool is_marked =
+        size >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0);
+    return !is_marked && strcasecmp(encoding, "UTF-16") == 0 ? "UTF-16LE" : encoding;
+}
+
+/* Windows gives a control from U+0080 on for a byte that its code page lacks. */
+static size_t length_before_filler(const char *encoding, const char *text, size_t length)
+{
+    if (strcasecmp(encoding, "CP932") != 0 && strncasecmp(encoding, "CP125", 5) != 0 &&
+        strncasecmp(encoding, "Windows-125", 11) != 0)
+        return length;
+    for (size_t at = 0; at + 1 < length; at++)
+        if (text[at] == '\xC2' && (unsigned char)text[at + 1] < 0xA0)
+            return at;
+    return length;
+}
+
 os_decoding os_decode(const char *encoding, const void *bytes, size_t size, char *text,
                       size_t *length)
 {
     *length = 0;
     if (strchr(encoding, '/')) /* An iconv would take what follows for options. */
         return OS_UNKNOWN_ENCODING;
-    iconv_t converter = iconv_open("UTF-8", encoding);
+    iconv_t converter = iconv_open("UTF-8", with_byte_order(encoding, bytes, size));
     if ((intptr_t)converter == -1)
         return OS_UNKNOWN_ENCODING;
     union {
@@ -22,8 +42,8 @@ os_decoding os_decode(const char *encoding, const void *bytes, size_t size, char
     size_t room = size * OS_MOST_UTF8_FOR_A_BYTE;
     bool is_valid = iconv(converter, &from.as_iconv_wants, &size, &end, &room) != (size_t)-1;
     iconv_close(converter);
-    *length = (size_t)(end - text);
-    return is_valid ? OS_DECODED : OS_INVALID_BYTES;
+    *length = length_before_filler(encoding, text, (size_t)(end - text));
+    return is_valid && text + *length == end ? OS_DECODED : OS_INVALID_BYTES;
 }
 
 int os_compare_words(const char *a, const char *b)

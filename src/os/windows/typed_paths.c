@@ -11,30 +11,18 @@ static bool exists(const char *path)
     return os_look_at_outer_file(path, NULL).kind != OS_NOTHING;
 }
 
-/* The manifest makes the program's own code pages UTF-8, so those of other programs are asked for.
- */
-static UINT system_page(LCTYPE kind)
+/* Notepad and PowerShell may save a list in the system's code page. That has to be asked for, since
+ * the manifest makes this program's own UTF-8. */
+static void recode(char path[OS_LONGEST_PATH])
 {
     DWORD page = 0;
-    GetLocaleInfoW(LOCALE_SYSTEM_DEFAULT, kind | LOCALE_RETURN_NUMBER, (wchar_t *)&page,
-                    sizeof page / sizeof(wchar_t));
-    return page;
-}
-
-/* A list that is not UTF-8 comes from dir, in a console's code page, or from an editor, in the
- * system's. The one by which the file is there must be right. */
-static void recode(const char *typed, char path[OS_LONGEST_PATH])
-{
-    const UINT pages[] = {GetConsoleOutputCP(), system_page(LOCALE_IDEFAULTCODEPAGE),
-                          system_page(LOCALE_IDEFAULTANSICODEPAGE)};
     wchar_t wide[OS_LONGEST_PATH];
-    for (size_t at = 0; at < ARRAYSIZE(pages); at++) {
-        if (!MultiByteToWideChar(pages[at], 0, typed, -1, wide, OS_LONGEST_PATH) ||
-            !os_from_native(wide, path))
-            memcpy(path, typed, strlen(typed) + 1);
-        else if (exists(path))
-            return;
-    }
+    char recoded[OS_LONGEST_PATH];
+    GetLocaleInfoW(LOCALE_SYSTEM_DEFAULT, LOCALE_IDEFAULTANSICODEPAGE | LOCALE_RETURN_NUMBER,
+                   (wchar_t *)&page, sizeof page / sizeof(wchar_t));
+    if (MultiByteToWideChar(page, 0, path, -1, wide, OS_LONGEST_PATH) &&
+        os_from_native(wide, recoded))
+        memcpy(path, recoded, strlen(recoded) + 1);
 }
 
 /* Explorer's "Copy as path" gives double quotes, and cmd passes single ones on. Of "a folder\", the
@@ -74,14 +62,12 @@ static void complete_root(char path[OS_LONGEST_PATH])
 /* What this and the wildcards allocate is the command line's, and stays to the end. */
 const char *os_take_path(const char *text, size_t start)
 {
-    char typed[OS_LONGEST_PATH], path[OS_LONGEST_PATH];
-    if (snprintf(typed, sizeof typed, "%s", text + start) >= OS_LONGEST_PATH)
+    char path[OS_LONGEST_PATH];
+    if (snprintf(path, sizeof path, "%s", text + start) >= OS_LONGEST_PATH)
         return text; /* It is refused when it is used. */
-    unquote(typed);
-    if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, typed, -1, NULL, 0))
-        memcpy(path, typed, strlen(typed) + 1);
-    else
-        recode(typed, path);
+    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, NULL, 0))
+        recode(path);
+    unquote(path);
     os_make_plain(path);
     complete_root(path);
     if (strcmp(path, text + start) == 0)
