@@ -55,23 +55,49 @@ static void close_reading(reading *self)
     marrow_context_free(self->context);
 }
 
+static bool is_stream(const char *path)
+{
+    return path && (strcmp(path, "-") == 0 || strncmp(path, "-/", 2) == 0 ||
+                    os_look(path).kind == OS_DEVICE);
+}
+
+/* A context and its siblings keep archives open, and on Windows no editor can save over an open
+ * file. So the files are read by a stranger, unless only the first context still has one of them.
+ */
+static marrow_context *new_reader(const viewer *self)
+{
+    const arguments *given = self->given;
+    bool has_stream = is_stream(given->inputs[0]);
+    for (size_t at = 0; at < given->flag_count; at++)
+        has_stream |= is_stream(path_in_flag(&given->flags[at]));
+    marrow_context *reader =
+        has_stream ? marrow_context_new_sibling(self->first_context) : marrow_context_new();
+    if (!reader)
+        complain_of_memory();
+    if (!reader || has_stream || configure_context(given, reader) == EXIT_FINE)
+        return reader;
+    marrow_context_free(reader);
+    return NULL;
+}
+
 /* Returns an exit status. */
 static int open_reading(viewer *self, reading *next)
 {
     *next = (reading){marrow_context_new_sibling(self->first_context),
                       .is_for_console = self->shading == MARROW_SHADING_CONSOLE};
-    if (!next->context) {
-        complain_of_memory();
+    marrow_context *reader = next->context || complain_of_memory() ? new_reader(self) : NULL;
+    if (!reader)
         return EXIT_BAD_INPUT;
-    }
-    marrow_status status = open_subject_for(self->shading, self->given, next->context,
-                                            self->given->inputs[0], &next->opened);
+    marrow_status status =
+        open_subject_for(self->shading, self->given, reader, self->given->inputs[0], &next->opened);
     if (status == MARROW_OK)
-        status = load_environment(self->given, next->context, &next->environment);
+        status = load_environment(self->given, reader, &next->environment);
     if (status == MARROW_OK)
-        status = marrow_renderer_new(next->context, next->opened.model, &next->renderer);
-    watch_files_read(&self->files, next->context, &next->files_watched);
-    return report_as_news(self, next->context, status);
+        status = marrow_renderer_new(reader, next->opened.model, &next->renderer);
+    watch_files_read(&self->files, reader, &(size_t){0});
+    const int exit_status = report_as_news(self, reader, status);
+    marrow_context_free(reader);
+    return exit_status;
 }
 
 const char *clip_word(const viewer *self, char number[16])
