@@ -40,6 +40,9 @@ TEST(a_list_names_files_by_lines_or_between_nuls)
     write_text("list", "\xEF\xBB\xBFin/a.cmdl \r\n \r\nin/x/y");
     ck_assert_str_eq(run("marrow validate --files-from list").out,
                      "2 files: 0 errors, 0 warnings\n");
+    write_bytes("wide", "\xFF\xFEi\0n\0/\0x\0/\0y\0\r\0\n\0", 18);
+    ck_assert_str_eq(run("marrow validate in/a.cmdl --files-from wide").out,
+                     "2 files: 0 errors, 0 warnings\n");
     write_text("two\nlines.cmdl", lamp());
     ck_assert_str_eq(
         run("printf 'two\\nlines.cmdl\\0in/a.cmdl\\0' | marrow validate in/a.cmdl --files-from -")

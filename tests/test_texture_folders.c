@@ -62,3 +62,14 @@ TEST(a_model_without_textures_does_not_fail_a_batch)
     ck_assert_str_eq(files_under("out"), "./z/cloth.png ");
     ck_assert_int_ne(run("marrow convert in/lamp.cmdl -o out/").status, 0);
 }
+
+TEST(a_texture_with_the_name_of_a_windows_device_gets_another)
+{
+    write_flag("flag.gltf", PURE_RED);
+    write_text("flag.gltf", replaced(read_file("flag.gltf", NULL), "\"cloth\"", "\"Aux\""));
+    assert_runs(run("marrow convert flag.gltf -o out/ && "
+                    "marrow convert flag.gltf -o out/flag.cmdl --texture-format RGB8"));
+    ck_assert(exists("out/Aux_.png"));
+    ck_assert_str_eq(run("find out -iname 'aux.*'").out, "");
+    ck_assert_uint_eq(color_of_flag("out/flag.cmdl"), PURE_RED);
+}

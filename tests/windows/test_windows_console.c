@@ -169,6 +169,23 @@ TEST_EACH(a_film_that_is_cut_short_leaves_the_old_one_and_nothing_else, 4)
     ck_assert_str_eq(run("ls -A | grep -vE '^.(out|err)$'; cat a.gif").out, "a.cmdl\na.gif\nold");
 }
 
+/* The model waits under a temporary name for as long as the old one is in use. */
+TEST(ctrl_c_takes_back_outputs_that_are_half_in_place)
+{
+    write_text("a.cmdl", lamp());
+    write_text("a.gltf", "old");
+    HANDLE held =
+        CreateFileW(L"a.gltf", GENERIC_READ, FILE_SHARE_READ, NULL, OPEN_EXISTING, 0, NULL);
+    open_console();
+    HANDLE marrow = type("convert a.cmdl -o a.gltf");
+    WAIT_UNTIL(exists("a.bin") || has_ended(marrow));
+    ck_assert(GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0));
+    ck_assert_uint_ne(status_of(marrow), 0);
+    leave_console();
+    CloseHandle(held);
+    ck_assert_str_eq(run("ls -A | grep -vE '^.(out|err)$'; cat a.gltf").out, "a.cmdl\na.gltf\nold");
+}
+
 TEST(a_closed_pipe_ends_the_program_without_a_word)
 {
     HANDLE from = NULL, to = NULL;
@@ -275,6 +292,23 @@ TEST(a_dropped_model_is_shown_reloaded_and_saved_beside_itself)
     WAIT_UNTIL(exists("my 旗/flag-1.png"));
     on_display("xdotool key q");
     ck_assert_uint_eq(status_of(marrow), 0);
+    stop_server();
+}
+
+TEST(an_archive_that_is_on_show_can_be_saved_over)
+{
+    size_t size = 0;
+    write_flag("flag.bcmdl", PURE_RED);
+    const char *flag = read_file("flag.bcmdl", &size);
+    write_archive("a.sarc", AS_SARC, &(given_member){"flag.bcmdl", flag, size}, 1);
+    start_server();
+    HANDLE marrow = drop("a.sarc");
+    WAIT_UNTIL(shows_much_of(2));
+    HANDLE alone = CreateFileW(L"a.sarc", GENERIC_WRITE, 0, NULL, OPEN_EXISTING, 0, NULL);
+    ck_assert(alone != INVALID_HANDLE_VALUE);
+    CloseHandle(alone);
+    TerminateProcess(marrow, 0);
+    status_of(marrow);
     stop_server();
 }
 

@@ -4,12 +4,6 @@
 
 #include "os/windows/win32.h"
 
-bool os_fail(int reason)
-{
-    errno = reason;
-    return false;
-}
-
 bool os_fail_as(DWORD code)
 {
     switch (code) {

@@ -174,7 +174,7 @@ static bool add_entry(listing *list, const WIN32_FIND_DATAW *entry)
     if ((entry->dwFileAttributes & private) == private || wcscmp(entry->cFileName, L".") == 0 ||
         wcscmp(entry->cFileName, L"..") == 0)
         return true;
-    if (list->count == list->room) {
+    if (!list->names || list->count == list->room) {
         list->room = 2 * list->room + 16;
         char **names = (char **)realloc((void *)list->names, list->room * sizeof *names);
         if (!names)

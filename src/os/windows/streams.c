@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/printf.h"
 #include "os/text.h"
 #include "os/windows/win32.h"
 
@@ -14,7 +15,7 @@ enum { BUFFER_BYTES = 1 << 16, MOST_AT_ONCE = 16 << 20 };
 
 typedef struct {
     /* The C library takes these two for a closed stream of its own, and refuses it. */
-    FILE face;
+    FILE face; /* NOLINT(cert-fio38-c,misc-non-copyable-objects): it is no copy of one */
     CRITICAL_SECTION lock;
 
     enum { TO_FILE, TO_MEMORY, TO_STANDARD } kind;
@@ -251,8 +252,8 @@ WRAP(int, puts, (const char *text))
 }
 
 /* MinGW's printf, fprintf, vprintf and vfprintf all come to this. */
-__attribute__((format(gnu_printf, 2, 0))) int
-our_vfprintf(FILE *face, const char *format, va_list values) __asm__("__wrap___mingw_vfprintf");
+OS_PRINTF(2, 0)
+int our_vfprintf(FILE *face, const char *format, va_list values) __asm__("__wrap___mingw_vfprintf");
 
 int our_vfprintf(FILE *face, const char *format, va_list values)
 {
@@ -290,10 +291,10 @@ WRAP(int, ferror, (FILE * face))
 
 WRAP(int, fclose, (FILE * face))
 {
-    stream *self = own(face);
-    bool fine = !self || flush(self);
-    if (!self || self->kind == TO_STANDARD)
+    bool fine = !own(face) || flush(own(face));
+    if (face->_tmpfname != mark)
         return real_fclose(face) == 0 && fine ? 0 : EOF;
+    stream *self = (stream *)face;
     if (self->handle && !CloseHandle(self->handle) && fine)
         fine = os_fail_as(GetLastError());
     free_stream(self);

@@ -55,7 +55,7 @@ static void complete_root(char path[OS_LONGEST_PATH])
         return;
     const size_t start = strlen(folder) + (folder[strlen(folder) - 1] != '/');
     memmove(path + start, path + 2, length - 1);
-    memcpy(path, folder, start);
+    memcpy(path, folder, start); /* NOLINT(bugprone-not-null-terminated-result): more follows */
     path[start - 1] = '/';
 }
 

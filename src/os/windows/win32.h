@@ -3,7 +3,16 @@
 #define OS_WINDOWS_WIN32_H
 
 #define WIN32_LEAN_AND_MEAN
+#include <errno.h>
 #include <windows.h>
+
+/* These are names of ours too. */
+#undef near
+#undef far
+#undef NEAR
+#undef FAR
+#define NEAR
+#define FAR
 
 #include "os/paths.h"
 
@@ -21,7 +30,12 @@ enum {
 };
 
 /* These set errno and return false. The second takes a code such as GetLastError gives. */
-bool os_fail(int reason);
+static inline bool os_fail(int reason)
+{
+    errno = reason;
+    return false;
+}
+
 bool os_fail_as(DWORD code);
 
 /* Virus scanners and indexers hold a file for a moment after it changes. This sleeps, longer at
