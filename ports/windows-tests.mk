@@ -18,20 +18,21 @@ $(tests)/$(left_out): $(left_out)
 
 # ---- Compiling ----
 
+compiler = $(filter-out $(CCACHE),$(CC))
 # Each test runs once, so it is not worth optimising. Most of the time would go on its headers.
-test_flags = $(c_flags) -O0 -iquote tests -isystem $(tests)/include -DSOURCE_FOLDER='"$(CURDIR)"' \
-	-DBUILD_FOLDER='"$(CURDIR)/$(tests)/bin"' -DCOMPILER='"false"'
+test_flags = $(c_flags) -O0 -iquote . -iquote tests -isystem $(tests)/include -DSOURCE_FOLDER='"$(CURDIR)"' \
+	-DBUILD_FOLDER='"$(CURDIR)/$(tests)/bin"' -DCOMPILER='"$(compiler)"'
 common_header = $(objects)/tests/common.h
 
 $(test_objects): $(objects)/%.c.o: %.c $(common_header).gch
 	@mkdir -p $(@D)
-	$(filter-out $(CCACHE),$(CC)) -include $(common_header) $(cpp_flags) $(test_flags) \
+	$(compiler) -include $(common_header) $(cpp_flags) $(test_flags) \
 		-MMD -MP -c $< -o $@
 
 $(common_header).gch: $(objects)/config.h $(tests)/include/check.h
 	@mkdir -p $(@D)
-	echo '#include "pose/skin.h"' >$(common_header)
-	$(filter-out $(CCACHE),$(CC)) $(cpp_flags) $(test_flags) -MMD -MP $(common_header) -o $@
+	printf '#include "%s"\n' ports/config/gnu.h pose/skin.h >$(common_header)
+	$(compiler) $(cpp_flags) $(test_flags) -MMD -MP $(common_header) -o $@
 
 # Only Check's assertions are used, which are the same on every system. To MinGW, a plain "printf"
 # means Microsoft's.

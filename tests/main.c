@@ -1,4 +1,5 @@
-/* Runs every test, or with arguments those whose name or file contains one of them. */
+/* Runs every test, or with arguments those whose name or file contains one of them. A word
+ * after a minus sign leaves its tests out. */
 #include "system.h"
 
 enum { MOST_TESTS = 2000 };
@@ -15,10 +16,17 @@ void register_test(const TTest *test, int count, bool needs_shared)
 
 static bool is_wanted(const TTest *test, int argc, char **argv)
 {
-    for (int at = 1; at < argc; at++)
-        if (strstr(test->name, argv[at]) || strstr(test->file, argv[at]))
-            return true;
-    return argc == 1;
+    bool any_is_named = false, is_named = false;
+    for (int at = 1; at < argc; at++) {
+        const bool leaves_out = *argv[at] == '-';
+        const char *word = argv[at] + leaves_out;
+        const bool has_word = strstr(test->name, word) || strstr(test->file, word);
+        if (leaves_out && has_word)
+            return false;
+        any_is_named |= !leaves_out;
+        is_named |= has_word;
+    }
+    return is_named || !any_is_named;
 }
 
 int main(int argc, char **argv)

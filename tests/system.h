@@ -1,4 +1,4 @@
-/* What main.c and support.c ask of the system. It is in posix/ or windows/. */
+/* What main.c, support.c and a few tests ask of the system. It is in posix/ or windows/. */
 #ifndef TESTS_SYSTEM_H
 #define TESTS_SYSTEM_H
 
@@ -30,5 +30,8 @@ void remove_folder(void);
 
 /* Runs /bin/sh in that folder. Returns the exit status, or -1 if it did not exit. */
 int run_shell(const char *line);
+
+/* A copy, with stand-ins for only those bytes that no file's name can hold here. */
+char *as_file_name(const char *text);
 
 #endif

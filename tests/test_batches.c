@@ -1,9 +1,9 @@
 /* Many files in one run, and what is left when a run goes wrong. */
-#include "support.h"
+#include "system.h"
 
 static void make_assets(void)
 {
-    ck_assert_int_eq(run("mkdir -p in/x/y in/.git; ln -s .. in/x/loop").status, 0);
+    ck_assert_int_eq(run("mkdir -p in/x/y in/.git").status, 0);
     write_text("in/a.cmdl", lamp());
     write_text("in/x/bad.cmdl", "<");
     write_text("in/x/y/a.CMDL", lamp());
@@ -22,6 +22,15 @@ TEST(a_folder_keeps_its_structure_past_a_bad_file_and_runs_no_script)
         ck_assert_int_eq(run("marrow convert in/ -o 'in/made/new_{name}.glb'").status, 1);
     ck_assert_str_eq(run("find out in/made -type f | LC_ALL=C sort").out,
                      "in/made/new_a.glb\nin/made/x/y/new_a.glb\nout/a.png\nout/x/y/a.png\n");
+}
+
+TEST(a_link_back_to_a_folder_is_not_walked_again)
+{
+    needs_posix("symbolic links, which Wine hides");
+    make_assets();
+    outcome result = run("ln -s .. in/x/loop && marrow render in --size 8 -o out/");
+    ck_assert(mr_ends_with(result.err, "marrow: 3 files, 1 failed\n"));
+    ck_assert_str_eq(run("find out -type f | LC_ALL=C sort").out, "out/a.png\nout/x/y/a.png\n");
 }
 
 TEST(a_bin_file_in_a_folder_is_taken_only_if_it_is_a_model)
@@ -43,10 +52,10 @@ TEST(a_list_names_files_by_lines_or_between_nuls)
     write_bytes("wide", "\xFF\xFEi\0n\0/\0x\0/\0y\0\r\0\n\0", 18);
     ck_assert_str_eq(run("marrow validate in/a.cmdl --files-from wide").out,
                      "2 files: 0 errors, 0 warnings\n");
-    write_text("two\nlines.cmdl", lamp());
+    const char *name = as_file_name("two\nlines.cmdl");
+    write_text(name, lamp());
     ck_assert_str_eq(
-        run("printf 'two\\nlines.cmdl\\0in/a.cmdl\\0' | marrow validate in/a.cmdl --files-from -")
-            .out,
+        run("printf '%s\\0in/a.cmdl\\0' | marrow validate in/a.cmdl --files-from -", name).out,
         "3 files: 0 errors, 0 warnings\n");
     ck_assert_int_eq(run("marrow validate --files-from absent").status, 2);
 }
@@ -137,6 +146,8 @@ static const struct {
 
 TEST_EACH(a_mishap_leaves_earlier_outputs_whole_and_nothing_else, MR_COUNT(mishaps))
 {
+    if (strstr(mishaps[_i].line, "-s INT"))
+        needs_posix("a signal's exit status");
     outcome result = run("mkdir out; echo old >out/a.cmdl; m='%s'; %s; echo $?",
                          source_path("samples/octopus.cmdl"), mishaps[_i].line);
     ck_assert_msg(strtol(result.out, NULL, 10) == mishaps[_i].status, "%s %s", result.out,
@@ -148,6 +159,7 @@ TEST_EACH(a_mishap_leaves_earlier_outputs_whole_and_nothing_else, MR_COUNT(misha
  * which holds the conversion up. */
 TEST(an_interrupt_removes_files_that_wait_under_temporary_names)
 {
+    needs_posix("SIGTERM and a named pipe");
     const char *textures = "";
     for (int at = 0; at < 110; at++)
         textures = text_of("%s<ImageTextureCtr Name=\"t%d\" Width=\"8\" Height=\"8\" "

@@ -128,6 +128,8 @@ static const struct {
 
 TEST_EACH(a_mistake_is_explained_and_writes_nothing, MR_COUNT(mistakes))
 {
+    if (mr_same(mistakes[_i].words, "lamp.cmdl"))
+        needs_posix("refusing a lone file, which Windows views");
     outcome result = run_on_lamp(text_of("marrow %s", mistakes[_i].words));
     assert_contains(result.err, mistakes[_i].says);
     ck_assert_int_eq(result.status, mistakes[_i].status);
@@ -183,7 +185,7 @@ TEST(help_and_version_go_to_standard_output)
 
 TEST(the_text_tree_hangs_shapes_under_their_bones)
 {
-    ck_assert_str_eq(run_on_lamp("cat lamp.cmdl | marrow tree /dev/stdin").out,
+    ck_assert_str_eq(run_on_lamp("marrow tree lamp.cmdl").out,
                      "lamp: 2 bones, 2 shapes, 7 vertices, 3 triangles\n"
                      "└─ post\n"
                      "   └─ lantern\n"
@@ -191,6 +193,14 @@ TEST(the_text_tree_hangs_shapes_under_their_bones)
                      "      └─ ▪ shape 1 of top, material glass: 3 vertices, 1 triangle\n"
                      "\nMaterials\n  brass: opaque, unlit\n  glass: opaque, unlit\n"
                      "\nBounds\n  (0, 2, 0) to (1.5, 4, 0)\n");
+}
+
+TEST(a_pipe_is_read_by_its_name)
+{
+    needs_posix("/dev/stdin");
+    const char *tree = run_on_lamp("marrow tree lamp.cmdl").out;
+    assert_contains(tree, "lamp: 2 bones");
+    ck_assert_str_eq(run("cat lamp.cmdl | marrow tree /dev/stdin").out, tree);
 }
 
 TEST(the_json_tree_has_the_promised_fields)

@@ -1,6 +1,6 @@
 /* marrow diff, and render --reference. */
 #include "report/difference.h"
-#include "support.h"
+#include "system.h"
 
 static const struct {
     const char *from, *to, *says;
@@ -137,23 +137,25 @@ TEST(two_pictures_differ_by_pixels_and_psnr)
 TEST(renders_are_checked_against_kept_pictures)
 {
     const char *check = "marrow render in --size 32 --reference kept";
+    const char *name = as_file_name("<b>&"), *input = text_of("in/sub/%s.cmdl", name);
     ck_assert_int_eq(run("mkdir -p in/sub").status, 0);
     write_text("in/a.cmdl", lamp());
-    write_text("in/sub/<b>.cmdl", lamp());
+    write_text(input, lamp());
     assert_contains(run("%s", check).err, "[missing-reference]");
-    ck_assert(run("%s --update", check).status == 0 && exists("kept/sub/<b>.png"));
+    ck_assert(run("%s --update", check).status == 0 && exists(text_of("kept/sub/%s.png", name)));
     ck_assert(run("%s", check).status == 0 && !exists("marrow-report.html") && !exists("a.png"));
 
-    write_text("in/sub/<b>.cmdl", replaced(lamp(), "G=\"0.8\"", "G=\"0.6\""));
+    write_text(input, replaced(lamp(), "G=\"0.8\"", "G=\"0.6\""));
     outcome result = run("%s -o out/", check);
-    ck_assert(result.status == 1 && exists("out/a.png") && exists("out/sub/<b>.png"));
+    ck_assert(result.status == 1 && exists("out/a.png") && exists(text_of("out/sub/%s.png", name)));
     assert_contains(result.err, "by up to 51 of 255");
     assert_contains(read_file("out/marrow-report.xml", NULL), "tests=\"2\" failures=\"1\"");
     char *page = read_file("out/marrow-report.html", NULL);
-    assert_contains(page, "<h2>in/sub/&lt;b&gt;.cmdl</h2>");
+    const char *escaped = *name == '<' ? "&lt;b&gt;&amp;" : "_b_&amp;";
+    assert_contains(page, text_of("<h2>in/sub/%s.cmdl</h2>", escaped));
     ck_assert(!strstr(page, "<b>") && !strstr(page, "http"));
     ck_assert_int_eq(run("grep -o 'alt=\"Actual\" src=\"[^\"]*' out/marrow-report.html | cut -d, "
-                         "-f2 | base64 -d | cmp - out/sub/?b?.png")
+                         "-f2 | base64 -d | cmp - out/sub/?b??.png")
                          .status,
                      0);
     ck_assert_int_eq(run("%s --tolerance 51", check).status, 0);

@@ -3,7 +3,7 @@
 #include <locale.h>
 
 #include "model/check.h"
-#include "support.h"
+#include "system.h"
 
 static const char *const outputs[] = {"out.cmdl", "out.glb", "out.gltf", "out.dae", "out.obj"};
 enum { CMDL, GLB, GLTF, DAE, OBJ, ALL, WITH_BONES = OBJ };
@@ -392,10 +392,11 @@ TEST(the_camera_frames_the_skinned_mesh)
 
 TEST_EACH(awkward_names_are_found_and_written, 4 * ALL)
 {
-    static const char *const names[][2] = {{"my flag.png", "my%20flag.png"},
-                                           {"my%20flag.png", "my%2520flag.png"},
-                                           {"maps/flag.png", "maps\\\\flag.png"},
-                                           {"旗 <1>.png", "旗 <1>.png"}};
+    const char *odd = as_file_name("旗 <1>.png");
+    const char *const names[][2] = {{"my flag.png", "my%20flag.png"},
+                                    {"my%20flag.png", "my%2520flag.png"},
+                                    {"maps/flag.png", "maps\\\\flag.png"},
+                                    {odd, odd}};
     write_picture(names[_i / ALL][0], 8, 8);
     marrow_pose *pose = pose_of(textured(names[_i / ALL][1], 0));
     assert_red_at(converted(pose, NULL, text_of("出力 a/my %%20 %s", outputs[_i % ALL])), 1);

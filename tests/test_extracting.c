@@ -1,6 +1,7 @@
 /* marrow list and marrow extract */
 #include "menu_files.h"
 #include "mounting.h"
+#include "system.h"
 
 static void write_course(void)
 {
@@ -49,7 +50,7 @@ TEST(members_are_extracted_as_they_are_stored)
     ck_assert_int_eq(run("marrow extract a.szs").status, 2);
 }
 
-TEST(extracting_replaces_no_stranger_and_follows_no_link)
+TEST(extracting_replaces_no_stranger)
 {
     write_course();
     assert_runs(run("marrow extract a.szs -o out && marrow extract a.szs -o out"));
@@ -60,7 +61,12 @@ TEST(extracting_replaces_no_stranger_and_follows_no_link)
     ck_assert(refused.status == 2 && exists("out/inner.narc"));
     ck_assert_str_eq(read_file("out/empty", NULL), "mine");
     assert_runs(run("marrow extract a.szs -o out --force && diff -r stored out"));
+}
 
+TEST(extracting_follows_no_link)
+{
+    needs_posix("symbolic links, which Wine hides");
+    write_course();
     write_member(text_member("elsewhere/kept", "mine"));
     assert_runs(run("mkdir linked && ln -s ../elsewhere linked/Model && "
                     "ln -s ../elsewhere/kept linked/empty && ln -s linked named"));
@@ -104,7 +110,7 @@ TEST(names_stay_text_and_never_lead_out_of_the_folder)
                  {"both/y", "both_2/y"},
                  {"Case/x", "Case/x"},
                  {"case/y", "Case/y"},
-                 {"-$(x)'\"<b>", "-$(x)'\"<b>"}};
+                 {"-$(x)'\"<b>", as_file_name("-$(x)'\"<b>")}};
     given_member members[MR_COUNT(names)];
     for (int at = 0; at < MR_COUNT(names); at++)
         members[at] = text_member(names[at].stored, text_of("%d", at));

@@ -247,6 +247,7 @@ TEST(a_tight_memory_limit_changes_no_film)
 /* A long write passes the stream's buffer by, so no later flush finds the cause again. */
 TEST_EACH(a_long_write_that_fails_is_reported_with_its_cause, 4)
 {
+    needs_posix("EFBIG from ulimit");
     static const char *const commands[] = {
         "render --turntable 3 -o a.gif", "render --turntable 3 -o a.apng",
         "render --turntable 3 -o '{frame}.png'", "convert -o a.glb"};

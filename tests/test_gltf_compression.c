@@ -228,6 +228,7 @@ TEST(a_build_without_draco_says_so)
 
 TEST(the_library_does_not_start_with_the_cxx_runtime)
 {
+    needs_posix("the shared library");
     outcome needed = run("objdump -p '%s/.libs/libmarrow.so.1' | grep NEEDED", BUILD_FOLDER);
     assert_contains(needed.out, "libc.so");
     ck_assert(!strstr(needed.out, "draco") && !strstr(needed.out, "stdc++"));

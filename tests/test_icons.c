@@ -182,6 +182,8 @@ static const char *const slips[][2] = {
 
 TEST_EACH(a_slip_in_an_icon_s_flags_is_explained, MR_COUNT(slips))
 {
+    if (strchr(slips[_i][0], '\xE9'))
+        needs_posix("arguments that are bytes, and not text");
     write_plain_picture("red.png", 48, 48, PURE_RED);
     assert_ends(run("marrow convert red.png %s", slips[_i][0]), 2, slips[_i][1]);
     ck_assert_str_eq(run("ls").out, "red.png\n");

@@ -3,6 +3,7 @@
 
 TEST(the_library_exports_its_list_and_nothing_else)
 {
+    needs_posix("the shared library");
     const char *list = source_path("src/marrow.symbols");
     assert_runs(run("nm -D --defined-only '%s/.libs/libmarrow.so.1' | awk '{ print $3 }' | "
                     "LC_ALL=C sort | diff - '%s'",
@@ -15,6 +16,7 @@ TEST(the_library_exports_its_list_and_nothing_else)
 /* Their results would differ in the ports: see base/maths.h and base/sort.h. */
 TEST(the_library_calls_nothing_that_varies_between_c_libraries)
 {
+    needs_posix("the shared library");
     const char *imports = run("nm -D -u '%s/.libs/libmarrow.so.1'", BUILD_FOLDER).out;
     assert_contains(imports, " fmod");
     write_text("imports", imports);
@@ -29,6 +31,7 @@ TEST(the_library_calls_nothing_that_varies_between_c_libraries)
 #ifndef EMULATOR
 TEST(a_program_is_built_against_the_installed_copy)
 {
+    needs_posix("make install");
     assert_runs(run("MAKEFLAGS= make -s -C '%s' install DESTDIR=\"$PWD/stage\"", BUILD_FOLDER));
     assert_runs(run("find stage -name marrow.1 -o -name marrow.fish -o -name _marrow -o -name "
                     "cmdl.xsd -o -name marrow.xml | wc -l | grep -x 5"));
@@ -67,6 +70,7 @@ static outcome make_thumbnail(const char *path)
 
 TEST(the_thumbnailer_draws_models_and_never_runs_a_script)
 {
+    needs_posix("the desktop's thumbnailer");
     write_text("trap.lua", "CGFX = 1 box{}");
     assert_contains(make_thumbnail("trap.lua").err, "[script-refused]");
     ck_assert(!exists("thumb.png"));

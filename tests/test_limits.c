@@ -4,8 +4,9 @@
 #include "image/png.h"
 #include "support.h"
 
-/* Sanitizers reserve terabytes. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(EMULATOR)
+/* Sanitizers reserve terabytes, and Wine cannot start in so little either. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(EMULATOR) ||          \
+    defined(_WIN32)
 #define CAPPED "marrow"
 #elif defined(__has_feature)
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)

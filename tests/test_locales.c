@@ -17,6 +17,7 @@ static void go_abroad(int which)
 
 TEST(a_script_sees_the_c_locale_and_the_program_keeps_its_own)
 {
+    needs_posix("uselocale, which marrow.exe has no need of");
     go_abroad(0);
     scene_at(
         "box{} scene.length = 1 function world.logic()\n"
@@ -95,6 +96,7 @@ static void do_everything(const char *folder)
 
 TEST_EACH(every_file_report_and_message_is_the_same_in_any_locale, MR_COUNT(locales))
 {
+    needs_posix("uselocale, which marrow.exe has no need of");
     do_everything("plain");
     go_abroad(_i);
     do_everything("local");

@@ -2,7 +2,7 @@
 #include <libxml/parser.h>
 #include <libxml/xpath.h>
 
-#include "support.h"
+#include "system.h"
 
 /* Each comes as a pair of names that differ only in what an output may be unable to hold. */
 static const struct {
@@ -50,10 +50,7 @@ static const char *write_source(int source, const char *name, const char *twin)
                                          "lamp", "spots",   "curves", "rim",   NULL};
     static const char *const in_gltf[] = {"hip", "knee", "silk", "paper", "spots", "kick", NULL};
     /* A glTF's or a scene's model is named after its file. */
-    const char *stem = text_of("%s", name);
-    for (char *slash = strchr(stem, '/'); slash; slash = strchr(slash, '/'))
-        *slash = '|';
-    const char *path = text_of("x%sx.%s", stem, source == FROM_LUA ? "lua" : "model");
+    const char *path = text_of("x%sx.%s", as_file_name(name), source == FROM_LUA ? "lua" : "model");
     if (source == FROM_XML)
         write_text(path, seed_with("everything.cmdl", in_xml, escaped(name, "&", false),
                                    escaped(twin, "&", false)));

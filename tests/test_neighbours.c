@@ -171,13 +171,23 @@ TEST(a_loose_file_takes_no_clips_and_the_first_texture_file_by_name)
     save("in/m.bcmdl", bare_flag(".cgfx"));
     save("in/m.bcskla", motion("Wave", "pole", ".cgfx"));
     write_flag("in/other.bcmdl", PURE_GREEN);
-    save("secret", cloth(PURE_GREEN, ".cgfx"));
-    assert_runs(run("ln -s ../secret in/link && ln -s ../secret in/link.bctex"));
     ck_assert_uint_eq(color_in("in/m.bcmdl"), 0);
     save("in/m_tex.bctex", cloth(PURE_BLUE, ".cgfx"));
     save("in/a.bctex", cloth(PURE_RED, ".cgfx"));
     ck_assert_uint_eq(color_in("in/m.bcmdl"), PURE_RED);
     ck_assert_str_eq(clips_in("in/m.bcmdl"), "");
+    assert_no_messages();
+}
+
+TEST(a_loose_file_takes_no_texture_through_a_link_out_of_its_folder)
+{
+    needs_posix("symbolic links, which Wine hides");
+    save("in/m.bcmdl", bare_flag(".cgfx"));
+    save("secret", cloth(PURE_GREEN, ".cgfx"));
+    assert_runs(run("ln -s ../secret in/link && ln -s ../secret in/link.bctex"));
+    ck_assert_uint_eq(color_in("in/m.bcmdl"), 0);
+    save("in/m_tex.bctex", cloth(PURE_BLUE, ".cgfx"));
+    ck_assert_uint_eq(color_in("in/m.bcmdl"), PURE_BLUE);
     assert_no_messages();
 }
 

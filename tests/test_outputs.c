@@ -66,6 +66,7 @@ TEST_EACH(a_side_file_spares_a_stranger_unless_forced, MR_COUNT(meetings))
 
 TEST(a_side_file_passes_over_links_folders_and_pipes)
 {
+    needs_posix("dangling links and named pipes");
     write_red_and_blue();
     assert_runs(
         run("ln -s nowhere cloth.ctex && mkdir cloth_2.ctex && mkfifo cloth_3.ctex && marrow "

@@ -20,6 +20,7 @@ static void copy_fixtures(void)
 
 static outcome build_and_run(const char *header_folder, const char *source, const char *arguments)
 {
+    needs_posix("the shared library");
     outcome result = run(COMPILER " -O0 -std=c11 -I'%s' '%s' -L'%s' -lmarrow -lm && "
                                   "LD_LIBRARY_PATH='%s' " RUNNER " ./a.out %s",
                          header_folder, source, LIBRARY, LIBRARY, arguments);
@@ -31,6 +32,7 @@ static outcome build_and_run(const char *header_folder, const char *source, cons
 
 TEST(every_function_of_release_1_0_is_exported)
 {
+    needs_posix("the shared library");
     const char *exported = run("nm -D --defined-only '%s/libmarrow.so.1'", LIBRARY).out;
     char *names = read_file(RELEASE "/functions.txt", NULL);
     int count = 0;

@@ -71,6 +71,7 @@ TEST(the_rider_stays_where_he_lands)
 
 TEST(the_sample_in_c_gives_the_same_film_as_its_script)
 {
+    needs_posix("the shared library");
     outcome result =
         run(COMPILER " -I'%s' '%s' -L'%s/.libs' -lmarrow -lm && LD_LIBRARY_PATH='%s/.libs' " RUNNER
                      " ./a.out c.apng && "

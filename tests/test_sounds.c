@@ -165,6 +165,7 @@ TEST(a_sound_past_a_limit_is_refused)
 
 TEST(libsndfile_is_loaded_only_for_its_own_formats)
 {
+    needs_posix("dlopen");
     link_inputs();
     const char *count = "LD_DEBUG=files marrow tree %s 2>&1 | grep -c 'file=libsndfile'";
     ck_assert_str_eq(run("%s", replaced(count, "%s", "fixtures/sounds/dsp.bcwav")).out, "0\n");

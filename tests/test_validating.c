@@ -1,7 +1,7 @@
 /* marrow validate: many faults at once, and its reports. */
 #include <libxml/parser.h>
 
-#include "support.h"
+#include "system.h"
 
 static const struct {
     const char *from, *to, *code;
@@ -55,6 +55,7 @@ TEST(warnings_come_with_errors_in_order_of_line_and_name_what_has_them)
 
 TEST(a_terminal_shows_the_offending_line)
 {
+    needs_posix("a terminal's escapes");
     write_text("a.cmdl", replaced(lamp(), "1.5 0 0", "\t1.5 O 0"));
     assert_contains(run("NO_COLOR=1 script -qec 'marrow validate a.cmdl' /dev/null").out,
                     "[bad-number]\r\n    19 | 1.5 O 0\r\n       |     ^\r\n");
@@ -89,7 +90,7 @@ TEST(a_flood_is_counted)
 TEST(junit_has_a_case_for_each_file_whatever_its_name)
 {
     write_text("good.cmdl", lamp());
-    write_text("<\"&\x01\xFF.cmdl",
+    write_text(as_file_name("<\"&\x01\xFF.cmdl"),
                replaced(lamp(), "ParentBoneName=\"post\"", "ParentBoneName=\"]]&gt;&lt;x&gt;\""));
     ck_assert_int_eq(run("marrow validate . -o r.xml").status, 1);
     xmlDoc *parsed = xmlReadFile("r.xml", NULL, XML_PARSE_NONET);

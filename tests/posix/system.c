@@ -38,6 +38,14 @@ int run_shell(const char *line)
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
+char *as_file_name(const char *text)
+{
+    char *name = text_of("%s", text);
+    for (char *slash = name; (slash = strchr(slash, '/'));)
+        *slash = '|';
+    return name;
+}
+
 FILE *open_file(const char *path, const char *mode)
 {
     return fopen(path, mode);

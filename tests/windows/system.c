@@ -63,6 +63,20 @@ int run_shell(const char *line)
         text_of("cd \"$1\" || exit 127; shift; %s", line), "sh", folder, NULL});
 }
 
+char *as_file_name(const char *text)
+{
+    char *name = text_of("%s", text);
+    for (char *at = name; *at;) {
+        uint32_t c = 0;
+        const int length = mr_decode_utf8(at, strnlen(at, 4), &c);
+        if (length == 0 || c < ' ' || strchr("\"*/:<>?\\|", *at))
+            *at++ = '_';
+        else
+            at += length;
+    }
+    return name;
+}
+
 FILE *open_file(const char *path, const char *mode)
 {
     return _wfopen(widened(path).text, widened(mode).text);
@@ -97,16 +111,12 @@ int open_files(void)
     return count;
 }
 
-/* Windows has its own names for locales, and none of them is in UTF-8. */
+/* Windows has its own names for locales. Only this one is asked for. */
 void adopt_locale(int category, const char *name, const char *charset)
 {
     (void)charset;
-    const char *own_name = mr_same(name, "de_DE")   ? "German_Germany.1252"
-                           : mr_same(name, "fr_FR") ? "French_France.1252"
-                                                    : NULL;
-    if (!own_name)
-        needs_posix("a decimal point of several bytes");
-    ck_assert_msg(setlocale(category, own_name), "no locale %s", own_name);
+    ck_assert_str_eq(name, "fr_FR");
+    ck_assert(setlocale(category, "French_France.1252"));
 }
 
 int ending_of_fork(int (*child)(void *data), void *data)
