@@ -145,8 +145,8 @@ EXTRA_DIST += dev .clang-format .clang-tidy .luacheckrc src/marrow.symbols tests
 	tests/releases
 
 # The ports have makefiles of their own.
-EXTRA_DIST += ports src/cli/page src/os/linked src/os/web src/os/windows tests/page tests/windows \
-	web eslint.config.js package.json package-lock.json tsconfig.json
+EXTRA_DIST += ports src/cli/page src/os/linked src/os/web src/os/windows tests/page tests/ports \
+	tests/windows web eslint.config.js package.json package-lock.json tsconfig.json
 
 # What ./dev lint gives clang-tidy, for every file.
 lint-flags: config.h

@@ -40,3 +40,10 @@ $(objects)/delayed/%.a: $(built)/libsdl2.a
 	{ echo EXPORTS; x86_64-w64-mingw32-nm -j $$($(CC) -print-file-name=lib$*.a) | \
 		sed -n 's/^__imp_//p' | grep -Fxf $@.called || true; } >$@.def
 	cd $(@D) && x86_64-w64-mingw32-dlltool -D $*.dll -d $(@F).def -y $(@F)
+
+# What tests/lint gives clang-tidy for Windows' own files. The libraries' headers are Linux's.
+lint-flags:
+	@echo --target=x86_64-w64-mingw32 $(port_flags) $(c_flags) -Isrc -iquote tests \
+		-include ports/config/gnu.h -idirafter /usr/include -DOS_LINKED_LIBRARIES \
+		$(foreach name,SOURCE_FOLDER BUILD_FOLDER COMPILER,'-D$(name)="."')
+.PHONY: lint-flags
