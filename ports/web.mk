@@ -11,16 +11,16 @@ program_objects = $(library_objects) $(filter-out %/cli/terminal.c.o,$(command_o
 	$(call objects_of,$(page_sources) \
 		$(patsubst %,src/cli/view/%.c,absent controls orbit viewer watch))
 
-# The filters rely on the loop vectoriser, and spread no load over a vector. See toolchain.mk.
-$(call objects_of,src/image/png_filter.c): own_flags = -fvectorize
+# Each version of clang has another symbol for main.
+$(call objects_of,src/cli/main.c): own_flags = -Dmain=page_main -include cli/page/page.h
 
-exports := main malloc free fflush marrow_version \
+exports := malloc free fflush marrow_version \
 	$(shell grep -o '\<page_[a-z]*' src/cli/page/page.h)
 
 # The objects are optimised already: -O2 would take half a minute to save a twentieth of the size.
 # The stack is as large as Linux's. A failed allocation is the library's to report. "web" also
 # serves a worker and Node, since web/program.js does the loading.
-link_flags = -O1 -fexceptions --js-library src/os/web/imports.js -sFILESYSTEM=0 \
+link_flags = -O1 --no-entry -fexceptions --js-library src/os/web/imports.js -sFILESYSTEM=0 \
 	-sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINVOKE_RUN=0 -sDYNAMIC_EXECUTION=0 \
 	-sTOTAL_STACK=8MB -sINITIAL_MEMORY=32MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB \
 	-Wl,--wrap=iconv_open,--wrap=iconv,--wrap=iconv_close -sEXPORTED_FUNCTIONS=@$(objects)/exports

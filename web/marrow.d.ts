@@ -3,7 +3,7 @@ interface Compiled {
     HEAPU8: Uint8Array;
     HEAPU32: Uint32Array;
     HEAPF64: Float64Array;
-    _main(count: number, words: number): number;
+    _page_main(count: number, words: number): number;
     _malloc(size: number): number;
     _free(address: number): void;
     _fflush(stream: number): number;

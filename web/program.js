@@ -119,7 +119,7 @@ export class Program {
      * @param {string[]} words
      */
     run(words) {
-        const status = this.c._main(...this.newWords(['marrow', ...words]));
+        const status = this.c._page_main(...this.newWords(['marrow', ...words]));
         this.c._fflush(0);
         return status;
     }

@@ -1,9 +1,11 @@
-/* What web/program.js calls, besides main. Answers go to standard output, as fields that each end
- * with a NUL. */
+/* What web/program.js calls. Answers go to standard output, as fields that end with a NUL each. */
 #ifndef MARROW_CLI_PAGE_H
 #define MARROW_CLI_PAGE_H
 
 #include "cli/cli.h"
+
+/* The command's main, which ports/web.mk gives this name. */
+int page_main(int argc, char **argv);
 
 /* ---- terminal.c ---- */
 
