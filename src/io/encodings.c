@@ -3,12 +3,13 @@
 #include "base/text.h"
 #include "os/text.h"
 
-/* By Shift_JIS, Windows means its own code page, in which a backslash is not a yen sign. */
+/* By Shift_JIS, Windows means its own code page, in which a backslash is not a yen sign.
+ * Libraries differ on the order of UTF-16 that has no mark. */
 const char *mr_converter_name(const char *encoding)
 {
     static const char *const aliases[][2] = {
         {"Shift_JIS", "CP932"}, {"Shift-JIS", "CP932"},  {"SJIS", "CP932"}, {"x-sjis", "CP932"},
-        {"MS_Kanji", "CP932"},  {"csShiftJIS", "CP932"}, {"UTF8", "UTF-8"},
+        {"MS_Kanji", "CP932"},  {"csShiftJIS", "CP932"}, {"UTF8", "UTF-8"}, {"UTF-16", "UTF-16LE"},
     };
     for (int at = 0; at < MR_COUNT(aliases); at++)
         if (mr_same_ignoring_case(encoding, aliases[at][0]))
@@ -26,8 +27,8 @@ mr_bytes mr_decode_text(marrow_context *context, mr_arena *arena, const char *pa
     if (!text)
         return (mr_bytes){0};
     size_t length = 0;
-    os_decoding result =
-        os_decode(mr_converter_name(encoding), file.bytes, file.size, text, &length);
+    os_decoding result = os_decode(is_wide ? encoding : mr_converter_name(encoding), file.bytes,
+                                   file.size, text, &length);
     if (result == OS_DECODED)
         return (mr_bytes){(const uint8_t *)text, length};
     int line = 1;

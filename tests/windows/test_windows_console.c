@@ -1,7 +1,9 @@
 /* marrow.exe as cmd and Explorer start it: on a console, in a pipe, and with a window. */
 #include "archive_builders.h"
-#include "os/windows/win32.h"
 #include "support.h"
+
+/* Windows' headers take the words "near" and "far", so they come last. */
+#include "os/windows/win32.h"
 
 #include <tlhelp32.h>
 

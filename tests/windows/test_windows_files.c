@@ -2,8 +2,9 @@
 #include <errno.h>
 
 #include "os/text.h"
-#include "os/windows/win32.h"
 #include "support.h"
+
+#include "os/windows/win32.h"
 
 static HANDLE hold(const wchar_t *path, DWORD sharing)
 {
@@ -104,7 +105,7 @@ TEST(text_is_decoded_and_refused_as_on_linux)
                  {"CP932", "a\x8D", "a", 2, OS_INVALID_BYTES},
                  {"Windows-1252", "\x80\xA0\x81", "€\u00A0", 3, OS_INVALID_BYTES},
                  {"ISO-8859-1", "\x81", "\xC2\x81", 1, OS_DECODED},
-                 {"UTF-16", "a\0z\0", "az", 4, OS_DECODED},
+                 {"UTF-16LE", "a\0z\0", "az", 4, OS_DECODED},
                  {"UTF-16", "\xFE\xFF\0a\xDC\0", "a", 6, OS_INVALID_BYTES},
                  {"Klingon", "a", "", 1, OS_UNKNOWN_ENCODING}};
     for (int at = 0; at < MR_COUNT(cases); at++) {

@@ -1,7 +1,8 @@
 /* Paths and names as Windows has them. The shell is the host's, so '' keeps a backslash. */
 #include "archive_builders.h"
-#include "os/windows/win32.h"
 #include "support.h"
+
+#include "os/windows/win32.h"
 
 /* Such as Z:\tmp\folder. */
 static char *current_folder(void)
@@ -141,10 +142,12 @@ TEST(lists_are_read_as_editors_and_shells_save_them)
                                   L"a b\\é.cmdl  \r\n\r\n";
     write_bytes("powershell.txt", wide, sizeof wide - sizeof *wide);
     write_text("notepad.txt", "\xEF\xBB\xBF\"a b\\é.cmdl\"\r\n");
+    ck_assert_str_eq(inputs_of("--files-from powershell.txt --files-from - <notepad.txt"),
+                     repeated("a b/é.cmdl|", 2));
     write_text("ansi.txt", "a b\\\xE9.cmdl\r\n");
-    ck_assert_str_eq(inputs_of("--files-from powershell.txt --files-from notepad.txt "
-                               "--files-from - <ansi.txt"),
-                     repeated("a b/é.cmdl|", 3));
+    outcome result = run("marrow validate --files-from ansi.txt");
+    ck_assert_int_eq(result.status, 2);
+    assert_contains(text_of("%s%s", result.out, result.err), "The name is not UTF-8");
 }
 
 TEST_EACH(a_name_that_windows_forbids_is_refused_with_the_reason, 7)

@@ -5,14 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-/* Libraries differ on the order of bytes that have no mark. */
-static const char *with_byte_order(const char *encoding, const unsigned char *bytes, size_t size)
-{
-    const bool is_marked =
-        size >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0);
-    return !is_marked && strcasecmp(encoding, "UTF-16") == 0 ? "UTF-16LE" : encoding;
-}
-
 /* Windows gives a control from U+0080 on for a byte that its code page lacks. */
 static size_t length_before_filler(const char *encoding, const char *text, size_t length)
 {
@@ -31,7 +23,7 @@ os_decoding os_decode(const char *encoding, const void *bytes, size_t size, char
     *length = 0;
     if (strchr(encoding, '/')) /* An iconv would take what follows for options. */
         return OS_UNKNOWN_ENCODING;
-    iconv_t converter = iconv_open("UTF-8", with_byte_order(encoding, bytes, size));
+    iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
         return OS_UNKNOWN_ENCODING;
     union {

@@ -11,20 +11,6 @@ static bool exists(const char *path)
     return os_look_at_outer_file(path, NULL).kind != OS_NOTHING;
 }
 
-/* Notepad and PowerShell may save a list in the system's code page. That has to be asked for, since
- * the manifest makes this program's own UTF-8. */
-static void recode(char path[OS_LONGEST_PATH])
-{
-    DWORD page = 0;
-    wchar_t wide[OS_LONGEST_PATH];
-    char recoded[OS_LONGEST_PATH];
-    GetLocaleInfoW(LOCALE_SYSTEM_DEFAULT, LOCALE_IDEFAULTANSICODEPAGE | LOCALE_RETURN_NUMBER,
-                   (wchar_t *)&page, sizeof page / sizeof(wchar_t));
-    if (MultiByteToWideChar(page, 0, path, -1, wide, OS_LONGEST_PATH) &&
-        os_from_native(wide, recoded))
-        memcpy(path, recoded, strlen(recoded) + 1);
-}
-
 /* Explorer's "Copy as path" gives double quotes, and cmd passes single ones on. Of "a folder\", the
  * backslash is lost and the quote is left. */
 static void unquote(char *path)
@@ -65,8 +51,6 @@ const char *os_take_path(const char *text, size_t start)
     char path[OS_LONGEST_PATH];
     if (snprintf(path, sizeof path, "%s", text + start) >= OS_LONGEST_PATH)
         return text; /* It is refused when it is used. */
-    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, NULL, 0))
-        recode(path);
     unquote(path);
     os_make_plain(path);
     complete_root(path);
