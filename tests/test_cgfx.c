@@ -381,3 +381,33 @@ TEST(a_billboard_is_set_by_name)
                     "did you mean \"lantern\"");
     assert_contains(run("marrow tree lamp.cmdl --billboard lantern=up").err, "YAxial");
 }
+
+TEST(the_table_of_bytes_counts_what_is_shared_once)
+{
+    stage set = new_stage();
+    for (int at = 0; at < 2; at++) {
+        add_flat_texture(&set, add_paint(&set, bytes(9, 9, 9, 255)), bytes(at, 2, 3, 4));
+        add_sheet(&set, 0, 0, NULL);
+    }
+    mr_order_bones(context, set.model);
+    const marrow_model *model = converted(pose_of(set.model), NULL, "a.cgfx");
+    size_t size = 0;
+    char *file = read_file("a.cgfx", &size), *texels[2];
+    const char *node = follow(file + mr_slot_field(MR_SLOT_TEXTURES) + MR_COUNTED_POINTER);
+    for (size_t at = 0; at < 2; at++) {
+        const char *texture =
+            follow(node + MR_DICT_ROOT + (at + 1) * MR_DICT_NODE_SIZE + MR_DICT_NODE_OBJECT);
+        texels[at] = file + (follow(texture + MR_TEXTURE_IMAGES) - file) + MR_IMAGE_TEXELS +
+                     MR_COUNTED_POINTER;
+    }
+    memcpy(texels[1], &(uint32_t){(uint32_t)(follow(texels[0]) - texels[1])}, 4);
+    write_bytes("a.cgfx", file, size);
+
+    /* The two sheets are one: four vertices of five floats, and six indices of a byte. */
+    const char *table = run("marrow validate a.cgfx --profile banner").out;
+    ck_assert_int_eq(model->shape_count, 2);
+    assert_contains(table, " 86 bytes  geometry");
+    assert_contains(table, " 256 bytes  texture texture1");
+    assert_contains(table, " 0 bytes  texture texture2");
+    assert_contains(table, text_of(" %zu bytes  animation", size - 86 - 256));
+}

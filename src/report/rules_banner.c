@@ -2,24 +2,10 @@
 #include "convert/banner.h"
 #include "convert/banner_view.h"
 #include "formats/bch/bch.h"
+#include "formats/cgfx/shares.h"
 #include "report/rules.h"
 
 #define CONVERTING "converting with the banner profile"
-
-static size_t geometry_bytes(const mr_shape *shape)
-{
-    size_t stride = 0, indices = 0;
-    for (mr_usage usage = 0; shape->vertices && usage < MR_CONSOLE_USAGES; usage++) {
-        const mr_attribute *attribute = &shape->vertices->attributes[usage];
-        if (attribute->numbers && !attribute->constant)
-            stride += (size_t)mr_facts_of_storage(attribute->storage).bytes *
-                      (size_t)attribute->components;
-    }
-    for (const mr_set *set = shape->sets; set < shape->sets + shape->set_count; set++)
-        for (int at = 0; at < set->stream_count; at++)
-            indices += (size_t)set->streams[at].index_count * (size_t)set->streams[at].index_bytes;
-    return indices + (stride ? stride * (size_t)shape->vertices->count : 0);
-}
 
 static void note_bytes(const mr_inspection *at, size_t bytes, const char *what, const char *name)
 {
@@ -33,20 +19,13 @@ static void size(const mr_inspection *at)
     const marrow_model *model = at->model;
     if (!model->origin.bytes.size || mr_bch_version_of(model) != MR_NONE)
         return;
-    size_t counted = 0;
-    for (int index = 0; index < model->shape_count; index++)
-        counted += geometry_bytes(&model->shapes[index]);
+    /* The page reads its budget from these words. */
+    const mr_cgfx_shares shares = mr_share_out_cgfx(at->arena, model->origin.bytes);
     note_bytes(at, model->origin.bytes.size, "in all, of 524288", "");
-    note_bytes(at, counted, "geometry, with what shapes share counted for each", "");
-    for (const mr_texture *texture = model->textures;
-         texture < model->textures + model->texture_count; texture++) {
-        size_t bytes = mr_texture_bytes(texture);
-        note_bytes(at, bytes, "texture ", texture->name);
-        counted += bytes;
-    }
-    if (counted < model->origin.bytes.size)
-        note_bytes(at, model->origin.bytes.size - counted,
-                   "animation, materials, names and padding", "");
+    note_bytes(at, shares.geometry, "geometry", "");
+    for (int index = 0; index < shares.texture_count; index++)
+        note_bytes(at, shares.textures[index].bytes, "texture ", shares.textures[index].name);
+    note_bytes(at, shares.rest, "animation, materials, names and padding", "");
     if (model->origin.bytes.size > MR_BANNER_BYTES)
         mr_find(at,
                 "takes %zu bytes unpacked, and a banner may take 524,288; " CONVERTING

@@ -16,14 +16,9 @@ function tablesOf(findings) {
         const [, count, what = ''] = /(\d+) bytes +(.*)/s.exec(text) ?? [];
         const [, limit] = /^in all, of (\d+)/.exec(what) ?? [];
         const bytes = Number(count);
-        const className = what.startsWith('geometry')
-            ? 'geometry'
-            : what.startsWith('texture')
-              ? 'pictures'
-              : 'rest';
-        const part = { bytes, className, what: className === 'geometry' ? className : what };
+        const className = what === 'geometry' ? what : /^texture /.test(what) ? 'pictures' : 'rest';
         if (limit) tables.push({ used: bytes, limit: Number(limit), parts: [] });
-        else tables.at(-1)?.parts.push(part);
+        else tables.at(-1)?.parts.push({ bytes, what, className });
     }
     return tables;
 }
@@ -31,12 +26,6 @@ function tablesOf(findings) {
 /** @param {Remark[]} findings @param {number} slot Its place among the filled ones. */
 export function showBudget(findings, slot) {
     const { used = 0, limit = 0, parts = [] } = tablesOf(findings)[slot] ?? {};
-    // What shapes share is counted for each of them, so the geometry may seem to exceed the whole.
-    const excess = parts.reduce((sum, { bytes }) => sum + bytes, 0) - used;
-    const geometry = parts.find(({ className }) => className === 'geometry');
-    if (geometry && excess > 0)
-        Object.assign(geometry, { bytes: geometry.bytes - excess, what: 'geometry and the rest' });
-
     const total = `${used.toLocaleString('en')} of ${limit.toLocaleString('en')} bytes`;
     find('span', 'budget-total').textContent = total;
     const meter = find('div', 'budget');

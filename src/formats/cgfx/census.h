@@ -18,7 +18,8 @@ enum {
     MR_MARK_BLOB = 1 << 7,
     MR_MARK_MESH_ALIGNED = 1 << 8,
     MR_MARK_IMAG_ALIGNED = 1 << 9,
-    MR_FIRST_FREE_MARK = 1 << 10,
+    MR_MARK_GEOMETRY = 1 << 10, /* vertices or indices */
+    MR_FIRST_FREE_MARK = 1 << 11,
     /* The file states these pieces' lengths, whereas a structure may be longer than we know. */
     MR_MARKS_OF_DATA = MR_MARK_TEXT | MR_MARK_BLOB
 };

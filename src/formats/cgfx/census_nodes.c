@@ -14,7 +14,7 @@ static void mark_indices(mr_census *census, size_t at)
 {
     bool has_volume = mr_word_in(census->file, at + MR_INDEX_STREAM_VOLUME);
     if (mr_mark_piece(census, at, has_volume ? MR_INDEX_STREAM_VOLUME : MR_INDEX_STREAM_SIZE, 0))
-        mr_mark_array(census, at + MR_INDEX_STREAM_INDICES, 1, MR_MARK_BLOB);
+        mr_mark_array(census, at + MR_INDEX_STREAM_INDICES, 1, MR_MARK_BLOB | MR_MARK_GEOMETRY);
 }
 
 static void mark_primitive(mr_census *census, size_t at)
@@ -38,7 +38,7 @@ static void mark_set(mr_census *census, size_t at)
 static void mark_stream(mr_census *census, size_t at)
 {
     if (mr_mark_piece(census, at, MR_STREAM_SIZE, 0))
-        mr_mark_array(census, at + MR_STREAM_OWN_DATA, 1, MR_MARK_BLOB);
+        mr_mark_array(census, at + MR_STREAM_OWN_DATA, 1, MR_MARK_BLOB | MR_MARK_GEOMETRY);
 }
 
 static void mark_attribute(mr_census *census, size_t at)
@@ -49,7 +49,7 @@ static void mark_attribute(mr_census *census, size_t at)
     } else if (type == MR_TYPE_CONSTANT && mr_mark_piece(census, at, MR_CONSTANT_SIZE, 0)) {
         mr_mark_array(census, at + MR_CONSTANT_VALUE, sizeof(float), 0);
     } else if (type == MR_TYPE_INTERLEAVED && mr_mark_piece(census, at, MR_INTERLEAVED_SIZE, 0)) {
-        mr_mark_array(census, at + MR_INTERLEAVED_VERTICES, 1, MR_MARK_BLOB);
+        mr_mark_array(census, at + MR_INTERLEAVED_VERTICES, 1, MR_MARK_BLOB | MR_MARK_GEOMETRY);
         mr_mark_list(census, at + MR_INTERLEAVED_STREAMS, mark_stream);
     }
 }
