@@ -214,3 +214,17 @@ TEST(a_gltfs_colours_do_not_replace_the_consoles_and_that_is_said)
                     "\"M\" is left out, since the model's are the console's");
     assert_joint(playing(model, NULL, 0.5), "upper", 0.5F, 0.5F, 0.5F);
 }
+
+TEST(a_name_and_its_file_may_each_hold_an_equals_sign)
+{
+    write_figure("in.glb", (figure){.clips = "a a=b"});
+    const char *edit = text_of("--replace-clip a=b=%s", write_slide("hips"));
+    for (int clip = 1; clip >= 0; clip--) {
+        assert_runs(run("marrow convert in.glb %s -o out.glb", edit));
+        const marrow_model *model = load("out.glb");
+        ck_assert_float_eq_tol(model->clips[clip].seconds, 0.5F, 1e-5F);
+        ck_assert_float_gt(model->clips[!clip].seconds, 0.6F);
+        /* Once this file is there, the name ends before it. */
+        write_text("b=slide.gltf", read_file("slide.gltf", NULL));
+    }
+}

@@ -126,9 +126,10 @@ static marrow_status change_model(marrow_context *context, marrow_model *model,
         return change_by_name(context, model, marrow_model_set_billboard, text, strrchr(text, '='));
     case FLAG_REPLACE_TEXTURE:
         return change_by_name(context, model, marrow_model_replace_texture, text,
-                              strchr(text, '='));
+                              path_in_flag(given) - 1);
     case FLAG_REPLACE_CLIP:
-        return change_by_name(context, model, marrow_model_replace_clip, text, strchr(text, '='));
+        return change_by_name(context, model, marrow_model_replace_clip, text,
+                              path_in_flag(given) - 1);
     case FLAG_MATERIAL:
         return marrow_model_replace_materials(context, model, text);
     default:

@@ -3,12 +3,40 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "os/files.h"
 #include "os/shell.h"
+
+/* Whether it leads to a file, or into one as the path of an archive's member does. */
+static bool leads_to_a_file(const char *path)
+{
+    char start[OS_LONGEST_PATH];
+    if (snprintf(start, sizeof start, "%s", path) >= OS_LONGEST_PATH)
+        return false;
+    if (strcmp(path, "-") == 0 || os_look(path).kind != OS_NOTHING)
+        return true;
+    for (char *slash = NULL; (slash = strrchr(start, '/'));) {
+        *slash = 0;
+        if (os_look(start).kind == OS_FILE)
+            return true;
+    }
+    return false;
+}
+
+/* Both may hold '=', so the name ends at the first that a file follows, or else at the first. */
+static const char *file_after_name(const char *first)
+{
+    for (const char *at = first; at; at = strchr(at + 1, '='))
+        if (leads_to_a_file(at + 1))
+            return at + 1;
+    return first + 1;
+}
 
 const char *path_in_flag(const given_flag *given)
 {
     const char *form = flags[given->id].value ? flags[given->id].value : "",
                *equals = strchr(given->value, '=');
+    if (equals && strcmp(form, "NAME=FILE") == 0)
+        return file_after_name(equals);
     if (strstr(form, "=FILE"))
         return equals ? equals + 1 : NULL;
     return strstr(form, "FILE") || strcmp(form, "DIR") == 0 || strcmp(form, "OUT") == 0 ||
