@@ -128,8 +128,8 @@ const char *mr_report_of_smooth_skin(const marrow_model *model)
         for (int at = 0; at < shape->set_count; at++)
             if (shape->sets[at].skinning == MR_SKIN_SMOOTH)
                 return "has a smooth skin, which authors report freezes the HOME menu on a "
-                       "console, though emulators play it; that is only a report, and binding it "
-                       "rigidly is said to help";
+                       "console, though that is only a report and emulators play it; try binding "
+                       "it rigidly, which is said to help";
     return NULL;
 }
 

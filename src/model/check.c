@@ -68,8 +68,8 @@ static void check_indices(marrow_context *context, const marrow_model *model, in
         if (stream->indices[at] < (uint32_t)vertex_count)
             continue;
         mr_error(context, mr_place_at(model, stream->location), "index-range",
-                 "index %u, number %d in its list, is past the %d vertices of shape %d; indices "
-                 "count from 0",
+                 "index %u, number %d in its list, is past the %d vertices of shape %d; count "
+                 "the vertices from 0",
                  stream->indices[at], at + 1, vertex_count, shape);
         return;
     }
@@ -88,8 +88,8 @@ static void check_table(marrow_context *context, const marrow_model *model, int 
         int bone = set->bones[entry] - bones.first;
         if (bone < 0 || bone >= bones.count)
             mr_error(context, mr_place_at(model, set->table_location), "bone-table-range",
-                     "the bone table of shape %d names bone %d, but the skeleton has %d; bones "
-                     "count from 0",
+                     "the bone table of shape %d names bone %d, but the skeleton has %d; count "
+                     "the bones from 0",
                      shape, bone, bones.count);
     }
 }
@@ -136,7 +136,7 @@ static void check_influences(marrow_context *context, const marrow_model *model,
                          mr_place_at(model, mr_is_located(indices) ? indices : set->table_location),
                          "bone-index-range",
                          "vertex %u of shape %d has bone index %d, but its set's bone table has "
-                         "%d entries; a bone index selects from that table, not from the skeleton",
+                         "%d entries; give an index into that table, not into the skeleton",
                          vertex, shape, influences[k].entry, set->bone_count);
                 return;
             }

@@ -51,7 +51,8 @@ static bool read_parts(mr_input *input, marrow_model *model, const char *wanted)
         if (header[word])
             mr_warn(input->context, (mr_place){input->path, .offset = sizeof *header * word},
                     "unread-content",
-                    "the banner fills slot %d, which no known console reads; it is left out",
+                    "the banner fills slot %d, which no known console reads, so it is left out; "
+                    "keep the original file if you need it",
                     word - FIRST_SLOT);
     model->banner = banner;
     return true;

@@ -85,8 +85,8 @@ static void read_int(mr_reader *reader, mr_element *element, const mr_field *fie
     int allowed = MR_CLAMP(*member, field->least, field->most);
     if (allowed != *member)
         mr_warn(reader->context, mr_at(reader, element), "value-range",
-                "%s=\"%d\" was read as %d; it must be from %d to %d", field->name, *member, allowed,
-                field->least, field->most);
+                "%s=\"%d\" was read as %d; give a value from %d to %d", field->name, *member,
+                allowed, field->least, field->most);
     *member = allowed;
 }
 

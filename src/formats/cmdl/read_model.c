@@ -127,8 +127,8 @@ static int link_shape(mr_reader *reader, mr_range shapes, const mr_reference *li
                  link->name);
     else if (link->index != MR_NONE)
         mr_error(reader->context, place, "missing-shape",
-                 "Shapes[%d] does not exist: the model has %d; shapes count from 0", link->index,
-                 shapes.count);
+                 "Shapes[%d] does not exist: the model has %d; count the shapes from 0",
+                 link->index, shapes.count);
     return MR_NONE;
 }
 
@@ -139,7 +139,7 @@ static int link_material(mr_reader *reader, mr_range materials, const mr_map *by
     if (!link->name) {
         if (link->index >= materials.count)
             mr_error(reader->context, place, "missing-material",
-                     "Materials[%d] does not exist: the model has %d; materials count from 0",
+                     "Materials[%d] does not exist: the model has %d; count them from 0",
                      link->index, materials.count);
         bool exists = link->index != MR_NONE && link->index < materials.count;
         return exists ? materials.first + link->index : MR_NONE;

@@ -69,7 +69,7 @@ static void read_stream(mr_reader *reader, mr_element *element, mr_stream *strea
                  count);
     else if (stream->topology == MR_TRIANGLES && count % 3)
         mr_error(reader->context, mr_at(reader, element), "partial-triangle",
-                 "%zu indices do not make whole triangles; the count must be a multiple of 3",
+                 "%zu indices do not make whole triangles; make their count a multiple of 3",
                  count);
 }
 

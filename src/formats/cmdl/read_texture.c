@@ -18,7 +18,7 @@ static bool check_description(mr_reader *reader, mr_element *element, const mr_t
                  texture->width, texture->height);
     else if (mr_most_levels(texture->width, texture->height) == 0)
         mr_error(reader->context, place, "texture-size",
-                 "a %dx%d texture is not made of whole tiles; its Width and Height must be "
+                 "a %dx%d texture is not made of whole tiles; make its Width and Height "
                  "multiples of 8",
                  texture->width, texture->height);
     else
@@ -102,7 +102,8 @@ static void read_levels(mr_reader *reader, mr_element *element, mr_texture *text
         joined ? count_joined_levels(reader, texture, first) : join_levels(reader, texture, first);
     if (texture->level_count < claimed)
         mr_warn(reader->context, mr_at(reader, element), "missing-mipmaps",
-                "MipmapSize is %d, but only %d can be read; it counts levels, which stop at a side "
+                "MipmapSize is %d, but only %d can be read; give the count of levels, which stop "
+                "at a side "
                 "of 8",
                 claimed, texture->level_count);
     texture->texels = mr_content_take(reader->arena, &first->content);

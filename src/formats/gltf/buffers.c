@@ -73,8 +73,8 @@ mr_bytes mr_part_of_buffer(mr_gltf *gltf, const mr_value *view)
         return (mr_bytes){buffer.bytes + offset, size};
     if (buffer.bytes)
         mr_error(gltf->context, mr_place_of(gltf, view), "buffer-range",
-                 "this view ends at byte %zu, but its buffer has %zu; the file is cut short or its "
-                 "buffer is another's",
+                 "this view ends at byte %zu, but its buffer has %zu; check that the buffer is "
+                 "whole, and is this model's",
                  offset + size, buffer.size);
     return (mr_bytes){0};
 }

@@ -34,7 +34,7 @@ void mr_call_logic(marrow_scene *scene, marrow_group *group, marrow_group *list,
 static const char *check_key(lua_State *lua)
 {
     if (lua_type(lua, 2) != LUA_TSTRING)
-        luaL_error(lua, "a memory is indexed by a %s; its keys are strings", luaL_typename(lua, 2));
+        luaL_error(lua, "a memory is indexed by a %s; use a string", luaL_typename(lua, 2));
     return lua_tostring(lua, 2);
 }
 
@@ -50,8 +50,9 @@ static int set(lua_State *lua)
 {
     const char *key = check_key(lua);
     if (!lua_isnil(lua, 3) && (lua_type(lua, 3) != LUA_TNUMBER || isnan(lua_tonumber(lua, 3))))
-        return luaL_error(lua, "\"%s\" is set to %s%s; a memory holds only numbers", key,
-                          lua_isnumber(lua, 3) ? "" : "a ",
+        return luaL_error(lua,
+                          "\"%s\" is set to %s%s, and a memory holds only numbers; give a number",
+                          key, lua_isnumber(lua, 3) ? "" : "a ",
                           lua_type(lua, 3) == LUA_TNUMBER ? "NaN" : luaL_typename(lua, 3));
     marrow_memory_set(mr_check_object(lua, 1, MEMORY), key, luaL_optnumber(lua, 3, NAN));
     return mr_chain(lua);

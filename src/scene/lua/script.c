@@ -59,7 +59,7 @@ static void report_error(mr_host *host, lua_State *thread, int status)
         mr_scene_fail(
             host->scene, locate(host), "memory-limit",
             "the script needs more memory than the machine has, or than its limit of %.6g MiB; "
-            "that is an eighth of the memory limit",
+            "use less, or raise the memory limit, of which that is an eighth",
             (double)mr_arena_limit(host->heap) / (1 << 20));
         return;
     }
