@@ -35,7 +35,8 @@ import { folderOf, freeFolder } from './words.js';
  * @property {string} source The path of the file or archive that it changed.
  * @property {string} output The path of its changed copy.
  * @property {Files} written
- * @property {{collection: Collection, entry: Entry}} before
+ * @property {{collection: Collection, entry: Entry, choices: Record<string, string>}} before
+ * @property {boolean} [isSaved] It has been downloaded.
  */
 
 /** @typedef {Omit<Entry, 'layers'> & {parent: number | null}} Member As `marrow list` gives it. */
@@ -192,3 +193,14 @@ export function changed(collection, change) {
         changes: [...collection.changes, change],
     };
 }
+
+/** @param {Collection} collection @param {Entry} entry */
+export const isChanged = ({ changes }, { name }) =>
+    changes.some(({ before }) => before.entry.name === name);
+
+/** Whether no later change of the same file has it. @param {Change} change @param {Change[]} all */
+export const isLatest = (change, all) => !all.some(({ source }) => source === change.output);
+
+/** The changes that would be lost with a collection. @param {Collection} collection */
+export const unsaved = ({ changes }) =>
+    changes.filter((change) => !change.isSaved && isLatest(change, changes));

@@ -17,7 +17,9 @@ async function walk(entry, files, signal) {
         /** @type {FileSystemEntry[]} */
         const some = await new Promise(reader.readEntries.bind(reader));
         if (some.length === 0) return;
-        await Promise.all(some.map((child) => walk(child, files, signal)));
+        // Thousands of answers at once would freeze the page, so the folders take turns.
+        await Promise.all(some.map((child) => child.isFile && walk(child, files, signal)));
+        for (const child of some) if (!child.isFile) await walk(child, files, signal);
     }
 }
 

@@ -18,12 +18,15 @@ export function listenForGestures(canvas, act) {
     const held = new Map();
 
     canvas.onpointerdown = (event) => {
+        if (held.size === 2) return;
         canvas.setPointerCapture(event.pointerId);
         canvas.classList.add('handled');
         held.set(event.pointerId, event);
     };
     canvas.onpointerup = canvas.onpointercancel = (event) => held.delete(event.pointerId);
     canvas.oncontextmenu = (event) => event.preventDefault();
+    // Chromium would take a flick for a fling, and the next tap for the end of that.
+    canvas.addEventListener('touchmove', (event) => event.preventDefault(), { passive: false });
 
     canvas.onpointermove = (event) => {
         const last = held.get(event.pointerId);

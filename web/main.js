@@ -1,4 +1,5 @@
 // Ties the page together: files come in, one is opened, and the stage and the panels show it.
+import { isChanged } from './collection.js';
 import { find } from './dom.js';
 import { listenForFiles } from './drops.js';
 import { tables } from './engine.js';
@@ -58,7 +59,7 @@ listeners.opened = (next, arrival) => {
     for (const each of Object.values(PANELS)) each?.clear?.();
     filled.clear();
     document.title = `${nameOf(entry.name)} – Marrow`;
-    find('p', 'name').textContent = entry.name + (entry.path === entry.name ? '' : ' (changed)');
+    find('p', 'name').textContent = entry.name + (isChanged(collection, entry) ? ' (changed)' : '');
     const losesFocus = showWelcome(false);
     showOnStage(next);
     enableTabs(true);

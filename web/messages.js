@@ -16,9 +16,12 @@ import { capitalised, counted } from './words.js';
 
 const SEVERITIES = /** @type {const} */ (['error', 'warning', 'note']);
 
+const LACKS = /^(missing-(buffer|file|library|table|texture)|doubtful-neighbour)$/;
+
 /** Whether dropping another file would answer it. @param {Remark} remark */
-export function wantsFile(remark) {
-    return remark.severity !== 'note' && remark.text.includes('search folder');
+export function wantsFile({ severity, code = '', text }) {
+    // A scene's missing module has the code of every error in a script.
+    return severity !== 'note' && (LACKS.test(code) || text.includes('there is no module'));
 }
 
 /** Such as "1 error, 2 notes". @param {Remark[]} remarks */

@@ -1,5 +1,5 @@
 // Deciding what to open when files come, and keeping the last good subject when that fails.
-import { collect, isArchive, isClips, isModel, joined, unfold } from './collection.js';
+import { collect, isArchive, isClips, isModel, joined, unfold, unsaved } from './collection.js';
 import { find, make } from './dom.js';
 import { Failure, Job } from './jobs.js';
 import { showMessages, wantsFile } from './messages.js';
@@ -16,6 +16,7 @@ import { nameOf } from './words.js';
  * @property {import('./collection.js').Entry} entry
  * @property {import('./subject.js').Choices} [choices]
  * @property {'one' | 'many'} [arrival] How much there is to choose from in files that just came.
+ * @property {boolean} [isUndoing]
  */
 
 /** @type {Subject | null} */
@@ -24,6 +25,8 @@ let shown = null;
 let waiting = null;
 /** @type {import('./messages.js').Remark[]} Why it waits. */
 let lacking = [];
+/** @type {AbortSignal | null} That of a replacement which is being made. */
+let changing = null;
 
 export const listeners = {
     /** @type {(subject: Subject, arrival: Request['arrival']) => void} */
@@ -60,6 +63,17 @@ function defaultChoices({ collection, entry }) {
     return { '--anim': clips !== entry.path && collection.files.has(clips) ? clips : '' };
 }
 
+/** Asks before changes are lost. @param {Collection} next */
+function mayLeaveFor(next) {
+    const lost = unsaved(shown?.collection ?? next).filter((it) => !next.changes.includes(it));
+    const names = lost.map(({ output }) => nameOf(output)).join(', ');
+    return !names || confirm(`You have not downloaded the changed ${names}. Lose the changes?`);
+}
+
+addEventListener('beforeunload', (event) => {
+    if (changing || (shown && unsaved(shown.collection).length)) event.preventDefault();
+});
+
 /** @param {Request} request @param {Options} options */
 async function show(request, options) {
     let { collection, entry } = request;
@@ -74,9 +88,10 @@ async function show(request, options) {
         if (!options.signal.aborted && request.arrival === 'many') listeners.listed(collection);
         throw error;
     });
+    waiting = null;
+    if (!request.isUndoing && !mayLeaveFor(collection)) return subject.viewer?.close();
     shown?.viewer?.close();
     shown = subject;
-    waiting = null;
     listeners.opened(subject, request.arrival);
 }
 
@@ -84,10 +99,19 @@ async function show(request, options) {
  * All that changes the subject goes through here, so whatever was asked for last wins.
  * @param {string} text
  * @param {(options: Options) => Promise<Request>} prepare
+ * @param {boolean} [isChange] Then the user is asked before anything else ends it.
  */
-export function openAfter(text, prepare) {
+export async function openAfter(text, prepare, isChange = false) {
+    if (changing && !confirm('A replacement is still being made. Give it up?')) return;
     waiting = null;
-    return job.start(text, async (options) => show(await prepare(options), options));
+    await job.start(text, async (options) => {
+        changing = isChange ? options.signal : null;
+        try {
+            await show(await prepare(options), options);
+        } finally {
+            if (changing === options.signal) changing = null;
+        }
+    });
 }
 
 /** @param {Request} request */

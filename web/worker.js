@@ -11,6 +11,8 @@ let folder;
 let program;
 /** @type {Message[]} */
 const messages = [];
+/** @type {Message[]} What the shading had to say when it was chosen, which holds for each frame. */
+let standing = [];
 
 /** What the C has answered, in rows of so many fields. @param {number} length */
 function takeRows(length) {
@@ -58,7 +60,8 @@ function draw(spare) {
     const size = settings.width * settings.height * 4;
     const pixels = !address ? null : spare?.byteLength === size ? spare : new ArrayBuffer(size);
     if (pixels) new Uint8Array(pixels).set(program.bytesAt(address, size));
-    return { pixels, words, settings, messages: messages.splice(0), milliseconds };
+    const said = [...standing, ...messages.splice(0)];
+    return { pixels, words, settings, messages: said, milliseconds };
 }
 
 /** @type {Requests} */
@@ -113,13 +116,12 @@ const answers = {
     },
 
     draw({ moves, settings, spare }) {
-        const { width, height, clip, seconds, shading, skeleton } = {
-            ...presentSettings(),
-            ...settings,
-        };
+        const present = presentSettings();
+        const { width, height, clip, seconds, shading, skeleton } = { ...present, ...settings };
         const word = program.newText(shading);
         program.c._page_set(width, height, clip, seconds, word, skeleton);
         program.c._free(word);
+        if (shading !== present.shading) standing = messages.splice(0);
         for (const [move, x, y] of moves) program.c[`_page_${move}`](x, y);
         return draw(spare);
     },

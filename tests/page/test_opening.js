@@ -32,6 +32,28 @@ export default {
         assert.ok(hasRed(await visit.assertPicture()));
     },
 
+    async 'a file that is lacking is asked for, and then taken'(visit) {
+        await visit.arrive();
+        const cases = [
+            visit.take(['samples/hourglass.gltf', 'samples/hourglass.bin']),
+            [
+                visit.write('wedge.obj', `mtllib red.mtl\n${wedge('red')}`),
+                visit.write('red.mtl', 'newmtl red\nKd 1 0 0\n'),
+            ],
+            [
+                visit.write('main.lua', "require 'part'\n"),
+                visit.write('part.lua', 'sphere{}\n'),
+            ],
+            visit.take(OCTOPUS),
+        ];
+        for (const [model, ...rest] of cases) {
+            await visit.drop([model]);
+            const ask = visit.find('button', 'Add the missing files…');
+            await visit.pick(() => ask.click(), rest);
+            assert.ok((await visit.viewCommand()).includes(model) && !(await ask.isVisible()));
+        }
+    },
+
     async 'an archive shows its models to choose from'(visit) {
         visit.take([...OCTOPUS, 'samples/windmill.cmdl']);
         visit.shell("marrow convert octopus.cmdl windmill.cmdl -o '{name}.bcmdl'");

@@ -1,6 +1,6 @@
 // Looking at a model. After each act, the canvas must equal the command that is shown under it.
 import assert from 'node:assert/strict';
-import { OCTOPUS } from './files.js';
+import { FLAG, OCTOPUS } from './files.js';
 import { PHONE } from './visit.js';
 
 /** @typedef {import('./visit.js').Visit} Visit */
@@ -106,6 +106,10 @@ export default {
         );
         assert.ok(moved.target[1] > pinched.target[1]);
         assertNear(moved.azimuth, turned.azimuth);
+
+        await touch([[0, 0]], [[30, 0]], [[60, 0]], [[90, 0]], [[120, 0]]);
+        await visit.find('tab', 'Check').tap();
+        await visit.find('tabpanel', 'Check').waitFor();
     },
 
     async 'a clip plays, and is scrubbed both ways'(visit) {
@@ -171,6 +175,19 @@ export default {
         assert.equal(await visit.find('treeitem', /skin ·|shape ·/).count(), 3);
         await visit.click('treeitem', /^arm8_2/);
         await assertNew(/--shading weights:arm8_2/);
+    },
+
+    async "what the console's shading has to say stays while it is chosen"(visit) {
+        await visit.arrive();
+        await visit.drop(visit.take([FLAG]));
+        const remarks = () => visit.page.locator('#remarks').textContent();
+        await visit.choose('Shading', 'console');
+        await visit.find('application', 'Model').press('ArrowLeft');
+        await visit.idle();
+        assert.match(visit.shell(await visit.viewCommand()).errors, /console-losses/);
+        assert.match(String(await remarks()), /console-losses/);
+        await visit.choose('Shading', 'clay');
+        assert.doesNotMatch(String(await remarks()), /console-losses/);
     },
 
     async 'a fog that would hide the model is left out, by the shown command too'(visit) {

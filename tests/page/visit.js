@@ -46,6 +46,8 @@ export class Visit {
     devTools = /** @type {CDPSession} */ ({});
     /** @type {string[]} What no visit may see: an uncaught error, a dialog, a request elsewhere. */
     #faults = [];
+    /** @type {((dialog: import('playwright-core').Dialog) => void) | null} */
+    #answer = null;
 
     /** @param {Site} site */
     constructor(site) {
@@ -63,7 +65,12 @@ export class Visit {
         const page = (this.page = await this.site.pageOn(device));
         page.setDefaultTimeout(Number(process.env.PATIENCE ?? 120) * 1000);
         page.on('pageerror', (error) => this.#faults.push(String(error)));
-        page.on('dialog', (dialog) => this.#faults.push(`a dialog: ${dialog.message()}`));
+        page.on('dialog', (dialog) => {
+            if (this.#answer) return this.#answer(dialog);
+            // The last visit may have left changes behind.
+            if (dialog.type() !== 'beforeunload') this.#faults.push(`asked: ${dialog.message()}`);
+            return dialog.accept();
+        });
         page.on('console', (said) => said.type() === 'error' && this.#faults.push(said.text()));
         page.on('request', (request) => {
             const url = request.url().replace(/^blob:/, '');
@@ -192,6 +199,18 @@ export class Visit {
         await this.startDrop(names, target);
         await heard.evaluate(({ drop }) => drop);
         await this.idle();
+    }
+
+    /** Answers the question that an act raises, and gives it. @param {() => Promise<unknown>} act @param {'accept' | 'dismiss'} answer */
+    async asks(act, answer) {
+        let question = '';
+        this.#answer = (dialog) => {
+            question += dialog.message() || dialog.type();
+            dialog[answer]();
+        };
+        await act();
+        this.#answer = null;
+        return question;
     }
 
     /** Answers the picker that an act opens. @param {() => Promise<unknown>} act @param {string[]} names */

@@ -32,6 +32,8 @@ let menu = null;
 let isSeen = false;
 /** @type {Record<'sound' | 'icon', Files>} */
 const chosen = { sound: new Map(), icon: new Map() };
+/** @type {{name?: string, sound?: Blob}} What the form was last set for. */
+const offered = {};
 
 /** @param {string} id */
 const field = (id) => find('input', id);
@@ -87,9 +89,11 @@ function setMenu(next) {
     menu = next;
 }
 
-/** What was made no longer answers to the form, so it cannot be downloaded. */
+/** What was made no longer answers to the form, so it is neither shown nor offered. */
 function refresh() {
     job.cancel();
+    setMenu(null);
+    audio.pause();
     result.hidden = true;
     if (!subject) return;
     const { bannerWords, iconWords } = plan(subject);
@@ -117,7 +121,11 @@ async function makeBanner(from, options) {
     const language = flag('--model', slot ? (from.choices['--model'] ?? '') : '');
     const preview = [banner, ...language, '--view', 'banner', '--spin', '--size', '800x480'];
     const { viewer, messages } = await openViewer(preview, written, options);
-    const said = distinct(made.flatMap((outcome) => outcome.messages));
+    // What an icon leaves out of a model goes without saying, and would seem to be of the banner.
+    const said = distinct([
+        ...made[0].messages,
+        ...made[1].messages.filter(({ code }) => code !== 'dropped-parts'),
+    ]);
     if (!viewer) throw new Failure([...messages, ...said]);
 
     const [picture] = pictures.written.values();
@@ -156,7 +164,7 @@ form.oninput = refresh;
 form.addEventListener('submit', (event) => {
     event.preventDefault();
     const from = subject;
-    result.hidden = true;
+    refresh();
     if (from) job.start('Making the banner', (options) => makeBanner(from, options));
 });
 
@@ -178,17 +186,22 @@ export function show(next) {
           'you choose a picture.';
     find('fieldset', 'fitting').hidden = !viewer;
     field('title').placeholder = stemOf(name);
-    field('fit').checked = !tree.banner;
-    // One sound that came with the model is surely meant for it.
+    if (offered.name !== entry.name) field('fit').checked = !tree.banner;
+    offered.name = entry.name;
+    // One sound that came with the model is surely meant for it, and for no later one.
     const paths = new Set(
         collection.entries.filter(({ holds }) => holds[0] === 'sound').map(({ path }) => path),
     );
     const sounds = [...collection.files].filter(([path]) => paths.has(path));
-    choose('sound', sounds.length === 1 && !tree.banner ? sounds : [...chosen.sound]);
+    const own = sounds.length === 1 && !tree.banner ? sounds : [];
+    const [now] = chosen.sound.values();
+    if (own[0]?.[1] !== offered.sound && (own.length || now === offered.sound))
+        choose('sound', own);
+    offered.sound = own[0]?.[1];
+    refresh();
 }
 
 export function clear() {
     subject = null;
-    setMenu(null);
     refresh();
 }

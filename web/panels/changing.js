@@ -31,7 +31,7 @@ export async function runChange(subject, texture, given, options) {
     const edit =
         texture === null
             ? ['--replace-model', pathWord(path)]
-            : ['--replace-texture', `${texture}=${path}`];
+            : ['--replace-texture', `${texture}=${pathWord(path)}`];
     // Of anything but a banner, --model would drop the file's other models.
     const slot = flag('--model', tree.banner ? (choices['--model'] ?? '') : '');
     const folder = freeFolder('mod', files);
@@ -66,7 +66,7 @@ export async function runChange(subject, texture, given, options) {
                 source,
                 output,
                 written,
-                before: { collection, entry },
+                before: { collection, entry, choices },
             };
         }
         refusals = messages;

@@ -1,5 +1,5 @@
 // The list of the user's files and of their archives' members, to choose from.
-import { isArchive, isModel, listWords } from '../collection.js';
+import { isArchive, isChanged, isModel, listWords } from '../collection.js';
 import { showCommands } from '../commands.js';
 import { find } from '../dom.js';
 import { showMessages } from '../messages.js';
@@ -26,11 +26,12 @@ export function showFiles(collection, shown, keepsFilter) {
     rows.show(
         entries.map((entry) => {
             const content = entry.holds.includes('picture') ? 'picture' : entry.holds[0];
-            const what =
-                entry.path !== entry.name ? 'changed' : content && (CALLED[content] ?? content);
+            const what = content && (CALLED[content] ?? content);
             return {
                 text: entry.name.slice(skipped),
-                detail: [what, sized(entry.size)].filter(Boolean).join(' · '),
+                detail: [what, isChanged(collection, entry) ? 'changed' : sized(entry.size)]
+                    .filter(Boolean)
+                    .join(' · '),
                 kind: isModel(entry) ? 'model' : content ? 'part' : 'other',
                 depth: 0,
                 choose: () => open({ collection, entry }),

@@ -1,5 +1,5 @@
 // Replacing a texture or the model, and the list of the changes so far.
-import { changed } from '../collection.js';
+import { changed, isLatest } from '../collection.js';
 import { showCommands } from '../commands.js';
 import { find, make, pictureOf } from '../dom.js';
 import { takeFiles } from '../drops.js';
@@ -19,32 +19,36 @@ const job = new Job((remarks) => showMessages(find('div', 'replace-messages'), r
 const thumbnails = new Job((remarks) => showMessages(find('div', 'textures-messages'), remarks));
 
 /** @param {Subject} subject @param {string | null} texture @param {HTMLInputElement} picker */
-function replace(subject, texture, picker) {
+async function replace(subject, texture, picker) {
     const given = takeFiles(picker);
-    if (given.size)
-        openAfter('Replacing', async (options) => {
-            const change = await runChange(subject, texture, given, options);
-            const collection = changed(subject.collection, change);
-            const entry = collection.entries.find(({ name }) => name === subject.entry.name);
-            return { collection, entry: entry ?? subject.entry, choices: subject.choices };
-        }).then(() => document.activeElement === document.body && list.focus());
+    /** @param {import('../jobs.js').Options} options */
+    const prepare = async (options) => {
+        const change = await runChange(subject, texture, given, options);
+        const collection = changed(subject.collection, change);
+        const entry = collection.entries.find(({ name }) => name === subject.entry.name);
+        return { collection, entry: entry ?? subject.entry, choices: subject.choices };
+    };
+    if (given.size === 0) return;
+    await openAfter('Replacing', prepare, true);
+    if (document.activeElement === document.body) list.focus();
 }
 
 /** @param {Change} change @param {number} at @param {Change[]} all */
 function itemOf(change, at, all) {
     const { title, output, written, before } = change;
     const buttons = make('p', { className: 'buttons' });
-    // A later change of the same file has this one in it.
-    if (!all.some(({ source }) => source === output)) {
+    if (isLatest(change, all)) {
         const name = written.size > 1 ? `${stemOf(output)}.zip` : nameOf(output);
         const onclick = () =>
             job.start('Saving', async (options) => {
                 await saveAll(written, stemOf(output), options);
+                change.isSaved = true;
             });
         buttons.append(make('button', { className: 'primary', onclick }, `Download ${name}`));
     }
     if (at === all.length - 1) {
-        const onclick = () => open(before).then(() => find('button', 'replace-tab').focus());
+        const onclick = () =>
+            open({ ...before, isUndoing: true }).then(() => find('button', 'replace-tab').focus());
         buttons.append(make('button', { onclick }, 'Undo'));
     }
     return make(
@@ -88,9 +92,6 @@ function rowOf(subject, { name, width, height, format }) {
     return { name, row, illustrate };
 }
 
-/** A file's name may lack the punctuation of its texture's. @param {string} name */
-const lettersOf = (name) => name.replace(/\.png$/i, '').replace(/[^\p{L}\p{N}]/gu, '');
-
 /** @param {Subject} subject */
 export function show(subject) {
     const { tree, collection } = subject;
@@ -112,13 +113,12 @@ export function show(subject) {
                 subject.preview ?? (await previewOf(subject, options));
             showCommands(find('div', 'textures-command'), words);
             showMessages(find('div', 'textures-messages'), unsaid(messages, subject.messages));
-            for (const { name, illustrate } of rows) {
-                const exact = [...written].filter(([path]) => nameOf(path) === `${name}.png`);
-                const [file, rival] = exact.length
-                    ? exact
-                    : [...written].filter(([path]) => lettersOf(nameOf(path)) === lettersOf(name));
-                if (file && !rival) illustrate(file);
-            }
+            // The files keep their textures' order, but not every name. Twins are written once.
+            const firsts = new Map([...rows].reverse().map((row) => [row.name, row]));
+            const hasTwins = written.size < rows.length;
+            const owners = rows.filter((row) => !hasTwins || firsts.get(row.name) === row);
+            if (written.size === owners.length)
+                [...written].forEach((file, at) => owners[at]?.illustrate(file));
         });
 }
 
