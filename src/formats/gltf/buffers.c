@@ -74,7 +74,7 @@ mr_bytes mr_part_of_buffer(mr_gltf *gltf, const mr_value *view)
     if (buffer.bytes)
         mr_error(gltf->context, mr_place_of(gltf, view), "buffer-range",
                  "this view ends at byte %zu, but its buffer has %zu; check that the buffer is "
-                 "whole, and is this model's",
+                 "this model's, and not cut short",
                  offset + size, buffer.size);
     return (mr_bytes){0};
 }
