@@ -3,13 +3,13 @@
  *
  * Check cannot do that without fork, so only its assertions are used, which call the two functions
  * below. */
+#include "../system.h"
+
 #include <fcntl.h>
 #include <io.h>
 #include <locale.h>
 #include <stdarg.h>
 #include <windows.h>
-
-#include "../system.h"
 
 enum { NO_TEST = -1, HAS_FAILED = 100, HAS_SKIPPED, HAS_HUNG };
 
@@ -27,13 +27,13 @@ static struct {
     post posts[MOST_RUNNERS];
 } * board;
 
-static const listed_test *tests;
+static const listed_test *list;
 static post *own_post;
 
 /* Leaves the test's own `_i` in `*number`. */
 static const TTest *test_of(int *number)
 {
-    const listed_test *listed = tests;
+    const listed_test *listed = list;
     for (; *number >= listed->count; listed++)
         *number -= listed->count;
     return listed->test;
@@ -171,10 +171,10 @@ static void watch_runners(HANDLE memory)
     }
 }
 
-tally run_tests(const listed_test *chosen, int count)
+tally run_tests(const listed_test *tests, int count)
 {
     _setmode(1, _O_BINARY);
-    tests = chosen;
+    list = tests;
     char *place = getenv("MARROW_TEST_RUNNER");
     SECURITY_ATTRIBUTES inherited = {sizeof inherited, NULL, TRUE};
     HANDLE memory = place ? LongToHandle(strtol(place, &place, 10))
@@ -186,7 +186,7 @@ tally run_tests(const listed_test *chosen, int count)
     if (place) {
         int total = 0;
         for (int at = 0; at < count; at++)
-            total += chosen[at].count;
+            total += tests[at].count;
         own_post = &board->posts[strtol(place, NULL, 10)];
         take_tests(total);
     }
