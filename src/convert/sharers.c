@@ -1,5 +1,7 @@
 #include "convert/sharers.h"
 
+#include <errno.h>
+
 #include "base/path.h"
 #include "formats/format.h"
 #include "io/guard.h"
@@ -76,7 +78,8 @@ bool mr_is_shared(mr_sharers *sharers, const marrow_context *own, const char *na
         return true;
     search state = {sharers, own, mr_path_extension(sought)};
     if (*state.extension && mr_map_get_name(&sharers->extensions, state.extension) == MR_NONE &&
-        mr_map_put_name(sharers->arena, &sharers->extensions, state.extension, true))
-        os_list(folder, search_file, &state);
+        mr_map_put_name(sharers->arena, &sharers->extensions, state.extension, true) &&
+        !os_list(folder, search_file, &state) && errno == ENOMEM)
+        mr_arena_fail(sharers->arena, MR_MEMORY_EXHAUSTED);
     return mr_map_get_name(&sharers->names, sought) != MR_NONE;
 }

@@ -1,4 +1,6 @@
 /* Files on the disk, and standard input. */
+#include <errno.h>
+
 #include "base/path.h"
 #include "base/text.h"
 #include "io/standard_input.h"
@@ -12,8 +14,8 @@ static os_kind look(const marrow_context *context, const char *path)
 
 static void list(const marrow_context *context, const char *folder, os_visitor *visit, void *user)
 {
-    (void)context;
-    os_list(folder, visit, user);
+    if (!os_list(folder, visit, user) && errno == ENOMEM)
+        mr_arena_fail(context->arena, MR_MEMORY_EXHAUSTED);
 }
 
 static bool open_file(mr_input *input)

@@ -15,6 +15,10 @@ bool mr_fail_to_write(const mr_output *output)
 {
     const char *file = mr_same(output->path, MR_STANDARD_STREAM) ? "standard output" : output->path;
     const int reason = errno;
+    if (reason == ENOMEM) {
+        mr_finish(output->context, NULL, file);
+        return false;
+    }
     mr_fail(output->context, MARROW_BAD_PATH, (mr_place){file, 0}, "cannot-write",
             "cannot write it: %s; %s", os_describe_error(reason),
             reason == ENOTDIR && mr_lies_in_archive(output->context, output->path)
