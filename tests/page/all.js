@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { openSite } from './site.js';
 import { Visit } from './visit.js';
 
-const GROUPS = ['hosting', 'opening', 'viewing', 'checking', 'downloading', 'making', 'access'];
+const GROUPS = 'hosting opening viewing checking downloading making access sizes'.split(' ');
 const words = process.argv.slice(2);
 
 await test('the page', async (all) => {
