@@ -295,10 +295,17 @@ TEST(the_window_leaves_out_the_fog_that_framing_did)
     KIT_FLOATS(fog + 0x30, 0, 0.01F);
     kit_list(0x54, &fog, 1);
     open_on(kit_save("a.bch"));
-    flags_after("mousedown 1 mousemove 105 100 mouseup 1");
+    const char *flags = flags_after("mousedown 1 mousemove 105 100 mouseup 1");
     wait_for_color(mr_rgba(0, 255, 0, 255));
+    run("xdotool key s");
     quit();
     assert_contains(read_file("messages", NULL), "[undrawn-fog]");
+    /* The printed flags draw it, and that is said. */
+    assert_contains(read_file("messages", NULL), "render draws a fog that the window leaves out");
+    assert_runs(run("marrow render a.bch %s -o misty.png", flags));
+    const marrow_image saved = read_png("a-1.png"), misty = read_png("misty.png");
+    assert_color(pixel_at(&saved, 100, 100), 0, 255, 0, 255);
+    assert_color(pixel_at(&misty, 100, 100), 255, 0, 0, 255);
 }
 
 TEST(the_printed_flags_draw_the_saved_picture)
@@ -313,6 +320,7 @@ TEST(the_printed_flags_draw_the_saved_picture)
     assert_contains(flags_after("key 7 s"), "--shading wire");
     ck_assert(exists("lamp-2.png"));
     quit();
+    ck_assert(!strstr(read_file("messages", NULL), "fog"));
 }
 
 TEST(the_window_looks_through_a_file_s_camera_and_converts_for_the_console)

@@ -45,24 +45,14 @@ static void drop_settings(void)
 
 /* The window leaves out a fog that would hide the model, but no flag makes render do that from an
  * exact camera. So such a model is shown under the default lights, which have no fog. */
-static int settle_fog(void)
+static void settle_fog(void)
 {
-    const size_t size = (size_t)shown.width * (size_t)shown.height * 4;
-    uint8_t *clear = malloc(size);
-    if (!clear) {
-        complain_of_memory();
-        return EXIT_BAD_INPUT;
-    }
-    memcpy(clear, marrow_image_pixels(shown.picture), size);
-    shown.keeps_fog = true;
-    marrow_view_skip_thick_fog(shown.view, false);
-    draw_viewer(&shown);
-    if (shown.picture && memcmp(clear, marrow_image_pixels(shown.picture), size) != 0) {
+    if (skips_fog(&shown)) {
         given.flags[given.flag_count++] = (given_flag){FLAG_LIGHTS, "default"};
         release_camera(&shown);
     }
-    free(clear);
-    return EXIT_FINE;
+    shown.keeps_fog = true;
+    marrow_view_skip_thick_fog(shown.view, false);
 }
 
 int page_open(int count, char **words)
@@ -85,7 +75,8 @@ int page_open(int count, char **words)
     if (status != EXIT_FINE)
         return status;
     drop_settings();
-    return settle_fog();
+    settle_fog();
+    return EXIT_FINE;
 }
 
 void page_clips(void)

@@ -91,7 +91,13 @@ static void print_flags(viewer *self)
     print_shading(stdout, self, true);
     puts(self->shows_skeleton ? " --skeleton" : "");
     fflush(stdout);
-    tell(self, "The flags are in the terminal", "");
+    const bool differs = skips_fog(self);
+    if (differs)
+        remark(MARROW_WARNING, self->given->inputs[0], "thick-fog",
+               "with these flags, render draws a fog that the window leaves out; zoom in until it "
+               "shows here too, or draw without the file's fog and lights");
+    tell(self, "The flags are in the terminal",
+         differs ? ", but they draw a fog that is left out here" : "");
 }
 
 static void save_picture(viewer *self)

@@ -86,6 +86,7 @@ typedef struct {
     bool holds_camera; /* which is otherwise the model's */
     camera_choice chosen;
     bool needs_framing;
+    bool was_framed;  /* before the camera was held */
     bool keeps_fog;   /* however thick, as render does from an exact camera */
     bool frames_clip; /* all its motion, and not only one pose */
     marrow_shading shading;
@@ -106,6 +107,8 @@ void reload(viewer *self);
 void change_shading(viewer *self, marrow_shading shading);
 void resize_viewer(viewer *self, int width, int height);
 void draw_viewer(viewer *self);
+/* Whether the picture leaves out a fog that render would draw from the same eye. */
+bool skips_fog(viewer *self);
 /* Goes back to the first camera. One that is framed takes in the clip if that is playing, and
  * otherwise the present pose. */
 void release_camera(viewer *self);

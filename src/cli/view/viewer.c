@@ -142,7 +142,7 @@ orbit *hold_camera(viewer *self, camera_choice choice)
     if (!self->holds_camera && last) {
         self->camera = orbit_of(last);
         self->holds_camera = true;
-        marrow_view_skip_thick_fog(self->view, last->is_framed && !self->keeps_fog);
+        self->was_framed = last->is_framed;
         choice = last->is_framed ? choice : PLACED;
     }
     self->chosen = choice > self->chosen ? choice : self->chosen;
@@ -229,6 +229,8 @@ static marrow_status render(viewer *self)
     self->picture = NULL;
     if (self->holds_camera)
         apply_orbit(&self->camera, self->view);
+    marrow_view_skip_thick_fog(self->view,
+                               self->holds_camera && self->was_framed && !self->keeps_fog);
     const marrow_status status = play(self, self->seconds);
     return status == MARROW_OK ? marrow_render(self->shown.context, self->shown.renderer,
                                                self->shown.opened.pose, self->view, &self->picture)
@@ -263,6 +265,26 @@ void draw_viewer(viewer *self)
 {
     if (draw(self) != EXIT_FINE)
         self->is_playing = false;
+}
+
+bool skips_fog(viewer *self)
+{
+    if (!self->picture || !self->holds_camera || !self->was_framed || self->keeps_fog)
+        return false;
+    const size_t size =
+        (size_t)marrow_image_width(self->picture) * (size_t)marrow_image_height(self->picture) * 4;
+    uint8_t *clear = malloc(size);
+    if (!clear)
+        return complain_of_memory();
+    memcpy(clear, marrow_image_pixels(self->picture), size);
+    self->keeps_fog = true;
+    const bool differs =
+        render(self) == MARROW_OK && memcmp(clear, marrow_image_pixels(self->picture), size) != 0;
+    self->keeps_fog = false;
+    free(clear);
+    render(self);
+    marrow_context_clear_messages(self->shown.context);
+    return differs;
 }
 
 int open_viewer(viewer *self, const arguments *given, const marrow_context *context)
