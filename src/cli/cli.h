@@ -422,5 +422,6 @@ int run_validate(const arguments *given, marrow_context *context);
 int run_render(const arguments *given, marrow_context *context);
 int run_tree(const arguments *given, marrow_context *context);
 int run_view(const arguments *given, marrow_context *context);
+int run_dropped(const arguments *given, marrow_context *context);
 
 #endif

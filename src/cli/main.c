@@ -130,9 +130,8 @@ static int run_words(const command *chosen, int count, char **words)
 static int end_without_command(int status)
 {
     if (status != EXIT_FINE)
-        os_keep_console_open("To see a model, drop its file on this program, one at a time.\n"
-                             "For archives and all else, type a command: docs\\windows.html "
-                             "shows how.");
+        os_keep_console_open("To see a model, drop one file, archive or folder on this program.\n"
+                             "For all else, type a command: docs\\windows.html shows how.");
     return status;
 }
 
@@ -159,8 +158,11 @@ int main(int argc, char **argv)
     }
     if (helps && (print_document(argv[2]) || print_format_document(argv[2])))
         return after_printing();
-    if (!helps && !command_named(argv[1]) && os_take_dropped_file(argv[1]))
-        return end_without_command(run_words(command_named("view"), argc - 1, argv + 1));
+    if (!helps && !command_named(argv[1]) && os_take_dropped_file(argv[1])) {
+        command view = *command_named("view");
+        view.run = run_dropped;
+        return end_without_command(run_words(&view, argc - 1, argv + 1));
+    }
     const command *chosen = find_command(argv[helps ? 2 : 1]);
     if (!chosen)
         return EXIT_BAD_USE;

@@ -1,6 +1,6 @@
 /* marrow.exe as cmd and Explorer start it: on a console, in a pipe, and with a window. */
 #include "archive_builders.h"
-#include "support.h"
+#include "mounting.h"
 
 /* Windows' headers take the words "near" and "far", so they come last. */
 #include "os/windows/win32.h"
@@ -330,25 +330,44 @@ static HANDLE drop_and_read(const char *files)
     }
 }
 
-TEST_EACH(a_console_of_its_own_stays_until_its_text_is_read, 3)
+static void press_keys(const wchar_t *text)
 {
-    static const struct {
-        const char *files;
-        const wchar_t *text;
-    } cases[] = {
-        {"", L"Usage: marrow"}, {"a.cmdl a.sarc", L"takes one file"}, {"a.sarc", L"b.cmdl"}};
-    const char *model = lamp();
-    write_text("a.cmdl", model);
-    write_archive(
-        "a.sarc", AS_SARC,
-        (given_member[]){{"a.cmdl", model, strlen(model)}, {"b.cmdl", model, strlen(model)}}, 2);
+    for (; *text; text++) {
+        const INPUT_RECORD key = {
+            KEY_EVENT,
+            .Event.KeyEvent = {TRUE, 1, *text == L'\r' ? VK_RETURN : 0, .uChar = {*text}}};
+        ck_assert(WriteConsoleInputW(keys, &key, 1, &(DWORD){0}));
+    }
+}
+
+TEST_EACH(a_console_of_its_own_stays_until_its_text_is_read, 2)
+{
+    write_text("a.cmdl", lamp());
     start_server();
-    HANDLE marrow = drop_and_read(cases[_i].files);
-    color_of(cases[_i].text);
-    const INPUT_RECORD enter = {KEY_EVENT,
-                                .Event.KeyEvent = {TRUE, 1, VK_RETURN, .uChar = {L'\r'}}};
-    ck_assert(WriteConsoleInputW(keys, &enter, 1, &(DWORD){0}));
+    HANDLE marrow = drop_and_read(_i ? "a.cmdl a.cmdl" : "");
+    color_of(_i ? L"takes one file" : L"Usage: marrow");
+    press_keys(L"\r");
     ck_assert_uint_ne(status_of(marrow), 0);
+    leave_console();
+    stop_server();
+}
+
+TEST(a_dropped_archive_asks_which_of_its_models_to_show)
+{
+    const given_member flags[] = {flag_member("red.bcmdl", PURE_RED),
+                                  flag_member("green.bcmdl", 0xFF00FF00)};
+    write_archive("a.zip", AS_ZIP, flags, 2);
+    start_server();
+    HANDLE marrow = drop_and_read("a.zip");
+    color_of(L"1  red.bcmdl");
+    color_of(L"2  green.bcmdl");
+    press_keys(L"3\r2\r");
+    WAIT_UNTIL(shows_much_of(1));
+    on_display("xdotool mousemove 550 550 click 1 search --name 'Wine desktop' windowfocus --sync "
+               "&& xdotool key q");
+    WAIT_UNTIL(!shows_much_of(1));
+    press_keys(L"\r");
+    ck_assert_uint_eq(status_of(marrow), 0);
     leave_console();
     stop_server();
 }
