@@ -56,6 +56,7 @@ TEST(a_path_that_leads_nowhere_says_why)
                  {"a.sarc/in", "Is a directory"},
                  {"a.sarc/in/red.bcmdl/more", "no such member"},
                  {"a.sarc/../plain.txt", "no such member"},
+                 {"a.sarc/in/*.bcmdl", "name the archive alone"},
                  {"plain.txt/more", "Not a directory"}};
     for (int at = 0; at < MR_COUNT(cases); at++) {
         marrow_context_clear_messages(context);

@@ -19,7 +19,7 @@ static bool check_output(const arguments *given, const char *path)
         (is_piped || has_extension(path, ".?")))
         return complain("bad-output",
                         "convert takes the format from the output's name; write -o "
-                        "model.cmdl or -o 'folder/{name}.glb', or add --output-format");
+                        "model.cmdl or -o \"folder/{name}.glb\", or add --output-format");
     return !is_piped || !os_is_terminal(stdout) ||
            complain("bad-output", "a model would garble the terminal; redirect it or name a file");
 }

@@ -26,11 +26,11 @@ const command commands[] = {
     {"render", RENDER, "IN... [-o OUT]", "Draw models as pictures or animations",
      "  marrow render model.cmdl                      writes model.png\n"
      "  marrow render model.cmdl -o front.png --view front --size 800x600\n"
-     "  marrow render model.cmdl --bend head=0,30,0 --hide hat --background '#ffffff'\n"
+     "  marrow render model.cmdl --bend head=0,30,0 --hide hat --background \"#ffffff\"\n"
      "  marrow render model.glb --environment sunset.hdr --exposure 1.5 --shadow\n"
      "  marrow render model.glb --clip Walk --animate -o walk.gif\n"
      "  marrow render model.glb --shading weights:head --skeleton --sheet\n"
-     "  marrow render model.cmdl --turntable 60 -o 'turn/{frame:3}.png'\n"
+     "  marrow render model.cmdl --turntable 60 -o \"turn/{frame:3}.png\"\n"
      "  marrow render scene.lua --animate --stereo anaglyph -o scene.gif\n"
      "  marrow render models/ -o pictures/\n"
      "  marrow render game.cia -o pictures/           draws every model in an archive\n"
@@ -45,7 +45,7 @@ const command commands[] = {
      "  marrow convert logo.glb --fit --sound chime.wav -o banner.bnr\n"
      "  marrow convert icon.png --title Demo --publisher Me -o icon.smdh\n"
      "  marrow convert kart.bcmdl --replace-texture body=mine.png -o mod/kart.bcmdl\n"
-     "  marrow convert *.png -o '{name}.ctex' --texture-format ETC1A4\n",
+     "  marrow convert *.png -o \"{name}.ctex\" --texture-format ETC1A4\n",
      0, run_convert},
     {"tree", TREE, "IN [--format text|json|dot]",
      "List a model's bones with their shapes, then its materials and textures",
@@ -86,7 +86,7 @@ const command commands[] = {
     {"list", LIST, "ARCHIVE [--format text|json]",
      "List the members of an archive or a title, with their kinds and sizes",
      "  marrow list course.szs\n"
-     "  marrow list game.cia/romfs/Course --format json | jq -r '.members[].path'\n",
+     "  marrow list game.cia/romfs/Course --format json | jq -r \".members[].path\"\n",
      1, run_list},
     {"extract", EXTRACT, "ARCHIVE -o DIR",
      "Write an archive's members into a folder, as they are stored",
@@ -97,7 +97,7 @@ const command commands[] = {
     {"bannertool", BANNERTOOL, "makebanner|makesmdh|makecwav|lz11 FLAGS",
      "Make banners, icons and sounds with bannertool's own flags, for Makefiles",
      "  marrow bannertool makebanner -i banner.png -a audio.wav -o banner.bnr\n"
-     "  marrow bannertool makesmdh -s Demo -l 'A demo' -p Me -i icon.png -o icon.icn\n"
+     "  marrow bannertool makesmdh -s Demo -l \"A demo\" -p Me -i icon.png -o icon.icn\n"
      "  make BANNERTOOL='marrow bannertool'\n",
      0, run_bannertool, NULL, print_bannertool_flags, print_bannertool_words},
 };

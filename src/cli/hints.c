@@ -48,7 +48,7 @@ static const struct {
     {"quantize it", "--quantize"},
     {"converting a model to .cmat", "marrow convert -o NAME.cmat"},
     {"convert it to a folder", "marrow render, or -o DIR/"},
-    {"a folder of its own", "-o 'out/{name}/{name}.glb'"},
+    {"a folder of its own", "-o \"out/{name}/{name}.glb\""},
     {"rendered sequence", "marrow render --animate"},
     {"frame rate", "--fps N"},
     {"lower their size", "--size WxH"},

@@ -101,7 +101,7 @@ void mr_save_texture_folder(mr_export *job)
     const marrow_model *model = job->model;
     mr_place place = mr_model_place(model);
     static const char *const has_none = "a folder is for a file's textures, and it has none; for "
-                                        "the model, name a file such as 'folder/{name}.glb'";
+                                        "the model, name a file such as \"folder/{name}.glb\"";
     if (model->texture_count == 0 && job->names_after_output)
         mr_warn(job->context, place, "no-textures", "%s", has_none);
     else if (model->texture_count == 0)

@@ -246,5 +246,7 @@ void mr_report_missing_member(marrow_context *context, const char *path, mr_dest
         nearest.best = whole;
     mr_fail(context, MARROW_BAD_PATH, (mr_place){path}, "cannot-read",
             "the %s has no such member; %s", location.mount->archive.kind->name,
-            mr_advise(&nearest, "list its members").text);
+            strchr(path, '*') ? "a * does not reach into an archive, so name the archive alone to "
+                                "take all its models, or list its members"
+                              : mr_advise(&nearest, "list its members").text);
 }
