@@ -1,9 +1,11 @@
 /* Brings the paths on the command line into the one form that all else knows. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
 #include "os/files.h"
+#include "os/paths.h"
 #include "os/shell.h"
 
 /* Whether it leads to a file, or into one as the path of an archive's member does. */
@@ -64,6 +66,18 @@ static bool add_match(void *user, const char *path)
     return true;
 }
 
+/* On Windows a backslash hides a closing quote, and the path then takes in the flags after it. */
+static bool has_no_stray_quote(const given_flag *given)
+{
+    const char *form = flags[given->id].value;
+    if (!form || (strcmp(form, "DIR") != 0 && strcmp(form, "OUT") != 0) ||
+        !strchr(given->value, '"') || os_can_name(given->value))
+        return true;
+    const int reason = errno;
+    return complain("bad-value", "%s cannot be %s: %s; %s", flags[given->id].name, given->value,
+                    os_describe_error(reason), os_remedy_for(reason, "check the path"));
+}
+
 bool take_paths(arguments *given)
 {
     if (given->command->print_own_flags)
@@ -72,6 +86,8 @@ bool take_paths(arguments *given)
     for (given_flag *at = given->flags; fine && at < given->flags + given->flag_count; at++) {
         const char *path = path_in_flag(at);
         fine = !path || (at->value = os_take_path(at->value, (size_t)(path - at->value)));
+        if (fine && !has_no_stray_quote(at))
+            return false;
     }
     path_list list = {0};
     for (size_t at = 0; fine && at < given->input_count; at++) {

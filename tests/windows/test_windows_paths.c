@@ -103,6 +103,15 @@ TEST(backslashes_part_the_paths_in_flags_and_stay_in_other_values)
     ck_assert_mem_eq(read_file("new/icon.smdh", NULL) + 8, L"a\\b 骨", sizeof L"a\\b 骨");
 }
 
+/* This is what Windows makes of -o "my pictures\" --size 8. */
+TEST(a_backslash_that_hides_a_closing_quote_is_named_as_the_cause)
+{
+    write_lamps("lamp.cmdl");
+    const outcome result = run("marrow render lamp.cmdl -o 'my pictures\" --size 8'");
+    ck_assert_int_eq(result.status, 2);
+    assert_contains(result.err, "no backslash before a closing quote");
+}
+
 TEST(a_path_may_be_longer_than_260_characters)
 {
     const char *folder = repeated(text_of("%s/", repeated("長", 60)), 6);
