@@ -1,4 +1,3 @@
-/* Windows takes no advice on pages and heaps, and marrow.exe never leaves the "C" locale. */
 #include "os/process.h"
 
 #include "os/locale.h"
@@ -17,27 +16,7 @@ double os_seconds(void)
     return (double)ticks.QuadPart / (double)ticks_a_second.QuadPart;
 }
 
-void os_prefer_huge_pages(void *start, size_t bytes)
-{
-    (void)start;
-    (void)bytes;
-}
-
-void os_take_pages(void *start, size_t bytes)
-{
-    (void)start;
-    (void)bytes;
-}
-
-void os_arrange_heaps(int most_threads)
-{
-    (void)most_threads;
-}
-
-void os_use_one_heap(void)
-{
-}
-
+/* marrow.exe never leaves the "C" locale. */
 os_locale *os_enter_c_locale(void)
 {
     return NULL;

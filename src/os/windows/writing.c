@@ -3,7 +3,6 @@
 #include <string.h>
 #include <wchar.h>
 
-#include "os/disk.h"
 #include "os/windows/win32.h"
 
 void os_make_folders(const char *path)
@@ -111,11 +110,6 @@ void os_set_permissions(int file, unsigned permissions)
 {
     (void)file;
     (void)permissions;
-}
-
-void os_start_storing(FILE *stream)
-{
-    (void)stream;
 }
 
 /* Windows would rename a read-only file, but its programs take the mark to mean "keep this". */

@@ -1,6 +1,0 @@
-#include "os/disk.h"
-
-void os_start_storing(FILE *stream)
-{
-    (void)stream;
-}
