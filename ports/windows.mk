@@ -45,5 +45,5 @@ $(objects)/delayed/%.a: $(built)/libsdl2.a
 lint-flags:
 	@echo --target=x86_64-w64-mingw32 $(port_flags) $(c_flags) -Isrc -iquote tests \
 		-include ports/config/gnu.h -idirafter /usr/include -DOS_LINKED_LIBRARIES \
-		$(foreach name,SOURCE_FOLDER BUILD_FOLDER COMPILER,'-D$(name)="."')
+		$(foreach name,SOURCE_FOLDER BUILD_FOLDER COMPILER PACKAGE_VERSION,'-D$(name)="."')
 .PHONY: lint-flags
