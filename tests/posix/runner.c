@@ -24,6 +24,19 @@ static void run_test(const listed_test *listed, tally *totals)
     fflush(stdout);
 }
 
+/* Check allocates for every assertion that passes. In a lasting process that would leave a large
+ * heap, which LeakSanitizer would search again at the end of each test. */
+static void run_apart(const listed_test *listed, tally *totals)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        run_test(listed, totals);
+        _exit(EXIT_SUCCESS);
+    }
+    int status = 0;
+    totals->failed += child < 0 || waitpid(child, &status, 0) != child || status != 0;
+}
+
 tally run_tests(const listed_test *tests, int count)
 {
     struct {
@@ -36,7 +49,7 @@ tally run_tests(const listed_test *tests, int count)
     for (long runner = 0; runner < MR_CLAMP(processors, 1, MOST_RUNNERS); runner++) {
         if (fork() == 0) {
             for (int at = board->next++; at < count; at = board->next++)
-                run_test(&tests[at], &board->totals);
+                run_apart(&tests[at], &board->totals);
             exit(EXIT_SUCCESS);
         }
     }
