@@ -81,8 +81,14 @@ void os_write_console(HANDLE console, const char *text, size_t size)
     ReleaseSRWLockExclusive(&turn);
 }
 
-/* It takes no turn, since a writer may be held up for as long as the user selects text. */
+/* Wine may hang if the program ends while another thread is asking the console something. So this
+ * keeps the turn, and gives writers a moment to come to rest at it. It does not wait long for the
+ * turn, since a writer may be held up for as long as the user selects text. */
 void os_restore_console(void)
 {
+    enum { MOST_TRIES = 100, NAP = 10 };
+    for (int tries = 0; tries < MOST_TRIES && !TryAcquireSRWLockExclusive(&turn); tries++)
+        Sleep(NAP);
+    Sleep(10 * NAP);
     end_color();
 }
